@@ -1,0 +1,74 @@
+//! Turns the options on time and memory, and Ctrl-C, into [`Limits`].
+
+use std::process;
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use gridplay::{Cancel, Limits};
+
+static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+
+#[derive(Debug, clap::Args)]
+pub struct Effort {
+    /// Stop each case after S seconds
+    #[arg(long, value_name = "S", value_parser = parse_seconds)]
+    seconds: Option<Duration>,
+    /// Keep the solver's tables within MB mebibytes
+    #[arg(long, value_name = "MB", default_value_t = 1024)]
+    memory: usize,
+}
+
+impl Effort {
+    /// The limits of one case, with `default_time` unless `--seconds` is given.
+    pub fn limits(&self, default_time: Option<Duration>) -> Limits {
+        let limits = until_interrupt().memory(mebibytes(self.memory));
+        match self.seconds.or(default_time) {
+            Some(time) => limits.time(time),
+            None => limits,
+        }
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Workers {
+    /// Use N threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
+    pub threads: usize,
+    /// The seed of every random choice
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+/// Limits that the first Ctrl-C cancels; a second ends the process. Call this after reading the
+/// input, so that Ctrl-C still ends a wait for it.
+pub fn until_interrupt() -> Limits {
+    Limits::new().cancel(INTERRUPT.get_or_init(|| {
+        let token = Cancel::new();
+        let shared = token.clone();
+        // Without a handler, Ctrl-C ends the process as usual.
+        let _ = ctrlc::set_handler(move || {
+            if shared.is_cancelled() {
+                process::exit(130);
+            }
+            shared.cancel();
+        });
+        token
+    }))
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPT.get().is_some_and(Cancel::is_cancelled)
+}
+
+pub fn mebibytes(count: usize) -> usize {
+    count.saturating_mul(1 << 20)
+}
+
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.ok_or("give a number of seconds, such as 10 or 0.5")
+}
+
+fn parse_threads(text: &str) -> Result<usize, &'static str> {
+    text.parse().ok().filter(|threads| (1..=256).contains(threads)).ok_or("give 1 to 256 threads")
+}

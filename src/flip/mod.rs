@@ -1,0 +1,1 @@
+//! The flip game and the Lights Out family.

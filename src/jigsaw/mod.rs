@@ -1,0 +1,1 @@
+//! Edge-matching puzzles of square pieces.

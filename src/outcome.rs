@@ -1,0 +1,90 @@
+//! How a search ended.
+
+use crate::Stop;
+
+/// How a search ended: with a solution `S`, with a reason `R` why there is none, or at a limit.
+///
+/// ```
+/// use gridplay::{Outcome, Stop};
+///
+/// let outcome: Outcome<u32> = Outcome::Stopped { reason: Stop::Time, best: Some(7) };
+/// assert_eq!(outcome.clone().solved(), None);
+/// assert_eq!(outcome.best(), Some(7));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[must_use]
+pub enum Outcome<S, R = ()> {
+    /// The search found what was asked for.
+    Solved(S),
+    /// The search proved that what was asked for does not exist.
+    Unsolvable(R),
+    /// A limit ended the search, which proves nothing.
+    Stopped {
+        /// Which limit.
+        reason: Stop,
+        /// The best that the search had by then, if it keeps one.
+        best: Option<S>,
+    },
+}
+
+impl<S, R> Outcome<S, R> {
+    /// The solution, if the search finished with one.
+    pub fn solved(self) -> Option<S> {
+        match self {
+            Self::Solved(solution) => Some(solution),
+            Self::Unsolvable(_) | Self::Stopped { .. } => None,
+        }
+    }
+
+    /// The solution, or the best so far of a stopped search.
+    pub fn best(self) -> Option<S> {
+        match self {
+            Self::Stopped { best, .. } => best,
+            finished => finished.solved(),
+        }
+    }
+
+    /// The reason why there is no solution, if that was proved.
+    pub fn unsolvable(self) -> Option<R> {
+        match self {
+            Self::Unsolvable(reason) => Some(reason),
+            Self::Solved(_) | Self::Stopped { .. } => None,
+        }
+    }
+
+    /// The limit that ended the search, if one did.
+    pub const fn stopped(&self) -> Option<Stop> {
+        match self {
+            Self::Stopped { reason, .. } => Some(*reason),
+            Self::Solved(_) | Self::Unsolvable(_) => None,
+        }
+    }
+
+    /// Whether the search finished with a solution.
+    pub const fn is_solved(&self) -> bool {
+        matches!(self, Self::Solved(_))
+    }
+
+    /// Whether the search proved that there is no solution.
+    pub const fn is_unsolvable(&self) -> bool {
+        matches!(self, Self::Unsolvable(_))
+    }
+
+    /// Converts the solution, or the best so far.
+    pub fn map<T>(self, convert: impl FnOnce(S) -> T) -> Outcome<T, R> {
+        match self {
+            Self::Solved(solution) => Outcome::Solved(convert(solution)),
+            Self::Unsolvable(reason) => Outcome::Unsolvable(reason),
+            Self::Stopped { reason, best } => Outcome::Stopped { reason, best: best.map(convert) },
+        }
+    }
+}
+
+impl<S, R> From<Stop> for Outcome<S, R> {
+    /// Stopped, with nothing to show.
+    fn from(reason: Stop) -> Self {
+        Self::Stopped { reason, best: None }
+    }
+}

@@ -1,0 +1,133 @@
+//! The traits for state, moves and scoring.
+
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+
+use crate::{Score, Status};
+
+/// What never changes during play: the size, the wiring, the set of pieces.
+///
+/// Implement this and [`Puzzle`] or [`Game`] to use everything in [`search`](crate::search).
+///
+/// ```
+/// use gridplay::Rules;
+///
+/// /// Take one to three matches from a heap.
+/// struct Matches;
+///
+/// impl Rules for Matches {
+///     type State = u32;
+///     type Move = u32;
+///
+///     fn moves(&self, heap: &u32, out: &mut Vec<u32>) {
+///         out.extend(1..=3.min(*heap));
+///     }
+///
+///     fn apply(&self, heap: &mut u32, taken: u32) {
+///         *heap -= taken;
+///     }
+/// }
+///
+/// let mut heap = 2;
+/// assert!(Matches.try_apply(&mut heap, 3).is_err());
+/// assert_eq!(heap, 2);
+/// ```
+pub trait Rules {
+    /// What changes during play.
+    type State: Clone;
+
+    /// One step from a state to the next.
+    type Move: Copy + Eq + Debug;
+
+    /// Takes back the move that was applied last. Without it, a search clones the state before
+    /// each move, which is the better choice for small states.
+    const UNDO: Option<Undo<Self>> = None;
+
+    /// Appends the legal moves to `out`, each once and in a fixed order.
+    fn moves(&self, state: &Self::State, out: &mut Vec<Self::Move>);
+
+    /// Plays a move, which must be legal. [`try_apply`](Self::try_apply) checks that.
+    fn apply(&self, state: &mut Self::State, mv: Self::Move);
+
+    /// Plays a move if it is legal.
+    ///
+    /// # Errors
+    ///
+    /// Hands an illegal move back, and leaves the state as it was.
+    fn try_apply(
+        &self,
+        state: &mut Self::State,
+        mv: Self::Move,
+    ) -> Result<(), IllegalMove<Self::Move>> {
+        let mut legal = Vec::new();
+        self.moves(state, &mut legal);
+        if !legal.contains(&mv) {
+            return Err(IllegalMove(mv));
+        }
+        self.apply(state, mv);
+        Ok(())
+    }
+}
+
+/// The function in [`Rules::UNDO`]: it gets the state after a move, and that move.
+pub type Undo<R> = fn(&R, &mut <R as Rules>::State, <R as Rules>::Move);
+
+/// A move that [`Rules::try_apply`] refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the move {0:?} is not legal here")]
+pub struct IllegalMove<M>(pub M);
+
+/// Rules for one player, who is after a solved state.
+pub trait Puzzle: Rules {
+    /// Whether `state` is a solution.
+    fn is_solved(&self, state: &Self::State) -> bool;
+
+    /// Appends a subset of the legal moves that keeps every solution reachable; all of them by
+    /// default. A jigsaw offers only the placements in its first empty cell, so that a search
+    /// meets each solution once and not once for every order of laying it.
+    fn branches(&self, state: &Self::State, out: &mut Vec<Self::Move>) {
+        self.moves(state, out);
+    }
+}
+
+/// Rules for two players, who need not alternate.
+pub trait Game: Rules<State: Hash> {
+    /// Whose turn it is, or how the game ended. There are legal moves exactly while it is
+    /// someone's turn.
+    fn status(&self, state: &Self::State) -> Status;
+
+    /// The key of `state` in a transposition table. Override it if the state keeps its own.
+    fn key(&self, state: &Self::State) -> u64 {
+        foldhash::quality::FixedState::default().hash_one(state)
+    }
+}
+
+/// Judges states, and so guides a search.
+///
+/// Any closure from `&State` to [`Score`] is a scorer. An incremental scorer also implements the
+/// three hooks: a search calls [`reset`](Self::reset) with its starting state, and from there
+/// brackets every move with [`enter`](Self::enter) and [`leave`](Self::leave).
+pub trait Scorer<R: Rules> {
+    /// Higher is better: in a game for the first player, whoever is to move.
+    fn score(&mut self, rules: &R, state: &R::State) -> Score;
+
+    /// The search continues from `state`, which may be unrelated to the one before.
+    fn reset(&mut self, _rules: &R, _state: &R::State) {}
+
+    /// The move has just been applied, giving `state`.
+    fn enter(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
+
+    /// The move is about to be taken back; `state` still holds it.
+    fn leave(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
+
+    /// Appends the legal moves worth searching, best first; all of them by default.
+    fn candidates(&mut self, rules: &R, state: &R::State, out: &mut Vec<R::Move>) {
+        rules.moves(state, out);
+    }
+}
+
+impl<R: Rules, F: FnMut(&R::State) -> Score> Scorer<R> for F {
+    fn score(&mut self, _: &R, state: &R::State) -> Score {
+        self(state)
+    }
+}
