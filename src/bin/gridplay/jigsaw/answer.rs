@@ -1,0 +1,111 @@
+//! The answer that is a layout.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use gridplay::jigsaw::{Layout, Puzzle, Reason};
+use gridplay::{Outcome, Stop};
+use serde::{Serialize, Serializer};
+
+use crate::output::Answer;
+
+/// A solution, the best layout of a stopped search, or why there is none.
+#[derive(Debug)]
+pub struct LayoutAnswer {
+    /// Only the hints, if the search had nothing to show.
+    layout: Layout,
+    verdict: Verdict,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Verdict {
+    Solved,
+    Unsolvable(Reason),
+    Stopped(Stop),
+}
+
+impl LayoutAnswer {
+    pub fn new(puzzle: &Puzzle, outcome: Outcome<Layout, Reason>) -> Self {
+        let verdict = match outcome {
+            Outcome::Solved(_) => Verdict::Solved,
+            Outcome::Unsolvable(reason) => Verdict::Unsolvable(reason),
+            Outcome::Stopped { reason, .. } => Verdict::Stopped(reason),
+        };
+        Self { layout: outcome.best().unwrap_or_else(|| Layout::new(puzzle)), verdict }
+    }
+
+    fn tally(&self) -> String {
+        let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
+        let laid = pieces - self.layout.unplaced().count();
+        let joins = 2 * size.area() - size.width() - size.height();
+        let matched = self.layout.matched();
+        format!("{size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched")
+    }
+}
+
+impl Answer for LayoutAnswer {
+    fn headline(&self) -> String {
+        match self.verdict {
+            Verdict::Solved => format!("Solved: {}", self.tally()),
+            Verdict::Unsolvable(reason) => format!("Unsolvable: {reason}"),
+            Verdict::Stopped(stop) => format!("Stopped, as {stop}: {}", self.tally()),
+        }
+    }
+
+    fn details(&self, out: &mut dyn Write) -> io::Result<()> {
+        match self.verdict {
+            Verdict::Unsolvable(_) => Ok(()),
+            Verdict::Solved | Verdict::Stopped(_) => write!(out, "{}", self.layout),
+        }
+    }
+
+    fn json(&self) -> impl Serialize {
+        let layout = || LayoutJson {
+            width: self.layout.size().width(),
+            height: self.layout.size().height(),
+            cells: Cells(&self.layout),
+            matched: self.layout.matched(),
+        };
+        match self.verdict {
+            Verdict::Solved => Json::Solved(layout()),
+            Verdict::Unsolvable(reason) => Json::Unsolvable { reason: reason.to_string() },
+            Verdict::Stopped(limit) => Json::Stopped { limit, layout: layout() },
+        }
+    }
+
+    fn svg(&self) -> Result<String> {
+        Ok(self.layout.to_svg())
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "snake_case")]
+enum Json<'a> {
+    Solved(LayoutJson<'a>),
+    Unsolvable {
+        reason: String,
+    },
+    Stopped {
+        limit: Stop,
+        #[serde(flatten)]
+        layout: LayoutJson<'a>,
+    },
+}
+
+#[derive(Serialize)]
+struct LayoutJson<'a> {
+    width: usize,
+    height: usize,
+    cells: Cells<'a>,
+    matched: usize,
+}
+
+/// `[piece, turns]` or `null` for each cell, written without a copy of a million of them.
+struct Cells<'a>(&'a Layout);
+
+impl Serialize for Cells<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let laid = |cell| self.0.get(cell).map(|placement| (placement.piece(), placement.turns()));
+        serializer.collect_seq(self.0.size().cells().map(laid))
+    }
+}

@@ -1,0 +1,78 @@
+//! Which edge of a layout is attached to which.
+
+use super::layout::Layout;
+use super::piece::{Placement, Side};
+
+/// Two pieces that lie side by side in a [`Layout`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Join {
+    placements: [Placement; 2],
+    /// The side of the first cell on which the second lies.
+    across: Side,
+    fits: bool,
+}
+
+impl Join {
+    /// The two pieces: the left or upper one first.
+    pub const fn placements(self) -> [Placement; 2] {
+        self.placements
+    }
+
+    /// The side of each piece that touches the other, as the piece is listed, before its turns.
+    pub const fn sides(self) -> [Side; 2] {
+        let [first, second] = self.placements;
+        [self.across.unturned(first.turns()), self.across.opposite().unturned(second.turns())]
+    }
+
+    /// Whether the two edges are mates.
+    pub const fn fits(self) -> bool {
+        self.fits
+    }
+}
+
+impl Layout {
+    /// Every pair of pieces that lie side by side, in reading order.
+    pub fn joins(&self) -> impl Iterator<Item = Join> {
+        self.placements().flat_map(move |first| {
+            [Side::Right, Side::Bottom].into_iter().filter_map(move |side| self.join(first, side))
+        })
+    }
+
+    /// How many joins fit.
+    pub fn matched(&self) -> usize {
+        self.joins().filter(|join| join.fits).count()
+    }
+
+    /// How many joins do not fit. An empty cell has no joins.
+    pub fn mismatched(&self) -> usize {
+        self.joins().filter(|join| !join.fits).count()
+    }
+
+    /// The piece and side that touch `side` of piece number `piece`. Both sides are as the pieces
+    /// are listed, before their turns.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{Layout, Puzzle, Side};
+    ///
+    /// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0\nhint 0 0 0 0\nhint 1 0 1 1".parse()?;
+    /// let layout = Layout::new(&puzzle);
+    /// assert_eq!(layout.attached(0, Side::Right), Some((1, Side::Bottom)));
+    /// assert_eq!(layout.attached(0, Side::Top), None);
+    /// # Ok::<(), gridplay::jigsaw::ParseError>(())
+    /// ```
+    pub fn attached(&self, piece: usize, side: Side) -> Option<(usize, Side)> {
+        let placement = self.find(piece)?;
+        let join = self.join(placement, side.turned(placement.turns()))?;
+        Some((join.placements[1].piece(), join.sides()[1]))
+    }
+
+    #[inline]
+    fn join(&self, first: Placement, across: Side) -> Option<Join> {
+        let second = self.get(across.neighbour(first.cell(), self.size())?)?;
+        let edge = |laid: Placement, side: Side| {
+            self.puzzle().pieces()[laid.piece()].edge(side.unturned(laid.turns()))
+        };
+        let fits = edge(first, across).fits(edge(second, across.opposite()));
+        Some(Join { placements: [first, second], across, fits })
+    }
+}
