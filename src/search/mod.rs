@@ -1,1 +1,68 @@
-//! Searches over any game that implements the traits.
+//! Searches over any puzzle or game that implements the traits.
+//!
+//! | One line | With options | Needs | Finds |
+//! | --- | --- | --- | --- |
+//! | [`bfs`] | [`Bfs`] | [`Puzzle`] | The fewest moves to a solution |
+//! | [`backtrack`] | [`Backtrack`] | [`Puzzle`] | The first solution, all, or their number |
+//! | [`beam`] | [`Beam`] | [`Puzzle`], [`Scorer`] | A solution too deep for the others |
+//! | [`alpha_beta`] | [`AlphaBeta`] | [`Game`], [`Scorer`] | The best move and the expected line |
+//!
+//! ```
+//! use gridplay::{Puzzle, Rules, search};
+//!
+//! /// Reach 100 by adding one and by doubling.
+//! struct Hundred;
+//!
+//! impl Rules for Hundred {
+//!     type State = u32;
+//!     type Move = char;
+//!
+//!     fn moves(&self, &number: &u32, out: &mut Vec<char>) {
+//!         if number < 100 {
+//!             out.extend(['+', '*']);
+//!         }
+//!     }
+//!
+//!     fn apply(&self, number: &mut u32, step: char) {
+//!         *number = if step == '+' { *number + 1 } else { *number * 2 };
+//!     }
+//! }
+//!
+//! impl Puzzle for Hundred {
+//!     fn is_solved(&self, &number: &u32) -> bool {
+//!         number == 100
+//!     }
+//! }
+//!
+//! let path = search::bfs(&Hundred, &3).solved().unwrap();
+//! assert_eq!(path.moves(), ['*', '*', '*', '+', '*', '*']);
+//! assert!(search::bfs(&Hundred, &101).is_unsolvable());
+//! ```
+//!
+//! A node is one move applied. Unless it is given other [`Limits`], each search stops after ten
+//! million nodes or at 1 GiB. None of them recurses, so depth costs no call stack. Which of
+//! several equally good answers is given, and after how many nodes, may change between releases.
+//!
+//! [`Puzzle`]: crate::Puzzle
+//! [`Game`]: crate::Game
+//! [`Scorer`]: crate::Scorer
+
+mod alpha_beta;
+mod backtrack;
+mod beam;
+mod bfs;
+mod path;
+mod progress;
+mod visited;
+mod walk;
+
+pub use alpha_beta::{AlphaBeta, Analysis, alpha_beta};
+pub use backtrack::{Backtrack, Solutions, backtrack};
+pub use beam::{Beam, beam};
+pub use bfs::{Bfs, bfs};
+pub use path::Path;
+pub use progress::Progress;
+
+use crate::Limits;
+
+const DEFAULT_LIMITS: Limits = Limits::new().nodes(10_000_000);

@@ -1,0 +1,173 @@
+//! Alpha-beta search: the options, the result and the deepening.
+
+mod table;
+mod tree;
+mod value;
+
+use self::tree::Tree;
+use super::DEFAULT_LIMITS;
+use crate::meter::Meter;
+use crate::{Game, Limits, Outcome, Score, Scorer, Status};
+
+/// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.
+///
+/// [`best`](Outcome::best) is `None` only once the game is over. [`AlphaBeta`] has the details,
+/// and takes other limits.
+///
+/// ```
+/// use gridplay::{Game, Player, Rules, Score, Status, search};
+///
+/// /// Take one to three matches; whoever takes the last wins.
+/// struct Matches;
+///
+/// impl Rules for Matches {
+///     type State = (u32, Player);
+///     type Move = u32;
+///
+///     fn moves(&self, &(heap, _): &Self::State, out: &mut Vec<u32>) {
+///         out.extend(1..=heap.min(3));
+///     }
+///
+///     fn apply(&self, (heap, player): &mut Self::State, taken: u32) {
+///         (*heap, *player) = (*heap - taken, player.opponent());
+///     }
+/// }
+///
+/// impl Game for Matches {
+///     fn status(&self, &(heap, player): &Self::State) -> Status {
+///         if heap == 0 { Status::Won(player.opponent()) } else { Status::Turn(player) }
+///     }
+/// }
+///
+/// let no_idea = |_: &(u32, Player)| Score::ZERO;
+/// let analysis = search::alpha_beta(&Matches, &(10, Player::First), no_idea, 8).best().unwrap();
+/// assert_eq!((analysis.best_move(), analysis.score()), (2, Score::win_in(5)));
+/// ```
+pub fn alpha_beta<G: Game>(
+    game: &G,
+    state: &G::State,
+    scorer: impl Scorer<G>,
+    depth: usize,
+) -> Outcome<Analysis<G::Move>, Status> {
+    AlphaBeta::new().depth(depth).solve(game, state, scorer)
+}
+
+/// Alpha-beta search with options.
+///
+/// It deepens a move at a time, and asks at each state whose turn it is, so players need not
+/// alternate. The score is exactly that of plain minimax over the scorer's
+/// [`candidates`](Scorer::candidates) to the same depth, provided that [`Game::key`] tells states
+/// apart. Where the scorer offers no candidate, all legal moves are searched. The transposition
+/// table starts small and grows within the memory limit; a full table does not stop the search.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AlphaBeta {
+    limits: Limits,
+    depth: u16,
+}
+
+impl AlphaBeta {
+    /// A search as deep as ten million nodes and 1 GiB allow.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS, depth: u16::MAX }
+    }
+
+    /// Replaces the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Looks this many moves ahead, counting both sides': at least 1, and at most 65,535.
+    pub fn depth(mut self, moves: usize) -> Self {
+        self.depth = moves.max(1).try_into().unwrap_or(u16::MAX);
+        self
+    }
+
+    /// Finds the best move for the player whose turn it is.
+    ///
+    /// It is `Solved` at the full depth, or sooner if looking further can change nothing. Stopped,
+    /// it has the deepest analysis that it finished, or else the first candidate at depth 0. A game
+    /// that is over is `Unsolvable`, with how it ended.
+    pub fn solve<G: Game>(
+        &self,
+        game: &G,
+        state: &G::State,
+        scorer: impl Scorer<G>,
+    ) -> Outcome<Analysis<G::Move>, Status> {
+        self.solve_with_progress(game, state, scorer, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), and gives `progress` the analysis at each depth.
+    pub fn solve_with_progress<G: Game>(
+        &self,
+        game: &G,
+        state: &G::State,
+        scorer: impl Scorer<G>,
+        mut progress: impl FnMut(&Analysis<G::Move>),
+    ) -> Outcome<Analysis<G::Move>, Status> {
+        let mut tree = Tree::new(game, state, scorer, Meter::start(&self.limits));
+        let Some((guess, score)) = tree.first_impression() else {
+            return Outcome::Unsolvable(game.status(state));
+        };
+        let mut best = Analysis { line: vec![guess], score, depth: 0, nodes: 0 };
+        for depth in 1..=self.depth {
+            let searched = tree.search(depth);
+            best.nodes = tree.nodes();
+            let verdict = match searched {
+                Ok(verdict) => verdict,
+                Err(reason) => return Outcome::Stopped { reason, best: Some(best) },
+            };
+            best = Analysis { line: tree.line(), score: verdict.score(), depth, ..best };
+            progress(&best);
+            let sees_the_end = best.score.moves_to_end().is_some_and(|end| end <= depth.into());
+            if verdict.is_final || sees_the_end {
+                break;
+            }
+        }
+        Outcome::Solved(best)
+    }
+}
+
+impl Default for AlphaBeta {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// What [`alpha_beta`] makes of a state, in a game with moves `M`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Analysis<M> {
+    /// Never empty.
+    line: Vec<M>,
+    score: Score,
+    depth: u16,
+    nodes: u64,
+}
+
+impl<M: Copy> Analysis<M> {
+    /// The move to play.
+    pub fn best_move(&self) -> M {
+        self.line[0]
+    }
+
+    /// The best play of both sides, from the best move to the depth or the end of the game.
+    pub fn line(&self) -> &[M] {
+        &self.line
+    }
+
+    /// The score for the first player, whoever is to move; [`Score::for_player`] turns it round.
+    pub const fn score(&self) -> Score {
+        self.score
+    }
+
+    /// How many moves ahead the search looked.
+    pub const fn depth(&self) -> usize {
+        self.depth as usize
+    }
+
+    /// The moves applied so far, at all depths.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}

@@ -1,0 +1,114 @@
+//! The transposition table.
+//!
+//! It is split into shards that double one at a time as they fill, so a short search pays for a
+//! small table and no step of growth takes long. At the memory limit, deeper entries push out
+//! shallower ones.
+
+use std::mem;
+
+use crate::Score;
+
+const SHARDS: usize = 256;
+const FIRST_BUCKETS: usize = 4;
+
+/// How an entry's score relates to the true one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Bound {
+    AtLeast,
+    AtMost,
+    Exact,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Entry<M> {
+    pub(super) key: u64,
+    /// For the player to move.
+    pub(super) score: Score,
+    pub(super) bound: Bound,
+    pub(super) depth: u16,
+    /// Whether it rests on finished games alone, and so holds at every greater depth.
+    pub(super) is_final: bool,
+    pub(super) best_move: M,
+}
+
+/// The deepest entry that has come here, and the latest of the others.
+type Bucket<M> = [Option<Entry<M>>; 2];
+
+pub(super) struct Table<M> {
+    shards: Vec<Shard<M>>,
+    spare_bytes: usize,
+}
+
+#[derive(Clone)]
+struct Shard<M> {
+    /// None, or a power of two.
+    buckets: Vec<Bucket<M>>,
+    entries: usize,
+}
+
+impl<M: Copy> Table<M> {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self {
+            shards: vec![Shard { buckets: Vec::new(), entries: 0 }; SHARDS],
+            spare_bytes: bytes.saturating_sub(SHARDS * size_of::<Shard<M>>()),
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, key: u64) -> Option<&Entry<M>> {
+        let shard = &self.shards[shard_of(key)];
+        shard.buckets.get(shard.bucket_of(key))?.iter().flatten().find(|entry| entry.key == key)
+    }
+
+    #[inline]
+    pub(super) fn insert(&mut self, entry: Entry<M>) {
+        let shard = &mut self.shards[shard_of(entry.key)];
+        if shard.entries >= shard.buckets.len() {
+            shard.grow_within(&mut self.spare_bytes);
+        }
+        shard.insert(entry);
+    }
+}
+
+impl<M: Copy> Shard<M> {
+    #[inline]
+    fn bucket_of(&self, key: u64) -> usize {
+        (mix(key) >> 8) as usize & self.buckets.len().wrapping_sub(1)
+    }
+
+    #[inline]
+    fn insert(&mut self, entry: Entry<M>) {
+        let at = self.bucket_of(entry.key);
+        let Some([deepest, latest]) = self.buckets.get_mut(at) else { return };
+        let other = match deepest {
+            Some(old) if old.key == entry.key => return *old = entry,
+            Some(old) if old.depth > entry.depth => Some(entry),
+            _ => deepest.replace(entry),
+        };
+        self.entries += usize::from(latest.is_none());
+        *latest = other;
+    }
+
+    fn grow_within(&mut self, spare_bytes: &mut usize) {
+        let len = (2 * self.buckets.len()).max(FIRST_BUCKETS);
+        let Some(left) = spare_bytes.checked_sub(len.saturating_mul(size_of::<Bucket<M>>())) else {
+            return;
+        };
+        let old = mem::replace(&mut self.buckets, vec![[None; 2]; len]);
+        *spare_bytes = left + size_of_val(&old[..]);
+        self.entries = 0;
+        old.into_iter().flatten().flatten().for_each(|entry| self.insert(entry));
+    }
+}
+
+#[inline]
+fn shard_of(key: u64) -> usize {
+    mix(key) as usize % SHARDS
+}
+
+/// A game's own key may be a bare bitboard, with little variety in any few of its bits.
+#[inline]
+fn mix(key: u64) -> u64 {
+    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+    (product >> 64) as u64 ^ product as u64
+}

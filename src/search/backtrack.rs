@@ -1,0 +1,232 @@
+//! Depth-first search.
+
+use std::convert::Infallible;
+use std::fmt;
+use std::iter::FusedIterator;
+
+use super::path::verdict;
+use super::progress::Reporter;
+use super::walk::{Walk, bytes_with_room, total};
+use super::{DEFAULT_LIMITS, Path, Progress};
+use crate::meter::Meter;
+use crate::{Count, Limits, Outcome, Puzzle, Stop};
+
+/// Finds the first solution depth first, within ten million nodes and 1 GiB.
+///
+/// [`Backtrack`] has the details, takes other limits, and lists or counts all solutions.
+pub fn backtrack<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>> {
+    Backtrack::new().solve(puzzle, start)
+}
+
+/// Depth-first search with options.
+///
+/// It follows [`Puzzle::branches`] in their order, and a path ends at its first solved state. It
+/// remembers only the path that it is on: a state that two paths reach is met twice, and a puzzle
+/// whose moves can go round in a circle needs a [`depth`](Self::depth).
+///
+/// ```
+/// use gridplay::{Puzzle, Rules, search::Backtrack};
+///
+/// /// Go down a staircase, one or two steps at a time.
+/// struct Stairs;
+///
+/// impl Rules for Stairs {
+///     type State = u32;
+///     type Move = u32;
+///
+///     fn moves(&self, left: &u32, out: &mut Vec<u32>) {
+///         out.extend(1..=2.min(*left));
+///     }
+///
+///     fn apply(&self, left: &mut u32, steps: u32) {
+///         *left -= steps;
+///     }
+/// }
+///
+/// impl Puzzle for Stairs {
+///     fn is_solved(&self, left: &u32) -> bool {
+///         *left == 0
+///     }
+/// }
+///
+/// assert_eq!(Backtrack::new().count(&Stairs, &10).solved(), Some(89.into()));
+/// for path in Backtrack::new().depth(5).solutions(&Stairs, &10) {
+///     assert_eq!(path?.moves(), [2; 5]);
+/// }
+/// # Ok::<(), gridplay::Stop>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Backtrack {
+    limits: Limits,
+    depth: usize,
+}
+
+impl Backtrack {
+    /// A search to any depth, within ten million nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS, depth: usize::MAX }
+    }
+
+    /// Replaces the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Takes only paths of at most this many moves for solutions.
+    pub const fn depth(mut self, moves: usize) -> Self {
+        self.depth = moves;
+        self
+    }
+
+    /// Finds the first solution. Stopped, it has no best so far.
+    pub fn solve<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+    ) -> Outcome<Path<P::State, P::Move>> {
+        self.solve_with_progress(puzzle, start, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), and tells `progress` how far it has come.
+    pub fn solve_with_progress<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Path<P::State, P::Move>> {
+        let mut search = self.solutions(puzzle, start);
+        match search.advance(&mut Reporter::new(progress)) {
+            Ok(found) => verdict(found.then(|| search.path())),
+            Err(stop) => stop.into(),
+        }
+    }
+
+    /// Yields every solution, finding each when it is asked for. The limits cover the whole
+    /// iteration.
+    pub fn solutions<'a, P: Puzzle>(&self, puzzle: &'a P, start: &P::State) -> Solutions<'a, P> {
+        Solutions {
+            walk: Walk::new(puzzle, start),
+            meter: Meter::start(&self.limits),
+            max_depth: self.depth,
+            path: Vec::new(),
+            untried: Vec::new(),
+            branches: Vec::new(),
+            found: 0,
+            is_fresh: true,
+        }
+    }
+
+    /// Counts the solutions. Stopped, it has the count so far.
+    pub fn count<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Outcome<Count, Infallible> {
+        self.count_with_progress(puzzle, start, |_| {})
+    }
+
+    /// As [`count`](Self::count), and tells `progress` how far it has come.
+    pub fn count_with_progress<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Count, Infallible> {
+        let mut search = self.solutions(puzzle, start);
+        let mut reporter = Reporter::new(progress);
+        loop {
+            match search.advance(&mut reporter) {
+                Ok(true) => {}
+                Ok(false) => return Outcome::Solved(search.found.into()),
+                Err(reason) => return Outcome::Stopped { reason, best: Some(search.found.into()) },
+            }
+        }
+    }
+}
+
+impl Default for Backtrack {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The iterator of [`Backtrack::solutions`]. Stopped by a limit, it yields one `Err` and ends.
+#[must_use = "iterators are lazy"]
+pub struct Solutions<'a, P: Puzzle> {
+    walk: Walk<'a, P>,
+    meter: Meter,
+    max_depth: usize,
+    path: Vec<P::Move>,
+    /// Each branch still to try, with the depth of the state that it leaves; the next is last.
+    untried: Vec<(usize, P::Move)>,
+    branches: Vec<P::Move>,
+    found: u64,
+    /// Whether the current state has yet to be looked at.
+    is_fresh: bool,
+}
+
+impl<P: Puzzle> Solutions<'_, P> {
+    /// Walks on to the next solved state, and says whether there is one.
+    fn advance(&mut self, reporter: &mut Reporter<impl FnMut(&Progress)>) -> Result<bool, Stop> {
+        loop {
+            if std::mem::take(&mut self.is_fresh) {
+                if self.walk.rules.is_solved(&self.walk.state) {
+                    self.found += 1;
+                    return Ok(true);
+                }
+                self.branch_out()?;
+            }
+            let Some((depth, mv)) = self.untried.pop() else { return Ok(false) };
+            self.meter.tick()?;
+            for played in self.path.drain(depth..).rev() {
+                self.walk.leave(played);
+            }
+            self.walk.enter(mv);
+            self.path.push(mv);
+            self.is_fresh = true;
+            let progress = Progress::at(self.meter.nodes(), self.path.len());
+            reporter.offer(Progress { solutions: self.found, ..progress });
+        }
+    }
+
+    fn branch_out(&mut self) -> Result<(), Stop> {
+        let depth = self.path.len();
+        if depth < self.max_depth {
+            self.walk.rules.branches(&self.walk.state, &mut self.branches);
+            self.meter.hold(total([
+                self.walk.bytes(),
+                bytes_with_room(&self.path, 1),
+                bytes_with_room(&self.untried, self.branches.len()),
+            ]))?;
+            self.untried.extend(self.branches.drain(..).rev().map(|mv| (depth, mv)));
+        }
+        Ok(())
+    }
+
+    fn path(&self) -> Path<P::State, P::Move> {
+        Path { moves: self.path.clone(), state: self.walk.state.clone() }
+    }
+}
+
+impl<P: Puzzle> Iterator for Solutions<'_, P> {
+    type Item = Result<Path<P::State, P::Move>, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        // The caller may have spent any time since the last solution.
+        let stop = if self.untried.is_empty() { Ok(()) } else { self.meter.check() };
+        match stop.and_then(|()| self.advance(&mut Reporter::new(|_: &Progress| {}))) {
+            Ok(found) => found.then(|| Ok(self.path())),
+            Err(stop) => {
+                self.untried.clear();
+                Some(Err(stop))
+            }
+        }
+    }
+}
+
+impl<P: Puzzle> FusedIterator for Solutions<'_, P> {}
+
+impl<P: Puzzle> fmt::Debug for Solutions<'_, P> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Solutions");
+        fields.field("found", &self.found).field("path", &self.path).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,146 @@
+//! Breadth-first search.
+
+use std::hash::Hash;
+use std::hint::black_box;
+
+use super::path::verdict;
+use super::progress::Reporter;
+use super::visited::{Id, Visited, after};
+use super::{DEFAULT_LIMITS, Path, Progress};
+use crate::meter::Meter;
+use crate::{Limits, Outcome, Puzzle, Stop};
+
+/// New states wait until there are this many, so that their cache misses overlap.
+const BATCH: usize = 64;
+
+/// Finds the fewest moves from `start` to a solved state, within ten million nodes and 1 GiB.
+///
+/// It tries all legal moves, since [`Puzzle::branches`] need not keep the shortest way. The
+/// [module's example](super) shows it at work, and [`Bfs`] takes other limits.
+pub fn bfs<P>(puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>>
+where
+    P: Puzzle<State: Eq + Hash>,
+{
+    Bfs::new().solve(puzzle, start)
+}
+
+/// Breadth-first search with options.
+///
+/// It keeps every state that it meets, at 15 to 26 bytes beside the state itself.
+///
+/// ```
+/// # use gridplay::{Puzzle, Rules};
+/// # struct Endless;
+/// # impl Rules for Endless {
+/// #     type State = u64;
+/// #     type Move = u64;
+/// #     fn moves(&self, _: &u64, out: &mut Vec<u64>) { out.extend([1, 2]) }
+/// #     fn apply(&self, sum: &mut u64, step: u64) { *sum += step }
+/// # }
+/// # impl Puzzle for Endless { fn is_solved(&self, _: &u64) -> bool { false } }
+/// use gridplay::{Limits, Stop, search::Bfs};
+///
+/// let outcome = Bfs::new().limits(Limits::new().memory(1 << 20)).solve(&Endless, &0);
+/// assert_eq!(outcome.stopped(), Some(Stop::Memory));
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Bfs {
+    limits: Limits,
+}
+
+impl Bfs {
+    /// A search within ten million nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS }
+    }
+
+    /// Replaces the limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Finds the fewest moves from `start` to a solved state. Stopped, it has no best so far.
+    pub fn solve<P>(&self, puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>>
+    where
+        P: Puzzle<State: Eq + Hash>,
+    {
+        self.solve_with_progress(puzzle, start, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), and tells `progress` how far it has come.
+    pub fn solve_with_progress<P>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Path<P::State, P::Move>>
+    where
+        P: Puzzle<State: Eq + Hash>,
+    {
+        if puzzle.is_solved(start) {
+            return Outcome::Solved(Path { moves: Vec::new(), state: start.clone() });
+        }
+        let meter = Meter::start(&self.limits);
+        search(puzzle, start, meter, Reporter::new(progress)).map_or_else(Outcome::from, verdict)
+    }
+}
+
+impl Default for Bfs {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The visited states are in the order of arrival, so they are the queue as well.
+fn search<P: Puzzle<State: Eq + Hash>>(
+    puzzle: &P,
+    start: &P::State,
+    mut meter: Meter,
+    mut reporter: Reporter<impl FnMut(&Progress)>,
+) -> Result<Option<Path<P::State, P::Move>>, Stop> {
+    let mut visited = Visited::new(start, &mut meter)?;
+    let (mut moves, mut batch) = (Vec::new(), Vec::new());
+    let (mut layer, mut depth) = (0..1, 0);
+    while !layer.is_empty() {
+        depth += 1;
+        for parent in layer.clone() {
+            moves.clear();
+            puzzle.moves(visited.state(parent), &mut moves);
+            for &mv in &moves {
+                meter.tick()?;
+                let state = after(puzzle, visited.state(parent), mv);
+                if puzzle.is_solved(&state) {
+                    return Ok(Some(visited.path(puzzle, parent, mv)));
+                }
+                batch.push(Arrival { hash: Visited::hash(&state), state, parent });
+                if batch.len() == BATCH {
+                    admit(&mut batch, &mut visited, &mut meter)?;
+                }
+            }
+            reporter.offer(Progress::at(meter.nodes(), depth));
+        }
+        admit(&mut batch, &mut visited, &mut meter)?;
+        layer = layer.end..visited.len();
+    }
+    Ok(None)
+}
+
+struct Arrival<S> {
+    state: S,
+    hash: u64,
+    parent: Id,
+}
+
+/// Empties `batch` into `visited`. The first pass has no branch that waits for memory, so the
+/// processor fetches all the slots at once; the second finds them in the cache.
+fn admit<S: Clone + Eq + Hash>(
+    batch: &mut Vec<Arrival<S>>,
+    visited: &mut Visited<S>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    black_box(batch.iter().fold(0, |seen, arrival| seen ^ visited.touch(arrival.hash)));
+    visited.other_bytes = batch.capacity() * size_of::<Arrival<S>>();
+    batch.drain(..).try_for_each(|new| visited.insert(new.state, new.hash, new.parent, meter))
+}

@@ -1,0 +1,37 @@
+//! What the searches of puzzles find.
+
+use crate::Outcome;
+
+/// Moves `M` from the starting state, and the state `S` that they lead to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Path<S, M> {
+    pub(super) moves: Vec<M>,
+    pub(super) state: S,
+}
+
+impl<S, M> Path<S, M> {
+    /// The moves, in the order of play.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The state after the last move.
+    pub const fn state(&self) -> &S {
+        &self.state
+    }
+
+    /// Keeps only the moves.
+    pub fn into_moves(self) -> Vec<M> {
+        self.moves
+    }
+
+    /// Keeps only the state after the last move.
+    pub fn into_state(self) -> S {
+        self.state
+    }
+}
+
+/// The outcome of a search that ran to its end.
+pub(super) fn verdict<T>(found: Option<T>) -> Outcome<T> {
+    found.map_or(Outcome::Unsolvable(()), Outcome::Solved)
+}

@@ -1,0 +1,45 @@
+//! Reports from the searches of puzzles.
+
+use crate::Score;
+
+const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
+
+/// How far the search of a puzzle has come. It is reported every few thousand nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The moves applied so far.
+    pub nodes: u64,
+    /// How many moves from the start the search now is.
+    pub depth: usize,
+    /// The solutions that a count has met.
+    pub solutions: u64,
+    /// The highest score that a beam has met.
+    pub best: Option<Score>,
+}
+
+impl Progress {
+    pub(super) const fn at(nodes: u64, depth: usize) -> Self {
+        Self { nodes, depth, solutions: 0, best: None }
+    }
+}
+
+/// Passes on a report now and then.
+pub(super) struct Reporter<F> {
+    callback: F,
+    due: u64,
+}
+
+impl<F: FnMut(&Progress)> Reporter<F> {
+    pub(super) const fn new(callback: F) -> Self {
+        Self { callback, due: NODES_BETWEEN_REPORTS }
+    }
+
+    #[inline]
+    pub(super) fn offer(&mut self, progress: Progress) {
+        if progress.nodes >= self.due {
+            self.due = progress.nodes + NODES_BETWEEN_REPORTS;
+            (self.callback)(&progress);
+        }
+    }
+}

@@ -1,0 +1,15 @@
+//! What all test binaries share. Each includes it as `#[path = "../common/mod.rs"] mod common;`.
+
+// Each binary uses only a part.
+#![allow(dead_code)]
+
+#[cfg(feature = "cli")]
+pub mod command;
+pub mod laws;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same `cases` on every run, and no files of failures: `#![proptest_config(seeded(64))]`.
+pub fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

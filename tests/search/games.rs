@@ -1,0 +1,47 @@
+//! `alpha_beta` against plain minimax.
+
+use gridplay::search::AlphaBeta;
+use gridplay::{Game, Limits, Outcome, Scorer};
+use proptest::prelude::*;
+
+use crate::common::seeded;
+use crate::graph::{Follower, Graph, acyclic_graphs, graphs};
+use crate::plain;
+
+/// The score is that of minimax at every depth, and the line leads to a state with that score.
+fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy, depth: usize) {
+    let minimax = |state: &G::State, depth| plain::minimax(game, state, &mut { scorer }, depth);
+    // The smaller table has room for only a few entries.
+    for memory in [1 << 30, 20_000] {
+        let search = AlphaBeta::new().depth(depth).limits(Limits::new().memory(memory));
+        let outcome = search.solve_with_progress(game, state, scorer, |analysis| {
+            let (line, score) = (analysis.line(), analysis.score());
+            let end = plain::replay(game, state, line);
+            assert_eq!(score, minimax(state, analysis.depth()));
+            assert_eq!(score, plain::delayed(minimax(&end, 0), line.len()));
+            assert!(line.len() == analysis.depth() || game.status(&end).is_over());
+        });
+        match outcome {
+            Outcome::Solved(analysis) => assert_eq!(analysis.score(), minimax(state, depth)),
+            Outcome::Unsolvable(status) => {
+                assert!(status.is_over() && status == game.status(state))
+            }
+            Outcome::Stopped { reason, .. } => panic!("{reason}"),
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn equals_minimax_in_games_with_circles(graph in graphs(), breadth in 0..6_usize) {
+        check(&graph, &0, Follower::new(breadth), 7);
+        check(&Graph::<true>(graph.0), &0, Follower::new(breadth), 7);
+    }
+
+    #[test]
+    fn equals_minimax_to_the_end_of_the_game(graph in acyclic_graphs()) {
+        check(&graph, &0, Follower::new(usize::MAX), 12);
+    }
+}
