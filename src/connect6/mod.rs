@@ -1,1 +1,29 @@
-//! Connect6.
+//! Connect6: a board, a line scorer, a prover of forced wins and an engine.
+
+mod board;
+mod line_scorer;
+mod lines;
+mod point;
+mod proof;
+mod prover;
+mod rules;
+mod run;
+mod setup;
+mod threats;
+
+pub use board::{Board, PlayError};
+pub use line_scorer::LineScorer;
+pub use point::{NotationError, Point, Turn};
+pub use proof::{Proof, ProofError};
+pub use prover::{Prover, ProverProgress, prove};
+pub use rules::Connect6;
+pub use run::Run;
+pub use setup::{Setup, SetupError};
+pub use threats::Threats;
+
+use crate::Player;
+
+/// Black, who opens the game.
+pub const BLACK: Player = Player::First;
+/// White.
+pub const WHITE: Player = Player::Second;

@@ -1,0 +1,184 @@
+//! The plain evaluator: a weight for each run of six that only one side has stones in.
+
+use std::cmp::Reverse;
+use std::fmt;
+
+use super::board::{Board, player_on};
+use super::lines::{LINES, RUN, bits, crossings, runs_holding, stone_key};
+use super::point::Point;
+use super::rules::Connect6;
+use super::run::Run;
+use super::threats::Gaps;
+use super::{BLACK, WHITE};
+use crate::{Player, Score, Scorer, Status};
+
+/// How many stones [`Scorer::candidates`] offers in a quiet position.
+const CANDIDATES: usize = 12;
+
+/// Scores a board by its lines: each run of six points that holds stones of one side only adds a
+/// weight, by default 1, 10, 100, 1000 or 10000 for 1 to 5 stones. Six is a win.
+///
+/// As a [`Scorer`] it is kept stone by stone, and offers as candidates a win, else the blocks of a
+/// threat, else the dozen stones that change the score most.
+///
+/// ```
+/// use gridplay::Score;
+/// use gridplay::connect6::{BLACK, Board, LineScorer, WHITE};
+///
+/// let mut board = Board::default();
+/// board.place("j10".parse()?)?;
+/// let scorer = LineScorer::new();
+/// assert_eq!(scorer.score_for(&board, BLACK), Score::new(24));
+/// assert_eq!(scorer.score_for(&board, WHITE), Score::new(-24));
+/// assert_eq!(scorer.breakdown(&board).len(), 24);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone)]
+pub struct LineScorer {
+    /// What a run is worth to Black, by its number of stones.
+    weights: [i64; RUN + 1],
+    /// For each side and each set of stones in a run, Black's gain by a stone of that side: first
+    /// if the run is its own, then if it is the opponent's.
+    gains: Box<[[[i64; 64]; 2]; 2]>,
+    /// The key of each board on the way to the present one, with its total.
+    trail: Vec<(u64, i64)>,
+}
+
+impl LineScorer {
+    /// The scorer with the usual weights.
+    pub fn new() -> Self {
+        Self::with_weights([1, 10, 100, 1000, 10_000])
+    }
+
+    /// A scorer with your own weights for runs of 1 to 5 stones.
+    pub fn with_weights([one, two, three, four, five]: [i32; 5]) -> Self {
+        let weights = [0, one, two, three, four, five, 0].map(i64::from);
+        let gains = [1, -1].map(|sign: i64| {
+            let stones = |set: usize| (set.count_ones() as usize).min(RUN - 1);
+            let grown = |set: usize| sign * (weights[stones(set) + 1] - weights[stones(set)]);
+            let spoilt = |set: usize| sign * weights[stones(set)];
+            [std::array::from_fn(grown), std::array::from_fn(spoilt)]
+        });
+        Self { weights, gains: Box::new(gains), trail: Vec::new() }
+    }
+
+    /// The score of `board` as `player` sees it.
+    pub fn score_for(&self, board: &Board, player: Player) -> Score {
+        self.score_for_black(board).for_player(player)
+    }
+
+    /// The runs behind the score, each with what it adds for Black, the weightiest first.
+    pub fn breakdown(&self, board: &Board) -> Vec<(Run, Score)> {
+        let mut runs: Vec<Run> = runs_of(board).collect();
+        runs.sort_by_key(|run| Reverse(run.stones()));
+        let worth = |run: &Run| match run.stones() {
+            RUN => Score::WIN.for_player(run.owner()),
+            _ => Score::new(self.worth(run)),
+        };
+        runs.into_iter().map(|run| (run, worth(&run))).collect()
+    }
+
+    #[inline]
+    fn score_for_black(&self, board: &Board) -> Score {
+        match board.status() {
+            Status::Won(winner) => Score::WIN.for_player(winner),
+            Status::Draw | Status::Turn(_) => Score::new(self.total(board)),
+        }
+    }
+
+    /// The kept total if it is this board's, so that a caller who skips the hooks is only slower.
+    #[inline]
+    fn total(&self, board: &Board) -> i64 {
+        match self.trail.last() {
+            Some(&(key, total)) if key == board.lines().key() => total,
+            _ => runs_of(board).map(|run| self.worth(&run)).sum(),
+        }
+    }
+
+    fn worth(&self, run: &Run) -> i64 {
+        self.weights[run.stones()] * if run.owner() == BLACK { 1 } else { -1 }
+    }
+
+    /// What Black gains by a stone of `player` on `point`, whether or not it lies there yet.
+    ///
+    /// Only the runs through the point change: those free of the opponent grow by a stone, and
+    /// those that held only the opponent's are spoilt.
+    #[inline]
+    fn gain(&self, board: &Board, point: Point, player: Player) -> i64 {
+        let [grown, spoilt] = &self.gains[player.index()];
+        let mut gain = 0;
+        for crossing in crossings(point) {
+            let line = board.lines().line(crossing.line());
+            let own = line.stones(player) & !(1 << crossing.place());
+            let other = line.stones(player.opponent());
+            for start in bits(line.runs_on_board() & runs_holding(crossing.place())) {
+                let [own, other] = [own, other].map(|stones| (stones >> start & 0x3f) as usize);
+                gain += if other == 0 { grown[own] } else { spoilt[other] * i64::from(own == 0) };
+            }
+        }
+        gain
+    }
+}
+
+fn runs_of(board: &Board) -> impl Iterator<Item = Run> {
+    let of_side =
+        move |side: Player| (0..LINES).flat_map(move |l| Run::on_line(board.lines(), l, side, 1));
+    [BLACK, WHITE].into_iter().flat_map(of_side)
+}
+
+impl Scorer<Connect6> for LineScorer {
+    #[inline]
+    fn score(&mut self, _: &Connect6, board: &Board) -> Score {
+        self.score_for_black(board)
+    }
+
+    fn reset(&mut self, _: &Connect6, board: &Board) {
+        self.trail = vec![(board.lines().key(), self.total(board))];
+    }
+
+    #[inline]
+    fn enter(&mut self, _: &Connect6, board: &Board, point: Point) {
+        let player = player_on(board.beat() + 3);
+        let key = board.lines().key();
+        let total = match self.trail.last() {
+            Some(&(before, total)) if before == key ^ stone_key(point, player) => {
+                total + self.gain(board, point, player)
+            }
+            _ => self.total(board),
+        };
+        self.trail.push((key, total));
+    }
+
+    #[inline]
+    fn leave(&mut self, _: &Connect6, _: &Board, _: Point) {
+        self.trail.pop();
+    }
+
+    fn candidates(&mut self, _: &Connect6, board: &Board, out: &mut Vec<Point>) {
+        let Status::Turn(player) = board.status() else { return };
+        if let Some(win) = Gaps::new(board.lines(), player).completion(board.stones_due()) {
+            return out.extend(win.points());
+        }
+        let mut points = Gaps::new(board.lines(), player.opponent()).points().into_vec();
+        let mut kept = points.len();
+        if points.is_empty() {
+            points.extend(board.empty_points());
+            kept = CANDIDATES;
+        }
+        let sign = if player == BLACK { -1 } else { 1 };
+        points.sort_by_cached_key(|&point| sign * self.gain(board, point, player));
+        out.extend(points.into_iter().take(kept));
+    }
+}
+
+impl Default for LineScorer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for LineScorer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LineScorer").field("weights", &&self.weights[1..RUN]).finish()
+    }
+}

@@ -1,0 +1,177 @@
+//! Proofs of a win by double threats, and their checker.
+
+use std::fmt;
+
+use super::board::{Board, PlayError};
+use super::point::{POINTS, Point, Turn};
+use super::run::Run;
+use crate::Status;
+
+/// No game leaves the winner more turns than this.
+const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
+
+/// A win by double threats: a turn to play, and for every way to block it, the proof from there.
+///
+/// Each turn either makes six, or leaves threats that take two stones or more to block while the
+/// defender has none of its own. `Display` shows the whole tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "StoredProof"))]
+pub struct Proof {
+    turn: Turn,
+    replies: Vec<(Turn, Proof)>,
+}
+
+impl Proof {
+    /// A proof from elsewhere, to [`check`](Self::check): a turn, and each block with its answer.
+    ///
+    /// # Errors
+    ///
+    /// If it is deeper than any game is long.
+    pub fn new(turn: Turn, replies: Vec<(Turn, Self)>) -> Result<Self, ProofError> {
+        let proof = Self::found(turn, replies);
+        if proof.turns() <= MAX_TURNS { Ok(proof) } else { Err(ProofError::TooDeep) }
+    }
+
+    pub(super) const fn found(turn: Turn, replies: Vec<(Turn, Self)>) -> Self {
+        Self { turn, replies }
+    }
+
+    /// The turn to play.
+    pub const fn turn(&self) -> Turn {
+        self.turn
+    }
+
+    /// Every block with the proof that follows it. Empty if the turn makes six or cannot be blocked.
+    pub fn replies(&self) -> &[(Turn, Self)] {
+        &self.replies
+    }
+
+    /// The turns of both sides along the longest defence.
+    pub fn line(&self) -> Vec<Turn> {
+        let mut line = vec![self.turn];
+        if let Some((block, proof)) = self.replies.iter().max_by_key(|(_, proof)| proof.turns()) {
+            line.push(*block);
+            line.extend(proof.line());
+        }
+        line
+    }
+
+    /// The attacker's turns in [`line`](Self::line).
+    pub fn turns(&self) -> usize {
+        1 + self.replies.iter().map(|(_, proof)| proof.turns()).max().unwrap_or(0)
+    }
+
+    /// Checks that this wins for the side to move on `board`. The checker shares no search code
+    /// with the prover: it plays every turn, and tries every pair of stones as a block.
+    ///
+    /// # Errors
+    ///
+    /// The first flaw, with the turns that lead to it.
+    pub fn check(&self, board: &Board) -> Result<(), ProofError> {
+        self.check_from(board.clone(), &[])
+    }
+
+    fn check_from(&self, mut board: Board, before: &[Turn]) -> Result<(), ProofError> {
+        let attacker = board.mover();
+        let line = [before, &[self.turn]].concat();
+        if let Err(cause) = board.play(self.turn) {
+            return Err(ProofError::Illegal { line, cause });
+        }
+        if board.status() == Status::Won(attacker) {
+            return Ok(());
+        }
+        if !board.threats(attacker.opponent()).runs().is_empty() {
+            return Err(ProofError::DefenderWins { line });
+        }
+        let threats = board.threats(attacker);
+        let blocks =
+            |turn: &Turn| threats.runs().iter().all(|run| run.gaps().any(|p| turn.contains(p)));
+        let points: Vec<Point> = threats.runs().iter().flat_map(Run::gaps).collect();
+        if points.is_empty() || points.iter().any(|&point| blocks(&Turn::single(point))) {
+            return Err(ProofError::NoDoubleThreat { line });
+        }
+        let mut pairs: Vec<Turn> = points
+            .iter()
+            .flat_map(|&a| points.iter().map(move |&b| Turn::pair(a, b)))
+            .filter(blocks)
+            .collect();
+        pairs.sort_by_key(|pair| pair.code());
+        pairs.dedup();
+        for block in pairs {
+            let line = [&line[..], &[block]].concat();
+            let Some((_, answer)) = self.replies.iter().find(|(reply, _)| *reply == block) else {
+                return Err(ProofError::Unanswered { line });
+            };
+            let mut board = board.clone();
+            board.play(block).map_err(|cause| ProofError::Illegal { line: line.clone(), cause })?;
+            answer.check_from(board, &line)?;
+        }
+        Ok(())
+    }
+
+    fn write_indented(&self, f: &mut fmt::Formatter<'_>, indent: usize) -> fmt::Result {
+        write!(f, "{}", self.turn)?;
+        self.replies.iter().try_for_each(|(block, proof)| {
+            write!(f, "\n{:indent$}if {block} then ", "")?;
+            proof.write_indented(f, indent + 2)
+        })
+    }
+}
+
+impl fmt::Display for Proof {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.write_indented(f, 2)
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+struct StoredProof {
+    turn: Turn,
+    replies: Vec<(Turn, Proof)>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<StoredProof> for Proof {
+    type Error = ProofError;
+
+    fn try_from(stored: StoredProof) -> Result<Self, ProofError> {
+        Self::new(stored.turn, stored.replies)
+    }
+}
+
+/// Why a [`Proof`] does not hold. Each `line` runs from the proof's start to the turn at fault.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ProofError {
+    /// A turn cannot be played.
+    #[error("the last turn of {line:?} cannot be played: {cause}")]
+    Illegal {
+        /// The turns so far.
+        line: Vec<Turn>,
+        /// Why not.
+        cause: PlayError,
+    },
+    /// A turn neither wins nor takes two stones to block.
+    #[error("the last turn of {line:?} is not a double threat")]
+    NoDoubleThreat {
+        /// The turns so far.
+        line: Vec<Turn>,
+    },
+    /// The defender can make six instead of blocking.
+    #[error("after {line:?} the defender wins first")]
+    DefenderWins {
+        /// The turns so far.
+        line: Vec<Turn>,
+    },
+    /// A block has no answer.
+    #[error("the block that ends {line:?} has no answer")]
+    Unanswered {
+        /// The turns so far.
+        line: Vec<Turn>,
+    },
+    /// The tree is deeper than any game is long.
+    #[error("a proof has at most {MAX_TURNS} turns of the attacker in a line")]
+    TooDeep,
+}

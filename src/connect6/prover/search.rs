@@ -1,0 +1,228 @@
+//! The depth-first search for a win by double threats.
+//!
+//! Each level of the recursion fills four points, so the board bounds its depth.
+
+use std::cmp::Reverse;
+
+use super::attacks::{Attack, Lister, Prices, promise};
+use crate::connect6::lines::Lines;
+use crate::connect6::point::Turn;
+use crate::connect6::proof::Proof;
+use crate::connect6::threats::Gaps;
+use crate::meter::Meter;
+use crate::{Player, Stop};
+
+/// What a search within a budget found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::connect6) enum Verdict {
+    Win,
+    /// No win within the budget.
+    Unknown,
+    /// No win at any budget.
+    NoWin,
+}
+
+/// One attack of a proof, in the order that a walk of the tree meets them.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    /// The defender's turn before it; meaningless in the first step.
+    block: Turn,
+    attack: Turn,
+    replies: usize,
+}
+
+/// A failure is stored as the position's key with the budget in its low bits, which the slot implies.
+const BUDGET_BITS: u64 = 0xfff;
+const ANY_BUDGET: u16 = 0xfff;
+
+#[derive(Clone, Debug)]
+pub(in crate::connect6) struct ThreatSearch {
+    prices: Prices,
+    failures: Vec<u64>,
+    /// The attacks of every level of the recursion, end to end.
+    attacks: Vec<Attack>,
+    steps: Vec<Step>,
+    attacker: Player,
+    /// Positions that the call in progress may still visit.
+    allowance: u64,
+}
+
+impl ThreatSearch {
+    pub(in crate::connect6) fn new(prices: Prices, table_bytes: usize) -> Self {
+        let failures = vec![0; 1 << (table_bytes / size_of::<u64>()).max(1).ilog2()];
+        let (attacks, steps) = (Vec::new(), Vec::new());
+        Self { prices, failures, attacks, steps, attacker: Player::First, allowance: 0 }
+    }
+
+    /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `budget` and
+    /// `allowance` positions. `lines` ends as it began.
+    pub(in crate::connect6) fn run(
+        &mut self,
+        lines: &mut Lines,
+        (attacker, stones): (Player, usize),
+        (budget, allowance): (u16, u64),
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        (self.attacker, self.allowance) = (attacker, allowance);
+        self.attacks.clear();
+        self.steps.clear();
+        if let Some(attack) = Gaps::new(lines, attacker).completion(stones) {
+            self.steps.push(Step { block: attack, attack, replies: 0 });
+            return Ok(Verdict::Win);
+        }
+        if stones == 1 {
+            self.attacks.extend(lines.empty_points().map(Attack::single));
+            return self.try_attacks(lines, 0, budget, meter);
+        }
+        self.attack(lines, None, budget, meter)
+    }
+
+    /// After a win: its first turn.
+    pub(in crate::connect6) fn first_turn(&self) -> Turn {
+        self.steps[0].attack
+    }
+
+    /// After a win: the attacker's turns along the longest defence.
+    pub(in crate::connect6) fn turns(&self) -> usize {
+        fn walk<'a>(steps: &mut impl Iterator<Item = &'a Step>) -> usize {
+            let replies = steps.next().map_or(0, |step| step.replies);
+            1 + (0..replies).map(|_| walk(steps)).max().unwrap_or(0)
+        }
+        walk(&mut self.steps.iter())
+    }
+
+    /// After a win: its proof.
+    pub(in crate::connect6) fn proof(&self) -> Proof {
+        fn walk(steps: &mut &[Step]) -> (Turn, Proof) {
+            let step = steps[0];
+            *steps = &steps[1..];
+            let replies = (0..step.replies).map(|_| walk(steps)).collect();
+            (step.block, Proof::found(step.attack, replies))
+        }
+        walk(&mut &self.steps[..]).1
+    }
+
+    /// The attacker is to place two stones, and has no threat.
+    fn attack(
+        &mut self,
+        lines: &mut Lines,
+        last: Option<Turn>,
+        budget: u16,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let key = lines.key() ^ (self.attacker.index() as u64) << 63;
+        let slot = key as usize & (self.failures.len() - 1);
+        if (self.failures[slot] ^ key) & !BUDGET_BITS == 0 {
+            match (self.failures[slot] & BUDGET_BITS) as u16 {
+                ANY_BUDGET => return Ok(Verdict::NoWin),
+                tried if tried >= budget => return Ok(Verdict::Unknown),
+                _ => {}
+            }
+        }
+        if self.allowance == 0 {
+            return Ok(Verdict::Unknown);
+        }
+        self.allowance -= 1;
+        meter.tick()?;
+
+        let danger = Gaps::new(lines, self.attacker.opponent());
+        let first = self.attacks.len();
+        let mut lister = Lister {
+            lines,
+            attacker: self.attacker,
+            danger: &danger,
+            last: last.filter(|_| danger.is_empty()),
+            prices: self.prices,
+            budget,
+            out: &mut self.attacks,
+            is_partial: false,
+        };
+        lister.list();
+        let is_partial = lister.is_partial;
+        let verdict = match self.try_attacks(lines, first, budget, meter)? {
+            Verdict::NoWin if is_partial => Verdict::Unknown,
+            verdict => verdict,
+        };
+        self.attacks.truncate(first);
+        match verdict {
+            Verdict::NoWin => self.failures[slot] = key | u64::from(ANY_BUDGET),
+            Verdict::Unknown if self.allowance > 0 => {
+                self.failures[slot] = key & !BUDGET_BITS | u64::from(budget);
+            }
+            Verdict::Unknown | Verdict::Win => {}
+        }
+        Ok(verdict)
+    }
+
+    /// Tries the listed attacks from `first` on, until one wins.
+    fn try_attacks(
+        &mut self,
+        lines: &mut Lines,
+        first: usize,
+        budget: u16,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let mut verdict = Verdict::NoWin;
+        for index in first..self.attacks.len() {
+            let Attack { turn, cost, may_win, .. } = self.attacks[index];
+            if self.allowance == 0 && !may_win {
+                return Ok(Verdict::Unknown);
+            }
+            let steps = self.steps.len();
+            let left = budget.checked_sub(cost);
+            match with(lines, turn, self.attacker, |lines| self.defend(lines, turn, left, meter))? {
+                Verdict::Win => return Ok(Verdict::Win),
+                Verdict::Unknown => verdict = Verdict::Unknown,
+                Verdict::NoWin => {}
+            }
+            self.steps.truncate(steps);
+        }
+        Ok(verdict)
+    }
+
+    /// The attacker has played `attack`, and wins if it does so against every block.
+    fn defend(
+        &mut self,
+        lines: &mut Lines,
+        attack: Turn,
+        budget: Option<u16>,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let (attacker, defender) = (self.attacker, self.attacker.opponent());
+        let threats = Gaps::new(lines, attacker);
+        if !threats.need_two() || lines.threatening(defender) != 0 {
+            return Ok(Verdict::NoWin);
+        }
+        let mut blocks = threats.pair_blocks();
+        self.steps.push(Step { block: attack, attack, replies: blocks.len() });
+        let Some(budget) = budget else {
+            return Ok(if blocks.is_empty() { Verdict::Win } else { Verdict::Unknown });
+        };
+        // One good block refutes the attack, so the likeliest goes first.
+        blocks.sort_by_key(|block| {
+            let worth = |point| {
+                promise(lines, point, attacker, None) + promise(lines, point, defender, None)
+            };
+            Reverse(block.ends().map(worth).iter().sum::<i16>())
+        });
+        for block in blocks {
+            let answer = self.steps.len();
+            match with(lines, block, defender, |lines| {
+                self.attack(lines, Some(attack), budget, meter)
+            })? {
+                Verdict::Win => self.steps[answer].block = block,
+                failure => return Ok(failure),
+            }
+        }
+        Ok(Verdict::Win)
+    }
+}
+
+/// Does `work` while `turn` lies on the board.
+#[inline]
+fn with<T>(lines: &mut Lines, turn: Turn, player: Player, work: impl FnOnce(&mut Lines) -> T) -> T {
+    turn.points().iter().for_each(|&point| lines.put(point, player));
+    let result = work(lines);
+    turn.points().iter().for_each(|&point| lines.take(point, player));
+    result
+}

@@ -1,0 +1,60 @@
+//! Six points in a line.
+
+use std::{array, fmt};
+
+use super::lines::{Lines, RUN, bits, point_at};
+use super::point::Point;
+use crate::Player;
+
+/// Six neighbouring points in a line that hold stones of one side only.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Run {
+    points: [Point; RUN],
+    owner: Player,
+    /// A bit for each of `points` that is empty.
+    gaps: u8,
+}
+
+impl Run {
+    /// The runs on `line` with at least `stones` of `owner`.
+    pub(super) fn on_line(
+        lines: &Lines,
+        line: usize,
+        owner: Player,
+        stones: usize,
+    ) -> impl Iterator<Item = Self> {
+        let empty = lines.line(line).empty();
+        bits(lines.line(line).runs(owner, stones)).map(move |start| Self {
+            points: array::from_fn(|step| point_at(line, start + step)),
+            owner,
+            gaps: (empty >> start & 0x3f) as u8,
+        })
+    }
+
+    /// The six points, from one end to the other.
+    pub const fn points(&self) -> [Point; 6] {
+        self.points
+    }
+
+    /// The side whose stones it holds.
+    pub const fn owner(&self) -> Player {
+        self.owner
+    }
+
+    /// How many stones it holds, from 1 to 6.
+    pub const fn stones(&self) -> usize {
+        RUN - self.gaps.count_ones() as usize
+    }
+
+    /// The points that are still empty.
+    pub fn gaps(&self) -> impl Iterator<Item = Point> + use<> {
+        let points = self.points;
+        bits(self.gaps).map(move |step| points[step])
+    }
+}
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}-{}", self.points[0], self.points[RUN - 1])
+    }
+}

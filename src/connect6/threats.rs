@@ -1,0 +1,139 @@
+//! Threats, and the ways to block them.
+
+use smallvec::SmallVec;
+
+use super::lines::{Lines, THREAT, bits, point_at};
+use super::point::{Point, Turn};
+use super::run::Run;
+use crate::Player;
+
+/// One side's threats: the runs that it could complete in one turn. From
+/// [`Board::threats`](super::Board::threats).
+///
+/// ```
+/// use gridplay::connect6::{BLACK, Setup};
+///
+/// let open_four = ["f6", "g6", "h6", "i6"].map(|point| point.parse().unwrap());
+/// let threats = Setup::new(19).stones(BLACK, open_four).build()?.threats(BLACK);
+/// assert_eq!(threats.runs().len(), 3);
+/// assert_eq!(threats.stones_to_block(), Some(2));
+/// assert!(threats.blocks().contains(&"e6 k6".parse()?));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Threats {
+    runs: Vec<Run>,
+    stones_to_block: Option<usize>,
+    blocks: Vec<Turn>,
+}
+
+impl Threats {
+    pub(super) fn new(lines: &Lines, player: Player) -> Self {
+        let on_line = |line: usize| Run::on_line(lines, line, player, THREAT);
+        let runs = bits(lines.threatening(player)).flat_map(on_line).collect();
+        if lines.has_six(player) {
+            return Self { runs, stones_to_block: None, blocks: Vec::new() };
+        }
+        let gaps = Gaps::new(lines, player);
+        let mut blocks: Vec<Turn> = gaps.single_blocks().map(Turn::single).collect();
+        if blocks.is_empty() {
+            blocks = gaps.pair_blocks().into_vec();
+        }
+        let stones = blocks.first().map(|block| block.points().len());
+        Self { runs, stones_to_block: if gaps.is_empty() { Some(0) } else { stones }, blocks }
+    }
+
+    /// The runs with four or more of the side's stones and none of the other's.
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// The fewest stones that block every threat: 0, 1 or 2. `None` if one turn is not enough.
+    pub const fn stones_to_block(&self) -> Option<usize> {
+        self.stones_to_block
+    }
+
+    /// Every way to block all threats with the fewest stones.
+    pub fn blocks(&self) -> &[Turn] {
+        &self.blocks
+    }
+}
+
+pub(super) type Blocks = SmallVec<[Turn; 4]>;
+
+/// For each threat of one side, the turn that would complete it. The side must have no six.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Gaps(SmallVec<[Turn; 8]>);
+
+impl Gaps {
+    #[inline]
+    pub(super) fn new(lines: &Lines, player: Player) -> Self {
+        let mut gaps = SmallVec::new();
+        for index in bits(lines.threatening(player)) {
+            let line = lines.line(index);
+            for start in bits(line.runs(player, THREAT)) {
+                let empty = line.empty() & 0x3f << start;
+                let ends = [empty.trailing_zeros(), empty.ilog2()];
+                let [low, high] = ends.map(|place| point_at(index, place as usize));
+                gaps.push(Turn::pair(low, high));
+            }
+        }
+        Self(gaps)
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The shortest way to a six with at most `stones`.
+    pub(super) fn completion(&self, stones: usize) -> Option<Turn> {
+        let shortest = self.0.iter().copied().min_by_key(|gap| gap.points().len());
+        shortest.filter(|gap| gap.points().len() <= stones)
+    }
+
+    /// Every point that blocks some threat, each once.
+    pub(super) fn points(&self) -> SmallVec<[Point; 16]> {
+        let mut points: SmallVec<_> = self.0.iter().flat_map(|gap| gap.ends()).collect();
+        points.sort_unstable();
+        points.dedup();
+        points
+    }
+
+    #[inline]
+    pub(super) fn are_blocked_by(&self, turn: Turn) -> bool {
+        let [a, b] = turn.ends();
+        self.0.iter().all(|gap| gap.contains(a) || gap.contains(b))
+    }
+
+    /// The points that block every threat alone; none if there is no threat.
+    #[inline]
+    pub(super) fn single_blocks(&self) -> impl Iterator<Item = Point> {
+        let first = self.0.first().map_or(&[][..], Turn::points);
+        first.iter().copied().filter(|&point| self.are_blocked_by(Turn::single(point)))
+    }
+
+    /// Whether there are threats, and no one stone blocks them all.
+    #[inline]
+    pub(super) fn need_two(&self) -> bool {
+        !self.is_empty() && self.single_blocks().next().is_none()
+    }
+
+    /// The pairs that block every threat, where no one stone does.
+    ///
+    /// One stone must lie in the first threat, and the other in the first that this leaves.
+    #[inline]
+    pub(super) fn pair_blocks(&self) -> Blocks {
+        let mut blocks = Blocks::new();
+        for &a in self.0.first().map_or(&[][..], Turn::points) {
+            let Some(left) = self.0.iter().find(|gap| !gap.contains(a)) else { continue };
+            for &b in left.points() {
+                let pair = Turn::pair(a, b);
+                if self.are_blocked_by(pair) && !blocks.contains(&pair) {
+                    blocks.push(pair);
+                }
+            }
+        }
+        blocks
+    }
+}
