@@ -1,6 +1,7 @@
 //! Connect6: a board, a line scorer, a prover of forced wins and an engine.
 
 mod board;
+mod engine;
 mod line_scorer;
 mod lines;
 mod point;
@@ -12,6 +13,7 @@ mod setup;
 mod threats;
 
 pub use board::{Board, PlayError};
+pub use engine::{Analysis, Choice, Engine, Level, best};
 pub use line_scorer::LineScorer;
 pub use point::{NotationError, Point, Turn};
 pub use proof::{Proof, ProofError};

@@ -106,6 +106,11 @@ impl Gaps {
         self.0.iter().all(|gap| gap.contains(a) || gap.contains(b))
     }
 
+    /// The threats that a stone on `point` does not block.
+    pub(super) fn left_by(&self, point: Point) -> Self {
+        Self(self.0.iter().copied().filter(|gap| !gap.contains(point)).collect())
+    }
+
     /// The points that block every threat alone; none if there is no threat.
     #[inline]
     pub(super) fn single_blocks(&self) -> impl Iterator<Item = Point> {

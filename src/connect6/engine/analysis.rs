@@ -1,0 +1,110 @@
+//! What the engine reports.
+
+use std::fmt;
+
+use crate::connect6::point::Turn;
+use crate::{Score, Stop};
+
+/// The engine's view of a position, during a search or at its end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Analysis {
+    /// Never empty.
+    choices: Vec<Choice>,
+    depth: usize,
+    nodes: u64,
+    stopped: Option<Stop>,
+}
+
+impl Analysis {
+    pub(super) const fn new(
+        choices: Vec<Choice>,
+        depth: usize,
+        nodes: u64,
+        stopped: Option<Stop>,
+    ) -> Self {
+        Self { choices, depth, nodes, stopped }
+    }
+
+    /// The turn to play. It is always legal.
+    pub fn turn(&self) -> Turn {
+        self.choices[0].turn()
+    }
+
+    /// The score of that turn; see [`Choice::score`].
+    pub fn score(&self) -> Score {
+        self.choices[0].score
+    }
+
+    /// The expected line, from that turn on.
+    pub fn line(&self) -> &[Turn] {
+        &self.choices[0].line
+    }
+
+    /// The best few turns, the best first: as many as [`Engine::choices`](super::Engine::choices)
+    /// asked for, unless there are fewer that avoid losing at once, or one makes six.
+    pub fn choices(&self) -> &[Choice] {
+        &self.choices
+    }
+
+    /// The last depth that was searched to the end, in turns along the likeliest lines. It is 0 if
+    /// no search was needed, or none could be finished.
+    pub const fn depth(&self) -> usize {
+        self.depth
+    }
+
+    /// The positions visited, by all threads.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The limit that ended the search. `None` while it runs, and if it reached its depth or a proof.
+    pub const fn stopped(&self) -> Option<Stop> {
+        self.stopped
+    }
+}
+
+impl fmt::Display for Analysis {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "depth {}, {} nodes, {}", self.depth, self.nodes, self.choices[0])
+    }
+}
+
+/// A turn that the engine has weighed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Choice {
+    score: Score,
+    /// Never empty.
+    line: Vec<Turn>,
+}
+
+impl Choice {
+    pub(super) const fn new(score: Score, line: Vec<Turn>) -> Self {
+        Self { score, line }
+    }
+
+    /// The turn.
+    pub fn turn(&self) -> Turn {
+        self.line[0]
+    }
+
+    /// The score for the side to move.
+    ///
+    /// A win or a loss is proved, and comes within that many stones. Otherwise 200 points multiply
+    /// the odds of winning by about e, and 10,000 is a win against every defence that was tried.
+    /// With a scorer of your own the points are its own, and such a win is close to a billion.
+    pub const fn score(&self) -> Score {
+        self.score
+    }
+
+    /// The expected turns of both sides, from this one on.
+    pub fn line(&self) -> &[Turn] {
+        &self.line
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "score {}: {}", self.score, self.line[0])?;
+        self.line[1..].iter().try_for_each(|turn| write!(f, ", {turn}"))
+    }
+}

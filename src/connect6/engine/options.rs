@@ -1,0 +1,91 @@
+//! How the engine is set to play.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::root::MAX_DEPTH;
+use crate::Scorer;
+use crate::connect6::rules::Connect6;
+
+/// How well the engine plays. Every level takes a six that is there and blocks one that can be
+/// blocked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Looks one turn ahead, and misjudges badly.
+    Beginner,
+    /// Looks one turn ahead, and misjudges a little.
+    Easy,
+    /// Looks two turns ahead, but misses long chains of threats.
+    Medium,
+    /// Looks three turns ahead, and sees chains of threats.
+    Hard,
+    /// As well as the limits allow.
+    #[default]
+    Full,
+}
+
+impl Level {
+    /// The depth in turns, and how far estimates stray in points.
+    const fn handicap(self) -> (usize, i32) {
+        match self {
+            Self::Beginner => (1, 900),
+            Self::Easy => (1, 300),
+            Self::Medium => (2, 150),
+            Self::Hard => (3, 80),
+            Self::Full => (MAX_DEPTH, 0),
+        }
+    }
+}
+
+/// How far a seed makes estimates stray: enough to vary the choice among turns that are as good.
+const SEED_NOISE: i32 = 12;
+
+pub(super) type OwnScorer = Box<dyn Scorer<Connect6>>;
+
+/// Makes a copy of the user's scorer for each thread of each search.
+#[derive(Clone)]
+pub(super) struct ScorerSource(pub(super) Arc<dyn Fn() -> OwnScorer + Send + Sync>);
+
+impl fmt::Debug for ScorerSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("ScorerSource")
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Options {
+    pub(super) level: Level,
+    pub(super) max_depth: usize,
+    pub(super) threat_search: bool,
+    pub(super) choices: usize,
+    pub(super) seed: u64,
+    pub(super) scorer: Option<ScorerSource>,
+}
+
+impl Options {
+    pub(super) const DEFAULT: Self = Self {
+        level: Level::Full,
+        max_depth: MAX_DEPTH,
+        threat_search: true,
+        choices: 1,
+        seed: 0,
+        scorer: None,
+    };
+
+    pub(super) fn depth(&self) -> usize {
+        self.max_depth.clamp(1, self.level.handicap().0)
+    }
+
+    pub(super) fn noise(&self) -> i32 {
+        self.level.handicap().1.max(if self.seed == 0 { 0 } else { SEED_NOISE })
+    }
+
+    pub(super) const fn seeks_threats(&self) -> bool {
+        self.threat_search && matches!(self.level, Level::Hard | Level::Full)
+    }
+
+    pub(super) fn new_scorer(&self) -> Option<OwnScorer> {
+        self.scorer.as_ref().map(|source| source.0())
+    }
+}

@@ -1,0 +1,81 @@
+//! Line patterns: what an empty point sees along one line.
+//!
+//! For one side, each *arm* of a point is up to five places long and ends early at an enemy stone
+//! or the edge. An arm's code has a bit for each own stone, nearest first, under a leading 1 that
+//! marks its length. A *pattern* is the two codes side by side.
+//!
+//! The trainer compiles this file too, so it depends on nothing else.
+
+/// How far an arm reaches.
+pub const REACH: usize = 5;
+/// Patterns are numbered below this.
+pub const PATTERNS: usize = 64 * 64;
+
+const EMPTY: usize = 0;
+
+/// For five places of a [`Strip`], the arm codes of Black and White, placed as in a pattern.
+static ARMS: [[[u16; 2]; 1 << (2 * REACH)]; 2] = {
+    let mut arms = [[[0; 2]; 1 << (2 * REACH)]; 2];
+    let mut entry = 0;
+    while entry < 4 << (2 * REACH) {
+        let (is_after, side, places) = (entry & 1, entry >> 1 & 1, entry >> 2);
+        let (mut length, mut stones) = (0, 0);
+        while length < REACH {
+            let place = if is_after == 1 { length } else { REACH - 1 - length };
+            match places >> (2 * place) & 3 {
+                EMPTY => {}
+                stone if stone == side + 1 => stones |= 1 << length,
+                _ => break,
+            }
+            length += 1;
+        }
+        arms[is_after][places][side] = (1 << length | stones) << (6 * (1 - is_after));
+        entry += 1;
+    }
+    arms
+};
+
+/// One line at two bits a place (empty, Black, White, off the board), with [`REACH`] places of
+/// margin at each end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Strip(u64);
+
+impl Strip {
+    /// A line with no place on the board.
+    pub const WALL: Self = Self(u64::MAX);
+
+    /// The line with `place` on the board and empty.
+    #[inline]
+    pub const fn cleared(self, place: usize) -> Self {
+        Self(self.0 & !(3 << (2 * (place + REACH))))
+    }
+
+    /// The line with a stone of `side`, 0 for Black and 1 for White, on the empty `place`.
+    #[inline]
+    pub const fn with_stone(self, place: usize, side: usize) -> Self {
+        Self(self.0 | (side as u64 + 1) << (2 * (place + REACH)))
+    }
+
+    /// The patterns of Black and White at `place`.
+    #[inline]
+    pub fn patterns(self, place: usize) -> [usize; 2] {
+        let around = (self.0 >> (2 * place)) as usize;
+        let before = ARMS[0][around & 1023];
+        let after = ARMS[1][around >> (2 * REACH + 2) & 1023];
+        [0, 1].map(|side| usize::from(before[side] | after[side]) % PATTERNS)
+    }
+}
+
+/// How many runs of six through the point hold 0 to 5 own stones and no enemy.
+pub fn runs_by_stones(pattern: usize) -> [u8; 6] {
+    let mut runs = [0; 6];
+    let (before, after) = (pattern / 64, pattern % 64);
+    for length in 0..=REACH {
+        let rest = REACH - length;
+        if before >> length != 0 && after >> rest != 0 {
+            let stones = (before % (1 << length)).count_ones() + (after % (1 << rest)).count_ones();
+            runs[stones as usize] += 1;
+        }
+    }
+    runs
+}
