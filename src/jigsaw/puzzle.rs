@@ -23,7 +23,7 @@ use crate::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle(pub(super) Arc<Parts>);
 
-/// What a [`Builder`] has checked.
+/// What a [`Builder`] has checked, or a generator has cut.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Parts {
     pub(super) size: Size,

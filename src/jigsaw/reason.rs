@@ -26,7 +26,7 @@ pub enum Reason {
         /// How many the frame needs.
         needed: usize,
     },
-    /// The flat edges of a piece suit no cell of the frame.
+    /// No cell is left that suits the flat edges of a piece.
     NoCell {
         /// The number of the piece.
         piece: usize,
@@ -49,6 +49,11 @@ pub enum Reason {
     },
     /// Without turns, an edge faces one way more often than its mate faces the other.
     Unopposed {
+        /// The edge.
+        edge: Edge,
+    },
+    /// Among the joins between the pieces of the rim, an edge cannot be paired off.
+    UnpairedOnRim {
         /// The edge.
         edge: Edge,
     },
@@ -82,7 +87,7 @@ impl fmt::Display for Reason {
                 write!(f, "the frame needs {needed}, and the list has {found}")
             }
             Self::NoCell { piece } => {
-                write!(f, "the flat edges of piece {piece} suit no cell of the frame")
+                write!(f, "no cell is left that suits the flat edges of piece {piece}")
             }
             Self::FlatCount { found, needed } => {
                 let needed = counted(needed, "flat edge");
@@ -91,6 +96,9 @@ impl fmt::Display for Reason {
             Self::Unpaired { edge, count, mates } => write_unpaired(f, edge, count, mates),
             Self::Unopposed { edge } => {
                 write!(f, "without turns, not every edge of {edge} has a mate that faces it")
+            }
+            Self::UnpairedOnRim { edge } => {
+                write!(f, "the rim cannot close: along it, {edge} is more common than its mate")
             }
             Self::RimTooShort { unpaired, room } => {
                 write!(f, "{unpaired} edges have no mate, and the rim has room for {room}")

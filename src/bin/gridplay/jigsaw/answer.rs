@@ -60,12 +60,7 @@ impl Answer for LayoutAnswer {
     }
 
     fn json(&self) -> impl Serialize {
-        let layout = || LayoutJson {
-            width: self.layout.size().width(),
-            height: self.layout.size().height(),
-            cells: Cells(&self.layout),
-            matched: self.layout.matched(),
-        };
+        let layout = || LayoutJson::new(&self.layout);
         match self.verdict {
             Verdict::Solved => Json::Solved(layout()),
             Verdict::Unsolvable(reason) => Json::Unsolvable { reason: reason.to_string() },
@@ -93,11 +88,18 @@ enum Json<'a> {
 }
 
 #[derive(Serialize)]
-struct LayoutJson<'a> {
+pub struct LayoutJson<'a> {
     width: usize,
     height: usize,
     cells: Cells<'a>,
     matched: usize,
+}
+
+impl<'a> LayoutJson<'a> {
+    pub fn new(layout: &'a Layout) -> Self {
+        let (width, height) = (layout.size().width(), layout.size().height());
+        Self { width, height, cells: Cells(layout), matched: layout.matched() }
+    }
 }
 
 /// `[piece, turns]` or `null` for each cell, written without a copy of a million of them.

@@ -1,6 +1,8 @@
 //! `gridplay jigsaw`.
 
 mod answer;
+mod count;
+mod generate;
 mod options;
 mod solve;
 
@@ -8,6 +10,10 @@ mod solve;
 pub enum Command {
     /// Lay the pieces so that every edge fits
     Solve(solve::Solve),
+    /// Count the solutions
+    Count(count::Count),
+    /// Cut a seeded puzzle, and print its piece list
+    Generate(generate::Generate),
 }
 
 impl Command {
@@ -17,6 +23,8 @@ impl Command {
                 let text = solve.input.read()?;
                 solve.run(&text)
             }
+            Self::Count(count) => count.run(),
+            Self::Generate(generate) => generate.run(),
         }
     }
 }

@@ -1,13 +1,14 @@
 //! `gridplay jigsaw solve`.
 
 use anyhow::Result;
-use gridplay::Stop;
+use gridplay::jigsaw::Solver;
 
 use super::answer::LayoutAnswer;
 use super::options::RuleOptions;
 use crate::effort::{Effort, Workers};
 use crate::input::Input;
 use crate::output::Output;
+use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
 pub struct Solve {
@@ -27,6 +28,18 @@ impl Solve {
     /// Solves the piece list `text`.
     pub fn run(&self, text: &str) -> Result<()> {
         let puzzle = self.rules.parse(text)?;
-        self.output.print(&LayoutAnswer::new(&puzzle, Stop::Nodes.into()))
+        let solver = Solver::new()
+            .limits(self.effort.limits(None))
+            .threads(self.workers.threads)
+            .seed(self.workers.seed);
+        let bar = Progress::bar();
+        let outcome = solver.solve_with_progress(&puzzle, |now| {
+            let pieces = puzzle.pieces().len();
+            bar.show(now.done, || {
+                format!("{} of {pieces} pieces, {} nodes", now.fullest, now.nodes)
+            });
+        });
+        drop(bar);
+        self.output.print(&LayoutAnswer::new(&puzzle, outcome))
     }
 }

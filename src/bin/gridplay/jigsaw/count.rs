@@ -1,0 +1,116 @@
+//! `gridplay jigsaw count`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use gridplay::jigsaw::{Layout, Puzzle, Reason, Shard, Solver};
+use gridplay::{Limits, Stop};
+use serde::Serialize;
+
+use super::options::RuleOptions;
+use crate::effort::{Effort, Workers};
+use crate::input::Input;
+use crate::output::{Answer, Output};
+use crate::progress::Progress;
+
+#[derive(Debug, clap::Args)]
+pub struct Count {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    rules: RuleOptions,
+    /// Count only part I, from 1, of N disjoint parts
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Count {
+    pub fn run(&self) -> Result<()> {
+        let puzzle = self.rules.parse(&self.input.read()?)?;
+        let solver = Solver::new()
+            .limits(self.effort.limits(None))
+            .threads(self.workers.threads)
+            .shard(self.shard.unwrap_or_default());
+        let bar = Progress::bar();
+        let mut nodes = 0;
+        let outcome = solver.count_with_progress(&puzzle, |now| {
+            nodes = now.nodes;
+            bar.show(now.done, || format!("{} solutions, {nodes} nodes", now.solutions));
+        });
+        drop(bar);
+        let limit = outcome.stopped();
+        let count = outcome.best().unwrap_or_default();
+        let reason = (limit.is_none() && count == 0).then(|| evident_fault(&puzzle)).flatten();
+        let shard = self.shard;
+        self.output.print(&CountAnswer { puzzle, solver, count, limit, reason, shard, nodes })
+    }
+}
+
+/// Why there is no solution, if that shows without a search.
+fn evident_fault(puzzle: &Puzzle) -> Option<Reason> {
+    Solver::new().limits(Limits::new().nodes(0)).solve(puzzle).unsolvable()
+}
+
+struct CountAnswer {
+    puzzle: Puzzle,
+    solver: Solver,
+    count: gridplay::Count,
+    limit: Option<Stop>,
+    reason: Option<Reason>,
+    shard: Option<Shard>,
+    nodes: u64,
+}
+
+impl Answer for CountAnswer {
+    fn headline(&self) -> String {
+        let plural = if self.count == 1 { "" } else { "s" };
+        let part = self.shard.map(|shard| format!(" in shard {shard}")).unwrap_or_default();
+        let ending = match (self.limit, self.reason) {
+            (Some(limit), _) => format!(" so far; stopped, as {limit}"),
+            (None, Some(reason)) => format!(": {reason}"),
+            (None, None) => String::new(),
+        };
+        format!("{} solution{plural}{part}{ending}", self.count)
+    }
+
+    fn details(&self, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn json(&self) -> impl Serialize {
+        Json {
+            status: if self.limit.is_some() { "stopped" } else { "complete" },
+            count: self.count.to_u64(),
+            limit: self.limit,
+            reason: self.reason.map(|reason| reason.to_string()),
+            shard: self.shard,
+            nodes: self.nodes,
+        }
+    }
+
+    /// The first solution that was counted, or else the frame with its hints.
+    fn svg(&self) -> Result<String> {
+        let first = self.solver.solutions(&self.puzzle).take(usize::from(self.count != 0)).next();
+        Ok(first.and_then(Result::ok).unwrap_or_else(|| Layout::new(&self.puzzle)).to_svg())
+    }
+}
+
+#[derive(Serialize)]
+struct Json {
+    status: &'static str,
+    /// Solutions are met one by one, so their number always fits.
+    count: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<Shard>,
+    nodes: u64,
+}

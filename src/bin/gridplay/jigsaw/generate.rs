@@ -1,0 +1,111 @@
+//! `gridplay jigsaw generate`.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use gridplay::jigsaw::{GenerateError, Generator, Layout};
+use gridplay::{Size, Stop};
+use serde::Serialize;
+
+use super::answer::LayoutJson;
+use super::options::BorderName;
+use crate::effort::{Effort, Workers};
+use crate::output::{Answer, Output};
+use crate::progress::Progress;
+
+/// Some proofs of uniqueness would never end.
+const DEFAULT_TIME: Duration = Duration::from_secs(60);
+
+#[derive(Debug, clap::Args)]
+pub struct Generate {
+    /// The frame
+    #[arg(long, value_name = "WxH", default_value = "6x4")]
+    size: Size,
+    /// Use tabs and blanks of N shapes; by default every join has its own
+    #[arg(long, value_name = "N")]
+    shapes: Option<u32>,
+    /// Use N colours instead of shapes
+    #[arg(long, alias = "colors", value_name = "N", conflicts_with = "shapes")]
+    colours: Option<u32>,
+    /// Give the joins along the rim N further shapes or colours, as Eternity II does
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    rim_palette: u32,
+    /// What lies on the rim
+    #[arg(long, value_name = "RULE", ignore_case = true, default_value = "flat")]
+    border: BorderName,
+    /// Do not turn the pieces
+    #[arg(long)]
+    no_turns: bool,
+    /// Make sure of one solution, up to turning the board; gives up after 60 s by default
+    #[arg(long)]
+    unique: bool,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Generate {
+    pub fn run(&self) -> Result<()> {
+        let spinner = Progress::spinner();
+        let generated = self.generator().generate_solved_with_progress(|now| {
+            spinner.show(now.done, || format!("{:.0}% of a proof of uniqueness", 100.0 * now.done));
+        });
+        drop(spinner);
+        match generated {
+            Err(GenerateError::Stopped(Stop::Time)) if self.unique => bail!(
+                "no puzzle was proved unique in time; use more shapes or colours, or more --seconds"
+            ),
+            generated => self.output.print(&Generated(generated?)),
+        }
+    }
+
+    fn generator(&self) -> Generator {
+        let generator = Generator::new(self.size)
+            .rim_palette(self.rim_palette)
+            .border(self.border.into())
+            .turns(!self.no_turns)
+            .unique(self.unique)
+            .seed(self.workers.seed)
+            .threads(self.workers.threads)
+            .limits(self.effort.limits(Some(DEFAULT_TIME)));
+        match (self.shapes, self.colours) {
+            (Some(shapes), _) => generator.shapes(shapes),
+            (None, Some(colours)) => generator.colours(colours),
+            (None, None) => generator,
+        }
+    }
+}
+
+/// A puzzle, laid as it was cut.
+struct Generated(Layout);
+
+impl Answer for Generated {
+    /// A comment, since the whole answer is a piece list.
+    fn headline(&self) -> String {
+        "# top, right, bottom and left of each piece".into()
+    }
+
+    fn details(&self, out: &mut dyn Write) -> io::Result<()> {
+        write!(out, "{}", self.0.puzzle())
+    }
+
+    fn json(&self) -> impl Serialize {
+        Json { status: "generated", puzzle: self.0.puzzle(), solution: LayoutJson::new(&self.0) }
+    }
+
+    fn svg(&self) -> Result<String> {
+        Ok(self.0.to_svg())
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    status: &'static str,
+    puzzle: &'a gridplay::jigsaw::Puzzle,
+    #[serde(flatten)]
+    solution: LayoutJson<'a>,
+}

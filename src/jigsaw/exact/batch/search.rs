@@ -1,0 +1,122 @@
+//! Depth-first search over batches of states.
+
+use std::sync::Arc;
+
+use super::kernel::{Kernel, Pick, State, start};
+use super::tables::Tables;
+use crate::Stop;
+use crate::jigsaw::exact::engine::{Engine, Halt, report, slice};
+use crate::jigsaw::exact::heap::Choice;
+use crate::meter::Meter;
+
+/// About this many states take a step together.
+pub(super) const BATCH: usize = 512;
+
+/// A batch of states with the same cells filled.
+#[derive(Clone, Debug, Default)]
+struct Level<const N: usize> {
+    states: Vec<State<N>>,
+    /// How each state came from one in the level before, which stays put until this one is done.
+    picks: Vec<Pick>,
+    /// The states from `next` up to `len` have not been continued yet.
+    next: usize,
+    len: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Search<const N: usize> {
+    tables: Arc<Tables>,
+    /// One for each number of steps taken, from none to all.
+    levels: Vec<Level<N>>,
+    depth: usize,
+    fullest: Vec<Choice>,
+}
+
+impl<const N: usize> Search<N> {
+    pub(super) fn new(tables: &Arc<Tables>) -> Self {
+        let mut levels = vec![Level::default(); tables.stages.len() + 1];
+        levels[0].states.push(start(tables));
+        Self { tables: tables.clone(), levels, depth: 0, fullest: Vec::new() }
+    }
+
+    /// Fills the next level from as many states of this one as it takes, keeping only `only` if
+    /// that is given, and moves on to it.
+    #[inline]
+    fn descend(&mut self, enough: usize, only: Option<Choice>) -> usize {
+        let kernel = Kernel::new(&self.tables, self.depth);
+        let (done, rest) = self.levels.split_at_mut(self.depth + 1);
+        let (parents, children) = (&mut done[self.depth], &mut rest[0]);
+        let states = &parents.states[..parents.len];
+        if children.picks.len() < kernel.room(enough) {
+            children.picks.resize(kernel.room(enough), Pick::default());
+        }
+        let mut count = kernel.pick(states, &mut parents.next, &mut children.picks, enough);
+        if let Some(choice) = only {
+            let is_chosen = |pick: &Pick| u32::from(kernel.candidate(*pick).choice) == choice.0;
+            let place = children.picks[..count].iter().position(is_chosen);
+            children.picks.swap(0, place.unwrap_or(0));
+            count = usize::from(place.is_some());
+        }
+        if children.states.len() < count {
+            children.states.reserve_exact(kernel.room(enough) - children.states.len());
+            children.states.resize(count, [0; N]);
+        }
+        kernel.lay(states, &children.picks[..count], &mut children.states);
+        (children.next, children.len) = (0, count);
+        self.depth += 1;
+        if count > 0 && self.depth > self.fullest.len() {
+            self.fullest = self.trace(0);
+        }
+        count
+    }
+
+    /// The choices that led to state number `state` of the current level.
+    fn trace(&self, mut state: usize) -> Vec<Choice> {
+        let mut path = vec![Choice::default(); self.depth];
+        for step in (0..self.depth).rev() {
+            let pick = self.levels[step + 1].picks[state];
+            path[step] = Choice(Kernel::new(&self.tables, step).candidate(pick).choice.into());
+            state = pick.parent();
+        }
+        path
+    }
+}
+
+impl<const N: usize> Engine for Search<N> {
+    fn begin(&mut self, prefix: &[Choice]) {
+        self.depth = 0;
+        (self.levels[0].next, self.levels[0].len) = (0, 1);
+        for &choice in prefix {
+            self.descend(1, Some(choice));
+        }
+    }
+
+    fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
+        let (allowed, mut nodes) = (slice(meter), 0);
+        let halt = loop {
+            let level = &mut self.levels[self.depth];
+            if level.next == level.len {
+                if self.depth == 0 {
+                    break Halt::Exhausted;
+                }
+                self.depth -= 1;
+            } else if self.depth == self.tables.stages.len() {
+                level.next += 1;
+                break Halt::Found;
+            } else if nodes >= allowed {
+                break Halt::Paused;
+            } else {
+                nodes += self.descend(BATCH.min(allowed), None);
+            }
+        };
+        report(halt, nodes, meter)
+    }
+
+    fn path(&self) -> Vec<Choice> {
+        self.trace(self.levels[self.depth].next - 1)
+    }
+
+    fn fullest(&self) -> &[Choice] {
+        &self.fullest
+    }
+}

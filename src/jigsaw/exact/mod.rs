@@ -1,0 +1,46 @@
+//! The exact search.
+
+mod batch;
+mod census;
+mod engine;
+mod fullest;
+mod heap;
+mod index;
+mod labels;
+mod links;
+mod listing;
+mod order;
+mod plan;
+mod planner;
+mod restarts;
+mod schedule;
+mod seek;
+mod sides;
+mod sweep;
+mod symmetry;
+mod tally;
+mod team;
+mod walker;
+
+pub(super) use self::listing::Listing;
+pub(super) use self::seek::Seek;
+pub(super) use self::tally::count;
+use super::reason::Reason;
+use crate::Stop;
+use crate::meter::Meter;
+
+/// Why there is nothing to search.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Setback {
+    #[error(transparent)]
+    Unsolvable(#[from] Reason),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+/// Looks at the limits now and then, in a loop of set-up that is at item `number`.
+#[inline]
+pub(super) fn pace(meter: &mut Meter, number: usize) -> Result<(), Stop> {
+    const PERIOD: usize = 1 << 14;
+    if number % PERIOD == PERIOD - 1 { meter.check() } else { Ok(()) }
+}

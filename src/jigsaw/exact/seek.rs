@@ -1,0 +1,187 @@
+//! Finds a solution, or one more than is known.
+
+use std::sync::{Arc, OnceLock};
+
+use super::batch::Tables;
+use super::engine::Halt;
+use super::fullest::Fullest;
+use super::planner::{Menu, usual_orders};
+use super::restarts::Restarts;
+use super::schedule::Schedule;
+use super::sweep::Sweep;
+use super::symmetry::{Quotient, is_turn_of};
+use super::team::{self, Next, Worker};
+use super::{Setback, census, links};
+use crate::jigsaw::layout::Layout;
+use crate::jigsaw::progress::Progress;
+use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::reason::Reason;
+use crate::jigsaw::shard::Shard;
+use crate::meter::Meter;
+use crate::random::Random;
+use crate::{Outcome, Stop};
+
+/// The restarts that a small puzzle gets before orders are weighed, which takes far longer.
+const EARLY_RESTARTS: u64 = 7;
+/// The nodes that the sweep has to itself at the start, for each piece.
+const HEAD_START: i64 = 64;
+/// The nodes that the sweep gets for each one of the restarts, whose nodes are slower.
+const SWEEP_SHARE: i64 = 8;
+
+/// A search for the first solution, or the first two.
+pub(in crate::jigsaw) struct Seek<'a> {
+    pub(in crate::jigsaw) puzzle: &'a Puzzle,
+    pub(in crate::jigsaw) seed: u64,
+    pub(in crate::jigsaw) threads: usize,
+    pub(in crate::jigsaw) meter: &'a mut Meter,
+    pub(in crate::jigsaw) progress: &'a mut dyn FnMut(&Progress),
+}
+
+impl Seek<'_> {
+    pub(in crate::jigsaw) fn solve(mut self) -> Outcome<Layout, Reason> {
+        let (finds, mut fullest) = (Finds::default(), Fullest::default());
+        match (self.run(&finds, &mut fullest), finds.first.into_inner()) {
+            (_, Some(solution)) => Outcome::Solved(solution),
+            (Ok(()), None) => Outcome::Unsolvable(Reason::Exhausted),
+            (Err(Setback::Unsolvable(reason)), None) => Outcome::Unsolvable(reason),
+            (Err(Setback::Stopped(reason)), None) => {
+                let best = fullest.layout().unwrap_or_else(|| Layout::new(self.puzzle));
+                Outcome::Stopped { reason, best: Some(best) }
+            }
+        }
+    }
+
+    /// Whether all solutions are turns of one, which may be `known` already.
+    pub(in crate::jigsaw) fn is_unique(mut self, known: Option<Layout>) -> Result<bool, Setback> {
+        let first = known.map(OnceLock::from).unwrap_or_default();
+        let finds = Finds { first, second: Some(OnceLock::new()) };
+        let ending = self.run(&finds, &mut Fullest::default());
+        if finds.are_enough() {
+            return Ok(false);
+        }
+        ending?;
+        Ok(finds.first.get().map(|_| true).ok_or(Reason::Exhausted)?)
+    }
+
+    /// Searches until there are enough `finds`, or no more.
+    fn run(&mut self, finds: &Finds, fullest: &mut Fullest) -> Result<(), Setback> {
+        let labels = census::check(self.puzzle, self.meter)?;
+        if let Some(only) = links::assemble(self.puzzle, &labels, self.meter)? {
+            finds.add(only);
+            return Ok(());
+        }
+        let quotient = Quotient::new(self.puzzle, labels, self.meter)?;
+        if Tables::suit(&quotient.heap) {
+            self.try_luck(&quotient, finds, fullest)?;
+        }
+        if !finds.are_enough() {
+            let schedule = Schedule::new(quotient, Shard::WHOLE, self.threads, self.meter)?;
+            self.search(&Arc::new(schedule), finds, fullest)?;
+        }
+        Ok(())
+    }
+
+    fn try_luck(
+        &mut self,
+        Quotient { heap, cases, .. }: &Quotient,
+        finds: &Finds,
+        fullest: &mut Fullest,
+    ) -> Result<(), Stop> {
+        self.meter.hold(heap.bytes() + Restarts::bytes(heap))?;
+        let menus = cases.iter().map(|&pin| Menu { pin, orders: usual_orders(heap, pin) });
+        let mut restarts = Restarts::new(heap, menus.collect(), self.seed);
+        while restarts.finished() < EARLY_RESTARTS && !finds.are_enough() {
+            if let Some(solution) = restarts.run(fullest, self.meter)? {
+                finds.add(solution);
+            }
+        }
+        Ok(())
+    }
+
+    fn search(
+        &mut self,
+        schedule: &Arc<Schedule>,
+        finds: &Finds,
+        fullest: &mut Fullest,
+    ) -> Result<(), Stop> {
+        let (heap, mut seeds) = (&schedule.heap, Random::new(self.seed));
+        let menus: Vec<_> = schedule.cases.iter().map(|case| case.menu.clone()).collect();
+        let seeker = |sweep| Seeker {
+            sweep,
+            sweep_credit: HEAD_START * heap.puzzle.size().area() as i64,
+            restarts: Restarts::new(heap, menus.clone(), seeds.next_u64()),
+            fullest: fullest.clone(),
+            finds,
+        };
+        let sweeps = Sweep::team(schedule, self.threads, Restarts::bytes(heap), self.meter)?;
+        let mut seekers: Vec<_> = sweeps.into_iter().map(seeker).collect();
+        team::run(&mut seekers, schedule, self.meter, self.progress).inspect_err(|_| {
+            let records = seekers.into_iter().flat_map(|s| [s.sweep.fullest(), s.fullest]);
+            *fullest = records.max_by_key(Fullest::depth).unwrap_or_default();
+        })
+    }
+}
+
+/// The solutions that all workers have found.
+#[derive(Default)]
+struct Finds {
+    first: OnceLock<Layout>,
+    /// If it is sought: set once there is a solution that is not a turn of the first.
+    second: Option<OnceLock<()>>,
+}
+
+impl Finds {
+    fn add(&self, solution: Layout) {
+        if let Err(solution) = self.first.set(solution)
+            && let Some((first, second)) = self.first.get().zip(self.second.as_ref())
+            && !is_turn_of(first, &solution)
+        {
+            second.get_or_init(|| ());
+        }
+    }
+
+    fn are_enough(&self) -> bool {
+        self.first.get().is_some() && self.second.as_ref().is_none_or(|set| set.get().is_some())
+    }
+}
+
+/// Divides its time between the sweep, which never repeats itself and so ends, and restarts,
+/// which are quicker where solutions are many.
+struct Seeker<'a> {
+    sweep: Sweep,
+    /// The nodes that the sweep may spend before the restarts have their turn.
+    sweep_credit: i64,
+    restarts: Restarts,
+    /// Of the restarts.
+    fullest: Fullest,
+    finds: &'a Finds,
+}
+
+impl Worker for Seeker<'_> {
+    fn work(&mut self, meter: &mut Meter) -> Result<Next, Stop> {
+        let before = meter.nodes();
+        let solution = if self.sweep_credit > 0 {
+            let halt = self.sweep.run(meter)?;
+            self.sweep_credit -= (meter.nodes() - before) as i64;
+            match halt {
+                Halt::Found => self.sweep.solution(),
+                Halt::Paused => None,
+                Halt::Exhausted => return Ok(Next::Leave),
+            }
+        } else {
+            let solution = self.restarts.run(&mut self.fullest, meter)?;
+            self.sweep_credit += SWEEP_SHARE * (1 + meter.nodes() - before) as i64;
+            solution
+        };
+        solution.into_iter().for_each(|solution| self.finds.add(solution));
+        Ok(if self.finds.are_enough() { Next::Dismiss } else { Next::Continue })
+    }
+
+    fn pictures(&self) -> u64 {
+        0
+    }
+
+    fn depth(&self) -> usize {
+        self.sweep.depth().max(self.fullest.depth())
+    }
+}

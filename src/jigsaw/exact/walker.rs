@@ -1,0 +1,192 @@
+//! Plain backtracking, a piece at a time, for puzzles of any size.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::engine::{Engine, Halt, report, slice};
+use super::heap::{Choice, Heap};
+use super::index::Index;
+use super::labels::Label;
+use super::plan::{Plan, Step};
+use super::sides::{Sides, beside, opposite};
+use crate::Stop;
+use crate::meter::Meter;
+
+/// The candidates for one step that have not been tried.
+#[derive(Clone, Debug)]
+struct Frame {
+    entries: Range<u32>,
+    /// The side of the cell that the entries' tops go on.
+    lead: u8,
+}
+
+#[derive(Debug)]
+pub(super) struct Walker {
+    plan: Arc<Plan>,
+    index: Arc<Index>,
+    /// For each cell, the labels that its piece must have. The order of cells is fixed, so a step
+    /// reads only what earlier ones wrote, and nothing needs undoing.
+    wanted: Vec<[Label; 4]>,
+    stock: Vec<u32>,
+    path: Vec<Choice>,
+    /// One for each step after the prefix, up to the one being filled.
+    frames: Vec<Frame>,
+    /// A path of this length counts as found.
+    goal: usize,
+    /// Whether `path` is as long as the goal and has yet to be reported.
+    has_arrived: bool,
+    fullest: Vec<Choice>,
+    /// `fullest` and `path` agree this far, so a new record copies only the rest.
+    agreed: usize,
+}
+
+impl Walker {
+    pub(super) fn new(
+        plan: &Arc<Plan>,
+        index: &Arc<Index>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let steps = plan.steps.len();
+        Ok(Self {
+            plan: plan.clone(),
+            index: index.clone(),
+            wanted: plan.wanted_labels(meter)?,
+            stock: plan.stock(),
+            path: Vec::with_capacity(steps),
+            frames: Vec::with_capacity(steps + 1),
+            goal: steps,
+            has_arrived: false,
+            fullest: Vec::with_capacity(steps),
+            agreed: 0,
+        })
+    }
+
+    pub(super) fn bytes(heap: &Heap) -> usize {
+        heap.puzzle.size().area() * (size_of::<[Label; 4]>() + size_of::<Frame>() + 3 * 4)
+    }
+
+    /// Starts afresh, to find each way to fill the first `steps`.
+    pub(super) fn begin_prefixes(&mut self, steps: usize) {
+        self.goal = steps;
+        self.begin(&[]);
+    }
+
+    /// Opens a frame for the next step, which is empty once the goal is reached.
+    #[inline]
+    fn open(&mut self) {
+        self.has_arrived = self.path.len() == self.goal;
+        let frame = if self.has_arrived {
+            Frame { entries: 0..0, lead: 0 }
+        } else {
+            self.candidates(self.plan.steps[self.path.len()])
+        };
+        self.frames.push(frame);
+    }
+
+    #[inline]
+    fn candidates(&self, step: Step) -> Frame {
+        let wanted = &self.wanted[step.cell as usize];
+        // Flat edges are the commonest, so a pair of other sides narrows the choice most.
+        let first_of_pair = |sides: Sides| sides.and(sides.turned(3)).iter().next();
+        let inner = step.known.without(step.outward);
+        let pair = first_of_pair(inner)
+            .or_else(|| inner.and(step.known.turned(3)).iter().next())
+            .or_else(|| first_of_pair(step.known));
+        let (entries, lead) = match (pair, step.known.iter().next()) {
+            (Some(s), _) => (self.index.with_top_and_right(wanted[s], wanted[(s + 1) % 4]), s),
+            (None, Some(side)) => (self.index.with_top(wanted[side]), side),
+            (None, None) => (self.index.all(), 0),
+        };
+        Frame { entries, lead: lead as u8 }
+    }
+
+    /// The next candidate of `frame` that is in stock and fits. Each one tried costs `effort`.
+    #[inline]
+    fn next_fit(&self, frame: &mut Frame, effort: &mut usize) -> Option<Choice> {
+        let heap = &*self.plan.heap;
+        let step = *self.plan.steps.get(self.path.len())?;
+        let wanted = &self.wanted[step.cell as usize];
+        frame.entries.find_map(|entry| {
+            *effort += 1;
+            let upright = self.index.entries[entry as usize].choice;
+            let design = upright.design();
+            let period = usize::from(heap.designs[design].period);
+            let choice =
+                Choice::new(design, (upright.turns() + usize::from(frame.lead)) & (period - 1));
+            let fits =
+                self.stock[design] > 0 && step.admits(&heap.designs[design], choice.turns()) && {
+                    let labels = heap.labels_of(choice);
+                    Sides::from_fn(|side| labels[side] != wanted[side]).and(step.known)
+                        == Sides::NONE
+                };
+            fits.then_some(choice)
+        })
+    }
+
+    #[inline]
+    fn lay(&mut self, choice: Choice) {
+        let (heap, step) = (&*self.plan.heap, self.plan.steps[self.path.len()]);
+        let labels = heap.labels_of(choice);
+        for side in step.open.iter() {
+            let neighbour = beside(step.cell as usize, side, heap.puzzle.size().width());
+            self.wanted[neighbour][opposite(side)] = heap.labels.mate(labels[side]);
+        }
+        self.stock[choice.design()] -= 1;
+        self.path.push(choice);
+        if self.path.len() > self.fullest.len() {
+            self.fullest.truncate(self.agreed);
+            self.fullest.extend_from_slice(&self.path[self.agreed..]);
+            self.agreed = self.path.len();
+        }
+    }
+
+    #[inline]
+    fn lift(&mut self) {
+        if let Some(choice) = self.path.pop() {
+            self.stock[choice.design()] += 1;
+            self.agreed = self.agreed.min(self.path.len());
+        }
+    }
+}
+
+impl Engine for Walker {
+    fn begin(&mut self, prefix: &[Choice]) {
+        while !self.path.is_empty() {
+            self.lift();
+        }
+        prefix.iter().for_each(|&choice| self.lay(choice));
+        self.frames.clear();
+        self.open();
+    }
+
+    fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
+        let (allowed, mut effort, mut nodes) = (slice(meter), 0, 0);
+        let halt = loop {
+            if std::mem::take(&mut self.has_arrived) {
+                break Halt::Found;
+            }
+            if effort >= allowed {
+                break Halt::Paused;
+            }
+            let Some(mut frame) = self.frames.pop() else { break Halt::Exhausted };
+            if let Some(choice) = self.next_fit(&mut frame, &mut effort) {
+                self.frames.push(frame);
+                self.lay(choice);
+                self.open();
+                nodes += 1;
+            } else {
+                self.lift();
+                effort += 1;
+            }
+        };
+        report(halt, nodes, meter)
+    }
+
+    fn path(&self) -> Vec<Choice> {
+        self.path.clone()
+    }
+
+    fn fullest(&self) -> &[Choice] {
+        &self.fullest
+    }
+}

@@ -1,0 +1,99 @@
+//! Parts of a count, for separate processes or machines.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::text::quote;
+
+/// One of several disjoint parts of a search, written `I/N` with `I` from 1.
+///
+/// The parts take similar times, and their counts add up to the whole. They depend only on the
+/// puzzle as listed and on `N`: not on the platform, the threads, the seed or the limits. They may
+/// change between releases, so count all parts with the same one.
+///
+/// ```
+/// use gridplay::Count;
+/// use gridplay::jigsaw::{Puzzle, Shard, Solver};
+///
+/// let puzzle: Puzzle = "1 1 1 2\n1 1 2 2\n1 2 1 2\n2 2 2 1".parse()?;
+/// let mut total = Count::default();
+/// for number in 1..=3 {
+///     let part = Solver::new().shard(Shard::new(number, 3)?).count(&puzzle);
+///     total = total + part.solved().ok_or("stopped")?;
+/// }
+/// assert_eq!(Solver::new().count(&puzzle).solved(), Some(total));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Shard {
+    number: u32,
+    count: u32,
+}
+
+impl Shard {
+    /// The only part of one: the whole search.
+    pub const WHOLE: Self = Self { number: 1, count: 1 };
+
+    /// Part `number`, from 1, of `count`.
+    ///
+    /// # Errors
+    ///
+    /// Unless `number` is 1 to `count`.
+    pub fn new(number: u32, count: u32) -> Result<Self, ShardError> {
+        if (1..=count).contains(&number) {
+            Ok(Self { number, count })
+        } else {
+            Err(ShardError(format!("{number}/{count}")))
+        }
+    }
+
+    /// Which part this is, from 1.
+    pub const fn number(self) -> u32 {
+        self.number
+    }
+
+    /// How many parts there are.
+    pub const fn count(self) -> u32 {
+        self.count
+    }
+
+    /// The task that is this part's in its turn number `turn`. Each turn deals one task to every
+    /// part, starting from a different one, so that no part is in step with the search's branching.
+    pub(super) fn task(self, turn: u64) -> u64 {
+        let count = u64::from(self.count);
+        let first = turn.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        turn.saturating_mul(count).saturating_add((first + u64::from(self.number) - 1) % count)
+    }
+}
+
+impl Default for Shard {
+    fn default() -> Self {
+        Self::WHOLE
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.number, self.count)
+    }
+}
+
+impl FromStr for Shard {
+    type Err = ShardError;
+
+    fn from_str(text: &str) -> Result<Self, ShardError> {
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, count)| number.trim().parse().ok().zip(count.trim().parse().ok()));
+        let (number, count) = numbers.ok_or_else(|| ShardError(quote(text)))?;
+        Self::new(number, count)
+    }
+}
+
+#[cfg(feature = "serde")]
+crate::text::serde_as_text!(Shard);
+
+/// Numbers or text that are not a [`Shard`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} is not a shard; write I/N with I from 1 to N, as in 2/8")]
+pub struct ShardError(String);
