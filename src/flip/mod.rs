@@ -1,1 +1,63 @@
 //! The flip game and the Lights Out family.
+//!
+//! A press advances some lights by one colour, and the aim is to bring all of them to a goal.
+//!
+//! ```
+//! use gridplay::{Outcome, flip};
+//!
+//! let board: flip::Board = "bwwb/bbwb/bwwb/bwww".parse()?;
+//! match flip::solve(&board) {
+//!     Outcome::Solved(solution) => println!("{} presses:\n{solution}", solution.presses()),
+//!     Outcome::Unsolvable(why) => println!("impossible: {why}"),
+//!     Outcome::Stopped { reason, .. } => println!("{reason}"),
+//! }
+//! # Ok::<(), flip::ParseError>(())
+//! ```
+//!
+//! - A [`Ruleset`] is what never changes: any rectangle, with holes or as a torus; a [`Stencil`] or
+//!   any wiring of buttons; 2 to 10 colours; a [`Goal`]; and whether only lit cells can be pressed.
+//! - A [`Board`] is a ruleset and its lights. It can be pressed, edited, read, written and drawn.
+//! - [`solve`] gives the fewest presses, or a [`Witness`] that there is no solution. A [`Solver`]
+//!   also gives any solution, a hint, the number of solutions, all of them, and the nullity.
+//! - A [`Generator`] makes solvable boards from a seed, also with an exact number of presses.
+//!
+//! A ruleset is a [`Puzzle`](crate::Puzzle) whose states are [`Grid`]s, so it also works with the
+//! generic [`search`](crate::search)es, with [`CellsLeft`] as its scorer.
+//!
+//! Which of equally short solutions is found, which witness, the order of [`Solutions`] and the
+//! nodes that a search takes may change between releases. Text forms and seeds will not.
+
+mod bfs;
+mod board;
+mod builder;
+mod error;
+mod fewest;
+mod generator;
+mod grid;
+mod kernels;
+mod linear;
+mod play;
+mod rules;
+mod solution;
+mod solutions;
+mod solver;
+mod svg;
+mod text;
+mod wiring;
+mod witness;
+mod work;
+
+pub use board::Board;
+pub use builder::RulesetBuilder;
+pub use error::{BoardError, OrderMatters, PressError};
+pub use generator::{Generator, TooManyPresses};
+pub use grid::Grid;
+pub use play::CellsLeft;
+pub use rules::{Goal, Ruleset};
+pub use solution::Solution;
+pub use solutions::Solutions;
+pub use solver::{Method, Solver, solve};
+pub use text::{ParseError, TathamError};
+pub use wiring::Stencil;
+pub use witness::{Impossible, Witness};
+pub use work::Progress;

@@ -1,0 +1,121 @@
+//! `gridplay flip generate`.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use gridplay::flip::{Board, Generator, Ruleset};
+use gridplay::{Outcome, Size};
+use serde::Serialize;
+use serde_json::json;
+
+use super::rules::Rules;
+use crate::effort::{self, Effort, Workers};
+use crate::input;
+use crate::output::{Answer, Output};
+
+/// The search for an exact number of presses cannot tell when there is no such board.
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Debug, clap::Args)]
+pub struct Generate {
+    /// The width and height
+    #[arg(long, value_name = "WxH", default_value = "5x5", conflicts_with = "like")]
+    size: Size,
+    /// Take the size, holes, buttons and other rules from the board in FILE
+    #[arg(long, value_name = "FILE")]
+    like: Option<PathBuf>,
+    /// Make a board whose shortest solution has exactly N presses, seeking it for up to 10 seconds
+    #[arg(long, value_name = "N")]
+    presses: Option<u64>,
+    /// Make N boards from successive seeds, one a line, as `solve --batch` reads them
+    #[arg(long, value_name = "N", conflicts_with = "svg")]
+    boards: Option<u64>,
+    /// Write a game ID for Flip in Simon Tatham's puzzle collection
+    #[arg(long)]
+    tatham: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+impl Generate {
+    pub fn run(self) -> Result<()> {
+        let rules = self.rules()?;
+        if self.tatham {
+            Board::blank(&rules).to_tatham_id()?;
+        }
+        let generator =
+            Generator::new(&rules).limits(self.effort.limits(self.presses.map(|_| DEFAULT_TIME)));
+        let generator = self.presses.into_iter().fold(generator, Generator::presses);
+        for offset in 0..self.boards.unwrap_or(1) {
+            let seed = self.workers.seed.wrapping_add(offset);
+            let outcome = generator.clone().seed(seed).generate();
+            self.output.print(&self.level(outcome, seed)?)?;
+            if effort::is_interrupted() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn rules(&self) -> Result<Ruleset> {
+        let builder = self.rules.builder();
+        let Some(path) = &self.like else { return Ok(builder.build(self.size)?) };
+        let board = builder.parse(&input::read_file(path)?);
+        Ok(board.with_context(|| format!("cannot read {}", path.display()))?.rules().clone())
+    }
+
+    fn level(&self, outcome: Outcome<Board, impl ToString>, seed: u64) -> Result<Level> {
+        let (status, text, board) = match outcome {
+            Outcome::Solved(board) => {
+                let text = match self.boards {
+                    _ if self.tatham => board.to_tatham_id()?,
+                    Some(_) => format!("{board:#}"),
+                    None => board.to_string(),
+                };
+                ("generated", text, Some(board))
+            }
+            Outcome::Unsolvable(reason) => ("unsolvable", reason.to_string(), None),
+            Outcome::Stopped { reason, .. } => ("stopped", reason.to_string(), None),
+        };
+        Ok(Level { status, seed, text, board })
+    }
+}
+
+struct Level {
+    status: &'static str,
+    seed: u64,
+    /// The board, or why there is none.
+    text: String,
+    board: Option<Board>,
+}
+
+impl Answer for Level {
+    fn headline(&self) -> String {
+        if self.board.is_some() {
+            self.text.clone()
+        } else {
+            format!("No board was found: {}", self.text)
+        }
+    }
+
+    fn details(&self, _: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn json(&self) -> impl Serialize {
+        let key = if self.board.is_some() { "board" } else { "reason" };
+        json!({"status": self.status, "seed": self.seed.to_string(), key: self.text})
+    }
+
+    fn svg(&self) -> Result<String> {
+        self.board.as_ref().map(Board::to_svg).context("there is no board to draw")
+    }
+}

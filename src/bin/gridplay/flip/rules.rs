@@ -1,0 +1,36 @@
+//! The options that state rules.
+
+use gridplay::flip::{Goal, Ruleset, RulesetBuilder, Stencil};
+
+/// Each overrides the line of its name in the text of a board.
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Rules")]
+pub struct Rules {
+    /// off, on, uniform, or a pattern such as 010/111/010 [default: uniform for w and b, else off]
+    #[arg(long, allow_hyphen_values = true)]
+    goal: Option<Goal>,
+    /// What a press changes: cross, diagonal, knight, row-column, or offsets such as "0,0 1,0 0,-1"
+    /// [default: cross]
+    #[arg(long, allow_hyphen_values = true)]
+    stencil: Option<Stencil>,
+    /// Make the board a torus
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    wrap: Option<bool>,
+    /// A press advances lights by one, modulo K, from 2 to 10 [default: 2]
+    #[arg(long, alias = "colors", value_name = "K", value_parser = clap::value_parser!(u8).range(2..=10))]
+    colours: Option<u8>,
+    /// Let only lit cells be pressed
+    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    lit_only: Option<bool>,
+}
+
+impl Rules {
+    pub fn builder(&self) -> RulesetBuilder {
+        let builder = Ruleset::builder();
+        let builder = self.goal.iter().cloned().fold(builder, RulesetBuilder::goal);
+        let builder = self.stencil.iter().cloned().fold(builder, RulesetBuilder::stencil);
+        let builder = self.wrap.into_iter().fold(builder, RulesetBuilder::wrap);
+        let builder = self.colours.into_iter().fold(builder, RulesetBuilder::colours);
+        self.lit_only.into_iter().fold(builder, RulesetBuilder::lit_only)
+    }
+}

@@ -1,0 +1,246 @@
+//! `gridplay flip solve`.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use gridplay::flip::{self, Board, Grid, Impossible, Ruleset, Solution, Solver};
+use gridplay::{Cell, Count, Outcome, Stop};
+use serde::{Serialize, Serializer};
+
+use super::rules::Rules;
+use crate::effort::{Effort, Workers};
+use crate::input::Input;
+use crate::output::{Answer, Output};
+use crate::progress::Progress;
+
+const DEFAULT_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Debug, clap::Args)]
+pub struct Solve {
+    #[command(flatten)]
+    input: Input,
+    /// Take any solution, instead of seeking the fewest presses for up to 10 seconds
+    #[arg(long)]
+    any: bool,
+    /// How to solve
+    #[arg(long, value_enum, ignore_case = true, default_value_t = Method::Auto)]
+    method: Method,
+    /// Also give the number of solutions and the nullity
+    #[arg(long)]
+    count: bool,
+    /// Read one board a line, with / between its rows, and answer each on one line
+    #[arg(long)]
+    batch: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    effort: Effort,
+    #[command(flatten)]
+    workers: Workers,
+    #[command(flatten)]
+    rules: Rules,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Method {
+    /// Linear algebra, at any size
+    Auto,
+    /// Breadth-first search, for small boards
+    Bfs,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<()> {
+        let text = self.input.read()?;
+        let method = match self.method {
+            Method::Auto => flip::Method::Auto,
+            Method::Bfs => flip::Method::Bfs,
+        };
+        let limits = self.effort.limits((!self.any).then_some(DEFAULT_TIME));
+        let solver =
+            Solver::new().method(method).any(self.any).seed(self.workers.seed).limits(limits);
+        let builder = self.rules.builder();
+        if !self.batch {
+            let board = builder.parse(&text)?;
+            drop(text);
+            let outcome = solve_with_spinner(&solver, &board);
+            return self.output.print(&self.report(&solver, board, outcome)?);
+        }
+        let mut last_rules = None;
+        self.output.print_batch(&without_comments(&text), |line| {
+            let board = with_shared_rules(builder.clone().parse(line)?, &mut last_rules)?;
+            let outcome = solver.solve(&board);
+            self.report(&solver, board, outcome)
+        })
+    }
+
+    fn report(
+        &self,
+        solver: &Solver,
+        board: Board,
+        outcome: Outcome<Solution, Impossible>,
+    ) -> Result<Report> {
+        let (mut count, mut nullity) = (None, None);
+        if self.count {
+            count = match solver.count(&board) {
+                Outcome::Unsolvable(error) => return Err(error.into()),
+                counted => counted.solved(),
+            };
+            nullity = solver.nullity(board.rules()).ok();
+        }
+        Ok(Report { board, outcome, count, nullity })
+    }
+}
+
+fn solve_with_spinner(solver: &Solver, board: &Board) -> Outcome<Solution, Impossible> {
+    let spinner = Progress::spinner();
+    solver.solve_with_progress(board, |progress| {
+        spinner.show(0.0, || match progress.presses {
+            Some(presses) => format!("{presses} presses so far"),
+            None => format!("{} nodes", progress.nodes),
+        });
+    })
+}
+
+/// Empties the lines that are comments, so that they get no answer and the rest keep their numbers.
+fn without_comments(text: &str) -> String {
+    let lines = text.split_inclusive(['\n', '\r']).map(|line| {
+        let end = &line[line.trim_end_matches(['\n', '\r']).len()..];
+        if line.trim_start().starts_with("//") { end } else { line }
+    });
+    lines.collect()
+}
+
+/// Gives `board` the last rules if they equal its own, since those are prepared already.
+fn with_shared_rules(board: Board, last: &mut Option<Ruleset>) -> Result<Board> {
+    match last {
+        Some(rules) if rules == board.rules() => Ok(Board::new(rules, board.lights().clone())?),
+        _ => {
+            *last = Some(board.rules().clone());
+            Ok(board)
+        }
+    }
+}
+
+struct Report {
+    board: Board,
+    outcome: Outcome<Solution, Impossible>,
+    count: Option<Count>,
+    nullity: Option<usize>,
+}
+
+impl Report {
+    fn solution(&self) -> Option<&Solution> {
+        match &self.outcome {
+            Outcome::Solved(solution) => Some(solution),
+            Outcome::Stopped { best, .. } => best.as_ref(),
+            Outcome::Unsolvable(_) => None,
+        }
+    }
+
+    fn impossible(&self) -> Option<&Impossible> {
+        if let Outcome::Unsolvable(why) = &self.outcome { Some(why) } else { None }
+    }
+
+    /// The presses one by one, where their order matters.
+    fn order(&self) -> Option<Vec<Cell>> {
+        self.solution().filter(|_| self.board.rules().is_lit_only()).map(|s| s.moves().collect())
+    }
+}
+
+impl Answer for Report {
+    fn headline(&self) -> String {
+        match (self.solution(), self.outcome.stopped()) {
+            (Some(solution), _) => solution.presses().to_string(),
+            (None, Some(reason)) => format!("Stopped: {reason}"),
+            (None, None) => "Impossible".into(),
+        }
+    }
+
+    fn details(&self, out: &mut dyn Write) -> io::Result<()> {
+        if let Some(solution) = self.solution() {
+            writeln!(out, "{solution}")?;
+            match self.outcome.stopped() {
+                Some(reason) => writeln!(out, "Fewer presses may do: {reason}.")?,
+                None if !solution.is_optimal() => writeln!(out, "Fewer presses may do.")?,
+                None => {}
+            }
+        }
+        if let Some(order) = self.order().filter(|order| !order.is_empty()) {
+            let cells: Vec<_> = order.iter().map(Cell::to_string).collect();
+            writeln!(out, "In this order, as (column, row) from 0: {}", cells.join(" "))?;
+        }
+        match self.impossible().map(Impossible::witness) {
+            Some(Some(witness)) => writeln!(
+                out,
+                "{witness}\nWith these weights, no press changes the sum of the lights modulo {}, \
+                 and the goal has another sum.",
+                self.board.rules().colours()
+            )?,
+            Some(None) => writeln!(out, "No state within reach meets the goal.")?,
+            None => {}
+        }
+        self.count.iter().try_for_each(|count| writeln!(out, "Solutions: {count}"))?;
+        self.nullity.iter().try_for_each(|nullity| writeln!(out, "Nullity: {nullity}"))
+    }
+
+    fn json(&self) -> impl Serialize {
+        let (solution, impossible) = (self.solution(), self.impossible());
+        Json {
+            status: match (solution, impossible) {
+                (Some(_), _) => "solved",
+                (None, Some(_)) => "unsolvable",
+                (None, None) => "stopped",
+            },
+            presses: solution.map(Solution::presses),
+            optimal: solution.map(Solution::is_optimal),
+            grid: solution.map(|solution| Rows(solution.grid())),
+            order: self.order(),
+            witness: impossible
+                .and_then(Impossible::witness)
+                .map(|witness| Rows(witness.weights())),
+            limit: self.outcome.stopped(),
+            count: self.count.as_ref(),
+            nullity: self.nullity,
+        }
+    }
+
+    fn svg(&self) -> Result<String> {
+        Ok(match (self.solution(), self.impossible().and_then(Impossible::witness)) {
+            (Some(solution), _) => solution.to_svg(&self.board),
+            (None, Some(witness)) => witness.to_svg(&self.board),
+            (None, None) => self.board.to_svg(),
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    presses: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    grid: Option<Rows<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    order: Option<Vec<Cell>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    witness: Option<Rows<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<&'a Count>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nullity: Option<usize>,
+}
+
+/// A grid as a list of strings.
+struct Rows<'a>(&'a Grid);
+
+impl Serialize for Rows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.to_string().lines())
+    }
+}

@@ -1,0 +1,217 @@
+//! Makes solvable boards from a seed.
+//!
+//! Users store seeds, so the draws from the random stream here must never change. Only the number
+//! of fewest presses is taken from the solver, never which they are.
+
+use super::board::Board;
+use super::grid::{Grid, depth};
+use super::linear::System;
+use super::rules::{Goal, Ruleset};
+use super::solver::{DEFAULT_LIMITS, Solver};
+use super::work::Work;
+use crate::random::Random;
+use crate::{Limits, Outcome, Stop};
+
+/// Tries at a board that is not solved already. Some rules have no such board.
+const TRIES: usize = 64;
+const NODES_PER_TRY: u64 = 256;
+
+/// No board of the rules needs as many presses as were asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no board of these rules needs more than {bound} presses")]
+#[non_exhaustive]
+pub struct TooManyPresses {
+    /// No board needs more presses than this, though perhaps none needs as many.
+    pub bound: u64,
+}
+
+/// Makes solvable boards. A seed gives the same board on every platform and in every release.
+///
+/// ```
+/// use gridplay::flip::{self, Generator, Ruleset};
+///
+/// let rules = Ruleset::new((5, 5))?;
+/// let level = Generator::new(&rules).presses(12).seed(7).generate().solved().expect("it exists");
+/// assert_eq!(flip::solve(&level).solved().map(|solution| solution.presses()), Some(12));
+/// # Ok::<(), flip::BoardError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    rules: Ruleset,
+    presses: Option<u64>,
+    seed: u64,
+    limits: Limits,
+}
+
+impl Generator {
+    /// Makes a random solvable board of `rules`, within 2<sup>30</sup> nodes and 1 GiB.
+    pub fn new(rules: &Ruleset) -> Self {
+        Self { rules: rules.clone(), presses: None, seed: 0, limits: DEFAULT_LIMITS }
+    }
+
+    /// Asks for a board whose shortest solution has exactly this many presses.
+    pub const fn presses(mut self, presses: u64) -> Self {
+        self.presses = Some(presses);
+        self
+    }
+
+    /// The seed; 0 by default.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// The limits, in place of the default ones. They never change which board a seed gives.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Makes the board.
+    ///
+    /// Without a number of presses, it is not solved already, unless the rules seem to allow no
+    /// other. With one, `Stopped` says that no such board was found, and there may be none: the
+    /// search goes on until a limit ends it.
+    pub fn generate(&self) -> Outcome<Board, TooManyPresses> {
+        let work = Work::start(&self.limits, None);
+        let mut scrambler = Scrambler { rules: &self.rules, random: Random::new(self.seed), work };
+        let outcome = scrambler.work.check().and_then(|()| match self.presses {
+            None => scrambler.any().map(Outcome::Solved),
+            Some(presses) => scrambler.exactly(presses),
+        });
+        outcome.unwrap_or_else(Outcome::from)
+    }
+}
+
+/// Takes presses back from the goal.
+struct Scrambler<'a> {
+    rules: &'a Ruleset,
+    random: Random,
+    work: Work<'a>,
+}
+
+impl Scrambler<'_> {
+    fn any(&mut self) -> Result<Board, Stop> {
+        let mut board = self.scrambled()?;
+        for _ in 1..TRIES {
+            if !board.is_solved() {
+                break;
+            }
+            board = self.scrambled()?;
+        }
+        Ok(board)
+    }
+
+    /// Presses each button a random number of times; under lit-only rules, walks back at random.
+    fn scrambled(&mut self) -> Result<Board, Stop> {
+        let (rules, colours) = (self.rules, usize::from(self.rules.colours()));
+        let mut lights = self.goal()?;
+        for button in rules.buttons() {
+            self.work.pace(rules.widest_reach() * colours)?;
+            if rules.is_lit_only() {
+                for _ in 0..self.random.below(2 * colours) {
+                    self.step_back(&mut lights);
+                }
+            } else {
+                rules.press(&mut lights, button, self.random.below(colours) as u8);
+            }
+        }
+        Ok(Board::of_state(rules, lights))
+    }
+
+    /// A random one of the states that meet the goal.
+    fn goal(&mut self) -> Result<Grid, Stop> {
+        self.work.hold(self.rules.size().area().div_ceil(8), depth(self.rules.colours() - 1))?;
+        Ok(match self.rules.goal() {
+            Goal::Pattern(pattern) => pattern.clone(),
+            Goal::Uniform => self.rules.all(self.random.below(self.rules.colours().into()) as u8),
+            goal => self.rules.all(u8::from(*goal == Goal::On)),
+        })
+    }
+
+    /// Takes back a press of a random cell, if the rules allow that one.
+    fn step_back(&mut self, lights: &mut Grid) -> bool {
+        let size = self.rules.button_size();
+        self.rules.try_unpress(lights, size.cell_at(self.random.below(size.area()))).is_ok()
+    }
+
+    /// Scrambles by that many presses, and then climbs: a step back adds at most one to the fewest
+    /// presses, so the wanted number cannot be passed.
+    fn exactly(&mut self, wanted: u64) -> Result<Outcome<Board, TooManyPresses>, Stop> {
+        let bound = self.bound()?;
+        if wanted > bound {
+            return Ok(Outcome::Unsolvable(TooManyPresses { bound }));
+        }
+        let mut lights = self.scrambled_by(wanted)?;
+        let (mut reached, mut failures) = (self.fewest(&lights)?, 0);
+        while reached != wanted {
+            self.work.spend(NODES_PER_TRY)?;
+            let mut next = lights.clone();
+            failures += 1;
+            if !self.step_back(&mut next) {
+                // Under lit-only rules there may be no way further back.
+                if failures > TRIES * self.rules.button_size().area() {
+                    lights = self.scrambled_by(wanted)?;
+                    (reached, failures) = (self.fewest(&lights)?, 0);
+                }
+                continue;
+            }
+            let presses = self.fewest(&next)?;
+            // A step down, now and then, leaves a summit that is too low.
+            if presses >= reached || failures > self.rules.button_size().area() {
+                (lights, reached, failures) = (next, presses, 0);
+            }
+        }
+        Ok(Outcome::Solved(Board::of_state(self.rules, lights)))
+    }
+
+    /// No board needs more presses. A shortest way meets no state twice; and where order does not
+    /// matter, each generator of the quiet patterns can be used to lower the presses of one button.
+    fn bound(&mut self) -> Result<u64, Stop> {
+        let (rules, colours) = (self.rules, u64::from(self.rules.colours()));
+        let buttons = rules.button_count();
+        if rules.is_lit_only() {
+            return Ok(colours.saturating_pow(buttons as u32) - 1);
+        }
+        let orders = self.work.scoped(|work| System::of(rules, work))?.orders();
+        let saved: u64 = orders.iter().map(|&order| colours - colours / u64::from(order)).sum();
+        Ok(buttons * (colours - 1) - saved)
+    }
+
+    /// The goal with `presses` taken back. Where order does not matter, no button comes full circle.
+    fn scrambled_by(&mut self, presses: u64) -> Result<Grid, Stop> {
+        let (rules, mut lights) = (self.rules, self.goal()?);
+        let highest = rules.colours() - 1;
+        if rules.is_lit_only() {
+            for _ in 0..presses {
+                self.work.spend(rules.widest_reach() as u64)?;
+                self.step_back(&mut lights);
+            }
+            return Ok(lights);
+        }
+        // Selection sampling, over each press that each button could get.
+        let (mut wanted, mut left) = (presses, rules.button_count() * u64::from(highest));
+        for button in rules.buttons().flat_map(|button| std::iter::repeat_n(button, highest.into()))
+        {
+            self.work.pace(rules.widest_reach())?;
+            if (u128::from(self.random.next_u64()) * u128::from(left)) >> 64 < u128::from(wanted) {
+                rules.press(&mut lights, button, highest);
+                wanted -= 1;
+            }
+            left -= 1;
+        }
+        Ok(lights)
+    }
+
+    /// The fewest presses for `lights`, which came from the goal and so have a solution.
+    fn fewest(&mut self, lights: &Grid) -> Result<u64, Stop> {
+        let board = Board::of_state(self.rules, lights.clone());
+        let outcome = Solver::new().run(&board, &mut self.work);
+        self.work.next_board();
+        outcome.stopped().map_or(Ok(()), Err)?;
+        // The algebra is not counted by the solver, but here it must use up the nodes in the end.
+        self.work.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
+        Ok(outcome.solved().map_or(0, |solution| solution.presses()))
+    }
+}

@@ -1,0 +1,294 @@
+//! What never changes during play.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::sync::Arc;
+
+use super::builder::RulesetBuilder;
+use super::error::{BoardError, PressError};
+use super::grid::Grid;
+use super::linear::Prepared;
+use super::wiring::{Stencil, Wiring};
+use crate::{Cell, Size};
+
+/// The lights that count as solved. Holes never count.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Every light has colour 0.
+    #[default]
+    Off,
+    /// Every light has colour 1.
+    On,
+    /// All lights have the same colour, whichever it is.
+    Uniform,
+    /// Each light has its colour in this grid.
+    Pattern(Grid),
+}
+
+/// The size, wiring, colours and goal of a puzzle.
+///
+/// Clones are cheap and share one thing: the set-up that the algebraic solver does for the first
+/// board is kept here, so that every later board of these rules is solved at a fraction of the cost.
+///
+/// ```
+/// use gridplay::flip::{Goal, Ruleset, Stencil};
+///
+/// let classic = Ruleset::new((5, 5))?;
+/// assert_eq!(classic.lights_of((0, 0)).map(|lights| lights.len()), Some(3));
+///
+/// let torus = Ruleset::builder()
+///     .colours(3)
+///     .stencil(Stencil::Knight)
+///     .wrap(true)
+///     .holes([(2, 2)])
+///     .goal(Goal::Uniform)
+///     .build((6, 6))?;
+/// assert!(torus.is_hole((2, 2)));
+/// # Ok::<(), gridplay::flip::BoardError>(())
+/// ```
+#[derive(Clone)]
+pub struct Ruleset(Arc<Shared>);
+
+struct Shared {
+    terms: Terms,
+    prepared: Prepared,
+}
+
+/// The rules proper, as checked by the builder.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Terms {
+    pub(super) size: Size,
+    pub(super) button_size: Size,
+    pub(super) colours: u8,
+    pub(super) stencil: Option<Stencil>,
+    pub(super) wrap: bool,
+    pub(super) wiring: Wiring,
+    /// `None` without any hole.
+    pub(super) holes: Option<Grid>,
+    pub(super) goal: Goal,
+    pub(super) lit_only: bool,
+}
+
+impl Ruleset {
+    /// Classic Lights Out: two colours, the cross stencil, and all lights off as the goal.
+    ///
+    /// # Errors
+    ///
+    /// The size has no cells, or more than 2<sup>30</sup>.
+    pub fn new(size: impl Into<Size>) -> Result<Self, BoardError> {
+        Self::builder().build(size)
+    }
+
+    /// Starts from the classic rules, to change some of them.
+    pub fn builder() -> RulesetBuilder {
+        RulesetBuilder::default()
+    }
+
+    /// The width and height of the board.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.0.terms.size
+    }
+
+    /// The grid in which the buttons lie. It is the board itself, unless the rules
+    /// [list](RulesetBuilder::buttons) another number of buttons than there are cells: those lie in
+    /// one row, button `i` at `(i, 0)`.
+    #[inline]
+    pub fn button_size(&self) -> Size {
+        self.0.terms.button_size
+    }
+
+    /// The number of colours.
+    #[inline]
+    pub fn colours(&self) -> u8 {
+        self.0.terms.colours
+    }
+
+    /// The stencil, or `None` if the buttons are listed one by one.
+    pub fn stencil(&self) -> Option<&Stencil> {
+        self.0.terms.stencil.as_ref()
+    }
+
+    /// Whether the board is a torus.
+    pub fn wraps(&self) -> bool {
+        self.0.terms.wrap
+    }
+
+    /// The goal.
+    #[inline]
+    pub fn goal(&self) -> &Goal {
+        &self.0.terms.goal
+    }
+
+    /// Whether only lit cells can be pressed.
+    #[inline]
+    pub fn is_lit_only(&self) -> bool {
+        self.0.terms.lit_only
+    }
+
+    /// Whether `cell` lies in the board and has no light.
+    pub fn is_hole(&self, cell: impl Into<Cell>) -> bool {
+        self.holes().and_then(|holes| holes.get(cell)) == Some(1)
+    }
+
+    /// The lights that `button` advances, in reading order, or `None` if there is no such button.
+    pub fn lights_of(&self, button: impl Into<Cell>) -> Option<Vec<Cell>> {
+        let mut lights = Vec::new();
+        self.reach(self.button_index(button.into())?, |l| lights.push(self.size().cell_at(l)));
+        lights.sort_unstable();
+        Some(lights)
+    }
+
+    pub(super) fn from_terms(terms: Terms) -> Self {
+        Self(Arc::new(Shared { terms, prepared: Prepared::default() }))
+    }
+
+    #[inline]
+    pub(super) fn prepared(&self) -> &Prepared {
+        &self.0.prepared
+    }
+
+    #[inline]
+    pub(super) fn wiring(&self) -> &Wiring {
+        &self.0.terms.wiring
+    }
+
+    #[inline]
+    pub(super) fn holes(&self) -> Option<&Grid> {
+        self.0.terms.holes.as_ref()
+    }
+
+    #[inline]
+    pub(super) fn has_light(&self, index: usize) -> bool {
+        self.holes().is_none_or(|holes| holes.bits()[index / 64] >> (index % 64) & 1 == 0)
+    }
+
+    #[inline]
+    pub(super) fn has_button(&self, index: usize) -> bool {
+        self.button_size() != self.size() || self.has_light(index)
+    }
+
+    /// The indices of all buttons.
+    pub(super) fn buttons(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.button_size().area()).filter(|&index| self.has_button(index))
+    }
+
+    pub(super) fn button_count(&self) -> u64 {
+        let holes = self.holes().filter(|_| self.button_size() == self.size());
+        self.button_size().area() as u64 - holes.map_or(0, Grid::total)
+    }
+
+    fn button_index(&self, cell: Cell) -> Option<usize> {
+        let size = self.button_size();
+        size.contains(cell).then(|| size.index_of(cell)).filter(|&index| self.has_button(index))
+    }
+
+    /// Visits each light of `button`, once.
+    #[inline]
+    pub(super) fn reach(&self, button: usize, mut visit: impl FnMut(usize)) {
+        self.wiring().reach(self.size(), button, |cell| {
+            if self.has_light(cell) {
+                visit(cell);
+            }
+        });
+    }
+
+    /// No button has more lights than this, which is at least 1.
+    pub(super) fn widest_reach(&self) -> usize {
+        self.wiring().widest_reach(self.size()).max(1)
+    }
+
+    /// The lights of `button` as one word, on a board of at most 64 cells.
+    pub(super) fn reach_word(&self, button: usize) -> u64 {
+        let mut word = 0;
+        self.reach(button, |light| word |= 1 << light);
+        word
+    }
+
+    /// Presses `button` fewer times than there are colours, lit or not.
+    #[inline]
+    pub(super) fn press(&self, lights: &mut Grid, button: usize, times: u8) {
+        self.reach(button, |light| lights.advance(light, times, self.colours()));
+    }
+
+    pub(super) fn try_press(&self, lights: &mut Grid, cell: Cell) -> Result<(), PressError> {
+        let button = self.button_index(cell).ok_or(PressError::NoButton(cell))?;
+        if self.is_lit_only() && lights.at(button) == 0 {
+            return Err(PressError::Unlit(cell));
+        }
+        self.press(lights, button, 1);
+        Ok(())
+    }
+
+    pub(super) fn try_unpress(&self, lights: &mut Grid, cell: Cell) -> Result<(), PressError> {
+        let button = self.button_index(cell).ok_or(PressError::NoButton(cell))?;
+        self.press(lights, button, self.colours() - 1);
+        if self.is_lit_only() && lights.at(button) == 0 {
+            self.press(lights, button, 1);
+            return Err(PressError::Unlit(cell));
+        }
+        Ok(())
+    }
+
+    /// Every state that meets the goal.
+    pub(super) fn targets(&self) -> impl Iterator<Item = Cow<'_, Grid>> {
+        let has_lights = || (0..self.size().area()).any(|cell| self.has_light(cell));
+        let colours = match self.goal() {
+            Goal::Uniform if has_lights() => 0..self.colours(),
+            Goal::On => 1..2,
+            _ => 0..1,
+        };
+        colours.map(|colour| match self.goal() {
+            Goal::Pattern(pattern) => Cow::Borrowed(pattern),
+            _ => Cow::Owned(self.all(colour)),
+        })
+    }
+
+    /// The state in which every light has `colour`.
+    pub(super) fn all(&self, colour: u8) -> Grid {
+        let mut grid = Grid::filled(self.size(), colour);
+        self.holes().inspect(|holes| grid.erase(holes));
+        grid
+    }
+
+    pub(super) fn is_goal(&self, lights: &Grid) -> bool {
+        let colour = match self.goal() {
+            Goal::Pattern(pattern) => return lights == pattern,
+            Goal::Off => return lights.support().next().is_none(),
+            Goal::On => 1,
+            Goal::Uniform => lights.support().next().map_or(0, |first| lights.at(first)),
+        };
+        *lights == self.all(colour)
+    }
+
+    /// Whether `lights` is a state of these rules.
+    pub(super) fn check(&self, lights: &Grid) -> Result<(), BoardError> {
+        check_colours(lights, self.size(), self.colours())?;
+        let lit_hole = self.holes().and_then(|holes| holes.support().find(|&i| lights.at(i) != 0));
+        lit_hole.map_or(Ok(()), |index| Err(BoardError::LitHole(self.size().cell_at(index))))
+    }
+}
+
+pub(super) fn check_colours(grid: &Grid, size: Size, colours: u8) -> Result<(), BoardError> {
+    if grid.size() != size {
+        return Err(BoardError::WrongSize { found: grid.size(), expected: size });
+    }
+    grid.first_from(colours).map_or(Ok(()), |index| {
+        Err(BoardError::Colour { cell: size.cell_at(index), colour: grid.at(index), colours })
+    })
+}
+
+impl PartialEq for Ruleset {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.terms == other.0.terms
+    }
+}
+
+impl Eq for Ruleset {}
+
+impl fmt::Debug for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Ruleset").field(&self.0.terms).finish()
+    }
+}

@@ -1,0 +1,144 @@
+//! What can be wrong with a text.
+
+use std::fmt;
+
+use super::tatham::TathamError;
+use crate::Size;
+use crate::flip::error::BoardError;
+use crate::text::{quote, trim};
+
+/// Text that is not a board, a grid, a stencil or a goal. The message says where and why.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct ParseError {
+    line: Option<usize>,
+    column: Option<usize>,
+    fault: Fault,
+}
+
+impl ParseError {
+    /// The line at fault, from 1, unless it is the text as a whole.
+    pub const fn line(&self) -> Option<usize> {
+        self.line
+    }
+
+    pub(super) const fn on_line(line: Option<usize>, fault: Fault) -> Self {
+        Self { line, column: None, fault }
+    }
+
+    /// For a value that stands alone, such as a stencil.
+    pub(super) fn without_place(self) -> Self {
+        self.fault.into()
+    }
+}
+
+impl From<Fault> for ParseError {
+    fn from(fault: Fault) -> Self {
+        Self::on_line(None, fault)
+    }
+}
+
+impl fmt::Display for ParseError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.line, self.column) {
+            (Some(line), Some(column)) => write!(f, "line {line}, column {column}: ")?,
+            (Some(line), None) => write!(f, "line {line}: ")?,
+            (None, _) => {}
+        }
+        self.fault.fmt(f)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(super) enum Fault {
+    #[error("there is no board; write rows of cells, such as 010/111/010")]
+    NoBoard,
+    #[error("{0:?} is not a cell; write digits, w and b, . and #, or - and +, and _ for a hole")]
+    NotACell(char),
+    #[error(
+        "{0} is not a row or an option (colours, stencil, wrap, goal, lit-only, button); \
+         start a title or comment with //"
+    )]
+    NotARow(String),
+    #[error("{found:?} does not go with the {earlier} before it; write all cells in one alphabet")]
+    MixedAlphabets { found: char, earlier: &'static str },
+    #[error("{0} is not one cell; write the cells of a row all together or all apart")]
+    MixedSpacing(String),
+    #[error("a cell is empty; write 0 for a light that is off, or _ for a hole")]
+    EmptyCell,
+    #[error("a row is empty; split rows by one /, and put a space before a // comment")]
+    EmptyRow,
+    #[error("this row has {found} cells, but the first has {expected}")]
+    Ragged { found: usize, expected: usize },
+    #[error("the size is given as {given}, but the rows after it make {found}")]
+    WrongSize { given: Size, found: Size },
+    #[error("a cell has colour {colour}, but there are {colours} colours; for more, say `colours {}`", colour + 1)]
+    Colour { colour: u8, colours: u8 },
+    #[error("only a board has holes; write 0 for _ here")]
+    Hole,
+    #[error("the goal has other holes than the board")]
+    GoalHoles,
+    #[error("the option {0} must stand before the board")]
+    LateOption(String),
+    #[error("{0} is given twice")]
+    Repeated(&'static str),
+    #[error("{found} is not {expected}")]
+    Value { found: String, expected: &'static str },
+    #[error("a game ID is WxH:MATRIX,GRID, with both parts in hex")]
+    GameId,
+    #[error("this is the seed of a game; copy its game ID, which has a colon")]
+    GameSeed,
+    #[error("the {part} of a {size} game ID has {expected} hex digits, not {found}")]
+    GameIdLength { part: &'static str, size: Size, expected: usize, found: usize },
+    #[error("the {0} of this game ID has ones past its end")]
+    GameIdPadding(&'static str),
+    #[error("a game ID is a whole board, so nothing can follow it")]
+    AfterGameId,
+    #[error(transparent)]
+    Board(#[from] BoardError),
+    #[error(transparent)]
+    Tatham(#[from] TathamError),
+}
+
+/// A part of a line of the text, which knows where it stands.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Piece<'a> {
+    pub(super) text: &'a str,
+    pub(super) line: usize,
+    /// All the text that `text` is a part of.
+    pub(super) source: &'a str,
+}
+
+impl<'a> Piece<'a> {
+    pub(super) fn whole(source: &'a str) -> Self {
+        Self { text: trim(source), line: 1, source }
+    }
+
+    /// `text` must be a part of this piece.
+    pub(super) const fn part(self, text: &'a str) -> Self {
+        Self { text, ..self }
+    }
+
+    /// Whether `mark` is the last thing before this piece.
+    pub(super) fn follows(self, mark: char) -> bool {
+        self.before().trim_end().ends_with(mark)
+    }
+
+    fn before(self) -> &'a str {
+        &self.source[..self.text.as_ptr().addr() - self.source.as_ptr().addr()]
+    }
+
+    pub(super) fn error(self, fault: impl Into<Fault>) -> ParseError {
+        ParseError::on_line(Some(self.line), fault.into())
+    }
+
+    /// An error that names the column at which this piece starts.
+    pub(super) fn error_here(self, fault: Fault) -> ParseError {
+        let in_line =
+            self.before().chars().rev().take_while(|c| !matches!(c, '\n' | '\r' | '\u{feff}'));
+        ParseError { line: Some(self.line), column: Some(in_line.count() + 1), fault }
+    }
+
+    pub(super) fn is_not(self, expected: &'static str) -> ParseError {
+        self.error(Fault::Value { found: quote(self.text), expected })
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads rows of cells into a grid.
+
+use super::error::{Fault, ParseError, Piece};
+use crate::Size;
+use crate::flip::error::BoardError;
+use crate::flip::grid::Grid;
+use crate::flip::kernels;
+use crate::text::{is_blank, quote};
+
+const HOLE: u8 = u8::MAX;
+const DIGITS: &str = "digits";
+const WHITE_AND_BLACK: &str = "w and b";
+
+/// The rows of a text, read.
+pub(super) struct Cells {
+    pub(super) lights: Grid,
+    pub(super) holes: Option<Grid>,
+    pub(super) is_white_and_black: bool,
+}
+
+/// Reads rows whose colours must be below `colours`. They are walked twice, first for the size.
+pub(super) fn read<'a>(
+    rows: impl Iterator<Item = Piece<'a>> + Clone,
+    colours: u8,
+) -> Result<Cells, ParseError> {
+    let mut reader = Reader { alphabet: None, margin: None, colours, row: Vec::new() };
+    let first = rows.clone().next().ok_or(Fault::NoBoard)?;
+    reader.read(first)?;
+    let size = Size::new(reader.row.len(), rows.clone().count());
+    // Rows that are too short must not make the first one ask for a huge grid.
+    let fits = size.area() <= first.source.len();
+    let mut lights = fits.then(|| Grid::new(size)).transpose().map_err(|e| first.error(e))?;
+    let mut holes = None;
+    for (y, row) in rows.enumerate() {
+        reader.read(row)?;
+        if reader.row.len() != size.width() {
+            let (found, expected) = (reader.row.len(), size.width());
+            return Err(row.error(Fault::Ragged { found, expected }));
+        }
+        if let Some(lights) = &mut lights {
+            store(&reader.row, y * size.width(), lights, &mut holes);
+        }
+    }
+    let lights = lights.ok_or_else(|| first.error(BoardError::Size(size)))?;
+    Ok(Cells { lights, holes, is_white_and_black: reader.alphabet == Some(WHITE_AND_BLACK) })
+}
+
+fn store(row: &[u8], start: usize, lights: &mut Grid, holes: &mut Option<Grid>) {
+    if row.len() >= 64 && row.iter().fold(0, |any, cell| any | cell) <= 1 {
+        let words: Vec<u64> = row.chunks(64).map(|cells| kernels::gather(cells, 0)).collect();
+        return kernels::xor_at(lights.bits_mut(), &words, start);
+    }
+    for (index, &cell) in (start..).zip(row) {
+        match cell {
+            HOLE => holes.get_or_insert_with(|| Grid::zeros(lights.size())).put(index, 1),
+            colour => lights.put(index, colour),
+        }
+    }
+}
+
+struct Reader {
+    alphabet: Option<&'static str>,
+    /// The empty spreadsheet columns before the first row, which every row must repeat.
+    margin: Option<usize>,
+    colours: u8,
+    row: Vec<u8>,
+}
+
+impl Reader {
+    fn read(&mut self, row: Piece<'_>) -> Result<(), ParseError> {
+        self.row.clear();
+        let highest = row.text.bytes().fold(0, |highest, byte| highest.max(byte ^ b'0'));
+        if highest < self.colours && self.alphabet == Some(DIGITS) && self.margin == Some(0) {
+            self.row.extend(row.text.bytes().map(|byte| byte ^ b'0'));
+            return Ok(());
+        }
+        let cells = row.text.trim_start_matches(is_padding);
+        let margin = row.text[..row.text.len() - cells.len()].matches([',', ';']).count();
+        if *self.margin.get_or_insert(margin) != margin {
+            return Err(row.error_here(Fault::EmptyCell));
+        }
+        self.read_cells(row.part(cells.trim_end_matches(is_padding)))
+    }
+
+    fn read_cells(&mut self, row: Piece<'_>) -> Result<(), ParseError> {
+        let mut open_separator = None;
+        for (offset, c) in row.text.char_indices() {
+            let here = || row.part(&row.text[offset..]);
+            if !is_padding(c) {
+                let cell = self.cell(c).map_err(|fault| here().error_here(fault))?;
+                self.row.push(cell);
+                open_separator = None;
+            } else if matches!(c, ',' | ';' | '\t') && open_separator.replace(c) == Some(c) {
+                return Err(here().error_here(Fault::EmptyCell));
+            }
+        }
+        let is_together = self.row.len() == row.text.len();
+        match (!is_together).then(|| fields(row.text).find(|field| field.len() > 1)).flatten() {
+            Some(field) => Err(row.part(field).error_here(Fault::MixedSpacing(quote(field)))),
+            None => Ok(()),
+        }
+    }
+
+    fn cell(&mut self, c: char) -> Result<u8, Fault> {
+        let Some((alphabet, colour)) = spelling(c) else {
+            return if c == '_' { Ok(HOLE) } else { Err(Fault::NotACell(c)) };
+        };
+        match *self.alphabet.get_or_insert(alphabet) {
+            earlier if earlier != alphabet => Err(Fault::MixedAlphabets { found: c, earlier }),
+            _ if colour >= self.colours => Err(Fault::Colour { colour, colours: self.colours }),
+            _ => Ok(colour),
+        }
+    }
+}
+
+/// The alphabet and the colour of a cell.
+fn spelling(c: char) -> Option<(&'static str, u8)> {
+    match c.to_ascii_lowercase() {
+        '0'..='9' => Some((DIGITS, c as u8 - b'0')),
+        c @ ('w' | 'b') => Some((WHITE_AND_BLACK, (c == 'b').into())),
+        '.' | '#' => Some((". and #", (c == '#').into())),
+        '-' | '+' => Some(("- and +", (c == '+').into())),
+        _ => None,
+    }
+}
+
+/// Whether `text` reads as prose, rather than as a row with a slip in it.
+pub(super) fn is_prose(text: &str) -> bool {
+    text.chars().filter(|&c| c.is_alphabetic() && spelling(c).is_none()).nth(1).is_some()
+}
+
+/// What may stand between and around cells.
+pub(super) fn is_padding(c: char) -> bool {
+    matches!(c, ',' | ';' | '"' | '\'') || is_blank(c)
+}
+
+pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
+    text.split(is_padding).filter(|field| !field.is_empty())
+}

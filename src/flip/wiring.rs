@@ -1,0 +1,141 @@
+//! Which lights each button reaches.
+
+use crate::Size;
+
+const CROSS: [(i32, i32); 5] = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)];
+const DIAGONAL: [(i32, i32); 5] = [(0, 0), (1, 1), (-1, 1), (1, -1), (-1, -1)];
+const KNIGHT: [(i32, i32); 9] =
+    [(0, 0), (1, 2), (-1, 2), (1, -2), (-1, -2), (2, 1), (-2, 1), (2, -1), (-2, -1)];
+
+/// What a press changes, the same way at every cell. A cell that is reached twice changes once.
+///
+/// ```
+/// use gridplay::flip::Stencil;
+///
+/// assert_eq!("row-column".parse(), Ok(Stencil::RowColumn));
+/// assert_eq!("0,0 1,0".parse(), Ok(Stencil::Offsets(vec![(0, 0), (1, 0)])));
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Stencil {
+    /// The cell and its four neighbours, as in Lights Out.
+    #[default]
+    Cross,
+    /// The cell and its four diagonal neighbours.
+    Diagonal,
+    /// The cell and those a knight's move away.
+    Knight,
+    /// The cell's whole row and column, past any holes.
+    RowColumn,
+    /// The cells this far to the right and down. The pressed cell changes only if `(0, 0)` is
+    /// among them.
+    Offsets(Vec<(i32, i32)>),
+}
+
+/// The cells that each button reaches, holes included.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Wiring {
+    /// Distinct offsets, each shorter than the board. On a torus none is negative.
+    Offsets {
+        offsets: Vec<(isize, isize)>,
+        wrap: bool,
+    },
+    RowColumn,
+    Listed(Buttons),
+}
+
+impl Wiring {
+    pub(super) fn of_stencil(stencil: &Stencil, size: Size, wrap: bool) -> Self {
+        let given: &[(i32, i32)] = match stencil {
+            Stencil::Cross => &CROSS,
+            Stencil::Diagonal => &DIAGONAL,
+            Stencil::Knight => &KNIGHT,
+            Stencil::RowColumn => return Self::RowColumn,
+            Stencil::Offsets(offsets) => offsets,
+        };
+        let fit = |offset: i32, side: usize| match offset as isize {
+            offset if wrap => Some(offset.rem_euclid(side as isize)),
+            offset => (offset.unsigned_abs() < side).then_some(offset),
+        };
+        let mut offsets: Vec<_> = given
+            .iter()
+            .filter_map(|&(dx, dy)| fit(dx, size.width()).zip(fit(dy, size.height())))
+            .collect();
+        offsets.sort_unstable();
+        offsets.dedup();
+        Self::Offsets { offsets, wrap }
+    }
+
+    /// Visits each cell that `button` reaches, once.
+    #[inline]
+    pub(super) fn reach(&self, size: Size, button: usize, mut visit: impl FnMut(usize)) {
+        let (width, height) = (size.width(), size.height());
+        let (x, y) = size.cell_at(button).into();
+        match self {
+            Self::Offsets { offsets, wrap } => {
+                let (x_period, y_period) = if *wrap { (width, height) } else { (0, 0) };
+                for &(dx, dy) in offsets {
+                    let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
+                    let (x, y) = (x.min(x.wrapping_sub(x_period)), y.min(y.wrapping_sub(y_period)));
+                    if x < width && y < height {
+                        visit(y * width + x);
+                    }
+                }
+            }
+            Self::RowColumn => {
+                (0..width).for_each(|column| visit(y * width + column));
+                (0..height).filter(|&row| row != y).for_each(|row| visit(row * width + x));
+            }
+            Self::Listed(buttons) => buttons.lights(button).iter().for_each(|&l| visit(l as usize)),
+        }
+    }
+
+    /// No button reaches more cells than this.
+    pub(super) fn widest_reach(&self, size: Size) -> usize {
+        match self {
+            Self::Offsets { offsets, .. } => offsets.len(),
+            Self::RowColumn => size.width() + size.height() - 1,
+            Self::Listed(buttons) => buttons.widest,
+        }
+    }
+}
+
+/// For each button, the indices of its lights, in order and each once.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Buttons {
+    /// Where each button's run in `lights` ends.
+    ends: Vec<usize>,
+    lights: Vec<u32>,
+    widest: usize,
+}
+
+impl Buttons {
+    pub(super) fn with_capacity(wires: usize) -> Self {
+        Self { lights: Vec::with_capacity(wires), ..Self::default() }
+    }
+
+    pub(super) fn push(&mut self, lights: impl IntoIterator<Item = usize>) {
+        // An index past 32 bits stays past the last light, for the builder to refuse.
+        let mut lights: Vec<_> =
+            lights.into_iter().map(|light| light.try_into().unwrap_or(u32::MAX)).collect();
+        lights.sort_unstable();
+        lights.dedup();
+        self.widest = self.widest.max(lights.len());
+        self.lights.extend(lights);
+        self.ends.push(self.lights.len());
+    }
+
+    pub(super) const fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub(super) const fn wires(&self) -> usize {
+        self.lights.len()
+    }
+
+    #[inline]
+    pub(super) fn lights(&self, button: usize) -> &[u32] {
+        let start = button.checked_sub(1).map_or(0, |before| self.ends[before]);
+        &self.lights[start..self.ends[button]]
+    }
+}
