@@ -5,9 +5,10 @@ use std::collections::BinaryHeap;
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::path::verdict;
+use super::path::{Found, verdict};
 use super::progress::Reporter;
-use super::visited::{Id, Visited, after};
+use super::shard::Id;
+use super::visited::{Visited, after};
 use super::walk::{Walk, bytes_with_room, total};
 use super::{DEFAULT_LIMITS, Path, Progress};
 use crate::meter::Meter;
@@ -162,11 +163,7 @@ where
     S: Scorer<P>,
     F: FnMut(&Progress),
 {
-    fn widen(
-        &mut self,
-        start: &P::State,
-        mut width: usize,
-    ) -> Result<Option<Path<P::State, P::Move>>, Stop> {
+    fn widen(&mut self, start: &P::State, mut width: usize) -> Result<Found<P>, Stop> {
         loop {
             let mut kept = Visited::new(start, &mut self.meter)?;
             let pass = self.pass(&mut kept, width);

@@ -3,9 +3,10 @@
 use std::hash::Hash;
 use std::hint::black_box;
 
-use super::path::verdict;
+use super::path::{Found, verdict};
 use super::progress::Reporter;
-use super::visited::{Id, Visited, after};
+use super::shard::Id;
+use super::visited::{Visited, after};
 use super::{DEFAULT_LIMITS, Path, Progress};
 use crate::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Stop};
@@ -26,7 +27,7 @@ where
 
 /// Breadth-first search with options.
 ///
-/// It keeps every state that it meets, at 15 to 26 bytes beside the state itself.
+/// It keeps every state that it meets, at 16 to 28 bytes beside the state itself.
 ///
 /// ```
 /// # use gridplay::{Puzzle, Rules};
@@ -99,13 +100,14 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     start: &P::State,
     mut meter: Meter,
     mut reporter: Reporter<impl FnMut(&Progress)>,
-) -> Result<Option<Path<P::State, P::Move>>, Stop> {
+) -> Result<Found<P>, Stop> {
     let mut visited = Visited::new(start, &mut meter)?;
     let (mut moves, mut batch) = (Vec::new(), Vec::new());
     let (mut layer, mut depth) = (0..1, 0);
     while !layer.is_empty() {
         depth += 1;
         for parent in layer.clone() {
+            let grandparent = visited.parent(parent);
             moves.clear();
             puzzle.moves(visited.state(parent), &mut moves);
             for &mv in &moves {
@@ -113,6 +115,10 @@ fn search<P: Puzzle<State: Eq + Hash>>(
                 let state = after(puzzle, visited.state(parent), mv);
                 if puzzle.is_solved(&state) {
                     return Ok(Some(visited.path(puzzle, parent, mv)));
+                }
+                // Where moves can be taken back, this spares most look-ups that would find a state.
+                if state == *visited.state(grandparent) {
+                    continue;
                 }
                 batch.push(Arrival { hash: Visited::hash(&state), state, parent });
                 if batch.len() == BATCH {
@@ -134,7 +140,7 @@ struct Arrival<S> {
 }
 
 /// Empties `batch` into `visited`. The first pass has no branch that waits for memory, so the
-/// processor fetches all the slots at once; the second finds them in the cache.
+/// processor fetches all the buckets at once; the second finds them in the cache.
 fn admit<S: Clone + Eq + Hash>(
     batch: &mut Vec<Arrival<S>>,
     visited: &mut Visited<S>,

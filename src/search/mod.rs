@@ -53,6 +53,7 @@ mod beam;
 mod bfs;
 mod path;
 mod progress;
+mod shard;
 mod visited;
 mod walk;
 

@@ -1,6 +1,6 @@
 //! What the searches of puzzles find.
 
-use crate::Outcome;
+use crate::{Outcome, Rules};
 
 /// Moves `M` from the starting state, and the state `S` that they lead to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -30,6 +30,9 @@ impl<S, M> Path<S, M> {
         self.state
     }
 }
+
+/// A solution under the rules `R`, or none.
+pub(super) type Found<R> = Option<Path<<R as Rules>::State, <R as Rules>::Move>>;
 
 /// The outcome of a search that ran to its end.
 pub(super) fn verdict<T>(found: Option<T>) -> Outcome<T> {

@@ -9,7 +9,7 @@ use crate::graph::{Follower, Graph, acyclic_graphs, graphs};
 use crate::plain;
 
 /// The score is that of minimax at every depth, and the line leads to a state with that score.
-fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy, depth: usize) {
+pub fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy, depth: usize) {
     let minimax = |state: &G::State, depth| plain::minimax(game, state, &mut { scorer }, depth);
     // The smaller table has room for only a few entries.
     for memory in [1 << 30, 20_000] {

@@ -1,7 +1,7 @@
 //! The textbook searches that the real ones are held to.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::hash::Hash;
 
 use gridplay::{Game, Player, Puzzle, Rules, Score, Scorer, Status};
@@ -19,6 +19,24 @@ pub fn replay<R: Rules>(rules: &R, start: &R::State, moves: &[R::Move]) -> R::St
 
 pub fn fewest_moves<P: Puzzle<State: Eq + Hash>>(puzzle: &P, start: &P::State) -> Option<usize> {
     beam(puzzle, start, usize::MAX, |_| Score::ZERO)
+}
+
+/// The moves that a breadth-first search applies, up to the one that solves the puzzle.
+pub fn bfs_nodes<P: Puzzle<State: Eq + Hash>>(puzzle: &P, start: &P::State) -> u64 {
+    let (mut seen, mut queue) = (HashSet::from([start.clone()]), VecDeque::from([start.clone()]));
+    let mut nodes = 0;
+    while let Some(state) = queue.pop_front() {
+        for child in children(puzzle, &state) {
+            nodes += 1;
+            if puzzle.is_solved(&child) {
+                return nodes;
+            }
+            if seen.insert(child.clone()) {
+                queue.push_back(child);
+            }
+        }
+    }
+    nodes
 }
 
 /// The depth at which one pass of a beam meets a solution.

@@ -1,9 +1,11 @@
 //! Alpha-beta search: the options, the result and the deepening.
 
+mod cursor;
 mod table;
 mod tree;
 mod value;
 
+use self::table::MAX_DEPTH;
 use self::tree::Tree;
 use super::DEFAULT_LIMITS;
 use crate::meter::Meter;
@@ -57,7 +59,8 @@ pub fn alpha_beta<G: Game>(
 /// It deepens a move at a time, and asks at each state whose turn it is, so players need not
 /// alternate. The score is exactly that of plain minimax over the scorer's
 /// [`candidates`](Scorer::candidates) to the same depth, provided that [`Game::key`] tells states
-/// apart. Where the scorer offers no candidate, all legal moves are searched. The transposition
+/// apart. Where the scorer offers no candidate, all legal moves are searched. Candidates are tried
+/// in their order, unless their scores or earlier results suggest a better one. The transposition
 /// table starts small and grows within the memory limit; a full table does not stop the search.
 #[derive(Clone, Debug)]
 #[must_use]
@@ -69,7 +72,7 @@ pub struct AlphaBeta {
 impl AlphaBeta {
     /// A search as deep as ten million nodes and 1 GiB allow.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, depth: u16::MAX }
+        Self { limits: DEFAULT_LIMITS, depth: MAX_DEPTH }
     }
 
     /// Replaces the limits.
@@ -78,9 +81,9 @@ impl AlphaBeta {
         self
     }
 
-    /// Looks this many moves ahead, counting both sides': at least 1, and at most 65,535.
+    /// Looks this many moves ahead, counting both sides': at least 1, and at most 8,191.
     pub fn depth(mut self, moves: usize) -> Self {
-        self.depth = moves.max(1).try_into().unwrap_or(u16::MAX);
+        self.depth = moves.clamp(1, MAX_DEPTH.into()) as u16;
         self
     }
 

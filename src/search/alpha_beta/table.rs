@@ -5,18 +5,46 @@
 //! shallower ones.
 
 use std::mem;
+use std::num::NonZeroU16;
 
 use crate::Score;
 
 const SHARDS: usize = 256;
 const FIRST_BUCKETS: usize = 4;
 
-/// How an entry's score relates to the true one.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Bound {
-    AtLeast,
-    AtMost,
-    Exact,
+/// The greatest depth that a [`Claim`] has room for.
+pub(super) const MAX_DEPTH: u16 = u16::MAX >> 3;
+
+/// What an entry's score is worth: a depth from 1 and three flags. They are packed so that two
+/// entries with small moves take half a cache line.
+#[derive(Clone, Copy)]
+pub(super) struct Claim(NonZeroU16);
+
+impl Claim {
+    #[inline]
+    pub(super) fn new(depth: usize, is_floor: bool, is_ceiling: bool, is_final: bool) -> Self {
+        let flags = u16::from(is_floor) | u16::from(is_ceiling) << 1 | u16::from(is_final) << 2;
+        Self(NonZeroU16::new((depth as u16) << 3 | flags).unwrap_or(NonZeroU16::MIN))
+    }
+
+    pub(super) const fn depth(self) -> usize {
+        self.0.get() as usize >> 3
+    }
+
+    /// Whether the true score is at least as high.
+    pub(super) const fn is_floor(self) -> bool {
+        self.0.get() & 1 != 0
+    }
+
+    /// Whether the true score is at most as high.
+    pub(super) const fn is_ceiling(self) -> bool {
+        self.0.get() & 2 != 0
+    }
+
+    /// Whether it rests on finished games alone, and so holds at every greater depth.
+    pub(super) const fn is_final(self) -> bool {
+        self.0.get() & 4 != 0
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -24,10 +52,7 @@ pub(super) struct Entry<M> {
     pub(super) key: u64,
     /// For the player to move.
     pub(super) score: Score,
-    pub(super) bound: Bound,
-    pub(super) depth: u16,
-    /// Whether it rests on finished games alone, and so holds at every greater depth.
-    pub(super) is_final: bool,
+    pub(super) claim: Claim,
     pub(super) best_move: M,
 }
 
@@ -82,13 +107,14 @@ impl<M: Copy> Shard<M> {
         let Some([deepest, latest]) = self.buckets.get_mut(at) else { return };
         let other = match deepest {
             Some(old) if old.key == entry.key => return *old = entry,
-            Some(old) if old.depth > entry.depth => Some(entry),
+            Some(old) if old.claim.depth() > entry.claim.depth() => Some(entry),
             _ => deepest.replace(entry),
         };
         self.entries += usize::from(latest.is_none());
         *latest = other;
     }
 
+    #[cold]
     fn grow_within(&mut self, spare_bytes: &mut usize) {
         let len = (2 * self.buckets.len()).max(FIRST_BUCKETS);
         let Some(left) = spare_bytes.checked_sub(len.saturating_mul(size_of::<Bucket<M>>())) else {

@@ -6,26 +6,15 @@
 
 use std::mem;
 
-use super::table::{Bound, Entry, Table};
-use super::value::{INFINITY, Value, Window, for_player, score_of, value_of};
+use super::cursor::Cursor;
+use super::table::{Claim, Entry, Table};
+use super::value::{INFINITY, Value, Verdict, Window, for_player, score_of, value_of};
 use crate::meter::Meter;
-use crate::search::walk::{Walk, bytes_with_room, total};
+use crate::search::walk::{bytes_with_room, total};
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 
-/// What the search of a state found: its value if that is inside the window, else a bound on it.
-#[derive(Clone, Copy)]
-pub(super) struct Verdict {
-    value: Value,
-    /// Whether it rests on finished games alone, and so holds at every greater depth.
-    pub(super) is_final: bool,
-}
-
-impl Verdict {
-    /// The score, if this is the verdict on the root.
-    pub(super) fn score(self) -> Score {
-        score_of(self.value, 0)
-    }
-}
+/// From this far before the horizon, scoring all moves to order them saves more than it costs.
+const SORTING_DEPTH: usize = 3;
 
 /// A state whose moves are being searched.
 struct Frame<M> {
@@ -59,46 +48,38 @@ struct Ply<M> {
 }
 
 pub(super) struct Tree<'a, G: Game, S> {
-    walk: Walk<'a, G>,
-    scorer: S,
-    meter: Meter,
+    cursor: Cursor<'a, G, S>,
     table: Table<G::Move>,
     table_bytes: usize,
     depth: usize,
     frames: Vec<Frame<G::Move>>,
     moves: Vec<G::Move>,
-    candidates: Vec<G::Move>,
     plies: Vec<Ply<G::Move>>,
 }
 
 impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
-    pub(super) fn new(game: &'a G, root: &G::State, mut scorer: S, meter: Meter) -> Self {
-        scorer.reset(game, root);
+    pub(super) fn new(game: &'a G, root: &G::State, scorer: S, meter: Meter) -> Self {
         // The rest is for the stacks.
         let table_bytes = meter.memory_limit() / 4 * 3;
         Self {
-            walk: Walk::new(game, root),
-            scorer,
-            meter,
+            cursor: Cursor::new(game, root, scorer, meter),
             table: Table::new(table_bytes),
             table_bytes,
             depth: 0,
             frames: Vec::new(),
             moves: Vec::new(),
-            candidates: Vec::new(),
             plies: Vec::new(),
         }
     }
 
     /// The first candidate and the scorer's estimate at the root, unless the game is over.
     pub(super) fn first_impression(&mut self) -> Option<(G::Move, Score)> {
-        self.walk.rules.status(&self.walk.state).to_move()?;
-        self.find_candidates();
-        Some((*self.candidates.first()?, self.scorer.score(self.walk.rules, &self.walk.state)))
+        self.cursor.status().to_move()?;
+        Some((self.cursor.find_candidates(None)?, self.cursor.judge(0).score()))
     }
 
     pub(super) const fn nodes(&self) -> u64 {
-        self.meter.nodes()
+        self.cursor.meter.nodes()
     }
 
     /// The expected line of the search that has just finished.
@@ -109,24 +90,21 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
     /// Searches the root to `depth`. After a stop, the tree is of no more use.
     pub(super) fn search(&mut self, depth: u16) -> Result<Verdict, Stop> {
         self.depth = depth.into();
-        self.plies.resize(self.depth + 1, Ply { line: Vec::new(), killer: None });
-        self.meter.check()?;
-        self.meter.hold(total([self.table_bytes, self.stack_bytes()]))?;
-        let mut verdict = self.visit(Window::FULL);
+        self.plies.resize(self.depth, Ply { line: Vec::new(), killer: None });
+        self.cursor.meter.check()?;
+        self.cursor.meter.hold(total([self.table_bytes, self.stack_bytes()]))?;
+        let mut verdict = self.visit(Window::FULL)?;
         while let Some(frame) = self.frames.last() {
             let mv = self.moves[frame.next];
             if let Some(reply) = verdict {
-                self.scorer.leave(self.walk.rules, &self.walk.state, mv);
-                self.walk.leave(mv);
+                self.cursor.leave(mv);
                 verdict = self.weigh(mv, reply);
             } else {
                 let window = frame.window();
                 let window = if frame.is_scouting { Window::null(window.alpha) } else { window };
                 let window = window.for_player(frame.player);
-                self.meter.tick()?;
-                self.walk.enter(mv);
-                self.scorer.enter(self.walk.rules, &self.walk.state, mv);
-                verdict = self.visit(window);
+                self.cursor.enter(mv)?;
+                verdict = self.visit(window)?;
             }
         }
         Ok(verdict.expect("closing the last frame gives a verdict"))
@@ -134,38 +112,62 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
 
     /// Judges the state just reached, or opens a frame to search its moves.
     #[inline]
-    fn visit(&mut self, window: Window) -> Option<Verdict> {
+    fn visit(&mut self, window: Window) -> Result<Option<Verdict>, Stop> {
         let ply = self.frames.len();
         self.plies[ply].line.clear();
-        let end = match self.walk.rules.status(&self.walk.state) {
-            Status::Turn(_) if ply == self.depth => return Some(self.estimate()),
-            Status::Turn(player) => return self.open(player, window.for_player(player)),
-            Status::Won(player) => Score::WIN.for_player(player),
-            Status::Draw => Score::ZERO,
-        };
-        Some(Verdict { value: value_of(end, ply), is_final: true })
+        Ok(match self.cursor.status() {
+            Status::Turn(player) if ply + 1 == self.depth => {
+                Some(self.search_last_ply(player, window.for_player(player))?)
+            }
+            Status::Turn(player) => self.open(player, window.for_player(player))?,
+            Status::Won(_) | Status::Draw => Some(self.cursor.judge(ply)),
+        })
     }
 
+    /// Most states are one move from the horizon. They need no frame, and searching one again
+    /// costs less than a cache miss in the table.
     #[inline]
-    fn estimate(&mut self) -> Verdict {
-        let score = self.scorer.score(self.walk.rules, &self.walk.state);
-        Verdict { value: value_of(score, self.frames.len()), is_final: false }
+    fn search_last_ply(&mut self, player: Player, asked: Window) -> Result<Verdict, Stop> {
+        let ply = self.frames.len();
+        let Some(mut best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
+            return Ok(self.cursor.judge(ply));
+        };
+        let (mut best, mut is_final) = (-INFINITY, true);
+        for at in 0..self.cursor.candidates.len() {
+            let mv = self.cursor.candidates[at];
+            let reply = self.cursor.glance_at(mv, ply)?;
+            let value = for_player(reply.value, player);
+            if value >= asked.beta {
+                self.plies[ply].killer = Some(mv);
+                return Ok(reply);
+            }
+            if value > best {
+                (best, best_move) = (value, mv);
+            }
+            is_final &= reply.is_final;
+        }
+        if asked.contains(best) {
+            self.plies[ply].line.push(best_move);
+        }
+        Ok(Verdict { value: for_player(best, player), is_final })
     }
 
-    fn open(&mut self, player: Player, asked: Window) -> Option<Verdict> {
-        let key = self.walk.rules.key(&self.walk.state);
+    fn open(&mut self, player: Player, asked: Window) -> Result<Option<Verdict>, Stop> {
+        let ply = self.frames.len();
+        let key = self.cursor.key();
         let known = self.table.get(key).copied();
         if let Some(verdict) = known.and_then(|entry| self.recall(&entry, player, asked)) {
-            return Some(verdict);
+            return Ok(Some(verdict));
         }
-        self.find_candidates();
-        let Some(&best_move) = self.candidates.first() else { return Some(self.estimate()) };
+        let Some(best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
+            return Ok(Some(self.cursor.judge(ply)));
+        };
+        if self.depth - ply >= SORTING_DEPTH {
+            self.cursor.sort_candidates(player)?;
+        }
+        self.cursor.prefer(known.map(|entry| entry.best_move));
         let first = self.moves.len();
-        self.moves.extend_from_slice(&self.candidates);
-        let favourites = [self.plies[self.frames.len()].killer, known.map(|entry| entry.best_move)];
-        for favourite in favourites.into_iter().flatten() {
-            move_to_front(&mut self.moves[first..], favourite);
-        }
+        self.moves.extend_from_slice(&self.cursor.candidates);
         self.frames.push(Frame {
             key,
             player,
@@ -177,7 +179,7 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
             is_scouting: false,
             is_final: true,
         });
-        None
+        Ok(None)
     }
 
     /// The verdict that `entry` settles, if any. Values inside the window are searched again for
@@ -185,21 +187,13 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
     #[inline]
     fn recall(&self, entry: &Entry<G::Move>, player: Player, asked: Window) -> Option<Verdict> {
         let ply = self.frames.len();
-        let (known_depth, depth) = (usize::from(entry.depth), self.depth - ply);
+        let (claim, depth) = (entry.claim, self.depth - ply);
         let value = value_of(entry.score, ply);
-        let applies = known_depth == depth || (entry.is_final && known_depth < depth);
-        let settles = (value >= asked.beta && entry.bound != Bound::AtMost)
-            || (value <= asked.alpha && entry.bound != Bound::AtLeast);
+        let applies = claim.depth() == depth || (claim.is_final() && claim.depth() < depth);
+        let settles = (value >= asked.beta && claim.is_floor())
+            || (value <= asked.alpha && claim.is_ceiling());
         (applies && settles)
-            .then_some(Verdict { value: for_player(value, player), is_final: entry.is_final })
-    }
-
-    fn find_candidates(&mut self) {
-        self.candidates.clear();
-        self.scorer.candidates(self.walk.rules, &self.walk.state, &mut self.candidates);
-        if self.candidates.is_empty() {
-            self.walk.rules.moves(&self.walk.state, &mut self.candidates);
-        }
+            .then_some(Verdict { value: for_player(value, player), is_final: claim.is_final() })
     }
 
     /// Takes in the verdict on `mv`, and gives that on the top frame if it is now finished.
@@ -226,8 +220,7 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
         }
         frame.is_final &= reply.is_final;
         frame.next += 1;
-        // At the horizon the window makes no difference, and a second search would be wasted.
-        frame.is_scouting = !frame.asked.is_null() && ply + 1 < self.depth;
+        frame.is_scouting = !frame.asked.is_null();
         if frame.next == self.moves.len() { self.close() } else { None }
     }
 
@@ -236,33 +229,18 @@ impl<'a, G: Game, S: Scorer<G>> Tree<'a, G, S> {
             self.frames.pop()?;
         let ply = self.frames.len();
         self.moves.truncate(first);
-        let bound = match best {
-            _ if best >= asked.beta => Bound::AtLeast,
-            _ if best <= asked.alpha => Bound::AtMost,
-            _ => Bound::Exact,
-        };
-        let (score, depth) = (score_of(best, ply), (self.depth - ply) as u16);
-        self.table.insert(Entry { key, score, bound, depth, is_final, best_move });
+        let claim = Claim::new(self.depth - ply, best > asked.alpha, best < asked.beta, is_final);
+        self.table.insert(Entry { key, score: score_of(best, ply), claim, best_move });
         Some(Verdict { value: for_player(best, player), is_final })
     }
 
     /// The stacks grow by a ply from one depth to the next, so they are measured only then.
     fn stack_bytes(&self) -> usize {
         total([
-            self.walk.bytes(),
+            self.cursor.bytes(),
             bytes_with_room(&self.frames, self.depth),
             bytes_with_room(&self.moves, 0),
             bytes_with_room(&self.plies, 0),
         ])
-    }
-}
-
-/// Keeps the order of the other moves.
-#[inline]
-fn move_to_front<M: Copy + Eq>(moves: &mut [M], favourite: M) {
-    if let Some(at) = moves.iter().position(|&mv| mv == favourite) {
-        for later in (1..=at).rev() {
-            moves.swap(later, later - 1);
-        }
     }
 }

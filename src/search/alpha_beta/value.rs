@@ -36,6 +36,22 @@ pub(super) const fn for_player(value: Value, player: Player) -> Value {
     }
 }
 
+/// What the search of a state found: its value if that is inside the window, else a bound on it.
+#[derive(Clone, Copy)]
+pub(super) struct Verdict {
+    /// In the first player's view.
+    pub(super) value: Value,
+    /// Whether it rests on finished games alone, and so holds at every greater depth.
+    pub(super) is_final: bool,
+}
+
+impl Verdict {
+    /// The score, if this is the verdict on the root.
+    pub(super) fn score(self) -> Score {
+        score_of(self.value, 0)
+    }
+}
+
 /// The values that matter: those above `alpha` and below `beta`.
 #[derive(Clone, Copy)]
 pub(super) struct Window {

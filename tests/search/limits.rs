@@ -1,0 +1,152 @@
+//! Every search keeps to its limits, reports progress, and goes deep without the call stack.
+
+use std::thread;
+use std::time::Duration;
+
+use gridplay::search::{self, AlphaBeta, Backtrack, Beam, Bfs};
+use gridplay::{Cancel, Game, Limits, Outcome, Player, Puzzle, Rules, Score, Status, Stop};
+
+use crate::connect_four::{ConnectFour, Rack, judge};
+use crate::fifteen::{Fifteen, Nearness, Tray};
+use crate::plain;
+
+/// Two tiles are swapped, which no slides can mend.
+const HOPELESS: Tray = Tray::new([2, 1, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0]);
+
+/// Counts down to nothing, one move at a time.
+struct Corridor;
+
+impl Rules for Corridor {
+    type State = u32;
+    type Move = ();
+
+    fn moves(&self, &left: &u32, out: &mut Vec<()>) {
+        out.extend((left > 0).then_some(()));
+    }
+
+    fn apply(&self, left: &mut u32, (): ()) {
+        *left -= 1;
+    }
+}
+
+impl Puzzle for Corridor {
+    fn is_solved(&self, &left: &u32) -> bool {
+        left == 0
+    }
+}
+
+impl Game for Corridor {
+    fn status(&self, &left: &u32) -> Status {
+        if left == 0 { Status::Won(Player::Second) } else { Status::Turn(Player::First) }
+    }
+}
+
+#[test]
+fn each_limit_stops_each_search() {
+    let cancelled = Cancel::new();
+    cancelled.cancel();
+    for (limits, stop) in [
+        (Limits::new().nodes(0), Stop::Nodes),
+        (Limits::new().nodes(5000), Stop::Nodes),
+        (Limits::new().time(Duration::from_millis(2)), Stop::Time),
+        (Limits::new().memory(0), Stop::Memory),
+        (Limits::new().memory(3000), Stop::Memory),
+        (Limits::new().cancel(&cancelled), Stop::Cancelled),
+    ] {
+        let bfs = Bfs::new().limits(limits.clone()).solve(&Fifteen, &HOPELESS);
+        assert_eq!(bfs, stop.into());
+
+        let backtrack = Backtrack::new().limits(limits.clone());
+        assert_eq!(backtrack.solve(&Fifteen, &HOPELESS), stop.into());
+        let count = backtrack.count(&Fifteen, &HOPELESS);
+        assert_eq!(count, Outcome::Stopped { reason: stop, best: Some(0.into()) });
+        assert_eq!(backtrack.solutions(&Fifteen, &HOPELESS).collect::<Vec<_>>(), [Err(stop)]);
+
+        let beam =
+            Beam::new().limits(limits.clone()).solve(&Fifteen, &HOPELESS, Nearness::default());
+        assert_eq!(beam.stopped(), Some(stop));
+        assert!(beam.best().is_some());
+
+        let game =
+            AlphaBeta::new().limits(limits).solve(&Corridor, &100_000, |_: &u32| Score::ZERO);
+        assert_eq!(game.stopped(), Some(stop));
+        assert!(game.best().is_some());
+    }
+}
+
+#[test]
+fn the_one_line_calls_end() {
+    let far = u32::MAX;
+    assert_eq!(search::backtrack(&Corridor, &far).stopped(), Some(Stop::Nodes));
+    let game = search::alpha_beta(&Corridor, &far, |_: &u32| Score::ZERO, usize::MAX);
+    assert_eq!(game.stopped(), Some(Stop::Nodes));
+}
+
+#[test]
+fn a_callback_can_cancel() {
+    let cancelling = |run: &dyn Fn(Limits, &dyn Fn(u64)) -> Option<Stop>| {
+        let token = Cancel::new();
+        let report = |nodes| {
+            assert!(nodes > 0 && !token.is_cancelled());
+            token.cancel();
+        };
+        assert_eq!(run(Limits::new().cancel(&token), &report), Some(Stop::Cancelled));
+    };
+    cancelling(&|limits, report| {
+        let search = Bfs::new().limits(limits);
+        search.solve_with_progress(&Fifteen, &HOPELESS, |at| report(at.nodes)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = Backtrack::new().limits(limits);
+        search.count_with_progress(&Fifteen, &HOPELESS, |at| report(at.nodes)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let (search, scorer) = (Beam::new().limits(limits), Nearness::default());
+        search.solve_with_progress(&Fifteen, &HOPELESS, scorer, |at| report(at.nodes)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = AlphaBeta::new().limits(limits);
+        search
+            .solve_with_progress(&ConnectFour, &Rack::EMPTY, judge, |at| report(at.nodes()))
+            .stopped()
+    });
+}
+
+#[test]
+fn a_stopped_beam_has_the_path_to_its_best_state() {
+    let start = Tray::new([0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 1, 6]);
+    let mut reported = None;
+    let search = Beam::new().width(50).limits(Limits::new().nodes(40_000));
+    let outcome = search.solve_with_progress(&Fifteen, &start, Nearness::default(), |progress| {
+        reported = progress.best;
+    });
+    let path = outcome.best().unwrap();
+    assert_eq!(plain::replay(&Fifteen, &start, path.moves()), *path.state());
+    assert!(Score::new(-path.state().distance()) >= reported.unwrap());
+    assert!(path.state().distance() < start.distance() / 4);
+}
+
+#[test]
+fn a_stopped_game_search_has_its_last_finished_depth() {
+    let search = AlphaBeta::new().limits(Limits::new().nodes(3000));
+    let stopped = search.solve(&ConnectFour, &Rack::EMPTY, judge).best().unwrap();
+    let finished = search::alpha_beta(&ConnectFour, &Rack::EMPTY, judge, stopped.depth());
+    let finished = finished.solved().unwrap();
+    assert_eq!((stopped.line(), stopped.score()), (finished.line(), finished.score()));
+}
+
+#[test]
+fn depth_costs_no_call_stack() {
+    let deep = || {
+        let flat = |_: &u32| Score::ZERO;
+        let paths = [
+            search::bfs(&Corridor, &200_000),
+            search::backtrack(&Corridor, &200_000),
+            search::beam(&Corridor, &200_000, flat),
+        ];
+        assert_eq!(paths.map(|path| path.solved().unwrap().moves().len()), [200_000; 3]);
+        let analysis = AlphaBeta::new().solve(&Corridor, &1000, flat).solved().unwrap();
+        assert_eq!((analysis.score(), analysis.line().len()), (Score::loss_in(1000), 1000));
+    };
+    thread::Builder::new().stack_size(48 << 10).spawn(deep).unwrap().join().unwrap();
+}
