@@ -12,12 +12,15 @@ use super::shard::{Id, Shard};
 use crate::meter::Meter;
 use crate::{Rules, Stop};
 
-const SHARDS: usize = 64;
+/// There are enough shards for none to outgrow this, which is rebuilt in a few milliseconds.
+const SHARD_BYTES: usize = 16 << 20;
+const MAX_SHARDS: usize = 4096;
 const BLOCK_BYTES: usize = 1 << 16;
 
 pub(super) struct Visited<S> {
     blocks: Vec<Block<S>>,
-    shards: Box<[Shard; SHARDS]>,
+    /// A power of two.
+    shards: Box<[Shard]>,
     len: Id,
     bytes: usize,
     /// Memory that the search holds elsewhere, which counts against the same limit.
@@ -34,7 +37,8 @@ impl<S: Clone + Eq + Hash> Visited<S> {
     const BLOCK_LEN: usize = (BLOCK_BYTES / Self::STATE_BYTES / 2 + 1).next_power_of_two();
 
     pub(super) fn new(start: &S, meter: &mut Meter) -> Result<Self, Stop> {
-        let shards = Box::new(std::array::from_fn(|_| Shard::default()));
+        let count = (meter.memory_limit() / SHARD_BYTES).next_power_of_two().min(MAX_SHARDS);
+        let shards: Box<[Shard]> = (0..count).map(|_| Shard::default()).collect();
         let bytes = size_of_val(&*shards);
         let mut visited = Self { blocks: Vec::new(), shards, len: 0, bytes, other_bytes: 0 };
         visited.insert(start.clone(), Self::hash(start), 0, meter)?;
@@ -69,10 +73,15 @@ impl<S: Clone + Eq + Hash> Visited<S> {
         self.blocks[id as usize / Self::BLOCK_LEN].parents[id as usize % Self::BLOCK_LEN]
     }
 
+    #[inline]
+    fn shard_of(&self, hash: u64) -> usize {
+        (hash >> 32) as usize & (self.shards.len() - 1)
+    }
+
     /// Brings the part of the index where `hash` belongs into the cache.
     #[inline]
     pub(super) fn touch(&self, hash: u64) -> u64 {
-        self.shards[shard_of(hash)].touch(hash as u32)
+        self.shards[self.shard_of(hash)].touch(hash as u32)
     }
 
     /// Adds `state`, whose hash is `hash`, unless it is there already.
@@ -84,7 +93,7 @@ impl<S: Clone + Eq + Hash> Visited<S> {
         parent: Id,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (shard, block) = (shard_of(hash), self.len as usize / Self::BLOCK_LEN);
+        let (shard, block) = (self.shard_of(hash), self.len as usize / Self::BLOCK_LEN);
         if self.shards[shard].is_full() {
             self.grow_shard(shard, meter)?;
         }
@@ -156,8 +165,4 @@ pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::St
     let mut next = state.clone();
     rules.apply(&mut next, mv);
     next
-}
-
-const fn shard_of(hash: u64) -> usize {
-    (hash >> 32) as usize % SHARDS
 }
