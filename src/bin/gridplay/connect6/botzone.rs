@@ -1,0 +1,133 @@
+//! One turn on Botzone, which starts a bot afresh for each and gives it the whole game so far.
+//!
+//! This file uses nothing else of the command, so that a fuzz target can include it.
+
+use std::io::{BufRead, Take, Write};
+
+use anyhow::{Context, Result, bail, ensure};
+use gridplay::connect6::{Board, Engine, Point, Turn};
+use serde::{Deserialize, Serialize};
+
+const SIZE: usize = 15;
+/// One side's turns in the longest game, with the request that lets Black open.
+const MAX_REQUESTS: usize = SIZE * SIZE / 4 + 2;
+const MAX_MEBIBYTES: u64 = 16;
+
+/// A turn, with -1 for both coordinates of a stone that it does not have.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
+struct Stones {
+    x0: i64,
+    y0: i64,
+    x1: i64,
+    y1: i64,
+}
+
+impl Stones {
+    const NONE: Self = Self { x0: -1, y0: -1, x1: -1, y1: -1 };
+}
+
+#[derive(Deserialize)]
+struct History {
+    requests: Vec<Stones>,
+    #[serde(default)]
+    responses: Vec<Stones>,
+}
+
+/// Reads the game as JSON or as numbers, and answers in kind. It does not wait for the input's end.
+pub fn answer(engine: &Engine, input: impl BufRead, mut out: impl Write) -> Result<()> {
+    let mut lines = Lines { input: input.take(MAX_MEBIBYTES << 20), number: 0 };
+    let first = lines.next()?;
+    let is_json = first.starts_with('{');
+    let turns = if is_json { read_json(&first) } else { read_numbers(&first, &mut lines) };
+    let board = replay(&turns.with_context(|| format!("line {}", lines.number))?)?;
+    let reply = choose(engine, &board)?;
+    if is_json {
+        writeln!(out, "{}", serde_json::json!({"response": reply}))?;
+    } else {
+        writeln!(out, "{} {} {} {}", reply.x0, reply.y0, reply.x1, reply.y1)?;
+    }
+    Ok(out.flush()?)
+}
+
+struct Lines<R> {
+    input: Take<R>,
+    number: usize,
+}
+
+impl<R: BufRead> Lines<R> {
+    /// The next line that is not blank. All that matters is ASCII, so byte order marks and the zero
+    /// bytes of UTF-16 are dropped.
+    fn next(&mut self) -> Result<String> {
+        loop {
+            let mut bytes = Vec::new();
+            let is_at_end = self.input.read_until(b'\n', &mut bytes)? == 0;
+            ensure!(self.input.limit() > 0, "the input is over the limit of {MAX_MEBIBYTES} MiB");
+            ensure!(!is_at_end, "the input ends too soon");
+            self.number += 1;
+            bytes.retain(|&byte| byte != 0);
+            let line = String::from_utf8_lossy(&bytes);
+            let line = line.trim_start_matches(['\u{feff}', char::REPLACEMENT_CHARACTER]).trim();
+            if !line.is_empty() {
+                return Ok(line.to_owned());
+            }
+        }
+    }
+}
+
+fn read_json(line: &str) -> Result<Vec<Stones>> {
+    let History { requests, responses } = serde_json::from_str(line).context("the JSON is bad")?;
+    ensure!(requests.len() == responses.len() + 1, "there must be one request more than responses");
+    let exchanges = requests.iter().zip(&responses).flat_map(|(&theirs, &ours)| [theirs, ours]);
+    Ok(exchanges.chain(requests.last().copied()).collect())
+}
+
+/// Reads the number of requests k, and then 2k - 1 turns. What follows is the bot's stored data.
+fn read_numbers(first: &str, lines: &mut Lines<impl BufRead>) -> Result<Vec<Stones>> {
+    let count = first.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
+    let count = count.filter(|count| (1..=MAX_REQUESTS).contains(count)).with_context(|| {
+        format!("expected JSON, or a number of requests from 1 to {MAX_REQUESTS}")
+    })?;
+    let wanted = 1 + 4 * (2 * count - 1);
+    let (mut numbers, mut line) = (Vec::new(), first.to_owned());
+    loop {
+        for word in line.split_whitespace().take(wanted - numbers.len()) {
+            numbers.push(word.parse().ok().context("a turn is four whole numbers")?);
+        }
+        if numbers.len() == wanted {
+            let (turns, _) = numbers[1..].as_chunks();
+            return Ok(turns.iter().map(|&[x0, y0, x1, y1]| Stones { x0, y0, x1, y1 }).collect());
+        }
+        line = lines.next()?;
+    }
+}
+
+fn replay(turns: &[Stones]) -> Result<Board> {
+    let mut board = Board::new(SIZE)?;
+    let played = turns.strip_prefix(&[Stones::NONE]).unwrap_or(turns);
+    for (number, &stones) in (1_usize..).zip(played) {
+        let Stones { x0, y0, x1, y1 } = stones;
+        let play = |board: &mut Board| anyhow::Ok(board.play(read_turn(stones)?)?);
+        play(&mut board).with_context(|| format!("turn {number} ({x0} {y0} {x1} {y1})"))?;
+    }
+    Ok(board)
+}
+
+fn read_turn(Stones { x0, y0, x1, y1 }: Stones) -> Result<Turn> {
+    let line = |at: i64| usize::try_from(at).ok().filter(|&at| at < SIZE);
+    let point = |x, y| Point::new(line(x)?, line(y)?);
+    match (point(x0, y0), point(x1, y1)) {
+        (Some(first), Some(second)) => Ok(Turn::pair(first, second)),
+        (Some(only), None) if (x1, y1) == (-1, -1) => Ok(Turn::single(only)),
+        _ => bail!("coordinates run from 0 to {}", SIZE - 1),
+    }
+}
+
+fn choose(engine: &Engine, board: &Board) -> Result<Stones> {
+    let turn = engine.best(board)?.turn();
+    // Botzone wants every stone that is due, even if the first wins.
+    let spares = board.empty_points().filter(|point| !turn.points().contains(point));
+    let mut points = turn.points().iter().copied().chain(spares).take(board.stones_due());
+    let mut next = || points.next().map_or((-1, -1), |point| (point.x() as i64, point.y() as i64));
+    let ((x0, y0), (x1, y1)) = (next(), next());
+    Ok(Stones { x0, y0, x1, y1 })
+}

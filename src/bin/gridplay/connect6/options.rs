@@ -1,0 +1,140 @@
+//! The options that several subcommands share.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::builder::RangedU64ValueParser;
+use gridplay::Limits;
+use gridplay::connect6::{Engine, Level, Record};
+
+use crate::effort::{Workers, mebibytes};
+use crate::input::Input;
+use crate::output::{Answer, Output};
+
+pub const USUAL_TIME: Duration = Duration::from_secs(1);
+
+pub fn in_range(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
+}
+
+#[derive(Debug, clap::Args)]
+pub struct BoardSize {
+    /// The board has N by N points, 6 to 19 [default: as the record says, or 19]
+    #[arg(long, value_name = "N", value_parser = in_range(6, 19))]
+    size: Option<usize>,
+}
+
+impl BoardSize {
+    pub fn parse(&self, text: &str) -> Result<Record> {
+        Ok(self.size.map_or_else(|| text.parse(), |size| Record::parse_with_size(text, size))?)
+    }
+}
+
+/// Where records come from, and where their answers go.
+#[derive(Debug, clap::Args)]
+pub struct Cases {
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    size: BoardSize,
+    /// Take the position after the record's first N stones
+    #[arg(long, value_name = "N")]
+    stones: Option<usize>,
+    /// Read one record a line, and answer each on one line
+    #[arg(long)]
+    pub batch: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Cases {
+    pub fn answer_each<A: Answer>(&self, answer: impl Fn(Record) -> Result<A>) -> Result<()> {
+        let text = self.input.read()?;
+        let answer = |text: &str| answer(self.cut(self.size.parse(text)?)?);
+        if self.batch {
+            self.output.print_batch(&text, answer)
+        } else {
+            self.output.print(&answer(&text)?)
+        }
+    }
+
+    fn cut(&self, record: Record) -> Result<Record> {
+        let Some(wanted) = self.stones else { return Ok(record) };
+        let mut board = record.board().clone();
+        let played = board.stones().len();
+        anyhow::ensure!(wanted <= played, "--stones is {wanted}, but the record has only {played}");
+        while board.stones().len() > wanted {
+            board.undo();
+        }
+        Ok(record.with_board(board))
+    }
+}
+
+/// How long a search may take.
+#[derive(Debug, clap::Args)]
+pub struct Budget {
+    /// Think for at most MS milliseconds [default: 1000 a turn, 800 on Botzone, 10000 a proof]
+    #[arg(long, value_name = "MS")]
+    millis: Option<u64>,
+    /// Search about N positions; without --millis, the result is the same on every run
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+}
+
+impl Budget {
+    /// Adds the budget to `limits`, or `default_time` if there is none.
+    pub fn within(&self, limits: Limits, default_time: Duration) -> Limits {
+        match (self.millis.map(Duration::from_millis), self.nodes) {
+            (Some(time), Some(nodes)) => limits.time(time).nodes(nodes),
+            (None, Some(nodes)) => limits.nodes(nodes),
+            (time, None) => limits.time(time.unwrap_or(default_time)),
+        }
+    }
+}
+
+/// How the engine plays.
+#[derive(Debug, clap::Args)]
+pub struct Strength {
+    #[command(flatten)]
+    budget: Budget,
+    /// Look at most N turns ahead
+    #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
+    depth: Option<usize>,
+    /// How well to play
+    #[arg(long, value_enum, ignore_case = true, default_value = "full")]
+    level: LevelName,
+    /// Keep the engine's tables within MB mebibytes
+    #[arg(long, value_name = "MB", default_value_t = 32, value_parser = in_range(0, 1 << 20))]
+    table: usize,
+    #[command(flatten)]
+    pub workers: Workers,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum LevelName {
+    Beginner,
+    Easy,
+    Medium,
+    Hard,
+    Full,
+}
+
+impl Strength {
+    pub fn engine(&self, default_time: Duration, limits: Limits) -> Engine {
+        let level = match self.level {
+            LevelName::Beginner => Level::Beginner,
+            LevelName::Easy => Level::Easy,
+            LevelName::Medium => Level::Medium,
+            LevelName::Hard => Level::Hard,
+            LevelName::Full => Level::Full,
+        };
+        // The table's size is the only bound on memory.
+        let engine = Engine::new()
+            .limits(self.budget.within(limits.memory(usize::MAX), default_time))
+            .level(level)
+            .table_size(mebibytes(self.table))
+            .threads(self.workers.threads)
+            .seed(self.workers.seed);
+        self.depth.into_iter().fold(engine, Engine::depth)
+    }
+}

@@ -1,0 +1,214 @@
+//! `gridplay connect6 play`.
+
+use std::fs;
+use std::io::{self, BufRead, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use anyhow::{Context, Result, ensure};
+use gridplay::connect6::{BLACK, Board, Engine, Form, Level, PlayError, Record, Turn, WHITE};
+use gridplay::{Limits, Player, Status};
+
+use super::options::{BoardSize, Strength, USUAL_TIME};
+use super::words::{side, state_of_play, status_text};
+use crate::input::read_file;
+
+const MAX_LINE_BYTES: u64 = 1 << 16;
+const HELP: &str = "\
+Six in a line wins. Black opens with one stone, and then each side places two.
+  k11 l10     place your stones, together or one at a time
+  undo        take back your last turn
+  hint        ask what the engine would play
+  save FILE   write the game as SGF, or as a list if FILE ends in .txt
+  board       show the board again
+  resign      give the game up
+  quit        leave";
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// A record to play on from
+    file: Option<PathBuf>,
+    /// Your colour [default: that of the side to move]
+    #[arg(long = "as", value_name = "COLOUR", value_enum, ignore_case = true)]
+    colour: Option<Colour>,
+    #[command(flatten)]
+    size: BoardSize,
+    #[command(flatten)]
+    strength: Strength,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Colour {
+    Black,
+    White,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let text = self.file.as_deref().map(read_file).transpose()?;
+        let mut record = self.size.parse(&text.unwrap_or_default())?;
+        let board = record.board().clone();
+        let person = match self.colour {
+            Some(Colour::Black) => BLACK,
+            Some(Colour::White) => WHITE,
+            None => board.status().to_move().unwrap_or(BLACK),
+        };
+        if self.file.is_none() {
+            record = record.with_player(person.opponent(), "gridplay");
+        }
+        // Without a seed of its own, each game would repeat the one before.
+        let seed = Some(self.strength.workers.seed).filter(|&seed| seed != 0);
+        let seed = seed.unwrap_or_else(seed_from_clock);
+        let engine = self.strength.engine(USUAL_TIME, Limits::new()).seed(seed);
+        let mut out = io::stdout().lock();
+        let mark = ['X', 'O'][person.index()];
+        writeln!(
+            out,
+            "You are {} ({mark}), and the seed is {seed}. Type help for the commands.",
+            side(person)
+        )?;
+        Game { record, board, person, engine, has_resigned: false, saved_to: None, out }
+            .run(io::stdin().lock())
+    }
+}
+
+fn seed_from_clock() -> u64 {
+    let since_epoch = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    u64::from(since_epoch.subsec_micros()) + 1
+}
+
+struct Game<W> {
+    /// The game as it was at the start.
+    record: Record,
+    board: Board,
+    person: Player,
+    engine: Engine,
+    has_resigned: bool,
+    /// The one file that may be overwritten without a word.
+    saved_to: Option<PathBuf>,
+    out: W,
+}
+
+impl<W: Write> Game<W> {
+    fn run(mut self, mut input: impl BufRead) -> Result<()> {
+        self.reply()?;
+        loop {
+            self.prompt()?;
+            let mut line = Vec::new();
+            if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+                writeln!(self.out)?;
+                break;
+            }
+            match self.obey(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim()) {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(error) => writeln!(self.out, "Sorry: {error:#}.")?,
+            }
+        }
+        // Leaving loses nothing.
+        Ok(writeln!(self.out, "{}", self.current_record())?)
+    }
+
+    /// Says whether to go on.
+    fn obey(&mut self, line: &str) -> Result<bool> {
+        let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        match (command.to_lowercase().as_str(), rest.trim()) {
+            ("", _) => {}
+            ("quit" | "exit" | "q", "") => return Ok(false),
+            ("help" | "?", "") => writeln!(self.out, "{HELP}")?,
+            ("board", "") => self.show()?,
+            ("undo", "") => self.undo()?,
+            ("hint", "") => self.hint()?,
+            ("resign", "") => self.check_is_on().map(|()| self.has_resigned = true)?,
+            (verb @ ("save" | "save!"), name) => self.save(name, verb == "save!")?,
+            _ if !line.contains(|c: char| c.is_ascii_digit()) => {
+                anyhow::bail!("that is neither a command nor a point such as j10; try help")
+            }
+            _ => self.place(line.parse()?)?,
+        }
+        Ok(true)
+    }
+
+    fn status(&self) -> Status {
+        if self.has_resigned { Status::Won(self.person.opponent()) } else { self.board.status() }
+    }
+
+    fn check_is_on(&self) -> Result<()> {
+        ensure!(!self.status().is_over(), PlayError::GameOver);
+        Ok(())
+    }
+
+    fn prompt(&mut self) -> io::Result<()> {
+        match self.status() {
+            Status::Turn(_) => write!(self.out, "{}> ", state_of_play(&self.board))?,
+            end => write!(self.out, "{}. You can undo, save or quit> ", status_text(end))?,
+        }
+        self.out.flush()
+    }
+
+    fn show(&mut self) -> io::Result<()> {
+        writeln!(self.out, "{}", self.board)
+    }
+
+    fn place(&mut self, turn: Turn) -> Result<()> {
+        self.check_is_on()?;
+        match *turn.points() {
+            [point] => self.board.place(point)?,
+            _ => self.board.play(turn)?,
+        }
+        self.reply()
+    }
+
+    /// Lets the engine play if it is to move, and shows the board.
+    fn reply(&mut self) -> Result<()> {
+        let opponent = self.person.opponent();
+        if self.board.status() != Status::Turn(opponent) {
+            return Ok(self.show()?);
+        }
+        let turn = self.engine.best(&self.board)?.turn();
+        self.board.play(turn)?;
+        self.show()?;
+        let is_threat = !self.status().is_over() && !self.board.threats(opponent).runs().is_empty();
+        let warning = if is_threat { ", and threatens six" } else { "" };
+        Ok(writeln!(self.out, "{} plays {turn}{warning}.", side(opponent))?)
+    }
+
+    fn undo(&mut self) -> Result<()> {
+        if !std::mem::take(&mut self.has_resigned) {
+            let has_played = self.board.turns().any(|(player, _)| player == self.person);
+            ensure!(has_played, "you have no turn to take back");
+            while self.board.undo_turn().is_some() && self.status() != Status::Turn(self.person) {}
+        }
+        Ok(self.show()?)
+    }
+
+    fn hint(&mut self) -> Result<()> {
+        self.check_is_on()?;
+        let analysis = self.engine.clone().level(Level::Full).best(&self.board)?;
+        Ok(writeln!(self.out, "Try {}, with a score of {}.", analysis.turn(), analysis.score())?)
+    }
+
+    fn save(&mut self, name: &str, may_overwrite: bool) -> Result<()> {
+        let named = Some(name.trim_matches(['"', '\''])).filter(|name| !name.is_empty());
+        let path = named.map(PathBuf::from).or(self.saved_to.clone());
+        let path = path.context("name a file, as in save game.sgf")?;
+        let is_ours = may_overwrite || self.saved_to.as_ref() == Some(&path);
+        ensure!(is_ours || !path.exists(), "that file exists; save! overwrites it");
+        let text = self.current_record().to_text(form_for(&path))? + "\n";
+        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        writeln!(self.out, "Saved to {}.", path.display())?;
+        self.saved_to = Some(path);
+        Ok(())
+    }
+
+    fn current_record(&self) -> Record {
+        let record = self.record.clone().with_board(self.board.clone());
+        let is_news = self.status().is_over() && record.property("RE").is_none();
+        if is_news || self.has_resigned { record.with_result(self.status()) } else { record }
+    }
+}
+
+fn form_for(path: &Path) -> Form {
+    let is_text = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+    if is_text { Form::List } else { Form::Sgf }
+}

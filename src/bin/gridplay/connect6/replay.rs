@@ -1,0 +1,137 @@
+//! `gridplay connect6 replay`.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use gridplay::connect6::{BLACK, Form, LineScorer, Record, WHITE};
+use serde::Serialize;
+
+use super::options::Cases;
+use super::words::{side, state_of_play, status_json, status_text};
+use crate::output::Answer;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    cases: Cases,
+    /// Write the record in this form, instead of showing it
+    #[arg(long, value_name = "FORM", value_enum, ignore_case = true)]
+    to: Option<FormName>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum FormName {
+    /// The stones in order
+    List,
+    /// SGF with a node for each stone, as NCTU's programs have it
+    Sgf,
+    /// SGF with a node for each turn
+    LittleGolem,
+    /// The form of the Chinese contests
+    Contest,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        self.cases.answer_each(|record| {
+            let converted = self.to.map(|form| self.convert(&record, form)).transpose()?;
+            Ok(Replay { record, converted })
+        })
+    }
+
+    fn convert(&self, record: &Record, form: FormName) -> Result<String> {
+        let text = match form {
+            // A comment would swallow the rest of the line.
+            FormName::List if self.cases.batch => {
+                Record::from(record.board().clone()).to_text(Form::List)
+            }
+            FormName::List => record.to_text(Form::List),
+            FormName::Sgf => record.to_text(Form::Sgf),
+            FormName::LittleGolem => record.to_text(Form::LittleGolem),
+            FormName::Contest => record.to_text(Form::Contest),
+        }?;
+        Ok(if self.cases.batch { text.replace('\n', " ") } else { text })
+    }
+}
+
+struct Replay {
+    record: Record,
+    converted: Option<String>,
+}
+
+impl Replay {
+    fn stones(&self) -> usize {
+        let board = self.record.board();
+        board.size() * board.size() - board.empty_points().count()
+    }
+
+    /// Black's line score, while the game is on.
+    fn score(&self) -> Option<i64> {
+        let board = self.record.board();
+        board.status().to_move().and_then(|_| LineScorer::new().score_for(board, BLACK).points())
+    }
+
+    /// What the record says of the game, under its key in JSON.
+    fn header(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        let record = &self.record;
+        let fields = [
+            ("black", record.player(BLACK)),
+            ("white", record.player(WHITE)),
+            ("event", record.event()),
+            ("date", record.date()),
+            ("place", record.place()),
+        ];
+        fields.into_iter().filter_map(|(key, value)| Some((key, value?)))
+    }
+}
+
+impl Answer for Replay {
+    fn headline(&self) -> String {
+        self.converted.clone().unwrap_or_else(|| {
+            let (state, stones) = (state_of_play(self.record.board()), self.stones());
+            let score = self.score().map(|score| format!("; line score {score} for Black"));
+            let plural = if stones == 1 { "" } else { "s" };
+            format!("{state} after {stones} stone{plural}{}", score.unwrap_or_default())
+        })
+    }
+
+    fn details(&self, out: &mut dyn Write) -> io::Result<()> {
+        if self.converted.is_some() {
+            return Ok(());
+        }
+        let board = self.record.board();
+        writeln!(out, "{board}")?;
+        self.header().try_for_each(|(key, value)| writeln!(out, "{key}: {value}"))?;
+        if let Some(result) = self.record.result().filter(|&result| result != board.status()) {
+            writeln!(out, "stated result: {}", status_text(result))?;
+        }
+        for player in [BLACK, WHITE].into_iter().filter(|_| !board.status().is_over()) {
+            for run in board.threats(player).runs() {
+                let [first, .., last] = run.points();
+                writeln!(out, "{} threatens six from {first} to {last}", side(player))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn json(&self) -> impl Serialize {
+        let board = self.record.board();
+        let mut json = serde_json::json!({
+            "status": status_json(board.status()),
+            "stones": self.stones(),
+            "score": self.score(),
+            "size": board.size(),
+            "to_move": board.status().to_move().map(|player| side(player).to_lowercase()),
+            "stones_due": board.stones_due(),
+            "result": self.record.result().map(status_json),
+            "record": self.converted,
+        });
+        self.header().for_each(|(key, value)| json[key] = value.into());
+        json.as_object_mut().into_iter().for_each(|keys| keys.retain(|_, value| !value.is_null()));
+        json
+    }
+
+    fn svg(&self) -> Result<String> {
+        Ok(self.record.to_svg())
+    }
+}

@@ -1,0 +1,161 @@
+//! The form of the Chinese computer games contests.
+//!
+//! The full header is `[C6][Black][White][result][date and place][event]`, but programs leave
+//! fields out and add their own. They also type the full-width punctuation of Chinese.
+
+use super::draft::Draft;
+use super::notes::{DATE, EVENT, PLACE, PLAYERS, REMARKS, RESULT, result_text};
+use super::scanner::Scanner;
+use super::sgf::read_colour;
+use super::{ParseError, Record};
+use crate::Status;
+use crate::connect6::point::{SIDE, column_letter};
+use crate::connect6::{BLACK, WHITE};
+use crate::text::{is_blank, trim};
+
+/// The first spelling of each result is the one that is written.
+const RESULTS: [(Status, &[&str]); 3] = [
+    (Status::Won(BLACK), &["先手胜", "黑胜", "黑方胜"]),
+    (Status::Won(WHITE), &["后手胜", "白胜", "白方胜"]),
+    (Status::Draw, &["平局", "和棋", "和局"]),
+];
+/// Fields count from 0, without the leading `[C6]`.
+const RESULT_FIELD: usize = 2;
+const FULL_HEADER: usize = 5;
+/// A player's judgement of a stone. SGF keeps it under the same name.
+const MARK: &str = "MARK";
+
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+    scanner.require("{", "{")?;
+    read_header(scanner, draft)?;
+    loop {
+        while scanner.eat(";；") {}
+        if scanner.eat("}") {
+            return Ok(());
+        }
+        let at = *scanner;
+        let word = scanner.take_while(|c| c.is_ascii_alphabetic());
+        if let Some(player) = read_colour(word) {
+            draft.stone(&take_point(scanner)?, Some(player), at)?;
+        } else if word.eq_ignore_ascii_case(MARK)
+            && let Some(mark) = scanner.bracketed(None)?
+        {
+            draft.admit(at)?;
+            draft.note(MARK, mark);
+        } else {
+            return Err(at.expected("a stone such as B(J,10), or }"));
+        }
+    }
+}
+
+/// Takes `(J,10)`, and gives `J10`.
+fn take_point(scanner: &mut Scanner) -> Result<String, ParseError> {
+    let mut point = String::new();
+    for (opening, what) in [("(（", "( after the colour"), (",，", "a comma after the column")] {
+        scanner.require(opening, what)?;
+        scanner.peek();
+        point += scanner.take_while(char::is_alphanumeric);
+    }
+    scanner.require(")）", ") after the row")?;
+    Ok(point)
+}
+
+fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+    let (at, mut fields) = (*scanner, Vec::new());
+    while let Some(field) = scanner.bracketed(None)? {
+        draft.admit(*scanner)?;
+        fields.push(trim(field));
+    }
+    if fields.first().is_some_and(|game| game.eq_ignore_ascii_case("C6")) {
+        fields.remove(0);
+    }
+    if let Some(size) = fields.get(FULL_HEADER..).and_then(|extra| read_size(extra.last()?)) {
+        draft.size(size, at)?;
+        fields.pop();
+    }
+    let is_misplaced = |field: &&str| !field.is_empty() && read_result(field).is_none();
+    if fields.get(RESULT_FIELD).is_some_and(is_misplaced)
+        && let Some(found) = fields.iter().rposition(|field| read_result(field).is_some())
+        && (found > RESULT_FIELD || fields.len() >= FULL_HEADER)
+    {
+        let result = fields.remove(found);
+        fields.insert(RESULT_FIELD, result);
+    }
+    note_fields(&fields, draft);
+    Ok(())
+}
+
+/// The players stand before the result, or before the date if there is no result.
+fn note_fields(fields: &[&str], draft: &mut Draft) {
+    let ends_players = |field: &&str| read_result(field).is_some() || is_date(field);
+    let players = match fields.len() {
+        FULL_HEADER.. => RESULT_FIELD,
+        _ => fields.iter().take(RESULT_FIELD).take_while(|field| !ends_players(field)).count(),
+    };
+    PLAYERS.iter().zip(&fields[..players]).for_each(|(name, player)| draft.note(name, player));
+
+    let mut rest = fields[players..].iter().copied().peekable();
+    let is_full = fields.len() >= FULL_HEADER;
+    if let Some(result) = rest.next_if(|field| is_full || !is_date(field)) {
+        draft.note(RESULT, read_result(result).map_or(result, |known| result_text(known)));
+    }
+    if let Some(field) = rest.next_if(|field| is_full || field.is_empty() || is_date(field)) {
+        let is_of_date = |c: char| c.is_ascii_digit() || ".-/: 年月日".contains(c);
+        let place = if is_date(field) { field.trim_start_matches(is_of_date) } else { field };
+        draft.note(DATE, &field[..field.len() - place.len()]);
+        draft.note(PLACE, place);
+    }
+    draft.note(EVENT, rest.next().unwrap_or_default());
+    rest.for_each(|remark| draft.note(REMARKS, remark));
+}
+
+/// A size other than 19 goes in a last field of this crate's own, such as `size 15`.
+fn read_size(field: &str) -> Option<&str> {
+    let (word, size) = field.split_once(is_blank)?;
+    word.eq_ignore_ascii_case("size").then_some(size)
+}
+
+fn read_result(field: &str) -> Option<Status> {
+    RESULTS.iter().find(|(_, spellings)| spellings.contains(&field)).map(|&(result, _)| result)
+}
+
+/// Whether `field` starts with a year and goes on to a month.
+fn is_date(field: &str) -> bool {
+    let rest = field.trim_start_matches(|c: char| c.is_ascii_digit());
+    field.len() - rest.len() == 4 && rest.starts_with(['.', '-', '/', '年'])
+}
+
+pub(super) fn write(record: &Record) -> String {
+    let mut text = format!("{{[C6]{}", header(record).iter().map(bracket).collect::<String>());
+    let stones =
+        record.board().stones().iter().filter_map(|&at| Some((at, record.board().at(at)?)));
+    for (number, (point, player)) in (1..).zip(stones) {
+        let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
+        text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);
+        for mark in record.notes.values(number, MARK) {
+            text.extend([MARK, &bracket(mark)]);
+        }
+    }
+    text + "}"
+}
+
+fn header(record: &Record) -> Vec<String> {
+    let known = RESULTS.iter().find(|(result, _)| Some(*result) == record.result());
+    let result = known.map(|(_, spellings)| spellings[0]).or(record.property(RESULT));
+    let when_and_where = [record.date(), record.place()].map(Option::unwrap_or_default).join(" ");
+    let when_and_where = Some(trim(&when_and_where));
+    let fixed =
+        [record.player(BLACK), record.player(WHITE), result, when_and_where, record.event()];
+    let mut fields = Vec::from(fixed.map(|field| field.unwrap_or_default().to_owned()));
+    fields.extend_from_slice(record.notes.values(0, REMARKS));
+    let size = record.board().size();
+    if size != SIDE || fields.last().is_some_and(|last| read_size(last).is_some()) {
+        fields.push(format!("size {size}"));
+    }
+    fields
+}
+
+/// The form has no escapes, so brackets in the text become their full-width twins.
+fn bracket(text: impl AsRef<str>) -> String {
+    format!("[{}]", text.as_ref().replace('[', "［").replace(']', "］").replace('\n', " "))
+}

@@ -1,0 +1,104 @@
+//! Why a record cannot be read or written.
+
+use super::draft::MAX_VALUES;
+use crate::Player;
+use crate::connect6::{NotationError, PlayError, Point, SetupError};
+
+/// Why text is not a [`Record`](super::Record). Lines, columns and stones count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum ParseError {
+    /// The text breaks the rules of its form.
+    #[error("line {line}, column {column}: {problem}")]
+    Syntax {
+        /// The line.
+        line: usize,
+        /// The column, in characters.
+        column: usize,
+        /// What is wrong there, for a person.
+        problem: String,
+    },
+    /// What stands in place of a stone is not a point.
+    #[error("line {line}: stone {number}: {cause}")]
+    Notation {
+        /// The line.
+        line: usize,
+        /// Which stone of the game.
+        number: usize,
+        /// What is wrong with it.
+        cause: NotationError,
+    },
+    /// A stone cannot be placed.
+    #[error("line {line}: stone {number} ({point}) cannot be played: {cause}")]
+    Illegal {
+        /// The line.
+        line: usize,
+        /// Which stone of the game.
+        number: usize,
+        /// Where it is to go.
+        point: Point,
+        /// Why it cannot.
+        cause: PlayError,
+    },
+    /// A stone has the colour of the side that is not to move.
+    #[error(
+        "line {line}: stone {number} ({point}) is {}'s, but it is {}'s turn",
+        name(*player),
+        name(player.opponent())
+    )]
+    OutOfTurn {
+        /// The line.
+        line: usize,
+        /// Which stone of the game.
+        number: usize,
+        /// Where it is to go.
+        point: Point,
+        /// Whose the record says it is.
+        player: Player,
+    },
+    /// No board has the size or the starting position that the text gives.
+    #[error("line {line}: {cause}")]
+    Setup {
+        /// The line.
+        line: usize,
+        /// Why not.
+        cause: SetupError,
+    },
+    /// No board has the size that the caller gave.
+    #[error(transparent)]
+    Size(SetupError),
+    /// The main line has more than 100,000 properties, header fields, marks and comments.
+    #[error("line {line}: the record has more than {MAX_VALUES} properties and comments")]
+    TooLarge {
+        /// The line of the first one too many.
+        line: usize,
+    },
+}
+
+impl ParseError {
+    /// The line at fault, unless the fault is not in the text.
+    pub const fn line(&self) -> Option<usize> {
+        match *self {
+            Self::Syntax { line, .. }
+            | Self::Notation { line, .. }
+            | Self::Illegal { line, .. }
+            | Self::OutOfTurn { line, .. }
+            | Self::Setup { line, .. }
+            | Self::TooLarge { line } => Some(line),
+            Self::Size(_) => None,
+        }
+    }
+}
+
+const fn name(player: Player) -> &'static str {
+    ["Black", "White"][player.index()]
+}
+
+/// Why a [`Record`](super::Record) cannot be written in a [`Form`](super::Form).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WriteError {
+    /// The game does not start with Black's one stone on an empty board.
+    #[error("the game starts from a position that was set up, which only SGF can hold")]
+    SetUp,
+}

@@ -1,0 +1,115 @@
+//! Stones in order, with or without the numbers of their turns.
+
+use super::draft::Draft;
+use super::notes::{COMMENT, HEADER};
+use super::scanner::Scanner;
+use super::{ParseError, Record};
+use crate::connect6::Point;
+use crate::connect6::point::SIDE;
+use crate::text::{is_blank, quote, trim};
+
+const COMMENT_LABEL: &str = "comment";
+
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+    loop {
+        scanner.take_while(is_separator);
+        if scanner.rest().is_empty() {
+            return Ok(());
+        }
+        if !read_aside(scanner, draft)? {
+            read_item(scanner, draft)?;
+        }
+    }
+}
+
+/// With quotes and brackets among them, spreadsheet rows and JSON arrays are lists too.
+fn is_separator(c: char) -> bool {
+    is_blank(c) || ",;|\"'[]，；".contains(c)
+}
+
+pub(super) fn opens_with_stone(line: &str) -> bool {
+    let line = line.trim_start_matches(|c: char| is_separator(c) || c.is_ascii_digit() || c == '.');
+    take_point(&mut Scanner::new(line)).parse::<Point>().is_ok()
+}
+
+/// Takes a comment or a size, and says whether one came next.
+pub(super) fn read_aside(scanner: &mut Scanner, draft: &mut Draft) -> Result<bool, ParseError> {
+    let at = *scanner;
+    if at.rest().starts_with('#') || at.rest().starts_with("//") {
+        draft.admit(at)?;
+        let (name, value) = labelled(scanner.take_line().trim_start_matches(['#', '/']));
+        draft.note(name, value);
+    } else if { at }.take_while(char::is_alphabetic).eq_ignore_ascii_case("size") {
+        scanner.take_while(|c| c.is_alphabetic() || is_separator(c) || matches!(c, ':' | '='));
+        draft.size(scanner.take_while(|c| !is_separator(c)), at)?;
+    } else {
+        return Ok(false);
+    }
+    Ok(true)
+}
+
+/// The property that a comment such as `black: Ada` gives.
+fn labelled(comment: &str) -> (&'static str, &str) {
+    let known = comment.split_once(':').and_then(|(label, value)| {
+        let mut labels = HEADER.into_iter().chain([(COMMENT, COMMENT_LABEL)]);
+        Some((labels.find(|(_, known)| trim(label).eq_ignore_ascii_case(known))?.0, value))
+    });
+    known.unwrap_or((COMMENT, comment))
+}
+
+/// Takes the number of a turn, a resignation or a stone.
+fn read_item(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+    let at = *scanner;
+    let number = scanner.take_while(|c| c.is_ascii_digit());
+    if !number.is_empty() {
+        scanner.take_while(|c| matches!(c, '.' | ')' | ':'));
+        return check_turn_number(number, draft.stones_read(), at);
+    }
+    match take_point(scanner) {
+        word if word.eq_ignore_ascii_case("resign") => draft.resign(None, at),
+        word if draft.stones_read() == 0 && !word.contains(|c: char| c.is_ascii_digit()) => {
+            Err(at.expected("a point such as j10, or # before a title"))
+        }
+        word => draft.stone(word, None, at),
+    }
+}
+
+/// Takes one of the points that are written together in `k11l10`, or else a whole word.
+pub(super) fn take_point<'a>(scanner: &mut Scanner<'a>) -> &'a str {
+    let mut ahead = *scanner;
+    let column = ahead.take_while(|c| c.is_ascii_alphabetic());
+    let row = ahead.take_while(|c| c.is_ascii_digit());
+    if column.len() == 1 && !row.is_empty() {
+        scanner.take(column.len() + row.len())
+    } else {
+        scanner.take_while(|c| !is_separator(c))
+    }
+}
+
+/// The numbers show where a stone has gone missing, which would change the colour of later ones.
+fn check_turn_number(number: &str, stones: usize, at: Scanner) -> Result<(), ParseError> {
+    let turn = stones.div_ceil(2) + 1;
+    if stones > 0 && stones.is_multiple_of(2) {
+        let problem = format!("turn {turn} needs a second stone before {}", quote(number));
+        Err(at.error(problem))
+    } else if number.parse() != Ok(turn) {
+        Err(at.expected(&format!("a point such as j10, or the number of turn {turn}")))
+    } else {
+        Ok(())
+    }
+}
+
+pub(super) fn write(record: &Record) -> String {
+    let header =
+        HEADER.into_iter().filter_map(|(name, label)| Some((label, record.property(name)?)));
+    let comment =
+        record.comment(0).into_iter().flat_map(str::lines).map(|line| (COMMENT_LABEL, line));
+    let mut lines: Vec<_> =
+        header.chain(comment).map(|(label, text)| format!("# {label}: {text}")).collect();
+    let board = record.board();
+    if board.size() != SIDE {
+        lines.push(format!("size {}", board.size()));
+    }
+    lines.push(board.stones().iter().map(Point::to_string).collect::<Vec<_>>().join(" "));
+    lines.join("\n")
+}

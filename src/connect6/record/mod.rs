@@ -1,0 +1,232 @@
+//! Game records: a board with its history, and what was noted about the game.
+
+mod contest;
+mod diagram;
+mod draft;
+mod error;
+mod list;
+mod notes;
+mod read;
+mod scanner;
+mod sgf;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use error::{ParseError, WriteError};
+
+use super::board::Board;
+use crate::{Player, Status};
+use notes::{COMMENT, DATE, EVENT, Notes, PLACE, PLAYERS, RESULT};
+
+/// A game with its players, event, result and comments.
+///
+/// `FromStr` reads every [`Form`] and tells them apart by itself; it also reads numbered turns, and
+/// the diagram that a [`Board`] displays. Of SGF with variations it reads the main line. `Display`
+/// writes [`Form::Sgf`], which holds everything, and that text is also the `serde` form.
+///
+/// ```
+/// use gridplay::connect6::{BLACK, Form, Record};
+///
+/// let record: Record = "(;FF[4]PB[Ada];B[j10];W[k11l10])".parse()?;
+/// assert_eq!(record.player(BLACK), Some("Ada"));
+/// assert_eq!(*record.board(), "j10 k11 l10".parse()?);
+///
+/// let contest = record.with_event("Open").to_text(Form::Contest)?;
+/// assert_eq!(contest, "{[C6][Ada][][][][Open];B(J,10);W(K,11);W(L,10)}");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, Eq)]
+pub struct Record {
+    board: Board,
+    notes: Notes,
+}
+
+/// A way to write a [`Record`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Form {
+    /// `j10 k11 l10`, after a comment line each for the players, event, date, place and result.
+    List,
+    /// `(;GM[511];B[JJ];W[KK];W[LJ])`: SGF with a node for each stone, as NCTU's programs have it.
+    Sgf,
+    /// `(;FF[4];B[j10];W[k11l10])`: SGF with a node for each turn, as Little Golem has it.
+    LittleGolem,
+    /// `{[C6][..];B(J,10);W(K,11);W(L,10)}`, the form of the Chinese computer games contests.
+    Contest,
+}
+
+impl Record {
+    /// Reads a record onto a board of this size, whatever size the text gives.
+    ///
+    /// ```
+    /// use gridplay::connect6::Record;
+    ///
+    /// assert_eq!(Record::parse_with_size("e5 e6 f6", 9)?, "size 9 \n e5 e6 f6".parse()?);
+    /// # Ok::<(), gridplay::connect6::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no record or its play is illegal, or `size` is not from 6 to 19.
+    pub fn parse_with_size(text: &str, size: usize) -> Result<Self, ParseError> {
+        read::read(text, Some(Board::new(size).map_err(ParseError::Size)?.size()))
+    }
+
+    /// The position at the end, with the stones that led to it.
+    pub const fn board(&self) -> &Board {
+        &self.board
+    }
+
+    /// Keeps only the board.
+    pub fn into_board(self) -> Board {
+        self.board
+    }
+
+    /// The name of one side.
+    pub fn player(&self, side: Player) -> Option<&str> {
+        self.property(PLAYERS[side.index()])
+    }
+
+    /// The name of the event.
+    pub fn event(&self) -> Option<&str> {
+        self.property(EVENT)
+    }
+
+    /// When the game was played, as the record spells it.
+    pub fn date(&self) -> Option<&str> {
+        self.property(DATE)
+    }
+
+    /// Where the game was played.
+    pub fn place(&self) -> Option<&str> {
+        self.property(PLACE)
+    }
+
+    /// How the game ended: as the record states, as after a resignation, or else as the board
+    /// shows. It is never [`Status::Turn`].
+    pub fn result(&self) -> Option<Status> {
+        let shown = Some(self.board.status()).filter(|status| status.is_over());
+        self.property(RESULT).and_then(notes::read_result).or(shown)
+    }
+
+    /// The comment on the position after this many stones; at 0, on the game.
+    pub fn comment(&self, stones: usize) -> Option<&str> {
+        self.notes.get(stones, COMMENT)
+    }
+
+    /// The first value of an SGF property of the whole game, such as `"BR"` for Black's rank.
+    pub fn property(&self, name: &str) -> Option<&str> {
+        self.notes.get(0, name)
+    }
+
+    /// Names one side. Here and in the other setters, empty text removes the entry.
+    #[must_use]
+    pub fn with_player(self, side: Player, name: &str) -> Self {
+        self.with_property(PLAYERS[side.index()], name)
+    }
+
+    /// Names the event.
+    #[must_use]
+    pub fn with_event(self, event: &str) -> Self {
+        self.with_property(EVENT, event)
+    }
+
+    /// Says when the game was played. SGF readers expect `2024-05-01`.
+    #[must_use]
+    pub fn with_date(self, date: &str) -> Self {
+        self.with_property(DATE, date)
+    }
+
+    /// Says where the game was played.
+    #[must_use]
+    pub fn with_place(self, place: &str) -> Self {
+        self.with_property(PLACE, place)
+    }
+
+    /// States how the game ended; [`Status::Turn`] takes the statement back.
+    #[must_use]
+    pub fn with_result(self, result: Status) -> Self {
+        self.with_property(RESULT, notes::result_text(result))
+    }
+
+    /// Comments on the last stone, or on the game if there is none.
+    #[must_use]
+    pub fn with_comment(mut self, comment: &str) -> Self {
+        self.notes.set(self.board.stones().len(), COMMENT, comment);
+        self
+    }
+
+    /// The same game, played on or taken back to `board`. Notes on stones that it does not share
+    /// are dropped, and so is the stated result if the stones differ at all.
+    #[must_use]
+    pub fn with_board(mut self, board: Board) -> Self {
+        let (old, new) = (self.board.stones(), board.stones());
+        self.notes.truncate(old.iter().zip(new).take_while(|(old, new)| old == new).count());
+        if old != new {
+            self.notes.set(0, RESULT, "");
+        }
+        Self { board, ..self }
+    }
+
+    fn with_property(mut self, name: &str, value: &str) -> Self {
+        self.notes.set(0, name, value);
+        self
+    }
+
+    /// Writes the record, with as much of its notes as `form` has room for.
+    ///
+    /// # Errors
+    ///
+    /// If the game starts from a [`Setup`](super::Setup), which only SGF can hold.
+    pub fn to_text(&self, form: Form) -> Result<String, WriteError> {
+        match form {
+            Form::Sgf => Ok(sgf::write(self, sgf::Dialect::Nctu)),
+            Form::LittleGolem => Ok(sgf::write(self, sgf::Dialect::LittleGolem)),
+            _ if self.board.is_set_up() => Err(WriteError::SetUp),
+            Form::List => Ok(list::write(self)),
+            Form::Contest => Ok(contest::write(self)),
+        }
+    }
+}
+
+impl From<Board> for Record {
+    fn from(board: Board) -> Self {
+        Self { board, notes: Notes::default() }
+    }
+}
+
+impl PartialEq for Record {
+    /// Unlike boards, records differ by the order of their stones.
+    fn eq(&self, other: &Self) -> bool {
+        self.board == other.board
+            && self.board.stones() == other.board.stones()
+            && self.notes == other.notes
+    }
+}
+
+impl fmt::Display for Record {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&sgf::write(self, sgf::Dialect::Nctu))
+    }
+}
+
+impl FromStr for Record {
+    type Err = ParseError;
+
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        read::read(text, None)
+    }
+}
+
+impl FromStr for Board {
+    type Err = ParseError;
+
+    /// Reads any [`Record`], such as `j10 k11 l10`.
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        text.parse().map(Record::into_board)
+    }
+}
+
+#[cfg(feature = "serde")]
+crate::text::serde_as_text!(Record);

@@ -1,0 +1,102 @@
+//! All that a record holds beside its stones, under the names of SGF's properties.
+
+use std::collections::BTreeMap;
+
+use crate::Status;
+use crate::connect6::{BLACK, WHITE};
+use crate::text::trim;
+
+pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
+pub(super) const EVENT: &str = "EV";
+pub(super) const DATE: &str = "DT";
+pub(super) const PLACE: &str = "PC";
+pub(super) const RESULT: &str = "RE";
+pub(super) const COMMENT: &str = "C";
+/// Header fields of the contest form that have no fixed meaning.
+pub(super) const REMARKS: &str = "GC";
+
+/// The properties of the whole game that every form holds, with their labels in a list.
+pub(super) const HEADER: [(&str, &str); 6] = [
+    (PLAYERS[0], "black"),
+    (PLAYERS[1], "white"),
+    (EVENT, "event"),
+    (DATE, "date"),
+    (PLACE, "place"),
+    (RESULT, "result"),
+];
+
+/// The values of properties, by the number of stones played before them and by name.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Notes(BTreeMap<(usize, String), Vec<String>>);
+
+impl Notes {
+    pub(super) fn get(&self, stones: usize, name: &str) -> Option<&str> {
+        self.values(stones, name).first().map(String::as_str)
+    }
+
+    pub(super) fn values(&self, stones: usize, name: &str) -> &[String] {
+        self.0.get(&(stones, name.to_owned())).map_or(&[], Vec::as_slice)
+    }
+
+    /// The names and values after exactly this many stones.
+    pub(super) fn after(&self, stones: usize) -> impl Iterator<Item = (&str, &[String])> {
+        let here = self.0.range((stones, String::new())..(stones + 1, String::new()));
+        here.map(|((_, name), values)| (name.as_str(), values.as_slice()))
+    }
+
+    /// Adds a value. Comments are joined into one, and the header is the game's wherever it stands.
+    pub(super) fn add(&mut self, stones: usize, name: &str, value: &str) {
+        let is_header = HEADER.iter().any(|&(header, _)| header == name);
+        let value = tidy(value, is_header);
+        if value.is_empty() && (is_header || name == COMMENT) {
+            return;
+        }
+        let values = self.0.entry((if is_header { 0 } else { stones }, name.into())).or_default();
+        match values.first_mut() {
+            Some(comment) if name == COMMENT => comment.extend(["\n", &value]),
+            _ => values.push(value),
+        }
+    }
+
+    pub(super) fn set(&mut self, stones: usize, name: &str, value: &str) {
+        self.0.remove(&(stones, name.to_owned()));
+        self.add(stones, name, value);
+    }
+
+    /// Drops the notes that come after more than this many stones.
+    pub(super) fn truncate(&mut self, stones: usize) {
+        self.0.retain(|(after, _), _| *after <= stones);
+    }
+}
+
+/// Text as every form gives it back: trimmed, with no control character but LF.
+fn tidy(text: &str, is_one_line: bool) -> String {
+    let mut tidied = String::with_capacity(text.len());
+    let mut chars = text.chars().peekable();
+    while let Some(c) = chars.next() {
+        match c {
+            '\r' if matches!(chars.peek(), Some('\r' | '\n')) => {}
+            '\r' | '\n' if !is_one_line => tidied.push('\n'),
+            _ => tidied.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    trim(&tidied).to_owned()
+}
+
+/// A result in SGF's notation, such as `B+R` for Black's win by resignation.
+pub(super) fn read_result(text: &str) -> Option<Status> {
+    match text.split('+').next()?.to_ascii_lowercase().as_str() {
+        "b" | "black" => Some(Status::Won(BLACK)),
+        "w" | "white" => Some(Status::Won(WHITE)),
+        "0" | "draw" => Some(Status::Draw),
+        _ => None,
+    }
+}
+
+pub(super) const fn result_text(result: Status) -> &'static str {
+    match result {
+        Status::Won(winner) => ["B+", "W+"][winner.index()],
+        Status::Draw => "0",
+        Status::Turn(_) => "",
+    }
+}

@@ -1,0 +1,66 @@
+//! Records and pictures, as an outside program uses them.
+
+use std::error::Error;
+use std::fmt::Debug;
+
+use gridplay::Status;
+use gridplay::connect6::{BLACK, Board, Form, ParseError, PlayError, Record, WHITE, WriteError};
+
+use crate::{WON, read};
+
+fn plain_data<T: Debug + Clone + Send + Sync>(value: T) -> T {
+    value
+}
+
+#[test]
+fn a_record_is_built_and_played_on() -> Result<(), Box<dyn Error>> {
+    let mut board: Board = "j10 k11 l10".parse()?;
+    let record = plain_data(Record::from(board.clone()))
+        .with_player(BLACK, "North")
+        .with_event("Cup")
+        .with_date("2024-05-01")
+        .with_place("Hall 2")
+        .with_result(Status::Won(WHITE))
+        .with_comment("Solid.");
+    assert_eq!((record.player(BLACK), record.player(WHITE)), (Some("North"), None));
+    assert_eq!((record.property("PC"), record.comment(3)), (record.place(), Some("Solid.")));
+    assert_eq!(record.clone().with_board(board.clone()), record);
+    assert_eq!(record.clone().with_event("").event(), None);
+    assert_eq!(record.clone().with_result(Status::Turn(BLACK)).result(), None);
+
+    board.place("a1".parse()?)?;
+    let longer = record.with_board(board);
+    assert_eq!((longer.result(), longer.comment(3)), (None, Some("Solid.")));
+    let other = longer.with_board("j10 l10 k11".parse()?);
+    assert_eq!((other.event(), other.comment(3)), (Some("Cup"), None));
+    assert_ne!(read("j10 l10 k11"), read("j10 k11 l10"));
+    Ok(())
+}
+
+#[test]
+fn errors_are_typed() {
+    let error = plain_data("j10 j10".parse::<Board>().unwrap_err());
+    assert!(matches!(
+        error,
+        ParseError::Illegal { line: 1, number: 2, cause: PlayError::Taken(_), .. }
+    ));
+    for form in [Form::List, Form::Contest] {
+        assert_eq!(plain_data(read("(;AB[AA])").to_text(form)), Err(WriteError::SetUp));
+    }
+}
+
+#[test]
+fn a_picture_numbers_the_stones_and_rings_the_six() {
+    let svg = read(WON).board().to_svg();
+    assert_eq!(svg.matches(r#"r="14""#).count(), 12);
+    assert_eq!(svg.matches(r#"stroke-width="3""#).count(), 6);
+    // Once for the row, and once for the stone.
+    assert_eq!([">12<", ">13<"].map(|number| svg.matches(number).count()), [2, 1]);
+}
+
+#[test]
+fn names_in_a_picture_stay_text() {
+    let svg = read(WON).with_player(BLACK, "</text><g>&").with_event(&"长".repeat(500)).to_svg();
+    assert!(svg.contains(">Black: &lt;/text&gt;&lt;g&gt;&amp;<") && svg.contains(">Black wins<"));
+    assert!(svg.contains("长…<") && svg.matches('长').count() < 45);
+}
