@@ -74,7 +74,7 @@ pub fn slides(tray: Tray) -> impl Iterator<Item = Slide> {
     let (x, y) = (to % 4, to / 4);
     let neighbours = [(y > 0, -4), (x > 0, -1), (x < 3, 1), (y < 3, 4)];
     let slide = move |step| Slide { from: to.wrapping_add_signed(step), to };
-    neighbours.into_iter().filter_map(move |(exists, step)| exists.then(|| slide(step)))
+    neighbours.into_iter().filter(|&(exists, _)| exists).map(move |(_, step)| slide(step))
 }
 
 impl Puzzle for Fifteen {

@@ -84,7 +84,8 @@ fn the_one_line_calls_end() {
 
 #[test]
 fn a_callback_can_cancel() {
-    let cancelling = |run: &dyn Fn(Limits, &dyn Fn(u64)) -> Option<Stop>| {
+    type Report<'a> = &'a dyn Fn(u64);
+    let cancelling = |run: &dyn Fn(Limits, Report) -> Option<Stop>| {
         let token = Cancel::new();
         let report = |nodes| {
             assert!(nodes > 0 && !token.is_cancelled());
