@@ -64,7 +64,9 @@ impl Shard {
     /// Reads the bucket where a look-up of `tag` starts, to bring it into the cache.
     #[inline]
     pub(super) fn touch(&self, tag: u32) -> u64 {
-        self.marks.get(self.home(tag)).map_or(0, |marks| marks.0)
+        let at = self.home(tag);
+        let both = self.marks.get(at).zip(self.buckets.get(at));
+        both.map_or(0, |(marks, slots)| marks.0 ^ u64::from(slots[0].id ^ slots[LANES - 1].id))
     }
 
     #[inline]

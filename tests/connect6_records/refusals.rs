@@ -1,6 +1,6 @@
 //! Bad records are refused, with the place and the cause.
 
-use gridplay::connect6::{Form, Record};
+use gridplay::connect6::{Form, ParseError, Record};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -62,6 +62,11 @@ fn a_size_from_the_caller_has_no_line() {
         (error.line(), &*error.to_string()),
         (None, "a board has 6 to 19 points a side, not 5")
     );
+}
+
+#[test]
+fn text_past_the_limit_is_not_read() {
+    assert_eq!(" ".repeat((64 << 20) + 1).parse::<Record>(), Err(ParseError::TooLong));
 }
 
 const SAMPLES: [&str; 6] = [

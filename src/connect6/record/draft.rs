@@ -143,7 +143,7 @@ impl Draft {
     pub(super) fn admit(&mut self, at: Scanner) -> Result<(), ParseError> {
         self.values += 1;
         if self.values > MAX_VALUES {
-            Err(ParseError::TooLarge { line: at.line() })
+            Err(ParseError::TooManyNotes { line: at.line() })
         } else {
             Ok(())
         }

@@ -1,6 +1,7 @@
 //! Why a record cannot be read or written.
 
 use super::draft::MAX_VALUES;
+use super::read::MAX_MEBIBYTES;
 use crate::Player;
 use crate::connect6::{NotationError, PlayError, Point, SetupError};
 
@@ -67,16 +68,19 @@ pub enum ParseError {
     /// No board has the size that the caller gave.
     #[error(transparent)]
     Size(SetupError),
+    /// The text is longer than 64 MiB.
+    #[error("the record is longer than the limit of {MAX_MEBIBYTES} MiB")]
+    TooLong,
     /// The main line has more than 100,000 properties, header fields, marks and comments.
     #[error("line {line}: the record has more than {MAX_VALUES} properties and comments")]
-    TooLarge {
+    TooManyNotes {
         /// The line of the first one too many.
         line: usize,
     },
 }
 
 impl ParseError {
-    /// The line at fault, unless the fault is not in the text.
+    /// The line at fault, if the fault is on one.
     pub const fn line(&self) -> Option<usize> {
         match *self {
             Self::Syntax { line, .. }
@@ -84,8 +88,8 @@ impl ParseError {
             | Self::Illegal { line, .. }
             | Self::OutOfTurn { line, .. }
             | Self::Setup { line, .. }
-            | Self::TooLarge { line } => Some(line),
-            Self::Size(_) => None,
+            | Self::TooManyNotes { line } => Some(line),
+            Self::Size(_) | Self::TooLong => None,
         }
     }
 }

@@ -5,9 +5,14 @@ use super::notes::COMMENT;
 use super::scanner::Scanner;
 use super::{ParseError, Record, contest, diagram, list, sgf};
 
+pub(super) const MAX_MEBIBYTES: usize = 64;
+
 type Reader = fn(&mut Scanner, &mut Draft) -> Result<(), ParseError>;
 
 pub(super) fn read(text: &str, size: Option<usize>) -> Result<Record, ParseError> {
+    if text.len() > MAX_MEBIBYTES << 20 {
+        return Err(ParseError::TooLong);
+    }
     let (mut scanner, mut draft) = (Scanner::new(text), Draft::new(size));
     let (mut body, read_body) = find_body(scanner).unwrap_or((scanner, list::read));
     while scanner.rest().len() > body.rest().len() {

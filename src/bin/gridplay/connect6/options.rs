@@ -76,7 +76,7 @@ pub struct Budget {
     /// Think for at most MS milliseconds [default: 1000 a turn, 800 on Botzone, 10000 a proof]
     #[arg(long, value_name = "MS")]
     millis: Option<u64>,
-    /// Search about N positions; without --millis, the result is the same on every run
+    /// Search about N positions; without --millis, one thread repeats its result exactly
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
 }
