@@ -19,7 +19,7 @@ use crate::{Cell, Size};
 /// assert_eq!(format!("{board:#}"), "colours 3/000/000/00_");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Board {
     rules: Ruleset,
     lights: Grid,

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use super::builder::RulesetBuilder;
@@ -185,13 +186,19 @@ impl Ruleset {
     }
 
     /// Visits each light of `button`, once.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(&self, button: usize, mut visit: impl FnMut(usize)) {
-        self.wiring().reach(self.size(), button, |cell| {
-            if self.has_light(cell) {
-                visit(cell);
-            }
-        });
+        let holes = self.holes().map_or(&[][..], Grid::bits);
+        self.wiring().reach(
+            self.size(),
+            button,
+            #[inline(always)]
+            |cell| {
+                if holes.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 0) {
+                    visit(cell);
+                }
+            },
+        );
     }
 
     /// No button has more lights than this, which is at least 1.
@@ -286,6 +293,12 @@ impl PartialEq for Ruleset {
 }
 
 impl Eq for Ruleset {}
+
+impl Hash for Ruleset {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.size(), self.colours(), self.stencil(), self.wraps()).hash(state);
+    }
+}
 
 impl fmt::Debug for Ruleset {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -67,7 +67,7 @@ impl Wiring {
     }
 
     /// Visits each cell that `button` reaches, once.
-    #[inline]
+    #[inline(always)]
     pub(super) fn reach(&self, size: Size, button: usize, mut visit: impl FnMut(usize)) {
         let (width, height) = (size.width(), size.height());
         let (x, y) = size.cell_at(button).into();
@@ -83,8 +83,8 @@ impl Wiring {
                 }
             }
             Self::RowColumn => {
-                (0..width).for_each(|column| visit(y * width + column));
-                (0..height).filter(|&row| row != y).for_each(|row| visit(row * width + x));
+                let column = (0..height).filter(|&row| row != y).map(|row| row * width + x);
+                (y * width..(y + 1) * width).chain(column).for_each(visit);
             }
             Self::Listed(buttons) => buttons.lights(button).iter().for_each(|&l| visit(l as usize)),
         }

@@ -1,7 +1,6 @@
 //! Breadth-first search for the fewest presses.
 //!
-//! Where presses commute, only sequences in rising order of buttons are tried. That loses no state:
-//! the least shortest sequence to a state starts with the least shortest one to the state before.
+//! Where presses commute, each set of them is tried in only one order.
 
 mod wide;
 mod word;
@@ -30,6 +29,7 @@ pub(super) fn solve(
 }
 
 /// Makes room for `more` items, within the memory limit. The list doubles while it can.
+#[inline]
 fn reserve<T>(list: &mut Vec<T>, more: usize, work: &mut Work<'_>) -> Result<(), Stop> {
     let lacking = (list.len() + more).saturating_sub(list.capacity());
     if lacking > 0 {

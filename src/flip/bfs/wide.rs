@@ -1,4 +1,7 @@
 //! The search for any board. States lie end to end in one list, so all its memory is counted.
+//!
+//! Where presses commute, a state goes on only from its last button upwards. No state is lost: the
+//! least of its shortest sequences starts with the least of its parent's.
 
 use std::hash::BuildHasher;
 

@@ -1,5 +1,6 @@
 //! Quiet patterns as rows, and the lightest row found so far.
 
+use crate::flip::kernels::ones;
 use crate::flip::linear::{BLOCK_BYTES, Block, Ring, Row};
 use crate::flip::work::Work;
 
@@ -35,7 +36,7 @@ impl Code {
     /// `row` plus the generators that are the ones of `choice`, with two colours.
     pub(super) fn sum(&self, row: &[Block], choice: u64) -> Row {
         let mut sum = row.to_vec();
-        for generator in crate::flip::kernels::ones(choice) {
+        for generator in ones(choice) {
             self.ring.add(&mut sum, &self.generators[generator], 1);
         }
         sum

@@ -5,7 +5,6 @@ use std::fmt;
 use super::tatham::TathamError;
 use crate::Size;
 use crate::flip::error::BoardError;
-use crate::text::{quote, trim};
 
 /// Text that is not a board, a grid, a stencil or a goal. The message says where and why.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,6 +22,10 @@ impl ParseError {
 
     pub(super) const fn on_line(line: Option<usize>, fault: Fault) -> Self {
         Self { line, column: None, fault }
+    }
+
+    pub(super) const fn at(line: usize, column: usize, fault: Fault) -> Self {
+        Self { line: Some(line), column: Some(column), fault }
     }
 
     /// For a value that stands alone, such as a stencil.
@@ -67,6 +70,10 @@ pub(super) enum Fault {
     EmptyCell,
     #[error("a row is empty; split rows by one /, and put a space before a // comment")]
     EmptyRow,
+    #[error("rows are split both by / and by lines; for one board, use just one of them")]
+    SlashesAndLines,
+    #[error("the brackets must make one list of rows, such as [[0,1],[1,1]]")]
+    Brackets,
     #[error("this row has {found} cells, but the first has {expected}")]
     Ragged { found: usize, expected: usize },
     #[error("the size is given as {given}, but the rows after it make {found}")]
@@ -97,48 +104,4 @@ pub(super) enum Fault {
     Board(#[from] BoardError),
     #[error(transparent)]
     Tatham(#[from] TathamError),
-}
-
-/// A part of a line of the text, which knows where it stands.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Piece<'a> {
-    pub(super) text: &'a str,
-    pub(super) line: usize,
-    /// All the text that `text` is a part of.
-    pub(super) source: &'a str,
-}
-
-impl<'a> Piece<'a> {
-    pub(super) fn whole(source: &'a str) -> Self {
-        Self { text: trim(source), line: 1, source }
-    }
-
-    /// `text` must be a part of this piece.
-    pub(super) const fn part(self, text: &'a str) -> Self {
-        Self { text, ..self }
-    }
-
-    /// Whether `mark` is the last thing before this piece.
-    pub(super) fn follows(self, mark: char) -> bool {
-        self.before().trim_end().ends_with(mark)
-    }
-
-    fn before(self) -> &'a str {
-        &self.source[..self.text.as_ptr().addr() - self.source.as_ptr().addr()]
-    }
-
-    pub(super) fn error(self, fault: impl Into<Fault>) -> ParseError {
-        ParseError::on_line(Some(self.line), fault.into())
-    }
-
-    /// An error that names the column at which this piece starts.
-    pub(super) fn error_here(self, fault: Fault) -> ParseError {
-        let in_line =
-            self.before().chars().rev().take_while(|c| !matches!(c, '\n' | '\r' | '\u{feff}'));
-        ParseError { line: Some(self.line), column: Some(in_line.count() + 1), fault }
-    }
-
-    pub(super) fn is_not(self, expected: &'static str) -> ParseError {
-        self.error(Fault::Value { found: quote(self.text), expected })
-    }
 }

@@ -2,6 +2,7 @@
 
 mod error;
 mod options;
+mod pieces;
 mod read;
 mod rows;
 mod tatham;
@@ -15,3 +16,7 @@ pub(super) use write::write_rows;
 crate::text::serde_as_text!(super::Board);
 #[cfg(feature = "serde")]
 crate::text::serde_as_text!(super::Grid);
+#[cfg(feature = "serde")]
+crate::text::serde_as_text!(super::Goal);
+#[cfg(feature = "serde")]
+crate::text::serde_as_text!(super::Stencil);

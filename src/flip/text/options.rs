@@ -2,7 +2,8 @@
 
 use std::str::FromStr;
 
-use super::error::{Fault, ParseError, Piece};
+use super::error::{Fault, ParseError};
+use super::pieces::Piece;
 use super::rows::{self, Cells, fields, is_padding};
 use crate::flip::builder::{MAX_OFFSETS, Reach, RulesetBuilder, check_colour_count, is_too_large};
 use crate::flip::error::BoardError;

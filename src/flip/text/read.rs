@@ -2,8 +2,9 @@
 
 use std::str::FromStr;
 
-use super::error::{Fault, ParseError, Piece};
-use super::options::{self, GOALS, Name, Stated};
+use super::error::{Fault, ParseError};
+use super::options::{self, Name, Stated};
+use super::pieces::{Piece, pieces};
 use super::rows::{self, Cells, fields, is_padding};
 use super::tatham;
 use crate::Size;
@@ -12,7 +13,7 @@ use crate::flip::builder::{RulesetBuilder, check_colour_count};
 use crate::flip::error::BoardError;
 use crate::flip::grid::{Grid, MAX_COLOURS};
 use crate::flip::rules::Goal;
-use crate::text::{is_blank, lines, quote, trim};
+use crate::text::quote;
 
 impl FromStr for Board {
     type Err = ParseError;
@@ -26,7 +27,7 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match read_rows(pieces(text), MAX_COLOURS)? {
+        match read_rows(pieces(text)?, MAX_COLOURS)? {
             Cells { lights, holes: None, .. } => Ok(lights),
             Cells { holes: Some(_), .. } => Err(Fault::Hole.into()),
         }
@@ -48,7 +49,7 @@ impl RulesetBuilder {
     ///
     /// The text is not a board under these options.
     pub fn parse(mut self, text: &str) -> Result<Board, ParseError> {
-        let mut pieces = pieces(text).peekable();
+        let mut pieces = pieces(text)?.peekable();
         let mut stated = Stated::default();
         while let Some((name, value)) = pieces.peek().copied().and_then(options::split) {
             stated.read(name, value)?;
@@ -100,47 +101,6 @@ fn line_to_blame(stated: &Stated, error: &BoardError) -> Option<usize> {
         BoardError::LitOnlyButtons => stated.line(Name::LitOnly, 0),
         _ => None,
     }
-}
-
-/// The options and rows of a text: its lines without comments, split at `/` and at brackets.
-fn pieces(source: &str) -> impl Iterator<Item = Piece<'_>> + Clone {
-    let has_brackets = source.contains('[');
-    let mut lines = lines(source)
-        .map(move |(line, text)| Piece { text: without_comment(text), line, source })
-        .filter(|piece| !piece.text.chars().all(is_padding) && !is_spreadsheet_header(piece.text))
-        .peekable();
-    let with_last = std::iter::from_fn(move || Some((lines.next()?, lines.peek().is_none())));
-    with_last.flat_map(move |(line, is_last)| {
-        // A pattern that has a line to itself may split its rows as a board does.
-        let count = if !is_last && is_goal_pattern(line) { 1 } else { usize::MAX };
-        let parts = line.text.splitn(count, '/');
-        parts.flat_map(move |part| list_items(part, has_brackets)).map(move |row| line.part(row))
-    })
-}
-
-fn without_comment(line: &str) -> &str {
-    let is_comment = |&start: &usize| line[..start].chars().next_back().is_none_or(is_padding);
-    let slashes = line.match_indices('/').map(|(start, _)| start);
-    let comment = slashes.filter(|&start| line[start..].starts_with("//")).find(is_comment);
-    line[..comment.unwrap_or(line.len())].trim_end_matches(is_blank).trim_end_matches('/')
-}
-
-fn is_spreadsheet_header(line: &str) -> bool {
-    line.len() <= 5 && line.starts_with("sep=")
-}
-
-fn is_goal_pattern(line: Piece<'_>) -> bool {
-    matches!(options::split(line), Some((Name::Goal, value)) if {
-        let first = trim(value.text.split('/').next().unwrap_or_default());
-        !first.contains('|') && options::look_up(&GOALS, first).is_none()
-    })
-}
-
-/// The rows in a part of a line: the part itself, or the inner lists of a nested list.
-fn list_items(part: &str, has_brackets: bool) -> impl Iterator<Item = &str> + Clone {
-    let lists = part.split(['[', ']']).map(|list| list.trim_matches(is_padding));
-    let rows = has_brackets.then(|| lists.filter(|list| !list.is_empty()));
-    rows.into_iter().flatten().chain((!has_brackets).then(|| trim(part)))
 }
 
 /// Reads the rows, after a first line that is their size if it fits them.

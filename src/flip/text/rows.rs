@@ -1,6 +1,7 @@
 //! Reads rows of cells into a grid.
 
-use super::error::{Fault, ParseError, Piece};
+use super::error::{Fault, ParseError};
+use super::pieces::Piece;
 use crate::Size;
 use crate::flip::error::BoardError;
 use crate::flip::grid::Grid;
@@ -26,7 +27,7 @@ pub(super) fn read<'a>(
     let mut reader = Reader { alphabet: None, margin: None, colours, row: Vec::new() };
     let first = rows.clone().next().ok_or(Fault::NoBoard)?;
     reader.read(first)?;
-    let size = Size::new(reader.row.len(), rows.clone().count());
+    let size = Size::new(reader.row.len(), count(rows.clone())?);
     // Rows that are too short must not make the first one ask for a huge grid.
     let fits = size.area() <= first.source.len();
     let mut lights = fits.then(|| Grid::new(size)).transpose().map_err(|e| first.error(e))?;
@@ -43,6 +44,22 @@ pub(super) fn read<'a>(
     }
     let lights = lights.ok_or_else(|| first.error(BoardError::Size(size)))?;
     Ok(Cells { lights, holes, is_white_and_black: reader.alphabet == Some(WHITE_AND_BLACK) })
+}
+
+/// The number of rows. Several lines with slashes are more likely several boards than one.
+fn count<'a>(rows: impl Iterator<Item = Piece<'a>>) -> Result<usize, ParseError> {
+    let (mut count, mut line, mut has_slashes, mut has_lines) = (0, None, false, false);
+    for row in rows {
+        match line.replace(row.line) {
+            Some(line) if line == row.line => has_slashes |= row.follows('/'),
+            earlier => has_lines = earlier.is_some(),
+        }
+        if has_slashes && has_lines {
+            return Err(row.error(Fault::SlashesAndLines));
+        }
+        count += 1;
+    }
+    Ok(count)
 }
 
 fn store(row: &[u8], start: usize, lights: &mut Grid, holes: &mut Option<Grid>) {

@@ -3,7 +3,8 @@
 use bitvec::order::Msb0;
 use bitvec::vec::BitVec;
 
-use super::error::{Fault, ParseError, Piece};
+use super::error::{Fault, ParseError};
+use super::pieces::Piece;
 use crate::Size;
 use crate::flip::board::Board;
 use crate::flip::builder::Reach;

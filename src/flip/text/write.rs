@@ -5,6 +5,7 @@ use std::fmt::{self, Write};
 use super::options::{GOALS, STENCILS};
 use crate::flip::board::Board;
 use crate::flip::grid::Grid;
+use crate::flip::kernels::ones;
 use crate::flip::rules::{Goal, Ruleset};
 use crate::flip::wiring::{Stencil, Wiring};
 
@@ -39,7 +40,7 @@ pub(in crate::flip) fn write_rows(
 /// The symbols of 64 cells.
 fn spell(grid: &Grid, holes: Option<&Grid>, word: usize, zero: u8) -> [u8; 64] {
     let mut symbols = grid.digits(word).map(|digit| if digit == 0 { zero } else { b'0' + digit });
-    for hole in crate::flip::kernels::ones(holes.map_or(0, |holes| holes.bits()[word])) {
+    for hole in ones(holes.map_or(0, |holes| holes.bits()[word])) {
         symbols[hole] = b'_';
     }
     symbols

@@ -1,0 +1,122 @@
+//! The flip solvers beside their baselines.
+
+mod baselines;
+
+use std::hint::black_box;
+use std::time::Duration;
+
+use criterion::measurement::WallTime;
+use criterion::{
+    BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
+};
+use gridplay::flip::{
+    Board, Generator, Goal, Grid, Method, Ruleset, RulesetBuilder, Solver, Stencil,
+};
+
+fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
+    let mut group = criterion.benchmark_group(format!("flip/{name}"));
+    group.sampling_mode(SamplingMode::Flat).sample_size(10);
+    group.warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
+    group
+}
+
+fn presses(solver: &Solver, board: &Board) -> Option<u64> {
+    solver.solve(black_box(board)).solved().map(|solution| solution.presses())
+}
+
+/// Solves `lights` under new rules, so that the set-up counts.
+fn from_scratch(solver: &Solver, rules: &RulesetBuilder, lights: Grid) -> Board {
+    let board = Board::new(&rules.clone().build(lights.size()).unwrap(), lights).unwrap();
+    assert!(presses(solver, &board).is_some());
+    board
+}
+
+fn random_board(rules: &RulesetBuilder, side: usize) -> Board {
+    Generator::new(&rules.clone().build((side, side)).unwrap()).generate().solved().unwrap()
+}
+
+/// Every 61st of the 4x4 boards, with either colour as the goal.
+fn four_by_four(criterion: &mut Criterion) {
+    let rules = Ruleset::builder().goal(Goal::Uniform).build((4, 4)).unwrap();
+    let states: Vec<u16> = (0..=u16::MAX).step_by(61).collect();
+    let grid = |state: u16| Grid::from_fn((4, 4), |c| (state >> (4 * c.y() + c.x()) & 1) as u8);
+    let boards: Vec<_> =
+        states.iter().map(|&s| Board::new(&rules, grid(s).unwrap()).unwrap()).collect();
+    let (masks, bfs, auto) = (baselines::masks(), Solver::new().method(Method::Bfs), Solver::new());
+    let methods: [(&str, &dyn Fn(usize) -> Option<u64>); 4] = [
+        ("textbook BFS", &|i| baselines::textbook_bfs(black_box(&masks), states[i])),
+        ("pathfinding BFS", &|i| baselines::pathfinding_bfs(black_box(&masks), states[i])),
+        ("BFS", &|i| presses(&bfs, &boards[i])),
+        ("algebra", &|i| presses(&auto, &boards[i])),
+    ];
+
+    let mut group = group(criterion, "4x4");
+    group.throughput(Throughput::Elements(states.len() as u64));
+    let expected: u64 = (0..states.len()).filter_map(methods[0].1).sum();
+    for (name, method) in methods {
+        let total = || (0..states.len()).filter_map(method).sum::<u64>();
+        group.bench_function(name, |bencher| bencher.iter(|| assert_eq!(total(), expected)));
+    }
+}
+
+fn dense_elimination(criterion: &mut Criterion) {
+    let (rules, solver) = (Ruleset::builder(), Solver::new().any(true));
+    let board = random_board(&rules, 128);
+    let mut group = group(criterion, "128x128");
+    group.bench_function("any solution", |bencher| {
+        bencher.iter(|| from_scratch(&solver, &rules, board.lights().clone()));
+    });
+    // Only the forward half of the elimination is timed, which favours the peer.
+    let system = baselines::dense_system(&board);
+    group.bench_function("bitgauss", |bencher| {
+        bencher.iter_batched_ref(
+            || system.clone(),
+            |matrix| matrix.gauss(false),
+            BatchSize::PerIteration,
+        );
+    });
+}
+
+fn huge_board(criterion: &mut Criterion) {
+    let (rules, solver) = (Ruleset::builder(), Solver::new().any(true));
+    let board = random_board(&rules, 10_000);
+    let mut group = group(criterion, "10000x10000");
+    group.bench_function("copy", |bencher| bencher.iter(|| black_box(&board).clone()));
+    group.bench_function("any solution", |bencher| {
+        let solve = |lights| from_scratch(&solver, &rules, lights);
+        bencher.iter_batched(|| board.lights().clone(), solve, BatchSize::PerIteration);
+    });
+}
+
+fn fewest_presses(criterion: &mut Criterion) {
+    let mut group = group(criterion, "fewest presses, all on");
+    for side in [19, 39, 64, 65] {
+        let lights = Grid::from_fn((side, side), |_| 1).unwrap();
+        group.bench_function(format!("{side}x{side}"), |bencher| {
+            bencher.iter(|| from_scratch(&Solver::new(), &Ruleset::builder(), lights.clone()));
+        });
+    }
+}
+
+fn other_rules(criterion: &mut Criterion) {
+    let holes = (0..128 * 128).step_by(11).map(|cell| (cell % 128, cell / 128));
+    let cases = [
+        ("100x100 torus", Ruleset::builder().wrap(true), 100),
+        ("64x64, 3 colours", Ruleset::builder().colours(3), 64),
+        ("128x128 knight", Ruleset::builder().stencil(Stencil::Knight), 128),
+        ("128x128, 6 colours, holes", Ruleset::builder().colours(6).holes(holes), 128),
+    ];
+    let (mut group, solver) = (group(criterion, "any solution"), Solver::new().any(true));
+    for (name, rules, side) in cases {
+        let board = random_board(&rules, side);
+        group.bench_function(format!("{name}, first board"), |bencher| {
+            bencher.iter(|| from_scratch(&solver, &rules, board.lights().clone()));
+        });
+        group.bench_function(format!("{name}, prepared"), |bencher| {
+            bencher.iter(|| presses(&solver, &board))
+        });
+    }
+}
+
+criterion_group!(benches, four_by_four, dense_elimination, huge_board, fewest_presses, other_rules);
+criterion_main!(benches);
