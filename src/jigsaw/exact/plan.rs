@@ -23,17 +23,22 @@ pub(super) struct Step {
     pub(super) known: Sides,
     /// The sides whose neighbours are laid later.
     pub(super) open: Sides,
-    /// The sides on which a piece must have an outward edge,
-    pub(super) outward: Sides,
-    /// among those on which it matters.
-    pub(super) watched: Sides,
+    pub(super) demand: Demand,
 }
 
-impl Step {
-    /// Whether a piece may lie here with these turns, its labels aside.
+/// Where a cell needs a piece's [outward](Design::outward) sides to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Demand {
+    pub(super) required: Sides,
+    forbidden: Sides,
+}
+
+impl Demand {
+    /// Whether a piece may lie in the cell with these turns, its labels aside.
     #[inline]
     pub(super) fn admits(self, design: &Design, turns: usize) -> bool {
-        (design.outward.turned(turns).and(self.watched) == self.outward)
+        let watched = self.required.or(self.forbidden);
+        (design.outward.turned(turns).and(watched) == self.required)
             & (turns < design.turn_limit.into())
     }
 }
@@ -64,14 +69,10 @@ impl Plan {
             }
             let open = Sides::from_fn(|s| !rim.has(s) && !is_laid[beside(cell, s, size.width())]);
             let free = if heap.puzzle.border() == Border::None { rim } else { Sides::NONE };
-            let outward = if heap.is_framed { rim } else { Sides::NONE };
-            plan.steps.push(Step {
-                cell: cell as u32,
-                known: Sides::ALL.without(open).without(free),
-                open,
-                outward,
-                watched: Sides::ALL.without(rim).or(outward),
-            });
+            let required = if heap.is_framed { rim } else { Sides::NONE };
+            let demand = Demand { required, forbidden: Sides::ALL.without(rim) };
+            let known = Sides::ALL.without(open).without(free);
+            plan.steps.push(Step { cell: cell as u32, known, open, demand });
         }
         Ok(plan)
     }

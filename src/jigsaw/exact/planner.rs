@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::batch::Tables;
+use super::batch::Program;
 use super::heap::Heap;
 use super::order::{Order, Pattern};
 use super::plan::Plan;
@@ -49,8 +49,8 @@ pub(super) fn rank(
     ranking.extend(others.map(|order| Weighed { order, nodes: f64::INFINITY }));
     let mut contenders = ranking.len();
     for sample in SAMPLES {
-        let cost = contenders * sample * heap.puzzle.size().area().min(Tables::MAX_PIECES);
-        if ranking[0].nodes < 16.0 * cost as f64 || !Tables::suit(heap) {
+        let cost = (contenders * sample) as f64 * heap.puzzle.size().area() as f64;
+        if ranking[0].nodes < 16.0 * cost || !Program::suits(heap) {
             break;
         }
         for weighed in &mut ranking[..contenders] {
@@ -82,10 +82,10 @@ fn weigh(
     meter: &mut Meter,
 ) -> Result<Weighed, Stop> {
     let mut nodes = f64::INFINITY;
-    if Tables::suit(heap)
-        && let Some(tables) = Tables::compile(&Plan::new(heap, pin, order, meter)?, meter)?
+    if Program::suits(heap)
+        && let Some(program) = Program::compile(&Plan::new(heap, pin, order, meter)?, meter)?
     {
-        nodes = tables.estimate(sample, meter)?;
+        nodes = program.estimate(sample, meter)?;
     }
     Ok(Weighed { order, nodes })
 }

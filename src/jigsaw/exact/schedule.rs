@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use super::batch::Tables;
+use super::batch::Program;
 use super::engine::{Engine, Halt};
 use super::heap::Heap;
 use super::index::Index;
@@ -31,7 +31,7 @@ pub(super) struct Case {
     pub(super) menu: Menu,
     /// For the first order on the menu.
     pub(super) plan: Arc<Plan>,
-    tables: Option<Arc<Tables>>,
+    program: Option<Arc<Program>>,
     /// The number of steps in a task's prefix.
     pub(super) prefix: usize,
     pub(super) tasks: u64,
@@ -81,9 +81,9 @@ impl Schedule {
             shards => (TASKS_PER_SHARD * u64::from(shards)).min(MAX_TASKS),
         };
         let (prefix, tasks) = self.cut(&plan, wanted, meter)?;
-        let tables = Tables::compile(&plan, meter)?.map(Arc::new);
+        let program = Program::compile(&plan, meter)?.map(Arc::new);
         let orders = ranking.iter().map(|weighed| weighed.order).collect();
-        Ok(Case { menu: Menu { pin, orders }, plan, tables, prefix, tasks })
+        Ok(Case { menu: Menu { pin, orders }, plan, program, prefix, tasks })
     }
 
     /// The shortest prefix that makes `wanted` tasks, or else the one that makes most, and how
@@ -114,7 +114,7 @@ impl Schedule {
     /// What all workers share.
     pub(super) fn bytes(&self) -> usize {
         let case_bytes = |case: &Case| {
-            size_of_val(&case.plan.steps[..]) + case.tables.as_ref().map_or(0, |t| t.bytes())
+            size_of_val(&case.plan.steps[..]) + case.program.as_ref().map_or(0, |t| t.bytes())
         };
         self.heap.bytes()
             + Index::bytes(&self.heap)
@@ -128,8 +128,8 @@ impl Schedule {
         bytes: usize,
         meter: &mut Meter,
     ) -> Result<Box<dyn Engine>, Stop> {
-        Ok(match &case.tables {
-            Some(tables) if tables.engine_bytes() <= bytes => tables.engine(),
+        Ok(match &case.program {
+            Some(program) if program.engine_bytes() <= bytes => program.engine(),
             _ => Box::new(Walker::new(&case.plan, &self.index, meter)?),
         })
     }

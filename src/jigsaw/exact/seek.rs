@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::batch::Tables;
+use super::batch::Program;
 use super::engine::Halt;
 use super::fullest::Fullest;
 use super::planner::{Menu, usual_orders};
@@ -71,7 +71,7 @@ impl Seek<'_> {
             return Ok(());
         }
         let quotient = Quotient::new(self.puzzle, labels, self.meter)?;
-        if Tables::suit(&quotient.heap) {
+        if Program::suits(&quotient.heap) {
             self.try_luck(&quotient, finds, fullest)?;
         }
         if !finds.are_enough() {

@@ -88,7 +88,7 @@ impl Walker {
         let wanted = &self.wanted[step.cell as usize];
         // Flat edges are the commonest, so a pair of other sides narrows the choice most.
         let first_of_pair = |sides: Sides| sides.and(sides.turned(3)).iter().next();
-        let inner = step.known.without(step.outward);
+        let inner = step.known.without(step.demand.required);
         let pair = first_of_pair(inner)
             .or_else(|| inner.and(step.known.turned(3)).iter().next())
             .or_else(|| first_of_pair(step.known));
@@ -113,8 +113,9 @@ impl Walker {
             let period = usize::from(heap.designs[design].period);
             let choice =
                 Choice::new(design, (upright.turns() + usize::from(frame.lead)) & (period - 1));
-            let fits =
-                self.stock[design] > 0 && step.admits(&heap.designs[design], choice.turns()) && {
+            let fits = self.stock[design] > 0
+                && step.demand.admits(&heap.designs[design], choice.turns())
+                && {
                     let labels = heap.labels_of(choice);
                     Sides::from_fn(|side| labels[side] != wanted[side]).and(step.known)
                         == Sides::NONE

@@ -1,7 +1,7 @@
 //! Predicts the size of a search by following a sample of its states.
 
-use super::kernel::{Kernel, Pick, State, start};
-use super::tables::Tables;
+use super::kernel::{Kernel, Picker, State, start};
+use super::program::Program;
 use crate::Stop;
 use crate::meter::Meter;
 use crate::random::Random;
@@ -11,25 +11,23 @@ use crate::random::Random;
 /// Each level is thinned to `sample` states, evenly spaced, which then stand for the rest. This
 /// uses only arithmetic that is the same on every platform, since shards must agree on a plan.
 pub(super) fn nodes<const N: usize>(
-    tables: &Tables,
+    program: &Program,
     sample: usize,
     meter: &mut Meter,
 ) -> Result<f64, Stop> {
     let mut random = Random::new(0);
-    let (mut states, mut children): (Vec<State<N>>, _) = (vec![start(tables)], Vec::new());
-    let mut picks = Vec::new();
+    let (mut states, mut children): (Vec<State<N>>, _) = (vec![start(program)], Vec::new());
+    let (mut picker, mut picks) = (Picker::default(), Vec::new());
     let (mut nodes, mut weight) = (0.0, 1.0);
-    for step in 0..tables.stages.len() {
+    for step in 0..program.stages.len() {
         meter.check()?;
-        let kernel = Kernel::new(tables, step);
-        let (mut next, mut count) = (0, 0);
-        while next < states.len() {
-            picks.resize(picks.len().max(count + kernel.room(sample)), Pick::default());
-            count += kernel.pick(&states, &mut next, &mut picks[count..], sample);
-        }
+        let kernel = Kernel::new(program, step);
+        let (mut next, enough) = (0, 16 * sample);
+        let count = picker.pick(kernel, &states, &mut next, &mut picks, enough);
         if count == 0 {
             break;
         }
+        weight *= states.len() as f64 / next as f64;
         nodes += weight * count as f64;
         let kept = count.min(sample);
         weight *= count as f64 / kept as f64;
@@ -37,7 +35,7 @@ pub(super) fn nodes<const N: usize>(
             let spread = place as u64 * count as u64 + random.below(count) as u64;
             picks[place] = picks[(spread / kept as u64) as usize];
         }
-        children.resize(kept, [0; N]);
+        children.truncate(kept);
         kernel.lay(&states, &picks[..kept], &mut children);
         std::mem::swap(&mut states, &mut children);
     }

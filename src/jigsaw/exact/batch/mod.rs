@@ -3,27 +3,24 @@
 
 mod estimate;
 mod kernel;
+mod program;
 mod search;
-mod tables;
+mod stock;
+mod table;
 
 use std::sync::Arc;
 
 use self::kernel::{Kernel, Pick};
+use self::program::MAX_STATE_BYTES;
+pub(super) use self::program::Program;
 use self::search::{BATCH, Search};
-use self::tables::MAX_STATE_BYTES;
-pub(super) use self::tables::Tables;
 use super::engine::Engine;
 use crate::Stop;
 use crate::meter::Meter;
 
-impl Tables {
-    /// The length of a state, rounded up to one that the kernels are compiled for.
-    fn state_bytes(&self) -> usize {
-        self.start.len().next_power_of_two().max(16)
-    }
-
+impl Program {
     pub(super) fn engine(self: &Arc<Self>) -> Box<dyn Engine> {
-        match self.state_bytes() {
+        match self.start.len() {
             16 => Box::new(Search::<16>::new(self)),
             32 => Box::new(Search::<32>::new(self)),
             64 => Box::new(Search::<64>::new(self)),
@@ -33,13 +30,14 @@ impl Tables {
 
     /// The most that an [`engine`](Self::engine) allocates.
     pub(super) fn engine_bytes(&self) -> usize {
-        let states: usize = (0..self.stages.len()).map(|s| Kernel::new(self, s).room(BATCH)).sum();
-        states * (self.state_bytes() + size_of::<Pick>())
+        let states: usize =
+            (0..self.stages.len()).map(|s| Kernel::new(self, s).most_picks(BATCH)).sum();
+        states * (self.start.len() + size_of::<Pick>())
     }
 
     /// About how many nodes the whole search has, judging by `sample` states a step.
     pub(super) fn estimate(&self, sample: usize, meter: &mut Meter) -> Result<f64, Stop> {
-        match self.state_bytes() {
+        match self.start.len() {
             16 => estimate::nodes::<16>(self, sample, meter),
             32 => estimate::nodes::<32>(self, sample, meter),
             64 => estimate::nodes::<64>(self, sample, meter),

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Kernel, Pick, State, start};
-use super::tables::Tables;
+use super::kernel::{Kernel, Pick, Picker, State, start};
+use super::program::Program;
 use crate::Stop;
 use crate::jigsaw::exact::engine::{Engine, Halt, report, slice};
 use crate::jigsaw::exact::heap::Choice;
@@ -25,41 +25,42 @@ struct Level<const N: usize> {
 
 #[derive(Debug)]
 pub(super) struct Search<const N: usize> {
-    tables: Arc<Tables>,
+    program: Arc<Program>,
     /// One for each number of steps taken, from none to all.
     levels: Vec<Level<N>>,
     depth: usize,
+    picker: Picker,
     fullest: Vec<Choice>,
 }
 
 impl<const N: usize> Search<N> {
-    pub(super) fn new(tables: &Arc<Tables>) -> Self {
-        let mut levels = vec![Level::default(); tables.stages.len() + 1];
-        levels[0].states.push(start(tables));
-        Self { tables: tables.clone(), levels, depth: 0, fullest: Vec::new() }
+    pub(super) fn new(program: &Arc<Program>) -> Self {
+        let mut levels = vec![Level::default(); program.stages.len() + 1];
+        levels[0].states.push(start(program));
+        Self {
+            program: program.clone(),
+            levels,
+            depth: 0,
+            picker: Picker::default(),
+            fullest: Vec::new(),
+        }
     }
 
     /// Fills the next level from as many states of this one as it takes, keeping only `only` if
     /// that is given, and moves on to it.
     #[inline]
     fn descend(&mut self, enough: usize, only: Option<Choice>) -> usize {
-        let kernel = Kernel::new(&self.tables, self.depth);
+        let kernel = Kernel::new(&self.program, self.depth);
         let (done, rest) = self.levels.split_at_mut(self.depth + 1);
         let (parents, children) = (&mut done[self.depth], &mut rest[0]);
         let states = &parents.states[..parents.len];
-        if children.picks.len() < kernel.room(enough) {
-            children.picks.resize(kernel.room(enough), Pick::default());
-        }
-        let mut count = kernel.pick(states, &mut parents.next, &mut children.picks, enough);
+        let mut count =
+            self.picker.pick(kernel, states, &mut parents.next, &mut children.picks, enough);
         if let Some(choice) = only {
             let is_chosen = |pick: &Pick| u32::from(kernel.candidate(*pick).choice) == choice.0;
             let place = children.picks[..count].iter().position(is_chosen);
             children.picks.swap(0, place.unwrap_or(0));
             count = usize::from(place.is_some());
-        }
-        if children.states.len() < count {
-            children.states.reserve_exact(kernel.room(enough) - children.states.len());
-            children.states.resize(count, [0; N]);
         }
         kernel.lay(states, &children.picks[..count], &mut children.states);
         (children.next, children.len) = (0, count);
@@ -75,8 +76,8 @@ impl<const N: usize> Search<N> {
         let mut path = vec![Choice::default(); self.depth];
         for step in (0..self.depth).rev() {
             let pick = self.levels[step + 1].picks[state];
-            path[step] = Choice(Kernel::new(&self.tables, step).candidate(pick).choice.into());
-            state = pick.parent();
+            path[step] = Choice(Kernel::new(&self.program, step).candidate(pick).choice.into());
+            state = pick.parent.into();
         }
         path
     }
@@ -100,7 +101,7 @@ impl<const N: usize> Engine for Search<N> {
                     break Halt::Exhausted;
                 }
                 self.depth -= 1;
-            } else if self.depth == self.tables.stages.len() {
+            } else if self.depth == self.program.stages.len() {
                 level.next += 1;
                 break Halt::Found;
             } else if nodes >= allowed {
