@@ -58,12 +58,21 @@ pub(super) struct Heap {
     pub(super) designs: Vec<Design>,
     /// Whether the outward sides fill the rim, so that no other side can lie there.
     pub(super) is_framed: bool,
-    next_copy: Vec<u32>,
+    members: Vec<Member>,
+}
+
+/// How a piece belongs to its design.
+#[derive(Clone, Copy, Debug, Default)]
+struct Member {
+    /// The next piece of the design.
+    next: u32,
+    /// The turns that make the piece look as the design does.
+    turns: u8,
 }
 
 impl Heap {
-    /// A design, a link, and the map of designs at its emptiest.
-    const BYTES_PER_PIECE: usize = size_of::<Design>() + 4 + 48;
+    /// A design, a member, and the map of designs at its emptiest.
+    const BYTES_PER_PIECE: usize = size_of::<Design>() + size_of::<Member>() + 48;
 
     pub(super) fn new(puzzle: &Puzzle, labels: Labels, meter: &mut Meter) -> Result<Self, Stop> {
         let pieces = labels.pieces.len();
@@ -75,14 +84,15 @@ impl Heap {
             labels,
             designs: Vec::with_capacity(pieces),
             is_framed: false,
-            next_copy: vec![0; pieces],
+            members: vec![Member::default(); pieces],
         };
         let mut known = HashMap::with_capacity(pieces);
         let mut outward_sides = 0;
         // Backwards, so that each list of copies comes out in the order of the puzzle.
         for piece in (0..pieces).rev() {
             pace(meter, piece)?;
-            let design = heap.design_of(piece);
+            let (design, turns) = heap.design_of(piece);
+            heap.members[piece].turns = turns;
             outward_sides += design.outward.len();
             if !is_hinted[piece] {
                 let number = *known.entry(design.labels).or_insert(heap.designs.len() as u32);
@@ -99,21 +109,25 @@ impl Heap {
         }
         let design = &mut self.designs[number];
         design.copies += 1;
-        self.next_copy[piece] = std::mem::replace(&mut design.first_copy, piece as u32);
+        self.members[piece].next = std::mem::replace(&mut design.first_copy, piece as u32);
     }
 
-    /// The design of a piece, with no copies yet.
-    fn design_of(&self, piece: usize) -> Design {
+    /// The design of a piece, with no copies yet, and the turns that make the piece look like it.
+    fn design_of(&self, piece: usize) -> (Design, u8) {
         let listed = self.labels.pieces[piece];
         let turn_limit = self.puzzle.turns().end;
-        let labels = (1..turn_limit).map(|t| turned(&listed, t.into())).fold(listed, Ord::min);
+        // Packed into one number, the labels turn and compare without a branch.
+        let packed = listed.iter().fold(0, |high, &label| high << Label::BITS | u128::from(label));
+        let look = |turns: u8| packed.rotate_right(Label::BITS * u32::from(turns));
+        let turns = (0..turn_limit).min_by_key(|&turns| look(turns)).unwrap_or(0);
+        let labels = turned(&listed, turns.into());
         let is_outward = |label| match self.puzzle.border() {
             Border::Flat => self.labels.is_flat(label),
             Border::None | Border::Rim => self.labels.partners(label) == 0,
         };
         let outward = Sides::from_fn(|side| is_outward(labels[side]));
-        let period = [1, 2].into_iter().find(|&t| turned(&labels, t.into()) == labels).unwrap_or(4);
-        Design { labels, copies: 0, first_copy: 0, outward, period, turn_limit }
+        let period = [1, 2].into_iter().find(|&turns| look(turns) == packed).unwrap_or(4);
+        (Design { labels, copies: 0, first_copy: 0, outward, period, turn_limit }, turns)
     }
 
     #[inline]
@@ -121,19 +135,24 @@ impl Heap {
         turned(&self.designs[choice.design()].labels, choice.turns())
     }
 
+    #[inline]
+    pub(super) fn label_of(&self, choice: Choice, side: usize) -> Label {
+        self.designs[choice.design()].labels[side.wrapping_sub(choice.turns()) % 4]
+    }
+
     /// The piece of the same design that follows `piece`.
     pub(super) fn next_copy(&self, piece: u32) -> u32 {
-        self.next_copy[piece as usize]
+        self.members[piece as usize].next
     }
 
     /// Lays `piece`, which is of the chosen design, so that it looks like `choice`.
     pub(super) fn placement(&self, cell: Cell, piece: u32, choice: Choice) -> Placement {
-        let (listed, wanted) = (&self.labels.pieces[piece as usize], self.labels_of(choice));
-        let turns = (0..3).find(|&turns| turned(listed, turns) == wanted).unwrap_or(3);
+        let (design, listed) = (&self.designs[choice.design()], self.members[piece as usize]);
+        let turns = (usize::from(listed.turns) + choice.turns()) % usize::from(design.period);
         Placement::new(cell, piece as usize, turns as u8)
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.labels.bytes() + size_of_val(&self.designs[..]) + size_of_val(&self.next_copy[..])
+        self.labels.bytes() + size_of_val(&self.designs[..]) + size_of_val(&self.members[..])
     }
 }

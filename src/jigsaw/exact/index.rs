@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::heap::{Choice, Heap};
 use super::labels::Label;
-use super::pace;
+use super::{PACE, pace};
 use crate::Stop;
 use crate::meter::Meter;
 
@@ -36,14 +36,16 @@ impl Index {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let labels = heap.labels.len();
-        let rank = |choice, side: usize| rank(heap.labels_of(choice)[side], first_label, labels);
-        let turns = designs.iter().flat_map(|&design| {
-            let (design, period) = (design as usize, heap.designs[design as usize].period);
-            (0..period).map(move |turns| Choice::new(design, turns.into()))
-        });
-        let (by_right, _) = sort_by_label(turns, labels, |choice| rank(choice, 1), meter)?;
-        let entries = by_right.iter().map(|&choice| Entry { right: rank(choice, 1), choice });
-        let (entries, starts) = sort_by_label(entries, labels, |e| rank(e.choice, 0), meter)?;
+        let rank = |choice, side| rank(heap.label_of(choice, side), first_label, labels);
+        let mut choices = Vec::with_capacity(4 * designs.len());
+        for (number, &design) in designs.iter().enumerate() {
+            pace(meter, number)?;
+            let turns = 0..heap.designs[design as usize].period.into();
+            choices.extend(turns.map(|turns| Choice::new(design as usize, turns)));
+        }
+        let entry = |choice| Entry { right: rank(choice, 1), choice };
+        let (by_right, _) = sort_by_label(choices, labels, |c| rank(c, 1), |c| c, meter)?;
+        let (entries, starts) = sort_by_label(by_right, labels, |c| rank(c, 0), entry, meter)?;
         Ok(Self { entries, starts, first_label })
     }
 
@@ -72,8 +74,8 @@ impl Index {
         let (Range { start, end }, right) = (self.with_top(top), self.rank(right));
         let entries = &self.entries[start as usize..end as usize];
         let before = entries.partition_point(|entry| entry.right < right);
-        let through = entries.partition_point(|entry| entry.right <= right);
-        start + before as u32..start + through as u32
+        let alike = entries[before..].iter().take_while(|entry| entry.right == right).count();
+        start + before as u32..start + (before + alike) as u32
     }
 }
 
@@ -83,30 +85,34 @@ const fn rank(label: Label, first: Label, labels: usize) -> u32 {
     if label >= first { label - first } else { label + labels as u32 - first }
 }
 
-/// A stable counting sort by a key below `labels`. Also gives where each key starts, and the end.
+/// A stable counting sort by a key below `labels`, which also converts the choices. Returns them
+/// with where each key starts, and the end.
 fn sort_by_label<T: Copy + Default>(
-    items: impl Iterator<Item = T> + Clone,
+    choices: Vec<Choice>,
     labels: usize,
-    key: impl Fn(T) -> u32,
+    key: impl Fn(Choice) -> u32,
+    convert: impl Fn(Choice) -> T,
     meter: &mut Meter,
 ) -> Result<(Vec<T>, Vec<u32>), Stop> {
     // Counts go two places up, so that each key's cursor ends where the next key starts.
     let mut starts = vec![0_u32; labels + 2];
-    let mut sorted = Vec::new();
-    for (number, item) in items.clone().enumerate() {
-        pace(meter, number)?;
-        starts[key(item) as usize + 2] += 1;
-        sorted.push(T::default());
+    let mut sorted = Vec::with_capacity(choices.len());
+    for chunk in choices.chunks(PACE) {
+        meter.check()?;
+        chunk.iter().for_each(|&choice| starts[key(choice) as usize + 2] += 1);
+        sorted.resize(sorted.len() + chunk.len(), T::default());
     }
     for label in 1..starts.len() {
         pace(meter, label)?;
         starts[label] += starts[label - 1];
     }
-    for (number, item) in items.enumerate() {
-        pace(meter, number)?;
-        let cursor = &mut starts[key(item) as usize + 1];
-        sorted[*cursor as usize] = item;
-        *cursor += 1;
+    for chunk in choices.chunks(PACE) {
+        meter.check()?;
+        for &choice in chunk {
+            let cursor = &mut starts[key(choice) as usize + 1];
+            sorted[*cursor as usize] = convert(choice);
+            *cursor += 1;
+        }
     }
     starts.pop();
     Ok((sorted, starts))

@@ -32,7 +32,11 @@ impl Labels {
         let mut labelled = Vec::with_capacity(pieces.len());
         for (number, piece) in pieces.iter().enumerate() {
             pace(meter, number)?;
-            labelled.push(Side::ALL.map(|side| namer.label(piece.edge(side), side)));
+            let mut labels = [0; 4];
+            for side in Side::ALL {
+                labels[side as usize] = namer.label(piece.edge(side), side);
+            }
+            labelled.push(labels);
         }
         let Namer { known, mates, .. } = namer;
         drop(known);

@@ -1,84 +1,116 @@
 //! Assembles a jigsaw in which every edge has one possible partner, without a search.
 
-use super::labels::{Label, Labels};
+use foldhash::{HashMap, HashMapExt};
+
 use super::pace;
-use super::sides::Sides;
+use super::sides::{Sides, turned};
 use crate::jigsaw::border::Border;
+use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::Placement;
+use crate::jigsaw::piece::{Piece, Placement, Side};
 use crate::jigsaw::puzzle::Puzzle;
 use crate::meter::Meter;
-use crate::{Size, Stop};
+use crate::{Cell, Size, Stop};
 
 /// One side of one piece: four times the piece, plus the side.
 type End = u32;
 
 /// The partner of a flat edge.
 const RIM: End = End::MAX;
+/// About this many edges are paired off at a time, so that their map stays in the cache.
+const BIN_EDGES: usize = 8192;
+/// The kind that fits each kind of edge, by its discriminant.
+const MATE_KINDS: [EdgeKind; 4] =
+    [EdgeKind::Flat, EdgeKind::Inner, EdgeKind::Outer, EdgeKind::Colour];
+/// Four edges in bins with room to spare, and their partners.
+const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<End>();
 
-/// The solution of a puzzle that has passed the census, if its shapes are unique and it has one.
-///
-/// Each cell follows from the one above it. A row's look-ups therefore do not wait for each other,
-/// which hides the cache misses that a walk from piece to piece would take one at a time.
-pub(super) fn assemble(
-    puzzle: &Puzzle,
-    labels: &Labels,
-    meter: &mut Meter,
-) -> Result<Option<Layout>, Stop> {
-    if puzzle.border() != Border::Flat || !has_unique_shapes(labels, meter)? {
+/// The only solution of a jigsaw whose shapes are unique. `None` if it is another sort of puzzle or
+/// has no solution.
+pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
+    let (pieces, size) = (puzzle.pieces(), puzzle.size());
+    meter.check()?;
+    if puzzle.border() != Border::Flat || pieces.len() != size.area() || repeats_early(pieces) {
         return Ok(None);
     }
-    meter.hold(labels.bytes() + 4 * labels.len() + 28 * labels.pieces.len())?;
-    let Links { partners, corners } = Links::new(labels, meter)?;
-    for corner in corners {
-        if let Some(tops) = unroll(&partners, corner, puzzle.size(), meter)?
+    meter.hold(pieces.len() * BYTES_PER_PIECE)?;
+    let Some(partners) = partners(pieces, meter)? else { return Ok(None) };
+    let is_corner =
+        |&top: &End| partners[top as usize] & partners[clockwise(top, 3) as usize] == RIM;
+    for corner in (0..partners.len() as End).filter(is_corner).take(4) {
+        if let Some(tops) = unroll(&partners, corner, size, meter)?
             && let Some(layout) = lay(puzzle, &tops, meter)?
         {
-            meter.spend(tops.len() as u64)?;
             return Ok(Some(layout));
         }
     }
     Ok(None)
 }
 
-fn has_unique_shapes(labels: &Labels, meter: &mut Meter) -> Result<bool, Stop> {
-    for label in 0..labels.len() as Label {
-        pace(meter, label as usize)?;
-        if labels.partners(label) != 1 && !labels.is_flat(label) {
-            return Ok(false);
-        }
-    }
-    Ok(true)
+/// Whether the first few pieces already show that the shapes are not unique.
+fn repeats_early(pieces: &[Piece]) -> bool {
+    let sample = pieces.iter().take(32).flat_map(|piece| piece.edges());
+    let mut numbers: Vec<_> = sample.filter(|edge| !edge.is_flat()).map(Edge::number).collect();
+    numbers.sort_unstable();
+    numbers.windows(3).any(|three| three[0] == three[2])
 }
 
-struct Links {
-    /// The end that fits each end.
-    partners: Vec<End>,
-    /// The ends that can be the top of the top left piece.
-    corners: Vec<End>,
+/// An edge that waits for its partner.
+#[derive(Clone, Copy)]
+struct Binned {
+    number: u32,
+    /// Four times its end, plus its kind.
+    end_and_kind: u32,
 }
 
-impl Links {
-    fn new(labels: &Labels, meter: &mut Meter) -> Result<Self, Stop> {
-        let ends = labels.pieces.as_flattened();
-        let join = |label: Label| label.min(labels.mate(label)) as usize;
-        // The two ends of a join, combined so that either one gives the other.
-        let mut both = vec![0; labels.len()];
-        for (end, &label) in ends.iter().enumerate() {
-            pace(meter, end)?;
-            both[join(label)] ^= end as End;
-        }
-        let mut links = Self { partners: Vec::with_capacity(ends.len()), corners: Vec::new() };
-        for (end, &label) in (0..).zip(ends) {
-            pace(meter, end as usize)?;
-            let is_flat = labels.is_flat(label);
-            links.partners.push(if is_flat { RIM } else { both[join(label)] ^ end });
-            if is_flat && labels.is_flat(ends[clockwise(end, 3) as usize]) {
-                links.corners.push(end);
+impl Binned {
+    /// Stands in the map for a number whose two edges have met.
+    const PAIRED: u32 = u32::MAX;
+}
+
+/// The end that fits each end, if every shape or colour has just two edges and those fit.
+fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<End>>, Stop> {
+    let mut partners = Vec::with_capacity(4 * pieces.len());
+    let bin_count = (4 * pieces.len()).div_ceil(BIN_EDGES);
+    let room = 4 * pieces.len() / bin_count * 9 / 8;
+    let mut bins: Vec<_> = (0..bin_count).map(|_| Vec::with_capacity(room)).collect();
+    for (piece, edges) in pieces.iter().enumerate() {
+        pace(meter, piece)?;
+        partners.extend([RIM; 4]);
+        for side in Side::ALL {
+            let (edge, end) = (edges.edge(side), 4 * piece as End + side as End);
+            let hash = u64::from(edge.number().wrapping_mul(0x9e37_79b9));
+            if !edge.is_flat() {
+                let binned =
+                    Binned { number: edge.number(), end_and_kind: 4 * end + edge.kind() as u32 };
+                bins[((hash * bin_count as u64) >> 32) as usize].push(binned);
             }
         }
-        Ok(links)
     }
+    let mut waiting = HashMap::with_capacity(room);
+    for bin in bins {
+        meter.check()?;
+        if !pair_off(&bin, &mut waiting, &mut partners) {
+            return Ok(None);
+        }
+    }
+    Ok(Some(partners))
+}
+
+/// Records the partners among the edges of `bin`, and says whether each has exactly one.
+fn pair_off(bin: &[Binned], waiting: &mut HashMap<u32, u32>, partners: &mut [End]) -> bool {
+    waiting.clear();
+    for &Binned { number, end_and_kind: this } in bin {
+        let slot = waiting.entry(number).or_insert(this);
+        if *slot != this {
+            let other = std::mem::replace(slot, Binned::PAIRED);
+            if other == Binned::PAIRED || MATE_KINDS[this as usize % 4] as u32 != other % 4 {
+                return false;
+            }
+            (partners[this as usize / 4], partners[other as usize / 4]) = (other / 4, this / 4);
+        }
+    }
+    2 * waiting.len() == bin.len()
 }
 
 /// The end that is `sides` further round the same piece.
@@ -88,9 +120,8 @@ const fn clockwise(end: End, sides: u32) -> End {
 
 /// The top end of the piece in each cell, if the links from `corner` make a grid of `size`.
 ///
-/// No piece can occur twice: the links would then lead from both its cells to the rim in the same
-/// number of steps, which in a rectangle only cells that a turn of the board exchanges do.
-/// [`lay`] refuses those.
+/// Each cell follows from the one above it. A row's look-ups therefore do not wait for each other,
+/// which hides the cache misses that a walk from piece to piece would take one at a time.
 fn unroll(
     partners: &[End],
     corner: End,
@@ -98,23 +129,30 @@ fn unroll(
     meter: &mut Meter,
 ) -> Result<Option<Vec<End>>, Stop> {
     let width = size.width();
-    let across = |top: End, side: u32| partners[clockwise(top, side) as usize];
-    let mut tops: Vec<End> = Vec::with_capacity(size.area());
-    for (index, cell) in size.cells().enumerate() {
+    let partners = partners.as_chunks::<4>().0;
+    let mut tops: Vec<End> = Vec::with_capacity(size.area() + width);
+    tops.resize(width, corner);
+    for (index, cell) in rows(size).enumerate() {
         pace(meter, index)?;
-        let top = match cell.into() {
-            (0, 0) => corner,
-            (_, 0) => clockwise(across(tops[index - 1], 1), 1),
-            _ => across(tops[index - width], 2),
-        };
-        let flats = Sides::from_fn(|side| across(top, side as u32) == RIM);
-        let meets_left = cell.x() == 0 || across(top, 3) == clockwise(tops[index - 1], 1);
-        if flats != Sides::rim(cell, size) || !meets_left {
+        let top = tops[index];
+        let around = turned(&partners[top as usize / 4], 4 - top as usize % 4);
+        let [_, right, bottom, left] = around;
+        let meets_left = cell.x() == 0 || left == clockwise(tops[index - 1], 1);
+        if Sides::from_fn(|side| around[side] == RIM) != Sides::rim(cell, size) || !meets_left {
             return Ok(None);
         }
-        tops.push(top);
+        if index + 1 < width {
+            tops[index + 1] = clockwise(right, 1);
+        }
+        tops.push(bottom);
     }
+    tops.truncate(size.area());
     Ok(Some(tops))
+}
+
+/// The cells in reading order, without the division that [`Size::cells`] pays for each.
+fn rows(size: Size) -> impl Iterator<Item = Cell> {
+    (0..size.height()).flat_map(move |y| (0..size.width()).map(move |x| Cell::new(x, y)))
 }
 
 /// The layout with these top ends, if it uses each piece once and keeps the hints and turn rule.
@@ -128,7 +166,7 @@ fn lay(puzzle: &Puzzle, tops: &[End], meter: &mut Meter) -> Result<Option<Layout
         return Ok(None);
     }
     let mut layout = Layout::new(puzzle);
-    for (index, cell) in size.cells().enumerate() {
+    for (index, cell) in rows(size).enumerate() {
         pace(meter, index)?;
         layout.lay(placement(cell, tops[index]));
     }

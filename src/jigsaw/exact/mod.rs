@@ -38,9 +38,11 @@ pub(super) enum Setback {
     Stopped(#[from] Stop),
 }
 
+/// Set-up looks at the limits after this many items.
+const PACE: usize = 1 << 14;
+
 /// Looks at the limits now and then, in a loop of set-up that is at item `number`.
 #[inline]
 pub(super) fn pace(meter: &mut Meter, number: usize) -> Result<(), Stop> {
-    const PERIOD: usize = 1 << 14;
-    if number % PERIOD == PERIOD - 1 { meter.check() } else { Ok(()) }
+    if number % PACE == PACE - 1 { meter.check() } else { Ok(()) }
 }

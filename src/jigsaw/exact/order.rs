@@ -10,8 +10,13 @@ pub(super) enum Pattern {
     Square,
     /// Row by row, but the last `tail` rows column by column, so as to meet the far rim early.
     Rows { tail: usize },
-    /// The rim, and then the rest row by row. It suits a rim that is harder than the middle.
-    RimFirst,
+    /// Row by row down to a square, which then shrinks by a row and a column at a time. Few of the
+    /// last cells have three neighbours laid, which suits puzzles that are hard only at the end.
+    Peel,
+    /// The rim, and then the middle row by row. It suits a rim that is harder than the middle.
+    RimThenRows,
+    /// The rim, and then the middle as in [`Peel`](Self::Peel).
+    RimThenPeel,
 }
 
 /// A pattern, mirrored to start from any corner in either direction.
@@ -37,11 +42,9 @@ impl Order {
             let rows = if transposed { size.width() } else { size.height() };
             let tails = [0, 2, 3, 4, 5, 6].into_iter().filter(move |&tail| tail + 1 < rows.max(2));
             let patterns = tails.map(|tail| Pattern::Rows { tail });
-            patterns.chain([Pattern::Square, Pattern::RimFirst]).map(move |pattern| Self {
-                pattern,
-                start,
-                transposed,
-            })
+            patterns
+                .chain([Pattern::Square, Pattern::Peel, Pattern::RimThenRows, Pattern::RimThenPeel])
+                .map(move |pattern| Self { pattern, start, transposed })
         })
     }
 
@@ -52,7 +55,9 @@ impl Order {
         let points: Points = match self.pattern {
             Pattern::Square => Box::new(square(width, height)),
             Pattern::Rows { tail } => Box::new(rows(width, height, tail)),
-            Pattern::RimFirst => Box::new(rim_first(width, height)),
+            Pattern::Peel => Box::new(peel(width, height)),
+            Pattern::RimThenRows => Box::new(rim_then(width, height, |w, h| rows(w, h, 0))),
+            Pattern::RimThenPeel => Box::new(rim_then(width, height, peel)),
         };
         points
             .map(swap)
@@ -82,13 +87,24 @@ fn rows(width: usize, height: usize, tail: usize) -> impl Iterator<Item = (usize
     by_rows.chain((0..width).flat_map(move |x| column(x, head..height)))
 }
 
-fn rim_first(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+fn peel(width: usize, height: usize) -> impl Iterator<Item = (usize, usize)> {
+    let head = height.saturating_sub(width);
+    let shell = move |(x, y)| row(x..width, y).chain(column(x, y + 1..height));
+    rows(width, head, 0).chain((0..width).zip(head..height).flat_map(shell))
+}
+
+fn rim_then<I: Iterator<Item = (usize, usize)>>(
+    width: usize,
+    height: usize,
+    middle: fn(usize, usize) -> I,
+) -> impl Iterator<Item = (usize, usize)> {
+    let middle = middle(width.saturating_sub(2), height.saturating_sub(2));
     let (right, bottom) = (width - 1, height - 1);
     let way_back = row((0..right).rev(), bottom).chain(column(0, (1..bottom).rev()));
     row(0..width, 0)
         .chain(column(right, 1..height))
         .chain(way_back.filter(move |_| right > 0 && bottom > 0))
-        .chain((1..bottom).flat_map(move |y| row(1..right, y)))
+        .chain(middle.map(|(x, y)| (x + 1, y + 1)))
 }
 
 #[cfg(test)]

@@ -23,6 +23,8 @@ pub(super) struct Step {
     pub(super) known: Sides,
     /// The sides whose neighbours are laid later.
     pub(super) open: Sides,
+    /// The side by which candidates are looked up, together with the next if that is known too.
+    pub(super) lead: u8,
     pub(super) demand: Demand,
 }
 
@@ -41,6 +43,14 @@ impl Demand {
         (design.outward.turned(turns).and(watched) == self.required)
             & (turns < design.turn_limit.into())
     }
+}
+
+/// Flat edges are the commonest, so two known sides that are not on the rim narrow the choice most.
+fn lead(known: Sides, rim: Sides) -> u8 {
+    let (inner, before_known) = (known.without(rim), known.turned(3));
+    let best_first =
+        [inner.and(inner.turned(3)), inner.and(before_known), known.and(before_known), known];
+    best_first.into_iter().find_map(|sides| sides.iter().next()).unwrap_or(0) as u8
 }
 
 #[derive(Debug)]
@@ -72,7 +82,13 @@ impl Plan {
             let required = if heap.is_framed { rim } else { Sides::NONE };
             let demand = Demand { required, forbidden: Sides::ALL.without(rim) };
             let known = Sides::ALL.without(open).without(free);
-            plan.steps.push(Step { cell: cell as u32, known, open, demand });
+            plan.steps.push(Step {
+                cell: cell as u32,
+                known,
+                open,
+                lead: lead(known, rim),
+                demand,
+            });
         }
         Ok(plan)
     }

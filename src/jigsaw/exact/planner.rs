@@ -32,7 +32,7 @@ pub(super) struct Menu {
 /// A few different orders that are good for most puzzles, without weighing any.
 pub(super) fn usual_orders(heap: &Heap, pin: Option<Pin>) -> Vec<Order> {
     let start = pin.map_or(Cell::new(0, 0), |pin| pin.cell);
-    let patterns = [Pattern::Square, Pattern::RimFirst, Pattern::Rows { tail: 0 }];
+    let patterns = [Pattern::Square, Pattern::RimThenPeel, Pattern::Peel];
     patterns.map(|pattern| Order::new(pattern, start, heap.puzzle.size())).to_vec()
 }
 
@@ -43,9 +43,11 @@ pub(super) fn rank(
     pin: Option<Pin>,
     meter: &mut Meter,
 ) -> Result<Vec<Weighed>, Stop> {
-    let first = weigh(heap, pin, usual_orders(heap, pin)[0], SAMPLES[0], meter)?;
-    let others = orders(heap, pin).filter(|&order| order != first.order);
+    let usual = usual_orders(heap, pin);
+    let first = weigh(heap, pin, usual[0], SAMPLES[0], meter)?;
+    let unusual = orders(heap, pin).filter(|order| !usual.contains(order));
     let mut ranking = vec![first];
+    let others = usual[1..].iter().copied().chain(unusual);
     ranking.extend(others.map(|order| Weighed { order, nodes: f64::INFINITY }));
     let mut contenders = ranking.len();
     for sample in SAMPLES {

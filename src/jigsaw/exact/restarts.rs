@@ -87,6 +87,7 @@ impl Restarts {
         let first_label = self.random.below(heap.labels.len()) as Label;
         let index = Arc::new(Index::new(heap, &designs, first_label, meter)?);
         let mut walker = Walker::new(&plan, &index, meter)?;
+        walker.levels_stock = env("L", 0.0) > 0.0;
         walker.begin(&[]);
         let nodes_left = env("B", 32.0) as u64 * plan.steps.len() as u64 * luby(self.started);
         Ok(Attempt { plan, walker, nodes_left })

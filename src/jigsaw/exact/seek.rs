@@ -65,11 +65,11 @@ impl Seek<'_> {
 
     /// Searches until there are enough `finds`, or no more.
     fn run(&mut self, finds: &Finds, fullest: &mut Fullest) -> Result<(), Setback> {
-        let labels = census::check(self.puzzle, self.meter)?;
-        if let Some(only) = links::assemble(self.puzzle, &labels, self.meter)? {
+        if let Some(only) = links::assemble(self.puzzle, self.meter)? {
             finds.add(only);
             return Ok(());
         }
+        let labels = census::check(self.puzzle, self.meter)?;
         let quotient = Quotient::new(self.puzzle, labels, self.meter)?;
         if Program::suits(&quotient.heap) {
             self.try_luck(&quotient, finds, fullest)?;

@@ -12,12 +12,21 @@ use super::sides::{Sides, beside, opposite};
 use crate::Stop;
 use crate::meter::Meter;
 
-/// The candidates for one step that have not been tried.
-#[derive(Clone, Debug)]
+/// The entries of the index that have not been tried in one step.
+#[derive(Clone, Debug, Default)]
 struct Frame {
     entries: Range<u32>,
-    /// The side of the cell that the entries' tops go on.
-    lead: u8,
+    /// Those that were passed over in order to start with a better one.
+    skipped: Range<u32>,
+}
+
+impl Iterator for Frame {
+    type Item = u32;
+
+    #[inline]
+    fn next(&mut self) -> Option<u32> {
+        self.entries.next().or_else(|| self.skipped.next())
+    }
 }
 
 #[derive(Debug)]
@@ -31,6 +40,8 @@ pub(super) struct Walker {
     path: Vec<Choice>,
     /// One for each step after the prefix, up to the one being filled.
     frames: Vec<Frame>,
+    /// Whether each step tries the design with most copies left first.
+    pub(super) levels_stock: bool,
     /// A path of this length counts as found.
     goal: usize,
     /// Whether `path` is as long as the goal and has yet to be reported.
@@ -54,6 +65,7 @@ impl Walker {
             stock: plan.stock(),
             path: Vec::with_capacity(steps),
             frames: Vec::with_capacity(steps + 1),
+            levels_stock: false,
             goal: steps,
             has_arrived: false,
             fullest: Vec::with_capacity(steps),
@@ -76,7 +88,7 @@ impl Walker {
     fn open(&mut self) {
         self.has_arrived = self.path.len() == self.goal;
         let frame = if self.has_arrived {
-            Frame { entries: 0..0, lead: 0 }
+            Frame::default()
         } else {
             self.candidates(self.plan.steps[self.path.len()])
         };
@@ -86,18 +98,16 @@ impl Walker {
     #[inline]
     fn candidates(&self, step: Step) -> Frame {
         let wanted = &self.wanted[step.cell as usize];
-        // Flat edges are the commonest, so a pair of other sides narrows the choice most.
-        let first_of_pair = |sides: Sides| sides.and(sides.turned(3)).iter().next();
-        let inner = step.known.without(step.demand.required);
-        let pair = first_of_pair(inner)
-            .or_else(|| inner.and(step.known.turned(3)).iter().next())
-            .or_else(|| first_of_pair(step.known));
-        let (entries, lead) = match (pair, step.known.iter().next()) {
-            (Some(s), _) => (self.index.with_top_and_right(wanted[s], wanted[(s + 1) % 4]), s),
-            (None, Some(side)) => (self.index.with_top(wanted[side]), side),
-            (None, None) => (self.index.all(), 0),
+        let lead = usize::from(step.lead);
+        let Range { start, end } = match (step.known.has(lead), step.known.has(lead + 1)) {
+            (true, true) => self.index.with_top_and_right(wanted[lead % 4], wanted[(lead + 1) % 4]),
+            (true, false) => self.index.with_top(wanted[lead % 4]),
+            (false, _) => self.index.all(),
         };
-        Frame { entries, lead: lead as u8 }
+        let stock = |&entry: &u32| self.stock[self.index.entries[entry as usize].choice.design()];
+        let fullest = self.levels_stock.then(|| (start..end).rev().max_by_key(stock)).flatten();
+        let first = fullest.unwrap_or(start);
+        Frame { entries: first..end, skipped: start..first }
     }
 
     /// The next candidate of `frame` that is in stock and fits. Each one tried costs `effort`.
@@ -106,13 +116,13 @@ impl Walker {
         let heap = &*self.plan.heap;
         let step = *self.plan.steps.get(self.path.len())?;
         let wanted = &self.wanted[step.cell as usize];
-        frame.entries.find_map(|entry| {
+        frame.find_map(|entry| {
             *effort += 1;
             let upright = self.index.entries[entry as usize].choice;
             let design = upright.design();
             let period = usize::from(heap.designs[design].period);
             let choice =
-                Choice::new(design, (upright.turns() + usize::from(frame.lead)) & (period - 1));
+                Choice::new(design, (upright.turns() + usize::from(step.lead)) & (period - 1));
             let fits = self.stock[design] > 0
                 && step.demand.admits(&heap.designs[design], choice.turns())
                 && {
