@@ -6,6 +6,8 @@ use super::edge::Edge;
 
 /// What a puzzle asks of the edges along the rim of its frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Border {
     /// Flat edges lie on the rim, and only they do: jigsaws and Eternity II.

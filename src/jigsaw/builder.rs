@@ -68,7 +68,7 @@ impl Builder {
     /// # Errors
     ///
     /// If there are no pieces or too many, if the frame is empty or too large, if an edge's number
-    /// is out of range, or if a hint cannot be laid.
+    /// is out of range, or if hints are too many or cannot be laid.
     pub fn build(self, pieces: impl IntoIterator<Item = Piece>) -> Result<Puzzle, PuzzleError> {
         let mut pieces: Vec<_> = pieces.into_iter().take(Puzzle::MAX_PIECES + 1).collect();
         pieces.shrink_to_fit();
@@ -173,6 +173,9 @@ pub(super) fn check_size(size: Size) -> Result<(), PuzzleError> {
 }
 
 fn check_hints(parts: &Parts) -> Result<(), PuzzleError> {
+    if parts.hints.len() > Puzzle::MAX_HINTS {
+        return Err(PuzzleError::TooManyHints);
+    }
     let mut is_hinted = bitvec![0; parts.pieces.len()];
     let mut last_cell = None;
     for &hint in &parts.hints {
@@ -203,6 +206,9 @@ pub enum PuzzleError {
     /// There are more than [`Puzzle::MAX_PIECES`].
     #[error("there are more than the limit of {} pieces", Puzzle::MAX_PIECES)]
     TooManyPieces,
+    /// There are more than [`Puzzle::MAX_HINTS`].
+    #[error("there are more than the limit of {} hints", Puzzle::MAX_HINTS)]
+    TooManyHints,
     /// The frame has no cell, or more than [`Puzzle::MAX_PIECES`].
     #[error("a frame has 1 to {} cells, so it cannot be {size}", Puzzle::MAX_PIECES)]
     BadSize {

@@ -4,6 +4,8 @@ use std::fmt;
 
 /// What sort of [`Edge`] something is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum EdgeKind {
     /// A straight edge. The [`Border`](super::Border) rule says where it may lie.
@@ -59,7 +61,7 @@ impl Edge {
         if number < 0 { Self::inner(shape) } else { Self::outer(shape) }
     }
 
-    const fn numbered(kind: EdgeKind, number: u32) -> Self {
+    pub(super) const fn numbered(kind: EdgeKind, number: u32) -> Self {
         if number == 0 { Self::FLAT } else { Self { kind, number } }
     }
 

@@ -7,6 +7,8 @@ use crate::{Cell, Size};
 
 /// A side of a piece or of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Side {
     /// Towards row 0.
     Top,
@@ -64,6 +66,8 @@ impl fmt::Display for Side {
 
 /// Where in a frame a [`Piece`] belongs, by its flat edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PieceKind {
     /// Two flat edges meet.
@@ -91,6 +95,8 @@ impl fmt::Display for PieceKind {
 /// assert_eq!(piece.turned(1), Piece::typed([0, 0, 1, -2]));
 /// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "[Edge; 4]", into = "[Edge; 4]"))]
 pub struct Piece {
     // Kept apart, since four padded edges would take 32 bytes instead of 20.
     numbers: [u32; 4],
@@ -147,6 +153,12 @@ impl Piece {
 impl From<[Edge; 4]> for Piece {
     fn from(edges: [Edge; 4]) -> Self {
         Self::new(edges)
+    }
+}
+
+impl From<Piece> for [Edge; 4] {
+    fn from(piece: Piece) -> Self {
+        piece.edges()
     }
 }
 

@@ -38,6 +38,9 @@ impl Puzzle {
     /// The most pieces in a puzzle, and the most cells in its frame.
     pub const MAX_PIECES: usize = 10_000_000;
 
+    /// The most hints in a puzzle.
+    pub const MAX_HINTS: usize = 1_000_000;
+
     /// A puzzle whose frame and border rule follow from its pieces, which may be turned.
     ///
     /// # Errors
@@ -50,6 +53,26 @@ impl Puzzle {
     /// Starts a puzzle with a given size, border rule or hints.
     pub fn builder() -> Builder {
         Builder::default()
+    }
+
+    /// This puzzle's size, rules and hints, to be changed or to be given other pieces.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::Generator;
+    ///
+    /// let solution = Generator::new((4, 4)).shapes(3).generate_solved()?;
+    /// let (hard, hint) = (solution.puzzle(), solution.get((1, 1)).ok_or("empty")?);
+    /// let easier = hard.to_builder().hint(hint).build(hard.pieces().to_vec())?;
+    /// assert_eq!(easier.hints(), [hint]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_builder(&self) -> Builder {
+        Builder {
+            size: Some(self.size()),
+            border: Some(self.border()),
+            turns: Some(self.allows_turns()),
+            hints: self.hints().to_vec(),
+        }
     }
 
     /// The pieces, as they were listed.

@@ -8,6 +8,8 @@ use crate::Size;
 
 /// Why a puzzle has no solution. The message says it in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Reason {
     /// There are more or fewer pieces than cells.

@@ -3,12 +3,36 @@
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::edge::{Edge, EdgeKind};
 use super::layout::Layout;
 use super::piece::Placement;
 use super::puzzle::Puzzle;
 use crate::Cell;
 
 crate::text::serde_as_text!(Puzzle);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Edge")]
+struct StoredEdge {
+    kind: EdgeKind,
+    number: u32,
+}
+
+impl Serialize for Edge {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredEdge { kind: self.kind(), number: self.number() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Edge {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredEdge { kind, number } = Deserialize::deserialize(deserializer)?;
+        if (kind == EdgeKind::Flat) != (number == 0) {
+            return Err(D::Error::custom("the flat edge has number 0, and no other edge has"));
+        }
+        Ok(Self::numbered(kind, number))
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Placement")]

@@ -87,6 +87,9 @@ impl Reader {
         }
         let bad_rule = || Fault::BadRule(quote(content));
         match (keyword.to_ascii_lowercase().as_str(), &words[1..]) {
+            ("hint", _) if self.hint_lines.len() == Puzzle::MAX_HINTS => {
+                return Err(PuzzleError::TooManyHints.into());
+            }
             ("hint", values) => {
                 self.rules.hints.push(hint(values).ok_or(Fault::BadHint)?);
                 self.hint_lines.push(number);
