@@ -1,8 +1,10 @@
 //! `gridplay jigsaw`.
 
 mod answer;
+mod best;
 mod count;
 mod generate;
+mod measured;
 mod options;
 mod solve;
 
@@ -10,6 +12,8 @@ mod solve;
 pub enum Command {
     /// Lay the pieces so that every edge fits
     Solve(solve::Solve),
+    /// Match as many joins as time allows, by default for 10 seconds
+    Best(best::Best),
     /// Count the solutions
     Count(count::Count),
     /// Cut a seeded puzzle, and print its piece list
@@ -21,8 +25,13 @@ impl Command {
         match self {
             Self::Solve(solve) => {
                 let text = solve.input.read()?;
-                solve.run(&text)
+                if measured::is_measured(&text) {
+                    measured::run(&solve, &text)
+                } else {
+                    solve.run(&text)
+                }
             }
+            Self::Best(best) => best.run(),
             Self::Count(count) => count.run(),
             Self::Generate(generate) => generate.run(),
         }

@@ -1,0 +1,120 @@
+//! One side of a piece, as it was traced.
+
+use super::plane::Point;
+
+/// Within these bounds, squares and their sums stay exact enough.
+const MAX_COORDINATE: f64 = 1e12;
+const MIN_SPAN: f64 = 1e-9;
+
+/// One side of a piece: points from corner to corner, clockwise round the piece with y downwards.
+///
+/// The points may lie anywhere, at any angle and any spacing, but all the outlines of a
+/// [`Scan`](super::Scan) have one scale.
+///
+/// ```
+/// use gridplay::jigsaw::{Outline, OutlineError};
+///
+/// let tab = Outline::new([[0.0, 0.0], [4.0, 0.0], [5.0, -3.0], [6.0, 0.0], [10.0, 0.0]])?;
+/// assert!(!tab.is_flat());
+/// assert_eq!(Outline::flat([[1.0, 1.0], [1.0, 1.0]]), Err(OutlineError::NoSpan));
+/// # Ok::<(), OutlineError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "Unchecked"))]
+pub struct Outline {
+    flat: bool,
+    points: Box<[[f64; 2]]>,
+}
+
+impl Outline {
+    /// A side that joins another piece, through these points, each `[x, y]`.
+    ///
+    /// # Errors
+    ///
+    /// If there are fewer than two points, a coordinate is not a number within ±10¹², or the
+    /// outline ends where it starts.
+    pub fn new(points: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, OutlineError> {
+        Self::checked(false, points.into_iter().collect())
+    }
+
+    /// A side that lies on the rim.
+    ///
+    /// # Errors
+    ///
+    /// As for [`new`](Self::new).
+    pub fn flat(points: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, OutlineError> {
+        Self::checked(true, points.into_iter().collect())
+    }
+
+    fn checked(flat: bool, points: Box<[[f64; 2]]>) -> Result<Self, OutlineError> {
+        let is_bad = |point: &[f64; 2]| !point.iter().all(|value| value.abs() <= MAX_COORDINATE);
+        if points.len() < 2 {
+            return Err(OutlineError::TooFewPoints);
+        }
+        if let Some(point) = points.iter().position(is_bad) {
+            return Err(OutlineError::BadCoordinate { point });
+        }
+        let outline = Self { flat, points };
+        if outline.span() < MIN_SPAN { Err(OutlineError::NoSpan) } else { Ok(outline) }
+    }
+
+    /// Whether this side lies on the rim.
+    pub const fn is_flat(&self) -> bool {
+        self.flat
+    }
+
+    /// The points, as they were given.
+    pub fn points(&self) -> &[[f64; 2]] {
+        &self.points
+    }
+
+    pub(super) fn trace(&self) -> impl Iterator<Item = Point> {
+        self.points.iter().map(|&point| point.into())
+    }
+
+    pub(super) fn ends(&self) -> [Point; 2] {
+        [self.points[0].into(), self.points[self.points.len() - 1].into()]
+    }
+
+    /// The distance from corner to corner.
+    pub(super) fn span(&self) -> f64 {
+        let [start, end] = self.ends();
+        (end - start).length()
+    }
+}
+
+#[cfg(feature = "serde")]
+#[derive(serde::Deserialize)]
+#[serde(rename = "Outline")]
+struct Unchecked {
+    flat: bool,
+    points: Box<[[f64; 2]]>,
+}
+
+#[cfg(feature = "serde")]
+impl TryFrom<Unchecked> for Outline {
+    type Error = OutlineError;
+
+    fn try_from(Unchecked { flat, points }: Unchecked) -> Result<Self, OutlineError> {
+        Self::checked(flat, points)
+    }
+}
+
+/// Why points are not an [`Outline`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum OutlineError {
+    /// There are fewer than two points.
+    #[error("a side needs at least two points")]
+    TooFewPoints,
+    /// A coordinate is NaN or too large.
+    #[error("point {point} of a side has a coordinate that is not a number within ±1e12")]
+    BadCoordinate {
+        /// The point's place in the list, from 0.
+        point: usize,
+    },
+    /// The first and last points are less than 10⁻⁹ apart.
+    #[error("a side ends where it starts; trace it from one corner to the next")]
+    NoSpan,
+}

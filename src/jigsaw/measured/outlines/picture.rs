@@ -1,0 +1,140 @@
+//! Draws an assembly with its real outlines.
+
+use std::fmt::Write;
+
+use super::plane::Point;
+use super::poses::{Grid, Pose, settle};
+use super::scan::Scan;
+use crate::jigsaw::measured::assembly::{Assembly, Seam};
+use crate::jigsaw::piece::{Placement, Side};
+use crate::svg::Svg;
+
+/// Pixels to a usual side, and round the picture.
+const SIDE: f64 = 56.0;
+const MARGIN: f64 = 28.0;
+/// Pieces that are left over lie this many sides apart.
+const TRAY_PITCH: f64 = 1.7;
+const MIN_TRAY_COLUMNS: usize = 4;
+/// Points nearer than this many pixels to the last are not drawn.
+const DETAIL: f64 = 0.7;
+
+const PAPER: &str = "#ffffff";
+const TABLE: &str = "#dde2e8";
+const CARD: [&str; 2] = ["#f6e3b4", "#eed292"];
+const LEFT_OVER: &str = "#e3e6ea";
+const INK: &str = "#5a4722";
+const DOUBT: &str = "#d81e1e";
+
+impl Scan {
+    /// Draws `assembly`, which was made from these pieces, with their outlines laid together.
+    ///
+    /// Each piece shows its number. Doubtful joins are red, and show their cost to a pointer. The
+    /// pieces that are left over lie below.
+    pub fn to_svg(&self, assembly: &Assembly) -> String {
+        let pieces = self.outlines().len();
+        let placements: Vec<_> =
+            assembly.placements().filter(|laid| laid.piece() < pieces).collect();
+        let grid = Grid::new(self, assembly.size(), &placements);
+        let mut poses = vec![None; pieces];
+        for &laid in &placements {
+            poses[laid.piece()] = Some(Pose::new(self, laid, grid.corners(laid.cell())));
+        }
+        settle(&mut poses, assembly);
+
+        let spare: Vec<_> = (0..pieces).filter(|&piece| poses[piece].is_none()).collect();
+        let tray = Tray::below(grid.far_corner(), self.unit(), spare.len());
+        let mut picture = Picture::new(self.unit(), grid.far_corner(), tray.far_corner);
+        for laid in placements {
+            let colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
+            poses[laid.piece()].iter().for_each(|pose| picture.piece(pose, laid.piece(), colour));
+        }
+        for (place, piece) in spare.into_iter().enumerate() {
+            let pose = Pose::new(self, Placement::new((0, 0), piece, 0), tray.corners(place));
+            picture.piece(&pose, piece, LEFT_OVER);
+        }
+        for seam in assembly.joins().filter(|seam| seam.is_doubtful()) {
+            picture.doubt(seam, &poses);
+        }
+        picture.svg.finish()
+    }
+}
+
+/// Rows of places for the pieces that are left over.
+struct Tray {
+    top: f64,
+    unit: f64,
+    columns: usize,
+    far_corner: Point,
+}
+
+impl Tray {
+    fn below(frame: Point, unit: f64, pieces: usize) -> Self {
+        let pitch = TRAY_PITCH * unit;
+        let columns = ((frame.x / pitch) as usize).max(MIN_TRAY_COLUMNS).max(pieces.isqrt());
+        let (used, rows) = (pieces.min(columns) as f64, pieces.div_ceil(columns) as f64);
+        let far_corner = Point::new(frame.x.max(used * pitch), frame.y + rows * pitch);
+        Self { top: frame.y, unit, columns, far_corner }
+    }
+
+    fn corners(&self, place: usize) -> [Point; 4] {
+        let cell = Point::new((place % self.columns) as f64, (place / self.columns) as f64);
+        let gap = TRAY_PITCH - 1.0;
+        let origin = cell * TRAY_PITCH + Point::new(gap / 2.0, gap + self.top / self.unit);
+        let square = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
+        square.map(|corner| (origin + corner.into()) * self.unit)
+    }
+}
+
+struct Picture {
+    svg: Svg,
+    zoom: f64,
+}
+
+impl Picture {
+    fn new(unit: f64, frame: Point, whole: Point) -> Self {
+        let zoom = SIDE / unit;
+        let (frame, whole) = (frame * zoom, whole * zoom);
+        let mut svg = Svg::new(whole.x + 2.0 * MARGIN, whole.y + 2.0 * MARGIN, PAPER);
+        svg.add(format_args!(
+            r#"<rect x="{MARGIN}" y="{MARGIN}" width="{:.1}" height="{:.1}" fill="{TABLE}"/>"#,
+            frame.x, frame.y
+        ));
+        Self { svg, zoom }
+    }
+
+    fn piece(&mut self, pose: &Pose<'_>, number: usize, colour: &str) {
+        let points = self.points(Side::ALL.into_iter().flat_map(|side| pose.side(side)));
+        self.svg.add(format_args!(
+            r#"<polygon points="{points}" fill="{colour}" stroke="{INK}" stroke-width="0.8" stroke-linejoin="round"/>"#
+        ));
+        let centre = self.pixel(pose.centre());
+        self.svg.label((centre.x, centre.y), SIDE / 5.5, INK, &number.to_string());
+    }
+
+    fn doubt(&mut self, seam: Seam, poses: &[Option<Pose<'_>>]) {
+        for (laid, side) in seam.placements().into_iter().zip(seam.sides()) {
+            let Some(Some(pose)) = poses.get(laid.piece()) else { continue };
+            let points = self.points(pose.side(side.side().turned(laid.turns())));
+            self.svg.add(format_args!(
+                r#"<polyline class="doubtful" points="{points}" fill="none" stroke="{DOUBT}" stroke-width="2.5" stroke-linejoin="round"><title>cost {}</title></polyline>"#,
+                seam.cost() as f32
+            ));
+        }
+    }
+
+    fn pixel(&self, point: Point) -> Point {
+        point * self.zoom + Point::new(MARGIN, MARGIN)
+    }
+
+    fn points(&self, points: impl Iterator<Item = Point>) -> String {
+        let (mut text, mut last) = (String::new(), None);
+        for pixel in points.map(|point| self.pixel(point)) {
+            if last.is_none_or(|last: Point| (pixel - last).length() >= DETAIL) {
+                let gap = if last.replace(pixel).is_some() { " " } else { "" };
+                // Writing to a string cannot fail.
+                let _ = write!(text, "{gap}{:.1},{:.1}", pixel.x, pixel.y);
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,111 @@
+//! An outline in the form in which it is compared.
+
+use std::f64::consts::PI;
+use std::sync::LazyLock;
+
+use super::outline::Outline;
+use super::plane::{Point, resample};
+
+const POINTS: usize = 32;
+/// Noise makes a line longer in some places than in others, so it is smoothed at this finer
+/// spacing before the points are spread along it.
+const FINE_POINTS: usize = 96;
+const SMOOTHINGS: usize = 8;
+/// What a gap along the outline counts for, beside one across it. The first comes mostly from
+/// where the corners were found, and only the second keeps pieces apart.
+const ALONG: f32 = 0.2;
+/// Cosine waves in a descriptor, each with an x and a y.
+const WAVES: usize = 8;
+const LANES: usize = 8;
+
+/// Points at equal steps, about their centre, running to the right on the whole.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Profile {
+    x: [f32; POINTS],
+    y: [f32; POINTS],
+}
+
+impl Profile {
+    /// Lengths are in `unit`s.
+    pub(super) fn new(outline: &Outline, unit: f64) -> Self {
+        let mut fine: [Point; FINE_POINTS] = resample(&outline.trace().collect::<Vec<_>>());
+        for _ in 0..SMOOTHINGS {
+            let rough = fine;
+            for (point, three) in fine[1..].iter_mut().zip(rough.windows(3)) {
+                *point = (three[0] + three[1] + three[2]) * (1.0 / 3.0);
+            }
+        }
+        let points: [Point; POINTS] = resample(&fine);
+        let centre = Point::mean(&points);
+        let heading: Point =
+            points.iter().zip(cosines()[0]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
+        let level = heading.direction().conjugate() * unit.recip();
+        let points = points.map(|point| (point - centre) * level);
+        Self { x: points.map(|point| point.x as f32), y: points.map(|point| point.y as f32) }
+    }
+
+    /// The profile of a perfect mate: the same line, traced the other way.
+    pub(super) fn mate(&self) -> Self {
+        let turned = |values: &[f32; POINTS]| std::array::from_fn(|i| -values[POINTS - 1 - i]);
+        Self { x: turned(&self.x), y: turned(&self.y) }
+    }
+
+    /// The root mean square gap to `other`, once that is turned to lie as near as it can.
+    ///
+    /// Both are centred, so the best turn is the direction of the sum of `self · conj(other)`.
+    /// Each gap is then split into its parts across and along the two lines' mean course.
+    pub(super) fn distance(&self, other: &Self) -> f32 {
+        let cos = sum(|i| self.x[i] * other.x[i] + self.y[i] * other.y[i]);
+        let sin = sum(|i| self.y[i] * other.x[i] - self.x[i] * other.y[i]);
+        let turn = Point::new(cos.into(), sin.into()).direction();
+        let (cos, sin) = (turn.x as f32, turn.y as f32);
+        let x: [f32; POINTS] = std::array::from_fn(|i| other.x[i] * cos - other.y[i] * sin);
+        let y: [f32; POINTS] = std::array::from_fn(|i| other.x[i] * sin + other.y[i] * cos);
+        let (course_x, course_y) = (course(&self.x, &x), course(&self.y, &y));
+        let squares = sum(|i| {
+            let (dx, dy) = (self.x[i] - x[i], self.y[i] - y[i]);
+            let across = dx * course_y[i] - dy * course_x[i];
+            let course = course_x[i] * course_x[i] + course_y[i] * course_y[i];
+            (1.0 - ALONG) * across * across / (course + f32::MIN_POSITIVE)
+                + ALONG * (dx * dx + dy * dy)
+        });
+        (squares / POINTS as f32).sqrt()
+    }
+
+    /// The longest waves of the cosine transform. Their distance is nearly that of the points.
+    pub(super) fn descriptor(&self) -> Vec<f32> {
+        let waves = cosines().iter();
+        waves
+            .flat_map(|wave| [&self.x, &self.y].map(|values| sum(|i| wave[i] * values[i])))
+            .collect()
+    }
+}
+
+fn cosines() -> &'static [[f32; POINTS]; WAVES] {
+    static COSINES: LazyLock<[[f32; POINTS]; WAVES]> = LazyLock::new(|| {
+        let angle =
+            |wave: usize, i: usize| PI * (wave + 1) as f64 * (i as f64 + 0.5) / POINTS as f64;
+        std::array::from_fn(|wave| std::array::from_fn(|i| angle(wave, i).cos() as f32))
+    });
+    &COSINES
+}
+
+/// One coordinate of the way that two lines run together at each point.
+#[inline]
+fn course(a: &[f32; POINTS], b: &[f32; POINTS]) -> [f32; POINTS] {
+    let mut padded = [0.0; POINTS + 2];
+    (0..POINTS).for_each(|i| padded[i + 1] = a[i] + b[i]);
+    (padded[0], padded[POINTS + 1]) = (padded[1], padded[POINTS]);
+    std::array::from_fn(|i| padded[i + 2] - padded[i])
+}
+
+/// Sums over the points in lanes, which the compiler turns into vector instructions.
+#[inline]
+fn sum(term: impl Fn(usize) -> f32) -> f32 {
+    let terms: [f32; POINTS] = std::array::from_fn(term);
+    let mut sums = [0.0; LANES];
+    for chunk in terms.as_chunks::<LANES>().0 {
+        (0..LANES).for_each(|lane| sums[lane] += chunk[lane]);
+    }
+    sums.iter().sum()
+}

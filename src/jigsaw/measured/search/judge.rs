@@ -1,0 +1,123 @@
+//! The caller's cost, checked and metered.
+
+use crate::Stop;
+use crate::jigsaw::measured::assembler::{AssemblyError, AssemblyProgress};
+use crate::jigsaw::measured::cost::{EdgeCost, PieceSide};
+use crate::jigsaw::piece::Side;
+use crate::meter::Meter;
+
+/// Progress is reported each time that this many pieces have been compared or laid.
+const REPORT_PERIOD: usize = 16;
+
+/// Why a search ends early.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+pub(super) enum Halt {
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error(transparent)]
+    Failed(#[from] AssemblyError),
+}
+
+/// What two sides must agree in to meet at all: whether the sides before and after them are flat
+/// and, if pieces cannot be turned, which way they face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Lane {
+    flat_beside: [bool; 2],
+    facing: Option<Side>,
+}
+
+impl Lane {
+    pub(super) fn mate(self) -> Self {
+        let [before, after] = self.flat_beside;
+        Self { flat_beside: [after, before], facing: self.facing.map(Side::opposite) }
+    }
+}
+
+pub(super) struct Judge<'a> {
+    pub(super) costs: &'a dyn EdgeCost,
+    pub(super) meter: Meter,
+    pub(super) allows_turns: bool,
+    flats: Vec<[bool; 4]>,
+    progress: &'a mut dyn FnMut(&AssemblyProgress),
+    compared: usize,
+}
+
+impl<'a> Judge<'a> {
+    pub(super) fn new(
+        costs: &'a dyn EdgeCost,
+        allows_turns: bool,
+        mut meter: Meter,
+        progress: &'a mut dyn FnMut(&AssemblyProgress),
+    ) -> Result<Self, Stop> {
+        let flats_of = |piece| {
+            meter.check()?;
+            Ok(Side::ALL.map(|side| costs.is_flat(PieceSide::new(piece, side))))
+        };
+        let flats = (0..costs.pieces()).map(flats_of).collect::<Result<_, Stop>>()?;
+        Ok(Self { costs, meter, allows_turns, flats, progress, compared: 0 })
+    }
+
+    pub(super) fn pieces(&self) -> usize {
+        self.flats.len()
+    }
+
+    pub(super) fn is_flat(&self, at: PieceSide) -> bool {
+        self.flats[at.piece()][at.side() as usize]
+    }
+
+    pub(super) fn has_flats(&self) -> bool {
+        self.flats.as_flattened().contains(&true)
+    }
+
+    /// The sides of `piece` that are not flat.
+    pub(super) fn joinable(&self, piece: usize) -> impl Iterator<Item = PieceSide> + use<> {
+        let flats = self.flats[piece];
+        let sides = Side::ALL.into_iter().filter(move |&side| !flats[side as usize]);
+        sides.map(move |side| PieceSide::new(piece, side))
+    }
+
+    pub(super) fn lane(&self, at: PieceSide) -> Lane {
+        let is_flat = |turns| self.is_flat(PieceSide::new(at.piece(), at.side().turned(turns)));
+        Lane { flat_beside: [3, 1].map(is_flat), facing: (!self.allows_turns).then_some(at.side()) }
+    }
+
+    pub(super) fn can_meet(&self, a: PieceSide, b: PieceSide) -> bool {
+        a.piece() != b.piece()
+            && !self.is_flat(a)
+            && !self.is_flat(b)
+            && self.lane(a).mate() == self.lane(b)
+    }
+
+    /// The cost of two sides that [can meet](Self::can_meet).
+    pub(super) fn cost(&mut self, a: PieceSide, b: PieceSide) -> Result<f64, Halt> {
+        self.meter.tick()?;
+        let sides = [a.min(b), a.max(b)];
+        let cost = self.costs.cost(sides[0], sides[1]);
+        if cost > f64::NEG_INFINITY {
+            Ok(cost)
+        } else {
+            Err(AssemblyError::BadCost { sides }.into())
+        }
+    }
+
+    pub(super) fn report_compared(&mut self, pieces: usize) {
+        if pieces >= self.compared + REPORT_PERIOD || pieces == self.pieces() {
+            self.compared = pieces;
+            self.report(0);
+        }
+    }
+
+    pub(super) fn report_laid(&mut self, pieces: usize) {
+        if pieces.is_multiple_of(REPORT_PERIOD) {
+            self.report(pieces);
+        }
+    }
+
+    pub(super) fn report(&mut self, laid: usize) {
+        (self.progress)(&AssemblyProgress {
+            nodes: self.meter.nodes(),
+            compared: self.compared,
+            laid,
+        });
+    }
+}

@@ -1,0 +1,62 @@
+//! Learns what a cost means: what true joins cost, and what chance ones do.
+
+use super::judge::{Halt, Judge};
+use super::shortlist::Shortlists;
+use crate::jigsaw::measured::cost::PieceSide;
+use crate::random::Random;
+
+/// Random pairs that are drawn, and sides whose best mates are looked at, at most.
+const SAMPLE: usize = 8192;
+/// A join is doubtful from this many times the spread of true joins above their median, but
+/// within these parts of the way to a chance join.
+const SPREADS: f64 = 8.0;
+const WAY_TO_CHANCE: (f64, f64) = (0.25, 0.5);
+/// One ruined side of four does not keep a piece out, and two do.
+const MAX_DOUBT: f64 = 3.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Scale {
+    /// What a true join usually costs.
+    typical: f64,
+    /// How much more makes a join doubtful. It is positive, and may be infinite.
+    tolerance: f64,
+}
+
+impl Scale {
+    /// Two sides that fit each other best are mostly true mates, so they stand for true joins.
+    pub(super) fn learn(judge: &mut Judge<'_>, lists: &Shortlists) -> Result<Self, Halt> {
+        let sides = 4 * judge.pieces();
+        let sample = (0..sides).step_by(sides.div_ceil(SAMPLE) | 1).map(PieceSide::at);
+        let is_best = |a, b| lists.of(a).next().is_some_and(|(best, _)| best == b);
+        let mutual = |side| lists.of(side).next().filter(|&(mate, _)| is_best(mate, side));
+        let mut best: Vec<_> = sample.filter_map(mutual).map(|(_, cost)| cost).collect();
+        let typical = quantile(&mut best, 0.5).unwrap_or(0.0);
+        let spread = quantile(&mut best, 0.75).unwrap_or(0.0) - typical;
+
+        let mut random = Random::new(0);
+        let mut chance = Vec::new();
+        for _ in 0..SAMPLE.min(sides.saturating_mul(4 * sides)) {
+            let [a, b] = [0; 2].map(|_| PieceSide::at(random.below(sides)));
+            if judge.can_meet(a, b) && !is_best(a, b) && !is_best(b, a) {
+                chance.push(judge.cost(a, b)? - typical);
+            }
+        }
+        // Half of all pairs are a tab and a tab or the like, which fool nobody.
+        chance.retain(|&excess| excess > 0.0 && excess.is_finite());
+        let tolerance = quantile(&mut chance, 0.25).map_or(f64::INFINITY, |excess| {
+            (SPREADS * spread).max(WAY_TO_CHANCE.0 * excess).min(WAY_TO_CHANCE.1 * excess)
+        });
+        Ok(Self { typical, tolerance: tolerance.max(f64::MIN_POSITIVE) })
+    }
+
+    /// 0 for a typical true join, and above 1 for a doubtful one.
+    pub(super) fn doubt(self, cost: f64) -> f64 {
+        let doubt = (cost - self.typical) / self.tolerance;
+        if doubt.is_nan() { MAX_DOUBT } else { doubt.clamp(-1.0, MAX_DOUBT) }
+    }
+}
+
+fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
+    let place = (values.len().checked_sub(1)? as f64 * share) as usize;
+    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
+}

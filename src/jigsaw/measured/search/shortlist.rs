@@ -1,0 +1,164 @@
+//! For each side, the few others that fit it best.
+
+use std::collections::BTreeMap;
+
+use super::judge::{Halt, Judge, Lane};
+use super::tree::Tree;
+use crate::Stop;
+use crate::jigsaw::measured::assembler::{Assembler, AssemblyError};
+use crate::jigsaw::measured::cost::PieceSide;
+
+const LISTED: usize = 8;
+/// With descriptors, a side is compared with this many others, the nearest of so many.
+const COMPARED: usize = 24;
+const LOOKED_AT: usize = 400;
+
+/// The sides, best first, and their costs. Infinite costs stand for empty places.
+#[derive(Clone, Copy, Debug)]
+struct List {
+    sides: [u32; LISTED],
+    costs: [f64; LISTED],
+}
+
+impl List {
+    const EMPTY: Self = Self { sides: [u32::MAX; LISTED], costs: [f64::INFINITY; LISTED] };
+
+    fn insert(&mut self, side: PieceSide, cost: f64) {
+        let side = side.index() as u32;
+        if cost < self.costs[LISTED - 1] && !self.sides.contains(&side) {
+            let place = self.costs.partition_point(|&other| other <= cost);
+            self.sides[place..].rotate_right(1);
+            self.costs[place..].rotate_right(1);
+            (self.sides[place], self.costs[place]) = (side, cost);
+        }
+    }
+}
+
+/// The sides of one lane: in order or, if they have descriptors, by those.
+enum Pool {
+    Plain(Vec<u32>),
+    Described(Tree),
+}
+
+#[derive(Debug)]
+pub(super) struct Shortlists {
+    lists: Vec<List>,
+    /// How many numbers a descriptor has; 0 without them.
+    dimensions: usize,
+    descriptors: Vec<f32>,
+}
+
+impl Shortlists {
+    /// Compares all the pieces. `other_bytes` is what the rest of the search holds for each.
+    pub(super) fn new(judge: &mut Judge<'_>, other_bytes: usize) -> Result<Self, Halt> {
+        let pieces = judge.pieces();
+        let first = (0..pieces).flat_map(|piece| judge.joinable(piece)).next();
+        let length = first.map_or(0, |side| judge.costs.descriptor(side).len());
+        let dimensions = length.min(Assembler::MAX_DESCRIPTOR);
+        // A tree has its own copy of the descriptors, and some words to sort them.
+        let side_bytes = size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
+        judge.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
+
+        let mut lists = Self { lists: Vec::new(), dimensions, descriptors: Vec::new() };
+        lists.lists.reserve_exact(4 * pieces);
+        lists.descriptors.reserve_exact(4 * pieces * dimensions);
+        let mut sides = Vec::new();
+        for side in (0..4 * pieces).map(PieceSide::at) {
+            judge.meter.tick()?;
+            lists.lists.push(List::EMPTY);
+            if !judge.is_flat(side) {
+                let descriptor = lists.checked(side, judge.costs.descriptor(side))?;
+                lists.descriptors.extend(descriptor);
+                sides.push(side);
+            }
+            lists.descriptors.resize(lists.lists.len() * dimensions, 0.0);
+        }
+        lists.compare(judge, &sides, None)?;
+        judge.report_compared(pieces);
+        Ok(lists)
+    }
+
+    /// The sides that fit `side` best, best first.
+    pub(super) fn of(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f64)> + use<> {
+        let List { sides, costs } = self.lists[side.index()];
+        let listed = sides.into_iter().zip(costs).take_while(|(_, cost)| cost.is_finite());
+        listed.map(|(side, cost)| (PieceSide::at(side as usize), cost))
+    }
+
+    /// Lists for each of `open` the best of `loose` instead, since the pieces that it had listed
+    /// may all be laid elsewhere.
+    pub(super) fn renew(
+        &mut self,
+        judge: &mut Judge<'_>,
+        open: &[PieceSide],
+        loose: &[PieceSide],
+    ) -> Result<(), Halt> {
+        open.iter().for_each(|side| self.lists[side.index()] = List::EMPTY);
+        self.compare(judge, open, Some(loose))
+    }
+
+    /// Compares `askers` with `others`, or else among themselves.
+    fn compare(
+        &mut self,
+        judge: &mut Judge<'_>,
+        askers: &[PieceSide],
+        others: Option<&[PieceSide]>,
+    ) -> Result<(), Halt> {
+        let lanes = self.sort_into_lanes(judge, others.unwrap_or(askers))?;
+        for &asker in askers {
+            judge.meter.check()?;
+            let Some(pool) = lanes.get(&judge.lane(asker).mate()) else { continue };
+            let nearest;
+            let candidates = match pool {
+                Pool::Described(tree) => {
+                    let wanted = self.checked(asker, judge.costs.mate_descriptor(asker))?;
+                    nearest = tree.nearest(&wanted, COMPARED, LOOKED_AT);
+                    &nearest
+                }
+                Pool::Plain(all) if others.is_some() => &all[..],
+                Pool::Plain(all) => {
+                    &all[all.partition_point(|&other| (other as usize) < asker.index())..]
+                }
+            };
+            for other in candidates.iter().map(|&other| PieceSide::at(other as usize)) {
+                if other.piece() != asker.piece() {
+                    let cost = judge.cost(asker, other)?;
+                    self.lists[asker.index()].insert(other, cost);
+                    self.lists[other.index()].insert(asker, cost);
+                }
+            }
+            if others.is_none() {
+                judge.report_compared(asker.piece());
+            }
+        }
+        Ok(())
+    }
+
+    fn sort_into_lanes(
+        &self,
+        judge: &mut Judge<'_>,
+        sides: &[PieceSide],
+    ) -> Result<BTreeMap<Lane, Pool>, Stop> {
+        let mut lanes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        for &side in sides {
+            lanes.entry(judge.lane(side)).or_default().push(side.index() as u32);
+        }
+        let point =
+            |side: u32| &self.descriptors[side as usize * self.dimensions..][..self.dimensions];
+        let mut pool = |sides| match self.dimensions {
+            0 => Ok(Pool::Plain(sides)),
+            _ => Tree::new(sides, self.dimensions, point, &mut judge.meter).map(Pool::Described),
+        };
+        lanes.into_iter().map(|(lane, sides)| Ok((lane, pool(sides)?))).collect()
+    }
+
+    fn checked(&self, side: PieceSide, descriptor: Vec<f32>) -> Result<Vec<f32>, AssemblyError> {
+        if descriptor.len() != self.dimensions {
+            Err(AssemblyError::DescriptorLength { side, length: descriptor.len() })
+        } else if !descriptor.iter().all(|number| number.is_finite()) {
+            Err(AssemblyError::BadDescriptor { side })
+        } else {
+            Ok(descriptor)
+        }
+    }
+}
