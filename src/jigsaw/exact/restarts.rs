@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::PACE;
 use super::engine::{Engine, Halt};
 use super::fullest::Fullest;
-use super::heap::{Design, Heap};
+use super::heap::{Choice, Design, Heap};
 use super::index::Index;
 use super::labels::Label;
 use super::plan::{Plan, Step};
@@ -15,9 +16,8 @@ use crate::jigsaw::layout::Layout;
 use crate::meter::Meter;
 use crate::random::Random;
 
-pub(super) fn env(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The shortest attempts get this many nodes for each cell that they have to fill.
+const NODES_PER_CELL: u64 = 32;
 
 /// One short search.
 struct Attempt {
@@ -34,16 +34,20 @@ pub(super) struct Restarts {
     random: Random,
     started: u64,
     attempt: Option<Attempt>,
+    fullest: Fullest,
 }
 
 impl Restarts {
-    pub(super) fn new(heap: &Arc<Heap>, menus: Vec<Menu>, seed: u64) -> Self {
+    /// `fullest` is the record so far.
+    pub(super) fn new(heap: &Arc<Heap>, menus: Vec<Menu>, fullest: Fullest, seed: u64) -> Self {
         let (heap, random) = (heap.clone(), Random::new(seed));
-        Self { heap, menus, random, started: 0, attempt: None }
+        Self { heap, menus, random, started: 0, attempt: None, fullest }
     }
 
+    /// An attempt, its order of designs, and the fullest path with its plan.
     pub(super) fn bytes(heap: &Heap) -> usize {
-        Index::bytes(heap) + Walker::bytes(heap) + heap.puzzle.size().area() * size_of::<Step>()
+        let per_cell = 2 * size_of::<Step>() + size_of::<u32>() + 2 * size_of::<Choice>();
+        Index::bytes(heap) + Walker::bytes(heap) + heap.puzzle.size().area() * per_cell
     }
 
     /// How many searches have ended.
@@ -51,60 +55,73 @@ impl Restarts {
         self.started - u64::from(self.attempt.is_some())
     }
 
+    pub(super) fn fullest(&self) -> Fullest {
+        let mut fullest = self.fullest.clone();
+        if let Some(attempt) = &self.attempt {
+            fullest.offer(&attempt.plan, attempt.walker.fullest());
+        }
+        fullest
+    }
+
+    /// The most steps that any path has taken.
+    pub(super) fn depth(&self) -> usize {
+        let current = self.attempt.as_ref().map_or(0, |attempt| attempt.walker.fullest().len());
+        current.max(self.fullest.depth())
+    }
+
     /// Searches on for a moment, and perhaps finds a solution.
-    pub(super) fn run(
-        &mut self,
-        fullest: &mut Fullest,
-        meter: &mut Meter,
-    ) -> Result<Option<Layout>, Stop> {
-        let mut attempt = match self.attempt.take() {
-            Some(attempt) => attempt,
-            None => self.start(meter)?,
+    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
+        let Some(attempt) = &mut self.attempt else {
+            self.attempt = Some(self.start(meter)?);
+            return Ok(None);
         };
         let before = meter.nodes();
-        let halt = attempt.walker.run(meter);
+        let halt = attempt.walker.run(meter)?;
         attempt.nodes_left = attempt.nodes_left.saturating_sub(meter.nodes() - before);
-        fullest.offer(&attempt.plan, attempt.walker.fullest());
-        match halt? {
-            Halt::Found => return Ok(Some(attempt.plan.layout(&attempt.walker.path()))),
-            Halt::Paused if attempt.nodes_left > 0 => self.attempt = Some(attempt),
-            Halt::Paused | Halt::Exhausted => {}
+        let solution = (halt == Halt::Found).then(|| attempt.plan.layout(&attempt.walker.path()));
+        if halt != Halt::Paused || attempt.nodes_left == 0 {
+            self.fullest.offer(&attempt.plan, attempt.walker.fullest());
+            self.attempt = None;
         }
-        Ok(None)
+        Ok(solution)
     }
 
     fn start(&mut self, meter: &mut Meter) -> Result<Attempt, Stop> {
-        self.started += 1;
-        let heap = &self.heap;
-        let case = &self.menus[self.random.below(self.menus.len())];
-        let mut rank = 0;
-        while (self.random.below(1000) as f64) < 1000.0 * env("P", 0.7) {
-            rank += 1;
-        }
-        let order = case.orders[rank % case.orders.len()];
-        let plan = Arc::new(Plan::new(heap, case.pin, order, meter)?);
-        let designs = awkward_first(heap, &mut self.random);
-        let first_label = self.random.below(heap.labels.len()) as Label;
+        let (heap, random) = (&self.heap, &mut self.random);
+        let menu = &self.menus[random.below(self.menus.len())];
+        // Each order on the menu is 0.7 times as likely as the one before.
+        let rank = (0..).take_while(|_| random.below(10) < 7).count() % menu.orders.len();
+        let plan = Arc::new(Plan::new(heap, menu.pin, menu.orders[rank], meter)?);
+        let designs = awkward_first(heap, random, meter)?;
+        let first_label = random.below(heap.labels.len()) as Label;
         let index = Arc::new(Index::new(heap, &designs, first_label, meter)?);
         let mut walker = Walker::new(&plan, &index, meter)?;
-        walker.levels_stock = env("L", 0.0) > 0.0;
+        // Levelling helps most puzzles that have copies, but it makes attempts alike.
+        walker.levels_stock = heap.designs.len() < plan.steps.len() && random.below(4) > 0;
         walker.begin(&[]);
-        let nodes_left = env("B", 32.0) as u64 * plan.steps.len() as u64 * luby(self.started);
+        self.started += 1;
+        let nodes_left = NODES_PER_CELL * plan.steps.len() as u64 * luby(self.started);
         Ok(Attempt { plan, walker, nodes_left })
     }
 }
 
-fn awkward_first(heap: &Heap, random: &mut Random) -> Vec<u32> {
-    let (r, c, s) = (env("R", 1.0), env("C", 1.0), env("S", 0.0));
-    let mut ease = |design: &Design| {
-        let partners: f64 =
-            design.labels.iter().map(|&l| (heap.labels.partners(l).max(1) as f64).ln()).sum();
-        let noise = (-((random.below(1 << 20) + 1) as f64 / (1 << 20) as f64).ln()).ln();
-        r * partners - c * f64::from(design.copies).ln() + s * f64::from(design.period).ln() + noise
+/// The designs in a random order that tends to start with those that have many copies and few
+/// partners, so that the pieces left for the last cells are easy to lay.
+fn awkward_first(heap: &Heap, random: &mut Random, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
+    let mut key = |design: &Design| {
+        let partners = design.labels.map(|label| heap.labels.partners(label).max(1) as f64);
+        let ease = partners.iter().product::<f64>() / f64::from(design.copies);
+        (ease * ease * random.next_u64() as f64).to_bits()
     };
-    let mut keyed: Vec<(f64, u32)> = heap.designs.iter().map(&mut ease).zip(0..).collect();
-    keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
-    keyed.into_iter().map(|(_, design)| design).collect()
+    let mut order = Vec::with_capacity(heap.designs.len());
+    // One sort of them all would not notice a cancel.
+    for chunk in heap.designs.chunks(PACE) {
+        meter.check()?;
+        let mut keyed: Vec<_> = chunk.iter().map(&mut key).zip(order.len() as u32..).collect();
+        keyed.sort_unstable();
+        order.extend(keyed.into_iter().map(|(_, design)| design));
+    }
+    Ok(order)
 }
 
 /// Term `n`, from 1, of Luby's sequence 1, 1, 2, 1, 1, 2, 4, …, which spends equally on every length.

@@ -19,14 +19,14 @@ use crate::jigsaw::reason::Reason;
 use crate::jigsaw::shard::Shard;
 use crate::meter::Meter;
 use crate::random::Random;
-use crate::{Outcome, Stop};
+use crate::{Count, Outcome, Stop};
 
 /// The restarts that a small puzzle gets before orders are weighed, which takes far longer.
-const EARLY_RESTARTS: u64 = 7;
+const EARLY_RESTARTS: u64 = 15;
 /// The nodes that the sweep has to itself at the start, for each piece.
 const HEAD_START: i64 = 64;
-/// The nodes that the sweep gets for each one of the restarts, whose nodes are slower.
-const SWEEP_SHARE: i64 = 8;
+/// The nodes that a batch search gets for each one of the restarts, whose nodes are slower.
+const BATCH_SHARE: i64 = 8;
 
 /// A search for the first solution, or the first two.
 pub(in crate::jigsaw) struct Seek<'a> {
@@ -66,7 +66,8 @@ impl Seek<'_> {
     /// Searches until there are enough `finds`, or no more.
     fn run(&mut self, finds: &Finds, fullest: &mut Fullest) -> Result<(), Setback> {
         if let Some(only) = links::assemble(self.puzzle, self.meter)? {
-            finds.add(only);
+            finds.extend(Some(only));
+            self.report_quick_solution(self.puzzle.size().area() as u64);
             return Ok(());
         }
         let labels = census::check(self.puzzle, self.meter)?;
@@ -74,11 +75,17 @@ impl Seek<'_> {
         if Program::suits(&quotient.heap) {
             self.try_luck(&quotient, finds, fullest)?;
         }
-        if !finds.are_enough() {
-            let schedule = Schedule::new(quotient, Shard::WHOLE, self.threads, self.meter)?;
-            self.search(&Arc::new(schedule), finds, fullest)?;
+        if finds.are_enough() {
+            self.report_quick_solution(self.meter.nodes());
+            return Ok(());
         }
-        Ok(())
+        let schedule = Schedule::new(quotient, Shard::WHOLE, self.threads, self.meter)?;
+        Ok(self.search(&Arc::new(schedule), finds, fullest)?)
+    }
+
+    fn report_quick_solution(&mut self, nodes: u64) {
+        let fullest = self.puzzle.size().area();
+        (self.progress)(&Progress { nodes, solutions: Count::default(), fullest, done: 1.0 });
     }
 
     fn try_luck(
@@ -89,13 +96,13 @@ impl Seek<'_> {
     ) -> Result<(), Stop> {
         self.meter.hold(heap.bytes() + Restarts::bytes(heap))?;
         let menus = cases.iter().map(|&pin| Menu { pin, orders: usual_orders(heap, pin) });
-        let mut restarts = Restarts::new(heap, menus.collect(), self.seed);
-        while restarts.finished() < EARLY_RESTARTS && !finds.are_enough() {
-            if let Some(solution) = restarts.run(fullest, self.meter)? {
-                finds.add(solution);
-            }
+        let mut restarts = Restarts::new(heap, menus.collect(), Fullest::default(), self.seed);
+        let mut ending = Ok(());
+        while ending.is_ok() && restarts.finished() < EARLY_RESTARTS && !finds.are_enough() {
+            ending = restarts.run(self.meter).map(|found| finds.extend(found));
         }
-        Ok(())
+        *fullest = restarts.fullest();
+        ending
     }
 
     fn search(
@@ -109,14 +116,14 @@ impl Seek<'_> {
         let seeker = |sweep| Seeker {
             sweep,
             sweep_credit: HEAD_START * heap.puzzle.size().area() as i64,
-            restarts: Restarts::new(heap, menus.clone(), seeds.next_u64()),
-            fullest: fullest.clone(),
+            sweep_share: if Program::suits(heap) { BATCH_SHARE } else { 1 },
+            restarts: Restarts::new(heap, menus.clone(), fullest.clone(), seeds.next_u64()),
             finds,
         };
         let sweeps = Sweep::team(schedule, self.threads, Restarts::bytes(heap), self.meter)?;
         let mut seekers: Vec<_> = sweeps.into_iter().map(seeker).collect();
         team::run(&mut seekers, schedule, self.meter, self.progress).inspect_err(|_| {
-            let records = seekers.into_iter().flat_map(|s| [s.sweep.fullest(), s.fullest]);
+            let records = seekers.iter().flat_map(|s| [s.sweep.fullest(), s.restarts.fullest()]);
             *fullest = records.max_by_key(Fullest::depth).unwrap_or_default();
         })
     }
@@ -131,8 +138,9 @@ struct Finds {
 }
 
 impl Finds {
-    fn add(&self, solution: Layout) {
-        if let Err(solution) = self.first.set(solution)
+    fn extend(&self, found: Option<Layout>) {
+        if let Some(solution) = found
+            && let Err(solution) = self.first.set(solution)
             && let Some((first, second)) = self.first.get().zip(self.second.as_ref())
             && !is_turn_of(first, &solution)
         {
@@ -147,13 +155,14 @@ impl Finds {
 
 /// Divides its time between the sweep, which never repeats itself and so ends, and restarts,
 /// which are quicker where solutions are many.
+#[repr(align(128))]
 struct Seeker<'a> {
     sweep: Sweep,
     /// The nodes that the sweep may spend before the restarts have their turn.
     sweep_credit: i64,
+    /// The credit that it gets for each node of the restarts.
+    sweep_share: i64,
     restarts: Restarts,
-    /// Of the restarts.
-    fullest: Fullest,
     finds: &'a Finds,
 }
 
@@ -169,11 +178,11 @@ impl Worker for Seeker<'_> {
                 Halt::Exhausted => return Ok(Next::Leave),
             }
         } else {
-            let solution = self.restarts.run(&mut self.fullest, meter)?;
-            self.sweep_credit += SWEEP_SHARE * (1 + meter.nodes() - before) as i64;
+            let solution = self.restarts.run(meter)?;
+            self.sweep_credit += self.sweep_share * (1 + meter.nodes() - before) as i64;
             solution
         };
-        solution.into_iter().for_each(|solution| self.finds.add(solution));
+        self.finds.extend(solution);
         Ok(if self.finds.are_enough() { Next::Dismiss } else { Next::Continue })
     }
 
@@ -182,6 +191,6 @@ impl Worker for Seeker<'_> {
     }
 
     fn depth(&self) -> usize {
-        self.sweep.depth().max(self.fullest.depth())
+        self.sweep.depth().max(self.restarts.depth())
     }
 }

@@ -57,10 +57,12 @@ pub(super) fn run<W: Worker>(
         let help = |helper: &mut W| board.employ(helper, share.clone(), &mut || {});
         threads::side_by_side(helpers, help, || board.employ(lead, share.clone(), &mut report));
     }
-    report();
+    let ending = board.stop.get().map_or(Ok(()), |&stop| Err(stop));
+    let last = board.progress(schedule);
+    progress(&Progress { done: if ending.is_ok() { 1.0 } else { last.done }, ..last });
     // A limit that is passed only now stops the next piece of work, not this one.
     let _ = meter.spend(board.nodes.load(Ordering::Relaxed) - meter.nodes());
-    board.stop.get().map_or(Ok(()), |&stop| Err(stop))
+    ending
 }
 
 impl Board {

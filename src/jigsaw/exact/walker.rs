@@ -1,5 +1,6 @@
 //! Plain backtracking, a piece at a time, for puzzles of any size.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,9 +9,12 @@ use super::heap::{Choice, Heap};
 use super::index::Index;
 use super::labels::Label;
 use super::plan::{Plan, Step};
-use super::sides::{Sides, beside, opposite};
+use super::sides::{Sides, beside, opposite, turned};
 use crate::Stop;
 use crate::meter::Meter;
+
+/// Levelling the stock looks at no more candidates than this.
+const MAX_WEIGHED: usize = 64;
 
 /// The entries of the index that have not been tried in one step.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +44,8 @@ pub(super) struct Walker {
     path: Vec<Choice>,
     /// One for each step after the prefix, up to the one being filled.
     frames: Vec<Frame>,
-    /// Whether each step tries the design with most copies left first.
+    /// Whether each step tries the design with most copies left first, which keeps a choice of
+    /// designs for the last cells.
     pub(super) levels_stock: bool,
     /// A path of this length counts as found.
     goal: usize,
@@ -104,34 +109,36 @@ impl Walker {
             (true, false) => self.index.with_top(wanted[lead % 4]),
             (false, _) => self.index.all(),
         };
-        let stock = |&entry: &u32| self.stock[self.index.entries[entry as usize].choice.design()];
-        let fullest = self.levels_stock.then(|| (start..end).rev().max_by_key(stock)).flatten();
-        let first = fullest.unwrap_or(start);
+        let first = if self.levels_stock { self.best_stocked(step, start..end) } else { None };
+        let first = first.unwrap_or(start);
         Frame { entries: first..end, skipped: start..first }
     }
 
-    /// The next candidate of `frame` that is in stock and fits. Each one tried costs `effort`.
+    /// Of the first few `entries`, the first that fits and has the most copies left.
+    fn best_stocked(&self, step: Step, entries: Range<u32>) -> Option<u32> {
+        let stock = |entry| Some((self.stock[self.fit(step, entry)?.design()], Reverse(entry)));
+        entries.take(MAX_WEIGHED).filter_map(stock).max().map(|(_, Reverse(entry))| entry)
+    }
+
+    /// The choice that `entry` stands for in `step`, if it is in stock and fits.
+    #[inline]
+    fn fit(&self, step: Step, entry: u32) -> Option<Choice> {
+        let (heap, upright) = (&*self.plan.heap, self.index.entries[entry as usize].choice);
+        let design = &heap.designs[upright.design()];
+        let turns = (upright.turns() + usize::from(step.lead)) & usize::from(design.period - 1);
+        if self.stock[upright.design()] == 0 || !step.demand.admits(design, turns) {
+            return None;
+        }
+        let (labels, wanted) = (turned(&design.labels, turns), self.wanted[step.cell as usize]);
+        let wrong = Sides::from_fn(|side| labels[side] != wanted[side]).and(step.known);
+        (wrong == Sides::NONE).then_some(Choice::new(upright.design(), turns))
+    }
+
+    /// The next candidate of `frame` that fits. Each one tried costs `effort`.
     #[inline]
     fn next_fit(&self, frame: &mut Frame, effort: &mut usize) -> Option<Choice> {
-        let heap = &*self.plan.heap;
         let step = *self.plan.steps.get(self.path.len())?;
-        let wanted = &self.wanted[step.cell as usize];
-        frame.find_map(|entry| {
-            *effort += 1;
-            let upright = self.index.entries[entry as usize].choice;
-            let design = upright.design();
-            let period = usize::from(heap.designs[design].period);
-            let choice =
-                Choice::new(design, (upright.turns() + usize::from(step.lead)) & (period - 1));
-            let fits = self.stock[design] > 0
-                && step.demand.admits(&heap.designs[design], choice.turns())
-                && {
-                    let labels = heap.labels_of(choice);
-                    Sides::from_fn(|side| labels[side] != wanted[side]).and(step.known)
-                        == Sides::NONE
-                };
-            fits.then_some(choice)
-        })
+        frame.inspect(|_| *effort += 1).find_map(|entry| self.fit(step, entry))
     }
 
     #[inline]

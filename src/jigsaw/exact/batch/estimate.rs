@@ -1,6 +1,6 @@
 //! Predicts the size of a search by following a sample of its states.
 
-use super::kernel::{Kernel, Picker, State, start};
+use super::kernel::{Kernel, Pick, Picker, State, start};
 use super::program::Program;
 use crate::Stop;
 use crate::meter::Meter;
@@ -15,6 +15,8 @@ pub(super) fn nodes<const N: usize>(
     sample: usize,
     meter: &mut Meter,
 ) -> Result<f64, Stop> {
+    let enough = 16 * sample;
+    meter.hold(program.bytes() + 2 * sample * N + enough * size_of::<Pick>())?;
     let mut random = Random::new(0);
     let (mut states, mut children): (Vec<State<N>>, _) = (vec![start(program)], Vec::new());
     let (mut picker, mut picks) = (Picker::default(), Vec::new());
@@ -22,7 +24,7 @@ pub(super) fn nodes<const N: usize>(
     for step in 0..program.stages.len() {
         meter.check()?;
         let kernel = Kernel::new(program, step);
-        let (mut next, enough) = (0, 16 * sample);
+        let mut next = 0;
         let count = picker.pick(kernel, &states, &mut next, &mut picks, enough);
         if count == 0 {
             break;

@@ -1,0 +1,109 @@
+//! The whole public API of the exact side, used as an outside program does.
+
+use std::convert::Infallible;
+use std::error::Error;
+use std::fmt::Debug;
+
+use gridplay::jigsaw::{
+    self, Border, Builder, Edge, EdgeKind, GenerateError, Generator, Join, Layout, MatchedJoins,
+    ParseError, Piece, PieceKind, PlaceError, Placement, Progress, Puzzle, PuzzleError, Reason,
+    Shard, ShardError, Side, Solutions, Solver,
+};
+use gridplay::{Cell, Count, Limits, Outcome, Scorer, Size, Stop};
+
+type Checked = Result<(), Box<dyn Error>>;
+
+#[test]
+fn types_can_be_shared_between_threads() {
+    fn value<T: Debug + Clone + Send + Sync + 'static>() {}
+    fn error<T: Error + Clone + PartialEq + Send + Sync + 'static>() {}
+    fn iterator<T: Iterator<Item = Result<Layout, Stop>> + Debug + Send + Sync + 'static>() {}
+    value::<(Border, Builder, Edge, EdgeKind, Generator, Join, Layout, MatchedJoins)>();
+    value::<(Piece, PieceKind, Placement, Progress, Puzzle, Shard, Side, Solver)>();
+    error::<GenerateError>();
+    error::<ParseError>();
+    error::<PlaceError>();
+    error::<PuzzleError>();
+    error::<Reason>();
+    error::<ShardError>();
+    iterator::<Solutions>();
+    assert_eq!(std::thread::spawn(|| Shard::default()).join().unwrap(), Shard::WHOLE);
+}
+
+#[test]
+fn edges_and_pieces() {
+    let tab = Edge::outer(3);
+    assert_eq!((tab.kind(), tab.number(), tab.is_flat()), (EdgeKind::Outer, 3, false));
+    assert!(tab.mate() == Edge::inner(3) && tab.fits(tab.mate()));
+    let piece = Piece::from([Edge::FLAT, tab, Edge::inner(1), Edge::colour(2)]);
+    assert_eq!(piece.to_string(), "flat, tab 3, blank 1, colour 2");
+    assert_eq!((Piece::new(piece.edges()), piece.kind()), (piece, PieceKind::Border));
+    assert_eq!(piece.turned(1).edge(Side::Right.turned(1)), tab);
+    assert_ne!(Piece::typed([1; 4]), Piece::coloured([1; 4]));
+    assert_eq!(Side::ALL.map(Side::opposite), [Side::Bottom, Side::Left, Side::Top, Side::Right]);
+}
+
+#[test]
+fn puzzles_and_layouts() -> Checked {
+    let pieces = [[0, 1, 0, 0], [0, 0, -1, 0]].map(Piece::typed);
+    let hint = Placement::new((0, 0), 0, 0);
+    let rules: Builder = Puzzle::builder().size((2, 1)).border(Border::Flat).turns(true);
+    let puzzle = rules.clone().hint(hint).build(pieces)?;
+    assert_eq!(Puzzle::new(pieces)?.to_builder().hint(hint).build(pieces)?, puzzle);
+    assert_eq!(rules.clone().parse(&puzzle.to_string())?, puzzle);
+    let own = [[0, 5, 0, 0], [0, 0, -5, 0]];
+    let mate = |&edge: &i8| (edge != 0).then_some(-edge);
+    assert_eq!(rules.hint(hint).build_with_mates(own, mate)?, puzzle);
+    assert_eq!((puzzle.pieces(), puzzle.hints()), (&pieces[..], &[hint][..]));
+    assert_eq!((puzzle.border(), puzzle.allows_turns()), (Border::Flat, true));
+    assert_eq!((Puzzle::MAX_PIECES, Puzzle::MAX_HINTS), (10_000_000, 1_000_000));
+    assert_eq!("1 2 3".parse::<Puzzle>().unwrap_err().line(), Some(1));
+
+    let (mut layout, last) = (Layout::new(&puzzle), Placement::new(Cell::new(1, 0), 1, 1));
+    assert_eq!((last.cell(), last.piece(), last.turns()), (Cell::new(1, 0), 1, 1));
+    assert!(layout.unplaced().eq([1]) && layout.fits(last));
+    layout.place(last)?;
+    assert!(layout.is_solved() && layout.placements().eq([hint, last]));
+    assert_eq!((layout.puzzle(), layout.size()), (&puzzle, Size::new(2, 1)));
+    assert_eq!((layout.get((1, 0)), layout.find(1)), (Some(last), Some(last)));
+    assert_eq!(layout.piece_at((1, 0)), Some(pieces[1].turned(1)));
+    assert_eq!((layout.matched(), layout.mismatched()), (1, 0));
+    assert_eq!(MatchedJoins::new().score(&puzzle, &layout).points(), Some(1));
+    let join: Join = layout.joins().next().ok_or("no join")?;
+    assert_eq!((join.placements(), join.fits()), ([hint, last], true));
+    assert_eq!(layout.attached(0, join.sides()[0]), Some((1, Side::Bottom)));
+    assert_eq!(layout.to_string(), "0^  1>\n");
+    assert_ne!(layout.to_svg(), puzzle.to_svg());
+    assert_eq!(layout.remove((1, 0))?, last);
+    Ok(())
+}
+
+#[test]
+fn generators_and_solvers() -> Checked {
+    let generator = Generator::new((4, 3)).colours(9).shapes(3).rim_palette(2).border(Border::Flat);
+    let generator = generator.turns(true).unique(true).seed(5).threads(2).limits(Limits::new());
+    let puzzle = generator.generate()?;
+    assert_eq!(generator.generate_solved()?.puzzle(), &puzzle);
+    assert_eq!(generator.generate_solved_with_progress(|_: &Progress| {})?.puzzle(), &puzzle);
+
+    let outcome: Outcome<Layout, Reason> = jigsaw::solve(&puzzle);
+    assert_eq!(outcome, Solver::default().solve(&puzzle));
+    let solver = Solver::new().limits(Limits::new()).seed(1).threads(2);
+    assert!(solver.solve_with_progress(&puzzle, |_| {}).is_solved());
+    assert_eq!(solver.is_unique(&puzzle), Outcome::Solved(true));
+    let count: Outcome<Count, Infallible> = solver.count(&puzzle);
+    assert_eq!(count, Outcome::Solved(2.into()));
+    assert_eq!(solver.solutions(&puzzle).collect::<Result<Vec<_>, _>>()?.len(), 2);
+
+    let shard: Shard = "1/1".parse()?;
+    assert_eq!(
+        (Shard::new(shard.number(), shard.count())?, shard.to_string()),
+        (shard, "1/1".into())
+    );
+    let mut last = None;
+    let part = solver.shard(shard).count_with_progress(&puzzle, |now| last = Some(now.clone()));
+    let Progress { nodes, solutions, fullest, done, .. } = last.ok_or("no report")?;
+    assert_eq!((part, solutions, fullest, done), (count, 2.into(), 12, 1.0));
+    assert!(nodes >= 11);
+    Ok(())
+}

@@ -1,0 +1,126 @@
+//! `gridplay jigsaw solve`, `count` and `generate`.
+
+use std::fs;
+
+use gridplay::jigsaw::{Generator, Layout, Placement, Puzzle};
+use serde_json::{Value, json};
+
+use crate::common::command::{Run, run, scratch_file};
+use crate::plain::{assert_solves, hopeless, owen_style};
+
+const PAIR: &str = "0 1 0 0\n0 0 -1 0\n";
+
+fn jigsaw(words: &str, stdin: impl AsRef<[u8]>) -> Run {
+    run(&["jigsaw"].into_iter().chain(words.split(' ')).collect::<Vec<_>>(), stdin)
+}
+
+/// The layout that the `cells` of an answer describe.
+fn layout_of(answer: &Value, puzzle: &Puzzle) -> Layout {
+    let cells: Vec<Option<(usize, u8)>> = serde_json::from_value(answer["cells"].clone()).unwrap();
+    assert_eq!(cells.len(), puzzle.size().area());
+    let mut layout = Layout::new(puzzle);
+    for (cell, laid) in puzzle.size().cells().zip(cells) {
+        laid.inspect(|&(piece, turns)| layout.place(Placement::new(cell, piece, turns)).unwrap());
+    }
+    assert_eq!(answer["matched"], layout.matched());
+    layout
+}
+
+#[test]
+fn solve_answers_people_and_programs() {
+    let text = "Solved: 2x1, 2 of 2 pieces laid, 1 of 1 joins matched\n0^  1>\n";
+    assert_eq!(jigsaw("solve", PAIR).success(), text);
+    let answer = json!({"status": "solved", "width": 2, "height": 1, "cells": [[0, 0], [1, 1]], "matched": 1});
+    assert_eq!(jigsaw("solve --json", PAIR).json(), answer);
+
+    let reason = "1 piece missing: a 3x1 frame holds 3, and the list has 2";
+    assert_eq!(jigsaw("solve --size 3x1", PAIR).success(), format!("Unsolvable: {reason}\n"));
+    let answer = json!({"status": "unsolvable", "reason": reason});
+    assert_eq!(jigsaw("solve --size 3x1 --json", PAIR).json(), answer);
+    let answer = jigsaw("count --size 3x1 --json", PAIR).json();
+    assert_eq!(answer, json!({"status": "complete", "count": 0, "reason": reason, "nodes": 0}));
+}
+
+#[test]
+fn flags_override_the_rules_of_the_text() {
+    let stripes = format!("border rim\n{}", "0 1 0 1\n".repeat(4));
+    assert_eq!(jigsaw("count --border none", &stripes).success(), "2 solutions\n");
+    assert_eq!(jigsaw("count --border NONE --no-turns", &stripes).success(), "1 solution\n");
+    assert_eq!(jigsaw("count --json", &stripes).json()["count"], 0);
+}
+
+#[test]
+fn generated_puzzles_need_no_flags() {
+    for flags in [
+        "--size 3x5",
+        "--size 1x1 --seed 3",
+        "--shapes 3 --border rim",
+        "--colours 9 --border none --no-turns --size 4x3",
+        "--colours 5 --rim-palette 2 --unique --size 4x4 --threads 2",
+    ] {
+        let text = jigsaw(&format!("generate {flags}"), "").success();
+        let puzzle: Puzzle = text.parse().unwrap();
+        assert_solves(&layout_of(&jigsaw("solve --json", &text).json(), &puzzle), &puzzle);
+        let cut = jigsaw(&format!("generate --json {flags}"), "").json();
+        assert_eq!(cut["puzzle"], puzzle.to_string());
+        assert_solves(&layout_of(&cut, &puzzle), &puzzle);
+    }
+    let text = jigsaw("generate --shapes 4 --seed 7", "").success();
+    assert_eq!(text.parse().ok(), Generator::new((6, 4)).shapes(4).seed(7).generate().ok());
+}
+
+#[test]
+fn shards_add_up() {
+    let text = owen_style((5, 5), 3, 0).to_string();
+    let count = |flags: &str| jigsaw(&format!("count --json {flags}"), &text).json();
+    let parts = [1, 2, 3].map(|number| count(&format!("--shard {number}/3")));
+    assert_eq!(parts[1]["shard"], "2/3");
+    let total: u64 = parts.iter().map(|part| part["count"].as_u64().unwrap()).sum();
+    assert_eq!(count("--threads 2")["count"], total);
+    assert!(parts.iter().all(|part| part["count"] != 0));
+}
+
+#[test]
+fn running_out_of_time_proves_nothing() {
+    let puzzle = hopeless();
+    let [solved, counted] = ["solve", "count"]
+        .map(|verb| jigsaw(&format!("{verb} --seconds 0.05 --json"), puzzle.to_string()).json());
+    for answer in [&solved, &counted] {
+        assert_eq!([&answer["status"], &answer["limit"]], ["stopped", "time"]);
+    }
+    assert_eq!(layout_of(&solved, &puzzle).mismatched(), 0);
+    let refusal =
+        jigsaw("generate --size 16x16 --colours 22 --unique --seconds 0.05", "").refusal();
+    assert!(refusal.contains("no puzzle was proved unique in time"), "{refusal}");
+}
+
+#[test]
+fn files_are_read_and_pictures_written() {
+    let (list, picture) = (scratch_file("jigsaw-pair.txt"), scratch_file("jigsaw-pair.svg"));
+    let utf16 = "\u{feff}".encode_utf16().chain(PAIR.encode_utf16()).flat_map(u16::to_le_bytes);
+    fs::write(&list, utf16.collect::<Vec<_>>()).unwrap();
+    for verb in ["solve", "count"] {
+        run(&["jigsaw", verb, list.to_str().unwrap(), "--svg", picture.to_str().unwrap()], "")
+            .success();
+        assert!(fs::read_to_string(&picture).unwrap().contains(">1</text>"));
+        fs::remove_file(&picture).unwrap();
+    }
+}
+
+#[test]
+fn bad_input_and_usage_are_refused_with_the_cause() {
+    for (words, text, cause) in [
+        ("solve", "", "there are no pieces"),
+        ("count", "0 1 0 0\n0 0 -1", "line 2"),
+        ("solve --size 0x2", PAIR, "it cannot be 0x2"),
+        ("solve --border round", PAIR, "flat, none, rim"),
+        ("count --shard 4/3", PAIR, "is not a shard"),
+        ("solve no-such-list.txt", "", "cannot read no-such-list.txt"),
+        ("generate --size 99999x99999", "", "it cannot be 99999x99999"),
+        ("generate --shapes 0", "", "shapes or colours"),
+        ("generate --shapes 2 --colours 2", "", "cannot be used with"),
+    ] {
+        let refusal = jigsaw(words, text).refusal();
+        assert!(refusal.contains(cause), "{words}: {refusal}");
+    }
+}

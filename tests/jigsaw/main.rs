@@ -1,0 +1,20 @@
+//! The jigsaw model, its exact solver and its generator.
+
+#![cfg(feature = "jigsaw")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod api;
+mod assembly;
+#[cfg(feature = "cli")]
+mod command;
+mod counts;
+mod generator;
+mod layout;
+mod limits;
+mod pictures;
+mod plain;
+mod reasons;
+mod stored;
+mod text;
