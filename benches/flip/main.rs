@@ -1,6 +1,7 @@
 //! The flip solvers beside their baselines.
 
 mod baselines;
+mod memory;
 
 use std::hint::black_box;
 use std::time::Duration;
@@ -32,7 +33,7 @@ fn from_scratch(solver: &Solver, rules: &RulesetBuilder, lights: Grid) -> Board 
 }
 
 fn random_board(rules: &RulesetBuilder, side: usize) -> Board {
-    Generator::new(&rules.clone().build((side, side)).unwrap()).generate().solved().unwrap()
+    Generator::new(&rules.clone().build((side, side)).unwrap()).generate().unwrap()
 }
 
 /// Every 61st of the 4x4 boards, with either colour as the goal.
@@ -80,6 +81,11 @@ fn dense_elimination(criterion: &mut Criterion) {
 fn huge_board(criterion: &mut Criterion) {
     let (rules, solver) = (Ruleset::builder(), Solver::new().any(true));
     let board = random_board(&rules, 10_000);
+    let bytes = board.size().area() / 8;
+    if let Some(rise) = memory::rise_during(|| presses(&solver, &board)) {
+        let ratio = (bytes + rise) as f64 / bytes as f64;
+        println!("flip/10000x10000/any solution: with the board, {ratio:.2} times its memory");
+    }
     let mut group = group(criterion, "10000x10000");
     group.bench_function("copy", |bencher| bencher.iter(|| black_box(&board).clone()));
     group.bench_function("any solution", |bencher| {
@@ -118,5 +124,6 @@ fn other_rules(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, four_by_four, dense_elimination, huge_board, fewest_presses, other_rules);
+// The huge board comes first, before freed memory can hide its peak.
+criterion_group!(benches, huge_board, four_by_four, dense_elimination, fewest_presses, other_rules);
 criterion_main!(benches);

@@ -1,15 +1,13 @@
 //! Puts rules together and checks them.
 
+use super::buttons::Buttons;
 use super::error::BoardError;
 use super::grid::{Grid, MAX_COLOURS, check_size};
 use super::rules::{Goal, Ruleset, Terms, check_colours};
-use super::wiring::{Buttons, Stencil, Wiring};
+use super::wiring::{Stencil, Wiring};
 use crate::{Cell, Size};
 
 pub(super) const MAX_OFFSETS: usize = 1 << 16;
-pub(super) const MAX_BUTTONS: usize = 1 << 24;
-/// Enough to wire each of 16,384 buttons to each of as many lights.
-pub(super) const MAX_WIRES: usize = 1 << 28;
 
 /// The options of a [`Ruleset`]. Those that are not set are the classic ones.
 ///
@@ -64,7 +62,7 @@ impl RulesetBuilder {
         let mut listed = Buttons::default();
         for lights in buttons {
             listed.push(lights);
-            if is_too_large(&listed) {
+            if listed.is_too_large() {
                 break;
             }
         }
@@ -119,7 +117,9 @@ impl RulesetBuilder {
         let mut goal = self.goal.unwrap_or_default();
         if let Goal::Pattern(pattern) = &mut goal {
             check_colours(pattern, size, colours)?;
-            holes.as_ref().inspect(|holes| pattern.erase(holes));
+            if let Some(holes) = &holes {
+                pattern.erase(holes);
+            }
         }
         let (wrap, lit_only) = (self.wrap == Some(true), self.lit_only == Some(true));
         let (wiring, stencil) =
@@ -147,13 +147,12 @@ impl Reach {
             }
             Self::Stencil(stencil) => Ok((Wiring::of_stencil(&stencil, size, wrap), Some(stencil))),
             Self::Listed(_) if wrap => Err(BoardError::WrappedButtons),
-            Self::Listed(buttons) if buttons.len() == 0 || is_too_large(&buttons) => {
+            Self::Listed(buttons) if buttons.len() == 0 || buttons.is_too_large() => {
                 Err(BoardError::Buttons)
             }
             Self::Listed(buttons) => {
                 let lights = size.area();
-                let strays = |&b: &usize| buttons.lights(b).last() >= Some(&(lights as u32));
-                match (0..buttons.len()).find(strays) {
+                match (0..buttons.len()).find(|&b| buttons.last_light(b) >= Some(lights)) {
                     Some(button) => Err(BoardError::NoSuchLight { button, lights }),
                     None => Ok((Wiring::Listed(buttons), None)),
                 }
@@ -168,8 +167,4 @@ pub(super) fn check_colour_count(colours: u8) -> Result<u8, BoardError> {
     } else {
         Err(BoardError::Colours(colours))
     }
-}
-
-pub(super) const fn is_too_large(buttons: &Buttons) -> bool {
-    buttons.len() > MAX_BUTTONS || buttons.wires() > MAX_WIRES
 }

@@ -1,6 +1,7 @@
 //! What can be wrong with rules, a board or a press.
 
-use super::builder::{MAX_BUTTONS, MAX_OFFSETS, MAX_WIRES};
+use super::builder::MAX_OFFSETS;
+use super::buttons::{MAX_BUTTONS, MAX_WIRES};
 use super::grid::{MAX_CELLS, MAX_COLOURS};
 use crate::{Cell, Size};
 

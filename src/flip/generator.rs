@@ -3,6 +3,8 @@
 //! Users store seeds, so the draws from the random stream here must never change. Only the number
 //! of fewest presses is taken from the solver, never which they are.
 
+use std::iter;
+
 use super::board::Board;
 use super::grid::{Grid, depth};
 use super::linear::System;
@@ -10,19 +12,25 @@ use super::rules::{Goal, Ruleset};
 use super::solver::{DEFAULT_LIMITS, Solver};
 use super::work::Work;
 use crate::random::Random;
-use crate::{Limits, Outcome, Stop};
+use crate::{Limits, Stop};
 
 /// Tries at a board that is not solved already. Some rules have no such board.
 const TRIES: usize = 64;
 const NODES_PER_TRY: u64 = 256;
 
-/// No board of the rules needs as many presses as were asked for.
+/// Why a [`Generator`] made no board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("no board of these rules needs more than {bound} presses")]
 #[non_exhaustive]
-pub struct TooManyPresses {
-    /// No board needs more presses than this, though perhaps none needs as many.
-    pub bound: u64,
+pub enum GenerateError {
+    /// No board of the rules needs as many presses as were asked for.
+    #[error("no board of these rules needs more than {bound} presses")]
+    TooManyPresses {
+        /// No board needs more presses than this, though perhaps none needs as many.
+        bound: u64,
+    },
+    /// A limit was reached.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
 }
 
 /// Makes solvable boards. A seed gives the same board on every platform and in every release.
@@ -31,9 +39,9 @@ pub struct TooManyPresses {
 /// use gridplay::flip::{self, Generator, Ruleset};
 ///
 /// let rules = Ruleset::new((5, 5))?;
-/// let level = Generator::new(&rules).presses(12).seed(7).generate().solved().expect("it exists");
+/// let level = Generator::new(&rules).presses(12).seed(7).generate()?;
 /// assert_eq!(flip::solve(&level).solved().map(|solution| solution.presses()), Some(12));
-/// # Ok::<(), flip::BoardError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -68,19 +76,22 @@ impl Generator {
         self
     }
 
-    /// Makes the board.
+    /// The board. Without a number of presses it is not solved already, unless the rules seem to
+    /// allow no other.
     ///
-    /// Without a number of presses, it is not solved already, unless the rules seem to allow no
-    /// other. With one, `Stopped` says that no such board was found, and there may be none: the
-    /// search goes on until a limit ends it.
-    pub fn generate(&self) -> Outcome<Board, TooManyPresses> {
+    /// # Errors
+    ///
+    /// Counting shows that no board needs that many presses, or a limit is reached first. There may
+    /// then be no such board either: the search cannot tell.
+    pub fn generate(&self) -> Result<Board, GenerateError> {
         let work = Work::start(&self.limits, None);
         let mut scrambler = Scrambler { rules: &self.rules, random: Random::new(self.seed), work };
-        let outcome = scrambler.work.check().and_then(|()| match self.presses {
-            None => scrambler.any().map(Outcome::Solved),
-            Some(presses) => scrambler.exactly(presses),
-        });
-        outcome.unwrap_or_else(Outcome::from)
+        scrambler.work.check()?;
+        let Some(presses) = self.presses else { return Ok(scrambler.any()?) };
+        match scrambler.bound()? {
+            bound if presses > bound => Err(GenerateError::TooManyPresses { bound }),
+            _ => Ok(scrambler.exactly(presses)?),
+        }
     }
 }
 
@@ -138,11 +149,7 @@ impl Scrambler<'_> {
 
     /// Scrambles by that many presses, and then climbs: a step back adds at most one to the fewest
     /// presses, so the wanted number cannot be passed.
-    fn exactly(&mut self, wanted: u64) -> Result<Outcome<Board, TooManyPresses>, Stop> {
-        let bound = self.bound()?;
-        if wanted > bound {
-            return Ok(Outcome::Unsolvable(TooManyPresses { bound }));
-        }
+    fn exactly(&mut self, wanted: u64) -> Result<Board, Stop> {
         let mut lights = self.scrambled_by(wanted)?;
         let (mut reached, mut failures) = (self.fewest(&lights)?, 0);
         while reached != wanted {
@@ -163,7 +170,7 @@ impl Scrambler<'_> {
                 (lights, reached, failures) = (next, presses, 0);
             }
         }
-        Ok(Outcome::Solved(Board::of_state(self.rules, lights)))
+        Ok(Board::of_state(self.rules, lights))
     }
 
     /// No board needs more presses. A shortest way meets no state twice; and where order does not
@@ -192,8 +199,7 @@ impl Scrambler<'_> {
         }
         // Selection sampling, over each press that each button could get.
         let (mut wanted, mut left) = (presses, rules.button_count() * u64::from(highest));
-        for button in rules.buttons().flat_map(|button| std::iter::repeat_n(button, highest.into()))
-        {
+        for button in rules.buttons().flat_map(|button| iter::repeat_n(button, highest.into())) {
             self.work.pace(rules.widest_reach())?;
             if (u128::from(self.random.next_u64()) * u128::from(left)) >> 64 < u128::from(wanted) {
                 rules.press(&mut lights, button, highest);

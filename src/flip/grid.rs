@@ -26,7 +26,6 @@ pub(super) const MAX_COLOURS: u8 = 10;
 /// assert_eq!((grid.get((1, 0)), grid.get((3, 0))), (Some(2), None));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone)]
 pub struct Grid {
     width: u32,
     height: u32,
@@ -118,6 +117,12 @@ impl Grid {
         Self::from_words(size, SmallVec::from_buf_and_len([word, 0], 1))
     }
 
+    /// Zeros and ones. Any bits past the last cell must be 0.
+    pub(super) fn from_bits(size: Size, mut bits: Vec<u64>) -> Self {
+        bits.truncate(size.area().div_ceil(64));
+        Self::from_words(size, SmallVec::from_vec(bits))
+    }
+
     #[inline]
     fn from_words(size: Size, words: SmallVec<[u64; 2]>) -> Self {
         Self { width: size.width() as u32, height: size.height() as u32, words }
@@ -168,16 +173,6 @@ impl Grid {
             *bits = *bits & !(1 << (index % 64)) | u64::from(rest & 1) << (index % 64);
             word += length;
             rest >>= 1;
-        }
-    }
-
-    /// Adds `steps` to a cell, modulo `colours`. Both must be below `colours`.
-    #[inline]
-    pub(super) fn advance(&mut self, index: usize, steps: u8, colours: u8) {
-        if colours == 2 {
-            self.words[index / 64] ^= u64::from(steps) << (index % 64);
-        } else {
-            self.put(index, kernels::wrap_once(self.at(index) + steps, colours));
         }
     }
 
@@ -280,6 +275,14 @@ pub(super) const fn depth(digit: u8) -> usize {
 
 pub(super) fn check_size(size: Size) -> Result<Size, BoardError> {
     if (1..=MAX_CELLS).contains(&size.area()) { Ok(size) } else { Err(BoardError::Size(size)) }
+}
+
+impl Clone for Grid {
+    #[inline]
+    fn clone(&self) -> Self {
+        // A `SmallVec` clones itself word by word, which is slower.
+        Self { words: SmallVec::from_slice(&self.words), ..*self }
+    }
 }
 
 impl PartialEq for Grid {

@@ -2,7 +2,7 @@
 
 use std::iter;
 
-const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
+pub(super) const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
 /// Defines a function that runs the best build of its body for this processor, and a module of
 /// the same name whose `portable` is the baseline build, for tests to compare it with.
@@ -79,25 +79,25 @@ vectorised! {
 }
 
 vectorised! {
-    /// Adds the bits of `source` from `offset` on to all of `target`, as if zeros followed them.
-    pub(super) fn xor_from(target: &mut [u64], source: &[u64], offset: usize) {
-        let (source, shift) = (&source[offset / 64..], offset % 64);
-        for (word, (&low, &high)) in target.iter_mut().zip(source.iter().zip(&source[1..])) {
-            *word ^= low >> shift | high << 1 << (63 - shift);
-        }
-        if let Some(word) = target.get_mut(source.len() - 1) {
-            *word ^= source[source.len() - 1] >> shift;
-        }
+    /// Appends the bits of `row`, which ends in a word of zeros, to the `length` bits in `target`.
+    /// Zeros must follow those, up to at least the next word, and will follow again.
+    pub(super) fn append(target: &mut Vec<u64>, length: usize, row: &[u64]) {
+        let shift = length % 64;
+        target.truncate(length / 64 + 1);
+        target[length / 64] |= row[0] << shift;
+        target.extend(row.iter().zip(&row[1..]).map(|(&low, &high)| funnel(low, high, shift)));
     }
 }
 
 vectorised! {
-    /// Adds to `target` each bit of `row` and its two neighbours. `row` has a word of zeros at
-    /// each end, which `target` has not.
-    pub(super) fn xor_neighbours(target: &mut [u64], row: &[u64]) {
-        let triples = row.iter().zip(&row[1..]).zip(&row[2..]);
-        for (word, ((&low, &middle), &high)) in target.iter_mut().zip(triples) {
-            *word ^= middle ^ funnel(low, middle, 1) ^ funnel(middle, high, 63);
+    /// Adds to `target` each bit of `row` with its two neighbours, and `lights` from bit `shift` on.
+    /// `row` has a word of zeros at each end, which `target` has not; `lights` has one word more.
+    pub(super) fn chase_row(target: &mut [u64], row: &[u64], lights: &[u64], shift: usize) {
+        let (row, lights) = (&row[..target.len() + 2], &lights[..=target.len()]);
+        for (i, word) in target.iter_mut().enumerate() {
+            let neighbours = funnel(row[i], row[i + 1], 1) ^ funnel(row[i + 1], row[i + 2], 63);
+            let own = lights[i] >> shift | lights[i + 1] << 1 << (63 - shift);
+            *word ^= row[i + 1] ^ neighbours ^ own;
         }
     }
 }
@@ -185,16 +185,20 @@ mod tests {
                 &long,
                 |i| i.checked_sub(offset).map_or(0, |i| bit(&short, i)),
             );
+            let shift = offset % 64;
             check(
-                [&|t| xor_from(t, &long, offset), &|t| xor_from::portable(t, &long, offset)],
+                [&|t| chase_row(t, &long, &long[1..], shift), &|t| {
+                    chase_row::portable(t, &long, &long[1..], shift)
+                }],
                 &short,
-                |i| bit(&long, i + offset),
+                |i| [63, 64, 65, 64 + shift].iter().fold(0, |sum, by| sum ^ bit(&long, i + by)),
             );
-            check(
-                [&|t| xor_neighbours(t, &long), &|t| xor_neighbours::portable(t, &long)],
-                &short,
-                |i| bit(&long, i + 63) ^ bit(&long, i + 64) ^ bit(&long, i + 65),
-            );
+            for build in [append, append::portable] {
+                let mut joined = vec![0; 3];
+                build(&mut joined, offset, &[&short[..], &[0]].concat());
+                let expected = |i: usize| i.checked_sub(offset).map_or(0, |i| bit(&short, i));
+                assert!((0..64 * (length + 3)).all(|i| bit(&joined, i) == expected(i)));
+            }
         }
     }
 }

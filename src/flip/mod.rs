@@ -30,6 +30,7 @@
 mod bfs;
 mod board;
 mod builder;
+mod buttons;
 mod error;
 mod fewest;
 mod generator;
@@ -50,7 +51,7 @@ mod work;
 pub use board::Board;
 pub use builder::RulesetBuilder;
 pub use error::{BoardError, OrderMatters, PressError};
-pub use generator::{Generator, TooManyPresses};
+pub use generator::{GenerateError, Generator};
 pub use grid::Grid;
 pub use play::CellsLeft;
 pub use rules::{Goal, Ruleset};

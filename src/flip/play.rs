@@ -30,7 +30,7 @@ impl Rules for Ruleset {
 
 impl Puzzle for Ruleset {
     fn is_solved(&self, lights: &Grid) -> bool {
-        self.is_goal(lights)
+        lights.size() == self.size() && self.is_goal(lights)
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::builder::RulesetBuilder;
 use super::error::{BoardError, PressError};
 use super::grid::Grid;
+use super::kernels::wrap_once;
 use super::linear::Prepared;
 use super::wiring::{Stencil, Wiring};
 use crate::{Cell, Size};
@@ -31,6 +32,7 @@ pub enum Goal {
 ///
 /// Clones are cheap and share one thing: the set-up that the algebraic solver does for the first
 /// board is kept here, so that every later board of these rules is solved at a fraction of the cost.
+/// With `serde`, rules are the text of their [blank](super::Board::blank) board.
 ///
 /// ```
 /// use gridplay::flip::{Goal, Ruleset, Stencil};
@@ -216,7 +218,16 @@ impl Ruleset {
     /// Presses `button` fewer times than there are colours, lit or not.
     #[inline]
     pub(super) fn press(&self, lights: &mut Grid, button: usize, times: u8) {
-        self.reach(button, |light| lights.advance(light, times, self.colours()));
+        match (times, self.colours()) {
+            (0, _) => {}
+            (_, 2) => {
+                let bits = lights.bits_mut();
+                self.reach(button, |light| bits[light / 64] ^= 1 << (light % 64));
+            }
+            (_, colours) => self.reach(button, |light| {
+                lights.put(light, wrap_once(lights.at(light) + times, colours));
+            }),
+        }
     }
 
     pub(super) fn try_press(&self, lights: &mut Grid, cell: Cell) -> Result<(), PressError> {
@@ -255,7 +266,9 @@ impl Ruleset {
     /// The state in which every light has `colour`.
     pub(super) fn all(&self, colour: u8) -> Grid {
         let mut grid = Grid::filled(self.size(), colour);
-        self.holes().inspect(|holes| grid.erase(holes));
+        if let Some(holes) = self.holes() {
+            grid.erase(holes);
+        }
         grid
     }
 

@@ -1,5 +1,6 @@
 //! Which lights each button reaches.
 
+use super::buttons::Buttons;
 use crate::Size;
 
 const CROSS: [(i32, i32); 5] = [(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)];
@@ -86,7 +87,7 @@ impl Wiring {
                 let column = (0..height).filter(|&row| row != y).map(|row| row * width + x);
                 (y * width..(y + 1) * width).chain(column).for_each(visit);
             }
-            Self::Listed(buttons) => buttons.lights(button).iter().for_each(|&l| visit(l as usize)),
+            Self::Listed(buttons) => buttons.lights(button).for_each(visit),
         }
     }
 
@@ -95,47 +96,7 @@ impl Wiring {
         match self {
             Self::Offsets { offsets, .. } => offsets.len(),
             Self::RowColumn => size.width() + size.height() - 1,
-            Self::Listed(buttons) => buttons.widest,
+            Self::Listed(buttons) => buttons.widest(),
         }
-    }
-}
-
-/// For each button, the indices of its lights, in order and each once.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Buttons {
-    /// Where each button's run in `lights` ends.
-    ends: Vec<usize>,
-    lights: Vec<u32>,
-    widest: usize,
-}
-
-impl Buttons {
-    pub(super) fn with_capacity(wires: usize) -> Self {
-        Self { lights: Vec::with_capacity(wires), ..Self::default() }
-    }
-
-    pub(super) fn push(&mut self, lights: impl IntoIterator<Item = usize>) {
-        // An index past 32 bits stays past the last light, for the builder to refuse.
-        let mut lights: Vec<_> =
-            lights.into_iter().map(|light| light.try_into().unwrap_or(u32::MAX)).collect();
-        lights.sort_unstable();
-        lights.dedup();
-        self.widest = self.widest.max(lights.len());
-        self.lights.extend(lights);
-        self.ends.push(self.lights.len());
-    }
-
-    pub(super) const fn len(&self) -> usize {
-        self.ends.len()
-    }
-
-    pub(super) const fn wires(&self) -> usize {
-        self.lights.len()
-    }
-
-    #[inline]
-    pub(super) fn lights(&self, button: usize) -> &[u32] {
-        let start = button.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.lights[start..self.ends[button]]
     }
 }

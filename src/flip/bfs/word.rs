@@ -1,9 +1,9 @@
 //! The search for two-colour boards that are small enough for a bit for every state.
 //!
 //! Each level is made button by button, and a state goes on only with the buttons before the one
-//! that made it. So the states that may press a button are a suffix of their level, and the inner
-//! loop runs over that with no branch and nothing stored but the states. No state is lost: it is
-//! made by the first button in any of its shortest sequences, and its parent's all come later.
+//! that made it. So the states that may press a button are a suffix of their level, and nothing is
+//! stored but the states. No state is lost: it is made by the first button in any of its shortest
+//! sequences, and its parent's all come later.
 
 use std::ops::Range;
 
@@ -15,7 +15,9 @@ use crate::flip::rules::{Goal, Ruleset};
 use crate::flip::work::Work;
 
 const MAX_CELLS: usize = 30;
-const BATCH: usize = 4096;
+const BATCH: usize = 256;
+/// The queue of a 4x4 board never has to grow.
+const FIRST_CAPACITY: usize = 4096;
 
 pub(super) fn suits(rules: &Ruleset, work: &Work<'_>) -> bool {
     let cells = rules.size().area();
@@ -30,14 +32,16 @@ struct Button {
     needs: u32,
 }
 
+/// A bit for each state.
+struct Seen(Vec<u32>);
+
 struct Search {
-    /// A bit for each state.
-    seen: Vec<u32>,
-    /// The states up to `queued`, and then room for more.
+    seen: Seen,
     queue: Vec<u32>,
-    queued: usize,
     /// Where the queue ended after each button of each level.
     run_ends: Vec<usize>,
+    /// The new states of one batch.
+    fresh: [u32; BATCH],
 }
 
 /// The buttons of a shortest solution of a board that is not solved yet.
@@ -56,11 +60,11 @@ pub(super) fn search(board: &Board, work: &mut Work<'_>) -> Result<Option<Vec<us
             let skipped =
                 same_run_before.filter(|_| !rules.is_lit_only()).map(|run| search.run_ends[run]);
             search.press(skipped.unwrap_or(level.start)..level.end, button, work)?;
-            if let Some(&target) = targets.iter().find(|&&target| is_in(&search.seen, target)) {
+            if let Some(&target) = targets.iter().find(|&&target| search.seen.contains(target)) {
                 return search.path(target, &buttons, work).map(Some);
             }
         }
-        level = level.end..search.queued;
+        level = level.end..search.queue.len();
     }
     Ok(None)
 }
@@ -93,12 +97,12 @@ impl Search {
         let words = 1 << cells.saturating_sub(5);
         work.keep(words, size_of::<u32>())?;
         let (mut seen, mut queue, mut run_ends) = (vec![0; words], Vec::new(), Vec::new());
-        let expected = (work.room() / 64).clamp(1, BATCH);
+        let expected = (work.room() / 64).clamp(1, FIRST_CAPACITY);
         reserve(&mut queue, expected, work)?;
         reserve(&mut run_ends, expected / 32, work)?;
         queue.push(start);
-        mark_all(&queue, &mut seen);
-        Ok(Self { seen, queue, queued: 1, run_ends })
+        seen[start as usize / 32] = 1 << (start % 32);
+        Ok(Self { seen: Seen(seen), queue, run_ends, fresh: [0; BATCH] })
     }
 
     /// Presses `button` in each of `parents`, and queues the states that are new.
@@ -112,19 +116,14 @@ impl Search {
         while !parents.is_empty() {
             let count = BATCH.min(parents.len());
             work.spend(count as u64)?;
-            let lacking = (self.queued + count).saturating_sub(self.queue.len());
-            if lacking > 0 {
-                reserve(&mut self.queue, lacking, work)?;
-                self.queue.resize(self.queue.len() + lacking, 0);
-            }
-            let (old, fresh) = self.queue.split_at_mut(self.queued);
-            let found = new_children(&old[parents.start..][..count], button, &self.seen, fresh);
-            mark_all(&fresh[..found], &mut self.seen);
-            self.queued += found;
+            let batch = &self.queue[parents.start..][..count];
+            let found = self.seen.add_children(batch, button, &mut self.fresh);
+            reserve(&mut self.queue, found, work)?;
+            self.queue.extend_from_slice(&self.fresh[..found]);
             parents.start += count;
         }
         reserve(&mut self.run_ends, 1, work)?;
-        self.run_ends.push(self.queued);
+        self.run_ends.push(self.queue.len());
         Ok(())
     }
 
@@ -150,35 +149,26 @@ impl Search {
     }
 }
 
-#[inline]
-fn is_in(seen: &[u32], state: u32) -> bool {
-    seen[state as usize / 32] >> (state % 32) & 1 == 1
-}
-
-#[inline]
-fn mark_all(states: &[u32], seen: &mut [u32]) {
-    states.iter().for_each(|&state| seen[state as usize / 32] |= 1 << (state % 32));
-}
-
-/// Writes the children that are not `seen` to `fresh`, and gives their number. One button takes
-/// different parents to different children, so all can be looked up before any is marked.
-fn new_children(parents: &[u32], button: Button, seen: &[u32], fresh: &mut [u32]) -> usize {
-    let Button { flips, needs, .. } = button;
-    if needs == 0 {
-        return keep_new(parents.iter().map(|parent| parent ^ flips), seen, fresh);
+impl Seen {
+    #[inline]
+    fn contains(&self, state: u32) -> bool {
+        self.0[state as usize / 32] >> (state % 32) & 1 == 1
     }
-    // An illegal press leaves the parent, which has been seen.
-    let child = |parent: &u32| parent ^ if parent & needs == 0 { 0 } else { flips };
-    keep_new(parents.iter().map(child), seen, fresh)
-}
 
-/// Every child is written, but only a new one moves the end on, so there is no branch to mispredict.
-#[inline]
-fn keep_new(children: impl Iterator<Item = u32>, seen: &[u32], fresh: &mut [u32]) -> usize {
-    let mut end = 0;
-    for child in children {
-        fresh[end] = child;
-        end += usize::from(!is_in(seen, child));
+    /// Adds the children of `parents`, writes those that are new to `fresh`, and gives their number.
+    /// Out of line, the loop keeps everything in registers.
+    #[inline(never)]
+    fn add_children(&mut self, parents: &[u32], button: Button, fresh: &mut [u32; BATCH]) -> usize {
+        let (words, mut found) = (&mut self.0[..], 0);
+        for parent in parents.iter().filter(|&parent| parent & button.needs == button.needs) {
+            let child = parent ^ button.flips;
+            let (word, bit) = (&mut words[child as usize / 32], 1 << (child % 32));
+            if *word & bit == 0 {
+                *word |= bit;
+                fresh[found] = child;
+                found += 1;
+            }
+        }
+        found
     }
-    end
 }

@@ -5,6 +5,7 @@
 //! the solution. To beat a total, one of the two diagonals must score over half of it, and few
 //! pairs of entries do.
 
+use super::choices::{Choice, Split};
 use super::code::{Best, Code};
 use super::parts::Part;
 use super::walsh::{self, Term};
@@ -15,31 +16,9 @@ use crate::flip::work::Work;
 
 const DIAGONALS: [[usize; 2]; 2] = [[0, 3], [1, 2]];
 const MAX_RANK: usize = 24;
-const MAX_SHARED_RANK: usize = 8;
 const MAX_BUTTONS: usize = 1 << 18;
-
-/// A choice of generators, with its index in the table of each class. All are linear in it.
-#[derive(Clone, Copy, Default)]
-struct Choice {
-    bits: u64,
-    indices: [u32; 4],
-}
-
-impl Choice {
-    #[inline]
-    fn plus(self, other: Self) -> Self {
-        let indices = std::array::from_fn(|class| self.indices[class] ^ other.indices[class]);
-        Self { bits: self.bits ^ other.bits, indices }
-    }
-}
-
-/// A basis of the choices, for the two classes of a diagonal.
-struct Split {
-    classes: [usize; 2],
-    /// The choices that change the one class and not the other.
-    own: [Span; 2],
-    shared: Vec<Choice>,
-}
+/// Table look-ups between two looks at the limits.
+const BATCH: u32 = 1 << 12;
 
 pub(super) struct Classes {
     origin: Row,
@@ -94,18 +73,18 @@ impl Classes {
         best: &mut Best,
         work: &mut Work<'_>,
     ) -> Result<(), Stop> {
-        let tables = self.terms.iter().map(|(terms, bits)| {
+        let (mut tables, mut tops) = (Vec::new(), [i32::MIN; 4]);
+        for ((terms, bits), top) in self.terms.iter().zip(&mut tops) {
             let mut table = Vec::with_capacity(1 << bits);
             walsh::scan(terms, *bits, work, |_, scores, _| {
                 table.extend_from_slice(scores);
-                Ok(())
+                *top = walsh::highest(scores).max(*top);
             })?;
-            Ok(table)
-        });
-        let tables = tables.collect::<Result<Vec<_>, Stop>>()?;
-        let mut join = Join { code, origin: &self.origin, tables: &tables, best };
+            tables.push(table);
+        }
+        let mut join = Join { code, origin: &self.origin, tables: &tables, tops, best };
         for split in &self.splits {
-            for shared in all_sums(&split.shared) {
+            for &shared in &split.shared {
                 join.best_pairs(split, shared, work)?;
             }
         }
@@ -132,62 +111,6 @@ fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     basis
 }
 
-/// Gaussian elimination by `key`: the choices whose keys are independent, and the rest, reduced
-/// to a key of zero.
-fn eliminate(choices: &[Choice], key: impl Fn(&Choice) -> u64) -> (Vec<Choice>, Vec<Choice>) {
-    let (mut basis, mut rest) = (Vec::<Choice>::new(), Vec::new());
-    for &choice in choices {
-        let reduced = basis.iter().fold(choice, |choice, member| {
-            let has_pivot = key(&choice) >> key(member).trailing_zeros() & 1 == 1;
-            if has_pivot { choice.plus(*member) } else { choice }
-        });
-        if key(&reduced) == 0 { rest.push(reduced) } else { basis.push(reduced) }
-    }
-    (basis, rest)
-}
-
-impl Split {
-    /// `None` unless the two classes together fix the choice.
-    fn new(classes: [usize; 2], units: &[Choice]) -> Option<Self> {
-        let own =
-            [classes[1], classes[0]].map(|other| eliminate(units, |c| c.indices[other].into()).1);
-        let both = own.concat();
-        if !eliminate(&both, |choice| choice.bits).1.is_empty() {
-            return None;
-        }
-        let shared =
-            eliminate(&[&both, units].concat(), |choice| choice.bits).0.split_off(both.len());
-        let own = own.map(|basis| Span::new(&basis));
-        (shared.len() <= MAX_SHARED_RANK).then_some(Self { classes, own, shared })
-    }
-}
-
-fn all_sums(basis: &[Choice]) -> Vec<Choice> {
-    basis.iter().fold(vec![Choice::default()], |mut sums, &member| {
-        (0..sums.len()).for_each(|place| sums.push(sums[place].plus(member)));
-        sums
-    })
-}
-
-/// The sums of a basis by number, from a table for each half of it.
-struct Span {
-    low: Vec<Choice>,
-    high: Vec<Choice>,
-}
-
-impl Span {
-    fn new(basis: &[Choice]) -> Self {
-        let (low, high) = basis.split_at(basis.len() / 2);
-        Self { low: all_sums(low), high: all_sums(high) }
-    }
-
-    #[inline]
-    fn get(&self, number: u32) -> Choice {
-        let high = self.high[number as usize >> self.low.len().trailing_zeros()];
-        high.plus(self.low[number as usize & (self.low.len() - 1)])
-    }
-}
-
 /// The members of a span that have one score in a class.
 struct Tier {
     score: i32,
@@ -198,12 +121,19 @@ struct Join<'a> {
     code: &'a Code,
     origin: &'a Row,
     tables: &'a [Vec<i32>],
+    /// The highest score in each table.
+    tops: [i32; 4],
     best: &'a mut Best,
 }
 
 impl Join<'_> {
     fn record(&self, work: &Work<'_>) -> i32 {
         walsh::score_of(self.code, self.best.bar(work))
+    }
+
+    #[inline]
+    fn score(&self, choice: Choice, class: usize) -> i32 {
+        self.tables[class][choice.indices[class] as usize]
     }
 
     /// Tries the choices over `shared` whose two classes score more than half the record.
@@ -213,64 +143,68 @@ impl Join<'_> {
         shared: Choice,
         work: &mut Work<'_>,
     ) -> Result<(), Stop> {
-        let firsts = self.tiers(&split.own[0], shared, split.classes[0], work)?;
-        let seconds = self.tiers(&split.own[1], shared, split.classes[1], work)?;
+        let firsts = self.tiers(split, 0, shared, work)?;
+        let seconds = self.tiers(split, 1, shared, work)?;
         for first in &firsts {
             for second in &seconds {
-                if 2 * (first.score + second.score) <= self.record(work) {
+                let score = first.score + second.score;
+                if 2 * score <= self.record(work) {
                     break;
                 }
                 for &member in &first.members {
                     let half = shared.plus(split.own[0].get(member));
-                    self.try_all(half, &split.own[1], &second.members, work)?;
+                    for members in second.members.chunks(BATCH as usize) {
+                        work.spend(2 * members.len() as u64)?;
+                        let choices = members.iter().map(|&m| half.plus(split.own[1].get(m)));
+                        self.try_all(choices, split, score, work);
+                    }
                 }
             }
         }
         Ok(())
     }
 
+    /// Offers the `choices` that beat the record. All have this `score` on the diagonal of `split`.
     fn try_all(
         &mut self,
-        half: Choice,
-        span: &Span,
-        members: &[u32],
+        choices: impl Iterator<Item = Choice>,
+        split: &Split,
+        score: i32,
         work: &mut Work<'_>,
-    ) -> Result<(), Stop> {
-        let mut record = self.record(work);
-        for &member in members {
-            work.spend(4)?;
-            let choice = half.plus(span.get(member));
-            let scores = self.tables.iter().zip(choice.indices).map(|(table, i)| table[i as usize]);
-            if scores.sum::<i32>() > record {
+    ) {
+        let ([left, right], mut record) = (split.classes.map(|class| class ^ 1), self.record(work));
+        for choice in choices {
+            if score + self.score(choice, left) + self.score(choice, right) > record {
                 self.best.offer(self.code, &self.code.sum(self.origin, choice.bits), work);
                 record = self.record(work);
             }
         }
-        Ok(())
     }
 
-    /// Sorts the members of `span`, plus `shared`, by their score in `class`, the highest first.
+    /// Sorts the members of one `side` of `split`, plus `shared`, by their score, the highest first.
+    /// It leaves out those that not even the best of the other side would make good.
     fn tiers(
         &self,
-        span: &Span,
+        split: &Split,
+        side: usize,
         shared: Choice,
-        class: usize,
         work: &mut Work<'_>,
     ) -> Result<Vec<Tier>, Stop> {
+        let (span, class, top) =
+            (&split.own[side], split.classes[side], self.tops[split.classes[side]]);
+        let least = self.record(work).div_euclid(2) + 1 - self.tops[split.classes[1 - side]];
         // The scores of a class all have one parity.
-        let (table, top) = (&self.tables[class], self.code.length as i32);
-        let mut tiers: Vec<_> = (0..=top).map(|_| Tier { score: 0, members: Vec::new() }).collect();
+        let scores = (least..=top).rev().step_by(2);
+        let mut tiers: Vec<_> = scores.map(|score| Tier { score, members: Vec::new() }).collect();
         work.spend(tiers.len() as u64)?;
-        let mut number = 0;
-        for high in &span.high {
-            work.spend(2 * span.low.len() as u64)?;
-            for low in &span.low {
-                let score = table
-                    [(shared.indices[class] ^ high.indices[class] ^ low.indices[class]) as usize];
-                let tier = &mut tiers[(top - score) as usize / 2];
-                tier.score = score;
-                tier.members.push(number);
-                number += 1;
+        for first in (0..span.len()).step_by(BATCH as usize) {
+            let members = first..span.len().min(first + BATCH);
+            work.spend(members.len() as u64)?;
+            for member in members {
+                let score = self.score(shared.plus(span.get(member)), class);
+                if score >= least {
+                    tiers[(top - score) as usize / 2].members.push(member);
+                }
             }
         }
         tiers.retain(|tier| !tier.members.is_empty());

@@ -79,7 +79,9 @@ impl Best {
         if weight < self.weight {
             self.weight = weight;
             self.row.copy_from_slice(row);
-            self.outside.inspect(|outside| work.found(outside + weight));
+            if let Some(outside) = self.outside {
+                work.found(outside + weight);
+            }
         }
         weight
     }

@@ -4,12 +4,15 @@
 //! in common form independent `parts`. In each, `information` sets find and prove light solutions
 //! however many there are in all, and otherwise an `exhaustive` method scores every solution.
 
+mod choices;
 mod classes;
 mod code;
 mod exhaustive;
 mod information;
 mod parts;
 mod sample;
+#[cfg(test)]
+mod tests;
 mod walsh;
 
 use code::Best;
@@ -47,12 +50,8 @@ pub(super) fn search(
     seed: Option<u64>,
     work: &mut Work<'_>,
 ) -> (Solution, Option<Stop>) {
-    let reach = system.rules.widest_reach() as u64;
-    let candidate = |Start { presses: grid, steps }| Candidate {
-        presses: Grid::total(&grid),
-        grid,
-        floor: steps.div_ceil(reach),
-    };
+    let candidate =
+        |Start { presses: grid, floor }| Candidate { presses: Grid::total(&grid), grid, floor };
     let mut candidates: Vec<_> = starts.into_iter().map(candidate).collect();
     candidates.sort_by_key(|candidate| candidate.presses);
     work.found(candidates[0].presses);

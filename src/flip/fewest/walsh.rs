@@ -47,7 +47,6 @@ pub(super) fn search(code: &Code, best: &mut Best, work: &mut Work<'_>) -> Resul
             let place = scores.iter().position(|&score| score == top).unwrap_or(0);
             best.offer(code, &code.sum(&origin, first + place as u64), work);
         }
-        Ok(())
     })
 }
 
@@ -102,7 +101,7 @@ pub(super) fn scan(
     terms: &[Term],
     bits: usize,
     work: &mut Work<'_>,
-    mut visit: impl FnMut(u64, &[i32], &mut Work<'_>) -> Result<(), Stop>,
+    mut visit: impl FnMut(u64, &[i32], &mut Work<'_>),
 ) -> Result<(), Stop> {
     let wanted = (terms.len().max(1).ilog2() as usize).clamp(TABLE_BITS.0, TABLE_BITS.1);
     let table_bits = wanted.min(bits.saturating_sub(LANE_BITS));
@@ -117,7 +116,7 @@ pub(super) fn scan(
         }
         work.spend(table.len() as u64)?;
         transform(&mut table);
-        visit(run << run_bits, &table.as_flattened()[..1 << run_bits.min(bits)], work)?;
+        visit(run << run_bits, &table.as_flattened()[..1 << run_bits.min(bits)], work);
     }
     Ok(())
 }
@@ -180,7 +179,7 @@ vectorised! {
 }
 
 vectorised! {
-    fn highest(scores: &[i32]) -> i32 {
+    pub(super) fn highest(scores: &[i32]) -> i32 {
         scores.iter().fold(i32::MIN, |top, &score| top.max(score))
     }
 }
@@ -213,7 +212,6 @@ mod tests {
                 scan(&terms, bits, &mut Work::start(&Limits::new(), None), |first, scores, _| {
                     assert_eq!(first, all.len() as u64);
                     all.extend_from_slice(scores);
-                    Ok(())
                 });
             assert_eq!(scanned, Ok(()));
             assert!(all.into_iter().eq((0..1 << bits).map(|choice| plain_score(&terms, choice))));

@@ -19,34 +19,41 @@ use crate::{Size, Stop};
 #[derive(Debug)]
 pub(in crate::flip) struct Classic {
     size: Size,
-    /// The common divisor of the two polynomials. Just its multiples can be cleared.
+    modulus: Poly,
+    /// What a first row of 1 adds to the last row. It is not zero, and no longer than either side.
+    effect: Poly,
+    /// The common divisor of the two. Just its multiples can be cleared.
     divisor: Poly,
-    /// The first row that clears `divisor`.
-    inverse: Poly,
+    /// The modulus times this is `divisor`, modulo `effect`.
+    cofactor: Poly,
     /// The multiples of this are the first rows of the quiet patterns.
     quiet: Poly,
 }
 
 impl Classic {
-    /// The polynomials cost the square of the width, which a very flat board does not repay.
     pub(super) fn suits(rules: &Ruleset) -> bool {
         let is_cross = rules.stencil() == Some(&Stencil::Cross) && !rules.wraps();
-        let is_flat = rules.size().width() / 4096 > rules.size().height();
-        is_cross && rules.colours() == 2 && rules.holes().is_none() && !is_flat
+        is_cross && rules.colours() == 2 && rules.holes().is_none()
     }
 
     pub(super) fn new(size: Size, work: &mut Work<'_>) -> Result<Self, Stop> {
+        work.hold(1, Self::bytes_for(size))?;
         let [t, t_plus_one] = [[0, 1], [1, 1]].map(|terms| Poly::from_coefficients(&terms));
         let modulus = Poly::fibonacci(size.width(), &t, &Poly::default(), work)?;
         let effect = Poly::fibonacci(size.height(), &t_plus_one, &modulus, work)?;
-        let (divisor, inverse) = effect.common_divisor(&modulus, work)?;
-        let (quiet, _) = modulus.divided(&divisor, work)?;
-        Ok(Self { size, divisor, inverse, quiet })
+        let effect = if effect.is_zero() { modulus.clone() } else { effect };
+        let (divisor, cofactor) = modulus.clone().common_divisor(&effect, work)?;
+        let (quiet, _) = modulus.clone().divided(&divisor, work)?;
+        Ok(Self { size, modulus, effect, divisor, cofactor, quiet })
     }
 
-    /// The polynomials, and the rows of a chase.
     pub(super) const fn bytes(&self) -> usize {
-        4 * self.size.width()
+        Self::bytes_for(self.size)
+    }
+
+    /// The polynomials and the rows of a chase: at most sixteen of a bit a column.
+    const fn bytes_for(size: Size) -> usize {
+        2 * size.width()
     }
 
     pub(super) fn nullity(&self) -> usize {
@@ -59,69 +66,96 @@ impl Classic {
     }
 
     pub(super) fn solve(&self, gap: &Grid, work: &mut Work<'_>) -> Result<Verdict, Stop> {
-        let left = self.chase(&Poly::default(), Some(gap), |_, _| {}, work)?;
-        let (multiple, rest) = Poly::from_fibonacci(&left).divided(&self.divisor, work)?;
-        if rest.degree().is_some() {
-            return self.witness(&left, work).map(Err);
+        let left = self.chase(&vec![0; self.words()], gap.bits(), |_, _| {}, work)?;
+        Ok(match self.first_row(Poly::from_fibonacci(&left, work)?, work)? {
+            Some(first) => Ok(self.presses(&self.row_of(&first, work)?, gap.bits(), work)?),
+            None => Err(self.witness(&left, work)?),
+        })
+    }
+
+    /// The least first row that clears `left`. It adds the multiple of the modulus that makes `left`
+    /// divisible by the effect: every step then has a short factor, however wide the board is.
+    fn first_row(&self, mut left: Poly, work: &mut Work<'_>) -> Result<Option<Poly>, Stop> {
+        let (multiple, rest) =
+            left.clone().modulo(&self.effect, work)?.divided(&self.divisor, work)?;
+        if !rest.is_zero() {
+            return Ok(None);
         }
-        let (_, first) = multiple.times(&self.inverse, work)?.divided(&self.quiet, work)?;
-        self.presses(&first, Some(gap), |y| y, work).map(Ok)
+        let factor = multiple.times(&self.cofactor, work)?.modulo(&self.effect, work)?;
+        left.add(&factor.times(&self.modulus, work)?, 0);
+        let (first, _) = left.divided(&self.effect, work)?;
+        first.modulo(&self.quiet, work).map(Some)
     }
 
     pub(super) fn quiet(&self, times: &[u8], work: &mut Work<'_>) -> Result<Grid, Stop> {
         let first = Poly::from_coefficients(times).times(&self.quiet, work)?;
-        self.presses(&first, None, |y| y, work)
+        self.presses(&self.row_of(&first, work)?, &[], work)
     }
 
     /// The wiring is symmetric, so a witness is a quiet pattern that meets an odd number of the
-    /// lights `left` in the last row. It is chased from there upwards.
+    /// lights `left` in the last row. A chase upwards from there gives its first row.
     fn witness(&self, left: &[u64], work: &mut Work<'_>) -> Result<Grid, Stop> {
-        let mut last = self.quiet.clone();
-        for _ in 1..self.nullity() {
-            work.pace(self.size.width())?;
-            let row = last.to_fibonacci(left.len());
+        let mut multiple = self.quiet.clone();
+        let last = loop {
+            let row = self.row_of(&multiple, work)?;
             let met = row.iter().zip(left).fold(0, |met, (row, left)| met ^ row & left);
             if met.count_ones() % 2 == 1 {
-                break;
+                break row;
             }
-            last = Poly::monomial(1).times(&last, work)?;
-        }
-        self.presses(&last, None, |y| self.size.height() - 1 - y, work)
+            multiple = Poly::monomial(1).times(&multiple, work)?;
+        };
+        let mut first = Vec::new();
+        let keep_final = |y, row: &[u64]| {
+            if y + 1 == self.size.height() {
+                first = row[..self.words()].to_vec();
+            }
+        };
+        self.chase(&last, &[], keep_final, work)?;
+        self.presses(&first, &[], work)
     }
 
-    /// All rows of a chase, each at the height that `place` gives it.
-    fn presses(
-        &self,
-        first: &Poly,
-        gap: Option<&Grid>,
-        place: impl Fn(usize) -> usize,
-        work: &mut Work<'_>,
-    ) -> Result<Grid, Stop> {
-        let mut grid = Grid::zeros(self.size);
-        let bits = grid.bits_mut();
-        let store = |y, row: &[u64]| kernels::xor_at(bits, row, place(y) * self.size.width());
-        self.chase(first, gap, store, work)?;
-        Ok(grid)
+    /// The words of a row.
+    const fn words(&self) -> usize {
+        self.size.width().div_ceil(64)
     }
 
-    /// Shows `visit` each row of presses, and gives the lights left in the last row.
+    fn row_of(&self, poly: &Poly, work: &mut Work<'_>) -> Result<Vec<u64>, Stop> {
+        poly.to_fibonacci(self.words(), work)
+    }
+
+    /// All rows of a chase.
+    fn presses(&self, first: &[u64], lights: &[u64], work: &mut Work<'_>) -> Result<Grid, Stop> {
+        let mut bits = Vec::with_capacity(self.size.area() / 64 + 2);
+        bits.push(0);
+        let store = |y, row: &[u64]| kernels::append(&mut bits, y * self.size.width(), row);
+        self.chase(first, lights, store, work)?;
+        Ok(Grid::from_bits(self.size, bits))
+    }
+
+    /// Shows `visit` each row of presses, followed by a word of zeros, and gives the lights left in
+    /// the last row. Empty `lights` stand for a board that is off.
     fn chase(
         &self,
-        first: &Poly,
-        gap: Option<&Grid>,
+        first: &[u64],
+        lights: &[u64],
         mut visit: impl FnMut(usize, &[u64]),
         work: &mut Work<'_>,
     ) -> Result<Vec<u64>, Stop> {
-        let (width, words) = (self.size.width(), self.size.width().div_ceil(64));
-        let mut row = [&[0][..], &first.to_fibonacci(words), &[0]].concat();
-        let mut above = vec![0; words + 2];
+        let (width, words) = (self.size.width(), self.words());
+        let (mut row, mut above) = ([&[0], first, &[0]].concat(), vec![0; words + 2]);
+        let mut padded = vec![0; words + 1];
         for y in 0..self.size.height() {
             work.pace(words + 4)?;
-            visit(y, &row[1..=words]);
+            visit(y, &row[1..]);
+            let mut own = lights.get(y * width / 64..).unwrap_or_default();
+            if own.len() <= words {
+                // What stays from an earlier row lies past the end of this one.
+                padded[..own.len()].copy_from_slice(own);
+                own = &padded;
+            }
             // The row above turns into the row below.
             let below = &mut above[1..=words];
-            kernels::xor_neighbours(below, &row);
-            gap.inspect(|gap| kernels::xor_from(below, gap.bits(), y * width));
+            kernels::chase_row(below, &row, own, y * width % 64);
             below[words - 1] &= u64::MAX >> (words * 64 - width);
             mem::swap(&mut above, &mut row);
         }

@@ -7,7 +7,7 @@ use std::slice;
 use super::Verdict;
 use super::chase::{Chase, Equations};
 use super::howell::Howell;
-use super::ring::{BLOCK_BYTES, Block, Ring, Row, ZEROS};
+use super::ring::{BLOCK_BYTES, Block, Ring, Row, ZEROS, xor_block};
 use crate::Stop;
 use crate::flip::grid::Grid;
 use crate::flip::kernels::wrap_once;
@@ -72,8 +72,12 @@ impl General {
             ring.set(&mut rows[lane], self.column_of(seed), 1);
         }
         let seeds = iter::repeat_n(ZEROS, batch.start).chain(units);
-        let subtract = |need: &mut Block, value: &Block| ring.subtract_block(need, value);
-        self.chase.run(equations, needs, (seeds, subtract), |_, _| {}, work)?;
+        if ring.is_binary() {
+            self.chase.run(equations, needs, (seeds, xor_block), |_, _| {}, work)?;
+        } else {
+            let subtract = |need: &mut Block, value: &Block| ring.subtract_bytes(need, value);
+            self.chase.run(equations, needs, (seeds, subtract), |_, _| {}, work)?;
+        }
         for (column, &check) in self.chase.checks.iter().enumerate() {
             work.pace(ring.lanes())?;
             let lack = [std::mem::take(&mut needs[check as usize])];
@@ -121,7 +125,9 @@ impl General {
         let mut sum = self.ring.zeros(self.chase.checks.len() + self.chase.seeds);
         for (&column, &times) in self.quiet.iter().zip(times).filter(|&(_, &times)| times != 0) {
             work.pace(sum.len())?;
-            self.matrix.pivot(column).inspect(|(row, _)| self.ring.add(&mut sum, row, times));
+            if let Some((row, _)) = self.matrix.pivot(column) {
+                self.ring.add(&mut sum, row, times);
+            }
         }
         Ok(self.press(rules, None, &sum, work)?.0)
     }

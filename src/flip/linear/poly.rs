@@ -3,10 +3,21 @@
 //! Here `U(0) = 1`, `U(1) = t` and `U(n + 1) = t U(n) + U(n - 1)`.
 
 use std::mem;
+use std::ops::Range;
 
 use crate::Stop;
 use crate::flip::kernels;
 use crate::flip::work::Work;
+
+/// The lower half of each block of 2, 4, and so on up to 64 bits.
+const LOWER_HALVES: [u64; 6] = [
+    0x5555_5555_5555_5555,
+    0x3333_3333_3333_3333,
+    0x0f0f_0f0f_0f0f_0f0f,
+    0x00ff_00ff_00ff_00ff,
+    0x0000_ffff_0000_ffff,
+    0x0000_0000_ffff_ffff,
+];
 
 /// Bit `i` is the coefficient of `t^i`. The last word is not zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,9 +32,17 @@ impl Poly {
 
     /// From coefficients that are 0 or 1, the lowest first.
     pub(super) fn from_coefficients(coefficients: &[u8]) -> Self {
-        let mut poly = Self(pack(coefficients));
+        Self::trimmed(coefficients.chunks(64).map(|bits| kernels::gather(bits, 0)).collect())
+    }
+
+    fn trimmed(words: Vec<u64>) -> Self {
+        let mut poly = Self(words);
         poly.trim();
         poly
+    }
+
+    pub(super) const fn is_zero(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// `None` for zero.
@@ -46,7 +65,7 @@ impl Poly {
 
     /// Adds `other` times `t^shift`.
     #[inline]
-    fn add(&mut self, other: &Self, shift: usize) {
+    pub(super) fn add(&mut self, other: &Self, shift: usize) {
         let Some(degree) = other.degree() else { return };
         self.0.resize(self.0.len().max((degree + shift) / 64 + 1), 0);
         kernels::xor_at(&mut self.0, &other.0, shift);
@@ -64,10 +83,9 @@ impl Poly {
 
     /// Over GF(2), squaring doubles each exponent.
     fn squared(&self) -> Self {
-        let mut square = Self(vec![0; 2 * self.0.len()]);
-        self.exponents().for_each(|exponent| square.0[exponent / 32] |= 1 << (exponent % 32 * 2));
-        square.trim();
-        square
+        let mut square = vec![0; 2 * self.0.len()];
+        self.exponents().for_each(|exponent| square[exponent / 32] |= 1 << (exponent % 32 * 2));
+        Self::trimmed(square)
     }
 
     /// Leaves the remainder by `divisor`, and tells `term` each exponent of the quotient.
@@ -80,11 +98,15 @@ impl Poly {
     ) -> Result<(), Stop> {
         let excess = |poly: &Self| poly.degree()?.checked_sub(divisor.degree()?);
         while let Some(shift) = excess(self) {
-            work.pace(divisor.0.len())?;
+            work.pace(4 + divisor.0.len())?;
             self.add(divisor, shift);
             term(shift);
         }
         Ok(())
+    }
+
+    pub(super) fn modulo(mut self, divisor: &Self, work: &mut Work<'_>) -> Result<Self, Stop> {
+        self.reduce(divisor, |_| {}, work).map(|()| self)
     }
 
     /// The quotient and the remainder.
@@ -93,10 +115,12 @@ impl Poly {
         divisor: &Self,
         work: &mut Work<'_>,
     ) -> Result<(Self, Self), Stop> {
-        let mut quotient = Self(vec![0; self.0.len()]);
-        self.reduce(divisor, |shift| quotient.0[shift / 64] |= 1 << (shift % 64), work)?;
-        quotient.trim();
-        Ok((quotient, self))
+        if divisor.degree() == Some(0) {
+            return Ok((self, Self::default()));
+        }
+        let mut quotient = vec![0; self.0.len()];
+        self.reduce(divisor, |shift| quotient[shift / 64] |= 1 << (shift % 64), work)?;
+        Ok((Self::trimmed(quotient), self))
     }
 
     /// The greatest common divisor with `modulus`, and what to multiply by to get it, by Euclid.
@@ -107,7 +131,7 @@ impl Poly {
     ) -> Result<(Self, Self), Stop> {
         let mut larger = (modulus.clone(), Self::default());
         let mut smaller = (self, Self::monomial(0));
-        while smaller.0.degree().is_some() {
+        while !smaller.0.is_zero() {
             work.pace(modulus.0.len())?;
             larger.0.reduce(&smaller.0, |shift| larger.1.add(&smaller.1, shift), work)?;
             mem::swap(&mut larger, &mut smaller);
@@ -132,53 +156,70 @@ impl Poly {
                 0 => (x.times(&low, work)?, even),
                 _ => (even, x.times(&high, work)?),
             };
-            before.reduce(modulus, |_| {}, work)?;
-            last.reduce(modulus, |_| {}, work)?;
+            (before, last) = (before.modulo(modulus, work)?, last.modulo(modulus, work)?);
         }
         Ok(last)
     }
 
     /// The sum of `U(i)` over the ones of `bits`.
-    pub(super) fn from_fibonacci(bits: &[u64]) -> Self {
-        let mut coefficients = unpack(bits);
-        for level in (1..coefficients.len().ilog2()).rev() {
-            fold_halves(&mut coefficients, 1 << level);
+    pub(super) fn from_fibonacci(bits: &[u64], work: &mut Work<'_>) -> Result<Self, Stop> {
+        let mut words = padded(bits);
+        for level in levels(&words).rev() {
+            fold_halves(&mut words, level, work)?;
         }
-        Self::from_coefficients(&coefficients)
+        Ok(Self::trimmed(words))
     }
 
-    /// The inverse of [`from_fibonacci`](Self::from_fibonacci), in `words` words.
-    pub(super) fn to_fibonacci(&self, words: usize) -> Vec<u64> {
-        let mut coefficients = unpack(&self.0);
-        for level in 1..coefficients.len().ilog2() {
-            fold_halves(&mut coefficients, 1 << level);
+    /// The inverse of [`from_fibonacci`](Self::from_fibonacci), in `length` words.
+    pub(super) fn to_fibonacci(
+        &self,
+        length: usize,
+        work: &mut Work<'_>,
+    ) -> Result<Vec<u64>, Stop> {
+        let mut words = padded(&self.0);
+        for level in levels(&words) {
+            fold_halves(&mut words, level, work)?;
         }
-        let mut bits = pack(&coefficients);
-        bits.resize(words, 0);
-        bits
+        words.resize(length, 0);
+        Ok(words)
     }
 }
 
-/// One level of the change of basis, and its own inverse. For `m` a power of two,
-/// `U(m + j) = t^m U(j) + U(m - 2 - j)`: the upper half of a block stays, and is mirrored onto the
-/// lower half.
-fn fold_halves(coefficients: &mut [u8], m: usize) {
-    for block in coefficients.chunks_exact_mut(2 * m) {
-        let (lower, upper) = block.split_at_mut(m);
-        lower[..m - 1].iter_mut().rev().zip(upper).for_each(|(low, high)| *low ^= *high);
+fn padded(words: &[u64]) -> Vec<u64> {
+    let mut padded = vec![0; words.len().next_power_of_two()];
+    padded[..words.len()].copy_from_slice(words);
+    padded
+}
+
+const fn levels(words: &[u64]) -> Range<usize> {
+    1..LOWER_HALVES.len() + words.len().ilog2() as usize
+}
+
+/// One level of the change of basis, and its own inverse. For `m = 2^level`,
+/// `U(m + j) = t^m U(j) + U(m - 2 - j)`: the upper half of a block of `2m` bits stays, and is
+/// mirrored onto the lower half, one place further down.
+fn fold_halves(words: &mut [u64], level: usize, work: &mut Work<'_>) -> Result<(), Stop> {
+    if let Some(&lower) = LOWER_HALVES.get(level) {
+        let swap_halves = |word: u64, level: usize| {
+            let (lower, m) = (LOWER_HALVES[level], 1 << level);
+            (word & lower) << m | word >> m & lower
+        };
+        for word in words {
+            work.pace(1)?;
+            *word ^= ((0..=level).fold(*word, swap_halves) & lower) >> 1 & lower;
+        }
+        return Ok(());
     }
-}
-
-/// A byte for each bit, with zeros up to a power of two.
-fn unpack(words: &[u64]) -> Vec<u8> {
-    let bytes = words.iter().flat_map(|word| word.to_le_bytes());
-    let mut bits: Vec<u8> = bytes.flat_map(|byte| kernels::spread(byte).to_le_bytes()).collect();
-    bits.resize(bits.len().next_power_of_two(), 0);
-    bits
-}
-
-fn pack(bits: &[u8]) -> Vec<u64> {
-    bits.chunks(64).map(|bits| kernels::gather(bits, 0)).collect()
+    let half = 1 << (level - LOWER_HALVES.len());
+    for block in words.chunks_exact_mut(2 * half) {
+        let ((lower, upper), mut carry) = (block.split_at_mut(half), 0);
+        for (low, high) in lower.iter_mut().rev().zip(upper) {
+            work.pace(1)?;
+            *low ^= high.reverse_bits() >> 1 | carry;
+            carry = *high & 1 << 63;
+        }
+    }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -194,8 +235,8 @@ mod tests {
         for n in 0..300 {
             let unit = Poly::monomial(n).0;
             assert_eq!(Poly::fibonacci(n, &t, &zero, work).as_ref(), Ok(&last));
-            assert_eq!(Poly::from_fibonacci(&unit), last);
-            assert_eq!(last.to_fibonacci(unit.len()), unit);
+            assert_eq!(Poly::from_fibonacci(&unit, work).as_ref(), Ok(&last));
+            assert_eq!(last.to_fibonacci(unit.len(), work), Ok(unit));
             before.add(&last, 1);
             mem::swap(&mut before, &mut last);
         }

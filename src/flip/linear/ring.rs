@@ -2,13 +2,14 @@
 
 use crate::Size;
 use crate::flip::grid::Grid;
-use crate::flip::kernels::{self, vectorised, wrap_once};
+use crate::flip::kernels::{self, EACH_BYTE, vectorised, wrap_once};
 
 /// One vector register: 256 entries modulo 2, or else 32.
 pub(in crate::flip) type Block = [u8; BLOCK_BYTES];
 pub(in crate::flip) type Row = Vec<Block>;
 pub(in crate::flip) const BLOCK_BYTES: usize = 32;
 pub(in crate::flip) const ZEROS: Block = [0; BLOCK_BYTES];
+const TOP_BITS: u64 = EACH_BYTE << 7;
 
 /// Arithmetic on rows. An entry is a bit modulo 2, and otherwise a byte.
 #[derive(Clone, Copy, Debug)]
@@ -54,11 +55,8 @@ impl Ring {
     pub(in crate::flip) fn support(self, row: &[Block]) -> impl Iterator<Item = usize> + '_ {
         let words = row.as_flattened().as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
         words.enumerate().flat_map(move |(place, word)| {
-            let (marks, shift) = if self.is_binary() {
-                (word, 0)
-            } else {
-                ((word + 0x7f7f_7f7f_7f7f_7f7f) & 0x8080_8080_8080_8080, 3)
-            };
+            let (marks, shift) =
+                if self.is_binary() { (word, 0) } else { ((word + !TOP_BITS) & TOP_BITS, 3) };
             kernels::ones(marks).map(move |bit| (place << (6 - shift)) + (bit >> shift))
         })
     }
@@ -77,11 +75,15 @@ impl Ring {
     /// Adds `source`, `times` over, to `target`.
     #[inline]
     pub(in crate::flip) fn add(self, target: &mut [Block], source: &[Block], times: u8) {
-        let (target, source) = (target.as_flattened_mut(), source.as_flattened());
         match times {
             0 => {}
             _ if self.is_binary() => xor(target, source),
-            _ => kernels::add_modulo(target, source, times, self.modulus),
+            _ => kernels::add_modulo(
+                target.as_flattened_mut(),
+                source.as_flattened(),
+                times,
+                self.modulus,
+            ),
         }
     }
 
@@ -91,16 +93,14 @@ impl Ring {
         product
     }
 
-    /// [`add`](Self::add) for one block, too short to pay for choosing instructions.
-    #[inline]
-    pub(super) fn subtract_block(self, target: &mut Block, source: &Block) {
-        *target = if self.is_binary() {
-            std::array::from_fn(|i| target[i] ^ source[i])
-        } else {
-            let difference =
-                |i: usize| target[i].wrapping_add(self.modulus).wrapping_sub(source[i]);
-            std::array::from_fn(|i| wrap_once(difference(i), self.modulus))
-        };
+    /// For one block of bytes, which is too short to pay for choosing instructions.
+    #[inline(always)]
+    pub(super) fn subtract_bytes(self, target: &mut Block, source: &Block) {
+        let old = *target;
+        *target = std::array::from_fn(|i| {
+            let difference = old[i].wrapping_sub(source[i]);
+            difference.min(difference.wrapping_add(self.modulus))
+        });
     }
 
     /// The sum of the entries, each from 0 up.
@@ -143,12 +143,15 @@ impl Ring {
     }
 }
 
+#[inline(always)]
+pub(super) fn xor_block(target: &mut Block, source: &Block) {
+    let old = *target;
+    *target = std::array::from_fn(|i| old[i] ^ source[i]);
+}
+
 vectorised! {
-    fn xor(target: &mut [u8], source: &[u8]) {
-        for (sum, term) in target.as_chunks_mut().0.iter_mut().zip(source.as_chunks().0) {
-            let (old, term): (Block, &Block) = (*sum, term);
-            *sum = std::array::from_fn(|i| old[i] ^ term[i]);
-        }
+    fn xor(target: &mut [Block], source: &[Block]) {
+        target.iter_mut().zip(source).for_each(|(sum, term)| xor_block(sum, term));
     }
 }
 
@@ -190,7 +193,9 @@ mod tests {
             assert!(ring.support(&row).eq(a.support()));
             assert_eq!(ring.weight(&row), (0..size.area()).map(|i| u64::from(a.at(i))).sum());
 
-            row.iter_mut().zip(&other).for_each(|(sum, term)| ring.subtract_block(sum, term));
+            for (sum, term) in row.iter_mut().zip(&other) {
+                if ring.is_binary() { xor_block(sum, term) } else { ring.subtract_bytes(sum, term) }
+            }
             assert!((0..size.area()).all(|i| (ring.get(&row, i) + b.at(i)) % modulus == a.at(i)));
             ring.add(&mut row, &other, 1);
             assert_eq!(ring.grid_of(&row, size), a);
@@ -207,8 +212,8 @@ mod tests {
         assert_eq!(sum_bytes(&[[9; 32]; 70]), 9 * 32 * 70);
 
         let (mut fast, mut portable) = (a.clone(), a);
-        xor(fast.as_flattened_mut(), b.as_flattened());
-        xor::portable(portable.as_flattened_mut(), b.as_flattened());
+        xor(&mut fast, &b);
+        xor::portable(&mut portable, &b);
         assert_eq!(fast, portable);
     }
 }

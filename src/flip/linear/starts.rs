@@ -13,8 +13,8 @@ use crate::flip::work::Work;
 #[derive(Clone, Debug)]
 pub(in crate::flip) struct Start {
     pub(in crate::flip) presses: Grid,
-    /// The steps that the lights must advance in all.
-    pub(in crate::flip) steps: u64,
+    /// No way to that state has fewer presses.
+    pub(in crate::flip) floor: u64,
 }
 
 /// A start for each state that meets the goal and can be reached. There is at least one.
@@ -36,11 +36,16 @@ pub(in crate::flip) fn starts(
         Cow::Owned(gap)
     });
 
+    // Without quiet patterns there is no other way, and the floor is not worth a pass.
+    let has_choice = !system.orders().is_empty();
+    let reach = rules.widest_reach() as u64;
+    let floor = |gap: &Grid| if has_choice { gap.total().div_ceil(reach) } else { 0 };
+
     let (mut starts, mut witnesses) = (Vec::new(), Vec::new());
     for gap in gaps.chain(is_own_gap.then_some(Cow::Borrowed(lights))) {
         work.keep(1, grid_bytes)?;
         match system.solve(&gap, work)? {
-            Ok(presses) => starts.push(Start { presses, steps: gap.total() }),
+            Ok(presses) => starts.push(Start { presses, floor: floor(&gap) }),
             Err(weights) => witnesses.push(weights),
         }
     }

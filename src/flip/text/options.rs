@@ -5,11 +5,12 @@ use std::str::FromStr;
 use super::error::{Fault, ParseError};
 use super::pieces::Piece;
 use super::rows::{self, Cells, fields, is_padding};
-use crate::flip::builder::{MAX_OFFSETS, Reach, RulesetBuilder, check_colour_count, is_too_large};
+use crate::flip::builder::{MAX_OFFSETS, Reach, RulesetBuilder, check_colour_count};
+use crate::flip::buttons::Buttons;
 use crate::flip::error::BoardError;
 use crate::flip::grid::{Grid, MAX_COLOURS};
 use crate::flip::rules::Goal;
-use crate::flip::wiring::{Buttons, Stencil};
+use crate::flip::wiring::Stencil;
 use crate::text::trim;
 
 pub(super) const STENCILS: [(&str, Stencil); 4] = [
@@ -138,7 +139,7 @@ fn button(value: Piece<'_>, buttons: &mut Buttons) -> Result<(), ParseError> {
         Err(_) => Err(value.part(word).is_not("the number of a light, from 0 in reading order")),
     };
     buttons.push(fields(value.text).map(light).collect::<Result<Vec<_>, _>>()?);
-    if is_too_large(buttons) { Err(value.error(BoardError::Buttons)) } else { Ok(()) }
+    if buttons.is_too_large() { Err(value.error(BoardError::Buttons)) } else { Ok(()) }
 }
 
 impl FromStr for Stencil {

@@ -129,7 +129,7 @@ fn read_rows<'a>(
 fn size_line(piece: Piece<'_>) -> Option<Size> {
     const LONGEST: usize = 256;
     let text = piece.text.trim_matches(is_padding);
-    if text.len() > LONGEST || piece.follows('[') {
+    if text.len() > LONGEST || piece.follows('[') || text.matches([',', ';']).count() > 1 {
         return None;
     }
     match fields(text).map(str::parse).collect::<Vec<_>>()[..] {

@@ -8,9 +8,10 @@ use super::pieces::Piece;
 use crate::Size;
 use crate::flip::board::Board;
 use crate::flip::builder::Reach;
+use crate::flip::buttons::Buttons;
 use crate::flip::grid::{Grid, check_size};
 use crate::flip::rules::Goal;
-use crate::flip::wiring::{Buttons, Stencil, Wiring};
+use crate::flip::wiring::{Stencil, Wiring};
 use crate::text::trim;
 
 /// An ID has a bit for each pair of cells: 64 MiB of text at this size.
@@ -103,7 +104,7 @@ fn read_parts(text: &str) -> Result<(Reach, Grid), Fault> {
     let mut lights = Grid::zeros(size);
     from_hex(trim(grid), cells, "grid", size)?.iter_ones().for_each(|cell| lights.put(cell, 1));
 
-    let mut buttons = Buttons::with_capacity(matrix.count_ones());
+    let mut buttons = Buttons::default();
     matrix.chunks(cells).for_each(|row| buttons.push(row.iter_ones()));
     let reach = if is_cross(&buttons, size) {
         Reach::Stencil(Stencil::Cross)
@@ -133,8 +134,8 @@ fn is_cross(buttons: &Buttons, size: Size) -> bool {
     let cross = Wiring::of_stencil(&Stencil::Cross, size, false);
     (0..buttons.len()).all(|button| {
         let mut lights = Vec::new();
-        cross.reach(size, button, |light| lights.push(light as u32));
+        cross.reach(size, button, |light| lights.push(light));
         lights.sort_unstable();
-        lights == buttons.lights(button)
+        buttons.lights(button).eq(lights)
     })
 }

@@ -75,7 +75,7 @@ fn write_options(f: &mut fmt::Formatter<'_>, rules: &Ruleset, end: char) -> fmt:
     if let Wiring::Listed(buttons) = rules.wiring() {
         for button in 0..buttons.len() {
             f.write_str("button")?;
-            buttons.lights(button).iter().try_for_each(|light| write!(f, " {light}"))?;
+            buttons.lights(button).try_for_each(|light| write!(f, " {light}"))?;
             f.write_char(end)?;
         }
     }

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
-use gridplay::flip::{Board, Generator, Ruleset};
-use gridplay::{Outcome, Size};
+use gridplay::Size;
+use gridplay::flip::{Board, GenerateError, Generator, Ruleset};
 use serde::Serialize;
 use serde_json::json;
 
@@ -56,8 +56,8 @@ impl Generate {
         let generator = self.presses.into_iter().fold(generator, Generator::presses);
         for offset in 0..self.boards.unwrap_or(1) {
             let seed = self.workers.seed.wrapping_add(offset);
-            let outcome = generator.clone().seed(seed).generate();
-            self.output.print(&self.level(outcome, seed)?)?;
+            let generated = generator.clone().seed(seed).generate();
+            self.output.print(&self.level(generated, seed)?)?;
             if effort::is_interrupted() {
                 break;
             }
@@ -72,9 +72,9 @@ impl Generate {
         Ok(board.with_context(|| format!("cannot read {}", path.display()))?.rules().clone())
     }
 
-    fn level(&self, outcome: Outcome<Board, impl ToString>, seed: u64) -> Result<Level> {
-        let (status, text, board) = match outcome {
-            Outcome::Solved(board) => {
+    fn level(&self, generated: Result<Board, GenerateError>, seed: u64) -> Result<Level> {
+        let (status, text, board) = match generated {
+            Ok(board) => {
                 let text = match self.boards {
                     _ if self.tatham => board.to_tatham_id()?,
                     Some(_) => format!("{board:#}"),
@@ -82,8 +82,8 @@ impl Generate {
                 };
                 ("generated", text, Some(board))
             }
-            Outcome::Unsolvable(reason) => ("unsolvable", reason.to_string(), None),
-            Outcome::Stopped { reason, .. } => ("stopped", reason.to_string(), None),
+            Err(GenerateError::Stopped(reason)) => ("stopped", reason.to_string(), None),
+            Err(reason) => ("unsolvable", reason.to_string(), None),
         };
         Ok(Level { status, seed, text, board })
     }

@@ -26,7 +26,7 @@ pub struct Solve {
     /// How to solve
     #[arg(long, value_enum, ignore_case = true, default_value_t = Method::Auto)]
     method: Method,
-    /// Also give the number of solutions and the nullity
+    /// Also give the nullity and, unless the rules are lit-only, the number of solutions
     #[arg(long)]
     count: bool,
     /// Read one board a line, with / between its rows, and answer each on one line
@@ -65,13 +65,13 @@ impl Solve {
             let board = builder.parse(&text)?;
             drop(text);
             let outcome = solve_with_spinner(&solver, &board);
-            return self.output.print(&self.report(&solver, board, outcome)?);
+            return self.output.print(&self.report(&solver, board, outcome));
         }
         let mut last_rules = None;
         self.output.print_batch(&without_comments(&text), |line| {
             let board = with_shared_rules(builder.clone().parse(line)?, &mut last_rules)?;
             let outcome = solver.solve(&board);
-            self.report(&solver, board, outcome)
+            Ok(self.report(&solver, board, outcome))
         })
     }
 
@@ -80,16 +80,13 @@ impl Solve {
         solver: &Solver,
         board: Board,
         outcome: Outcome<Solution, Impossible>,
-    ) -> Result<Report> {
+    ) -> Report {
         let (mut count, mut nullity) = (None, None);
         if self.count {
-            count = match solver.count(&board) {
-                Outcome::Unsolvable(error) => return Err(error.into()),
-                counted => counted.solved(),
-            };
+            count = solver.count(&board).solved();
             nullity = solver.nullity(board.rules()).ok();
         }
-        Ok(Report { board, outcome, count, nullity })
+        Report { board, outcome, count, nullity }
     }
 }
 
