@@ -1,14 +1,10 @@
 //! The `gridplay` command: arguments in, library calls, text or JSON out.
 
-#![cfg_attr(not(all(feature = "flip", feature = "jigsaw", feature = "connect6")), allow(dead_code))]
-
-#[cfg(feature = "connect6")]
 mod connect6;
 mod effort;
-#[cfg(feature = "flip")]
+mod encoding;
 mod flip;
 mod input;
-#[cfg(feature = "jigsaw")]
 mod jigsaw;
 mod output;
 mod progress;
@@ -23,26 +19,20 @@ use clap::Parser;
 #[command(name = "gridplay", version)]
 enum Command {
     /// The flip game and the Lights Out family
-    #[cfg(feature = "flip")]
     #[command(subcommand)]
     Flip(flip::Command),
     /// Jigsaws and other edge-matching puzzles
-    #[cfg(feature = "jigsaw")]
     #[command(subcommand)]
     Jigsaw(jigsaw::Command),
     /// Connect6 records, proofs and play
-    #[cfg(feature = "connect6")]
     #[command(subcommand)]
     Connect6(connect6::Command),
 }
 
 fn main() -> ExitCode {
     let result = match Command::parse() {
-        #[cfg(feature = "flip")]
         Command::Flip(command) => command.run(),
-        #[cfg(feature = "jigsaw")]
         Command::Jigsaw(command) => command.run(),
-        #[cfg(feature = "connect6")]
         Command::Connect6(command) => command.run(),
     };
     match result {
