@@ -1,14 +1,64 @@
-//! Solvers for puzzles and board games.
+//! Exact, fast solvers for puzzles and board games.
+//!
+//! | Module | What it is for | In one line |
+//! | --- | --- | --- |
+//! | [`flip`] | The flip game and the Lights Out family | [`flip::solve`] |
+//! | [`jigsaw`] | Jigsaws and other edge-matching puzzles | [`jigsaw::solve`] |
+//! | [`connect6`] | A Connect6 board, prover and engine | [`connect6::best`] |
+//! | [`search`] | Your own puzzle or game, through [`Rules`] | [`search::bfs`] |
+//!
+//! ```
+//! # #[cfg(all(feature = "flip", feature = "jigsaw", feature = "connect6"))] {
+//! use gridplay::{connect6, flip, jigsaw};
+//!
+//! let lights: flip::Board = "bwwb/bbwb/bwwb/bwww".parse()?;
+//! assert_eq!(flip::solve(&lights).solved().unwrap().presses(), 4);
+//!
+//! let pieces: jigsaw::Puzzle = "0 0 0 -1 \n 0 1 0 0".parse()?;
+//! assert!(jigsaw::solve(&pieces).is_solved());
+//!
+//! let mut game: connect6::Board = "j10 k11 l10".parse()?;
+//! game.play(connect6::best(&game)?.turn())?;
+//! # }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # The same words everywhere
+//!
+//! - Boards, puzzles and records are read with `parse`, written with `Display` and drawn with
+//!   `to_svg`.
+//! - Each one-line call has a builder beside it for its options, and bounds that make it end.
+//! - All long work takes [`Limits`]: nodes, time, memory and a [`Cancel`] token. A method that ends
+//!   in `_with_progress` calls back on your thread.
+//! - An [`Outcome`] tells solved, proved impossible and stopped apart.
+//! - With one thread and no time limit, a result depends only on the input and the seed.
+//!
+//! # Features
+//!
+//! | Feature | Default | Adds |
+//! | --- | --- | --- |
+//! | `flip`, `jigsaw`, `connect6` | Yes | That module |
+//! | `parallel` | Yes | Threads. Without it, `threads` options are accepted and one is used. |
+//! | `serde` | No | Boards, puzzles, solutions and records, checked on the way in |
+//! | `cli` | No | The `gridplay` command, and all of the above |
+//!
+//! # Stability
+//!
+//! Programs keep compiling, stored text and `serde` forms keep opening, and a generator's seed keeps
+//! giving the same puzzle. A release may change which of equally good answers is given, node counts,
+//! the wording of errors, pictures, and how the Connect6 engine plays.
 
 // Each game uses only a part of the private helpers.
 #![cfg_attr(
     not(all(feature = "flip", feature = "jigsaw", feature = "connect6", feature = "parallel")),
-    allow(dead_code)
+    allow(dead_code, rustdoc::broken_intra_doc_links)
 )]
 
 mod count;
 mod grid;
 mod limits;
+#[cfg(all(doctest, feature = "cli"))]
+mod manual;
 mod meter;
 mod outcome;
 mod player;

@@ -1,4 +1,26 @@
 //! Connect6: a board, a line scorer, a prover of forced wins and an engine.
+//!
+//! Black places one stone, and then each side two. Six or more in a line wins; a full board draws.
+//!
+//! ```
+//! use gridplay::connect6::{self, Board};
+//!
+//! let mut board: Board = "j10 k11 l10".parse()?;
+//! let analysis = connect6::best(&board)?;
+//! board.play(analysis.turn())?;
+//! println!("{analysis}\n{board}");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - A [`Board`] is a position with its history: checked play, undo, a hash and its [`Threats`]. A
+//!   [`Setup`] makes any position, and a [`Record`] adds the players, event and result.
+//! - [`best`] and [`Engine`] choose a turn, with a learned evaluator or a scorer of your own.
+//! - [`prove`] and [`Prover`] find wins by double threats, as a [`Proof`] that can be checked.
+//! - [`LineScorer`] is the plain evaluator. With [`Connect6`], the rules as a [`Game`](crate::Game)
+//!   whose moves are single stones, it works in the generic [`search`](crate::search).
+//!
+//! The engine's play and scores, which proof is found, and node counts may change between releases.
+//! The line score and the record forms will not.
 
 mod board;
 mod engine;

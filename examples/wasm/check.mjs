@@ -1,0 +1,23 @@
+// Solves each game under Node, and shows that time limits end searches that would run on.
+
+import assert from "node:assert/strict";
+import gridplay from "./pkg/gridplay_wasm.js";
+
+function timed(name, work) {
+  const start = performance.now();
+  const answer = work();
+  console.log(`${name}, ${Math.round(performance.now() - start)} ms: ${answer.slice(0, 40)}`);
+  return answer;
+}
+
+const allOn = (side) => Array(side).fill("1".repeat(side)).join("/");
+
+assert.equal(timed("flip", () => gridplay.presses("bwwb/bbwb/bwwb/bwww", 1000)), "4");
+assert.equal(timed("flip 19x19", () => gridplay.presses(allOn(19), 1000)), "141");
+assert.match(timed("jigsaw", () => gridplay.assemble(gridplay.cut(6, 12, 1), 1000)), /<svg/);
+assert.match(timed("connect6", () => gridplay.reply("j10 a1 s1 k10 l10 a19 s19", 1000)), /10/);
+assert.throws(() => gridplay.presses("01/2x", 1000), /line 1/);
+
+timed("flip, 100 ms allowed", () => gridplay.presses(allOn(119), 100));
+assert.match(timed("jigsaw, 100 ms allowed", () => gridplay.assemble(gridplay.cut(16, 17, 1), 100)), /time/);
+timed("connect6, 100 ms allowed", () => gridplay.reply("j10", 100));
