@@ -40,6 +40,12 @@ impl Split {
         let own = own.map(|basis| Span::new(&basis));
         (shared.len() <= MAX_SHARED_RANK).then(|| Self { classes, own, shared: all_sums(&shared) })
     }
+
+    /// The classes of the other diagonal.
+    #[inline]
+    pub(super) fn others(&self) -> [usize; 2] {
+        self.classes.map(|class| class ^ 1)
+    }
 }
 
 /// Gaussian elimination by `key`: the choices whose keys are independent, and the rest, reduced

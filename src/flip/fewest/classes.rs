@@ -17,6 +17,8 @@ use crate::flip::work::Work;
 const DIAGONALS: [[usize; 2]; 2] = [[0, 3], [1, 2]];
 const MAX_RANK: usize = 24;
 const MAX_BUTTONS: usize = 1 << 18;
+/// A score, and at worst a member of a tier.
+const BYTES_PER_ENTRY: usize = size_of::<i32>() + size_of::<Member>();
 /// Table look-ups between two looks at the limits.
 const BATCH: u32 = 1 << 12;
 
@@ -56,7 +58,7 @@ impl Classes {
         let splits: Option<_> =
             DIAGONALS.iter().map(|&classes| Split::new(classes, &units)).collect();
         let classes = splits.map(|splits| Self { origin: origin.clone(), terms, splits });
-        Ok(classes.filter(|classes| work.hold(classes.entries(), 2 * size_of::<i32>()).is_ok()))
+        Ok(classes.filter(|classes| work.hold(classes.entries(), BYTES_PER_ENTRY).is_ok()))
     }
 
     fn entries(&self) -> usize {
@@ -114,7 +116,16 @@ fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
 /// The members of a span that have one score in a class.
 struct Tier {
     score: i32,
-    members: Vec<u32>,
+    members: Vec<Member>,
+}
+
+/// A choice, cut down to what the innermost loop reads.
+#[derive(Clone, Copy)]
+struct Member {
+    /// Its number in its span.
+    number: u32,
+    /// Its indices in the tables of the other diagonal.
+    indices: [u32; 2],
 }
 
 struct Join<'a> {
@@ -129,11 +140,6 @@ struct Join<'a> {
 impl Join<'_> {
     fn record(&self, work: &Work<'_>) -> i32 {
         walsh::score_of(self.code, self.best.bar(work))
-    }
-
-    #[inline]
-    fn score(&self, choice: Choice, class: usize) -> i32 {
-        self.tables[class][choice.indices[class] as usize]
     }
 
     /// Tries the choices over `shared` whose two classes score more than half the record.
@@ -151,12 +157,11 @@ impl Join<'_> {
                 if 2 * score <= self.record(work) {
                     break;
                 }
-                for &member in &first.members {
-                    let half = shared.plus(split.own[0].get(member));
+                for member in &first.members {
+                    let half = shared.plus(split.own[0].get(member.number));
                     for members in second.members.chunks(BATCH as usize) {
-                        work.spend(2 * members.len() as u64)?;
-                        let choices = members.iter().map(|&m| half.plus(split.own[1].get(m)));
-                        self.try_all(choices, split, score, work);
+                        work.spend(members.len() as u64)?;
+                        self.try_all(split, (half, score), members, work);
                     }
                 }
             }
@@ -164,19 +169,21 @@ impl Join<'_> {
         Ok(())
     }
 
-    /// Offers the `choices` that beat the record. All have this `score` on the diagonal of `split`.
+    /// Offers the sums of `half` and a member that beat the record. All of them have this `score`
+    /// on the diagonal of `split`.
     fn try_all(
         &mut self,
-        choices: impl Iterator<Item = Choice>,
         split: &Split,
-        score: i32,
+        (half, score): (Choice, i32),
+        members: &[Member],
         work: &mut Work<'_>,
     ) {
-        let ([left, right], mut record) = (split.classes.map(|class| class ^ 1), self.record(work));
-        for choice in choices {
-            if score + self.score(choice, left) + self.score(choice, right) > record {
+        let [(left, x), (right, y)] = split.others().map(|c| (&self.tables[c], half.indices[c]));
+        let lacking = self.record(work) - score;
+        for &Member { number, indices: [i, j] } in members {
+            if left[(x ^ i) as usize] + right[(y ^ j) as usize] > lacking {
+                let choice = half.plus(split.own[1].get(number));
                 self.best.offer(self.code, &self.code.sum(self.origin, choice.bits), work);
-                record = self.record(work);
             }
         }
     }
@@ -198,12 +205,15 @@ impl Join<'_> {
         let mut tiers: Vec<_> = scores.map(|score| Tier { score, members: Vec::new() }).collect();
         work.spend(tiers.len() as u64)?;
         for first in (0..span.len()).step_by(BATCH as usize) {
-            let members = first..span.len().min(first + BATCH);
-            work.spend(members.len() as u64)?;
-            for member in members {
-                let score = self.score(shared.plus(span.get(member)), class);
+            let numbers = first..span.len().min(first + BATCH);
+            work.spend(numbers.len() as u64)?;
+            for number in numbers {
+                let choice = span.get(number);
+                let score =
+                    self.tables[class][(shared.indices[class] ^ choice.indices[class]) as usize];
                 if score >= least {
-                    tiers[(top - score) as usize / 2].members.push(member);
+                    let indices = split.others().map(|other| choice.indices[other]);
+                    tiers[(top - score) as usize / 2].members.push(Member { number, indices });
                 }
             }
         }
