@@ -2,7 +2,7 @@
 
 use super::kernels::ones;
 
-pub(super) const MAX_BUTTONS: usize = 1 << 24;
+pub(super) const MAX_BUTTONS: usize = 1 << 22;
 /// Enough to wire each of 16,384 buttons to each of as many lights.
 pub(super) const MAX_WIRES: usize = 1 << 28;
 

@@ -159,10 +159,7 @@ impl Solver {
         let count = self.start().and_then(|mut work| {
             let system = System::of(board.rules(), &mut work)?;
             let targets = linear::starts(system, board.lights(), &mut work)?.map_or(0, |s| s.len());
-            // Nine orders make one factor, since each factor is a pass over the whole number.
-            let orders = system.orders();
-            let factors = orders.chunks(9).map(|nine| nine.iter().map(|&o| u32::from(o)).product());
-            Ok(Count::product(factors.chain([targets as u32])))
+            system.count(targets as u32, &mut work)
         });
         count.map_or_else(Outcome::from, Outcome::Solved)
     }

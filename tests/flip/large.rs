@@ -96,6 +96,20 @@ fn a_graph_of_16384_lights_works() {
 }
 
 #[test]
+fn buttons_can_far_outnumber_the_lights() {
+    for colours in [2, 3, 4] {
+        // Each joins an even light to an odd one, so that not every board can be solved.
+        let edges = (0..60_000_usize).map(|b| [b % 149 * 2, b * 7 / 5 % 151 * 2 + 1]);
+        let rules = Ruleset::builder().colours(colours).buttons(edges).build((302, 1)).unwrap();
+        check(&rules, 3);
+        assert_eq!(Solver::new().nullity(&rules), Ok(60_000 - (149 + 151 - 1)));
+        let board = scrambled(&rules, 1);
+        let mut some = Solver::new().solutions(&board).unwrap().take(9);
+        assert!(some.all(|solution| solution.unwrap().solves(&board)));
+    }
+}
+
+#[test]
 fn classic_boards_of_extreme_shapes() {
     for size in [(639, 639), (200_003, 1), (1, 200_003), (50_001, 5), (5, 50_001), (4, 4000)] {
         check(&Ruleset::new(size).unwrap(), 11);

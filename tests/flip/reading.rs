@@ -25,6 +25,9 @@ fn every_spelling_of_a_board() {
         "sep=;\n1;1;0\n0;1;1",
         ",1,1,0\n,0,1,1",
         "\"1\",\"1\",\"0\"\n\"0\",\"1\",\"1\"",
+        "1.0,1.0,0.0\n0.0,1.0,1.0",
+        "1.000e+00 1.000e+00 0.000e+00\n0E+00 1E+00 1E+00",
+        "[[1. 1. 0.]\n [0. 1. 1.]]",
         "##.\n.##",
         "++-\n-++",
         "goal off\nbBw\nWbb",
@@ -95,7 +98,7 @@ fn a_game_id_names_the_lights_of_each_button() {
 
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "0|1|2|10|b|_|#| |,|;|\t|\n|\r|/|//|[|]|\"|'|é|\u{feff}|-|:|2x1|1x1:|8|goal |wrap\
-                  |button |colours 3|stencil |lit-only|4294967296";
+                  |button |colours 3|stencil |lit-only|4294967296|.|e+0";
     vec(select(scraps.split('|').chain(["|"]).collect::<Vec<_>>()), 0..12).prop_map(|s| s.concat())
 }
 

@@ -14,8 +14,6 @@ use crate::flip::rules::Ruleset;
 use crate::flip::wiring::Wiring;
 use crate::flip::work::Work;
 
-const SEED: u32 = u32::MAX;
-
 /// The rules as equations whose coefficients are all 1.
 ///
 /// The unknowns are the buttons, and the equations the cells. The row-column stencil would make
@@ -79,41 +77,52 @@ impl Equations<'_> {
     }
 }
 
+/// An unknown, and the equation that forces it.
 #[derive(Clone, Copy, Debug)]
 struct Step {
     unknown: u32,
-    /// The equation that forces it, or [`SEED`].
     equation: u32,
 }
 
-/// The order in which to settle the unknowns.
+/// The order in which the seeds settle the other unknowns.
 #[derive(Debug)]
 pub(super) struct Chase {
     steps: Vec<Step>,
-    pub(super) seeds: usize,
     pub(super) checks: Vec<u32>,
 }
 
 impl Chase {
-    pub(super) fn plan(equations: Equations<'_>, work: &mut Work<'_>) -> Result<Self, Stop> {
+    pub(super) const BYTES_PER_STEP: usize = size_of::<Step>();
+
+    /// The chase and its seeds.
+    pub(super) fn plan(
+        equations: Equations<'_>,
+        work: &mut Work<'_>,
+    ) -> Result<(Self, Vec<u32>), Stop> {
         work.hold(equations.len() + equations.unknowns(), 10)?;
         let mut planner = Planner::new(equations, work)?;
-        let (mut steps, mut seeds) = (Vec::with_capacity(equations.unknowns()), 0);
-        let mut sweep = equations.sweep();
-        while let Some(step) = planner.next_step(&mut sweep, work)? {
-            work.pace(equations.steps_each())?;
-            seeds += usize::from(step.equation == SEED);
-            planner.settle(step);
-            steps.push(step);
+        let mut steps = Vec::with_capacity(equations.unknowns().min(equations.len()));
+        let mut seeds = Vec::new();
+        for unknown in equations.sweep() {
+            while let Some(step) = planner.next_forced() {
+                planner.settle(step.unknown, work)?;
+                steps.push(step);
+            }
+            work.pace(1)?;
+            if !planner.is_settled[unknown] {
+                planner.settle(unknown as u32, work)?;
+                seeds.push(unknown as u32);
+            }
         }
-        Ok(Self { steps, seeds, checks: planner.checks(work)? })
+        Ok((Self { steps, checks: planner.checks(work)? }, seeds))
     }
 
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.steps[..]) + size_of_val(&self.checks[..])
     }
 
-    /// Settles every unknown, and tells `found` of those that are not zero.
+    /// Settles every unknown from the values of some `seeds`, the others being zero, and tells
+    /// `found` of each that is not zero.
     ///
     /// `needs` holds what each equation lacks; afterwards only the checks can lack anything. A value
     /// may be one number or many side by side.
@@ -122,21 +131,24 @@ impl Chase {
         &self,
         equations: Equations<'_>,
         needs: &mut [T],
-        (mut seeds, subtract): (impl Iterator<Item = T>, impl Fn(&mut T, &T)),
+        (seeds, subtract): (impl Iterator<Item = (u32, T)>, impl Fn(&mut T, &T)),
         mut found: impl FnMut(usize, T),
         work: &mut Work<'_>,
     ) -> Result<(), Stop> {
         let steps_each = equations.steps_each();
+        let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
+            if value != T::default() {
+                equations.holding(unknown as usize, |e| subtract(&mut needs[e], &value));
+                found(unknown as usize, value);
+            }
+        };
+        for (seed, value) in seeds {
+            work.pace(steps_each)?;
+            settle(seed, value, needs);
+        }
         for step in &self.steps {
             work.pace(steps_each)?;
-            let value = match step.equation {
-                SEED => seeds.next().unwrap_or_default(),
-                equation => needs[equation as usize],
-            };
-            if value != T::default() {
-                equations.holding(step.unknown as usize, |e| subtract(&mut needs[e], &value));
-                found(step.unknown as usize, value);
-            }
+            settle(step.unknown, needs[step.equation as usize], needs);
         }
         Ok(())
     }
@@ -150,7 +162,7 @@ impl Chase {
         modulus: u8,
         work: &mut Work<'_>,
     ) -> Result<(), Stop> {
-        for step in self.steps.iter().rev().filter(|step| step.equation != SEED) {
+        for step in self.steps.iter().rev() {
             work.pace(equations.steps_each())?;
             let mut sum = 0;
             equations.holding(step.unknown as usize, |e| sum += u64::from(weights[e]));
@@ -188,27 +200,17 @@ impl<'a> Planner<'a> {
         Ok(Self { equations, open, is_settled, has_forced, forcing })
     }
 
-    fn next_step(
-        &mut self,
-        sweep: &mut impl Iterator<Item = usize>,
-        work: &mut Work<'_>,
-    ) -> Result<Option<Step>, Stop> {
+    fn next_forced(&mut self) -> Option<Step> {
         while let Some(equation) = self.forcing.pop_front() {
             if let (1, unknown) = self.open[equation as usize] {
                 self.has_forced.set(equation as usize, true);
-                return Ok(Some(Step { unknown, equation }));
+                return Some(Step { unknown, equation });
             }
         }
-        for unknown in sweep {
-            work.pace(1)?;
-            if !self.is_settled[unknown] {
-                return Ok(Some(Step { unknown: unknown as u32, equation: SEED }));
-            }
-        }
-        Ok(None)
+        None
     }
 
-    fn settle(&mut self, Step { unknown, .. }: Step) {
+    fn settle(&mut self, unknown: u32, work: &mut Work<'_>) -> Result<(), Stop> {
         self.is_settled.set(unknown as usize, true);
         self.equations.holding(unknown as usize, |equation| {
             let (left, names) = &mut self.open[equation];
@@ -217,6 +219,7 @@ impl<'a> Planner<'a> {
                 self.forcing.push_back(equation as u32);
             }
         });
+        work.pace(self.equations.steps_each())
     }
 
     fn checks(self, work: &mut Work<'_>) -> Result<Vec<u32>, Stop> {

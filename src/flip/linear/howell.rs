@@ -115,6 +115,11 @@ impl Howell {
         Ok(())
     }
 
+    /// Whether every row is in the span.
+    pub(super) fn is_everything(&self) -> bool {
+        (0..self.pivots.len()).all(|column| self.pivot(column).is_some_and(|(_, lead)| lead == 1))
+    }
+
     /// The row that starts at `column`, and its entry there.
     pub(super) fn pivot(&self, column: usize) -> Option<(&Row, u8)> {
         self.pivots[column].as_ref().map(|row| (row, self.ring.get(row, column)))
@@ -127,17 +132,15 @@ impl Howell {
         columns: usize,
         work: &mut Work<'_>,
     ) -> Result<Option<usize>, Stop> {
+        work.pace(columns)?;
         for column in 0..columns {
             let (value, skip) = (self.ring.get(row, column), column / self.ring.lanes());
             match self.pivot(column) {
                 _ if value == 0 => {}
                 Some((pivot, lead)) if value.is_multiple_of(lead) => {
                     work.pace(row.len())?;
-                    self.ring.add(
-                        &mut row[skip..],
-                        &pivot[skip..],
-                        self.ring.negative(value / lead),
-                    );
+                    let times = self.ring.negative(value / lead);
+                    self.ring.add(&mut row[skip..], &pivot[skip..], times);
                 }
                 _ => return Ok(Some(column)),
             }

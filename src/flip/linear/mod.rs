@@ -3,6 +3,7 @@
 //! Presses commute, so a solution is how often to press each button. Those that change nothing
 //! are the *quiet patterns*; a board's solutions are any one of them plus each quiet pattern.
 
+mod batches;
 mod chase;
 mod classic;
 mod general;
@@ -13,6 +14,7 @@ mod ring;
 mod small;
 mod starts;
 
+use std::iter;
 use std::sync::OnceLock;
 
 use classic::Classic;
@@ -26,7 +28,7 @@ pub(super) use starts::{Start, starts};
 use super::grid::Grid;
 use super::rules::Ruleset;
 use super::work::Work;
-use crate::Stop;
+use crate::{Count, Stop};
 
 /// The presses that make a change, or else the weights of a witness against it.
 type Verdict = Result<Grid, Grid>;
@@ -83,6 +85,16 @@ impl<'a> System<'a> {
             Form::Classic(classic) => vec![2; classic.nullity()],
             Form::General(general) => general.orders(),
         }
+    }
+
+    /// The number of solutions of a board from which `targets` states that meet the goal are reached.
+    pub(super) fn count(self, targets: u32, work: &mut Work<'_>) -> Result<Count, Stop> {
+        // Nine orders make one factor, since each factor is a pass over the whole number.
+        let orders = self.orders();
+        let factors = orders.chunks(9).map(|nine| nine.iter().map(|&o| u32::from(o)).product());
+        let factors = iter::once(targets).chain(factors);
+        let count = Count::product(factors.take_while(|_| work.pace(orders.len() / 9).is_ok()));
+        work.check().map(|()| count)
     }
 
     /// The fewest quiet patterns that generate all: the highest nullity modulo a prime factor.

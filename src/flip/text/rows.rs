@@ -100,19 +100,24 @@ impl Reader {
     }
 
     fn read_cells(&mut self, row: Piece<'_>) -> Result<(), ParseError> {
-        let mut open_separator = None;
-        for (offset, c) in row.text.char_indices() {
-            let here = || row.part(&row.text[offset..]);
+        let (mut open_separator, mut rest) = (None, row.text);
+        while let Some(c) = rest.chars().next() {
+            let here = row.part(rest);
+            rest = &rest[c.len_utf8()..];
             if !is_padding(c) {
-                let cell = self.cell(c).map_err(|fault| here().error_here(fault))?;
+                let cell = self.cell(c).map_err(|fault| here.error_here(fault))?;
                 self.row.push(cell);
                 open_separator = None;
+                rest = if c.is_ascii_digit() { without_decimals(rest) } else { rest };
             } else if matches!(c, ',' | ';' | '\t') && open_separator.replace(c) == Some(c) {
-                return Err(here().error_here(Fault::EmptyCell));
+                return Err(here.error_here(Fault::EmptyCell));
             }
         }
-        let is_together = self.row.len() == row.text.len();
-        match (!is_together).then(|| fields(row.text).find(|field| field.len() > 1)).flatten() {
+        if self.row.len() == row.text.len() {
+            return Ok(());
+        }
+        // Each field now starts with a cell, which is ASCII.
+        match fields(row.text).find(|field| !without_decimals(&field[1..]).is_empty()) {
             Some(field) => Err(row.part(field).error_here(Fault::MixedSpacing(quote(field)))),
             None => Ok(()),
         }
@@ -128,6 +133,17 @@ impl Reader {
             _ => Ok(colour),
         }
     }
+}
+
+/// Skips what NumPy and spreadsheets write after the digit of a whole number, as in `1.0e+00`.
+#[inline]
+fn without_decimals(text: &str) -> &str {
+    let rest = text.strip_prefix('.').map_or(text, |rest| rest.trim_start_matches('0'));
+    let rest = match rest.as_bytes() {
+        [b'e' | b'E', b'+', b'0', ..] => rest[2..].trim_start_matches('0'),
+        _ => rest,
+    };
+    if rest.len() == text.len() || rest.chars().next().is_none_or(is_padding) { rest } else { text }
 }
 
 /// The alphabet and the colour of a cell.
