@@ -38,6 +38,8 @@ fn saved_forms_read_as_the_clean_one() {
         CLEAN.replace('-', "−"),
         CLEAN.replace(" 1", " +1"),
         CLEAN.trim_end().into(),
+        format!("```text\n{CLEAN}```"),
+        each_line(|_, line| format!("{}.000e+00", line.replace(' ', ".000e+00 "))),
     ];
     forms.extend(["\r\n", "\r", "\n\n"].map(|end| CLEAN.replace('\n', end)));
     forms.extend([",", ", ", ";", "\t", "  ", "\u{a0}", " | "].map(|gap| CLEAN.replace(' ', gap)));
@@ -50,6 +52,7 @@ fn saved_forms_read_as_the_clean_one() {
 fn a_negative_number_makes_all_edges_typed() {
     assert_eq!(read("1 2 3 4").pieces(), [Piece::coloured([1, 2, 3, 4])]);
     assert_eq!(read("1 2 3 4\n1 1 1 -1").pieces()[0], Piece::typed([1, 2, 3, 4]));
+    assert_eq!(read("1.20e+01 2 3 -4E+00").pieces(), [Piece::typed([12, 2, 3, -4])]);
     assert_eq!(read("typed\n1 2 3 4").pieces(), [Piece::typed([1, 2, 3, 4])]);
     let mixed = [Edge::outer(1), Edge::colour(1), Edge::inner(1 << 31), Edge::FLAT];
     assert_eq!(read("1 =1 -2147483648 0").pieces(), [Piece::new(mixed)]);
@@ -82,6 +85,10 @@ fn a_bad_line_is_named_with_its_cause() {
         ("1 2 x 4", "\"x\" is not a whole number"),
         ("1 2 3.5 4", "\"3.5\" is not a whole number"),
         ("1 2 1.000 4", "\"1.000\" is not a whole number"),
+        ("1 2 1.25e+01 4", "is not a whole number"),
+        ("1 2 1.23E+06 4", "is not a whole number"),
+        ("#N/A,2,3,4", "\"#N/A\" is not a whole number"),
+        (&"1 ".repeat(257), "more than the limit of 256 values"),
         ("1,,3,4", "a value is missing"),
         ("1 2 3 2147483648", "is beyond 32 signed bits"),
         ("1234", "TetraVex tiles"),
@@ -94,6 +101,7 @@ fn a_bad_line_is_named_with_its_cause() {
     ];
     let above = [
         ("1 2 x 4", "\"x\" is not a whole number"),
+        ("#REF!,#REF!,3,4", "\"#REF!\" is not a whole number"),
         ("0 5", "it cannot be 0x5"),
         ("40000 40000", "it cannot be 40000x40000"),
         ("no turns", "is not a rule"),
@@ -104,6 +112,7 @@ fn a_bad_line_is_named_with_its_cause() {
     let below = below.map(|(line, cause)| (format!("{CLEAN}\n{line}"), 6, cause));
     let above = above.map(|(line, cause)| (format!("{line}\n{CLEAN}"), 1, cause));
     let clashes = [
+        ("\na b c d\nb a d c".into(), 2, "only words"),
         (format!("2 2\nsize 4x1\n{CLEAN}"), 2, "an earlier line gives another size"),
         (format!("{CLEAN}hint 0 0 0 0\nhint 1 0 0 0"), 6, "another hint already has"),
         (format!("{CLEAN}no-turns\nhint 0 0 0 1"), 6, "turns are forbidden"),

@@ -1,5 +1,6 @@
 //! What can be wrong with a piece list.
 
+use super::fields::MAX_FIELDS;
 use crate::jigsaw::builder::PuzzleError;
 
 /// Text that is not a piece list. The message names the cause and, where there is one, the line.
@@ -30,6 +31,10 @@ pub(super) enum Fault {
     EdgeCount(usize),
     #[error("expected {expected} columns as in the heading, found {found}")]
     ColumnCount { expected: usize, found: usize },
+    #[error("there are more than the limit of {MAX_FIELDS} values on a line")]
+    LongLine,
+    #[error("there are no pieces, only words; write each piece as four whole numbers")]
+    OnlyWords,
     #[error("a value is missing between two separators")]
     EmptyField,
     #[error("{0} is not a whole number")]

@@ -9,7 +9,9 @@ use crate::text::{is_blank, quote};
 pub(super) type Fields<'a> = SmallVec<[&'a str; 8]>;
 
 /// No line needs more, and a hostile one must not fill the memory.
-const MAX_FIELDS: usize = 256;
+pub(super) const MAX_FIELDS: usize = 256;
+/// What a spreadsheet writes after `#` in a cell without a value.
+const FAILED_CELLS: [&str; 7] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
 
 fn is_separator(c: char) -> bool {
     matches!(c, ',' | ';' | '|')
@@ -20,9 +22,14 @@ fn is_padding(c: char) -> bool {
     is_blank(c) || matches!(c, '"' | '\'' | '[' | ']' | '(' | ')')
 }
 
-/// `line` without its comment, and without the empty columns at its ends.
+/// `line` without its comment or Markdown fence, and without the empty columns at its ends.
 pub(super) fn content(line: &str) -> &str {
-    let code = line.split_once('#').map_or(line, |(code, _)| code);
+    let is_comment = |text: &str| !FAILED_CELLS.iter().any(|cell| text.starts_with(cell));
+    let code = match line.split_once('#') {
+        _ if line.starts_with("```") => "",
+        Some((code, rest)) if is_comment(rest) => code,
+        _ => line,
+    };
     code.trim_matches(|c| is_separator(c) || is_padding(c))
 }
 
@@ -32,12 +39,12 @@ pub(super) fn split(content: &str) -> Result<Fields<'_>, Fault> {
     for column in content.split(is_separator) {
         let before = fields.len();
         let words = column.split(is_padding).filter(|word| !word.is_empty());
-        fields.extend(words.take(MAX_FIELDS));
+        fields.extend(words.take(MAX_FIELDS + 1));
         if fields.len() == before {
             return Err(Fault::EmptyField);
         }
-        if fields.len() >= MAX_FIELDS {
-            break;
+        if fields.len() > MAX_FIELDS {
+            return Err(Fault::LongLine);
         }
     }
     Ok(fields)
@@ -64,19 +71,30 @@ pub(super) fn plain_piece(line: &str) -> Option<[i32; 4]> {
     rest.is_empty().then_some(numbers)
 }
 
-/// A whole number, perhaps with a typeset minus or a spreadsheet's `.0`.
+/// A whole number, perhaps with a typeset minus, a spreadsheet's `.0` or NumPy's exponent.
 pub(super) fn number(field: &str) -> Result<i32, Fault> {
     let (sign, unsigned) = match field.strip_prefix(['-', '−', '–']) {
         Some(rest) => (-1, rest),
         None => (1, field.strip_prefix('+').unwrap_or(field)),
     };
+    let expanded = without_exponent(unsigned);
     // Three zeros could be a thousand.
-    let digits = unsigned.strip_suffix(".0").or(unsigned.strip_suffix(".00")).unwrap_or(unsigned);
+    let without_point = unsigned.strip_suffix(".0").or(unsigned.strip_suffix(".00"));
+    let digits = expanded.as_deref().or(without_point).unwrap_or(unsigned);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(Fault::NotANumber(quote(field)));
     }
     let value = digits.parse::<i64>().ok().and_then(|value| i32::try_from(sign * value).ok());
     value.ok_or_else(|| Fault::OutOfRange(quote(field)))
+}
+
+/// The digits of a whole number such as `1.20e+01`. `None` if they are not all spelt out, since
+/// they may then have been rounded.
+fn without_exponent(number: &str) -> Option<String> {
+    let (mantissa, exponent) = number.split_once(['e', 'E'])?;
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (shifted, rest) = fraction.split_at_checked(exponent.strip_prefix('+')?.parse().ok()?)?;
+    rest.bytes().all(|digit| digit == b'0').then(|| [whole, shifted].concat())
 }
 
 /// An edge as it would be among typed ones, where a colour is marked with `=`.

@@ -69,8 +69,9 @@ pub(super) fn is_title(content: &str, words: &[&str]) -> Result<bool, Fault> {
     if is_rule {
         return Err(Fault::BadRule(quote(content)));
     }
-    let numbers = words.iter().filter(|word| fields::number(word).is_ok()).count();
+    let is_value = |word: &str| word.starts_with('#') || fields::number(word).is_ok();
+    let values = words.iter().filter(|word| is_value(word)).count();
     let letters = content.chars().filter(|c| c.is_alphabetic()).count();
     let is_worded = letters >= 3 || !content.contains(|c: char| c.is_ascii_digit());
-    Ok(is_worded && (numbers < 3 || words.len() > 5))
+    Ok(is_worded && (values < 3 || words.len() > 5))
 }

@@ -52,6 +52,8 @@ struct Reader {
     /// The line of each hint in `rules`.
     hint_lines: Vec<usize>,
     columns: Option<Columns>,
+    /// The first line that was passed over as a title.
+    title_line: Option<usize>,
     is_tetravex: bool,
     is_declared_typed: bool,
 }
@@ -72,7 +74,7 @@ impl Reader {
         }
         let words = fields::split(content)?;
         if self.read_rule(number, content, &words)?
-            || self.pieces.is_empty() && self.read_heading(content, &words)?
+            || self.pieces.is_empty() && self.read_heading(number, content, &words)?
         {
             return Ok(());
         }
@@ -109,7 +111,12 @@ impl Reader {
     }
 
     /// Whether the line was one of those that may stand above the pieces.
-    fn read_heading(&mut self, content: &str, words: &[&str]) -> Result<bool, Fault> {
+    fn read_heading(
+        &mut self,
+        number: usize,
+        content: &str,
+        words: &[&str],
+    ) -> Result<bool, Fault> {
         if words == ["0"] {
             return Ok(true);
         }
@@ -122,7 +129,9 @@ impl Reader {
         }
         // Under a heading, words belong to columns such as a piece's name.
         let is_row = self.columns.is_some() && words.len() > 4;
-        Ok(!is_row && is_title(content, words)?)
+        let is_title = !is_row && is_title(content, words)?;
+        self.title_line = self.title_line.or(is_title.then_some(number));
+        Ok(is_title)
     }
 
     fn read_piece(&mut self, words: &[&str]) -> Result<(), Fault> {
@@ -155,6 +164,9 @@ impl Reader {
     }
 
     fn finish(mut self, overrides: Builder) -> Result<Puzzle, ParseError> {
+        if self.pieces.is_empty() && self.title_line.is_some() {
+            return Err(ParseError { line: self.title_line, fault: Fault::OnlyWords });
+        }
         let has_blank = |piece: &Piece| piece.edges().map(Edge::kind).contains(&EdgeKind::Inner);
         if !self.is_declared_typed && !self.pieces.iter().any(has_blank) {
             for piece in &mut self.pieces {
