@@ -8,8 +8,8 @@ use foldhash::HashMap;
 
 use super::border::Border;
 use super::edge::Edge;
-use super::frame::{Flats, nearest_square};
-use super::piece::{Piece, Placement, Side};
+use super::frame::{nearest_frame, nearest_square};
+use super::piece::{Piece, PieceKind, Placement, Side};
 use super::puzzle::{Parts, Puzzle};
 use crate::Size;
 
@@ -73,11 +73,11 @@ impl Builder {
         let mut pieces: Vec<_> = pieces.into_iter().take(Puzzle::MAX_PIECES + 1).collect();
         pieces.shrink_to_fit();
         check_pieces(&pieces)?;
-        let flats = Flats::of(&pieces);
+        let has_flats = pieces.iter().any(|piece| piece.kind() != PieceKind::Interior);
         let turns = self.turns.unwrap_or(true);
-        let border = self.border.unwrap_or(if flats.rim > 0 { Border::Flat } else { Border::None });
+        let border = self.border.unwrap_or(if has_flats { Border::Flat } else { Border::None });
         let size = self.size.unwrap_or_else(|| match border {
-            Border::Flat => flats.nearest_frame(turns),
+            Border::Flat => nearest_frame(&pieces, turns),
             Border::None | Border::Rim => nearest_square(pieces.len()),
         });
         check_size(size)?;

@@ -1,4 +1,35 @@
 //! Jigsaws and other square edge-matching puzzles.
+//!
+//! Pieces are laid in a frame so that each edge meets its mate: a tab its blank, or a colour itself.
+//!
+//! ```
+//! use gridplay::{Outcome, jigsaw};
+//!
+//! // A piece a line, clockwise from the top: 0 is flat, n a tab, and -n the blank that fits it.
+//! let puzzle: jigsaw::Puzzle = "0 1 -2 0\n3 -1 0 0\n2 4 0 0\n0 0 -4 -3".parse()?;
+//! match jigsaw::solve(&puzzle) {
+//!     Outcome::Solved(layout) => print!("{layout}"),
+//!     Outcome::Unsolvable(why) => println!("impossible: {why}"),
+//!     Outcome::Stopped { reason, .. } => println!("{reason}"),
+//! }
+//! # Ok::<(), jigsaw::ParseError>(())
+//! ```
+//!
+//! - A [`Puzzle`] is a list of [`Piece`]s, a frame, a [`Border`] rule, whether pieces may be turned,
+//!   and hints. A [`Builder`] sets what should not follow from the pieces, and takes your own edges.
+//! - A [`Layout`] is pieces in the frame. It can be built by hand, asked for its [`Join`]s, and drawn.
+//! - [`solve`] gives a solution, or the [`Reason`] why there is none. A [`Solver`] also counts and
+//!   lists the solutions, on threads and in [`Shard`]s, and says whether there is only one.
+//! - A [`Generator`] cuts puzzles from a seed, also with a unique solution.
+//! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
+//! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
+//!   [`EdgeCost`] such as that of a [`Scan`].
+//!
+//! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
+//! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
+//!
+//! Which solution comes first, what falls in which shard, and the nodes that a search takes may
+//! change between releases. Counts, text forms and seeds will not.
 
 mod best;
 mod border;
@@ -16,6 +47,7 @@ mod puzzle;
 mod reason;
 mod rules;
 mod shard;
+mod sides;
 mod solutions;
 mod solver;
 #[cfg(feature = "serde")]

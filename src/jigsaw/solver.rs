@@ -145,7 +145,10 @@ impl Solver {
 
     /// Whether there is only one solution, up to turning the whole board. It stops at the second.
     pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Reason> {
-        match self.seek(puzzle, &mut Meter::start(&self.limits), &mut |_| {}).is_unique(None) {
+        match self
+            .seek(puzzle, &mut Meter::start(&self.limits), &mut |_| {})
+            .decide_uniqueness(None)
+        {
             Ok(is_unique) => Outcome::Solved(is_unique),
             Err(Setback::Unsolvable(reason)) => Outcome::Unsolvable(reason),
             Err(Setback::Stopped(stop)) => stop.into(),

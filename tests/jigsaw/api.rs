@@ -27,7 +27,7 @@ fn types_can_be_shared_between_threads() {
     error::<Reason>();
     error::<ShardError>();
     iterator::<Solutions>();
-    assert_eq!(std::thread::spawn(|| Shard::default()).join().unwrap(), Shard::WHOLE);
+    assert_eq!(std::thread::spawn(Shard::default).join().unwrap(), Shard::WHOLE);
 }
 
 #[test]

@@ -105,7 +105,8 @@ fn frames_of_few_colours_agree_with_backtrack() {
 #[test]
 fn little_memory_changes_no_count() {
     let puzzle = owen_style((5, 5), 4, 0);
-    let within = |bits| Solver::new().limits(Limits::new().memory(1 << bits)).count(&puzzle);
+    let within =
+        |bits: u32| Solver::new().limits(Limits::new().memory(1_usize << bits)).count(&puzzle);
     let counts: Vec<_> = (10..24).filter_map(|bits| within(bits).solved()).collect();
     assert!((2..14).contains(&counts.len()));
     assert!(counts.iter().all(|counted| *counted == count(&Solver::new(), &puzzle)));

@@ -63,7 +63,7 @@ fn each_shape_or_colour_is_about_as_common() {
 #[test]
 fn brute_force_finds_one_solution_to_a_unique_puzzle() {
     let is_unique = |puzzle: &Puzzle| plain::is_unique(puzzle, &plain::pictures(puzzle)).unwrap();
-    for (border, shapes) in [(Border::Flat, 2), (Border::None, 6), (Border::Rim, 3)] {
+    for (border, shapes) in [(Border::Flat, 1), (Border::None, 6), (Border::Rim, 1)] {
         let mut ambiguous = 0;
         for seed in 0..10 {
             let generator = Generator::new((3, 3)).shapes(shapes).border(border).seed(seed);

@@ -73,14 +73,14 @@ fn each_reason_is_given_and_reads_as_a_sentence() {
 
 #[test]
 fn any_missing_spare_or_foreign_piece_is_noticed_at_once() {
-    let (size, foreign) = (Size::new(8, 5), Piece::typed([901, -902, 903, -904]));
+    let (size, foreign) = (Size::new(9, 4), Piece::typed([901, -902, 903, -904]));
     for generator in [Generator::new(size), Generator::new(size).shapes(3)] {
         let whole = generator.generate().unwrap().pieces().to_vec();
         let reason = |pieces: &[&[Piece]]| evident(&Puzzle::new(pieces.concat()).unwrap());
         for (number, piece) in whole.iter().enumerate() {
             let (before, after) = (&whole[..number], &whole[number + 1..]);
-            assert_eq!(reason(&[before, after]), Some(Reason::PieceCount { pieces: 39, size }));
-            assert_eq!(reason(&[&whole, &[*piece]]), Some(Reason::PieceCount { pieces: 41, size }));
+            assert_eq!(reason(&[before, after]), Some(Reason::PieceCount { pieces: 35, size }));
+            assert_eq!(reason(&[&whole, &[*piece]]), Some(Reason::PieceCount { pieces: 37, size }));
             let swapped = reason(&[before, &[foreign], after]);
             match piece.kind() {
                 PieceKind::Interior => assert!(matches!(swapped, Some(Reason::Unpaired { .. }))),

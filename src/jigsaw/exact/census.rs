@@ -1,16 +1,17 @@
 //! Finds by counting why a puzzle has no solution.
 
 use super::labels::{Label, Labels};
-use super::sides::Sides;
 use super::{Setback, pace};
+use crate::Stop;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
+use crate::jigsaw::frame::{cells_by_pattern, cells_by_rim};
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Piece, PieceKind, Side};
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::reason::Reason;
+use crate::jigsaw::sides::Sides;
 use crate::meter::Meter;
-use crate::{Size, Stop};
 
 /// The labels of `puzzle`, unless counting shows that it is unsolvable.
 pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<Labels, Setback> {
@@ -70,11 +71,11 @@ impl Census<'_> {
                 rim_pieces.push(number as u32);
             }
         }
-        let (mut needed, mut room) = ([0; 3], [0_usize; 16]);
-        for (rim, cells) in cells_by_rim(self.puzzle.size()) {
+        let (size, turns) = (self.puzzle.size(), self.puzzle.allows_turns());
+        let mut needed = [0; 3];
+        for (rim, cells) in cells_by_rim(size) {
             let piece = Piece::coloured(std::array::from_fn(|side| u32::from(!rim.has(side))));
             needed[piece.kind() as usize] += cells;
-            room[self.pattern(rim)] += cells;
         }
         for kind in [PieceKind::Corner, PieceKind::Border, PieceKind::Interior] {
             let (found, needed) = (found[kind as usize], needed[kind as usize]);
@@ -82,23 +83,14 @@ impl Census<'_> {
                 return Err(Reason::KindCount { kind, found, needed }.into());
             }
         }
+        let mut room = cells_by_pattern(size, turns);
         for (number, &piece) in rim_pieces.iter().enumerate() {
             pace(self.meter, number)?;
             let piece = piece as usize;
-            let left = &mut room[self.pattern(self.flats(piece))];
+            let left = &mut room[Sides::flat(&self.puzzle.pieces()[piece]).pattern(turns)];
             *left = left.checked_sub(1).ok_or(Reason::NoCell { piece })?;
         }
         Ok(rim_pieces)
-    }
-
-    /// The same number for sets of flat sides that a piece can be turned between.
-    fn pattern(&self, flats: Sides) -> usize {
-        let turned = self.puzzle.turns().map(|turns| flats.turned(turns.into()));
-        turned.fold(flats, Sides::min).index()
-    }
-
-    fn flats(&self, piece: usize) -> Sides {
-        Sides::from_fn(|side| self.labels.is_flat(self.labels.pieces[piece][side]))
     }
 
     /// There must be flat edges enough for the rim.
@@ -155,7 +147,8 @@ impl Census<'_> {
         let mut balance = vec![0_i32; self.labels.len()];
         for (number, &piece) in rim_pieces.iter().enumerate() {
             pace(self.meter, number)?;
-            let (labels, flats) = (self.labels.pieces[piece as usize], self.flats(piece as usize));
+            let labels = self.labels.pieces[piece as usize];
+            let flats = Sides::flat(&self.puzzle.pieces()[piece as usize]);
             for side in Sides::ALL.without(flats).iter() {
                 balance[labels[side] as usize] += i32::from(flats.has(side + 3));
                 balance[self.labels.mate(labels[side]) as usize] -= i32::from(flats.has(side + 1));
@@ -182,17 +175,4 @@ impl Census<'_> {
         let room = 2 * (size.width() + size.height());
         if unpaired > room { Err(Reason::RimTooShort { unpaired, room }.into()) } else { Ok(()) }
     }
-}
-
-/// The corners, sides and middle of a frame: which sides of a cell there are on the rim, and how
-/// many cells there are.
-fn cells_by_rim(size: Size) -> impl Iterator<Item = (Sides, usize)> {
-    let bands = |length: usize| {
-        let bands = [(0, 1), (1, length.saturating_sub(2)), (length - 1, usize::from(length > 1))];
-        bands.into_iter().filter(|&(_, breadth)| breadth > 0)
-    };
-    bands(size.height()).flat_map(move |(y, rows)| {
-        bands(size.width())
-            .map(move |(x, columns)| (Sides::rim((x, y).into(), size), rows * columns))
-    })
 }

@@ -5,10 +5,10 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::labels::{Label, Labels};
 use super::pace;
-use super::sides::{Sides, turned};
 use crate::jigsaw::border::Border;
 use crate::jigsaw::piece::Placement;
 use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::sides::{Sides, turned};
 use crate::meter::Meter;
 use crate::{Cell, Stop};
 
@@ -133,11 +133,6 @@ impl Heap {
     #[inline]
     pub(super) fn labels_of(&self, choice: Choice) -> [Label; 4] {
         turned(&self.designs[choice.design()].labels, choice.turns())
-    }
-
-    #[inline]
-    pub(super) fn label_of(&self, choice: Choice, side: usize) -> Label {
-        self.designs[choice.design()].labels[side.wrapping_sub(choice.turns()) % 4]
     }
 
     /// The piece of the same design that follows `piece`.

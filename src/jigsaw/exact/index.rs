@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::heap::{Choice, Heap};
+use super::heap::{Choice, Design, Heap};
 use super::labels::Label;
 use super::{PACE, pace};
 use crate::Stop;
+use crate::jigsaw::sides::turned;
 use crate::meter::Meter;
 
 /// A design turned so that a certain label is on top.
@@ -36,22 +37,33 @@ impl Index {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let labels = heap.labels.len();
-        let rank = |choice, side| rank(heap.label_of(choice, side), first_label, labels);
-        let mut choices = Vec::with_capacity(4 * designs.len());
-        for (number, &design) in designs.iter().enumerate() {
-            pace(meter, number)?;
-            let turns = 0..heap.designs[design as usize].period.into();
-            choices.extend(turns.map(|turns| Choice::new(design as usize, turns)));
+        let rank = |label| rank(label, first_label, labels);
+        // Over all turns, a label is on the right as often as on top, so one count serves both sorts.
+        let mut starts = vec![0; labels + 1];
+        for_each_turn(heap, designs, meter, |_, top, _| starts[rank(top) as usize + 1] += 1)?;
+        for label in 0..labels {
+            pace(meter, label)?;
+            starts[label + 1] += starts[label];
         }
-        let entry = |choice| Entry { right: rank(choice, 1), choice };
-        let (by_right, _) = sort_by_label(choices, labels, |c| rank(c, 1), |c| c, meter)?;
-        let (entries, starts) = sort_by_label(by_right, labels, |c| rank(c, 0), entry, meter)?;
-        Ok(Self { entries, starts, first_label })
+        let mut by_right = Buckets::new(&starts, meter)?;
+        for_each_turn(heap, designs, meter, |choice, top, right| {
+            by_right.put(rank(right), (rank(top), choice));
+        })?;
+        drop(by_right.cursors);
+        let (mut by_top, mut right) = (Buckets::new(&starts, meter)?, 0);
+        for (number, &(top, choice)) in by_right.items.iter().enumerate() {
+            pace(meter, number)?;
+            while starts[right + 1] as usize <= number {
+                right += 1;
+            }
+            by_top.put(top, Entry { right: right as u32, choice });
+        }
+        Ok(Self { entries: by_top.items, starts, first_label })
     }
 
     /// The most that an index of `heap` takes while it is built.
     pub(super) fn bytes(heap: &Heap) -> usize {
-        heap.designs.len() * 4 * (size_of::<Entry>() + size_of::<Choice>()) + 4 * heap.labels.len()
+        2 * heap.designs.len() * 4 * size_of::<Entry>() + 2 * heap.labels.len() * size_of::<u32>()
     }
 
     #[inline]
@@ -85,35 +97,47 @@ const fn rank(label: Label, first: Label, labels: usize) -> u32 {
     if label >= first { label - first } else { label + labels as u32 - first }
 }
 
-/// A stable counting sort by a key below `labels`, which also converts the choices. Returns them
-/// with where each key starts, and the end.
-fn sort_by_label<T: Copy + Default>(
-    choices: Vec<Choice>,
-    labels: usize,
-    key: impl Fn(Choice) -> u32,
-    convert: impl Fn(Choice) -> T,
+/// Visits each distinct turn of `designs`, with its top and right labels.
+fn for_each_turn(
+    heap: &Heap,
+    designs: &[u32],
     meter: &mut Meter,
-) -> Result<(Vec<T>, Vec<u32>), Stop> {
-    // Counts go two places up, so that each key's cursor ends where the next key starts.
-    let mut starts = vec![0_u32; labels + 2];
-    let mut sorted = Vec::with_capacity(choices.len());
-    for chunk in choices.chunks(PACE) {
-        meter.check()?;
-        chunk.iter().for_each(|&choice| starts[key(choice) as usize + 2] += 1);
-        sorted.resize(sorted.len() + chunk.len(), T::default());
-    }
-    for label in 1..starts.len() {
-        pace(meter, label)?;
-        starts[label] += starts[label - 1];
-    }
-    for chunk in choices.chunks(PACE) {
-        meter.check()?;
-        for &choice in chunk {
-            let cursor = &mut starts[key(choice) as usize + 1];
-            sorted[*cursor as usize] = convert(choice);
-            *cursor += 1;
+    mut visit: impl FnMut(Choice, Label, Label),
+) -> Result<(), Stop> {
+    for (number, &design) in designs.iter().enumerate() {
+        pace(meter, number)?;
+        let Design { labels, period, .. } = heap.designs[design as usize];
+        for turns in 0..period.into() {
+            let [top, right, ..] = turned(&labels, turns);
+            visit(Choice::new(design as usize, turns), top, right);
         }
     }
-    starts.pop();
-    Ok((sorted, starts))
+    Ok(())
+}
+
+/// The output of a stable counting sort.
+struct Buckets<T> {
+    items: Vec<T>,
+    /// Where the next item of each bucket goes.
+    cursors: Vec<u32>,
+}
+
+impl<T: Copy + Default> Buckets<T> {
+    /// `starts` has the start of each bucket, and the end of the last.
+    fn new(starts: &[u32], meter: &mut Meter) -> Result<Self, Stop> {
+        let length = starts[starts.len() - 1] as usize;
+        let mut items = Vec::with_capacity(length);
+        while items.len() < length {
+            meter.check()?;
+            items.resize(length.min(items.len() + PACE), T::default());
+        }
+        Ok(Self { items, cursors: starts.to_vec() })
+    }
+
+    #[inline]
+    fn put(&mut self, bucket: u32, item: T) {
+        let cursor = &mut self.cursors[bucket as usize];
+        self.items[*cursor as usize] = item;
+        *cursor += 1;
+    }
 }

@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::pace;
-use crate::Stop;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::piece::Side;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::meter::Meter;
+use crate::{Size, Stop};
 
 /// An edge, renamed. Where turns are forbidden it also names the side that the edge is on, and its
 /// mate is on the opposite side. Labels alone then keep every piece upright.
@@ -27,11 +27,14 @@ impl Labels {
     pub(super) fn new(puzzle: &Puzzle, meter: &mut Meter) -> Result<Self, Stop> {
         let pieces = puzzle.pieces();
         meter.hold(pieces.len() * Namer::BYTES_PER_PIECE)?;
-        let mut namer = Namer::new(pieces.len(), puzzle.allows_turns());
+        let mut namer = Namer::new(puzzle.size(), puzzle.allows_turns());
         let flat = Side::ALL.map(|side| namer.label(Edge::FLAT, side));
         let mut labelled = Vec::with_capacity(pieces.len());
         for (number, piece) in pieces.iter().enumerate() {
             pace(meter, number)?;
+            if namer.is_nearly_full() {
+                meter.hold(3 * pieces.len() * Namer::BYTES_PER_PIECE)?;
+            }
             let mut labels = [0; 4];
             for side in Side::ALL {
                 labels[side as usize] = namer.label(piece.edge(side), side);
@@ -85,19 +88,26 @@ impl Labels {
 /// Gives out labels: one to an edge that is its own mate, and two in a row to a pair.
 struct Namer {
     /// The first label of each pair, by its number and family.
-    known: HashMap<(u32, u8), Label>,
+    known: HashMap<u64, Label>,
     mates: Vec<Label>,
     turns: bool,
 }
 
 impl Namer {
     /// The map at its emptiest, a piece's labels, and their mates.
-    const BYTES_PER_PIECE: usize = 60 + 16 + 16;
+    const BYTES_PER_PIECE: usize = 80 + 16 + 16;
 
-    fn new(pieces: usize, turns: bool) -> Self {
-        // Room for every join to differ, since a rehash would not notice a cancel.
-        let pairs = 2 * pieces + 2 * pieces.isqrt() + 4;
+    fn new(size: Size, turns: bool) -> Self {
+        // Room for every join and every edge of the rim to differ, since a rehash would not notice
+        // a cancel.
+        let pairs = 2 * size.area() + size.width() + size.height() + 8;
         Self { known: HashMap::with_capacity(pairs), mates: Vec::with_capacity(2 * pairs), turns }
+    }
+
+    /// Only the edges of an unsolvable puzzle are so various that the map has to grow.
+    #[inline]
+    fn is_nearly_full(&self) -> bool {
+        self.known.capacity() - self.known.len() < 4
     }
 
     #[inline]
@@ -112,14 +122,19 @@ impl Namer {
             let first_is_blank = is_typed && is_blank != is_second;
             (u8::from(is_typed) + 2 * u8::from(first_is_blank) + 4 * (side as u8 % 2), is_second)
         };
-        let first = *self.known.entry((edge.number(), family)).or_insert_with(|| {
-            let first = self.mates.len() as Label;
-            if is_typed || !self.turns {
-                self.mates.push(first + 1);
-            }
-            self.mates.push(first);
-            first
-        });
-        first + Label::from(is_second)
+        let pair = u64::from(edge.number()) << 8 | u64::from(family);
+        let known = self.known.get(&pair).copied();
+        known.unwrap_or_else(|| self.add(pair, !is_typed && self.turns)) + Label::from(is_second)
+    }
+
+    /// Returns the first label of the new `pair`.
+    fn add(&mut self, pair: u64, is_own_mate: bool) -> Label {
+        let first = self.mates.len() as Label;
+        if !is_own_mate {
+            self.mates.push(first + 1);
+        }
+        self.mates.push(first);
+        self.known.insert(pair, first);
+        first
     }
 }

@@ -1,14 +1,17 @@
 //! Assembles a jigsaw in which every edge has one possible partner, without a search.
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashMapExt};
 
 use super::pace;
-use super::sides::{Sides, turned};
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::{Piece, Placement, Side};
+use crate::jigsaw::piece::{Piece, Placement};
 use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::sides::{Sides, turned};
 use crate::meter::Meter;
 use crate::{Cell, Size, Stop};
 
@@ -74,17 +77,20 @@ fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<End>>, Sto
     let bin_count = (4 * pieces.len()).div_ceil(BIN_EDGES);
     let room = 4 * pieces.len() / bin_count * 9 / 8;
     let mut bins: Vec<_> = (0..bin_count).map(|_| Vec::with_capacity(room)).collect();
-    for (piece, edges) in pieces.iter().enumerate() {
-        pace(meter, piece)?;
+    for (number, piece) in pieces.iter().enumerate() {
+        pace(meter, number)?;
         partners.extend([RIM; 4]);
-        for side in Side::ALL {
-            let (edge, end) = (edges.edge(side), 4 * piece as End + side as End);
-            let hash = u64::from(edge.number().wrapping_mul(0x9e37_79b9));
-            if !edge.is_flat() {
-                let binned =
-                    Binned { number: edge.number(), end_and_kind: 4 * end + edge.kind() as u32 };
-                bins[((hash * bin_count as u64) >> 32) as usize].push(binned);
+        for (edge, end) in piece.edges().into_iter().zip(4 * number as End..) {
+            if edge.is_flat() {
+                continue;
             }
+            let hash = FixedState::default().hash_one(edge.number()) >> 32;
+            let bin = &mut bins[((hash * bin_count as u64) >> 32) as usize];
+            // Unique shapes spread evenly.
+            if bin.len() == room {
+                return Ok(None);
+            }
+            bin.push(Binned { number: edge.number(), end_and_kind: 4 * end + edge.kind() as u32 });
         }
     }
     let mut waiting = HashMap::with_capacity(room);

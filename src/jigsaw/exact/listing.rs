@@ -17,8 +17,10 @@ use crate::meter::Meter;
 pub(in crate::jigsaw) struct Listing {
     sweep: Sweep,
     images: u8,
-    /// The turns of the last solution that are yet to be handed out.
-    waiting: Vec<Layout>,
+    /// The last solution that the search met.
+    last: Option<Layout>,
+    /// Its turns that are yet to be handed out.
+    waiting: Vec<u8>,
 }
 
 impl Listing {
@@ -30,19 +32,20 @@ impl Listing {
         let quotient = Quotient::new(puzzle, census::check(puzzle, meter)?, meter)?;
         let schedule = Arc::new(Schedule::new(quotient, shard, 1, meter)?);
         let sweep = Sweep::team(&schedule, 1, 0, meter)?.swap_remove(0);
-        Ok(Self { sweep, images: schedule.images, waiting: Vec::new() })
+        Ok(Self { sweep, images: schedule.images, last: None, waiting: Vec::new() })
     }
 
     /// The next picture, if there is one.
     pub(in crate::jigsaw) fn next(&mut self, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
         meter.check()?;
-        if let Some(image) = self.waiting.pop() {
-            return Ok(Some(image));
+        if let Some((last, turns)) = self.last.as_ref().zip(self.waiting.pop()) {
+            return turned_layout(last, turns, meter).map(Some);
         }
-        let Some(found) = self.next_found(meter)? else { return Ok(None) };
-        let turns = board_turns(found.size()).take(self.images.into()).skip(1);
-        self.waiting.extend(turns.map(|turns| turned_layout(&found, turns)));
-        Ok(Some(found))
+        self.last = self.next_found(meter)?;
+        if let Some(found) = &self.last {
+            self.waiting.extend(board_turns(found.size()).take(self.images.into()).skip(1));
+        }
+        Ok(self.last.clone())
     }
 
     /// The next solution that the search itself meets.

@@ -3,6 +3,7 @@
 mod batch;
 mod census;
 mod engine;
+mod finds;
 mod fullest;
 mod heap;
 mod index;
@@ -15,7 +16,6 @@ mod planner;
 mod restarts;
 mod schedule;
 mod seek;
-mod sides;
 mod sweep;
 mod symmetry;
 mod tally;

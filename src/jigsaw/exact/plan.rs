@@ -8,11 +8,11 @@ use super::heap::{Choice, Design, Heap};
 use super::labels::Label;
 use super::order::Order;
 use super::pace;
-use super::sides::{Sides, beside, opposite, turned};
 use super::symmetry::Pin;
 use crate::Stop;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::layout::Layout;
+use crate::jigsaw::sides::{Sides, beside, opposite, turned};
 use crate::meter::Meter;
 
 /// One cell to fill.

@@ -1,15 +1,16 @@
 //! Finds a solution, or one more than is known.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::batch::Program;
 use super::engine::Halt;
+use super::finds::Finds;
 use super::fullest::Fullest;
 use super::planner::{Menu, usual_orders};
 use super::restarts::Restarts;
 use super::schedule::Schedule;
 use super::sweep::Sweep;
-use super::symmetry::{Quotient, is_turn_of};
+use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census, links};
 use crate::jigsaw::layout::Layout;
@@ -39,8 +40,8 @@ pub(in crate::jigsaw) struct Seek<'a> {
 
 impl Seek<'_> {
     pub(in crate::jigsaw) fn solve(mut self) -> Outcome<Layout, Reason> {
-        let (finds, mut fullest) = (Finds::default(), Fullest::default());
-        match (self.run(&finds, &mut fullest), finds.first.into_inner()) {
+        let (finds, mut fullest) = (Finds::first(), Fullest::default());
+        match (self.run(&finds, &mut fullest), finds.into_first()) {
             (_, Some(solution)) => Outcome::Solved(solution),
             (Ok(()), None) => Outcome::Unsolvable(Reason::Exhausted),
             (Err(Setback::Unsolvable(reason)), None) => Outcome::Unsolvable(reason),
@@ -52,21 +53,23 @@ impl Seek<'_> {
     }
 
     /// Whether all solutions are turns of one, which may be `known` already.
-    pub(in crate::jigsaw) fn is_unique(mut self, known: Option<Layout>) -> Result<bool, Setback> {
-        let first = known.map(OnceLock::from).unwrap_or_default();
-        let finds = Finds { first, second: Some(OnceLock::new()) };
+    pub(in crate::jigsaw) fn decide_uniqueness(
+        mut self,
+        known: Option<Layout>,
+    ) -> Result<bool, Setback> {
+        let finds = Finds::second(known);
         let ending = self.run(&finds, &mut Fullest::default());
         if finds.are_enough() {
             return Ok(false);
         }
         ending?;
-        Ok(finds.first.get().map(|_| true).ok_or(Reason::Exhausted)?)
+        Ok(finds.into_first().map(|_| true).ok_or(Reason::Exhausted)?)
     }
 
     /// Searches until there are enough `finds`, or no more.
     fn run(&mut self, finds: &Finds, fullest: &mut Fullest) -> Result<(), Setback> {
         if let Some(only) = links::assemble(self.puzzle, self.meter)? {
-            finds.extend(Some(only));
+            finds.add(only, self.meter)?;
             self.report_quick_solution(self.puzzle.size().area() as u64);
             return Ok(());
         }
@@ -97,10 +100,15 @@ impl Seek<'_> {
         self.meter.hold(heap.bytes() + Restarts::bytes(heap))?;
         let menus = cases.iter().map(|&pin| Menu { pin, orders: usual_orders(heap, pin) });
         let mut restarts = Restarts::new(heap, menus.collect(), Fullest::default(), self.seed);
-        let mut ending = Ok(());
-        while ending.is_ok() && restarts.finished() < EARLY_RESTARTS && !finds.are_enough() {
-            ending = restarts.run(self.meter).map(|found| finds.extend(found));
-        }
+        let mut run = || {
+            while restarts.finished() < EARLY_RESTARTS && !finds.are_enough() {
+                if let Some(solution) = restarts.run(self.meter)? {
+                    finds.add(solution, self.meter)?;
+                }
+            }
+            Ok(())
+        };
+        let ending = run();
         *fullest = restarts.fullest();
         ending
     }
@@ -126,30 +134,6 @@ impl Seek<'_> {
             let records = seekers.iter().flat_map(|s| [s.sweep.fullest(), s.restarts.fullest()]);
             *fullest = records.max_by_key(Fullest::depth).unwrap_or_default();
         })
-    }
-}
-
-/// The solutions that all workers have found.
-#[derive(Default)]
-struct Finds {
-    first: OnceLock<Layout>,
-    /// If it is sought: set once there is a solution that is not a turn of the first.
-    second: Option<OnceLock<()>>,
-}
-
-impl Finds {
-    fn extend(&self, found: Option<Layout>) {
-        if let Some(solution) = found
-            && let Err(solution) = self.first.set(solution)
-            && let Some((first, second)) = self.first.get().zip(self.second.as_ref())
-            && !is_turn_of(first, &solution)
-        {
-            second.get_or_init(|| ());
-        }
-    }
-
-    fn are_enough(&self) -> bool {
-        self.first.get().is_some() && self.second.as_ref().is_none_or(|set| set.get().is_some())
     }
 }
 
@@ -182,7 +166,9 @@ impl Worker for Seeker<'_> {
             self.sweep_credit += self.sweep_share * (1 + meter.nodes() - before) as i64;
             solution
         };
-        self.finds.extend(solution);
+        if let Some(solution) = solution {
+            self.finds.add(solution, meter)?;
+        }
         Ok(if self.finds.are_enough() { Next::Dismiss } else { Next::Continue })
     }
 

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::heap::{Choice, Heap};
 use super::labels::Labels;
 use super::pace;
-use super::sides::Sides;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::Placement;
 use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::sides::Sides;
 use crate::meter::Meter;
 use crate::{Cell, Size, Stop};
 
@@ -96,22 +96,28 @@ fn turned_cell(cell: Cell, size: Size, turns: u8) -> Cell {
 }
 
 /// A layout without hints, with the whole board given `turns`.
-pub(super) fn turned_layout(layout: &Layout, turns: u8) -> Layout {
+pub(super) fn turned_layout(layout: &Layout, turns: u8, meter: &mut Meter) -> Result<Layout, Stop> {
     let mut image = Layout::new(layout.puzzle());
-    for placement in layout.placements() {
+    for (number, placement) in layout.placements().enumerate() {
+        pace(meter, number)?;
         let cell = turned_cell(placement.cell(), layout.size(), turns);
         image.lay(Placement::new(cell, placement.piece(), placement.turns() + turns));
     }
-    image
+    Ok(image)
 }
 
 /// Whether turning the whole board makes one solution look like the other.
-pub(super) fn is_turn_of(first: &Layout, second: &Layout) -> bool {
+pub(super) fn is_turn_of(first: &Layout, second: &Layout, meter: &mut Meter) -> Result<bool, Stop> {
     let size = first.size();
-    board_turns(size).filter(|turns| first.puzzle().turns().contains(turns)).any(|turns| {
-        size.cells().all(|cell| {
+    'turns: for turns in board_turns(size).filter(|turns| first.puzzle().turns().contains(turns)) {
+        for (number, cell) in size.cells().enumerate() {
+            pace(meter, number)?;
             let turned = first.piece_at(cell).map(|piece| piece.turned(turns));
-            turned == second.piece_at(turned_cell(cell, size, turns))
-        })
-    })
+            if turned != second.piece_at(turned_cell(cell, size, turns)) {
+                continue 'turns;
+            }
+        }
+        return Ok(true);
+    }
+    Ok(false)
 }

@@ -9,8 +9,8 @@ use super::heap::{Choice, Heap};
 use super::index::Index;
 use super::labels::Label;
 use super::plan::{Plan, Step};
-use super::sides::{Sides, beside, opposite, turned};
 use crate::Stop;
+use crate::jigsaw::sides::{Sides, beside, opposite, turned};
 use crate::meter::Meter;
 
 /// Levelling the stock looks at no more candidates than this.

@@ -177,7 +177,7 @@ impl Generator {
     ) -> Result<bool, Stop> {
         let (puzzle, threads) = (layout.puzzle(), threads::usable(self.threads));
         let seek = Seek { puzzle, seed: 0, threads, meter, progress };
-        match seek.is_unique(Some(layout.clone())) {
+        match seek.decide_uniqueness(Some(layout.clone())) {
             Err(Setback::Stopped(stop)) => Err(stop),
             verdict => Ok(matches!(verdict, Ok(true))),
         }

@@ -2,7 +2,7 @@
 
 mod tile;
 
-use self::tile::{CELL, OVERHANG, Tile};
+use self::tile::{CELL, OVERHANG, SHEET_CELL, Tile};
 use super::join::Join;
 use super::layout::Layout;
 use super::puzzle::Puzzle;
@@ -41,7 +41,7 @@ impl Puzzle {
         let shown = self.pieces().len().min(MAX_TILES);
         let columns = (2 * shown).isqrt();
         let sheet = Size::new(columns, shown.div_ceil(columns));
-        let extent = |cells: usize| cells as f64 * (CELL + 2.0 * OVERHANG);
+        let extent = |cells: usize| cells as f64 * SHEET_CELL;
         let mut svg = Svg::new(extent(sheet.width()), extent(sheet.height()), BACKGROUND);
         for (piece, cell) in sheet.cells().take(shown).enumerate() {
             Tile::loose(self, piece, cell).draw(&mut svg);

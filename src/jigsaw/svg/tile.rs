@@ -11,6 +11,8 @@ use crate::svg::Svg;
 pub(super) const CELL: f64 = 64.0;
 /// The margin round the frame, which has room for a tab.
 pub(super) const OVERHANG: f64 = 20.0;
+/// The side of a cell on a sheet of loose pieces.
+pub(super) const SHEET_CELL: f64 = CELL + 2.0 * OVERHANG;
 const HALF: f64 = CELL / 2.0;
 
 const INK: &str = "#23272f";
@@ -30,8 +32,8 @@ pub(super) struct Tile {
     piece: Piece,
     number: usize,
     cell: Cell,
-    /// From the middle of one cell to that of the next.
-    pitch: f64,
+    /// Whether it lies on a sheet, apart from the others.
+    is_loose: bool,
     is_hint: bool,
     /// Whether a flat edge may lie inside, as colour 0.
     flat_is_colour: bool,
@@ -44,7 +46,7 @@ impl Tile {
             piece: puzzle.laid(placement),
             number: placement.piece(),
             cell: placement.cell(),
-            pitch: CELL,
+            is_loose: false,
             is_hint: puzzle.is_hinted(placement.cell()),
             flat_is_colour: puzzle.border() != Border::Flat,
         }
@@ -53,7 +55,7 @@ impl Tile {
     /// Piece number `piece` as it is listed, clear of its neighbours on a sheet.
     pub(super) fn loose(puzzle: &Puzzle, piece: usize, cell: Cell) -> Self {
         let laid = Self::laid(puzzle, Placement::new(cell, piece, 0));
-        Self { pitch: CELL + 2.0 * OVERHANG, is_hint: false, ..laid }
+        Self { is_loose: true, is_hint: false, ..laid }
     }
 
     pub(super) fn draw(&self, svg: &mut Svg) {
@@ -70,8 +72,8 @@ impl Tile {
                 EdgeKind::Flat if self.flat_is_colour && !has_tabs => {
                     self.draw_colour(svg, side, GREY);
                 }
-                EdgeKind::Outer => self.draw_dot(svg, side),
-                EdgeKind::Flat | EdgeKind::Inner => {}
+                EdgeKind::Outer | EdgeKind::Inner => self.mark_shape(svg, side),
+                EdgeKind::Flat => {}
             }
         }
         self.draw_number(svg);
@@ -82,7 +84,8 @@ impl Tile {
         let reach = HALF + out;
         let (right, down) =
             [(along, -reach), (reach, along), (-along, reach), (-reach, -along)][side as usize];
-        let centre = |index: usize| OVERHANG + index as f64 * self.pitch + HALF;
+        let pitch = if self.is_loose { SHEET_CELL } else { CELL };
+        let centre = |index: usize| OVERHANG + index as f64 * pitch + HALF;
         (centre(self.cell.x()) + right, centre(self.cell.y()) + down)
     }
 
@@ -108,12 +111,19 @@ impl Tile {
         format!("{neck_in}{head}Q{} {}L{end}", at(2.0, 0.0), at(8.0, 0.0))
     }
 
-    /// Marks a tab with the colour of its shape.
-    fn draw_dot(&self, svg: &mut Svg, side: Side) {
+    /// Gives a tab a dot of its shape's colour. Many shapes look alike, so a piece that is to be
+    /// cut out also gets their numbers.
+    fn mark_shape(&self, svg: &mut Svg, side: Side) {
         let edge = self.piece.edge(side);
-        let Knob { shift, radius } = Knob::of(edge);
-        let (x, y) = self.place(side, shift, 2.0 * radius - 4.0);
-        svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="4" fill="{}"/>"#, colour(edge)));
+        if edge.kind() == EdgeKind::Outer {
+            let Knob { shift, radius } = Knob::of(edge);
+            let (x, y) = self.place(side, shift, 2.0 * radius - 4.0);
+            svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="4" fill="{}"/>"#, colour(edge)));
+        }
+        if self.is_loose {
+            let number = edge.number().to_string();
+            svg.label(self.place(side, -22.0, -8.0), 0.7 * font_size(&number), INK, &number);
+        }
     }
 
     fn draw_colour(&self, svg: &mut Svg, side: Side, fill: &str) {

@@ -10,7 +10,7 @@ use super::table::{Shape, Table};
 use crate::Stop;
 use crate::jigsaw::exact::heap::Heap;
 use crate::jigsaw::exact::plan::{Plan, Step};
-use crate::jigsaw::exact::sides::{Sides, beside, opposite};
+use crate::jigsaw::sides::{Sides, beside, opposite};
 use crate::meter::Meter;
 
 pub(super) const MAX_STATE_BYTES: usize = 128;

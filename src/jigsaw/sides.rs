@@ -1,5 +1,6 @@
 //! Sets of the four sides of a piece or a cell.
 
+use super::piece::{Piece, Side};
 use crate::{Cell, Size};
 
 /// A set of sides, which are numbered clockwise from 0 at the top.
@@ -13,6 +14,12 @@ impl Sides {
     #[inline]
     pub(super) fn from_fn(mut has: impl FnMut(usize) -> bool) -> Self {
         Self((0..4).fold(0, |bits, side| bits | u8::from(has(side)) << side))
+    }
+
+    /// The flat sides of `piece`.
+    #[inline]
+    pub(super) fn flat(piece: &Piece) -> Self {
+        Self::from_fn(|side| piece.edge(Side::ALL[side]).is_flat())
     }
 
     /// The sides of `cell` that lie on the rim.
@@ -59,9 +66,11 @@ impl Sides {
         Self(twice >> (4 - turns % 4) & 0b1111)
     }
 
-    /// A number below 16 that is this set's alone.
-    pub(super) const fn index(self) -> usize {
-        self.0 as usize
+    /// A number below 16 that this set shares only with its turns, if `turns` are allowed.
+    #[inline]
+    pub(super) fn pattern(self, turns: bool) -> usize {
+        let others = (1..4).filter(|_| turns).map(|turns| self.turned(turns));
+        others.fold(self, Self::min).0.into()
     }
 }
 

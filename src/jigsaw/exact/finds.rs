@@ -1,0 +1,48 @@
+//! The solutions that the workers of one search have found.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::symmetry::is_turn_of;
+use crate::Stop;
+use crate::jigsaw::layout::Layout;
+use crate::meter::Meter;
+
+#[derive(Debug, Default)]
+pub(super) struct Finds {
+    first: OnceLock<Layout>,
+    wants_second: bool,
+    /// Whether there is a solution that is not a turn of the first.
+    has_second: AtomicBool,
+}
+
+impl Finds {
+    /// For a search that ends at the first solution.
+    pub(super) fn first() -> Self {
+        Self::default()
+    }
+
+    /// For a search that ends at the second. The first may be `known` already.
+    pub(super) fn second(known: Option<Layout>) -> Self {
+        let first = known.map(OnceLock::from).unwrap_or_default();
+        Self { first, wants_second: true, ..Self::default() }
+    }
+
+    pub(super) fn add(&self, solution: Layout, meter: &mut Meter) -> Result<(), Stop> {
+        if let Err(solution) = self.first.set(solution)
+            && let Some(first) = self.first.get().filter(|_| self.wants_second)
+            && !is_turn_of(first, &solution, meter)?
+        {
+            self.has_second.store(true, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    pub(super) fn are_enough(&self) -> bool {
+        self.first.get().is_some() && self.wants_second == self.has_second.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn into_first(self) -> Option<Layout> {
+        self.first.into_inner()
+    }
+}
