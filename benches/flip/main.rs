@@ -36,6 +36,9 @@ fn random_board(rules: &RulesetBuilder, side: usize) -> Board {
     Generator::new(&rules.clone().build((side, side)).unwrap()).generate().unwrap()
 }
 
+/// The fewest presses of the board with this index.
+type Fewest<'a> = &'a dyn Fn(usize) -> Option<u64>;
+
 /// Every 61st of the 4x4 boards, with either colour as the goal.
 fn four_by_four(criterion: &mut Criterion) {
     let rules = Ruleset::builder().goal(Goal::Uniform).build((4, 4)).unwrap();
@@ -44,7 +47,7 @@ fn four_by_four(criterion: &mut Criterion) {
     let boards: Vec<_> =
         states.iter().map(|&s| Board::new(&rules, grid(s).unwrap()).unwrap()).collect();
     let (masks, bfs, auto) = (baselines::masks(), Solver::new().method(Method::Bfs), Solver::new());
-    let methods: [(&str, &dyn Fn(usize) -> Option<u64>); 4] = [
+    let methods: [(&str, Fewest<'_>); 4] = [
         ("textbook BFS", &|i| baselines::textbook_bfs(black_box(&masks), states[i])),
         ("pathfinding BFS", &|i| baselines::pathfinding_bfs(black_box(&masks), states[i])),
         ("BFS", &|i| presses(&bfs, &boards[i])),
@@ -95,22 +98,23 @@ fn huge_board(criterion: &mut Criterion) {
 }
 
 fn fewest_presses(criterion: &mut Criterion) {
-    let mut group = group(criterion, "fewest presses, all on");
-    for side in [19, 39, 64, 65] {
-        let lights = Grid::from_fn((side, side), |_| 1).unwrap();
-        group.bench_function(format!("{side}x{side}"), |bencher| {
-            bencher.iter(|| from_scratch(&Solver::new(), &Ruleset::builder(), lights.clone()));
-        });
+    let (mut group, rules) = (group(criterion, "fewest presses, all on"), Ruleset::builder());
+    for (name, sides) in [("19x19", 19..=19), ("39x39", 39..=39), ("sides 1 to 78", 1..=78)] {
+        let boards: Vec<_> = sides.map(|n| Grid::from_fn((n, n), |_| 1).unwrap()).collect();
+        let solve = |lights: &Grid| drop(from_scratch(&Solver::new(), &rules, lights.clone()));
+        group.bench_function(name, |bencher| bencher.iter(|| boards.iter().for_each(solve)));
     }
 }
 
 fn other_rules(criterion: &mut Criterion) {
     let holes = (0..128 * 128).step_by(11).map(|cell| (cell % 128, cell / 128));
+    let graph = (0..1 << 14).map(|b: usize| [b, b * b / 7, b * 7919 + 5].map(|l| l % (1 << 14)));
     let cases = [
         ("100x100 torus", Ruleset::builder().wrap(true), 100),
         ("64x64, 3 colours", Ruleset::builder().colours(3), 64),
         ("128x128 knight", Ruleset::builder().stencil(Stencil::Knight), 128),
         ("128x128, 6 colours, holes", Ruleset::builder().colours(6).holes(holes), 128),
+        ("graph of 16384 lights", Ruleset::builder().buttons(graph), 128),
     ];
     let (mut group, solver) = (group(criterion, "any solution"), Solver::new().any(true));
     for (name, rules, side) in cases {

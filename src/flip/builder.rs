@@ -2,8 +2,9 @@
 
 use super::buttons::Buttons;
 use super::error::BoardError;
+use super::goal::Goal;
 use super::grid::{Grid, MAX_COLOURS, check_size};
-use super::rules::{Goal, Ruleset, Terms, check_colours};
+use super::rules::{Ruleset, Terms, check_colours};
 use super::wiring::{Stencil, Wiring};
 use crate::{Cell, Size};
 

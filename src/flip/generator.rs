@@ -6,9 +6,10 @@
 use std::iter;
 
 use super::board::Board;
+use super::goal::Goal;
 use super::grid::{Grid, depth};
 use super::linear::System;
-use super::rules::{Goal, Ruleset};
+use super::rules::Ruleset;
 use super::solver::{DEFAULT_LIMITS, Solver};
 use super::work::Work;
 use crate::random::Random;

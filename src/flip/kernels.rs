@@ -132,12 +132,14 @@ mod tests {
     use super::*;
     use crate::random::Random;
 
+    type Build<'a> = &'a dyn Fn(&mut [u64]);
+
     fn bit(words: &[u64], place: usize) -> u64 {
         words.get(place / 64).map_or(0, |word| word >> (place % 64) & 1)
     }
 
     /// Both builds of a kernel must add `expected(i)` to each bit `i` of `target`.
-    fn check(builds: [&dyn Fn(&mut [u64]); 2], target: &[u64], expected: impl Fn(usize) -> u64) {
+    fn check(builds: [Build<'_>; 2], target: &[u64], expected: impl Fn(usize) -> u64) {
         for build in builds {
             let mut sum = target.to_vec();
             build(&mut sum);

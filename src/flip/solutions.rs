@@ -74,7 +74,7 @@ impl Walk {
     fn new(system: System<'_>, board: &Board, work: &mut Work<'_>) -> Result<Self, Stop> {
         work.check()?;
         let starts = work.scoped(|work| linear::starts(system, board.lights(), work))?;
-        let grids = starts.into_iter().flatten().map(|start| start.presses).collect();
+        let grids = starts.into_iter().flatten().map(|start| start.grid).collect();
         let odometer = Odometer::new(&system.orders(), board.rules().colours());
         Ok(Self { grids, given: 0, odometer, generators: Vec::new() })
     }

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use gridplay::flip::Ruleset;
 use serde_json::{Value, json};
 
 use crate::common::command::{Run, run, scratch_file};
@@ -37,7 +38,7 @@ fn each_answer_as_json() {
 
 #[test]
 fn a_solution_in_hand_when_time_ends_is_not_optimal() {
-    let board = all_on(&gridplay::flip::Ruleset::new((159, 159)).unwrap()).to_string();
+    let board = all_on(&Ruleset::new((159, 159)).unwrap()).to_string();
     let answer = flip("solve --json --seconds 0.5", &board).json();
     let keys = ["status", "optimal", "limit"].map(|key| answer[key].clone());
     assert_eq!(keys, [json!("solved"), json!(false), json!("time")]);

@@ -1,7 +1,7 @@
 //! Boards beyond breadth-first search, where answers are checked by pressing and against each other.
 
-use gridplay::flip::{Board, Generator, Goal, Ruleset, RulesetBuilder, Solver, Stencil};
-use gridplay::{Limits, Outcome, Size};
+use gridplay::flip::{Board, Goal, Ruleset, RulesetBuilder, Solver, Stencil};
+use gridplay::{Cell, Outcome, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -137,8 +137,8 @@ fn a_few_presses_are_found_and_proved_among_countless_solutions() {
 fn islands_are_solved_one_by_one() {
     let holes = Size::new(49, 49).cells().filter(|cell| cell.x() % 5 == 4 || cell.y() % 5 == 4);
     let rules = Ruleset::builder().holes(holes).build((49, 49)).unwrap();
-    let board = Generator::new(&rules).limits(Limits::new()).generate().unwrap();
-    let island = |corner: gridplay::Cell| {
+    let board = scrambled(&rules, 0);
+    let island = |corner: Cell| {
         let mut island = Board::blank(&Ruleset::new((4, 4)).unwrap());
         for cell in island.size().cells() {
             let light = board.get((5 * corner.x() + cell.x(), 5 * corner.y() + cell.y()));

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gridplay::flip::{self, Board, Generator, Method, Ruleset, Solver, Stencil};
+use gridplay::flip::{Board, Generator, Method, Ruleset, Solver, Stencil};
 use gridplay::{Cancel, Limits, Outcome, Stop};
 
 use crate::{all_on, fewest, read, scrambled};
@@ -62,9 +62,9 @@ fn a_stopped_search_has_its_best_solution_and_repeats_itself() {
 
 #[test]
 fn a_progress_callback_can_cancel() {
-    for method in [Method::Auto, Method::Bfs] {
-        let (board, token) = (all_on(&Ruleset::new((5, 5)).unwrap()), Cancel::new());
-        let board = if method == Method::Auto { hard_board() } else { board };
+    let classic = all_on(&Ruleset::new((5, 5)).unwrap());
+    for (method, board) in [(Method::Auto, hard_board()), (Method::Bfs, classic)] {
+        let token = Cancel::new();
         let solver = Solver::new().method(method).limits(Limits::new().cancel(&token));
         let outcome = solver.solve_with_progress(&board, |now| {
             if now.nodes > 0 {
@@ -101,5 +101,4 @@ fn a_listing_tells_stopped_from_exhausted() {
 fn any_solution_needs_no_nodes() {
     let solver = Solver::new().any(true).limits(Limits::new().nodes(0));
     assert!(solver.solve(&hard_board()).is_solved());
-    assert!(flip::solve(&read("0")).is_solved());
 }

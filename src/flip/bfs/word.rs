@@ -10,8 +10,9 @@ use std::ops::Range;
 use super::reserve;
 use crate::Stop;
 use crate::flip::board::Board;
+use crate::flip::goal::Goal;
 use crate::flip::grid::Grid;
-use crate::flip::rules::{Goal, Ruleset};
+use crate::flip::rules::Ruleset;
 use crate::flip::work::Work;
 
 const MAX_CELLS: usize = 30;

@@ -50,8 +50,11 @@ pub(super) fn search(
     seed: Option<u64>,
     work: &mut Work<'_>,
 ) -> (Solution, Option<Stop>) {
-    let candidate =
-        |Start { presses: grid, floor }| Candidate { presses: Grid::total(&grid), grid, floor };
+    let candidate = |start: Start| Candidate {
+        presses: start.grid.total(),
+        grid: start.grid,
+        floor: start.floor,
+    };
     let mut candidates: Vec<_> = starts.into_iter().map(candidate).collect();
     candidates.sort_by_key(|candidate| candidate.presses);
     work.found(candidates[0].presses);

@@ -3,7 +3,8 @@
 use super::classes::Classes;
 use super::code::Best;
 use super::exhaustive::Method;
-use super::{information, parts};
+use super::information;
+use super::parts::{self, Part};
 use crate::Limits;
 use crate::flip::linear::{Row, System};
 use crate::flip::work::Work;
@@ -11,7 +12,7 @@ use crate::flip::{Ruleset, RulesetBuilder, Stencil};
 use crate::random::Random;
 
 /// Runs `search` on random cosets of each part of the quiet patterns of a square board.
-fn check(builder: RulesetBuilder, side: usize, search: fn(&parts::Part, &mut Best, &mut Work<'_>)) {
+fn check(builder: RulesetBuilder, side: usize, search: fn(&Part, &mut Best, &mut Work<'_>)) {
     let (work, mut random) = (&mut Work::start(&Limits::new(), None), Random::new(6));
     let rules = builder.build((side, side)).unwrap();
     let parts = parts::of(System::of(&rules, work).unwrap(), work).unwrap();

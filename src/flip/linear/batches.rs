@@ -38,8 +38,8 @@ impl<'a> Batches<'a> {
         let (mut span, mut needed, mut spares) = (Howell::new(self.ring, checks), vec![], vec![]);
         for batch in seeds.chunks(self.ring.lanes()) {
             if span.is_everything() {
-                spares.extend(batch);
-                continue;
+                spares.extend(&seeds[needed.len() + spares.len()..]);
+                break;
             }
             work.hold(1, span.bytes(batch.len()))?;
             for (&seed, mut row) in batch.iter().zip(self.rows(batch, checks, work)?) {

@@ -4,15 +4,16 @@ use std::borrow::Cow;
 
 use super::System;
 use crate::Stop;
+use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, depth};
-use crate::flip::rules::Goal;
 use crate::flip::witness::Witness;
 use crate::flip::work::Work;
 
 /// A way to one state that meets the goal.
 #[derive(Clone, Debug)]
 pub(in crate::flip) struct Start {
-    pub(in crate::flip) presses: Grid,
+    /// How often to press each button.
+    pub(in crate::flip) grid: Grid,
     /// No way to that state has fewer presses.
     pub(in crate::flip) floor: u64,
 }
@@ -45,7 +46,7 @@ pub(in crate::flip) fn starts(
     for gap in gaps.chain(is_own_gap.then_some(Cow::Borrowed(lights))) {
         work.keep(1, grid_bytes)?;
         match system.solve(&gap, work)? {
-            Ok(presses) => starts.push(Start { presses, floor: floor(&gap) }),
+            Ok(grid) => starts.push(Start { grid, floor: floor(&gap) }),
             Err(weights) => witnesses.push(weights),
         }
     }

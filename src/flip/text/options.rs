@@ -8,8 +8,8 @@ use super::rows::{self, Cells, fields, is_padding};
 use crate::flip::builder::{MAX_OFFSETS, Reach, RulesetBuilder, check_colour_count};
 use crate::flip::buttons::Buttons;
 use crate::flip::error::BoardError;
+use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, MAX_COLOURS};
-use crate::flip::rules::Goal;
 use crate::flip::wiring::Stencil;
 use crate::text::trim;
 

@@ -11,8 +11,8 @@ use crate::Size;
 use crate::flip::board::Board;
 use crate::flip::builder::{RulesetBuilder, check_colour_count};
 use crate::flip::error::BoardError;
+use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, MAX_COLOURS};
-use crate::flip::rules::Goal;
 use crate::text::quote;
 
 impl FromStr for Board {

@@ -9,8 +9,8 @@ use crate::Size;
 use crate::flip::board::Board;
 use crate::flip::builder::Reach;
 use crate::flip::buttons::Buttons;
+use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, check_size};
-use crate::flip::rules::Goal;
 use crate::flip::wiring::{Stencil, Wiring};
 use crate::text::trim;
 

@@ -4,9 +4,10 @@ use std::fmt::{self, Write};
 
 use super::options::{GOALS, STENCILS};
 use crate::flip::board::Board;
+use crate::flip::goal::Goal;
 use crate::flip::grid::Grid;
 use crate::flip::kernels::ones;
-use crate::flip::rules::{Goal, Ruleset};
+use crate::flip::rules::Ruleset;
 use crate::flip::wiring::{Stencil, Wiring};
 
 /// Writes the digits of `grid`, with `zero` for 0, `_` at holes and `separator` between rows.
