@@ -11,5 +11,6 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    connect6: "docs/connect6.md",
     your_own_game: "docs/your-own-game.md",
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::lines::{Lines, RUN, bits, scramble};
+use super::lines::{Lines, RUN, scramble};
 use super::point::{Point, SIDE, Turn, column_letter};
 use super::run::Run;
 use super::setup::{Setup, SetupError};
@@ -128,7 +128,8 @@ impl Board {
     /// Six stones in a line that have won the game.
     pub fn winning_run(&self) -> Option<Run> {
         let winner = self.winner?;
-        bits(self.lines.threatening(winner))
+        self.lines
+            .threatening(winner)
             .find_map(|line| Run::on_line(&self.lines, line, winner, RUN).next())
     }
 

@@ -106,13 +106,35 @@ pub(super) const fn places_of(runs: u32) -> u32 {
 
 /// The positions of the set bits, from the lowest.
 #[inline]
-pub(super) fn bits(mask: impl Into<u128>) -> impl Iterator<Item = usize> {
-    let mut mask = mask.into();
+pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
         lowest
     })
+}
+
+/// A set of lines, which yields their numbers from the lowest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct LineSet([u64; 2]);
+
+impl LineSet {
+    #[inline]
+    pub(super) const fn is_empty(&self) -> bool {
+        self.0[0] | self.0[1] == 0
+    }
+}
+
+impl Iterator for LineSet {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        let set = u128::from(self.0[1]) << 64 | u128::from(self.0[0]);
+        let rest = set & set.checked_sub(1)?;
+        self.0 = [rest as u64, (rest >> 64) as u64];
+        Some(set.trailing_zeros() as usize)
+    }
 }
 
 /// One row, column or diagonal.
@@ -155,9 +177,9 @@ impl Line {
 pub(super) struct Lines {
     lines: [Line; LINES],
     /// For each side, the lines on which it has a run with two stones or more.
-    promising: [[u64; 2]; 2],
+    promising: [LineSet; 2],
     /// For each side, the lines on which it has a threat.
-    threatening: [[u64; 2]; 2],
+    threatening: [LineSet; 2],
     key: u64,
 }
 
@@ -173,34 +195,63 @@ impl Lines {
             line.tallies = [runs.into(); 2];
         }
         let key = scramble((2 * POINTS + size) as u64);
-        Self { lines, promising: [[0; 2]; 2], threatening: [[0; 2]; 2], key }
+        Self { lines, promising: Default::default(), threatening: Default::default(), key }
     }
 
     /// Puts a stone on an empty point.
     #[inline]
     pub(super) fn put(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
+        self.sort_lines_through(point);
     }
 
     /// Takes a stone of `player` away.
     #[inline]
     pub(super) fn take(&mut self, point: Point, player: Player) {
+        self.lift(point, player);
+        self.sort_lines_through(point);
+    }
+
+    /// Does `work` while `stones` lie on the board, more cheaply than by taking them away.
+    #[inline]
+    pub(super) fn with<T>(
+        &mut self,
+        stones: &[Point],
+        player: Player,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let sets = (self.promising, self.threatening);
+        stones.iter().for_each(|&point| self.put(point, player));
+        let result = work(self);
+        stones.iter().for_each(|&point| self.lift(point, player));
+        (self.promising, self.threatening) = sets;
+        result
+    }
+
+    #[inline]
+    fn lift(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally & (tally >> 16 | !runs));
     }
 
     #[inline]
     fn toggle(&mut self, point: Point, player: Player, recount: impl Fn(u128, u128) -> u128) {
         self.key ^= stone_key(point, player);
-        for (direction, crossing) in crossings(point).into_iter().enumerate() {
+        for crossing in crossings(point) {
             let line = &mut self.lines[crossing.line()];
             line.stones[player.index()] ^= 1 << crossing.place();
             let tally = &mut line.tallies[player.index()];
             *tally = recount(*tally, GEOMETRY.lanes[crossing.place()]);
+        }
+    }
 
-            let bit = crossing.line() % 64;
-            let note = |set: &mut [u64; 2], runs: u32| {
-                let word = &mut set[direction / 2];
-                *word = *word & !(1 << bit) | u64::from(runs != 0) << bit;
+    /// Puts the four lines into the sets that they belong in, and out of the others.
+    #[inline]
+    fn sort_lines_through(&mut self, point: Point) {
+        for (direction, crossing) in crossings(point).into_iter().enumerate() {
+            let (line, bit) = (&self.lines[crossing.line()], 1 << (crossing.line() % 64));
+            let note = |set: &mut LineSet, runs: u32| {
+                let word = &mut set.0[direction / 2];
+                *word = *word & !bit | if runs == 0 { 0 } else { bit };
             };
             for side in [Player::First, Player::Second] {
                 note(&mut self.promising[side.index()], line.runs(side, 2));
@@ -216,19 +267,19 @@ impl Lines {
 
     /// The set of lines on which `player` has a run with two stones or more.
     #[inline]
-    pub(super) const fn promising(&self, player: Player) -> u128 {
-        joined(self.promising[player.index()])
+    pub(super) const fn promising(&self, player: Player) -> LineSet {
+        self.promising[player.index()]
     }
 
     /// The set of lines on which `player` has a threat.
     #[inline]
-    pub(super) const fn threatening(&self, player: Player) -> u128 {
-        joined(self.threatening[player.index()])
+    pub(super) const fn threatening(&self, player: Player) -> LineSet {
+        self.threatening[player.index()]
     }
 
     #[inline]
     pub(super) fn has_six(&self, player: Player) -> bool {
-        bits(self.threatening(player)).any(|line| self.line(line).runs(player, RUN) != 0)
+        self.threatening(player).any(|line| self.line(line).runs(player, RUN) != 0)
     }
 
     #[inline]
@@ -253,9 +304,4 @@ impl Lines {
     pub(super) const fn key(&self) -> u64 {
         self.key
     }
-}
-
-#[inline]
-const fn joined([low, high]: [u64; 2]) -> u128 {
-    (high as u128) << 64 | low as u128
 }

@@ -49,7 +49,7 @@ impl Run {
     /// The points that are still empty.
     pub fn gaps(&self) -> impl Iterator<Item = Point> + use<> {
         let points = self.points;
-        bits(self.gaps).map(move |step| points[step])
+        bits(self.gaps.into()).map(move |step| points[step])
     }
 }
 

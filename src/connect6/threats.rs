@@ -30,7 +30,7 @@ pub struct Threats {
 impl Threats {
     pub(super) fn new(lines: &Lines, player: Player) -> Self {
         let on_line = |line: usize| Run::on_line(lines, line, player, THREAT);
-        let runs = bits(lines.threatening(player)).flat_map(on_line).collect();
+        let runs = lines.threatening(player).flat_map(on_line).collect();
         if lines.has_six(player) {
             return Self { runs, stones_to_block: None, blocks: Vec::new() };
         }
@@ -69,7 +69,7 @@ impl Gaps {
     #[inline]
     pub(super) fn new(lines: &Lines, player: Player) -> Self {
         let mut gaps = SmallVec::new();
-        for index in bits(lines.threatening(player)) {
+        for index in lines.threatening(player) {
             let line = lines.line(index);
             for start in bits(line.runs(player, THREAT)) {
                 let empty = line.empty() & 0x3f << start;

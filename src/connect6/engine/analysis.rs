@@ -89,7 +89,7 @@ impl Choice {
 
     /// The score for the side to move.
     ///
-    /// A win or a loss is proved, and comes within that many stones. Otherwise 200 points multiply
+    /// A win or a loss is proved, and can be forced within that many stones. Otherwise 200 points multiply
     /// the odds of winning by about e, and 10,000 is a win against every defence that was tried.
     /// With a scorer of your own the points are its own, and such a win is close to a billion.
     pub const fn score(&self) -> Score {

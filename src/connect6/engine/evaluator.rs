@@ -1,113 +1,270 @@
-//! Judges positions and stones by the line patterns of the empty points, kept stone by stone.
+//! Judges positions and stones with the network, whose first layer is kept stone by stone.
+//!
+//! Each empty point sums a row of weights for each of its eight patterns: four lines, two sides.
+//! Clipped, the sums are its features. The value comes from the features of all points together,
+//! and a stone's logit from those of its own point.
 
-use std::sync::LazyLock;
+use multiversion::multiversion;
 
-use super::patterns::{PATTERNS, REACH, Strip, runs_by_stones};
+use super::network::{NETWORK, Network, Outlook, Row, UNIT_ONE};
+use super::patterns::{PATTERNS, REACH, Strip};
 use super::picker::{BIT, Rated};
-use crate::Player;
-use crate::connect6::board::Board;
-use crate::connect6::lines::{LINES, Lines, bits, crossings, point_at};
+use super::shape::{FEATURE_ONE, LANES, MAX_FEATURE};
+use crate::connect6::board::{Board, player_on};
+use crate::connect6::lines::{LINES, bits, crossings, point_at};
 use crate::connect6::point::{POINTS, Point};
 
-/// What a run with 0 to 5 stones adds to each of its empty points.
-const LADDER: [i32; 6] = [0, 2, 10, 30, 40, 40];
+/// The points whose patterns a stone can change.
+const NEIGHBOURS: usize = 8 * REACH;
 
-static WORTH: LazyLock<Vec<i32>> = LazyLock::new(|| {
-    let worth = |pattern| {
-        runs_by_stones(pattern).iter().zip(LADDER).map(|(&runs, w)| i32::from(runs) * w).sum()
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Features {
+    strips: [Strip; LINES],
+    empty: [u32; LINES],
+    sums: [Row; POINTS],
+    /// The features of all empty points, summed.
+    pooled: [i32; LANES],
+}
+
+/// What a stone changed, to take it back.
+#[derive(Clone, Debug)]
+struct Change {
+    stone: Point,
+    pooled: [i32; LANES],
+    count: usize,
+    points: [Point; NEIGHBOURS],
+    sums: [Row; NEIGHBOURS],
+}
+
+impl Change {
+    const NONE: Self = Self {
+        stone: Point::from_index(0),
+        pooled: [0; LANES],
+        count: 0,
+        points: [Point::from_index(0); NEIGHBOURS],
+        sums: [Row::ZERO; NEIGHBOURS],
     };
-    (0..PATTERNS).map(worth).collect()
-});
+}
 
+/// Follows one board through a search, catching up with its stones only when asked about it.
 #[derive(Clone, Debug)]
 pub(super) struct Evaluator {
-    strips: [Strip; LINES],
-    worth: [[i32; 2]; POINTS],
-    totals: [i32; 2],
-    stones: Vec<(Point, Player)>,
-    root: usize,
-    lines: Lines,
+    network: &'static Network,
+    features: Box<Features>,
+    /// How many stones the board's history had at the start, and its beat then.
+    root: (usize, usize),
+    /// The first `placed` are the stones since then; the rest are kept for their memory.
+    changes: Vec<Change>,
+    placed: usize,
 }
 
 impl Evaluator {
     pub(super) fn new(board: &Board) -> Self {
-        let mut evaluator = Self {
+        let network = &*NETWORK;
+        // With no stones every pattern's row is zero, and the bias alone is clipped away.
+        let mut features = Box::new(Features {
             strips: [Strip::WALL; LINES],
-            worth: [[0; 2]; POINTS],
-            totals: [0; 2],
-            stones: Vec::new(),
-            root: board.stones().len(),
-            lines: Lines::new(board.size()),
-        };
+            empty: [0; LINES],
+            sums: [network.point_bias; POINTS],
+            pooled: [0; LANES],
+        });
         let points = (0..POINTS).map(Point::from_index).filter(|&point| board.contains(point));
         for crossing in points.clone().flat_map(crossings) {
-            let strip = &mut evaluator.strips[crossing.line()];
-            *strip = strip.cleared(crossing.place());
+            let (line, place) = (crossing.line(), crossing.place());
+            features.strips[line] = features.strips[line].cleared(place);
+            features.empty[line] |= 1 << place;
         }
+        let mut change = Change::NONE;
         for (point, player) in points.filter_map(|point| Some((point, board.at(point)?))) {
-            evaluator.toggle(point, player);
+            place(network, &mut features, point, player.index(), &mut change);
         }
-        evaluator
+        Self {
+            network,
+            features,
+            root: (board.stones().len(), board.beat()),
+            changes: Vec::new(),
+            placed: 0,
+        }
     }
 
-    /// The value for the side to move, who has two stones to place.
-    pub(super) fn value(&mut self, board: &Board) -> i32 {
+    /// The outlook of the side to move, as if it had two stones to place.
+    pub(super) fn outlook(&mut self, board: &Board) -> Outlook {
         self.follow(board);
-        let mover = board.mover();
-        (self.totals[mover.index()] * 3 - self.totals[mover.opponent().index()] * 2) / 8
+        outlook(self.network, &self.features, board.mover().index())
     }
 
     /// Rates each of `stones` as the next.
     pub(super) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
         self.follow(board);
-        let mover = board.mover();
-        for stone in stones {
-            let worth = self.worth[stone.point.index()];
-            let sum = 5 * worth[mover.index()] + 4 * worth[mover.opponent().index()] + 16;
-            let whole = sum.ilog2() as i32;
-            stone.logit = 3 * (whole * BIT + (sum * BIT >> whole) - BIT);
-        }
+        rate(self.network, &self.features, (board.mover().index(), board.beat() % 2), stones);
     }
 
     fn follow(&mut self, board: &Board) {
-        let wanted = &board.stones()[self.root..];
-        let shared = self.stones.iter().zip(wanted).take_while(|(a, b)| a.0 == **b).count();
-        while self.stones.len() > shared {
-            if let Some((point, player)) = self.stones.pop() {
-                self.toggle(point, player);
+        let wanted = &board.stones()[self.root.0..];
+        let placed = self.changes[..self.placed].iter().map(|change| &change.stone);
+        let shared = placed.zip(wanted).take_while(|(a, b)| a == b).count();
+        for change in self.changes[shared..self.placed].iter().rev() {
+            take_back(&mut self.features, change);
+        }
+        if self.changes.len() < wanted.len() {
+            self.changes.resize(wanted.len(), Change::NONE);
+        }
+        for (index, &stone) in wanted.iter().enumerate().skip(shared) {
+            let side = player_on(self.root.1 + index).index();
+            place(self.network, &mut self.features, stone, side, &mut self.changes[index]);
+        }
+        self.placed = wanted.len();
+    }
+}
+
+#[inline(always)]
+fn clipped(sum: &Row) -> Row {
+    let mut features = Row::ZERO;
+    for lane in 0..LANES {
+        features.0[lane] = sum.0[lane].clamp(0, MAX_FEATURE);
+    }
+    features
+}
+
+/// Swaps the old patterns' rows for the new ones at each empty point that sees the stone.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn place(
+    network: &Network,
+    features: &mut Features,
+    stone: Point,
+    side: usize,
+    change: &mut Change,
+) {
+    let rows = &network.patterns[..PATTERNS];
+    let mut lost = clipped(&features.sums[stone.index()]);
+    let mut count = 0;
+    for crossing in crossings(stone) {
+        let (line, place) = (crossing.line(), crossing.place());
+        let old = features.strips[line];
+        let new = old.with_stone(place, side);
+        features.strips[line] = new;
+        features.empty[line] ^= 1 << place;
+        for near in bits(features.empty[line] & 0x7ff << place >> REACH) {
+            let point = point_at(line, near);
+            let sum = &mut features.sums[point.index()];
+            let before = *sum;
+            (change.points[count], change.sums[count]) = (point, before);
+            count += 1;
+
+            let ([old_black, old_white], [new_black, new_white]) =
+                (old.patterns(near), new.patterns(near));
+            let (old_white, new_white) = (rows[old_white].swapped(), rows[new_white].swapped());
+            let mut after = Row::ZERO;
+            for lane in 0..LANES {
+                let gained = rows[new_black].0[lane].wrapping_add(new_white.0[lane]);
+                let dropped = rows[old_black].0[lane].wrapping_add(old_white.0[lane]);
+                after.0[lane] = before.0[lane].wrapping_add(gained).wrapping_sub(dropped);
+            }
+            *sum = after;
+            let (before, after) = (clipped(&before), clipped(&after));
+            for lane in 0..LANES {
+                lost.0[lane] += before.0[lane] - after.0[lane];
             }
         }
-        for &point in &wanted[shared..] {
-            let player = board.at(point).unwrap_or(Player::First);
-            self.toggle(point, player);
-            self.stones.push((point, player));
+    }
+    (change.stone, change.count, change.pooled) = (stone, count, features.pooled);
+    for lane in 0..LANES {
+        features.pooled[lane] -= i32::from(lost.0[lane]);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn take_back(features: &mut Features, change: &Change) {
+    for crossing in crossings(change.stone) {
+        let (line, place) = (crossing.line(), crossing.place());
+        features.strips[line] = features.strips[line].cleared(place);
+        features.empty[line] ^= 1 << place;
+    }
+    for (point, sum) in change.points.iter().zip(&change.sums).take(change.count) {
+        features.sums[point.index()] = *sum;
+    }
+    features.pooled = change.pooled;
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn outlook(network: &Network, features: &Features, mover: usize) -> Outlook {
+    network.outlook(&features.pooled, mover)
+}
+
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+fn rate(network: &Network, features: &Features, turn: (usize, usize), stones: &mut [Rated]) {
+    /// The network's logits are natural logarithms.
+    const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
+    let taste = network.taste(&features.pooled, turn.0, turn.1);
+    for stone in stones {
+        stone.logit = clipped(&features.sums[stone.point.index()]).dot(&taste) / PER_COST;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::connect6::engine::shape::CHANNELS;
+    use crate::connect6::{BLACK, WHITE};
+    use crate::random::Random;
+
+    /// A point's sum by walking its arms on the board, without strips, tables or vectors.
+    fn plain_sum(board: &Board, point: Point) -> Row {
+        let mut sum = NETWORK.point_bias;
+        for (side, (dx, dy)) in [BLACK, WHITE]
+            .into_iter()
+            .flat_map(|s| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|d| (s, d)))
+        {
+            let arm = |sign: isize| {
+                let step = |n: isize| {
+                    Point::new(
+                        point.x().wrapping_add_signed(n * sign * dx),
+                        point.y().wrapping_add_signed(n * sign * dy),
+                    )
+                };
+                let open = (1..=5)
+                    .map_while(step)
+                    .take_while(|&p| board.contains(p) && board.at(p) != Some(side.opponent()));
+                open.collect::<Vec<_>>()
+                    .iter()
+                    .rev()
+                    .fold(1, |code, &p| code << 1 | usize::from(board.at(p).is_some()))
+            };
+            let row = NETWORK.patterns[arm(-1) * 64 + arm(1)];
+            (0..LANES)
+                .for_each(|lane| sum.0[(lane + side.index() * CHANNELS) % LANES] += row.0[lane]);
         }
+        sum
     }
 
-    fn toggle(&mut self, point: Point, player: Player) {
-        let is_new = self.lines.is_empty(point);
-        if is_new {
-            self.lines.put(point, player)
-        } else {
-            self.lines.take(point, player)
-        }
-        for side in 0..2 {
-            self.totals[side] += self.worth[point.index()][side] * if is_new { -1 } else { 1 };
-        }
-        let table = &WORTH[..PATTERNS];
-        for crossing in crossings(point) {
-            let (line, place) = (crossing.line(), crossing.place());
-            let old = self.strips[line];
-            let new =
-                if is_new { old.with_stone(place, player.index()) } else { old.cleared(place) };
-            self.strips[line] = new;
-            for near in bits(self.lines.line(line).empty() & (0x7df_u32 << place >> REACH)) {
-                let worth = &mut self.worth[point_at(line, near).index()];
-                for side in 0..2 {
-                    let change = table[new.patterns(near)[side]] - table[old.patterns(near)[side]];
-                    worth[side] += change;
-                    self.totals[side] += change;
+    #[test]
+    fn stone_by_stone_equals_a_plain_scan() {
+        let mut random = Random::new(6);
+        for size in [6, 11, 19] {
+            let mut board = Board::new(size).unwrap();
+            let mut evaluator = Evaluator::new(&board);
+            for _ in 0..150 {
+                let empty: Vec<Point> = board.empty_points().collect();
+                if random.below(4) == 0 || board.status().is_over() {
+                    board.undo_turn();
+                } else {
+                    for _ in 0..=random.below(3) {
+                        let _ = board.place(empty[random.below(empty.len())]);
+                    }
                 }
+                let mut pooled = [0; LANES];
+                let mut stones: Vec<_> =
+                    board.empty_points().map(|point| Rated { point, logit: 0 }).collect();
+                evaluator.rate(&board, &mut stones);
+                for stone in &stones {
+                    let sum = plain_sum(&board, stone.point);
+                    assert_eq!(evaluator.features.sums[stone.point.index()], sum);
+                    (0..LANES).for_each(|lane| pooled[lane] += i32::from(clipped(&sum).0[lane]));
+                }
+                // Outside the dispatched functions, the layers compile to the portable path.
+                let expected = NETWORK.outlook(&pooled, board.mover().index());
+                assert_eq!(evaluator.outlook(&board), expected);
+                assert_eq!(Evaluator::new(&board).outlook(&board), expected);
             }
         }
     }

@@ -1,16 +1,22 @@
 //! The playing engine.
 
 mod analysis;
+mod busy;
 mod evaluator;
+mod network;
 mod options;
 mod patterns;
 mod picker;
 mod root;
 mod search;
+mod shape;
 mod table;
+mod tactics;
 mod value;
 
+use std::mem;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use analysis::{Analysis, Choice};
 pub use options::Level;
@@ -18,14 +24,16 @@ pub use options::Level;
 use super::board::{Board, PlayError};
 use super::rules::Connect6;
 use crate::meter::Meter;
-use crate::{Limits, Scorer, threads};
+use crate::{Cancel, Limits, Scorer, threads};
+use busy::Busy;
 use options::{Options, ScorerSource};
 use root::Root;
-use search::Search;
+use search::{Search, Shared};
 use table::Table;
 
 const DEFAULT_NODES: u64 = 300_000;
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
+const MAX_THREAT_TABLE_BYTES: usize = 4 << 20;
 const MAX_CHOICES: usize = 1000;
 
 /// The best turn that the engine finds in 300,000 positions.
@@ -157,19 +165,43 @@ impl Engine {
         if board.status().is_over() {
             return Err(PlayError::GameOver);
         }
-        let _ = threads::usable(self.threads);
+        let threads = threads::usable(self.threads);
         let mut meter = Meter::start(&self.limits);
-        let bytes = self.useful_table_bytes();
-        let table = Table::new(bytes - bytes / 4, &mut meter);
-        let mut root = Root::new(Search::new(board, &self.options, &table, bytes / 4, meter));
-        let result = root.deepen(|root| report(&root.analysis(root.nodes(), None)));
-        Ok(root.analysis(root.nodes(), result.err()))
+        let bytes = self.useful_table_bytes(threads);
+        let shared = Shared {
+            options: &self.options,
+            table: Table::new(bytes - bytes / 4, &mut meter),
+            busy: (threads > 1).then(|| Box::new(Busy::new())),
+            threat_bytes: (bytes / 4 / threads).min(MAX_THREAT_TABLE_BYTES),
+        };
+
+        // Helpers only fill the table, until the lead, which keeps to the caller's limits, is done.
+        let (done, helped) = (Cancel::new(), AtomicU64::new(0));
+        let helper_limits =
+            Limits::new().cancel(&done).nodes(self.limits.node_limit().unwrap_or(u64::MAX));
+        let help = |(): &mut ()| {
+            let meter = Meter::start(&helper_limits).share(threads);
+            let mut root = Root::new(Search::new(board, &shared, meter));
+            let mut counted = 0;
+            let mut count = |root: &mut Root<'_>| {
+                helped.fetch_add(root.nodes() - mem::replace(&mut counted, root.nodes()), Relaxed);
+            };
+            let _ = root.deepen(&mut count);
+            count(&mut root);
+        };
+        let (mut root, result) = threads::side_by_side(&mut vec![(); threads - 1], help, || {
+            let _stop_helpers = CancelOnDrop(&done);
+            let mut root = Root::new(Search::new(board, &shared, meter.share(threads)));
+            let result = root.deepen(|root| report(&root.analysis(helped.load(Relaxed), None)));
+            (root, result)
+        });
+        Ok(root.analysis(helped.load(Relaxed), result.err()))
     }
 
     /// Clearing a table takes time, so it is no larger than the limits let the search fill.
-    fn useful_table_bytes(&self) -> usize {
-        const NODES_PER_MICROSECOND: u128 = 1;
-        let by_time = self.limits.time_limit().map(|time| time.as_micros() * NODES_PER_MICROSECOND);
+    fn useful_table_bytes(&self, threads: usize) -> usize {
+        // A thread stores well under one entry a microsecond.
+        let by_time = self.limits.time_limit().map(|time| time.as_micros() * threads as u128);
         let by_depth = 1000_u128 << (2 * self.options.depth()).min(64);
         let nodes = [self.limits.node_limit().map(u128::from), by_time]
             .into_iter()
@@ -183,5 +215,14 @@ impl Engine {
 impl Default for Engine {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// Also stops the helpers if the caller's scorer or callback panics.
+struct CancelOnDrop<'a>(&'a Cancel);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
     }
 }

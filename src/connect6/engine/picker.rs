@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::evaluator::Evaluator;
 use crate::connect6::board::Board;
 use crate::connect6::lines::{Lines, bits, point_at};
-use crate::connect6::point::{Point, SIDE, Turn};
+use crate::connect6::point::{POINTS, Point, SIDE, Turn};
 use crate::connect6::threats::Gaps;
 use crate::connect6::{BLACK, WHITE};
 
@@ -39,16 +39,35 @@ pub(super) struct Width {
     pub(super) spread: i32,
 }
 
-type Costed = SmallVec<[(i32, Point); 32]>;
+/// A stone and its cost in one word, which sorts fast.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Costed(i32);
+
+impl Costed {
+    const fn new(cost: i32, point: Point) -> Self {
+        Self(cost << 9 | point.index() as i32)
+    }
+
+    const fn cost(self) -> i32 {
+        self.0 >> 9
+    }
+
+    const fn point(self) -> Point {
+        Point::from_index(self.0 as usize % 512)
+    }
+}
+
+type Stones = SmallVec<[Costed; 64]>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Picker {
     width: Width,
     danger: Gaps,
-    firsts: Costed,
+    firsts: Stones,
     /// How many of `firsts` have had their second stones rated.
     expanded: usize,
-    waiting: BinaryHeap<Reverse<(i32, Point, Point)>>,
+    /// Each turn as its first stone with the cost of both, and its second.
+    waiting: BinaryHeap<Reverse<(Costed, Point)>>,
 }
 
 impl Picker {
@@ -63,7 +82,7 @@ impl Picker {
         let mut picker = Self {
             width,
             danger,
-            firsts: Costed::new(),
+            firsts: Stones::new(),
             expanded: 0,
             waiting: BinaryHeap::with_capacity(64),
         };
@@ -73,7 +92,7 @@ impl Picker {
             let mut stones: SmallVec<[Rated; 8]> = blocks.flatten().map(unrated).collect();
             evaluator.rate(board, &mut stones);
             let pairs = stones.chunks(2).map(|pair| {
-                Reverse((-pair[0].logit - pair[1].logit, pair[0].point, pair[1].point))
+                Reverse((Costed::new(-pair[0].logit - pair[1].logit, pair[0].point), pair[1].point))
             });
             picker.waiting.extend(pairs);
         } else {
@@ -82,7 +101,7 @@ impl Picker {
         if board.stones_due() == 1 {
             picker
                 .waiting
-                .extend(picker.firsts.drain(..).map(|(cost, point)| Reverse((cost, point, point))));
+                .extend(picker.firsts.drain(..).map(|stone| Reverse((stone, stone.point()))));
         }
         picker
     }
@@ -94,17 +113,18 @@ impl Picker {
         evaluator: &mut Evaluator,
         most: i32,
     ) -> Option<Candidate> {
-        while let Some(&(cost, first)) = self.firsts.get(self.expanded) {
-            let cheapest = self.waiting.peek().map_or(most, |Reverse(turn)| turn.0.min(most));
+        while let Some(&first) = self.firsts.get(self.expanded) {
+            let cheapest =
+                self.waiting.peek().map_or(most, |Reverse(turn)| turn.0.cost().min(most));
             // A second stone is seldom so certain that it costs less than this.
-            if cost + BIT / 2 > cheapest {
+            if first.cost() + BIT / 2 > cheapest {
                 break;
             }
-            self.expand(board, evaluator, cost, first);
+            self.expand(board, evaluator, first.cost(), first.point());
         }
-        let cheapest = self.waiting.peek_mut().filter(|turn| turn.0.0 <= most)?;
-        let Reverse((cost, first, second)) = PeekMut::pop(cheapest);
-        Some(Candidate { turn: Turn::pair(first, second), cost })
+        let cheapest = self.waiting.peek_mut().filter(|turn| turn.0.0.cost() <= most)?;
+        let Reverse((first, second)) = PeekMut::pop(cheapest);
+        Some(Candidate { turn: Turn::pair(first.point(), second), cost: first.cost() })
     }
 
     fn expand(&mut self, board: &mut Board, evaluator: &mut Evaluator, cost: i32, first: Point) {
@@ -112,9 +132,10 @@ impl Picker {
         let seconds = likeliest_stones(board, evaluator, &self.danger.left_by(first), self.width);
         board.undo();
         let earlier = &self.firsts[..self.expanded];
-        for (extra, second) in seconds {
-            if earlier.iter().all(|&(_, point)| point != second) {
-                self.waiting.push(Reverse((cost + extra, first, second)));
+        for second in seconds {
+            if earlier.iter().all(|stone| stone.point() != second.point()) {
+                self.waiting
+                    .push(Reverse((Costed::new(cost + second.cost(), first), second.point())));
             }
         }
         self.expanded += 1;
@@ -132,7 +153,7 @@ fn likeliest_stones(
     evaluator: &mut Evaluator,
     danger: &Gaps,
     width: Width,
-) -> Costed {
+) -> Stones {
     let mut stones = SmallVec::<[Rated; 256]>::new();
     if danger.is_empty() {
         for (y, row) in near_stones(board.lines()).into_iter().enumerate() {
@@ -149,13 +170,21 @@ fn likeliest_stones(
     evaluator.rate(board, &mut stones);
 
     let top = stones.iter().map(|stone| stone.logit).max().unwrap_or(0);
-    let behind = stones.iter().map(|stone| (top - stone.logit, stone.point));
-    let mut costed: Costed = behind.filter(|&(gap, _)| gap <= width.spread).collect();
-    costed.sort_unstable();
-    let top_cost = cost_of_likeliest(costed.iter().map(|&(gap, _)| gap));
-    costed.truncate(width.stones);
-    costed.iter_mut().for_each(|(cost, _)| *cost += top_cost);
-    costed
+    // Written without a branch, which would be mispredicted for every stone that is kept.
+    let mut close = [Costed(0); POINTS + 1];
+    let mut count = 0;
+    for stone in &stones {
+        close[count] = Costed::new(top - stone.logit, stone.point);
+        count += usize::from(top - stone.logit <= width.spread);
+    }
+    let close = &mut close[..count];
+    let top_cost = cost_of_likeliest(close.iter().map(|stone| stone.cost()));
+    if count > width.stones {
+        close.select_nth_unstable(width.stones);
+    }
+    let kept = &mut close[..count.min(width.stones)];
+    kept.sort_unstable();
+    kept.iter().map(|stone| Costed::new(top_cost + stone.cost(), stone.point())).collect()
 }
 
 /// For each row, the empty points at most three steps from a stone. Every new threat lies there.
@@ -173,9 +202,9 @@ fn near_stones(lines: &Lines) -> [u32; SIDE] {
 /// The logarithm of the sum of `2^-gap`, which turns gaps into costs. Both functions are taken as
 /// straight between powers of two, in integers, so that every platform plays alike.
 fn cost_of_likeliest(gaps: impl Iterator<Item = i32>) -> i32 {
-    const ONE: i32 = 2 * BIT << 10;
+    const ONE: i32 = (2 * BIT) << 10;
     let share = |gap: i32| (2 * BIT - gap % BIT) << 10 >> (gap / BIT).min(30);
     let sum = gaps.map(share).sum::<i32>().max(ONE);
     let whole = sum.ilog2();
-    (whole - ONE.ilog2()) as i32 * BIT + (sum * BIT >> whole) - BIT
+    (whole - ONE.ilog2()) as i32 * BIT + ((sum * BIT) >> whole) - BIT
 }

@@ -2,10 +2,10 @@
 
 use super::analysis::{Analysis, Choice};
 use super::picker::{BIT, Picker, Width};
-use super::search::{OVERDRAFT, Search, TURN};
+use super::search::{Search, TURN, extra_allowed, reduction};
 use super::value::{self, INFINITE};
 use crate::connect6::point::{POINTS, Turn};
-use crate::connect6::prover::Verdict;
+use crate::connect6::prover::{Reach, Verdict};
 use crate::connect6::threats::Gaps;
 use crate::{Score, Stop};
 
@@ -13,8 +13,13 @@ use crate::{Score, Stop};
 pub(super) const MAX_DEPTH: usize = 100;
 /// Every stone near the others is open to the root, for when the likely turns all lose.
 const WIDTH: Width = Width { stones: POINTS, spread: 100 * BIT };
-/// The threat search at the root deepens to this budget, and visits this many positions each time.
-const THREAT_EFFORT: (u16, u64) = (12, 400);
+/// The root tries as many turns as a position with this much more depth would.
+const EXTRA_WIDTH: i32 = 24;
+/// How many turns the first iteration tries while all lose. Later ones try more.
+const LAST_RESORTS: usize = 100;
+/// The most that a pass of the threat search at the root spends on a line, and visits.
+const THREAT_BUDGET: u16 = 15;
+const THREAT_ALLOWANCE: u64 = 500;
 
 #[derive(Clone, Copy, Debug)]
 struct RootTurn {
@@ -24,6 +29,8 @@ struct RootTurn {
     value: Option<i32>,
     /// A turn that has once been among the best is never reduced again.
     has_led: bool,
+    /// Whether the iteration in hand has searched it.
+    is_done: bool,
 }
 
 pub(super) struct Root<'a> {
@@ -32,6 +39,8 @@ pub(super) struct Root<'a> {
     is_forced: bool,
     /// The best so far in order, then the rest by cost.
     turns: Vec<RootTurn>,
+    /// Whether the picker has no turn left at any cost.
+    has_all_turns: bool,
     /// A turn that needs no search: it wins, or everything loses.
     decided: Option<Choice>,
     depth: usize,
@@ -45,8 +54,15 @@ impl<'a> Root<'a> {
         let is_forced = danger.need_two();
         let six = Gaps::new(board.lines(), board.mover()).completion(board.stones_due());
         let picker = Picker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
-        let mut root =
-            Self { search, picker, is_forced, turns: Vec::new(), decided: None, depth: 0 };
+        let mut root = Self {
+            search,
+            picker,
+            is_forced,
+            turns: Vec::new(),
+            has_all_turns: false,
+            decided: None,
+            depth: 0,
+        };
         if let Some(turn) = six {
             root.decided = Some(Choice::new(Score::win_in(turn.points().len()), vec![turn]));
         } else if !root.add_turn(INFINITE) {
@@ -71,13 +87,15 @@ impl<'a> Root<'a> {
             cost: next.cost,
             value: None,
             has_led: false,
+            is_done: false,
         }));
+        self.has_all_turns |= next.is_none() && most == INFINITE;
         next.is_some()
     }
 
     /// Searches ever deeper until the result is known or a limit is met, reporting each depth.
     pub(super) fn deepen(&mut self, mut report: impl FnMut(&mut Self)) -> Result<(), Stop> {
-        let wanted = self.search.options.choices;
+        let wanted = self.wanted();
         if self.decided.is_none() {
             self.seek_win()?;
         }
@@ -88,7 +106,10 @@ impl<'a> Root<'a> {
             self.search_turns(self.depth as i32 * TURN)?;
             self.depth += 1;
             report(self);
-            let is_known = |turn: &RootTurn| turn.value.is_some_and(value::is_proved);
+            // While there are turns to try, one of them may yet hold.
+            let is_final =
+                |value: i32| value::is_proved(value) && (value > 0 || self.has_all_turns);
+            let is_known = |turn: &RootTurn| turn.value.is_some_and(is_final);
             if self.turns.iter().take(wanted).all(is_known) {
                 break;
             }
@@ -96,66 +117,105 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Deepens the threat search a turn at a time, so that a short win is preferred.
+    /// Seeks any win by double threats, and then a shorter one.
     fn seek_win(&mut self) -> Result<(), Stop> {
-        let (most, allowance) = THREAT_EFFORT;
-        for budget in 0..=most {
-            match self.search.seek_win_with((budget, allowance))? {
-                Verdict::Unknown => continue,
-                Verdict::NoWin => break,
-                Verdict::Win => {}
+        if !self.wins_within(Reach::hasty(THREAT_BUDGET))?
+            && !self.wins_within(Reach::exact(THREAT_BUDGET / 3))?
+        {
+            return Ok(());
+        }
+        for budget in 0..THREAT_BUDGET {
+            if self.wins_within(Reach::hasty(budget))? || self.wins_within(Reach::exact(budget))? {
+                break;
             }
-            let line = self.search.threat_search.proof().line();
-            self.decided = Some(Choice::new(self.score(self.search.value_of_win()), line));
-            break;
         }
         Ok(())
     }
 
+    /// Keeps the win that it finds, unless it has a shorter one.
+    fn wins_within(&mut self, reach: Reach) -> Result<bool, Stop> {
+        // A short search keeps most of its nodes for the turns.
+        let share = self.search.meter.nodes_left().map_or(u64::MAX, |left| left / 16 + 32);
+        let is_won =
+            self.search.seek_win_with((reach, THREAT_ALLOWANCE.min(share)))? == Verdict::Win;
+        if is_won {
+            let win = Choice::new(
+                self.score(self.search.value_of_win()),
+                self.search.threat_search.proof().line(),
+            );
+            if self.decided.as_ref().is_none_or(|known| known.score() < win.score()) {
+                self.decided = Some(win);
+            }
+        }
+        Ok(is_won)
+    }
+
     /// One iteration, in which the likeliest turns have `depth` left after them.
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
-        let wanted = self.search.options.choices;
+        self.turns.iter_mut().for_each(|turn| turn.is_done = false);
+        // Costs count from the likeliest turn that does not lose.
         let mut base: Option<i32> = None;
-        for index in 0.. {
-            let to_beat = if index < wanted { None } else { self.turns[wanted - 1].value };
-            let is_losing = self.turns[0].value.is_some_and(value::is_lost);
-            let may_prune = to_beat.is_some() && !is_losing && !self.is_forced;
-            let most =
-                base.filter(|_| may_prune).map_or(INFINITE, |base| base + depth + OVERDRAFT + BIT);
-            let is_exhausted = is_losing && index >= wanted + 100 + 8 * depth as usize;
-            if is_exhausted || index == self.turns.len() && !self.add_turn(most) {
-                break;
-            }
-            let RootTurn { turn, cost, has_led, value: before } = self.turns[index];
-            if cost > most && !has_led {
-                continue;
-            }
-            let reduction = base.filter(|_| !has_led).map_or(0, |base| (cost - base).max(0));
-            let alpha = to_beat.unwrap_or(-INFINITE);
-            let result = self.search.try_turn(
-                turn,
-                (depth, reduction),
-                (alpha, INFINITE),
-                to_beat.is_none(),
-            );
-            // Out of time, a turn that may hold is better than one that is known not to.
-            if result.is_err() && index > 0 && is_losing && !before.is_some_and(value::is_lost) {
-                self.turns[..=index].rotate_right(1);
-                self.turns[0].value = None;
-            }
-            let value = result?;
-            self.turns[index].value = Some(value);
-            if !value::is_lost(value) {
-                base = Some(base.map_or(cost, |base| base.min(cost)));
-            }
-            if value > alpha {
-                self.turns[index].has_led |= !value::is_lost(value);
-                let rank = self.turns[..index.min(wanted)]
-                    .partition_point(|other| other.value >= Some(value));
-                self.turns[rank..=index].rotate_right(1);
+        // The second sweep takes the turns that another thread was busy with in the first.
+        for may_put_off in [true, false] {
+            let mut index = 0;
+            while let Some(most) = self.reach(index, depth, base) {
+                let RootTurn { turn, cost, has_led, is_done, .. } = self.turns[index];
+                let is_put_off = may_put_off && index >= self.wanted() && self.search.is_busy(turn);
+                if !is_done && !is_put_off && (cost <= most || has_led) {
+                    let reduction =
+                        base.filter(|_| !has_led).map_or(0, |base| reduction((cost - base).max(0)));
+                    if !value::is_lost(self.search_turn(index, depth, reduction)?) {
+                        base = Some(base.map_or(cost, |base| base.min(cost)));
+                    }
+                }
+                index += 1;
             }
         }
         Ok(())
+    }
+
+    /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
+    fn reach(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
+        let is_losing = self.is_losing();
+        if is_losing && index >= self.wanted() + LAST_RESORTS + 8 * depth as usize {
+            return None;
+        }
+        let may_prune = index >= self.wanted() && !is_losing && !self.is_forced;
+        let most = base
+            .filter(|_| may_prune)
+            .map_or(INFINITE, |base| base + extra_allowed(depth + EXTRA_WIDTH));
+        (index < self.turns.len() || self.add_turn(most)).then_some(most)
+    }
+
+    /// Searches the turn at `index`, and moves it up if it is among the best.
+    fn search_turn(&mut self, index: usize, depth: i32, reduction: i32) -> Result<i32, Stop> {
+        let RootTurn { turn, value: before, .. } = self.turns[index];
+        let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
+        let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
+        let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
+        // Out of time, a turn that may hold is better than one that is known not to.
+        if result.is_err() && self.is_losing() && !before.is_some_and(value::is_lost) {
+            self.turns[..=index].rotate_right(1);
+            self.turns[0].value = None;
+        }
+        let value = result?;
+        self.turns[index].value = Some(value);
+        self.turns[index].is_done = true;
+        if value > window.0 {
+            self.turns[index].has_led |= !value::is_lost(value);
+            let leaders = &self.turns[..index.min(self.wanted())];
+            let rank = leaders.partition_point(|leader| leader.value >= Some(value));
+            self.turns[rank..=index].rotate_right(1);
+        }
+        Ok(value)
+    }
+
+    const fn wanted(&self) -> usize {
+        self.search.options.choices
+    }
+
+    fn is_losing(&self) -> bool {
+        self.turns[0].value.is_some_and(value::is_lost)
     }
 
     pub(super) fn nodes(&self) -> u64 {
@@ -167,8 +227,8 @@ impl<'a> Root<'a> {
         value::to_score(value, search.board.stone_count(), search.options.scorer.is_none())
     }
 
-    /// The result so far, with the `nodes` of all threads.
-    pub(super) fn analysis(&mut self, nodes: u64, stopped: Option<Stop>) -> Analysis {
+    /// The result so far, with the nodes that other threads have `helped` with.
+    pub(super) fn analysis(&mut self, helped: u64, stopped: Option<Stop>) -> Analysis {
         let mut choices: Vec<Choice> = self.decided.iter().cloned().collect();
         let estimate = self.search.estimate();
         let decided = self.decided.as_ref().map(Choice::turn);
@@ -186,7 +246,7 @@ impl<'a> Root<'a> {
                 self.line_from(root.turn),
             ));
         }
-        Analysis::new(choices, self.depth, nodes, stopped)
+        Analysis::new(choices, self.depth, self.nodes() + helped, stopped)
     }
 
     /// The expected line, as far as the table holds it.

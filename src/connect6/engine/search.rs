@@ -4,25 +4,55 @@
 //! spends more, so likely lines are followed furthest and the least likely are left out. Each level
 //! of the recursion fills two points, so the board bounds it.
 
+use super::busy::Busy;
 use super::evaluator::Evaluator;
 use super::options::{Options, OwnScorer};
 use super::picker::{BIT, Picker, Width};
 use super::table::{Bound, Entry, Table};
+use super::tactics::{self, PRICES};
 use super::value::{self, INFINITE};
 use crate::Stop;
 use crate::connect6::board::Board;
 use crate::connect6::lines::scramble;
 use crate::connect6::point::Turn;
-use crate::connect6::prover::{Prices, ThreatSearch, Verdict};
+use crate::connect6::prover::{Reach, ThreatSearch, Verdict};
 use crate::connect6::rules::Connect6;
 use crate::connect6::threats::Gaps;
 use crate::meter::Meter;
 
-/// What the likeliest turn spends where nothing needs blocking.
+/// What the likeliest turn spends where nothing needs blocking, where one stone must block, and
+/// where both must.
 pub(super) const TURN: i32 = 2 * BIT;
+const SINGLE_BLOCK: i32 = 32;
+const FORCED_BLOCK: i32 = 8;
 /// How far a turn may overdraw the budget and still be tried.
-pub(super) const OVERDRAFT: i32 = 2 * BIT;
-const PRICES: Prices = Prices { unrelated: 3, free_spares: 2, other_spare: 1000 };
+const OVERDRAFT: i32 = 44;
+/// The eighths of its extra cost that a less likely turn spends on top.
+const REDUCTION_EIGHTHS: i32 = 6;
+/// At the last turn of a line: the stones to choose from, and the turns to try while all lose.
+const STONES: i32 = 10;
+const LOSING_TRIES: i32 = 16;
+
+/// The depth that a turn loses by costing `extra` more than the likeliest.
+pub(super) fn reduction(extra: i32) -> i32 {
+    extra * REDUCTION_EIGHTHS / 8
+}
+
+/// How much more than the likeliest a turn may cost, where that one leaves `depth`.
+pub(super) fn extra_allowed(depth: i32) -> i32 {
+    (depth + OVERDRAFT).max(0) * 8 / REDUCTION_EIGHTHS
+}
+
+/// What all threads of a search share.
+#[derive(Debug)]
+pub(super) struct Shared<'a> {
+    pub(super) options: &'a Options,
+    pub(super) table: Table,
+    /// `None` with one thread.
+    pub(super) busy: Option<Box<Busy>>,
+    /// The size of each thread's own table for the threat search.
+    pub(super) threat_bytes: usize,
+}
 
 /// One thread's search.
 pub(super) struct Search<'a> {
@@ -32,30 +62,48 @@ pub(super) struct Search<'a> {
     pub(super) meter: Meter,
     pub(super) table: &'a Table,
     pub(super) options: &'a Options,
+    busy: Option<&'a Busy>,
     scorer: Option<OwnScorer>,
 }
 
+/// The search of one position's turns, so far.
+#[derive(Debug)]
+struct Node {
+    best: Entry,
+    alpha: i32,
+    beta: i32,
+    /// The depth that the likeliest turn leaves.
+    left: i32,
+    /// Whether both stones must block, so that every turn gets tried.
+    is_forced: bool,
+    tried: i32,
+}
+
 impl<'a> Search<'a> {
-    pub(super) fn new(
-        board: &Board,
-        options: &'a Options,
-        table: &'a Table,
-        threat_bytes: usize,
-        meter: Meter,
-    ) -> Self {
-        let mut scorer = options.new_scorer();
+    pub(super) fn new(board: &Board, shared: &'a Shared<'a>, meter: Meter) -> Self {
+        let mut scorer = shared.options.new_scorer();
         if let Some(scorer) = &mut scorer {
             scorer.reset(&Connect6, board);
         }
         Self {
             board: board.clone(),
             evaluator: Evaluator::new(board),
-            threat_search: ThreatSearch::new(PRICES, threat_bytes),
+            threat_search: ThreatSearch::new(PRICES, shared.threat_bytes),
             meter,
-            table,
-            options,
+            table: &shared.table,
+            options: shared.options,
+            busy: shared.busy.as_deref(),
             scorer,
         }
+    }
+
+    /// Whether another thread is searching `turn`.
+    pub(super) fn is_busy(&self, turn: Turn) -> bool {
+        self.busy.is_some_and(|busy| busy.contains(self.key_of(turn)))
+    }
+
+    fn key_of(&self, turn: Turn) -> u64 {
+        self.board.key() ^ scramble(turn.code().into())
     }
 
     /// The value of `turn`. Unless it `is_first`, it is tried with a closed window and `reduction`
@@ -67,21 +115,24 @@ impl<'a> Search<'a> {
         (alpha, beta): (i32, i32),
         is_first: bool,
     ) -> Result<i32, Stop> {
+        let busy = self
+            .busy
+            .filter(|_| !is_first && depth > reduction)
+            .map(|busy| (busy, self.key_of(turn)));
         self.enter(turn);
-        let mut attempts = || {
-            if is_first {
-                return self.search(depth, -beta, -alpha);
-            }
-            let mut reply = self.search(depth - reduction, -alpha - 1, -alpha)?;
-            if -reply > alpha && reduction > 0 && depth > 0 {
-                reply = self.search(depth, -alpha - 1, -alpha)?;
-            }
-            if -reply > alpha && -reply < beta {
-                reply = self.search(depth, -beta, -alpha)?;
-            }
-            Ok(reply)
+        let mut scout = || self.search(depth - reduction, -alpha - 1, -alpha);
+        let mut reply = match busy {
+            _ if is_first => Ok(-INFINITE),
+            Some((busy, key)) => busy.during(key, scout),
+            None => scout(),
         };
-        let reply = attempts();
+        let beats = |reply: Result<i32, Stop>, bound: i32| reply.is_ok_and(|reply| -reply > bound);
+        if !is_first && beats(reply, alpha) && reduction > 0 && depth > 0 {
+            reply = self.search(depth, -alpha - 1, -alpha);
+        }
+        if is_first || beats(reply, alpha) && !beats(reply, beta - 1) {
+            reply = self.search(depth, -beta, -alpha);
+        }
         self.leave(turn);
         Ok(-reply?)
     }
@@ -122,7 +173,7 @@ impl<'a> Search<'a> {
         if let Some(entry) = known.filter(|entry| settles(entry, depth, alpha, beta)) {
             return Ok(entry.value);
         }
-        let entry = if depth == 0 && !is_forced {
+        let entry = if depth == 0 {
             self.judge_leaf(beta)?
         } else if let Some(win) = self.seek_win(depth)? {
             win
@@ -146,7 +197,7 @@ impl<'a> Search<'a> {
             let score = scorer.score(&Connect6, &self.board);
             return value::from_score(score.for_player(self.board.mover()));
         }
-        self.evaluator.value(&self.board) + self.noise()
+        self.evaluator.outlook(&self.board).value + self.noise()
     }
 
     fn noise(&self) -> i32 {
@@ -155,11 +206,16 @@ impl<'a> Search<'a> {
         ((chance * (2 * reach as u64 + 1)) >> 32) as i32 - reach
     }
 
-    /// Looks for a win by double threats, the harder the more depth is left.
+    /// Looks for a win by double threats, the harder the more depth is left and the likelier the
+    /// evaluator thinks one.
     fn seek_win(&mut self, depth: i32) -> Result<Option<Entry>, Stop> {
-        let turns = (depth / TURN).min(8);
-        let effort = (6 + turns as u16, 24 << turns);
-        if self.seek_win_with(effort)? != Verdict::Win {
+        let mut verdict = Verdict::NoWin;
+        for effort in tactics::efforts(depth / TURN, self.evaluator.outlook(&self.board).attack) {
+            if verdict != Verdict::Win {
+                verdict = self.seek_win_with(effort)?;
+            }
+        }
+        if verdict != Verdict::Win {
             return Ok(None);
         }
         let turn = Some(self.threat_search.first_turn());
@@ -171,7 +227,7 @@ impl<'a> Search<'a> {
         }))
     }
 
-    pub(super) fn seek_win_with(&mut self, effort: (u16, u64)) -> Result<Verdict, Stop> {
+    pub(super) fn seek_win_with(&mut self, effort: (Reach, u64)) -> Result<Verdict, Stop> {
         if !self.options.seeks_threats() {
             return Ok(Verdict::NoWin);
         }
@@ -193,45 +249,63 @@ impl<'a> Search<'a> {
         (alpha, beta): (i32, i32),
     ) -> Result<Entry, Stop> {
         let is_forced = danger.need_two();
-        let left = depth - if is_forced { TURN / 4 } else { TURN };
-        let mut best = Entry { value: -INFINITE, bound: Bound::AtMost, depth, turn: favourite };
-        let mut tried = 0;
-        let mut consider = |search: &mut Self, best: &mut Entry, turn: Turn, reduction: i32| {
-            let window = (alpha.max(best.value), beta);
-            let value = search.try_turn(turn, (left, reduction), window, tried == 0)?;
-            let value = if is_forced { value } else { value::unproved(value) };
-            tried += 1;
-            if value > window.0 {
-                best.turn = Some(turn);
-                best.bound = if value >= beta { Bound::AtLeast } else { Bound::Exact };
-            }
-            best.value = best.value.max(value);
-            Ok(tried)
-        };
-
+        let left = depth
+            - if is_forced {
+                FORCED_BLOCK
+            } else if danger.is_empty() {
+                TURN
+            } else {
+                SINGLE_BLOCK
+            };
+        let best = Entry { value: -INFINITE, bound: Bound::AtMost, depth, turn: favourite };
+        let mut node = Node { best, alpha, beta, left, is_forced, tried: 0 };
         if let Some(turn) = favourite {
-            consider(self, &mut best, turn, 0)?;
+            self.consider(&mut node, turn, 0)?;
         }
-        if best.value >= beta {
-            return Ok(best);
+        if node.best.value >= beta {
+            return Ok(node.best);
         }
-        let width = Width { stones: 12 + (depth / BIT) as usize, spread: 6 * BIT + depth / 2 };
+        let width = Width { stones: (STONES + depth / BIT) as usize, spread: 6 * BIT + depth / 2 };
         let mut picker = Picker::new(&self.board, &mut self.evaluator, danger, width);
+        let mut put_off = Vec::new();
         // Costs count from the likeliest turn that does not lose.
         let mut base = None;
-        while best.value < beta {
-            let most = base.filter(|_| !is_forced).map_or(INFINITE, |base| base + left + OVERDRAFT);
+        while node.best.value < beta {
+            let most =
+                base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra_allowed(left));
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
-            let reduction = base.map_or(0, |base| next.cost - base);
-            let is_new = Some(next.turn) != favourite;
-            let tried = if is_new { consider(self, &mut best, next.turn, reduction)? } else { 0 };
-            if !value::is_lost(best.value) {
+            let reduction = base.map_or(0, |base| reduction(next.cost - base));
+            if node.tried > 0 && self.is_busy(next.turn) {
+                put_off.push((next.turn, reduction));
+            } else if Some(next.turn) != favourite {
+                self.consider(&mut node, next.turn, reduction)?;
+            }
+            if !value::is_lost(node.best.value) {
                 base.get_or_insert(next.cost);
-            } else if !is_forced && tried >= 12 + depth / 2 {
+            } else if !is_forced && node.tried >= LOSING_TRIES + depth / 2 {
                 break;
             }
         }
-        Ok(best)
+        for (turn, reduction) in put_off {
+            if node.best.value < beta && Some(turn) != favourite {
+                self.consider(&mut node, turn, reduction)?;
+            }
+        }
+        Ok(node.best)
+    }
+
+    fn consider(&mut self, node: &mut Node, turn: Turn, reduction: i32) -> Result<(), Stop> {
+        let alpha = node.alpha.max(node.best.value);
+        let value =
+            self.try_turn(turn, (node.left, reduction), (alpha, node.beta), node.tried == 0)?;
+        let value = if node.is_forced { value } else { value::unproved(value) };
+        node.tried += 1;
+        node.best.value = node.best.value.max(value);
+        if value > alpha {
+            node.best.turn = Some(turn);
+            node.best.bound = if value >= node.beta { Bound::AtLeast } else { Bound::Exact };
+        }
+        Ok(())
     }
 }
 

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use crate::Player;
 use crate::connect6::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
-use crate::connect6::point::{Point, Turn};
+use crate::connect6::point::{POINTS, Point, SIDE, Turn};
 use crate::connect6::threats::Gaps;
 
 #[derive(Clone, Copy, Debug)]
@@ -44,6 +44,9 @@ struct Striker {
     promise: i16,
 }
 
+/// Places for a spare stone, each with its promise.
+type Spares = SmallVec<[(Reverse<i16>, Point); 8]>;
+
 pub(super) struct Lister<'a> {
     pub(super) lines: &'a Lines,
     pub(super) attacker: Player,
@@ -70,7 +73,7 @@ impl Lister<'_> {
                 self.offer(turn, a.blocks + b.blocks, extra, a.promise + b.promise);
             }
         }
-        for line in bits(self.lines.promising(self.attacker)) {
+        for line in self.lines.promising(self.attacker) {
             self.offer_pairs_on(line, &strikers);
         }
         self.offer_with_spares(&strikers);
@@ -81,7 +84,7 @@ impl Lister<'_> {
 
     fn strikers(&self) -> SmallVec<[Striker; 16]> {
         let mut strikers = SmallVec::<[Striker; 16]>::new();
-        for index in bits(self.lines.promising(self.attacker)) {
+        for index in self.lines.promising(self.attacker) {
             let line = self.lines.line(index);
             let threes = line.runs(self.attacker, 3);
             if threes == 0 {
@@ -131,7 +134,7 @@ impl Lister<'_> {
             }
         }
         for a in bits(places) {
-            let mut partners = places_of(twos & runs_holding(a)) & places & (1 << a) - 1;
+            let mut partners = places_of(twos & runs_holding(a)) & places & ((1 << a) - 1);
             if striking >> a & 1 == 1 {
                 partners &= !striking;
             }
@@ -153,7 +156,7 @@ impl Lister<'_> {
 
     /// Pairs each stone that makes a double threat alone with a block, or with any quiet stone.
     fn offer_with_spares(&mut self, strikers: &[Striker]) {
-        let mut spares = SmallVec::new();
+        let mut spares = Spares::new();
         for striker in strikers.iter().filter(|striker| striker.blocks >= 2) {
             let extra = self.price_unless(striker.is_related);
             if !self.danger.are_blocked_by(Turn::single(striker.point)) {
@@ -184,27 +187,33 @@ impl Lister<'_> {
     }
 
     /// The places for a spare stone that the budget may reach, the most promising first.
-    fn spares(&mut self, strikers: &[Striker]) -> SmallVec<[(Reverse<i16>, Point); 64]> {
+    fn spares(&mut self, strikers: &[Striker]) -> Spares {
         let (lines, attacker) = (self.lines, self.attacker);
-        let mut points = SmallVec::<[Point; 64]>::new();
         let takes_all = self.prices.other_spare < self.budget;
+        self.is_partial |= !takes_all;
+        let mut rows = [0_u32; SIDE];
+        let mut mark = |point: Point| rows[point.y()] |= 1 << point.x();
         if takes_all {
-            points.extend(lines.empty_points());
+            lines.empty_points().for_each(mark);
         } else {
-            self.is_partial = true;
-            for index in bits(lines.promising(attacker)) {
+            for index in lines.promising(attacker) {
                 let line = lines.line(index);
                 let places = places_of(line.runs(attacker, 2)) & line.empty();
-                points.extend(bits(places).map(|place| point_at(index, place)));
+                bits(places).for_each(|place| mark(point_at(index, place)));
             }
         }
-        points.retain(|point| strikers.iter().all(|striker| striker.point != *point));
-        let rate = |&point: &Point| (Reverse(promise(lines, point, attacker, None)), point);
-        let mut spares: SmallVec<_> = points.iter().map(rate).collect();
-        spares.sort_unstable();
-        spares.dedup();
-        if !takes_all {
-            spares.truncate(self.prices.free_spares);
+        strikers.iter().for_each(|striker| rows[striker.point.y()] &= !(1 << striker.point.x()));
+
+        let wanted = if takes_all { POINTS } else { self.prices.free_spares };
+        let mut spares = Spares::new();
+        for (y, row) in rows.into_iter().enumerate() {
+            for point in bits(row).map(|x| point_at(y, x)) {
+                let spare = (Reverse(promise(lines, point, attacker, None)), point);
+                if spares.len() < wanted || spares.last().is_some_and(|last| spare < *last) {
+                    spares.insert(spares.partition_point(|better| *better < spare), spare);
+                    spares.truncate(wanted);
+                }
+            }
         }
         spares
     }
@@ -254,7 +263,7 @@ fn stones_to_block(mut runs: u32, empty: u32) -> u8 {
 }
 
 /// How much a stone on `point` adds to `player`'s runs, leaving out the line `except`.
-#[inline]
+#[inline(always)]
 pub(super) fn promise(lines: &Lines, point: Point, player: Player, except: Option<usize>) -> i16 {
     /// The size of each set of six runs; the baseline x86-64 cannot count bits.
     const RUNS: [i16; 64] = {

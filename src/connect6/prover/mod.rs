@@ -4,7 +4,7 @@ mod attacks;
 mod search;
 
 pub(super) use attacks::Prices;
-pub(super) use search::{ThreatSearch, Verdict};
+pub(super) use search::{Reach, ThreatSearch, Verdict};
 
 use super::board::Board;
 use super::proof::Proof;
@@ -85,7 +85,7 @@ impl Prover {
         let mut budget = 0;
         loop {
             let mover = (attacker, board.stones_due());
-            match search.run(&mut lines, mover, (budget, u64::MAX), &mut meter) {
+            match search.run(&mut lines, mover, (Reach::exact(budget), u64::MAX), &mut meter) {
                 Ok(Verdict::Win) => return Outcome::Solved(search.proof()),
                 Ok(Verdict::NoWin) => return Outcome::Unsolvable(()),
                 Ok(Verdict::Unknown) => {}

@@ -1,12 +1,16 @@
 //! The depth-first search for a win by double threats.
 //!
-//! Each level of the recursion fills four points, so the board bounds its depth.
+//! An open four can be blocked in three ways, so a proof triples with each turn. A search that need
+//! not be complete can instead give the defender the stones of all blocks at once: extra stones never
+//! hurt a side, so a win against them all is a win against each.
+//!
+//! Each level of the recursion fills four points or more, so the board bounds its depth.
 
-use std::cmp::Reverse;
+use smallvec::SmallVec;
 
 use super::attacks::{Attack, Lister, Prices, promise};
-use crate::connect6::lines::Lines;
-use crate::connect6::point::Turn;
+use crate::connect6::lines::{Lines, scramble};
+use crate::connect6::point::{Point, Turn};
 use crate::connect6::proof::Proof;
 use crate::connect6::threats::Gaps;
 use crate::meter::Meter;
@@ -18,8 +22,41 @@ pub(in crate::connect6) enum Verdict {
     Win,
     /// No win within the budget.
     Unknown,
-    /// No win at any budget.
+    /// No win at any budget, against blocks tried in that way.
     NoWin,
+}
+
+/// How far a search goes from a position.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::connect6) struct Reach {
+    /// What the attacks of a line may cost together, but for the last.
+    pub(in crate::connect6) budget: u16,
+    /// For this many turns the blocks are tried one by one, and after that all at once.
+    pub(in crate::connect6) exact_turns: u16,
+}
+
+impl Reach {
+    pub(in crate::connect6) const fn exact(budget: u16) -> Self {
+        Self { budget, exact_turns: u16::MAX }
+    }
+
+    pub(in crate::connect6) const fn hasty(budget: u16) -> Self {
+        Self { budget, exact_turns: 0 }
+    }
+
+    /// What is left after an attack, if it is within the budget.
+    fn after(self, cost: u16) -> Option<Self> {
+        Some(Self { budget: self.budget.checked_sub(cost)?, ..self })
+    }
+
+    /// Tells the failures of searches apart that do not try the same blocks.
+    fn key(self) -> u64 {
+        if self.exact_turns >= self.budget {
+            0
+        } else {
+            scramble(1 << 32 | u64::from(self.exact_turns))
+        }
+    }
 }
 
 /// One attack of a proof, in the order that a walk of the tree meets them.
@@ -54,13 +91,13 @@ impl ThreatSearch {
         Self { prices, failures, attacks, steps, attacker: Player::First, allowance: 0 }
     }
 
-    /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `budget` and
+    /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `reach` and
     /// `allowance` positions. `lines` ends as it began.
     pub(in crate::connect6) fn run(
         &mut self,
         lines: &mut Lines,
         (attacker, stones): (Player, usize),
-        (budget, allowance): (u16, u64),
+        (reach, allowance): (Reach, u64),
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
         (self.attacker, self.allowance) = (attacker, allowance);
@@ -72,9 +109,9 @@ impl ThreatSearch {
         }
         if stones == 1 {
             self.attacks.extend(lines.empty_points().map(Attack::single));
-            return self.try_attacks(lines, 0, budget, meter);
+            return self.try_attacks(lines, 0, reach, meter);
         }
-        self.attack(lines, None, budget, meter)
+        self.attack(lines, None, reach, meter)
     }
 
     /// After a win: its first turn.
@@ -91,7 +128,7 @@ impl ThreatSearch {
         walk(&mut self.steps.iter())
     }
 
-    /// After a win: its proof.
+    /// After a win: its proof, which is whole if the search was [exact](Reach::exact).
     pub(in crate::connect6) fn proof(&self) -> Proof {
         fn walk(steps: &mut &[Step]) -> (Turn, Proof) {
             let step = steps[0];
@@ -107,10 +144,11 @@ impl ThreatSearch {
         &mut self,
         lines: &mut Lines,
         last: Option<Turn>,
-        budget: u16,
+        reach: Reach,
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
-        let key = lines.key() ^ (self.attacker.index() as u64) << 63;
+        let budget = reach.budget;
+        let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
         let slot = key as usize & (self.failures.len() - 1);
         if (self.failures[slot] ^ key) & !BUDGET_BITS == 0 {
             match (self.failures[slot] & BUDGET_BITS) as u16 {
@@ -139,7 +177,7 @@ impl ThreatSearch {
         };
         lister.list();
         let is_partial = lister.is_partial;
-        let verdict = match self.try_attacks(lines, first, budget, meter)? {
+        let verdict = match self.try_attacks(lines, first, reach, meter)? {
             Verdict::NoWin if is_partial => Verdict::Unknown,
             verdict => verdict,
         };
@@ -159,7 +197,7 @@ impl ThreatSearch {
         &mut self,
         lines: &mut Lines,
         first: usize,
-        budget: u16,
+        reach: Reach,
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
         let mut verdict = Verdict::NoWin;
@@ -169,8 +207,10 @@ impl ThreatSearch {
                 return Ok(Verdict::Unknown);
             }
             let steps = self.steps.len();
-            let left = budget.checked_sub(cost);
-            match with(lines, turn, self.attacker, |lines| self.defend(lines, turn, left, meter))? {
+            let left = reach.after(cost);
+            match lines
+                .with(turn.points(), self.attacker, |lines| self.defend(lines, turn, left, meter))?
+            {
                 Verdict::Win => return Ok(Verdict::Win),
                 Verdict::Unknown => verdict = Verdict::Unknown,
                 Verdict::NoWin => {}
@@ -185,30 +225,35 @@ impl ThreatSearch {
         &mut self,
         lines: &mut Lines,
         attack: Turn,
-        budget: Option<u16>,
+        reach: Option<Reach>,
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
         let (attacker, defender) = (self.attacker, self.attacker.opponent());
         let threats = Gaps::new(lines, attacker);
-        if !threats.need_two() || lines.threatening(defender) != 0 {
+        if !threats.need_two() || !lines.threatening(defender).is_empty() {
             return Ok(Verdict::NoWin);
         }
         let mut blocks = threats.pair_blocks();
         self.steps.push(Step { block: attack, attack, replies: blocks.len() });
-        let Some(budget) = budget else {
+        let Some(mut reach) = reach.filter(|_| !blocks.is_empty()) else {
             return Ok(if blocks.is_empty() { Verdict::Win } else { Verdict::Unknown });
         };
+        if reach.exact_turns == 0 && blocks.len() > 1 {
+            return self.defend_at_once(lines, attack, &blocks, reach, meter);
+        }
+        reach.exact_turns = reach.exact_turns.saturating_sub(1);
         // One good block refutes the attack, so the likeliest goes first.
-        blocks.sort_by_key(|block| {
-            let worth = |point| {
-                promise(lines, point, attacker, None) + promise(lines, point, defender, None)
-            };
-            Reverse(block.ends().map(worth).iter().sum::<i16>())
-        });
+        let worth = |point: Point| {
+            promise(lines, point, attacker, None) + promise(lines, point, defender, None)
+        };
+        let worths = blocks.iter().map(|block| block.ends().map(worth).iter().sum::<i16>());
+        if let Some((best, _)) = worths.enumerate().max_by_key(|&(_, worth)| worth) {
+            blocks.swap(0, best);
+        }
         for block in blocks {
             let answer = self.steps.len();
-            match with(lines, block, defender, |lines| {
-                self.attack(lines, Some(attack), budget, meter)
+            match lines.with(block.points(), defender, |lines| {
+                self.attack(lines, Some(attack), reach, meter)
             })? {
                 Verdict::Win => self.steps[answer].block = block,
                 failure => return Ok(failure),
@@ -216,13 +261,33 @@ impl ThreatSearch {
         }
         Ok(Verdict::Win)
     }
-}
 
-/// Does `work` while `turn` lies on the board.
-#[inline]
-fn with<T>(lines: &mut Lines, turn: Turn, player: Player, work: impl FnOnce(&mut Lines) -> T) -> T {
-    turn.points().iter().for_each(|&point| lines.put(point, player));
-    let result = work(lines);
-    turn.points().iter().for_each(|&point| lines.take(point, player));
-    result
+    /// Goes on against the stones of all `blocks` together. The first stands for them in the steps.
+    fn defend_at_once(
+        &mut self,
+        lines: &mut Lines,
+        attack: Turn,
+        blocks: &[Turn],
+        reach: Reach,
+        meter: &mut Meter,
+    ) -> Result<Verdict, Stop> {
+        let mut stones = SmallVec::<[Point; 8]>::new();
+        for point in blocks.iter().flat_map(|block| block.ends()) {
+            if !stones.contains(&point) {
+                stones.push(point);
+            }
+        }
+        let (answer, defender) = (self.steps.len(), self.attacker.opponent());
+        let verdict = lines.with(&stones, defender, |lines| {
+            if lines.has_six(defender) {
+                Ok(Verdict::NoWin)
+            } else {
+                self.attack(lines, Some(attack), reach, meter)
+            }
+        })?;
+        if verdict == Verdict::Win {
+            (self.steps[answer - 1].replies, self.steps[answer].block) = (1, blocks[0]);
+        }
+        Ok(verdict)
+    }
 }

@@ -1,0 +1,110 @@
+//! The score of a match, and the sequential test on it.
+//!
+//! The two games of an opening are not independent, so the unit of every statistic is the pair.
+
+use std::fmt;
+
+/// `ln(0.95 / 0.05)`: the evidence that makes either error one in twenty.
+const ENOUGH_EVIDENCE: f64 = 2.944;
+/// Fewer pairs than this say too little about the variance.
+const MIN_PAIRS: usize = 16;
+
+#[derive(Clone, Debug, Default)]
+pub struct Tally {
+    /// Losses, draws and wins.
+    games: [usize; 3],
+    /// Pairs by their half points, 0 to 4.
+    pairs: [usize; 5],
+}
+
+impl Tally {
+    /// Counts the half points of the two games of an opening.
+    pub fn add(&mut self, [first, second]: [usize; 2]) {
+        self.games[first] += 1;
+        self.games[second] += 1;
+        self.pairs[first + second] += 1;
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.pairs.iter().sum()
+    }
+
+    /// The mean score from 0 to 1, and the variance of that mean.
+    fn score(&self) -> (f64, f64) {
+        let pairs = self.pairs().max(1) as f64;
+        let mean_of = |value: &dyn Fn(f64) -> f64| {
+            let terms = (0_u8..)
+                .zip(self.pairs)
+                .map(|(halves, n)| n as f64 * value(f64::from(halves) / 4.0));
+            terms.sum::<f64>() / pairs
+        };
+        let mean = mean_of(&|score| score);
+        // The floor keeps a run of equal pairs from counting as certainty.
+        (mean, mean_of(&|score| (score - mean).powi(2)).max(0.25 / pairs) / pairs)
+    }
+
+    /// The log-likelihood ratio of a true gain of `elo` against none, by the normal approximation.
+    pub fn evidence(&self, elo: f64) -> f64 {
+        let (mean, variance) = self.score();
+        let hoped = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
+        (hoped - 0.5) * (2.0 * mean - 0.5 - hoped) / (2.0 * variance)
+    }
+
+    /// Whether the gain is there, once the games can tell.
+    pub fn verdict(&self, elo: f64) -> Option<bool> {
+        let evidence = self.evidence(elo);
+        (self.pairs() >= MIN_PAIRS && evidence.abs() >= ENOUGH_EVIDENCE).then_some(evidence > 0.0)
+    }
+}
+
+fn elo(score: f64) -> f64 {
+    let score = score.clamp(0.0, 1.0);
+    400.0 * (score / (1.0 - score)).log10()
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [losses, draws, wins] = self.games;
+        let (mean, variance) = self.score();
+        let [low, middle, high] = [-1.96, 0.0, 1.96].map(|z: f64| elo(mean + z * variance.sqrt()));
+        let percent = 100.0 * mean;
+        write!(
+            f,
+            "+{wins} ={draws} -{losses}: {percent:.1}%, Elo {middle:+.0} ({low:+.0} to {high:+.0})"
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use gridplay_lab::Dice;
+
+    /// How often, of 200 simulated matches with this chance to win a game, a gain of 40 is accepted.
+    fn acceptances(chance: f64) -> usize {
+        let mut dice = Dice::new(1);
+        let mut accepts = || {
+            let mut tally = Tally::default();
+            loop {
+                tally.add([(); 2].map(|()| 2 * usize::from(dice.fraction() < chance)));
+                if let Some(verdict) = tally.verdict(40.0) {
+                    return verdict;
+                }
+            }
+        };
+        (0..200).filter(|_| accepts()).count()
+    }
+
+    #[test]
+    fn errs_about_one_time_in_twenty() {
+        assert!(acceptances(0.5) <= 20);
+        assert!(acceptances(0.5573) >= 180);
+    }
+
+    #[test]
+    fn three_points_in_four_are_191_elo() {
+        let mut tally = Tally::default();
+        (0..50).for_each(|_| [[2, 2], [2, 0]].into_iter().for_each(|pair| tally.add(pair)));
+        assert_eq!(tally.to_string(), "+150 =0 -50: 75.0%, Elo +191 (+148 to +239)");
+    }
+}

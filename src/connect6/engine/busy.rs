@@ -1,0 +1,31 @@
+//! Tells threads which turns others are searching.
+//!
+//! All threads walk the same tree. One that meets a busy turn leaves it for last, when its result
+//! is usually in the shared table, and so they divide the work without waiting for each other.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+const SLOTS: usize = 1024;
+
+/// Only a hint: a collision costs some repeated work, never a wrong result.
+#[derive(Debug)]
+pub(super) struct Busy([AtomicU64; SLOTS]);
+
+impl Busy {
+    pub(super) const fn new() -> Self {
+        Self([const { AtomicU64::new(0) }; SLOTS])
+    }
+
+    pub(super) fn contains(&self, key: u64) -> bool {
+        self.0[key as usize % SLOTS].load(Relaxed) == key
+    }
+
+    /// Does `work` with `key` marked as busy.
+    pub(super) fn during<T>(&self, key: u64, work: impl FnOnce() -> T) -> T {
+        let slot = &self.0[key as usize % SLOTS];
+        slot.store(key, Relaxed);
+        let result = work();
+        slot.store(0, Relaxed);
+        result
+    }
+}

@@ -1,0 +1,75 @@
+//! Uses the whole API of the board, scorer, prover and engine, as an outside program does.
+
+use std::error::Error;
+use std::fmt::Debug;
+
+use gridplay::connect6::{
+    self, Analysis, BLACK, Board, Choice, Connect6, Engine, Level, LineScorer, NotationError,
+    PlayError, Point, Proof, ProofError, Prover, ProverProgress, Run, Setup, SetupError, Threats,
+    Turn, WHITE,
+};
+use gridplay::{Cell, Limits, Score, Status};
+
+#[test]
+fn types_can_be_shared_and_copied() {
+    fn is_plain_data<T: Debug + Clone + Send + Sync + 'static>() -> bool {
+        size_of::<T>() <= 256
+    }
+    fn is_error<T: Error + Clone + PartialEq + Send + Sync + 'static>() -> bool {
+        size_of::<T>() <= 64
+    }
+    assert!(is_plain_data::<Board>() && is_plain_data::<Engine>() && is_plain_data::<Analysis>());
+    assert!(is_plain_data::<(Choice, Connect6, Level, LineScorer, Point, Turn, Run)>());
+    assert!(is_plain_data::<(Proof, Prover, ProverProgress, Setup, Threats)>());
+    assert!(is_error::<NotationError>() && is_error::<PlayError>());
+    assert!(is_error::<ProofError>() && is_error::<SetupError>());
+}
+
+#[test]
+fn a_game_is_played_and_inspected() -> Result<(), Box<dyn Error>> {
+    let mut board = Board::new(15)?;
+    let centre = Point::new(7, 7).ok_or("no such point")?;
+    board.play(Turn::single(centre))?;
+    board.play(Turn::pair("a1".parse()?, "o15".parse()?))?;
+    board.place("i8".parse()?)?;
+    board.play(Turn::from("j8".parse::<Point>()?))?;
+    assert_eq!((centre.x(), centre.y(), Cell::from(centre)), (7, 7, Cell::new(7, 7)));
+    assert_eq!((board.size(), board.contains(centre), board.at(centre)), (15, true, Some(BLACK)));
+    assert_eq!(
+        (board.status(), board.stones_due(), board.turns().count()),
+        (Status::Turn(WHITE), 2, 3)
+    );
+
+    let (run, worth) = LineScorer::default().breakdown(&board)[0];
+    assert_eq!(
+        (run.to_string(), run.owner(), run.stones(), worth),
+        ("e8-j8".into(), BLACK, 3, Score::new(100))
+    );
+    assert_eq!(run.gaps().collect::<Vec<_>>(), run.points()[..3]);
+    assert_eq!(board.undo(), Some("j8".parse()?));
+    Ok(())
+}
+
+#[test]
+fn a_win_is_proved_and_played() -> Result<(), Box<dyn Error>> {
+    let stones = ["h8", "i8", "j8", "j11", "j12"].map(str::parse::<Point>).into_iter().flatten();
+    let mut board = Setup::new(19).stones(WHITE, stones).to_move(WHITE).stones_due(2).build()?;
+    let mut last_pass = (0, 0);
+    let proof =
+        Prover::default().prove_with_progress(&board, |pass| last_pass = (pass.depth, pass.nodes));
+    let proof = proof.solved().ok_or("no proof")?;
+    assert!(last_pass.0 <= proof.turns() && last_pass.1 < 1000);
+    assert_eq!(Proof::new(proof.turn(), proof.replies().to_vec())?, proof);
+    assert!(proof.to_string().starts_with(&proof.turn().to_string()));
+
+    let engine =
+        Engine::default().table_size(1 << 20).threat_search(true).limits(Limits::new().nodes(9000));
+    let analysis = engine.best(&board)?;
+    assert_eq!((analysis.line()[0], analysis.score().is_win()), (analysis.turn(), true));
+    assert!(analysis.to_string().contains("win in"));
+    while !board.status().is_over() {
+        board.play(connect6::best(&board)?.turn())?;
+    }
+    assert_eq!(board.winning_run().map(|run| run.owner()), Some(WHITE));
+    Ok(())
+}

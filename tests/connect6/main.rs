@@ -1,0 +1,13 @@
+//! The Connect6 board, scorer, prover and engine, from outside.
+
+#![cfg(feature = "connect6")]
+
+mod api;
+mod board;
+#[path = "../common/mod.rs"]
+mod common;
+mod engine;
+mod exhaustive;
+mod plain;
+mod prover;
+mod scorer;
