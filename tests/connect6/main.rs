@@ -11,3 +11,5 @@ mod exhaustive;
 mod plain;
 mod prover;
 mod scorer;
+#[cfg(feature = "serde")]
+mod stored;

@@ -1,0 +1,38 @@
+//! The `serde` forms that users have stored still open, and mean the same.
+
+use gridplay::connect6::{BLACK, Board, Proof, Turn, WHITE};
+use gridplay::{Outcome, Status, Stop};
+use serde_json::{Value, json};
+
+use crate::plain::{position, turn};
+
+type Stored = (Board, Board, Proof, Proof, Outcome<Turn>, [Status; 3]);
+
+const VALUES: &str = include_str!("../stored/connect6/values.json");
+
+#[test]
+fn each_value_is_read_and_written_as_stored() {
+    let stored: Stored = serde_json::from_str(VALUES).unwrap();
+    assert_eq!(json!(stored), serde_json::from_str::<Value>(VALUES).unwrap());
+
+    let (game, set_up, win, tree, stopped, statuses) = stored;
+    assert_eq!(game, "size 15 h8 i9 j8".parse().unwrap());
+    assert_eq!(set_up, position("h8 i8 j8 j10 j11", "c3"));
+    assert_eq!(win.check(&set_up), Ok(()));
+    assert_eq!(tree.line(), ["k8 a1", "g8 l8", "j9 j12"].map(turn));
+    assert_eq!(stopped, Outcome::Stopped { reason: Stop::Time, best: Some(turn("k11 l10")) });
+    assert_eq!(statuses, [Status::Turn(BLACK), Status::Won(WHITE), Status::Draw]);
+}
+
+#[test]
+fn a_board_is_checked_on_the_way_in() {
+    for (board, cause) in [
+        (json!({"size": 20, "stones": []}), "20"),
+        (json!({"size": 9, "stones": ["j10"]}), "stone 1: j10 is off the 9x9 board"),
+        (json!({"size": 9, "stones": ["a1", "a1"]}), "stone 2: a1 is taken"),
+        (json!({"size": 9, "stones": [], "moves": []}), "moves"),
+    ] {
+        let error = serde_json::from_value::<Board>(board).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
