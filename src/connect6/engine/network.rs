@@ -9,15 +9,23 @@ use std::sync::LazyLock;
 
 use super::patterns::PATTERNS;
 use super::shape::{
-    CHANNELS, FEATURE_ONE, GUESSES, HIDDEN, LANES, POINTS_PER_LOGIT, POOL_DIVISOR, WEIGHT_ONE,
-    row_numbers,
+    CHANNELS, FEATURE_ONE, GUESSES, HIDDEN, LANES, MAX_FEATURE, MAX_WEIGHT, POINTS_PER_LOGIT,
+    POOL_DIVISOR, WEIGHT_ONE, row_numbers,
 };
+use crate::connect6::point::POINTS;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
 pub(super) const UNIT_ONE: i32 = 256;
 const MAX_UNIT: i32 = 64 * UNIT_ONE - 1;
 /// Estimates stay well below a likely win.
 const MAX_POINTS: i32 = 5000;
+
+const _: () = {
+    let input =
+        POINTS as i64 * MAX_FEATURE as i64 * UNIT_ONE as i64 / (FEATURE_ONE * POOL_DIVISOR) as i64;
+    let sum = (LANES as i64 * input + UNIT_ONE as i64) * MAX_WEIGHT as i64;
+    assert!(sum <= i32::MAX as i64, "a layer could overflow");
+};
 
 /// Black's channels, then White's; or in the layers, the mover's and then the opponent's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
