@@ -13,14 +13,23 @@ use crate::meter::Meter;
 use crate::random::Random;
 use crate::{Limits, Outcome, Stop};
 
-/// The exact solver gets one part in so many of what is left: at first, and if a solution then
-/// seems near.
-const FIRST_EXACT_PART: u32 = 12;
-const SECOND_EXACT_PART: u32 = 3;
+/// The exact solver gets one part in so many of what is left: at first, and again after the narrow
+/// beams, by whether a solution then seems far or near.
+const FIRST_EXACT_PART: u32 = 32;
+const FAR_EXACT_PART: u32 = 24;
+const NEAR_EXACT_PART: u32 = 3;
+/// Its first turn is also cut off here, so that a good layout never comes late.
+const FIRST_EXACT_NODES: u64 = 2_000_000;
 /// What stands for the nodes that are left where nothing limits them.
 const ENDLESS_NODES: u64 = 1_000_000_000;
 /// A layout that loses no more joins than this is near a solution.
 const FEW_JOINS: usize = 6;
+/// A draft that loses at most this part of the joins is repaired before anything else, with so
+/// many nodes for each.
+const GOOD_DRAFT_PART: usize = 20;
+const NODES_PER_FAULT: u64 = 4000;
+/// So many pieces are laid in some 20 ms.
+const ALWAYS_FILLED: usize = 100_000;
 
 /// Why a search ends.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -37,6 +46,8 @@ pub(super) struct Campaign<'a> {
     ceiling: usize,
     limits: &'a Limits,
     pub(super) meter: Meter,
+    /// Gaps are filled past the limits, unless that would keep a cancel or a deadline waiting.
+    fill_meter: Meter,
     pub(super) random: Random,
     threads: usize,
     progress: &'a mut dyn FnMut(&Improvement),
@@ -60,7 +71,19 @@ impl<'a> Campaign<'a> {
     ) -> Self {
         let (meter, joins) = (Meter::start(limits), ceiling::joins(puzzle.size()));
         let best = Improvement { layout: Layout::new(puzzle), matched: 0, joins, nodes: 0 };
-        Self { best, ceiling: joins, limits, meter, random: Random::new(seed), threads, progress }
+        let is_small = puzzle.size().area().max(puzzle.pieces().len()) <= ALWAYS_FILLED;
+        let fill_limits = if is_small { Limits::new() } else { limits.clone().nodes(u64::MAX) };
+        let fill_meter = Meter::start(&fill_limits);
+        Self {
+            best,
+            ceiling: joins,
+            limits,
+            meter,
+            fill_meter,
+            random: Random::new(seed),
+            threads,
+            progress,
+        }
     }
 
     pub(super) fn run(mut self) -> Outcome<Layout, Infallible> {
@@ -84,17 +107,21 @@ impl<'a> Campaign<'a> {
 
     fn improve(&mut self) -> Result<Infallible, End> {
         self.draft()?;
-        let prospect = self.solve_exactly(FIRST_EXACT_PART)?;
+        let prospect = self.solve_exactly(FIRST_EXACT_PART, FIRST_EXACT_NODES)?;
+        let mut repairs = self.plan_repairs();
+        let lost = self.best.joins - self.best.matched;
+        if lost <= self.best.joins / GOOD_DRAFT_PART {
+            self.repair(&mut repairs, lost as u64 * NODES_PER_FAULT)?;
+        }
         let mut passes = self.warm_up()?;
         let is_near =
             prospect == Prospect::Near || self.best.matched + FEW_JOINS >= self.best.joins;
-        if prospect != Prospect::None && is_near {
-            self.solve_exactly(SECOND_EXACT_PART)?;
+        if prospect != Prospect::None {
+            self.solve_exactly(if is_near { NEAR_EXACT_PART } else { FAR_EXACT_PART }, u64::MAX)?;
         }
         if let Some(passes) = &mut passes {
             self.race(passes)?;
         }
-        let mut repairs = self.plan_repairs();
         loop {
             let before = self.meter.nodes();
             let has_passed = match &mut passes {
@@ -107,18 +134,11 @@ impl<'a> Campaign<'a> {
     }
 
     fn draft(&mut self) -> Result<(), End> {
-        let flooded = draft::flood(&mut self.best.layout, &mut self.meter);
-        draft::fill(&mut self.best.layout);
-        self.announce(self.best.layout.matched())?;
-        flooded?;
-        self.lower_ceiling(|campaign| ceiling::ceiling(&campaign.best.layout, &mut campaign.meter))
-    }
-
-    fn lower_ceiling(
-        &mut self,
-        to: impl FnOnce(&mut Self) -> Result<usize, Stop>,
-    ) -> Result<(), End> {
-        self.ceiling = self.ceiling.min(to(self)?);
+        let grown = draft::grow(&mut self.best.layout, &mut self.meter);
+        let matched = draft::fill(&mut self.best.layout, &mut self.fill_meter)?;
+        self.announce(matched)?;
+        grown?;
+        self.ceiling = ceiling::ceiling(&self.best.layout, &mut self.meter)?;
         self.is_open()
     }
 
@@ -133,7 +153,7 @@ impl<'a> Campaign<'a> {
     }
 
     /// Lets the exact solver try with one part in `parts` of what is left.
-    fn solve_exactly(&mut self, parts: u32) -> Result<Prospect, End> {
+    fn solve_exactly(&mut self, parts: u32, max_nodes: u64) -> Result<Prospect, End> {
         let puzzle = self.layout().puzzle().clone();
         let cells = puzzle.size().area();
         if self.ceiling < self.best.joins || cells != puzzle.pieces().len() {
@@ -144,7 +164,7 @@ impl<'a> Campaign<'a> {
             limits = limits.time(time / parts);
         }
         let nodes = self.meter.nodes_left().unwrap_or(ENDLESS_NODES) / u64::from(parts);
-        let solver = Solver::new().limits(limits.nodes(nodes)).threads(self.threads);
+        let solver = Solver::new().limits(limits.nodes(nodes.min(max_nodes))).threads(self.threads);
         let mut spent = 0;
         let outcome = solver
             .seed(self.random.next_u64())
@@ -154,7 +174,8 @@ impl<'a> Campaign<'a> {
             Outcome::Unsolvable(_) => {
                 // A hint that breaks the border rule is a reason too, and costs no join.
                 if puzzle.hints().iter().all(|&hint| puzzle.keeps_border(hint)) {
-                    self.lower_ceiling(|campaign| Ok(campaign.best.joins - 1))?;
+                    self.ceiling -= 1;
+                    self.is_open()?;
                 }
                 Prospect::None
             }
@@ -167,8 +188,7 @@ impl<'a> Campaign<'a> {
     /// Fills the gaps of a layout of the exact solver, and keeps it if it is better.
     fn complete(&mut self, mut layout: Layout) -> Result<Prospect, End> {
         let is_near = 10 * layout.unplaced().count() <= layout.size().area();
-        draft::fill(&mut layout);
-        let matched = layout.matched();
+        let matched = draft::fill(&mut layout, &mut self.fill_meter)?;
         if matched > self.best.matched
             && layout.unplaced().count() <= self.layout().unplaced().count()
         {

@@ -22,8 +22,13 @@ pub(super) fn ceiling(layout: &Layout, meter: &mut Meter) -> Result<usize, Stop>
 }
 
 fn pairs_of_mates(puzzle: &Puzzle, meter: &mut Meter) -> Result<usize, Stop> {
+    // A map that grew could not be cancelled meanwhile, and rounding may double this one.
+    let edges = 4 * puzzle.pieces().len();
+    if meter.hold(edges.saturating_mul(5 * size_of::<(Edge, i32)>() / 2)).is_err() {
+        return Ok(usize::MAX);
+    }
     // Edges that lack a mate so far: positive for tabs, negative for blanks.
-    let mut unpaired: HashMap<Edge, i32> = HashMap::with_capacity(4 * puzzle.pieces().len());
+    let mut unpaired: HashMap<Edge, i32> = HashMap::with_capacity(edges);
     let mut pairs = 0;
     for piece in puzzle.pieces() {
         meter.tick()?;

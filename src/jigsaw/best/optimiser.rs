@@ -10,7 +10,7 @@ use crate::{Limits, Outcome, threads};
 const DEFAULT_LIMITS: Limits = Limits::new().nodes(20_000_000);
 
 /// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
-/// work at most. [`Optimiser`] has other limits, and says whether the layout is the best there is.
+/// work. [`Optimiser`] has other limits, and says whether the layout is the best there is.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Puzzle};
@@ -96,7 +96,8 @@ impl Optimiser {
         self
     }
 
-    /// The best layout found. There always is one, however soon the search is stopped.
+    /// The best layout found. There always is one, however soon the search is stopped, though
+    /// beyond 100,000 pieces an early cancel or deadline leaves it unfinished.
     ///
     /// [`Outcome::Solved`] says that no layout matches more joins. Whether all of them match is
     /// for [`Layout::is_solved`] to say.

@@ -12,15 +12,15 @@ pub(super) struct Order {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Route {
-    /// Row by row, and the last rows column by column. Their short frontier shows a beam soon
-    /// what its choices lead to, where pieces are scarce.
+    /// Row by row, but the first and last rows column by column. A short frontier shows a beam
+    /// soon what its choices lead to: at first it is narrow, and at last pieces are scarce.
     Rows,
     /// A square that grows from a corner, where nearly every piece must fit two others.
     Square,
 }
 
 impl Order {
-    /// The orders worth trying on `puzzle`.
+    /// The orders worth trying in a frame of `size`.
     pub(super) fn all(size: Size) -> Vec<Self> {
         let has_short_rows = |order: &Self| {
             let size = order.frame(size);
@@ -48,10 +48,12 @@ impl Order {
         let y = if self.symmetry & 2 == 0 { cell.y() } else { size.height() - 1 - cell.y() };
         let (x, y) = if self.symmetry & 4 == 0 { (x, y) } else { (y, x) };
         let size = self.frame(size);
-        let tail = (size.width().min(size.height()) + 1) / 3;
+        let side = size.width().min(size.height());
+        let (head, tail) = (side / 5, (side + 1) / 3);
         match self.route {
-            Route::Rows if y + tail < size.height() => [0, y, x],
-            Route::Rows => [1, x, y],
+            Route::Rows if y < head => [0, x, y],
+            Route::Rows if y + tail < size.height() => [1, y, x],
+            Route::Rows => [2, x, y],
             Route::Square => [x.max(y), usize::from(y >= x), x.min(y)],
         }
     }

@@ -11,7 +11,7 @@ use crate::meter::Meter;
 /// The warm-up ends at this part of the final width.
 const WARM_UP_PART: f64 = 200.0;
 /// The race takes this part of what is left, in at most so many passes of at least this width.
-const RACE_PART: f64 = 7.0;
+const RACE_PART: f64 = 10.0;
 const RACE_PASSES: usize = 96;
 const RACE_WIDTH: f64 = 16.0;
 
@@ -22,6 +22,8 @@ pub(super) struct Passes {
     /// What the last pass cost for each unit of width, as [`beam::left`] counts.
     unit_cost: [f64; 2],
     max_width: usize,
+    /// Set once no better layout keeps the holes to their sort of cell.
+    holes_roam: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -46,7 +48,7 @@ impl Campaign<'_> {
     pub(super) fn warm_up(&mut self) -> Result<Option<Passes>, End> {
         let orders = Order::all(self.layout().size());
         let runners = orders.iter().map(|&order| Runner { order, lost: 0 }).collect();
-        let mut passes = Passes { runners, unit_cost: [0.0; 2], max_width: 0 };
+        let mut passes = Passes { runners, unit_cost: [0.0; 2], max_width: 0, holes_roam: false };
         let mut width = 4;
         for &order in orders.iter().cycle() {
             if self.pass(&mut passes, order, Width::Fixed(width), usize::MAX)?.is_none() {
@@ -95,7 +97,8 @@ impl Campaign<'_> {
         width: Width,
         leeway: usize,
     ) -> Result<Option<usize>, End> {
-        let Some(patch) = Patch::whole(self.layout(), order) else { return Ok(None) };
+        let Some(mut patch) = Patch::whole(self.layout(), order) else { return Ok(None) };
+        patch.holes_roam = passes.holes_roam;
         let Some(plan) = self.plan(&patch)? else { return Ok(None) };
         passes.max_width = beam::max_width(&plan, self.memory());
         let before = beam::left(&self.meter);
@@ -105,16 +108,17 @@ impl Campaign<'_> {
             // Where there is no limit this is not a number, which `min` passes over.
             passes.unit_cost = [0, 1].map(|gauge| (before[gauge] - after[gauge]) / width as f64);
         }
-        if report.is_exhaustive && self.has_tried_every_hole() {
+        if report.is_exhaustive && (passes.holes_roam || !self.can_holes_roam()) {
             return Err(End::Proved);
         }
+        passes.holes_roam |= report.is_exhaustive;
         Ok(Some(report.best.map_or(patch.joins(self.layout()), |(_, lost)| lost)))
     }
 
-    /// A beam keeps each hole to cells of its class, but the rim rule would let it move further.
-    fn has_tried_every_hole(&self) -> bool {
+    /// Only the rim rule lets one piece suit cells of several sorts.
+    fn can_holes_roam(&self) -> bool {
         let layout = self.layout();
-        layout.puzzle().border() != Border::Rim
-            || layout.placements().count() == layout.size().area()
+        layout.puzzle().border() == Border::Rim
+            && layout.placements().count() < layout.size().area()
     }
 }

@@ -13,6 +13,9 @@ pub(super) struct Patch {
     cells: Vec<Cell>,
     members: HashSet<Cell>,
     pieces: Vec<usize>,
+    /// Whether a hole may move between the corners, the sides and the inside. That can strand a
+    /// beam with no piece that suits a cell, so it is tried last.
+    pub(super) holes_roam: bool,
 }
 
 impl Patch {
@@ -57,7 +60,7 @@ impl Patch {
         order.sort(&mut cells, layout.size());
         let lifted = cells.iter().filter_map(|&cell| layout.get(cell)).map(Placement::piece);
         let pieces = lifted.chain(spares).collect();
-        Self { cells, members, pieces }
+        Self { cells, members, pieces, holes_roam: false }
     }
 
     pub(super) fn cells(&self) -> &[Cell] {

@@ -114,7 +114,7 @@ impl Sample {
     fn gain_worth_hoping_for(&self, bar: i32) -> i32 {
         let need = |child: &Probe| Some(bar - child.before_gain?);
         let mut needs: Vec<_> = self.children.iter().filter_map(need).collect();
-        let given_up = (needs.len() * 2 / 3).min(self.passing * 2 / 5);
+        let given_up = (needs.len() * 2 / 3).min(self.passing / 3);
         let most = self.kernel.best_gain.unwrap_or(0);
         if needs.is_empty() {
             return most;

@@ -279,3 +279,18 @@ impl<T: Copy + Default> Sieve<T> {
         &self.items[..count]
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_mismatches_as_a_plain_loop_does() {
+        let colours = [NOTHING, 1, 0x8000, 0xffff];
+        let all = (0..256).map(|code| [0, 2, 4, 6].map(|shift| colours[code >> shift & 3]));
+        for (wanted, offered) in all.clone().flat_map(|a| all.clone().map(move |b| (a, b))) {
+            let plain = (0..4).filter(|&side| ![NOTHING, offered[side]].contains(&wanted[side]));
+            assert_eq!(usize::from(mismatches(wanted, offered)), plain.count());
+        }
+    }
+}

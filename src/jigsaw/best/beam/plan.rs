@@ -19,7 +19,7 @@ use crate::meter::Meter;
 use crate::{Cell, Stop};
 
 /// What an edge that stays unpaired counts for in the outlook, where none has to.
-const UNPAIRED: f64 = 0.5;
+const UNPAIRED: f64 = 0.8;
 /// What even the smallest plan costs.
 const SET_UP_NODES: usize = 200;
 
@@ -84,9 +84,7 @@ impl Plan {
         for (colour, role) in edges {
             root[tally_of(colour)] = role.weight(&outlook).wrapping_add(root[tally_of(colour)]);
         }
-        let (filled, empty): (Vec<_>, Vec<_>) =
-            patch.cells().iter().partition(|&&cell| layout.get(cell).is_some());
-        let stock = Stock::new(puzzle, patch.pieces(), [&filled, &empty], &mut root);
+        let stock = Stock::new(layout, patch, &mut root);
         let mut plan = Self { steps: Vec::new(), shelves: Vec::new(), stock, outlook, root };
         for setting in plan.add_steps(layout, patch, &mut palette) {
             meter.check()?;

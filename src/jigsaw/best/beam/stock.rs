@@ -4,7 +4,9 @@ use foldhash::HashMap;
 
 use crate::Cell;
 use crate::jigsaw::best::flats::Flats;
+use crate::jigsaw::best::patch::Patch;
 use crate::jigsaw::border::Border;
+use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::Piece;
 use crate::jigsaw::puzzle::Puzzle;
 
@@ -52,18 +54,19 @@ pub(super) struct Stock {
 }
 
 impl Stock {
-    /// Appends its counters to `row`. `filled` and `empty` are the cells as they are now: as many
-    /// of each class stay empty.
-    pub(super) fn new(
-        puzzle: &Puzzle,
-        pieces: &[usize],
-        [filled, empty]: [&[Cell]; 2],
-        row: &mut Vec<u16>,
-    ) -> Self {
+    /// Appends its counters to `row`. As many cells of `patch` stay empty as are empty now.
+    pub(super) fn new(layout: &Layout, patch: &Patch, row: &mut Vec<u16>) -> Self {
+        let (puzzle, pieces) = (layout.puzzle(), patch.pieces());
         let mut packer = Packer { row, free_bits: 0 };
         let mut kinds = merge_copies(puzzle, pieces);
         kinds.iter_mut().for_each(|kind| kind.left = packer.add(kind.copies.len()));
 
+        let (filled, empty): (Vec<_>, Vec<_>) =
+            patch.cells().iter().partition(|&&cell| layout.get(cell).is_some());
+        if patch.holes_roam {
+            let holes = [Some(packer.add(empty.len())); Flats::COUNT];
+            return Self { kinds, holes, reserves: Vec::new() };
+        }
         let class = |&cell: &Cell| Flats::of_cell(puzzle, cell).class(puzzle);
         let holes = census(empty.iter().map(class)).map(|n| (n > 0).then(|| packer.add(n)));
 

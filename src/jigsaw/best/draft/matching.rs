@@ -1,6 +1,6 @@
 //! Shares pieces out among cells by their flat sides, so that as many as possible are laid.
 
-use super::flats::Flats;
+use crate::jigsaw::best::flats::Flats;
 use crate::jigsaw::puzzle::Puzzle;
 
 /// A count for each set of [`Flats`].
