@@ -33,22 +33,22 @@ impl LayoutAnswer {
         };
         Self { layout: outcome.best().unwrap_or_else(|| Layout::new(puzzle)), verdict }
     }
+}
 
-    fn tally(&self) -> String {
-        let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
-        let laid = pieces - self.layout.unplaced().count();
-        let joins = 2 * size.area() - size.width() - size.height();
-        let matched = self.layout.matched();
-        format!("{size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched")
-    }
+/// The frame, and how many pieces are laid and joins matched.
+pub fn tally(layout: &Layout) -> String {
+    let (size, pieces) = (layout.size(), layout.puzzle().pieces().len());
+    let laid = pieces - layout.unplaced().count();
+    let joins = 2 * size.area() - size.width() - size.height();
+    format!("{size}, {laid} of {pieces} pieces laid, {} of {joins} joins matched", layout.matched())
 }
 
 impl Answer for LayoutAnswer {
     fn headline(&self) -> String {
         match self.verdict {
-            Verdict::Solved => format!("Solved: {}", self.tally()),
+            Verdict::Solved => format!("Solved: {}", tally(&self.layout)),
             Verdict::Unsolvable(reason) => format!("Unsolvable: {reason}"),
-            Verdict::Stopped(stop) => format!("Stopped, as {stop}: {}", self.tally()),
+            Verdict::Stopped(stop) => format!("Stopped, as {stop}: {}", tally(&self.layout)),
         }
     }
 

@@ -8,7 +8,7 @@ use gridplay::Stop;
 use gridplay::jigsaw::{Layout, Optimiser};
 use serde::Serialize;
 
-use super::answer::LayoutJson;
+use super::answer::{LayoutJson, tally};
 use super::measured;
 use super::options::RuleOptions;
 use crate::effort::{Effort, Workers};
@@ -49,13 +49,16 @@ impl Best {
         drop(spinner);
         let limit = outcome.stopped();
         let layout = outcome.best().unwrap_or_else(|| Layout::new(&puzzle));
-        self.output.print(&BestAnswer { matched: layout.matched(), layout, limit })
+        let is_full = layout.placements().count() == layout.size().area();
+        let is_perfect = is_full && layout.mismatched() == 0;
+        self.output.print(&BestAnswer { layout, is_perfect, limit })
     }
 }
 
 struct BestAnswer {
     layout: Layout,
-    matched: usize,
+    /// Whether the frame is full and every join fits. Pieces may be spare.
+    is_perfect: bool,
     /// `None` if no layout is better.
     limit: Option<Stop>,
 }
@@ -70,30 +73,14 @@ struct Json<'a> {
     layout: LayoutJson<'a>,
 }
 
-impl BestAnswer {
-    fn joins(&self) -> usize {
-        let size = self.layout.size();
-        2 * size.area() - size.width() - size.height()
-    }
-
-    fn is_perfect(&self) -> bool {
-        self.matched == self.joins() && self.layout.get((0, 0)).is_some()
-    }
-}
-
 impl Answer for BestAnswer {
     fn headline(&self) -> String {
         let verdict = match self.limit {
-            _ if self.is_perfect() => "Solved".to_owned(),
+            _ if self.is_perfect => "Solved".to_owned(),
             None => "The best possible".to_owned(),
             Some(limit) => format!("Stopped, as {limit}"),
         };
-        let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
-        let laid = pieces - self.layout.unplaced().count();
-        let (matched, joins) = (self.matched, self.joins());
-        format!(
-            "{verdict}: {size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched"
-        )
+        format!("{verdict}: {}", tally(&self.layout))
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
@@ -103,7 +90,7 @@ impl Answer for BestAnswer {
 
     fn json(&self) -> impl Serialize {
         Json {
-            status: if self.is_perfect() { "solved" } else { "stopped" },
+            status: if self.is_perfect { "solved" } else { "stopped" },
             limit: self.limit,
             optimal: self.limit.is_none(),
             layout: LayoutJson::new(&self.layout),

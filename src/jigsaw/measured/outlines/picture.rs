@@ -12,6 +12,7 @@ use crate::svg::Svg;
 /// Pixels to a usual side, and round the picture.
 const SIDE: f64 = 56.0;
 const MARGIN: f64 = 28.0;
+const INSET: f64 = 8.0;
 /// Pieces that are left over lie this many sides apart.
 const TRAY_PITCH: f64 = 1.7;
 const MIN_TRAY_COLUMNS: usize = 4;
@@ -46,15 +47,18 @@ impl Scan {
         let mut picture = Picture::new(self.unit(), grid.far_corner(), tray.far_corner);
         for laid in placements {
             let colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
-            poses[laid.piece()].iter().for_each(|pose| picture.piece(pose, laid.piece(), colour));
+            poses[laid.piece()].iter().for_each(|pose| picture.piece(pose, colour));
         }
         for (place, piece) in spare.into_iter().enumerate() {
             let pose = Pose::new(self, Placement::new((0, 0), piece, 0), tray.corners(place));
-            picture.piece(&pose, piece, LEFT_OVER);
+            picture.piece(&pose, LEFT_OVER);
+            poses[piece] = Some(pose);
         }
         for seam in assembly.joins().filter(|seam| seam.is_doubtful()) {
             picture.doubt(seam, &poses);
         }
+        // Numbers go last, so that no tab covers one.
+        poses.iter().flatten().enumerate().for_each(|(piece, pose)| picture.number(pose, piece));
         picture.svg.finish()
     }
 }
@@ -95,18 +99,24 @@ impl Picture {
         let zoom = SIDE / unit;
         let (frame, whole) = (frame * zoom, whole * zoom);
         let mut svg = Svg::new(whole.x + 2.0 * MARGIN, whole.y + 2.0 * MARGIN, PAPER);
+        // The table shows through holes. It is inset, since a real rim is not straight.
+        let (corner, inset) = (MARGIN + INSET, |length: f64| (length - 2.0 * INSET).max(0.0));
         svg.add(format_args!(
-            r#"<rect x="{MARGIN}" y="{MARGIN}" width="{:.1}" height="{:.1}" fill="{TABLE}"/>"#,
-            frame.x, frame.y
+            r#"<rect x="{corner}" y="{corner}" width="{:.1}" height="{:.1}" fill="{TABLE}"/>"#,
+            inset(frame.x),
+            inset(frame.y)
         ));
         Self { svg, zoom }
     }
 
-    fn piece(&mut self, pose: &Pose<'_>, number: usize, colour: &str) {
+    fn piece(&mut self, pose: &Pose<'_>, colour: &str) {
         let points = self.points(Side::ALL.into_iter().flat_map(|side| pose.side(side)));
         self.svg.add(format_args!(
             r#"<polygon points="{points}" fill="{colour}" stroke="{INK}" stroke-width="0.8" stroke-linejoin="round"/>"#
         ));
+    }
+
+    fn number(&mut self, pose: &Pose<'_>, number: usize) {
         let centre = self.pixel(pose.centre());
         self.svg.label((centre.x, centre.y), SIDE / 5.5, INK, &number.to_string());
     }

@@ -109,3 +109,40 @@ fn sum(term: impl Fn(usize) -> f32) -> f32 {
     }
     sums.iter().sum()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::plane::Motion;
+    use super::*;
+    use crate::random::Random;
+
+    fn plain_distance(a: &Profile, b: &Profile) -> f64 {
+        let points = |profile: &Profile| -> Vec<_> {
+            (0..POINTS).map(|i| Point::new(profile.x[i].into(), profile.y[i].into())).collect()
+        };
+        let (a, b) = (points(a), points(b));
+        let motion = Motion::aligning(&b, &a);
+        let b: Vec<_> = b.into_iter().map(|point| motion.apply(point)).collect();
+        let square = |i: usize| {
+            let (before, after) = (i.saturating_sub(1), (i + 1).min(POINTS - 1));
+            let course = (a[after] + b[after] - a[before] - b[before]).direction();
+            let gap = (a[i] - b[i]) * course.conjugate();
+            f64::from(ALONG) * gap.x * gap.x + gap.y * gap.y
+        };
+        ((0..POINTS).map(square).sum::<f64>() / POINTS as f64).sqrt()
+    }
+
+    #[test]
+    fn the_distance_is_that_of_a_plain_alignment() {
+        let mut random = Random::new(1);
+        let mut profile = || {
+            let points = (0..9).map(|x| [10 * x + random.below(25), random.below(40)]);
+            let outline = Outline::new(points.map(|point| point.map(|at| at as f64)));
+            Profile::new(&outline.unwrap(), 80.0)
+        };
+        for _ in 0..200 {
+            let (a, b) = (profile(), profile());
+            assert!((f64::from(a.distance(&b)) - plain_distance(&a, &b)).abs() < 1e-5);
+        }
+    }
+}

@@ -86,12 +86,10 @@ fn piece(text: &str, first_line: impl Fn() -> usize) -> Result<([Outline; 4], us
         Err(error) => {
             // The parser counts lines from the start of the piece, and finds a line that is cut
             // short only on the next.
-            let message = error.to_string();
-            let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
             let is_one_line = error.is_eof()
                 || text.lines().nth(1).is_some_and(|next| next.starts_with("{\"sides"));
             let line = first_line() + if is_one_line { 0 } else { error.line().saturating_sub(1) };
-            bail!("line {line}: this is not a measured piece: {cause}");
+            bail!("line {line}: this is not a measured piece: {}", cause(text, &error));
         }
     };
     let wrong_count =
@@ -99,9 +97,22 @@ fn piece(text: &str, first_line: impl Fn() -> usize) -> Result<([Outline; 4], us
     Ok((sides.try_into().map_err(wrong_count)?, stream.byte_offset()))
 }
 
+/// What `error` says of `text`, without its place.
+fn cause(text: &str, error: &serde_json::Error) -> String {
+    // Python writes these, though JSON has no such numbers.
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let near = line.get(error.column().saturating_sub(2)..error.column() + 2).unwrap_or_default();
+    if near.contains("nan") || near.contains("inf") {
+        return "a number is NaN or infinite".to_owned();
+    }
+    let message = error.to_string();
+    message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause).to_owned()
+}
+
 impl Rules {
     fn read(&mut self, line: &str) -> Result<()> {
-        let data = line.split('#').next().unwrap_or_default();
+        let comment = ["#", "//", "```"].into_iter().filter_map(|mark| line.find(mark)).min();
+        let data = &line[..comment.unwrap_or(line.len())];
         let is_separator = |c: char| c.is_whitespace() || c == ',' || c == ';';
         let words: Vec<_> =
             data.split(is_separator).filter(|word| !word.is_empty()).take(4).collect();
