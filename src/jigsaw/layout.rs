@@ -6,8 +6,8 @@ use super::piece::{Piece, Placement, Side};
 use super::puzzle::Puzzle;
 use crate::{Cell, Size};
 
-/// An empty cell, or a piece that is not laid.
-const NONE: u32 = u32::MAX;
+/// An empty cell, or a piece that is not laid. It is 0 so that a huge empty layout costs no time.
+const NONE: u32 = 0;
 
 /// Some or all of a [`Puzzle`]'s pieces, laid in its frame.
 ///
@@ -27,9 +27,9 @@ const NONE: u32 = u32::MAX;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    /// For each cell, four times its piece plus the turns.
+    /// For each cell, one more than four times its piece plus the turns.
     cells: Vec<u32>,
-    /// For each piece, its cell.
+    /// For each piece, one more than the index of its cell.
     homes: Vec<u32>,
     puzzle: Puzzle,
 }
@@ -62,7 +62,7 @@ impl Layout {
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Placement> {
         let (cell, size) = (cell.into(), self.size());
         let laid = if size.contains(cell) { self.cells[size.index_of(cell)] } else { NONE };
-        (laid != NONE).then(|| Placement::new(cell, (laid / 4) as usize, (laid % 4) as u8))
+        laid.checked_sub(1).map(|laid| Placement::new(cell, (laid / 4) as usize, (laid % 4) as u8))
     }
 
     /// The piece in `cell`, turned as it lies.
@@ -73,7 +73,7 @@ impl Layout {
 
     /// Where piece number `piece` lies; `None` if it is not laid.
     pub fn find(&self, piece: usize) -> Option<Placement> {
-        let home = *self.homes.get(piece).filter(|&&home| home != NONE)?;
+        let home = self.homes.get(piece)?.checked_sub(1)?;
         self.get(self.size().cell_at(home as usize))
     }
 
@@ -140,8 +140,8 @@ impl Layout {
     #[inline]
     pub(super) fn lay(&mut self, placement: Placement) {
         let index = self.size().index_of(placement.cell());
-        self.cells[index] = 4 * placement.piece() as u32 + u32::from(placement.turns());
-        self.homes[placement.piece()] = index as u32;
+        self.cells[index] = 1 + 4 * placement.piece() as u32 + u32::from(placement.turns());
+        self.homes[placement.piece()] = 1 + index as u32;
     }
 
     /// The inverse of [`lay`](Self::lay).

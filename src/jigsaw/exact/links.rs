@@ -38,8 +38,8 @@ pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layo
     }
     meter.hold(pieces.len() * BYTES_PER_PIECE)?;
     let Some(partners) = partners(pieces, meter)? else { return Ok(None) };
-    let is_corner =
-        |&top: &End| partners[top as usize] & partners[clockwise(top, 3) as usize] == RIM;
+    let is_flat = |end: End| partners[end as usize] == RIM;
+    let is_corner = |&top: &End| is_flat(top) && is_flat(clockwise(top, 3));
     for corner in (0..partners.len() as End).filter(is_corner).take(4) {
         if let Some(tops) = unroll(&partners, corner, size, meter)?
             && let Some(layout) = lay(puzzle, &tops, meter)?

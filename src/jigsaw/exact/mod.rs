@@ -38,8 +38,9 @@ pub(super) enum Setback {
     Stopped(#[from] Stop),
 }
 
-/// Set-up looks at the limits after this many items.
-const PACE: usize = 1 << 14;
+/// Set-up looks at the limits after this many items. Each may be the first to touch several pages of
+/// a large table, which takes microseconds.
+const PACE: usize = 1 << 10;
 
 /// Looks at the limits now and then, in a loop of set-up that is at item `number`.
 #[inline]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::PACE;
 use super::engine::{Engine, Halt};
 use super::fullest::Fullest;
 use super::heap::{Choice, Design, Heap};
@@ -18,6 +17,8 @@ use crate::random::Random;
 
 /// The shortest attempts get this many nodes for each cell that they have to fill.
 const NODES_PER_CELL: u64 = 32;
+/// Designs are sorted this many at a time, since one sort of millions would not notice a cancel.
+const SORTED_TOGETHER: usize = 1 << 14;
 
 /// One short search.
 struct Attempt {
@@ -114,8 +115,7 @@ fn awkward_first(heap: &Heap, random: &mut Random, meter: &mut Meter) -> Result<
         (ease * ease * random.next_u64() as f64).to_bits()
     };
     let mut order = Vec::with_capacity(heap.designs.len());
-    // One sort of them all would not notice a cancel.
-    for chunk in heap.designs.chunks(PACE) {
+    for chunk in heap.designs.chunks(SORTED_TOGETHER) {
         meter.check()?;
         let mut keyed: Vec<_> = chunk.iter().map(&mut key).zip(order.len() as u32..).collect();
         keyed.sort_unstable();

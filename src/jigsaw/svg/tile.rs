@@ -115,14 +115,16 @@ impl Tile {
     /// cut out also gets their numbers.
     fn mark_shape(&self, svg: &mut Svg, side: Side) {
         let edge = self.piece.edge(side);
-        if edge.kind() == EdgeKind::Outer {
-            let Knob { shift, radius } = Knob::of(edge);
+        let (Knob { shift, radius }, is_tab) = (Knob::of(edge), edge.kind() == EdgeKind::Outer);
+        if is_tab {
             let (x, y) = self.place(side, shift, 2.0 * radius - 4.0);
             svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="4" fill="{}"/>"#, colour(edge)));
         }
         if self.is_loose {
             let number = edge.number().to_string();
-            svg.label(self.place(side, -22.0, -8.0), 0.7 * font_size(&number), INK, &number);
+            // Behind a tab, or beside a blank and towards the middle.
+            let along = if is_tab { shift } else { 14.0_f64.copysign(shift) - shift };
+            svg.label(self.place(side, along, -6.0), 0.7 * font_size(&number), INK, &number);
         }
     }
 
