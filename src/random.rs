@@ -1,7 +1,7 @@
 //! Seeded randomness that is the same on every platform and in every release.
 //!
-//! Users store seeds, so the stream, the range and the shuffle must never change. That is why the
-//! last two are not `rand`'s.
+//! Users store seeds, so the stream and the range must never change. That is why the range is not
+//! `rand`'s.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
