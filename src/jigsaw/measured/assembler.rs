@@ -92,7 +92,8 @@ impl Assembler {
     }
 
     /// The assembly, which is [`Outcome::Solved`] also if it has holes or leaves pieces over. A
-    /// search that is stopped gives what it has laid, if anything.
+    /// search that is stopped gives what it has laid, if anything; framing that takes over 50 ms
+    /// from about 30,000 pieces.
     ///
     /// # Errors
     ///
