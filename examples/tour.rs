@@ -33,7 +33,10 @@ fn force_a_win() -> Result<(), Box<dyn Error>> {
     let proof = connect6::prove(&board).solved().ok_or("there is no forced win")?;
     proof.check(&board)?;
     println!("In this game of Connect6, the side to move wins by double threats:\n{board}");
-    println!("The proof is {} turns deep. The engine plays it out for both sides:", proof.turns());
+    println!(
+        "The proof is {} turns deep. The engine plays it out for both sides:",
+        proof.turn_count()
+    );
     while let Ok(analysis) = connect6::best(&board) {
         board.play(analysis.turn())?;
     }

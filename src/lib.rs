@@ -31,6 +31,7 @@
 //! - All long work takes [`Limits`]: nodes, time, memory and a [`Cancel`] token. A method that ends
 //!   in `_with_progress` calls back on your thread.
 //! - An [`Outcome`] tells solved, proved impossible and stopped apart.
+//! - A [`Scorer`] judges for the first player, and an analysis scores for the side to move.
 //! - With one thread and no time limit, a result depends only on the input and the seed.
 //!
 //! # Features
@@ -80,7 +81,7 @@ pub mod search;
 pub use count::{Count, ParseCountError};
 pub use grid::{Cell, ParseSizeError, Size};
 pub use limits::{Cancel, Limits, Stop};
-pub use outcome::Outcome;
+pub use outcome::{Never, Outcome};
 pub use player::{Player, Status};
 pub use score::Score;
 pub use traits::{Game, IllegalMove, Puzzle, Rules, Scorer, Undo};

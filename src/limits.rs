@@ -44,8 +44,8 @@ impl Limits {
         self
     }
 
-    /// Keeps the solver's tables within this many bytes. Heap inside your own states is not
-    /// counted.
+    /// Keeps the solver's tables within this many bytes. The generic searches do not count heap
+    /// that a state points to, as a jigsaw's layout or a large flip board does.
     pub const fn memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self

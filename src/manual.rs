@@ -11,6 +11,9 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md",
+    flip: "docs/flip.md",
+    jigsaw: "docs/jigsaw.md",
+    jigsaw_inexact: "docs/jigsaw-inexact.md",
     connect6: "docs/connect6.md",
     your_own_game: "docs/your-own-game.md",
 }

@@ -29,6 +29,11 @@ pub enum Outcome<S, R = ()> {
     },
 }
 
+/// The reason of a search that is never [`Unsolvable`](Outcome::Unsolvable). It has no values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Never {}
+
 impl<S, R> Outcome<S, R> {
     /// The solution, if the search finished with one.
     pub fn solved(self) -> Option<S> {

@@ -26,7 +26,7 @@ pub const CASES: &[Case] = &[
         let board = scrambled(8);
         Box::new(move |limits| {
             let beam = search::Beam::new().width(1_000_000).limits(limits);
-            beam.solve(board.rules(), board.lights(), CellsLeft::default()).stopped()
+            beam.solve(board.rules(), board.lights(), CellsLeft).stopped()
         })
     }),
     ("search: alpha_beta", || {
@@ -82,7 +82,7 @@ pub const CASES: &[Case] = &[
     }),
     ("jigsaw: assembler", || {
         Box::new(|limits| {
-            jigsaw::Assembler::new().limits(limits).solve(&Noise).expect("valid costs").stopped()
+            jigsaw::Assembler::new().limits(limits).assemble(&Noise).expect("valid costs").stopped()
         })
     }),
     ("connect6: prover", || {

@@ -12,7 +12,7 @@ fn main() {
         let Some(analysis) = search::alpha_beta(&ConnectFour, &rack, judge, depth).best() else {
             break;
         };
-        let (column, score) = (analysis.best_move(), analysis.score().for_player(rack.to_move));
+        let (column, score) = (analysis.best_move(), analysis.score());
         println!("{name} plays {column}, scores it {score} and expects {:?}", analysis.line());
         ConnectFour.apply(&mut rack, column);
     }

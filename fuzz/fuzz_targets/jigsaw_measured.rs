@@ -13,7 +13,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some(text) = text(bytes).filter(|text| read::is_measured(text)) else { return };
     let Ok((scan, rules)) = read::pieces(&text) else { return };
     let assembler = rules.size.into_iter().fold(Assembler::new(), Assembler::size);
-    let outcome = assembler.limits(LIMITS.nodes(20_000)).solve(&scan);
+    let outcome = assembler.limits(LIMITS.nodes(20_000)).assemble(&scan);
     if let Some(assembly) = outcome.ok().and_then(Outcome::best) {
         assert!(assembly.placements().count() <= scan.outlines().len());
     }

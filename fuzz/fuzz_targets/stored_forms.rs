@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     stored::<jigsaw::Assembly>(text);
     stored::<jigsaw::Layout>(text);
     stored::<jigsaw::Piece>(text);
-    stored::<jigsaw::Reason>(text);
+    stored::<jigsaw::Impossible>(text);
     stored::<jigsaw::Scan>(text);
     stored::<connect6::Board>(text);
     stored::<connect6::Proof>(text);

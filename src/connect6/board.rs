@@ -73,7 +73,7 @@ impl Board {
     }
 
     /// Whose stone is on `point`, if any.
-    pub fn at(&self, point: Point) -> Option<Player> {
+    pub fn get(&self, point: Point) -> Option<Player> {
         self.lines.owner(point)
     }
 
@@ -279,7 +279,7 @@ impl fmt::Display for Board {
         for y in 0..self.size {
             let mut row = format!("{:2} ", y + 1);
             for point in (0..self.size).filter_map(|x| Point::new(x, y)) {
-                let stone = self.at(point).map_or('.', |side| ['X', 'O'][side.index()]);
+                let stone = self.get(point).map_or('.', |side| ['X', 'O'][side.index()]);
                 let is_new = last_turn.is_some_and(|turn| turn.contains(point));
                 row.extend(if is_new { ['[', stone, ']'] } else { [' ', stone, ' '] });
             }

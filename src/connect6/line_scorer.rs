@@ -70,8 +70,8 @@ impl LineScorer {
     /// The runs behind the score, each with what it adds for Black, the weightiest first.
     pub fn breakdown(&self, board: &Board) -> Vec<(Run, Score)> {
         let mut runs: Vec<Run> = runs_of(board).collect();
-        runs.sort_by_key(|run| Reverse(run.stones()));
-        let worth = |run: &Run| match run.stones() {
+        runs.sort_by_key(|run| Reverse(run.stone_count()));
+        let worth = |run: &Run| match run.stone_count() {
             RUN => Score::WIN.for_player(run.owner()),
             _ => Score::new(self.worth(run)),
         };
@@ -96,7 +96,7 @@ impl LineScorer {
     }
 
     fn worth(&self, run: &Run) -> i64 {
-        self.weights[run.stones()] * if run.owner() == BLACK { 1 } else { -1 }
+        self.weights[run.stone_count()] * if run.owner() == BLACK { 1 } else { -1 }
     }
 
     /// What Black gains by a stone of `player` on `point`, whether or not it lies there yet.

@@ -41,7 +41,7 @@ pub use engine::{Analysis, Choice, Engine, Level, best};
 pub use line_scorer::LineScorer;
 pub use point::{NotationError, Point, Turn};
 pub use proof::{Proof, ProofError};
-pub use prover::{Prover, ProverProgress, prove};
+pub use prover::{Progress, Prover, prove};
 pub use record::{Form, ParseError, Record, WriteError};
 pub use rules::Connect6;
 pub use run::Run;

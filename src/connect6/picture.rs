@@ -93,7 +93,7 @@ fn draw_stones(svg: &mut Svg, board: &Board) {
     let six = board.winning_run();
     let points =
         (0..board.size()).flat_map(|y| (0..board.size()).filter_map(move |x| Point::new(x, y)));
-    for (point, owner) in points.filter_map(|point| Some((point, board.at(point)?))) {
+    for (point, owner) in points.filter_map(|point| Some((point, board.get(point)?))) {
         let (x, y) = (offset(point.x()), offset(point.y()));
         let [stone, old, new] = STONE_COLOURS[owner.index()];
         let has_won = six.as_ref().is_some_and(|run| run.points().contains(&point));

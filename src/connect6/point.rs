@@ -198,8 +198,24 @@ impl FromStr for Turn {
 
 #[cfg(feature = "serde")]
 crate::text::serde_as_text!(Point);
+
 #[cfg(feature = "serde")]
-crate::text::serde_as_text!(Turn);
+impl serde::Serialize for Turn {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.points().serialize(serializer)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for Turn {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Vec::<Point>::deserialize(deserializer)?[..] {
+            [point] => Ok(Self::single(point)),
+            [first, second] if first != second => Ok(Self::pair(first, second)),
+            _ => Err(serde::de::Error::custom("a turn is one point, or two different ones")),
+        }
+    }
+}
 
 /// Text that is not a [`Point`] or a [`Turn`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

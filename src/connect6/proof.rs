@@ -16,7 +16,7 @@ const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
 /// defender has none of its own. `Display` shows the whole tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "StoredProof"))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Proof", into = "stored::Proof"))]
 pub struct Proof {
     turn: Turn,
     replies: Vec<(Turn, Proof)>,
@@ -30,7 +30,7 @@ impl Proof {
     /// If it is deeper than any game is long.
     pub fn new(turn: Turn, replies: Vec<(Turn, Self)>) -> Result<Self, ProofError> {
         let proof = Self::found(turn, replies);
-        if proof.turns() <= MAX_TURNS { Ok(proof) } else { Err(ProofError::TooDeep) }
+        if proof.turn_count() <= MAX_TURNS { Ok(proof) } else { Err(ProofError::TooDeep) }
     }
 
     pub(super) const fn found(turn: Turn, replies: Vec<(Turn, Self)>) -> Self {
@@ -50,7 +50,9 @@ impl Proof {
     /// The turns of both sides along the longest defence.
     pub fn line(&self) -> Vec<Turn> {
         let mut line = vec![self.turn];
-        if let Some((block, proof)) = self.replies.iter().max_by_key(|(_, proof)| proof.turns()) {
+        if let Some((block, proof)) =
+            self.replies.iter().max_by_key(|(_, proof)| proof.turn_count())
+        {
             line.push(*block);
             line.extend(proof.line());
         }
@@ -58,8 +60,8 @@ impl Proof {
     }
 
     /// The attacker's turns in [`line`](Self::line).
-    pub fn turns(&self) -> usize {
-        1 + self.replies.iter().map(|(_, proof)| proof.turns()).max().unwrap_or(0)
+    pub fn turn_count(&self) -> usize {
+        1 + self.replies.iter().map(|(_, proof)| proof.turn_count()).max().unwrap_or(0)
     }
 
     /// Checks that this wins for the side to move on `board`. The checker shares no search code
@@ -126,18 +128,38 @@ impl fmt::Display for Proof {
 }
 
 #[cfg(feature = "serde")]
-#[derive(serde::Deserialize)]
-struct StoredProof {
-    turn: Turn,
-    replies: Vec<(Turn, Proof)>,
-}
+mod stored {
+    use serde::{Deserialize, Serialize};
 
-#[cfg(feature = "serde")]
-impl TryFrom<StoredProof> for Proof {
-    type Error = ProofError;
+    use super::{ProofError, Turn};
 
-    fn try_from(stored: StoredProof) -> Result<Self, ProofError> {
-        Self::new(stored.turn, stored.replies)
+    #[derive(Serialize, Deserialize)]
+    pub(super) struct Proof {
+        #[serde(rename = "move")]
+        turn: Turn,
+        replies: Vec<Reply>,
+    }
+
+    #[derive(Serialize, Deserialize)]
+    struct Reply {
+        block: Turn,
+        then: super::Proof,
+    }
+
+    impl From<super::Proof> for Proof {
+        fn from(proof: super::Proof) -> Self {
+            let replies = proof.replies.into_iter().map(|(block, then)| Reply { block, then });
+            Self { turn: proof.turn, replies: replies.collect() }
+        }
+    }
+
+    impl TryFrom<Proof> for super::Proof {
+        type Error = ProofError;
+
+        fn try_from(stored: Proof) -> Result<Self, ProofError> {
+            let replies = stored.replies.into_iter().map(|reply| (reply.block, reply.then));
+            Self::new(stored.turn, replies.collect())
+        }
     }
 }
 

@@ -42,7 +42,7 @@ impl Run {
     }
 
     /// How many stones it holds, from 1 to 6.
-    pub const fn stones(&self) -> usize {
+    pub const fn stone_count(&self) -> usize {
         RUN - self.gaps.count_ones() as usize
     }
 

@@ -93,7 +93,7 @@ impl Board {
         while board.undo().is_some() {}
         let points = (0..POINTS).map(Point::from_index);
         let stones_of =
-            |side: Player| points.clone().filter(|&p| board.at(p) == Some(side)).collect();
+            |side: Player| points.clone().filter(|&p| board.get(p) == Some(side)).collect();
         Setup {
             size: board.size(),
             stones: [BLACK, WHITE].map(stones_of),

@@ -22,7 +22,8 @@
 //! - A [`Generator`] makes solvable boards from a seed, also with an exact number of presses.
 //!
 //! A ruleset is a [`Puzzle`](crate::Puzzle) whose states are [`Grid`]s, so it also works with the
-//! generic [`search`](crate::search)es, with [`CellsLeft`] as its scorer.
+//! generic [`search`](crate::search)es, with [`CellsLeft`] as its scorer. Presses go round in
+//! circles, so a backtracking search needs a depth.
 //!
 //! Which of equally short solutions is found, which witness, the order of [`Solutions`] and the
 //! nodes that a search takes may change between releases. Text forms and seeds will not.

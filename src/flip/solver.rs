@@ -9,7 +9,7 @@ use super::solutions::Solutions;
 use super::witness::Impossible;
 use super::work::{Progress, Work};
 use super::{bfs, fewest};
-use crate::{Cell, Count, Limits, Outcome, Stop};
+use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
 /// A few seconds of search.
 pub(super) const DEFAULT_LIMITS: Limits = Limits::new().nodes(1 << 30);
@@ -56,9 +56,9 @@ pub enum Method {
 /// let solver = Solver::new().limits(Limits::new().time(Duration::from_secs(1)));
 /// let board: Board = ["11111"; 5].join("/").parse()?;
 /// assert_eq!(solver.solve(&board).best().map(|solution| solution.presses()), Some(15));
-/// assert_eq!(solver.count(&board).solved(), Some(4.into()));
+/// assert_eq!(solver.count(&board)?.solved(), Some(4.into()));
 /// assert_eq!(solver.nullity(board.rules()), Ok(2));
-/// # Ok::<(), gridplay::flip::ParseError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -152,16 +152,20 @@ impl Solver {
 
     /// The number of solutions that press each button fewer times than there are colours, in
     /// whatever order. It is 0 for an impossible board.
-    pub fn count(&self, board: &Board) -> Outcome<Count, OrderMatters> {
+    ///
+    /// # Errors
+    ///
+    /// The rules are lit-only.
+    pub fn count(&self, board: &Board) -> Result<Outcome<Count, Never>, OrderMatters> {
         if board.rules().is_lit_only() {
-            return Outcome::Unsolvable(OrderMatters);
+            return Err(OrderMatters);
         }
         let count = self.start().and_then(|mut work| {
             let system = System::of(board.rules(), &mut work)?;
             let targets = linear::starts(system, board.lights(), &mut work)?.map_or(0, |s| s.len());
             system.count(targets as u32, &mut work)
         });
-        count.map_or_else(Outcome::from, Outcome::Solved)
+        Ok(count.map_or_else(Outcome::from, Outcome::Solved))
     }
 
     /// Each solution that [`count`](Self::count) counts, in no set order. The limits hold for the

@@ -28,14 +28,14 @@ use crate::Size;
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
-pub struct Builder {
+pub struct PuzzleBuilder {
     pub(super) size: Option<Size>,
     pub(super) border: Option<Border>,
     pub(super) turns: Option<bool>,
     pub(super) hints: Vec<Placement>,
 }
 
-impl Builder {
+impl PuzzleBuilder {
     /// Sets the frame. By default it is the one that the pieces come nearest to filling: by their
     /// flat edges under [`Border::Flat`], and otherwise a square. It is then at least as wide as
     /// high, unless turns are forbidden.

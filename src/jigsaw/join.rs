@@ -1,7 +1,7 @@
 //! Which edge of a layout is attached to which.
 
 use super::layout::Layout;
-use super::piece::{Placement, Side};
+use super::piece::{PieceSide, Placement, Side};
 
 /// Two pieces that lie side by side in a [`Layout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -18,10 +18,13 @@ impl Join {
         self.placements
     }
 
-    /// The side of each piece that touches the other, as the piece is listed, before its turns.
-    pub const fn sides(self) -> [Side; 2] {
+    /// The side of each piece that touches the other.
+    pub const fn sides(self) -> [PieceSide; 2] {
         let [first, second] = self.placements;
-        [self.across.unturned(first.turns()), self.across.opposite().unturned(second.turns())]
+        [
+            PieceSide::new(first.piece(), self.across.unturned(first.turns())),
+            PieceSide::new(second.piece(), self.across.opposite().unturned(second.turns())),
+        ]
     }
 
     /// Whether the two edges are mates.
@@ -52,18 +55,18 @@ impl Layout {
     /// are listed, before their turns.
     ///
     /// ```
-    /// use gridplay::jigsaw::{Layout, Puzzle, Side};
+    /// use gridplay::jigsaw::{Layout, PieceSide, Puzzle, Side};
     ///
     /// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0\nhint 0 0 0 0\nhint 1 0 1 1".parse()?;
     /// let layout = Layout::new(&puzzle);
-    /// assert_eq!(layout.attached(0, Side::Right), Some((1, Side::Bottom)));
+    /// assert_eq!(layout.attached(0, Side::Right), Some(PieceSide::new(1, Side::Bottom)));
     /// assert_eq!(layout.attached(0, Side::Top), None);
     /// # Ok::<(), gridplay::jigsaw::ParseError>(())
     /// ```
-    pub fn attached(&self, piece: usize, side: Side) -> Option<(usize, Side)> {
+    pub fn attached(&self, piece: usize, side: Side) -> Option<PieceSide> {
         let placement = self.find(piece)?;
         let join = self.join(placement, side.turned(placement.turns()))?;
-        Some((join.placements[1].piece(), join.sides()[1]))
+        Some(join.sides()[1])
     }
 
     #[inline]

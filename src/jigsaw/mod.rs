@@ -8,7 +8,7 @@
 //! // A piece a line, clockwise from the top: 0 is flat, n a tab, and -n the blank that fits it.
 //! let puzzle: jigsaw::Puzzle = "0 1 -2 0\n3 -1 0 0\n2 4 0 0\n0 0 -4 -3".parse()?;
 //! match jigsaw::solve(&puzzle) {
-//!     Outcome::Solved(layout) => print!("{layout}"),
+//!     Outcome::Solved(layout) => println!("{layout}"),
 //!     Outcome::Unsolvable(why) => println!("impossible: {why}"),
 //!     Outcome::Stopped { reason, .. } => println!("{reason}"),
 //! }
@@ -16,9 +16,9 @@
 //! ```
 //!
 //! - A [`Puzzle`] is a list of [`Piece`]s, a frame, a [`Border`] rule, whether pieces may be turned,
-//!   and hints. A [`Builder`] sets what should not follow from the pieces, and takes your own edges.
+//!   and hints. A [`PuzzleBuilder`] sets what should not follow from the pieces, and takes your own edges.
 //! - A [`Layout`] is pieces in the frame. It can be built by hand, asked for its [`Join`]s, and drawn.
-//! - [`solve`] gives a solution, or the [`Reason`] why there is none. A [`Solver`] also counts and
+//! - [`solve`] gives a solution, or says why that is [`Impossible`]. A [`Solver`] also counts and
 //!   lists the solutions, on threads and in [`Shard`]s, and says whether there is only one.
 //! - A [`Generator`] cuts puzzles from a seed, also with a unique solution.
 //! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
@@ -38,13 +38,13 @@ mod edge;
 mod exact;
 mod frame;
 mod generator;
+mod impossible;
 mod join;
 mod layout;
 mod measured;
 mod piece;
 mod progress;
 mod puzzle;
-mod reason;
 mod rules;
 mod shard;
 mod sides;
@@ -57,19 +57,19 @@ mod text;
 
 pub use best::{Improvement, Optimiser, best};
 pub use border::Border;
-pub use builder::{Builder, PuzzleError};
+pub use builder::{PuzzleBuilder, PuzzleError};
 pub use edge::{Edge, EdgeKind};
 pub use generator::{GenerateError, Generator};
+pub use impossible::Impossible;
 pub use join::Join;
 pub use layout::{Layout, PlaceError};
 pub use measured::{
-    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError,
-    PieceSide, Scan, ScanError, Seam, assemble,
+    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError, Scan,
+    ScanError, Seam, assemble,
 };
-pub use piece::{Piece, PieceKind, Placement, Side};
+pub use piece::{Piece, PieceKind, PieceSide, Placement, Side};
 pub use progress::Progress;
 pub use puzzle::Puzzle;
-pub use reason::Reason;
 pub use rules::MatchedJoins;
 pub use shard::{Shard, ShardError};
 pub use solutions::Solutions;

@@ -221,3 +221,42 @@ impl fmt::Display for Placement {
         write!(f, "piece {} at {}, turned {}", self.piece, self.cell, self.turns)
     }
 }
+
+/// One side of one piece, as the piece is listed, before any turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceSide {
+    piece: usize,
+    side: Side,
+}
+
+impl PieceSide {
+    /// `side` of piece number `piece`.
+    pub const fn new(piece: usize, side: Side) -> Self {
+        Self { piece, side }
+    }
+
+    /// The piece's number, from 0.
+    pub const fn piece(self) -> usize {
+        self.piece
+    }
+
+    /// Which of its sides.
+    pub const fn side(self) -> Side {
+        self.side
+    }
+
+    /// Its place in a list of all sides, piece by piece.
+    pub(super) const fn index(self) -> usize {
+        4 * self.piece + self.side as usize
+    }
+
+    pub(super) const fn at(index: usize) -> Self {
+        Self::new(index / 4, Side::ALL[index % 4])
+    }
+}
+
+impl fmt::Display for PieceSide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} side of piece {}", self.side, self.piece)
+    }
+}

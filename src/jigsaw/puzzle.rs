@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::border::Border;
-use super::builder::{Builder, PuzzleError};
+use super::builder::{PuzzleBuilder, PuzzleError};
 use super::piece::{Piece, Placement, Side};
 use crate::{Cell, Size};
 
@@ -23,7 +23,7 @@ use crate::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle(pub(super) Arc<Parts>);
 
-/// What a [`Builder`] has checked, or a generator has cut.
+/// What a [`PuzzleBuilder`] has checked, or a generator has cut.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(super) struct Parts {
     pub(super) size: Size,
@@ -45,14 +45,14 @@ impl Puzzle {
     ///
     /// # Errors
     ///
-    /// As for [`Builder::build`].
+    /// As for [`PuzzleBuilder::build`].
     pub fn new(pieces: impl IntoIterator<Item = Piece>) -> Result<Self, PuzzleError> {
         Self::builder().build(pieces)
     }
 
     /// Starts a puzzle with a given size, border rule or hints.
-    pub fn builder() -> Builder {
-        Builder::default()
+    pub fn builder() -> PuzzleBuilder {
+        PuzzleBuilder::default()
     }
 
     /// This puzzle's size, rules and hints, to be changed or to be given other pieces.
@@ -66,8 +66,8 @@ impl Puzzle {
     /// assert_eq!(easier.hints(), [hint]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn to_builder(&self) -> Builder {
-        Builder {
+    pub fn to_builder(&self) -> PuzzleBuilder {
+        PuzzleBuilder {
             size: Some(self.size()),
             border: Some(self.border()),
             turns: Some(self.allows_turns()),

@@ -29,7 +29,7 @@ impl Rules for Puzzle {
     }
 
     fn apply(&self, layout: &mut Layout, placement: Placement) {
-        layout.lay(placement);
+        let _ = layout.place(placement);
     }
 
     fn try_apply(
@@ -65,19 +65,11 @@ impl crate::Puzzle for Puzzle {
 /// use gridplay::jigsaw::{Generator, MatchedJoins};
 ///
 /// let layout = Generator::new((3, 2)).generate_solved()?;
-/// assert_eq!(MatchedJoins::new().score(layout.puzzle(), &layout).points(), Some(7));
+/// assert_eq!(MatchedJoins.score(layout.puzzle(), &layout).points(), Some(7));
 /// # Ok::<(), gridplay::jigsaw::GenerateError>(())
 /// ```
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct MatchedJoins;
-
-impl MatchedJoins {
-    /// The scorer, which has no options.
-    pub const fn new() -> Self {
-        Self
-    }
-}
 
 impl Scorer<Puzzle> for MatchedJoins {
     fn score(&mut self, _: &Puzzle, layout: &Layout) -> Score {

@@ -1,16 +1,14 @@
 //! The exact solver's options and verbs.
 
-use std::convert::Infallible;
-
 use super::exact::{self, Seek, Setback};
+use super::impossible::Impossible;
 use super::layout::Layout;
 use super::progress::Progress;
 use super::puzzle::Puzzle;
-use super::reason::Reason;
 use super::shard::Shard;
 use super::solutions::Solutions;
 use crate::meter::Meter;
-use crate::{Count, Limits, Outcome, threads};
+use crate::{Count, Limits, Never, Outcome, threads};
 
 /// The limits of a solver or generator that is given none.
 pub(super) const DEFAULT_LIMITS: Limits = Limits::new().nodes(5_000_000_000);
@@ -20,16 +18,16 @@ pub(super) const DEFAULT_LIMITS: Limits = Limits::new().nodes(5_000_000_000);
 /// It stops at five billion nodes or 1 GiB. [`Solver`] has other limits and more verbs.
 ///
 /// ```
-/// use gridplay::jigsaw::{self, Puzzle, Reason};
+/// use gridplay::jigsaw::{self, Puzzle, Impossible};
 ///
 /// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0".parse()?;
 /// assert!(jigsaw::solve(&puzzle).is_solved());
 ///
 /// let spoilt: Puzzle = "0 1 0 0\n0 0 -2 0".parse()?;
-/// assert!(matches!(jigsaw::solve(&spoilt).unsolvable(), Some(Reason::Unpaired { .. })));
+/// assert!(matches!(jigsaw::solve(&spoilt).unsolvable(), Some(Impossible::Unpaired { .. })));
 /// # Ok::<(), gridplay::jigsaw::ParseError>(())
 /// ```
-pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Reason> {
+pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
     Solver::new().solve(puzzle)
 }
 
@@ -95,7 +93,7 @@ impl Solver {
 
     /// A solution, or the reason why there is none. A search that is stopped gives its fullest
     /// layout, in which every join fits.
-    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Reason> {
+    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
         self.solve_with_progress(puzzle, |_| {})
     }
 
@@ -105,13 +103,13 @@ impl Solver {
         &self,
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
-    ) -> Outcome<Layout, Reason> {
+    ) -> Outcome<Layout, Impossible> {
         self.seek(puzzle, &mut Meter::start(&self.limits), &mut progress).solve()
     }
 
     /// The number of solutions, which is 0 for an unsolvable puzzle. A search that is stopped gives
     /// the count so far.
-    pub fn count(&self, puzzle: &Puzzle) -> Outcome<Count, Infallible> {
+    pub fn count(&self, puzzle: &Puzzle) -> Outcome<Count, Never> {
         self.count_with_progress(puzzle, |_| {})
     }
 
@@ -121,7 +119,7 @@ impl Solver {
         &self,
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
-    ) -> Outcome<Count, Infallible> {
+    ) -> Outcome<Count, Never> {
         let (threads, mut meter) = (threads::usable(self.threads), Meter::start(&self.limits));
         match exact::count(puzzle, self.shard, threads, &mut meter, &mut progress) {
             (count, None) => Outcome::Solved(count.into()),
@@ -144,7 +142,7 @@ impl Solver {
     }
 
     /// Whether there is only one solution, up to turning the whole board. It stops at the second.
-    pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Reason> {
+    pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
         match self
             .seek(puzzle, &mut Meter::start(&self.limits), &mut |_| {})
             .decide_uniqueness(None)

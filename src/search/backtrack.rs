@@ -1,6 +1,5 @@
 //! Depth-first search.
 
-use std::convert::Infallible;
 use std::fmt;
 use std::iter::FusedIterator;
 
@@ -9,7 +8,7 @@ use super::progress::Reporter;
 use super::walk::{Walk, bytes_with_room, total};
 use super::{DEFAULT_LIMITS, Path, Progress};
 use crate::meter::Meter;
-use crate::{Count, Limits, Outcome, Puzzle, Stop};
+use crate::{Count, Limits, Never, Outcome, Puzzle, Stop};
 
 /// Finds the first solution depth first, within ten million nodes and 1 GiB.
 ///
@@ -119,7 +118,7 @@ impl Backtrack {
     }
 
     /// Counts the solutions. Stopped, it has the count so far.
-    pub fn count<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Outcome<Count, Infallible> {
+    pub fn count<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Outcome<Count, Never> {
         self.count_with_progress(puzzle, start, |_| {})
     }
 
@@ -129,7 +128,7 @@ impl Backtrack {
         puzzle: &P,
         start: &P::State,
         progress: impl FnMut(&Progress),
-    ) -> Outcome<Count, Infallible> {
+    ) -> Outcome<Count, Never> {
         let mut search = self.solutions(puzzle, start);
         let mut reporter = Reporter::new(progress);
         loop {

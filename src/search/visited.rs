@@ -10,7 +10,7 @@ use foldhash::quality::FixedState;
 use super::Path;
 use super::shard::{Id, Shard};
 use crate::meter::Meter;
-use crate::{Rules, Stop};
+use crate::{Puzzle, Rules, Stop};
 
 /// There are enough shards for none to outgrow this, which is rebuilt in a few milliseconds.
 const SHARD_BYTES: usize = 16 << 20;
@@ -140,18 +140,19 @@ impl<S: Clone + Eq + Hash> Visited<S> {
     /// stored, but found again from each state to the next.
     pub(super) fn path<R>(&self, rules: &R, parent: Id, last: R::Move) -> Path<S, R::Move>
     where
-        R: Rules<State = S>,
+        R: Puzzle<State = S>,
     {
         let mut moves = vec![last];
         let mut legal = Vec::new();
         let mut id = parent;
         while id != 0 {
             let (from, to) = (self.state(self.parent(id)), self.state(id));
-            legal.clear();
-            rules.moves(from, &mut legal);
-            let mv = legal.iter().find(|&&mv| after(rules, from, mv) == *to);
-            moves
-                .push(*mv.expect("a search plays legal moves, and those depend only on the state"));
+            // The branches usually hold the move, and can be far fewer than all moves.
+            let mv = [R::branches, R::moves].into_iter().find_map(|list| {
+                list(rules, from, &mut legal);
+                legal.drain(..).find(|&mv| after(rules, from, mv) == *to)
+            });
+            moves.push(mv.expect("a search plays legal moves, and those depend only on the state"));
             id = self.parent(id);
         }
         moves.reverse();

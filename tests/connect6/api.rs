@@ -5,8 +5,8 @@ use std::fmt::Debug;
 
 use gridplay::connect6::{
     self, Analysis, BLACK, Board, Choice, Connect6, Engine, Level, LineScorer, NotationError,
-    PlayError, Point, Proof, ProofError, Prover, ProverProgress, Run, Setup, SetupError, Threats,
-    Turn, WHITE,
+    PlayError, Point, Progress, Proof, ProofError, Prover, Run, Setup, SetupError, Threats, Turn,
+    WHITE,
 };
 use gridplay::{Cell, Limits, Score, Status};
 
@@ -20,7 +20,7 @@ fn types_can_be_shared_and_copied() {
     }
     assert!(is_plain_data::<Board>() && is_plain_data::<Engine>() && is_plain_data::<Analysis>());
     assert!(is_plain_data::<(Choice, Connect6, Level, LineScorer, Point, Turn, Run)>());
-    assert!(is_plain_data::<(Proof, Prover, ProverProgress, Setup, Threats)>());
+    assert!(is_plain_data::<(Proof, Prover, Progress, Setup, Threats)>());
     assert!(is_error::<NotationError>() && is_error::<PlayError>());
     assert!(is_error::<ProofError>() && is_error::<SetupError>());
 }
@@ -34,7 +34,7 @@ fn a_game_is_played_and_inspected() -> Result<(), Box<dyn Error>> {
     board.place("i8".parse()?)?;
     board.play(Turn::from("j8".parse::<Point>()?))?;
     assert_eq!((centre.x(), centre.y(), Cell::from(centre)), (7, 7, Cell::new(7, 7)));
-    assert_eq!((board.size(), board.contains(centre), board.at(centre)), (15, true, Some(BLACK)));
+    assert_eq!((board.size(), board.contains(centre), board.get(centre)), (15, true, Some(BLACK)));
     assert_eq!(
         (board.status(), board.stones_due(), board.turns().count()),
         (Status::Turn(WHITE), 2, 3)
@@ -42,7 +42,7 @@ fn a_game_is_played_and_inspected() -> Result<(), Box<dyn Error>> {
 
     let (run, worth) = LineScorer::default().breakdown(&board)[0];
     assert_eq!(
-        (run.to_string(), run.owner(), run.stones(), worth),
+        (run.to_string(), run.owner(), run.stone_count(), worth),
         ("e8-j8".into(), BLACK, 3, Score::new(100))
     );
     assert_eq!(run.gaps().collect::<Vec<_>>(), run.points()[..3]);
@@ -58,7 +58,7 @@ fn a_win_is_proved_and_played() -> Result<(), Box<dyn Error>> {
     let proof =
         Prover::default().prove_with_progress(&board, |pass| last_pass = (pass.depth, pass.nodes));
     let proof = proof.solved().ok_or("no proof")?;
-    assert!(last_pass.0 <= proof.turns() && last_pass.1 < 1000);
+    assert!(last_pass.0 <= proof.turn_count() && last_pass.1 < 1000);
     assert_eq!(Proof::new(proof.turn(), proof.replies().to_vec())?, proof);
     assert!(proof.to_string().starts_with(&proof.turn().to_string()));
 

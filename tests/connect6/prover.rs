@@ -25,7 +25,7 @@ fn agrees_with_exhaustive_search_on_small_boards() {
         failures.set(failures.get() + usize::from(outcome.is_unsolvable()));
         if let Some(proof) = outcome.solved() {
             prop_assert_eq!(proof.check(&board), Ok(()));
-            long_wins.set(long_wins.get() + usize::from(proof.turns() > 1));
+            long_wins.set(long_wins.get() + usize::from(proof.turn_count() > 1));
         }
         Ok(())
     };
@@ -40,7 +40,7 @@ proptest! {
     fn proofs_on_large_boards_hold(board in open_game(13..=19, 0.05..0.3)) {
         if let Some(proof) = Prover::new().limits(Limits::new().nodes(2000)).prove(&board).solved() {
             prop_assert_eq!(proof.check(&board), Ok(()));
-            prop_assert_eq!(proof.line().len(), 2 * proof.turns() - 1);
+            prop_assert_eq!(proof.line().len(), 2 * proof.turn_count() - 1);
         }
     }
 }

@@ -57,7 +57,7 @@ fn a_line_with_no_room_for_six_scores_nothing() {
     let in_row = |point: &gridplay::connect6::Point| point.y() == 9;
     let runs = LineScorer::new().breakdown(&board);
     assert!(!runs.iter().any(|(run, _)| run.owner() == BLACK && run.points().iter().all(in_row)));
-    assert!(runs.iter().all(|(run, _)| run.stones() == 1));
+    assert!(runs.iter().all(|(run, _)| run.stone_count() == 1));
 }
 
 #[test]

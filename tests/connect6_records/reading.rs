@@ -70,7 +70,7 @@ fn sgf_keeps_its_text() {
 fn sgf_sets_positions_up() {
     let board = read("(;AB[AA:CB]AW[j10];W[KK])").into_board();
     assert_eq!(board.empty_points().count(), 361 - 8);
-    assert_eq!(board.at("c2".parse().unwrap()), Some(BLACK));
+    assert_eq!(board.get("c2".parse().unwrap()), Some(BLACK));
     assert_eq!((board.status(), board.stones_due()), (Status::Turn(WHITE), 1));
 }
 

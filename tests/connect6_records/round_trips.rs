@@ -70,7 +70,7 @@ proptest! {
         due in 1..=2_usize,
         choices in vec(0..1000_usize, 0..6),
     ) {
-        let of = |side: Player| source.stones().iter().copied().filter(|&at| source.at(at) == Some(side)).collect::<Vec<_>>();
+        let of = |side: Player| source.stones().iter().copied().filter(|&at| source.get(at) == Some(side)).collect::<Vec<_>>();
         let setup = Setup::new(source.size()).stones(BLACK, of(WHITE)).stones(WHITE, of(BLACK));
         let setup = setup.to_move(if is_black { BLACK } else { WHITE }).stones_due(due);
         let record = Record::from(play(setup.build().unwrap(), &choices));

@@ -36,7 +36,7 @@ fn a_set_up_position() {
     let text = include_str!("../stored/connect6/set-up.sgf");
     let record = read(text);
     assert_eq!((&*stones(&record), record.board().status()), ("f6 e3", Status::Turn(BLACK)));
-    assert_eq!(record.board().at("e5".parse().unwrap()), Some(WHITE));
+    assert_eq!(record.board().get("e5".parse().unwrap()), Some(WHITE));
     assert_eq!(record.to_string(), text.trim());
 }
 

@@ -73,7 +73,7 @@ fn solving() -> Tested {
 
     let all: Solutions = solver.solutions(&board)?;
     assert_eq!(all.collect::<Result<HashSet<_>, _>>()?.len(), 4);
-    assert_eq!(solver.count(&board), Outcome::Solved(Count::from(4)));
+    assert_eq!(solver.count(&board), Ok(Outcome::Solved(Count::from(4))));
     assert_eq!(solver.nullity(&rules)?, 2);
     Ok(())
 }
@@ -91,7 +91,7 @@ fn failing() -> Tested {
 
     let ordered: Board = "lit-only/11".parse()?;
     let refusal: Option<OrderMatters> = Solver::new().solutions(&ordered).err();
-    assert!(refusal.is_some() && refusal == Solver::new().count(&ordered).unsolvable());
+    assert!(refusal.is_some() && refusal == Solver::new().count(&ordered).err());
     Ok(())
 }
 

@@ -71,7 +71,7 @@ proptest! {
     #[test]
     fn the_fewest_presses_are_the_least_of_all_solutions(rules in any_rules(14), seed: u64) {
         let board = scrambled(&rules, seed);
-        if Solver::new().count(&board).solved().unwrap() <= 70_000.into() {
+        if Solver::new().count(&board).unwrap().solved().unwrap() <= 70_000.into() {
             let all = Solver::new().solutions(&board).unwrap();
             prop_assert_eq!(fewest(&board), all.map(|solution| solution.unwrap().presses()).min());
         }

@@ -28,7 +28,7 @@ fn each_limit_stops_set_up_and_leaves_the_rules_usable() {
             assert_eq!(solver.nullity(&rules), Err(stop));
             assert_eq!(solver.solve(&board), stop.into());
             assert_eq!(solver.hint(&board), stop.into());
-            assert_eq!(solver.count(&board), stop.into());
+            assert_eq!(solver.count(&board), Ok(stop.into()));
             assert_eq!(solver.solutions(&board).unwrap().collect::<Vec<_>>(), [Err(stop)]);
             assert_eq!(solver.method(Method::Bfs).solve(&board), stop.into());
             assert_eq!(Generator::new(&rules).limits(limits.clone()).generate(), Err(stop.into()));

@@ -69,7 +69,7 @@ proptest! {
         let listed = Solver::new().solutions(&board).unwrap();
         let listed: Vec<_> = listed.map(|solution| digits_of(solution.unwrap().grid())).collect();
         prop_assert_eq!(listed.len(), expected.len());
-        prop_assert_eq!(Solver::new().count(&board).solved().unwrap(), expected.len() as u64);
+        prop_assert_eq!(Solver::new().count(&board).unwrap().solved().unwrap(), expected.len() as u64);
         prop_assert_eq!(BTreeSet::from_iter(listed), expected);
     }
 

@@ -58,6 +58,7 @@ fn fewest_presses_for_a_board_that_is_all_on() {
 
 #[test]
 fn counts_outgrow_a_machine_word() {
-    let count = Solver::new().count(&all_on(&Ruleset::new((79, 79)).unwrap())).solved().unwrap();
+    let count =
+        Solver::new().count(&all_on(&Ruleset::new((79, 79)).unwrap())).unwrap().solved().unwrap();
     assert_eq!(count.to_string(), (1_u128 << 64).to_string());
 }

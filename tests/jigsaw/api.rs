@@ -1,13 +1,13 @@
 //! The whole public API of the exact side, used as an outside program does.
 
-use std::convert::Infallible;
+use gridplay::Never;
 use std::error::Error;
 use std::fmt::Debug;
 
 use gridplay::jigsaw::{
-    self, Border, Builder, Edge, EdgeKind, GenerateError, Generator, Join, Layout, MatchedJoins,
-    ParseError, Piece, PieceKind, PlaceError, Placement, Progress, Puzzle, PuzzleError, Reason,
-    Shard, ShardError, Side, Solutions, Solver,
+    self, Border, Edge, EdgeKind, GenerateError, Generator, Impossible, Join, Layout, MatchedJoins,
+    ParseError, Piece, PieceKind, PlaceError, Placement, Progress, Puzzle, PuzzleBuilder,
+    PuzzleError, Shard, ShardError, Side, Solutions, Solver,
 };
 use gridplay::{Cell, Count, Limits, Outcome, Scorer, Size, Stop};
 
@@ -18,13 +18,13 @@ fn types_can_be_shared_between_threads() {
     fn value<T: Debug + Clone + Send + Sync + 'static>() {}
     fn error<T: Error + Clone + PartialEq + Send + Sync + 'static>() {}
     fn iterator<T: Iterator<Item = Result<Layout, Stop>> + Debug + Send + Sync + 'static>() {}
-    value::<(Border, Builder, Edge, EdgeKind, Generator, Join, Layout, MatchedJoins)>();
+    value::<(Border, PuzzleBuilder, Edge, EdgeKind, Generator, Join, Layout, MatchedJoins)>();
     value::<(Piece, PieceKind, Placement, Progress, Puzzle, Shard, Side, Solver)>();
     error::<GenerateError>();
     error::<ParseError>();
     error::<PlaceError>();
     error::<PuzzleError>();
-    error::<Reason>();
+    error::<Impossible>();
     error::<ShardError>();
     iterator::<Solutions>();
     assert_eq!(std::thread::spawn(Shard::default).join().unwrap(), Shard::WHOLE);
@@ -47,7 +47,7 @@ fn edges_and_pieces() {
 fn puzzles_and_layouts() -> Checked {
     let pieces = [[0, 1, 0, 0], [0, 0, -1, 0]].map(Piece::typed);
     let hint = Placement::new((0, 0), 0, 0);
-    let rules: Builder = Puzzle::builder().size((2, 1)).border(Border::Flat).turns(true);
+    let rules: PuzzleBuilder = Puzzle::builder().size((2, 1)).border(Border::Flat).turns(true);
     let puzzle = rules.clone().hint(hint).build(pieces)?;
     assert_eq!(Puzzle::new(pieces)?.to_builder().hint(hint).build(pieces)?, puzzle);
     assert_eq!(rules.clone().parse(&puzzle.to_string())?, puzzle);
@@ -68,11 +68,14 @@ fn puzzles_and_layouts() -> Checked {
     assert_eq!((layout.get((1, 0)), layout.find(1)), (Some(last), Some(last)));
     assert_eq!(layout.piece_at((1, 0)), Some(pieces[1].turned(1)));
     assert_eq!((layout.matched(), layout.mismatched()), (1, 0));
-    assert_eq!(MatchedJoins::new().score(&puzzle, &layout).points(), Some(1));
+    assert_eq!(MatchedJoins.score(&puzzle, &layout).points(), Some(1));
     let join: Join = layout.joins().next().ok_or("no join")?;
     assert_eq!((join.placements(), join.fits()), ([hint, last], true));
-    assert_eq!(layout.attached(0, join.sides()[0]), Some((1, Side::Bottom)));
-    assert_eq!(layout.to_string(), "0^  1>\n");
+    assert_eq!(
+        layout.attached(0, join.sides()[0].side()),
+        Some(jigsaw::PieceSide::new(1, Side::Bottom))
+    );
+    assert_eq!(layout.to_string(), "0^  1>");
     assert_ne!(layout.to_svg(), puzzle.to_svg());
     assert_eq!(layout.remove((1, 0))?, last);
     Ok(())
@@ -86,12 +89,12 @@ fn generators_and_solvers() -> Checked {
     assert_eq!(generator.generate_solved()?.puzzle(), &puzzle);
     assert_eq!(generator.generate_solved_with_progress(|_: &Progress| {})?.puzzle(), &puzzle);
 
-    let outcome: Outcome<Layout, Reason> = jigsaw::solve(&puzzle);
+    let outcome: Outcome<Layout, Impossible> = jigsaw::solve(&puzzle);
     assert_eq!(outcome, Solver::default().solve(&puzzle));
     let solver = Solver::new().limits(Limits::new()).seed(1).threads(2);
     assert!(solver.solve_with_progress(&puzzle, |_| {}).is_solved());
     assert_eq!(solver.is_unique(&puzzle), Outcome::Solved(true));
-    let count: Outcome<Count, Infallible> = solver.count(&puzzle);
+    let count: Outcome<Count, Never> = solver.count(&puzzle);
     assert_eq!(count, Outcome::Solved(2.into()));
     assert_eq!(solver.solutions(&puzzle).collect::<Result<Vec<_>, _>>()?.len(), 2);
 

@@ -1,6 +1,8 @@
 //! Shuffled heaps of no stated size are put together, where the textbook method fails too.
 
-use gridplay::jigsaw::{self, Border, Generator, Piece, PieceKind, Puzzle, Reason, Side, Solver};
+use gridplay::jigsaw::{
+    self, Border, Generator, Impossible, Piece, PieceKind, Puzzle, Side, Solver,
+};
 use gridplay::{Limits, Size};
 
 use crate::plain::{assert_solves, owen_style, with_pieces};
@@ -53,7 +55,7 @@ fn the_search_ends_when_nothing_fits() {
     let pieces = [[0, 1, 0, 0], [0, 0, 0, -1], [0, 2, 0, -3], [0, 3, 0, -2]].map(Piece::typed);
     let puzzle = Puzzle::new(pieces).unwrap();
     let solver = Solver::new().limits(Limits::new().nodes(1000));
-    assert_eq!(solver.solve(&puzzle).unsolvable(), Some(Reason::Exhausted));
+    assert_eq!(solver.solve(&puzzle).unsolvable(), Some(Impossible::Exhausted));
 }
 
 /// The textbook walk keeps the first piece that fits, which here is the far end of the row.
@@ -74,7 +76,10 @@ fn unique_shapes_that_link_up_wrongly_are_no_solution() {
     let mut pieces = puzzle.pieces().to_vec();
     let [top, right, bottom, left] = pieces[inner].edges();
     pieces[inner] = Piece::new([top, left, bottom, right]);
-    assert_eq!(jigsaw::solve(&with_pieces(&puzzle, pieces)).unsolvable(), Some(Reason::Exhausted));
+    assert_eq!(
+        jigsaw::solve(&with_pieces(&puzzle, pieces)).unsolvable(),
+        Some(Impossible::Exhausted)
+    );
 }
 
 #[test]

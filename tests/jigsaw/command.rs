@@ -89,9 +89,10 @@ fn running_out_of_time_proves_nothing() {
         assert_eq!([&answer["status"], &answer["limit"]], ["stopped", "time"]);
     }
     assert_eq!(layout_of(&solved, &puzzle).mismatched(), 0);
-    let refusal =
-        jigsaw("generate --size 16x16 --colours 22 --unique --seconds 0.05", "").refusal();
-    assert!(refusal.contains("no puzzle was proved unique in time"), "{refusal}");
+    let generate = "generate --size 16x16 --colours 22 --unique --seconds 0.05";
+    let plain = jigsaw(generate, "");
+    assert!(plain.stdout.is_empty() && plain.stderr.contains("the time limit"), "{plain:?}");
+    assert_eq!(jigsaw(&format!("{generate} --json"), "").json()["limit"], "time");
 }
 
 #[test]

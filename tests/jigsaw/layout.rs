@@ -77,13 +77,14 @@ fn joins_are_counted_right_and_wrong() {
 #[test]
 fn attached_edges_are_mates_both_ways() {
     let layout = Generator::new((4, 3)).generate_solved().unwrap();
-    let edge = |piece: usize, side| layout.puzzle().pieces()[piece].edge(side);
+    let edge =
+        |at: gridplay::jigsaw::PieceSide| layout.puzzle().pieces()[at.piece()].edge(at.side());
     for join in layout.joins() {
-        let ([first, second], [near, far]) =
-            (join.placements().map(Placement::piece), join.sides());
-        assert!(edge(first, near).fits(edge(second, far)));
-        assert_eq!(layout.attached(first, near), Some((second, far)));
-        assert_eq!(layout.attached(second, far), Some((first, near)));
+        let [near, far] = join.sides();
+        assert_eq!([near.piece(), far.piece()], join.placements().map(Placement::piece));
+        assert!(edge(near).fits(edge(far)));
+        assert_eq!(layout.attached(near.piece(), near.side()), Some(far));
+        assert_eq!(layout.attached(far.piece(), far.side()), Some(near));
     }
     assert_eq!(layout.joins().count(), 17);
     assert_eq!(layout.attached(12, Side::Top), None);
@@ -96,7 +97,7 @@ proptest! {
     fn the_laws_of_the_traits_hold(puzzle in puzzles(SMALL, 2)) {
         let start = Layout::new(&puzzle);
         laws::check_puzzle(&puzzle, &start);
-        laws::check_scorer(&puzzle, &start, MatchedJoins::new);
+        laws::check_scorer(&puzzle, &start, || MatchedJoins);
     }
 
     /// Of layouts that look alike the branches keep one, so the pieces here all differ.
@@ -116,7 +117,7 @@ fn the_generic_searches_solve_a_jigsaw() {
     let outcomes = [
         search::bfs(&puzzle, &start),
         search::backtrack(&puzzle, &start),
-        search::beam(&puzzle, &start, MatchedJoins::new()),
+        search::beam(&puzzle, &start, MatchedJoins),
     ];
     for outcome in outcomes {
         assert_solves(outcome.solved().unwrap().state(), &puzzle);

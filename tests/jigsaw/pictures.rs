@@ -19,7 +19,7 @@ fn path_with<'a>(svg: &'a str, attribute: &str) -> &'a str {
 
 #[test]
 fn text_shows_turns_gaps_and_bad_joins() {
-    assert_eq!(half_done().to_string(), "0^! 1<\n2>! .\n");
+    assert_eq!(half_done().to_string(), "0^! 1<\n2>! .");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn seeds_give_the_same_puzzles() {
         (small(4).colours(2).border(Border::Rim), stored!("seed-rim.txt")),
     ] {
         let puzzle = generator.generate().unwrap();
-        assert_eq!(puzzle.to_string(), text);
+        assert_eq!(format!("{puzzle}\n"), text);
         assert_eq!(text.parse(), Ok(puzzle));
     }
 }
@@ -33,7 +33,7 @@ fn piece_lists_mean_the_same() {
         (stored!("list-every-rule.txt"), stored!("list-every-rule.txt"), 1),
     ] {
         let puzzle: Puzzle = text.parse().unwrap();
-        assert!(puzzle.to_string().starts_with(rules), "{puzzle}");
+        assert!(format!("{puzzle}\n").starts_with(rules), "{puzzle}");
         assert_eq!(Solver::new().count(&puzzle).solved(), Some(count.into()), "{puzzle}");
     }
 }
@@ -44,7 +44,7 @@ mod serde_forms {
 
     use gridplay::Outcome;
     use gridplay::jigsaw::{
-        Border, Edge, Layout, Piece, PieceKind, Placement, Puzzle, Reason, Shard, Side,
+        Border, Edge, Impossible, Layout, Piece, PieceKind, Placement, Puzzle, Shard, Side,
     };
     use serde::Serialize;
     use serde::de::DeserializeOwned;
@@ -71,18 +71,18 @@ mod serde_forms {
         check("shard", Shard::new(2, 8).unwrap());
         let (edge, count) = (Edge::colour(7), 3);
         let reasons = [
-            Reason::PieceCount { pieces: 3, size: (2, 2).into() },
-            Reason::KindCount { kind: PieceKind::Corner, found: 3, needed: 4 },
-            Reason::NoCell { piece: 1 },
-            Reason::FlatCount { found: 4, needed: 6 },
-            Reason::Unpaired { edge, count, mates: count },
-            Reason::Unopposed { edge },
-            Reason::UnpairedOnRim { edge },
-            Reason::RimTooShort { unpaired: 8, room: 6 },
-            Reason::Hint { hint: placement },
+            Impossible::PieceCount { pieces: 3, size: (2, 2).into() },
+            Impossible::KindCount { kind: PieceKind::Corner, found: 3, needed: 4 },
+            Impossible::NoCell { piece: 1 },
+            Impossible::FlatCount { found: 4, needed: 6 },
+            Impossible::Unpaired { edge, count, mates: count },
+            Impossible::Unopposed { edge },
+            Impossible::UnpairedOnRim { edge },
+            Impossible::RimTooShort { unpaired: 8, room: 6 },
+            Impossible::Hint { hint: placement },
         ];
         check("reasons", reasons);
-        check("outcome", Outcome::<Layout, _>::Unsolvable(Reason::Exhausted));
+        check("outcome", Outcome::<Layout, _>::Unsolvable(Impossible::Exhausted));
     }
 
     #[test]

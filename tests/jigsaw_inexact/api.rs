@@ -32,9 +32,9 @@ fn assembles_a_scan() -> Result<(), Box<dyn Error>> {
 
     let assembler = Assembler::default().size((3, 3)).turns(true).limits(Limits::new());
     let (cost, mut last): (&dyn EdgeCost, _) = (&scan, None);
-    let outcome = assembler.solve_with_progress(cost, |&now| last = Some(now))?;
+    let outcome = assembler.assemble_with_progress(cost, |&now| last = Some(now))?;
     assert_eq!(last.map(|now| (now.compared, now.laid, now.nodes > 0)), Some((8, 8, true)));
-    assert_eq!(outcome, assembler.solve(&scan)?);
+    assert_eq!(outcome, assembler.assemble(&scan)?);
     assert!(jigsaw::assemble(&scan)?.is_solved());
 
     let assembly = outcome.solved().ok_or("it was stopped")?;

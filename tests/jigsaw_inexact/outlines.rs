@@ -72,7 +72,8 @@ proptest! {
 fn work_grows_as_the_pieces_do() {
     let [small, large] = [(20, 10), (50, 40)].map(|size| {
         let (pieces, mut nodes) = (cut(size, 2.0, 1), 0);
-        let outcome = Assembler::new().solve_with_progress(&scan(&pieces), |now| nodes = now.nodes);
+        let outcome =
+            Assembler::new().assemble_with_progress(&scan(&pieces), |now| nodes = now.nodes);
         let assembly = outcome.unwrap().solved().unwrap();
         assert_eq!(true_joins(&assembly, &pieces), 2 * pieces.len() - size.0 - size.1);
         nodes
@@ -112,11 +113,11 @@ fn neither_the_unit_nor_the_place_of_a_side_matters() {
 #[test]
 fn keeps_a_given_frame_and_fixed_turns() {
     let mut pieces = cut((4, 7), 1.0, 5);
-    let sized = Assembler::new().size((4, 7)).solve(&scan(&pieces)).unwrap().solved().unwrap();
+    let sized = Assembler::new().size((4, 7)).assemble(&scan(&pieces)).unwrap().solved().unwrap();
     assert_eq!((sized.size(), true_joins(&sized, &pieces)), (Size::new(4, 7), 45));
 
     pieces.iter_mut().for_each(|piece| piece.sides.rotate_right(piece.home.unwrap().1.into()));
-    let upright = Assembler::new().turns(false).solve(&scan(&pieces)).unwrap().solved().unwrap();
+    let upright = Assembler::new().turns(false).assemble(&scan(&pieces)).unwrap().solved().unwrap();
     for (number, piece) in pieces.iter().enumerate() {
         let laid = upright.find(number).unwrap();
         assert_eq!((laid.cell(), laid.turns()), (piece.home.unwrap().0, 0));
@@ -134,12 +135,12 @@ fn each_limit_stops_it() {
         (Limits::new().memory(10_000), Stop::Memory),
         (Limits::new().cancel(&cancelled), Stop::Cancelled),
     ] {
-        assert_eq!(Assembler::new().limits(limits).solve(&scan), Ok(stop.into()));
+        assert_eq!(Assembler::new().limits(limits).assemble(&scan), Ok(stop.into()));
     }
 
     let token = Cancel::new();
     let assembler = Assembler::new().limits(Limits::new().cancel(&token));
-    let outcome = assembler.solve_with_progress(&scan, |now| {
+    let outcome = assembler.assemble_with_progress(&scan, |now| {
         if now.laid >= 40 {
             token.cancel();
         }

@@ -124,7 +124,7 @@ fn refuses_heaps_and_frames_out_of_range() {
     assert_eq!(jigsaw::assemble(&heap(usize::MAX)), Err(AssemblyError::TooManyPieces));
     for size in [Size::new(0, 3), Size::new(usize::MAX, 2)] {
         assert_eq!(
-            Assembler::new().size(size).solve(&heap(6)),
+            Assembler::new().size(size).assemble(&heap(6)),
             Err(AssemblyError::BadSize { size })
         );
     }
@@ -148,7 +148,7 @@ proptest! {
         let noise = Noise { pieces, costs, flat_one_in };
         let assembler = Assembler::new().turns(turns).limits(Limits::new().nodes(nodes));
         let assembler = size.into_iter().fold(assembler, Assembler::size);
-        let Some(assembly) = assembler.solve(&noise).unwrap().best() else { return Ok(()) };
+        let Some(assembly) = assembler.assemble(&noise).unwrap().best() else { return Ok(()) };
         prop_assert!(size.is_none_or(|size| assembly.size() == size.into()));
         let laid = assembly.placements().count();
         prop_assert_eq!(laid + assembly.unplaced().count(), pieces);

@@ -20,7 +20,7 @@ fn a_scan_keeps_its_form() {
 #[test]
 fn an_assembly_keeps_its_forms() {
     let assembly: Assembly = serde_json::from_str(ASSEMBLY).unwrap();
-    assert_eq!(assembly.to_string(), include_str!("../stored/jigsaw_inexact/assembly.txt"));
+    assert_eq!(format!("{assembly}\n"), include_str!("../stored/jigsaw_inexact/assembly.txt"));
     assert!(assembly.joins().map(|join| join.cost()).eq([0.5, 12.25]));
     assert_eq!(serde_json::to_value(&assembly).unwrap(), value(ASSEMBLY));
 }

@@ -12,17 +12,21 @@ use crate::plain;
 pub fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy, depth: usize) {
     let minimax = |state: &G::State, depth| plain::minimax(game, state, &mut { scorer }, depth);
     // The smaller table has room for only a few entries.
+    let for_first =
+        |score: gridplay::Score| score.for_player(game.status(state).to_move().unwrap());
     for memory in [1 << 30, 20_000] {
         let search = AlphaBeta::new().depth(depth).limits(Limits::new().memory(memory));
         let outcome = search.solve_with_progress(game, state, scorer, |analysis| {
-            let (line, score) = (analysis.line(), analysis.score());
+            let (line, score) = (analysis.line(), for_first(analysis.score()));
             let end = plain::replay(game, state, line);
             assert_eq!(score, minimax(state, analysis.depth()));
             assert_eq!(score, plain::delayed(minimax(&end, 0), line.len()));
             assert!(line.len() == analysis.depth() || game.status(&end).is_over());
         });
         match outcome {
-            Outcome::Solved(analysis) => assert_eq!(analysis.score(), minimax(state, depth)),
+            Outcome::Solved(analysis) => {
+                assert_eq!(for_first(analysis.score()), minimax(state, depth))
+            }
             Outcome::Unsolvable(status) => {
                 assert!(status.is_over() && status == game.status(state))
             }

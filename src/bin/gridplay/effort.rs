@@ -31,7 +31,7 @@ impl Effort {
 
 #[derive(Debug, clap::Args)]
 pub struct Workers {
-    /// Use N threads
+    /// Use up to N threads; flip needs only one
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
     pub threads: usize,
     /// The seed of every random choice

@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
+use gridplay::Stop;
 use serde::Serialize;
 use serde_json::json;
 
@@ -29,11 +30,28 @@ pub struct Output {
     #[arg(long)]
     json: bool,
     /// Also draw the answer into FILE
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = parse_file)]
     svg: Option<PathBuf>,
 }
 
+fn parse_file(text: &str) -> Result<PathBuf, &'static str> {
+    if text == "-" { Err("name a file; standard output holds the answer") } else { Ok(text.into()) }
+}
+
 impl Output {
+    /// Says why a generator made nothing. Unless it is JSON, that goes to standard error, where
+    /// no reader of the output takes it for a puzzle.
+    pub fn print_nothing_made(&self, limit: Option<Stop>, reason: &str) -> Result<()> {
+        let json = match limit {
+            _ if !self.json => {
+                return Ok(writeln!(io::stderr(), "Nothing was generated: {reason}")?);
+            }
+            Some(limit) => json!({"status": "stopped", "limit": limit}),
+            None => json!({"status": "unsolvable", "reason": reason}),
+        };
+        Ok(writeln!(io::stdout(), "{json}")?)
+    }
+
     pub fn print(&self, answer: &impl Answer) -> Result<()> {
         // Each is tried whatever becomes of the other, so that a long search is not lost.
         let printed = self.print_text(answer);

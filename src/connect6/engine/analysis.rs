@@ -40,8 +40,9 @@ impl Analysis {
         &self.choices[0].line
     }
 
-    /// The best few turns, the best first: as many as [`Engine::choices`](super::Engine::choices)
-    /// asked for, unless there are fewer that avoid losing at once, or one makes six.
+    /// The best few turns, the best first: at most as many as
+    /// [`Engine::choices`](super::Engine::choices) asked for. There are fewer if one makes six, if few
+    /// avoid losing at once, on the empty board, and if a limit came before all were weighed.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }

@@ -75,7 +75,7 @@ impl Evaluator {
             features.empty[line] |= 1 << place;
         }
         let mut change = Change::NONE;
-        for (point, player) in points.filter_map(|point| Some((point, board.at(point)?))) {
+        for (point, player) in points.filter_map(|point| Some((point, board.get(point)?))) {
             place(network, &mut features, point, player.index(), &mut change);
         }
         Self {
@@ -224,11 +224,11 @@ mod tests {
                 };
                 let open = (1..=5)
                     .map_while(step)
-                    .take_while(|&p| board.contains(p) && board.at(p) != Some(side.opponent()));
+                    .take_while(|&p| board.contains(p) && board.get(p) != Some(side.opponent()));
                 open.collect::<Vec<_>>()
                     .iter()
                     .rev()
-                    .fold(1, |code, &p| code << 1 | usize::from(board.at(p).is_some()))
+                    .fold(1, |code, &p| code << 1 | usize::from(board.get(p).is_some()))
             };
             let row = NETWORK.patterns[arm(-1) * 64 + arm(1)];
             (0..LANES)

@@ -136,7 +136,8 @@ impl Engine {
     /// Judges positions with `scorer` instead of the built-in evaluator.
     ///
     /// Each thread of each search works on a clone, and keeps to the hooks of [`Scorer`]. The engine
-    /// still picks the turns to try, and finds wins by threats for itself.
+    /// still picks the turns to try, and finds wins by threats for itself. A seed makes its scores
+    /// stray by a dozen points and a level by up to 900, so it should count in hundreds.
     pub fn scorer(mut self, scorer: impl Scorer<Connect6> + Clone + Send + Sync + 'static) -> Self {
         self.options.scorer = Some(ScorerSource(Arc::new(move || Box::new(scorer.clone()))));
         self

@@ -194,9 +194,10 @@ impl<'a> Root<'a> {
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
         // Out of time, a turn that may hold is better than one that is known not to.
-        if result.is_err() && self.is_losing() && !before.is_some_and(value::is_lost) {
+        let may_hold = before.is_none_or(|before| Some(before) > self.turns[0].value);
+        if result.is_err() && self.is_losing() && may_hold {
             self.turns[..=index].rotate_right(1);
-            self.turns[0].value = None;
+            self.turns[0].value = before.filter(|&before| value::is_lost(before));
         }
         let value = result?;
         self.turns[index].value = Some(value);
@@ -232,15 +233,18 @@ impl<'a> Root<'a> {
         let mut choices: Vec<Choice> = self.decided.iter().cloned().collect();
         let estimate = self.search.estimate();
         let decided = self.decided.as_ref().map(Choice::turn);
+        // One turn that is untried or not proved to lose may yet save the position.
+        let is_proved = |root: &RootTurn| root.value.is_some_and(value::is_proved);
+        let is_all_proved =
+            self.is_forced && self.has_all_turns && self.turns.iter().all(is_proved);
         for root in self.turns.iter().filter(|root| Some(root.turn) != decided) {
             if choices.len() == self.search.options.choices
                 || root.value.is_none() && !choices.is_empty()
             {
                 break;
             }
-            // Other turns went untried, so the position is not proved lost.
             let value =
-                root.value.map(|value| if self.is_forced { value } else { value::unproved(value) });
+                root.value.map(|value| if is_all_proved { value } else { value::unproved(value) });
             choices.push(Choice::new(
                 self.score(value.unwrap_or(estimate)),
                 self.line_from(root.turn),

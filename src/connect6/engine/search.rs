@@ -195,7 +195,7 @@ impl<'a> Search<'a> {
     pub(super) fn estimate(&mut self) -> i32 {
         if let Some(scorer) = &mut self.scorer {
             let score = scorer.score(&Connect6, &self.board);
-            return value::from_score(score.for_player(self.board.mover()));
+            return value::from_score(score.for_player(self.board.mover()), self.noise());
         }
         self.evaluator.outlook(&self.board).value + self.noise()
     }

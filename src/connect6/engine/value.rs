@@ -36,10 +36,10 @@ pub(super) const fn unproved(value: i32) -> i32 {
 }
 
 /// A user's score as an estimate: nothing that a scorer says counts as a proof.
-pub(super) fn from_score(score: Score) -> i32 {
+pub(super) fn from_score(score: Score, noise: i32) -> i32 {
     let most = i64::from(MAX_ESTIMATE);
     let points = score.points().unwrap_or(if score.is_win() { most } else { -most });
-    points.clamp(-most, most) as i32
+    (points + i64::from(noise)).clamp(-most, most) as i32
 }
 
 /// `value` as users see it on a board that holds `stones`.

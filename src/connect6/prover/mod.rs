@@ -46,7 +46,7 @@ pub struct Prover {
 /// How far a [`Prover`] has come, after each pass that found no win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct ProverProgress {
+pub struct Progress {
     /// The attacker's turns in the longest lines of that pass.
     pub depth: usize,
     /// Positions visited so far.
@@ -74,7 +74,7 @@ impl Prover {
     pub fn prove_with_progress(
         &self,
         board: &Board,
-        mut report: impl FnMut(&ProverProgress),
+        mut report: impl FnMut(&Progress),
     ) -> Outcome<Proof> {
         let Status::Turn(attacker) = board.status() else { return Outcome::Unsolvable(()) };
         let mut meter = Meter::start(&self.limits);
@@ -91,7 +91,7 @@ impl Prover {
                 Ok(Verdict::Unknown) => {}
                 Err(stop) => return stop.into(),
             }
-            report(&ProverProgress { depth: usize::from(budget) + 1, nodes: meter.nodes() });
+            report(&Progress { depth: usize::from(budget) + 1, nodes: meter.nodes() });
             budget += 1;
             if bytes < most_bytes && meter.nodes() > bytes as u64 / 16 {
                 bytes = (bytes * 16).min(most_bytes);

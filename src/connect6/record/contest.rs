@@ -128,7 +128,7 @@ fn is_date(field: &str) -> bool {
 pub(super) fn write(record: &Record) -> String {
     let mut text = format!("{{[C6]{}", header(record).iter().map(bracket).collect::<String>());
     let stones =
-        record.board().stones().iter().filter_map(|&at| Some((at, record.board().at(at)?)));
+        record.board().stones().iter().filter_map(|&at| Some((at, record.board().get(at)?)));
     for (number, (point, player)) in (1..).zip(stones) {
         let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
         text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);

@@ -207,7 +207,7 @@ fn write_start(text: &mut String, board: &Board, dialect: Dialect) {
     let mut start = board.clone();
     while start.undo().is_some() {}
     for side in [BLACK, WHITE] {
-        let stones = (0..POINTS).map(Point::from_index).filter(|&at| start.at(at) == Some(side));
+        let stones = (0..POINTS).map(Point::from_index).filter(|&at| start.get(at) == Some(side));
         let stones: Vec<_> = stones.map(|point| dialect.point(point)).collect();
         write_property(text, SET_UP[side.index()], &stones);
     }

@@ -1,7 +1,5 @@
 //! One search for the best layout, from the first draft to the end of its limits.
 
-use std::convert::Infallible;
-
 use super::beam::{self, Plan, Report, Settings, Width};
 use super::optimiser::Improvement;
 use super::patch::Patch;
@@ -11,7 +9,7 @@ use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::solver::Solver;
 use crate::meter::Meter;
 use crate::random::Random;
-use crate::{Limits, Outcome, Stop};
+use crate::{Limits, Never, Outcome, Stop};
 
 /// The exact solver gets one part in so many of what is left: at first, and again after the narrow
 /// beams, by whether a solution then seems far or near.
@@ -86,7 +84,7 @@ impl<'a> Campaign<'a> {
         }
     }
 
-    pub(super) fn run(mut self) -> Outcome<Layout, Infallible> {
+    pub(super) fn run(mut self) -> Outcome<Layout, Never> {
         let Err(end) = self.improve();
         match end {
             End::Proved => Outcome::Solved(self.best.layout),
@@ -105,7 +103,7 @@ impl<'a> Campaign<'a> {
         self.meter.memory_limit().saturating_sub(layout)
     }
 
-    fn improve(&mut self) -> Result<Infallible, End> {
+    fn improve(&mut self) -> Result<Never, End> {
         self.draft()?;
         let prospect = self.solve_exactly(FIRST_EXACT_PART, FIRST_EXACT_NODES)?;
         let mut repairs = self.plan_repairs();

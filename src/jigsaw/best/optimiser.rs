@@ -1,11 +1,9 @@
 //! The options and verbs of the search for the best layout.
 
-use std::convert::Infallible;
-
 use super::campaign::Campaign;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::puzzle::Puzzle;
-use crate::{Limits, Outcome, threads};
+use crate::{Limits, Never, Outcome, threads};
 
 const DEFAULT_LIMITS: Limits = Limits::new().nodes(20_000_000);
 
@@ -101,7 +99,7 @@ impl Optimiser {
     ///
     /// [`Outcome::Solved`] says that no layout matches more joins. Whether all of them match is
     /// for [`Layout::is_solved`] to say.
-    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Infallible> {
+    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Never> {
         self.solve_with_progress(puzzle, |_| {})
     }
 
@@ -111,7 +109,7 @@ impl Optimiser {
         &self,
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Improvement),
-    ) -> Outcome<Layout, Infallible> {
+    ) -> Outcome<Layout, Never> {
         let threads = threads::usable(self.threads);
         Campaign::new(puzzle, &self.limits, self.seed, threads, &mut progress).run()
     }

@@ -6,10 +6,10 @@ use crate::Stop;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::frame::{cells_by_pattern, cells_by_rim};
+use crate::jigsaw::impossible::Impossible;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Piece, PieceKind, Side};
 use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::reason::Reason;
 use crate::jigsaw::sides::Sides;
 use crate::meter::Meter;
 
@@ -18,7 +18,7 @@ pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<Labels, Setbac
     meter.check()?;
     let (pieces, size) = (puzzle.pieces().len(), puzzle.size());
     if pieces != size.area() {
-        return Err(Reason::PieceCount { pieces, size }.into());
+        return Err(Impossible::PieceCount { pieces, size }.into());
     }
     check_hints(puzzle, meter)?;
     let labels = Labels::new(puzzle, meter)?;
@@ -46,7 +46,7 @@ fn check_hints(puzzle: &Puzzle, meter: &mut Meter) -> Result<(), Setback> {
     for (number, &hint) in puzzle.hints().iter().enumerate() {
         pace(meter, number)?;
         if !puzzle.keeps_border(hint) || !layout.joins_around(hint).all(|fits| fits) {
-            return Err(Reason::Hint { hint }.into());
+            return Err(Impossible::Hint { hint }.into());
         }
     }
     Ok(())
@@ -80,7 +80,7 @@ impl Census<'_> {
         for kind in [PieceKind::Corner, PieceKind::Border, PieceKind::Interior] {
             let (found, needed) = (found[kind as usize], needed[kind as usize]);
             if found != needed {
-                return Err(Reason::KindCount { kind, found, needed }.into());
+                return Err(Impossible::KindCount { kind, found, needed }.into());
             }
         }
         let mut room = cells_by_pattern(size, turns);
@@ -88,19 +88,19 @@ impl Census<'_> {
             pace(self.meter, number)?;
             let piece = piece as usize;
             let left = &mut room[Sides::flat(&self.puzzle.pieces()[piece]).pattern(turns)];
-            *left = left.checked_sub(1).ok_or(Reason::NoCell { piece })?;
+            *left = left.checked_sub(1).ok_or(Impossible::NoCell { piece })?;
         }
         Ok(rim_pieces)
     }
 
     /// There must be flat edges enough for the rim.
-    fn check_flats(&self) -> Result<(), Reason> {
+    fn check_flats(&self) -> Result<(), Impossible> {
         let (size, flat) = (self.puzzle.size(), self.labels.flat);
         let lengths = [size.width(), size.height(), size.width(), size.height()];
         flat.into_iter().try_for_each(|label| {
             let found = self.labels.count(label);
             let needed = (0..4).filter(|&side| flat[side] == label).map(|side| lengths[side]).sum();
-            if found < needed { Err(Reason::FlatCount { found, needed }) } else { Ok(()) }
+            if found < needed { Err(Impossible::FlatCount { found, needed }) } else { Ok(()) }
         })
     }
 
@@ -121,13 +121,15 @@ impl Census<'_> {
         Ok(())
     }
 
-    fn unpaired(&mut self, label: Label) -> Result<Reason, Stop> {
+    fn unpaired(&mut self, label: Label) -> Result<Impossible, Stop> {
         let edge = self.edge_of(label)?;
         let (count, mates) = (self.labels.count(label), self.labels.count(self.labels.mate(label)));
         Ok(match edge.kind() {
-            _ if !self.puzzle.allows_turns() => Reason::Unopposed { edge },
-            EdgeKind::Inner => Reason::Unpaired { edge: edge.mate(), count: mates, mates: count },
-            _ => Reason::Unpaired { edge, count, mates },
+            _ if !self.puzzle.allows_turns() => Impossible::Unopposed { edge },
+            EdgeKind::Inner => {
+                Impossible::Unpaired { edge: edge.mate(), count: mates, mates: count }
+            }
+            _ => Impossible::Unpaired { edge, count, mates },
         })
     }
 
@@ -158,7 +160,7 @@ impl Census<'_> {
             pace(self.meter, number)?;
             let labels = self.labels.pieces[piece as usize];
             if let Some(&label) = labels.iter().find(|&&label| balance[label as usize] > 0) {
-                return Err(Reason::UnpairedOnRim { edge: self.edge_of(label)? }.into());
+                return Err(Impossible::UnpairedOnRim { edge: self.edge_of(label)? }.into());
             }
         }
         Ok(())
@@ -173,6 +175,10 @@ impl Census<'_> {
             unpaired += self.surplus(label as Label);
         }
         let room = 2 * (size.width() + size.height());
-        if unpaired > room { Err(Reason::RimTooShort { unpaired, room }.into()) } else { Ok(()) }
+        if unpaired > room {
+            Err(Impossible::RimTooShort { unpaired, room }.into())
+        } else {
+            Ok(())
+        }
     }
 }

@@ -25,7 +25,7 @@ mod walker;
 pub(super) use self::listing::Listing;
 pub(super) use self::seek::Seek;
 pub(super) use self::tally::count;
-use super::reason::Reason;
+use super::impossible::Impossible;
 use crate::Stop;
 use crate::meter::Meter;
 
@@ -33,7 +33,7 @@ use crate::meter::Meter;
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum Setback {
     #[error(transparent)]
-    Unsolvable(#[from] Reason),
+    Unsolvable(#[from] Impossible),
     #[error(transparent)]
     Stopped(#[from] Stop),
 }

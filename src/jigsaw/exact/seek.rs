@@ -13,10 +13,10 @@ use super::sweep::Sweep;
 use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census, links};
+use crate::jigsaw::impossible::Impossible;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::progress::Progress;
 use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::reason::Reason;
 use crate::jigsaw::shard::Shard;
 use crate::meter::Meter;
 use crate::random::Random;
@@ -39,11 +39,11 @@ pub(in crate::jigsaw) struct Seek<'a> {
 }
 
 impl Seek<'_> {
-    pub(in crate::jigsaw) fn solve(mut self) -> Outcome<Layout, Reason> {
+    pub(in crate::jigsaw) fn solve(mut self) -> Outcome<Layout, Impossible> {
         let (finds, mut fullest) = (Finds::first(), Fullest::default());
         match (self.run(&finds, &mut fullest), finds.into_first()) {
             (_, Some(solution)) => Outcome::Solved(solution),
-            (Ok(()), None) => Outcome::Unsolvable(Reason::Exhausted),
+            (Ok(()), None) => Outcome::Unsolvable(Impossible::Exhausted),
             (Err(Setback::Unsolvable(reason)), None) => Outcome::Unsolvable(reason),
             (Err(Setback::Stopped(reason)), None) => {
                 let best = fullest.layout().unwrap_or_else(|| Layout::new(self.puzzle));
@@ -63,7 +63,7 @@ impl Seek<'_> {
             return Ok(false);
         }
         ending?;
-        Ok(finds.into_first().map(|_| true).ok_or(Reason::Exhausted)?)
+        Ok(finds.into_first().map(|_| true).ok_or(Impossible::Exhausted)?)
     }
 
     /// Searches until there are enough `finds`, or no more.

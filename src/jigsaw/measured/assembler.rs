@@ -1,13 +1,12 @@
 //! The options and verbs of assembly by cost.
 
-use std::convert::Infallible;
-
 use super::assembly::Assembly;
-use super::cost::{EdgeCost, PieceSide};
+use super::cost::EdgeCost;
 use super::search::{self, Rules};
+use crate::jigsaw::piece::PieceSide;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::meter::Meter;
-use crate::{Limits, Outcome, Size};
+use crate::{Limits, Never, Outcome, Size};
 
 const DEFAULT_LIMITS: Limits = Limits::new().nodes(2_000_000_000);
 
@@ -18,11 +17,11 @@ const DEFAULT_LIMITS: Limits = Limits::new().nodes(2_000_000_000);
 ///
 /// # Errors
 ///
-/// As for [`Assembler::solve`].
+/// As for [`Assembler::assemble`].
 pub fn assemble(
     pieces: &(impl EdgeCost + ?Sized),
-) -> Result<Outcome<Assembly, Infallible>, AssemblyError> {
-    Assembler::new().solve(pieces)
+) -> Result<Outcome<Assembly, Never>, AssemblyError> {
+    Assembler::new().assemble(pieces)
 }
 
 /// Assembles pieces by an [`EdgeCost`].
@@ -99,23 +98,23 @@ impl Assembler {
     ///
     /// If there are no pieces or too many, if the frame is empty or too large, or if a cost or a
     /// descriptor is not as [`EdgeCost`] asks.
-    pub fn solve(
+    pub fn assemble(
         &self,
         pieces: &(impl EdgeCost + ?Sized),
-    ) -> Result<Outcome<Assembly, Infallible>, AssemblyError> {
-        self.solve_with_progress(pieces, |_| {})
+    ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
+        self.assemble_with_progress(pieces, |_| {})
     }
 
-    /// As [`solve`](Self::solve), calling `progress` on this thread every few pieces.
+    /// As [`assemble`](Self::assemble), calling `progress` on this thread every few pieces.
     ///
     /// # Errors
     ///
-    /// As for [`solve`](Self::solve).
-    pub fn solve_with_progress(
+    /// As for [`assemble`](Self::assemble).
+    pub fn assemble_with_progress(
         &self,
         pieces: &(impl EdgeCost + ?Sized),
         mut progress: impl FnMut(&AssemblyProgress),
-    ) -> Result<Outcome<Assembly, Infallible>, AssemblyError> {
+    ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         let meter = Meter::start(&self.limits);
         match (pieces.pieces(), self.rules.size) {
             (0, _) => Err(AssemblyError::NoPieces),

@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use super::cost::PieceSide;
-use crate::jigsaw::piece::{Placement, Side};
+use crate::jigsaw::piece::{PieceSide, Placement, Side};
 use crate::{Cell, Size};
 
 /// Measured pieces laid in a frame, with the cost of each join.
@@ -145,7 +144,8 @@ impl fmt::Display for Assembly {
                 }
                 None => format!("{:>digits$}   ", "."),
             };
-            writeln!(f, "{}", (0..self.size.width()).map(cell).collect::<String>().trim_end())?;
+            let row: String = (0..self.size.width()).map(cell).collect();
+            write!(f, "{}{}", if y == 0 { "" } else { "\n" }, row.trim_end())?;
         }
         Ok(())
     }

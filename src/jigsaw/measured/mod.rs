@@ -10,5 +10,5 @@ mod stored;
 
 pub use assembler::{Assembler, AssemblyError, AssemblyProgress, assemble};
 pub use assembly::{Assembly, Seam};
-pub use cost::{EdgeCost, PieceSide};
+pub use cost::EdgeCost;
 pub use outlines::{Outline, OutlineError, Scan, ScanError};

@@ -7,7 +7,7 @@ use super::fields;
 use super::heading::{Columns, is_one_of, is_title};
 use crate::Size;
 use crate::jigsaw::border::Border;
-use crate::jigsaw::builder::{Builder, PuzzleError, check_size};
+use crate::jigsaw::builder::{PuzzleBuilder, PuzzleError, check_size};
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::piece::{Piece, Placement};
 use crate::jigsaw::puzzle::Puzzle;
@@ -21,7 +21,7 @@ impl FromStr for Puzzle {
     }
 }
 
-impl Builder {
+impl PuzzleBuilder {
     /// The puzzle of a piece list. Rules set here override those in the text, and hints add up.
     ///
     /// ```
@@ -48,7 +48,7 @@ impl Builder {
 struct Reader {
     /// Positive numbers are tabs here, until the end shows whether they are colours.
     pieces: Vec<Piece>,
-    rules: Builder,
+    rules: PuzzleBuilder,
     /// The line of each hint in `rules`.
     hint_lines: Vec<usize>,
     columns: Option<Columns>,
@@ -163,7 +163,7 @@ impl Reader {
         set_once(&mut self.rules.size, size, "size")
     }
 
-    fn finish(mut self, overrides: Builder) -> Result<Puzzle, ParseError> {
+    fn finish(mut self, overrides: PuzzleBuilder) -> Result<Puzzle, ParseError> {
         if self.pieces.is_empty() && self.title_line.is_some() {
             return Err(ParseError { line: self.title_line, fault: Fault::OnlyWords });
         }
@@ -174,7 +174,7 @@ impl Reader {
             }
         }
         let own = self.rules;
-        let rules = Builder {
+        let rules = PuzzleBuilder {
             size: overrides.size.or(own.size),
             border: overrides.border.or(own.border).or(self.is_tetravex.then_some(Border::None)),
             turns: overrides.turns.or(own.turns).or(self.is_tetravex.then_some(false)),

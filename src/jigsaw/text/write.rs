@@ -16,24 +16,24 @@ fn has_edge(puzzle: &Puzzle, kind: EdgeKind) -> bool {
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.size().width(), self.size().height())?;
-        writeln!(f, "border {}", self.border())?;
+        write!(f, "border {}", self.border())?;
         if !self.allows_turns() {
-            writeln!(f, "no-turns")?;
+            write!(f, "\nno-turns")?;
         }
         let has_blanks = has_edge(self, EdgeKind::Inner);
         let is_typed = has_blanks || has_edge(self, EdgeKind::Outer);
         if is_typed && !has_blanks {
-            writeln!(f, "typed")?;
+            write!(f, "\ntyped")?;
         }
         for piece in self.pieces() {
-            for (edge, end) in piece.edges().into_iter().zip([" ", " ", " ", "\n"]) {
+            for (edge, gap) in piece.edges().into_iter().zip(["\n", " ", " ", " "]) {
                 let mark = if is_typed && edge.kind() == EdgeKind::Colour { "=" } else { "" };
-                write!(f, "{mark}{}{end}", edge.signed())?;
+                write!(f, "{gap}{mark}{}", edge.signed())?;
             }
         }
         self.hints().iter().try_for_each(|hint| {
             let (x, y) = hint.cell().into();
-            writeln!(f, "hint {x} {y} {} {}", hint.piece(), hint.turns())
+            write!(f, "\nhint {x} {y} {} {}", hint.piece(), hint.turns())
         })
     }
 }
@@ -45,12 +45,11 @@ impl fmt::Display for Layout {
         let digits = (self.puzzle().pieces().len() - 1).to_string().len();
         for y in 0..self.size().height() {
             // The gap after a cell is owed until another follows, so that no line ends in spaces.
-            let mut gap = "";
+            let mut gap = if y == 0 { "" } else { "\n" };
             for x in 0..self.size().width() {
                 f.write_str(gap)?;
                 gap = self.write_cell(f, Cell::new(x, y), digits)?;
             }
-            writeln!(f)?;
         }
         Ok(())
     }

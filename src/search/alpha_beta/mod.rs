@@ -9,7 +9,7 @@ use self::table::MAX_DEPTH;
 use self::tree::Tree;
 use super::DEFAULT_LIMITS;
 use crate::meter::Meter;
-use crate::{Game, Limits, Outcome, Score, Scorer, Status};
+use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 
 /// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.
 ///
@@ -113,7 +113,9 @@ impl AlphaBeta {
         let Some((guess, score)) = tree.first_impression() else {
             return Outcome::Unsolvable(game.status(state));
         };
-        let mut best = Analysis { line: vec![guess], score, depth: 0, nodes: 0 };
+        let mover = game.status(state).to_move().unwrap_or(Player::First);
+        let mut best =
+            Analysis { line: vec![guess], score: score.for_player(mover), depth: 0, nodes: 0 };
         for depth in 1..=self.depth {
             let searched = tree.search(depth);
             best.nodes = tree.nodes();
@@ -121,7 +123,12 @@ impl AlphaBeta {
                 Ok(verdict) => verdict,
                 Err(reason) => return Outcome::Stopped { reason, best: Some(best) },
             };
-            best = Analysis { line: tree.line(), score: verdict.score(), depth, ..best };
+            best = Analysis {
+                line: tree.line(),
+                score: verdict.score().for_player(mover),
+                depth,
+                ..best
+            };
             progress(&best);
             let sees_the_end = best.score.moves_to_end().is_some_and(|end| end <= depth.into());
             if verdict.is_final || sees_the_end {
@@ -159,7 +166,8 @@ impl<M: Copy> Analysis<M> {
         &self.line
     }
 
-    /// The score for the first player, whoever is to move; [`Score::for_player`] turns it round.
+    /// The score for the side to move. A win or a loss holds over the scorer's
+    /// [`candidates`](Scorer::candidates), so it is a proof only if those are all the moves.
     pub const fn score(&self) -> Score {
         self.score
     }

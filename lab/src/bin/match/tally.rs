@@ -105,6 +105,6 @@ mod tests {
     fn three_points_in_four_are_191_elo() {
         let mut tally = Tally::default();
         (0..50).for_each(|_| [[2, 2], [2, 0]].into_iter().for_each(|pair| tally.add(pair)));
-        assert_eq!(tally.to_string(), "+150 =0 -50: 75.0%, Elo +191 (+148 to +239)");
+        assert_eq!(tally.to_string(), "+150 =0 -50: 75.0%, Elo +191 (+148 to +240)");
     }
 }

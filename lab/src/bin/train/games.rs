@@ -132,7 +132,7 @@ fn add_turn(
 /// Whether `side` would have a win by double threats, were it to place two stones now.
 fn would_win(board: &Board, side: Player) -> Result<bool> {
     let stones = |owner: Player| {
-        board.stones().iter().copied().filter(move |&point| board.at(point) == Some(owner))
+        board.stones().iter().copied().filter(move |&point| board.get(point) == Some(owner))
     };
     let setup = Setup::new(board.size()).stones(BLACK, stones(BLACK)).stones(WHITE, stones(WHITE));
     let position = setup.to_move(side).stones_due(2).build()?;

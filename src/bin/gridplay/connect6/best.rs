@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::options::{Cases, Strength, USUAL_TIME, in_range};
-use super::words::{line_json, line_text, played_out, side, state_of_play, status_json};
+use super::words::{line_text, played_out, side, state_of_play, status_json};
 use crate::effort;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -87,6 +87,9 @@ impl Answer for Advice {
                 .for_each(|(key, value)| json[key] = value);
             json["depth"] = analysis.depth().into();
             json["nodes"] = analysis.nodes().into();
+            if let Some(limit) = analysis.stopped() {
+                json["limit"] = json!(limit);
+            }
             let choices = analysis.choices().iter().map(choice_keys).map(Value::from_iter);
             json["choices"] = choices.collect();
         }
@@ -104,5 +107,5 @@ fn choice_keys(choice: &Choice) -> [(&'static str, Value); 3] {
         Some(stones) => (if score.is_win() { "win_in" } else { "loss_in" }, json!(stones)),
         None => ("score", json!(score.points())),
     };
-    [("move", json!(choice.turn().points())), verdict, ("line", line_json(choice.line()))]
+    [("move", json!(choice.turn())), verdict, ("line", json!(choice.line()))]
 }

@@ -7,10 +7,10 @@ use anyhow::Result;
 use gridplay::Outcome;
 use gridplay::connect6::{Board, Proof, Prover};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::options::{Budget, Cases};
-use super::words::{line_json, line_text, played_out, side, state_of_play};
+use super::words::{line_text, played_out, side, state_of_play};
 use crate::effort;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -67,10 +67,10 @@ impl Answer for Verdict {
     fn json(&self) -> impl Serialize {
         match &self.outcome {
             Outcome::Solved(proof) => {
-                json!({"status": "win", "line": line_json(&proof.line()), "proof": tree(proof)})
+                json!({"status": "win", "line": proof.line(), "proof": proof})
             }
             Outcome::Unsolvable(()) => json!({"status": "none"}),
-            Outcome::Stopped { reason, .. } => json!({"status": "stopped", "reason": reason}),
+            Outcome::Stopped { reason, .. } => json!({"status": "stopped", "limit": reason}),
         }
     }
 
@@ -79,12 +79,4 @@ impl Answer for Verdict {
         let line = self.outcome.clone().solved().map(|proof| proof.line());
         Ok(played_out(&self.board, &line.unwrap_or_default()).to_svg())
     }
-}
-
-/// No proof is deeper than a game is long, which bounds the recursion.
-fn tree(proof: &Proof) -> Value {
-    let replies = proof.replies().iter().map(|(block, then)| {
-        Value::from_iter([("block", json!(block.points())), ("then", tree(then))])
-    });
-    Value::from_iter([("move", json!(proof.turn().points())), ("replies", replies.collect())])
 }

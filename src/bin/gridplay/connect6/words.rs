@@ -2,7 +2,6 @@
 
 use gridplay::connect6::{Board, Turn};
 use gridplay::{Player, Status};
-use serde_json::{Value, json};
 
 pub const fn side(player: Player) -> &'static str {
     ["Black", "White"][player.index()]
@@ -35,10 +34,6 @@ pub fn status_json(status: Status) -> String {
 
 pub fn line_text(line: &[Turn]) -> String {
     line.iter().map(Turn::to_string).collect::<Vec<_>>().join(", ")
-}
-
-pub fn line_json(line: &[Turn]) -> Value {
-    line.iter().map(|turn| json!(turn.points())).collect()
 }
 
 /// The board after as much of `line` as can be played.

@@ -56,8 +56,15 @@ impl Generate {
         let generator = self.presses.into_iter().fold(generator, Generator::presses);
         for offset in 0..self.boards.unwrap_or(1) {
             let seed = self.workers.seed.wrapping_add(offset);
-            let generated = generator.clone().seed(seed).generate();
-            self.output.print(&self.level(generated, seed)?)?;
+            match generator.clone().seed(seed).generate() {
+                Ok(board) => {
+                    self.output.print(&Level { seed, text: self.text_of(&board)?, board })?
+                }
+                Err(GenerateError::Stopped(limit)) => {
+                    self.output.print_nothing_made(Some(limit), &limit.to_string())?
+                }
+                Err(error) => self.output.print_nothing_made(None, &error.to_string())?,
+            }
             if effort::is_interrupted() {
                 break;
             }
@@ -72,38 +79,24 @@ impl Generate {
         Ok(board.with_context(|| format!("cannot read {}", path.display()))?.rules().clone())
     }
 
-    fn level(&self, generated: Result<Board, GenerateError>, seed: u64) -> Result<Level> {
-        let (status, text, board) = match generated {
-            Ok(board) => {
-                let text = match self.boards {
-                    _ if self.tatham => board.to_tatham_id()?,
-                    Some(_) => format!("{board:#}"),
-                    None => board.to_string(),
-                };
-                ("generated", text, Some(board))
-            }
-            Err(GenerateError::Stopped(reason)) => ("stopped", reason.to_string(), None),
-            Err(reason) => ("unsolvable", reason.to_string(), None),
-        };
-        Ok(Level { status, seed, text, board })
+    fn text_of(&self, board: &Board) -> Result<String> {
+        Ok(match self.boards {
+            _ if self.tatham => board.to_tatham_id()?,
+            Some(_) => format!("{board:#}"),
+            None => board.to_string(),
+        })
     }
 }
 
 struct Level {
-    status: &'static str,
     seed: u64,
-    /// The board, or why there is none.
     text: String,
-    board: Option<Board>,
+    board: Board,
 }
 
 impl Answer for Level {
     fn headline(&self) -> String {
-        if self.board.is_some() {
-            self.text.clone()
-        } else {
-            format!("No board was found: {}", self.text)
-        }
+        self.text.clone()
     }
 
     fn details(&self, _: &mut dyn Write) -> io::Result<()> {
@@ -111,11 +104,10 @@ impl Answer for Level {
     }
 
     fn json(&self) -> impl Serialize {
-        let key = if self.board.is_some() { "board" } else { "reason" };
-        json!({"status": self.status, "seed": self.seed.to_string(), key: self.text})
+        json!({"status": "generated", "seed": self.seed.to_string(), "board": self.text})
     }
 
     fn svg(&self) -> Result<String> {
-        self.board.as_ref().map(Board::to_svg).context("there is no board to draw")
+        Ok(self.board.to_svg())
     }
 }

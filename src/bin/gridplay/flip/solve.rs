@@ -83,7 +83,7 @@ impl Solve {
     ) -> Report {
         let (mut count, mut nullity) = (None, None);
         if self.count {
-            count = solver.count(&board).solved();
+            count = solver.count(&board).ok().and_then(Outcome::solved);
             nullity = solver.nullity(board.rules()).ok();
         }
         Report { board, outcome, count, nullity }

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use gridplay::jigsaw::{Layout, Puzzle, Reason};
+use gridplay::jigsaw::{Impossible, Layout, Puzzle};
 use gridplay::{Outcome, Stop};
 use serde::{Serialize, Serializer};
 
@@ -20,12 +20,12 @@ pub struct LayoutAnswer {
 #[derive(Clone, Copy, Debug)]
 enum Verdict {
     Solved,
-    Unsolvable(Reason),
+    Unsolvable(Impossible),
     Stopped(Stop),
 }
 
 impl LayoutAnswer {
-    pub fn new(puzzle: &Puzzle, outcome: Outcome<Layout, Reason>) -> Self {
+    pub fn new(puzzle: &Puzzle, outcome: Outcome<Layout, Impossible>) -> Self {
         let verdict = match outcome {
             Outcome::Solved(_) => Verdict::Solved,
             Outcome::Unsolvable(reason) => Verdict::Unsolvable(reason),
@@ -55,7 +55,7 @@ impl Answer for LayoutAnswer {
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
         match self.verdict {
             Verdict::Unsolvable(_) => Ok(()),
-            Verdict::Solved | Verdict::Stopped(_) => write!(out, "{}", self.layout),
+            Verdict::Solved | Verdict::Stopped(_) => writeln!(out, "{}", self.layout),
         }
     }
 

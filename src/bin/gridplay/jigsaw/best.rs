@@ -84,7 +84,7 @@ impl Answer for BestAnswer {
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "{}", self.layout)?;
+        writeln!(out, "{}", self.layout)?;
         measured::list_left_over(out, self.layout.unplaced())
     }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use gridplay::jigsaw::{Layout, Puzzle, Reason, Shard, Solver};
+use gridplay::jigsaw::{Impossible, Layout, Puzzle, Shard, Solver};
 use gridplay::{Limits, Stop};
 use serde::Serialize;
 
@@ -53,7 +53,7 @@ impl Count {
 }
 
 /// Why there is no solution, if that shows without a search.
-fn evident_fault(puzzle: &Puzzle) -> Option<Reason> {
+fn evident_fault(puzzle: &Puzzle) -> Option<Impossible> {
     Solver::new().limits(Limits::new().nodes(0)).solve(puzzle).unsolvable()
 }
 
@@ -62,7 +62,7 @@ struct CountAnswer {
     solver: Solver,
     count: gridplay::Count,
     limit: Option<Stop>,
-    reason: Option<Reason>,
+    reason: Option<Impossible>,
     shard: Option<Shard>,
     nodes: u64,
 }

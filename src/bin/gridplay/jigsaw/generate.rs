@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
+use gridplay::Size;
 use gridplay::jigsaw::{GenerateError, Generator, Layout};
-use gridplay::{Size, Stop};
 use serde::Serialize;
 
 use super::answer::LayoutJson;
@@ -56,9 +56,14 @@ impl Generate {
         });
         drop(spinner);
         match generated {
-            Err(GenerateError::Stopped(Stop::Time)) if self.unique => bail!(
-                "no puzzle was proved unique in time; use more shapes or colours, or more --seconds"
-            ),
+            Err(GenerateError::Stopped(limit)) => {
+                let advice =
+                    if self.unique { "; more shapes or colours make the proof easier" } else { "" };
+                self.output.print_nothing_made(Some(limit), &format!("{limit}{advice}"))
+            }
+            Err(error @ GenerateError::NotUnique { .. }) => {
+                self.output.print_nothing_made(None, &error.to_string())
+            }
             generated => self.output.print(&Generated(generated?)),
         }
     }
@@ -90,7 +95,7 @@ impl Answer for Generated {
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        write!(out, "{}", self.0.puzzle())
+        writeln!(out, "{}", self.0.puzzle())
     }
 
     fn json(&self) -> impl Serialize {

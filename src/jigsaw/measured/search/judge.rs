@@ -2,8 +2,8 @@
 
 use crate::Stop;
 use crate::jigsaw::measured::assembler::{AssemblyError, AssemblyProgress};
-use crate::jigsaw::measured::cost::{EdgeCost, PieceSide};
-use crate::jigsaw::piece::Side;
+use crate::jigsaw::measured::cost::EdgeCost;
+use crate::jigsaw::piece::{PieceSide, Side};
 use crate::meter::Meter;
 
 /// Progress is reported each time that this many pieces have been compared or laid.

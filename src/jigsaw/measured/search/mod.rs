@@ -9,8 +9,6 @@ mod shortlist;
 mod table;
 mod tree;
 
-use std::convert::Infallible;
-
 use frame::Frame;
 use growth::{BREAK_EVEN, Growth};
 use judge::{Halt, Judge};
@@ -23,7 +21,7 @@ use super::assembly::Assembly;
 use super::cost::EdgeCost;
 use crate::jigsaw::piece::Side;
 use crate::meter::Meter;
-use crate::{Outcome, Size};
+use crate::{Never, Outcome, Size};
 
 /// How often to start afresh from another piece, and to lay the doubtful parts again.
 const MAX_STARTS: u8 = 8;
@@ -40,7 +38,7 @@ pub(super) fn run(
     rules: Rules,
     meter: Meter,
     progress: &mut dyn FnMut(&AssemblyProgress),
-) -> Result<Outcome<Assembly, Infallible>, AssemblyError> {
+) -> Result<Outcome<Assembly, Never>, AssemblyError> {
     let (halt, best) = match Search::new(costs, rules, meter, progress) {
         Ok(mut search) => match search.run() {
             Ok(()) => return Ok(Outcome::Solved(search.finish())),

@@ -2,7 +2,7 @@
 
 use super::judge::{Halt, Judge};
 use super::shortlist::Shortlists;
-use crate::jigsaw::measured::cost::PieceSide;
+use crate::jigsaw::piece::PieceSide;
 use crate::random::Random;
 
 /// Random pairs that are drawn, and sides whose best mates are looked at, at most.

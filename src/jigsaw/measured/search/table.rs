@@ -2,8 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::jigsaw::measured::cost::PieceSide;
-use crate::jigsaw::piece::Side;
+use crate::jigsaw::piece::{PieceSide, Side};
 
 /// A column and a row, which may be negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -28,7 +28,7 @@ pub fn run(options: &Solve, text: &str) -> Result<()> {
         assembler = assembler.size(size);
     }
     let (bar, pieces) = (Progress::bar(), scan.outlines().len());
-    let outcome = assembler.solve_with_progress(&scan, |now| {
+    let outcome = assembler.assemble_with_progress(&scan, |now| {
         let done = (3 * now.compared + now.laid) as f64 / (4 * pieces) as f64;
         bar.show(done, || {
             format!("{} of {pieces} pieces compared, {} laid", now.compared, now.laid)

@@ -11,7 +11,7 @@ use crate::Size;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
-pub enum Reason {
+pub enum Impossible {
     /// There are more or fewer pieces than cells.
     PieceCount {
         /// How many pieces there are.
@@ -75,7 +75,7 @@ pub enum Reason {
     Exhausted,
 }
 
-impl fmt::Display for Reason {
+impl fmt::Display for Impossible {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::PieceCount { pieces, size } => {
@@ -113,7 +113,7 @@ impl fmt::Display for Reason {
     }
 }
 
-impl std::error::Error for Reason {}
+impl std::error::Error for Impossible {}
 
 fn write_unpaired(
     f: &mut fmt::Formatter<'_>,
