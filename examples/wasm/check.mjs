@@ -15,7 +15,8 @@ const allOn = (side) => Array(side).fill("1".repeat(side)).join("/");
 assert.equal(timed("flip", () => gridplay.presses("bwwb/bbwb/bwwb/bwww", 1000)), "4");
 assert.equal(timed("flip 19x19", () => gridplay.presses(allOn(19), 1000)), "141");
 assert.match(timed("jigsaw", () => gridplay.assemble(gridplay.cut(6, 12, 1), 1000)), /<svg/);
-assert.match(timed("connect6", () => gridplay.reply("j10 a1 s1 k10 l10 a19 s19", 1000)), /10/);
+const fourInRow10 = "j10 a1 s1 k10 l10 a19 s19 m10 c7 a10 s10";
+assert.match(timed("connect6", () => gridplay.reply(fourInRow10, 1000)), /^.10 .10$/);
 assert.throws(() => gridplay.presses("01/2x", 1000), /line 1/);
 
 timed("flip, 100 ms allowed", () => gridplay.presses(allOn(119), 100));

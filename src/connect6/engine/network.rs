@@ -19,12 +19,11 @@ pub(super) const UNIT_ONE: i32 = 256;
 const MAX_UNIT: i32 = 64 * UNIT_ONE - 1;
 /// Estimates stay well below a likely win.
 const MAX_POINTS: i32 = 5000;
-
-const _: () = {
-    let input =
-        POINTS as i64 * MAX_FEATURE as i64 * UNIT_ONE as i64 / (FEATURE_ONE * POOL_DIVISOR) as i64;
-    let sum = (LANES as i64 * input + UNIT_ONE as i64) * MAX_WEIGHT as i64;
-    assert!(sum <= i32::MAX as i64, "a layer could overflow");
+/// The most that the weighted inputs of a unit can sum to, with its bias.
+const MAX_SUM: i64 = {
+    let pooled = POINTS as i64 * MAX_FEATURE as i64;
+    let input = pooled * UNIT_ONE as i64 / (FEATURE_ONE * POOL_DIVISOR) as i64;
+    (LANES as i64 * input + UNIT_ONE as i64) * MAX_WEIGHT as i64
 };
 
 /// Black's channels, then White's; or in the layers, the mover's and then the opponent's.
@@ -71,6 +70,7 @@ struct Layer {
 impl Layer {
     #[inline(always)]
     fn apply(&self, input: &Row, floor: i32) -> Row {
+        const { assert!(MAX_SUM <= i32::MAX as i64) };
         let mut sums = [0; HIDDEN];
         for (sum, weights) in sums.iter_mut().zip(&self.weights) {
             *sum = weights.dot(input);

@@ -24,7 +24,7 @@ use clap::Parser;
 use model::Model;
 
 /// For each generation: games, and nodes a turn.
-const SCHEDULE: [(usize, u64); 12] = [
+const SCHEDULE: [(usize, u64); 11] = [
     (2000, 300),
     (4000, 400),
     (5000, 500),
@@ -36,7 +36,6 @@ const SCHEDULE: [(usize, u64); 12] = [
     (8000, 1200),
     (8000, 1500),
     (8000, 1500),
-    (8000, 2000),
 ];
 
 #[derive(Debug, Parser)]
