@@ -29,8 +29,6 @@ struct RootTurn {
     value: Option<i32>,
     /// A turn that has once been among the best is never reduced again.
     has_led: bool,
-    /// Whether the iteration in hand has searched it.
-    is_done: bool,
 }
 
 pub(super) struct Root<'a> {
@@ -87,7 +85,6 @@ impl<'a> Root<'a> {
             cost: next.cost,
             value: None,
             has_led: false,
-            is_done: false,
         }));
         self.has_all_turns |= next.is_none() && most == INFINITE;
         next.is_some()
@@ -152,26 +149,31 @@ impl<'a> Root<'a> {
 
     /// One iteration, in which the likeliest turns have `depth` left after them.
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
-        self.turns.iter_mut().for_each(|turn| turn.is_done = false);
         // Costs count from the likeliest turn that does not lose.
-        let mut base: Option<i32> = None;
-        // The second sweep takes the turns that another thread was busy with in the first.
-        for may_put_off in [true, false] {
-            let mut index = 0;
-            while let Some(most) = self.reach(index, depth, base) {
-                let RootTurn { turn, cost, has_led, is_done, .. } = self.turns[index];
-                let is_put_off = may_put_off && index >= self.wanted() && self.search.is_busy(turn);
-                if !is_done && !is_put_off && (cost <= most || has_led) {
-                    let reduction =
-                        base.filter(|_| !has_led).map_or(0, |base| reduction((cost - base).max(0)));
-                    if !value::is_lost(self.search_turn(index, depth, reduction)?) {
-                        base = Some(base.map_or(cost, |base| base.min(cost)));
-                    }
+        let (mut base, mut index) = (None, 0);
+        let mut put_off = Vec::new();
+        while let Some(most) = self.reach(index, depth, base) {
+            let RootTurn { turn, cost, has_led, .. } = self.turns[index];
+            if cost <= most || has_led {
+                if index >= self.wanted() && self.search.is_busy(turn) {
+                    put_off.push(turn);
+                } else {
+                    self.search_turn(index, depth, &mut base)?;
                 }
-                index += 1;
+            }
+            index += 1;
+            // What another thread has finished is taken up at once, as time may run out.
+            while let Some(free) = put_off.iter().position(|&turn| !self.search.is_busy(turn)) {
+                self.search_turn(self.index_of(put_off.remove(free)), depth, &mut base)?;
             }
         }
-        Ok(())
+        put_off
+            .into_iter()
+            .try_for_each(|turn| self.search_turn(self.index_of(turn), depth, &mut base))
+    }
+
+    fn index_of(&self, turn: Turn) -> usize {
+        self.turns.iter().take_while(|root| root.turn != turn).count()
     }
 
     /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
@@ -188,8 +190,14 @@ impl<'a> Root<'a> {
     }
 
     /// Searches the turn at `index`, and moves it up if it is among the best.
-    fn search_turn(&mut self, index: usize, depth: i32, reduction: i32) -> Result<i32, Stop> {
-        let RootTurn { turn, value: before, .. } = self.turns[index];
+    fn search_turn(
+        &mut self,
+        index: usize,
+        depth: i32,
+        base: &mut Option<i32>,
+    ) -> Result<(), Stop> {
+        let RootTurn { turn, cost, value: before, has_led } = self.turns[index];
+        let reduction = base.filter(|_| !has_led).map_or(0, |base| reduction((cost - base).max(0)));
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
@@ -201,14 +209,16 @@ impl<'a> Root<'a> {
         }
         let value = result?;
         self.turns[index].value = Some(value);
-        self.turns[index].is_done = true;
+        if !value::is_lost(value) {
+            *base = Some(base.map_or(cost, |base| base.min(cost)));
+        }
         if value > window.0 {
             self.turns[index].has_led |= !value::is_lost(value);
             let leaders = &self.turns[..index.min(self.wanted())];
             let rank = leaders.partition_point(|leader| leader.value >= Some(value));
             self.turns[rank..=index].rotate_right(1);
         }
-        Ok(value)
+        Ok(())
     }
 
     const fn wanted(&self) -> usize {

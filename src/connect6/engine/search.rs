@@ -275,10 +275,17 @@ impl<'a> Search<'a> {
                 base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra_allowed(left));
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
             let reduction = base.map_or(0, |base| reduction(next.cost - base));
-            if node.tried > 0 && self.is_busy(next.turn) {
-                put_off.push((next.turn, reduction));
-            } else if Some(next.turn) != favourite {
-                self.consider(&mut node, next.turn, reduction)?;
+            if Some(next.turn) != favourite {
+                if node.tried > 0 && self.is_busy(next.turn) {
+                    put_off.push((next.turn, reduction));
+                } else {
+                    self.consider(&mut node, next.turn, reduction)?;
+                }
+            }
+            // A turn that another thread has finished may end the search here.
+            if let Some(free) = put_off.iter().position(|&(turn, _)| !self.is_busy(turn)) {
+                let (turn, reduction) = put_off.remove(free);
+                self.consider(&mut node, turn, reduction)?;
             }
             if !value::is_lost(node.best.value) {
                 base.get_or_insert(next.cost);
@@ -287,14 +294,15 @@ impl<'a> Search<'a> {
             }
         }
         for (turn, reduction) in put_off {
-            if node.best.value < beta && Some(turn) != favourite {
-                self.consider(&mut node, turn, reduction)?;
-            }
+            self.consider(&mut node, turn, reduction)?;
         }
         Ok(node.best)
     }
 
     fn consider(&mut self, node: &mut Node, turn: Turn, reduction: i32) -> Result<(), Stop> {
+        if node.best.value >= node.beta {
+            return Ok(());
+        }
         let alpha = node.alpha.max(node.best.value);
         let value =
             self.try_turn(turn, (node.left, reduction), (alpha, node.beta), node.tried == 0)?;
