@@ -22,6 +22,7 @@ pub use analysis::{Analysis, Choice};
 pub use options::Level;
 
 use super::board::{Board, PlayError};
+use super::prover::Failures;
 use super::rules::Connect6;
 use crate::meter::Meter;
 use crate::{Cancel, Limits, Scorer, threads};
@@ -173,7 +174,7 @@ impl Engine {
             options: &self.options,
             table: Table::new(bytes - bytes / 4, &mut meter),
             busy: (threads > 1).then(|| Box::new(Busy::new())),
-            threat_bytes: (bytes / 4 / threads).min(MAX_THREAT_TABLE_BYTES),
+            failures: Failures::new((bytes / 4).min(MAX_THREAT_TABLE_BYTES)),
         };
 
         // Helpers only fill the table, until the lead, which keeps to the caller's limits, is done.
@@ -193,7 +194,8 @@ impl Engine {
         let (mut root, result) = threads::side_by_side(&mut vec![(); threads - 1], help, || {
             let _stop_helpers = CancelOnDrop(&done);
             let mut root = Root::new(Search::new(board, &shared, meter.share(threads)));
-            let result = root.deepen(|root| report(&root.analysis(helped.load(Relaxed), None)));
+            let report = |root: &mut Root<'_>| report(&root.analysis(helped.load(Relaxed), None));
+            let result = root.seek_win().and_then(|()| root.deepen(report));
             (root, result)
         });
         Ok(root.analysis(helped.load(Relaxed), result.err()))

@@ -93,9 +93,6 @@ impl<'a> Root<'a> {
     /// Searches ever deeper until the result is known or a limit is met, reporting each depth.
     pub(super) fn deepen(&mut self, mut report: impl FnMut(&mut Self)) -> Result<(), Stop> {
         let wanted = self.wanted();
-        if self.decided.is_none() {
-            self.seek_win()?;
-        }
         if self.turns.is_empty() || self.decided.is_some() && wanted == 1 {
             return Ok(());
         }
@@ -115,9 +112,10 @@ impl<'a> Root<'a> {
     }
 
     /// Seeks any win by double threats, and then a shorter one.
-    fn seek_win(&mut self) -> Result<(), Stop> {
-        if !self.wins_within(Reach::hasty(THREAT_BUDGET))?
-            && !self.wins_within(Reach::exact(THREAT_BUDGET / 3))?
+    pub(super) fn seek_win(&mut self) -> Result<(), Stop> {
+        if self.decided.is_some()
+            || !self.wins_within(Reach::hasty(THREAT_BUDGET))?
+                && !self.wins_within(Reach::exact(THREAT_BUDGET / 3))?
         {
             return Ok(());
         }

@@ -15,7 +15,7 @@ use crate::Stop;
 use crate::connect6::board::Board;
 use crate::connect6::lines::scramble;
 use crate::connect6::point::Turn;
-use crate::connect6::prover::{Reach, ThreatSearch, Verdict};
+use crate::connect6::prover::{Failures, Reach, ThreatSearch, Verdict};
 use crate::connect6::rules::Connect6;
 use crate::connect6::threats::Gaps;
 use crate::meter::Meter;
@@ -50,8 +50,7 @@ pub(super) struct Shared<'a> {
     pub(super) table: Table,
     /// `None` with one thread.
     pub(super) busy: Option<Box<Busy>>,
-    /// The size of each thread's own table for the threat search.
-    pub(super) threat_bytes: usize,
+    pub(super) failures: Failures,
 }
 
 /// One thread's search.
@@ -88,7 +87,7 @@ impl<'a> Search<'a> {
         Self {
             board: board.clone(),
             evaluator: Evaluator::new(board),
-            threat_search: ThreatSearch::new(PRICES, shared.threat_bytes),
+            threat_search: ThreatSearch::new(PRICES, shared.failures.clone()),
             meter,
             table: &shared.table,
             options: shared.options,

@@ -1,9 +1,11 @@
 //! Proves wins by continuous double threats.
 
 mod attacks;
+mod failures;
 mod search;
 
 pub(super) use attacks::Prices;
+pub(super) use failures::Failures;
 pub(super) use search::{Reach, ThreatSearch, Verdict};
 
 use super::board::Board;
@@ -81,7 +83,7 @@ impl Prover {
         let mut lines = board.lines().clone();
         let most_bytes = TABLE_BYTES.min(meter.memory_limit());
         let mut bytes = FIRST_TABLE_BYTES.min(most_bytes);
-        let mut search = ThreatSearch::new(PRICES, bytes);
+        let mut search = ThreatSearch::new(PRICES, Failures::new(bytes));
         let mut budget = 0;
         loop {
             let mover = (attacker, board.stones_due());
@@ -95,7 +97,7 @@ impl Prover {
             budget += 1;
             if bytes < most_bytes && meter.nodes() > bytes as u64 / 16 {
                 bytes = (bytes * 16).min(most_bytes);
-                search = ThreatSearch::new(PRICES, bytes);
+                search = ThreatSearch::new(PRICES, Failures::new(bytes));
             }
         }
     }

@@ -9,6 +9,7 @@
 use smallvec::SmallVec;
 
 use super::attacks::{Attack, Lister, Prices, promise};
+use super::failures::Failures;
 use crate::connect6::lines::{Lines, scramble};
 use crate::connect6::point::{Point, Turn};
 use crate::connect6::proof::Proof;
@@ -68,14 +69,10 @@ struct Step {
     replies: usize,
 }
 
-/// A failure is stored as the position's key with the budget in its low bits, which the slot implies.
-const BUDGET_BITS: u64 = 0xfff;
-const ANY_BUDGET: u16 = 0xfff;
-
 #[derive(Clone, Debug)]
 pub(in crate::connect6) struct ThreatSearch {
     prices: Prices,
-    failures: Vec<u64>,
+    failures: Failures,
     /// The attacks of every level of the recursion, end to end.
     attacks: Vec<Attack>,
     steps: Vec<Step>,
@@ -85,8 +82,7 @@ pub(in crate::connect6) struct ThreatSearch {
 }
 
 impl ThreatSearch {
-    pub(in crate::connect6) fn new(prices: Prices, table_bytes: usize) -> Self {
-        let failures = vec![0; 1 << (table_bytes / size_of::<u64>()).max(1).ilog2()];
+    pub(in crate::connect6) fn new(prices: Prices, failures: Failures) -> Self {
         let (attacks, steps) = (Vec::new(), Vec::new());
         Self { prices, failures, attacks, steps, attacker: Player::First, allowance: 0 }
     }
@@ -149,13 +145,10 @@ impl ThreatSearch {
     ) -> Result<Verdict, Stop> {
         let budget = reach.budget;
         let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
-        let slot = key as usize & (self.failures.len() - 1);
-        if (self.failures[slot] ^ key) & !BUDGET_BITS == 0 {
-            match (self.failures[slot] & BUDGET_BITS) as u16 {
-                ANY_BUDGET => return Ok(Verdict::NoWin),
-                tried if tried >= budget => return Ok(Verdict::Unknown),
-                _ => {}
-            }
+        match self.failures.budget_tried(key) {
+            Some(Failures::ANY_BUDGET) => return Ok(Verdict::NoWin),
+            Some(tried) if tried >= budget => return Ok(Verdict::Unknown),
+            _ => {}
         }
         if self.allowance == 0 {
             return Ok(Verdict::Unknown);
@@ -183,10 +176,8 @@ impl ThreatSearch {
         };
         self.attacks.truncate(first);
         match verdict {
-            Verdict::NoWin => self.failures[slot] = key | u64::from(ANY_BUDGET),
-            Verdict::Unknown if self.allowance > 0 => {
-                self.failures[slot] = key & !BUDGET_BITS | u64::from(budget);
-            }
+            Verdict::NoWin => self.failures.note(key, Failures::ANY_BUDGET),
+            Verdict::Unknown if self.allowance > 0 => self.failures.note(key, budget),
             Verdict::Unknown | Verdict::Win => {}
         }
         Ok(verdict)

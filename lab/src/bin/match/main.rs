@@ -11,14 +11,14 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
-use gridplay::Status;
-use gridplay::connect6::{Board, Point};
+use gridplay::connect6::{Board, Engine, Point};
+use gridplay::{Limits, Status};
 use gridplay_lab::{Dice, random_opening};
 
 use player::Player;
 use tally::Tally;
 
-/// Plays each random opening twice, colours swapped. Results are the first engine's.
+/// Plays each of a series of even, random openings twice, colours swapped. Results are the first engine's.
 ///
 /// Exits with 1 if the sequential test rejects the gain or an engine forfeits, and 2 on an error.
 #[derive(Debug, Parser)]
@@ -98,7 +98,12 @@ impl Match {
     fn play_pair(&self, number: u64) -> Result<Pair> {
         let mut dice = Dice::new(u64::from(self.seed) << 32 | number);
         let centre = Point::new(9, 9).context("the board has a centre")?;
-        let opening = random_opening(&Board::default(), centre, 5, &mut dice);
+        let opening = loop {
+            let opening = random_opening(&Board::default(), centre, 5, &mut dice);
+            if is_even(&opening)? {
+                break opening;
+            }
+        };
         let (mut halves, mut forfeits) = ([0; 2], 0);
         for (first_colour, half_points) in halves.iter_mut().enumerate() {
             let mut players = [Player::start(&self.first)?, Player::start(&self.second)?];
@@ -121,6 +126,13 @@ impl Match {
         }
         Ok((halves, forfeits))
     }
+}
+
+/// An opening that one side wins whoever plays it says nothing about the players.
+fn is_even(opening: &Board) -> Result<bool> {
+    const EVEN_POINTS: i64 = 40;
+    let analysis = Engine::new().limits(Limits::new().nodes(2000)).best(opening)?;
+    Ok(analysis.score().points().is_some_and(|points| points.abs() <= EVEN_POINTS))
 }
 
 fn main() -> ExitCode {

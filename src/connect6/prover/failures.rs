@@ -1,0 +1,36 @@
+//! Remembers the positions in which the threat search found no win.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// A slot holds a position's key, with the budget in place of its low bits.
+const BUDGET_BITS: u64 = 0xfff;
+
+/// Clones share one table, also between threads.
+#[derive(Clone, Debug)]
+pub(in crate::connect6) struct Failures(Arc<[AtomicU64]>);
+
+impl Failures {
+    pub(super) const ANY_BUDGET: u16 = BUDGET_BITS as u16;
+
+    pub(in crate::connect6) fn new(bytes: usize) -> Self {
+        let slots = 1_usize << (bytes / size_of::<AtomicU64>()).max(1).ilog2();
+        Self((0..slots).map(|_| AtomicU64::new(0)).collect())
+    }
+
+    #[inline]
+    fn slot(&self, key: u64) -> &AtomicU64 {
+        &self.0[key as usize & (self.0.len() - 1)]
+    }
+
+    #[inline]
+    pub(super) fn budget_tried(&self, key: u64) -> Option<u16> {
+        let stored = self.slot(key).load(Relaxed);
+        ((stored ^ key) & !BUDGET_BITS == 0).then_some((stored & BUDGET_BITS) as u16)
+    }
+
+    #[inline]
+    pub(super) fn note(&self, key: u64, budget: u16) {
+        self.slot(key).store(key & !BUDGET_BITS | u64::from(budget), Relaxed);
+    }
+}
