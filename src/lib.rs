@@ -55,20 +55,9 @@
     allow(dead_code, rustdoc::broken_intra_doc_links)
 )]
 
-mod count;
-mod grid;
-mod limits;
+mod core;
 #[cfg(all(doctest, feature = "cli"))]
 mod manual;
-mod meter;
-mod outcome;
-mod player;
-mod random;
-mod score;
-mod svg;
-mod text;
-mod threads;
-mod traits;
 
 #[cfg(feature = "connect6")]
 pub mod connect6;
@@ -78,10 +67,10 @@ pub mod flip;
 pub mod jigsaw;
 pub mod search;
 
-pub use count::{Count, ParseCountError};
-pub use grid::{Cell, ParseSizeError, Size};
-pub use limits::{Cancel, Limits, Stop};
-pub use outcome::{Never, Outcome};
-pub use player::{Player, Status};
-pub use score::Score;
-pub use traits::{Game, IllegalMove, Puzzle, Rules, Scorer, Undo};
+pub use self::core::count::{Count, ParseCountError};
+pub use self::core::grid::{Cell, ParseSizeError, Size};
+pub use self::core::limits::{Cancel, Limits, Stop};
+pub use self::core::outcome::{Never, Outcome};
+pub use self::core::player::{Player, Status};
+pub use self::core::score::Score;
+pub use self::core::traits::{Game, IllegalMove, Puzzle, Rules, Scorer, Undo};

@@ -5,7 +5,7 @@ use super::point::{Point, column_letter};
 use super::record::Record;
 use super::{BLACK, WHITE};
 use crate::Status;
-use crate::svg::Svg;
+use crate::core::svg::Svg;
 
 /// The distance between lines, in pixels.
 const PITCH: f64 = 30.0;

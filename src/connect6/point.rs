@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use crate::Cell;
-use crate::text::{quote, trim};
+use crate::core::text::{quote, trim};
 
 /// The side of the largest board. Smaller boards use its top left corner, so that a point means
 /// the same on all of them.
@@ -197,7 +197,7 @@ impl FromStr for Turn {
 }
 
 #[cfg(feature = "serde")]
-crate::text::serde_as_text!(Point);
+crate::core::text::serde_as_text!(Point);
 
 #[cfg(feature = "serde")]
 impl serde::Serialize for Turn {

@@ -12,7 +12,7 @@ use super::linear::System;
 use super::rules::Ruleset;
 use super::solver::{DEFAULT_LIMITS, Solver};
 use super::work::Work;
-use crate::random::Random;
+use crate::core::random::Random;
 use crate::{Limits, Stop};
 
 /// Tries at a board that is not solved already. Some rules have no such board.

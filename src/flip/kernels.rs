@@ -130,7 +130,7 @@ vectorised! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     type Build<'a> = &'a dyn Fn(&mut [u64]);
 

@@ -7,7 +7,7 @@ use super::grid::Grid;
 use super::linear::{self, Odometer, System};
 use super::solution::Solution;
 use super::work::Work;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Limits, Stop};
 
 /// The iterator of [`Solver::solutions`](super::Solver::solutions).

@@ -6,7 +6,7 @@ use super::board::Board;
 use super::grid::Grid;
 use super::solution::Solution;
 use super::witness::Witness;
-use crate::svg::Svg;
+use crate::core::svg::Svg;
 use crate::{Cell, Size};
 
 const BACKGROUND: &str = "#151a26";

@@ -1,6 +1,6 @@
 //! Holds one call to its limits, and reports on it.
 
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Limits, Stop};
 
 const NODES_BETWEEN_REPORTS: u64 = 1 << 22;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::text::quote;
+use crate::core::text::quote;
 
 /// One of several disjoint parts of a search, written `I/N` with `I` from 1.
 ///
@@ -91,7 +91,7 @@ impl FromStr for Shard {
 }
 
 #[cfg(feature = "serde")]
-crate::text::serde_as_text!(Shard);
+crate::core::text::serde_as_text!(Shard);
 
 /// Numbers or text that are not a [`Shard`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::puzzle::Puzzle;
 use super::shard::Shard;
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// Every solution of a puzzle, found as it is asked for. See [`Solver::solutions`].
 ///

@@ -7,8 +7,9 @@ use super::progress::Progress;
 use super::puzzle::Puzzle;
 use super::shard::Shard;
 use super::solutions::Solutions;
-use crate::meter::Meter;
-use crate::{Count, Limits, Never, Outcome, threads};
+use crate::core::meter::Meter;
+use crate::core::threads;
+use crate::{Count, Limits, Never, Outcome};
 
 /// The limits of a solver or generator that is given none.
 pub(super) const DEFAULT_LIMITS: Limits = Limits::new().nodes(5_000_000_000);

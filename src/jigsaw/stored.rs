@@ -9,7 +9,7 @@ use super::piece::Placement;
 use super::puzzle::Puzzle;
 use crate::Cell;
 
-crate::text::serde_as_text!(Puzzle);
+crate::core::text::serde_as_text!(Puzzle);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Edge")]

@@ -7,7 +7,7 @@ use super::path::verdict;
 use super::progress::Reporter;
 use super::walk::{Walk, bytes_with_room, total};
 use super::{DEFAULT_LIMITS, Path, Progress};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Count, Limits, Never, Outcome, Puzzle, Stop};
 
 /// Finds the first solution depth first, within ten million nodes and 1 GiB.

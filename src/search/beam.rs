@@ -11,7 +11,7 @@ use super::shard::Id;
 use super::visited::{Visited, after};
 use super::walk::{Walk, bytes_with_room, total};
 use super::{DEFAULT_LIMITS, Path, Progress};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Score, Scorer, Stop};
 
 /// Seeks a solution among the states that `scorer` likes best, 1,000 at each depth, within ten

@@ -8,7 +8,7 @@ use super::progress::Reporter;
 use super::shard::Id;
 use super::visited::{Visited, after};
 use super::{DEFAULT_LIMITS, Path, Progress};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Stop};
 
 /// New states wait until there are this many, so that their cache misses overlap.

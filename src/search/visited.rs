@@ -9,7 +9,7 @@ use foldhash::quality::FixedState;
 
 use super::Path;
 use super::shard::{Id, Shard};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Puzzle, Rules, Stop};
 
 /// There are enough shards for none to outgrow this, which is rebuilt in a few milliseconds.

@@ -206,7 +206,7 @@ mod tests {
     use super::*;
     use crate::connect6::engine::shape::CHANNELS;
     use crate::connect6::{BLACK, WHITE};
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     /// A point's sum by walking its arms on the board, without strips, tables or vectors.
     fn plain_sum(board: &Board, point: Point) -> Row {

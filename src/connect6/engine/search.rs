@@ -18,7 +18,7 @@ use crate::connect6::point::Turn;
 use crate::connect6::prover::{Failures, Reach, ThreatSearch, Verdict};
 use crate::connect6::rules::Connect6;
 use crate::connect6::threats::Gaps;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// What the likeliest turn spends where nothing needs blocking, where one stone must block, and
 /// where both must.

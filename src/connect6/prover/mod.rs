@@ -10,7 +10,7 @@ pub(super) use search::{Reach, ThreatSearch, Verdict};
 
 use super::board::Board;
 use super::proof::Proof;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Status};
 
 const DEFAULT_NODES: u64 = 10_000_000;

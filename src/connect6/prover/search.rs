@@ -14,7 +14,7 @@ use crate::connect6::lines::{Lines, scramble};
 use crate::connect6::point::{Point, Turn};
 use crate::connect6::proof::Proof;
 use crate::connect6::threats::Gaps;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
 /// What a search within a budget found.

@@ -11,7 +11,7 @@ use super::{ParseError, Record};
 use crate::Status;
 use crate::connect6::point::{SIDE, column_letter};
 use crate::connect6::{BLACK, WHITE};
-use crate::text::{is_blank, trim};
+use crate::core::text::{is_blank, trim};
 
 /// The first spelling of each result is the one that is written.
 const RESULTS: [(Status, &[&str]); 3] = [

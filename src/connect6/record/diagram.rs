@@ -7,7 +7,7 @@ use crate::connect6::Point;
 use crate::connect6::board::player_on;
 use crate::connect6::lines::RUN;
 use crate::connect6::point::{SIDE, column_letter};
-use crate::text::is_blank;
+use crate::core::text::is_blank;
 
 /// Whether `line` is the letters of a board's columns.
 pub(super) fn is_heading(line: &str) -> bool {

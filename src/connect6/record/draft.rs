@@ -5,7 +5,7 @@ use super::scanner::Scanner;
 use super::{ParseError, Record};
 use crate::connect6::point::SIDE;
 use crate::connect6::{Board, PlayError, Point, Setup};
-use crate::text::{quote, trim};
+use crate::core::text::{quote, trim};
 use crate::{Player, Status};
 
 pub(super) const MAX_VALUES: usize = 100_000;

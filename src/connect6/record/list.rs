@@ -6,7 +6,7 @@ use super::scanner::Scanner;
 use super::{ParseError, Record};
 use crate::connect6::Point;
 use crate::connect6::point::SIDE;
-use crate::text::{is_blank, quote, trim};
+use crate::core::text::{is_blank, quote, trim};
 
 const COMMENT_LABEL: &str = "comment";
 

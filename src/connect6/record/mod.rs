@@ -229,4 +229,4 @@ impl FromStr for Board {
 }
 
 #[cfg(feature = "serde")]
-crate::text::serde_as_text!(Record);
+crate::core::text::serde_as_text!(Record);

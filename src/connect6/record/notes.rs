@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Status;
 use crate::connect6::{BLACK, WHITE};
-use crate::text::trim;
+use crate::core::text::trim;
 
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
 pub(super) const EVENT: &str = "EV";

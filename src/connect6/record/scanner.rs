@@ -1,7 +1,7 @@
 //! A place in the text of a record, which moves only forwards.
 
 use super::ParseError;
-use crate::text::{is_blank, quote};
+use crate::core::text::{is_blank, quote};
 
 /// Copy it to come back to a place, or to blame one later.
 #[derive(Clone, Copy)]
@@ -74,7 +74,7 @@ impl<'a> Scanner<'a> {
         &self.text[..self.text.len() - self.rest.len()]
     }
 
-    /// The number of this line, counted as [`crate::text::lines`] does. It reads all the text so
+    /// The number of this line, counted as [`crate::core::text::lines`] does. It reads all the text so
     /// far, so it is for errors only.
     pub(super) fn line(&self) -> usize {
         let before = self.read_so_far();

@@ -11,7 +11,7 @@ use super::{ParseError, Record};
 use crate::Player;
 use crate::connect6::point::{POINTS, SIDE, column_letter};
 use crate::connect6::{BLACK, Board, Point, WHITE};
-use crate::text::{is_blank, quote, trim};
+use crate::core::text::{is_blank, quote, trim};
 
 const COLOURS: [&str; 2] = ["B", "W"];
 const SET_UP: [&str; 2] = ["AB", "AW"];

@@ -6,9 +6,9 @@
 
 use super::code::{Best, Code};
 use crate::Stop;
+use crate::core::random::Random;
 use crate::flip::linear::{Ring, Row, clear_column};
 use crate::flip::work::Work;
-use crate::random::Random;
 
 const SETS_IN_A_GLANCE: u64 = 16;
 

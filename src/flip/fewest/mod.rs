@@ -23,7 +23,7 @@ use super::linear::{Start, System};
 use super::solution::Solution;
 use super::work::Work;
 use crate::Stop;
-use crate::random::Random;
+use crate::core::random::Random;
 
 /// The best way so far to one state that meets the goal.
 struct Candidate {

@@ -6,10 +6,10 @@
 use super::code::{Best, Code, size_of_span};
 use super::{Candidate, information};
 use crate::Stop;
+use crate::core::random::Random;
 use crate::flip::grid::Grid;
 use crate::flip::linear::{BLOCK_BYTES, Row, System};
 use crate::flip::work::Work;
-use crate::random::Random;
 
 const MIN_BUTTONS: usize = 1 << 18;
 const MIN_SOLUTIONS: u64 = 1 << 16;

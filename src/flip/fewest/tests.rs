@@ -6,10 +6,10 @@ use super::exhaustive::Method;
 use super::information;
 use super::parts::{self, Part};
 use crate::Limits;
+use crate::core::random::Random;
 use crate::flip::linear::{Row, System};
 use crate::flip::work::Work;
 use crate::flip::{Ruleset, RulesetBuilder, Stencil};
-use crate::random::Random;
 
 /// Runs `search` on random cosets of each part of the quiet patterns of a square board.
 fn check(builder: RulesetBuilder, side: usize, search: fn(&Part, &mut Best, &mut Work<'_>)) {

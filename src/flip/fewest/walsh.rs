@@ -188,7 +188,7 @@ vectorised! {
 mod tests {
     use super::*;
     use crate::Limits;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     fn random_terms(bits: usize, random: &mut Random) -> Vec<Term> {
         let mut term = || Term {

@@ -180,7 +180,7 @@ vectorised! {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     #[test]
     fn rows_agree_with_single_entries() {

@@ -5,13 +5,13 @@ use std::str::FromStr;
 use super::error::{Fault, ParseError};
 use super::pieces::Piece;
 use super::rows::{self, Cells, fields, is_padding};
+use crate::core::text::trim;
 use crate::flip::builder::{MAX_OFFSETS, Reach, RulesetBuilder, check_colour_count};
 use crate::flip::buttons::Buttons;
 use crate::flip::error::BoardError;
 use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, MAX_COLOURS};
 use crate::flip::wiring::Stencil;
-use crate::text::trim;
 
 pub(super) const STENCILS: [(&str, Stencil); 4] = [
     ("cross", Stencil::Cross),

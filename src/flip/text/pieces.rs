@@ -5,7 +5,7 @@ use std::iter;
 use super::error::{Fault, ParseError};
 use super::options::{self, GOALS, Name};
 use super::rows::{fields, is_padding};
-use crate::text::{is_blank, lines, quote, trim};
+use crate::core::text::{is_blank, lines, quote, trim};
 
 const BRACKETS: [char; 2] = ['[', ']'];
 

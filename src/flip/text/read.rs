@@ -8,12 +8,12 @@ use super::pieces::{Piece, pieces};
 use super::rows::{self, Cells, fields, is_padding};
 use super::tatham;
 use crate::Size;
+use crate::core::text::quote;
 use crate::flip::board::Board;
 use crate::flip::builder::{RulesetBuilder, check_colour_count};
 use crate::flip::error::BoardError;
 use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, MAX_COLOURS};
-use crate::text::quote;
 
 impl FromStr for Board {
     type Err = ParseError;

@@ -3,10 +3,10 @@
 use super::error::{Fault, ParseError};
 use super::pieces::Piece;
 use crate::Size;
+use crate::core::text::{is_blank, quote};
 use crate::flip::error::BoardError;
 use crate::flip::grid::Grid;
 use crate::flip::kernels;
-use crate::text::{is_blank, quote};
 
 const HOLE: u8 = u8::MAX;
 const DIGITS: &str = "digits";

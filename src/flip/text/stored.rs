@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::core::text::serde_as_text;
 use crate::flip::{Board, Goal, Grid, Ruleset, Stencil};
-use crate::text::serde_as_text;
 
 serde_as_text!(Board);
 serde_as_text!(Goal);

@@ -6,13 +6,13 @@ use bitvec::vec::BitVec;
 use super::error::{Fault, ParseError};
 use super::pieces::Piece;
 use crate::Size;
+use crate::core::text::trim;
 use crate::flip::board::Board;
 use crate::flip::builder::Reach;
 use crate::flip::buttons::Buttons;
 use crate::flip::goal::Goal;
 use crate::flip::grid::{Grid, check_size};
 use crate::flip::wiring::{Stencil, Wiring};
-use crate::text::trim;
 
 /// An ID has a bit for each pair of cells: 64 MiB of text at this size.
 const MAX_CELLS: usize = 1 << 14;

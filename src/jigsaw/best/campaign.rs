@@ -4,11 +4,11 @@ use super::beam::{self, Plan, Report, Settings, Width};
 use super::optimiser::Improvement;
 use super::patch::Patch;
 use super::{ceiling, draft};
+use crate::core::meter::Meter;
+use crate::core::random::Random;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::solver::Solver;
-use crate::meter::Meter;
-use crate::random::Random;
 use crate::{Limits, Never, Outcome, Stop};
 
 /// The exact solver gets one part in so many of what is left: at first, and again after the narrow

@@ -2,12 +2,12 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::Side;
 use crate::jigsaw::puzzle::Puzzle;
-use crate::meter::Meter;
 use crate::{Cell, Size, Stop};
 
 /// The joins of a full frame.

@@ -1,9 +1,10 @@
 //! The options and verbs of the search for the best layout.
 
 use super::campaign::Campaign;
+use crate::core::threads;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::puzzle::Puzzle;
-use crate::{Limits, Never, Outcome, threads};
+use crate::{Limits, Never, Outcome};
 
 const DEFAULT_LIMITS: Limits = Limits::new().nodes(20_000_000);
 

@@ -5,8 +5,8 @@ use super::beam::{self, Width};
 use super::campaign::{Campaign, End};
 use super::order::Order;
 use super::patch::Patch;
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
-use crate::meter::Meter;
 
 /// The warm-up ends at this part of the final width.
 const WARM_UP_PART: f64 = 200.0;

@@ -7,7 +7,7 @@ use super::beam::Width;
 use super::campaign::{Campaign, End};
 use super::order::Order;
 use super::patch::Patch;
-use crate::random::Random;
+use crate::core::random::Random;
 use crate::{Cell, Stop};
 
 /// A patch reaches at most this many cells from each of at most two to this power faults.

@@ -3,6 +3,7 @@
 use super::labels::{Label, Labels};
 use super::{Setback, pace};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::frame::{cells_by_pattern, cells_by_rim};
@@ -11,7 +12,6 @@ use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Piece, PieceKind, Side};
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::sides::Sides;
-use crate::meter::Meter;
 
 /// The labels of `puzzle`, unless counting shows that it is unsolvable.
 pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<Labels, Setback> {

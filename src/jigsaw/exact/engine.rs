@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::heap::Choice;
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// Why a search handed control back. It can be resumed after any of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

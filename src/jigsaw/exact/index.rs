@@ -6,8 +6,8 @@ use super::heap::{Choice, Design, Heap};
 use super::labels::Label;
 use super::{PACE, pace};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::sides::turned;
-use crate::meter::Meter;
 
 /// A design turned so that a certain label is on top.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,13 +6,13 @@ use foldhash::quality::FixedState;
 use foldhash::{HashMap, HashMapExt};
 
 use super::pace;
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Piece, Placement};
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::sides::{Sides, turned};
-use crate::meter::Meter;
 use crate::{Cell, Size, Stop};
 
 /// One side of one piece: four times the piece, plus the side.

@@ -8,10 +8,10 @@ use super::sweep::Sweep;
 use super::symmetry::{Quotient, board_turns, turned_layout};
 use super::{Setback, census};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::shard::Shard;
-use crate::meter::Meter;
 
 #[derive(Debug)]
 pub(in crate::jigsaw) struct Listing {

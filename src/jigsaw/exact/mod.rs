@@ -27,7 +27,7 @@ pub(super) use self::seek::Seek;
 pub(super) use self::tally::count;
 use super::impossible::Impossible;
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// Why there is nothing to search.
 #[derive(Clone, Copy, Debug, thiserror::Error)]

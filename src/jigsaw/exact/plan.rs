@@ -10,10 +10,10 @@ use super::order::Order;
 use super::pace;
 use super::symmetry::Pin;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::sides::{Sides, beside, opposite, turned};
-use crate::meter::Meter;
 
 /// One cell to fill.
 #[derive(Clone, Copy, Debug)]

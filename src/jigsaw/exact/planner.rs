@@ -7,7 +7,7 @@ use super::heap::Heap;
 use super::order::{Order, Pattern};
 use super::plan::Plan;
 use super::symmetry::Pin;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Cell, Stop};
 
 /// The states a step that each round of weighing follows. A round keeps the best third.

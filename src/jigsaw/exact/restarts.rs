@@ -11,9 +11,9 @@ use super::plan::{Plan, Step};
 use super::planner::Menu;
 use super::walker::Walker;
 use crate::Stop;
+use crate::core::meter::Meter;
+use crate::core::random::Random;
 use crate::jigsaw::layout::Layout;
-use crate::meter::Meter;
-use crate::random::Random;
 
 /// The shortest attempts get this many nodes for each cell that they have to fill.
 const NODES_PER_CELL: u64 = 32;

@@ -12,8 +12,8 @@ use super::planner::{self, Menu};
 use super::symmetry::{Pin, Quotient};
 use super::walker::Walker;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::shard::Shard;
-use crate::meter::Meter;
 
 /// Enough tasks that no thread waits long for the last one.
 const TASKS_PER_THREAD: u64 = 256;

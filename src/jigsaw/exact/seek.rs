@@ -13,13 +13,13 @@ use super::sweep::Sweep;
 use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census, links};
+use crate::core::meter::Meter;
+use crate::core::random::Random;
 use crate::jigsaw::impossible::Impossible;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::progress::Progress;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::shard::Shard;
-use crate::meter::Meter;
-use crate::random::Random;
 use crate::{Count, Outcome, Stop};
 
 /// The restarts that a small puzzle gets before orders are weighed, which takes far longer.

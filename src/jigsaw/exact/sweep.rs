@@ -7,8 +7,8 @@ use super::fullest::Fullest;
 use super::schedule::Schedule;
 use super::walker::Walker;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::layout::Layout;
-use crate::meter::Meter;
 
 /// The searches of the case in hand.
 #[derive(Debug)]

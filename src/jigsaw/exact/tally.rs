@@ -9,10 +9,10 @@ use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::progress::Progress;
 use crate::jigsaw::puzzle::Puzzle;
 use crate::jigsaw::shard::Shard;
-use crate::meter::Meter;
 
 /// The number of pictures in `shard`, or those so far and the limit that ended the count.
 pub(in crate::jigsaw) fn count(

@@ -10,8 +10,8 @@ use super::index::Index;
 use super::labels::Label;
 use super::plan::{Plan, Step};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::sides::{Sides, beside, opposite, turned};
-use crate::meter::Meter;
 
 /// Levelling the stock looks at no more candidates than this.
 const MAX_WEIGHED: usize = 64;

@@ -10,9 +10,10 @@ use super::layout::Layout;
 use super::progress::Progress;
 use super::puzzle::Puzzle;
 use super::solver::DEFAULT_LIMITS;
-use crate::meter::Meter;
-use crate::random::Random;
-use crate::{Limits, Size, Stop, threads};
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::core::threads;
+use crate::{Limits, Size, Stop};
 
 /// How many puzzles are cut before giving up on a unique one.
 const ATTEMPTS: u32 = 1000;

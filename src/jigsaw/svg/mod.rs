@@ -6,7 +6,7 @@ use self::tile::{CELL, OVERHANG, SHEET_CELL, Tile};
 use super::join::Join;
 use super::layout::Layout;
 use super::puzzle::Puzzle;
-use crate::svg::Svg;
+use crate::core::svg::Svg;
 use crate::{Cell, Size};
 
 const BACKGROUND: &str = "#f7f4ec";

@@ -1,11 +1,11 @@
 //! Draws one piece.
 
 use crate::Cell;
+use crate::core::svg::Svg;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::piece::{Piece, Placement, Side};
 use crate::jigsaw::puzzle::Puzzle;
-use crate::svg::Svg;
 
 /// The side of a cell, in pixels.
 pub(super) const CELL: f64 = 64.0;

@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use super::error::Fault;
+use crate::core::text::{is_blank, quote};
 use crate::jigsaw::edge::Edge;
-use crate::text::{is_blank, quote};
 
 pub(super) type Fields<'a> = SmallVec<[&'a str; 8]>;
 
@@ -116,7 +116,7 @@ pub(super) fn tetravex(field: &str) -> Option<[u32; 4]> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     #[test]
     fn the_quick_reader_agrees_with_the_general_one() {

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 use super::fields::{self, Fields};
-use crate::text::quote;
+use crate::core::text::quote;
 
 const SIDE_NAMES: [&[&str]; 4] = [
     &["top", "north", "up", "t", "n", "u"],

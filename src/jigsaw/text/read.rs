@@ -6,12 +6,12 @@ use super::error::{Fault, ParseError};
 use super::fields;
 use super::heading::{Columns, is_one_of, is_title};
 use crate::Size;
+use crate::core::text::{lines, quote};
 use crate::jigsaw::border::Border;
 use crate::jigsaw::builder::{PuzzleBuilder, PuzzleError, check_size};
 use crate::jigsaw::edge::{Edge, EdgeKind};
 use crate::jigsaw::piece::{Piece, Placement};
 use crate::jigsaw::puzzle::Puzzle;
-use crate::text::{lines, quote};
 
 impl FromStr for Puzzle {
     type Err = ParseError;

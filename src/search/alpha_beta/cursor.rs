@@ -3,7 +3,7 @@
 use std::mem;
 
 use super::value::{Value, Verdict, for_player, value_of};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::search::walk::{Walk, bytes_with_room, total};
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 

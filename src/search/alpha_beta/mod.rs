@@ -8,7 +8,7 @@ mod value;
 use self::table::MAX_DEPTH;
 use self::tree::Tree;
 use super::DEFAULT_LIMITS;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 
 /// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.

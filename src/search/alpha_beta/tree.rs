@@ -9,7 +9,7 @@ use std::mem;
 use super::cursor::Cursor;
 use super::table::{Claim, Entry, Table};
 use super::value::{INFINITY, Value, Verdict, Window, for_player, score_of, value_of};
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 use crate::search::walk::{bytes_with_room, total};
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 

@@ -7,7 +7,7 @@ use super::kernel::{Bar, Kernel, LOST_JOIN, Turn};
 use super::layer::{Block, Layer};
 use super::outlook::NAT;
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// The sample is large enough for this many of its children to make the cut.
 const MIN_PASSING: usize = 32;

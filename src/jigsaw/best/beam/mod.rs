@@ -27,9 +27,9 @@ pub(super) use plan::Plan;
 use sweep::Crew;
 use trail::Trail;
 
+use crate::core::meter::Meter;
+use crate::core::random::Random;
 use crate::jigsaw::piece::Placement;
-use crate::meter::Meter;
-use crate::random::Random;
 use crate::{Limits, Stop};
 
 /// A beam that is stopped with no more than this many cells, of this many words a state, still

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 /// The share of the time or nodes that a paced beam keeps in hand.
 const MARGIN: f64 = 0.01;

@@ -9,13 +9,13 @@ use super::outlook::Outlook;
 use super::palette::{Colour, NOTHING, Palette, tally_of};
 use super::shelf::{Candidate, Shelf};
 use super::stock::Stock;
+use crate::core::meter::Meter;
 use crate::jigsaw::best::flats::Flats;
 use crate::jigsaw::best::patch::Patch;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Placement, Side};
 use crate::jigsaw::puzzle::Puzzle;
-use crate::meter::Meter;
 use crate::{Cell, Stop};
 
 /// What an edge that stays unpaired counts for in the outlook, where none has to.

@@ -4,8 +4,9 @@ use std::sync::{Mutex, PoisonError};
 
 use super::kernel::{Bar, Kernel, Turn};
 use super::layer::{Block, Layer};
-use crate::meter::Meter;
-use crate::{Stop, threads};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::core::threads;
 
 /// A thread is not worth starting for fewer blocks.
 const BLOCKS_PER_THREAD: usize = 16;

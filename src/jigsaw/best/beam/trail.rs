@@ -5,7 +5,7 @@
 
 use super::layer::{Block, Head, RECENT};
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 #[derive(Clone, Copy, Debug)]
 struct Node {

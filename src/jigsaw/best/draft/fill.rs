@@ -2,10 +2,10 @@
 
 use super::matching::share_out;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::best::flats::Flats;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::Placement;
-use crate::meter::Meter;
 
 /// Lays as many of the pieces that are left as the border rule allows, fitting or not, and
 /// counts the joins that then fit.

@@ -6,9 +6,9 @@ use std::collections::VecDeque;
 use smallvec::SmallVec;
 
 use super::index::Index;
+use crate::core::meter::Meter;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Placement, Side};
-use crate::meter::Meter;
 use crate::{Cell, Stop};
 
 /// A guess is trusted if a chain of pieces can be laid from it. The first half of them stay.

@@ -2,12 +2,12 @@
 
 use smallvec::SmallVec;
 
+use crate::core::meter::Meter;
 use crate::jigsaw::best::flats::Flats;
 use crate::jigsaw::edge::Edge;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::{Placement, Side};
 use crate::jigsaw::puzzle::Puzzle;
-use crate::meter::Meter;
 use crate::{Cell, Stop};
 
 /// How many pieces are tried in a cell at most.

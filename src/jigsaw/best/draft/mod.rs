@@ -13,11 +13,11 @@ use index::Index;
 
 use super::flats::Flats;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::border::Border;
 use crate::jigsaw::layout::Layout;
 use crate::jigsaw::piece::Placement;
 use crate::jigsaw::puzzle::Puzzle;
-use crate::meter::Meter;
 
 /// How many pieces are tried as the first, as one may be foreign or have lost its neighbours.
 const MAX_STARTS: usize = 4;

@@ -3,8 +3,8 @@
 use super::kernel::{Kernel, Pick, Picker, State, start};
 use super::program::Program;
 use crate::Stop;
-use crate::meter::Meter;
-use crate::random::Random;
+use crate::core::meter::Meter;
+use crate::core::random::Random;
 
 /// About how many nodes the whole search has.
 ///

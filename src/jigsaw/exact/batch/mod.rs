@@ -16,7 +16,7 @@ pub(super) use self::program::Program;
 use self::search::{BATCH, Search};
 use super::engine::Engine;
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 impl Program {
     pub(super) fn engine(self: &Arc<Self>) -> Box<dyn Engine> {

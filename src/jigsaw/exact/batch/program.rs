@@ -8,10 +8,10 @@ use foldhash::HashMap;
 use super::stock::Stock;
 use super::table::{Shape, Table};
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::exact::heap::Heap;
 use crate::jigsaw::exact::plan::{Plan, Step};
 use crate::jigsaw::sides::{Sides, beside, opposite};
-use crate::meter::Meter;
 
 pub(super) const MAX_STATE_BYTES: usize = 128;
 const MAX_PIECES: usize = 768;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::kernel::{Kernel, Pick, Picker, State, start};
 use super::program::Program;
 use crate::Stop;
+use crate::core::meter::Meter;
 use crate::jigsaw::exact::engine::{Engine, Halt, report, slice};
 use crate::jigsaw::exact::heap::Choice;
-use crate::meter::Meter;
 
 /// About this many states take a step together.
 pub(super) const BATCH: usize = 512;

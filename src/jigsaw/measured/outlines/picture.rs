@@ -5,9 +5,9 @@ use std::fmt::Write;
 use super::plane::Point;
 use super::poses::{Grid, Pose, settle};
 use super::scan::Scan;
+use crate::core::svg::Svg;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::piece::{Placement, Side};
-use crate::svg::Svg;
 
 /// Pixels to a usual side, and round the picture.
 const SIDE: f64 = 56.0;

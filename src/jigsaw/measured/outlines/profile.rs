@@ -114,7 +114,7 @@ fn sum(term: impl Fn(usize) -> f32) -> f32 {
 mod tests {
     use super::super::plane::Motion;
     use super::*;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     fn plain_distance(a: &Profile, b: &Profile) -> f64 {
         let points = |profile: &Profile| -> Vec<_> {

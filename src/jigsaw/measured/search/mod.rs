@@ -19,8 +19,8 @@ use table::{Laid, Spot, Table};
 use super::assembler::{AssemblyError, AssemblyProgress};
 use super::assembly::Assembly;
 use super::cost::EdgeCost;
+use crate::core::meter::Meter;
 use crate::jigsaw::piece::Side;
-use crate::meter::Meter;
 use crate::{Never, Outcome, Size};
 
 /// How often to start afresh from another piece, and to lay the doubtful parts again.

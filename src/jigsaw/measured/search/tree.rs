@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::Stop;
-use crate::meter::Meter;
+use crate::core::meter::Meter;
 
 const LEAF: usize = 12;
 /// Points that the widest axis of a part is judged by.
@@ -118,7 +118,7 @@ fn widest_axis<'a>(part: &[u32], dimensions: usize, point: impl Fn(u32) -> &'a [
 mod tests {
     use super::*;
     use crate::Limits;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     #[test]
     fn agrees_with_a_plain_search() {

@@ -6,7 +6,7 @@ use std::iter::Sum;
 use std::ops::Add;
 use std::str::FromStr;
 
-use crate::text::quote;
+use crate::core::text::quote;
 
 /// Limbs are decimal, since counts are printed more often than multiplied.
 const LIMB_DIGITS: usize = 9;
@@ -132,7 +132,7 @@ impl FromStr for Count {
 }
 
 #[cfg(feature = "serde")]
-crate::text::serde_as_text!(Count);
+crate::core::text::serde_as_text!(Count);
 
 /// Text that is not a [`Count`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -142,7 +142,7 @@ pub struct ParseCountError(String);
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Random;
+    use crate::core::random::Random;
 
     #[test]
     fn agrees_with_128_bit_arithmetic() {

@@ -1,0 +1,14 @@
+//! The vocabulary and the tools that all games share. It imports nothing else of the crate.
+
+pub(crate) mod count;
+pub(crate) mod grid;
+pub(crate) mod limits;
+pub(crate) mod meter;
+pub(crate) mod outcome;
+pub(crate) mod player;
+pub(crate) mod random;
+pub(crate) mod score;
+pub(crate) mod svg;
+pub(crate) mod text;
+pub(crate) mod threads;
+pub(crate) mod traits;
