@@ -1,26 +1,35 @@
 //! Holds running work to its [`Limits`].
 
+use std::sync::Arc;
 use std::time::Duration;
 #[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
 use std::time::Instant;
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 use web_time::Instant;
 
+use super::team::{Member, Team};
 use crate::{Cancel, Limits, Stop};
 
 /// The clock is read about this often, however long a node takes.
 const CLOCK_PERIOD: Duration = Duration::from_micros(200);
 const MAX_STRIDE: u64 = 1024;
+/// A step takes a few nanoseconds, so the limits are read several times a millisecond.
+const STEPS_BETWEEN_CHECKS: usize = 1 << 15;
 
-/// Counts the nodes of one call, and says when to stop. Once it has said so, it keeps saying so.
+/// Counts the nodes and the memory of one call, and says when to stop. Once it has said so, it keeps
+/// saying so.
 #[derive(Clone, Debug)]
 pub(crate) struct Meter {
     nodes: u64,
     next_check: u64,
     node_limit: u64,
+    steps: usize,
     memory_limit: usize,
+    /// The bytes of the tables that outlive the work in hand.
+    kept: usize,
     cancel: Option<Cancel>,
     clock: Option<Clock>,
+    member: Option<Member>,
     stop: Option<Stop>,
 }
 
@@ -52,7 +61,10 @@ impl Meter {
             nodes: 0,
             next_check: 0,
             node_limit: limits.node_limit().unwrap_or(u64::MAX),
-            memory_limit: limits.memory_limit(),
+            steps: 0,
+            // No allocation can be larger, and asking for one panics.
+            memory_limit: limits.memory_limit().min(isize::MAX as usize),
+            kept: 0,
             cancel: limits.cancel_token().cloned(),
             clock: limits.time_limit().map(|allowed| Clock {
                 started: Instant::now(),
@@ -60,6 +72,7 @@ impl Meter {
                 last_reading: Duration::ZERO,
                 stride: 1,
             }),
+            member: None,
             stop: None,
         }
     }
@@ -77,54 +90,115 @@ impl Meter {
         if self.nodes < self.next_check { Ok(()) } else { self.check() }
     }
 
-    /// Looks at every limit now, for set-up and other work that has no nodes.
+    /// Looks at the limits now and then during set-up, which costs no nodes. A step is a few
+    /// nanoseconds of work, such as one operation on a word.
+    #[inline]
+    pub(crate) fn poll(&mut self, steps: usize) -> Result<(), Stop> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps < STEPS_BETWEEN_CHECKS { Ok(()) } else { self.check() }
+    }
+
+    /// Looks at every limit now.
     pub(crate) fn check(&mut self) -> Result<(), Stop> {
         self.stop = self.stop.or_else(|| self.reason_to_stop());
         if let Some(stop) = self.stop {
             self.next_check = 0;
             return Err(stop);
         }
-        // Without a clock nothing tells how slow a node is, so the token is read at each one.
-        let stride = match (&self.clock, &self.cancel) {
-            (Some(clock), _) => clock.stride,
-            (None, Some(_)) => 1,
-            (None, None) => u64::MAX,
+        // Without a clock nothing tells how slow a node is, so the flags are read at each one.
+        let stride = match &self.clock {
+            Some(clock) => clock.stride,
+            None if self.cancel.is_some() || self.member.is_some() => 1,
+            None => u64::MAX,
         };
-        self.next_check = self.nodes.saturating_add(stride).min(self.node_limit.saturating_add(1));
+        let until_limit = (self.node_limit - self.total_nodes()).saturating_add(1);
+        self.next_check = self.nodes.saturating_add(stride.min(until_limit));
+        self.steps = 0;
         Ok(())
     }
 
     fn reason_to_stop(&mut self) -> Option<Stop> {
-        if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
+        if let Some(stop) = self.member.as_mut().and_then(|member| member.sync(self.nodes)) {
+            Some(stop)
+        } else if self.cancel.as_ref().is_some_and(Cancel::is_cancelled) {
             Some(Stop::Cancelled)
-        } else if self.nodes > self.node_limit {
+        } else if self.total_nodes() > self.node_limit {
             Some(Stop::Nodes)
         } else {
             self.clock.as_mut().is_some_and(Clock::has_run_out).then_some(Stop::Time)
         }
     }
 
-    /// Asks whether tables of `bytes` in all may be held. Call it before allocating.
+    /// Asks whether tables of `bytes` fit beside what is kept. Call it before allocating, and
+    /// compute `bytes` with saturating arithmetic.
     pub(crate) const fn hold(&self, bytes: usize) -> Result<(), Stop> {
-        if bytes <= self.memory_limit { Ok(()) } else { Err(Stop::Memory) }
+        if bytes <= self.room() { Ok(()) } else { Err(Stop::Memory) }
     }
 
-    pub(crate) const fn nodes(&self) -> u64 {
-        self.nodes
+    /// As [`hold`](Self::hold), for tables that stay.
+    pub(crate) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.hold(bytes)?;
+        self.kept += bytes;
+        Ok(())
+    }
+
+    /// Runs `work`, which frees whatever it keeps.
+    pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let kept = self.kept;
+        let result = work(self);
+        self.kept = kept;
+        result
+    }
+
+    /// How many more bytes may be held.
+    pub(crate) const fn room(&self) -> usize {
+        self.memory_limit - self.kept
     }
 
     pub(crate) const fn memory_limit(&self) -> usize {
         self.memory_limit
     }
 
+    /// The nodes that were counted on this meter.
+    pub(crate) const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// The nodes of the whole call, with those that other threads have lately reported.
+    pub(crate) fn total_nodes(&self) -> u64 {
+        self.nodes.saturating_add(self.member.as_ref().map_or(0, Member::others))
+    }
+
     /// `None` without a node limit.
     pub(crate) fn nodes_left(&self) -> Option<u64> {
-        (self.node_limit != u64::MAX).then(|| self.node_limit.saturating_sub(self.nodes))
+        (self.node_limit != u64::MAX).then(|| self.node_limit.saturating_sub(self.total_nodes()))
     }
 
     /// `None` without a time limit.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.clock.as_ref().map(|clock| clock.allowed.saturating_sub(clock.started.elapsed()))
+    }
+
+    /// Tells the other threads of a [`fan_out`](super::threads::fan_out) that the work is done.
+    /// Their meters then stop them.
+    pub(crate) fn dismiss_team(&self) {
+        if let Some(member) = &self.member {
+            member.team().end(Ok(()));
+        }
+    }
+
+    /// The meter for one of the `workers` of `team`. It counts from zero, draws on the team's nodes,
+    /// and has an equal share of the memory that is left.
+    pub(super) fn fork(&self, team: &Arc<Team>, workers: usize) -> Self {
+        let share = self.nodes_left().unwrap_or(u64::MAX) / workers as u64;
+        Self {
+            nodes: 0,
+            next_check: 0,
+            memory_limit: self.room() / workers,
+            kept: 0,
+            member: Some(Member::new(team, self.total_nodes(), share)),
+            ..self.clone()
+        }
     }
 
     /// The meter for one of `parts` workers: the same deadline and token, a count from zero, and
@@ -166,11 +240,19 @@ mod tests {
     }
 
     #[test]
-    fn workers_share_what_is_left() {
-        let mut meter = Meter::start(&Limits::new().nodes(100).memory(64));
-        meter.spend(40).unwrap();
-        let worker = meter.share(2);
-        assert_eq!(worker.nodes_left(), Some(30));
-        assert_eq!((worker.hold(32), worker.hold(33)), (Ok(()), Err(Stop::Memory)));
+    fn polling_notices_a_cancel_and_costs_no_nodes() {
+        let token = Cancel::new();
+        let mut meter = Meter::start(&Limits::new().nodes(0).cancel(&token));
+        assert_eq!(meter.poll(usize::MAX), Ok(()));
+        token.cancel();
+        assert_eq!(meter.poll(STEPS_BETWEEN_CHECKS), Err(Stop::Cancelled));
+    }
+
+    #[test]
+    fn memory_is_kept_until_its_scope_ends() {
+        let mut meter = Meter::start(&Limits::new().memory(64));
+        meter.keep(16).unwrap();
+        assert_eq!(meter.scoped(|meter| meter.keep(40).and(meter.hold(9))), Err(Stop::Memory));
+        assert_eq!(meter.room(), 48);
     }
 }

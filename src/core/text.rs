@@ -2,16 +2,16 @@
 
 /// The lines of `text` that are not blank, trimmed, each with its number from 1.
 ///
-/// A line ends in LF, CRLF or a lone CR. Byte order marks, zero-width spaces and the end-of-file
-/// mark of DOS are trimmed like white space.
+/// Byte order marks, zero-width spaces and the end-of-file mark of DOS are trimmed like white space.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+    (1..).zip(physical_lines(text).map(trim)).filter(|(_, line)| !line.is_empty())
+}
+
+/// Every line of `text`. A line ends in LF, CRLF or a lone CR.
+pub(crate) fn physical_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     // Searching for one character is several times faster, and lone CRs are rare.
-    let has_carriage_returns = text.contains('\r');
-    let physical = text.split('\n').flat_map(move |line| {
-        let pieces = if has_carriage_returns { usize::MAX } else { 1 };
-        line.trim_end_matches('\r').splitn(pieces, '\r')
-    });
-    (1..).zip(physical.map(trim)).filter(|(_, line)| !line.is_empty())
+    let pieces = if text.contains('\r') { usize::MAX } else { 1 };
+    text.split('\n').flat_map(move |line| line.trim_end_matches('\r').splitn(pieces, '\r'))
 }
 
 pub(crate) fn trim(text: &str) -> &str {

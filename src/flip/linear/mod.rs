@@ -89,11 +89,9 @@ impl<'a> System<'a> {
 
     /// The number of solutions of a board from which `targets` states that meet the goal are reached.
     pub(super) fn count(self, targets: u32, work: &mut Work<'_>) -> Result<Count, Stop> {
-        // Nine orders make one factor, since each factor is a pass over the whole number.
-        let orders = self.orders();
-        let factors = orders.chunks(9).map(|nine| nine.iter().map(|&o| u32::from(o)).product());
-        let factors = iter::once(targets).chain(factors);
-        let count = Count::product(factors.take_while(|_| work.pace(orders.len() / 9).is_ok()));
+        let mut exponents = [0; 11];
+        self.orders().into_iter().for_each(|order| exponents[usize::from(order)] += 1);
+        let count = Count::product((0..).zip(exponents).chain([(targets, 1)]));
         work.check().map(|()| count)
     }
 
