@@ -35,6 +35,11 @@ pub fn run(args: &[&str], stdin: impl AsRef<[u8]>) -> Run {
     Run { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }
 
+/// Like [`run`], for arguments that hold no spaces: `run_words("flip solve --json", board)`.
+pub fn run_words(words: &str, stdin: impl AsRef<[u8]>) -> Run {
+    run(&words.split_whitespace().collect::<Vec<_>>(), stdin)
+}
+
 /// A path in Cargo's folder for files that tests write. Give each test a `name` of its own.
 pub fn scratch_file(name: &str) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);

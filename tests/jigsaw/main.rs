@@ -7,8 +7,6 @@ mod common;
 
 mod api;
 mod assembly;
-#[cfg(feature = "cli")]
-mod command;
 mod counts;
 mod generator;
 mod layout;

@@ -5,13 +5,12 @@ use std::fs;
 use gridplay::jigsaw::{Generator, Layout, Placement, Puzzle};
 use serde_json::{Value, json};
 
-use crate::common::command::{Run, run, scratch_file};
-use crate::plain::{assert_solves, hopeless, owen_style};
+use crate::common::command::{Run, run, run_words, scratch_file};
 
 const PAIR: &str = "0 1 0 0\n0 0 -1 0\n";
 
 fn jigsaw(words: &str, stdin: impl AsRef<[u8]>) -> Run {
-    run(&["jigsaw"].into_iter().chain(words.split(' ')).collect::<Vec<_>>(), stdin)
+    run_words(&format!("jigsaw {words}"), stdin)
 }
 
 /// The layout that the `cells` of an answer describe.
@@ -60,10 +59,10 @@ fn generated_puzzles_need_no_flags() {
     ] {
         let text = jigsaw(&format!("generate {flags}"), "").success();
         let puzzle: Puzzle = text.parse().unwrap();
-        assert_solves(&layout_of(&jigsaw("solve --json", &text).json(), &puzzle), &puzzle);
+        assert!(layout_of(&jigsaw("solve --json", &text).json(), &puzzle).is_solved());
         let cut = jigsaw(&format!("generate --json {flags}"), "").json();
         assert_eq!(cut["puzzle"], puzzle.to_string());
-        assert_solves(&layout_of(&cut, &puzzle), &puzzle);
+        assert!(layout_of(&cut, &puzzle).is_solved());
     }
     let text = jigsaw("generate --shapes 4 --seed 7", "").success();
     assert_eq!(text.parse().ok(), Generator::new((6, 4)).shapes(4).seed(7).generate().ok());
@@ -71,7 +70,7 @@ fn generated_puzzles_need_no_flags() {
 
 #[test]
 fn shards_add_up() {
-    let text = owen_style((5, 5), 3, 0).to_string();
+    let text = jigsaw("generate --size 5x5 --colours 3 --rim-palette 2", "").success();
     let count = |flags: &str| jigsaw(&format!("count --json {flags}"), &text).json();
     let parts = [1, 2, 3].map(|number| count(&format!("--shard {number}/3")));
     assert_eq!(parts[1]["shard"], "2/3");
@@ -82,7 +81,7 @@ fn shards_add_up() {
 
 #[test]
 fn running_out_of_time_proves_nothing() {
-    let puzzle = hopeless();
+    let puzzle = Generator::new((16, 16)).colours(17).rim_palette(5).generate().unwrap();
     let [solved, counted] = ["solve", "count"]
         .map(|verb| jigsaw(&format!("{verb} --seconds 0.05 --json"), puzzle.to_string()).json());
     for answer in [&solved, &counted] {
