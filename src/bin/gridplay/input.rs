@@ -30,6 +30,12 @@ pub fn read_file(path: &Path) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// The lines of a batch that are not blank, each with its number from 1.
+pub fn batch_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    let lines = text.lines().flat_map(|line| line.split('\r'));
+    (1..).zip(lines).filter(|(_, line)| !line.trim().is_empty())
+}
+
 fn read_all(source: impl Read) -> Result<String> {
     let mut source = source.take(MAX_MEBIBYTES << 20);
     let mut bytes = Vec::new();

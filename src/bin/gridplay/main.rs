@@ -1,11 +1,11 @@
 //! The `gridplay` command: arguments in, library calls, text or JSON out.
 
 mod connect6;
-mod effort;
 mod encoding;
 mod flip;
 mod input;
 mod jigsaw;
+mod limits;
 mod output;
 mod progress;
 
@@ -37,7 +37,7 @@ fn main() -> ExitCode {
     };
     match result {
         Err(error) if !is_closed_pipe(&error) => {
-            // With standard error closed as well, the exit code is all that is left.
+            // If standard error is closed too, only the exit code can report the failure.
             let _ = writeln!(io::stderr(), "error: {error:#}");
             ExitCode::from(2)
         }

@@ -9,7 +9,7 @@ use gridplay::Stop;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::effort;
+use crate::limits;
 
 /// The answer to one case, in each form that the command can give it.
 pub trait Answer {
@@ -17,11 +17,25 @@ pub trait Answer {
     fn headline(&self) -> String;
 
     /// Whole lines that follow the headline: a picture, and whatever else there is to say.
-    fn details(&self, out: &mut dyn Write) -> io::Result<()>;
+    fn details(&self, _out: &mut dyn Write) -> io::Result<()> {
+        Ok(())
+    }
 
     fn json(&self) -> impl Serialize;
 
     fn svg(&self) -> Result<String>;
+}
+
+/// The keys that an answer in JSON starts with, and then those of `rest`.
+#[derive(Serialize)]
+pub struct Json<T> {
+    pub status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub limit: Option<Stop>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(flatten)]
+    pub rest: T,
 }
 
 #[derive(Debug, clap::Args)]
@@ -39,8 +53,8 @@ fn parse_file(text: &str) -> Result<PathBuf, &'static str> {
 }
 
 impl Output {
-    /// Says why a generator made nothing. Unless it is JSON, that goes to standard error, where
-    /// no reader of the output takes it for a puzzle.
+    /// Says why a generator made nothing. Plain text goes to standard error, so that a program
+    /// in a pipe does not read it as a puzzle.
     pub fn print_nothing_made(&self, limit: Option<Stop>, reason: &str) -> Result<()> {
         let json = match limit {
             _ if !self.json => {
@@ -53,7 +67,7 @@ impl Output {
     }
 
     pub fn print(&self, answer: &impl Answer) -> Result<()> {
-        // Each is tried whatever becomes of the other, so that a long search is not lost.
+        // Write the picture even if printing fails, so that a long search is not lost.
         let printed = self.print_text(answer);
         if let Some(path) = &self.svg {
             fs::write(path, answer.svg()?)
@@ -71,26 +85,25 @@ impl Output {
         out.flush()
     }
 
-    /// Answers each line of `text` that is not blank on one line, and fails at the end if any
-    /// was bad. Ctrl-C ends the batch after the case in hand.
+    /// Prints one line for each case, which comes with its line in the input, and fails at the end
+    /// if any was bad. An error must name its own line. Ctrl-C ends the batch after the current case.
     pub fn print_batch<A: Answer>(
         &self,
-        text: &str,
-        mut answer: impl FnMut(&str) -> Result<A>,
+        cases: impl Iterator<Item = (usize, Result<A>)>,
     ) -> Result<()> {
         ensure!(self.svg.is_none(), "--svg draws one case, so it cannot go with --batch");
         let mut out = io::stdout().lock();
         let mut bad_lines = Vec::new();
-        let lines = text.lines().flat_map(|line| line.split('\r'));
-        for (number, line) in (1_usize..).zip(lines).filter(|(_, line)| !line.trim().is_empty()) {
-            match answer(line) {
+        for (line, answer) in cases {
+            bad_lines.extend(answer.is_err().then_some(line));
+            match answer.map_err(|error| format!("{error:#}")) {
                 Ok(answer) => self.write_line(&mut out, &answer)?,
-                Err(error) => {
-                    bad_lines.push(number);
-                    self.write_error(&mut out, number, &error)?;
+                Err(error) if self.json => {
+                    writeln!(out, "{}", json!({"status": "error", "error": error}))?;
                 }
+                Err(error) => writeln!(out, "error: {error}")?,
             }
-            if effort::is_interrupted() {
+            if limits::is_interrupted() {
                 break;
             }
         }
@@ -107,25 +120,6 @@ impl Output {
             writeln!(out)
         } else {
             writeln!(out, "{}", answer.headline())
-        }
-    }
-
-    fn write_error(
-        &self,
-        out: &mut impl Write,
-        line: usize,
-        error: &anyhow::Error,
-    ) -> io::Result<()> {
-        // The reader saw this line alone, and so took it for the first.
-        let cause = format!("{error:#}");
-        let message = match cause.strip_prefix("line 1") {
-            Some(rest) => format!("line {line}{rest}"),
-            None => format!("line {line}: {cause}"),
-        };
-        if self.json {
-            writeln!(out, "{}", json!({"status": "error", "error": message}))
-        } else {
-            writeln!(out, "error: {message}")
         }
     }
 }

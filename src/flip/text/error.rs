@@ -20,6 +20,12 @@ impl ParseError {
         self.line
     }
 
+    /// The same error on `line`, for a board that was one line of a longer text.
+    #[must_use]
+    pub fn at_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
     pub(super) const fn on_line(line: Option<usize>, fault: Fault) -> Self {
         Self { line, column: None, fault }
     }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 use clap::builder::RangedU64ValueParser;
 use gridplay::Limits;
-use gridplay::connect6::{Engine, Level, Record};
+use gridplay::connect6::{Engine, Level, ParseError, Record};
 
-use crate::effort::{Workers, mebibytes};
-use crate::input::Input;
+use crate::input::{Input, batch_lines};
+use crate::limits::{Workers, mebibytes};
 use crate::output::{Answer, Output};
 
 pub const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -52,7 +52,8 @@ impl Cases {
         let text = self.input.read()?;
         let answer = |text: &str| answer(self.cut(self.size.parse(text)?)?);
         if self.batch {
-            self.output.print_batch(&text, answer)
+            let case = |(number, line)| (number, answer(line).map_err(|e| at_line(e, number)));
+            self.output.print_batch(batch_lines(&text).map(case))
         } else {
             self.output.print(&answer(&text)?)
         }
@@ -68,6 +69,17 @@ impl Cases {
         }
         Ok(record.with_board(board))
     }
+}
+
+/// Makes an error in one line of a batch name that line, where the reader saw it as line 1.
+fn at_line(mut error: anyhow::Error, number: usize) -> anyhow::Error {
+    use ParseError::{Illegal, Notation, OutOfTurn, Setup, Syntax, TooManyNotes};
+    match error.downcast_mut() {
+        Some(Syntax { line, .. } | Notation { line, .. } | Illegal { line, .. }) => *line = number,
+        Some(OutOfTurn { line, .. } | Setup { line, .. } | TooManyNotes { line }) => *line = number,
+        _ => return error.context(format!("line {number}")),
+    }
+    error
 }
 
 /// How long a search may take.

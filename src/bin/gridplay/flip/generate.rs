@@ -1,6 +1,5 @@
 //! `gridplay flip generate`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -11,8 +10,8 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::rules::Rules;
-use crate::effort::{self, Effort, Workers};
 use crate::input;
+use crate::limits::{self, LimitOptions, Workers};
 use crate::output::{Answer, Output};
 
 /// The search for an exact number of presses cannot tell when there is no such board.
@@ -38,7 +37,7 @@ pub struct Generate {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    effort: Effort,
+    limits: LimitOptions,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -52,7 +51,7 @@ impl Generate {
             Board::blank(&rules).to_tatham_id()?;
         }
         let generator =
-            Generator::new(&rules).limits(self.effort.limits(self.presses.map(|_| DEFAULT_TIME)));
+            Generator::new(&rules).limits(self.limits.of_case(self.presses.map(|_| DEFAULT_TIME)));
         let generator = self.presses.into_iter().fold(generator, Generator::presses);
         for offset in 0..self.boards.unwrap_or(1) {
             let seed = self.workers.seed.wrapping_add(offset);
@@ -65,7 +64,7 @@ impl Generate {
                 }
                 Err(error) => self.output.print_nothing_made(None, &error.to_string())?,
             }
-            if effort::is_interrupted() {
+            if limits::is_interrupted() {
                 break;
             }
         }
@@ -97,10 +96,6 @@ struct Level {
 impl Answer for Level {
     fn headline(&self) -> String {
         self.text.clone()
-    }
-
-    fn details(&self, _: &mut dyn Write) -> io::Result<()> {
-        Ok(())
     }
 
     fn json(&self) -> impl Serialize {

@@ -9,8 +9,8 @@ use gridplay::{Cell, Count, Outcome, Stop};
 use serde::{Serialize, Serializer};
 
 use super::rules::Rules;
-use crate::effort::{Effort, Workers};
-use crate::input::Input;
+use crate::input::{Input, batch_lines};
+use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output};
 use crate::progress::Progress;
 
@@ -35,7 +35,7 @@ pub struct Solve {
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
-    effort: Effort,
+    limits: LimitOptions,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -57,7 +57,7 @@ impl Solve {
             Method::Auto => flip::Method::Auto,
             Method::Bfs => flip::Method::Bfs,
         };
-        let limits = self.effort.limits((!self.any).then_some(DEFAULT_TIME));
+        let limits = self.limits.of_case((!self.any).then_some(DEFAULT_TIME));
         let solver =
             Solver::new().method(method).any(self.any).seed(self.workers.seed).limits(limits);
         let builder = self.rules.builder();
@@ -65,21 +65,22 @@ impl Solve {
             let board = builder.parse(&text)?;
             drop(text);
             let outcome = solve_with_spinner(&solver, &board);
-            return self.output.print(&self.report(&solver, board, outcome));
+            return self.output.print(&self.report(&solver, outcome, board));
         }
         let mut last_rules = None;
-        self.output.print_batch(&without_comments(&text), |line| {
-            let board = with_shared_rules(builder.clone().parse(line)?, &mut last_rules)?;
-            let outcome = solver.solve(&board);
-            Ok(self.report(&solver, board, outcome))
-        })
+        let cases = batch_lines(&text).filter(|(_, line)| !line.trim_start().starts_with("//"));
+        self.output.print_batch(cases.map(|(number, line)| {
+            let board = builder.clone().parse(line).map_err(|error| error.at_line(number).into());
+            let board = board.and_then(|board| with_shared_rules(board, &mut last_rules));
+            (number, board.map(|board| self.report(&solver, solver.solve(&board), board)))
+        }))
     }
 
     fn report(
         &self,
         solver: &Solver,
-        board: Board,
         outcome: Outcome<Solution, Impossible>,
+        board: Board,
     ) -> Report {
         let (mut count, mut nullity) = (None, None);
         if self.count {
@@ -98,15 +99,6 @@ fn solve_with_spinner(solver: &Solver, board: &Board) -> Outcome<Solution, Impos
             None => format!("{} nodes", progress.nodes),
         });
     })
-}
-
-/// Empties the lines that are comments, so that they get no answer and the rest keep their numbers.
-fn without_comments(text: &str) -> String {
-    let lines = text.split_inclusive(['\n', '\r']).map(|line| {
-        let end = &line[line.trim_end_matches(['\n', '\r']).len()..];
-        if line.trim_start().starts_with("//") { end } else { line }
-    });
-    lines.collect()
 }
 
 /// Gives `board` the last rules if they equal its own, since those are prepared already.

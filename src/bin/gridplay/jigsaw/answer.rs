@@ -7,65 +7,68 @@ use gridplay::jigsaw::{Impossible, Layout, Puzzle};
 use gridplay::{Outcome, Stop};
 use serde::{Serialize, Serializer};
 
-use crate::output::Answer;
+use super::measured::list_left_over;
+use crate::output::{Answer, Json};
 
-/// A solution, the best layout of a stopped search, or why there is none.
-#[derive(Debug)]
+/// A solution, the best layout of a search, or why there is no solution.
 pub struct LayoutAnswer {
     /// Only the hints, if the search had nothing to show.
     layout: Layout,
-    verdict: Verdict,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Verdict {
-    Solved,
-    Unsolvable(Impossible),
-    Stopped(Stop),
+    /// Whether the frame is full and every join fits. After `best`, pieces may be spare.
+    is_perfect: bool,
+    limit: Option<Stop>,
+    reason: Option<Impossible>,
+    /// After `best`, whether no layout is better.
+    optimal: Option<bool>,
 }
 
 impl LayoutAnswer {
-    pub fn new(puzzle: &Puzzle, outcome: Outcome<Layout, Impossible>) -> Self {
-        let verdict = match outcome {
-            Outcome::Solved(_) => Verdict::Solved,
-            Outcome::Unsolvable(reason) => Verdict::Unsolvable(reason),
-            Outcome::Stopped { reason, .. } => Verdict::Stopped(reason),
-        };
-        Self { layout: outcome.best().unwrap_or_else(|| Layout::new(puzzle)), verdict }
+    pub fn of_solve(puzzle: &Puzzle, outcome: Outcome<Layout, Impossible>) -> Self {
+        let (is_perfect, limit) = (outcome.is_solved(), outcome.stopped());
+        let reason = if let Outcome::Unsolvable(reason) = outcome { Some(reason) } else { None };
+        let layout = outcome.best().unwrap_or_else(|| Layout::new(puzzle));
+        Self { layout, is_perfect, limit, reason, optimal: None }
     }
-}
 
-/// The frame, and how many pieces are laid and joins matched.
-pub fn tally(layout: &Layout) -> String {
-    let (size, pieces) = (layout.size(), layout.puzzle().pieces().len());
-    let laid = pieces - layout.unplaced().count();
-    let joins = 2 * size.area() - size.width() - size.height();
-    format!("{size}, {laid} of {pieces} pieces laid, {} of {joins} joins matched", layout.matched())
+    pub fn of_best(layout: Layout, limit: Option<Stop>) -> Self {
+        let is_full = layout.placements().count() == layout.size().area();
+        let is_perfect = is_full && layout.mismatched() == 0;
+        Self { layout, is_perfect, limit, reason: None, optimal: Some(limit.is_none()) }
+    }
 }
 
 impl Answer for LayoutAnswer {
     fn headline(&self) -> String {
-        match self.verdict {
-            Verdict::Solved => format!("Solved: {}", tally(&self.layout)),
-            Verdict::Unsolvable(reason) => format!("Unsolvable: {reason}"),
-            Verdict::Stopped(stop) => format!("Stopped, as {stop}: {}", tally(&self.layout)),
-        }
+        let verdict = match (self.reason, self.limit) {
+            (Some(reason), _) => return format!("Unsolvable: {reason}"),
+            _ if self.is_perfect => "Solved".to_owned(),
+            (None, Some(limit)) => format!("Stopped, as {limit}"),
+            (None, None) => "The best possible".to_owned(),
+        };
+        let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
+        let (laid, matched) = (pieces - self.layout.unplaced().count(), self.layout.matched());
+        let joins = 2 * size.area() - size.width() - size.height();
+        format!(
+            "{verdict}: {size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched"
+        )
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        match self.verdict {
-            Verdict::Unsolvable(_) => Ok(()),
-            Verdict::Solved | Verdict::Stopped(_) => writeln!(out, "{}", self.layout),
+        if self.reason.is_none() {
+            writeln!(out, "{}", self.layout)?;
         }
+        list_left_over(out, self.layout.unplaced().filter(|_| self.optimal.is_some()))
     }
 
     fn json(&self) -> impl Serialize {
-        let layout = || LayoutJson::new(&self.layout);
-        match self.verdict {
-            Verdict::Solved => Json::Solved(layout()),
-            Verdict::Unsolvable(reason) => Json::Unsolvable { reason: reason.to_string() },
-            Verdict::Stopped(limit) => Json::Stopped { limit, layout: layout() },
-        }
+        let status = match self.reason {
+            Some(_) => "unsolvable",
+            None if self.is_perfect => "solved",
+            None => "stopped",
+        };
+        let layout = LayoutJson { optimal: self.optimal, ..LayoutJson::new(&self.layout) };
+        let reason = self.reason.map(|reason| reason.to_string());
+        Json { status, limit: self.limit, rest: reason.is_none().then_some(layout), reason }
     }
 
     fn svg(&self) -> Result<String> {
@@ -74,21 +77,9 @@ impl Answer for LayoutAnswer {
 }
 
 #[derive(Serialize)]
-#[serde(tag = "status", rename_all = "snake_case")]
-enum Json<'a> {
-    Solved(LayoutJson<'a>),
-    Unsolvable {
-        reason: String,
-    },
-    Stopped {
-        limit: Stop,
-        #[serde(flatten)]
-        layout: LayoutJson<'a>,
-    },
-}
-
-#[derive(Serialize)]
 pub struct LayoutJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    optimal: Option<bool>,
     width: usize,
     height: usize,
     cells: Cells<'a>,
@@ -98,7 +89,7 @@ pub struct LayoutJson<'a> {
 impl<'a> LayoutJson<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let (width, height) = (layout.size().width(), layout.size().height());
-        Self { width, height, cells: Cells(layout), matched: layout.matched() }
+        Self { optimal: None, width, height, cells: Cells(layout), matched: layout.matched() }
     }
 }
 

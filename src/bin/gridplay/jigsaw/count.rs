@@ -1,16 +1,15 @@
 //! `gridplay jigsaw count`.
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 use gridplay::jigsaw::{Impossible, Layout, Puzzle, Shard, Solver};
 use gridplay::{Limits, Stop};
 use serde::Serialize;
+use serde_json::json;
 
 use super::options::RuleOptions;
-use crate::effort::{Effort, Workers};
 use crate::input::Input;
-use crate::output::{Answer, Output};
+use crate::limits::{LimitOptions, Workers};
+use crate::output::{Answer, Json, Output};
 use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
@@ -23,7 +22,7 @@ pub struct Count {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    effort: Effort,
+    limits: LimitOptions,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -34,7 +33,7 @@ impl Count {
     pub fn run(&self) -> Result<()> {
         let puzzle = self.rules.parse(&self.input.read()?)?;
         let solver = Solver::new()
-            .limits(self.effort.limits(None))
+            .limits(self.limits.of_case(None))
             .threads(self.workers.threads)
             .shard(self.shard.unwrap_or_default());
         let bar = Progress::bar();
@@ -52,7 +51,7 @@ impl Count {
     }
 }
 
-/// Why there is no solution, if that shows without a search.
+/// Why there is no solution, if the feasibility checks find it without a search.
 fn evident_fault(puzzle: &Puzzle) -> Option<Impossible> {
     Solver::new().limits(Limits::new().nodes(0)).solve(puzzle).unsolvable()
 }
@@ -79,19 +78,15 @@ impl Answer for CountAnswer {
         format!("{} solution{plural}{part}{ending}", self.count)
     }
 
-    fn details(&self, _: &mut dyn Write) -> io::Result<()> {
-        Ok(())
-    }
-
     fn json(&self) -> impl Serialize {
-        Json {
-            status: if self.limit.is_some() { "stopped" } else { "complete" },
-            count: self.count.to_u64(),
-            limit: self.limit,
-            reason: self.reason.map(|reason| reason.to_string()),
-            shard: self.shard,
-            nodes: self.nodes,
+        // Solutions are found one by one, so their number fits in 64 bits.
+        let mut rest = json!({"count": self.count.to_u64()});
+        if let Some(shard) = self.shard {
+            rest["shard"] = json!(shard);
         }
+        rest["nodes"] = self.nodes.into();
+        let status = if self.limit.is_some() { "stopped" } else { "complete" };
+        Json { status, limit: self.limit, reason: self.reason.map(|why| why.to_string()), rest }
     }
 
     /// The first solution that was counted, or else the frame with its hints.
@@ -99,18 +94,4 @@ impl Answer for CountAnswer {
         let first = self.solver.solutions(&self.puzzle).take(usize::from(self.count != 0)).next();
         Ok(first.and_then(Result::ok).unwrap_or_else(|| Layout::new(&self.puzzle)).to_svg())
     }
-}
-
-#[derive(Serialize)]
-struct Json {
-    status: &'static str,
-    /// Solutions are met one by one, so their number always fits.
-    count: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    limit: Option<Stop>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    shard: Option<Shard>,
-    nodes: u64,
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::answer::LayoutJson;
 use super::options::BorderName;
-use crate::effort::{Effort, Workers};
+use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output};
 use crate::progress::Progress;
 
@@ -41,7 +41,7 @@ pub struct Generate {
     #[arg(long)]
     unique: bool,
     #[command(flatten)]
-    effort: Effort,
+    limits: LimitOptions,
     #[command(flatten)]
     workers: Workers,
     #[command(flatten)]
@@ -76,7 +76,7 @@ impl Generate {
             .unique(self.unique)
             .seed(self.workers.seed)
             .threads(self.workers.threads)
-            .limits(self.effort.limits(Some(DEFAULT_TIME)));
+            .limits(self.limits.of_case(Some(DEFAULT_TIME)));
         match (self.shapes, self.colours) {
             (Some(shapes), _) => generator.shapes(shapes),
             (None, Some(colours)) => generator.colours(colours),

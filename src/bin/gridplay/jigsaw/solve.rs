@@ -5,8 +5,8 @@ use gridplay::jigsaw::Solver;
 
 use super::answer::LayoutAnswer;
 use super::options::RuleOptions;
-use crate::effort::{Effort, Workers};
 use crate::input::Input;
+use crate::limits::{LimitOptions, Workers};
 use crate::output::Output;
 use crate::progress::Progress;
 
@@ -17,7 +17,7 @@ pub struct Solve {
     #[command(flatten)]
     pub rules: RuleOptions,
     #[command(flatten)]
-    pub effort: Effort,
+    pub limits: LimitOptions,
     #[command(flatten)]
     pub workers: Workers,
     #[command(flatten)]
@@ -29,7 +29,7 @@ impl Solve {
     pub fn run(&self, text: &str) -> Result<()> {
         let puzzle = self.rules.parse(text)?;
         let solver = Solver::new()
-            .limits(self.effort.limits(None))
+            .limits(self.limits.of_case(None))
             .threads(self.workers.threads)
             .seed(self.workers.seed);
         let bar = Progress::bar();
@@ -40,6 +40,6 @@ impl Solve {
             });
         });
         drop(bar);
-        self.output.print(&LayoutAnswer::new(&puzzle, outcome))
+        self.output.print(&LayoutAnswer::of_solve(&puzzle, outcome))
     }
 }

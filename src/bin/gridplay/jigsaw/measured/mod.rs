@@ -22,7 +22,7 @@ pub fn run(options: &Solve, text: &str) -> Result<()> {
     let (scan, rules) = read::pieces(text)?;
     check_border(&scan, options.rules.border.map(Border::from).or(rules.border))?;
     let mut assembler = Assembler::new()
-        .limits(options.effort.limits(None))
+        .limits(options.limits.of_case(None))
         .turns(!options.rules.no_turns && !rules.no_turns);
     if let Some(size) = options.rules.size.or(rules.size) {
         assembler = assembler.size(size);

@@ -9,7 +9,7 @@ use gridplay::{Cancel, Limits};
 static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
 
 #[derive(Debug, clap::Args)]
-pub struct Effort {
+pub struct LimitOptions {
     /// Stop each case after S seconds
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
@@ -18,9 +18,9 @@ pub struct Effort {
     memory: usize,
 }
 
-impl Effort {
+impl LimitOptions {
     /// The limits of one case, with `default_time` unless `--seconds` is given.
-    pub fn limits(&self, default_time: Option<Duration>) -> Limits {
+    pub fn of_case(&self, default_time: Option<Duration>) -> Limits {
         let limits = until_interrupt().memory(mebibytes(self.memory));
         match self.seconds.or(default_time) {
             Some(time) => limits.time(time),
