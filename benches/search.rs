@@ -8,11 +8,11 @@ mod connect_four;
 #[allow(dead_code)]
 #[path = "../examples/fifteen/puzzle.rs"]
 mod fifteen;
+#[path = "common/memory.rs"]
+mod memory;
 
 use std::hint::black_box;
-use std::process::Command;
 use std::time::Duration;
-use std::{env, fs};
 
 use connect_four::{ConnectFour, Rack, judge};
 use criterion::{Criterion, SamplingMode};
@@ -29,7 +29,6 @@ const TRAYS: [(usize, Tray); 3] = [
 ];
 /// The columns played before each search of Connect Four.
 const OPENINGS: [&[u8]; 4] = [&[], &[3, 3, 2, 4], &[0, 6, 1, 3, 3], &[3, 2, 3, 3, 4, 5, 2, 4]];
-const MEMORY_PROBE: &str = "GRIDPLAY_MEMORY_PROBE";
 
 type Solver = fn(Tray) -> Option<usize>;
 const SOLVERS: [(&str, Solver); 2] = [("gridplay", our_bfs), ("pathfinding", their_bfs)];
@@ -63,31 +62,11 @@ fn bfs(criterion: &mut Criterion) {
     }
 }
 
-/// Runs this program again for each search, since a peak cannot be measured twice.
-fn bfs_memory() -> Option<()> {
-    for (fewest, _) in &TRAYS[1..] {
-        for (name, _) in SOLVERS {
-            let mut probe = Command::new(env::current_exe().ok()?);
-            let output = probe.env(MEMORY_PROBE, format!("{fewest} {name}")).output().ok()?;
-            let kibibytes: f64 = String::from_utf8(output.stdout).ok()?.trim().parse().ok()?;
-            println!("bfs/{fewest} slides/{name}: peak memory {:.1} MiB", kibibytes / 1024.0);
-        }
-    }
-    Some(())
-}
-
-/// By how many kibibytes the search that `job` names raises the peak.
-fn probe_memory(job: &str) -> Option<u64> {
-    let peak = || -> Option<u64> {
-        let status = fs::read_to_string("/proc/self/status").ok()?;
-        status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()
-    };
-    let (slides, solver) = job.split_once(' ')?;
-    let (_, tray) = TRAYS.into_iter().find(|(fewest, _)| fewest.to_string() == slides)?;
-    let (_, solve) = SOLVERS.into_iter().find(|(name, _)| *name == solver)?;
-    let before = peak()?;
-    black_box(solve(tray));
-    Some(peak()? - before)
+/// Each solver with each tray that is large enough to measure its memory on.
+fn memory_jobs() -> impl Iterator<Item = (String, Solver, Tray)> {
+    TRAYS[1..].iter().flat_map(|&(fewest, tray)| {
+        SOLVERS.map(|(name, solve)| (format!("bfs/{fewest} slides/{name}"), solve, tray))
+    })
 }
 
 impl minimax::Game for ConnectFour {
@@ -162,9 +141,10 @@ fn alpha_beta(criterion: &mut Criterion) {
 }
 
 fn main() {
-    if let Ok(job) = env::var(MEMORY_PROBE) {
-        return probe_memory(&job).into_iter().for_each(|kibibytes| println!("{kibibytes}"));
-    }
+    memory::probe(|name| {
+        let (_, solve, tray) = memory_jobs().find(|job| job.0 == name).expect("a job's name");
+        move || _ = black_box(solve(tray))
+    });
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(300))
@@ -173,8 +153,9 @@ fn main() {
     bfs(&mut criterion);
     alpha_beta(&mut criterion);
     criterion.final_summary();
-    let runs_everything = env::args().skip(1).eq(["--bench"]);
-    if runs_everything && bfs_memory().is_none() {
-        println!("Peak memory cannot be measured on this system.");
+    for (name, ..) in memory_jobs() {
+        if let Some(bytes) = memory::of(&name) {
+            println!("{name}: peak memory {:.1} MiB", bytes as f64 / f64::from(1 << 20));
+        }
     }
 }

@@ -1,15 +1,14 @@
 //! The flip solvers beside their baselines.
 
 mod baselines;
+#[path = "../common/memory.rs"]
 mod memory;
 
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::measurement::WallTime;
-use criterion::{
-    BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
-};
+use criterion::{BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use gridplay::flip::{
     Board, Generator, Goal, Grid, Method, Ruleset, RulesetBuilder, Solver, Stencil,
 };
@@ -84,11 +83,6 @@ fn dense_elimination(criterion: &mut Criterion) {
 fn huge_board(criterion: &mut Criterion) {
     let (rules, solver) = (Ruleset::builder(), Solver::new().any(true));
     let board = random_board(&rules, 10_000);
-    let bytes = board.size().area() / 8;
-    if let Some(rise) = memory::rise_during(|| presses(&solver, &board)) {
-        let ratio = (bytes + rise) as f64 / bytes as f64;
-        println!("flip/10000x10000/any solution: with the board, {ratio:.2} times its memory");
-    }
     let mut group = group(criterion, "10000x10000");
     group.bench_function("copy", |bencher| bencher.iter(|| black_box(&board).clone()));
     group.bench_function("any solution", |bencher| {
@@ -128,6 +122,18 @@ fn other_rules(criterion: &mut Criterion) {
     }
 }
 
-// The huge board comes first, before freed memory can hide its peak.
-criterion_group!(benches, huge_board, four_by_four, dense_elimination, fewest_presses, other_rules);
-criterion_main!(benches);
+fn main() {
+    memory::probe(|_| {
+        let board = random_board(&Ruleset::builder(), 10_000);
+        move || _ = presses(&Solver::new().any(true), &board)
+    });
+    let mut criterion = Criterion::default().configure_from_args();
+    for bench in [huge_board, four_by_four, dense_elimination, fewest_presses, other_rules] {
+        bench(&mut criterion);
+    }
+    criterion.final_summary();
+    if let Some(rise) = memory::of("10000x10000") {
+        let ratio = 1.0 + rise as f64 / (10_000.0 * 10_000.0 / 8.0);
+        println!("flip/10000x10000/any solution: with the board, {ratio:.2} times its memory");
+    }
+}

@@ -1,15 +1,16 @@
 //! The exact jigsaw solver beside its baselines.
 
 mod baselines;
-mod probes;
+#[path = "../common/memory.rs"]
+mod memory;
 
 use std::time::Duration;
 
 use baselines::{RowScan, hash_edges};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use gridplay::Limits;
 use gridplay::jigsaw::{self, Generator, Puzzle, Solver};
+use gridplay::{Limits, Size};
 
 /// A group whose runs are long, so that it takes few of them.
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
@@ -84,16 +85,19 @@ fn placements(criterion: &mut Criterion) {
 }
 
 fn main() {
-    if probes::run_as_probe().is_some() {
-        return;
-    }
+    memory::probe(|size| {
+        let generator = Generator::new(size.parse::<Size>().expect("a size"));
+        || assert!(jigsaw::solve(&generate(generator)).is_solved())
+    });
     let mut criterion = Criterion::default().configure_from_args();
     count(&mut criterion);
     assemble(&mut criterion);
     placements(&mut criterion);
     criterion.final_summary();
-    if std::env::args().skip(1).eq(["--bench"]) {
-        probes::memory();
-        probes::deadlines();
+    for size in [Size::new(400, 250), Size::new(1250, 800)] {
+        if let Some(bytes) = memory::of(&size.to_string()) {
+            let each = bytes / size.area();
+            println!("jigsaw/peak memory/{size}, with the puzzle: {each} bytes a piece");
+        }
     }
 }

@@ -57,6 +57,10 @@ pub const CASES: &[Case] = &[
         let puzzle = cut(jigsaw::Generator::new((1250, 800)).shapes(1500));
         Box::new(move |limits| jigsaw::Solver::new().limits(limits).solve(&puzzle).stopped())
     }),
+    ("jigsaw: count, a million pieces", || {
+        let puzzle = cut(jigsaw::Generator::new((1250, 800)));
+        Box::new(move |limits| jigsaw::Solver::new().limits(limits).count(&puzzle).stopped())
+    }),
     ("jigsaw: count, two threads", || {
         let puzzle = hard_puzzle();
         Box::new(move |limits| {

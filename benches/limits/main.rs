@@ -1,10 +1,9 @@
 //! How soon every search notices a deadline or a cancel, and how it keeps to a memory limit.
 
 mod cases;
-#[path = "../flip/memory.rs"]
+#[path = "../common/memory.rs"]
 mod memory;
 
-use std::process::Command;
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
@@ -15,8 +14,6 @@ use cases::{CASES, Search};
 /// Spread so that set-up, the search and the growth of its tables are all interrupted.
 const MOMENTS: [u64; 5] = [0, 7, 40, 150, 600];
 const MEMORY_LIMIT: usize = 32 << 20;
-/// Holds the name of a case while this program runs as a probe of its memory.
-const PROBE: &str = "GRIDPLAY_MEMORY_PROBE";
 
 /// How long after `allowed` the search returns, if it is `reason` that stops it.
 fn lateness(search: &Search, limits: Limits, allowed: Duration, reason: Stop) -> Option<Duration> {
@@ -44,24 +41,16 @@ fn latest(search: &Search, measure: fn(&Search, Duration) -> Option<Duration>) -
     delays.max().map_or("never stopped".into(), |delay| format!("{} ms", delay.as_millis() + 1))
 }
 
-fn print_peak(search: &Search) {
-    let limits = Limits::new().memory(MEMORY_LIMIT).time(Duration::from_millis(1500));
-    match memory::rise_during(|| search(limits)) {
-        Some(bytes) => print!("{} MiB", bytes.div_ceil(1 << 20)),
-        None => print!("unknown"),
-    }
-}
-
-/// Runs this program again, since memory that was freed may still count as resident.
 fn peak(name: &str) -> String {
-    let probe = env::current_exe().and_then(|this| Command::new(this).env(PROBE, name).output());
-    String::from_utf8_lossy(&probe.expect("this program can be run").stdout).into_owned()
+    memory::of(name).map_or("unknown".into(), |bytes| format!("{} MiB", bytes.div_ceil(1 << 20)))
 }
 
 fn main() {
-    if let Ok(wanted) = env::var(PROBE) {
-        return CASES.iter().filter(|case| case.0 == wanted).for_each(|case| print_peak(&case.1()));
-    }
+    memory::probe(|name| {
+        let search = CASES.iter().find(|case| case.0 == name).expect("a case's name").1();
+        let limits = Limits::new().memory(MEMORY_LIMIT).time(Duration::from_millis(1500));
+        move || _ = search(limits)
+    });
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|argument| argument == "--bench") {
         return;
