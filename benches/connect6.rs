@@ -1,6 +1,5 @@
-//! Connect6: incremental scoring against a rescan, the prover, and the engine's speed and signature.
+//! Connect6: incremental scoring against a rescan, the prover, and the engine's speed.
 
-use std::hash::{BuildHasher, Hash, Hasher};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
@@ -106,20 +105,9 @@ fn engine(c: &mut Criterion) {
     group.finish();
 }
 
-/// Any change to the search or the weights changes this; a change that only gains speed must not.
-fn print_signature() {
-    let engine = Engine::new().limits(Limits::new().nodes(NODES));
-    let mut hasher = foldhash::quality::FixedState::default().build_hasher();
-    for board in boards(OPEN) {
-        engine.best(&board).expect("an open game").to_string().hash(&mut hasher);
-    }
-    println!("connect6 signature at {NODES} nodes a position: {:016x}", hasher.finish());
-}
-
 fn main() {
     let criterion = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(500));
     let mut criterion = criterion.measurement_time(Duration::from_secs(3)).configure_from_args();
-    print_signature();
     scoring(&mut criterion);
     prover(&mut criterion);
     engine(&mut criterion);

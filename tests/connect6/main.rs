@@ -11,5 +11,6 @@ mod exhaustive;
 mod plain;
 mod prover;
 mod scorer;
+mod signature;
 #[cfg(feature = "serde")]
 mod stored;
