@@ -3,13 +3,13 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::board::{Board, player_on};
-use super::lines::{LINES, RUN, bits, crossings, runs_holding, stone_key};
-use super::point::Point;
-use super::rules::Connect6;
-use super::run::Run;
-use super::threats::Gaps;
-use super::{BLACK, WHITE};
+use crate::connect6::model::board::{Board, player_on};
+use crate::connect6::model::lines::{LINES, RUN, bits, crossings, runs_holding, zobrist};
+use crate::connect6::model::point::Point;
+use crate::connect6::model::rules::Connect6;
+use crate::connect6::model::run::Run;
+use crate::connect6::model::threats::ThreatSet;
+use crate::connect6::model::{BLACK, WHITE};
 use crate::{Player, Score, Scorer, Status};
 
 /// How many stones [`Scorer::candidates`] offers in a quiet position.
@@ -138,10 +138,10 @@ impl Scorer<Connect6> for LineScorer {
 
     #[inline]
     fn enter(&mut self, _: &Connect6, board: &Board, point: Point) {
-        let player = player_on(board.beat() + 3);
+        let player = player_on(board.phase() + 3);
         let key = board.lines().key();
         let total = match self.trail.last() {
-            Some(&(before, total)) if before == key ^ stone_key(point, player) => {
+            Some(&(before, total)) if before == key ^ zobrist(point, player) => {
                 total + self.gain(board, point, player)
             }
             _ => self.total(board),
@@ -156,10 +156,10 @@ impl Scorer<Connect6> for LineScorer {
 
     fn candidates(&mut self, _: &Connect6, board: &Board, out: &mut Vec<Point>) {
         let Status::Turn(player) = board.status() else { return };
-        if let Some(win) = Gaps::new(board.lines(), player).completion(board.stones_due()) {
+        if let Some(win) = ThreatSet::new(board.lines(), player).completion(board.stones_due()) {
             return out.extend(win.points());
         }
-        let mut points = Gaps::new(board.lines(), player.opponent()).points().into_vec();
+        let mut points = ThreatSet::new(board.lines(), player.opponent()).points().into_vec();
         let mut kept = points.len();
         if points.is_empty() {
             points.extend(board.empty_points());

@@ -22,35 +22,20 @@
 //! The engine's play and scores, which proof is found, and node counts may change between releases.
 //! The line score and the record forms will not.
 
-mod board;
 mod engine;
+mod io;
 mod line_scorer;
-mod lines;
-mod picture;
-mod point;
-mod proof;
+mod model;
 mod prover;
-mod record;
-mod rules;
-mod run;
-mod setup;
-mod threats;
 
-pub use board::{Board, PlayError};
 pub use engine::{Analysis, Choice, Engine, Level, best};
+pub use io::{Form, ParseError, Record, WriteError};
 pub use line_scorer::LineScorer;
-pub use point::{NotationError, Point, Turn};
-pub use proof::{Proof, ProofError};
-pub use prover::{Progress, Prover, prove};
-pub use record::{Form, ParseError, Record, WriteError};
-pub use rules::Connect6;
-pub use run::Run;
-pub use setup::{Setup, SetupError};
-pub use threats::Threats;
-
-use crate::Player;
-
-/// Black, who opens the game.
-pub const BLACK: Player = Player::First;
-/// White.
-pub const WHITE: Player = Player::Second;
+pub use model::board::{Board, PlayError};
+pub use model::point::{NotationError, Point, Turn};
+pub use model::rules::Connect6;
+pub use model::run::Run;
+pub use model::setup::{Setup, SetupError};
+pub use model::threats::Threats;
+pub use model::{BLACK, WHITE};
+pub use prover::{Progress, Proof, ProofError, Prover, prove};

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::connect6::point::Turn;
+use crate::connect6::model::point::Turn;
 use crate::{Score, Stop};
 
 /// The engine's view of a position, during a search or at its end.

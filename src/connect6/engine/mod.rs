@@ -1,17 +1,14 @@
 //! The playing engine.
 
+mod abdada;
 mod analysis;
-mod busy;
-mod evaluator;
-mod network;
+mod move_picker;
+mod nnue;
 mod options;
-mod patterns;
-mod picker;
+mod params;
 mod root;
 mod search;
-mod shape;
-mod table;
-mod tactics;
+mod transposition;
 mod value;
 
 use std::mem;
@@ -21,17 +18,17 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub use analysis::{Analysis, Choice};
 pub use options::Level;
 
-use super::board::{Board, PlayError};
-use super::prover::Failures;
-use super::rules::Connect6;
+use crate::connect6::model::board::{Board, PlayError};
+use crate::connect6::model::rules::Connect6;
+use crate::connect6::prover::DisproofCache;
 use crate::core::meter::Meter;
 use crate::core::threads;
 use crate::{Cancel, Limits, Scorer};
-use busy::Busy;
+use abdada::BusyTurns;
 use options::{Options, ScorerSource};
 use root::Root;
 use search::{Search, Shared};
-use table::Table;
+use transposition::TranspositionTable;
 
 const DEFAULT_NODES: u64 = 300_000;
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
@@ -173,9 +170,9 @@ impl Engine {
         let bytes = self.useful_table_bytes(threads);
         let shared = Shared {
             options: &self.options,
-            table: Table::new(bytes - bytes / 4, &mut meter),
-            busy: (threads > 1).then(|| Box::new(Busy::new())),
-            failures: Failures::new((bytes / 4).min(MAX_THREAT_TABLE_BYTES)),
+            table: TranspositionTable::new(bytes - bytes / 4, &mut meter),
+            busy: (threads > 1).then(|| Box::new(BusyTurns::new())),
+            failures: DisproofCache::new((bytes / 4).min(MAX_THREAT_TABLE_BYTES)),
         };
 
         // Helpers only fill the table, until the lead, which keeps to the caller's limits, is done.
@@ -211,7 +208,8 @@ impl Engine {
             .into_iter()
             .flatten()
             .fold(by_depth, u128::min);
-        let bytes = usize::try_from(nodes * Table::BYTES_PER_ENTRY as u128).unwrap_or(usize::MAX);
+        let bytes = usize::try_from(nodes * TranspositionTable::BYTES_PER_ENTRY as u128)
+            .unwrap_or(usize::MAX);
         bytes.min(self.table_bytes).min(self.limits.memory_limit())
     }
 }

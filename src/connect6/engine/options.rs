@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::root::MAX_DEPTH;
 use crate::Scorer;
-use crate::connect6::rules::Connect6;
+use crate::connect6::model::rules::Connect6;
 
 /// How well the engine plays. Every level takes a six that is there and blocks one that can be
 /// blocked.

@@ -1,12 +1,12 @@
 //! Iterative deepening over the turns of the position in hand.
 
 use super::analysis::{Analysis, Choice};
-use super::picker::{BIT, Picker, Width};
+use super::move_picker::{BIT, MovePicker, Width};
 use super::search::{Search, TURN, extra_allowed, reduction};
 use super::value::{self, INFINITE};
-use crate::connect6::point::{POINTS, Turn};
+use crate::connect6::model::point::{POINTS, Turn};
+use crate::connect6::model::threats::ThreatSet;
 use crate::connect6::prover::{Reach, Verdict};
-use crate::connect6::threats::Gaps;
 use crate::{Score, Stop};
 
 /// No search goes deeper than this many turns.
@@ -33,7 +33,7 @@ struct RootTurn {
 
 pub(super) struct Root<'a> {
     search: Search<'a>,
-    picker: Picker,
+    picker: MovePicker,
     is_forced: bool,
     /// The best so far in order, then the rest by cost.
     turns: Vec<RootTurn>,
@@ -48,10 +48,10 @@ impl<'a> Root<'a> {
     /// The game must be on.
     pub(super) fn new(mut search: Search<'a>) -> Self {
         let board = &search.board;
-        let danger = Gaps::new(board.lines(), board.mover().opponent());
+        let danger = ThreatSet::new(board.lines(), board.mover().opponent());
         let is_forced = danger.need_two();
-        let six = Gaps::new(board.lines(), board.mover()).completion(board.stones_due());
-        let picker = Picker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
+        let six = ThreatSet::new(board.lines(), board.mover()).completion(board.stones_due());
+        let picker = MovePicker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
         let mut root = Self {
             search,
             picker,
@@ -70,7 +70,7 @@ impl<'a> Root<'a> {
     }
 
     /// Blocks what it can where it cannot block everything.
-    fn last_stand(&self, danger: &Gaps) -> Choice {
+    fn last_stand(&self, danger: &ThreatSet) -> Choice {
         let due = self.search.board.stones_due();
         let first = danger.points()[0];
         let second = danger.left_by(first).points().first().copied().filter(|_| due == 2);

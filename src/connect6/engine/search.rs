@@ -4,20 +4,20 @@
 //! spends more, so likely lines are followed furthest and the least likely are left out. Each level
 //! of the recursion fills two points, so the board bounds it.
 
-use super::busy::Busy;
-use super::evaluator::Evaluator;
+use super::abdada::BusyTurns;
+use super::move_picker::{BIT, MovePicker, Width};
+use super::nnue::Evaluator;
 use super::options::{Options, OwnScorer};
-use super::picker::{BIT, Picker, Width};
-use super::table::{Bound, Entry, Table};
-use super::tactics::{self, PRICES};
+use super::params::{self, PRICES};
+use super::transposition::{Bound, Entry, TranspositionTable};
 use super::value::{self, INFINITE};
 use crate::Stop;
-use crate::connect6::board::Board;
-use crate::connect6::lines::scramble;
-use crate::connect6::point::Turn;
-use crate::connect6::prover::{Failures, Reach, ThreatSearch, Verdict};
-use crate::connect6::rules::Connect6;
-use crate::connect6::threats::Gaps;
+use crate::connect6::model::board::Board;
+use crate::connect6::model::lines::scramble;
+use crate::connect6::model::point::Turn;
+use crate::connect6::model::rules::Connect6;
+use crate::connect6::model::threats::ThreatSet;
+use crate::connect6::prover::{DisproofCache, Reach, ThreatSearch, Verdict};
 use crate::core::meter::Meter;
 
 /// What the likeliest turn spends where nothing needs blocking, where one stone must block, and
@@ -47,10 +47,10 @@ pub(super) fn extra_allowed(depth: i32) -> i32 {
 #[derive(Debug)]
 pub(super) struct Shared<'a> {
     pub(super) options: &'a Options,
-    pub(super) table: Table,
+    pub(super) table: TranspositionTable,
     /// `None` with one thread.
-    pub(super) busy: Option<Box<Busy>>,
-    pub(super) failures: Failures,
+    pub(super) busy: Option<Box<BusyTurns>>,
+    pub(super) failures: DisproofCache,
 }
 
 /// One thread's search.
@@ -59,9 +59,9 @@ pub(super) struct Search<'a> {
     pub(super) evaluator: Evaluator,
     pub(super) threat_search: ThreatSearch,
     pub(super) meter: Meter,
-    pub(super) table: &'a Table,
+    pub(super) table: &'a TranspositionTable,
     pub(super) options: &'a Options,
-    busy: Option<&'a Busy>,
+    busy: Option<&'a BusyTurns>,
     scorer: Option<OwnScorer>,
 }
 
@@ -158,7 +158,7 @@ impl<'a> Search<'a> {
     /// has none of its own.
     fn search(&mut self, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stop> {
         self.meter.tick()?;
-        let danger = Gaps::new(self.board.lines(), self.board.mover().opponent());
+        let danger = ThreatSet::new(self.board.lines(), self.board.mover().opponent());
         let is_forced = danger.need_two();
         if is_forced && danger.pair_blocks().is_empty() {
             return Ok(-value::win_by(self.board.stone_count() + 4));
@@ -209,7 +209,7 @@ impl<'a> Search<'a> {
     /// evaluator thinks one.
     fn seek_win(&mut self, depth: i32) -> Result<Option<Entry>, Stop> {
         let mut verdict = Verdict::NoWin;
-        for effort in tactics::efforts(depth / TURN, self.evaluator.outlook(&self.board).attack) {
+        for effort in params::efforts(depth / TURN, self.evaluator.outlook(&self.board).attack) {
             if verdict != Verdict::Win {
                 verdict = self.seek_win_with(effort)?;
             }
@@ -242,8 +242,8 @@ impl<'a> Search<'a> {
 
     fn try_turns(
         &mut self,
-        danger: Gaps,
-        favourite: Option<Turn>,
+        danger: ThreatSet,
+        tt_move: Option<Turn>,
         depth: i32,
         (alpha, beta): (i32, i32),
     ) -> Result<Entry, Stop> {
@@ -256,16 +256,16 @@ impl<'a> Search<'a> {
             } else {
                 SINGLE_BLOCK
             };
-        let best = Entry { value: -INFINITE, bound: Bound::AtMost, depth, turn: favourite };
+        let best = Entry { value: -INFINITE, bound: Bound::AtMost, depth, turn: tt_move };
         let mut node = Node { best, alpha, beta, left, is_forced, tried: 0 };
-        if let Some(turn) = favourite {
+        if let Some(turn) = tt_move {
             self.consider(&mut node, turn, 0)?;
         }
         if node.best.value >= beta {
             return Ok(node.best);
         }
         let width = Width { stones: (STONES + depth / BIT) as usize, spread: 6 * BIT + depth / 2 };
-        let mut picker = Picker::new(&self.board, &mut self.evaluator, danger, width);
+        let mut picker = MovePicker::new(&self.board, &mut self.evaluator, danger, width);
         let mut put_off = Vec::new();
         // Costs count from the likeliest turn that does not lose.
         let mut base = None;
@@ -274,7 +274,7 @@ impl<'a> Search<'a> {
                 base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra_allowed(left));
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
             let reduction = base.map_or(0, |base| reduction(next.cost - base));
-            if Some(next.turn) != favourite {
+            if Some(next.turn) != tt_move {
                 if node.tried > 0 && self.is_busy(next.turn) {
                     put_off.push((next.turn, reduction));
                 } else {

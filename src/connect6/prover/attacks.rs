@@ -9,9 +9,9 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use crate::Player;
-use crate::connect6::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
-use crate::connect6::point::{POINTS, Point, SIDE, Turn};
-use crate::connect6::threats::Gaps;
+use crate::connect6::model::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
+use crate::connect6::model::point::{POINTS, Point, SIDE, Turn};
+use crate::connect6::model::threats::ThreatSet;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attack {
@@ -51,7 +51,7 @@ pub(super) struct Lister<'a> {
     pub(super) lines: &'a Lines,
     pub(super) attacker: Player,
     /// The defender's threats, which every attack must block.
-    pub(super) danger: &'a Gaps,
+    pub(super) danger: &'a ThreatSet,
     /// The attacker's last turn, if attacks are to build on it.
     pub(super) last: Option<Turn>,
     pub(super) prices: Prices,

@@ -1,15 +1,16 @@
 //! Proves wins by continuous double threats.
 
 mod attacks;
-mod failures;
+mod disproof_cache;
+mod proof;
 mod search;
 
 pub(super) use attacks::Prices;
-pub(super) use failures::Failures;
+pub(super) use disproof_cache::DisproofCache;
+pub use proof::{Proof, ProofError};
 pub(super) use search::{Reach, ThreatSearch, Verdict};
 
-use super::board::Board;
-use super::proof::Proof;
+use crate::connect6::model::board::Board;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Status};
 
@@ -83,7 +84,7 @@ impl Prover {
         let mut lines = board.lines().clone();
         let most_bytes = TABLE_BYTES.min(meter.memory_limit());
         let mut bytes = FIRST_TABLE_BYTES.min(most_bytes);
-        let mut search = ThreatSearch::new(PRICES, Failures::new(bytes));
+        let mut search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
         let mut budget = 0;
         loop {
             let mover = (attacker, board.stones_due());
@@ -97,7 +98,7 @@ impl Prover {
             budget += 1;
             if bytes < most_bytes && meter.nodes() > bytes as u64 / 16 {
                 bytes = (bytes * 16).min(most_bytes);
-                search = ThreatSearch::new(PRICES, Failures::new(bytes));
+                search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
             }
         }
     }

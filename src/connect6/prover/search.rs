@@ -9,11 +9,11 @@
 use smallvec::SmallVec;
 
 use super::attacks::{Attack, Lister, Prices, promise};
-use super::failures::Failures;
-use crate::connect6::lines::{Lines, scramble};
-use crate::connect6::point::{Point, Turn};
-use crate::connect6::proof::Proof;
-use crate::connect6::threats::Gaps;
+use super::disproof_cache::DisproofCache;
+use super::proof::Proof;
+use crate::connect6::model::lines::{Lines, scramble};
+use crate::connect6::model::point::{Point, Turn};
+use crate::connect6::model::threats::ThreatSet;
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
@@ -72,7 +72,7 @@ struct Step {
 #[derive(Clone, Debug)]
 pub(in crate::connect6) struct ThreatSearch {
     prices: Prices,
-    failures: Failures,
+    failures: DisproofCache,
     /// The attacks of every level of the recursion, end to end.
     attacks: Vec<Attack>,
     steps: Vec<Step>,
@@ -82,7 +82,7 @@ pub(in crate::connect6) struct ThreatSearch {
 }
 
 impl ThreatSearch {
-    pub(in crate::connect6) fn new(prices: Prices, failures: Failures) -> Self {
+    pub(in crate::connect6) fn new(prices: Prices, failures: DisproofCache) -> Self {
         let (attacks, steps) = (Vec::new(), Vec::new());
         Self { prices, failures, attacks, steps, attacker: Player::First, allowance: 0 }
     }
@@ -99,7 +99,7 @@ impl ThreatSearch {
         (self.attacker, self.allowance) = (attacker, allowance);
         self.attacks.clear();
         self.steps.clear();
-        if let Some(attack) = Gaps::new(lines, attacker).completion(stones) {
+        if let Some(attack) = ThreatSet::new(lines, attacker).completion(stones) {
             self.steps.push(Step { block: attack, attack, replies: 0 });
             return Ok(Verdict::Win);
         }
@@ -146,7 +146,7 @@ impl ThreatSearch {
         let budget = reach.budget;
         let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
         match self.failures.budget_tried(key) {
-            Some(Failures::ANY_BUDGET) => return Ok(Verdict::NoWin),
+            Some(DisproofCache::ANY_BUDGET) => return Ok(Verdict::NoWin),
             Some(tried) if tried >= budget => return Ok(Verdict::Unknown),
             _ => {}
         }
@@ -156,7 +156,7 @@ impl ThreatSearch {
         self.allowance -= 1;
         meter.tick()?;
 
-        let danger = Gaps::new(lines, self.attacker.opponent());
+        let danger = ThreatSet::new(lines, self.attacker.opponent());
         let first = self.attacks.len();
         let mut lister = Lister {
             lines,
@@ -176,7 +176,7 @@ impl ThreatSearch {
         };
         self.attacks.truncate(first);
         match verdict {
-            Verdict::NoWin => self.failures.note(key, Failures::ANY_BUDGET),
+            Verdict::NoWin => self.failures.note(key, DisproofCache::ANY_BUDGET),
             Verdict::Unknown if self.allowance > 0 => self.failures.note(key, budget),
             Verdict::Unknown | Verdict::Win => {}
         }
@@ -220,7 +220,7 @@ impl ThreatSearch {
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
         let (attacker, defender) = (self.attacker, self.attacker.opponent());
-        let threats = Gaps::new(lines, attacker);
+        let threats = ThreatSet::new(lines, attacker);
         if !threats.need_two() || !lines.threatening(defender).is_empty() {
             return Ok(Verdict::NoWin);
         }

@@ -7,9 +7,9 @@ mod fit;
 mod games;
 mod gradient;
 mod model;
-#[path = "../../../../src/connect6/engine/patterns.rs"]
+#[path = "../../../../src/connect6/engine/nnue/patterns.rs"]
 mod patterns;
-#[path = "../../../../src/connect6/engine/shape.rs"]
+#[path = "../../../../src/connect6/engine/nnue/architecture.rs"]
 mod shape;
 
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -106,7 +106,8 @@ impl Training {
 }
 
 fn install(model: &Model) -> Result<()> {
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/connect6/engine/weights.bin");
+    let path =
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/connect6/engine/nnue/weights.bin");
     write_whole(&path, &model.to_engine_bytes())
 }
 

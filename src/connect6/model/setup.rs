@@ -88,7 +88,7 @@ impl Setup {
 
 impl Board {
     /// The position before the first of [`stones`](Self::stones).
-    pub(super) fn start(&self) -> Setup {
+    pub(crate) fn start(&self) -> Setup {
         let mut board = self.clone();
         while board.undo().is_some() {}
         let points = (0..POINTS).map(Point::from_index);
@@ -98,12 +98,12 @@ impl Board {
             size: board.size(),
             stones: [BLACK, WHITE].map(stones_of),
             to_move: board.mover(),
-            stones_due: Some(2 - board.beat() % 2),
+            stones_due: Some(2 - board.phase() % 2),
         }
     }
 
     /// Whether the game began otherwise than with Black's one stone on an empty board.
-    pub(super) fn is_set_up(&self) -> bool {
+    pub(crate) fn is_set_up(&self) -> bool {
         self.start() != Setup::new(self.size()).stones_due(1)
     }
 }

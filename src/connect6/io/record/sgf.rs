@@ -9,7 +9,7 @@ use super::notes::COMMENT;
 use super::scanner::{Scanner, is_line_end};
 use super::{ParseError, Record};
 use crate::Player;
-use crate::connect6::point::{POINTS, SIDE, column_letter};
+use crate::connect6::model::point::{POINTS, SIDE, column_letter};
 use crate::connect6::{BLACK, Board, Point, WHITE};
 use crate::core::text::{is_blank, quote, trim};
 
@@ -211,7 +211,7 @@ fn write_start(text: &mut String, board: &Board, dialect: Dialect) {
         let stones: Vec<_> = stones.map(|point| dialect.point(point)).collect();
         write_property(text, SET_UP[side.index()], &stones);
     }
-    let (mover, due) = (COLOURS[start.mover().index()], 2 - start.beat() % 2);
+    let (mover, due) = (COLOURS[start.mover().index()], 2 - start.phase() % 2);
     *text += &format!("PL[{mover}]{STONES_DUE}[{due}]");
 }
 

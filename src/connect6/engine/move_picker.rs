@@ -8,19 +8,19 @@ use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use smallvec::SmallVec;
 
-use super::evaluator::Evaluator;
-use crate::connect6::board::Board;
-use crate::connect6::lines::{Lines, bits, point_at};
-use crate::connect6::point::{POINTS, Point, SIDE, Turn};
-use crate::connect6::threats::Gaps;
-use crate::connect6::{BLACK, WHITE};
+use super::nnue::Evaluator;
+use crate::connect6::model::board::Board;
+use crate::connect6::model::lines::{Lines, bits, point_at};
+use crate::connect6::model::point::{POINTS, Point, SIDE, Turn};
+use crate::connect6::model::threats::ThreatSet;
+use crate::connect6::model::{BLACK, WHITE};
 
 /// The cost of halving a probability.
 pub(super) const BIT: i32 = 16;
 
 /// A stone, with the logarithm of its probability up to a constant.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Rated {
+pub(crate) struct Rated {
     pub(super) point: Point,
     pub(super) logit: i32,
 }
@@ -60,9 +60,9 @@ impl Costed {
 type Stones = SmallVec<[Costed; 64]>;
 
 #[derive(Clone, Debug)]
-pub(super) struct Picker {
+pub(super) struct MovePicker {
     width: Width,
-    danger: Gaps,
+    danger: ThreatSet,
     firsts: Stones,
     /// How many of `firsts` have had their second stones rated.
     expanded: usize,
@@ -70,13 +70,13 @@ pub(super) struct Picker {
     waiting: BinaryHeap<Reverse<(Costed, Point)>>,
 }
 
-impl Picker {
+impl MovePicker {
     /// The side to move must be unable to win at once. Every turn blocks `danger`, so there is none
     /// if that cannot be done.
     pub(super) fn new(
         board: &Board,
         evaluator: &mut Evaluator,
-        danger: Gaps,
+        danger: ThreatSet,
         width: Width,
     ) -> Self {
         let mut picker = Self {
@@ -151,7 +151,7 @@ const fn unrated(point: Point) -> Rated {
 fn likeliest_stones(
     board: &Board,
     evaluator: &mut Evaluator,
-    danger: &Gaps,
+    danger: &ThreatSet,
     width: Width,
 ) -> Stones {
     let mut stones = SmallVec::<[Rated; 256]>::new();

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use super::board::{Board, PlayError};
-use super::point::{POINTS, Point, Turn};
-use super::run::Run;
 use crate::Status;
+use crate::connect6::model::board::{Board, PlayError};
+use crate::connect6::model::point::{POINTS, Point, Turn};
+use crate::connect6::model::run::Run;
 
 /// No game leaves the winner more turns than this.
 const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;

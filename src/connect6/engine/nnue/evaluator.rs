@@ -6,19 +6,19 @@
 
 use multiversion::multiversion;
 
-use super::network::{NETWORK, Network, Outlook, Row, UNIT_ONE};
+use super::architecture::{FEATURE_ONE, LANES, MAX_FEATURE};
+use super::network::{Evaluation, NETWORK, Network, Row, UNIT_ONE};
 use super::patterns::{PATTERNS, REACH, Strip};
-use super::picker::{BIT, Rated};
-use super::shape::{FEATURE_ONE, LANES, MAX_FEATURE};
-use crate::connect6::board::{Board, player_on};
-use crate::connect6::lines::{LINES, bits, crossings, point_at};
-use crate::connect6::point::{POINTS, Point};
+use crate::connect6::engine::move_picker::{BIT, Rated};
+use crate::connect6::model::board::{Board, player_on};
+use crate::connect6::model::lines::{LINES, bits, crossings, point_at};
+use crate::connect6::model::point::{POINTS, Point};
 
 /// The points whose patterns a stone can change.
 const NEIGHBOURS: usize = 8 * REACH;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Features {
+struct Accumulator {
     strips: [Strip; LINES],
     empty: [u32; LINES],
     sums: [Row; POINTS],
@@ -48,10 +48,10 @@ impl Change {
 
 /// Follows one board through a search, catching up with its stones only when asked about it.
 #[derive(Clone, Debug)]
-pub(super) struct Evaluator {
+pub(crate) struct Evaluator {
     network: &'static Network,
-    features: Box<Features>,
-    /// How many stones the board's history had at the start, and its beat then.
+    features: Box<Accumulator>,
+    /// How many stones the board's history had at the start, and its phase then.
     root: (usize, usize),
     /// The first `placed` are the stones since then; the rest are kept for their memory.
     changes: Vec<Change>,
@@ -59,10 +59,10 @@ pub(super) struct Evaluator {
 }
 
 impl Evaluator {
-    pub(super) fn new(board: &Board) -> Self {
+    pub(crate) fn new(board: &Board) -> Self {
         let network = &*NETWORK;
         // With no stones every pattern's row is zero, and the bias alone is clipped away.
-        let mut features = Box::new(Features {
+        let mut features = Box::new(Accumulator {
             strips: [Strip::WALL; LINES],
             empty: [0; LINES],
             sums: [network.point_bias; POINTS],
@@ -81,22 +81,22 @@ impl Evaluator {
         Self {
             network,
             features,
-            root: (board.stones().len(), board.beat()),
+            root: (board.stones().len(), board.phase()),
             changes: Vec::new(),
             placed: 0,
         }
     }
 
     /// The outlook of the side to move, as if it had two stones to place.
-    pub(super) fn outlook(&mut self, board: &Board) -> Outlook {
+    pub(crate) fn outlook(&mut self, board: &Board) -> Evaluation {
         self.follow(board);
         outlook(self.network, &self.features, board.mover().index())
     }
 
     /// Rates each of `stones` as the next.
-    pub(super) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
+    pub(crate) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
         self.follow(board);
-        rate(self.network, &self.features, (board.mover().index(), board.beat() % 2), stones);
+        rate(self.network, &self.features, (board.mover().index(), board.phase() % 2), stones);
     }
 
     fn follow(&mut self, board: &Board) {
@@ -130,7 +130,7 @@ fn clipped(sum: &Row) -> Row {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn place(
     network: &Network,
-    features: &mut Features,
+    features: &mut Accumulator,
     stone: Point,
     side: usize,
     change: &mut Change,
@@ -174,7 +174,7 @@ fn place(
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn take_back(features: &mut Features, change: &Change) {
+fn take_back(features: &mut Accumulator, change: &Change) {
     for crossing in crossings(change.stone) {
         let (line, place) = (crossing.line(), crossing.place());
         features.strips[line] = features.strips[line].cleared(place);
@@ -187,25 +187,25 @@ fn take_back(features: &mut Features, change: &Change) {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn outlook(network: &Network, features: &Features, mover: usize) -> Outlook {
+fn outlook(network: &Network, features: &Accumulator, mover: usize) -> Evaluation {
     network.outlook(&features.pooled, mover)
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn rate(network: &Network, features: &Features, turn: (usize, usize), stones: &mut [Rated]) {
+fn rate(network: &Network, features: &Accumulator, turn: (usize, usize), stones: &mut [Rated]) {
     /// The network's logits are natural logarithms.
     const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
-    let taste = network.taste(&features.pooled, turn.0, turn.1);
+    let policy_weights = network.policy_weights(&features.pooled, turn.0, turn.1);
     for stone in stones {
-        stone.logit = clipped(&features.sums[stone.point.index()]).dot(&taste) / PER_COST;
+        stone.logit = clipped(&features.sums[stone.point.index()]).dot(&policy_weights) / PER_COST;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::connect6::engine::shape::CHANNELS;
-    use crate::connect6::{BLACK, WHITE};
+    use crate::connect6::engine::nnue::architecture::CHANNELS;
+    use crate::connect6::model::{BLACK, WHITE};
     use crate::core::random::Random;
 
     /// A point's sum by walking its arms on the board, without strips, tables or vectors.

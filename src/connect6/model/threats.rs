@@ -8,7 +8,7 @@ use super::run::Run;
 use crate::Player;
 
 /// One side's threats: the runs that it could complete in one turn. From
-/// [`Board::threats`](super::Board::threats).
+/// [`Board::threats`](crate::connect6::Board::threats).
 ///
 /// ```
 /// use gridplay::connect6::{BLACK, Setup};
@@ -28,13 +28,13 @@ pub struct Threats {
 }
 
 impl Threats {
-    pub(super) fn new(lines: &Lines, player: Player) -> Self {
+    pub(crate) fn new(lines: &Lines, player: Player) -> Self {
         let on_line = |line: usize| Run::on_line(lines, line, player, THREAT);
         let runs = lines.threatening(player).flat_map(on_line).collect();
         if lines.has_six(player) {
             return Self { runs, stones_to_block: None, blocks: Vec::new() };
         }
-        let gaps = Gaps::new(lines, player);
+        let gaps = ThreatSet::new(lines, player);
         let mut blocks: Vec<Turn> = gaps.single_blocks().map(Turn::single).collect();
         if blocks.is_empty() {
             blocks = gaps.pair_blocks().into_vec();
@@ -59,15 +59,15 @@ impl Threats {
     }
 }
 
-pub(super) type Blocks = SmallVec<[Turn; 4]>;
+pub(crate) type Blocks = SmallVec<[Turn; 4]>;
 
 /// For each threat of one side, the turn that would complete it. The side must have no six.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Gaps(SmallVec<[Turn; 8]>);
+pub(crate) struct ThreatSet(SmallVec<[Turn; 8]>);
 
-impl Gaps {
+impl ThreatSet {
     #[inline]
-    pub(super) fn new(lines: &Lines, player: Player) -> Self {
+    pub(crate) fn new(lines: &Lines, player: Player) -> Self {
         let mut gaps = SmallVec::new();
         for index in lines.threatening(player) {
             let line = lines.line(index);
@@ -82,18 +82,18 @@ impl Gaps {
     }
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
     /// The shortest way to a six with at most `stones`.
-    pub(super) fn completion(&self, stones: usize) -> Option<Turn> {
+    pub(crate) fn completion(&self, stones: usize) -> Option<Turn> {
         let shortest = self.0.iter().copied().min_by_key(|gap| gap.points().len());
         shortest.filter(|gap| gap.points().len() <= stones)
     }
 
     /// Every point that blocks some threat, each once.
-    pub(super) fn points(&self) -> SmallVec<[Point; 16]> {
+    pub(crate) fn points(&self) -> SmallVec<[Point; 16]> {
         let mut points: SmallVec<_> = self.0.iter().flat_map(|gap| gap.ends()).collect();
         points.sort_unstable();
         points.dedup();
@@ -101,26 +101,26 @@ impl Gaps {
     }
 
     #[inline]
-    pub(super) fn are_blocked_by(&self, turn: Turn) -> bool {
+    pub(crate) fn are_blocked_by(&self, turn: Turn) -> bool {
         let [a, b] = turn.ends();
         self.0.iter().all(|gap| gap.contains(a) || gap.contains(b))
     }
 
     /// The threats that a stone on `point` does not block.
-    pub(super) fn left_by(&self, point: Point) -> Self {
+    pub(crate) fn left_by(&self, point: Point) -> Self {
         Self(self.0.iter().copied().filter(|gap| !gap.contains(point)).collect())
     }
 
     /// The points that block every threat alone; none if there is no threat.
     #[inline]
-    pub(super) fn single_blocks(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn single_blocks(&self) -> impl Iterator<Item = Point> {
         let first = self.0.first().map_or(&[][..], Turn::points);
         first.iter().copied().filter(|&point| self.are_blocked_by(Turn::single(point)))
     }
 
     /// Whether there are threats, and no one stone blocks them all.
     #[inline]
-    pub(super) fn need_two(&self) -> bool {
+    pub(crate) fn need_two(&self) -> bool {
         !self.is_empty() && self.single_blocks().next().is_none()
     }
 
@@ -128,7 +128,7 @@ impl Gaps {
     ///
     /// One stone must lie in the first threat, and the other in the first that this leaves.
     #[inline]
-    pub(super) fn pair_blocks(&self) -> Blocks {
+    pub(crate) fn pair_blocks(&self) -> Blocks {
         let mut blocks = Blocks::new();
         for &a in self.0.first().map_or(&[][..], Turn::points) {
             let Some(left) = self.0.iter().find(|gap| !gap.contains(a)) else { continue };

@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use crate::connect6::point::Turn;
+use crate::connect6::model::point::Turn;
 use crate::core::meter::Meter;
 
 /// How a stored value relates to the true one.
@@ -62,9 +62,9 @@ impl Slot {
 
 /// Each bucket has a slot for the deepest entry and one for the latest.
 #[derive(Debug)]
-pub(super) struct Table(Vec<[Slot; 2]>);
+pub(super) struct TranspositionTable(Vec<[Slot; 2]>);
 
-impl Table {
+impl TranspositionTable {
     pub(super) const BYTES_PER_ENTRY: usize = size_of::<Slot>();
 
     /// A table of at most `bytes`. It is cleared in steps, and ends where `meter` says to stop.

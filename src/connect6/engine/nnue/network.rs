@@ -7,12 +7,12 @@
 use std::array;
 use std::sync::LazyLock;
 
-use super::patterns::PATTERNS;
-use super::shape::{
+use super::architecture::{
     CHANNELS, FEATURE_ONE, GUESSES, HIDDEN, LANES, MAX_FEATURE, MAX_WEIGHT, POINTS_PER_LOGIT,
     POOL_DIVISOR, WEIGHT_ONE, row_numbers,
 };
-use crate::connect6::point::POINTS;
+use super::patterns::PATTERNS;
+use crate::connect6::model::point::POINTS;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
 pub(super) const UNIT_ONE: i32 = 256;
@@ -54,11 +54,11 @@ impl Row {
 
 /// What the network makes of a position, as odds in points for the side to move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Outlook {
+pub(crate) struct Evaluation {
     /// That it will win, if it has no win by double threats now.
-    pub(super) value: i32,
+    pub(crate) value: i32,
     /// That it has such a win.
-    pub(super) attack: i32,
+    pub(crate) attack: i32,
 }
 
 #[derive(Debug)]
@@ -134,22 +134,23 @@ impl Network {
 
     /// The outlook of `mover`, who is to place two stones.
     #[inline(always)]
-    pub(super) fn outlook(&self, pooled: &[i32; LANES], mover: usize) -> Outlook {
+    pub(super) fn outlook(&self, pooled: &[i32; LANES], mover: usize) -> Evaluation {
         let hidden = self.hidden(pooled, mover, 0);
         let sums = [hidden.dot(&self.guesses[0]), hidden.dot(&self.guesses[1])];
         let [value, attack] = [0, 1].map(|guess| {
             let logit = sums[guess] / UNIT_ONE + i32::from(self.guess_bias.0[guess]);
             (logit * POINTS_PER_LOGIT / WEIGHT_ONE).clamp(-MAX_POINTS, MAX_POINTS)
         });
-        Outlook { value, attack }
+        Evaluation { value, attack }
     }
 
     /// What each feature of a point, Black's first, adds to the logit of placing `stone` (0 or 1)
     /// of the turn there. It depends on the whole board, so that attack and defence are weighed.
     #[inline(always)]
-    pub(super) fn taste(&self, pooled: &[i32; LANES], mover: usize, stone: usize) -> Row {
-        let taste = self.heads[stone].policy.apply(&self.hidden(pooled, mover, stone), -MAX_UNIT);
-        if mover == 0 { taste } else { taste.swapped() }
+    pub(super) fn policy_weights(&self, pooled: &[i32; LANES], mover: usize, stone: usize) -> Row {
+        let policy_weights =
+            self.heads[stone].policy.apply(&self.hidden(pooled, mover, stone), -MAX_UNIT);
+        if mover == 0 { policy_weights } else { policy_weights.swapped() }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Board {
     lines: Box<Lines>,
     history: Vec<Point>,
     /// Where the first stone of `history` stands in the cycle Black, Black, White, White.
-    first_beat: usize,
+    first_phase: usize,
     empty_points: usize,
     winner: Option<Player>,
 }
@@ -51,13 +51,13 @@ impl Board {
     }
 
     /// `lines` must hold `stones` stones, and a six of at most one side.
-    pub(super) fn starting_from(size: usize, lines: Lines, stones: usize, beat: usize) -> Self {
+    pub(crate) fn starting_from(size: usize, lines: Lines, stones: usize, phase: usize) -> Self {
         Self {
             size,
             winner: [BLACK, WHITE].into_iter().find(|&side| lines.has_six(side)),
             lines: Box::new(lines),
             history: Vec::new(),
-            first_beat: beat,
+            first_phase: phase,
             empty_points: size * size - stones,
         }
     }
@@ -89,11 +89,11 @@ impl Board {
 
     /// The same stones as turns, each with its player. The last turn may be unfinished.
     pub fn turns(&self) -> impl Iterator<Item = (Player, Turn)> {
-        let (opening, rest) = self.history.split_at((self.first_beat % 2).min(self.history.len()));
+        let (opening, rest) = self.history.split_at((self.first_phase % 2).min(self.history.len()));
         let turns = opening.chunks(1).chain(rest.chunks(2));
         turns.enumerate().map(|(number, stones)| {
             let turn = Turn::pair(stones[0], stones[stones.len() - 1]);
-            (player_on(self.first_beat + 2 * number), turn)
+            (player_on(self.first_phase + 2 * number), turn)
         })
     }
 
@@ -110,14 +110,14 @@ impl Board {
     /// How many stones the side to move has yet to place in this turn; 0 once the game is over.
     #[inline]
     pub fn stones_due(&self) -> usize {
-        if self.winner.is_some() { 0 } else { (2 - self.beat() % 2).min(self.empty_points) }
+        if self.winner.is_some() { 0 } else { (2 - self.phase() % 2).min(self.empty_points) }
     }
 
     /// A hash of the position: its size, its stones, and whose stones are due.
     #[inline]
     pub const fn key(&self) -> u64 {
-        const BEATS: [u64; 4] = [scramble(!0), scramble(!1), scramble(!2), scramble(!3)];
-        self.lines.key() ^ BEATS[self.beat()]
+        const PHASES: [u64; 4] = [scramble(!0), scramble(!1), scramble(!2), scramble(!3)];
+        self.lines.key() ^ PHASES[self.phase()]
     }
 
     /// The runs that `player` could complete in one turn, and the ways to block them.
@@ -185,7 +185,7 @@ impl Board {
     /// Takes back the last turn, finished or not, and returns it.
     pub fn undo_turn(&mut self) -> Option<Turn> {
         let last = self.undo()?;
-        let first = if self.beat() % 2 == 1 { self.undo() } else { None };
+        let first = if self.phase() % 2 == 1 { self.undo() } else { None };
         Some(Turn::pair(first.unwrap_or(last), last))
     }
 
@@ -202,7 +202,7 @@ impl Board {
 
     /// Places a stone that is known to be legal.
     #[inline]
-    pub(super) fn put(&mut self, point: Point) {
+    pub(crate) fn put(&mut self, point: Point) {
         let player = self.mover();
         self.lines.put(point, player);
         self.history.push(point);
@@ -212,35 +212,35 @@ impl Board {
 
     /// The side whose stone comes next, even if the game is over.
     #[inline]
-    pub(super) const fn mover(&self) -> Player {
-        player_on(self.beat())
+    pub(crate) const fn mover(&self) -> Player {
+        player_on(self.phase())
     }
 
     #[inline]
-    pub(super) const fn beat(&self) -> usize {
-        (self.first_beat + self.history.len()) % 4
+    pub(crate) const fn phase(&self) -> usize {
+        (self.first_phase + self.history.len()) % 4
     }
 
     #[inline]
-    pub(super) const fn stone_count(&self) -> usize {
+    pub(crate) const fn stone_count(&self) -> usize {
         self.size * self.size - self.empty_points
     }
 
     #[inline]
-    pub(super) fn lines(&self) -> &Lines {
+    pub(crate) fn lines(&self) -> &Lines {
         &self.lines
     }
 
     /// For searches that try stones out. They must leave the lines as they found them.
     #[inline]
-    pub(super) fn lines_mut(&mut self) -> &mut Lines {
+    pub(crate) fn lines_mut(&mut self) -> &mut Lines {
         &mut self.lines
     }
 }
 
 #[inline]
-pub(super) const fn player_on(beat: usize) -> Player {
-    if beat % 4 < 2 { BLACK } else { WHITE }
+pub(crate) const fn player_on(phase: usize) -> Player {
+    if phase % 4 < 2 { BLACK } else { WHITE }
 }
 
 impl Default for Board {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::Status;
-use crate::connect6::{BLACK, WHITE};
+use crate::connect6::model::{BLACK, WHITE};
 use crate::core::text::trim;
 
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];

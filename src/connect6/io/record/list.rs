@@ -5,7 +5,7 @@ use super::notes::{COMMENT, HEADER};
 use super::scanner::Scanner;
 use super::{ParseError, Record};
 use crate::connect6::Point;
-use crate::connect6::point::SIDE;
+use crate::connect6::model::point::SIDE;
 use crate::core::text::{is_blank, quote, trim};
 
 const COMMENT_LABEL: &str = "comment";

@@ -15,7 +15,7 @@ use std::str::FromStr;
 
 pub use error::{ParseError, WriteError};
 
-use super::board::Board;
+use crate::connect6::model::board::Board;
 use crate::{Player, Status};
 use notes::{COMMENT, DATE, EVENT, Notes, PLACE, PLAYERS, RESULT};
 
@@ -178,7 +178,7 @@ impl Record {
     ///
     /// # Errors
     ///
-    /// If the game starts from a [`Setup`](super::Setup), which only SGF can hold.
+    /// If the game starts from a [`Setup`](crate::connect6::Setup), which only SGF can hold.
     pub fn to_text(&self, form: Form) -> Result<String, WriteError> {
         match form {
             Form::Sgf => Ok(sgf::write(self, sgf::Dialect::Nctu)),

@@ -9,8 +9,8 @@ use crate::core::text::{quote, trim};
 
 /// The side of the largest board. Smaller boards use its top left corner, so that a point means
 /// the same on all of them.
-pub(super) const SIDE: usize = 19;
-pub(super) const POINTS: usize = SIDE * SIDE;
+pub(crate) const SIDE: usize = 19;
+pub(crate) const POINTS: usize = SIDE * SIDE;
 
 /// A point of the board, written as a column `a` to `s` and a row from 1: `j10` is the centre of
 /// the full board.
@@ -43,12 +43,12 @@ impl Point {
     }
 
     #[inline]
-    pub(super) const fn from_index(index: usize) -> Self {
+    pub(crate) const fn from_index(index: usize) -> Self {
         Self(index as u16)
     }
 
     #[inline]
-    pub(super) const fn index(self) -> usize {
+    pub(crate) const fn index(self) -> usize {
         self.0 as usize
     }
 }
@@ -60,7 +60,7 @@ impl From<Point> for Cell {
 }
 
 /// The letter of column `x`.
-pub(super) fn column_letter(x: usize) -> char {
+pub(crate) fn column_letter(x: usize) -> char {
     char::from(b'a' + x as u8)
 }
 
@@ -122,24 +122,24 @@ impl Turn {
 
     /// The first stone and the last, which may be the same.
     #[inline]
-    pub(super) const fn ends(self) -> [Point; 2] {
+    pub(crate) const fn ends(self) -> [Point; 2] {
         self.0
     }
 
     #[inline]
-    pub(super) fn contains(self, point: Point) -> bool {
+    pub(crate) fn contains(self, point: Point) -> bool {
         (self.0[0] == point) | (self.0[1] == point)
     }
 
     /// A number below 2^18 that is the same for equal turns.
     #[inline]
-    pub(super) fn code(self) -> u32 {
+    pub(crate) fn code(self) -> u32 {
         let [a, b] = self.0.map(|point| u32::from(point.0));
         a.min(b) << 9 | a.max(b)
     }
 
     #[inline]
-    pub(super) const fn from_code(code: u32) -> Self {
+    pub(crate) const fn from_code(code: u32) -> Self {
         Self([Point((code >> 9 & 511) as u16), Point((code & 511) as u16)])
     }
 }

@@ -3,7 +3,7 @@
 use super::notes::{Notes, RESULT, result_text};
 use super::scanner::Scanner;
 use super::{ParseError, Record};
-use crate::connect6::point::SIDE;
+use crate::connect6::model::point::SIDE;
 use crate::connect6::{Board, PlayError, Point, Setup};
 use crate::core::text::{quote, trim};
 use crate::{Player, Status};

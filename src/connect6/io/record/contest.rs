@@ -9,8 +9,8 @@ use super::scanner::Scanner;
 use super::sgf::read_colour;
 use super::{ParseError, Record};
 use crate::Status;
-use crate::connect6::point::{SIDE, column_letter};
-use crate::connect6::{BLACK, WHITE};
+use crate::connect6::model::point::{SIDE, column_letter};
+use crate::connect6::model::{BLACK, WHITE};
 use crate::core::text::{is_blank, trim};
 
 /// The first spelling of each result is the one that is written.

@@ -8,27 +8,27 @@ use std::iter;
 use super::point::{POINTS, Point, SIDE};
 use crate::Player;
 
-pub(super) const RUN: usize = 6;
+pub(crate) const RUN: usize = 6;
 /// Lines are numbered below this: rows and falling diagonals from 0, the others from 64.
-pub(super) const LINES: usize = 128;
+pub(crate) const LINES: usize = 128;
 /// A run with this many stones of one side and none of the other can be completed in one turn.
-pub(super) const THREAT: usize = 4;
+pub(crate) const THREAT: usize = 4;
 
 /// Where a point lies on one of its four lines.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     line: u8,
     place: u8,
 }
 
 impl Crossing {
     #[inline]
-    pub(super) const fn line(self) -> usize {
+    pub(crate) const fn line(self) -> usize {
         self.line as usize % LINES
     }
 
     #[inline]
-    pub(super) const fn place(self) -> usize {
+    pub(crate) const fn place(self) -> usize {
         self.place as usize % 32
     }
 }
@@ -68,7 +68,7 @@ static GEOMETRY: Geometry = {
 };
 
 /// The `SplitMix64` function: unrelated bits for each input, also at compile time.
-pub(super) const fn scramble(input: u64) -> u64 {
+pub(crate) const fn scramble(input: u64) -> u64 {
     let mut bits = input.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -76,37 +76,37 @@ pub(super) const fn scramble(input: u64) -> u64 {
 }
 
 #[inline]
-pub(super) fn crossings(point: Point) -> [Crossing; 4] {
+pub(crate) fn crossings(point: Point) -> [Crossing; 4] {
     GEOMETRY.crossings[point.index()]
 }
 
 #[inline]
-pub(super) fn point_at(line: usize, place: usize) -> Point {
+pub(crate) fn point_at(line: usize, place: usize) -> Point {
     GEOMETRY.points[line % LINES][place % 32]
 }
 
 /// What a stone changes in [`Lines::key`].
 #[inline]
-pub(super) fn stone_key(point: Point, player: Player) -> u64 {
+pub(crate) fn zobrist(point: Point, player: Player) -> u64 {
     GEOMETRY.keys[point.index()][player.index()]
 }
 
 /// The runs that hold `place`, whether or not they fit on the board.
 #[inline]
-pub(super) const fn runs_holding(place: usize) -> u32 {
+pub(crate) const fn runs_holding(place: usize) -> u32 {
     0x3f << place >> (RUN - 1)
 }
 
 /// The places that any of `runs` hold.
 #[inline]
-pub(super) const fn places_of(runs: u32) -> u32 {
+pub(crate) const fn places_of(runs: u32) -> u32 {
     let three = runs | runs << 1 | runs << 2;
     three | three << 3
 }
 
 /// The positions of the set bits, from the lowest.
 #[inline]
-pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let lowest = (mask != 0).then(|| mask.trailing_zeros() as usize);
         mask &= mask.wrapping_sub(1);
@@ -116,11 +116,11 @@ pub(super) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
 
 /// A set of lines, which yields their numbers from the lowest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct LineSet([u64; 2]);
+pub(crate) struct LineSet([u64; 2]);
 
 impl LineSet {
     #[inline]
-    pub(super) const fn is_empty(&self) -> bool {
+    pub(crate) const fn is_empty(&self) -> bool {
         self.0[0] | self.0[1] == 0
     }
 }
@@ -139,7 +139,7 @@ impl Iterator for LineSet {
 
 /// One row, column or diagonal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Line {
+pub(crate) struct Line {
     /// For each side, eight lanes of 16 bits. Lane `k` is the set of runs that lie on the board
     /// and hold at least `k` of its stones, so a stone moves its runs up a lane in one shift.
     tallies: [u128; 2],
@@ -150,31 +150,31 @@ pub(super) struct Line {
 impl Line {
     /// The runs with at least `stones` of `player` and none of the opponent.
     #[inline]
-    pub(super) fn runs(&self, player: Player, stones: usize) -> u32 {
+    pub(crate) fn runs(&self, player: Player, stones: usize) -> u32 {
         let own = self.tallies[player.index()] >> (16 * stones);
         let spoilt = self.tallies[player.opponent().index()] >> 16;
         u32::from((own & !spoilt) as u16)
     }
 
     #[inline]
-    pub(super) const fn runs_on_board(&self) -> u32 {
+    pub(crate) const fn runs_on_board(&self) -> u32 {
         self.tallies[0] as u16 as u32
     }
 
     #[inline]
-    pub(super) const fn stones(&self, player: Player) -> u32 {
+    pub(crate) const fn stones(&self, player: Player) -> u32 {
         self.stones[player.index()]
     }
 
     #[inline]
-    pub(super) const fn empty(&self) -> u32 {
+    pub(crate) const fn empty(&self) -> u32 {
         self.on_board & !(self.stones[0] | self.stones[1])
     }
 }
 
 /// All the lines of a board. It knows nothing of turns, and checks nothing.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Lines {
+pub(crate) struct Lines {
     lines: [Line; LINES],
     /// For each side, the lines on which it has a run with two stones or more.
     promising: [LineSet; 2],
@@ -184,7 +184,7 @@ pub(super) struct Lines {
 }
 
 impl Lines {
-    pub(super) fn new(size: usize) -> Self {
+    pub(crate) fn new(size: usize) -> Self {
         let mut lines = [Line::default(); LINES];
         let points = (0..POINTS).map(Point::from_index).filter(|p| p.x() < size && p.y() < size);
         for crossing in points.flat_map(crossings) {
@@ -200,21 +200,21 @@ impl Lines {
 
     /// Puts a stone on an empty point.
     #[inline]
-    pub(super) fn put(&mut self, point: Point, player: Player) {
+    pub(crate) fn put(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
         self.sort_lines_through(point);
     }
 
     /// Takes a stone of `player` away.
     #[inline]
-    pub(super) fn take(&mut self, point: Point, player: Player) {
+    pub(crate) fn take(&mut self, point: Point, player: Player) {
         self.lift(point, player);
         self.sort_lines_through(point);
     }
 
     /// Does `work` while `stones` lie on the board, more cheaply than by taking them away.
     #[inline]
-    pub(super) fn with<T>(
+    pub(crate) fn with<T>(
         &mut self,
         stones: &[Point],
         player: Player,
@@ -235,7 +235,7 @@ impl Lines {
 
     #[inline]
     fn toggle(&mut self, point: Point, player: Player, recount: impl Fn(u128, u128) -> u128) {
-        self.key ^= stone_key(point, player);
+        self.key ^= zobrist(point, player);
         for crossing in crossings(point) {
             let line = &mut self.lines[crossing.line()];
             line.stones[player.index()] ^= 1 << crossing.place();
@@ -261,47 +261,47 @@ impl Lines {
     }
 
     #[inline]
-    pub(super) const fn line(&self, line: usize) -> &Line {
+    pub(crate) const fn line(&self, line: usize) -> &Line {
         &self.lines[line % LINES]
     }
 
     /// The set of lines on which `player` has a run with two stones or more.
     #[inline]
-    pub(super) const fn promising(&self, player: Player) -> LineSet {
+    pub(crate) const fn promising(&self, player: Player) -> LineSet {
         self.promising[player.index()]
     }
 
     /// The set of lines on which `player` has a threat.
     #[inline]
-    pub(super) const fn threatening(&self, player: Player) -> LineSet {
+    pub(crate) const fn threatening(&self, player: Player) -> LineSet {
         self.threatening[player.index()]
     }
 
     #[inline]
-    pub(super) fn has_six(&self, player: Player) -> bool {
+    pub(crate) fn has_six(&self, player: Player) -> bool {
         self.threatening(player).any(|line| self.line(line).runs(player, RUN) != 0)
     }
 
     #[inline]
-    pub(super) fn is_empty(&self, point: Point) -> bool {
+    pub(crate) fn is_empty(&self, point: Point) -> bool {
         let [row, ..] = crossings(point);
         self.line(row.line()).empty() >> row.place() & 1 == 1
     }
 
-    pub(super) fn owner(&self, point: Point) -> Option<Player> {
+    pub(crate) fn owner(&self, point: Point) -> Option<Player> {
         let holds = |&side: &Player| self.line(point.y()).stones(side) >> point.x() & 1 == 1;
         [Player::First, Player::Second].into_iter().find(holds)
     }
 
     /// The empty points, row by row.
     #[inline]
-    pub(super) fn empty_points(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn empty_points(&self) -> impl Iterator<Item = Point> {
         (0..SIDE).flat_map(|y| bits(self.line(y).empty()).map(move |x| point_at(y, x)))
     }
 
     /// A hash of the size and the stones.
     #[inline]
-    pub(super) const fn key(&self) -> u64 {
+    pub(crate) const fn key(&self) -> u64 {
         self.key
     }
 }

@@ -4,9 +4,9 @@ use super::ParseError;
 use super::draft::Draft;
 use super::scanner::Scanner;
 use crate::connect6::Point;
-use crate::connect6::board::player_on;
-use crate::connect6::lines::RUN;
-use crate::connect6::point::{SIDE, column_letter};
+use crate::connect6::model::board::player_on;
+use crate::connect6::model::lines::RUN;
+use crate::connect6::model::point::{SIDE, column_letter};
 use crate::core::text::is_blank;
 
 /// Whether `line` is the letters of a board's columns.

@@ -1,10 +1,10 @@
 //! Boards and records as SVG.
 
-use super::board::Board;
-use super::point::{Point, column_letter};
 use super::record::Record;
-use super::{BLACK, WHITE};
 use crate::Status;
+use crate::connect6::model::board::Board;
+use crate::connect6::model::point::{Point, column_letter};
+use crate::connect6::model::{BLACK, WHITE};
 use crate::core::svg::Svg;
 
 /// The distance between lines, in pixels.

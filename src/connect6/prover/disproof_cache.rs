@@ -8,9 +8,9 @@ const BUDGET_BITS: u64 = 0xfff;
 
 /// Clones share one table, also between threads.
 #[derive(Clone, Debug)]
-pub(in crate::connect6) struct Failures(Arc<[AtomicU64]>);
+pub(in crate::connect6) struct DisproofCache(Arc<[AtomicU64]>);
 
-impl Failures {
+impl DisproofCache {
     pub(super) const ANY_BUDGET: u16 = BUDGET_BITS as u16;
 
     pub(in crate::connect6) fn new(bytes: usize) -> Self {

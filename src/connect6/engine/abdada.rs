@@ -9,9 +9,9 @@ const SLOTS: usize = 1024;
 
 /// Only a hint: a collision costs some repeated work, never a wrong result.
 #[derive(Debug)]
-pub(super) struct Busy([AtomicU64; SLOTS]);
+pub(super) struct BusyTurns([AtomicU64; SLOTS]);
 
-impl Busy {
+impl BusyTurns {
     pub(super) const fn new() -> Self {
         Self([const { AtomicU64::new(0) }; SLOTS])
     }

@@ -17,7 +17,7 @@ pub struct Run {
 
 impl Run {
     /// The runs on `line` with at least `stones` of `owner`.
-    pub(super) fn on_line(
+    pub(crate) fn on_line(
         lines: &Lines,
         line: usize,
         owner: Player,
