@@ -2,6 +2,8 @@
 
 #![no_main]
 
+#[path = "../../src/bin/gridplay/connect6/lines.rs"]
+mod lines;
 #[path = "../../src/bin/gridplay/connect6/botzone.rs"]
 mod protocol;
 

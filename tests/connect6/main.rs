@@ -8,6 +8,7 @@ mod board;
 mod common;
 mod engine;
 mod exhaustive;
+mod io;
 mod plain;
 mod prover;
 mod scorer;

@@ -1,11 +1,11 @@
 //! Boards and records as SVG.
 
+use super::error::SIDES;
 use super::record::Record;
-use crate::Status;
-use crate::connect6::model::board::Board;
-use crate::connect6::model::point::{Point, column_letter};
-use crate::connect6::model::{BLACK, WHITE};
+use crate::connect6::model::point::column_letter;
+use crate::connect6::{BLACK, Board, Point, WHITE};
 use crate::core::svg::Svg;
+use crate::{Player, Status};
 
 /// The distance between lines, in pixels.
 const PITCH: f64 = 30.0;
@@ -39,15 +39,15 @@ impl Board {
 impl Record {
     /// The picture of [`Board::to_svg`], above the players, the event and the result.
     pub fn to_svg(&self) -> String {
-        let named = |side, colour: &str| Some(format!("{colour}: {}", self.player(side)?));
+        let named = |side: Player| Some(format!("{}: {}", SIDES[side.index()], self.player(side)?));
         let occasion: Vec<_> =
             [self.event(), self.place(), self.date()].into_iter().flatten().collect();
         let result = self.result().map(|result| match result {
-            Status::Won(winner) => ["Black wins", "White wins"][winner.index()].to_owned(),
+            Status::Won(winner) => format!("{} wins", SIDES[winner.index()]),
             _ => "Drawn".to_owned(),
         });
         let occasion = (!occasion.is_empty()).then(|| occasion.join(", "));
-        let captions = [named(BLACK, "Black"), named(WHITE, "White"), occasion, result];
+        let captions = [named(BLACK), named(WHITE), occasion, result];
         draw(self.board(), &captions.into_iter().flatten().collect::<Vec<_>>())
     }
 }
@@ -103,12 +103,8 @@ fn draw_stones(svg: &mut Svg, board: &Board) {
         ));
         if let Some(index) = board.stones().iter().position(|&played| played == point) {
             let colour = if last_turn.is_some_and(|turn| turn.contains(point)) { new } else { old };
-            svg.label(
-                (x, y),
-                if index < 99 { 13.0 } else { 11.0 },
-                colour,
-                &(index + 1).to_string(),
-            );
+            let size = if index < 99 { 13.0 } else { 11.0 };
+            svg.label((x, y), size, colour, &(index + 1).to_string());
         }
     }
 }

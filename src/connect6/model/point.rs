@@ -230,4 +230,7 @@ pub enum NotationError {
     /// A turn names one point twice.
     #[error("the turn names {0} twice")]
     Twice(Point),
+    /// The quoted text is not a turn in the notation of [`Turn::from_letters`].
+    #[error("{0} is not a turn; write two or four letters from A to S")]
+    Letters(String),
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use std::{fmt, thread};
 
 use anyhow::{Context, Result};
-use gridplay::connect6::{Board, Point, Turn};
+use gridplay::connect6::{Board, Turn};
 
 #[derive(Debug)]
 pub struct Player {
@@ -42,12 +42,13 @@ impl Player {
     pub fn play(&mut self, board: &mut Board, patience: Duration) -> Result<()> {
         let history: String = board
             .turns()
-            .map(|(side, turn)| format!("{} {}\n", ["black", "white"][side.index()], letters(turn)))
+            .map(|(side, turn)| {
+                format!("{} {}\n", ["black", "white"][side.index()], turn.to_letters())
+            })
             .collect();
         self.input.write_all(format!("new xxx\n{history}next\n").as_bytes())?;
         let answer = self.moves.recv_timeout(patience).context("no move came")?;
-        let turn = read_turn(&answer).with_context(|| format!("{answer:?} is not a turn"))?;
-        Ok(board.play(turn)?)
+        Ok(board.play(Turn::from_letters(&answer)?)?)
     }
 }
 
@@ -63,18 +64,4 @@ impl Drop for Player {
         let _ = self.process.kill();
         let _ = self.process.wait();
     }
-}
-
-fn letters(turn: Turn) -> String {
-    let indices = turn.points().iter().cycle().take(2).flat_map(|point| [point.x(), point.y()]);
-    indices.map(|index| char::from(b'A' + index as u8)).collect()
-}
-
-fn read_turn(letters: &str) -> Option<Turn> {
-    let point = |pair: &[u8]| {
-        Point::new(pair[0].checked_sub(b'A')?.into(), pair[1].checked_sub(b'A')?.into())
-    };
-    let mut points = letters.as_bytes().chunks_exact(2).map(point);
-    let first = points.next()??;
-    Some(Turn::pair(first, points.next().flatten().unwrap_or(first)))
 }

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::options::{Cases, Strength, USUAL_TIME, in_range};
-use super::words::{line_text, played_out, side, state_of_play, status_json};
+use super::words::{game_over, line_text, played_out, side, status_json};
 use crate::limits;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -51,48 +51,37 @@ impl Advice {
 
 impl Answer for Advice {
     fn headline(&self) -> String {
-        match self.analysis.as_ref().zip(self.board.status().to_move()) {
-            Some((analysis, player)) => {
-                format!(
-                    "{} plays {}, with a score of {}",
-                    side(player),
-                    analysis.turn(),
-                    analysis.score()
-                )
-            }
-            None => format!("The game is over: {}", state_of_play(&self.board)),
-        }
+        let Some((analysis, player)) = self.analysis.as_ref().zip(self.board.status().to_move())
+        else {
+            return game_over(&self.board);
+        };
+        format!("{} plays {}, with a score of {}", side(player), analysis.turn(), analysis.score())
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", self.board_after_turn())?;
         let Some(analysis) = &self.analysis else { return Ok(()) };
-        writeln!(
-            out,
-            "Depth {}, {} nodes. Scores and expected lines:",
-            analysis.depth(),
-            analysis.nodes()
-        )?;
-        let mut choices = analysis.choices().iter();
-        choices.try_for_each(|choice| {
-            writeln!(out, "{:>10}  {}", choice.score(), line_text(choice.line()))
-        })
+        let (depth, nodes) = (analysis.depth(), analysis.nodes());
+        writeln!(out, "Depth {depth}, {nodes} nodes. Scores and expected lines:")?;
+        for choice in analysis.choices() {
+            writeln!(out, "{:>10}  {}", choice.score(), line_text(choice.line()))?;
+        }
+        Ok(())
     }
 
     fn json(&self) -> impl Serialize {
         let mut json = json!({"status": status_json(self.board.status())});
-        if let Some(analysis) = &self.analysis {
-            choice_keys(&analysis.choices()[0])
-                .into_iter()
-                .for_each(|(key, value)| json[key] = value);
-            json["depth"] = analysis.depth().into();
-            json["nodes"] = analysis.nodes().into();
-            if let Some(limit) = analysis.stopped() {
-                json["limit"] = json!(limit);
-            }
-            let choices = analysis.choices().iter().map(choice_keys).map(Value::from_iter);
-            json["choices"] = choices.collect();
+        let Some(analysis) = &self.analysis else { return json };
+        for (key, value) in choice_keys(&analysis.choices()[0]) {
+            json[key] = value;
         }
+        json["depth"] = analysis.depth().into();
+        json["nodes"] = analysis.nodes().into();
+        if let Some(limit) = analysis.stopped() {
+            json["limit"] = json!(limit);
+        }
+        json["choices"] =
+            analysis.choices().iter().map(choice_keys).map(Value::from_iter).collect();
         json
     }
 

@@ -1,12 +1,14 @@
 //! One turn on Botzone, which starts a bot afresh for each and gives it the whole game so far.
 //!
-//! This file uses nothing else of the command, so that a fuzz target can include it.
+//! This file uses only `lines` of the command, so that a fuzz target can include it.
 
-use std::io::{BufRead, Take, Write};
+use std::io::{BufRead, Write};
 
 use anyhow::{Context, Result, bail, ensure};
 use gridplay::connect6::{Board, Engine, Point, Turn};
 use serde::{Deserialize, Serialize};
+
+use super::lines::Lines;
 
 const SIZE: usize = 15;
 /// One side's turns in the longest game, with the request that lets Black open.
@@ -35,11 +37,11 @@ struct History {
 
 /// Reads the game as JSON or as numbers, and answers in kind. It does not wait for the input's end.
 pub fn answer(engine: &Engine, input: impl BufRead, mut out: impl Write) -> Result<()> {
-    let mut lines = Lines { input: input.take(MAX_MEBIBYTES << 20), number: 0 };
-    let first = lines.next()?;
-    let is_json = first.starts_with('{');
-    let turns = if is_json { read_json(&first) } else { read_numbers(&first, &mut lines) };
-    let board = replay(&turns.with_context(|| format!("line {}", lines.number))?)?;
+    let mut input = input.take(MAX_MEBIBYTES << 20);
+    let game = read_game(&mut Lines::new(&mut input, usize::MAX));
+    ensure!(input.limit() > 0, "the input is over the limit of {MAX_MEBIBYTES} MiB");
+    let (turns, is_json) = game?;
+    let board = replay(&turns)?;
     let reply = choose(engine, &board)?;
     if is_json {
         writeln!(out, "{}", serde_json::json!({"response": reply}))?;
@@ -49,27 +51,19 @@ pub fn answer(engine: &Engine, input: impl BufRead, mut out: impl Write) -> Resu
     Ok(out.flush()?)
 }
 
-struct Lines<R> {
-    input: Take<R>,
-    number: usize,
+/// The turns so far, and whether they came as JSON.
+fn read_game(lines: &mut Lines<impl BufRead>) -> Result<(Vec<Stones>, bool)> {
+    let first = next_filled(lines)?;
+    let is_json = first.starts_with('{');
+    let turns = if is_json { read_json(&first) } else { read_numbers(&first, lines) };
+    Ok((turns.with_context(|| format!("line {}", lines.number))?, is_json))
 }
 
-impl<R: BufRead> Lines<R> {
-    /// The next line that is not blank. All that matters is ASCII, so byte order marks and the zero
-    /// bytes of UTF-16 are dropped.
-    fn next(&mut self) -> Result<String> {
-        loop {
-            let mut bytes = Vec::new();
-            let is_at_end = self.input.read_until(b'\n', &mut bytes)? == 0;
-            ensure!(self.input.limit() > 0, "the input is over the limit of {MAX_MEBIBYTES} MiB");
-            ensure!(!is_at_end, "the input ends too soon");
-            self.number += 1;
-            bytes.retain(|&byte| byte != 0);
-            let line = String::from_utf8_lossy(&bytes);
-            let line = line.trim_start_matches(['\u{feff}', char::REPLACEMENT_CHARACTER]).trim();
-            if !line.is_empty() {
-                return Ok(line.to_owned());
-            }
+fn next_filled(lines: &mut Lines<impl BufRead>) -> Result<String> {
+    loop {
+        let line = lines.next()?.context("the input ends too soon")??;
+        if !line.is_empty() {
+            return Ok(line);
         }
     }
 }
@@ -97,7 +91,7 @@ fn read_numbers(first: &str, lines: &mut Lines<impl BufRead>) -> Result<Vec<Ston
             let (turns, _) = numbers[1..].as_chunks();
             return Ok(turns.iter().map(|&[x0, y0, x1, y1]| Stones { x0, y0, x1, y1 }).collect());
         }
-        line = lines.next()?;
+        line = next_filled(lines)?;
     }
 }
 

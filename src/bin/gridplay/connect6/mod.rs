@@ -3,6 +3,7 @@
 mod best;
 mod botzone;
 mod engine;
+mod lines;
 mod options;
 mod play;
 mod prove;

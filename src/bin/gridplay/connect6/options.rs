@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::Result;
-use clap::builder::RangedU64ValueParser;
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
 use gridplay::Limits;
 use gridplay::connect6::{Engine, Level, ParseError, Record};
 
@@ -12,9 +12,20 @@ use crate::limits::{Workers, mebibytes};
 use crate::output::{Answer, Output};
 
 pub const USUAL_TIME: Duration = Duration::from_secs(1);
+const NAMES: [&str; 5] = ["beginner", "easy", "medium", "hard", "full"];
+const LEVELS: [Level; 5] = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
 
 pub fn in_range(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
+}
+
+/// Parses one of `names`, in any case, as the value at the same index.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    names: [&'static str; N],
+    values: [T; N],
+) -> impl TypedValueParser<Value = T> {
+    let index = move |word: String| names.iter().position(|name| name.eq_ignore_ascii_case(&word));
+    PossibleValuesParser::new(names).map(move |word| values[index(word).unwrap_or(0)])
 }
 
 #[derive(Debug, clap::Args)]
@@ -113,8 +124,8 @@ pub struct Strength {
     #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
     depth: Option<usize>,
     /// How well to play
-    #[arg(long, value_enum, ignore_case = true, default_value = "full")]
-    level: LevelName,
+    #[arg(long, ignore_case = true, default_value = "full", value_parser = one_of(NAMES, LEVELS))]
+    level: Level,
     /// Keep the engine's tables within MB mebibytes
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = in_range(0, 1 << 20))]
     table: usize,
@@ -122,28 +133,12 @@ pub struct Strength {
     pub workers: Workers,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum LevelName {
-    Beginner,
-    Easy,
-    Medium,
-    Hard,
-    Full,
-}
-
 impl Strength {
     pub fn engine(&self, default_time: Duration, limits: Limits) -> Engine {
-        let level = match self.level {
-            LevelName::Beginner => Level::Beginner,
-            LevelName::Easy => Level::Easy,
-            LevelName::Medium => Level::Medium,
-            LevelName::Hard => Level::Hard,
-            LevelName::Full => Level::Full,
-        };
         // The table's size is the only bound on memory.
         let engine = Engine::new()
             .limits(self.budget.within(limits.memory(usize::MAX), default_time))
-            .level(level)
+            .level(self.level)
             .table_size(mebibytes(self.table))
             .threads(self.workers.threads)
             .seed(self.workers.seed);

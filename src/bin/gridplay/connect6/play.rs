@@ -1,19 +1,20 @@
 //! `gridplay connect6 play`.
 
 use std::fs;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gridplay::connect6::{BLACK, Board, Engine, Form, Level, PlayError, Record, Turn, WHITE};
 use gridplay::{Limits, Player, Status};
 
-use super::options::{BoardSize, Strength, USUAL_TIME};
+use super::lines::Lines;
+use super::options::{BoardSize, Strength, USUAL_TIME, one_of};
 use super::words::{side, state_of_play, status_text};
 use crate::input::read_file;
 
-const MAX_LINE_BYTES: u64 = 1 << 16;
+const MAX_LINE_BYTES: usize = 1 << 16;
 const HELP: &str = "\
 Six in a line wins. Black opens with one stone, and then each side places two.
   k11 l10     place your stones, together or one at a time
@@ -29,18 +30,13 @@ pub struct Args {
     /// A record to play on from
     file: Option<PathBuf>,
     /// Your colour [default: that of the side to move]
-    #[arg(long = "as", value_name = "COLOUR", value_enum, ignore_case = true)]
-    colour: Option<Colour>,
+    #[arg(long = "as", value_name = "COLOUR", ignore_case = true)]
+    #[arg(value_parser = one_of(["black", "white"], [BLACK, WHITE]))]
+    colour: Option<Player>,
     #[command(flatten)]
     size: BoardSize,
     #[command(flatten)]
     strength: Strength,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Colour {
-    Black,
-    White,
 }
 
 impl Args {
@@ -48,11 +44,7 @@ impl Args {
         let text = self.file.as_deref().map(read_file).transpose()?;
         let mut record = self.size.parse(&text.unwrap_or_default())?;
         let board = record.board().clone();
-        let person = match self.colour {
-            Some(Colour::Black) => BLACK,
-            Some(Colour::White) => WHITE,
-            None => board.status().to_move().unwrap_or(BLACK),
-        };
+        let person = self.colour.or(board.status().to_move()).unwrap_or(BLACK);
         if self.file.is_none() {
             record = record.with_player(person.opponent(), "gridplay");
         }
@@ -61,11 +53,10 @@ impl Args {
         let seed = seed.unwrap_or_else(seed_from_clock);
         let engine = self.strength.engine(USUAL_TIME, Limits::new()).seed(seed);
         let mut out = io::stdout().lock();
-        let mark = ['X', 'O'][person.index()];
+        let (name, mark) = (side(person), ['X', 'O'][person.index()]);
         writeln!(
             out,
-            "You are {} ({mark}), and the seed is {seed}. Type help for the commands.",
-            side(person)
+            "You are {name} ({mark}), and the seed is {seed}. Type help for the commands."
         )?;
         Game { record, board, person, engine, has_resigned: false, saved_to: None, out }
             .run(io::stdin().lock())
@@ -84,32 +75,32 @@ struct Game<W> {
     person: Player,
     engine: Engine,
     has_resigned: bool,
-    /// The one file that may be overwritten without a word.
+    /// The file that this game was last saved to, which `save` overwrites without asking.
     saved_to: Option<PathBuf>,
     out: W,
 }
 
 impl<W: Write> Game<W> {
-    fn run(mut self, mut input: impl BufRead) -> Result<()> {
+    fn run(mut self, input: impl BufRead) -> Result<()> {
+        let mut lines = Lines::new(input, MAX_LINE_BYTES);
         self.reply()?;
         loop {
             self.prompt()?;
-            let mut line = Vec::new();
-            if input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)? == 0 {
+            let Some(line) = lines.next()? else {
                 writeln!(self.out)?;
                 break;
-            }
-            match self.obey(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim()) {
+            };
+            match line.map_err(Into::into).and_then(|line| self.obey(&line)) {
                 Ok(true) => {}
                 Ok(false) => break,
                 Err(error) => writeln!(self.out, "Sorry: {error:#}.")?,
             }
         }
-        // Leaving loses nothing.
+        // Print the record, so that a game that was never saved can be resumed.
         Ok(writeln!(self.out, "{}", self.current_record())?)
     }
 
-    /// Says whether to go on.
+    /// Carries out one line of input. Returns `false` on `quit`.
     fn obey(&mut self, line: &str) -> Result<bool> {
         let (command, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
         match (command.to_lowercase().as_str(), rest.trim()) {
@@ -121,10 +112,8 @@ impl<W: Write> Game<W> {
             ("hint", "") => self.hint()?,
             ("resign", "") => self.check_is_on().map(|()| self.has_resigned = true)?,
             (verb @ ("save" | "save!"), name) => self.save(name, verb == "save!")?,
-            _ if !line.contains(|c: char| c.is_ascii_digit()) => {
-                anyhow::bail!("that is neither a command nor a point such as j10; try help")
-            }
-            _ => self.place(line.parse()?)?,
+            _ if line.contains(|c: char| c.is_ascii_digit()) => self.place(line.parse()?)?,
+            _ => bail!("that is neither a command nor a point such as j10; try help"),
         }
         Ok(true)
     }

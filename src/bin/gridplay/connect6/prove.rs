@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::options::{Budget, Cases};
-use super::words::{line_text, played_out, side, state_of_play};
+use super::words::{game_over, line_text, played_out, side};
 use crate::limits;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -47,7 +47,7 @@ struct Verdict {
 impl Answer for Verdict {
     fn headline(&self) -> String {
         let Some(attacker) = self.board.status().to_move().map(side) else {
-            return format!("The game is over: {}", state_of_play(&self.board));
+            return game_over(&self.board);
         };
         match &self.outcome {
             Outcome::Solved(proof) => format!("{attacker} wins: {}", line_text(&proof.line())),

@@ -6,29 +6,21 @@ use anyhow::Result;
 use gridplay::connect6::{BLACK, Form, LineScorer, Record, WHITE};
 use serde::Serialize;
 
-use super::options::Cases;
+use super::options::{Cases, one_of};
 use super::words::{side, state_of_play, status_json, status_text};
 use crate::output::Answer;
+
+const NAMES: [&str; 4] = ["list", "sgf", "little-golem", "contest"];
+const FORMS: [Form; 4] = [Form::List, Form::Sgf, Form::LittleGolem, Form::Contest];
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(flatten)]
     cases: Cases,
-    /// Write the record in this form, instead of showing it
-    #[arg(long, value_name = "FORM", value_enum, ignore_case = true)]
-    to: Option<FormName>,
-}
-
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum FormName {
-    /// The stones in order
-    List,
-    /// SGF with a node for each stone, as NCTU's programs have it
-    Sgf,
-    /// SGF with a node for each turn
-    LittleGolem,
-    /// The form of the Chinese contests
-    Contest,
+    /// Write the record in this form, instead of showing it: the stones in order, SGF with a node
+    /// for each stone or for each turn, or the form of the Chinese contests
+    #[arg(long, value_name = "FORM", ignore_case = true, value_parser = one_of(NAMES, FORMS))]
+    to: Option<Form>,
 }
 
 impl Args {
@@ -39,17 +31,10 @@ impl Args {
         })
     }
 
-    fn convert(&self, record: &Record, form: FormName) -> Result<String> {
-        let text = match form {
-            // A comment would swallow the rest of the line.
-            FormName::List if self.cases.batch => {
-                Record::from(record.board().clone()).to_text(Form::List)
-            }
-            FormName::List => record.to_text(Form::List),
-            FormName::Sgf => record.to_text(Form::Sgf),
-            FormName::LittleGolem => record.to_text(Form::LittleGolem),
-            FormName::Contest => record.to_text(Form::Contest),
-        }?;
+    fn convert(&self, record: &Record, form: Form) -> Result<String> {
+        // A batch puts a record on one line, where a list's comment would swallow the stones.
+        let bare = (self.cases.batch && form == Form::List).then(|| record.board().clone().into());
+        let text = bare.as_ref().unwrap_or(record).to_text(form)?;
         Ok(if self.cases.batch { text.replace('\n', " ") } else { text })
     }
 }

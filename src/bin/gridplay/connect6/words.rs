@@ -1,4 +1,4 @@
-//! How sides, turns and states of play are put to people and into JSON.
+//! Sides, turns and states of play as text and as JSON values.
 
 use gridplay::connect6::{Board, Turn};
 use gridplay::{Player, Status};
@@ -14,6 +14,10 @@ pub fn state_of_play(board: &Board) -> String {
         }
         status => status_text(status),
     }
+}
+
+pub fn game_over(board: &Board) -> String {
+    format!("The game is over: {}", status_text(board.status()))
 }
 
 pub fn status_text(status: Status) -> String {
@@ -39,10 +43,6 @@ pub fn line_text(line: &[Turn]) -> String {
 /// The board after as much of `line` as can be played.
 pub fn played_out(board: &Board, line: &[Turn]) -> Board {
     let mut board = board.clone();
-    for &turn in line {
-        if board.play(turn).is_err() {
-            break;
-        }
-    }
+    let _ = line.iter().try_for_each(|&turn| board.play(turn));
     board
 }

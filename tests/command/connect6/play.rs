@@ -5,8 +5,8 @@ use std::fs;
 use gridplay::Status;
 use gridplay::connect6::{BLACK, Record, WHITE};
 
+use super::{WON, read};
 use crate::common::command::{run, scratch_file};
-use crate::{WON, read, stones};
 
 /// What a game printed, and the record that it ended with.
 fn play(args: &[&str], script: &str) -> (String, Record) {
@@ -38,7 +38,7 @@ fn mistakes_and_hints_change_nothing() {
     ] {
         assert!(output.contains(said), "{said}: {output}");
     }
-    assert_eq!(stones(&record), "");
+    assert_eq!(record.board().stones(), []);
 }
 
 #[test]
@@ -64,5 +64,5 @@ fn a_game_is_resumed_won_and_saved_without_overwriting() {
     );
     assert_eq!((output.matches("Saved").count(), fs::read_to_string(start).unwrap()), (2, before));
     assert_eq!(read(&fs::read_to_string(saved).unwrap()), record);
-    assert_eq!((&*stones(&record), record.player(BLACK)), (WON, Some("North")));
+    assert_eq!((record.board(), record.player(BLACK)), (read(WON).board(), Some("North")));
 }

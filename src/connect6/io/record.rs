@@ -1,23 +1,8 @@
-//! Game records: a board with its history, and what was noted about the game.
+//! A game record: a board with its history and its properties.
 
-mod contest;
-mod diagram;
-mod draft;
-mod error;
-mod list;
-mod notes;
-mod read;
-mod scanner;
-mod sgf;
-
-use std::fmt;
-use std::str::FromStr;
-
-pub use error::{ParseError, WriteError};
-
-use crate::connect6::model::board::Board;
+use super::properties::{self, COMMENT, DATE, EVENT, PLACE, PLAYERS, Properties, RESULT};
+use crate::connect6::Board;
 use crate::{Player, Status};
-use notes::{COMMENT, DATE, EVENT, Notes, PLACE, PLAYERS, RESULT};
 
 /// A game with its players, event, result and comments.
 ///
@@ -38,8 +23,8 @@ use notes::{COMMENT, DATE, EVENT, Notes, PLACE, PLAYERS, RESULT};
 /// ```
 #[derive(Clone, Debug, Default, Eq)]
 pub struct Record {
-    board: Board,
-    notes: Notes,
+    pub(super) board: Board,
+    pub(super) properties: Properties,
 }
 
 /// A way to write a [`Record`].
@@ -57,22 +42,6 @@ pub enum Form {
 }
 
 impl Record {
-    /// Reads a record onto a board of this size, whatever size the text gives.
-    ///
-    /// ```
-    /// use gridplay::connect6::Record;
-    ///
-    /// assert_eq!(Record::parse_with_size("e5 e6 f6", 9)?, "size 9 \n e5 e6 f6".parse()?);
-    /// # Ok::<(), gridplay::connect6::ParseError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the text is no record or its play is illegal, or `size` is not from 6 to 19.
-    pub fn parse_with_size(text: &str, size: usize) -> Result<Self, ParseError> {
-        read::read(text, Some(Board::new(size).map_err(ParseError::Size)?.size()))
-    }
-
     /// The position at the end, with the stones that led to it.
     pub const fn board(&self) -> &Board {
         &self.board
@@ -107,17 +76,17 @@ impl Record {
     /// shows. It is never [`Status::Turn`].
     pub fn result(&self) -> Option<Status> {
         let shown = Some(self.board.status()).filter(|status| status.is_over());
-        self.property(RESULT).and_then(notes::read_result).or(shown)
+        self.property(RESULT).and_then(properties::read_result).or(shown)
     }
 
     /// The comment on the position after this many stones; at 0, on the game.
     pub fn comment(&self, stones: usize) -> Option<&str> {
-        self.notes.get(stones, COMMENT)
+        self.properties.get(stones, COMMENT)
     }
 
     /// The first value of an SGF property of the whole game, such as `"BR"` for Black's rank.
     pub fn property(&self, name: &str) -> Option<&str> {
-        self.notes.get(0, name)
+        self.properties.get(0, name)
     }
 
     /// Names one side. Here and in the other setters, empty text removes the entry.
@@ -147,52 +116,37 @@ impl Record {
     /// States how the game ended; [`Status::Turn`] takes the statement back.
     #[must_use]
     pub fn with_result(self, result: Status) -> Self {
-        self.with_property(RESULT, notes::result_text(result))
+        self.with_property(RESULT, properties::result_text(result))
     }
 
     /// Comments on the last stone, or on the game if there is none.
     #[must_use]
     pub fn with_comment(mut self, comment: &str) -> Self {
-        self.notes.set(self.board.stones().len(), COMMENT, comment);
+        self.properties.set(self.board.stones().len(), COMMENT, comment);
         self
     }
 
-    /// The same game, played on or taken back to `board`. Notes on stones that it does not share
+    /// The same game, played on or taken back to `board`. Comments on stones that it does not share
     /// are dropped, and so is the stated result if the stones differ at all.
     #[must_use]
     pub fn with_board(mut self, board: Board) -> Self {
         let (old, new) = (self.board.stones(), board.stones());
-        self.notes.truncate(old.iter().zip(new).take_while(|(old, new)| old == new).count());
+        self.properties.truncate(old.iter().zip(new).take_while(|(old, new)| old == new).count());
         if old != new {
-            self.notes.set(0, RESULT, "");
+            self.properties.set(0, RESULT, "");
         }
         Self { board, ..self }
     }
 
     fn with_property(mut self, name: &str, value: &str) -> Self {
-        self.notes.set(0, name, value);
+        self.properties.set(0, name, value);
         self
-    }
-
-    /// Writes the record, with as much of its notes as `form` has room for.
-    ///
-    /// # Errors
-    ///
-    /// If the game starts from a [`Setup`](crate::connect6::Setup), which only SGF can hold.
-    pub fn to_text(&self, form: Form) -> Result<String, WriteError> {
-        match form {
-            Form::Sgf => Ok(sgf::write(self, sgf::Dialect::Nctu)),
-            Form::LittleGolem => Ok(sgf::write(self, sgf::Dialect::LittleGolem)),
-            _ if self.board.is_set_up() => Err(WriteError::SetUp),
-            Form::List => Ok(list::write(self)),
-            Form::Contest => Ok(contest::write(self)),
-        }
     }
 }
 
 impl From<Board> for Record {
     fn from(board: Board) -> Self {
-        Self { board, notes: Notes::default() }
+        Self { board, properties: Properties::default() }
     }
 }
 
@@ -201,32 +155,6 @@ impl PartialEq for Record {
     fn eq(&self, other: &Self) -> bool {
         self.board == other.board
             && self.board.stones() == other.board.stones()
-            && self.notes == other.notes
+            && self.properties == other.properties
     }
 }
-
-impl fmt::Display for Record {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&sgf::write(self, sgf::Dialect::Nctu))
-    }
-}
-
-impl FromStr for Record {
-    type Err = ParseError;
-
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        read::read(text, None)
-    }
-}
-
-impl FromStr for Board {
-    type Err = ParseError;
-
-    /// Reads any [`Record`], such as `j10 k11 l10`.
-    fn from_str(text: &str) -> Result<Self, ParseError> {
-        text.parse().map(Record::into_board)
-    }
-}
-
-#[cfg(feature = "serde")]
-crate::core::text::serde_as_text!(Record);

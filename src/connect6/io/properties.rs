@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::Status;
-use crate::connect6::model::{BLACK, WHITE};
-use crate::core::text::trim;
+use crate::connect6::{BLACK, WHITE};
+use crate::core::text::{physical_lines, trim};
 
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
 pub(super) const EVENT: &str = "EV";
@@ -27,9 +27,9 @@ pub(super) const HEADER: [(&str, &str); 6] = [
 
 /// The values of properties, by the number of stones played before them and by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Notes(BTreeMap<(usize, String), Vec<String>>);
+pub(super) struct Properties(BTreeMap<(usize, String), Vec<String>>);
 
-impl Notes {
+impl Properties {
     pub(super) fn get(&self, stones: usize, name: &str) -> Option<&str> {
         self.values(stones, name).first().map(String::as_str)
     }
@@ -44,7 +44,7 @@ impl Notes {
         here.map(|((_, name), values)| (name.as_str(), values.as_slice()))
     }
 
-    /// Adds a value. Comments are joined into one, and the header is the game's wherever it stands.
+    /// Adds a value. Comments are joined into one, and a header property always goes to the game.
     pub(super) fn add(&mut self, stones: usize, name: &str, value: &str) {
         let is_header = HEADER.iter().any(|&(header, _)| header == name);
         let value = tidy(value, is_header);
@@ -63,24 +63,17 @@ impl Notes {
         self.add(stones, name, value);
     }
 
-    /// Drops the notes that come after more than this many stones.
+    /// Drops the properties that come after more than this many stones.
     pub(super) fn truncate(&mut self, stones: usize) {
         self.0.retain(|(after, _), _| *after <= stones);
     }
 }
 
-/// Text as every form gives it back: trimmed, with no control character but LF.
+/// Normalises text so that it survives every form: trimmed, with no control character but LF.
 fn tidy(text: &str, is_one_line: bool) -> String {
-    let mut tidied = String::with_capacity(text.len());
-    let mut chars = text.chars().peekable();
-    while let Some(c) = chars.next() {
-        match c {
-            '\r' if matches!(chars.peek(), Some('\r' | '\n')) => {}
-            '\r' | '\n' if !is_one_line => tidied.push('\n'),
-            _ => tidied.push(if c.is_control() { ' ' } else { c }),
-        }
-    }
-    trim(&tidied).to_owned()
+    let lines: Vec<_> =
+        physical_lines(text).map(|line| line.replace(char::is_control, " ")).collect();
+    trim(&lines.join(if is_one_line { " " } else { "\n" })).to_owned()
 }
 
 /// A result in SGF's notation, such as `B+R` for Black's win by resignation.

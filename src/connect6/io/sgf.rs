@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 use super::draft::Draft;
+use super::error::Parsed;
+use super::letters::{read_point, write_point};
 use super::list::take_point;
-use super::notes::COMMENT;
+use super::properties::COMMENT;
+use super::record::{Form, Record};
 use super::scanner::{Scanner, is_line_end};
-use super::{ParseError, Record};
 use crate::Player;
-use crate::connect6::model::point::{POINTS, SIDE, column_letter};
+use crate::connect6::model::point::{POINTS, SIDE};
 use crate::connect6::{BLACK, Board, Point, WHITE};
 use crate::core::text::{is_blank, quote, trim};
 
@@ -18,8 +20,8 @@ const SET_UP: [&str; 2] = ["AB", "AW"];
 /// The stones due in a set-up position, for which SGF has no property of its own.
 const STONES_DUE: &str = "SD";
 
-/// The main line is all that comes before the first `)`, so a count of depth is stack enough.
-pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+/// The main line is all that comes before the first `)`, so variations need only a depth counter.
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let (mut depth, mut is_main_line) = (0_usize, true);
     loop {
         if scanner.eat(")") {
@@ -41,9 +43,9 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), Parse
 }
 
 /// Without a draft, it only steps over the node.
-fn read_node(scanner: &mut Scanner, mut draft: Option<&mut Draft>) -> Result<(), ParseError> {
-    // A comment may stand before the stone that it is about.
-    let mut notes = Vec::new();
+fn read_node(scanner: &mut Scanner, mut draft: Option<&mut Draft>) -> Parsed {
+    // Added at the end of the node, since a comment may stand before the stone that it is about.
+    let mut properties = Vec::new();
     while scanner.peek().is_some_and(|c| c.is_ascii_alphabetic()) {
         let name = property_name(scanner.take_while(|c| c.is_ascii_alphabetic()));
         if scanner.peek() != Some('[') {
@@ -53,15 +55,15 @@ fn read_node(scanner: &mut Scanner, mut draft: Option<&mut Draft>) -> Result<(),
             && let Some(value) = scanner.bracketed(Some('\\'))?
         {
             if let Some(draft) = &mut draft
-                && !obey(&name, trim(value), draft, at)?
+                && !apply(&name, trim(value), draft, at)?
             {
-                draft.admit(at)?;
-                notes.push((name.clone(), value));
+                draft.count_value(at)?;
+                properties.push((name.clone(), value));
             }
         }
     }
     if let Some(draft) = draft {
-        notes.iter().for_each(|(name, value)| draft.note(name, &unescape(value)));
+        properties.iter().for_each(|(name, value)| draft.add_property(name, &unescape(value)));
     }
     Ok(())
 }
@@ -75,8 +77,8 @@ fn property_name(word: &str) -> String {
     letters.take(MAX_LEN).map(|c| c.to_ascii_uppercase()).collect()
 }
 
-/// Acts on a property that bears on the board or on the file, and says whether this is one.
-fn obey(name: &str, value: &str, draft: &mut Draft, at: Scanner) -> Result<bool, ParseError> {
+/// Applies a property that describes the board or the file. Returns `false` for any other.
+fn apply(name: &str, value: &str, draft: &mut Draft, at: Scanner) -> Parsed<bool> {
     let bad = |what: &str| at.error(format!("{name} needs {what}, not {}", quote(value)));
     match name {
         "B" => play(value, BLACK, draft, at)?,
@@ -85,7 +87,7 @@ fn obey(name: &str, value: &str, draft: &mut Draft, at: Scanner) -> Result<bool,
         "AB" | "AW" => {
             let points = read_rectangle(value).ok_or_else(|| bad("a point"))?;
             let stones = &mut draft.start(at)?.stones[usize::from(name == "AW")];
-            // Any more repeat a point, which the first of them shows.
+            // More stones than points must repeat one, and one repeat is enough for the error.
             stones.extend(points.take(POINTS + 1 - stones.len()));
         }
         "AE" => return Err(at.error("stones cannot be taken off the board (AE)")),
@@ -104,16 +106,16 @@ pub(super) fn read_colour(text: &str) -> Option<Player> {
 }
 
 /// Plays `j10`, `k11l10`, `JJ` or `KKLJ`.
-fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Result<(), ParseError> {
+fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
     if value.eq_ignore_ascii_case("resign") {
         return draft.resign(Some(player), at);
     }
     if value.is_empty() || value.eq_ignore_ascii_case("pass") {
         return Err(at.error("Connect6 has no pass"));
     }
-    let mut scanner = Scanner::new(value);
+    let mut scanner = Scanner(at.0.part(value));
     while !scanner.rest().is_empty() {
-        let point = match scanner.rest().get(..2).and_then(read_letters) {
+        let point = match scanner.rest().get(..2).and_then(read_point) {
             Some(point) if matches!(value.len(), 2 | 4) => {
                 scanner.take(2);
                 point.to_string()
@@ -126,16 +128,9 @@ fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Result<(
     Ok(())
 }
 
-/// A point as two letters, for the column and the row.
-fn read_letters(text: &str) -> Option<Point> {
-    let index = |letter: u8| usize::from(letter.to_ascii_lowercase().wrapping_sub(b'a'));
-    let &[x, y] = text.as_bytes() else { return None };
-    Point::new(index(x), index(y))
-}
-
 /// A point, or all between two corners as in `AA:CB`.
 fn read_rectangle(text: &str) -> Option<impl Iterator<Item = Point>> {
-    let corner = |text: &str| read_letters(text).or_else(|| text.parse().ok());
+    let corner = |text: &str| read_point(text).or_else(|| text.parse().ok());
     let (from, to) = text.split_once(':').unwrap_or((text, text));
     let (from, to) = (corner(from)?, corner(to)?);
     let span = |a: usize, b: usize| a.min(b)..=a.max(b);
@@ -143,7 +138,7 @@ fn read_rectangle(text: &str) -> Option<impl Iterator<Item = Point>> {
     Some(span(from.y(), to.y()).flat_map(row))
 }
 
-/// A backslash protects the character after it, and joins lines.
+/// A backslash escapes the character after it; before a line break, it joins the two lines.
 fn unescape(value: &str) -> String {
     let mut text = String::with_capacity(value.len());
     let mut chars = value.chars().peekable();
@@ -160,47 +155,34 @@ fn unescape(value: &str) -> String {
     text
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Dialect {
-    Nctu,
-    LittleGolem,
+fn spell(point: Point, form: Form) -> String {
+    if form == Form::Sgf { write_point(point) } else { point.to_string() }
 }
 
-impl Dialect {
-    fn point(self, point: Point) -> String {
-        match self {
-            Self::Nctu => {
-                String::from_iter([point.x(), point.y()].map(column_letter)).to_uppercase()
-            }
-            Self::LittleGolem => point.to_string(),
-        }
-    }
-}
-
-pub(super) fn write(record: &Record, dialect: Dialect) -> String {
+pub(super) fn write(record: &Record, form: Form) -> String {
     let board = record.board();
     let mut text = String::from("(;FF[4]CA[UTF-8]");
-    if dialect == Dialect::Nctu {
+    if form == Form::Sgf {
         text += "GM[511]";
     }
-    if dialect == Dialect::Nctu || board.size() != SIDE {
+    if form == Form::Sgf || board.size() != SIDE {
         text += &format!("SZ[{}]", board.size());
     }
-    write_start(&mut text, board, dialect);
-    write_notes(&mut text, record, 0..=0);
+    write_start(&mut text, board, form);
+    write_node(&mut text, record, 0..=0);
     let mut played = 0;
     for (player, turn) in board.turns() {
-        for node in turn.points().chunks(if dialect == Dialect::Nctu { 1 } else { 2 }) {
-            let points: String = node.iter().map(|&point| dialect.point(point)).collect();
+        for node in turn.points().chunks(if form == Form::Sgf { 1 } else { 2 }) {
+            let points: String = node.iter().map(|&point| spell(point, form)).collect();
             text += &format!(";{}[{points}]", COLOURS[player.index()]);
-            write_notes(&mut text, record, played + 1..=played + node.len());
+            write_node(&mut text, record, played + 1..=played + node.len());
             played += node.len();
         }
     }
     text + ")"
 }
 
-fn write_start(text: &mut String, board: &Board, dialect: Dialect) {
+fn write_start(text: &mut String, board: &Board, form: Form) {
     if !board.is_set_up() {
         return;
     }
@@ -208,17 +190,17 @@ fn write_start(text: &mut String, board: &Board, dialect: Dialect) {
     while start.undo().is_some() {}
     for side in [BLACK, WHITE] {
         let stones = (0..POINTS).map(Point::from_index).filter(|&at| start.get(at) == Some(side));
-        let stones: Vec<_> = stones.map(|point| dialect.point(point)).collect();
+        let stones: Vec<_> = stones.map(|point| spell(point, form)).collect();
         write_property(text, SET_UP[side.index()], &stones);
     }
     let (mover, due) = (COLOURS[start.mover().index()], 2 - start.phase() % 2);
     *text += &format!("PL[{mover}]{STONES_DUE}[{due}]");
 }
 
-/// Writes the notes on several stones as those of one node, which names no property twice.
-fn write_notes(text: &mut String, record: &Record, stones: RangeInclusive<usize>) {
+/// Writes the properties of several stones as one node, in which no name may occur twice.
+fn write_node(text: &mut String, record: &Record, stones: RangeInclusive<usize>) {
     let mut node = BTreeMap::<&str, Vec<String>>::new();
-    for (name, values) in stones.flat_map(|stones| record.notes.after(stones)) {
+    for (name, values) in stones.flat_map(|stones| record.properties.after(stones)) {
         node.entry(name).or_default().extend_from_slice(values);
     }
     for (name, values) in node {

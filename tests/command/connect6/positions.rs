@@ -5,15 +5,11 @@ use std::fs;
 use gridplay::connect6::{Proof, Turn};
 use serde_json::{Value, json};
 
-use crate::common::command::{Run, run, scratch_file};
-use crate::{WON, read};
+use super::{WON, connect6, read};
+use crate::common::command::{run, scratch_file};
 
 /// Black is to move, with an open three and a two beside it.
 const WINNABLE: &str = "h8 a1 s1 i8 j8 a19 s19 j10 j11 a10 s10";
-
-pub fn connect6(args: &str, stdin: impl AsRef<[u8]>) -> Run {
-    run(&["connect6"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(), stdin)
-}
 
 fn turn(points: &Value) -> Turn {
     points.as_array().unwrap().iter().flat_map(Value::as_str).collect::<String>().parse().unwrap()

@@ -1,14 +1,13 @@
 //! A record while it is being read. The readers of all forms leave the rules of play to it.
 
-use super::notes::{Notes, RESULT, result_text};
+use super::error::{MAX_VALUES, ParseError, Parsed};
+use super::properties::{Properties, RESULT, result_text};
+use super::record::Record;
 use super::scanner::Scanner;
-use super::{ParseError, Record};
 use crate::connect6::model::point::SIDE;
 use crate::connect6::{Board, PlayError, Point, Setup};
 use crate::core::text::{quote, trim};
 use crate::{Player, Status};
-
-pub(super) const MAX_VALUES: usize = 100_000;
 
 /// What the text says of the position before the first stone.
 #[derive(Default)]
@@ -18,19 +17,19 @@ pub(super) struct Start {
     pub(super) stones_due: Option<usize>,
 }
 
-/// Methods take the place `at` which their text stands, to blame it.
+/// The argument `at` of each method is where its text stands, for error messages.
 #[derive(Default)]
 pub(super) struct Draft {
     callers_size: Option<usize>,
     stated_size: Option<usize>,
     start: Start,
-    /// Made when it is first needed, which fixes the size and the start.
+    /// Built at the first stone. From then on the size and the set-up cannot change.
     board: Option<Board>,
-    notes: Notes,
+    properties: Properties,
     values: usize,
-    /// Whether a resignation or the winning turn's other stone has been read.
+    /// No stone may follow: a side has resigned, or the winning turn's second stone has been read.
     is_closed: bool,
-    /// Stones read so far, that other stone included.
+    /// Stones read so far, which may be one more than the board holds.
     stones_read: usize,
 }
 
@@ -40,7 +39,7 @@ impl Draft {
     }
 
     /// Takes in a size such as `15`, `15x15` or `15:15`.
-    pub(super) fn size(&mut self, text: &str, at: Scanner) -> Result<(), ParseError> {
+    pub(super) fn size(&mut self, text: &str, at: Scanner) -> Parsed {
         let (width, height) = text.split_once(['x', 'X', '×', ':']).unwrap_or((text, text));
         let size = match [width, height].map(|side| trim(side).parse::<usize>()) {
             [Ok(width), Ok(height)] if width == height => width,
@@ -49,38 +48,27 @@ impl Draft {
         if self.callers_size.is_some() {
             return Ok(());
         }
+        let bad_size = |cause| ParseError::Setup { line: at.line(), cause };
         match self.board.as_ref().map(Board::size).or(self.stated_size) {
             Some(fixed) if fixed == size => {}
             Some(_) => return Err(at.error("give the size once, before the first stone")),
-            None => {
-                Board::new(size).map_err(|cause| ParseError::Setup { line: at.line(), cause })?;
-            }
+            None => _ = Board::new(size).map_err(bad_size)?,
         }
         self.stated_size = Some(size);
         Ok(())
     }
 
-    pub(super) fn start(&mut self, at: Scanner) -> Result<&mut Start, ParseError> {
+    pub(super) fn start(&mut self, at: Scanner) -> Parsed<&mut Start> {
         match self.board {
             None => Ok(&mut self.start),
             Some(_) => Err(at.error("a position can be set up only before the first stone")),
         }
     }
 
-    /// The board, on which `first_mover` opens if stones are set up and nothing else tells.
-    fn board(
-        &mut self,
-        first_mover: Option<Player>,
-        at: Scanner,
-    ) -> Result<&mut Board, ParseError> {
-        let board = match self.board.take() {
-            Some(board) => board,
-            None => {
-                let setup = self.setup(first_mover);
-                setup.build().map_err(|cause| ParseError::Setup { line: at.line(), cause })?
-            }
-        };
-        Ok(self.board.insert(board))
+    /// The board. In a set-up position with no stated side to move, that side is `first_mover`.
+    fn board(&mut self, first_mover: Option<Player>, at: Scanner) -> Parsed<&mut Board> {
+        let board = self.board.take().map_or_else(|| self.setup(first_mover).build(), Ok);
+        Ok(self.board.insert(board.map_err(|cause| ParseError::Setup { line: at.line(), cause })?))
     }
 
     fn setup(&self, first_mover: Option<Player>) -> Setup {
@@ -94,21 +82,14 @@ impl Draft {
     }
 
     /// Plays the stone at `text`, such as `j10`, which the record may say is `player`'s.
-    pub(super) fn stone(
-        &mut self,
-        text: &str,
-        player: Option<Player>,
-        at: Scanner,
-    ) -> Result<(), ParseError> {
+    pub(super) fn stone(&mut self, text: &str, player: Option<Player>, at: Scanner) -> Parsed {
         self.stones_read += 1;
         let (number, is_closed) = (self.stones_read, self.is_closed);
-        let point = text.parse().map_err(|cause| ParseError::Notation {
-            line: at.line(),
-            number,
-            cause,
-        })?;
+        let bad_notation = |cause| ParseError::Notation { line: at.line(), number, cause };
+        let point = text.parse().map_err(bad_notation)?;
         let illegal = |cause| ParseError::Illegal { line: at.line(), number, point, cause };
         let board = self.board(player, at)?;
+        // Many records give both stones of the last turn, even if the first one won.
         let is_spare = board.status() == Status::Won(board.mover()) && !board.stones().is_empty();
         if is_closed || (board.status().is_over() && !is_spare) {
             return Err(illegal(PlayError::GameOver));
@@ -124,12 +105,12 @@ impl Draft {
     }
 
     /// The resignation of `player`, or else of the side to move.
-    pub(super) fn resign(&mut self, player: Option<Player>, at: Scanner) -> Result<(), ParseError> {
+    pub(super) fn resign(&mut self, player: Option<Player>, at: Scanner) -> Parsed {
         let board = self.board(player, at)?;
         let loser = board.status().to_move().map(|mover| player.unwrap_or(mover));
-        if let Some(loser) = loser.filter(|_| self.notes.get(0, RESULT).is_none()) {
+        if let Some(loser) = loser.filter(|_| self.properties.get(0, RESULT).is_none()) {
             let win = result_text(Status::Won(loser.opponent()));
-            self.notes.set(0, RESULT, &format!("{win}R"));
+            self.properties.set(0, RESULT, &format!("{win}R"));
         }
         self.is_closed = true;
         Ok(())
@@ -139,22 +120,25 @@ impl Draft {
         self.stones_read
     }
 
-    /// Counts a value that will be kept against the limit.
-    pub(super) fn admit(&mut self, at: Scanner) -> Result<(), ParseError> {
+    /// Counts one property value against the limit. Call it before keeping the value.
+    pub(super) fn count_value(&mut self, at: Scanner) -> Parsed {
         self.values += 1;
         if self.values > MAX_VALUES {
-            Err(ParseError::TooManyNotes { line: at.line() })
-        } else {
-            Ok(())
+            return Err(ParseError::TooManyNotes { line: at.line() });
         }
+        Ok(())
     }
 
-    /// Notes a value that has been admitted on the latest stone, or on the game before the first.
-    pub(super) fn note(&mut self, name: &str, value: &str) {
-        self.notes.add(self.board.as_ref().map_or(0, |board| board.stones().len()), name, value);
+    /// Adds a property to the latest stone, or to the game if no stone has been played.
+    pub(super) fn add_property(&mut self, name: &str, value: &str) {
+        self.properties.add(
+            self.board.as_ref().map_or(0, |board| board.stones().len()),
+            name,
+            value,
+        );
     }
 
-    pub(super) fn finish(mut self, at: Scanner) -> Result<Record, ParseError> {
-        Ok(Record { board: self.board(None, at)?.clone(), notes: self.notes })
+    pub(super) fn finish(mut self, at: Scanner) -> Parsed<Record> {
+        Ok(Record { board: self.board(None, at)?.clone(), properties: self.properties })
     }
 }

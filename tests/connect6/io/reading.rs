@@ -3,7 +3,7 @@
 use gridplay::Status;
 use gridplay::connect6::{BLACK, Record, WHITE};
 
-use crate::{WON, read, stones};
+use super::{WON, read, stones};
 
 #[test]
 fn every_form_gives_the_same_stones() {

@@ -1,44 +1,46 @@
 //! Stones in order, with or without the numbers of their turns.
 
 use super::draft::Draft;
-use super::notes::{COMMENT, HEADER};
+use super::error::Parsed;
+use super::properties::{COMMENT, HEADER};
+use super::record::Record;
 use super::scanner::Scanner;
-use super::{ParseError, Record};
 use crate::connect6::Point;
 use crate::connect6::model::point::SIDE;
+use crate::core::span::Span;
 use crate::core::text::{is_blank, quote, trim};
 
 const COMMENT_LABEL: &str = "comment";
 
-pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     loop {
         scanner.take_while(is_separator);
         if scanner.rest().is_empty() {
             return Ok(());
         }
-        if !read_aside(scanner, draft)? {
+        if !read_comment_or_size(scanner, draft)? {
             read_item(scanner, draft)?;
         }
     }
 }
 
-/// With quotes and brackets among them, spreadsheet rows and JSON arrays are lists too.
+/// Quotes and brackets count as separators, so that CSV rows and JSON arrays read as lists.
 fn is_separator(c: char) -> bool {
     is_blank(c) || ",;|\"'[]，；".contains(c)
 }
 
 pub(super) fn opens_with_stone(line: &str) -> bool {
     let line = line.trim_start_matches(|c: char| is_separator(c) || c.is_ascii_digit() || c == '.');
-    take_point(&mut Scanner::new(line)).parse::<Point>().is_ok()
+    take_point(&mut Scanner(Span::whole(line))).parse::<Point>().is_ok()
 }
 
 /// Takes a comment or a size, and says whether one came next.
-pub(super) fn read_aside(scanner: &mut Scanner, draft: &mut Draft) -> Result<bool, ParseError> {
+pub(super) fn read_comment_or_size(scanner: &mut Scanner, draft: &mut Draft) -> Parsed<bool> {
     let at = *scanner;
     if at.rest().starts_with('#') || at.rest().starts_with("//") {
-        draft.admit(at)?;
+        draft.count_value(at)?;
         let (name, value) = labelled(scanner.take_line().trim_start_matches(['#', '/']));
-        draft.note(name, value);
+        draft.add_property(name, value);
     } else if { at }.take_while(char::is_alphabetic).eq_ignore_ascii_case("size") {
         scanner.take_while(|c| c.is_alphabetic() || is_separator(c) || matches!(c, ':' | '='));
         draft.size(scanner.take_while(|c| !is_separator(c)), at)?;
@@ -58,7 +60,7 @@ fn labelled(comment: &str) -> (&'static str, &str) {
 }
 
 /// Takes the number of a turn, a resignation or a stone.
-fn read_item(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+fn read_item(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let at = *scanner;
     let number = scanner.take_while(|c| c.is_ascii_digit());
     if !number.is_empty() {
@@ -86,8 +88,8 @@ pub(super) fn take_point<'a>(scanner: &mut Scanner<'a>) -> &'a str {
     }
 }
 
-/// The numbers show where a stone has gone missing, which would change the colour of later ones.
-fn check_turn_number(number: &str, stones: usize, at: Scanner) -> Result<(), ParseError> {
+/// A wrong turn number reveals a missing stone, which would change the colour of later ones.
+fn check_turn_number(number: &str, stones: usize, at: Scanner) -> Parsed {
     let turn = stones.div_ceil(2) + 1;
     if stones > 0 && stones.is_multiple_of(2) {
         let problem = format!("turn {turn} needs a second stone before {}", quote(number));

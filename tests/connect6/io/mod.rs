@@ -1,17 +1,6 @@
-//! Connect6's records, pictures and command.
-
-#![cfg(feature = "connect6")]
-
-#[path = "../common/mod.rs"]
-mod common;
+//! Records and SVG.
 
 mod api;
-#[cfg(feature = "cli")]
-mod command;
-#[cfg(feature = "cli")]
-mod play;
-#[cfg(feature = "cli")]
-mod protocols;
 mod reading;
 mod refusals;
 mod round_trips;

@@ -1,9 +1,14 @@
 //! Why a record cannot be read or written.
 
-use super::draft::MAX_VALUES;
-use super::read::MAX_MEBIBYTES;
 use crate::Player;
 use crate::connect6::{NotationError, PlayError, Point, SetupError};
+
+pub(super) const MAX_MEBIBYTES: usize = 64;
+pub(super) const MAX_VALUES: usize = 100_000;
+/// The names of the sides, by index.
+pub(super) const SIDES: [&str; 2] = ["Black", "White"];
+
+pub(super) type Parsed<T = ()> = Result<T, ParseError>;
 
 /// Why text is not a [`Record`](super::Record). Lines, columns and stones count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,8 +49,8 @@ pub enum ParseError {
     /// A stone has the colour of the side that is not to move.
     #[error(
         "line {line}: stone {number} ({point}) is {}'s, but it is {}'s turn",
-        name(*player),
-        name(player.opponent())
+        SIDES[player.index()],
+        SIDES[player.opponent().index()]
     )]
     OutOfTurn {
         /// The line.
@@ -92,10 +97,6 @@ impl ParseError {
             Self::Size(_) | Self::TooLong => None,
         }
     }
-}
-
-const fn name(player: Player) -> &'static str {
-    ["Black", "White"][player.index()]
 }
 
 /// Why a [`Record`](super::Record) cannot be written in a [`Form`](super::Form).

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use crate::command::connect6;
+use super::connect6;
 
 /// Black has a1 to e1, and is to move.
 const FIVE_IN_A_ROW: &str =

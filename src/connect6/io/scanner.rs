@@ -1,32 +1,26 @@
-//! A place in the text of a record, which moves only forwards.
+//! A cursor over the text of a record.
 
-use super::ParseError;
+use super::error::{ParseError, Parsed};
+use crate::core::span::Span;
 use crate::core::text::{is_blank, quote};
 
-/// Copy it to come back to a place, or to blame one later.
+/// The text that is still to be read. Copy it to look ahead, or to report an error there later.
 #[derive(Clone, Copy)]
-pub(super) struct Scanner<'a> {
-    text: &'a str,
-    rest: &'a str,
-}
+pub(super) struct Scanner<'a>(pub(super) Span<'a>);
 
 impl<'a> Scanner<'a> {
-    pub(super) const fn new(text: &'a str) -> Self {
-        Self { text, rest: text }
-    }
-
     pub(super) const fn rest(&self) -> &'a str {
-        self.rest
+        self.0.text
     }
 
     pub(super) fn take(&mut self, bytes: usize) -> &'a str {
-        let taken;
-        (taken, self.rest) = self.rest.split_at(bytes);
+        let (taken, rest) = self.rest().split_at(bytes);
+        self.0 = self.0.part(rest);
         taken
     }
 
     pub(super) fn take_while(&mut self, accepts: impl Fn(char) -> bool) -> &'a str {
-        self.take(self.rest.find(|c| !accepts(c)).unwrap_or(self.rest.len()))
+        self.take(self.rest().find(|c| !accepts(c)).unwrap_or(self.rest().len()))
     }
 
     pub(super) fn take_line(&mut self) -> &'a str {
@@ -36,7 +30,7 @@ impl<'a> Scanner<'a> {
     /// Skips blanks, and shows the character after them.
     pub(super) fn peek(&mut self) -> Option<char> {
         self.take_while(is_blank);
-        self.rest.chars().next()
+        self.rest().chars().next()
     }
 
     /// Skips blanks, and takes the next character if it is one of `any`.
@@ -46,20 +40,17 @@ impl<'a> Scanner<'a> {
     }
 
     /// Takes one of `any`, which must come next.
-    pub(super) fn require(&mut self, any: &str, what: &str) -> Result<(), ParseError> {
+    pub(super) fn require(&mut self, any: &str, what: &str) -> Parsed {
         if self.eat(any) { Ok(()) } else { Err(self.expected(what)) }
     }
 
-    /// Takes what stands in square brackets, if those come next. Some writers do not protect a `]`
-    /// that ends a name, so only the last of several in a row closes it.
-    pub(super) fn bracketed(
-        &mut self,
-        escape: Option<char>,
-    ) -> Result<Option<&'a str>, ParseError> {
+    /// Takes a value in square brackets, if one comes next. Some writers do not escape a `]` that
+    /// ends a name, so in `]]` only the last closes the value.
+    pub(super) fn bracketed(&mut self, escape: Option<char>) -> Parsed<Option<&'a str>> {
         if self.peek() != Some('[') {
             return Ok(None);
         }
-        let mut chars = self.rest.char_indices().peekable();
+        let mut chars = self.rest().char_indices().peekable();
         while let Some((at, c)) = chars.next() {
             if Some(c) == escape {
                 chars.next();
@@ -70,36 +61,25 @@ impl<'a> Scanner<'a> {
         Err(self.error("this [ is never closed; the record is cut short"))
     }
 
-    fn read_so_far(&self) -> &'a str {
-        &self.text[..self.text.len() - self.rest.len()]
-    }
-
-    /// The number of this line, counted as [`crate::core::text::lines`] does. It reads all the text so
-    /// far, so it is for errors only.
     pub(super) fn line(&self) -> usize {
-        let before = self.read_so_far();
-        let (ended, open) = before.rsplit_once('\n').unwrap_or(("", before));
-        let lone_returns = ended.split('\n').map(|line| line.trim_end_matches('\r')).chain([open]);
-        let lone_returns: usize = lone_returns.map(|line| line.matches('\r').count()).sum();
-        1 + before.matches('\n').count() + lone_returns
+        self.0.line()
     }
 
     pub(super) fn error(&self, problem: impl Into<String>) -> ParseError {
-        let before = self.read_so_far().trim_start_matches('\u{feff}');
-        let column = 1 + before.chars().rev().take_while(|&c| !is_line_end(c)).count();
-        ParseError::Syntax { line: self.line(), column, problem: problem.into() }
+        ParseError::Syntax { line: self.line(), column: self.0.column(), problem: problem.into() }
     }
 
     pub(super) fn expected(mut self, what: &str) -> ParseError {
         if self.peek().is_none() {
-            let end = Self { text: self.text.trim_end_matches(is_blank), rest: "" };
+            let read = self.0.before().trim_end_matches(is_blank);
+            let end = Self(self.0.part(&read[read.len()..]));
             return end.error(format!("expected {what}, but the record is cut short"));
         }
         self.error(format!("expected {what}, but found {}", quote({ self }.take_line())))
     }
 
     /// Fails unless only blanks are left.
-    pub(super) fn finish(mut self) -> Result<(), ParseError> {
+    pub(super) fn finish(mut self) -> Parsed {
         match self.peek() {
             None => Ok(()),
             Some('(' | '{') => Err(self.error("a second record starts here; read one at a time")),

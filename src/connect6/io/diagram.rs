@@ -1,7 +1,7 @@
 //! The diagram that a board displays, read back as a position.
 
-use super::ParseError;
 use super::draft::Draft;
+use super::error::Parsed;
 use super::scanner::Scanner;
 use crate::connect6::Point;
 use crate::connect6::model::board::player_on;
@@ -19,7 +19,7 @@ fn marks(line: &str) -> impl Iterator<Item = char> {
     line.chars().filter(|&c| !is_blank(c) && c != '[' && c != ']').map(|c| c.to_ascii_lowercase())
 }
 
-pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let top = *scanner;
     let size = marks(scanner.take_line()).count();
     draft.size(&size.to_string(), top)?;
@@ -29,10 +29,8 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), Parse
         let at = *scanner;
         let number = scanner.take_while(|c| c.is_ascii_digit());
         let row: Vec<char> = marks(scanner.take_line()).take(size + 1).collect();
-        if number.parse() != Ok(y + 1)
-            || row.len() != size
-            || !row.iter().all(|&c| "xo.".contains(c))
-        {
+        let is_row = row.len() == size && row.iter().all(|&c| "xo.".contains(c));
+        if number.parse() != Ok(y + 1) || !is_row {
             return Err(at.expected(&format!("the number {} and {size} of X, O and .", y + 1)));
         }
         for (stones, mark) in start.stones.iter_mut().zip(['x', 'o']) {
@@ -41,13 +39,13 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), Parse
     }
     // In a game, the number of stones tells whose are due. Black's first is the second of a turn.
     let [black, white] = [0, 1].map(|side| start.stones[side].len());
-    let beat = 1 + black + white;
-    if (1..beat).filter(|&earlier| player_on(earlier).index() == 0).count() != black {
+    let phase = 1 + black + white;
+    if (1..phase).filter(|&earlier| player_on(earlier).index() == 0).count() != black {
         return Err(top.error(format!(
             "no game has {black} black and {white} white stones, so the diagram does not tell whose \
              turn it is; give the position in SGF, with AB, AW and PL"
         )));
     }
-    (start.to_move, start.stones_due) = (Some(player_on(beat)), Some(2 - beat % 2));
+    (start.to_move, start.stones_due) = (Some(player_on(phase)), Some(2 - phase % 2));
     Ok(())
 }

@@ -5,8 +5,8 @@ use gridplay::{Player, Status};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::read;
 use crate::common::seeded;
-use crate::read;
 
 /// Places a stone for each of `choices`, while the game lasts.
 fn play(mut board: Board, choices: &[usize]) -> Board {

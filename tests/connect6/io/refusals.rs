@@ -4,8 +4,8 @@ use gridplay::connect6::{Form, ParseError, Record};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
+use super::{WON, read};
 use crate::common::seeded;
-use crate::{WON, read};
 
 #[test]
 fn each_fault_is_named() {
@@ -70,12 +70,12 @@ fn text_past_the_limit_is_not_read() {
 }
 
 const SAMPLES: [&str; 6] = [
-    include_str!("../stored/connect6/game.list.txt"),
-    include_str!("../stored/connect6/game.turns.txt"),
-    include_str!("../stored/connect6/game.sgf"),
-    include_str!("../stored/connect6/game.contest.txt"),
-    include_str!("../stored/connect6/set-up.sgf"),
-    include_str!("../stored/connect6/diagram.txt"),
+    include_str!("../../stored/connect6/game.list.txt"),
+    include_str!("../../stored/connect6/game.turns.txt"),
+    include_str!("../../stored/connect6/game.sgf"),
+    include_str!("../../stored/connect6/game.contest.txt"),
+    include_str!("../../stored/connect6/set-up.sgf"),
+    include_str!("../../stored/connect6/diagram.txt"),
 ];
 
 proptest! {

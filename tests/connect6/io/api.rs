@@ -4,9 +4,11 @@ use std::error::Error;
 use std::fmt::Debug;
 
 use gridplay::Status;
-use gridplay::connect6::{BLACK, Board, Form, ParseError, PlayError, Record, WHITE, WriteError};
+use gridplay::connect6::{
+    BLACK, Board, Form, NotationError, ParseError, PlayError, Record, Turn, WHITE, WriteError,
+};
 
-use crate::{WON, read};
+use super::{WON, read};
 
 fn plain_data<T: Debug + Clone + Send + Sync>(value: T) -> T {
     value
@@ -34,6 +36,20 @@ fn a_record_is_built_and_played_on() -> Result<(), Box<dyn Error>> {
     let other = longer.with_board("j10 l10 k11".parse()?);
     assert_eq!((other.event(), other.comment(3)), (Some("Cup"), None));
     assert_ne!(read("j10 l10 k11"), read("j10 k11 l10"));
+    Ok(())
+}
+
+#[test]
+fn turns_are_read_and_written_as_letters() -> Result<(), NotationError> {
+    for (letters, points, written) in
+        [("ABsc", "a2 s3", "ABSC"), ("jj", "j10", "JJJJ"), ("JJ@@", "j10", "JJJJ")]
+    {
+        let turn = Turn::from_letters(letters)?;
+        assert_eq!((turn, &*turn.to_letters()), (points.parse()?, written));
+    }
+    for bad in ["", "J", "JJJ", "JT", "@@JJ", "JJKKLL", "é", "JéJ"] {
+        assert!(matches!(Turn::from_letters(bad), Err(NotationError::Letters(_))), "{bad}");
+    }
     Ok(())
 }
 

@@ -3,17 +3,17 @@
 use gridplay::Status;
 use gridplay::connect6::{BLACK, Form, WHITE};
 
-use crate::{read, stones};
+use super::{read, stones};
 
-const SGF: &str = include_str!("../stored/connect6/game.sgf");
+const SGF: &str = include_str!("../../stored/connect6/game.sgf");
 
 #[test]
 fn each_form_is_read_and_written_as_stored() {
     for (form, text) in [
-        (Form::List, include_str!("../stored/connect6/game.list.txt")),
+        (Form::List, include_str!("../../stored/connect6/game.list.txt")),
         (Form::Sgf, SGF),
-        (Form::LittleGolem, include_str!("../stored/connect6/game.little-golem.sgf")),
-        (Form::Contest, include_str!("../stored/connect6/game.contest.txt")),
+        (Form::LittleGolem, include_str!("../../stored/connect6/game.little-golem.sgf")),
+        (Form::Contest, include_str!("../../stored/connect6/game.contest.txt")),
     ] {
         let record = read(text);
         assert_eq!((record.board().size(), &*stones(&record)), (15, "h8 i9 j8 g7 g9"));
@@ -26,14 +26,17 @@ fn each_form_is_read_and_written_as_stored() {
 
 #[test]
 fn forms_that_are_only_read() {
-    assert_eq!(stones(&read(include_str!("../stored/connect6/game.turns.txt"))), "h8 i9 j8 g7 g9");
-    let diagram = read(include_str!("../stored/connect6/diagram.txt"));
+    assert_eq!(
+        stones(&read(include_str!("../../stored/connect6/game.turns.txt"))),
+        "h8 i9 j8 g7 g9"
+    );
+    let diagram = read(include_str!("../../stored/connect6/diagram.txt"));
     assert_eq!(diagram.board(), read("size 6 c3 d3 d4").board());
 }
 
 #[test]
 fn a_set_up_position() {
-    let text = include_str!("../stored/connect6/set-up.sgf");
+    let text = include_str!("../../stored/connect6/set-up.sgf");
     let record = read(text);
     assert_eq!((&*stones(&record), record.board().status()), ("f6 e3", Status::Turn(BLACK)));
     assert_eq!(record.board().get("e5".parse().unwrap()), Some(WHITE));
@@ -45,7 +48,7 @@ fn a_set_up_position() {
 fn the_serde_form() {
     use gridplay::connect6::Record;
 
-    let json = include_str!("../stored/connect6/game.json");
+    let json = include_str!("../../stored/connect6/game.json");
     assert_eq!(serde_json::from_str::<Record>(json).unwrap(), read(SGF));
     assert_eq!(serde_json::to_string(&read(SGF)).unwrap(), json.trim());
     assert!(serde_json::from_str::<Record>(r#""(;B[JJ];W[JJ])""#).is_err());

@@ -4,13 +4,14 @@
 //! fields out and add their own. They also type the full-width punctuation of Chinese.
 
 use super::draft::Draft;
-use super::notes::{DATE, EVENT, PLACE, PLAYERS, REMARKS, RESULT, result_text};
+use super::error::Parsed;
+use super::properties::{DATE, EVENT, PLACE, PLAYERS, REMARKS, RESULT, result_text};
+use super::record::Record;
 use super::scanner::Scanner;
 use super::sgf::read_colour;
-use super::{ParseError, Record};
 use crate::Status;
 use crate::connect6::model::point::{SIDE, column_letter};
-use crate::connect6::model::{BLACK, WHITE};
+use crate::connect6::{BLACK, WHITE};
 use crate::core::text::{is_blank, trim};
 
 /// The first spelling of each result is the one that is written.
@@ -25,7 +26,7 @@ const FULL_HEADER: usize = 5;
 /// A player's judgement of a stone. SGF keeps it under the same name.
 const MARK: &str = "MARK";
 
-pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     scanner.require("{", "{")?;
     read_header(scanner, draft)?;
     loop {
@@ -40,8 +41,8 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), Parse
         } else if word.eq_ignore_ascii_case(MARK)
             && let Some(mark) = scanner.bracketed(None)?
         {
-            draft.admit(at)?;
-            draft.note(MARK, mark);
+            draft.count_value(at)?;
+            draft.add_property(MARK, mark);
         } else {
             return Err(at.expected("a stone such as B(J,10), or }"));
         }
@@ -49,7 +50,7 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), Parse
 }
 
 /// Takes `(J,10)`, and gives `J10`.
-fn take_point(scanner: &mut Scanner) -> Result<String, ParseError> {
+fn take_point(scanner: &mut Scanner) -> Parsed<String> {
     let mut point = String::new();
     for (opening, what) in [("(（", "( after the colour"), (",，", "a comma after the column")] {
         scanner.require(opening, what)?;
@@ -60,10 +61,10 @@ fn take_point(scanner: &mut Scanner) -> Result<String, ParseError> {
     Ok(point)
 }
 
-fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseError> {
+fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let (at, mut fields) = (*scanner, Vec::new());
     while let Some(field) = scanner.bracketed(None)? {
-        draft.admit(*scanner)?;
+        draft.count_value(*scanner)?;
         fields.push(trim(field));
     }
     if fields.first().is_some_and(|game| game.eq_ignore_ascii_case("C6")) {
@@ -81,32 +82,35 @@ fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Result<(), ParseErro
         let result = fields.remove(found);
         fields.insert(RESULT_FIELD, result);
     }
-    note_fields(&fields, draft);
+    add_fields(&fields, draft);
     Ok(())
 }
 
 /// The players stand before the result, or before the date if there is no result.
-fn note_fields(fields: &[&str], draft: &mut Draft) {
+fn add_fields(fields: &[&str], draft: &mut Draft) {
     let ends_players = |field: &&str| read_result(field).is_some() || is_date(field);
     let players = match fields.len() {
         FULL_HEADER.. => RESULT_FIELD,
         _ => fields.iter().take(RESULT_FIELD).take_while(|field| !ends_players(field)).count(),
     };
-    PLAYERS.iter().zip(&fields[..players]).for_each(|(name, player)| draft.note(name, player));
+    PLAYERS
+        .iter()
+        .zip(&fields[..players])
+        .for_each(|(name, player)| draft.add_property(name, player));
 
     let mut rest = fields[players..].iter().copied().peekable();
     let is_full = fields.len() >= FULL_HEADER;
     if let Some(result) = rest.next_if(|field| is_full || !is_date(field)) {
-        draft.note(RESULT, read_result(result).map_or(result, |known| result_text(known)));
+        draft.add_property(RESULT, read_result(result).map_or(result, |known| result_text(known)));
     }
     if let Some(field) = rest.next_if(|field| is_full || field.is_empty() || is_date(field)) {
         let is_of_date = |c: char| c.is_ascii_digit() || ".-/: 年月日".contains(c);
         let place = if is_date(field) { field.trim_start_matches(is_of_date) } else { field };
-        draft.note(DATE, &field[..field.len() - place.len()]);
-        draft.note(PLACE, place);
+        draft.add_property(DATE, &field[..field.len() - place.len()]);
+        draft.add_property(PLACE, place);
     }
-    draft.note(EVENT, rest.next().unwrap_or_default());
-    rest.for_each(|remark| draft.note(REMARKS, remark));
+    draft.add_property(EVENT, rest.next().unwrap_or_default());
+    rest.for_each(|remark| draft.add_property(REMARKS, remark));
 }
 
 /// A size other than 19 goes in a last field of this crate's own, such as `size 15`.
@@ -132,7 +136,7 @@ pub(super) fn write(record: &Record) -> String {
     for (number, (point, player)) in (1..).zip(stones) {
         let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
         text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);
-        for mark in record.notes.values(number, MARK) {
+        for mark in record.properties.values(number, MARK) {
             text.extend([MARK, &bracket(mark)]);
         }
     }
@@ -147,7 +151,7 @@ fn header(record: &Record) -> Vec<String> {
     let fixed =
         [record.player(BLACK), record.player(WHITE), result, when_and_where, record.event()];
     let mut fields = Vec::from(fixed.map(|field| field.unwrap_or_default().to_owned()));
-    fields.extend_from_slice(record.notes.values(0, REMARKS));
+    fields.extend_from_slice(record.properties.values(0, REMARKS));
     let size = record.board().size();
     if size != SIDE || fields.last().is_some_and(|last| read_size(last).is_some()) {
         fields.push(format!("size {size}"));
@@ -155,7 +159,7 @@ fn header(record: &Record) -> Vec<String> {
     fields
 }
 
-/// The form has no escapes, so brackets in the text become their full-width twins.
+/// The form has no escapes, so brackets in the text are written as full-width brackets.
 fn bracket(text: impl AsRef<str>) -> String {
     format!("[{}]", text.as_ref().replace('[', "［").replace(']', "］").replace('\n', " "))
 }
