@@ -3,13 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use crate::connect6::model::board::{Board, player_on};
 use crate::connect6::model::lines::{LINES, RUN, bits, crossings, runs_holding, zobrist};
-use crate::connect6::model::point::Point;
-use crate::connect6::model::rules::Connect6;
-use crate::connect6::model::run::Run;
-use crate::connect6::model::threats::ThreatSet;
-use crate::connect6::model::{BLACK, WHITE};
+use crate::connect6::model::{BLACK, Board, Connect6, Point, Run, ThreatSet, WHITE, player_on};
 use crate::{Player, Score, Scorer, Status};
 
 /// How many stones [`Scorer::candidates`] offers in a quiet position.
@@ -41,7 +36,7 @@ pub struct LineScorer {
     /// if the run is its own, then if it is the opponent's.
     gains: Box<[[[i64; 64]; 2]; 2]>,
     /// The key of each board on the way to the present one, with its total.
-    trail: Vec<(u64, i64)>,
+    totals: Vec<(u64, i64)>,
 }
 
 impl LineScorer {
@@ -59,7 +54,7 @@ impl LineScorer {
             let spoilt = |set: usize| sign * weights[stones(set)];
             [std::array::from_fn(grown), std::array::from_fn(spoilt)]
         });
-        Self { weights, gains: Box::new(gains), trail: Vec::new() }
+        Self { weights, gains: Box::new(gains), totals: Vec::new() }
     }
 
     /// The score of `board` as `player` sees it.
@@ -89,7 +84,7 @@ impl LineScorer {
     /// The kept total if it is this board's, so that a caller who skips the hooks is only slower.
     #[inline]
     fn total(&self, board: &Board) -> i64 {
-        match self.trail.last() {
+        match self.totals.last() {
             Some(&(key, total)) if key == board.lines().key() => total,
             _ => runs_of(board).map(|run| self.worth(&run)).sum(),
         }
@@ -133,25 +128,25 @@ impl Scorer<Connect6> for LineScorer {
     }
 
     fn reset(&mut self, _: &Connect6, board: &Board) {
-        self.trail = vec![(board.lines().key(), self.total(board))];
+        self.totals = vec![(board.lines().key(), self.total(board))];
     }
 
     #[inline]
     fn enter(&mut self, _: &Connect6, board: &Board, point: Point) {
         let player = player_on(board.phase() + 3);
         let key = board.lines().key();
-        let total = match self.trail.last() {
+        let total = match self.totals.last() {
             Some(&(before, total)) if before == key ^ zobrist(point, player) => {
                 total + self.gain(board, point, player)
             }
             _ => self.total(board),
         };
-        self.trail.push((key, total));
+        self.totals.push((key, total));
     }
 
     #[inline]
     fn leave(&mut self, _: &Connect6, _: &Board, _: Point) {
-        self.trail.pop();
+        self.totals.pop();
     }
 
     fn candidates(&mut self, _: &Connect6, board: &Board, out: &mut Vec<Point>) {

@@ -31,11 +31,8 @@ mod prover;
 pub use engine::{Analysis, Choice, Engine, Level, best};
 pub use io::{Form, ParseError, Record, WriteError};
 pub use line_scorer::LineScorer;
-pub use model::board::{Board, PlayError};
-pub use model::point::{NotationError, Point, Turn};
-pub use model::rules::Connect6;
-pub use model::run::Run;
-pub use model::setup::{Setup, SetupError};
-pub use model::threats::Threats;
-pub use model::{BLACK, WHITE};
+pub use model::{
+    BLACK, Board, Connect6, NotationError, PlayError, Point, Run, Setup, SetupError, Threats, Turn,
+    WHITE,
+};
 pub use prover::{Progress, Proof, ProofError, Prover, prove};

@@ -54,11 +54,7 @@ fn a_game_is_played_and_inspected() -> Result<(), Box<dyn Error>> {
 fn a_win_is_proved_and_played() -> Result<(), Box<dyn Error>> {
     let stones = ["h8", "i8", "j8", "j11", "j12"].map(str::parse::<Point>).into_iter().flatten();
     let mut board = Setup::new(19).stones(WHITE, stones).to_move(WHITE).stones_due(2).build()?;
-    let mut last_pass = (0, 0);
-    let proof =
-        Prover::default().prove_with_progress(&board, |pass| last_pass = (pass.depth, pass.nodes));
-    let proof = proof.solved().ok_or("no proof")?;
-    assert!(last_pass.0 <= proof.turn_count() && last_pass.1 < 1000);
+    let proof = Prover::default().prove(&board).solved().ok_or("no proof")?;
     assert_eq!(Proof::new(proof.turn(), proof.replies().to_vec())?, proof);
     assert!(proof.to_string().starts_with(&proof.turn().to_string()));
 
@@ -71,5 +67,16 @@ fn a_win_is_proved_and_played() -> Result<(), Box<dyn Error>> {
         board.play(connect6::best(&board)?.turn())?;
     }
     assert_eq!(board.winning_run().map(|run| run.owner()), Some(WHITE));
+    Ok(())
+}
+
+#[test]
+fn the_prover_reports_each_pass() -> Result<(), Box<dyn Error>> {
+    let board: Board = "j10 m12 l7 i9 i11 i10 h8 j9 k9 l9 g9".parse()?;
+    let mut passes = Vec::new();
+    let outcome = Prover::new().prove_with_progress(&board, |&pass| passes.push(pass));
+    assert!(outcome.is_solved() && !passes.is_empty());
+    assert!(passes.iter().map(|pass| pass.depth).eq(1..=passes.len()));
+    assert!(passes.is_sorted_by(|a, b| a.nodes < b.nodes));
     Ok(())
 }

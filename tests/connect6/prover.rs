@@ -33,16 +33,19 @@ fn agrees_with_exhaustive_search_on_small_boards() {
     assert!(long_wins.get() >= 5 && failures.get() >= 100, "{long_wins:?} {failures:?}");
 }
 
-proptest! {
-    #![proptest_config(seeded(300))]
-
-    #[test]
-    fn proofs_on_large_boards_hold(board in open_game(13..=19, 0.05..0.3)) {
-        if let Some(proof) = Prover::new().limits(Limits::new().nodes(2000)).prove(&board).solved() {
+#[test]
+fn proofs_on_large_boards_hold() {
+    let (prover, long_wins) = (Prover::new().limits(Limits::new().nodes(2000)), Cell::new(0));
+    let holds = |board: connect6::Board| {
+        if let Some(proof) = prover.prove(&board).solved() {
             prop_assert_eq!(proof.check(&board), Ok(()));
             prop_assert_eq!(proof.line().len(), 2 * proof.turn_count() - 1);
+            long_wins.set(long_wins.get() + usize::from(proof.turn_count() > 1));
         }
-    }
+        Ok(())
+    };
+    TestRunner::new(seeded(300)).run(&open_game(13..=19, 0.05..0.3), holds).unwrap();
+    assert!(long_wins.get() >= 20, "{long_wins:?}");
 }
 
 #[test]

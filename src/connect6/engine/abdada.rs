@@ -1,7 +1,7 @@
-//! Tells threads which turns others are searching.
+//! Simplified ABDADA: threads mark the turns that they are searching.
 //!
-//! All threads walk the same tree. One that meets a busy turn puts it off until its result is in the
-//! shared table, and so they divide the work without waiting for each other.
+//! All threads walk the same tree. One that meets a busy turn defers it until its result is in the
+//! transposition table, and so they divide the work without waiting for each other.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 

@@ -2,29 +2,20 @@
 
 use std::fmt;
 
-use crate::connect6::model::point::Turn;
+use crate::connect6::model::Turn;
 use crate::{Score, Stop};
 
 /// The engine's view of a position, during a search or at its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Analysis {
     /// Never empty.
-    choices: Vec<Choice>,
-    depth: usize,
-    nodes: u64,
-    stopped: Option<Stop>,
+    pub(super) choices: Vec<Choice>,
+    pub(super) depth: usize,
+    pub(super) nodes: u64,
+    pub(super) stopped: Option<Stop>,
 }
 
 impl Analysis {
-    pub(super) const fn new(
-        choices: Vec<Choice>,
-        depth: usize,
-        nodes: u64,
-        stopped: Option<Stop>,
-    ) -> Self {
-        Self { choices, depth, nodes, stopped }
-    }
-
     /// The turn to play. It is always legal.
     pub fn turn(&self) -> Turn {
         self.choices[0].turn()

@@ -1,4 +1,12 @@
-//! The playing engine.
+//! The playing engine: alpha-beta over whole turns, guided by a neural network.
+//!
+//! - `root` deepens iteratively, and `search` is the principal variation search below it, with late
+//!   move reductions by the network's policy. Both run the prover's threat search for quick wins.
+//! - `move_picker` generates turns in stages, the likeliest first, and `nnue` is the network.
+//! - `tables` holds what threads share: the lockless `transposition` table, and the marks by which
+//!   they divide the work (`abdada`).
+//! - `value` orders estimates and wins, and `params` has the tuned constants.
+//! - `options` is what the user sets, and `analysis` what comes back.
 
 mod abdada;
 mod analysis;
@@ -8,31 +16,27 @@ mod options;
 mod params;
 mod root;
 mod search;
+mod tables;
 mod transposition;
 mod value;
 
-use std::mem;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub use analysis::{Analysis, Choice};
 pub use options::Level;
 
-use crate::connect6::model::board::{Board, PlayError};
-use crate::connect6::model::rules::Connect6;
-use crate::connect6::prover::DisproofCache;
+use crate::connect6::model::{Board, Connect6, PlayError};
 use crate::core::meter::Meter;
 use crate::core::threads;
-use crate::{Cancel, Limits, Scorer};
-use abdada::BusyTurns;
+use crate::{Limits, Scorer};
 use options::{Options, ScorerSource};
 use root::Root;
-use search::{Search, Shared};
+use search::Search;
+use tables::Tables;
 use transposition::TranspositionTable;
 
 const DEFAULT_NODES: u64 = 300_000;
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
-const MAX_THREAT_TABLE_BYTES: usize = 4 << 20;
 const MAX_CHOICES: usize = 1000;
 
 /// The best turn that the engine finds in 300,000 positions.
@@ -160,49 +164,48 @@ impl Engine {
     pub fn best_with_progress(
         &self,
         board: &Board,
+        report: impl FnMut(&Analysis),
+    ) -> Result<Analysis, PlayError> {
+        let mut meter = Meter::start(&self.limits);
+        let tables = Tables::new(self.useful_table_bytes(), &mut meter);
+        self.search(board, &tables, &mut meter, report)
+    }
+
+    /// Searches within `meter` instead of the engine's limits, on tables that the caller may keep.
+    pub(crate) fn search(
+        &self,
+        board: &Board,
+        tables: &Tables,
+        meter: &mut Meter,
         mut report: impl FnMut(&Analysis),
     ) -> Result<Analysis, PlayError> {
         if board.status().is_over() {
             return Err(PlayError::GameOver);
         }
-        let threads = threads::usable(self.threads);
-        let mut meter = Meter::start(&self.limits);
-        let bytes = self.useful_table_bytes(threads);
-        let shared = Shared {
-            options: &self.options,
-            table: TranspositionTable::new(bytes - bytes / 4, &mut meter),
-            busy: (threads > 1).then(|| Box::new(BusyTurns::new())),
-            failures: DisproofCache::new((bytes / 4).min(MAX_THREAT_TABLE_BYTES)),
+        tables.transpositions.begin_search();
+        // Helpers only fill the tables. The answer, and why it stopped, are the lead's.
+        let help = |(): &mut (), meter: &mut Meter| {
+            Root::new(Search::new(board, &self.options, tables, meter)).deepen(|_| {})
         };
-
-        // Helpers only fill the table, until the lead, which keeps to the caller's limits, is done.
-        let (done, helped) = (Cancel::new(), AtomicU64::new(0));
-        let helper_limits =
-            Limits::new().cancel(&done).nodes(self.limits.node_limit().unwrap_or(u64::MAX));
-        let help = |(): &mut ()| {
-            let meter = Meter::start(&helper_limits).share(threads);
-            let mut root = Root::new(Search::new(board, &shared, meter));
-            let mut counted = 0;
-            let mut count = |root: &mut Root<'_>| {
-                helped.fetch_add(root.nodes() - mem::replace(&mut counted, root.nodes()), Relaxed);
-            };
-            let _ = root.deepen(&mut count);
-            count(&mut root);
-        };
-        let (mut root, result) = threads::side_by_side(&mut vec![(); threads - 1], help, || {
-            let _stop_helpers = CancelOnDrop(&done);
-            let mut root = Root::new(Search::new(board, &shared, meter.share(threads)));
-            let report = |root: &mut Root<'_>| report(&root.analysis(helped.load(Relaxed), None));
-            let result = root.seek_win().and_then(|()| root.deepen(report));
-            (root, result)
+        let (helpers, mut analysis) = (&mut vec![(); threads::usable(self.threads) - 1], None);
+        let _ = threads::fan_out(meter, helpers, help, |meter| {
+            let mut root = Root::new(Search::new(board, &self.options, tables, meter));
+            let ending =
+                root.find_win().and_then(|()| root.deepen(|root| report(&root.analysis(None))));
+            analysis = Some(root.analysis(ending.err()));
+            meter.dismiss_team();
+            ending
         });
-        Ok(root.analysis(helped.load(Relaxed), result.err()))
+        Ok(Analysis { nodes: meter.nodes(), ..analysis.expect("the lead always runs") })
     }
 
     /// Clearing a table takes time, so it is no larger than the limits let the search fill.
-    fn useful_table_bytes(&self, threads: usize) -> usize {
+    fn useful_table_bytes(&self) -> usize {
         // A thread stores well under one entry a microsecond.
-        let by_time = self.limits.time_limit().map(|time| time.as_micros() * threads as u128);
+        let by_time = self
+            .limits
+            .time_limit()
+            .map(|time| time.as_micros() * threads::usable(self.threads) as u128);
         let by_depth = 1000_u128 << (2 * self.options.depth()).min(64);
         let nodes = [self.limits.node_limit().map(u128::from), by_time]
             .into_iter()
@@ -217,14 +220,5 @@ impl Engine {
 impl Default for Engine {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// Also stops the helpers if the caller's scorer or callback panics.
-struct CancelOnDrop<'a>(&'a Cancel);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
     }
 }

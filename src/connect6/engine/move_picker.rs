@@ -1,29 +1,16 @@
-//! Hands out the turns of a position, the likeliest first, each pair in one order only.
+//! Staged move generation: hands out the turns of a position, the likeliest first, each pair in one order only.
 //!
 //! A turn's *cost* is minus the logarithm of its probability under the evaluator's policy. Rating
-//! second stones means placing the first, so that is put off until no cheaper turn is left.
+//! second stones means placing the first, so that is deferred until no cheaper turn is left.
 
 use std::cmp::Reverse;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use smallvec::SmallVec;
 
-use super::nnue::Evaluator;
-use crate::connect6::model::board::Board;
+use super::nnue::{BIT, Evaluator, Rated};
 use crate::connect6::model::lines::{Lines, bits, point_at};
-use crate::connect6::model::point::{POINTS, Point, SIDE, Turn};
-use crate::connect6::model::threats::ThreatSet;
-use crate::connect6::model::{BLACK, WHITE};
-
-/// The cost of halving a probability.
-pub(super) const BIT: i32 = 16;
-
-/// A stone, with the logarithm of its probability up to a constant.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rated {
-    pub(super) point: Point,
-    pub(super) logit: i32,
-}
+use crate::connect6::model::{BLACK, Board, POINTS, Point, SIDE, ThreatSet, Turn, WHITE};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Candidate {
@@ -79,31 +66,21 @@ impl MovePicker {
         danger: ThreatSet,
         width: Width,
     ) -> Self {
-        let mut picker = Self {
-            width,
-            danger,
-            firsts: Stones::new(),
-            expanded: 0,
-            waiting: BinaryHeap::with_capacity(64),
-        };
-        let danger = &picker.danger;
+        let (mut firsts, mut waiting) = (Stones::new(), BinaryHeap::with_capacity(64));
         if board.stones_due() == 2 && danger.need_two() {
             let blocks = danger.pair_blocks().into_iter().map(Turn::ends);
             let mut stones: SmallVec<[Rated; 8]> = blocks.flatten().map(unrated).collect();
             evaluator.rate(board, &mut stones);
-            let pairs = stones.chunks(2).map(|pair| {
+            waiting.extend(stones.chunks(2).map(|pair| {
                 Reverse((Costed::new(-pair[0].logit - pair[1].logit, pair[0].point), pair[1].point))
-            });
-            picker.waiting.extend(pairs);
+            }));
         } else {
-            picker.firsts = likeliest_stones(board, evaluator, danger, width);
+            firsts = likeliest_stones(board, evaluator, &danger, width);
         }
         if board.stones_due() == 1 {
-            picker
-                .waiting
-                .extend(picker.firsts.drain(..).map(|stone| Reverse((stone, stone.point()))));
+            waiting.extend(firsts.drain(..).map(|stone| Reverse((stone, stone.point()))));
         }
-        picker
+        Self { width, danger, firsts, expanded: 0, waiting }
     }
 
     /// The next turn, unless it costs more than `most`. `board` must be as it was at the start.
@@ -199,8 +176,8 @@ fn near_stones(lines: &Lines) -> [u32; SIDE] {
     std::array::from_fn(|y| near[y] & lines.line(y).empty())
 }
 
-/// The logarithm of the sum of `2^-gap`, which turns gaps into costs. Both functions are taken as
-/// straight between powers of two, in integers, so that every platform plays alike.
+/// The normalising term of the softmax: the logarithm of the sum of `2^-gap`. The power and the
+/// logarithm are interpolated linearly, in integers, so that every platform plays alike.
 fn cost_of_likeliest(gaps: impl Iterator<Item = i32>) -> i32 {
     const ONE: i32 = (2 * BIT) << 10;
     let share = |gap: i32| (2 * BIT - gap % BIT) << 10 >> (gap / BIT).min(30);

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::root::MAX_DEPTH;
+use super::params::MAX_DEPTH;
 use crate::Scorer;
-use crate::connect6::model::rules::Connect6;
+use crate::connect6::model::Connect6;
 
 /// How well the engine plays. Every level takes a six that is there and blocks one that can be
 /// blocked.
@@ -81,11 +81,7 @@ impl Options {
         self.level.handicap().1.max(if self.seed == 0 { 0 } else { SEED_NOISE })
     }
 
-    pub(super) const fn seeks_threats(&self) -> bool {
+    pub(super) const fn searches_threats(&self) -> bool {
         self.threat_search && matches!(self.level, Level::Hard | Level::Full)
-    }
-
-    pub(super) fn new_scorer(&self) -> Option<OwnScorer> {
-        self.scorer.as_ref().map(|source| source.0())
     }
 }

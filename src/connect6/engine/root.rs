@@ -1,25 +1,17 @@
-//! Iterative deepening over the turns of the position in hand.
+//! Iterative deepening at the root, for the best turn or the best few (multi-PV).
 
 use super::analysis::{Analysis, Choice};
-use super::move_picker::{BIT, MovePicker, Width};
-use super::search::{Search, TURN, extra_allowed, reduction};
+use super::move_picker::{Candidate, MovePicker, Width};
+use super::nnue::BIT;
+use super::params::{self, ROOT_THREAT_BUDGET, TURN};
+use super::search::Search;
 use super::value::{self, INFINITE};
-use crate::connect6::model::point::{POINTS, Turn};
-use crate::connect6::model::threats::ThreatSet;
-use crate::connect6::prover::{Reach, Verdict};
+use crate::connect6::model::{POINTS, ThreatSet, Turn};
+use crate::connect6::prover::Reach;
 use crate::{Score, Stop};
 
-/// No search goes deeper than this many turns.
-pub(super) const MAX_DEPTH: usize = 100;
 /// Every stone near the others is open to the root, for when the likely turns all lose.
 const WIDTH: Width = Width { stones: POINTS, spread: 100 * BIT };
-/// The root tries as many turns as a position with this much more depth would.
-const EXTRA_WIDTH: i32 = 24;
-/// How many turns the first iteration tries while all lose. Later ones try more.
-const LAST_RESORTS: usize = 100;
-/// The most that a pass of the threat search at the root spends on a line, and visits.
-const THREAT_BUDGET: u16 = 15;
-const THREAT_ALLOWANCE: u64 = 500;
 
 #[derive(Clone, Copy, Debug)]
 struct RootTurn {
@@ -52,25 +44,19 @@ impl<'a> Root<'a> {
         let is_forced = danger.need_two();
         let six = ThreatSet::new(board.lines(), board.mover()).completion(board.stones_due());
         let picker = MovePicker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
-        let mut root = Self {
-            search,
-            picker,
-            is_forced,
-            turns: Vec::new(),
-            has_all_turns: false,
-            decided: None,
-            depth: 0,
-        };
+        let (turns, has_all_turns) = (Vec::new(), false);
+        let mut root =
+            Self { search, picker, is_forced, turns, has_all_turns, decided: None, depth: 0 };
         if let Some(turn) = six {
             root.decided = Some(Choice::new(Score::win_in(turn.points().len()), vec![turn]));
         } else if !root.add_turn(INFINITE) {
-            root.decided = Some(root.last_stand(&danger));
+            root.decided = Some(root.partial_block(&danger));
         }
         root
     }
 
     /// Blocks what it can where it cannot block everything.
-    fn last_stand(&self, danger: &ThreatSet) -> Choice {
+    fn partial_block(&self, danger: &ThreatSet) -> Choice {
         let due = self.search.board.stones_due();
         let first = danger.points()[0];
         let second = danger.left_by(first).points().first().copied().filter(|_| due == 2);
@@ -80,12 +66,9 @@ impl<'a> Root<'a> {
     fn add_turn(&mut self, most: i32) -> bool {
         let Search { board, evaluator, .. } = &mut self.search;
         let next = self.picker.next(board, evaluator, most);
-        self.turns.extend(next.map(|next| RootTurn {
-            turn: next.turn,
-            cost: next.cost,
-            value: None,
-            has_led: false,
-        }));
+        let unsearched =
+            |Candidate { turn, cost }| RootTurn { turn, cost, value: None, has_led: false };
+        self.turns.extend(next.map(unsearched));
         self.has_all_turns |= next.is_none() && most == INFINITE;
         next.is_some()
     }
@@ -111,16 +94,16 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Seeks any win by double threats, and then a shorter one.
-    pub(super) fn seek_win(&mut self) -> Result<(), Stop> {
+    /// Looks for any win by double threats, and then a shorter one.
+    pub(super) fn find_win(&mut self) -> Result<(), Stop> {
         if self.decided.is_some()
-            || !self.wins_within(Reach::hasty(THREAT_BUDGET))?
-                && !self.wins_within(Reach::exact(THREAT_BUDGET / 3))?
+            || !self.wins_within(Reach::merged(ROOT_THREAT_BUDGET))?
+                && !self.wins_within(Reach::exact(ROOT_THREAT_BUDGET / 3))?
         {
             return Ok(());
         }
-        for budget in 0..THREAT_BUDGET {
-            if self.wins_within(Reach::hasty(budget))? || self.wins_within(Reach::exact(budget))? {
+        for budget in 0..ROOT_THREAT_BUDGET {
+            if self.wins_within(Reach::merged(budget))? || self.wins_within(Reach::exact(budget))? {
                 break;
             }
         }
@@ -131,13 +114,10 @@ impl<'a> Root<'a> {
     fn wins_within(&mut self, reach: Reach) -> Result<bool, Stop> {
         // A short search keeps most of its nodes for the turns.
         let share = self.search.meter.nodes_left().map_or(u64::MAX, |left| left / 16 + 32);
-        let is_won =
-            self.search.seek_win_with((reach, THREAT_ALLOWANCE.min(share)))? == Verdict::Win;
+        let is_won = self.search.threat_pass((reach, params::ROOT_THREAT_NODES.min(share)))?;
         if is_won {
-            let win = Choice::new(
-                self.score(self.search.value_of_win()),
-                self.search.threat_search.proof().line(),
-            );
+            let line = self.search.threat_search.proof().line();
+            let win = Choice::new(self.score(self.search.value_of_win()), line);
             if self.decided.as_ref().is_none_or(|known| known.score() < win.score()) {
                 self.decided = Some(win);
             }
@@ -149,23 +129,23 @@ impl<'a> Root<'a> {
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
         // Costs count from the likeliest turn that does not lose.
         let (mut base, mut index) = (None, 0);
-        let mut put_off = Vec::new();
-        while let Some(most) = self.reach(index, depth, base) {
+        let mut deferred = Vec::new();
+        while let Some(most) = self.max_cost(index, depth, base) {
             let RootTurn { turn, cost, has_led, .. } = self.turns[index];
             if cost <= most || has_led {
                 if index >= self.wanted() && self.search.is_busy(turn) {
-                    put_off.push(turn);
+                    deferred.push(turn);
                 } else {
                     self.search_turn(index, depth, &mut base)?;
                 }
             }
             index += 1;
             // What another thread has finished is taken up at once, as time may run out.
-            while let Some(free) = put_off.iter().position(|&turn| !self.search.is_busy(turn)) {
-                self.search_turn(self.index_of(put_off.remove(free)), depth, &mut base)?;
+            while let Some(free) = deferred.iter().position(|&turn| !self.search.is_busy(turn)) {
+                self.search_turn(self.index_of(deferred.remove(free)), depth, &mut base)?;
             }
         }
-        put_off
+        deferred
             .into_iter()
             .try_for_each(|turn| self.search_turn(self.index_of(turn), depth, &mut base))
     }
@@ -175,15 +155,15 @@ impl<'a> Root<'a> {
     }
 
     /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
-    fn reach(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
+    fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
         let is_losing = self.is_losing();
-        if is_losing && index >= self.wanted() + LAST_RESORTS + 8 * depth as usize {
+        if is_losing && index >= self.wanted() + params::ROOT_LOSING_TRIES + 8 * depth as usize {
             return None;
         }
         let may_prune = index >= self.wanted() && !is_losing && !self.is_forced;
-        let most = base
-            .filter(|_| may_prune)
-            .map_or(INFINITE, |base| base + extra_allowed(depth + EXTRA_WIDTH));
+        let most = base.filter(|_| may_prune).map_or(INFINITE, |base| {
+            base + params::extra_allowed(depth + params::ROOT_EXTRA_WIDTH)
+        });
         (index < self.turns.len() || self.add_turn(most)).then_some(most)
     }
 
@@ -195,7 +175,8 @@ impl<'a> Root<'a> {
         base: &mut Option<i32>,
     ) -> Result<(), Stop> {
         let RootTurn { turn, cost, value: before, has_led } = self.turns[index];
-        let reduction = base.filter(|_| !has_led).map_or(0, |base| reduction((cost - base).max(0)));
+        let reduction =
+            base.filter(|_| !has_led).map_or(0, |base| params::reduction((cost - base).max(0)));
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
@@ -227,19 +208,15 @@ impl<'a> Root<'a> {
         self.turns[0].value.is_some_and(value::is_lost)
     }
 
-    pub(super) fn nodes(&self) -> u64 {
-        self.search.meter.nodes()
-    }
-
     fn score(&self, value: i32) -> Score {
         let search = &self.search;
         value::to_score(value, search.board.stone_count(), search.options.scorer.is_none())
     }
 
-    /// The result so far, with the nodes that other threads have `helped` with.
-    pub(super) fn analysis(&mut self, helped: u64, stopped: Option<Stop>) -> Analysis {
+    /// The result so far.
+    pub(super) fn analysis(&mut self, stopped: Option<Stop>) -> Analysis {
         let mut choices: Vec<Choice> = self.decided.iter().cloned().collect();
-        let estimate = self.search.estimate();
+        let estimate = self.search.evaluate().value;
         let decided = self.decided.as_ref().map(Choice::turn);
         // One turn that is untried or not proved to lose may yet save the position.
         let is_proved = |root: &RootTurn| root.value.is_some_and(value::is_proved);
@@ -253,22 +230,21 @@ impl<'a> Root<'a> {
             }
             let value =
                 root.value.map(|value| if is_all_proved { value } else { value::unproved(value) });
-            choices.push(Choice::new(
-                self.score(value.unwrap_or(estimate)),
-                self.line_from(root.turn),
-            ));
+            let score = self.score(value.unwrap_or(estimate));
+            choices.push(Choice::new(score, self.line_from(root.turn)));
         }
-        Analysis::new(choices, self.depth, self.nodes() + helped, stopped)
+        Analysis { choices, depth: self.depth, nodes: self.search.meter.total_nodes(), stopped }
     }
 
-    /// The expected line, as far as the table holds it.
+    /// The principal variation, as far as the table holds it.
     fn line_from(&self, first: Turn) -> Vec<Turn> {
         let mut board = self.search.board.clone();
         let mut line = Vec::new();
         let mut next = Some(first);
         while let Some(turn) = next.filter(|&turn| board.play(turn).is_ok()) {
             line.push(turn);
-            next = self.search.table.get(board.key()).and_then(|entry| entry.turn);
+            next =
+                self.search.tables.transpositions.probe(board.key()).and_then(|entry| entry.turn);
         }
         line
     }

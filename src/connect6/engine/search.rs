@@ -1,67 +1,30 @@
-//! The alpha-beta search below the root.
+//! Principal variation search (PVS) below the root, with realization-probability depths.
 //!
 //! Depth is a budget in the unit of a turn's cost. Every turn spends some, and an unlikely turn
-//! spends more, so likely lines are followed furthest and the least likely are left out. Each level
-//! of the recursion fills two points, so the board bounds it.
+//! spends more (a late move reduction), so likely lines are followed furthest and the least likely
+//! are pruned. Each level of the recursion fills two points, so the board bounds it.
 
-use super::abdada::BusyTurns;
-use super::move_picker::{BIT, MovePicker, Width};
-use super::nnue::Evaluator;
+use super::move_picker::{MovePicker, Width};
+use super::nnue::{BIT, Evaluation, Evaluator};
 use super::options::{Options, OwnScorer};
-use super::params::{self, PRICES};
-use super::transposition::{Bound, Entry, TranspositionTable};
+use super::params::{self, FORCED_BLOCK, LOSING_TRIES, PRICES, STONES, TURN};
+use super::tables::Tables;
+use super::transposition::{Bound, Entry};
 use super::value::{self, INFINITE};
 use crate::Stop;
-use crate::connect6::model::board::Board;
 use crate::connect6::model::lines::scramble;
-use crate::connect6::model::point::Turn;
-use crate::connect6::model::rules::Connect6;
-use crate::connect6::model::threats::ThreatSet;
-use crate::connect6::prover::{DisproofCache, Reach, ThreatSearch, Verdict};
+use crate::connect6::model::{Board, Connect6, ThreatSet, Turn};
+use crate::connect6::prover::{Reach, ThreatSearch, Verdict};
 use crate::core::meter::Meter;
-
-/// What the likeliest turn spends where nothing needs blocking, where one stone must block, and
-/// where both must.
-pub(super) const TURN: i32 = 2 * BIT;
-const SINGLE_BLOCK: i32 = 32;
-const FORCED_BLOCK: i32 = 8;
-/// How far a turn may overdraw the budget and still be tried.
-const OVERDRAFT: i32 = 44;
-/// The eighths of its extra cost that a less likely turn spends on top.
-const REDUCTION_EIGHTHS: i32 = 6;
-/// At the last turn of a line: the stones to choose from, and the turns to try while all lose.
-const STONES: i32 = 10;
-const LOSING_TRIES: i32 = 16;
-
-/// The depth that a turn loses by costing `extra` more than the likeliest.
-pub(super) fn reduction(extra: i32) -> i32 {
-    extra * REDUCTION_EIGHTHS / 8
-}
-
-/// How much more than the likeliest a turn may cost, where that one leaves `depth`.
-pub(super) fn extra_allowed(depth: i32) -> i32 {
-    (depth + OVERDRAFT).max(0) * 8 / REDUCTION_EIGHTHS
-}
-
-/// What all threads of a search share.
-#[derive(Debug)]
-pub(super) struct Shared<'a> {
-    pub(super) options: &'a Options,
-    pub(super) table: TranspositionTable,
-    /// `None` with one thread.
-    pub(super) busy: Option<Box<BusyTurns>>,
-    pub(super) failures: DisproofCache,
-}
 
 /// One thread's search.
 pub(super) struct Search<'a> {
     pub(super) board: Board,
     pub(super) evaluator: Evaluator,
     pub(super) threat_search: ThreatSearch,
-    pub(super) meter: Meter,
-    pub(super) table: &'a TranspositionTable,
+    pub(super) meter: &'a mut Meter,
+    pub(super) tables: &'a Tables,
     pub(super) options: &'a Options,
-    busy: Option<&'a BusyTurns>,
     scorer: Option<OwnScorer>,
 }
 
@@ -79,33 +42,31 @@ struct Node {
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(board: &Board, shared: &'a Shared<'a>, meter: Meter) -> Self {
-        let mut scorer = shared.options.new_scorer();
+    pub(super) fn new(
+        board: &Board,
+        options: &'a Options,
+        tables: &'a Tables,
+        meter: &'a mut Meter,
+    ) -> Self {
+        let mut scorer = options.scorer.as_ref().map(|source| source.0());
         if let Some(scorer) = &mut scorer {
             scorer.reset(&Connect6, board);
         }
-        Self {
-            board: board.clone(),
-            evaluator: Evaluator::new(board),
-            threat_search: ThreatSearch::new(PRICES, shared.failures.clone()),
-            meter,
-            table: &shared.table,
-            options: shared.options,
-            busy: shared.busy.as_deref(),
-            scorer,
-        }
+        let evaluator = Evaluator::new(board);
+        let threat_search = ThreatSearch::new(PRICES, tables.disproofs.clone());
+        Self { board: board.clone(), evaluator, threat_search, meter, tables, options, scorer }
     }
 
     /// Whether another thread is searching `turn`.
     pub(super) fn is_busy(&self, turn: Turn) -> bool {
-        self.busy.is_some_and(|busy| busy.contains(self.key_of(turn)))
+        self.tables.busy.contains(self.key_of(turn))
     }
 
     fn key_of(&self, turn: Turn) -> u64 {
         self.board.key() ^ scramble(turn.code().into())
     }
 
-    /// The value of `turn`. Unless it `is_first`, it is tried with a closed window and `reduction`
+    /// The value of `turn`. Unless it `is_first`, it is tried with a null window and `reduction`
     /// less depth, and only searched in full if that beats `alpha`.
     pub(super) fn try_turn(
         &mut self,
@@ -114,16 +75,13 @@ impl<'a> Search<'a> {
         (alpha, beta): (i32, i32),
         is_first: bool,
     ) -> Result<i32, Stop> {
-        let busy = self
-            .busy
-            .filter(|_| !is_first && depth > reduction)
-            .map(|busy| (busy, self.key_of(turn)));
+        let (busy, key) = (&self.tables.busy, self.key_of(turn));
         self.enter(turn);
         let mut scout = || self.search(depth - reduction, -alpha - 1, -alpha);
-        let mut reply = match busy {
-            _ if is_first => Ok(-INFINITE),
-            Some((busy, key)) => busy.during(key, scout),
-            None => scout(),
+        let mut reply = match is_first {
+            true => Ok(-INFINITE),
+            false if depth > reduction => busy.during(key, scout),
+            false => scout(),
         };
         let beats = |reply: Result<i32, Stop>, bound: i32| reply.is_ok_and(|reply| -reply > bound);
         if !is_first && beats(reply, alpha) && reduction > 0 && depth > 0 {
@@ -168,35 +126,36 @@ impl<'a> Search<'a> {
         }
 
         let (key, depth) = (self.board.key(), depth.max(0));
-        let known = self.table.get(key);
-        if let Some(entry) = known.filter(|entry| settles(entry, depth, alpha, beta)) {
+        let stored = self.tables.transpositions.probe(key);
+        if let Some(entry) = stored.filter(|entry| is_cutoff(entry, depth, alpha, beta)) {
             return Ok(entry.value);
         }
-        let entry = if depth == 0 {
-            self.judge_leaf(beta)?
-        } else if let Some(win) = self.seek_win(depth)? {
+        let Evaluation { value, attack } = self.evaluate();
+        let estimate = Entry { value, bound: Bound::Exact, depth: 0, turn: None };
+        let entry = if depth == 0 && value >= beta {
+            Entry { bound: Bound::Lower, ..estimate }
+        } else if let Some(win) = self.find_win(depth, attack)? {
             win
+        } else if depth == 0 {
+            estimate
         } else {
-            self.try_turns(danger, known.and_then(|entry| entry.turn), depth, (alpha, beta))?
+            self.try_turns(danger, stored.and_then(|entry| entry.turn), depth, (alpha, beta))?
         };
-        self.table.put(key, entry);
+        self.tables.transpositions.store(key, entry);
         Ok(entry.value)
     }
 
-    fn judge_leaf(&mut self, beta: i32) -> Result<Entry, Stop> {
-        let estimate = Entry { value: self.estimate(), bound: Bound::Exact, depth: 0, turn: None };
-        if estimate.value >= beta {
-            return Ok(Entry { bound: Bound::AtLeast, ..estimate });
-        }
-        Ok(self.seek_win(0)?.unwrap_or(estimate))
-    }
-
-    pub(super) fn estimate(&mut self) -> i32 {
-        if let Some(scorer) = &mut self.scorer {
-            let score = scorer.score(&Connect6, &self.board);
-            return value::from_score(score.for_player(self.board.mover()), self.noise());
-        }
-        self.evaluator.outlook(&self.board).value + self.noise()
+    /// The static evaluation: the network's, with the value of the user's scorer if there is one.
+    pub(super) fn evaluate(&mut self) -> Evaluation {
+        let (Evaluation { value, attack }, noise) =
+            (self.evaluator.evaluate(&self.board), self.noise());
+        let value = self.scorer.as_mut().map_or(value + noise, |scorer| {
+            value::from_score(
+                scorer.score(&Connect6, &self.board).for_player(self.board.mover()),
+                noise,
+            )
+        });
+        Evaluation { value, attack }
     }
 
     fn noise(&self) -> i32 {
@@ -205,33 +164,28 @@ impl<'a> Search<'a> {
         ((chance * (2 * reach as u64 + 1)) >> 32) as i32 - reach
     }
 
-    /// Looks for a win by double threats, the harder the more depth is left and the likelier the
-    /// evaluator thinks one.
-    fn seek_win(&mut self, depth: i32) -> Result<Option<Entry>, Stop> {
-        let mut verdict = Verdict::NoWin;
-        for effort in params::efforts(depth / TURN, self.evaluator.outlook(&self.board).attack) {
-            if verdict != Verdict::Win {
-                verdict = self.seek_win_with(effort)?;
+    /// Looks for a win by double threats, the harder the more depth is left and the better its `odds`.
+    fn find_win(&mut self, depth: i32, odds: i32) -> Result<Option<Entry>, Stop> {
+        for pass in params::threat_passes(depth / TURN, odds) {
+            if self.threat_pass(pass)? {
+                let (value, turn) = (self.value_of_win(), Some(self.threat_search.first_turn()));
+                return Ok(Some(Entry {
+                    value,
+                    bound: Bound::Exact,
+                    depth: Entry::ANY_DEPTH,
+                    turn,
+                }));
             }
         }
-        if verdict != Verdict::Win {
-            return Ok(None);
-        }
-        let turn = Some(self.threat_search.first_turn());
-        Ok(Some(Entry {
-            value: self.value_of_win(),
-            bound: Bound::Exact,
-            depth: Entry::ANY_DEPTH,
-            turn,
-        }))
+        Ok(None)
     }
 
-    pub(super) fn seek_win_with(&mut self, effort: (Reach, u64)) -> Result<Verdict, Stop> {
-        if !self.options.seeks_threats() {
-            return Ok(Verdict::NoWin);
-        }
+    /// Whether one pass of the threat search finds a win.
+    pub(super) fn threat_pass(&mut self, pass: (Reach, u64)) -> Result<bool, Stop> {
         let mover = (self.board.mover(), self.board.stones_due());
-        self.threat_search.run(self.board.lines_mut(), mover, effort, &mut self.meter)
+        Ok(self.options.searches_threats()
+            && self.threat_search.run(self.board.lines_mut(), mover, pass, self.meter)?
+                == Verdict::Win)
     }
 
     /// The value of the win just found, whose last turn cannot be blocked.
@@ -248,15 +202,8 @@ impl<'a> Search<'a> {
         (alpha, beta): (i32, i32),
     ) -> Result<Entry, Stop> {
         let is_forced = danger.need_two();
-        let left = depth
-            - if is_forced {
-                FORCED_BLOCK
-            } else if danger.is_empty() {
-                TURN
-            } else {
-                SINGLE_BLOCK
-            };
-        let best = Entry { value: -INFINITE, bound: Bound::AtMost, depth, turn: tt_move };
+        let left = depth - if is_forced { FORCED_BLOCK } else { TURN };
+        let best = Entry { value: -INFINITE, bound: Bound::Upper, depth, turn: tt_move };
         let mut node = Node { best, alpha, beta, left, is_forced, tried: 0 };
         if let Some(turn) = tt_move {
             self.consider(&mut node, turn, 0)?;
@@ -266,24 +213,25 @@ impl<'a> Search<'a> {
         }
         let width = Width { stones: (STONES + depth / BIT) as usize, spread: 6 * BIT + depth / 2 };
         let mut picker = MovePicker::new(&self.board, &mut self.evaluator, danger, width);
-        let mut put_off = Vec::new();
+        let mut deferred = Vec::new();
         // Costs count from the likeliest turn that does not lose.
         let mut base = None;
         while node.best.value < beta {
-            let most =
-                base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra_allowed(left));
+            let most = base
+                .filter(|_| !is_forced)
+                .map_or(INFINITE, |base| base + params::extra_allowed(left));
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
-            let reduction = base.map_or(0, |base| reduction(next.cost - base));
+            let reduction = base.map_or(0, |base| params::reduction(next.cost - base));
             if Some(next.turn) != tt_move {
                 if node.tried > 0 && self.is_busy(next.turn) {
-                    put_off.push((next.turn, reduction));
+                    deferred.push((next.turn, reduction));
                 } else {
                     self.consider(&mut node, next.turn, reduction)?;
                 }
             }
             // A turn that another thread has finished may end the search here.
-            if let Some(free) = put_off.iter().position(|&(turn, _)| !self.is_busy(turn)) {
-                let (turn, reduction) = put_off.remove(free);
+            if let Some(free) = deferred.iter().position(|&(turn, _)| !self.is_busy(turn)) {
+                let (turn, reduction) = deferred.remove(free);
                 self.consider(&mut node, turn, reduction)?;
             }
             if !value::is_lost(node.best.value) {
@@ -292,7 +240,7 @@ impl<'a> Search<'a> {
                 break;
             }
         }
-        for (turn, reduction) in put_off {
+        for (turn, reduction) in deferred {
             self.consider(&mut node, turn, reduction)?;
         }
         Ok(node.best)
@@ -310,15 +258,15 @@ impl<'a> Search<'a> {
         node.best.value = node.best.value.max(value);
         if value > alpha {
             node.best.turn = Some(turn);
-            node.best.bound = if value >= node.beta { Bound::AtLeast } else { Bound::Exact };
+            node.best.bound = if value >= node.beta { Bound::Lower } else { Bound::Exact };
         }
         Ok(())
     }
 }
 
-/// Whether a stored result answers a search.
-fn settles(entry: &Entry, depth: i32, alpha: i32, beta: i32) -> bool {
-    let (is_floor, is_ceiling) = (entry.bound != Bound::AtMost, entry.bound != Bound::AtLeast);
+/// Whether a stored result makes a search needless.
+fn is_cutoff(entry: &Entry, depth: i32, alpha: i32, beta: i32) -> bool {
+    let (is_floor, is_ceiling) = (entry.bound != Bound::Upper, entry.bound != Bound::Lower);
     let is_final =
         value::is_proved(entry.value) && if entry.value > 0 { is_floor } else { is_ceiling };
     let is_enough = (is_floor || entry.value <= alpha) && (is_ceiling || entry.value >= beta);

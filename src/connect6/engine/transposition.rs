@@ -1,15 +1,15 @@
 //! The transposition table, which all threads share without locks.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
-use crate::connect6::model::point::Turn;
+use crate::connect6::model::Turn;
 use crate::core::meter::Meter;
 
 /// How a stored value relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
-    AtLeast = 1,
-    AtMost = 2,
+    Lower = 1,
+    Upper = 2,
     Exact = 3,
 }
 
@@ -34,8 +34,8 @@ impl Entry {
     }
 
     fn unpack(bits: u64) -> Option<Self> {
-        let bound = [None, Some(Bound::AtLeast), Some(Bound::AtMost), Some(Bound::Exact)]
-            [bits as usize % 4]?;
+        let bound =
+            [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][bits as usize % 4]?;
         let turn = bits as u32 >> 14;
         Some(Self {
             value: (bits >> 32) as i32,
@@ -46,7 +46,8 @@ impl Entry {
     }
 }
 
-/// The key is stored mixed with the entry, so that halves of two racing writes match no position.
+/// Lockless hashing: the key is stored XORed with the entry, so that halves of two racing writes
+/// match no position. Its lowest byte is replaced by the age of the entry.
 #[derive(Debug, Default)]
 struct Slot {
     check: AtomicU64,
@@ -60,9 +61,12 @@ impl Slot {
     }
 }
 
-/// Each bucket has a slot for the deepest entry and one for the latest.
+/// Each bucket has a slot for the deepest entry of the present search, and one for the latest.
 #[derive(Debug)]
-pub(super) struct TranspositionTable(Vec<[Slot; 2]>);
+pub(super) struct TranspositionTable {
+    buckets: Vec<[Slot; 2]>,
+    age: AtomicU8,
+}
 
 impl TranspositionTable {
     pub(super) const BYTES_PER_ENTRY: usize = size_of::<Slot>();
@@ -78,29 +82,36 @@ impl TranspositionTable {
         loop {
             buckets.resize_with(wanted.min(buckets.len() + STEP), Default::default);
             if buckets.len() == wanted || meter.check().is_err() {
-                return Self(buckets);
+                return Self { buckets, age: AtomicU8::new(0) };
             }
         }
     }
 
+    /// Lets the entries of earlier searches be replaced, however deep they are.
+    pub(super) fn begin_search(&self) {
+        self.age.fetch_add(1, Relaxed);
+    }
+
     #[inline]
     fn bucket(&self, key: u64) -> &[Slot; 2] {
-        &self.0[((u128::from(key) * self.0.len() as u128) >> 64) as usize]
+        &self.buckets[((u128::from(key) * self.buckets.len() as u128) >> 64) as usize]
     }
 
     #[inline]
-    pub(super) fn get(&self, key: u64) -> Option<Entry> {
+    pub(super) fn probe(&self, key: u64) -> Option<Entry> {
         let mut stored = self.bucket(key).iter().filter_map(Slot::read);
-        stored.find(|&(owner, _)| owner == key).map(|(_, entry)| entry)
+        stored.find(|&(tag, _)| tag >> 8 == key >> 8).map(|(_, entry)| entry)
     }
 
     #[inline]
-    pub(super) fn put(&self, key: u64, entry: Entry) {
+    pub(super) fn store(&self, key: u64, entry: Entry) {
         let [deepest, latest] = self.bucket(key);
-        let is_deepest =
-            deepest.read().is_none_or(|(owner, old)| owner == key || entry.depth >= old.depth);
+        let tag = key & !0xff | u64::from(self.age.load(Relaxed));
+        let is_deepest = deepest.read().is_none_or(|(old_tag, old)| {
+            old_tag == tag || old_tag as u8 != tag as u8 || entry.depth >= old.depth
+        });
         let slot = if is_deepest { deepest } else { latest };
         slot.bits.store(entry.pack(), Relaxed);
-        slot.check.store(key ^ entry.pack(), Relaxed);
+        slot.check.store(tag ^ entry.pack(), Relaxed);
     }
 }

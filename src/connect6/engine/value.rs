@@ -5,7 +5,7 @@
 //! the tree a position is met.
 
 use crate::Score;
-use crate::connect6::model::point::POINTS;
+use crate::connect6::model::POINTS;
 
 pub(super) const INFINITE: i32 = PROVED + 1;
 const PROVED: i32 = LIKELY + 2 * BAND;

@@ -3,10 +3,10 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+use super::board_builder::{Setup, SetupError};
 use super::lines::{Lines, RUN, scramble};
 use super::point::{Point, SIDE, Turn, column_letter};
 use super::run::Run;
-use super::setup::{Setup, SetupError};
 use super::threats::Threats;
 use super::{BLACK, WHITE};
 use crate::{Player, Status};
@@ -34,7 +34,7 @@ pub struct Board {
     size: usize,
     lines: Box<Lines>,
     history: Vec<Point>,
-    /// Where the first stone of `history` stands in the cycle Black, Black, White, White.
+    /// A stone's *phase* is its place in the cycle Black, Black, White, White. This is the first's.
     first_phase: usize,
     empty_points: usize,
     winner: Option<Player>,
@@ -113,7 +113,7 @@ impl Board {
         if self.winner.is_some() { 0 } else { (2 - self.phase() % 2).min(self.empty_points) }
     }
 
-    /// A hash of the position: its size, its stones, and whose stones are due.
+    /// A Zobrist hash of the position: its size, its stones, and whose stones are due.
     #[inline]
     pub const fn key(&self) -> u64 {
         const PHASES: [u64; 4] = [scramble(!0), scramble(!1), scramble(!2), scramble(!3)];

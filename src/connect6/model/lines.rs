@@ -85,7 +85,7 @@ pub(crate) fn point_at(line: usize, place: usize) -> Point {
     GEOMETRY.points[line % LINES][place % 32]
 }
 
-/// What a stone changes in [`Lines::key`].
+/// The Zobrist key of a stone: what it changes in [`Lines::key`].
 #[inline]
 pub(crate) fn zobrist(point: Point, player: Player) -> u64 {
     GEOMETRY.keys[point.index()][player.index()]
@@ -202,14 +202,14 @@ impl Lines {
     #[inline]
     pub(crate) fn put(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
-        self.sort_lines_through(point);
+        self.classify_lines_through(point);
     }
 
     /// Takes a stone of `player` away.
     #[inline]
     pub(crate) fn take(&mut self, point: Point, player: Player) {
         self.lift(point, player);
-        self.sort_lines_through(point);
+        self.classify_lines_through(point);
     }
 
     /// Does `work` while `stones` lie on the board, more cheaply than by taking them away.
@@ -246,7 +246,7 @@ impl Lines {
 
     /// Puts the four lines into the sets that they belong in, and out of the others.
     #[inline]
-    fn sort_lines_through(&mut self, point: Point) {
+    fn classify_lines_through(&mut self, point: Point) {
         for (direction, crossing) in crossings(point).into_iter().enumerate() {
             let (line, bit) = (&self.lines[crossing.line()], 1 << (crossing.line() % 64));
             let note = |set: &mut LineSet, runs: u32| {
@@ -299,7 +299,7 @@ impl Lines {
         (0..SIDE).flat_map(|y| bits(self.line(y).empty()).map(move |x| point_at(y, x)))
     }
 
-    /// A hash of the size and the stones.
+    /// The Zobrist hash of the size and the stones.
     #[inline]
     pub(crate) const fn key(&self) -> u64 {
         self.key

@@ -6,12 +6,22 @@
 //! and a Zobrist hash. `threats` reads the threats and their blocks off those counts.
 
 pub(super) mod board;
+mod board_builder;
 pub(super) mod lines;
 pub(super) mod point;
-pub(super) mod rules;
-pub(super) mod run;
-pub(super) mod setup;
-pub(super) mod threats;
+mod rules;
+mod run;
+mod threats;
+
+pub(super) use board::player_on;
+pub use board::{Board, PlayError};
+pub use board_builder::{Setup, SetupError};
+pub use point::{NotationError, Point, Turn};
+pub(super) use point::{POINTS, SIDE};
+pub use rules::Connect6;
+pub use run::Run;
+pub(super) use threats::ThreatSet;
+pub use threats::Threats;
 
 use crate::Player;
 

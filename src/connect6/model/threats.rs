@@ -34,13 +34,13 @@ impl Threats {
         if lines.has_six(player) {
             return Self { runs, stones_to_block: None, blocks: Vec::new() };
         }
-        let gaps = ThreatSet::new(lines, player);
-        let mut blocks: Vec<Turn> = gaps.single_blocks().map(Turn::single).collect();
+        let threats = ThreatSet::new(lines, player);
+        let mut blocks: Vec<Turn> = threats.single_blocks().map(Turn::single).collect();
         if blocks.is_empty() {
-            blocks = gaps.pair_blocks().into_vec();
+            blocks = threats.pair_blocks().into_vec();
         }
         let stones = blocks.first().map(|block| block.points().len());
-        Self { runs, stones_to_block: if gaps.is_empty() { Some(0) } else { stones }, blocks }
+        Self { runs, stones_to_block: if threats.is_empty() { Some(0) } else { stones }, blocks }
     }
 
     /// The runs with four or more of the side's stones and none of the other's.
@@ -58,8 +58,6 @@ impl Threats {
         &self.blocks
     }
 }
-
-pub(crate) type Blocks = SmallVec<[Turn; 4]>;
 
 /// For each threat of one side, the turn that would complete it. The side must have no six.
 #[derive(Clone, Debug, Default)]
@@ -128,8 +126,8 @@ impl ThreatSet {
     ///
     /// One stone must lie in the first threat, and the other in the first that this leaves.
     #[inline]
-    pub(crate) fn pair_blocks(&self) -> Blocks {
-        let mut blocks = Blocks::new();
+    pub(crate) fn pair_blocks(&self) -> SmallVec<[Turn; 4]> {
+        let mut blocks = SmallVec::new();
         for &a in self.0.first().map_or(&[][..], Turn::points) {
             let Some(left) = self.0.iter().find(|gap| !gap.contains(a)) else { continue };
             for &b in left.points() {

@@ -1,4 +1,4 @@
-//! Lists the pairs of stones that may make a double threat.
+//! Move generation for the threat search: the pairs of stones that may make a double threat.
 //!
 //! The attacker has no threat yet, so a new one is either a run of three that gains one stone of
 //! the pair, or a run of two that gains both. Blocks are counted line by line, which overcounts
@@ -10,8 +10,7 @@ use smallvec::SmallVec;
 
 use crate::Player;
 use crate::connect6::model::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
-use crate::connect6::model::point::{POINTS, Point, SIDE, Turn};
-use crate::connect6::model::threats::ThreatSet;
+use crate::connect6::model::{POINTS, Point, SIDE, ThreatSet, Turn};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attack {
@@ -26,13 +25,13 @@ pub(super) struct Attack {
 /// What each kind of attack costs beyond the 1 that all do. Wins are mostly chains in which each
 /// threat uses a stone of the turn before, so those come first as the budget grows.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::connect6) struct Prices {
+pub(crate) struct Prices {
     /// An attack that uses no stone of the attacker's last turn.
-    pub(in crate::connect6) unrelated: u16,
+    pub(crate) unrelated: u16,
     /// Where one stone makes the double threat alone: how many of the best places for the spare
     /// stone are free, and the price of the others.
-    pub(in crate::connect6) free_spares: usize,
-    pub(in crate::connect6) other_spare: u16,
+    pub(crate) free_spares: usize,
+    pub(crate) other_spare: u16,
 }
 
 /// A stone that makes a threat by itself.
@@ -47,7 +46,7 @@ struct Striker {
 /// Places for a spare stone, each with its promise.
 type Spares = SmallVec<[(Reverse<i16>, Point); 8]>;
 
-pub(super) struct Lister<'a> {
+pub(super) struct AttackGenerator<'a> {
     pub(super) lines: &'a Lines,
     pub(super) attacker: Player,
     /// The defender's threats, which every attack must block.
@@ -61,9 +60,9 @@ pub(super) struct Lister<'a> {
     pub(super) is_partial: bool,
 }
 
-impl Lister<'_> {
+impl AttackGenerator<'_> {
     /// Appends the attacks within the budget, the most promising first.
-    pub(super) fn list(&mut self) {
+    pub(super) fn generate(&mut self) {
         let first = self.out.len();
         let strikers = self.strikers();
         for (index, a) in strikers.iter().enumerate() {

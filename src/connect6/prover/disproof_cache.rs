@@ -1,4 +1,4 @@
-//! Remembers the positions in which the threat search found no win.
+//! A hash table of the positions in which the threat search found no win, and with what budget.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -8,12 +8,12 @@ const BUDGET_BITS: u64 = 0xfff;
 
 /// Clones share one table, also between threads.
 #[derive(Clone, Debug)]
-pub(in crate::connect6) struct DisproofCache(Arc<[AtomicU64]>);
+pub(crate) struct DisproofCache(Arc<[AtomicU64]>);
 
 impl DisproofCache {
     pub(super) const ANY_BUDGET: u16 = BUDGET_BITS as u16;
 
-    pub(in crate::connect6) fn new(bytes: usize) -> Self {
+    pub(crate) fn new(bytes: usize) -> Self {
         let slots = 1_usize << (bytes / size_of::<AtomicU64>()).max(1).ilog2();
         Self((0..slots).map(|_| AtomicU64::new(0)).collect())
     }
@@ -30,7 +30,7 @@ impl DisproofCache {
     }
 
     #[inline]
-    pub(super) fn note(&self, key: u64, budget: u16) {
+    pub(super) fn store(&self, key: u64, budget: u16) {
         self.slot(key).store(key & !BUDGET_BITS | u64::from(budget), Relaxed);
     }
 }

@@ -1,4 +1,8 @@
-//! Proves wins by continuous double threats.
+//! Proves wins by continuous double threats (VCDT), by threat-space search with iterative deepening.
+//!
+//! `attacks` generates the turns that may make a double threat, each with a cost. `search` is the
+//! depth-first AND/OR search within a budget of such costs, which the engine runs too, and
+//! `disproof_cache` remembers where it failed. `proof` is the tree that comes out, and its checker.
 
 mod attacks;
 mod disproof_cache;
@@ -10,7 +14,7 @@ pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
 pub(super) use search::{Reach, ThreatSearch, Verdict};
 
-use crate::connect6::model::board::Board;
+use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Status};
 
@@ -82,7 +86,7 @@ impl Prover {
         let Status::Turn(attacker) = board.status() else { return Outcome::Unsolvable(()) };
         let mut meter = Meter::start(&self.limits);
         let mut lines = board.lines().clone();
-        let most_bytes = TABLE_BYTES.min(meter.memory_limit());
+        let most_bytes = TABLE_BYTES.min(meter.room());
         let mut bytes = FIRST_TABLE_BYTES.min(most_bytes);
         let mut search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
         let mut budget = 0;

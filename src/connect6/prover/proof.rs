@@ -3,9 +3,7 @@
 use std::fmt;
 
 use crate::Status;
-use crate::connect6::model::board::{Board, PlayError};
-use crate::connect6::model::point::{POINTS, Point, Turn};
-use crate::connect6::model::run::Run;
+use crate::connect6::model::{Board, POINTS, PlayError, Point, Run, Turn};
 
 /// No game leaves the winner more turns than this.
 const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
@@ -16,7 +14,7 @@ const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
 /// defender has none of its own. `Display` shows the whole tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "stored::Proof", into = "stored::Proof"))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Node", into = "stored::Node"))]
 pub struct Proof {
     turn: Turn,
     replies: Vec<(Turn, Proof)>,
@@ -131,10 +129,12 @@ impl fmt::Display for Proof {
 mod stored {
     use serde::{Deserialize, Serialize};
 
-    use super::{ProofError, Turn};
+    use super::{Proof, ProofError};
+    use crate::connect6::model::Turn;
 
     #[derive(Serialize, Deserialize)]
-    pub(super) struct Proof {
+    #[serde(rename = "Proof")]
+    pub(super) struct Node {
         #[serde(rename = "move")]
         turn: Turn,
         replies: Vec<Reply>,
@@ -143,20 +143,20 @@ mod stored {
     #[derive(Serialize, Deserialize)]
     struct Reply {
         block: Turn,
-        then: super::Proof,
+        then: Proof,
     }
 
-    impl From<super::Proof> for Proof {
-        fn from(proof: super::Proof) -> Self {
+    impl From<Proof> for Node {
+        fn from(proof: Proof) -> Self {
             let replies = proof.replies.into_iter().map(|(block, then)| Reply { block, then });
             Self { turn: proof.turn, replies: replies.collect() }
         }
     }
 
-    impl TryFrom<Proof> for super::Proof {
+    impl TryFrom<Node> for Proof {
         type Error = ProofError;
 
-        fn try_from(stored: Proof) -> Result<Self, ProofError> {
+        fn try_from(stored: Node) -> Result<Self, ProofError> {
             let replies = stored.replies.into_iter().map(|reply| (reply.block, reply.then));
             Self::new(stored.turn, replies.collect())
         }

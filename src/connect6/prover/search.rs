@@ -8,18 +8,17 @@
 
 use smallvec::SmallVec;
 
-use super::attacks::{Attack, Lister, Prices, promise};
+use super::attacks::{Attack, AttackGenerator, Prices, promise};
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
 use crate::connect6::model::lines::{Lines, scramble};
-use crate::connect6::model::point::{Point, Turn};
-use crate::connect6::model::threats::ThreatSet;
+use crate::connect6::model::{Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
 /// What a search within a budget found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::connect6) enum Verdict {
+pub(crate) enum Verdict {
     Win,
     /// No win within the budget.
     Unknown,
@@ -29,19 +28,21 @@ pub(in crate::connect6) enum Verdict {
 
 /// How far a search goes from a position.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::connect6) struct Reach {
+pub(crate) struct Reach {
     /// What the attacks of a line may cost together, but for the last.
-    pub(in crate::connect6) budget: u16,
+    pub(crate) budget: u16,
     /// For this many turns the blocks are tried one by one, and after that all at once.
-    pub(in crate::connect6) exact_turns: u16,
+    pub(crate) exact_turns: u16,
 }
 
 impl Reach {
-    pub(in crate::connect6) const fn exact(budget: u16) -> Self {
+    /// Tries the blocks one by one throughout.
+    pub(crate) const fn exact(budget: u16) -> Self {
         Self { budget, exact_turns: u16::MAX }
     }
 
-    pub(in crate::connect6) const fn hasty(budget: u16) -> Self {
+    /// Gives the defender all its blocks at once throughout.
+    pub(crate) const fn merged(budget: u16) -> Self {
         Self { budget, exact_turns: 0 }
     }
 
@@ -50,7 +51,7 @@ impl Reach {
         Some(Self { budget: self.budget.checked_sub(cost)?, ..self })
     }
 
-    /// Tells the failures of searches apart that do not try the same blocks.
+    /// Keeps apart the disproofs of searches that do not try the same blocks.
     fn key(self) -> u64 {
         if self.exact_turns >= self.budget {
             0
@@ -70,9 +71,9 @@ struct Step {
 }
 
 #[derive(Clone, Debug)]
-pub(in crate::connect6) struct ThreatSearch {
+pub(crate) struct ThreatSearch {
     prices: Prices,
-    failures: DisproofCache,
+    disproofs: DisproofCache,
     /// The attacks of every level of the recursion, end to end.
     attacks: Vec<Attack>,
     steps: Vec<Step>,
@@ -82,14 +83,20 @@ pub(in crate::connect6) struct ThreatSearch {
 }
 
 impl ThreatSearch {
-    pub(in crate::connect6) fn new(prices: Prices, failures: DisproofCache) -> Self {
-        let (attacks, steps) = (Vec::new(), Vec::new());
-        Self { prices, failures, attacks, steps, attacker: Player::First, allowance: 0 }
+    pub(crate) fn new(prices: Prices, disproofs: DisproofCache) -> Self {
+        Self {
+            prices,
+            disproofs,
+            attacks: vec![],
+            steps: vec![],
+            attacker: Player::First,
+            allowance: 0,
+        }
     }
 
     /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `reach` and
     /// `allowance` positions. `lines` ends as it began.
-    pub(in crate::connect6) fn run(
+    pub(crate) fn run(
         &mut self,
         lines: &mut Lines,
         (attacker, stones): (Player, usize),
@@ -111,12 +118,12 @@ impl ThreatSearch {
     }
 
     /// After a win: its first turn.
-    pub(in crate::connect6) fn first_turn(&self) -> Turn {
+    pub(crate) fn first_turn(&self) -> Turn {
         self.steps[0].attack
     }
 
     /// After a win: the attacker's turns along the longest defence.
-    pub(in crate::connect6) fn turns(&self) -> usize {
+    pub(crate) fn turns(&self) -> usize {
         fn walk<'a>(steps: &mut impl Iterator<Item = &'a Step>) -> usize {
             let replies = steps.next().map_or(0, |step| step.replies);
             1 + (0..replies).map(|_| walk(steps)).max().unwrap_or(0)
@@ -125,7 +132,7 @@ impl ThreatSearch {
     }
 
     /// After a win: its proof, which is whole if the search was [exact](Reach::exact).
-    pub(in crate::connect6) fn proof(&self) -> Proof {
+    pub(crate) fn proof(&self) -> Proof {
         fn walk(steps: &mut &[Step]) -> (Turn, Proof) {
             let step = steps[0];
             *steps = &steps[1..];
@@ -145,7 +152,7 @@ impl ThreatSearch {
     ) -> Result<Verdict, Stop> {
         let budget = reach.budget;
         let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
-        match self.failures.budget_tried(key) {
+        match self.disproofs.budget_tried(key) {
             Some(DisproofCache::ANY_BUDGET) => return Ok(Verdict::NoWin),
             Some(tried) if tried >= budget => return Ok(Verdict::Unknown),
             _ => {}
@@ -158,7 +165,7 @@ impl ThreatSearch {
 
         let danger = ThreatSet::new(lines, self.attacker.opponent());
         let first = self.attacks.len();
-        let mut lister = Lister {
+        let mut generator = AttackGenerator {
             lines,
             attacker: self.attacker,
             danger: &danger,
@@ -168,16 +175,16 @@ impl ThreatSearch {
             out: &mut self.attacks,
             is_partial: false,
         };
-        lister.list();
-        let is_partial = lister.is_partial;
+        generator.generate();
+        let is_partial = generator.is_partial;
         let verdict = match self.try_attacks(lines, first, reach, meter)? {
             Verdict::NoWin if is_partial => Verdict::Unknown,
             verdict => verdict,
         };
         self.attacks.truncate(first);
         match verdict {
-            Verdict::NoWin => self.failures.note(key, DisproofCache::ANY_BUDGET),
-            Verdict::Unknown if self.allowance > 0 => self.failures.note(key, budget),
+            Verdict::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
+            Verdict::Unknown if self.allowance > 0 => self.disproofs.store(key, budget),
             Verdict::Unknown | Verdict::Win => {}
         }
         Ok(verdict)
@@ -191,7 +198,7 @@ impl ThreatSearch {
         reach: Reach,
         meter: &mut Meter,
     ) -> Result<Verdict, Stop> {
-        let mut verdict = Verdict::NoWin;
+        let (attacker, mut verdict) = (self.attacker, Verdict::NoWin);
         for index in first..self.attacks.len() {
             let Attack { turn, cost, may_win, .. } = self.attacks[index];
             if self.allowance == 0 && !may_win {
@@ -200,7 +207,7 @@ impl ThreatSearch {
             let steps = self.steps.len();
             let left = reach.after(cost);
             match lines
-                .with(turn.points(), self.attacker, |lines| self.defend(lines, turn, left, meter))?
+                .with(turn.points(), attacker, |lines| self.defend(lines, turn, left, meter))?
             {
                 Verdict::Win => return Ok(Verdict::Win),
                 Verdict::Unknown => verdict = Verdict::Unknown,

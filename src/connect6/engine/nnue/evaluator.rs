@@ -1,4 +1,4 @@
-//! Judges positions and stones with the network, whose first layer is kept stone by stone.
+//! Evaluates positions and stones with the network, whose accumulator is updated stone by stone.
 //!
 //! Each empty point sums a row of weights for each of its eight patterns: four lines, two sides.
 //! Clipped, the sums are its features. The value comes from the features of all points together,
@@ -9,14 +9,23 @@ use multiversion::multiversion;
 use super::architecture::{FEATURE_ONE, LANES, MAX_FEATURE};
 use super::network::{Evaluation, NETWORK, Network, Row, UNIT_ONE};
 use super::patterns::{PATTERNS, REACH, Strip};
-use crate::connect6::engine::move_picker::{BIT, Rated};
-use crate::connect6::model::board::{Board, player_on};
 use crate::connect6::model::lines::{LINES, bits, crossings, point_at};
-use crate::connect6::model::point::{POINTS, Point};
+use crate::connect6::model::{Board, POINTS, Point, player_on};
 
 /// The points whose patterns a stone can change.
 const NEIGHBOURS: usize = 8 * REACH;
 
+/// The difference in logits, or in costs, that halves a probability.
+pub(crate) const BIT: i32 = 16;
+
+/// A stone, with the logarithm of its probability up to a constant.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rated {
+    pub(crate) point: Point,
+    pub(crate) logit: i32,
+}
+
+/// The first layer of the network.
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Accumulator {
     strips: [Strip; LINES],
@@ -50,7 +59,7 @@ impl Change {
 #[derive(Clone, Debug)]
 pub(crate) struct Evaluator {
     network: &'static Network,
-    features: Box<Accumulator>,
+    accumulator: Box<Accumulator>,
     /// How many stones the board's history had at the start, and its phase then.
     root: (usize, usize),
     /// The first `placed` are the stones since then; the rest are kept for their memory.
@@ -62,7 +71,7 @@ impl Evaluator {
     pub(crate) fn new(board: &Board) -> Self {
         let network = &*NETWORK;
         // With no stones every pattern's row is zero, and the bias alone is clipped away.
-        let mut features = Box::new(Accumulator {
+        let mut accumulator = Box::new(Accumulator {
             strips: [Strip::WALL; LINES],
             empty: [0; LINES],
             sums: [network.point_bias; POINTS],
@@ -71,47 +80,42 @@ impl Evaluator {
         let points = (0..POINTS).map(Point::from_index).filter(|&point| board.contains(point));
         for crossing in points.clone().flat_map(crossings) {
             let (line, place) = (crossing.line(), crossing.place());
-            features.strips[line] = features.strips[line].cleared(place);
-            features.empty[line] |= 1 << place;
+            accumulator.strips[line] = accumulator.strips[line].cleared(place);
+            accumulator.empty[line] |= 1 << place;
         }
         let mut change = Change::NONE;
         for (point, player) in points.filter_map(|point| Some((point, board.get(point)?))) {
-            place(network, &mut features, point, player.index(), &mut change);
+            place(network, &mut accumulator, point, player.index(), &mut change);
         }
-        Self {
-            network,
-            features,
-            root: (board.stones().len(), board.phase()),
-            changes: Vec::new(),
-            placed: 0,
-        }
+        let root = (board.stones().len(), board.phase());
+        Self { network, accumulator, root, changes: Vec::new(), placed: 0 }
     }
 
-    /// The outlook of the side to move, as if it had two stones to place.
-    pub(crate) fn outlook(&mut self, board: &Board) -> Evaluation {
-        self.follow(board);
-        outlook(self.network, &self.features, board.mover().index())
+    /// The evaluation for the side to move, as if it had two stones to place.
+    pub(crate) fn evaluate(&mut self, board: &Board) -> Evaluation {
+        self.catch_up(board);
+        evaluate(self.network, &self.accumulator, board.mover().index())
     }
 
     /// Rates each of `stones` as the next.
     pub(crate) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
-        self.follow(board);
-        rate(self.network, &self.features, (board.mover().index(), board.phase() % 2), stones);
+        self.catch_up(board);
+        rate(self.network, &self.accumulator, (board.mover().index(), board.phase() % 2), stones);
     }
 
-    fn follow(&mut self, board: &Board) {
+    fn catch_up(&mut self, board: &Board) {
         let wanted = &board.stones()[self.root.0..];
         let placed = self.changes[..self.placed].iter().map(|change| &change.stone);
         let shared = placed.zip(wanted).take_while(|(a, b)| a == b).count();
         for change in self.changes[shared..self.placed].iter().rev() {
-            take_back(&mut self.features, change);
+            undo(&mut self.accumulator, change);
         }
         if self.changes.len() < wanted.len() {
             self.changes.resize(wanted.len(), Change::NONE);
         }
         for (index, &stone) in wanted.iter().enumerate().skip(shared) {
             let side = player_on(self.root.1 + index).index();
-            place(self.network, &mut self.features, stone, side, &mut self.changes[index]);
+            place(self.network, &mut self.accumulator, stone, side, &mut self.changes[index]);
         }
         self.placed = wanted.len();
     }
@@ -130,23 +134,23 @@ fn clipped(sum: &Row) -> Row {
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn place(
     network: &Network,
-    features: &mut Accumulator,
+    accumulator: &mut Accumulator,
     stone: Point,
     side: usize,
     change: &mut Change,
 ) {
     let rows = &network.patterns[..PATTERNS];
-    let mut lost = clipped(&features.sums[stone.index()]);
+    let mut lost = clipped(&accumulator.sums[stone.index()]);
     let mut count = 0;
     for crossing in crossings(stone) {
         let (line, place) = (crossing.line(), crossing.place());
-        let old = features.strips[line];
+        let old = accumulator.strips[line];
         let new = old.with_stone(place, side);
-        features.strips[line] = new;
-        features.empty[line] ^= 1 << place;
-        for near in bits(features.empty[line] & 0x7ff << place >> REACH) {
+        accumulator.strips[line] = new;
+        accumulator.empty[line] ^= 1 << place;
+        for near in bits(accumulator.empty[line] & 0x7ff << place >> REACH) {
             let point = point_at(line, near);
-            let sum = &mut features.sums[point.index()];
+            let sum = &mut accumulator.sums[point.index()];
             let before = *sum;
             (change.points[count], change.sums[count]) = (point, before);
             count += 1;
@@ -167,37 +171,38 @@ fn place(
             }
         }
     }
-    (change.stone, change.count, change.pooled) = (stone, count, features.pooled);
+    (change.stone, change.count, change.pooled) = (stone, count, accumulator.pooled);
     for lane in 0..LANES {
-        features.pooled[lane] -= i32::from(lost.0[lane]);
+        accumulator.pooled[lane] -= i32::from(lost.0[lane]);
     }
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn take_back(features: &mut Accumulator, change: &Change) {
+fn undo(accumulator: &mut Accumulator, change: &Change) {
     for crossing in crossings(change.stone) {
         let (line, place) = (crossing.line(), crossing.place());
-        features.strips[line] = features.strips[line].cleared(place);
-        features.empty[line] ^= 1 << place;
+        accumulator.strips[line] = accumulator.strips[line].cleared(place);
+        accumulator.empty[line] ^= 1 << place;
     }
     for (point, sum) in change.points.iter().zip(&change.sums).take(change.count) {
-        features.sums[point.index()] = *sum;
+        accumulator.sums[point.index()] = *sum;
     }
-    features.pooled = change.pooled;
+    accumulator.pooled = change.pooled;
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn outlook(network: &Network, features: &Accumulator, mover: usize) -> Evaluation {
-    network.outlook(&features.pooled, mover)
+fn evaluate(network: &Network, accumulator: &Accumulator, mover: usize) -> Evaluation {
+    network.evaluate(&accumulator.pooled, mover)
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn rate(network: &Network, features: &Accumulator, turn: (usize, usize), stones: &mut [Rated]) {
+fn rate(network: &Network, accumulator: &Accumulator, turn: (usize, usize), stones: &mut [Rated]) {
     /// The network's logits are natural logarithms.
     const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
-    let policy_weights = network.policy_weights(&features.pooled, turn.0, turn.1);
+    let policy_weights = network.policy_weights(&accumulator.pooled, turn.0, turn.1);
     for stone in stones {
-        stone.logit = clipped(&features.sums[stone.point.index()]).dot(&policy_weights) / PER_COST;
+        stone.logit =
+            clipped(&accumulator.sums[stone.point.index()]).dot(&policy_weights) / PER_COST;
     }
 }
 
@@ -258,13 +263,13 @@ mod tests {
                 evaluator.rate(&board, &mut stones);
                 for stone in &stones {
                     let sum = plain_sum(&board, stone.point);
-                    assert_eq!(evaluator.features.sums[stone.point.index()], sum);
+                    assert_eq!(evaluator.accumulator.sums[stone.point.index()], sum);
                     (0..LANES).for_each(|lane| pooled[lane] += i32::from(clipped(&sum).0[lane]));
                 }
                 // Outside the dispatched functions, the layers compile to the portable path.
-                let expected = NETWORK.outlook(&pooled, board.mover().index());
-                assert_eq!(evaluator.outlook(&board), expected);
-                assert_eq!(Evaluator::new(&board).outlook(&board), expected);
+                let expected = NETWORK.evaluate(&pooled, board.mover().index());
+                assert_eq!(evaluator.evaluate(&board), expected);
+                assert_eq!(Evaluator::new(&board).evaluate(&board), expected);
             }
         }
     }

@@ -12,7 +12,7 @@ use super::architecture::{
     POOL_DIVISOR, WEIGHT_ONE, row_numbers,
 };
 use super::patterns::PATTERNS;
-use crate::connect6::model::point::POINTS;
+use crate::connect6::model::POINTS;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
 pub(super) const UNIT_ONE: i32 = 256;
@@ -132,9 +132,9 @@ impl Network {
         self.heads[stone].hidden.apply(&if mover == 0 { input } else { input.swapped() }, 0)
     }
 
-    /// The outlook of `mover`, who is to place two stones.
+    /// The evaluation for `mover`, who is to place two stones.
     #[inline(always)]
-    pub(super) fn outlook(&self, pooled: &[i32; LANES], mover: usize) -> Evaluation {
+    pub(super) fn evaluate(&self, pooled: &[i32; LANES], mover: usize) -> Evaluation {
         let hidden = self.hidden(pooled, mover, 0);
         let sums = [hidden.dot(&self.guesses[0]), hidden.dot(&self.guesses[1])];
         let [value, attack] = [0, 1].map(|guess| {
