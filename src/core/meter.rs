@@ -142,6 +142,22 @@ impl Meter {
         Ok(())
     }
 
+    /// Makes room in `list` for `more` items, and keeps the bytes that it grows by.
+    #[inline]
+    pub(crate) fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        if more <= list.capacity() - list.len() { Ok(()) } else { self.grow(list, more) }
+    }
+
+    #[cold]
+    fn grow<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {
+        // Near the limit a list grows by less than double, so that it can fill the room.
+        let lacking = more - (list.capacity() - list.len());
+        let added = list.capacity().min(self.room() / size_of::<T>().max(1) / 4).max(lacking);
+        self.keep(added.saturating_mul(size_of::<T>()))?;
+        list.reserve_exact(list.capacity() + added - list.len());
+        Ok(())
+    }
+
     /// Runs `work`, which frees whatever it keeps.
     pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let kept = self.kept;

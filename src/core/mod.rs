@@ -2,6 +2,7 @@
 
 pub(crate) mod count;
 pub(crate) mod grid;
+pub(crate) mod hash_index;
 pub(crate) mod limits;
 pub(crate) mod meter;
 pub(crate) mod outcome;

@@ -29,7 +29,7 @@ pub enum Outcome<S, R = ()> {
     },
 }
 
-/// The reason of a search that is never [`Unsolvable`](Outcome::Unsolvable). It has no values.
+/// The `R` of an [`Outcome`] that cannot be [`Unsolvable`](Outcome::Unsolvable). It has no values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Never {}
@@ -88,7 +88,7 @@ impl<S, R> Outcome<S, R> {
 }
 
 impl<S, R> From<Stop> for Outcome<S, R> {
-    /// Stopped, with nothing to show.
+    /// A stopped search that has no best so far.
     fn from(reason: Stop) -> Self {
         Self::Stopped { reason, best: None }
     }

@@ -1,4 +1,4 @@
-//! The two sides of a game, and how it stands between them.
+//! The two sides of a game, and whose turn it is.
 
 /// One of the two sides of a [`Game`](crate::Game).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,4 +1,4 @@
-//! The value of a state.
+//! The value of a state. Wins and losses are encoded as mate scores, beyond every estimate.
 
 use std::fmt;
 use std::ops::Neg;
@@ -82,6 +82,25 @@ impl Score {
             Player::First => self,
             Player::Second => -self,
         }
+    }
+
+    /// Below and above every score.
+    pub(crate) const MINUS_INFINITY: Self = Self(-WIN - 1);
+    pub(crate) const INFINITY: Self = Self(WIN + 1);
+
+    /// The least score above this one.
+    #[inline]
+    pub(crate) const fn successor(self) -> Self {
+        Self(self.0 + 1)
+    }
+
+    /// The same estimate, or the same end `moves` farther away.
+    #[inline]
+    pub(crate) fn delayed(self, moves: i32) -> Self {
+        if self.0.abs() <= MAX_POINTS {
+            return self;
+        }
+        Self(self.0.signum() * (self.0.abs() - moves).max(MAX_POINTS + 1))
     }
 }
 

@@ -77,7 +77,7 @@ pub type Undo<R> = fn(&R, &mut <R as Rules>::State, <R as Rules>::Move);
 #[error("the move {0:?} is not legal here")]
 pub struct IllegalMove<M>(pub M);
 
-/// Rules for one player, who is after a solved state.
+/// Rules for one player, whose goal is a solved state.
 pub trait Puzzle: Rules {
     /// Whether `state` is a solution.
     fn is_solved(&self, state: &Self::State) -> bool;
@@ -96,19 +96,20 @@ pub trait Game: Rules<State: Hash> {
     /// someone's turn.
     fn status(&self, state: &Self::State) -> Status;
 
-    /// The key of `state` in a transposition table. Override it if the state keeps its own.
+    /// The key of `state` in a transposition table. Override it if the state keeps its own hash,
+    /// such as a Zobrist key.
     fn key(&self, state: &Self::State) -> u64 {
         foldhash::quality::FixedState::default().hash_one(state)
     }
 }
 
-/// Judges states, and so guides a search.
+/// An evaluation function: it scores states to guide a search.
 ///
 /// Any closure from `&State` to [`Score`] is a scorer. An incremental scorer also implements the
 /// three hooks: a search calls [`reset`](Self::reset) with its starting state, and from there
 /// brackets every move with [`enter`](Self::enter) and [`leave`](Self::leave).
 pub trait Scorer<R: Rules> {
-    /// Higher is better: in a game for the first player, whoever is to move.
+    /// Higher is better. In a game, the score is for the first player, whoever is to move.
     fn score(&mut self, rules: &R, state: &R::State) -> Score;
 
     /// The search continues from `state`, which may be unrelated to the one before.

@@ -1,12 +1,12 @@
-//! Depth-first search.
+//! Backtracking: depth-first search on an explicit stack.
 
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::path::verdict;
-use super::progress::Reporter;
-use super::walk::{Walk, bytes_with_room, total};
-use super::{DEFAULT_LIMITS, Path, Progress};
+use super::defaults::DEFAULT_LIMITS;
+use super::path::{Path, verdict};
+use super::progress::{Progress, Reporter};
+use super::walk::Walk;
 use crate::core::meter::Meter;
 use crate::{Count, Limits, Never, Outcome, Puzzle, Stop};
 
@@ -21,7 +21,7 @@ pub fn backtrack<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<Path<P::Sta
 ///
 /// It follows [`Puzzle::branches`] in their order, and a path ends at its first solved state. It
 /// remembers only the path that it is on: a state that two paths reach is met twice, and a puzzle
-/// whose moves can go round in a circle needs a [`depth`](Self::depth).
+/// whose moves can form a cycle needs a [`depth`](Self::depth).
 ///
 /// ```
 /// use gridplay::{Puzzle, Rules, search::Backtrack};
@@ -113,7 +113,7 @@ impl Backtrack {
             untried: Vec::new(),
             branches: Vec::new(),
             found: 0,
-            is_fresh: true,
+            is_unexamined: true,
         }
     }
 
@@ -159,42 +159,38 @@ pub struct Solutions<'a, P: Puzzle> {
     branches: Vec<P::Move>,
     found: u64,
     /// Whether the current state has yet to be looked at.
-    is_fresh: bool,
+    is_unexamined: bool,
 }
 
 impl<P: Puzzle> Solutions<'_, P> {
     /// Walks on to the next solved state, and says whether there is one.
     fn advance(&mut self, reporter: &mut Reporter<impl FnMut(&Progress)>) -> Result<bool, Stop> {
         loop {
-            if std::mem::take(&mut self.is_fresh) {
+            if std::mem::take(&mut self.is_unexamined) {
                 if self.walk.rules.is_solved(&self.walk.state) {
                     self.found += 1;
                     return Ok(true);
                 }
-                self.branch_out()?;
+                self.expand()?;
             }
             let Some((depth, mv)) = self.untried.pop() else { return Ok(false) };
-            self.meter.tick()?;
             for played in self.path.drain(depth..).rev() {
                 self.walk.leave(played);
             }
-            self.walk.enter(mv);
+            self.walk.enter(mv, &mut self.meter)?;
             self.path.push(mv);
-            self.is_fresh = true;
+            self.is_unexamined = true;
             let progress = Progress::at(self.meter.nodes(), self.path.len());
             reporter.offer(Progress { solutions: self.found, ..progress });
         }
     }
 
-    fn branch_out(&mut self) -> Result<(), Stop> {
+    fn expand(&mut self) -> Result<(), Stop> {
         let depth = self.path.len();
         if depth < self.max_depth {
             self.walk.rules.branches(&self.walk.state, &mut self.branches);
-            self.meter.hold(total([
-                self.walk.bytes(),
-                bytes_with_room(&self.path, 1),
-                bytes_with_room(&self.untried, self.branches.len()),
-            ]))?;
+            self.meter.reserve(&mut self.path, 1)?;
+            self.meter.reserve(&mut self.untried, self.branches.len())?;
             self.untried.extend(self.branches.drain(..).rev().map(|mv| (depth, mv)));
         }
         Ok(())

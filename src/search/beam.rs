@@ -1,16 +1,15 @@
-//! Beam search.
+//! Beam search, made complete by restarting at twice the width (iterative widening).
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
-use std::ops::Range;
 
-use super::path::{Found, verdict};
-use super::progress::Reporter;
-use super::shard::Id;
-use super::visited::{Visited, after};
-use super::walk::{Walk, bytes_with_room, total};
-use super::{DEFAULT_LIMITS, Path, Progress};
+use super::defaults::DEFAULT_LIMITS;
+use super::path::{Found, Path, verdict};
+use super::progress::{Progress, Reporter};
+use super::visited::{Node, Visited};
+use super::walk::{Walk, after};
+use crate::core::hash_index::Id;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Score, Scorer, Stop};
 
@@ -105,21 +104,19 @@ impl Beam {
         if puzzle.is_solved(start) {
             return Outcome::Solved(best_path);
         }
-        let meter = Meter::start(&self.limits);
+        let mut meter = Meter::start(&self.limits);
         scorer.reset(puzzle, start);
         let mut search = Search {
             puzzle,
             best_score: scorer.score(puzzle, start),
             best_path,
-            best_step: None,
+            best_node: None,
             scorer,
-            meter,
             reporter: Reporter::new(progress),
+            width: self.width,
             trusts_candidates: true,
-            steps: Vec::new(),
-            ranking: BinaryHeap::new(),
         };
-        match search.widen(start, self.width) {
+        match search.widen(start, &mut meter) {
             Ok(found) => verdict(found),
             Err(reason) => Outcome::Stopped { reason, best: Some(search.best_path) },
         }
@@ -132,139 +129,136 @@ impl Default for Beam {
     }
 }
 
-/// A move from a kept state.
-type Step<M> = (Id, M);
-
 struct Search<'a, P: Puzzle, S, F> {
     puzzle: &'a P,
     scorer: S,
-    meter: Meter,
     reporter: Reporter<F>,
+    width: usize,
     trusts_candidates: bool,
     best_score: Score,
     best_path: Path<P::State, P::Move>,
-    /// The step to the best state, while that is of this pass and newer than `best_path`.
-    best_step: Option<Step<P::Move>>,
-    /// The steps out of the current layer. Their states are made again only if they are kept.
-    steps: Vec<Step<P::Move>>,
+    /// The best state, while that is of this pass and newer than `best_path`.
+    best_node: Option<Node<P::State, P::Move>>,
+}
+
+/// What one pass of the beam works on.
+struct Pass<'a, P: Puzzle> {
+    walk: Walk<'a, P>,
+    kept: Visited<P::State, P::Move>,
+    /// The moves out of the current layer. Their states are made again only if they are kept.
+    steps: Vec<(Id, P::Move)>,
     /// The score and index of each step. Unlike a sort, a heap can be left at any moment.
     ranking: BinaryHeap<(Score, Reverse<usize>)>,
+    has_pruned: bool,
 }
 
-/// How one pass of the beam ended.
-enum Pass<M> {
-    Solved(Step<M>),
-    DiedOut { was_full: bool },
-}
-
-impl<P, S, F> Search<'_, P, S, F>
+impl<'a, P, S, F> Search<'a, P, S, F>
 where
     P: Puzzle<State: Eq + Hash>,
     S: Scorer<P>,
     F: FnMut(&Progress),
 {
-    fn widen(&mut self, start: &P::State, mut width: usize) -> Result<Found<P>, Stop> {
+    fn widen(&mut self, start: &P::State, meter: &mut Meter) -> Result<Found<P>, Stop> {
         loop {
-            let mut kept = Visited::new(start, &mut self.meter)?;
-            let pass = self.pass(&mut kept, width);
-            if let Ok(Pass::Solved((parent, mv))) = pass {
-                return Ok(Some(kept.path(self.puzzle, parent, mv)));
-            }
-            if let Some((parent, mv)) = self.best_step.take() {
-                self.best_path = kept.path(self.puzzle, parent, mv);
-            }
-            match pass? {
-                Pass::DiedOut { was_full: true } => width = width.saturating_mul(2),
-                _ if self.trusts_candidates => self.trusts_candidates = false,
-                _ => return Ok(None),
+            let (found, has_pruned) = meter.scoped(|meter| {
+                let mut pass = Pass::new(self.puzzle, start, meter)?;
+                let found = self.descend(&mut pass, meter);
+                if let Some(best) = self.best_node.take() {
+                    self.best_path = pass.kept.path(&best);
+                }
+                Ok((found?, pass.has_pruned))
+            })?;
+            match found {
+                None if has_pruned => self.width = self.width.saturating_mul(2),
+                None if self.trusts_candidates => self.trusts_candidates = false,
+                _ => return Ok(found),
             }
         }
     }
 
-    fn pass(&mut self, kept: &mut Visited<P::State>, width: usize) -> Result<Pass<P::Move>, Stop> {
-        let (mut layer, mut depth, mut was_full) = (0..1, 0, false);
+    /// Goes down layer by layer, until it meets a solution or the beam dies out.
+    fn descend(&mut self, pass: &mut Pass<'a, P>, meter: &mut Meter) -> Result<Found<P>, Stop> {
+        let (mut layer, mut depth, mut moves) = (0..1, 0, Vec::new());
         while !layer.is_empty() {
             depth += 1;
-            if let Some(step) = self.score_steps(kept, layer.clone(), depth)? {
-                return Ok(Pass::Solved(step));
-            }
-            self.keep_best(kept, width)?;
-            was_full |= !self.ranking.is_empty();
-            layer = layer.end..kept.len();
-        }
-        Ok(Pass::DiedOut { was_full })
-    }
-
-    /// Ranks the steps out of `layer`, unless one of them solves the puzzle.
-    fn score_steps(
-        &mut self,
-        kept: &Visited<P::State>,
-        layer: Range<Id>,
-        depth: usize,
-    ) -> Result<Option<Step<P::Move>>, Stop> {
-        self.steps.clear();
-        self.ranking.clear();
-        let mut moves = Vec::new();
-        let mut walk = Walk::new(self.puzzle, kept.state(layer.start));
-        for parent in layer {
-            walk.state.clone_from(kept.state(parent));
-            self.choose_moves(&walk.state, &mut moves);
-            self.meter.hold(total([kept.bytes(), self.bytes_with_room(moves.len())]))?;
-            for mv in moves.drain(..) {
-                self.meter.tick()?;
-                walk.enter(mv);
-                if self.puzzle.is_solved(&walk.state) {
-                    return Ok(Some((parent, mv)));
+            for parent in layer.clone() {
+                if let Some(path) = self.expand(pass, parent, &mut moves, meter)? {
+                    return Ok(Some(path));
                 }
-                self.rank(&walk.state, (parent, mv));
-                walk.leave(mv);
+                let progress = Progress::at(meter.nodes(), depth);
+                self.reporter.offer(Progress { best: Some(self.best_score), ..progress });
             }
-            let progress = Progress::at(self.meter.nodes(), depth);
-            self.reporter.offer(Progress { best: Some(self.best_score), ..progress });
+            pass.keep_best(self.width, meter)?;
+            layer = layer.end..pass.kept.len();
         }
         Ok(None)
     }
 
-    fn choose_moves(&mut self, state: &P::State, out: &mut Vec<P::Move>) {
-        self.scorer.reset(self.puzzle, state);
+    /// Ranks the moves out of `parent`, unless one of them solves the puzzle.
+    fn expand(
+        &mut self,
+        pass: &mut Pass<'a, P>,
+        parent: Id,
+        moves: &mut Vec<P::Move>,
+        meter: &mut Meter,
+    ) -> Result<Found<P>, Stop> {
+        pass.walk.state.clone_from(&pass.kept[parent].state);
+        self.scorer.reset(self.puzzle, &pass.walk.state);
         if self.trusts_candidates {
-            self.scorer.candidates(self.puzzle, state, out);
+            self.scorer.candidates(self.puzzle, &pass.walk.state, moves);
         } else {
-            self.puzzle.branches(state, out);
+            self.puzzle.branches(&pass.walk.state, moves);
         }
+        pass.reserve(moves.len(), meter)?;
+        for mv in moves.drain(..) {
+            pass.walk.enter(mv, meter)?;
+            let state = &pass.walk.state;
+            let node = || Node { state: state.clone(), parent, mv: Some(mv) };
+            if self.puzzle.is_solved(state) {
+                return Ok(Some(pass.kept.path(&node())));
+            }
+            self.scorer.enter(self.puzzle, state, mv);
+            let score = self.scorer.score(self.puzzle, state);
+            self.scorer.leave(self.puzzle, state, mv);
+            if score > self.best_score {
+                (self.best_score, self.best_node) = (score, Some(node()));
+            }
+            pass.ranking.push((score, Reverse(pass.steps.len())));
+            pass.steps.push((parent, mv));
+            pass.walk.leave(mv);
+        }
+        Ok(None)
+    }
+}
+
+impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
+    fn new(puzzle: &'a P, start: &P::State, meter: &mut Meter) -> Result<Self, Stop> {
+        let (walk, kept) = (Walk::new(puzzle, start), Visited::new(start, meter)?);
+        Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
-    /// Scores `state`, which `step` has just led to.
-    fn rank(&mut self, state: &P::State, step: Step<P::Move>) {
-        self.scorer.enter(self.puzzle, state, step.1);
-        let score = self.scorer.score(self.puzzle, state);
-        self.scorer.leave(self.puzzle, state, step.1);
-        if score > self.best_score {
-            (self.best_score, self.best_step) = (score, Some(step));
-        }
-        self.ranking.push((score, Reverse(self.steps.len())));
-        self.steps.push(step);
+    /// Makes room for `more` steps. The ranking grows with them.
+    fn reserve(&mut self, more: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let before = self.steps.capacity();
+        meter.reserve(&mut self.steps, more)?;
+        meter.keep((self.steps.capacity() - before) * size_of::<(Score, usize)>())
     }
 
-    fn keep_best(&mut self, kept: &mut Visited<P::State>, width: usize) -> Result<(), Stop> {
-        kept.other_bytes = self.bytes_with_room(0);
-        let before = kept.len();
-        while ((kept.len() - before) as usize) < width
+    /// Turns the best steps into the next layer, of at most `width` new states.
+    fn keep_best(&mut self, width: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let before = self.kept.len();
+        while ((self.kept.len() - before) as usize) < width
             && let Some((_, Reverse(index))) = self.ranking.pop()
         {
-            self.meter.check()?;
+            meter.check()?;
             let (parent, mv) = self.steps[index];
-            let state = after(self.puzzle, kept.state(parent), mv);
-            let hash = Visited::hash(&state);
-            kept.insert(state, hash, parent, &mut self.meter)?;
+            let state = after(self.walk.rules, &self.kept[parent].state, mv);
+            let node = Node { state, parent, mv: Some(mv) };
+            self.kept.insert(node.hash(), node, meter)?;
         }
+        self.has_pruned |= !self.ranking.is_empty();
+        self.steps.clear();
+        self.ranking.clear();
         Ok(())
-    }
-
-    /// The ranking grows in step with `steps`.
-    fn bytes_with_room(&self, more: usize) -> usize {
-        let steps = bytes_with_room(&self.steps, more);
-        let ranks = steps / size_of::<Step<P::Move>>();
-        total([steps, ranks.saturating_mul(size_of::<(Score, usize)>())])
     }
 }

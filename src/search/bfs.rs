@@ -3,11 +3,11 @@
 use std::hash::Hash;
 use std::hint::black_box;
 
-use super::path::{Found, verdict};
-use super::progress::Reporter;
-use super::shard::Id;
-use super::visited::{Visited, after};
-use super::{DEFAULT_LIMITS, Path, Progress};
+use super::defaults::DEFAULT_LIMITS;
+use super::path::{Found, Path, verdict};
+use super::progress::{Progress, Reporter};
+use super::visited::{Node, Visited};
+use super::walk::after;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Stop};
 
@@ -27,7 +27,7 @@ where
 
 /// Breadth-first search with options.
 ///
-/// It keeps every state that it meets, at 16 to 28 bytes beside the state itself.
+/// It keeps every state that it meets, with the move that led to it and about 20 bytes more.
 ///
 /// ```
 /// # use gridplay::{Puzzle, Rules};
@@ -107,20 +107,19 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     while !layer.is_empty() {
         depth += 1;
         for parent in layer.clone() {
-            let grandparent = visited.parent(parent);
-            moves.clear();
-            puzzle.moves(visited.state(parent), &mut moves);
-            for &mv in &moves {
+            let grandparent = visited[parent].parent;
+            puzzle.moves(&visited[parent].state, &mut moves);
+            for mv in moves.drain(..) {
                 meter.tick()?;
-                let state = after(puzzle, visited.state(parent), mv);
-                if puzzle.is_solved(&state) {
-                    return Ok(Some(visited.path(puzzle, parent, mv)));
+                let state = after(puzzle, &visited[parent].state, mv);
+                let node = Node { state, parent, mv: Some(mv) };
+                if puzzle.is_solved(&node.state) {
+                    return Ok(Some(visited.path(&node)));
                 }
-                // Where moves can be taken back, this spares most look-ups that would find a state.
-                if state == *visited.state(grandparent) {
-                    continue;
+                // In a reversible puzzle, most duplicates come from undoing the last move.
+                if node.state != visited[grandparent].state {
+                    batch.push((node.hash(), node));
                 }
-                batch.push(Arrival { hash: Visited::hash(&state), state, parent });
                 if batch.len() == BATCH {
                     admit(&mut batch, &mut visited, &mut meter)?;
                 }
@@ -133,20 +132,13 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     Ok(None)
 }
 
-struct Arrival<S> {
-    state: S,
-    hash: u64,
-    parent: Id,
-}
-
 /// Empties `batch` into `visited`. The first pass has no branch that waits for memory, so the
 /// processor fetches all the buckets at once; the second finds them in the cache.
-fn admit<S: Clone + Eq + Hash>(
-    batch: &mut Vec<Arrival<S>>,
-    visited: &mut Visited<S>,
+fn admit<S: Clone + Eq + Hash, M: Copy>(
+    batch: &mut Vec<(u32, Node<S, M>)>,
+    visited: &mut Visited<S, M>,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    black_box(batch.iter().fold(0, |seen, arrival| seen ^ visited.touch(arrival.hash)));
-    visited.other_bytes = batch.capacity() * size_of::<Arrival<S>>();
-    batch.drain(..).try_for_each(|new| visited.insert(new.state, new.hash, new.parent, meter))
+    black_box(batch.iter().fold(0, |seen, &(hash, _)| seen ^ visited.prefetch(hash)));
+    batch.drain(..).try_for_each(|(hash, node)| visited.insert(hash, node, meter))
 }

@@ -47,13 +47,16 @@
 //! [`Game`]: crate::Game
 //! [`Scorer`]: crate::Scorer
 
+// Each algorithm has a file. Those that remember states (`bfs`, `beam`) keep them in `visited`.
+// The depth-first ones (`backtrack`, `alpha_beta`) make and unmake moves on a
+// `walk`.
 mod alpha_beta;
 mod backtrack;
 mod beam;
 mod bfs;
+mod defaults;
 mod path;
 mod progress;
-mod shard;
 mod visited;
 mod walk;
 
@@ -63,7 +66,3 @@ pub use beam::{Beam, beam};
 pub use bfs::{Bfs, bfs};
 pub use path::Path;
 pub use progress::Progress;
-
-use crate::Limits;
-
-const DEFAULT_LIMITS: Limits = Limits::new().nodes(10_000_000);

@@ -1,6 +1,7 @@
-//! Steps into moves and back out of them.
+//! Makes and unmakes moves.
 
-use crate::Rules;
+use crate::core::meter::Meter;
+use crate::{Rules, Stop};
 
 /// A state that moves can be taken back from: by [`Rules::UNDO`], or else from copies.
 pub(super) struct Walk<'a, R: Rules> {
@@ -14,12 +15,16 @@ impl<'a, R: Rules> Walk<'a, R> {
         Self { rules, state: start.clone(), copies: Vec::new() }
     }
 
+    /// Plays `mv`, which counts as a node.
     #[inline]
-    pub(super) fn enter(&mut self, mv: R::Move) {
+    pub(super) fn enter(&mut self, mv: R::Move, meter: &mut Meter) -> Result<(), Stop> {
+        meter.tick()?;
         if R::UNDO.is_none() {
+            meter.reserve(&mut self.copies, 1)?;
             self.copies.push(self.state.clone());
         }
         self.rules.apply(&mut self.state, mv);
+        Ok(())
     }
 
     /// Takes back `mv`, the move entered last.
@@ -31,22 +36,12 @@ impl<'a, R: Rules> Walk<'a, R> {
             self.state = copy;
         }
     }
-
-    pub(super) fn bytes(&self) -> usize {
-        bytes_with_room(&self.copies, usize::from(R::UNDO.is_none()))
-    }
 }
 
-/// What `list` takes at most once `more` items have been pushed.
+/// The state that `mv` leads to.
 #[inline]
-pub(super) fn bytes_with_room<T>(list: &Vec<T>, more: usize) -> usize {
-    let needed = list.len() + more;
-    let capacity = if needed > list.capacity() { 2 * needed } else { list.capacity() };
-    capacity.saturating_mul(size_of::<T>())
-}
-
-/// Adds sizes that may each be near the whole address space.
-#[inline]
-pub(super) fn total<const N: usize>(bytes: [usize; N]) -> usize {
-    bytes.into_iter().fold(0, usize::saturating_add)
+pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::State {
+    let mut next = state.clone();
+    rules.apply(&mut next, mv);
+    next
 }

@@ -1,13 +1,17 @@
-//! Alpha-beta search: the options, the result and the deepening.
+//! Alpha-beta search by iterative deepening.
+//!
+//! Each depth is a principal variation search (`pvs`) with a `transposition` table. Moves are
+//! ordered by the table's move, static evaluations and killer moves. A `cursor` keeps the state,
+//! the scorer and the meter in step, and `window` has the bounds that are passed down.
 
 mod cursor;
-mod table;
-mod tree;
-mod value;
+mod pvs;
+mod transposition;
+mod window;
 
-use self::table::MAX_DEPTH;
-use self::tree::Tree;
-use super::DEFAULT_LIMITS;
+use self::pvs::Pvs;
+use self::transposition::MAX_DEPTH;
+use super::defaults::DEFAULT_LIMITS;
 use crate::core::meter::Meter;
 use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 
@@ -109,29 +113,25 @@ impl AlphaBeta {
         scorer: impl Scorer<G>,
         mut progress: impl FnMut(&Analysis<G::Move>),
     ) -> Outcome<Analysis<G::Move>, Status> {
-        let mut tree = Tree::new(game, state, scorer, Meter::start(&self.limits));
-        let Some((guess, score)) = tree.first_impression() else {
+        let mut pvs = Pvs::new(game, state, scorer, Meter::start(&self.limits));
+        let Some((guess, score)) = pvs.fallback_move() else {
             return Outcome::Unsolvable(game.status(state));
         };
         let mover = game.status(state).to_move().unwrap_or(Player::First);
         let mut best =
             Analysis { line: vec![guess], score: score.for_player(mover), depth: 0, nodes: 0 };
         for depth in 1..=self.depth {
-            let searched = tree.search(depth);
-            best.nodes = tree.nodes();
-            let verdict = match searched {
-                Ok(verdict) => verdict,
+            let searched = pvs.search(depth);
+            best.nodes = pvs.nodes();
+            let result = match searched {
+                Ok(result) => result,
                 Err(reason) => return Outcome::Stopped { reason, best: Some(best) },
             };
-            best = Analysis {
-                line: tree.line(),
-                score: verdict.score().for_player(mover),
-                depth,
-                ..best
-            };
+            best =
+                Analysis { line: pvs.line(), score: result.value.for_player(mover), depth, ..best };
             progress(&best);
             let sees_the_end = best.score.moves_to_end().is_some_and(|end| end <= depth.into());
-            if verdict.is_final || sees_the_end {
+            if result.is_final || sees_the_end {
                 break;
             }
         }

@@ -12,18 +12,18 @@ use crate::Score;
 const SHARDS: usize = 256;
 const FIRST_BUCKETS: usize = 4;
 
-/// The greatest depth that a [`Claim`] has room for.
+/// The greatest depth that a [`DepthAndBound`] has room for.
 pub(super) const MAX_DEPTH: u16 = u16::MAX >> 3;
 
-/// What an entry's score is worth: a depth from 1 and three flags. They are packed so that two
+/// The depth of an entry, from 1, and what kind of bound its score is. They are packed so that two
 /// entries with small moves take half a cache line.
 #[derive(Clone, Copy)]
-pub(super) struct Claim(NonZeroU16);
+pub(super) struct DepthAndBound(NonZeroU16);
 
-impl Claim {
+impl DepthAndBound {
     #[inline]
-    pub(super) fn new(depth: usize, is_floor: bool, is_ceiling: bool, is_final: bool) -> Self {
-        let flags = u16::from(is_floor) | u16::from(is_ceiling) << 1 | u16::from(is_final) << 2;
+    pub(super) fn new(depth: usize, is_lower: bool, is_upper: bool, is_final: bool) -> Self {
+        let flags = u16::from(is_lower) | u16::from(is_upper) << 1 | u16::from(is_final) << 2;
         Self(NonZeroU16::new((depth as u16) << 3 | flags).unwrap_or(NonZeroU16::MIN))
     }
 
@@ -32,12 +32,12 @@ impl Claim {
     }
 
     /// Whether the true score is at least as high.
-    pub(super) const fn is_floor(self) -> bool {
+    pub(super) const fn is_lower(self) -> bool {
         self.0.get() & 1 != 0
     }
 
     /// Whether the true score is at most as high.
-    pub(super) const fn is_ceiling(self) -> bool {
+    pub(super) const fn is_upper(self) -> bool {
         self.0.get() & 2 != 0
     }
 
@@ -52,14 +52,14 @@ pub(super) struct Entry<M> {
     pub(super) key: u64,
     /// For the player to move.
     pub(super) score: Score,
-    pub(super) claim: Claim,
+    pub(super) bound: DepthAndBound,
     pub(super) best_move: M,
 }
 
-/// The deepest entry that has come here, and the latest of the others.
+/// Two-tier replacement: the deepest entry that has come here, and the latest of the others.
 type Bucket<M> = [Option<Entry<M>>; 2];
 
-pub(super) struct Table<M> {
+pub(super) struct TranspositionTable<M> {
     shards: Vec<Shard<M>>,
     spare_bytes: usize,
 }
@@ -71,7 +71,7 @@ struct Shard<M> {
     entries: usize,
 }
 
-impl<M: Copy> Table<M> {
+impl<M: Copy> TranspositionTable<M> {
     pub(super) fn new(bytes: usize) -> Self {
         Self {
             shards: vec![Shard { buckets: Vec::new(), entries: 0 }; SHARDS],
@@ -107,7 +107,7 @@ impl<M: Copy> Shard<M> {
         let Some([deepest, latest]) = self.buckets.get_mut(at) else { return };
         let other = match deepest {
             Some(old) if old.key == entry.key => return *old = entry,
-            Some(old) if old.claim.depth() > entry.claim.depth() => Some(entry),
+            Some(old) if old.bound.depth() > entry.bound.depth() => Some(entry),
             _ => deepest.replace(entry),
         };
         self.entries += usize::from(latest.is_none());
