@@ -11,6 +11,7 @@ mod counts;
 mod generator;
 mod layout;
 mod limits;
+mod node_counts;
 mod pictures;
 mod plain;
 mod reasons;
