@@ -1,7 +1,7 @@
 //! How assembly by outlines grows with the pieces, and how fast the best layout is sought.
 
 #[allow(dead_code)]
-#[path = "../tests/jigsaw_inexact/cut.rs"]
+#[path = "../tests/jigsaw/measured/cut.rs"]
 mod cut;
 
 use std::time::Duration;

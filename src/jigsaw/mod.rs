@@ -31,47 +31,22 @@
 //! Which solution comes first, what falls in which shard, and the nodes that a search takes may
 //! change between releases. Counts, text forms and seeds will not.
 
-mod best;
-mod border;
-mod builder;
-mod edge;
 mod exact;
-mod frame;
 mod generator;
-mod impossible;
-mod join;
-mod layout;
+mod io;
 mod measured;
-mod piece;
-mod progress;
-mod puzzle;
-mod rules;
-mod shard;
-mod sides;
-mod solutions;
-mod solver;
-#[cfg(feature = "serde")]
-mod stored;
-mod svg;
-mod text;
+mod model;
+mod optimise;
 
-pub use best::{Improvement, Optimiser, best};
-pub use border::Border;
-pub use builder::{PuzzleBuilder, PuzzleError};
-pub use edge::{Edge, EdgeKind};
+pub use exact::{Progress, Shard, ShardError, Solutions, Solver, solve};
 pub use generator::{GenerateError, Generator};
-pub use impossible::Impossible;
-pub use join::Join;
-pub use layout::{Layout, PlaceError};
+pub use io::ParseError;
 pub use measured::{
     Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError, Scan,
     ScanError, Seam, assemble,
 };
-pub use piece::{Piece, PieceKind, PieceSide, Placement, Side};
-pub use progress::Progress;
-pub use puzzle::Puzzle;
-pub use rules::MatchedJoins;
-pub use shard::{Shard, ShardError};
-pub use solutions::Solutions;
-pub use solver::{Solver, solve};
-pub use text::ParseError;
+pub use model::{
+    Border, Edge, EdgeKind, Impossible, Join, Layout, MatchedJoins, Piece, PieceKind, PieceSide,
+    PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
+};
+pub use optimise::{Improvement, Optimiser, best};

@@ -4,6 +4,10 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[allow(dead_code)]
+#[path = "../jigsaw/measured/cut.rs"]
+mod cut;
 
 mod connect6;
 mod jigsaw;
+mod jigsaw_inexact;

@@ -1,4 +1,4 @@
-//! The jigsaw model, its exact solver and its generator.
+//! The jigsaw, module by module.
 
 #![cfg(feature = "jigsaw")]
 
@@ -6,14 +6,12 @@
 mod common;
 
 mod api;
-mod assembly;
-mod counts;
+mod exact;
 mod generator;
-mod layout;
-mod limits;
+mod io;
+mod measured;
+mod model;
 mod node_counts;
-mod pictures;
+mod optimise;
 mod plain;
-mod reasons;
 mod stored;
-mod text;

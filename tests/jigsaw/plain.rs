@@ -111,6 +111,16 @@ pub fn hopeless() -> Puzzle {
     Generator::new((16, 16)).colours(17).rim_palette(5).generate().unwrap()
 }
 
+/// As hard as Eternity II, with `hints` pieces fixed along the diagonal.
+pub fn hard(hints: usize) -> Puzzle {
+    let cut = Generator::new((16, 16)).colours(17).rim_palette(5).generate_solved().unwrap();
+    let hints = (1..=hints).map(|step| cut.get((4 * step, 4 * step)).unwrap());
+    hints
+        .fold(Puzzle::builder(), |rules, hint| rules.hint(hint))
+        .build(cut.puzzle().pieces().to_vec())
+        .unwrap()
+}
+
 /// What is done to a puzzle after it has been cut. The numbers choose pieces, cells and sides.
 #[derive(Clone, Copy, Debug)]
 enum Change {

@@ -4,14 +4,10 @@ use super::labels::{Label, Labels};
 use super::{Setback, pace};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::border::Border;
-use crate::jigsaw::edge::{Edge, EdgeKind};
-use crate::jigsaw::frame::{cells_by_pattern, cells_by_rim};
-use crate::jigsaw::impossible::Impossible;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::{Piece, PieceKind, Side};
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::sides::Sides;
+use crate::jigsaw::model::{
+    Border, Edge, EdgeKind, Impossible, Layout, Piece, PieceKind, Puzzle, Side, Sides,
+    cells_by_pattern, cells_by_rim,
+};
 
 /// The labels of `puzzle`, unless counting shows that it is unsolvable.
 pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<Labels, Setback> {

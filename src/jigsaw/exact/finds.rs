@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::symmetry::is_turn_of;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::layout::Layout;
+use crate::jigsaw::model::Layout;
 
 #[derive(Debug, Default)]
 pub(super) struct Finds {

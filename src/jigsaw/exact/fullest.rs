@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::heap::Choice;
 use super::plan::Plan;
-use crate::jigsaw::layout::Layout;
+use crate::jigsaw::model::Layout;
 
 /// The longest path that has been offered, with the plan that it follows.
 #[derive(Clone, Debug, Default)]

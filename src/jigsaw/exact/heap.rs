@@ -6,10 +6,7 @@ use foldhash::{HashMap, HashMapExt};
 use super::labels::{Label, Labels};
 use super::pace;
 use crate::core::meter::Meter;
-use crate::jigsaw::border::Border;
-use crate::jigsaw::piece::Placement;
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::sides::{Sides, turned};
+use crate::jigsaw::model::{Border, Placement, Puzzle, Sides, turned};
 use crate::{Cell, Stop};
 
 /// A design and its turns, which are fewer than its period: four times the one, plus the other.

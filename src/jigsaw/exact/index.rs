@@ -7,7 +7,7 @@ use super::labels::Label;
 use super::{PACE, pace};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::sides::turned;
+use crate::jigsaw::model::turned;
 
 /// A design turned so that a certain label is on top.
 #[derive(Clone, Copy, Debug, Default)]

@@ -4,9 +4,7 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::pace;
 use crate::core::meter::Meter;
-use crate::jigsaw::edge::{Edge, EdgeKind};
-use crate::jigsaw::piece::Side;
-use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::model::{Edge, EdgeKind, Puzzle, Side};
 use crate::{Size, Stop};
 
 /// An edge, renamed. Where turns are forbidden it also names the side that the edge is on, and its

@@ -7,12 +7,9 @@ use foldhash::{HashMap, HashMapExt};
 
 use super::pace;
 use crate::core::meter::Meter;
-use crate::jigsaw::border::Border;
-use crate::jigsaw::edge::{Edge, EdgeKind};
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::{Piece, Placement};
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::sides::{Sides, turned};
+use crate::jigsaw::model::{
+    Border, Edge, EdgeKind, Layout, Piece, Placement, Puzzle, Sides, turned,
+};
 use crate::{Cell, Size, Stop};
 
 /// One side of one piece: four times the piece, plus the side.

@@ -4,14 +4,13 @@ use std::sync::Arc;
 
 use super::engine::Halt;
 use super::schedule::Schedule;
+use super::shard::Shard;
 use super::sweep::Sweep;
 use super::symmetry::{Quotient, board_turns, turned_layout};
 use super::{Setback, census};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::shard::Shard;
+use crate::jigsaw::model::{Layout, Puzzle};
 
 #[derive(Debug)]
 pub(in crate::jigsaw) struct Listing {

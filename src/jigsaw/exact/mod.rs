@@ -13,21 +13,30 @@ mod listing;
 mod order;
 mod plan;
 mod planner;
+mod progress;
 mod restarts;
 mod schedule;
 mod seek;
+mod shard;
+mod solutions;
+mod solver;
 mod sweep;
 mod symmetry;
 mod tally;
 mod team;
 mod walker;
 
-pub(super) use self::listing::Listing;
+use self::listing::Listing;
+pub use self::progress::Progress;
 pub(super) use self::seek::Seek;
-pub(super) use self::tally::count;
-use super::impossible::Impossible;
+pub use self::shard::{Shard, ShardError};
+pub use self::solutions::Solutions;
+pub(crate) use self::solver::DEFAULT_LIMITS;
+pub use self::solver::{Solver, solve};
+use self::tally::count;
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::jigsaw::model::Impossible;
 
 /// Why there is nothing to search.
 #[derive(Clone, Copy, Debug, thiserror::Error)]

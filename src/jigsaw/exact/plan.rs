@@ -11,9 +11,7 @@ use super::pace;
 use super::symmetry::Pin;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::border::Border;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::sides::{Sides, beside, opposite, turned};
+use crate::jigsaw::model::{Border, Layout, Sides, beside, opposite, turned};
 
 /// One cell to fill.
 #[derive(Clone, Copy, Debug)]

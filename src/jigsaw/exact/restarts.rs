@@ -13,7 +13,7 @@ use super::walker::Walker;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::layout::Layout;
+use crate::jigsaw::model::Layout;
 
 /// The shortest attempts get this many nodes for each cell that they have to fill.
 const NODES_PER_CELL: u64 = 32;

@@ -9,11 +9,11 @@ use super::heap::Heap;
 use super::index::Index;
 use super::plan::{Plan, Step};
 use super::planner::{self, Menu};
+use super::shard::Shard;
 use super::symmetry::{Pin, Quotient};
 use super::walker::Walker;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::shard::Shard;
 
 /// Enough tasks that no thread waits long for the last one.
 const TASKS_PER_THREAD: u64 = 256;

@@ -7,19 +7,17 @@ use super::engine::Halt;
 use super::finds::Finds;
 use super::fullest::Fullest;
 use super::planner::{Menu, usual_orders};
+use super::progress::Progress;
 use super::restarts::Restarts;
 use super::schedule::Schedule;
+use super::shard::Shard;
 use super::sweep::Sweep;
 use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census, links};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::impossible::Impossible;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::progress::Progress;
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::shard::Shard;
+use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Outcome, Stop};
 
 /// The restarts that a small puzzle gets before orders are weighed, which takes far longer.

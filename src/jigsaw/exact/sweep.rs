@@ -8,7 +8,7 @@ use super::schedule::Schedule;
 use super::walker::Walker;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::layout::Layout;
+use crate::jigsaw::model::Layout;
 
 /// The searches of the case in hand.
 #[derive(Debug)]

@@ -6,10 +6,7 @@ use super::heap::{Choice, Heap};
 use super::labels::Labels;
 use super::pace;
 use crate::core::meter::Meter;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::Placement;
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::sides::Sides;
+use crate::jigsaw::model::{Layout, Placement, Puzzle, Sides};
 use crate::{Cell, Size, Stop};
 
 /// A piece that the search fixes in a corner as if it were a hint.

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use super::engine::Halt;
+use super::progress::Progress;
 use super::schedule::Schedule;
+use super::shard::Shard;
 use super::sweep::Sweep;
 use super::symmetry::Quotient;
 use super::team::{self, Next, Worker};
 use super::{Setback, census};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::progress::Progress;
-use crate::jigsaw::puzzle::Puzzle;
-use crate::jigsaw::shard::Shard;
+use crate::jigsaw::model::Puzzle;
 
 /// The number of pictures in `shard`, or those so far and the limit that ended the count.
 pub(in crate::jigsaw) fn count(

@@ -3,10 +3,10 @@
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering};
 
+use super::progress::Progress;
 use super::schedule::Schedule;
 use crate::core::meter::Meter;
 use crate::core::threads;
-use crate::jigsaw::progress::Progress;
 use crate::{Count, Stop};
 
 /// The nodes between two reports of a worker: a few milliseconds.

@@ -11,7 +11,7 @@ use super::labels::Label;
 use super::plan::{Plan, Step};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::sides::{Sides, beside, opposite, turned};
+use crate::jigsaw::model::{Sides, beside, opposite, turned};
 
 /// Levelling the stock looks at no more candidates than this.
 const MAX_WEIGHED: usize = 64;

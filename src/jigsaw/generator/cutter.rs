@@ -5,12 +5,8 @@ use std::sync::Arc;
 use super::Generator;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::border::Border;
-use crate::jigsaw::edge::Edge;
 use crate::jigsaw::exact::pace;
-use crate::jigsaw::layout::Layout;
-use crate::jigsaw::piece::{Piece, Placement, Side};
-use crate::jigsaw::puzzle::{Parts, Puzzle};
+use crate::jigsaw::model::{Border, Edge, Layout, Parts, Piece, Placement, Puzzle, Side};
 use crate::{Cell, Stop};
 
 pub(super) struct Cutter<'a> {

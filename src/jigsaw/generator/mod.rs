@@ -3,16 +3,11 @@
 mod cutter;
 
 use self::cutter::Cutter;
-use super::border::Border;
-use super::builder::{PuzzleError, check_size};
-use super::exact::{Seek, Setback};
-use super::layout::Layout;
-use super::progress::Progress;
-use super::puzzle::Puzzle;
-use super::solver::DEFAULT_LIMITS;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::core::threads;
+use crate::jigsaw::exact::{DEFAULT_LIMITS, Progress, Seek, Setback};
+use crate::jigsaw::model::{Border, Layout, Puzzle, PuzzleError, check_size};
 use crate::{Limits, Size, Stop};
 
 /// How many puzzles are cut before giving up on a unique one.

@@ -4,8 +4,7 @@ use super::assembly::Assembly;
 use super::cost::EdgeCost;
 use super::search::{self, Rules};
 use crate::core::meter::Meter;
-use crate::jigsaw::piece::PieceSide;
-use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::model::{PieceSide, Puzzle};
 use crate::{Limits, Never, Outcome, Size};
 
 const DEFAULT_LIMITS: Limits = Limits::new().nodes(2_000_000_000);

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::jigsaw::piece::{PieceSide, Placement, Side};
+use crate::jigsaw::model::{PieceSide, Placement, Side};
 use crate::{Cell, Size};
 
 /// Measured pieces laid in a frame, with the cost of each join.

@@ -1,6 +1,6 @@
 //! What an assembler asks about the pieces.
 
-use crate::jigsaw::piece::PieceSide;
+use crate::jigsaw::model::PieceSide;
 
 /// A heap of pieces, and how badly any two of their sides fit: by shape, by colour, or by what a
 /// learned model says. [`Scan`](super::Scan) is the cost for outlines.

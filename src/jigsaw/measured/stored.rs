@@ -5,8 +5,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::assembler::Assembler;
 use super::assembly::{Assembly, Seam};
-use crate::jigsaw::piece::{Placement, Side};
-use crate::jigsaw::puzzle::Puzzle;
+use crate::jigsaw::model::{Placement, Puzzle, Side};
 use crate::{Cell, Size};
 
 #[derive(Serialize, Deserialize)]

@@ -11,7 +11,7 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::exact::heap::Heap;
 use crate::jigsaw::exact::plan::{Plan, Step};
-use crate::jigsaw::sides::{Sides, beside, opposite};
+use crate::jigsaw::model::{Sides, beside, opposite};
 
 pub(super) const MAX_STATE_BYTES: usize = 128;
 const MAX_PIECES: usize = 768;

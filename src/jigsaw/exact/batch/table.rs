@@ -4,7 +4,7 @@ use super::stock::Stock;
 use crate::jigsaw::exact::heap::{Choice, Heap};
 use crate::jigsaw::exact::labels::Label;
 use crate::jigsaw::exact::plan::Demand;
-use crate::jigsaw::sides::Sides;
+use crate::jigsaw::model::Sides;
 
 /// All that decides a step's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

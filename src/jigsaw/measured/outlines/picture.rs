@@ -7,7 +7,7 @@ use super::poses::{Grid, Pose, settle};
 use super::scan::Scan;
 use crate::core::svg::Svg;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
-use crate::jigsaw::piece::{Placement, Side};
+use crate::jigsaw::model::{Placement, Side};
 
 /// Pixels to a usual side, and round the picture.
 const SIDE: f64 = 56.0;

@@ -7,7 +7,7 @@ use super::outline::Outline;
 use super::plane::{Motion, Point, resample};
 use super::scan::{Scan, is_closed};
 use crate::jigsaw::measured::assembly::Assembly;
-use crate::jigsaw::piece::{Placement, Side};
+use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
 const SETTLINGS: usize = 16;

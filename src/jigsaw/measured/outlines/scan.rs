@@ -5,7 +5,7 @@ use super::plane::Point;
 use super::profile::Profile;
 use crate::jigsaw::measured::assembler::Assembler;
 use crate::jigsaw::measured::cost::EdgeCost;
-use crate::jigsaw::piece::PieceSide;
+use crate::jigsaw::model::PieceSide;
 
 /// Sides meet at a corner if their ends are within this part of their span.
 const CORNER_GAP: f64 = 0.25;

@@ -3,7 +3,7 @@
 use super::Search;
 use super::table::{Laid, Spot};
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
-use crate::jigsaw::piece::{Placement, Side};
+use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
 impl Search<'_> {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use super::judge::Judge;
 use super::table::{Laid, Spot, Table};
 use crate::Size;
-use crate::jigsaw::piece::Side;
+use crate::jigsaw::model::Side;
 
 /// For each side, how far [towards](Spot::towards) it the last line of cells lies, if known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

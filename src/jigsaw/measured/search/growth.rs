@@ -9,7 +9,7 @@ use super::judge::{Halt, Judge};
 use super::scale::Scale;
 use super::shortlist::Shortlists;
 use super::table::{Laid, Spot, Table};
-use crate::jigsaw::piece::Side;
+use crate::jigsaw::model::Side;
 
 /// The doubt of a join at which a piece is no better than a hole. It is worth this less its doubt.
 pub(super) const BREAK_EVEN: f64 = 1.0;

@@ -4,7 +4,7 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::assembler::{AssemblyError, AssemblyProgress};
 use crate::jigsaw::measured::cost::EdgeCost;
-use crate::jigsaw::piece::{PieceSide, Side};
+use crate::jigsaw::model::{PieceSide, Side};
 
 /// Progress is reported each time that this many pieces have been compared or laid.
 const REPORT_PERIOD: usize = 16;

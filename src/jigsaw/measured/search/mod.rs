@@ -20,7 +20,7 @@ use super::assembler::{AssemblyError, AssemblyProgress};
 use super::assembly::Assembly;
 use super::cost::EdgeCost;
 use crate::core::meter::Meter;
-use crate::jigsaw::piece::Side;
+use crate::jigsaw::model::Side;
 use crate::{Never, Outcome, Size};
 
 /// How often to start afresh from another piece, and to lay the doubtful parts again.

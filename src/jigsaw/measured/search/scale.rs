@@ -3,7 +3,7 @@
 use super::judge::{Halt, Judge};
 use super::shortlist::Shortlists;
 use crate::core::random::Random;
-use crate::jigsaw::piece::PieceSide;
+use crate::jigsaw::model::PieceSide;
 
 /// Random pairs that are drawn, and sides whose best mates are looked at, at most.
 const SAMPLE: usize = 8192;

@@ -6,7 +6,7 @@ use super::judge::{Halt, Judge, Lane};
 use super::tree::Tree;
 use crate::Stop;
 use crate::jigsaw::measured::assembler::{Assembler, AssemblyError};
-use crate::jigsaw::piece::PieceSide;
+use crate::jigsaw::model::PieceSide;
 
 const LISTED: usize = 8;
 /// With descriptors, a side is compared with this many others, the nearest of so many.

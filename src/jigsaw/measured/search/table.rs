@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use crate::jigsaw::piece::{PieceSide, Side};
+use crate::jigsaw::model::{PieceSide, Side};
 
 /// A column and a row, which may be negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

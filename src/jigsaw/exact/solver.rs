@@ -1,0 +1,169 @@
+//! The exact solver's options and verbs.
+
+use super::progress::Progress;
+use super::shard::Shard;
+use super::solutions::Solutions;
+use super::{Seek, Setback};
+use crate::core::meter::Meter;
+use crate::core::threads;
+use crate::jigsaw::model::{Impossible, Layout, Puzzle};
+use crate::{Count, Limits, Never, Outcome};
+
+/// The limits of a solver or generator that is given none.
+pub(crate) const DEFAULT_LIMITS: Limits = Limits::new().nodes(5_000_000_000);
+
+/// Lays the pieces so that every edge fits, or says why they cannot be.
+///
+/// It stops at five billion nodes or 1 GiB. [`Solver`] has other limits and more verbs.
+///
+/// ```
+/// use gridplay::jigsaw::{self, Puzzle, Impossible};
+///
+/// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0".parse()?;
+/// assert!(jigsaw::solve(&puzzle).is_solved());
+///
+/// let spoilt: Puzzle = "0 1 0 0\n0 0 -2 0".parse()?;
+/// assert!(matches!(jigsaw::solve(&spoilt).unsolvable(), Some(Impossible::Unpaired { .. })));
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
+pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
+    Solver::new().solve(puzzle)
+}
+
+/// Solves puzzles exactly, and counts and lists their solutions.
+///
+/// Solutions differ if their pictures do. Swapping identical pieces, or turning a piece onto
+/// itself, makes no new one; turning the whole board does.
+///
+/// A node is one piece laid. With one thread and no time limit, a result depends only on the puzzle
+/// and the options. Which solution comes first, and the number of nodes, may change between
+/// releases.
+///
+/// ```
+/// use gridplay::Limits;
+/// use gridplay::jigsaw::{Puzzle, Solver};
+/// use std::time::Duration;
+///
+/// let puzzle: Puzzle = "0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4".parse()?;
+/// let solver = Solver::new().limits(Limits::new().time(Duration::from_secs(10))).threads(2);
+/// assert_eq!(solver.count(&puzzle).solved(), Some(4.into()));
+/// assert_eq!(solver.is_unique(&puzzle).solved(), Some(true));
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    limits: Limits,
+    seed: u64,
+    threads: usize,
+    shard: Shard,
+}
+
+impl Solver {
+    /// One thread, seed 0, and limits of five billion nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS, seed: 0, threads: 1, shard: Shard::WHOLE }
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Seeds the restarts that look for a solution. Counts and lists do not depend on it.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Searches on this many threads; on one without the `parallel` feature. A count is
+    /// the same for any number.
+    pub const fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Keeps [`count`](Self::count) and [`solutions`](Self::solutions) to one part of the search.
+    pub const fn shard(mut self, shard: Shard) -> Self {
+        self.shard = shard;
+        self
+    }
+
+    /// A solution, or the reason why there is none. A search that is stopped gives its fullest
+    /// layout, in which every join fits.
+    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
+        self.solve_with_progress(puzzle, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), calling `progress` on this thread every few milliseconds of a
+    /// search and at its end.
+    pub fn solve_with_progress(
+        &self,
+        puzzle: &Puzzle,
+        mut progress: impl FnMut(&Progress),
+    ) -> Outcome<Layout, Impossible> {
+        self.seek(puzzle, &mut Meter::start(&self.limits), &mut progress).solve()
+    }
+
+    /// The number of solutions, which is 0 for an unsolvable puzzle. A search that is stopped gives
+    /// the count so far.
+    pub fn count(&self, puzzle: &Puzzle) -> Outcome<Count, Never> {
+        self.count_with_progress(puzzle, |_| {})
+    }
+
+    /// As [`count`](Self::count), calling `progress` on this thread every few milliseconds of a
+    /// search and at its end.
+    pub fn count_with_progress(
+        &self,
+        puzzle: &Puzzle,
+        mut progress: impl FnMut(&Progress),
+    ) -> Outcome<Count, Never> {
+        let (threads, mut meter) = (threads::usable(self.threads), Meter::start(&self.limits));
+        match super::count(puzzle, self.shard, threads, &mut meter, &mut progress) {
+            (count, None) => Outcome::Solved(count.into()),
+            (count, Some(reason)) => Outcome::Stopped { reason, best: Some(count.into()) },
+        }
+    }
+
+    /// Each solution once, on one thread. The limits hold for all of them together, from this call.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{Puzzle, Solver};
+    ///
+    /// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0".parse()?;
+    /// let layouts = Solver::new().solutions(&puzzle).collect::<Result<Vec<_>, _>>()?;
+    /// assert_eq!(layouts.len(), 2);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn solutions(&self, puzzle: &Puzzle) -> Solutions {
+        Solutions::new(puzzle, self.shard, Meter::start(&self.limits))
+    }
+
+    /// Whether there is only one solution, up to turning the whole board. It stops at the second.
+    pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
+        match self
+            .seek(puzzle, &mut Meter::start(&self.limits), &mut |_| {})
+            .decide_uniqueness(None)
+        {
+            Ok(is_unique) => Outcome::Solved(is_unique),
+            Err(Setback::Unsolvable(reason)) => Outcome::Unsolvable(reason),
+            Err(Setback::Stopped(stop)) => stop.into(),
+        }
+    }
+
+    fn seek<'a>(
+        &self,
+        puzzle: &'a Puzzle,
+        meter: &'a mut Meter,
+        progress: &'a mut dyn FnMut(&Progress),
+    ) -> Seek<'a> {
+        Seek { puzzle, seed: self.seed, threads: threads::usable(self.threads), meter, progress }
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}

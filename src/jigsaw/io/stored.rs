@@ -1,0 +1,99 @@
+//! The `serde` forms. Each is read back through the checks of its constructor.
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::Cell;
+use crate::jigsaw::model::{Edge, EdgeKind, Layout, Placement, Puzzle};
+
+crate::core::text::serde_as_text!(Puzzle);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Edge")]
+struct StoredEdge {
+    kind: EdgeKind,
+    number: u32,
+}
+
+impl Serialize for Edge {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredEdge { kind: self.kind(), number: self.number() }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Edge {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredEdge { kind, number } = Deserialize::deserialize(deserializer)?;
+        if (kind == EdgeKind::Flat) != (number == 0) {
+            return Err(D::Error::custom("the flat edge has number 0, and no other edge has"));
+        }
+        Ok(Self::numbered(kind, number))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Placement")]
+struct StoredPlacement {
+    cell: Cell,
+    piece: usize,
+    turns: u8,
+}
+
+fn checked_placement<E: Error>(cell: Cell, piece: usize, turns: u8) -> Result<Placement, E> {
+    if turns < 4 {
+        Ok(Placement::new(cell, piece, turns))
+    } else {
+        Err(E::custom(format_args!("piece {piece} has {turns} turns, and the most is 3")))
+    }
+}
+
+impl Serialize for Placement {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        StoredPlacement { cell: self.cell(), piece: self.piece(), turns: self.turns() }
+            .serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Placement {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredPlacement { cell, piece, turns } = Deserialize::deserialize(deserializer)?;
+        checked_placement(cell, piece, turns)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Layout")]
+struct StoredLayout {
+    puzzle: Puzzle,
+    /// The piece and turns of each cell, in reading order.
+    cells: Vec<Option<(usize, u8)>>,
+}
+
+impl Serialize for Layout {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let stored = |cell| self.get(cell).map(|placement| (placement.piece(), placement.turns()));
+        let cells = self.size().cells().map(stored).collect();
+        StoredLayout { puzzle: self.puzzle().clone(), cells }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Layout {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredLayout { puzzle, cells } = Deserialize::deserialize(deserializer)?;
+        if cells.len() != puzzle.size().area() {
+            let (count, size) = (cells.len(), puzzle.size());
+            return Err(D::Error::custom(format_args!("{count} cells are not a {size} frame")));
+        }
+        let mut layout = Self::new(&puzzle);
+        for (cell, stored) in puzzle.size().cells().zip(cells) {
+            let placement =
+                stored.map(|(piece, turns)| checked_placement(cell, piece, turns)).transpose()?;
+            match (layout.get(cell), placement) {
+                (None, Some(placement)) => layout.place(placement).map_err(D::Error::custom)?,
+                (hint, placement) if hint == placement => {}
+                _ => return Err(D::Error::custom(format_args!("the hint at {cell} is not kept"))),
+            }
+        }
+        Ok(layout)
+    }
+}

@@ -1,0 +1,130 @@
+//! A heap of pieces and the rules for laying them.
+
+use std::sync::Arc;
+
+use super::border::Border;
+use super::builder::{PuzzleBuilder, PuzzleError};
+use super::piece::{Piece, Placement, Side};
+use crate::{Cell, Size};
+
+/// A heap of pieces, a frame, and the rules for laying the one in the other.
+///
+/// A puzzle need not be solvable: pieces may be missing or spare. Clones share the pieces.
+///
+/// ```
+/// use gridplay::Size;
+/// use gridplay::jigsaw::{Border, Puzzle};
+///
+/// let puzzle: Puzzle = "0 1 0 0\n0 0 -1 0".parse()?;
+/// assert_eq!((puzzle.size(), puzzle.border()), (Size::new(2, 1), Border::Flat));
+/// assert_eq!(puzzle.to_string().parse(), Ok(puzzle));
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Puzzle(pub(crate) Arc<Parts>);
+
+/// What a [`PuzzleBuilder`] has checked, or a generator has cut.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Parts {
+    pub(crate) size: Size,
+    pub(crate) border: Border,
+    pub(crate) turns: bool,
+    /// In reading order, each with a cell and a piece of its own.
+    pub(crate) hints: Vec<Placement>,
+    pub(crate) pieces: Vec<Piece>,
+}
+
+impl Puzzle {
+    /// The most pieces in a puzzle, and the most cells in its frame.
+    pub const MAX_PIECES: usize = 10_000_000;
+
+    /// The most hints in a puzzle.
+    pub const MAX_HINTS: usize = 1_000_000;
+
+    /// A puzzle whose frame and border rule follow from its pieces, which may be turned.
+    ///
+    /// # Errors
+    ///
+    /// As for [`PuzzleBuilder::build`].
+    pub fn new(pieces: impl IntoIterator<Item = Piece>) -> Result<Self, PuzzleError> {
+        Self::builder().build(pieces)
+    }
+
+    /// Starts a puzzle with a given size, border rule or hints.
+    pub fn builder() -> PuzzleBuilder {
+        PuzzleBuilder::default()
+    }
+
+    /// This puzzle's size, rules and hints, to be changed or to be given other pieces.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::Generator;
+    ///
+    /// let solution = Generator::new((4, 4)).shapes(3).generate_solved()?;
+    /// let (hard, hint) = (solution.puzzle(), solution.get((1, 1)).ok_or("empty")?);
+    /// let easier = hard.to_builder().hint(hint).build(hard.pieces().to_vec())?;
+    /// assert_eq!(easier.hints(), [hint]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn to_builder(&self) -> PuzzleBuilder {
+        PuzzleBuilder {
+            size: Some(self.size()),
+            border: Some(self.border()),
+            turns: Some(self.allows_turns()),
+            hints: self.hints().to_vec(),
+        }
+    }
+
+    /// The pieces, as they were listed.
+    #[inline]
+    pub fn pieces(&self) -> &[Piece] {
+        &self.0.pieces
+    }
+
+    /// The frame, given or inferred.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.0.size
+    }
+
+    /// The rule for the rim.
+    #[inline]
+    pub fn border(&self) -> Border {
+        self.0.border
+    }
+
+    /// Whether pieces may be turned.
+    #[inline]
+    pub fn allows_turns(&self) -> bool {
+        self.0.turns
+    }
+
+    /// The pieces that are fixed, in reading order.
+    pub fn hints(&self) -> &[Placement] {
+        &self.0.hints
+    }
+
+    /// The turns that a piece may be given.
+    pub(crate) fn turns(&self) -> std::ops::Range<u8> {
+        0..if self.allows_turns() { 4 } else { 1 }
+    }
+
+    pub(crate) fn is_hinted(&self, cell: Cell) -> bool {
+        self.hints().binary_search_by_key(&cell, |hint| hint.cell()).is_ok()
+    }
+
+    /// The piece of `placement`, which must exist, as it lies.
+    #[inline]
+    pub(crate) fn laid(&self, placement: Placement) -> Piece {
+        self.pieces()[placement.piece()].turned(placement.turns())
+    }
+
+    /// Whether the border rule lets `placement`, whose piece must exist, lie where it does.
+    pub(crate) fn keeps_border(&self, placement: Placement) -> bool {
+        let piece = self.laid(placement);
+        Side::ALL.into_iter().all(|side| {
+            let on_rim = side.neighbour(placement.cell(), self.size()).is_none();
+            self.border().allows(piece.edge(side), on_rim)
+        })
+    }
+}

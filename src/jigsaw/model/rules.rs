@@ -1,0 +1,82 @@
+//! The jigsaw as a puzzle for the generic searches.
+
+use super::layout::Layout;
+use super::piece::Placement;
+use super::puzzle::Puzzle;
+use crate::{Cell, IllegalMove, Rules, Score, Scorer, Undo};
+
+impl Puzzle {
+    /// Every placement in `cell` that fits.
+    fn fitting(&self, layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
+        let turned = move |piece| self.turns().map(move |turns| Placement::new(cell, piece, turns));
+        layout.unplaced().flat_map(turned).filter(|&placement| layout.fits(placement))
+    }
+}
+
+fn empty_cells(layout: &Layout) -> impl Iterator<Item = Cell> {
+    layout.size().cells().filter(|&cell| layout.get(cell).is_none())
+}
+
+/// A move lays a piece where it [fits](Layout::fits). The state must be a layout of this puzzle.
+impl Rules for Puzzle {
+    type State = Layout;
+    type Move = Placement;
+
+    const UNDO: Option<Undo<Self>> = Some(|_, layout, placement| layout.lift(placement));
+
+    fn moves(&self, layout: &Layout, out: &mut Vec<Placement>) {
+        out.extend(empty_cells(layout).flat_map(|cell| self.fitting(layout, cell)));
+    }
+
+    fn apply(&self, layout: &mut Layout, placement: Placement) {
+        let _ = layout.place(placement);
+    }
+
+    fn try_apply(
+        &self,
+        layout: &mut Layout,
+        placement: Placement,
+    ) -> Result<(), IllegalMove<Placement>> {
+        layout.fits(placement).then(|| layout.lay(placement)).ok_or(IllegalMove(placement))
+    }
+}
+
+/// The branches are the different looks that the first empty cell can be given, so a search meets
+/// each picture once, as the [`Solver`](crate::jigsaw::Solver) does.
+impl crate::Puzzle for Puzzle {
+    fn is_solved(&self, layout: &Layout) -> bool {
+        layout.is_solved()
+    }
+
+    fn branches(&self, layout: &Layout, out: &mut Vec<Placement>) {
+        let Some(cell) = empty_cells(layout).next() else { return };
+        let mut looks = foldhash::HashSet::default();
+        out.extend(
+            self.fitting(layout, cell).filter(|&placement| looks.insert(self.laid(placement))),
+        );
+    }
+}
+
+/// Scores a [`Layout`] by how many of its joins fit, and suggests placements for its first empty
+/// cell.
+///
+/// ```
+/// use gridplay::Scorer;
+/// use gridplay::jigsaw::{Generator, MatchedJoins};
+///
+/// let layout = Generator::new((3, 2)).generate_solved()?;
+/// assert_eq!(MatchedJoins.score(layout.puzzle(), &layout).points(), Some(7));
+/// # Ok::<(), gridplay::jigsaw::GenerateError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct MatchedJoins;
+
+impl Scorer<Puzzle> for MatchedJoins {
+    fn score(&mut self, _: &Puzzle, layout: &Layout) -> Score {
+        Score::new(layout.matched() as i64)
+    }
+
+    fn candidates(&mut self, puzzle: &Puzzle, layout: &Layout, out: &mut Vec<Placement>) {
+        crate::Puzzle::branches(puzzle, layout, out);
+    }
+}

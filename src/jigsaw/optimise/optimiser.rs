@@ -1,0 +1,122 @@
+//! The options and verbs of the search for the best layout.
+
+use super::campaign::Campaign;
+use crate::core::threads;
+use crate::jigsaw::model::{Layout, Puzzle};
+use crate::{Limits, Never, Outcome};
+
+const DEFAULT_LIMITS: Limits = Limits::new().nodes(20_000_000);
+
+/// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
+/// work. [`Optimiser`] has other limits, and says whether the layout is the best there is.
+///
+/// ```
+/// use gridplay::jigsaw::{self, Puzzle};
+///
+/// // No edge fits the tab 9.
+/// let puzzle: Puzzle = "0 1 2 0\n0 0 3 -1\n-2 4 0 0\n-3 0 0 9".parse()?;
+/// let layout = jigsaw::best(&puzzle);
+/// assert_eq!((layout.matched(), layout.mismatched()), (3, 1));
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
+pub fn best(puzzle: &Puzzle) -> Layout {
+    Optimiser::new().solve(puzzle).best().unwrap_or_else(|| Layout::new(puzzle))
+}
+
+/// Lays as many pieces as the border rule allows, and matches as many joins as its limits allow.
+///
+/// Hints stay where they are. Missing pieces leave holes, and spare ones are left over.
+///
+/// The search plans for its limits, and uses all of them unless it proves a layout the best. So a
+/// time limit gives a better layout than a cancel after the same time. With no limit on nodes or
+/// time, it may run until it is cancelled.
+///
+/// A node is about the work of taking one partial layout one cell further. With one thread and no
+/// time limit, a result depends only on the puzzle and the options. It may change between releases.
+///
+/// ```
+/// use gridplay::Limits;
+/// use gridplay::jigsaw::{Optimiser, Puzzle};
+/// use std::time::Duration;
+///
+/// // A corner is missing.
+/// let puzzle: Puzzle = "2 2\n0 1 2 0\n0 0 3 -1\n-2 4 0 0".parse()?;
+/// let optimiser = Optimiser::new().limits(Limits::new().time(Duration::from_secs(1)));
+/// let outcome = optimiser.solve_with_progress(&puzzle, |better| {
+///     println!("{} of {} joins", better.matched, better.joins);
+/// });
+/// assert_eq!(outcome.solved().map(|layout| layout.matched()), Some(2));
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Optimiser {
+    limits: Limits,
+    seed: u64,
+    threads: usize,
+}
+
+/// A layout that is better than all that an [`Optimiser`] has found before.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Improvement {
+    /// The layout.
+    pub layout: Layout,
+    /// How many of its joins fit.
+    pub matched: usize,
+    /// How many joins a full frame has.
+    pub joins: usize,
+    /// The nodes spent so far, by all threads together.
+    pub nodes: u64,
+}
+
+impl Optimiser {
+    /// One thread, seed 0, and limits of 20 million nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS, seed: 0, threads: 1 }
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Seeds the choice among ties. Other seeds give other layouts, about as good.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Searches on this many threads; on one without the `parallel` feature.
+    pub const fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// The best layout found. There always is one, however soon the search is stopped, though
+    /// beyond 100,000 pieces an early cancel or deadline leaves it unfinished.
+    ///
+    /// [`Outcome::Solved`] says that no layout matches more joins. Whether all of them match is
+    /// for [`Layout::is_solved`] to say.
+    pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Never> {
+        self.solve_with_progress(puzzle, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), calling `progress` on this thread with the first layout and
+    /// with each better one.
+    pub fn solve_with_progress(
+        &self,
+        puzzle: &Puzzle,
+        mut progress: impl FnMut(&Improvement),
+    ) -> Outcome<Layout, Never> {
+        let threads = threads::usable(self.threads);
+        Campaign::new(puzzle, &self.limits, self.seed, threads, &mut progress).run()
+    }
+}
+
+impl Default for Optimiser {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,6 @@
+//! The exact solver.
+
+mod assembly;
+mod counts;
+mod limits;
+mod reasons;

@@ -1,0 +1,4 @@
+//! Text and pictures.
+
+mod pictures;
+mod text;
