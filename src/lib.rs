@@ -41,6 +41,7 @@
 //! | `flip`, `jigsaw`, `connect6` | Yes | That module |
 //! | `parallel` | Yes | Threads. Without it, `threads` options are accepted and one is used. |
 //! | `serde` | No | Boards, puzzles, solutions and records, checked on the way in |
+//! | `json` | no | The reader of measured jigsaw pieces, `jigsaw::MeasuredList`. It turns on `serde`. |
 //! | `cli` | No | The `gridplay` command, and all of the above |
 //!
 //! # Stability

@@ -41,6 +41,8 @@ mod optimise;
 pub use exact::{Progress, Shard, ShardError, Solutions, Solver, solve};
 pub use generator::{GenerateError, Generator};
 pub use io::ParseError;
+#[cfg(feature = "json")]
+pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{
     Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError, Scan,
     ScanError, Seam, assemble,

@@ -53,44 +53,8 @@ fn shows_holes_strangers_and_doubts() {
 }
 
 #[test]
-fn reads_measured_pieces_as_people_save_them() {
-    let clean = whole();
-    let list: Value = clean.lines().map(|line| line.parse::<Value>().unwrap()).collect();
-    let expected = jigsaw("solve --json", &clean).json();
-    for form in [
-        format!("\u{feff}# my {{first}} scan\r\n\r\n{}", clean.replace('\n', " \t\r\n\r\n")),
-        clean.replace('\n', "\r"),
-        format!("```json\n// my scan\n{clean}```"),
-        clean.to_uppercase(),
-        clean.replace("{\"sides", "{\"name\":\"a } b\",\"sides"),
-        clean.lines().map(|line| format!("\"{}\",\n", line.replace('"', "\"\""))).collect(),
-        format!("{list}"),
-        format!("{list:#}"),
-    ] {
-        assert_eq!(jigsaw("solve --json", &form).json(), expected, "{form}");
-    }
-}
-
-#[test]
-fn names_the_line_of_a_bad_piece() {
-    let side = r#"{"flat":false,"points":[[0,0],[400,0]]}"#;
-    let piece = |last: &str| format!(r#"{{"sides":[{side},{side},{side}{last}]}}"#);
-    for (line, cause) in [
-        (piece(""), "4 sides, not 3"),
-        (piece(r#",{"flat":false,"points":[[1,1],[1,1]]}"#), "ends where it starts"),
-        (piece(r#",{"flat":false,"points":[]}"#), "at least two points"),
-        (piece(r#",{"flat":false,"points":[[0,0],[NaN,1]]}"#), "NaN or infinite"),
-        (piece(r#",{"flat":false,"points":[[0,0],[1, -Infinity]]}"#), "NaN or infinite"),
-        (piece(r#",{"flat":false,"points":[[0,0],[1e99,1]]}"#), "not a number within"),
-        (piece(r#",{"flat":false,"points":[[0,0],[1e9,1]]}"#), "at one scale"),
-        (piece(r#",{"points":[[0,0],[400,0]]}"#), "missing field `flat`"),
-        (r#"{"sides":[{"flat":false,"points":[[0,0],"#.to_owned(), "not a measured piece"),
-        ("0 1 2 0".to_owned(), "a measured piece starts with"),
-        ("hint 0 0 0 0".to_owned(), "no hints"),
-    ] {
-        let message = jigsaw("solve", &format!("{}{line}\n{}", whole(), whole())).refusal();
-        assert!(message.contains("line 7:") && message.contains(cause), "{message}");
-    }
+fn refuses_bad_pieces_and_rules() {
+    assert!(jigsaw("solve", &(whole() + "0 1 2 0")).refusal().contains("line 7: a measured piece"));
     assert!(jigsaw("solve --border none", &whole()).refusal().contains("flat, not none"));
     assert!(jigsaw("best", &whole()).refusal().contains("use `jigsaw solve`"));
 }

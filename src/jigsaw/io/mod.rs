@@ -1,8 +1,12 @@
 //! Puzzles and layouts as text, as pictures and through `serde`.
 
+#[cfg(feature = "json")]
+mod measured;
 #[cfg(feature = "serde")]
 mod stored;
 mod svg;
 mod text;
 
+#[cfg(feature = "json")]
+pub use measured::{MeasuredList, ParseMeasuredError};
 pub use text::ParseError;

@@ -2,7 +2,9 @@
 
 use super::assembly::Assembly;
 use super::cost::EdgeCost;
-use super::search::{self, Rules};
+use super::error::{self, AssemblyError};
+use super::progress::AssemblyProgress;
+use super::search::{Halt, Placer, Rules};
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{PieceSide, Puzzle};
 use crate::{Limits, Never, Outcome, Size};
@@ -25,8 +27,8 @@ pub fn assemble(
 
 /// Assembles pieces by an [`EdgeCost`].
 ///
-/// It starts from the surest piece and fills the surest cell next, then lifts the pieces with
-/// doubtful joins and lays them again. A cell that nothing fits stays a hole, and a piece that fits
+/// It places pieces greedily, the most confident first, then lifts those with doubtful joins and
+/// lays them again. A cell that nothing fits stays a hole, and a piece that fits
 /// nowhere is left over.
 ///
 /// A node is one call of the cost, or one side described. With no time limit, a result depends only
@@ -47,23 +49,11 @@ pub struct Assembler {
     rules: Rules,
 }
 
-/// How an [`Assembler`] is getting on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct AssemblyProgress {
-    /// The nodes spent so far.
-    pub nodes: u64,
-    /// How many pieces have had their sides' likeliest mates found, which comes first.
-    pub compared: usize,
-    /// How many pieces are laid now.
-    pub laid: usize,
-}
-
 impl Assembler {
     /// The most pieces that can be assembled.
-    pub const MAX_PIECES: usize = 200_000;
+    pub const MAX_PIECES: usize = error::MAX_PIECES;
     /// The most numbers in a descriptor.
-    pub const MAX_DESCRIPTOR: usize = 1024;
+    pub const MAX_DESCRIPTOR: usize = error::MAX_DESCRIPTOR;
 
     /// Any frame, pieces that may be turned, and limits of two billion nodes and 1 GiB.
     pub const fn new() -> Self {
@@ -116,12 +106,23 @@ impl Assembler {
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         let meter = Meter::start(&self.limits);
         match (pieces.pieces(), self.rules.size) {
-            (0, _) => Err(AssemblyError::NoPieces),
-            (count, _) if count > Self::MAX_PIECES => Err(AssemblyError::TooManyPieces),
+            (0, _) => return Err(AssemblyError::NoPieces),
+            (count, _) if count > Self::MAX_PIECES => return Err(AssemblyError::TooManyPieces),
             (_, Some(size)) if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) => {
-                Err(AssemblyError::BadSize { size })
+                return Err(AssemblyError::BadSize { size });
             }
-            _ => search::run(&Borrowed(pieces), self.rules, meter, &mut progress),
+            _ => {}
+        }
+        let (halt, best) = match Placer::new(&Borrowed(pieces), self.rules, meter, &mut progress) {
+            Ok(mut placer) => match placer.run() {
+                Ok(()) => return Ok(Outcome::Solved(placer.finish())),
+                Err(halt) => (halt, Some(placer.finish())),
+            },
+            Err(halt) => (halt, None),
+        };
+        match halt {
+            Halt::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
+            Halt::Failed(error) => Err(error),
         }
     }
 }
@@ -155,45 +156,4 @@ impl<C: EdgeCost + ?Sized> EdgeCost for Borrowed<'_, C> {
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
         self.0.mate_descriptor(side)
     }
-}
-
-/// Why pieces cannot be assembled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum AssemblyError {
-    /// The heap is empty.
-    #[error("there are no pieces")]
-    NoPieces,
-    /// There are more than [`Assembler::MAX_PIECES`].
-    #[error("there are more measured pieces than the limit of {}", Assembler::MAX_PIECES)]
-    TooManyPieces,
-    /// The frame has no cells, or more than [`Puzzle::MAX_PIECES`].
-    #[error("a frame has 1 to {} cells, so it cannot be {size}", Puzzle::MAX_PIECES)]
-    BadSize {
-        /// The size asked for.
-        size: Size,
-    },
-    /// A cost is NaN or minus infinity.
-    #[error("the cost of joining {} and {} is NaN or minus infinity", sides[0], sides[1])]
-    BadCost {
-        /// The sides compared.
-        sides: [PieceSide; 2],
-    },
-    /// A descriptor holds NaN or an infinity.
-    #[error("a descriptor of {side} holds a number that is not finite")]
-    BadDescriptor {
-        /// The side described.
-        side: PieceSide,
-    },
-    /// A descriptor is not as long as the first, or is longer than [`Assembler::MAX_DESCRIPTOR`].
-    #[error(
-        "a descriptor of {side} has {length} numbers; all must have equally many, and at most {}",
-        Assembler::MAX_DESCRIPTOR
-    )]
-    DescriptorLength {
-        /// The side described.
-        side: PieceSide,
-        /// How many numbers it has.
-        length: usize,
-    },
 }

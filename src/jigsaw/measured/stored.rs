@@ -1,12 +1,32 @@
-//! The `serde` form of an assembly.
+//! The `serde` forms of a scan and an assembly.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::assembler::Assembler;
 use super::assembly::{Assembly, Seam};
+use super::error::MAX_PIECES;
+use super::outlines::Scan;
 use crate::jigsaw::model::{Placement, Puzzle, Side};
 use crate::{Cell, Size};
+
+/// One piece of a scan.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Piece<S> {
+    pub(crate) sides: S,
+}
+
+impl Serialize for Scan {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.outlines().iter().map(|sides| Piece { sides }))
+    }
+}
+
+impl<'de> Deserialize<'de> for Scan {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let pieces = Vec::<Piece<_>>::deserialize(deserializer)?;
+        Self::new(pieces.into_iter().map(|piece| piece.sides)).map_err(D::Error::custom)
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Assembly")]
@@ -58,8 +78,8 @@ impl Stored {
         if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) || size.area() != self.cells.len() {
             return Err(format!("{} cells do not make a {size} frame", self.cells.len()));
         }
-        if !(1..=Assembler::MAX_PIECES).contains(&self.pieces) {
-            return Err(format!("an assembly has 1 to {} pieces", Assembler::MAX_PIECES));
+        if !(1..=MAX_PIECES).contains(&self.pieces) {
+            return Err(format!("an assembly has 1 to {MAX_PIECES} pieces"));
         }
         let placements = self.placements(size)?;
         let unjoined = Assembly::new(size, self.pieces, placements.clone(), Vec::new());

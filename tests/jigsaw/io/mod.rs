@@ -1,4 +1,6 @@
 //! Text and pictures.
 
+#[cfg(feature = "json")]
+mod measured;
 mod pictures;
 mod text;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use gridplay::jigsaw::{Layout, Optimiser};
+use gridplay::jigsaw::{Layout, MeasuredList, Optimiser};
 
 use super::answer::LayoutAnswer;
 use super::measured;
@@ -32,7 +32,7 @@ pub struct Best {
 impl Best {
     pub fn run(&self) -> Result<()> {
         let text = self.input.read()?;
-        ensure!(!measured::is_measured(&text), "these are measured pieces; use `jigsaw solve`");
+        ensure!(!MeasuredList::recognises(&text), "these are measured pieces; use `jigsaw solve`");
         let puzzle = self.rules.parse(&text)?;
         drop(text);
         let optimiser = Optimiser::new()

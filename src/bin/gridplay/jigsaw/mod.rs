@@ -8,6 +8,8 @@ mod measured;
 mod options;
 mod solve;
 
+use gridplay::jigsaw::MeasuredList;
+
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
     /// Lay the pieces so that every edge fits
@@ -25,7 +27,7 @@ impl Command {
         match self {
             Self::Solve(solve) => {
                 let text = solve.input.read()?;
-                if measured::is_measured(&text) {
+                if MeasuredList::recognises(&text) {
                     measured::run(&solve, &text)
                 } else {
                     solve.run(&text)

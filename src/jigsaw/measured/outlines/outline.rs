@@ -1,6 +1,6 @@
 //! One side of a piece, as it was traced.
 
-use super::plane::Point;
+use crate::jigsaw::measured::plane::{Point, length};
 
 /// Within these bounds, squares and their sums stay exact enough.
 const MAX_COORDINATE: f64 = 1e12;
@@ -70,17 +70,17 @@ impl Outline {
     }
 
     pub(super) fn trace(&self) -> impl Iterator<Item = Point> {
-        self.points.iter().map(|&point| point.into())
+        self.points.iter().map(|&[x, y]| Point::new(x, y))
     }
 
     pub(super) fn ends(&self) -> [Point; 2] {
-        [self.points[0].into(), self.points[self.points.len() - 1].into()]
+        [self.points[0], self.points[self.points.len() - 1]].map(|[x, y]| Point::new(x, y))
     }
 
     /// The distance from corner to corner.
     pub(super) fn span(&self) -> f64 {
         let [start, end] = self.ends();
-        (end - start).length()
+        length(end - start)
     }
 }
 

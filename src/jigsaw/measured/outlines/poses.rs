@@ -4,9 +4,9 @@
 //! grid, and then settles against all its neighbours.
 
 use super::outline::Outline;
-use super::plane::{Motion, Point, resample};
 use super::scan::{Scan, is_closed};
 use crate::jigsaw::measured::assembly::Assembly;
+use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
@@ -27,16 +27,14 @@ impl Grid {
             let mut spans = vec![(0.0, 0_u32); count];
             for &laid in placements {
                 let (sum, sides) = &mut spans[line_of(laid.cell())];
-                *sum +=
-                    outline(scan, laid, side).span() + outline(scan, laid, side.opposite()).span();
+                let span = |side| outline(scan, laid, side).span();
+                *sum += span(side) + span(side.opposite());
                 *sides += 2;
             }
             let mean = |(sum, sides)| if sides == 0 { scan.unit() } else { sum / f64::from(sides) };
-            let ends = spans.into_iter().map(mean).scan(0.0, |end, span| {
-                *end += span;
-                Some(*end)
-            });
-            [0.0].into_iter().chain(ends).collect()
+            let mut lines = vec![0.0];
+            spans.into_iter().for_each(|span| lines.push(lines[lines.len() - 1] + mean(span)));
+            lines
         };
         Self {
             columns: lines(size.width(), Cell::x, Side::Top),
@@ -89,7 +87,7 @@ impl<'a> Pose<'a> {
     }
 
     pub(super) fn centre(&self) -> Point {
-        self.settled.apply(Point::mean(&self.marks.map(|marks| marks[0])))
+        self.settled.apply(mean(&self.marks.map(|marks| marks[0])))
     }
 }
 

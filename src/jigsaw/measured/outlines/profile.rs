@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use super::outline::Outline;
-use super::plane::{Point, resample};
+use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 
 const POINTS: usize = 32;
 /// Noise makes a line longer in some places than in others, so it is smoothed at this finer
@@ -17,6 +17,11 @@ const ALONG: f32 = 0.2;
 /// Cosine waves in a descriptor, each with an x and a y.
 const WAVES: usize = 8;
 const LANES: usize = 8;
+
+static COSINES: LazyLock<[[f32; POINTS]; WAVES]> = LazyLock::new(|| {
+    let angle = |wave: usize, i: usize| PI * (wave + 1) as f64 * (i as f64 + 0.5) / POINTS as f64;
+    std::array::from_fn(|wave| std::array::from_fn(|i| angle(wave, i).cos() as f32))
+});
 
 /// Points at equal steps, about their centre, running to the right on the whole.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,12 +41,12 @@ impl Profile {
             }
         }
         let points: [Point; POINTS] = resample(&fine);
-        let centre = Point::mean(&points);
+        let centre = mean(&points);
         let heading: Point =
-            points.iter().zip(cosines()[0]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
-        let level = heading.direction().conjugate() * unit.recip();
+            points.iter().zip(COSINES[0]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
+        let level = direction(heading).conj() * unit.recip();
         let points = points.map(|point| (point - centre) * level);
-        Self { x: points.map(|point| point.x as f32), y: points.map(|point| point.y as f32) }
+        Self { x: points.map(|point| point.re as f32), y: points.map(|point| point.im as f32) }
     }
 
     /// The profile of a perfect mate: the same line, traced the other way.
@@ -53,46 +58,35 @@ impl Profile {
     /// The root mean square gap to `other`, once that is turned to lie as near as it can.
     ///
     /// Both are centred, so the best turn is the direction of the sum of `self · conj(other)`.
-    /// Each gap is then split into its parts across and along the two lines' mean course.
+    /// Each gap is then split into its parts across and along the two lines' mean tangent.
     pub(super) fn distance(&self, other: &Self) -> f32 {
         let cos = sum(|i| self.x[i] * other.x[i] + self.y[i] * other.y[i]);
         let sin = sum(|i| self.y[i] * other.x[i] - self.x[i] * other.y[i]);
-        let turn = Point::new(cos.into(), sin.into()).direction();
-        let (cos, sin) = (turn.x as f32, turn.y as f32);
+        let turn = direction(Point::new(cos.into(), sin.into()));
+        let (cos, sin) = (turn.re as f32, turn.im as f32);
         let x: [f32; POINTS] = std::array::from_fn(|i| other.x[i] * cos - other.y[i] * sin);
         let y: [f32; POINTS] = std::array::from_fn(|i| other.x[i] * sin + other.y[i] * cos);
-        let (course_x, course_y) = (course(&self.x, &x), course(&self.y, &y));
+        let (tangent_x, tangent_y) = (tangent(&self.x, &x), tangent(&self.y, &y));
         let squares = sum(|i| {
             let (dx, dy) = (self.x[i] - x[i], self.y[i] - y[i]);
-            let across = dx * course_y[i] - dy * course_x[i];
-            let course = course_x[i] * course_x[i] + course_y[i] * course_y[i];
-            (1.0 - ALONG) * across * across / (course + f32::MIN_POSITIVE)
+            let across = dx * tangent_y[i] - dy * tangent_x[i];
+            let tangent = tangent_x[i] * tangent_x[i] + tangent_y[i] * tangent_y[i];
+            (1.0 - ALONG) * across * across / (tangent + f32::MIN_POSITIVE)
                 + ALONG * (dx * dx + dy * dy)
         });
         (squares / POINTS as f32).sqrt()
     }
 
-    /// The longest waves of the cosine transform. Their distance is nearly that of the points.
+    /// The lowest frequencies of the discrete cosine transform. Their distance is nearly that of the points.
     pub(super) fn descriptor(&self) -> Vec<f32> {
-        let waves = cosines().iter();
-        waves
-            .flat_map(|wave| [&self.x, &self.y].map(|values| sum(|i| wave[i] * values[i])))
-            .collect()
+        let along = |wave: &[f32; POINTS]| [&self.x, &self.y].map(|at| sum(|i| wave[i] * at[i]));
+        COSINES.iter().flat_map(along).collect()
     }
 }
 
-fn cosines() -> &'static [[f32; POINTS]; WAVES] {
-    static COSINES: LazyLock<[[f32; POINTS]; WAVES]> = LazyLock::new(|| {
-        let angle =
-            |wave: usize, i: usize| PI * (wave + 1) as f64 * (i as f64 + 0.5) / POINTS as f64;
-        std::array::from_fn(|wave| std::array::from_fn(|i| angle(wave, i).cos() as f32))
-    });
-    &COSINES
-}
-
-/// One coordinate of the way that two lines run together at each point.
+/// One coordinate of the sum of two lines' tangents at each point.
 #[inline]
-fn course(a: &[f32; POINTS], b: &[f32; POINTS]) -> [f32; POINTS] {
+fn tangent(a: &[f32; POINTS], b: &[f32; POINTS]) -> [f32; POINTS] {
     let mut padded = [0.0; POINTS + 2];
     (0..POINTS).for_each(|i| padded[i + 1] = a[i] + b[i]);
     (padded[0], padded[POINTS + 1]) = (padded[1], padded[POINTS]);
@@ -112,9 +106,9 @@ fn sum(term: impl Fn(usize) -> f32) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use super::super::plane::Motion;
     use super::*;
     use crate::core::random::Random;
+    use crate::jigsaw::measured::plane::Motion;
 
     fn plain_distance(a: &Profile, b: &Profile) -> f64 {
         let points = |profile: &Profile| -> Vec<_> {
@@ -125,9 +119,9 @@ mod tests {
         let b: Vec<_> = b.into_iter().map(|point| motion.apply(point)).collect();
         let square = |i: usize| {
             let (before, after) = (i.saturating_sub(1), (i + 1).min(POINTS - 1));
-            let course = (a[after] + b[after] - a[before] - b[before]).direction();
-            let gap = (a[i] - b[i]) * course.conjugate();
-            f64::from(ALONG) * gap.x * gap.x + gap.y * gap.y
+            let tangent = direction(a[after] + b[after] - a[before] - b[before]);
+            let gap = (a[i] - b[i]) * tangent.conj();
+            f64::from(ALONG) * gap.re * gap.re + gap.im * gap.im
         };
         ((0..POINTS).map(square).sum::<f64>() / POINTS as f64).sqrt()
     }

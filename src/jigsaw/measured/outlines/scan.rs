@@ -1,10 +1,10 @@
 //! A heap of traced pieces.
 
 use super::outline::Outline;
-use super::plane::Point;
 use super::profile::Profile;
-use crate::jigsaw::measured::assembler::Assembler;
 use crate::jigsaw::measured::cost::EdgeCost;
+use crate::jigsaw::measured::error::MAX_PIECES;
+use crate::jigsaw::measured::plane::{Point, length};
 use crate::jigsaw::model::PieceSide;
 
 /// Sides meet at a corner if their ends are within this part of their span.
@@ -57,8 +57,8 @@ impl Scan {
     /// If there are no pieces or too many, if a piece is traced anticlockwise, or if a side is out
     /// of all proportion to the others.
     pub fn new(pieces: impl IntoIterator<Item = [Outline; 4]>) -> Result<Self, ScanError> {
-        let outlines: Vec<_> = pieces.into_iter().take(Assembler::MAX_PIECES + 1).collect();
-        if outlines.len() > Assembler::MAX_PIECES {
+        let outlines: Vec<_> = pieces.into_iter().take(MAX_PIECES + 1).collect();
+        if outlines.len() > MAX_PIECES {
             return Err(ScanError::TooManyPieces);
         }
         let sides = outlines.as_flattened();
@@ -68,7 +68,7 @@ impl Scan {
         }
         let unit = *spans.select_nth_unstable_by(sides.len() / 2, f64::total_cmp).1;
         let is_too_large = |side: &Outline| {
-            side.trace().any(|point| (point - side.ends()[0]).length() > MAX_RATIO * unit)
+            side.trace().any(|point| length(point - side.ends()[0]) > MAX_RATIO * unit)
         };
         if let Some(index) = sides.iter().position(is_too_large) {
             return Err(ScanError::OutOfScale { side: PieceSide::at(index) });
@@ -122,13 +122,13 @@ impl EdgeCost for Scan {
 pub(super) fn is_closed(sides: &[Outline; 4]) -> bool {
     (0..4).all(|side| {
         let gap = sides[(side + 1) % 4].ends()[0] - sides[side].ends()[1];
-        gap.length() < CORNER_GAP * sides[side].span()
+        length(gap) < CORNER_GAP * sides[side].span()
     })
 }
 
 fn is_anticlockwise(sides: &[Outline; 4]) -> bool {
     let [a, b, c, d]: [Point; 4] = sides.each_ref().map(|side| side.ends()[0]);
-    is_closed(sides) && ((d - b) * (c - a).conjugate()).y < 0.0
+    is_closed(sides) && ((d - b) * (c - a).conj()).im < 0.0
 }
 
 /// Why outlines do not make a [`Scan`].
@@ -138,8 +138,8 @@ pub enum ScanError {
     /// The list of pieces is empty.
     #[error("there are no pieces")]
     NoPieces,
-    /// There are more than [`Assembler::MAX_PIECES`].
-    #[error("there are more measured pieces than the limit of {}", Assembler::MAX_PIECES)]
+    /// There are more than [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
+    #[error("there are more measured pieces than the limit of {MAX_PIECES}")]
     TooManyPieces,
     /// A piece's sides run anticlockwise, as if it lay face down or y went upwards.
     #[error("piece {piece} is traced anticlockwise; trace it clockwise, with y downwards")]
@@ -153,30 +153,4 @@ pub enum ScanError {
         /// The side.
         side: PieceSide,
     },
-}
-
-#[cfg(feature = "serde")]
-mod stored {
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serialize, Serializer};
-
-    use super::{Outline, Scan};
-
-    #[derive(Serialize, Deserialize)]
-    struct Piece<S> {
-        sides: S,
-    }
-
-    impl Serialize for Scan {
-        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(self.outlines.iter().map(|sides| Piece { sides }))
-        }
-    }
-
-    impl<'de> Deserialize<'de> for Scan {
-        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-            let pieces = Vec::<Piece<[Outline; 4]>>::deserialize(deserializer)?;
-            Self::new(pieces.into_iter().map(|piece| piece.sides)).map_err(D::Error::custom)
-        }
-    }
 }

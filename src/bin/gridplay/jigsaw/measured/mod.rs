@@ -1,13 +1,10 @@
 //! `gridplay jigsaw solve` on measured pieces.
 
-mod read;
-
 use std::io::{self, Write};
 
 use anyhow::{Result, bail, ensure};
 use gridplay::Stop;
-use gridplay::jigsaw::{Assembler, Assembly, Border, Outline, Scan, Seam};
-pub use read::is_measured;
+use gridplay::jigsaw::{Assembler, Assembly, Border, MeasuredList, Outline, Scan, Seam};
 use serde::Serialize;
 
 use super::solve::Solve;
@@ -19,12 +16,12 @@ const DOUBTS_SHOWN: usize = 20;
 
 /// Assembles the measured pieces in `text`.
 pub fn run(options: &Solve, text: &str) -> Result<()> {
-    let (scan, rules) = read::pieces(text)?;
-    check_border(&scan, options.rules.border.map(Border::from).or(rules.border))?;
+    let MeasuredList { scan, size, border, turns, .. } = text.parse()?;
+    check_border(&scan, options.rules.border.map(Border::from).or(border))?;
     let mut assembler = Assembler::new()
         .limits(options.limits.of_case(None))
-        .turns(!options.rules.no_turns && !rules.no_turns);
-    if let Some(size) = options.rules.size.or(rules.size) {
+        .turns(turns && !options.rules.no_turns);
+    if let Some(size) = options.rules.size.or(size) {
         assembler = assembler.size(size);
     }
     let (bar, pieces) = (Progress::bar(), scan.outlines().len());

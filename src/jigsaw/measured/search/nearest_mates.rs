@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::judge::{Halt, Judge, Lane};
-use super::tree::Tree;
+use super::kd_tree::KdTree;
+use super::metered_cost::{Halt, MeteredCost, SideClass};
 use crate::Stop;
-use crate::jigsaw::measured::assembler::{Assembler, AssemblyError};
+use crate::jigsaw::measured::error::{AssemblyError, MAX_DESCRIPTOR};
 use crate::jigsaw::model::PieceSide;
 
 const LISTED: usize = 8;
-/// With descriptors, a side is compared with this many others, the nearest of so many.
+/// With descriptors, a side is compared with this many others: the nearest among the
+/// `LOOKED_AT` that the k-d tree visits.
 const COMPARED: usize = 24;
 const LOOKED_AT: usize = 400;
 
@@ -34,53 +35,53 @@ impl List {
     }
 }
 
-/// The sides of one lane: in order or, if they have descriptors, by those.
+/// The sides of one class: in order or, if they have descriptors, by those.
 enum Pool {
     Plain(Vec<u32>),
-    Described(Tree),
+    Described(KdTree),
 }
 
 #[derive(Debug)]
-pub(super) struct Shortlists {
-    lists: Vec<List>,
+pub(super) struct NearestMates {
+    mates: Vec<List>,
     /// How many numbers a descriptor has; 0 without them.
     dimensions: usize,
     descriptors: Vec<f32>,
 }
 
-impl Shortlists {
+impl NearestMates {
     /// Compares all the pieces. `other_bytes` is what the rest of the search holds for each.
-    pub(super) fn new(judge: &mut Judge<'_>, other_bytes: usize) -> Result<Self, Halt> {
-        let pieces = judge.pieces();
-        let first = (0..pieces).flat_map(|piece| judge.joinable(piece)).next();
-        let length = first.map_or(0, |side| judge.costs.descriptor(side).len());
-        let dimensions = length.min(Assembler::MAX_DESCRIPTOR);
+    pub(super) fn new(costs: &mut MeteredCost<'_>, other_bytes: usize) -> Result<Self, Halt> {
+        let pieces = costs.pieces();
+        let first = (0..pieces).flat_map(|piece| costs.joinable(piece)).next();
+        let length = first.map_or(0, |side| costs.unchecked.descriptor(side).len());
+        let dimensions = length.min(MAX_DESCRIPTOR);
         // A tree has its own copy of the descriptors, and some words to sort them.
         let side_bytes = size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
-        judge.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
+        costs.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
 
-        let mut lists = Self { lists: Vec::new(), dimensions, descriptors: Vec::new() };
-        lists.lists.reserve_exact(4 * pieces);
-        lists.descriptors.reserve_exact(4 * pieces * dimensions);
+        let mut mates = Self { mates: Vec::new(), dimensions, descriptors: Vec::new() };
+        mates.mates.reserve_exact(4 * pieces);
+        mates.descriptors.reserve_exact(4 * pieces * dimensions);
         let mut sides = Vec::new();
         for side in (0..4 * pieces).map(PieceSide::at) {
-            judge.meter.tick()?;
-            lists.lists.push(List::EMPTY);
-            if !judge.is_flat(side) {
-                let descriptor = lists.checked(side, judge.costs.descriptor(side))?;
-                lists.descriptors.extend(descriptor);
+            costs.meter.tick()?;
+            mates.mates.push(List::EMPTY);
+            if !costs.is_flat(side) {
+                let descriptor = mates.checked(side, costs.unchecked.descriptor(side))?;
+                mates.descriptors.extend(descriptor);
                 sides.push(side);
             }
-            lists.descriptors.resize(lists.lists.len() * dimensions, 0.0);
+            mates.descriptors.resize(mates.mates.len() * dimensions, 0.0);
         }
-        lists.compare(judge, &sides, None)?;
-        judge.report_compared(pieces);
-        Ok(lists)
+        mates.compare(costs, &sides, None)?;
+        costs.report_compared(pieces);
+        Ok(mates)
     }
 
     /// The sides that fit `side` best, best first.
     pub(super) fn of(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f64)> + use<> {
-        let List { sides, costs } = self.lists[side.index()];
+        let List { sides, costs } = self.mates[side.index()];
         let listed = sides.into_iter().zip(costs).take_while(|(_, cost)| cost.is_finite());
         listed.map(|(side, cost)| (PieceSide::at(side as usize), cost))
     }
@@ -89,29 +90,29 @@ impl Shortlists {
     /// may all be laid elsewhere.
     pub(super) fn renew(
         &mut self,
-        judge: &mut Judge<'_>,
+        costs: &mut MeteredCost<'_>,
         open: &[PieceSide],
         loose: &[PieceSide],
     ) -> Result<(), Halt> {
-        open.iter().for_each(|side| self.lists[side.index()] = List::EMPTY);
-        self.compare(judge, open, Some(loose))
+        open.iter().for_each(|side| self.mates[side.index()] = List::EMPTY);
+        self.compare(costs, open, Some(loose))
     }
 
     /// Compares `askers` with `others`, or else among themselves.
     fn compare(
         &mut self,
-        judge: &mut Judge<'_>,
+        costs: &mut MeteredCost<'_>,
         askers: &[PieceSide],
         others: Option<&[PieceSide]>,
     ) -> Result<(), Halt> {
-        let lanes = self.sort_into_lanes(judge, others.unwrap_or(askers))?;
+        let classes = self.group_by_class(costs, others.unwrap_or(askers))?;
         for &asker in askers {
-            judge.meter.check()?;
-            let Some(pool) = lanes.get(&judge.lane(asker).mate()) else { continue };
+            costs.meter.check()?;
+            let Some(pool) = classes.get(&costs.class(asker).mate()) else { continue };
             let nearest;
             let candidates = match pool {
                 Pool::Described(tree) => {
-                    let wanted = self.checked(asker, judge.costs.mate_descriptor(asker))?;
+                    let wanted = self.checked(asker, costs.unchecked.mate_descriptor(asker))?;
                     nearest = tree.nearest(&wanted, COMPARED, LOOKED_AT);
                     &nearest
                 }
@@ -122,34 +123,34 @@ impl Shortlists {
             };
             for other in candidates.iter().map(|&other| PieceSide::at(other as usize)) {
                 if other.piece() != asker.piece() {
-                    let cost = judge.cost(asker, other)?;
-                    self.lists[asker.index()].insert(other, cost);
-                    self.lists[other.index()].insert(asker, cost);
+                    let cost = costs.cost(asker, other)?;
+                    self.mates[asker.index()].insert(other, cost);
+                    self.mates[other.index()].insert(asker, cost);
                 }
             }
             if others.is_none() {
-                judge.report_compared(asker.piece());
+                costs.report_compared(asker.piece());
             }
         }
         Ok(())
     }
 
-    fn sort_into_lanes(
+    fn group_by_class(
         &self,
-        judge: &mut Judge<'_>,
+        costs: &mut MeteredCost<'_>,
         sides: &[PieceSide],
-    ) -> Result<BTreeMap<Lane, Pool>, Stop> {
-        let mut lanes: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    ) -> Result<BTreeMap<SideClass, Pool>, Stop> {
+        let mut classes: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for &side in sides {
-            lanes.entry(judge.lane(side)).or_default().push(side.index() as u32);
+            classes.entry(costs.class(side)).or_default().push(side.index() as u32);
         }
         let point =
             |side: u32| &self.descriptors[side as usize * self.dimensions..][..self.dimensions];
         let mut pool = |sides| match self.dimensions {
             0 => Ok(Pool::Plain(sides)),
-            _ => Tree::new(sides, self.dimensions, point, &mut judge.meter).map(Pool::Described),
+            _ => KdTree::new(sides, self.dimensions, point, &mut costs.meter).map(Pool::Described),
         };
-        lanes.into_iter().map(|(lane, sides)| Ok((lane, pool(sides)?))).collect()
+        classes.into_iter().map(|(class, sides)| Ok((class, pool(sides)?))).collect()
     }
 
     fn checked(&self, side: PieceSide, descriptor: Vec<f32>) -> Result<Vec<f32>, AssemblyError> {

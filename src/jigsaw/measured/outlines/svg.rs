@@ -2,14 +2,14 @@
 
 use std::fmt::Write;
 
-use super::plane::Point;
 use super::poses::{Grid, Pose, settle};
 use super::scan::Scan;
 use crate::core::svg::Svg;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
+use crate::jigsaw::measured::plane::{Point, length};
 use crate::jigsaw::model::{Placement, Side};
 
-/// Pixels to a usual side, and round the picture.
+/// Pixels to a usual side, and round the drawing.
 const SIDE: f64 = 56.0;
 const MARGIN: f64 = 28.0;
 const INSET: f64 = 8.0;
@@ -18,6 +18,8 @@ const TRAY_PITCH: f64 = 1.7;
 const MIN_TRAY_COLUMNS: usize = 4;
 /// Points nearer than this many pixels to the last are not drawn.
 const DETAIL: f64 = 0.7;
+
+const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point::I];
 
 const PAPER: &str = "#ffffff";
 const TABLE: &str = "#dde2e8";
@@ -43,68 +45,52 @@ impl Scan {
         settle(&mut poses, assembly);
 
         let spare: Vec<_> = (0..pieces).filter(|&piece| poses[piece].is_none()).collect();
-        let tray = Tray::below(grid.far_corner(), self.unit(), spare.len());
-        let mut picture = Picture::new(self.unit(), grid.far_corner(), tray.far_corner);
+        let (frame, unit, pitch) = (grid.far_corner(), self.unit(), TRAY_PITCH * self.unit());
+        let columns = ((frame.re / pitch) as usize).max(MIN_TRAY_COLUMNS).max(spare.len().isqrt());
+        let (used, rows) = (spare.len().min(columns) as f64, spare.len().div_ceil(columns) as f64);
+        let whole = Point::new(frame.re.max(used * pitch), frame.im + rows * pitch);
+        let mut drawing = Drawing::new(unit, frame, whole);
         for laid in placements {
             let colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
-            poses[laid.piece()].iter().for_each(|pose| picture.piece(pose, colour));
+            poses[laid.piece()].iter().for_each(|pose| drawing.piece(pose, colour));
         }
         for (place, piece) in spare.into_iter().enumerate() {
-            let pose = Pose::new(self, Placement::new((0, 0), piece, 0), tray.corners(place));
-            picture.piece(&pose, LEFT_OVER);
+            let (cell, gap) =
+                (Point::new((place % columns) as f64, (place / columns) as f64), pitch - unit);
+            let origin = cell * pitch + Point::new(gap / 2.0, gap + frame.im);
+            let pose = Pose::new(
+                self,
+                Placement::new((0, 0), piece, 0),
+                SQUARE.map(|corner| origin + corner * unit),
+            );
+            drawing.piece(&pose, LEFT_OVER);
             poses[piece] = Some(pose);
         }
         for seam in assembly.joins().filter(|seam| seam.is_doubtful()) {
-            picture.doubt(seam, &poses);
+            drawing.doubt(seam, &poses);
         }
         // Numbers go last, so that no tab covers one.
-        poses.iter().flatten().enumerate().for_each(|(piece, pose)| picture.number(pose, piece));
-        picture.svg.finish()
+        poses.iter().flatten().enumerate().for_each(|(piece, pose)| drawing.number(pose, piece));
+        drawing.svg.finish()
     }
 }
 
-/// Rows of places for the pieces that are left over.
-struct Tray {
-    top: f64,
-    unit: f64,
-    columns: usize,
-    far_corner: Point,
-}
-
-impl Tray {
-    fn below(frame: Point, unit: f64, pieces: usize) -> Self {
-        let pitch = TRAY_PITCH * unit;
-        let columns = ((frame.x / pitch) as usize).max(MIN_TRAY_COLUMNS).max(pieces.isqrt());
-        let (used, rows) = (pieces.min(columns) as f64, pieces.div_ceil(columns) as f64);
-        let far_corner = Point::new(frame.x.max(used * pitch), frame.y + rows * pitch);
-        Self { top: frame.y, unit, columns, far_corner }
-    }
-
-    fn corners(&self, place: usize) -> [Point; 4] {
-        let cell = Point::new((place % self.columns) as f64, (place / self.columns) as f64);
-        let gap = TRAY_PITCH - 1.0;
-        let origin = cell * TRAY_PITCH + Point::new(gap / 2.0, gap + self.top / self.unit);
-        let square = [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]];
-        square.map(|corner| (origin + corner.into()) * self.unit)
-    }
-}
-
-struct Picture {
+struct Drawing {
     svg: Svg,
     zoom: f64,
 }
 
-impl Picture {
+impl Drawing {
     fn new(unit: f64, frame: Point, whole: Point) -> Self {
         let zoom = SIDE / unit;
         let (frame, whole) = (frame * zoom, whole * zoom);
-        let mut svg = Svg::new(whole.x + 2.0 * MARGIN, whole.y + 2.0 * MARGIN, PAPER);
+        let mut svg = Svg::new(whole.re + 2.0 * MARGIN, whole.im + 2.0 * MARGIN, PAPER);
         // The table shows through holes. It is inset, since a real rim is not straight.
         let (corner, inset) = (MARGIN + INSET, |length: f64| (length - 2.0 * INSET).max(0.0));
         svg.add(format_args!(
             r#"<rect x="{corner}" y="{corner}" width="{:.1}" height="{:.1}" fill="{TABLE}"/>"#,
-            inset(frame.x),
-            inset(frame.y)
+            inset(frame.re),
+            inset(frame.im)
         ));
         Self { svg, zoom }
     }
@@ -118,7 +104,7 @@ impl Picture {
 
     fn number(&mut self, pose: &Pose<'_>, number: usize) {
         let centre = self.pixel(pose.centre());
-        self.svg.label((centre.x, centre.y), SIDE / 5.5, INK, &number.to_string());
+        self.svg.label((centre.re, centre.im), SIDE / 5.5, INK, &number.to_string());
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Option<Pose<'_>>]) {
@@ -139,10 +125,10 @@ impl Picture {
     fn points(&self, points: impl Iterator<Item = Point>) -> String {
         let (mut text, mut last) = (String::new(), None);
         for pixel in points.map(|point| self.pixel(point)) {
-            if last.is_none_or(|last: Point| (pixel - last).length() >= DETAIL) {
+            if last.is_none_or(|last: Point| length(pixel - last) >= DETAIL) {
                 let gap = if last.replace(pixel).is_some() { " " } else { "" };
                 // Writing to a string cannot fail.
-                let _ = write!(text, "{gap}{:.1},{:.1}", pixel.x, pixel.y);
+                let _ = write!(text, "{gap}{:.1},{:.1}", pixel.re, pixel.im);
             }
         }
         text

@@ -50,13 +50,13 @@ impl Laid {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Table {
+pub(super) struct PartialAssembly {
     /// By piece.
     laid: Vec<Option<Laid>>,
     pieces_by_spot: HashMap<Spot, u32>,
 }
 
-impl Table {
+impl PartialAssembly {
     pub(super) const PIECE_BYTES: usize = size_of::<Option<Laid>>() + 32;
 
     pub(super) fn new(pieces: usize) -> Self {
@@ -81,8 +81,8 @@ impl Table {
             .is_some_and(|laid| laid.costs[at.side().turned(laid.turns) as usize].is_some())
     }
 
-    /// Whether `laid` is one of four pieces round a point. Chance does not close such a ring.
-    pub(super) fn is_in_ring(&self, laid: &Laid) -> bool {
+    /// Whether `laid` is in a block of 2x2. Wrong joins seldom close such a loop.
+    pub(super) fn is_in_loop(&self, laid: &Laid) -> bool {
         Side::ALL.into_iter().any(|side| {
             let (first, second) = (laid.spot.beside(side), laid.spot.beside(side.turned(1)));
             [first, second, first.beside(side.turned(1))]

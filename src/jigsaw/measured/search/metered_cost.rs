@@ -2,16 +2,17 @@
 
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::assembler::{AssemblyError, AssemblyProgress};
 use crate::jigsaw::measured::cost::EdgeCost;
-use crate::jigsaw::model::{PieceSide, Side};
+use crate::jigsaw::measured::error::AssemblyError;
+use crate::jigsaw::measured::progress::AssemblyProgress;
+use crate::jigsaw::model::{PieceSide, Side, Sides};
 
 /// Progress is reported each time that this many pieces have been compared or laid.
 const REPORT_PERIOD: usize = 16;
 
 /// Why a search ends early.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Halt {
+pub(crate) enum Halt {
     #[error(transparent)]
     Stopped(#[from] Stop),
     #[error(transparent)]
@@ -21,28 +22,28 @@ pub(super) enum Halt {
 /// What two sides must agree in to meet at all: whether the sides before and after them are flat
 /// and, if pieces cannot be turned, which way they face.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lane {
+pub(super) struct SideClass {
     flat_beside: [bool; 2],
     facing: Option<Side>,
 }
 
-impl Lane {
+impl SideClass {
     pub(super) fn mate(self) -> Self {
         let [before, after] = self.flat_beside;
         Self { flat_beside: [after, before], facing: self.facing.map(Side::opposite) }
     }
 }
 
-pub(super) struct Judge<'a> {
-    pub(super) costs: &'a dyn EdgeCost,
+pub(super) struct MeteredCost<'a> {
+    pub(super) unchecked: &'a dyn EdgeCost,
     pub(super) meter: Meter,
     pub(super) allows_turns: bool,
-    flats: Vec<[bool; 4]>,
+    flats: Vec<Sides>,
     progress: &'a mut dyn FnMut(&AssemblyProgress),
     compared: usize,
 }
 
-impl<'a> Judge<'a> {
+impl<'a> MeteredCost<'a> {
     pub(super) fn new(
         costs: &'a dyn EdgeCost,
         allows_turns: bool,
@@ -51,10 +52,10 @@ impl<'a> Judge<'a> {
     ) -> Result<Self, Stop> {
         let flats_of = |piece| {
             meter.check()?;
-            Ok(Side::ALL.map(|side| costs.is_flat(PieceSide::new(piece, side))))
+            Ok(Sides::from_fn(|side| costs.is_flat(PieceSide::new(piece, Side::ALL[side]))))
         };
         let flats = (0..costs.pieces()).map(flats_of).collect::<Result<_, Stop>>()?;
-        Ok(Self { costs, meter, allows_turns, flats, progress, compared: 0 })
+        Ok(Self { unchecked: costs, meter, allows_turns, flats, progress, compared: 0 })
     }
 
     pub(super) fn pieces(&self) -> usize {
@@ -62,37 +63,39 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn is_flat(&self, at: PieceSide) -> bool {
-        self.flats[at.piece()][at.side() as usize]
+        self.flats[at.piece()].has(at.side() as usize)
     }
 
     pub(super) fn has_flats(&self) -> bool {
-        self.flats.as_flattened().contains(&true)
+        self.flats.iter().any(|&flats| flats != Sides::NONE)
     }
 
     /// The sides of `piece` that are not flat.
     pub(super) fn joinable(&self, piece: usize) -> impl Iterator<Item = PieceSide> + use<> {
-        let flats = self.flats[piece];
-        let sides = Side::ALL.into_iter().filter(move |&side| !flats[side as usize]);
-        sides.map(move |side| PieceSide::new(piece, side))
+        let sides = Sides::ALL.without(self.flats[piece]).iter();
+        sides.map(move |side| PieceSide::new(piece, Side::ALL[side]))
     }
 
-    pub(super) fn lane(&self, at: PieceSide) -> Lane {
+    pub(super) fn class(&self, at: PieceSide) -> SideClass {
         let is_flat = |turns| self.is_flat(PieceSide::new(at.piece(), at.side().turned(turns)));
-        Lane { flat_beside: [3, 1].map(is_flat), facing: (!self.allows_turns).then_some(at.side()) }
+        SideClass {
+            flat_beside: [3, 1].map(is_flat),
+            facing: (!self.allows_turns).then_some(at.side()),
+        }
     }
 
     pub(super) fn can_meet(&self, a: PieceSide, b: PieceSide) -> bool {
         a.piece() != b.piece()
             && !self.is_flat(a)
             && !self.is_flat(b)
-            && self.lane(a).mate() == self.lane(b)
+            && self.class(a).mate() == self.class(b)
     }
 
     /// The cost of two sides that [can meet](Self::can_meet).
     pub(super) fn cost(&mut self, a: PieceSide, b: PieceSide) -> Result<f64, Halt> {
         self.meter.tick()?;
         let sides = [a.min(b), a.max(b)];
-        let cost = self.costs.cost(sides[0], sides[1]);
+        let cost = self.unchecked.cost(sides[0], sides[1]);
         if cost > f64::NEG_INFINITY {
             Ok(cost)
         } else {
@@ -114,10 +117,7 @@ impl<'a> Judge<'a> {
     }
 
     pub(super) fn report(&mut self, laid: usize) {
-        (self.progress)(&AssemblyProgress {
-            nodes: self.meter.nodes(),
-            compared: self.compared,
-            laid,
-        });
+        let (nodes, compared) = (self.meter.nodes(), self.compared);
+        (self.progress)(&AssemblyProgress { nodes, compared, laid });
     }
 }

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use super::judge::Judge;
-use super::table::{Laid, Spot, Table};
+use super::metered_cost::MeteredCost;
+use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::Size;
 use crate::jigsaw::model::Side;
 
 /// For each side, how far [towards](Spot::towards) it the last line of cells lies, if known.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Frame {
+pub(super) struct Bounds {
     ends: [Option<i32>; 4],
     /// For each side, whether the pieces in that line must be flat towards it, and only they.
     is_flat: [bool; 4],
@@ -21,23 +21,27 @@ pub(super) struct Frame {
 /// How many pieces lie in a line of cells, and how many of them are flat towards one side.
 type Lines = BTreeMap<i32, (usize, usize)>;
 
-impl Frame {
-    /// The frame that `table` suggests. Without a `size`, sides with no flat rim stay open.
-    pub(super) fn fit(table: &Table, judge: &Judge<'_>, size: Option<Size>) -> Self {
+impl Bounds {
+    /// The frame that `partial` suggests. Without a `size`, sides with no flat rim stay open.
+    pub(super) fn fit(
+        partial: &PartialAssembly,
+        costs: &MeteredCost<'_>,
+        size: Option<Size>,
+    ) -> Self {
         let lines = Side::ALL.map(|side| {
             let mut lines = Lines::new();
-            for laid in table.iter() {
+            for laid in partial.iter() {
                 let (pieces, flats) = lines.entry(laid.spot.towards(side)).or_default();
                 (*pieces, *flats) =
-                    (*pieces + 1, *flats + usize::from(judge.is_flat(laid.facing(side))));
+                    (*pieces + 1, *flats + usize::from(costs.is_flat(laid.facing(side))));
             }
             lines
         });
         let ends = match size {
-            Some(size) => best_window(&lines, size, judge.allows_turns).map(Some),
+            Some(size) => best_window(&lines, size, costs.allows_turns).map(Some),
             None => lines.each_ref().map(voted_end),
         };
-        let has_flats = judge.has_flats();
+        let has_flats = costs.has_flats();
         Self { ends, is_flat: ends.map(|end| has_flats && end.is_some()) }
     }
 
@@ -45,9 +49,9 @@ impl Frame {
         self.known_ends().all(|(side, end)| spot.towards(side) <= end)
     }
 
-    pub(super) fn allows(&self, laid: &Laid, judge: &Judge<'_>) -> bool {
+    pub(super) fn allows(&self, laid: &Laid, costs: &MeteredCost<'_>) -> bool {
         let keeps_rim =
-            |(side, end)| judge.is_flat(laid.facing(side)) == (laid.spot.towards(side) == end);
+            |(side, end)| costs.is_flat(laid.facing(side)) == (laid.spot.towards(side) == end);
         let mut flat_ends = self.known_ends().filter(|&(side, _)| self.is_flat[side as usize]);
         self.contains(laid.spot) && flat_ends.all(keeps_rim)
     }
@@ -65,17 +69,17 @@ impl Frame {
         corners.into_iter().filter_map(|(x, y)| Some(Spot(x?, y?)))
     }
 
-    /// Closes the open sides round the pieces of `table`, but not round strays: any piece may
+    /// Closes the open sides round the pieces of `partial`, but not round strays: any piece may
     /// happen to fit one side of the rim.
-    pub(super) fn closed(self, table: &Table) -> Self {
+    pub(super) fn closed(self, partial: &PartialAssembly) -> Self {
         let last_line = |side| {
             let mut lines = BTreeMap::<_, Vec<_>>::new();
-            table
+            partial
                 .iter()
                 .for_each(|laid| lines.entry(laid.spot.towards(side)).or_default().push(laid));
             let fullest = lines.values().map(Vec::len).max()?;
             let is_sure = |line: &[&Laid]| {
-                2 * line.len() > fullest || line.iter().any(|laid| table.is_in_ring(laid))
+                2 * line.len() > fullest || line.iter().any(|laid| partial.is_in_loop(laid))
             };
             lines.into_iter().rfind(|(_, line)| is_sure(line)).map(|(end, _)| end)
         };
@@ -86,7 +90,7 @@ impl Frame {
     }
 
     /// The top left spot and the size of a closed frame.
-    pub(super) fn bounds(&self) -> (Spot, Size) {
+    pub(super) fn rectangle(&self) -> (Spot, Size) {
         let [top, right, bottom, left] = self.ends.map(|end| end.unwrap_or(0));
         let length = |a: i32, b: i32| (a + b + 1).max(1) as usize;
         (Spot(-left, -top), Size::new(length(left, right), length(top, bottom)))

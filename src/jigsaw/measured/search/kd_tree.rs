@@ -1,4 +1,4 @@
-//! Finds points near a given one, in a bounded time.
+//! Approximate nearest neighbours: a k-d tree with best-bin-first search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,7 +12,7 @@ const SPREAD_SAMPLE: usize = 64;
 
 /// A k-d tree. Each part is split in the middle of its range of points, so it needs no links.
 #[derive(Debug)]
-pub(super) struct Tree {
+pub(super) struct KdTree {
     dimensions: usize,
     /// The points' numbers, in the order of the leaves.
     numbers: Vec<u32>,
@@ -25,7 +25,7 @@ pub(super) struct Tree {
 /// A square distance. Those are never negative, and such floats sort as their bits do.
 type Distance = u32;
 
-impl Tree {
+impl KdTree {
     /// The tree of the points with these `numbers`.
     pub(super) fn new<'a>(
         mut numbers: Vec<u32>,
@@ -43,9 +43,9 @@ impl Tree {
             let (part, middle) = (&mut numbers[start..end], start.midpoint(end));
             let axis = widest_axis(part, dimensions, &point);
             keyed.clear();
-            for chunk in part.chunks(1 << 14) {
-                meter.check()?;
-                keyed.extend(chunk.iter().map(|&number| (point(number)[axis], number)));
+            for &number in &*part {
+                meter.poll(4)?;
+                keyed.push((point(number)[axis], number));
             }
             let cut = keyed.select_nth_unstable_by(middle - start, |a, b| a.0.total_cmp(&b.0)).1.0;
             part.iter_mut().zip(&keyed).for_each(|(number, keyed)| *number = keyed.1);
@@ -53,9 +53,9 @@ impl Tree {
             parts.extend([(start, middle), (middle, end)]);
         }
         let mut points = Vec::with_capacity(numbers.len() * dimensions);
-        for chunk in numbers.chunks(1 << 12) {
-            meter.check()?;
-            chunk.iter().for_each(|&number| points.extend_from_slice(point(number)));
+        for &number in &numbers {
+            meter.poll(dimensions)?;
+            points.extend_from_slice(point(number));
         }
         Ok(Self { dimensions, numbers, points, cuts })
     }
@@ -126,7 +126,7 @@ mod tests {
         let mut coordinate = || random.below(1000) as f32;
         let points: Vec<[f32; 5]> = (0..2000).map(|_| [0; 5].map(|_| coordinate())).collect();
         let meter = &mut Meter::start(&Limits::new());
-        let tree = Tree::new((0..2000).collect(), 5, |n| &points[n as usize], meter).unwrap();
+        let tree = KdTree::new((0..2000).collect(), 5, |n| &points[n as usize], meter).unwrap();
         let mut found_quickly = 0;
         for query in (0..100).map(|_| [0; 5].map(|_| coordinate())) {
             let mut plain: Vec<u32> = (0..2000).collect();

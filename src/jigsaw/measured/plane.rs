@@ -1,0 +1,58 @@
+//! Points of the plane as complex numbers, and rigid motions.
+
+/// `re` is x and `im` is y. Multiplying by a point at distance 1 turns about the origin.
+pub(super) type Point = num_complex::Complex<f64>;
+
+/// Several times faster than `norm`, which guards against overflow that outlines cannot cause.
+pub(super) fn length(point: Point) -> f64 {
+    point.norm_sqr().sqrt()
+}
+
+/// The point in the same direction at distance 1; to the right, if there is no direction.
+pub(super) fn direction(point: Point) -> Point {
+    let inverse = length(point).recip();
+    if inverse.is_finite() { point * inverse } else { Point::ONE }
+}
+
+pub(super) fn mean(points: &[Point]) -> Point {
+    points.iter().sum::<Point>() * (points.len() as f64).recip()
+}
+
+/// A turn about the origin, and then a shift.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Motion {
+    turn: Point,
+    shift: Point,
+}
+
+impl Motion {
+    pub(super) const NONE: Self = Self { turn: Point::ONE, shift: Point::ZERO };
+
+    /// Procrustes alignment: the motion that brings each of `from` nearest to its partner in `to`.
+    pub(super) fn aligning(from: &[Point], to: &[Point]) -> Self {
+        let (from_centre, to_centre) = (mean(from), mean(to));
+        let agreement = |(&a, &b): (&Point, &Point)| (b - to_centre) * (a - from_centre).conj();
+        let turn = direction(from.iter().zip(to).map(agreement).sum());
+        Self { turn, shift: to_centre - from_centre * turn }
+    }
+
+    pub(super) fn apply(self, point: Point) -> Point {
+        point * self.turn + self.shift
+    }
+}
+
+/// `N` points at equal steps along the line through `points`, from its first to its last.
+pub(super) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
+    let length = |segment: usize| length(points[segment + 1] - points[segment]);
+    let last = points.len() - 2;
+    let step = (0..=last).map(length).sum::<f64>() / (N - 1) as f64;
+    let (mut segment, mut start, mut span) = (0, 0.0, length(0));
+    std::array::from_fn(|index| {
+        let along = step * index as f64;
+        while segment < last && start + span < along {
+            (segment, start, span) = (segment + 1, start + span, length(segment + 1));
+        }
+        let part = if span > 0.0 { ((along - start) / span).min(1.0) } else { 0.0 };
+        points[segment] + (points[segment + 1] - points[segment]) * part
+    })
+}
