@@ -6,7 +6,6 @@ use anyhow::{Result, ensure};
 use gridplay::jigsaw::{Layout, MeasuredList, Optimiser};
 
 use super::answer::LayoutAnswer;
-use super::measured;
 use super::options::RuleOptions;
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
