@@ -1,7 +1,10 @@
 //! What can be wrong with a piece list.
 
-use super::fields::MAX_FIELDS;
+use crate::core::span::Span;
 use crate::jigsaw::model::PuzzleError;
+
+/// No line needs more values, and a huge one must not fill the memory.
+pub(super) const MAX_FIELDS: usize = 256;
 
 /// Text that is not a piece list. The message names the cause and, where there is one, the line.
 ///
@@ -13,8 +16,8 @@ use crate::jigsaw::model::PuzzleError;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{fault}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct ParseError {
-    pub(super) line: Option<usize>,
-    pub(super) fault: Fault,
+    line: Option<usize>,
+    fault: Fault,
 }
 
 impl ParseError {
@@ -57,4 +60,11 @@ pub(super) enum Fault {
     Json,
     #[error(transparent)]
     Puzzle(#[from] PuzzleError),
+}
+
+impl Fault {
+    /// The error of this fault on `line`, or in the text as a whole.
+    pub(super) fn on<'a>(self, line: impl Into<Option<Span<'a>>>) -> ParseError {
+        ParseError { line: line.into().map(Span::line), fault: self }
+    }
 }

@@ -2,14 +2,12 @@
 
 use smallvec::SmallVec;
 
-use super::error::Fault;
+use super::error::{Fault, MAX_FIELDS};
 use crate::core::text::{is_blank, quote};
 use crate::jigsaw::model::Edge;
 
 pub(super) type Fields<'a> = SmallVec<[&'a str; 8]>;
 
-/// No line needs more, and a hostile one must not fill the memory.
-pub(super) const MAX_FIELDS: usize = 256;
 /// What a spreadsheet writes after `#` in a cell without a value.
 const FAILED_CELLS: [&str; 7] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
 

@@ -6,7 +6,8 @@ use super::error::{Fault, ParseError};
 use super::fields;
 use super::heading::{Columns, is_one_of, is_title};
 use crate::Size;
-use crate::core::text::{lines, quote};
+use crate::core::span::Span;
+use crate::core::text::quote;
 use crate::jigsaw::model::{
     Border, Edge, EdgeKind, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size,
 };
@@ -35,35 +36,35 @@ impl PuzzleBuilder {
     /// If a line is not a piece, a hint or a rule, and as for [`build`](Self::build).
     pub fn parse(self, text: &str) -> Result<Puzzle, ParseError> {
         let mut reader = Reader::default();
-        for (number, line) in lines(text) {
-            reader.read(number, line).map_err(|fault| ParseError { line: Some(number), fault })?;
+        for line in Span::whole(text).lines() {
+            reader.read(line).map_err(|fault| fault.on(line))?;
         }
         reader.finish(self)
     }
 }
 
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
     /// Positive numbers are tabs here, until the end shows whether they are colours.
     pieces: Vec<Piece>,
     rules: PuzzleBuilder,
     /// The line of each hint in `rules`.
-    hint_lines: Vec<usize>,
+    hint_lines: Vec<Span<'a>>,
     columns: Option<Columns>,
     /// The first line that was passed over as a title.
-    title_line: Option<usize>,
+    title_line: Option<Span<'a>>,
     is_tetravex: bool,
     is_declared_typed: bool,
 }
 
-impl Reader {
-    fn read(&mut self, number: usize, line: &str) -> Result<(), Fault> {
+impl<'a> Reader<'a> {
+    fn read(&mut self, line: Span<'a>) -> Result<(), Fault> {
         if self.columns.is_none()
-            && let Some(edges) = fields::plain_piece(line)
+            && let Some(edges) = fields::plain_piece(line.text)
         {
             return self.add(Piece::typed(edges), false);
         }
-        let content = fields::content(line);
+        let content = fields::content(line.text);
         if content.is_empty() {
             return Ok(());
         }
@@ -71,8 +72,8 @@ impl Reader {
             return Err(Fault::Json);
         }
         let words = fields::split(content)?;
-        if self.read_rule(number, content, &words)?
-            || self.pieces.is_empty() && self.read_heading(number, content, &words)?
+        if self.read_rule(line, &words)?
+            || self.pieces.is_empty() && self.read_heading(line, &words)?
         {
             return Ok(());
         }
@@ -80,19 +81,19 @@ impl Reader {
     }
 
     /// Whether the line was a rule or a hint.
-    fn read_rule(&mut self, number: usize, content: &str, words: &[&str]) -> Result<bool, Fault> {
+    fn read_rule(&mut self, line: Span<'a>, words: &[&str]) -> Result<bool, Fault> {
         let keyword = words[0].trim_start_matches("--").trim_end_matches(':');
         if !keyword.starts_with(char::is_alphabetic) {
             return Ok(false);
         }
-        let bad_rule = || Fault::BadRule(quote(content));
+        let bad_rule = || Fault::BadRule(quote(fields::content(line.text)));
         match (keyword.to_ascii_lowercase().as_str(), &words[1..]) {
             ("hint", _) if self.hint_lines.len() == Puzzle::MAX_HINTS => {
                 return Err(PuzzleError::TooManyHints.into());
             }
             ("hint", values) => {
                 self.rules.hints.push(hint(values).ok_or(Fault::BadHint)?);
-                self.hint_lines.push(number);
+                self.hint_lines.push(line);
             }
             ("size", values) => self.set_size(size(values).ok_or(Fault::BadSize)?)?,
             ("border", [name]) => {
@@ -109,12 +110,7 @@ impl Reader {
     }
 
     /// Whether the line was one of those that may stand above the pieces.
-    fn read_heading(
-        &mut self,
-        number: usize,
-        content: &str,
-        words: &[&str],
-    ) -> Result<bool, Fault> {
+    fn read_heading(&mut self, line: Span<'a>, words: &[&str]) -> Result<bool, Fault> {
         if words == ["0"] {
             return Ok(true);
         }
@@ -127,8 +123,8 @@ impl Reader {
         }
         // Under a heading, words belong to columns such as a piece's name.
         let is_row = self.columns.is_some() && words.len() > 4;
-        let is_title = !is_row && is_title(content, words)?;
-        self.title_line = self.title_line.or(is_title.then_some(number));
+        let is_title = !is_row && is_title(fields::content(line.text), words)?;
+        self.title_line = self.title_line.or(is_title.then_some(line));
         Ok(is_title)
     }
 
@@ -163,7 +159,7 @@ impl Reader {
 
     fn finish(mut self, overrides: PuzzleBuilder) -> Result<Puzzle, ParseError> {
         if self.pieces.is_empty() && self.title_line.is_some() {
-            return Err(ParseError { line: self.title_line, fault: Fault::OnlyWords });
+            return Err(Fault::OnlyWords.on(self.title_line));
         }
         let has_blank = |piece: &Piece| piece.edges().map(Edge::kind).contains(&EdgeKind::Inner);
         if !self.is_declared_typed && !self.pieces.iter().any(has_blank) {
@@ -180,7 +176,7 @@ impl Reader {
         };
         rules.build(self.pieces).map_err(|error| {
             let at_fault = own.hints.iter().position(|&hint| Some(hint) == error.hint());
-            ParseError { line: at_fault.map(|hint| self.hint_lines[hint]), fault: error.into() }
+            Fault::from(error).on(at_fault.map(|hint| self.hint_lines[hint]))
         })
     }
 }
