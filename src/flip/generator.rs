@@ -5,14 +5,12 @@
 
 use std::iter;
 
-use super::board::Board;
-use super::goal::Goal;
-use super::grid::{Grid, depth};
-use super::linear::System;
-use super::rules::Ruleset;
-use super::solver::{DEFAULT_LIMITS, Solver};
-use super::work::Work;
+use crate::core::meter::Meter;
 use crate::core::random::Random;
+use crate::flip::model::{Board, Goal, Grid, Ruleset, depth};
+use crate::flip::solve::linear;
+use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::solver::{DEFAULT_LIMITS, Solver};
 use crate::{Limits, Stop};
 
 /// Tries at a board that is not solved already. Some rules have no such board.
@@ -85,9 +83,9 @@ impl Generator {
     /// Counting shows that no board needs that many presses, or a limit is reached first. There may
     /// then be no such board either: the search cannot tell.
     pub fn generate(&self) -> Result<Board, GenerateError> {
-        let work = Work::start(&self.limits, None);
-        let mut scrambler = Scrambler { rules: &self.rules, random: Random::new(self.seed), work };
-        scrambler.work.check()?;
+        let meter = Meter::start(&self.limits);
+        let mut scrambler = Scrambler { rules: &self.rules, random: Random::new(self.seed), meter };
+        scrambler.meter.check()?;
         let Some(presses) = self.presses else { return Ok(scrambler.any()?) };
         match scrambler.bound()? {
             bound if presses > bound => Err(GenerateError::TooManyPresses { bound }),
@@ -100,19 +98,15 @@ impl Generator {
 struct Scrambler<'a> {
     rules: &'a Ruleset,
     random: Random,
-    work: Work<'a>,
+    meter: Meter,
 }
 
 impl Scrambler<'_> {
     fn any(&mut self) -> Result<Board, Stop> {
-        let mut board = self.scrambled()?;
-        for _ in 1..TRIES {
-            if !board.is_solved() {
-                break;
-            }
-            board = self.scrambled()?;
-        }
-        Ok(board)
+        let unsolved = (1..TRIES)
+            .map(|_| self.scrambled())
+            .find(|tried| !tried.as_ref().is_ok_and(Board::is_solved));
+        unsolved.unwrap_or_else(|| self.scrambled())
     }
 
     /// Presses each button a random number of times; under lit-only rules, walks back at random.
@@ -120,7 +114,7 @@ impl Scrambler<'_> {
         let (rules, colours) = (self.rules, usize::from(self.rules.colours()));
         let mut lights = self.goal()?;
         for button in rules.buttons() {
-            self.work.pace(rules.widest_reach() * colours)?;
+            self.meter.poll(rules.widest_reach() * colours)?;
             if rules.is_lit_only() {
                 for _ in 0..self.random.below(2 * colours) {
                     self.step_back(&mut lights);
@@ -134,7 +128,7 @@ impl Scrambler<'_> {
 
     /// A random one of the states that meet the goal.
     fn goal(&mut self) -> Result<Grid, Stop> {
-        self.work.hold(self.rules.size().area().div_ceil(8), depth(self.rules.colours() - 1))?;
+        self.meter.hold(self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1))?;
         Ok(match self.rules.goal() {
             Goal::Pattern(pattern) => pattern.clone(),
             Goal::Uniform => self.rules.all(self.random.below(self.rules.colours().into()) as u8),
@@ -148,13 +142,13 @@ impl Scrambler<'_> {
         self.rules.try_unpress(lights, size.cell_at(self.random.below(size.area()))).is_ok()
     }
 
-    /// Scrambles by that many presses, and then climbs: a step back adds at most one to the fewest
-    /// presses, so the wanted number cannot be passed.
+    /// Scrambles by that many presses, then hill-climbs. A step back adds at most one to the fewest
+    /// presses, so it never overshoots.
     fn exactly(&mut self, wanted: u64) -> Result<Board, Stop> {
         let mut lights = self.scrambled_by(wanted)?;
         let (mut reached, mut failures) = (self.fewest(&lights)?, 0);
         while reached != wanted {
-            self.work.spend(NODES_PER_TRY)?;
+            self.meter.spend(NODES_PER_TRY)?;
             let mut next = lights.clone();
             failures += 1;
             if !self.step_back(&mut next) {
@@ -166,7 +160,7 @@ impl Scrambler<'_> {
                 continue;
             }
             let presses = self.fewest(&next)?;
-            // A step down, now and then, leaves a summit that is too low.
+            // Accept an easier board now and then, to escape a local maximum.
             if presses >= reached || failures > self.rules.button_size().area() {
                 (lights, reached, failures) = (next, presses, 0);
             }
@@ -182,18 +176,18 @@ impl Scrambler<'_> {
         if rules.is_lit_only() {
             return Ok(colours.saturating_pow(buttons as u32) - 1);
         }
-        let orders = self.work.scoped(|work| System::of(rules, work))?.orders();
+        let orders = self.meter.scoped(|meter| linear::system(rules, meter))?.orders();
         let saved: u64 = orders.iter().map(|&order| colours - colours / u64::from(order)).sum();
         Ok(buttons * (colours - 1) - saved)
     }
 
-    /// The goal with `presses` taken back. Where order does not matter, no button comes full circle.
+    /// The goal with `presses` taken back. Unless lit-only, no button gets a full cycle.
     fn scrambled_by(&mut self, presses: u64) -> Result<Grid, Stop> {
         let (rules, mut lights) = (self.rules, self.goal()?);
         let highest = rules.colours() - 1;
         if rules.is_lit_only() {
             for _ in 0..presses {
-                self.work.spend(rules.widest_reach() as u64)?;
+                self.meter.spend(rules.widest_reach() as u64)?;
                 self.step_back(&mut lights);
             }
             return Ok(lights);
@@ -201,7 +195,7 @@ impl Scrambler<'_> {
         // Selection sampling, over each press that each button could get.
         let (mut wanted, mut left) = (presses, rules.button_count() * u64::from(highest));
         for button in rules.buttons().flat_map(|button| iter::repeat_n(button, highest.into())) {
-            self.work.pace(rules.widest_reach())?;
+            self.meter.poll(rules.widest_reach())?;
             if (u128::from(self.random.next_u64()) * u128::from(left)) >> 64 < u128::from(wanted) {
                 rules.press(&mut lights, button, highest);
                 wanted -= 1;
@@ -214,11 +208,11 @@ impl Scrambler<'_> {
     /// The fewest presses for `lights`, which came from the goal and so have a solution.
     fn fewest(&mut self, lights: &Grid) -> Result<u64, Stop> {
         let board = Board::of_state(self.rules, lights.clone());
-        let outcome = Solver::new().run(&board, &mut self.work);
-        self.work.next_board();
+        let outcome =
+            self.meter.scoped(|meter| Solver::new().run(&board, &Tracker::default(), meter));
         outcome.stopped().map_or(Ok(()), Err)?;
-        // The algebra is not counted by the solver, but here it must use up the nodes in the end.
-        self.work.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
+        // The solver's algebra costs no nodes. Charge for it here, so that a node limit ends the climb.
+        self.meter.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
         Ok(outcome.solved().map_or(0, |solution| solution.presses()))
     }
 }

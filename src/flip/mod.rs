@@ -28,40 +28,17 @@
 //! Which of equally short solutions is found, which witness, the order of [`Solutions`] and the
 //! nodes that a search takes may change between releases. Text forms and seeds will not.
 
-mod bfs;
-mod board;
-mod builder;
-mod buttons;
-mod error;
-mod fewest;
 mod generator;
-mod goal;
-mod grid;
-mod kernels;
-mod linear;
-mod play;
-mod rules;
-mod solution;
-mod solutions;
-mod solver;
-mod svg;
-mod text;
-mod wiring;
-mod witness;
-mod work;
+mod io;
+mod model;
+mod solve;
 
-pub use board::Board;
-pub use builder::RulesetBuilder;
-pub use error::{BoardError, OrderMatters, PressError};
 pub use generator::{GenerateError, Generator};
-pub use goal::Goal;
-pub use grid::Grid;
-pub use play::CellsLeft;
-pub use rules::Ruleset;
-pub use solution::Solution;
-pub use solutions::Solutions;
-pub use solver::{Method, Solver, solve};
-pub use text::{ParseError, TathamError};
-pub use wiring::Stencil;
-pub use witness::{Impossible, Witness};
-pub use work::Progress;
+pub use io::error::{ParseError, TathamError};
+pub use model::{
+    Board, BoardError, CellsLeft, Goal, Grid, Impossible, OrderMatters, PressError, Ruleset,
+    RulesetBuilder, Solution, Stencil, Witness,
+};
+pub use solve::progress::Progress;
+pub use solve::solutions::Solutions;
+pub use solve::solver::{Method, Solver, solve};

@@ -9,5 +9,6 @@ mod common;
 mod cut;
 
 mod connect6;
+mod flip;
 mod jigsaw;
 mod jigsaw_inexact;

@@ -1,4 +1,4 @@
-//! The flip game, through its public API and its command.
+//! The flip game, through its public API.
 
 #![cfg(feature = "flip")]
 
@@ -6,19 +6,12 @@
 mod common;
 
 mod api;
-#[cfg(feature = "cli")]
-mod command;
-mod generating;
-mod large;
-mod limits;
-mod methods;
-mod pictures;
+mod generator;
+mod io;
+mod model;
 mod plain;
-mod published;
-mod reading;
-mod refusals;
+mod solve;
 mod stored;
-mod traits;
 
 use gridplay::flip::{self, Board, Generator, Grid, Ruleset};
 

@@ -1,0 +1,90 @@
+//! Cuts a text into statements: its options and its rows.
+
+use std::iter;
+
+use super::error::{Fault, ParseError};
+use super::fields::{fields, is_padding};
+use super::keywords::{self, GOALS, Name};
+use crate::core::span::Span;
+use crate::core::text::{is_blank, trim};
+
+const BRACKETS: [char; 2] = ['[', ']'];
+
+/// The lines of `source` without comments, split at `/` and into the rows of a nested list.
+pub(super) fn statements(
+    source: &str,
+) -> Result<impl Iterator<Item = Span<'_>> + Clone, ParseError> {
+    let lines = Span::whole(source)
+        .lines()
+        .map(|line| line.part(without_comment(line.text)))
+        .filter(|line| !line.text.chars().all(is_padding) && !is_spreadsheet_header(line.text));
+    let is_list = source.contains('[') && check_brackets(lines.clone())?;
+
+    let mut lines = lines.peekable();
+    let logical_lines = iter::from_fn(move || {
+        let mut line = lines.next()?;
+        let mut is_open = is_list && ends_in_list(line.text) == Some(true);
+        while is_open && let Some(next) = lines.next_if(|next| !next.text.starts_with('[')) {
+            line = line.through(next);
+            is_open = ends_in_list(next.text).unwrap_or(true);
+        }
+        // A pattern that has a line to itself may split its rows as a board does.
+        let is_whole = lines.peek().is_some() && is_goal_pattern(line);
+        Some((line, if is_whole { 1 } else { usize::MAX }))
+    });
+    Ok(logical_lines.flat_map(move |(line, most)| {
+        let parts = line.text.splitn(most, '/');
+        parts.flat_map(move |part| rows_in(part, is_list)).map(move |row| line.part(row))
+    }))
+}
+
+fn without_comment(line: &str) -> &str {
+    let is_comment = |&start: &usize| line[..start].chars().next_back().is_none_or(is_padding);
+    let slashes = line.match_indices('/').map(|(start, _)| start);
+    let comment = slashes.filter(|&start| line[start..].starts_with("//")).find(is_comment);
+    line[..comment.unwrap_or(line.len())].trim_end_matches(is_blank).trim_end_matches('/')
+}
+
+fn is_spreadsheet_header(line: &str) -> bool {
+    line.len() <= 5 && line.starts_with("sep=")
+}
+
+fn is_goal_pattern(line: Span<'_>) -> bool {
+    let Some((Name::Goal, value)) = keywords::split(line) else { return false };
+    let first = trim(value.text.split('/').next().unwrap_or_default());
+    !first.contains('|') && keywords::look_up(&GOALS, first).is_none()
+}
+
+/// Tells whether there are brackets, and refuses a list that is cut short or nested too deep.
+fn check_brackets<'a>(lines: impl Iterator<Item = Span<'a>>) -> Result<bool, ParseError> {
+    let (mut depth, mut last) = (0, None);
+    for bracket in lines.flat_map(|line| line.text.matches(BRACKETS).map(move |b| line.part(b))) {
+        depth += if bracket.text == "[" { 1 } else { -1 };
+        if !(0..=2).contains(&depth) {
+            return Err(Fault::Brackets.at(bracket));
+        }
+        last = Some(bracket);
+    }
+    match last {
+        Some(last) if depth != 0 => Err(Fault::Brackets.on(last)),
+        last => Ok(last.is_some()),
+    }
+}
+
+/// Whether the last bracket of `line` opens a list, if it has any.
+fn ends_in_list(line: &str) -> Option<bool> {
+    line.rmatches(BRACKETS).next().map(|bracket| bracket == "[")
+}
+
+/// The rows in a part of a line: the part itself, or else its lists or their quoted strings.
+fn rows_in(part: &str, is_list: bool) -> impl Iterator<Item = &str> + Clone {
+    let rows = is_list.then(|| {
+        part.split(BRACKETS).flat_map(|list| {
+            let is_strings =
+                list.contains(['"', '\'']) && fields(list).any(|field| field.len() > 1);
+            let rows = list.splitn(if is_strings { usize::MAX } else { 1 }, ',');
+            rows.map(|row| row.trim_matches(is_padding)).filter(|row| !row.is_empty())
+        })
+    });
+    rows.into_iter().flatten().chain((!is_list).then(|| trim(part)))
+}

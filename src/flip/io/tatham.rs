@@ -1,0 +1,113 @@
+//! The game IDs of Flip in Simon Tatham's puzzle collection.
+
+use bitvec::order::Msb0;
+use bitvec::vec::BitVec;
+
+use super::error::{Fault, MAX_GAME_ID_CELLS, TathamError};
+use crate::Size;
+use crate::core::text::trim;
+use crate::flip::model::{Board, Buttons, Goal, Grid, Reach, Stencil, Wiring, check_size};
+
+type Bits = BitVec<u8, Msb0>;
+
+impl Board {
+    /// The board as a game ID of Flip in Simon Tatham's puzzle collection. `parse` reads these too.
+    ///
+    /// ```
+    /// use gridplay::flip::Board;
+    ///
+    /// let board: Board = "10/01".parse()?;
+    /// assert_eq!(board.to_tatham_id()?, "2x2:edb7,9");
+    /// assert_eq!("2x2:edb7,9".parse(), Ok(board));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// An ID cannot say the board's rules, or the board is too large for one.
+    pub fn to_tatham_id(&self) -> Result<String, TathamError> {
+        let (rules, size) = (self.rules(), self.size());
+        let is_binary = rules.colours() == 2 && *rules.goal() == Goal::Off;
+        let is_full = rules.holes().is_none() && rules.button_size() == size;
+        if !is_binary || !is_full || rules.is_lit_only() {
+            return Err(TathamError::Rules);
+        }
+        let cells = size.area();
+        if cells > MAX_GAME_ID_CELLS {
+            return Err(TathamError::TooLarge);
+        }
+        let mut matrix = Bits::repeat(false, cells * cells);
+        for button in 0..cells {
+            rules.reach(button, |light| matrix.set(button * cells + light, true));
+        }
+        let lights = (0..cells).map(|cell| self.lights().at(cell) == 1).collect();
+        Ok(format!("{size}:{},{}", to_hex(matrix), to_hex(lights)))
+    }
+}
+
+fn to_hex(mut bits: Bits) -> String {
+    let length = bits.len().div_ceil(4);
+    bits.set_uninitialized(false);
+    let digits = bits.as_raw_slice().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+    digits.take(length).map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
+}
+
+/// The size at the start of an ID, and what follows it from the `:` or `#` on.
+fn split_size(text: &str) -> Option<(Size, &str)> {
+    let text = text.trim_matches('"');
+    let end = text.bytes().take(32).position(|byte| matches!(byte, b':' | b'#'))?;
+    let size = trim(&text[..end]).trim_end_matches(['c', 'r', 'C', 'R']).parse().ok()?;
+    Some((size, &text[end..]))
+}
+
+pub(super) fn is_game_id(text: &str) -> bool {
+    split_size(text).is_some()
+}
+
+pub(super) fn read(text: &str) -> Result<(Reach, Grid), Fault> {
+    let (size, rest) = split_size(text).ok_or(Fault::GameId)?;
+    let cells = check_size(size)?.area();
+    if cells > MAX_GAME_ID_CELLS {
+        return Err(TathamError::TooLarge.into());
+    }
+    let parts = rest.strip_prefix(':').ok_or(Fault::GameSeed)?;
+    let (matrix, grid) = parts.split_once(',').ok_or(Fault::GameId)?;
+    let matrix = from_hex(trim(matrix), cells * cells, "matrix", size)?;
+    let mut lights = Grid::zeros(size);
+    from_hex(trim(grid), cells, "grid", size)?.iter_ones().for_each(|cell| lights.put(cell, 1));
+
+    let mut buttons = Buttons::default();
+    matrix.chunks(cells).for_each(|row| buttons.push(row.iter_ones()));
+    let reach = if is_cross(&buttons, size) {
+        Reach::Stencil(Stencil::Cross)
+    } else {
+        Reach::Listed(buttons)
+    };
+    Ok((reach, lights))
+}
+
+fn from_hex(hex: &str, length: usize, part: &'static str, size: Size) -> Result<Bits, Fault> {
+    let digit = |byte: Option<&u8>| byte.map_or(Some(0), |&byte| char::from(byte).to_digit(16));
+    let byte = |pair: &[u8]| Some((digit(pair.first())? << 4 | digit(pair.get(1))?) as u8);
+    let bytes: Option<Vec<u8>> = hex.as_bytes().chunks(2).map(byte).collect();
+    let (bytes, expected) = (bytes.ok_or(Fault::GameId)?, length.div_ceil(4));
+    if hex.len() != expected {
+        return Err(Fault::GameIdLength { part, size, expected, found: hex.len() });
+    }
+    let mut bits = Bits::from_vec(bytes);
+    if bits[length..].any() {
+        return Err(Fault::GameIdPadding(part));
+    }
+    bits.truncate(length);
+    Ok(bits)
+}
+
+fn is_cross(buttons: &Buttons, size: Size) -> bool {
+    let cross = Wiring::of_stencil(&Stencil::Cross, size, false);
+    (0..buttons.len()).all(|button| {
+        let mut lights = Vec::new();
+        cross.reach(size, button, |light| lights.push(light));
+        lights.sort_unstable();
+        buttons.lights(button).eq(lights)
+    })
+}

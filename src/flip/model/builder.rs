@@ -1,0 +1,170 @@
+//! Puts rules together and checks them.
+
+use super::bounds::{MAX_COLOURS, MAX_OFFSETS};
+use super::buttons::Buttons;
+use super::error::BoardError;
+use super::goal::Goal;
+use super::grid::{Grid, check_size};
+use super::rules::{Ruleset, Terms, check_colours};
+use super::wiring::{Stencil, Wiring};
+use crate::{Cell, Size};
+
+/// The options of a [`Ruleset`]. Those that are not set are the classic ones.
+///
+/// ```
+/// use gridplay::flip::{self, Board, Ruleset};
+///
+/// // Three lamps on two switches.
+/// let rules = Ruleset::builder().buttons([[0, 1], [1, 2]]).build((3, 1))?;
+/// let board = Board::new(&rules, "101".parse()?)?;
+/// assert_eq!(flip::solve(&board).solved().map(|solution| solution.presses()), Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct RulesetBuilder {
+    pub(crate) colours: Option<u8>,
+    pub(crate) reach: Option<Reach>,
+    pub(crate) wrap: Option<bool>,
+    pub(crate) goal: Option<Goal>,
+    pub(crate) lit_only: Option<bool>,
+    holes: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Reach {
+    Stencil(Stencil),
+    Listed(Buttons),
+}
+
+impl RulesetBuilder {
+    /// A press advances each of its lights by one, modulo `colours`, which is 2 to 10.
+    pub fn colours(mut self, colours: u8) -> Self {
+        self.colours = Some(colours);
+        self
+    }
+
+    /// What a press changes. This replaces any [`buttons`](Self::buttons).
+    pub fn stencil(mut self, stencil: Stencil) -> Self {
+        self.reach = Some(Reach::Stencil(stencil));
+        self
+    }
+
+    /// Any wiring, in place of a stencil: for each button, its lights, numbered from 0 in reading
+    /// order. A graph of `n` lights is a board of `n` by 1.
+    ///
+    /// With one button for each cell, button `i` lies on cell `i`. Otherwise it lies at `(i, 0)`,
+    /// in a row apart from the board.
+    pub fn buttons(
+        mut self,
+        buttons: impl IntoIterator<Item = impl IntoIterator<Item = usize>>,
+    ) -> Self {
+        let mut listed = Buttons::default();
+        for lights in buttons {
+            listed.push(lights);
+            if listed.is_too_large() {
+                break;
+            }
+        }
+        self.reach = Some(Reach::Listed(listed));
+        self
+    }
+
+    /// Whether the board is a torus, so that a stencil reaches over its edges.
+    pub fn wrap(mut self, wrap: bool) -> Self {
+        self.wrap = Some(wrap);
+        self
+    }
+
+    /// Adds cells that have no light and no button.
+    pub fn holes(mut self, holes: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        self.holes.extend(holes.into_iter().map(Into::into));
+        self
+    }
+
+    /// The lights that count as solved.
+    pub fn goal(mut self, goal: Goal) -> Self {
+        self.goal = Some(goal);
+        self
+    }
+
+    /// Whether only cells of a colour other than 0 can be pressed. The order of presses then
+    /// matters, and boards are solved by breadth-first search.
+    pub fn lit_only(mut self, lit_only: bool) -> Self {
+        self.lit_only = Some(lit_only);
+        self
+    }
+
+    /// The rules for a board of `size`.
+    ///
+    /// # Errors
+    ///
+    /// An option is out of range, or does not fit the size or another option.
+    pub fn build(self, size: impl Into<Size>) -> Result<Ruleset, BoardError> {
+        self.build_around(check_size(size.into())?, None)
+    }
+
+    /// Builds the rules with more holes: the ones of a grid.
+    pub(crate) fn build_around(
+        self,
+        size: Size,
+        mut holes: Option<Grid>,
+    ) -> Result<Ruleset, BoardError> {
+        let colours = check_colour_count(self.colours.unwrap_or(2))?;
+        for &hole in &self.holes {
+            holes.get_or_insert_with(|| Grid::zeros(size)).set(hole, 1)?;
+        }
+        let mut goal = self.goal.unwrap_or_default();
+        if let Goal::Pattern(pattern) = &mut goal {
+            check_colours(pattern, size, colours)?;
+            if let Some(holes) = &holes {
+                pattern.erase(holes);
+            }
+        }
+        let (wrap, lit_only) = (self.wrap == Some(true), self.lit_only == Some(true));
+        let (wiring, stencil) =
+            self.reach.unwrap_or(Reach::Stencil(Stencil::Cross)).wire(size, wrap)?;
+        let button_size = match &wiring {
+            Wiring::Listed(buttons) if buttons.len() != size.area() => Size::new(buttons.len(), 1),
+            _ => size,
+        };
+        if lit_only && button_size != size {
+            return Err(BoardError::LitOnlyButtons);
+        }
+        let terms =
+            Terms { size, button_size, colours, stencil, wrap, wiring, holes, goal, lit_only };
+        Ok(Ruleset::from_terms(terms))
+    }
+}
+
+impl Reach {
+    fn wire(self, size: Size, wrap: bool) -> Result<(Wiring, Option<Stencil>), BoardError> {
+        match self {
+            Self::Stencil(Stencil::Offsets(offsets))
+                if !(1..=MAX_OFFSETS).contains(&offsets.len()) =>
+            {
+                Err(BoardError::Offsets)
+            }
+            Self::Stencil(stencil) => Ok((Wiring::of_stencil(&stencil, size, wrap), Some(stencil))),
+            Self::Listed(_) if wrap => Err(BoardError::WrappedButtons),
+            Self::Listed(buttons) if buttons.len() == 0 || buttons.is_too_large() => {
+                Err(BoardError::Buttons)
+            }
+            Self::Listed(buttons) => {
+                let lights = size.area();
+                match (0..buttons.len()).find(|&b| buttons.last_light(b) >= Some(lights)) {
+                    Some(button) => Err(BoardError::NoSuchLight { button, lights }),
+                    None => Ok((Wiring::Listed(buttons), None)),
+                }
+            }
+        }
+    }
+}
+
+pub(crate) fn check_colour_count(colours: u8) -> Result<u8, BoardError> {
+    if (2..=MAX_COLOURS).contains(&colours) {
+        Ok(colours)
+    } else {
+        Err(BoardError::Colours(colours))
+    }
+}

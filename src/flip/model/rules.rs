@@ -1,0 +1,276 @@
+//! What never changes during play.
+
+use std::any::Any;
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::panic::{RefUnwindSafe, UnwindSafe};
+use std::sync::{Arc, OnceLock};
+
+use super::builder::RulesetBuilder;
+use super::error::{BoardError, PressError};
+use super::goal::Goal;
+use super::grid::Grid;
+use super::kernels::wrap_once;
+use super::wiring::{Stencil, Wiring};
+use crate::{Cell, Size};
+
+/// The size, wiring, colours and goal of a puzzle.
+///
+/// Clones are cheap and share one thing: the set-up that the algebraic solver does for the first
+/// board is kept here, so that every later board of these rules is solved at a fraction of the cost.
+/// With `serde`, rules are the text of their [blank](super::Board::blank) board.
+///
+/// ```
+/// use gridplay::flip::{Goal, Ruleset, Stencil};
+///
+/// let classic = Ruleset::new((5, 5))?;
+/// assert_eq!(classic.lights_of((0, 0)).map(|lights| lights.len()), Some(3));
+///
+/// let torus = Ruleset::builder()
+///     .colours(3)
+///     .stencil(Stencil::Knight)
+///     .wrap(true)
+///     .holes([(2, 2)])
+///     .goal(Goal::Uniform)
+///     .build((6, 6))?;
+/// assert!(torus.is_hole((2, 2)));
+/// # Ok::<(), gridplay::flip::BoardError>(())
+/// ```
+#[derive(Clone)]
+pub struct Ruleset(Arc<Shared>);
+
+struct Shared {
+    terms: Terms,
+    cache: OnceLock<Box<Cache>>,
+}
+
+/// The solvers' set-up. Its type is erased, so that the model need not know them.
+pub(crate) type Cache = dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe;
+
+/// The rules proper, as checked by the builder.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Terms {
+    pub(crate) size: Size,
+    pub(crate) button_size: Size,
+    pub(crate) colours: u8,
+    pub(crate) stencil: Option<Stencil>,
+    pub(crate) wrap: bool,
+    pub(crate) wiring: Wiring,
+    /// `None` without any hole.
+    pub(crate) holes: Option<Grid>,
+    pub(crate) goal: Goal,
+    pub(crate) lit_only: bool,
+}
+
+impl Ruleset {
+    /// Classic Lights Out: two colours, the cross stencil, and all lights off as the goal.
+    ///
+    /// # Errors
+    ///
+    /// The size has no cells, or more than 2<sup>30</sup>.
+    pub fn new(size: impl Into<Size>) -> Result<Self, BoardError> {
+        Self::builder().build(size)
+    }
+
+    /// Starts from the classic rules, to change some of them.
+    pub fn builder() -> RulesetBuilder {
+        RulesetBuilder::default()
+    }
+
+    /// The width and height of the board.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.0.terms.size
+    }
+
+    /// The grid in which the buttons lie. It is the board itself, unless the rules
+    /// [list](RulesetBuilder::buttons) another number of buttons than there are cells: those lie in
+    /// one row, button `i` at `(i, 0)`.
+    #[inline]
+    pub fn button_size(&self) -> Size {
+        self.0.terms.button_size
+    }
+
+    /// The number of colours.
+    #[inline]
+    pub fn colours(&self) -> u8 {
+        self.0.terms.colours
+    }
+
+    /// The stencil, or `None` if the buttons are listed one by one.
+    pub fn stencil(&self) -> Option<&Stencil> {
+        self.0.terms.stencil.as_ref()
+    }
+
+    /// Whether the board is a torus.
+    pub fn wraps(&self) -> bool {
+        self.0.terms.wrap
+    }
+
+    /// The goal.
+    #[inline]
+    pub fn goal(&self) -> &Goal {
+        &self.0.terms.goal
+    }
+
+    /// Whether only lit cells can be pressed.
+    #[inline]
+    pub fn is_lit_only(&self) -> bool {
+        self.0.terms.lit_only
+    }
+
+    /// Whether `cell` lies in the board and has no light.
+    pub fn is_hole(&self, cell: impl Into<Cell>) -> bool {
+        self.holes().and_then(|holes| holes.get(cell)) == Some(1)
+    }
+
+    /// The lights that `button` advances, in reading order, or `None` if there is no such button.
+    pub fn lights_of(&self, button: impl Into<Cell>) -> Option<Vec<Cell>> {
+        let mut lights = Vec::new();
+        self.reach(self.button_index(button.into())?, |l| lights.push(self.size().cell_at(l)));
+        lights.sort_unstable();
+        Some(lights)
+    }
+
+    pub(crate) fn from_terms(terms: Terms) -> Self {
+        Self(Arc::new(Shared { terms, cache: OnceLock::new() }))
+    }
+
+    #[inline]
+    pub(crate) fn cache(&self, make: impl FnOnce() -> Box<Cache>) -> &dyn Any {
+        &**self.0.cache.get_or_init(make)
+    }
+
+    #[inline]
+    pub(crate) fn wiring(&self) -> &Wiring {
+        &self.0.terms.wiring
+    }
+
+    #[inline]
+    pub(crate) fn holes(&self) -> Option<&Grid> {
+        self.0.terms.holes.as_ref()
+    }
+
+    #[inline]
+    pub(crate) fn has_light(&self, index: usize) -> bool {
+        self.holes().is_none_or(|holes| holes.bits()[index / 64] >> (index % 64) & 1 == 0)
+    }
+
+    #[inline]
+    pub(crate) fn has_button(&self, index: usize) -> bool {
+        self.button_size() != self.size() || self.has_light(index)
+    }
+
+    /// The indices of all buttons.
+    pub(crate) fn buttons(&self) -> impl Iterator<Item = usize> + '_ {
+        (0..self.button_size().area()).filter(|&index| self.has_button(index))
+    }
+
+    pub(crate) fn button_count(&self) -> u64 {
+        let holes = self.holes().filter(|_| self.button_size() == self.size());
+        self.button_size().area() as u64 - holes.map_or(0, Grid::total)
+    }
+
+    fn button_index(&self, cell: Cell) -> Option<usize> {
+        let size = self.button_size();
+        size.contains(cell).then(|| size.index_of(cell)).filter(|&index| self.has_button(index))
+    }
+
+    /// Visits each light of `button`, once.
+    #[inline(always)]
+    pub(crate) fn reach(&self, button: usize, mut visit: impl FnMut(usize)) {
+        let holes = self.holes().map_or(&[][..], Grid::bits);
+        self.wiring().reach(
+            self.size(),
+            button,
+            #[inline(always)]
+            |cell| {
+                if holes.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 0) {
+                    visit(cell);
+                }
+            },
+        );
+    }
+
+    /// No button has more lights than this, which is at least 1.
+    pub(crate) fn widest_reach(&self) -> usize {
+        self.wiring().widest_reach(self.size()).max(1)
+    }
+
+    /// The lights of `button` as one word, on a board of at most 64 cells.
+    pub(crate) fn reach_word(&self, button: usize) -> u64 {
+        let mut word = 0;
+        self.reach(button, |light| word |= 1 << light);
+        word
+    }
+
+    /// Presses `button` fewer times than there are colours, lit or not.
+    #[inline]
+    pub(crate) fn press(&self, lights: &mut Grid, button: usize, times: u8) {
+        match (times, self.colours()) {
+            (0, _) => {}
+            (_, 2) => {
+                let bits = lights.bits_mut();
+                self.reach(button, |light| bits[light / 64] ^= 1 << (light % 64));
+            }
+            (_, colours) => self.reach(button, |light| {
+                lights.put(light, wrap_once(lights.at(light) + times, colours));
+            }),
+        }
+    }
+
+    pub(crate) fn try_press(&self, lights: &mut Grid, cell: Cell) -> Result<(), PressError> {
+        let button = self.button_index(cell).ok_or(PressError::NoButton(cell))?;
+        if self.is_lit_only() && lights.at(button) == 0 {
+            return Err(PressError::Unlit(cell));
+        }
+        self.press(lights, button, 1);
+        Ok(())
+    }
+
+    pub(crate) fn try_unpress(&self, lights: &mut Grid, cell: Cell) -> Result<(), PressError> {
+        let button = self.button_index(cell).ok_or(PressError::NoButton(cell))?;
+        self.press(lights, button, self.colours() - 1);
+        if self.is_lit_only() && lights.at(button) == 0 {
+            self.press(lights, button, 1);
+            return Err(PressError::Unlit(cell));
+        }
+        Ok(())
+    }
+
+    /// Whether `lights` is a state of these rules.
+    pub(crate) fn check(&self, lights: &Grid) -> Result<(), BoardError> {
+        check_colours(lights, self.size(), self.colours())?;
+        let lit_hole = self.holes().and_then(|holes| holes.support().find(|&i| lights.at(i) != 0));
+        lit_hole.map_or(Ok(()), |index| Err(BoardError::LitHole(self.size().cell_at(index))))
+    }
+}
+
+pub(crate) fn check_colours(grid: &Grid, size: Size, colours: u8) -> Result<(), BoardError> {
+    if grid.size() != size {
+        return Err(BoardError::WrongSize { found: grid.size(), expected: size });
+    }
+    grid.first_from(colours).map_or(Ok(()), |index| {
+        Err(BoardError::Colour { cell: size.cell_at(index), colour: grid.at(index), colours })
+    })
+}
+
+impl PartialEq for Ruleset {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0.terms == other.0.terms
+    }
+}
+
+impl Eq for Ruleset {}
+
+impl Hash for Ruleset {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.size(), self.colours(), self.stencil(), self.wraps()).hash(state);
+    }
+}
+
+impl fmt::Debug for Ruleset {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Ruleset").field(&self.0.terms).finish()
+    }
+}

@@ -1,0 +1,10 @@
+//! Breadth-first search for the fewest presses.
+//!
+//! `word` keeps a visited bit for every state of a small two-colour board, and `wide` hashes the
+//! states of any other. Where presses commute, both try each set of them in only one order.
+
+mod search;
+mod wide;
+mod word;
+
+pub(super) use search::shortest;

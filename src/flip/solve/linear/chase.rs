@@ -1,0 +1,234 @@
+//! Light chasing for any wiring.
+//!
+//! Each light gives an equation in the presses of its buttons. An equation with one unknown left
+//! forces that unknown; when none is forced, the next unknown becomes a *seed*, to be chosen. Given
+//! the seeds, everything else follows in one pass, and only the equations that forced nothing, the
+//! *checks*, can fail. A stencil leaves about as many seeds as a few rows have cells.
+
+use std::collections::VecDeque;
+
+use bitvec::vec::BitVec;
+
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::flip::model::{Ruleset, Wiring};
+
+/// The rules as equations whose coefficients are all 1.
+///
+/// The unknowns are the buttons, and the equations the cells. The row-column stencil would make
+/// them dense, so it gets one more of each for every row and column: a line's unknown and its
+/// presses sum to zero. A light's own press and its two lines then sum to *minus* its change.
+#[derive(Clone, Copy)]
+pub(super) struct Equations<'a>(pub(super) &'a Ruleset);
+
+impl Equations<'_> {
+    #[inline]
+    pub(super) fn has_lines(self) -> bool {
+        matches!(self.0.wiring(), Wiring::RowColumn)
+    }
+
+    fn lines(self) -> usize {
+        if self.has_lines() { self.0.size().height() + self.0.size().width() } else { 0 }
+    }
+
+    pub(super) fn len(self) -> usize {
+        self.0.size().area() + self.lines()
+    }
+
+    fn unknowns(self) -> usize {
+        self.0.button_size().area() + self.lines()
+    }
+
+    /// About how many equations an unknown is in.
+    pub(super) fn steps_each(self) -> usize {
+        if self.has_lines() { 5 } else { self.0.widest_reach() }
+    }
+
+    /// The unknowns in the order in which they become seeds: lines, then across the short side.
+    fn seed_order(self) -> impl Iterator<Item = usize> {
+        let size = self.0.button_size();
+        let (width, height) = (size.width(), size.height());
+        let is_wide = width > height && self.0.stencil().is_some();
+        let buttons = (0..size.area()).map(move |place| {
+            if is_wide { place % height * width + place / height } else { place }
+        });
+        (size.area()..self.unknowns()).chain(buttons.filter(move |&b| self.0.has_button(b)))
+    }
+
+    /// Visits the equations that hold `unknown`.
+    #[inline]
+    pub(super) fn holding(self, unknown: usize, mut visit: impl FnMut(usize)) {
+        if !self.has_lines() {
+            return self.0.reach(unknown, visit);
+        }
+        let size = self.0.size();
+        let (rows, columns) = (size.area(), size.area() + size.height());
+        visit(unknown);
+        let (first, stride, length) = if unknown < rows {
+            let cell = size.cell_at(unknown);
+            return [rows + cell.y(), columns + cell.x()].into_iter().for_each(visit);
+        } else if unknown < columns {
+            ((unknown - rows) * size.width(), 1, size.width())
+        } else {
+            (unknown - columns, size.width(), size.height())
+        };
+        (first..).step_by(stride).take(length).filter(|&c| self.0.has_light(c)).for_each(visit);
+    }
+}
+
+/// An unknown, and the equation that forces it.
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    unknown: u32,
+    equation: u32,
+}
+
+/// The order in which the seeds settle the other unknowns.
+#[derive(Debug)]
+pub(super) struct Chase {
+    steps: Vec<Step>,
+    pub(super) checks: Vec<u32>,
+}
+
+impl Chase {
+    pub(super) const BYTES_PER_STEP: usize = size_of::<Step>();
+
+    /// The chase and its seeds.
+    pub(super) fn plan(
+        equations: Equations<'_>,
+        meter: &mut Meter,
+    ) -> Result<(Self, Vec<u32>), Stop> {
+        meter.hold((equations.len() + equations.unknowns()).saturating_mul(10))?;
+        let mut planner = Planner::new(equations, meter)?;
+        let mut steps = Vec::with_capacity(equations.unknowns().min(equations.len()));
+        let mut seeds = Vec::new();
+        for unknown in equations.seed_order() {
+            while let Some(step) = planner.next_forced() {
+                planner.settle(step.unknown, meter)?;
+                steps.push(step);
+            }
+            meter.poll(1)?;
+            if !planner.is_settled[unknown] {
+                planner.settle(unknown as u32, meter)?;
+                seeds.push(unknown as u32);
+            }
+        }
+        Ok((Self { steps, checks: planner.checks(meter)? }, seeds))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&self.steps[..]) + size_of_val(&self.checks[..])
+    }
+
+    /// Settles every unknown from the values of some `seeds`, the others being zero, and tells
+    /// `found` of each that is not zero.
+    ///
+    /// `needs` holds what each equation lacks; afterwards only the checks can lack anything. A value
+    /// may be one number or many side by side.
+    #[inline]
+    pub(super) fn run<T: Copy + Default + PartialEq>(
+        &self,
+        equations: Equations<'_>,
+        needs: &mut [T],
+        (seeds, subtract): (impl Iterator<Item = (u32, T)>, impl Fn(&mut T, &T)),
+        mut found: impl FnMut(usize, T),
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let steps_each = equations.steps_each();
+        let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
+            if value != T::default() {
+                equations.holding(unknown as usize, |e| subtract(&mut needs[e], &value));
+                found(unknown as usize, value);
+            }
+        };
+        for (seed, value) in seeds {
+            meter.poll(steps_each)?;
+            settle(seed, value, needs);
+        }
+        for step in &self.steps {
+            meter.poll(steps_each)?;
+            settle(step.unknown, needs[step.equation as usize], needs);
+        }
+        Ok(())
+    }
+
+    /// Given weights for the checks, weighs each forcing equation so that the equations of its
+    /// unknown sum to zero. Going backwards, all others of them have their weights by then.
+    pub(super) fn spread_weights(
+        &self,
+        equations: Equations<'_>,
+        weights: &mut [u8],
+        modulus: u8,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        for step in self.steps.iter().rev() {
+            meter.poll(equations.steps_each())?;
+            let mut sum = 0;
+            equations.holding(step.unknown as usize, |e| sum += u64::from(weights[e]));
+            weights[step.equation as usize] =
+                (modulus - (sum % u64::from(modulus)) as u8) % modulus;
+        }
+        Ok(())
+    }
+}
+
+struct Planner<'a> {
+    equations: Equations<'a>,
+    /// For each equation, how many unknowns are left and their XOR, which names the last.
+    open: Vec<(u32, u32)>,
+    is_settled: BitVec,
+    has_forced: BitVec,
+    /// The equations that have come down to one unknown, oldest first.
+    forcing: VecDeque<u32>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(equations: Equations<'a>, meter: &mut Meter) -> Result<Self, Stop> {
+        let mut open = vec![(0, 0); equations.len()];
+        for unknown in equations.seed_order() {
+            meter.poll(equations.steps_each())?;
+            equations.holding(unknown, |e| open[e] = (open[e].0 + 1, open[e].1 ^ unknown as u32));
+        }
+        let mut forcing = VecDeque::new();
+        for (equation, &(left, _)) in (0..).zip(&open) {
+            meter.poll(1)?;
+            forcing.extend((left == 1).then_some(equation));
+        }
+        let is_settled = BitVec::repeat(false, equations.unknowns());
+        let has_forced = BitVec::repeat(false, equations.len());
+        Ok(Self { equations, open, is_settled, has_forced, forcing })
+    }
+
+    fn next_forced(&mut self) -> Option<Step> {
+        while let Some(equation) = self.forcing.pop_front() {
+            if let (1, unknown) = self.open[equation as usize] {
+                self.has_forced.set(equation as usize, true);
+                return Some(Step { unknown, equation });
+            }
+        }
+        None
+    }
+
+    fn settle(&mut self, unknown: u32, meter: &mut Meter) -> Result<(), Stop> {
+        self.is_settled.set(unknown as usize, true);
+        self.equations.holding(unknown as usize, |equation| {
+            let (left, names) = &mut self.open[equation];
+            (*left, *names) = (*left - 1, *names ^ unknown);
+            if *left == 1 {
+                self.forcing.push_back(equation as u32);
+            }
+        });
+        meter.poll(self.equations.steps_each())
+    }
+
+    fn checks(self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
+        let (rules, mut checks) = (self.equations.0, Vec::new());
+        for equation in self.has_forced.iter_zeros() {
+            meter.poll(1)?;
+            if equation >= rules.size().area() || rules.has_light(equation) {
+                checks.push(equation as u32);
+            }
+        }
+        Ok(checks)
+    }
+}

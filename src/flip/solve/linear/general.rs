@@ -1,0 +1,161 @@
+//! The linear system of any rules: a chase, and elimination for the seeds that it leaves.
+
+use super::batches::Batches;
+use super::chase::{Chase, Equations};
+use super::howell::Howell;
+use super::ring::{BLOCK_BYTES, Block, Ring, Row};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::flip::model::kernels::wrap_once;
+use crate::flip::model::{Grid, Ruleset};
+
+/// A row of the matrix is what some seeds leave lacking at the checks, and then those seeds, the
+/// last first. So the rows that start past the checks are quiet patterns.
+#[derive(Debug)]
+pub(crate) struct General {
+    ring: Ring,
+    chase: Chase,
+    /// The seeds that the matrix has columns for.
+    seeds: Vec<u32>,
+    /// The seeds that depend linearly on those. Each gives a quiet pattern, computed on demand.
+    spares: Vec<u32>,
+    matrix: Howell,
+    /// The columns where the rows of quiet patterns start.
+    quiet: Vec<usize>,
+}
+
+impl General {
+    pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
+        let (ring, equations) = (Ring { modulus }, Equations(rules));
+        meter.hold(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
+        let (chase, seeds) = Chase::plan(equations, meter)?;
+        meter.keep(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
+        let mut batches = Batches::new(ring, equations, &chase, meter)?;
+        let checks = chase.checks.len();
+        // The matrix grows with the square of its seeds, but the checks bound its rank.
+        let (seeds, spares) = if seeds.len() > 2 * checks {
+            batches.sift(&seeds, meter)?
+        } else {
+            (seeds, Vec::new())
+        };
+        let matrix = batches.eliminate(&seeds, meter)?;
+        let quiet = (checks..checks + seeds.len()).filter(|&c| matrix.pivot(c).is_some()).collect();
+        Ok(Self { ring, chase, seeds, spares, matrix, quiet })
+    }
+
+    const fn columns(&self) -> usize {
+        self.chase.checks.len() + self.seeds.len()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        let seeds = size_of_val(&self.seeds[..]) + size_of_val(&self.spares[..]);
+        self.chase.bytes() + seeds + self.matrix.bytes(0)
+    }
+
+    pub(super) fn orders(&self) -> Vec<u8> {
+        let pivots = self.quiet.iter().filter_map(|&column| self.matrix.pivot(column));
+        let mut orders: Vec<_> = pivots.map(|(_, lead)| self.ring.modulus / lead).collect();
+        orders.resize(orders.len() + self.spares.len(), self.ring.modulus);
+        orders
+    }
+
+    pub(super) fn solve(
+        &self,
+        rules: &Ruleset,
+        gap: &Grid,
+        meter: &mut Meter,
+    ) -> Result<Result<Grid, Grid>, Stop> {
+        let mut row = self.lacks(rules, Some(gap), &[], meter)?;
+        Ok(match self.matrix.reduce(&mut row, self.chase.checks.len(), meter)? {
+            None => Ok(self.press(rules, Some(gap), (&row, &[]), meter)?.0),
+            Some(column) => Err(self.witness(rules, column, meter)?),
+        })
+    }
+
+    pub(super) fn quiet(
+        &self,
+        rules: &Ruleset,
+        times: &[u8],
+        meter: &mut Meter,
+    ) -> Result<Grid, Stop> {
+        let spare_times = times.get(self.quiet.len()..).unwrap_or_default();
+        let mut sum = self.ring.zeros(self.columns());
+        if !spare_times.is_empty() {
+            sum = self.lacks(rules, None, spare_times, meter)?;
+            self.matrix.reduce(&mut sum, self.chase.checks.len(), meter)?;
+        }
+        for (&column, &times) in self.quiet.iter().zip(times).filter(|&(_, &times)| times != 0) {
+            meter.poll(sum.len())?;
+            if let Some((row, _)) = self.matrix.pivot(column) {
+                self.ring.add(&mut sum, row, times);
+            }
+        }
+        Ok(self.press(rules, None, (&sum, spare_times), meter)?.0)
+    }
+
+    /// A row of what the checks lack after a chase in which only spares are chosen.
+    fn lacks(
+        &self,
+        rules: &Ruleset,
+        gap: Option<&Grid>,
+        spare_times: &[u8],
+        meter: &mut Meter,
+    ) -> Result<Row, Stop> {
+        let mut row = self.ring.zeros(self.columns());
+        let (_, needs) = self.press(rules, gap, (&row, spare_times), meter)?;
+        for (column, &check) in self.chase.checks.iter().enumerate() {
+            self.ring.set(&mut row, column, needs[check as usize]);
+        }
+        Ok(row)
+    }
+
+    /// Chases `gap` with the seeds in `row`, and the spares taken as often as `spare_times` says.
+    /// Gives the presses, and what each equation still lacks.
+    fn press(
+        &self,
+        rules: &Ruleset,
+        gap: Option<&Grid>,
+        (row, spare_times): (&[Block], &[u8]),
+        meter: &mut Meter,
+    ) -> Result<(Grid, Vec<u8>), Stop> {
+        let (ring, equations) = (self.ring, Equations(rules));
+        meter.hold(equations.len().saturating_mul(2))?;
+        let mut needs = vec![0; equations.len().next_multiple_of(64)];
+        if let Some(gap) = gap {
+            for (word, digits) in (0..gap.plane_length()).zip(needs.as_chunks_mut().0) {
+                meter.poll(16)?;
+                *digits = gap.digits(word);
+            }
+        }
+        let seed_times = (0..self.columns()).rev().map(|column| ring.get(row, column));
+        let spares = self.spares.iter().copied().zip(spare_times.iter().copied());
+        let chosen = self.seeds.iter().copied().zip(seed_times).chain(spares);
+        let subtract = |need: &mut u8, &value: &u8| {
+            *need = wrap_once(*need + ring.modulus - value, ring.modulus);
+        };
+        let mut presses = Grid::zeros(rules.button_size());
+        let (buttons, is_negated) = (rules.button_size().area(), equations.has_lines());
+        let found = |unknown, value| {
+            if unknown < buttons {
+                presses.put(unknown, if is_negated { ring.negative(value) } else { value });
+            }
+        };
+        self.chase.run(equations, &mut needs, (chosen, subtract), found, meter)?;
+        Ok((presses, needs))
+    }
+
+    fn witness(&self, rules: &Ruleset, column: usize, meter: &mut Meter) -> Result<Grid, Stop> {
+        let equations = Equations(rules);
+        let mut weights = vec![0; equations.len()];
+        for (column, weight) in self.matrix.refute(column, meter)? {
+            weights[self.chase.checks[column] as usize] = weight;
+        }
+        self.chase.spread_weights(equations, &mut weights, self.ring.modulus, meter)?;
+        let mut witness = Grid::zeros(rules.size());
+        for (word, digits) in weights[..rules.size().area()].chunks(64).enumerate() {
+            meter.poll(16)?;
+            witness.put_digits(word, digits);
+        }
+        Ok(witness)
+    }
+}

@@ -1,0 +1,39 @@
+//! Visits every combination of generators, by adding or taking away one at a time.
+
+/// A reflected Gray code with a radix for each digit.
+#[derive(Clone, Debug)]
+pub(crate) struct GrayCode {
+    digits: Vec<Digit>,
+    modulus: u8,
+}
+
+#[derive(Clone, Debug)]
+struct Digit {
+    order: u8,
+    /// Steps since it last changed direction.
+    steps: u8,
+    is_rising: bool,
+}
+
+impl GrayCode {
+    pub(crate) fn new(orders: &[u8], modulus: u8) -> Self {
+        let digits = orders.iter().map(|&order| Digit { order, steps: 0, is_rising: true });
+        Self { digits: digits.collect(), modulus }
+    }
+}
+
+impl Iterator for GrayCode {
+    /// A generator, and how often to add it: once, or minus once.
+    type Item = (usize, u8);
+
+    #[inline]
+    fn next(&mut self) -> Option<(usize, u8)> {
+        let moving = self.digits.iter().position(|digit| digit.steps + 1 < digit.order)?;
+        for digit in &mut self.digits[..moving] {
+            (digit.steps, digit.is_rising) = (0, !digit.is_rising);
+        }
+        let digit = &mut self.digits[moving];
+        digit.steps += 1;
+        Some((moving, if digit.is_rising { 1 } else { self.modulus - 1 }))
+    }
+}

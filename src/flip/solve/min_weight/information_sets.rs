@@ -1,0 +1,217 @@
+//! Finds and proves light solutions by information sets, after Brouwer and Zimmermann.
+//!
+//! An information set is a few buttons whose presses tell all solutions apart. A round at `level`
+//! draws disjoint sets, and for each visits the solutions with at most `level` presses on it. After
+//! `n` sets, any solution not yet met has at least `n * (level + 1)` presses.
+
+use super::code::{Best, Code};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::flip::solve::linear::{Ring, Row, clear_column};
+
+const SETS_IN_A_QUICK_SEARCH: u64 = 16;
+
+/// Local search and a few rounds of Prange's decoding, which prove nothing.
+pub(super) fn quick_search(
+    code: &Code,
+    best: &mut Best<'_>,
+    random: &mut Random,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    local_search(code, code.generators.iter(), best.row.clone(), best, meter)?;
+    meter.scoped(|meter| round(code, best, (0, SETS_IN_A_QUICK_SEARCH), random, meter)).map(drop)
+}
+
+/// Goes level by level while that costs at most `budget` nodes. Tells whether `best` is final.
+pub(super) fn prove(
+    code: &Code,
+    best: &mut Best<'_>,
+    budget: u64,
+    random: &mut Random,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
+    let rank = code.generators.len() as u64;
+    // The rows with at most `level` presses on a set: `rank + level` choose `level`, or fewer.
+    let mut visits = 1_u64;
+    for level in 0..=best.weight {
+        let sets = (code.length as u64 / rank).clamp(1, best.upper_bound() / (level + 1) + 1);
+        let rows = sets.saturating_mul(visits.saturating_add(rank * rank));
+        if rows.saturating_mul(code.nodes_each()) > budget {
+            break;
+        }
+        if meter.scoped(|meter| round(code, best, (level, u64::MAX), random, meter))? {
+            return Ok(true);
+        }
+        visits = visits.saturating_mul(rank + level + 1) / (level + 1);
+    }
+    Ok(false)
+}
+
+/// Tells whether `best` is final.
+fn round(
+    code: &Code,
+    best: &mut Best<'_>,
+    (level, most_sets): (u64, u64),
+    random: &mut Random,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
+    let rows = prime_factors(&code.orders) + level as usize + 2;
+    meter.keep(rows.saturating_mul(code.row_bytes()))?;
+    meter.keep(code.length.saturating_mul(size_of::<u32>()))?;
+    let columns = (0..code.length as u32).map(|column| meter.poll(1).map(|()| column));
+    let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
+    let mut next_column =
+        || (!columns.is_empty()).then(|| columns.swap_remove(random.below(columns.len())) as usize);
+    for done in 0..most_sets {
+        if done * (level + 1) >= best.upper_bound() {
+            return Ok(true);
+        }
+        let Some(set) = Set::draw(code, &mut next_column, meter)? else { break };
+        let mut spare = vec![best.row.clone(); level as usize + 1];
+        set.visit(&mut spare, 0, level, best, meter)?;
+        // `visit` left the first of them with the fewest presses on the set.
+        local_search(
+            code,
+            set.pivots.iter().map(|pivot| &pivot.row),
+            spare.swap_remove(0),
+            best,
+            meter,
+        )?;
+    }
+    Ok(false)
+}
+
+/// Adds single `patterns` to `row` for as long as that makes it lighter.
+fn local_search<'a>(
+    code: &Code,
+    patterns: impl ExactSizeIterator<Item = &'a Row> + Clone,
+    mut row: Row,
+    best: &mut Best<'_>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let (mut weight, mut trial, mut failures) = (code.weight(&row), row.clone(), 0);
+    for pattern in patterns.clone().cycle() {
+        failures += 1;
+        trial.copy_from_slice(&row);
+        for _ in 1..code.ring.modulus {
+            meter.spend(code.nodes_each())?;
+            code.ring.add(&mut trial, pattern, 1);
+            let tried = best.offer(code, &trial, meter);
+            if tried < weight {
+                (weight, failures) = (tried, 0);
+                row.copy_from_slice(&trial);
+            }
+        }
+        if failures >= patterns.len() {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// How many primes multiply to the product of `orders`.
+fn prime_factors(orders: &[u8]) -> usize {
+    const FACTORS: [usize; 11] = [0, 0, 1, 1, 2, 1, 2, 1, 3, 2, 2];
+    orders.iter().map(|&order| FACTORS[usize::from(order)]).sum()
+}
+
+struct Pivot {
+    column: usize,
+    /// The entry of `row` in that column, which divides the modulus.
+    lead: u8,
+    row: Row,
+}
+
+impl Pivot {
+    /// Makes the entry of `row` in the column as small as it can be, and gives it.
+    #[inline]
+    fn reduce(&self, ring: Ring, row: &mut Row) -> u8 {
+        let value = ring.get(row, self.column);
+        if value < self.lead {
+            return value;
+        }
+        ring.add(row, &self.row, ring.negative(value / self.lead));
+        value % self.lead
+    }
+}
+
+/// Generators in reduced Howell form: none has anything in the column of an earlier one.
+struct Set<'a> {
+    code: &'a Code,
+    pivots: Vec<Pivot>,
+    /// Whether each generator is also zero in the later columns, as it always is for a prime.
+    is_diagonal: bool,
+}
+
+impl<'a> Set<'a> {
+    /// `None` if the columns that are left make no information set.
+    fn draw(
+        code: &'a Code,
+        mut next_column: impl FnMut() -> Option<usize>,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
+        let (ring, mut pivots) = (code.ring, Vec::<Pivot>::new());
+        let copy = |row: &Row| meter.spend(code.nodes_each()).map(|()| row.clone());
+        let mut pending = code.generators.iter().map(copy).collect::<Result<Vec<_>, _>>()?;
+        let mut lacking = prime_factors(&code.orders);
+        while lacking > 0 {
+            let Some(column) = next_column() else { return Ok(None) };
+            meter.spend(4 + pending.len() as u64)?;
+            let mut row = None;
+            clear_column(ring, (column, 0), &mut row, &mut pending, meter)?;
+            let Some(row) = row else { continue };
+            meter.spend(code.generators.len() as u64 * code.nodes_each() / 2)?;
+            let pivot = Pivot { column, lead: ring.get(&row, column), row };
+            for earlier in &mut pivots {
+                meter.poll(earlier.row.len())?;
+                pivot.reduce(ring, &mut earlier.row);
+            }
+            lacking -= prime_factors(&[ring.modulus / pivot.lead]);
+            pivots.push(pivot);
+        }
+        let is_diagonal = pivots.iter().all(|pivot| pivot.lead == 1);
+        Ok(Some(Self { code, pivots, is_diagonal }))
+    }
+
+    /// Offers every sum of `rows[0]` and the generators from `first` on that has at most `budget`
+    /// presses in their columns. It takes the least in each column, and branches off for more, so
+    /// it is only as deep as the budget. The other `rows` are room for the branches.
+    fn visit(
+        &self,
+        rows: &mut [Row],
+        first: usize,
+        mut budget: u64,
+        best: &mut Best<'_>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let (ring, Some((row, spare))) = (self.code.ring, rows.split_first_mut()) else {
+            return Ok(());
+        };
+        if first == 0 {
+            for pivot in &self.pivots {
+                meter.spend(self.code.nodes_each())?;
+                pivot.reduce(ring, row);
+            }
+        }
+        for (place, pivot) in self.pivots.iter().enumerate().skip(first) {
+            if budget == 0 && self.is_diagonal {
+                break;
+            }
+            meter.spend(1)?;
+            let Some(left) = budget.checked_sub(pivot.reduce(ring, row).into()) else {
+                return Ok(());
+            };
+            budget = left;
+            for times in 1..ring.modulus / pivot.lead {
+                let Some(left) = budget.checked_sub((times * pivot.lead).into()) else { break };
+                meter.spend(self.code.nodes_each())?;
+                spare[0].copy_from_slice(row);
+                ring.add(&mut spare[0], &pivot.row, times);
+                self.visit(spare, place + 1, left, best, meter)?;
+            }
+        }
+        best.offer(self.code, row, meter);
+        Ok(())
+    }
+}

@@ -1,0 +1,26 @@
+//! The solution with the fewest presses: the minimum-weight word in a coset of a linear `code`.
+//!
+//! That is NP-hard, so `search` combines several methods. It splits the quiet patterns into
+//! `components` that share no button. In each, `information_sets` find and prove light solutions
+//! (Brouwer-Zimmermann). Where that would cost too much, `exhaustive` picks the cheapest way to
+//! account for every solution:
+//!
+//! - a Gray code over the coset;
+//! - `walsh`, the fast Walsh-Hadamard transform, for two colours;
+//! - `parity_classes`, a meet in the middle over four tables, with bases from `choices`.
+//!
+//! On a huge board, `sample` first decodes a punctured code, whose rows are short.
+
+mod choices;
+mod code;
+mod components;
+mod exhaustive;
+mod information_sets;
+mod parity_classes;
+mod sample;
+mod search;
+#[cfg(test)]
+mod tests;
+mod walsh;
+
+pub(super) use search::search;

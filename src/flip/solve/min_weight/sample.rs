@@ -1,0 +1,65 @@
+//! A first search of a huge board, on a random sample of its buttons: a punctured code.
+//!
+//! A solution with few presses has few in the sample too, and there a row costs next to nothing.
+//! Each row carries the generators that went into it, so the winner can be made in full.
+
+use super::code::{Best, Code, size_of_span};
+use super::information_sets;
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::flip::model::Grid;
+use crate::flip::solve::linear::{BLOCK_BYTES, Particular, Row, System};
+use crate::flip::solve::progress::Tracker;
+
+const MIN_BUTTONS: usize = 1 << 18;
+const MIN_SOLUTIONS: u64 = 1 << 16;
+const SAMPLES_PER_GENERATOR: usize = 32;
+const NODES_PER_CANDIDATE: u64 = 1 << 25;
+
+pub(super) fn suits(system: System<'_>) -> bool {
+    let (buttons, orders) = (system.rules.button_size().area(), system.orders());
+    buttons > MIN_BUTTONS.max(2 * SAMPLES_PER_GENERATOR * orders.len())
+        && size_of_span(&orders) > MIN_SOLUTIONS
+}
+
+pub(super) fn improve(
+    system: System<'_>,
+    candidates: &mut [Particular],
+    random: &mut Random,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let (ring, orders) = (system.ring(), system.orders());
+    let (rank, area) = (orders.len(), system.rules.button_size().area());
+    let length = (SAMPLES_PER_GENERATOR * rank).next_multiple_of(4096);
+    let mut buttons: Vec<_> = (0..length).map(|_| random.below(area)).collect();
+    buttons.sort_unstable();
+    let sample = |grid: &Grid| -> Row {
+        [ring.row_from(buttons.iter().map(|&button| grid.at(button))), ring.zeros(rank)].concat()
+    };
+
+    meter.keep(rank.saturating_mul(ring.blocks(length + rank) * BLOCK_BYTES))?;
+    meter.keep(2 * candidates[0].grid.bytes())?;
+    let mut code = Code { ring, length, generators: Vec::new(), orders };
+    for index in 0..rank {
+        meter.spend(system.nodes_each())?;
+        let mut row = sample(&system.generator(index, meter)?);
+        ring.set(&mut row, length + index, 1);
+        code.generators.push(row);
+    }
+    for candidate in candidates {
+        let mut best = Best::new(&code, sample(&candidate.grid), tracker);
+        information_sets::quick_search(&code, &mut best, random, meter)?;
+        information_sets::prove(&code, &mut best, NODES_PER_CANDIDATE, random, meter)?;
+        let times: Vec<_> = (0..rank).map(|index| ring.get(&best.row, length + index)).collect();
+        let mut grid = system.quiet(&times, meter)?;
+        grid.add(&candidate.grid, 1, ring.modulus);
+        let presses = grid.total();
+        if presses < candidate.presses {
+            (candidate.grid, candidate.presses) = (grid, presses);
+            tracker.found(presses, meter);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,110 @@
+//! Improves the particular solution of each target, component by component.
+
+use super::code::Best;
+use super::components::{self, Component};
+use super::{exhaustive, information_sets, sample};
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::flip::model::Solution;
+use crate::flip::solve::linear::{Particular, System};
+use crate::flip::solve::progress::Tracker;
+use crate::{Outcome, Stop};
+
+/// The best solution in the cosets of `candidates`, of which there is at least one. Without a `seed`
+/// there is no search, and it is the best of the candidates themselves.
+pub(crate) fn search<R>(
+    system: System<'_>,
+    mut candidates: Vec<Particular>,
+    seed: Option<u64>,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Outcome<Solution, R> {
+    candidates.sort_by_key(|candidate| candidate.presses);
+    tracker.found(candidates[0].presses, meter);
+
+    let search = Search { system, tracker };
+    let is_settled = system.orders().is_empty() || !candidates.iter().any(|c| search.is_open(c));
+    let searched = seed.filter(|_| !is_settled).map(|seed| {
+        meter.scoped(|meter| search.improve(&mut candidates, &mut Random::new(seed), meter))
+    });
+    candidates.sort_by_key(|candidate| candidate.presses);
+    let best = candidates.swap_remove(0);
+    let best = Solution::counted(best.grid, best.presses, is_settled || searched == Some(Ok(())));
+    match searched {
+        Some(Err(reason)) => Outcome::Stopped { reason, best: Some(best) },
+        _ => Outcome::Solved(best),
+    }
+}
+
+struct Search<'a> {
+    system: System<'a>,
+    tracker: &'a Tracker<'a>,
+}
+
+impl Search<'_> {
+    /// Whether the coset of `candidate` may yet beat the best solution.
+    fn is_open(&self, candidate: &Particular) -> bool {
+        // Any other solution in it differs from this one by a quiet pattern.
+        let others = self.system.least_quiet_presses().saturating_sub(candidate.presses);
+        candidate.lower_bound.max(others) < self.tracker.fewest()
+    }
+
+    fn improve(
+        &self,
+        candidates: &mut [Particular],
+        random: &mut Random,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        if sample::suits(self.system) {
+            meter.scoped(|meter| {
+                sample::improve(self.system, candidates, random, self.tracker, meter)
+            })?;
+            if !candidates.iter().any(|candidate| self.is_open(candidate)) {
+                return Ok(());
+            }
+        }
+        let components = components::of(self.system, meter)?;
+        // Improve everything a little first, since the proof for one component may use up the limits.
+        for candidate in candidates.iter_mut() {
+            for component in components.iter().filter(|c| exhaustive::is_long(&c.code)) {
+                self.refine(candidate, component, 0, |best| {
+                    information_sets::quick_search(&component.code, best, random, meter)
+                })?;
+            }
+        }
+        candidates.sort_by_key(|candidate| candidate.presses);
+        for candidate in candidates {
+            let inside: u64 = components.iter().map(|c| c.weight(&candidate.grid)).sum();
+            let mut settled = candidate.presses - inside;
+            for component in &components {
+                settled += self.refine(candidate, component, settled, |best| {
+                    meter.scoped(|meter| exhaustive::settle(component, best, random, meter))
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Lets `search` improve one component of an open candidate, and keeps what it found even if it
+    /// is stopped. `settled` presses outside the component are final. Gives the presses in it.
+    fn refine(
+        &self,
+        candidate: &mut Particular,
+        component: &Component,
+        settled: u64,
+        search: impl FnOnce(&mut Best<'_>) -> Result<(), Stop>,
+    ) -> Result<u64, Stop> {
+        if !self.is_open(candidate) {
+            return Ok(0);
+        }
+        let mut best = Best::new(&component.code, component.gather(&candidate.grid), self.tracker);
+        let (before, outside) = (best.weight, candidate.presses - best.weight);
+        (best.outside, best.settled) = (Some(outside), settled);
+        let result = search(&mut best);
+        if best.weight < before {
+            component.scatter(&best.row, &mut candidate.grid);
+            candidate.presses = outside + best.weight;
+        }
+        result.map(|()| best.weight)
+    }
+}

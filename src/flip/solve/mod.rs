@@ -1,0 +1,14 @@
+//! The solvers. `solver` picks one for each board, and `solutions` lists what `linear` finds.
+//!
+//! - `linear` finds some solution or a witness, by light chasing and Gaussian elimination.
+//! - `min_weight` turns some solution into one with the fewest presses: minimum-weight decoding.
+//! - `bfs` is breadth-first search, and the oracle for the others.
+//!
+//! All count their work on the core's `Meter`. Those that find solutions tell `progress` of them.
+
+mod bfs;
+pub(super) mod linear;
+mod min_weight;
+pub(super) mod progress;
+pub(super) mod solutions;
+pub(super) mod solver;

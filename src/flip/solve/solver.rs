@@ -1,0 +1,257 @@
+//! Solves, counts and lists.
+
+use std::cell::RefCell;
+
+use super::linear::Small;
+use super::progress::{Progress, Tracker};
+use super::solutions::Solutions;
+use super::{bfs, linear, min_weight};
+use crate::core::meter::Meter;
+use crate::flip::model::{Board, Impossible, OrderMatters, Ruleset, Solution};
+use crate::{Cell, Count, Limits, Never, Outcome, Stop};
+
+type Answer = Outcome<Solution, Impossible>;
+
+/// A few seconds of search.
+pub(crate) const DEFAULT_LIMITS: Limits = Limits::new().nodes(1 << 30);
+
+/// Solves `board` in the fewest presses, within 2<sup>30</sup> nodes (a few seconds) and 1 GiB.
+///
+/// If the limits end the search first, the outcome is `Stopped`, and [`Outcome::best`] has the
+/// best solution so far. [`Solver`] has the options.
+///
+/// ```
+/// use gridplay::flip;
+///
+/// let board: flip::Board = "bwwb/bbwb/bwwb/bwww".parse()?;
+/// assert_eq!(flip::solve(&board).solved().map(|solution| solution.presses()), Some(4));
+/// # Ok::<(), flip::ParseError>(())
+/// ```
+pub fn solve(board: &Board) -> Outcome<Solution, Impossible> {
+    Solver::new().solve(board)
+}
+
+/// How a [`Solver`] goes about a board.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Linear algebra, which works at any size and gives a witness for an impossible board.
+    /// Under lit-only rules, breadth-first search follows if algebra finds no witness.
+    #[default]
+    Auto,
+    /// Breadth-first search alone. It suits up to about 2<sup>25</sup> states, or few presses.
+    Bfs,
+}
+
+/// The options for solving, counting and listing.
+///
+/// A node is a few nanoseconds of search: a press that breadth-first search tries, or a share of
+/// weighing solutions against each other. Set-up and the first solution cost no nodes; time,
+/// memory and the cancel token bound them.
+///
+/// ```
+/// use gridplay::Limits;
+/// use gridplay::flip::{Board, Solver};
+/// use std::time::Duration;
+///
+/// let solver = Solver::new().limits(Limits::new().time(Duration::from_secs(1)));
+/// let board: Board = ["11111"; 5].join("/").parse()?;
+/// assert_eq!(solver.solve(&board).best().map(|solution| solution.presses()), Some(15));
+/// assert_eq!(solver.count(&board)?.solved(), Some(4.into()));
+/// assert_eq!(solver.nullity(board.rules()), Ok(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    method: Method,
+    any: bool,
+    limits: Limits,
+    seed: u64,
+}
+
+impl Solver {
+    /// Seeks the fewest presses by [`Method::Auto`], within 2<sup>30</sup> nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { method: Method::Auto, any: false, limits: DEFAULT_LIMITS, seed: 0 }
+    }
+
+    /// The method of [`solve`](Self::solve) and [`hint`](Self::hint).
+    pub const fn method(mut self, method: Method) -> Self {
+        self.method = method;
+        self
+    }
+
+    /// Whether any solution will do, so that no time goes into seeking the fewest presses.
+    pub const fn any(mut self, any: bool) -> Self {
+        self.any = any;
+        self
+    }
+
+    /// The limits of each call, in place of the default ones.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// The seed of the random choices in the search for the fewest presses; 0 by default. It can
+    /// change which of equally short solutions is found, and the best of a stopped search.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Does the set-up for `rules` now, say while a game loads. The rules keep it, for all their
+    /// clones and boards. Otherwise the first call that needs it does it.
+    ///
+    /// # Errors
+    ///
+    /// A limit ended the set-up.
+    pub fn prepare(&self, rules: &Ruleset) -> Result<(), Stop> {
+        linear::system(rules, &mut self.start()?).map(drop)
+    }
+
+    /// Solves `board`.
+    ///
+    /// `Solved` holds a solution with the fewest presses, or any solution if
+    /// [that will do](Self::any). `Stopped` holds the best so far, if there is one.
+    #[inline]
+    pub fn solve(&self, board: &Board) -> Outcome<Solution, Impossible> {
+        // Starting a meter would add half to the time of a small board.
+        let needs_meter =
+            self.limits.time_limit().is_some() || self.limits.cancel_token().is_some();
+        match self.small(board.rules()) {
+            Some(small) if !needs_meter => small.solve(board.lights()),
+            _ => self.run(board, &Tracker::default(), &mut Meter::start(&self.limits)),
+        }
+    }
+
+    /// As [`solve`](Self::solve), and calls `report` at each better solution, and now and then
+    /// between them.
+    pub fn solve_with_progress(
+        &self,
+        board: &Board,
+        report: impl FnMut(&Progress),
+    ) -> Outcome<Solution, Impossible> {
+        let report = RefCell::new(report);
+        let report = |progress: &Progress| report.borrow_mut()(progress);
+        self.run(board, &Tracker::reporting_to(&report), &mut Meter::start(&self.limits))
+    }
+
+    /// The button to press next: the first of [`solve`](Self::solve)'s solution, or `None` if the
+    /// board is solved.
+    ///
+    /// ```
+    /// use gridplay::flip::{Board, Solver};
+    ///
+    /// let mut board: Board = "111/111/111".parse()?;
+    /// while let Some(button) = Solver::new().hint(&board).best().flatten() {
+    ///     board.press(button)?;
+    /// }
+    /// assert!(board.is_solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// The hints of stopped searches can come from different solutions. On a board that hard, keep
+    /// one [`Solution`] and follow its [`moves`](Solution::moves).
+    pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
+        self.solve(board).map(|solution| solution.moves().next())
+    }
+
+    /// The number of solutions that press each button fewer times than there are colours, in
+    /// whatever order. It is 0 for an impossible board.
+    ///
+    /// # Errors
+    ///
+    /// The rules are lit-only.
+    pub fn count(&self, board: &Board) -> Result<Outcome<Count, Never>, OrderMatters> {
+        if board.rules().is_lit_only() {
+            return Err(OrderMatters);
+        }
+        let count = self.start().and_then(|mut meter| {
+            let system = linear::system(board.rules(), &mut meter)?;
+            let targets =
+                linear::particular(system, board.lights(), &mut meter)?.map_or(0, |s| s.len());
+            system.count(targets as u32, &mut meter)
+        });
+        Ok(count.map_or_else(Outcome::from, Outcome::Solved))
+    }
+
+    /// Each solution that [`count`](Self::count) counts, in no set order. The limits hold for the
+    /// whole iteration.
+    ///
+    /// # Errors
+    ///
+    /// The rules are lit-only.
+    pub fn solutions(&self, board: &Board) -> Result<Solutions, OrderMatters> {
+        if board.rules().is_lit_only() {
+            Err(OrderMatters)
+        } else {
+            Ok(Solutions::new(board, &self.limits))
+        }
+    }
+
+    /// How many independent patterns of presses change nothing. With a prime number `p` of
+    /// colours, a solvable board has `p` to this power solutions for each state that meets its goal.
+    /// With a composite number, it is the highest nullity modulo any of its prime factors.
+    ///
+    /// # Errors
+    ///
+    /// A limit ended the set-up.
+    pub fn nullity(&self, rules: &Ruleset) -> Result<usize, Stop> {
+        let mut meter = self.start()?;
+        linear::system(rules, &mut meter)?.nullity(&mut meter)
+    }
+
+    fn start(&self) -> Result<Meter, Stop> {
+        let mut meter = Meter::start(&self.limits);
+        meter.check().map(|()| meter)
+    }
+
+    #[inline]
+    fn small<'a>(&self, rules: &'a Ruleset) -> Option<&'a Small> {
+        linear::small(rules).filter(|_| self.method == Method::Auto && !rules.is_lit_only())
+    }
+
+    pub(crate) fn run(&self, board: &Board, tracker: &Tracker<'_>, meter: &mut Meter) -> Answer {
+        let answer = self.search(board, tracker, meter).unwrap_or_else(Outcome::from);
+        if let Outcome::Solved(solution) = &answer {
+            tracker.found(solution.presses(), meter);
+        }
+        answer
+    }
+
+    fn search(
+        &self,
+        board: &Board,
+        tracker: &Tracker<'_>,
+        meter: &mut Meter,
+    ) -> Result<Answer, Stop> {
+        meter.check()?;
+        if let Some(small) = self.small(board.rules()) {
+            return Ok(small.solve(board.lights()));
+        }
+        if self.method == Method::Auto {
+            let system = linear::system(board.rules(), meter)?;
+            match linear::particular(system, board.lights(), meter)? {
+                // What is impossible in any order is impossible under lit-only rules too.
+                Err(witness) => return Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
+                Ok(_) if board.rules().is_lit_only() => {}
+                Ok(solutions) => {
+                    let seed = (!self.any).then_some(self.seed);
+                    return Ok(min_weight::search(system, solutions, seed, tracker, meter));
+                }
+            }
+        }
+        Ok(match bfs::shortest(board, tracker, meter)? {
+            Some(buttons) => Outcome::Solved(Solution::shortest(board.rules(), &buttons)),
+            None => Outcome::Unsolvable(Impossible::Exhausted),
+        })
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}

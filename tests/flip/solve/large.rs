@@ -1,0 +1,150 @@
+//! Boards beyond breadth-first search, where answers are checked by pressing and against each other.
+
+use gridplay::flip::{Board, Goal, Ruleset, RulesetBuilder, Solver, Stencil};
+use gridplay::{Cell, Outcome, Size};
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use crate::common::seeded;
+use crate::plain::stencils;
+use crate::{fewest, scrambled};
+
+/// A scrambled board has a solution; with one light changed, it has a solution or a witness.
+#[track_caller]
+fn check(rules: &Ruleset, seed: u64) {
+    let (solver, mut board) = (Solver::new().any(true), scrambled(rules, seed));
+    assert!(solver.solve(&board).solved().unwrap().solves(&board));
+    let cell = rules.size().cells().nth(seed as usize % rules.size().area()).unwrap();
+    if let Some(colour) = board.get(cell) {
+        board.set(cell, (colour + 1) % rules.colours()).unwrap();
+    }
+    match solver.solve(&board) {
+        Outcome::Solved(solution) => assert!(solution.solves(&board)),
+        other => assert!(other.unsolvable().unwrap().witness().unwrap().proves(&board)),
+    }
+}
+
+/// The same wiring button by button, which hides its shape from the solver.
+fn listed(rules: &Ruleset) -> Ruleset {
+    let size = rules.size();
+    let lights = |cell| rules.lights_of(cell).unwrap_or_default().into_iter();
+    let buttons = size.cells().map(|cell| lights(cell).map(|l| l.y() * size.width() + l.x()));
+    let holes = size.cells().filter(|&cell| rules.is_hole(cell));
+    let builder = Ruleset::builder().colours(rules.colours()).goal(rules.goal().clone());
+    builder.buttons(buttons).holes(holes).build(size).unwrap()
+}
+
+fn any_rules(most: usize) -> impl Strategy<Value = Ruleset> {
+    let colours = prop_oneof![Just(2), 2..=10_u8];
+    let goal = prop_oneof![Just(Goal::Off), Just(Goal::On), Just(Goal::Uniform)];
+    let holes = prop_oneof![Just(Vec::new()), vec((0..most, 0..most), 0..most * most / 3)];
+    ((1..=most, 1..=most), colours, stencils(), any::<bool>(), goal, holes).prop_map(
+        |(size, colours, stencil, wrap, goal, holes)| {
+            let holes = holes.into_iter().filter(|&hole| Size::from(size).contains(hole.into()));
+            let builder = Ruleset::builder().colours(colours).stencil(stencil).wrap(wrap);
+            builder.goal(goal).holes(holes).build(size).unwrap()
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn classic_boards_agree_with_their_listed_wiring(size in (1..140_usize, 1..40_usize), seed: u64) {
+        for size in [size, (size.1, size.0)] {
+            let rules = Ruleset::new(size).unwrap();
+            check(&rules, seed);
+            prop_assert_eq!(Solver::new().nullity(&rules), Solver::new().nullity(&listed(&rules)));
+        }
+    }
+
+    #[test]
+    fn any_rules_agree_with_their_listed_wiring(rules in any_rules(24), seed: u64) {
+        let (board, listed) = (scrambled(&rules, seed), listed(&rules));
+        let twin = Board::new(&listed, board.lights().clone()).unwrap();
+        prop_assert_eq!(Solver::new().count(&board), Solver::new().count(&twin));
+        check(&rules, seed);
+        check(&listed, seed);
+    }
+
+    #[test]
+    fn the_fewest_presses_are_the_least_of_all_solutions(rules in any_rules(14), seed: u64) {
+        let board = scrambled(&rules, seed);
+        prop_assume!(Solver::new().count(&board).unwrap().solved().unwrap() <= 70_000.into());
+        let all = Solver::new().solutions(&board).unwrap();
+        prop_assert_eq!(fewest(&board), all.map(|solution| solution.unwrap().presses()).min());
+    }
+}
+
+#[test]
+fn every_stencil_works_on_16384_lights() {
+    for stencil in [Stencil::Cross, Stencil::Diagonal, Stencil::Knight, Stencil::RowColumn] {
+        for (colours, wrap) in [(2, false), (6, true)] {
+            let builder = Ruleset::builder().stencil(stencil.clone()).colours(colours).wrap(wrap);
+            check(&builder.build((128, 128)).unwrap(), 7);
+        }
+    }
+}
+
+#[test]
+fn a_graph_of_16384_lights_works() {
+    let lights = 1 << 14;
+    let buttons = (0..lights + 100).map(|b| [b, b * b / 7, b * 7919 + 5].map(|l| l % lights));
+    check(&Ruleset::builder().buttons(buttons).build((lights, 1)).unwrap(), 3);
+}
+
+#[test]
+fn buttons_can_far_outnumber_the_lights() {
+    for colours in [2, 3, 4] {
+        // Each joins an even light to an odd one, so that not every board can be solved.
+        let edges = (0..60_000_usize).map(|b| [b % 149 * 2, b * 7 / 5 % 151 * 2 + 1]);
+        let rules = Ruleset::builder().colours(colours).buttons(edges).build((302, 1)).unwrap();
+        check(&rules, 3);
+        assert_eq!(Solver::new().nullity(&rules), Ok(60_000 - (149 + 151 - 1)));
+        let board = scrambled(&rules, 1);
+        let mut some = Solver::new().solutions(&board).unwrap().take(9);
+        assert!(some.all(|solution| solution.unwrap().solves(&board)));
+    }
+}
+
+#[test]
+fn classic_boards_of_extreme_shapes() {
+    for size in [(639, 639), (200_003, 1), (1, 200_003), (50_001, 5), (5, 50_001), (4, 4000)] {
+        check(&Ruleset::new(size).unwrap(), 11);
+    }
+}
+
+#[test]
+fn a_few_presses_are_found_and_proved_among_countless_solutions() {
+    let cases: [(RulesetBuilder, usize); 3] = [
+        (Ruleset::builder(), 79),
+        (Ruleset::builder(), 639),
+        (Ruleset::builder().colours(3).wrap(true), 30),
+    ];
+    for (builder, side) in cases {
+        let rules = builder.build((side, side)).unwrap();
+        assert!(Solver::new().nullity(&rules).unwrap() > 15);
+        let mut board = Board::blank(&rules);
+        // No two of these share a light, so each needs a press of its own.
+        (0..8).for_each(|i| board.unpress((1 + 3 * i, 1 + i * i % 20)).unwrap());
+        assert_eq!(fewest(&board), Some(8));
+    }
+}
+
+#[test]
+fn islands_are_solved_one_by_one() {
+    let holes = Size::new(49, 49).cells().filter(|cell| cell.x() % 5 == 4 || cell.y() % 5 == 4);
+    let rules = Ruleset::builder().holes(holes).build((49, 49)).unwrap();
+    let board = scrambled(&rules, 0);
+    let island = |corner: Cell| {
+        let mut island = Board::blank(&Ruleset::new((4, 4)).unwrap());
+        for cell in island.size().cells() {
+            let light = board.get((5 * corner.x() + cell.x(), 5 * corner.y() + cell.y()));
+            island.set(cell, light.unwrap()).unwrap();
+        }
+        fewest(&island)
+    };
+    assert_eq!(Solver::new().nullity(&rules), Ok(400));
+    assert_eq!(fewest(&board), Size::new(10, 10).cells().map(island).sum());
+}
