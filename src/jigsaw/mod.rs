@@ -31,6 +31,7 @@
 //! Which solution comes first, what falls in which shard, and the nodes that a search takes may
 //! change between releases. Counts, text forms and seeds will not.
 
+mod compiled;
 mod exact;
 mod generator;
 mod io;

@@ -2,9 +2,10 @@
 
 use std::fmt::Debug;
 
-use super::heap::Choice;
+use super::plan::Path;
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::jigsaw::compiled::Choice;
 
 /// Why a search handed control back. It can be resumed after any of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,11 +26,11 @@ pub(super) trait Engine: Debug + Send + Sync {
     /// Searches on, and tells `meter` how many pieces it lays.
     fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop>;
 
-    /// The choices that were just [found](Halt::Found).
-    fn path(&self) -> Vec<Choice>;
+    /// The path that was just [found](Halt::Found).
+    fn path(&self) -> Path;
 
     /// The longest path so far.
-    fn fullest(&self) -> &[Choice];
+    fn fullest(&self) -> &Path;
 }
 
 /// How much an engine may do before it pauses: about as many nodes.

@@ -1,58 +1,36 @@
-//! The exact search.
+//! The exact solver: backtracking over piece types in a fixed order of cells.
+//!
+//! `solver` has the options, and `solve`, `count` and `enumerate` the verbs. A jigsaw in which each
+//! edge has one partner needs no search, and goes to `unique_edges`. For any other:
+//!
+//! 1. `order_selection` ranks the orders of cells by successive halving on estimates of the size
+//!    of their trees, and `plan` says what is known on reaching each cell of an order.
+//! 2. `tasks` cuts the tree at a shallow depth, for threads and for each `shard`.
+//! 3. Each of the `workers` has a `task_runner`, which hands task after task to an `engine`: the
+//!    branchless `batch` search if the puzzle is small, and otherwise the plain `dfs`.
+//! 4. `solve` also spends part of its time on randomised `restarts` on Luby's schedule, and
+//!    collects solutions in `finds`.
 
 mod batch;
-mod census;
+mod count;
+mod dfs;
 mod engine;
+mod enumerate;
 mod finds;
-mod fullest;
-mod heap;
-mod index;
-mod labels;
-mod links;
-mod listing;
-mod order;
+mod order_selection;
 mod plan;
-mod planner;
 mod progress;
 mod restarts;
-mod schedule;
-mod seek;
 mod shard;
-mod solutions;
+mod solve;
 mod solver;
-mod sweep;
-mod symmetry;
-mod tally;
-mod team;
-mod walker;
+mod task_runner;
+mod tasks;
+mod unique_edges;
+mod workers;
 
-use self::listing::Listing;
-pub use self::progress::Progress;
-pub(super) use self::seek::Seek;
-pub use self::shard::{Shard, ShardError};
-pub use self::solutions::Solutions;
-pub(crate) use self::solver::DEFAULT_LIMITS;
-pub use self::solver::{Solver, solve};
-use self::tally::count;
-use crate::Stop;
-use crate::core::meter::Meter;
-use crate::jigsaw::model::Impossible;
-
-/// Why there is nothing to search.
-#[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(super) enum Setback {
-    #[error(transparent)]
-    Unsolvable(#[from] Impossible),
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-}
-
-/// Set-up looks at the limits after this many items. Each may be the first to touch several pages of
-/// a large table, which takes microseconds.
-const PACE: usize = 1 << 10;
-
-/// Looks at the limits now and then, in a loop of set-up that is at item `number`.
-#[inline]
-pub(super) fn pace(meter: &mut Meter, number: usize) -> Result<(), Stop> {
-    if number % PACE == PACE - 1 { meter.check() } else { Ok(()) }
-}
+pub use enumerate::Solutions;
+pub use progress::Progress;
+pub use shard::{Shard, ShardError};
+pub(crate) use solver::DEFAULT_LIMITS;
+pub use solver::{Solver, solve};

@@ -57,12 +57,12 @@ impl Shard {
         self.count
     }
 
-    /// The task that is this part's in its turn number `turn`. Each turn deals one task to every
-    /// part, starting from a different one, so that no part is in step with the search's branching.
-    pub(super) fn task(self, turn: u64) -> u64 {
+    /// Whether the task with this number is this part's. Each round deals one task to every part,
+    /// starting from a different one, so that no part is in step with the search's branching.
+    pub(super) fn owns(self, task: u64) -> bool {
         let count = u64::from(self.count);
-        let first = turn.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
-        turn.saturating_mul(count).saturating_add((first + u64::from(self.number) - 1) % count)
+        let first = (task / count).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
+        (first + u64::from(self.number) - 1) % count == task % count
     }
 }
 

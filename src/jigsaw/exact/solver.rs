@@ -1,11 +1,15 @@
 //! The exact solver's options and verbs.
 
+use super::count::count;
+use super::enumerate::Solutions;
+use super::finds::Finds;
+use super::plan::Path;
 use super::progress::Progress;
 use super::shard::Shard;
-use super::solutions::Solutions;
-use super::{Seek, Setback};
+use super::solve::Search;
 use crate::core::meter::Meter;
 use crate::core::threads;
+use crate::jigsaw::compiled::EarlyExit;
 use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Limits, Never, Outcome};
 
@@ -103,7 +107,17 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Layout, Impossible> {
-        self.seek(puzzle, &mut Meter::start(&self.limits), &mut progress).solve()
+        let (finds, meter) = (Finds::default(), &mut Meter::start(&self.limits));
+        let (ending, fullest) = self.search(puzzle, &finds, meter, &mut progress);
+        match (finds.into_first(), ending) {
+            (Some(solution), _) => Outcome::Solved(solution),
+            (None, Ok(())) => Outcome::Unsolvable(Impossible::Exhausted),
+            (None, Err(EarlyExit::Unsolvable(reason))) => Outcome::Unsolvable(reason),
+            (None, Err(EarlyExit::Stopped(reason))) => {
+                let best = fullest.map_or_else(|| Layout::new(puzzle), |path| path.layout());
+                Outcome::Stopped { reason, best: Some(best) }
+            }
+        }
     }
 
     /// The number of solutions, which is 0 for an unsolvable puzzle. A search that is stopped gives
@@ -120,9 +134,14 @@ impl Solver {
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Count, Never> {
         let (threads, mut meter) = (threads::usable(self.threads), Meter::start(&self.limits));
-        match super::count(puzzle, self.shard, threads, &mut meter, &mut progress) {
-            (count, None) => Outcome::Solved(count.into()),
-            (count, Some(reason)) => Outcome::Stopped { reason, best: Some(count.into()) },
+        let mut total = Count::default();
+        let mut report = |now: &Progress| {
+            total.clone_from(&now.solutions);
+            progress(now);
+        };
+        match count(puzzle, self.shard, threads, &mut meter, &mut report) {
+            Ok(()) | Err(EarlyExit::Unsolvable(_)) => Outcome::Solved(total),
+            Err(EarlyExit::Stopped(reason)) => Outcome::Stopped { reason, best: Some(total) },
         }
     }
 
@@ -142,23 +161,38 @@ impl Solver {
 
     /// Whether there is only one solution, up to turning the whole board. It stops at the second.
     pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
-        match self
-            .seek(puzzle, &mut Meter::start(&self.limits), &mut |_| {})
-            .decide_uniqueness(None)
-        {
-            Ok(is_unique) => Outcome::Solved(is_unique),
-            Err(Setback::Unsolvable(reason)) => Outcome::Unsolvable(reason),
-            Err(Setback::Stopped(stop)) => stop.into(),
+        self.decide_uniqueness(puzzle, None, &mut Meter::start(&self.limits), &mut |_| {})
+    }
+
+    /// Whether all solutions are images of one, which may be `known` already.
+    pub(crate) fn decide_uniqueness(
+        &self,
+        puzzle: &Puzzle,
+        known: Option<Layout>,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> Outcome<bool, Impossible> {
+        let finds = Finds::second(known);
+        match self.search(puzzle, &finds, meter, progress).0 {
+            _ if finds.are_enough() => Outcome::Solved(false),
+            Ok(()) if finds.into_first().is_some() => Outcome::Solved(true),
+            Ok(()) => Outcome::Unsolvable(Impossible::Exhausted),
+            Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
+            Err(EarlyExit::Stopped(stop)) => stop.into(),
         }
     }
 
-    fn seek<'a>(
+    /// How the search ended, and its fullest path if it was stopped.
+    fn search(
         &self,
-        puzzle: &'a Puzzle,
-        meter: &'a mut Meter,
-        progress: &'a mut dyn FnMut(&Progress),
-    ) -> Seek<'a> {
-        Seek { puzzle, seed: self.seed, threads: threads::usable(self.threads), meter, progress }
+        puzzle: &Puzzle,
+        finds: &Finds,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> (Result<(), EarlyExit>, Option<Path>) {
+        let threads = threads::usable(self.threads);
+        let mut search = Search { seed: self.seed, threads, finds, fullest: None, progress };
+        (meter.scoped(|meter| search.run(puzzle, meter)), search.fullest)
     }
 }
 

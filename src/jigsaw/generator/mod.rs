@@ -1,14 +1,13 @@
-//! Cuts seeded puzzles.
+//! Cuts seeded puzzles: `cutter` cuts one, and the exact solver sorts out those that are not unique.
 
 mod cutter;
 
-use self::cutter::Cutter;
+use self::cutter::{Cutter, Style};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::core::threads;
-use crate::jigsaw::exact::{DEFAULT_LIMITS, Progress, Seek, Setback};
-use crate::jigsaw::model::{Border, Layout, Puzzle, PuzzleError, check_size};
-use crate::{Limits, Size, Stop};
+use crate::jigsaw::exact::{DEFAULT_LIMITS, Progress, Solver};
+use crate::jigsaw::model::{Border, Frame, Layout, Orientations, Puzzle, PuzzleError, check_size};
+use crate::{Limits, Outcome, Size, Stop};
 
 /// How many puzzles are cut before giving up on a unique one.
 const ATTEMPTS: u32 = 1000;
@@ -30,13 +29,7 @@ const MAX_PALETTE: u32 = 1_000_000_000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
-    size: Size,
-    is_typed: bool,
-    /// How many shapes or colours there are; `None` for one a join.
-    palette: Option<u32>,
-    rim_palette: u32,
-    border: Border,
-    turns: bool,
+    style: Style,
     is_unique: bool,
     seed: u64,
     threads: usize,
@@ -47,49 +40,46 @@ impl Generator {
     /// A jigsaw with a flat border, in which every join has a shape of its own. The seed is 0, and
     /// the limits are those of [`Solver::new`](super::Solver::new).
     pub fn new(size: impl Into<Size>) -> Self {
-        Self {
-            size: size.into(),
+        let style = Style {
+            frame: Frame::rectangle(size.into()),
             is_typed: true,
             palette: None,
             rim_palette: 0,
             border: Border::Flat,
-            turns: true,
-            is_unique: false,
-            seed: 0,
-            threads: 1,
-            limits: DEFAULT_LIMITS,
-        }
+            orientations: Orientations::new(true, false),
+        };
+        Self { style, is_unique: false, seed: 0, threads: 1, limits: DEFAULT_LIMITS }
     }
 
     /// Gives the joins tabs and blanks of this many shapes, each about equally often.
     pub const fn shapes(mut self, shapes: u32) -> Self {
-        (self.is_typed, self.palette) = (true, Some(shapes));
+        (self.style.is_typed, self.style.palette) = (true, Some(shapes));
         self
     }
 
     /// Gives the joins this many colours instead of shapes, each about equally often.
     pub const fn colours(mut self, colours: u32) -> Self {
-        (self.is_typed, self.palette) = (false, Some(colours));
+        (self.style.is_typed, self.style.palette) = (false, Some(colours));
         self
     }
 
     /// Gives the joins along the rim this many further shapes or colours, and only those, as
     /// Eternity II does. With 0, the default, they are like the other joins.
     pub const fn rim_palette(mut self, count: u32) -> Self {
-        self.rim_palette = count;
+        self.style.rim_palette = count;
         self
     }
 
     /// Sets the rule for the rim. Under [`Border::Rim`], flat joins are as common as each shape or
     /// colour.
     pub const fn border(mut self, border: Border) -> Self {
-        self.border = border;
+        self.style.border = border;
         self
     }
 
     /// Allows turning pieces, which is the default, or forbids it.
     pub const fn turns(mut self, allowed: bool) -> Self {
-        self.turns = allowed;
+        self.style.orientations = Orientations::new(allowed, false);
         self
     }
 
@@ -147,36 +137,29 @@ impl Generator {
         &self,
         mut progress: impl FnMut(&Progress),
     ) -> Result<Layout, GenerateError> {
-        check_size(self.size)?;
-        let numbers = u64::from(self.palette.unwrap_or(1)) + u64::from(self.rim_palette);
-        if self.palette == Some(0) || numbers > MAX_PALETTE.into() {
+        check_size(self.style.frame.size())?;
+        let numbers =
+            u64::from(self.style.palette.unwrap_or(1)) + u64::from(self.style.rim_palette);
+        if self.style.palette == Some(0) || numbers > MAX_PALETTE.into() {
             return Err(GenerateError::BadPalette);
         }
         let (mut random, mut meter) = (Random::new(self.seed), Meter::start(&self.limits));
-        meter.hold(self.size.area() * Cutter::BYTES_PER_PIECE)?;
+        meter.hold(self.style.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
         for _ in 0..ATTEMPTS {
             meter.check()?;
-            let cutter = Cutter { options: self, random: &mut random, meter: &mut meter };
+            let cutter = Cutter { style: &self.style, random: &mut random, meter: &mut meter };
             let layout = cutter.cut()?;
-            if !self.is_unique || self.is_only_solution(&layout, &mut meter, &mut progress)? {
+            if !self.is_unique {
                 return Ok(layout);
+            }
+            let (solver, known) = (Solver::new().threads(self.threads), Some(layout.clone()));
+            match solver.decide_uniqueness(layout.puzzle(), known, &mut meter, &mut progress) {
+                Outcome::Solved(true) => return Ok(layout),
+                Outcome::Stopped { reason, .. } => return Err(reason.into()),
+                _ => {}
             }
         }
         Err(GenerateError::NotUnique { attempts: ATTEMPTS })
-    }
-
-    fn is_only_solution(
-        &self,
-        layout: &Layout,
-        meter: &mut Meter,
-        progress: &mut dyn FnMut(&Progress),
-    ) -> Result<bool, Stop> {
-        let (puzzle, threads) = (layout.puzzle(), threads::usable(self.threads));
-        let seek = Seek { puzzle, seed: 0, threads, meter, progress };
-        match seek.decide_uniqueness(Some(layout.clone())) {
-            Err(Setback::Stopped(stop)) => Err(stop),
-            verdict => Ok(matches!(verdict, Ok(true))),
-        }
     }
 }
 

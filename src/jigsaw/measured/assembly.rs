@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::jigsaw::model::{PieceSide, Placement, Side};
+use crate::jigsaw::model::{PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Size};
 
 /// Measured pieces laid in a frame, with the cost of each join.
@@ -130,23 +130,11 @@ impl Assembly {
 /// top now points, or a dot if empty. `?` follows a piece with a doubtful join.
 impl fmt::Display for Assembly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = (self.pieces() - 1).to_string().len();
         let mut is_doubtful = vec![false; self.pieces()];
         for seam in self.joins().filter(|seam| seam.is_doubtful) {
             seam.placements.iter().for_each(|laid| is_doubtful[laid.piece()] = true);
         }
-        for y in 0..self.size.height() {
-            let cell = |x| match self.get((x, y)) {
-                Some(laid) => {
-                    let arrow = ['^', '>', 'v', '<'][usize::from(laid.turns())];
-                    let mark = if is_doubtful[laid.piece()] { '?' } else { ' ' };
-                    format!("{:>digits$}{arrow}{mark} ", laid.piece())
-                }
-                None => format!("{:>digits$}   ", "."),
-            };
-            let row: String = (0..self.size.width()).map(cell).collect();
-            write!(f, "{}{}", if y == 0 { "" } else { "\n" }, row.trim_end())?;
-        }
-        Ok(())
+        let marked = |laid: Placement| (laid, if is_doubtful[laid.piece()] { '?' } else { ' ' });
+        write_grid(f, self.size, self.pieces(), |cell| self.get(cell).map(marked))
     }
 }

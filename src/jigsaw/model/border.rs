@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::edge::Edge;
+use super::sides::Sides;
 
 /// What a puzzle asks of the edges along the rim of its frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,14 +21,20 @@ pub enum Border {
 impl Border {
     pub(crate) const ALL: [Self; 3] = [Self::Flat, Self::None, Self::Rim];
 
-    /// Whether `edge` may lie on the rim (`on_rim`), or else inside the frame.
+    /// Whether a piece whose sides `flat` are flat may lie in a cell whose sides `rim` are on the rim.
     #[inline]
-    pub(crate) const fn allows(self, edge: Edge, on_rim: bool) -> bool {
+    pub(crate) fn allows(self, flat: Sides, rim: Sides) -> bool {
         match self {
-            Self::Flat => edge.is_flat() == on_rim,
+            Self::Flat => flat == rim,
             Self::None => true,
-            Self::Rim => edge.is_flat() || !on_rim,
+            Self::Rim => flat.and(rim) == rim,
         }
+    }
+
+    /// The flat sides of a piece or the rim of a cell, unless the rule ignores both.
+    #[inline]
+    pub(crate) fn heeded(self, sides: Sides) -> Sides {
+        if self == Self::None { Sides::NONE } else { sides }
     }
 }
 

@@ -8,9 +8,13 @@ use foldhash::HashMap;
 
 use super::border::Border;
 use super::edge::Edge;
-use super::frame::{nearest_frame, nearest_square};
-use super::piece::{Piece, PieceKind, Placement, Side};
+use super::frame::Frame;
+use super::infer_size::{nearest_rectangle, nearest_square};
+use super::orientation::Orientations;
+use super::piece::{Piece, PieceKind};
+use super::placement::Placement;
 use super::puzzle::{Parts, Puzzle};
+use super::side::Side;
 use crate::Size;
 
 /// The rules of a [`Puzzle`], waiting for its pieces. What is not set follows from them.
@@ -74,14 +78,15 @@ impl PuzzleBuilder {
         pieces.shrink_to_fit();
         check_pieces(&pieces)?;
         let has_flats = pieces.iter().any(|piece| piece.kind() != PieceKind::Interior);
-        let turns = self.turns.unwrap_or(true);
+        let orientations = Orientations::new(self.turns.unwrap_or(true), false);
         let border = self.border.unwrap_or(if has_flats { Border::Flat } else { Border::None });
         let size = self.size.unwrap_or_else(|| match border {
-            Border::Flat => nearest_frame(&pieces, turns),
+            Border::Flat => nearest_rectangle(&pieces, orientations),
             Border::None | Border::Rim => nearest_square(pieces.len()),
         });
         check_size(size)?;
-        let mut parts = Parts { size, border, turns, hints: self.hints, pieces };
+        let frame = Frame::rectangle(size);
+        let mut parts = Parts { frame, border, orientations, hints: self.hints, pieces };
         parts.hints.sort_unstable();
         parts.hints.dedup();
         check_hints(&parts)?;
@@ -179,13 +184,13 @@ fn check_hints(parts: &Parts) -> Result<(), PuzzleError> {
     let mut is_hinted = bitvec![0; parts.pieces.len()];
     let mut last_cell = None;
     for &hint in &parts.hints {
-        if !parts.size.contains(hint.cell()) {
-            return Err(PuzzleError::HintOutsideFrame { hint, size: parts.size });
+        if !parts.frame.contains(hint.cell()) {
+            return Err(PuzzleError::HintOutsideFrame { hint, size: parts.frame.size() });
         }
         if hint.piece() >= parts.pieces.len() {
             return Err(PuzzleError::HintWithoutPiece { hint, pieces: parts.pieces.len() });
         }
-        if hint.turns() != 0 && !parts.turns {
+        if !parts.orientations.contains(hint.orientation()) {
             return Err(PuzzleError::HintTurned { hint });
         }
         let same_cell = last_cell.replace(hint.cell()) == Some(hint.cell());

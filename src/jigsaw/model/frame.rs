@@ -1,61 +1,99 @@
-//! Works out the frame of a heap of pieces.
+//! The cells that a puzzle fills, and where their rim is.
 
-use super::piece::Piece;
-use super::puzzle::Puzzle;
-use super::sides::Sides;
-use crate::Size;
+use super::orientation::Orientations;
+use super::side::Side;
+use super::sides::{BySides, Sides};
+use crate::{Cell, Size};
 
-/// The frame that `pieces` fill by their flat edges or, with some missing or spare, come nearest to
-/// filling. It is at least as wide as high if they may be turned.
-pub(crate) fn nearest_frame(pieces: &[Piece], turns: bool) -> Size {
-    let (mut found, mut flats) = ([0_usize; 16], 0);
-    for sides in pieces.iter().map(Sides::flat) {
-        found[sides.pattern(turns)] += 1;
-        flats += sides.len();
+/// The cells that a puzzle fills. A side that faces no cell is on the rim.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Frame {
+    size: Size,
+}
+
+impl Frame {
+    pub(crate) const fn rectangle(size: Size) -> Self {
+        Self { size }
     }
-    // How many pieces would have to be added, taken away or exchanged. Of equals the larger frame is
-    // best, since pieces are lost more often than gained.
-    let misfit = |size: Size| {
-        let needed = cells_by_pattern(size, turns);
-        let usable: usize = found.iter().zip(needed).map(|(&has, needs)| has.min(needs)).sum();
-        let (cells, pieces) = (size.area(), pieces.len());
-        (cells.max(pieces) - usable, pieces.cmp(&cells))
-    };
-    let lying = (1..=pieces.len().isqrt() + 1).flat_map(|height| {
-        let (by_area, by_rim) = (pieces.len() / height, (flats / 2).saturating_sub(height));
-        [by_area, by_area + 1, by_rim, by_rim + 1].map(|w| Size::new(w.max(height), height))
-    });
-    let standing = lying.clone().filter(|_| !turns).map(|s| Size::new(s.height(), s.width()));
-    lying
-        .chain(standing)
-        .filter(|size| size.area() <= Puzzle::MAX_PIECES)
-        .min_by_key(|&size| misfit(size))
-        .unwrap_or(Size::new(1, 1))
+
+    #[inline]
+    pub(crate) const fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The number of cells.
+    pub(crate) const fn area(&self) -> usize {
+        self.size.area()
+    }
+
+    #[inline]
+    pub(crate) const fn contains(&self, cell: Cell) -> bool {
+        self.size.contains(cell)
+    }
+
+    /// The cells in reading order.
+    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+        cells_by_rows(self.size)
+    }
+
+    /// The cell on `side` of `cell`, or `None` at the rim.
+    #[inline]
+    pub(crate) fn neighbour(&self, cell: Cell, side: Side) -> Option<Cell> {
+        side.neighbour(cell, self.size)
+    }
+
+    /// As [`neighbour`](Self::neighbour), by index in reading order. The neighbour must exist.
+    #[inline]
+    pub(crate) const fn neighbour_index(&self, cell: usize, side: Side) -> usize {
+        let width = self.size.width();
+        cell.wrapping_add([width.wrapping_neg(), 1, width, usize::MAX][side as usize])
+    }
+
+    /// The sides of `cell` that lie on the rim.
+    #[inline]
+    pub(crate) fn rim(&self, cell: Cell) -> Sides {
+        let (x, y) = cell.into();
+        let on_rim = [y == 0, x + 1 == self.size.width(), y + 1 == self.size.height(), x == 0];
+        Sides::from_fn(|side| on_rim[side as usize])
+    }
+
+    /// The corners, clockwise from the top left.
+    pub(crate) fn corners(&self) -> [Cell; 4] {
+        let (right, bottom) = (self.size.width() - 1, self.size.height() - 1);
+        [(0, 0), (right, 0), (right, bottom), (0, bottom)].map(Cell::from)
+    }
+
+    /// How many cells have each set of sides on the rim.
+    pub(crate) fn cells_by_rim(&self) -> BySides<usize> {
+        // The first line, those in the middle and the last: where each band starts, and its breadth.
+        let bands = |len: usize| [(0, 1), (1, len.saturating_sub(2)), (len - 1, len.min(2) - 1)];
+        let mut counts = [0; 16];
+        for (y, rows) in bands(self.size.height()) {
+            for (x, columns) in bands(self.size.width()) {
+                counts[self.rim(Cell::new(x, y)).index()] += rows * columns;
+            }
+        }
+        counts
+    }
+
+    /// How many edges lie on the rim and face towards one of `sides`.
+    pub(crate) fn rim_length(&self, sides: Sides) -> usize {
+        let counts = Sides::every_set().zip(self.cells_by_rim());
+        counts.map(|(rim, cells)| rim.and(sides).len() * cells).sum()
+    }
+
+    /// How many pairs of cells lie side by side.
+    pub(crate) fn joins(&self) -> usize {
+        2 * self.area() - self.rim_length(Sides::ALL) / 2
+    }
+
+    /// The ways to lay the whole frame onto itself.
+    pub(crate) fn symmetries(&self) -> Orientations {
+        Orientations::ALL.filter(|orientation| orientation.size(self.size) == self.size)
+    }
 }
 
-/// The square whose area is nearest to `pieces`.
-pub(crate) fn nearest_square(pieces: usize) -> Size {
-    let below = pieces.isqrt();
-    let side = below + usize::from(pieces - below * below > below);
-    Size::new(side, side)
-}
-
-/// How many cells of a frame have each [pattern](Sides::pattern) of sides on the rim.
-pub(crate) fn cells_by_pattern(size: Size, turns: bool) -> [usize; 16] {
-    let mut counts = [0; 16];
-    cells_by_rim(size).for_each(|(rim, cells)| counts[rim.pattern(turns)] += cells);
-    counts
-}
-
-/// The corners, sides and middle of a frame: which sides of a cell there are on the rim, and how
-/// many cells there are.
-pub(crate) fn cells_by_rim(size: Size) -> impl Iterator<Item = (Sides, usize)> {
-    let bands = |length: usize| {
-        let bands = [(0, 1), (1, length.saturating_sub(2)), (length - 1, usize::from(length > 1))];
-        bands.into_iter().filter(|&(_, breadth)| breadth > 0)
-    };
-    bands(size.height()).flat_map(move |(y, rows)| {
-        bands(size.width())
-            .map(move |(x, columns)| (Sides::rim((x, y).into(), size), rows * columns))
-    })
+/// As [`Size::cells`], without a division for each.
+pub(crate) fn cells_by_rows(size: Size) -> impl Iterator<Item = Cell> + Clone {
+    (0..size.height()).flat_map(move |y| (0..size.width()).map(move |x| Cell::new(x, y)))
 }

@@ -1,18 +1,18 @@
 //! Why a puzzle has no solution.
 
-use std::fmt;
-
-use super::edge::{Edge, EdgeKind};
-use super::piece::{PieceKind, Placement};
+use super::edge::Edge;
+use super::piece::PieceKind;
+use super::placement::Placement;
 use crate::Size;
 
 /// Why a puzzle has no solution. The message says it in a sentence.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Impossible {
     /// There are more or fewer pieces than cells.
+    #[error("{}: a {size} frame holds {}, and the list has {pieces}", gap(*pieces, size.area()), size.area())]
     PieceCount {
         /// How many pieces there are.
         pieces: usize,
@@ -20,6 +20,7 @@ pub enum Impossible {
         size: Size,
     },
     /// The frame needs another number of corner, border or interior pieces.
+    #[error("the frame needs {}, and the list has {found}", counted(*needed, &format!("{kind} piece")))]
     KindCount {
         /// Which of them.
         kind: PieceKind,
@@ -29,11 +30,13 @@ pub enum Impossible {
         needed: usize,
     },
     /// No cell is left that suits the flat edges of a piece.
+    #[error("no cell is left that suits the flat edges of piece {piece}")]
     NoCell {
         /// The number of the piece.
         piece: usize,
     },
     /// The rim needs another number of flat edges; without turns, on one of its sides.
+    #[error("the rim needs {} where the pieces have {found}", counted(*needed, "flat edge"))]
     FlatCount {
         /// How many there are.
         found: usize,
@@ -41,6 +44,7 @@ pub enum Impossible {
         needed: usize,
     },
     /// An edge and its mate cannot be paired off.
+    #[error("{}", unpaired(*edge, *count, *mates))]
     Unpaired {
         /// The edge; of a tab and a blank, the tab.
         edge: Edge,
@@ -50,16 +54,19 @@ pub enum Impossible {
         mates: usize,
     },
     /// Without turns, an edge faces one way more often than its mate faces the other.
+    #[error("without turns, not every edge of {edge} has a mate that faces it")]
     Unopposed {
         /// The edge.
         edge: Edge,
     },
     /// Among the joins between the pieces of the rim, an edge cannot be paired off.
+    #[error("the rim cannot close: along it, {edge} is more common than its mate")]
     UnpairedOnRim {
         /// The edge.
         edge: Edge,
     },
     /// More edges lack a mate than a free rim has room for.
+    #[error("{unpaired} edges have no mate, and the rim has room for {room}")]
     RimTooShort {
         /// How many edges lack a mate.
         unpaired: usize,
@@ -67,70 +74,27 @@ pub enum Impossible {
         room: usize,
     },
     /// A hint breaks the border rule, or does not fit the hint beside it.
+    #[error("the hint at {} does not fit the rim or the hint beside it", hint.cell())]
     Hint {
         /// The hint at fault.
         hint: Placement,
     },
     /// Counting shows no fault, but the search tried everything.
+    #[error("every way of laying the pieces was tried")]
     Exhausted,
 }
 
-impl fmt::Display for Impossible {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
-            Self::PieceCount { pieces, size } => {
-                let (cells, gap) = (size.area(), size.area().abs_diff(pieces));
-                let fault = if pieces < cells { "missing" } else { "spare" };
-                write!(f, "{} {fault}: a {size} frame holds {cells}", counted(gap, "piece"))?;
-                write!(f, ", and the list has {pieces}")
-            }
-            Self::KindCount { kind, found, needed } => {
-                let needed = counted(needed, &format!("{kind} piece"));
-                write!(f, "the frame needs {needed}, and the list has {found}")
-            }
-            Self::NoCell { piece } => {
-                write!(f, "no cell is left that suits the flat edges of piece {piece}")
-            }
-            Self::FlatCount { found, needed } => {
-                let needed = counted(needed, "flat edge");
-                write!(f, "the rim needs {needed} where the pieces have {found}")
-            }
-            Self::Unpaired { edge, count, mates } => write_unpaired(f, edge, count, mates),
-            Self::Unopposed { edge } => {
-                write!(f, "without turns, not every edge of {edge} has a mate that faces it")
-            }
-            Self::UnpairedOnRim { edge } => {
-                write!(f, "the rim cannot close: along it, {edge} is more common than its mate")
-            }
-            Self::RimTooShort { unpaired, room } => {
-                write!(f, "{unpaired} edges have no mate, and the rim has room for {room}")
-            }
-            Self::Hint { hint } => {
-                write!(f, "the hint at {} does not fit the rim or the hint beside it", hint.cell())
-            }
-            Self::Exhausted => f.write_str("every way of laying the pieces was tried"),
-        }
-    }
+fn gap(pieces: usize, cells: usize) -> String {
+    counted(cells.abs_diff(pieces), "piece") + if pieces < cells { " missing" } else { " spare" }
 }
 
-impl std::error::Error for Impossible {}
-
-fn write_unpaired(
-    f: &mut fmt::Formatter<'_>,
-    edge: Edge,
-    count: usize,
-    mates: usize,
-) -> fmt::Result {
+fn unpaired(edge: Edge, count: usize, mates: usize) -> String {
     let (number, times) = (edge.number(), counted(count, "time"));
-    match edge.kind() {
-        EdgeKind::Outer | EdgeKind::Inner => {
-            let (tabs, blanks) = (counted(count, "tab"), counted(mates, "blank"));
-            write!(f, "shape {number} has {tabs} and {blanks}; it needs as many of each")
-        }
-        EdgeKind::Colour | EdgeKind::Flat => {
-            write!(f, "colour {number} occurs {times}; each inner colour needs an even number")
-        }
+    if edge.mate() == edge {
+        return format!("colour {number} occurs {times}; each inner colour needs an even number");
     }
+    let (tabs, blanks) = (counted(count, "tab"), counted(mates, "blank"));
+    format!("shape {number} has {tabs} and {blanks}; it needs as many of each")
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -1,7 +1,8 @@
 //! Which edge of a layout is attached to which.
 
 use super::layout::Layout;
-use super::piece::{PieceSide, Placement, Side};
+use super::placement::Placement;
+use super::side::{PieceSide, Side};
 
 /// Two pieces that lie side by side in a [`Layout`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,10 +22,7 @@ impl Join {
     /// The side of each piece that touches the other.
     pub const fn sides(self) -> [PieceSide; 2] {
         let [first, second] = self.placements;
-        [
-            PieceSide::new(first.piece(), self.across.unturned(first.turns())),
-            PieceSide::new(second.piece(), self.across.opposite().unturned(second.turns())),
-        ]
+        [first.facing(self.across), second.facing(self.across.opposite())]
     }
 
     /// Whether the two edges are mates.
@@ -65,17 +63,14 @@ impl Layout {
     /// ```
     pub fn attached(&self, piece: usize, side: Side) -> Option<PieceSide> {
         let placement = self.find(piece)?;
-        let join = self.join(placement, side.turned(placement.turns()))?;
+        let join = self.join(placement, placement.orientation().inverse().source(side))?;
         Some(join.sides()[1])
     }
 
     #[inline]
     fn join(&self, first: Placement, across: Side) -> Option<Join> {
-        let second = self.get(across.neighbour(first.cell(), self.size())?)?;
-        let edge = |laid: Placement, side: Side| {
-            self.puzzle().pieces()[laid.piece()].edge(side.unturned(laid.turns()))
-        };
-        let fits = edge(first, across).fits(edge(second, across.opposite()));
+        let second = self.beside(first.cell(), across)?;
+        let fits = self.puzzle().fit(first, across, second);
         Some(Join { placements: [first, second], across, fits })
     }
 }

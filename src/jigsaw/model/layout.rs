@@ -2,8 +2,11 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::piece::{Piece, Placement, Side};
+use super::orientation::Oriented;
+use super::piece::Piece;
+use super::placement::Placement;
 use super::puzzle::Puzzle;
+use super::side::Side;
 use crate::{Cell, Size};
 
 /// An empty cell, or a piece that is not laid. It is 0 so that a huge empty layout costs no time.
@@ -27,7 +30,7 @@ const NONE: u32 = 0;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    /// For each cell, one more than four times its piece plus the turns.
+    /// For each cell, one more than the word of its [`Oriented`] piece.
     cells: Vec<u32>,
     /// For each piece, one more than the index of its cell.
     homes: Vec<u32>,
@@ -62,7 +65,8 @@ impl Layout {
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Placement> {
         let (cell, size) = (cell.into(), self.size());
         let laid = if size.contains(cell) { self.cells[size.index_of(cell)] } else { NONE };
-        laid.checked_sub(1).map(|laid| Placement::new(cell, (laid / 4) as usize, (laid % 4) as u8))
+        let laid = Oriented(laid.checked_sub(1)?);
+        Some(Placement::oriented(cell, laid.number(), laid.orientation()))
     }
 
     /// The piece in `cell`, turned as it lies.
@@ -79,7 +83,7 @@ impl Layout {
 
     /// The pieces that are laid, in reading order.
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
-        self.size().cells().filter_map(|cell| self.get(cell))
+        self.puzzle.frame().cells().filter_map(|cell| self.get(cell))
     }
 
     /// The numbers of the pieces that are not laid.
@@ -116,23 +120,37 @@ impl Layout {
 
     /// Whether [`place`](Self::place) would accept `placement`, and all its joins would fit.
     pub fn fits(&self, placement: Placement) -> bool {
-        self.check(placement).is_ok() && self.joins_around(placement).all(|fits| fits)
+        self.check(placement).is_ok() && self.fits_neighbours(placement)
     }
 
     /// Whether every piece is laid, every cell is filled, and every edge fits.
     pub fn is_solved(&self) -> bool {
-        !self.cells.contains(&NONE)
+        self.homes.len() == self.puzzle.frame().area()
             && !self.homes.contains(&NONE)
             && self.puzzle.hints().iter().all(|&hint| self.puzzle.keeps_border(hint))
             && self.mismatched() == 0
     }
 
-    /// For each piece beside `placement`, whether the two fit.
-    pub(crate) fn joins_around(&self, placement: Placement) -> impl Iterator<Item = bool> {
-        let piece = self.puzzle.laid(placement);
-        Side::ALL.into_iter().filter_map(move |side| {
-            let other = self.piece_at(side.neighbour(placement.cell(), self.size())?)?;
-            Some(piece.edge(side).fits(other.edge(side.opposite())))
+    /// What a clone allocates.
+    pub(crate) fn heap_bytes(&self) -> usize {
+        size_of_val(&self.cells[..]) + size_of_val(&self.homes[..])
+    }
+
+    pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> {
+        self.puzzle.frame().cells().filter(|&cell| self.get(cell).is_none())
+    }
+
+    /// What lies on `side` of `cell`.
+    #[inline]
+    pub(crate) fn beside(&self, cell: Cell, side: Side) -> Option<Placement> {
+        self.get(side.neighbour(cell, self.size())?)
+    }
+
+    /// Whether `placement` fits each piece beside it.
+    pub(crate) fn fits_neighbours(&self, placement: Placement) -> bool {
+        Side::ALL.into_iter().all(|side| {
+            let other = self.beside(placement.cell(), side);
+            other.is_none_or(|other| self.puzzle.fit(placement, side, other))
         })
     }
 
@@ -140,7 +158,7 @@ impl Layout {
     #[inline]
     pub(crate) fn lay(&mut self, placement: Placement) {
         let index = self.size().index_of(placement.cell());
-        self.cells[index] = 1 + 4 * placement.piece() as u32 + u32::from(placement.turns());
+        self.cells[index] = 1 + Oriented::new(placement.piece(), placement.orientation()).0;
         self.homes[placement.piece()] = 1 + index as u32;
     }
 
@@ -152,8 +170,8 @@ impl Layout {
     }
 
     fn inside(&self, cell: Cell) -> Result<Cell, PlaceError> {
-        let size = self.size();
-        if size.contains(cell) { Ok(cell) } else { Err(PlaceError::OutsideFrame { cell, size }) }
+        let outside = PlaceError::OutsideFrame { cell, size: self.size() };
+        self.puzzle.frame().contains(cell).then_some(cell).ok_or(outside)
     }
 
     fn check(&self, placement: Placement) -> Result<(), PlaceError> {
@@ -164,7 +182,7 @@ impl Layout {
             Err(PlaceError::Occupied { cell })
         } else if let Some(laid) = self.find(piece) {
             Err(PlaceError::AlreadyLaid { piece, cell: laid.cell() })
-        } else if !self.puzzle.turns().contains(&placement.turns()) {
+        } else if !self.puzzle.orientations().contains(placement.orientation()) {
             Err(PlaceError::Turned { piece })
         } else if !self.puzzle.keeps_border(placement) {
             Err(PlaceError::BreaksBorder { placement })

@@ -4,7 +4,12 @@ use std::sync::Arc;
 
 use super::border::Border;
 use super::builder::{PuzzleBuilder, PuzzleError};
-use super::piece::{Piece, Placement, Side};
+use super::frame::Frame;
+use super::orientation::{Orientation, Orientations};
+use super::piece::Piece;
+use super::placement::Placement;
+use super::side::Side;
+use super::sides::Sides;
 use crate::{Cell, Size};
 
 /// A heap of pieces, a frame, and the rules for laying the one in the other.
@@ -26,9 +31,9 @@ pub struct Puzzle(pub(crate) Arc<Parts>);
 /// What a [`PuzzleBuilder`] has checked, or a generator has cut.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Parts {
-    pub(crate) size: Size,
+    pub(crate) frame: Frame,
     pub(crate) border: Border,
-    pub(crate) turns: bool,
+    pub(crate) orientations: Orientations,
     /// In reading order, each with a cell and a piece of its own.
     pub(crate) hints: Vec<Placement>,
     pub(crate) pieces: Vec<Piece>,
@@ -84,7 +89,7 @@ impl Puzzle {
     /// The frame, given or inferred.
     #[inline]
     pub fn size(&self) -> Size {
-        self.0.size
+        self.0.frame.size()
     }
 
     /// The rule for the rim.
@@ -96,7 +101,7 @@ impl Puzzle {
     /// Whether pieces may be turned.
     #[inline]
     pub fn allows_turns(&self) -> bool {
-        self.0.turns
+        self.0.orientations.contains(Orientation::new(1, false))
     }
 
     /// The pieces that are fixed, in reading order.
@@ -104,9 +109,20 @@ impl Puzzle {
         &self.0.hints
     }
 
-    /// The turns that a piece may be given.
-    pub(crate) fn turns(&self) -> std::ops::Range<u8> {
-        0..if self.allows_turns() { 4 } else { 1 }
+    #[inline]
+    pub(crate) fn frame(&self) -> &Frame {
+        &self.0.frame
+    }
+
+    /// The ways in which a piece may be laid.
+    #[inline]
+    pub(crate) fn orientations(&self) -> Orientations {
+        self.0.orientations
+    }
+
+    /// The ways to lay the whole board onto the frame that the pieces are allowed to follow.
+    pub(crate) fn symmetries(&self) -> Orientations {
+        self.frame().symmetries().filter(|&board| self.orientations().contains(board))
     }
 
     pub(crate) fn is_hinted(&self, cell: Cell) -> bool {
@@ -116,15 +132,36 @@ impl Puzzle {
     /// The piece of `placement`, which must exist, as it lies.
     #[inline]
     pub(crate) fn laid(&self, placement: Placement) -> Piece {
-        self.pieces()[placement.piece()].turned(placement.turns())
+        self.pieces()[placement.piece()].oriented(placement.orientation())
+    }
+
+    /// Whether `first` fits `second`, which lies on its side `across`.
+    #[inline]
+    pub(crate) fn fit(&self, first: Placement, across: Side, second: Placement) -> bool {
+        let edge =
+            |laid: Placement, side| self.pieces()[laid.piece()].edge(laid.facing(side).side());
+        edge(first, across).fits(edge(second, across.opposite()))
+    }
+
+    /// The sides that the border rule wants flat in `cell`.
+    #[inline]
+    pub(crate) fn flats_of_cell(&self, cell: Cell) -> Sides {
+        self.border().heeded(self.frame().rim(cell))
+    }
+
+    /// The flat sides of piece number `piece` as it is listed, if the border rule heeds them.
+    #[inline]
+    pub(crate) fn flats_of_piece(&self, piece: usize) -> Sides {
+        self.border().heeded(self.pieces()[piece].flat_sides())
+    }
+
+    /// The first orientation in which a piece with the sides `flat` may lie in a cell with `rim`.
+    pub(crate) fn orientation_to_suit(&self, flat: Sides, rim: Sides) -> Option<Orientation> {
+        self.orientations().iter().find(|&way| self.border().allows(flat.oriented(way), rim))
     }
 
     /// Whether the border rule lets `placement`, whose piece must exist, lie where it does.
     pub(crate) fn keeps_border(&self, placement: Placement) -> bool {
-        let piece = self.laid(placement);
-        Side::ALL.into_iter().all(|side| {
-            let on_rim = side.neighbour(placement.cell(), self.size()).is_none();
-            self.border().allows(piece.edge(side), on_rim)
-        })
+        self.border().allows(self.laid(placement).flat_sides(), self.frame().rim(placement.cell()))
     }
 }

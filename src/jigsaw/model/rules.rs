@@ -1,20 +1,18 @@
 //! The jigsaw as a puzzle for the generic searches.
 
 use super::layout::Layout;
-use super::piece::Placement;
+use super::placement::Placement;
 use super::puzzle::Puzzle;
 use crate::{Cell, IllegalMove, Rules, Score, Scorer, Undo};
 
 impl Puzzle {
     /// Every placement in `cell` that fits.
     fn fitting(&self, layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
-        let turned = move |piece| self.turns().map(move |turns| Placement::new(cell, piece, turns));
-        layout.unplaced().flat_map(turned).filter(|&placement| layout.fits(placement))
+        let ways = move |piece| {
+            self.orientations().iter().map(move |way| Placement::oriented(cell, piece, way))
+        };
+        layout.unplaced().flat_map(ways).filter(|&placement| layout.fits(placement))
     }
-}
-
-fn empty_cells(layout: &Layout) -> impl Iterator<Item = Cell> {
-    layout.size().cells().filter(|&cell| layout.get(cell).is_none())
 }
 
 /// A move lays a piece where it [fits](Layout::fits). The state must be a layout of this puzzle.
@@ -25,7 +23,7 @@ impl Rules for Puzzle {
     const UNDO: Option<Undo<Self>> = Some(|_, layout, placement| layout.lift(placement));
 
     fn moves(&self, layout: &Layout, out: &mut Vec<Placement>) {
-        out.extend(empty_cells(layout).flat_map(|cell| self.fitting(layout, cell)));
+        out.extend(layout.empty_cells().flat_map(|cell| self.fitting(layout, cell)));
     }
 
     fn apply(&self, layout: &mut Layout, placement: Placement) {
@@ -49,7 +47,7 @@ impl crate::Puzzle for Puzzle {
     }
 
     fn branches(&self, layout: &Layout, out: &mut Vec<Placement>) {
-        let Some(cell) = empty_cells(layout).next() else { return };
+        let Some(cell) = layout.empty_cells().next() else { return };
         let mut looks = foldhash::HashSet::default();
         out.extend(
             self.fitting(layout, cell).filter(|&placement| looks.insert(self.laid(placement))),

@@ -1,43 +1,49 @@
 //! Sets of the four sides of a piece or a cell.
 
-use super::piece::{Piece, Side};
-use crate::{Cell, Size};
+use super::orientation::{Orientation, Orientations};
+use super::side::Side;
 
-/// A set of sides, which are numbered clockwise from 0 at the top.
+/// A set of sides, a bit for each.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Sides(u8);
+
+/// A value for each set of sides, at its [index](Sides::index).
+pub(crate) type BySides<T> = [T; 16];
 
 impl Sides {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self(0b1111);
 
-    #[inline]
-    pub(crate) fn from_fn(mut has: impl FnMut(usize) -> bool) -> Self {
-        Self((0..4).fold(0, |bits, side| bits | u8::from(has(side)) << side))
-    }
-
-    /// The flat sides of `piece`.
-    #[inline]
-    pub(crate) fn flat(piece: &Piece) -> Self {
-        Self::from_fn(|side| piece.edge(Side::ALL[side]).is_flat())
-    }
-
-    /// The sides of `cell` that lie on the rim.
-    #[inline]
-    pub(crate) fn rim(cell: Cell, size: Size) -> Self {
-        let (x, y) = cell.into();
-        let on_rim = [y == 0, x + 1 == size.width(), y + 1 == size.height(), x == 0];
-        Self::from_fn(|side| on_rim[side])
+    /// All sixteen sets, by their index.
+    pub(crate) fn every_set() -> impl Iterator<Item = Self> + Clone {
+        (0..16).map(Self)
     }
 
     #[inline]
-    pub(crate) const fn has(self, side: usize) -> bool {
-        self.0 >> (side % 4) & 1 != 0
+    pub(crate) fn from_fn(mut has: impl FnMut(Side) -> bool) -> Self {
+        let mut bit = |side| u8::from(has(side)) << side as u8;
+        Self(bit(Side::Top) | bit(Side::Right) | bit(Side::Bottom) | bit(Side::Left))
+    }
+
+    /// How often each set occurs in `sets`.
+    pub(crate) fn histogram(sets: impl Iterator<Item = Self>) -> BySides<usize> {
+        let mut counts = [0; 16];
+        sets.for_each(|set| counts[set.index()] += 1);
+        counts
+    }
+
+    pub(crate) const fn index(self) -> usize {
+        self.0 as usize
     }
 
     #[inline]
-    pub(crate) fn iter(self) -> impl Iterator<Item = usize> + Clone {
-        (0..4).filter(move |&side| self.has(side))
+    pub(crate) const fn has(self, side: Side) -> bool {
+        self.0 >> side as u8 & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Side> + Clone {
+        Side::ALL.into_iter().filter(move |&side| self.has(side))
     }
 
     pub(crate) const fn len(self) -> usize {
@@ -55,38 +61,29 @@ impl Sides {
     }
 
     #[inline]
-    pub(crate) const fn without(self, other: Self) -> Self {
-        Self(self.0 & !other.0)
+    pub(crate) const fn complement(self) -> Self {
+        Self(self.0 ^ Self::ALL.0)
     }
 
-    /// The set after `turns` clockwise quarter turns.
+    /// Where these sides point once their piece is laid with `orientation`.
     #[inline]
-    pub(crate) const fn turned(self, turns: usize) -> Self {
-        let twice = self.0 << 4 | self.0;
-        Self(twice >> (4 - turns % 4) & 0b1111)
+    pub(crate) const fn oriented(self, orientation: Orientation) -> Self {
+        let mirrored = self.0 & 0b0101 | (self.0 & 0b0010) << 2 | (self.0 & 0b1000) >> 2;
+        let bits = if orientation.is_over() { mirrored } else { self.0 };
+        Self((bits << 4 | bits) >> (4 - orientation.turns()) & 0b1111)
     }
 
-    /// A number below 16 that this set shares only with its turns, if `turns` are allowed.
-    #[inline]
-    pub(crate) fn pattern(self, turns: bool) -> usize {
-        let others = (1..4).filter(|_| turns).map(|turns| self.turned(turns));
-        others.fold(self, Self::min).0.into()
+    /// The least of the sets that `orientations` make of this one, which stands for them all.
+    pub(crate) fn class(self, orientations: Orientations) -> Self {
+        orientations.iter().map(|orientation| self.oriented(orientation)).fold(self, Self::min)
     }
-}
 
-/// What is on each side of a piece after `turns` clockwise quarter turns.
-#[inline]
-pub(crate) fn turned<T: Copy>(sides: &[T; 4], turns: usize) -> [T; 4] {
-    std::array::from_fn(|side| sides[side.wrapping_sub(turns) % 4])
-}
-
-/// The index of the cell on `side` of cell number `cell`, in rows of `width`. It must exist.
-#[inline]
-pub(crate) fn beside(cell: usize, side: usize, width: usize) -> usize {
-    cell.wrapping_add([width.wrapping_neg(), 1, width, usize::MAX][side])
-}
-
-#[inline]
-pub(crate) const fn opposite(side: usize) -> usize {
-    side ^ 2
+    /// Adds up the `counts` of the sets in each [class](Self::class).
+    pub(crate) fn by_class(counts: BySides<usize>, orientations: Orientations) -> BySides<usize> {
+        let mut sums = [0; 16];
+        for set in Self::every_set().filter(|set| counts[set.index()] > 0) {
+            sums[set.class(orientations).index()] += counts[set.index()];
+        }
+        sums
+    }
 }

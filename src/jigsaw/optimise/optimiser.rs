@@ -1,6 +1,7 @@
 //! The options and verbs of the search for the best layout.
 
-use super::campaign::Campaign;
+use super::incumbent::Improvement;
+use super::portfolio;
 use crate::core::threads;
 use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Limits, Never, Outcome};
@@ -56,20 +57,6 @@ pub struct Optimiser {
     threads: usize,
 }
 
-/// A layout that is better than all that an [`Optimiser`] has found before.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Improvement {
-    /// The layout.
-    pub layout: Layout,
-    /// How many of its joins fit.
-    pub matched: usize,
-    /// How many joins a full frame has.
-    pub joins: usize,
-    /// The nodes spent so far, by all threads together.
-    pub nodes: u64,
-}
-
 impl Optimiser {
     /// One thread, seed 0, and limits of 20 million nodes and 1 GiB.
     pub const fn new() -> Self {
@@ -111,7 +98,7 @@ impl Optimiser {
         mut progress: impl FnMut(&Improvement),
     ) -> Outcome<Layout, Never> {
         let threads = threads::usable(self.threads);
-        Campaign::new(puzzle, &self.limits, self.seed, threads, &mut progress).run()
+        portfolio::run(puzzle, &self.limits, self.seed, threads, &mut progress)
     }
 }
 

@@ -2,16 +2,35 @@
 
 use foldhash::HashSet;
 
-use super::order::Order;
-use crate::Cell;
-use crate::jigsaw::model::{Layout, Piece, Placement, Side};
+use crate::jigsaw::compiled::{CellOrder, Pattern};
+use crate::jigsaw::model::{Layout, Orientations, Placement, Side};
+use crate::{Cell, Size};
+
+/// The orders of cells that are worth a beam's while in a frame of `size`.
+pub(super) fn beam_orders(size: Size) -> Vec<CellOrder> {
+    let side = size.width().min(size.height());
+    // A short frontier shows a beam soon what its choices lead to, which matters at first, when it
+    // is narrow, and at last, when pieces are scarce.
+    let rows = Pattern::Rows { head: side / 5, tail: (side + 1) / 3 };
+    let from_each_corner =
+        |pattern| Orientations::ALL.iter().map(move |view| CellOrder { pattern, view });
+    let has_short_rows = |CellOrder { view, .. }: &CellOrder| {
+        2 * view.size(size).width() <= 3 * view.size(size).height()
+    };
+    let mut orders: Vec<_> = from_each_corner(rows).filter(has_short_rows).collect();
+    orders.extend(from_each_corner(Pattern::Square).step_by(2));
+    // Where there is time for only two, they are one of each pattern.
+    let last = orders.len() - 1;
+    orders.swap(1, last);
+    orders
+}
 
 /// Cells without hints, in the order in which to fill them, and the pieces to choose from.
 #[derive(Debug)]
 pub(super) struct Patch {
-    cells: Vec<Cell>,
+    pub(super) cells: Vec<Cell>,
     members: HashSet<Cell>,
-    pieces: Vec<usize>,
+    pub(super) pieces: Vec<usize>,
     /// Whether a hole may move between the corners, the sides and the inside. That can strand a
     /// beam with no piece that suits a cell, so it is tried last.
     pub(super) holes_roam: bool,
@@ -19,14 +38,14 @@ pub(super) struct Patch {
 
 impl Patch {
     /// The most cells, and the most pieces. A beam numbers turned pieces with 16 bits.
-    pub(super) const MAX_LEN: usize = 16_000;
+    const MAX_LEN: usize = 16_000;
 
     /// Everything but the hints, unless that is too much.
-    pub(super) fn whole(layout: &Layout, order: Order) -> Option<Self> {
+    pub(super) fn whole(layout: &Layout, order: CellOrder) -> Option<Self> {
         let puzzle = layout.puzzle();
-        let len = puzzle.size().area().max(puzzle.pieces().len()) - puzzle.hints().len();
+        let len = puzzle.frame().area().max(puzzle.pieces().len()) - puzzle.hints().len();
         (len <= Self::MAX_LEN)
-            .then(|| Self::new(layout, puzzle.size().cells(), layout.unplaced(), order))
+            .then(|| Self::new(layout, puzzle.frame().cells(), layout.unplaced(), order))
     }
 
     /// The cells within `reach` of each of `centres`, with the pieces in them and `spares`.
@@ -35,7 +54,7 @@ impl Patch {
         centres: &[Cell],
         reach: usize,
         spares: &[usize],
-        order: Order,
+        order: CellOrder,
     ) -> Self {
         let size = layout.size();
         let span = |at: usize, len: usize| at.saturating_sub(reach)..len.min(at + reach + 1);
@@ -51,7 +70,7 @@ impl Patch {
         layout: &Layout,
         cells: impl Iterator<Item = Cell>,
         spares: impl Iterator<Item = usize>,
-        order: Order,
+        order: CellOrder,
     ) -> Self {
         let mut members = HashSet::default();
         let is_free = |&cell: &Cell| !layout.puzzle().is_hinted(cell) && members.insert(cell);
@@ -62,25 +81,13 @@ impl Patch {
         Self { cells, members, pieces, holes_roam: false }
     }
 
-    pub(super) fn cells(&self) -> &[Cell] {
-        &self.cells
-    }
-
-    pub(super) fn pieces(&self) -> &[usize] {
-        &self.pieces
-    }
-
     pub(super) fn contains(&self, cell: Cell) -> bool {
         self.members.contains(&cell)
     }
 
-    /// Each side of a cell that has a piece from outside the patch beyond it, and that piece.
-    pub(super) fn surroundings(
-        &self,
-        layout: &Layout,
-    ) -> impl Iterator<Item = (Cell, Side, Piece)> {
-        let outside = self.sides(layout).filter(|&(_, _, other)| !self.contains(other));
-        outside.filter_map(|(cell, side, other)| Some((cell, side, layout.piece_at(other)?)))
+    /// What lies outside the patch on `side` of `cell`.
+    pub(super) fn outside(&self, layout: &Layout, cell: Cell, side: Side) -> Option<Placement> {
+        layout.beside(cell, side).filter(|other| !self.contains(other.cell()))
     }
 
     /// How many joins the patch could match, inside and with its surroundings.
@@ -90,15 +97,15 @@ impl Patch {
 
     /// How many of those `layout` does not match.
     pub(super) fn lost(&self, layout: &Layout) -> usize {
-        let edge = |cell, side| layout.piece_at(cell).map(|piece| piece.edge(side));
-        let is_lost = |&(cell, side, other): &(Cell, Side, Cell)| {
-            edge(cell, side).zip(edge(other, side.opposite())).is_none_or(|(a, b)| !a.fits(b))
+        let is_lost = |&(cell, side): &(Cell, Side)| {
+            let pair = layout.get(cell).zip(layout.beside(cell, side));
+            pair.is_none_or(|(first, second)| !layout.puzzle().fit(first, side, second))
         };
         self.join_sides(layout).filter(is_lost).count()
     }
 
     /// Replaces what lies in the patch.
-    pub(super) fn relay(&self, layout: &mut Layout, placements: &[Placement]) {
+    pub(super) fn replace(&self, layout: &mut Layout, placements: &[Placement]) {
         for &cell in &self.cells {
             if let Some(old) = layout.get(cell) {
                 layout.lift(old);
@@ -107,18 +114,15 @@ impl Patch {
         placements.iter().for_each(|&new| layout.lay(new));
     }
 
-    fn join_sides(&self, layout: &Layout) -> impl Iterator<Item = (Cell, Side, Cell)> {
-        self.sides(layout).filter(|&(cell, _, other)| {
-            if self.contains(other) { cell < other } else { layout.get(other).is_some() }
-        })
+    /// Each side of each cell.
+    pub(super) fn sides(&self) -> impl Iterator<Item = (Cell, Side)> {
+        self.cells.iter().flat_map(|&cell| Side::ALL.map(|side| (cell, side)))
     }
 
-    fn sides(&self, layout: &Layout) -> impl Iterator<Item = (Cell, Side, Cell)> {
-        let size = layout.size();
-        self.cells.iter().flat_map(move |&cell| {
-            Side::ALL
-                .into_iter()
-                .filter_map(move |side| Some((cell, side, side.neighbour(cell, size)?)))
+    fn join_sides(&self, layout: &Layout) -> impl Iterator<Item = (Cell, Side)> {
+        self.sides().filter(|&(cell, side)| match side.neighbour(cell, layout.size()) {
+            Some(other) if self.contains(other) => cell < other,
+            _ => layout.beside(cell, side).is_some(),
         })
     }
 }

@@ -1,5 +1,7 @@
 //! The search for the best layout, on puzzles too large to check by brute force.
 
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 
 use gridplay::jigsaw::{
@@ -147,9 +149,15 @@ fn each_limit_leaves_a_full_layout() {
 fn a_search_without_an_end_improves_until_it_is_cancelled() {
     let token = Cancel::new();
     let optimiser = Optimiser::new().limits(Limits::new().cancel(&token));
+    let (good_enough, watchdog) = mpsc::channel();
+    // A search that never gets there is cancelled too, and so fails the test instead of hanging it.
+    thread::spawn(move || {
+        let _ = watchdog.recv_timeout(Duration::from_secs(60));
+        token.cancel();
+    });
     let outcome = optimiser.solve_with_progress(&hard(0), |now| {
         if now.matched >= 440 {
-            token.cancel();
+            let _ = good_enough.send(());
         }
     });
     assert_eq!(outcome.stopped(), Some(Stop::Cancelled));

@@ -1,20 +1,31 @@
-//! Predicts the size of a search by following a sample of its states.
+//! Predicts the size of a search by following a sample of its states: Knuth's estimator, with a
+//! population that is resampled at each step.
 
 use super::kernel::{Kernel, Pick, Picker, State, start};
-use super::program::Program;
+use super::program::{MAX_STATE_BYTES, Program};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 
-/// About how many nodes the whole search has.
-///
+impl Program {
+    /// About how many nodes the whole search has, judging by `sample` states a step.
+    pub(in crate::jigsaw::exact) fn estimate(
+        &self,
+        sample: usize,
+        meter: &mut Meter,
+    ) -> Result<f64, Stop> {
+        match self.start.len() {
+            16 => nodes::<16>(self, sample, meter),
+            32 => nodes::<32>(self, sample, meter),
+            64 => nodes::<64>(self, sample, meter),
+            _ => nodes::<MAX_STATE_BYTES>(self, sample, meter),
+        }
+    }
+}
+
 /// Each level is thinned to `sample` states, evenly spaced, which then stand for the rest. This
 /// uses only arithmetic that is the same on every platform, since shards must agree on a plan.
-pub(super) fn nodes<const N: usize>(
-    program: &Program,
-    sample: usize,
-    meter: &mut Meter,
-) -> Result<f64, Stop> {
+fn nodes<const N: usize>(program: &Program, sample: usize, meter: &mut Meter) -> Result<f64, Stop> {
     let enough = 16 * sample;
     meter.hold(program.bytes() + 2 * sample * N + enough * size_of::<Pick>())?;
     let mut random = Random::new(0);

@@ -62,7 +62,7 @@ impl Picker {
         let (block, mut count) = (kernel.block(), 0);
         while *next < parents.len() && count < enough {
             let end = parents.len().min(*next + block);
-            let most = (end - *next) * kernel.table.fan_out;
+            let most = (end - *next) * kernel.table.branching;
             grow(&mut self.hits, most + 1, Hit::default());
             grow(picks, count + most, Pick::default());
             let picks = &mut picks[count..];
@@ -120,7 +120,7 @@ fn lay_writing<const N: usize, const WRITES: usize>(
             child[byte] = parent[byte] ^ flip[byte];
         }
         for write in 0..WRITES {
-            child[slots[write]] = candidate.labels[write];
+            child[slots[write]] = candidate.edges[write];
         }
     }
 }
@@ -134,12 +134,12 @@ impl<'a> Kernel<'a> {
 
     #[inline]
     fn block(self) -> usize {
-        (BLOCK_CHILDREN / self.table.fan_out.max(1)).clamp(1, BLOCK)
+        (BLOCK_CHILDREN / self.table.branching.max(1)).clamp(1, BLOCK)
     }
 
     /// The most picks that a [`Picker`] makes when asked for `enough`.
     pub(super) fn most_picks(self, enough: usize) -> usize {
-        enough + self.block() * self.table.fan_out
+        enough + self.block() * self.table.branching
     }
 
     #[inline]
@@ -157,11 +157,10 @@ impl<'a> Kernel<'a> {
         hits: &mut [Hit],
     ) -> usize {
         let [low, high] = self.stage.keys.map(|slot| slot % N);
-        let (windows, masks, labels) =
-            (windows.as_ref(), &self.table.masks[..], self.program.labels);
+        let (windows, masks, ids) = (windows.as_ref(), &self.table.masks[..], self.program.ids);
         let mut found = 0;
         for (parent, state) in (first as u64..).zip(&parents[first..]) {
-            let key = usize::from(state[high]) * labels + usize::from(state[low]);
+            let key = usize::from(state[high]) * ids + usize::from(state[low]);
             let group = key * windows.len();
             let mut source = (group as u64) << 32 | parent;
             for (&byte, mask) in windows.iter().zip(&masks[group..group + windows.len()]) {
@@ -205,7 +204,7 @@ impl<'a> Kernel<'a> {
                 let pick = picks[number];
                 picks[kept] = pick;
                 let wanted = parents[usize::from(pick.parent)][slot % N];
-                kept += usize::from(self.candidate(pick).labels[place] == wanted);
+                kept += usize::from(self.candidate(pick).edges[place] == wanted);
             }
             count = kept;
         }

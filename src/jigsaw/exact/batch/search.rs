@@ -3,14 +3,33 @@
 use std::sync::Arc;
 
 use super::kernel::{Kernel, Pick, Picker, State, start};
-use super::program::Program;
+use super::program::{MAX_STATE_BYTES, Program};
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::jigsaw::compiled::Choice;
 use crate::jigsaw::exact::engine::{Engine, Halt, report, slice};
-use crate::jigsaw::exact::heap::Choice;
+use crate::jigsaw::exact::plan::Path;
+use crate::jigsaw::model::Oriented;
 
 /// About this many states take a step together.
-pub(super) const BATCH: usize = 512;
+const BATCH: usize = 512;
+
+impl Program {
+    pub(in crate::jigsaw::exact) fn engine(self: &Arc<Self>) -> Box<dyn Engine> {
+        match self.start.len() {
+            16 => Box::new(Search::<16>::new(self)),
+            32 => Box::new(Search::<32>::new(self)),
+            64 => Box::new(Search::<64>::new(self)),
+            _ => Box::new(Search::<MAX_STATE_BYTES>::new(self)),
+        }
+    }
+
+    /// The most that an [`engine`](Self::engine) allocates.
+    pub(in crate::jigsaw::exact) fn engine_bytes(&self) -> usize {
+        let states = (0..self.stages.len()).map(|step| Kernel::new(self, step).most_picks(BATCH));
+        states.sum::<usize>() * (self.start.len() + size_of::<Pick>())
+    }
+}
 
 /// A batch of states with the same cells filled.
 #[derive(Clone, Debug, Default)]
@@ -24,26 +43,21 @@ struct Level<const N: usize> {
 }
 
 #[derive(Debug)]
-pub(super) struct Search<const N: usize> {
+struct Search<const N: usize> {
     program: Arc<Program>,
     /// One for each number of steps taken, from none to all.
     levels: Vec<Level<N>>,
     depth: usize,
     picker: Picker,
-    fullest: Vec<Choice>,
+    fullest: Path,
 }
 
 impl<const N: usize> Search<N> {
-    pub(super) fn new(program: &Arc<Program>) -> Self {
+    fn new(program: &Arc<Program>) -> Self {
         let mut levels = vec![Level::default(); program.stages.len() + 1];
         levels[0].states.push(start(program));
-        Self {
-            program: program.clone(),
-            levels,
-            depth: 0,
-            picker: Picker::default(),
-            fullest: Vec::new(),
-        }
+        let fullest = Path::new(&program.plan);
+        Self { program: program.clone(), levels, depth: 0, picker: Picker::default(), fullest }
     }
 
     /// Fills the next level from as many states of this one as it takes, keeping only `only` if
@@ -65,21 +79,22 @@ impl<const N: usize> Search<N> {
         kernel.lay(states, &children.picks[..count], &mut children.states);
         (children.next, children.len) = (0, count);
         self.depth += 1;
-        if count > 0 && self.depth > self.fullest.len() {
+        if count > 0 && self.depth > self.fullest.choices.len() {
             self.fullest = self.trace(0);
         }
         count
     }
 
     /// The choices that led to state number `state` of the current level.
-    fn trace(&self, mut state: usize) -> Vec<Choice> {
-        let mut path = vec![Choice::default(); self.depth];
+    fn trace(&self, mut state: usize) -> Path {
+        let mut choices = vec![Choice::default(); self.depth];
         for step in (0..self.depth).rev() {
             let pick = self.levels[step + 1].picks[state];
-            path[step] = Choice(Kernel::new(&self.program, step).candidate(pick).choice.into());
+            choices[step] =
+                Oriented(Kernel::new(&self.program, step).candidate(pick).choice.into());
             state = pick.parent.into();
         }
-        path
+        Path { plan: self.program.plan.clone(), choices }
     }
 }
 
@@ -113,11 +128,11 @@ impl<const N: usize> Engine for Search<N> {
         report(halt, nodes, meter)
     }
 
-    fn path(&self) -> Vec<Choice> {
+    fn path(&self) -> Path {
         self.trace(self.levels[self.depth].next - 1)
     }
 
-    fn fullest(&self) -> &[Choice] {
+    fn fullest(&self) -> &Path {
         &self.fullest
     }
 }

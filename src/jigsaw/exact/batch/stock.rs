@@ -2,14 +2,14 @@
 
 use std::ops::Range;
 
-use crate::jigsaw::exact::heap::Design;
+use crate::jigsaw::compiled::PieceType;
 use crate::jigsaw::exact::plan::Plan;
 
 /// One piece in the stock.
 #[derive(Clone, Debug)]
 pub(super) struct Item {
-    pub(super) design: usize,
-    /// One bit; or one for even turns and one for odd, if two turns can fit the same two labels.
+    pub(super) piece_type: usize,
+    /// One bit; or one for even turns and one for odd, if two turns can fit the same two edges.
     bits: Range<usize>,
 }
 
@@ -19,7 +19,7 @@ impl Item {
     }
 }
 
-/// The bits of all pieces. Of a design's copies only the next has its bits set, so a search never
+/// The bits of all pieces. Of a type's copies only the next has its bits set, so a search never
 /// chooses between them.
 pub(super) struct Stock {
     /// Copies are in a row, and are laid from the first.
@@ -28,17 +28,18 @@ pub(super) struct Stock {
 
 impl Stock {
     pub(super) fn new(plan: &Plan) -> Self {
-        let (designs, copies) = (&plan.heap.designs, plan.stock());
-        let mut order: Vec<_> = (0..designs.len()).collect();
+        let (types, copies) = (&plan.compiled.types, plan.stock());
+        let mut order: Vec<_> = (0..types.len()).collect();
         // Pieces that suit the same cells go together, so that a step looks at few words.
-        order.sort_by_key(|&design| designs[design].outward.len());
+        order.sort_by_key(|&piece_type| types[piece_type].outward.len());
         let mut end = 0;
-        let item = |design: usize| {
+        let item = |piece_type: usize| {
             let start = end;
-            end += 1 + usize::from(has_three_alike(&designs[design]));
-            Item { design, bits: start..end }
+            end += 1 + usize::from(has_three_alike(&types[piece_type]));
+            Item { piece_type, bits: start..end }
         };
-        let pieces = order.into_iter().flat_map(|design| vec![design; copies[design] as usize]);
+        let pieces =
+            order.into_iter().flat_map(|piece_type| vec![piece_type; copies[piece_type] as usize]);
         Self { items: pieces.map(item).collect() }
     }
 
@@ -48,25 +49,25 @@ impl Stock {
 
     /// The state of `length` bytes with nothing laid.
     pub(super) fn start(&self, length: usize) -> Vec<u8> {
-        state_of(self.designs().map(|copies| &copies[0]), length)
+        state_of(self.by_type().map(|copies| &copies[0]), length)
     }
 
     /// For each item, the state of `length` bytes with the bits that change when it is laid.
     pub(super) fn flips(&self, length: usize) -> Vec<u8> {
-        let with_next = self.designs().flat_map(|copies| {
+        let with_next = self.by_type().flat_map(|copies| {
             (0..copies.len()).map(|copy| state_of(copies[copy..].iter().take(2), length))
         });
         with_next.collect::<Vec<_>>().concat()
     }
 
-    fn designs(&self) -> impl Iterator<Item = &[Item]> {
-        self.items.chunk_by(|a, b| a.design == b.design)
+    fn by_type(&self) -> impl Iterator<Item = &[Item]> {
+        self.items.chunk_by(|a, b| a.piece_type == b.piece_type)
     }
 }
 
-fn has_three_alike(design: &Design) -> bool {
-    let alike = |label| design.labels.iter().filter(|&&other| other == label).count();
-    design.labels.into_iter().any(|label| alike(label) == 3)
+fn has_three_alike(piece: &PieceType) -> bool {
+    let alike = |id| piece.edges.iter().filter(|&&other| other == id).count();
+    piece.edges.into_iter().any(|id| alike(id) == 3)
 }
 
 fn state_of<'a>(items: impl Iterator<Item = &'a Item>, length: usize) -> Vec<u8> {

@@ -1,27 +1,25 @@
 //! The candidates for one kind of step, as masks over the stock.
 
 use super::stock::Stock;
-use crate::jigsaw::exact::heap::{Choice, Heap};
-use crate::jigsaw::exact::labels::Label;
-use crate::jigsaw::exact::plan::Demand;
+use crate::jigsaw::compiled::{Choice, Compiled, EdgeId};
 use crate::jigsaw::model::Sides;
 
 /// All that decides a step's table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
-    /// The labels that are the same on every path.
-    pub(super) fixed: [Option<Label>; 4],
-    /// The sides whose labels are in slots. The first two make the key.
+pub(super) struct Setting {
+    /// The edges that are the same on every path.
+    pub(super) fixed: [Option<EdgeId>; 4],
+    /// The sides whose edges are in slots. The first two make the key.
     pub(super) read: Sides,
     pub(super) open: Sides,
-    pub(super) demand: Demand,
+    pub(super) rim: Sides,
 }
 
 /// One piece, turned one way.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
-    /// The labels that it asks of its open neighbours, and from the back, those it is checked on.
-    pub(super) labels: [u8; 4],
+    /// The edges that it asks of its open neighbours, and from the back, those it is checked on.
+    pub(super) edges: [u8; 4],
     pub(super) choice: u16,
     /// Its place among the items of the stock.
     pub(super) item: u16,
@@ -39,7 +37,7 @@ pub(super) struct Table {
     pub(super) firsts: Vec<u16>,
     pub(super) candidates: Vec<Candidate>,
     /// The most candidates with one key.
-    pub(super) fan_out: usize,
+    pub(super) branching: usize,
 }
 
 /// A window with the mask of each key.
@@ -61,13 +59,16 @@ impl Window {
 }
 
 impl Table {
-    pub(super) fn new(heap: &Heap, stock: &Stock, shape: Shape) -> Self {
-        let keys = heap.labels.len().pow(shape.read.len().min(2) as u32);
+    pub(super) fn new(compiled: &Compiled, stock: &Stock, setting: Setting) -> Self {
+        let keys = compiled.ids.len().pow(setting.read.len().min(2) as u32);
         let (mut windows, mut placed) = (Vec::<Window>::new(), Vec::new());
         for (number, item) in stock.items.iter().enumerate() {
-            for choice in shape.choices(heap, item.design) {
-                let ((key, labels), bit) =
-                    (shape.key_and_labels(heap, choice), item.bit(choice.turns()));
+            for choice in compiled.choices(item.piece_type).filter(|&c| setting.admits(compiled, c))
+            {
+                let ((key, edges), bit) = (
+                    setting.key_and_edges(compiled, choice),
+                    item.bit(choice.orientation().turns().into()),
+                );
                 let window = windows.iter_mut().position(|window| window.claim(key, bit));
                 let window = window.unwrap_or_else(|| {
                     let byte = (item.bit(0) / 8).min(stock.bytes().saturating_sub(8));
@@ -76,7 +77,7 @@ impl Table {
                     windows.push(window);
                     windows.len() - 1
                 });
-                let candidate = Candidate { labels, choice: choice.0 as u16, item: number as u16 };
+                let candidate = Candidate { edges, choice: choice.0 as u16, item: number as u16 };
                 placed.push(((key, window, bit), candidate));
             }
         }
@@ -91,7 +92,7 @@ impl Table {
             windows: windows.iter().map(|window| window.byte).collect(),
             firsts: firsts.collect(),
             masks,
-            fan_out: with_one_key.map(<[_]>::len).max().unwrap_or(0),
+            branching: with_one_key.map(<[_]>::len).max().unwrap_or(0),
             candidates: placed.into_iter().map(|(_, candidate)| candidate).collect(),
         }
     }
@@ -103,29 +104,26 @@ impl Table {
     }
 }
 
-impl Shape {
-    /// The turns of `design` that suit such a step, whatever is in its slots.
-    fn choices(self, heap: &Heap, design: usize) -> impl Iterator<Item = Choice> {
-        let all = (0..heap.designs[design].period).map(move |t| Choice::new(design, t.into()));
-        all.filter(move |&choice| {
-            let mut sides = self.fixed.into_iter().zip(heap.labels_of(choice));
-            self.demand.admits(&heap.designs[design], choice.turns())
-                && sides.all(|(fixed, label)| fixed.is_none_or(|fixed| fixed == label))
-        })
+impl Setting {
+    /// Whether `choice` suits such a step, whatever is in its slots.
+    fn admits(self, compiled: &Compiled, choice: Choice) -> bool {
+        let mut sides = self.fixed.into_iter().zip(compiled.edges(choice));
+        compiled.admits(choice, self.rim)
+            && sides.all(|(fixed, id)| fixed.is_none_or(|fixed| fixed == id))
     }
 
-    /// The key of `choice`, and its [`Candidate::labels`].
-    fn key_and_labels(self, heap: &Heap, choice: Choice) -> (usize, [u8; 4]) {
-        let labels = heap.labels_of(choice);
-        let mut read = self.read.iter().map(|side| labels[side] as usize);
+    /// The key of `choice`, and its [`Candidate::edges`].
+    fn key_and_edges(self, compiled: &Compiled, choice: Choice) -> (usize, [u8; 4]) {
+        let edges = compiled.edges(choice);
+        let mut read = self.read.iter().map(|side| edges[side as usize] as usize);
         let [low, high] = [(); 2].map(|()| read.next().unwrap_or(0));
         let mut carried = [0; 4];
         for (place, side) in carried.iter_mut().zip(self.open.iter()) {
-            *place = heap.labels.mate(labels[side]) as u8;
+            *place = compiled.ids.mate(edges[side as usize]) as u8;
         }
-        for (place, label) in carried.iter_mut().rev().zip(read) {
-            *place = label as u8;
+        for (place, id) in carried.iter_mut().rev().zip(read) {
+            *place = id as u8;
         }
-        (high * heap.labels.len() + low, carried)
+        (high * compiled.ids.len() + low, carried)
     }
 }

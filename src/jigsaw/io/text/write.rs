@@ -2,8 +2,7 @@
 
 use std::fmt;
 
-use crate::Cell;
-use crate::jigsaw::model::{Edge, EdgeKind, Layout, Puzzle, Side};
+use crate::jigsaw::model::{Edge, EdgeKind, Layout, Puzzle, write_grid};
 
 fn has_edge(puzzle: &Puzzle, kind: EdgeKind) -> bool {
     puzzle.pieces().iter().any(|piece| piece.edges().map(Edge::kind).contains(&kind))
@@ -39,36 +38,7 @@ impl fmt::Display for Puzzle {
 /// top now points, or a dot if empty. `!` follows a piece with a join that does not fit.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits = (self.puzzle().pieces().len() - 1).to_string().len();
-        for y in 0..self.size().height() {
-            // The gap after a cell is owed until another follows, so that no line ends in spaces.
-            let mut gap = if y == 0 { "" } else { "\n" };
-            for x in 0..self.size().width() {
-                f.write_str(gap)?;
-                gap = self.write_cell(f, Cell::new(x, y), digits)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Layout {
-    /// Returns the spaces that bring the cell up to its full width.
-    fn write_cell(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        cell: Cell,
-        digits: usize,
-    ) -> Result<&'static str, fmt::Error> {
-        let Some(placement) = self.get(cell) else {
-            return write!(f, "{:>digits$}", ".").map(|()| "   ");
-        };
-        let arrow = ['^', '>', 'v', '<'][Side::Top.turned(placement.turns()) as usize];
-        write!(f, "{:>digits$}{arrow}", placement.piece())?;
-        if self.joins_around(placement).all(|fits| fits) {
-            Ok("  ")
-        } else {
-            f.write_str("!").map(|()| " ")
-        }
+        let marked = |laid| (laid, if self.fits_neighbours(laid) { ' ' } else { '!' });
+        write_grid(f, self.size(), self.puzzle().pieces().len(), |cell| self.get(cell).map(marked))
     }
 }

@@ -52,7 +52,7 @@ impl<'a> MeteredCost<'a> {
     ) -> Result<Self, Stop> {
         let flats_of = |piece| {
             meter.check()?;
-            Ok(Sides::from_fn(|side| costs.is_flat(PieceSide::new(piece, Side::ALL[side]))))
+            Ok(Sides::from_fn(|side| costs.is_flat(PieceSide::new(piece, side))))
         };
         let flats = (0..costs.pieces()).map(flats_of).collect::<Result<_, Stop>>()?;
         Ok(Self { unchecked: costs, meter, allows_turns, flats, progress, compared: 0 })
@@ -63,7 +63,7 @@ impl<'a> MeteredCost<'a> {
     }
 
     pub(super) fn is_flat(&self, at: PieceSide) -> bool {
-        self.flats[at.piece()].has(at.side() as usize)
+        self.flats[at.piece()].has(at.side())
     }
 
     pub(super) fn has_flats(&self) -> bool {
@@ -72,8 +72,7 @@ impl<'a> MeteredCost<'a> {
 
     /// The sides of `piece` that are not flat.
     pub(super) fn joinable(&self, piece: usize) -> impl Iterator<Item = PieceSide> + use<> {
-        let sides = Sides::ALL.without(self.flats[piece]).iter();
-        sides.map(move |side| PieceSide::new(piece, Side::ALL[side]))
+        self.flats[piece].complement().iter().map(move |side| PieceSide::new(piece, side))
     }
 
     pub(super) fn class(&self, at: PieceSide) -> SideClass {

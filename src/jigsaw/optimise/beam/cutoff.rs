@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::mem;
 
-use super::kernel::{Bar, Kernel, LOST_JOIN, Turn};
+use super::heuristic::NAT;
+use super::kernel::{Cutoff, Expansion, Kernel, LOST_JOIN};
 use super::layer::{Block, Layer};
-use super::outlook::NAT;
 use crate::Stop;
 use crate::core::meter::Meter;
 
@@ -51,43 +51,48 @@ impl Sample {
         mem::take(&mut self.states.blocks)
     }
 
-    /// Lowers the bar until enough children pass. Mismatched children are many and slow to list,
+    /// Lowers the cutoff until enough children pass. Mismatched children are many and slow to list,
     /// so the first guess comes from those that fit.
-    pub(super) fn bar(
+    pub(super) fn cutoff(
         &mut self,
-        turn: Turn<'_>,
+        expansion: Expansion<'_>,
         lost: u16,
         meter: &mut Meter,
-    ) -> Result<Bar, Stop> {
+    ) -> Result<Cutoff, Stop> {
         self.kernel.best_gain = None;
-        let fitting = Bar { rank: Bar::LOWEST, lost, best_gain: 2 * Bar::LOWEST };
-        self.probe(turn, fitting, meter)?;
+        let fitting = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
+        self.probe(expansion, fitting, meter)?;
         let parents = self.states.blocks.iter().flat_map(|block| &block.heads);
         let start = self.best_rank().or(parents.map(|head| head.rank).max()).unwrap_or(0);
         let mut rank = self.last_passing().unwrap_or(start);
         let mut fall = NAT;
         loop {
-            let bar = Bar { rank, lost, best_gain: self.kernel.best_gain.unwrap_or(0) };
-            self.probe(turn, bar, meter)?;
+            let cutoff = Cutoff { rank, lost, best_gain: self.kernel.best_gain.unwrap_or(0) };
+            self.probe(expansion, cutoff, meter)?;
             if let Some(rank) = self.last_passing() {
-                return Ok(Bar { rank, lost, best_gain: self.gain_worth_hoping_for(rank) });
+                return Ok(Cutoff { rank, lost, best_gain: self.expected_gain(rank) });
             }
             if rank > self.best_rank().map_or(start - MAX_FALL, |best| best - MAX_LAG) {
                 rank -= fall;
                 fall += fall / 2;
-            } else if turn.can_try_all() && !bar.lets_all_pass() {
-                rank = Bar::LOWEST;
+            } else if expansion.can_try_all() && !cutoff.lets_all_pass() {
+                rank = Cutoff::LOWEST;
             } else {
-                return Ok(bar);
+                return Ok(cutoff);
             }
         }
     }
 
-    fn probe(&mut self, turn: Turn<'_>, bar: Bar, meter: &mut Meter) -> Result<(), Stop> {
+    fn probe(
+        &mut self,
+        expansion: Expansion<'_>,
+        cutoff: Cutoff,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         self.children.clear();
         for block in &self.states.blocks {
             self.scratch.copy_from(block);
-            for child in self.kernel.choose(turn, &mut self.scratch, bar) {
+            for child in self.kernel.choose(expansion, &mut self.scratch, cutoff) {
                 let parent = self.scratch.heads[usize::from(child.parent)];
                 let cost = i32::from(child.lost - parent.lost) * LOST_JOIN;
                 let before_gain = (cost > 0).then_some(parent.rank - cost);
@@ -109,10 +114,11 @@ impl Sample {
         (self.children.len() >= self.passing).then(|| keep_best(&mut self.children, self.passing))
     }
 
-    /// Most of the time would go on states whose mismatched children pass only by a rare gain.
-    /// It is better spent on a wider beam, so this gain leaves the costliest of those out of reach.
-    fn gain_worth_hoping_for(&self, bar: i32) -> i32 {
-        let need = |child: &Probe| Some(bar - child.before_gain?);
+    /// The gain to assume when deciding whether a state can afford a mismatch. It is below the
+    /// highest seen: listing mismatched children that pass only by a rare gain would take most of the
+    /// time, which is better spent on a wider beam.
+    fn expected_gain(&self, cutoff: i32) -> i32 {
+        let need = |child: &Probe| Some(cutoff - child.before_gain?);
         let mut needs: Vec<_> = self.children.iter().filter_map(need).collect();
         let given_up = (needs.len() * 2 / 3).min(self.passing / 3);
         let most = self.kernel.best_gain.unwrap_or(0);

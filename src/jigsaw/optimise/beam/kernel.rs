@@ -4,39 +4,39 @@
 //! then keeps it or not by adding to a length. So whether a piece is left, or a child is good
 //! enough, is never a branch, and those are the outcomes that a processor cannot foresee.
 //!
-//! The invariant: a state's rank is its outlook, less [`LOST_JOIN`] for each join that it has
+//! The invariant: a state's rank is its heuristic value, less [`LOST_JOIN`] for each join that it has
 //! lost, plus a constant for its layer and a little noise.
 
+use super::candidates::{Candidate, Candidates, Entry};
+use super::heuristic::NAT;
 use super::layer::{Block, Head, Layer, RECENT};
-use super::outlook::NAT;
 use super::palette::{Colour, NOTHING, tally_of};
 use super::plan::{Plan, Step};
-use super::shelf::{Candidate, Label, Shelf};
 
 /// What a lost join costs in rank: about the logarithm of how many more choices it opens.
 pub(super) const LOST_JOIN: i32 = 9 * NAT / 2;
 /// What a hole costs, so that a state saves its holes for cells that nothing fits.
 const HOLE: i32 = 2 * LOST_JOIN;
-/// A shelf this small is searched in full whenever a state can afford to match no key side.
-const SMALL_SHELF: usize = 256;
+/// A list of candidates this short is searched in full whenever a state can afford to match no key side.
+const FEW_CANDIDATES: usize = 256;
 /// Ranks differ by up to this much at random, to break ties.
 const NOISE_BITS: u32 = 6;
-/// How many labels can be read in the time of a node, which is about that of making a state.
+/// How many entries can be read in the time of a node, which is about that of making a state.
 const WORK_PER_NODE: usize = 48;
 const WORK_PER_OFFER: usize = 4;
 
 /// What a child must reach to be kept.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bar {
+pub(super) struct Cutoff {
     pub(super) rank: i32,
     /// It must have lost fewer joins than this.
     pub(super) lost: u16,
-    /// What a piece is expected to add to the outlook at most. It tells which states can afford
+    /// What a piece is expected to add to the heuristic value at most. It tells which states can afford
     /// a mismatch; the others look only at pieces that fit.
     pub(super) best_gain: i32,
 }
 
-impl Bar {
+impl Cutoff {
     /// Below any real rank, with room for sums.
     pub(super) const LOWEST: i32 = i32::MIN / 8;
 
@@ -59,22 +59,27 @@ pub(super) struct Kernel {
     /// For each parent, the colours that it asks of the cell.
     wanted: Vec<[Colour; 4]>,
     /// Parents, each with a candidate that it has left.
-    offers: Sieve<(u16, u16)>,
-    children: Sieve<Child>,
-    /// The most that a piece has added to the outlook.
+    offers: FilterBuffer<(u16, u16)>,
+    children: FilterBuffer<Child>,
+    /// The most that a piece has added to the heuristic value.
     pub(super) best_gain: Option<i32>,
-    /// A measure of time, in labels read.
+    /// A measure of time, in entries read.
     work: usize,
 }
 
 impl Kernel {
-    /// Finds the children of `block` that reach `bar`. It leaves the parents half way to them,
-    /// fit only for [`bear`](Self::bear).
-    pub(super) fn choose(&mut self, turn: Turn<'_>, block: &mut Block, bar: Bar) -> &[Child] {
-        self.work += block.len() * (WORK_PER_NODE / 2 + turn.plan.root.len() / 16);
-        self.close_frontier(turn, block);
-        self.gather_offers(turn, block, bar);
-        self.rank_offers(turn, block, bar);
+    /// Finds the children of `block` that reach `cutoff`. It closes the frontier of the parents in
+    /// place, so they are then fit only for [`emit_children`](Self::emit_children).
+    pub(super) fn choose(
+        &mut self,
+        expansion: Expansion<'_>,
+        block: &mut Block,
+        cutoff: Cutoff,
+    ) -> &[Child] {
+        self.work += block.len() * (WORK_PER_NODE / 2 + expansion.plan.root.len() / 16);
+        self.close_frontier(expansion, block);
+        self.gather_offers(expansion, block, cutoff);
+        self.rank_offers(expansion, block, cutoff);
         self.children.kept()
     }
 
@@ -84,14 +89,14 @@ impl Kernel {
     }
 
     /// Reads what each parent asks of the cell, and stops those edges from waiting.
-    fn close_frontier(&mut self, Turn { plan, step, .. }: Turn<'_>, block: &mut Block) {
+    fn close_frontier(&mut self, Expansion { plan, step, .. }: Expansion<'_>, block: &mut Block) {
         self.wanted.clear();
         for (head, row) in block.states_mut() {
             let wanted = std::array::from_fn(|side| row[step.reads[side]] | step.fixed[side]);
             for (colour, facing) in wanted.into_iter().zip(step.facing) {
                 if colour != NOTHING {
                     let tally = &mut row[tally_of(colour)];
-                    head.rank += plan.outlook.gain(*tally, facing.wrapping_neg());
+                    head.rank += plan.heuristic.gain(*tally, facing.wrapping_neg());
                     *tally = tally.wrapping_sub(facing);
                 }
             }
@@ -101,110 +106,113 @@ impl Kernel {
 
     /// Lists for each parent the pieces that it has left, with no more mismatches on the key
     /// sides than it can afford.
-    fn gather_offers(&mut self, turn: Turn<'_>, block: &Block, bar: Bar) {
-        let Turn { step, shelf, .. } = turn;
+    fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
+        let Expansion { step, candidates, .. } = expansion;
         self.offers.clear();
         for (parent, (head, wanted)) in (0..).zip(block.heads.iter().zip(&self.wanted)) {
             let row = block.row(parent.into());
             let affords = |mismatches: u16| {
-                head.rank + bar.best_gain - i32::from(mismatches) * LOST_JOIN >= bar.rank
-                    && head.lost + mismatches < bar.lost
+                head.rank + cutoff.best_gain - i32::from(mismatches) * LOST_JOIN >= cutoff.rank
+                    && head.lost + mismatches < cutoff.lost
             };
-            let mut offer = |labels: &[Label], unless_first: Option<Colour>| {
-                self.work += labels.len();
-                self.offers.extend(labels.iter().map(|label| {
-                    let is_new = Some(label.first) != unless_first;
-                    ((parent, label.candidate), label.left.has_any(row) & is_new)
+            let mut offer = |entries: &[Entry], unless_first: Option<Colour>| {
+                self.work += entries.len();
+                self.offers.extend(entries.iter().map(|entry| {
+                    let is_new = Some(entry.first) != unless_first;
+                    ((parent, entry.candidate), entry.left.has_any(row) & is_new)
                 }))
             };
             let [first, second] = step.keys.map(|side| wanted[side]);
             let keys = u16::from(first != NOTHING) + u16::from(second != NOTHING);
             let tries_all = keys == 0 || affords(keys);
             let found = match keys {
-                _ if tries_all && turn.can_try_all() => 0,
-                2 if !affords(1) => offer(shelf.with_pair([first, second]), None),
+                _ if tries_all && expansion.can_try_all() => 0,
+                2 if !affords(1) => offer(candidates.with_pair([first, second]), None),
                 2 => {
-                    offer(shelf.with_colour(0, first), None)
-                        + offer(shelf.with_colour(1, second), Some(first))
+                    offer(candidates.with_colour(0, first), None)
+                        + offer(candidates.with_colour(1, second), Some(first))
                 }
-                1 => offer(shelf.with_colour(usize::from(first == NOTHING), first | second), None),
+                1 => offer(
+                    candidates.with_colour(usize::from(first == NOTHING), first | second),
+                    None,
+                ),
                 _ => 0,
             };
             if tries_all && found == 0 {
-                offer(shelf.all(), None);
+                offer(candidates.all(), None);
             }
-            if let Some(hole) = shelf.hole {
+            if let Some(hole) = candidates.hole {
                 offer(&[hole], None);
             }
         }
     }
 
-    fn rank_offers(&mut self, turn: Turn<'_>, block: &Block, bar: Bar) {
-        let Turn { plan, step, shelf, .. } = turn;
+    fn rank_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
+        let Expansion { plan, step, candidates, .. } = expansion;
         self.work += WORK_PER_OFFER * self.offers.kept().len();
         let mut best_gain = self.best_gain.unwrap_or(i32::MIN);
         self.children.clear();
         self.children.extend(self.offers.kept().iter().map(|&(parent, number)| {
             let (head, row) = (&block.heads[usize::from(parent)], block.row(parent.into()));
             let (candidate, wanted) =
-                (&shelf.candidates[usize::from(number)], self.wanted[usize::from(parent)]);
+                (&candidates.list[usize::from(number)], self.wanted[usize::from(parent)]);
             let mut lost = mismatches(wanted, candidate.colours);
             let gain = if candidate.piece.is_some() {
-                let gain = candidate.gain(row, &plan.outlook) + turn.noise(head, number);
+                let gain = candidate.gain(row, &plan.heuristic) + expansion.noise(head, number);
                 best_gain = best_gain.max(gain);
                 gain
             } else {
                 // Every state has the same holes in the end, so when they come matters little.
                 lost += step.open;
-                i32::from(step.joins) * LOST_JOIN - HOLE + turn.noise(head, number)
+                i32::from(step.joins) * LOST_JOIN - HOLE + expansion.noise(head, number)
             };
             let rank = head.rank + gain - i32::from(lost) * LOST_JOIN;
             let child = Child { rank, parent, candidate: number, lost: head.lost + lost };
-            let may_draw = candidate.draws == 0 || plan.stock.can_draw(candidate.draws, row);
-            (child, (rank >= bar.rank) & (child.lost < bar.lost) & may_draw)
+            let may_draw = candidate.draws == 0 || plan.remaining.can_draw(candidate.draws, row);
+            (child, (rank >= cutoff.rank) & (child.lost < cutoff.lost) & may_draw)
         }));
         self.best_gain = (best_gain > i32::MIN).then_some(best_gain);
     }
 
     /// Adds `count` of the children that were last chosen to `next`.
-    pub(super) fn bear(
+    pub(super) fn emit_children(
         &mut self,
-        turn: Turn<'_>,
+        expansion: Expansion<'_>,
         block: &Block,
-        bar: Bar,
+        cutoff: Cutoff,
         count: usize,
         next: &mut Layer,
     ) {
-        let base = if bar.lets_all_pass() { 0 } else { bar.rank };
+        let base = if cutoff.lets_all_pass() { 0 } else { cutoff.rank };
         for child in self.children.highest(count, |child| child.rank) {
             let parent = usize::from(child.parent);
             let (head, row) = next.push(block.heads[parent], block.row(parent));
-            head.rank = (child.rank - base).clamp(Bar::LOWEST / 2, -Bar::LOWEST / 2);
+            head.rank = (child.rank - base).clamp(Cutoff::LOWEST / 2, -Cutoff::LOWEST / 2);
             head.lost = child.lost;
-            head.recent[turn.depth % RECENT] = child.candidate;
-            lay(turn, &turn.shelf.candidates[usize::from(child.candidate)], row);
+            head.recent[expansion.depth % RECENT] = child.candidate;
+            lay(expansion, &expansion.candidates.list[usize::from(child.candidate)], row);
         }
     }
 }
 
 /// One step of a plan, as one beam takes it.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn<'a> {
-    plan: &'a Plan,
+pub(super) struct Expansion<'a> {
+    plan: &'a Plan<'a>,
     step: &'a Step,
-    shelf: &'a Shelf,
+    candidates: &'a Candidates,
     depth: usize,
     salt: u32,
 }
 
-impl<'a> Turn<'a> {
-    pub(super) fn new(plan: &'a Plan, depth: usize, salt: u32) -> Self {
+impl<'a> Expansion<'a> {
+    pub(super) fn new(plan: &'a Plan<'a>, depth: usize, salt: u32) -> Self {
         let step = &plan.steps[depth];
-        Self { plan, step, shelf: &plan.shelves[step.shelf], depth, salt }
+        Self { plan, step, candidates: &plan.candidates[step.candidates], depth, salt }
     }
 
     pub(super) fn can_try_all(self) -> bool {
-        self.shelf.all().len() <= SMALL_SHELF
+        self.candidates.all().len() <= FEW_CANDIDATES
     }
 
     #[inline]
@@ -229,25 +237,25 @@ fn mismatches(wanted: [Colour; 4], offered: [Colour; 4]) -> u16 {
 }
 
 #[inline]
-fn lay(Turn { plan, step, .. }: Turn<'_>, candidate: &Candidate, row: &mut [u16]) {
+fn lay(Expansion { plan, step, .. }: Expansion<'_>, candidate: &Candidate, row: &mut [u16]) {
     candidate.left.take_one(row);
     candidate.apply_to_tallies(row);
     for (word, mate) in step.writes.into_iter().zip(candidate.mates) {
         row[word] = mate;
     }
     if candidate.draws != 0 {
-        plan.stock.draw(candidate.draws, row);
+        plan.remaining.draw(candidate.draws, row);
     }
 }
 
 /// A list that filters what it is given without a branch.
 #[derive(Debug, Default)]
-struct Sieve<T> {
+struct FilterBuffer<T> {
     items: Vec<T>,
     len: usize,
 }
 
-impl<T: Copy + Default> Sieve<T> {
+impl<T: Copy + Default> FilterBuffer<T> {
     fn clear(&mut self) {
         self.len = 0;
     }

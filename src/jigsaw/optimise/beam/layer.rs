@@ -1,6 +1,6 @@
 //! The partial layouts of a beam, stored flat in blocks that fit the cache.
 
-/// How many of its latest choices a state holds itself; the trail holds the rest.
+/// How many of its latest choices a state holds itself; the backpointers hold the rest.
 pub(super) const RECENT: usize = 11;
 const BLOCK_BYTES: usize = 1 << 15;
 
@@ -9,7 +9,7 @@ const BLOCK_BYTES: usize = 1 << 15;
 pub(super) struct Head {
     /// How promising the state is, counted from the cutoff of its layer.
     pub(super) rank: i32,
-    /// Its node in the newest generation of the trail.
+    /// Its node in the newest generation of the backpointers.
     pub(super) link: u32,
     /// The joins that it has failed to match.
     pub(super) lost: u16,

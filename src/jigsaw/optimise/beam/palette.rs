@@ -2,8 +2,8 @@
 
 use foldhash::HashMap;
 
-use crate::jigsaw::model::{Border, Edge, Piece, Puzzle, Side};
-use crate::jigsaw::optimise::flats::Flats;
+use crate::jigsaw::compiled::{Compiled, EdgeId};
+use crate::jigsaw::model::{Border, Side, Sides};
 
 /// An edge as a beam knows it. Half of it is the place of its tally in a state's row, which a
 /// tab shares with its blank.
@@ -17,54 +17,36 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
     (colour / 2) as usize
 }
 
-/// Equal edges that can never meet count as different colours.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Family {
-    /// The lesser of the edge and its mate.
-    edge: Edge,
-    runs_along_rim: bool,
-    /// Where pieces cannot be turned: whether this is a left or right edge, and which way the
-    /// lesser edge points.
-    direction: Option<Side>,
-}
-
+/// Numbers the edge ids of one patch afresh, so that a state has few tallies.
 #[derive(Debug)]
 pub(super) struct Palette<'a> {
-    puzzle: &'a Puzzle,
-    families: HashMap<Family, usize>,
+    compiled: &'a Compiled,
+    /// The tally of each pair of mates, by the lesser id and by whether its joins run along the rim.
+    /// Those that do can never meet those that do not.
+    families: HashMap<(EdgeId, bool), usize>,
 }
 
 impl<'a> Palette<'a> {
-    pub(super) fn new(puzzle: &'a Puzzle) -> Self {
-        Self { puzzle, families: HashMap::default() }
+    pub(super) fn new(compiled: &'a Compiled) -> Self {
+        Self { compiled, families: HashMap::default() }
     }
 
-    /// The colours of `piece`, clockwise from the top. They mean nothing once the palette has
+    /// The colours of a piece with these `edges`. They mean nothing once the palette has
     /// [overflowed](Self::has_overflowed).
-    pub(super) fn colours(&mut self, piece: Piece) -> [Colour; 4] {
-        let flats = Flats::of_piece(self.puzzle, piece);
-        let is_framed = self.puzzle.border() == Border::Flat;
-        Side::ALL.map(|side| {
-            let is_on_rim = is_framed && flats.has(side);
-            if is_on_rim { NOTHING } else { self.colour(piece.edge(side), side, flats) }
-        })
+    pub(super) fn colours(&mut self, edges: [EdgeId; 4]) -> [Colour; 4] {
+        Side::ALL.map(|side| self.colour(edges[side as usize], side, self.compiled.flats(edges)))
     }
 
-    /// The colour that fits `side` of `piece`, where either of the two has `flats`.
-    pub(super) fn mate(&mut self, piece: Piece, side: Side, flats: Flats) -> Colour {
-        self.colour(piece.edge(side).mate(), side.opposite(), flats)
-    }
-
-    fn colour(&mut self, edge: Edge, side: Side, flats: Flats) -> Colour {
-        let is_framed = self.puzzle.border() == Border::Flat;
-        let direction = |side| (!self.puzzle.allows_turns()).then_some(side);
-        let own = (edge, direction(side));
-        let (edge, direction) = own.min((edge.mate(), direction(side.opposite())));
+    /// The colour of `id` in a join on `side` of a piece or cell that has `flats`.
+    pub(super) fn colour(&mut self, id: EdgeId, side: Side, flats: Sides) -> Colour {
+        let is_framed = self.compiled.puzzle.border() == Border::Flat;
+        if is_framed && flats.has(side) {
+            return NOTHING;
+        }
         let runs_along_rim = is_framed && (flats.has(side.turned(1)) || flats.has(side.turned(3)));
-        let next = self.families.len() + 1;
-        let tally =
-            *self.families.entry(Family { edge, runs_along_rim, direction }).or_insert(next);
-        (2 * tally + usize::from(own != (edge, direction))) as Colour
+        let (lesser, next) = (id.min(self.compiled.ids.mate(id)), self.tallies());
+        let tally = *self.families.entry((lesser, runs_along_rim)).or_insert(next);
+        (2 * tally + usize::from(id != lesser)) as Colour
     }
 
     /// How many tallies a state needs.

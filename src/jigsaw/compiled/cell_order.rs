@@ -1,0 +1,111 @@
+//! The orders in which a search can fill the cells.
+
+use super::buckets::Buckets;
+use crate::core::meter::Meter;
+use crate::jigsaw::model::{Frame, Orientation, Orientations, cells_by_rows};
+use crate::{Cell, Size, Stop};
+
+/// A way through a frame, described from its top left corner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pattern {
+    /// A growing square, then row by row. Nearly every cell has two neighbours laid, so a wrong
+    /// piece is found out at once, which large jigsaws need.
+    Square,
+    /// Row by row, but the first `head` and the last `tail` rows column by column, which keeps the
+    /// frontier short there and meets the far rim early.
+    Rows { head: usize, tail: usize },
+    /// Row by row down to a square, which then shrinks by a row and a column at a time. Few of the
+    /// last cells have three neighbours laid, which suits puzzles that are hard only at the end.
+    Peel,
+    /// The rim, and then the middle in this pattern. It suits a rim that is harder than the middle.
+    RimThen(&'static Self),
+}
+
+impl Pattern {
+    /// Cells are filled stage by stage, and within a stage in reading order. The stages of a
+    /// `width` by `height` frame are below `3 * (width + height) + 4`.
+    fn stage(self, x: usize, y: usize, width: usize, height: usize) -> usize {
+        match self {
+            Self::Square => 2 * x.max(y) + usize::from(y >= x),
+            Self::Rows { head, .. } if y < head => x,
+            Self::Rows { tail, .. } if y + tail < height => width,
+            Self::Rows { .. } => width + 1 + x,
+            Self::Peel => (y.checked_sub(height.saturating_sub(width)))
+                .map_or(0, |y| 1 + 2 * x.min(y) + usize::from(y > x)),
+            Self::RimThen(_) if y == 0 || x + 1 == width => 0,
+            Self::RimThen(_) if y + 1 == height => width - x,
+            Self::RimThen(_) if x == 0 => width + height - y,
+            Self::RimThen(middle) => {
+                width + height + middle.stage(x - 1, y - 1, width - 2, height - 2)
+            }
+        }
+    }
+}
+
+/// A pattern, from any corner and in either direction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CellOrder {
+    pub(crate) pattern: Pattern,
+    /// How to lay the board so that the pattern starts at its top left.
+    pub(crate) view: Orientation,
+}
+
+impl CellOrder {
+    /// The two views in which the corner `start` is at the top left: with the rows of the frame
+    /// as rows, and as columns.
+    pub(crate) fn views(start: Cell, size: Size) -> [Orientation; 2] {
+        [0, 1].map(|parity| {
+            let mut views = Orientations::ALL.iter().filter(|view| view.turns() % 2 == parity);
+            views.find(|view| view.cell(start, size) == Cell::new(0, 0)).unwrap_or_default()
+        })
+    }
+
+    /// The index in reading order of each cell of `frame`, once.
+    pub(crate) fn cells(self, frame: &Frame, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
+        let (size, viewed) = (frame.size(), self.view.size(frame.size()));
+        let staged = cells_by_rows(viewed).map(|seen| {
+            let cell = self.view.inverse().cell(seen, viewed);
+            (self.stage(seen, viewed), size.index_of(cell) as u32)
+        });
+        Ok(Buckets::new(staged, 3 * (size.width() + size.height()) + 4, meter)?.items)
+    }
+
+    /// Puts some `cells` of a frame of `size` in this order.
+    pub(crate) fn sort(self, cells: &mut [Cell], size: Size) {
+        cells.sort_by_cached_key(|&cell| {
+            let seen = self.view.cell(cell, size);
+            (self.stage(seen, self.view.size(size)), seen)
+        });
+    }
+
+    #[inline]
+    fn stage(self, seen: Cell, viewed: Size) -> usize {
+        self.pattern.stage(seen.x(), seen.y(), viewed.width(), viewed.height())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn listing_the_cells_agrees_with_sorting_them() {
+        let rows = Pattern::Rows { head: 1, tail: 2 };
+        let patterns = [Pattern::Square, rows, Pattern::Peel, Pattern::RimThen(&Pattern::Peel)];
+        for corner in Size::new(7, 7).cells() {
+            let size = Size::new(corner.x() + 1, corner.y() + 1);
+            for (pattern, view) in
+                patterns.into_iter().zip(CellOrder::views(corner, size).repeat(2))
+            {
+                let (order, meter) =
+                    (CellOrder { pattern, view }, &mut Meter::start(&Limits::new()));
+                let listed = order.cells(&Frame::rectangle(size), meter).unwrap();
+                let mut sorted: Vec<_> = size.cells().collect();
+                order.sort(&mut sorted, size);
+                assert_eq!(sorted[0], corner);
+                assert!(listed.iter().map(|&cell| size.cell_at(cell as usize)).eq(sorted));
+            }
+        }
+    }
+}

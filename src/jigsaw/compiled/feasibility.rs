@@ -1,0 +1,150 @@
+//! Finds by counting why a puzzle has no solution.
+
+use super::early_exit::{EarlyExit, ITEM_STEPS};
+use super::edge_ids::{EdgeId, EdgeIds};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::jigsaw::model::{
+    Border, Edge, EdgeKind, Impossible, Layout, PieceKind, Puzzle, Side, Sides,
+};
+
+/// The edge ids of `puzzle`, unless counting shows that it is unsolvable.
+pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, EarlyExit> {
+    meter.check()?;
+    let (pieces, size) = (puzzle.pieces().len(), puzzle.size());
+    if pieces != puzzle.frame().area() {
+        return Err(Impossible::PieceCount { pieces, size }.into());
+    }
+    let hinted = Layout::new(puzzle);
+    for &hint in puzzle.hints() {
+        meter.poll(ITEM_STEPS)?;
+        if !puzzle.keeps_border(hint) || !hinted.fits_neighbours(hint) {
+            return Err(Impossible::Hint { hint }.into());
+        }
+    }
+    let ids = EdgeIds::new(puzzle, meter)?;
+    let mut counts = Counts { puzzle, ids: &ids, meter };
+    match puzzle.border() {
+        Border::Flat => {
+            let rim_pieces = counts.check_kinds()?;
+            counts.check_pairs()?;
+            counts.check_pairs_along_rim(&rim_pieces)?;
+        }
+        Border::Rim => {
+            counts.check_flats()?;
+            counts.check_pairs()?;
+        }
+        Border::None => counts.check_room_on_rim()?,
+    }
+    Ok(ids)
+}
+
+struct Counts<'a> {
+    puzzle: &'a Puzzle,
+    ids: &'a EdgeIds,
+    meter: &'a mut Meter,
+}
+
+impl Counts<'_> {
+    /// Each arrangement of flat edges must be as common among pieces as among cells. Returns the
+    /// pieces that have a flat edge.
+    fn check_kinds(&mut self) -> Result<Vec<[EdgeId; 4]>, EarlyExit> {
+        let (cells, ways) = (self.puzzle.frame().cells_by_rim(), self.puzzle.orientations());
+        let mut room = Sides::by_class(cells, ways);
+        let (mut rim_pieces, mut found, mut homeless) = (Vec::new(), [0; 3], None);
+        for (piece, &edges) in self.ids.pieces.iter().enumerate() {
+            self.meter.poll(ITEM_STEPS)?;
+            let flats = self.puzzle.flats_of_piece(piece);
+            found[PieceKind::with_flat(flats) as usize] += 1;
+            if flats != Sides::NONE {
+                rim_pieces.push(edges);
+                match &mut room[flats.class(ways).index()] {
+                    0 => homeless = homeless.or(Some(piece)),
+                    left => *left -= 1,
+                }
+            }
+        }
+        for kind in [PieceKind::Corner, PieceKind::Border, PieceKind::Interior] {
+            let rims = Sides::every_set().filter(|&rim| PieceKind::with_flat(rim) == kind);
+            let (found, needed) = (found[kind as usize], rims.map(|rim| cells[rim.index()]).sum());
+            if found != needed {
+                return Err(Impossible::KindCount { kind, found, needed }.into());
+            }
+        }
+        homeless.map_or(Ok(rim_pieces), |piece| Err(Impossible::NoCell { piece }.into()))
+    }
+
+    /// There must be flat edges enough for the rim.
+    fn check_flats(&self) -> Result<(), Impossible> {
+        self.ids.flat.into_iter().try_for_each(|id| {
+            let sides = Sides::from_fn(|side| self.ids.flat[side as usize] == id);
+            let (found, needed) = (self.ids.count(id), self.puzzle.frame().rim_length(sides));
+            if found < needed { Err(Impossible::FlatCount { found, needed }) } else { Ok(()) }
+        })
+    }
+
+    /// Every edge that is not flat lies inside, and so needs a mate.
+    fn check_pairs(&mut self) -> Result<(), EarlyExit> {
+        for id in 0..self.ids.len() as EdgeId {
+            self.meter.poll(ITEM_STEPS)?;
+            if self.ids.surplus(id) > 0 && !self.ids.is_flat(id) {
+                return Err(self.unpaired(id)?.into());
+            }
+        }
+        Ok(())
+    }
+
+    fn unpaired(&mut self, id: EdgeId) -> Result<Impossible, Stop> {
+        let edge = self.edge_of(id)?;
+        let (count, mates) = (self.ids.count(id), self.ids.count(self.ids.mate(id)));
+        Ok(match edge.kind() {
+            _ if !self.puzzle.allows_turns() => Impossible::Unopposed { edge },
+            EdgeKind::Inner => {
+                Impossible::Unpaired { edge: edge.mate(), count: mates, mates: count }
+            }
+            _ => Impossible::Unpaired { edge, count, mates },
+        })
+    }
+
+    /// The edge that `id`, which occurs, stands for.
+    fn edge_of(&mut self, id: EdgeId) -> Result<Edge, Stop> {
+        let mut place = 0;
+        while self.ids.pieces.as_flattened()[place] != id {
+            self.meter.poll(1)?;
+            place += 1;
+        }
+        Ok(self.puzzle.pieces()[place / 4].edge(Side::ALL[place % 4]))
+    }
+
+    /// Going round the rim, each edge that follows a flat one meets an edge that precedes one.
+    fn check_pairs_along_rim(&mut self, rim_pieces: &[[EdgeId; 4]]) -> Result<(), EarlyExit> {
+        let mut balance = vec![0_i32; self.ids.len()];
+        for &edges in rim_pieces {
+            self.meter.poll(ITEM_STEPS)?;
+            let flats = self.ids.flat_sides(edges);
+            for side in flats.complement().iter() {
+                let id = edges[side as usize];
+                balance[id as usize] += i32::from(flats.has(side.turned(3)));
+                balance[self.ids.mate(id) as usize] -= i32::from(flats.has(side.turned(1)));
+            }
+        }
+        for &id in rim_pieces.as_flattened() {
+            self.meter.poll(ITEM_STEPS)?;
+            if balance[id as usize] > 0 {
+                return Err(Impossible::UnpairedOnRim { edge: self.edge_of(id)? }.into());
+            }
+        }
+        Ok(())
+    }
+
+    /// Every edge without a mate must lie on the rim.
+    fn check_room_on_rim(&mut self) -> Result<(), EarlyExit> {
+        let unpaired = self.ids.sum(|id| self.ids.surplus(id), self.meter)?;
+        let room = self.puzzle.frame().rim_length(Sides::ALL);
+        if unpaired > room {
+            Err(Impossible::RimTooShort { unpaired, room }.into())
+        } else {
+            Ok(())
+        }
+    }
+}

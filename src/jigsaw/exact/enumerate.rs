@@ -1,0 +1,88 @@
+//! Lists the solutions one by one.
+
+use std::iter::FusedIterator;
+
+use super::engine::Halt;
+use super::shard::Shard;
+use super::task_runner::TaskRunner;
+use super::tasks::Tasks;
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking, moved_layout};
+use crate::jigsaw::model::{Layout, Orientation, Orientations, Puzzle};
+
+/// Every solution of a puzzle, found as it is asked for. See [`Solver::solutions`].
+///
+/// If a limit ends the search, the last item is an `Err` that says which.
+///
+/// [`Solver::solutions`]: super::Solver::solutions
+#[derive(Debug)]
+#[must_use]
+pub struct Solutions {
+    /// `None` after the last item.
+    search: Option<Result<Enumeration, Stop>>,
+    meter: Meter,
+}
+
+impl Solutions {
+    pub(super) fn new(puzzle: &Puzzle, shard: Shard, mut meter: Meter) -> Self {
+        let search = match Enumeration::new(puzzle, shard, &mut meter) {
+            Ok(search) => Some(Ok(search)),
+            Err(EarlyExit::Stopped(stop)) => Some(Err(stop)),
+            Err(EarlyExit::Unsolvable(_)) => None,
+        };
+        Self { search, meter }
+    }
+}
+
+impl Iterator for Solutions {
+    type Item = Result<Layout, Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let item = match self.search.as_mut()? {
+            Ok(search) => search.next(&mut self.meter).transpose(),
+            Err(stop) => Some(Err(*stop)),
+        };
+        if !matches!(item, Some(Ok(_))) {
+            self.search = None;
+        }
+        item
+    }
+}
+
+impl FusedIterator for Solutions {}
+
+#[derive(Debug)]
+struct Enumeration {
+    runner: TaskRunner,
+    images: Orientations,
+    /// The last solution that the search met, and those of its images that are yet to be handed out.
+    last: Option<Layout>,
+    waiting: Vec<Orientation>,
+}
+
+impl Enumeration {
+    fn new(puzzle: &Puzzle, shard: Shard, meter: &mut Meter) -> Result<Self, EarlyExit> {
+        let symmetry = SymmetryBreaking::new(puzzle, meter)?;
+        let tasks = Tasks::new(&symmetry, shard, 1, meter)?;
+        let runner = TaskRunner::for_threads(&tasks, 1, 0, meter)?.next().ok_or(Stop::Memory)?;
+        Ok(Self { runner, images: symmetry.images, last: None, waiting: Vec::new() })
+    }
+
+    fn next(&mut self, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
+        meter.check()?;
+        if let Some((last, board)) = self.last.as_ref().zip(self.waiting.pop()) {
+            return moved_layout(last, board, meter).map(Some);
+        }
+        loop {
+            match self.runner.run(meter)? {
+                Halt::Found => break,
+                Halt::Paused => {}
+                Halt::Exhausted => return Ok(None),
+            }
+        }
+        self.last = self.runner.solution();
+        self.waiting.extend(self.images.iter().skip(1));
+        Ok(self.last.clone())
+    }
+}

@@ -1,0 +1,103 @@
+//! The sides of pieces and cells.
+
+use std::fmt;
+
+use crate::{Cell, Size};
+
+/// A side of a piece or of a cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+pub enum Side {
+    /// Towards row 0.
+    Top,
+    /// Away from column 0.
+    Right,
+    /// Away from row 0.
+    Bottom,
+    /// Towards column 0.
+    Left,
+}
+
+impl Side {
+    /// The four sides, clockwise from the top.
+    pub const ALL: [Self; 4] = [Self::Top, Self::Right, Self::Bottom, Self::Left];
+
+    /// The side across from this one.
+    #[must_use]
+    #[inline]
+    pub const fn opposite(self) -> Self {
+        self.turned(2)
+    }
+
+    /// Where this side points after `turns` clockwise quarter turns.
+    #[must_use]
+    #[inline]
+    pub const fn turned(self, turns: u8) -> Self {
+        Self::ALL[(self as usize + turns as usize) % 4]
+    }
+
+    /// The side that points this way after `turns` clockwise quarter turns.
+    #[inline]
+    pub(crate) const fn unturned(self, turns: u8) -> Self {
+        self.turned(4 - turns % 4)
+    }
+
+    /// The cell on this side of `cell`, or `None` if that is outside a grid of `size`.
+    #[inline]
+    pub(crate) fn neighbour(self, cell: Cell, size: Size) -> Option<Cell> {
+        let (x, y) = cell.into();
+        let beside = match self {
+            Self::Top => Cell::new(x, y.checked_sub(1)?),
+            Self::Right => Cell::new(x.checked_add(1)?, y),
+            Self::Bottom => Cell::new(x, y.checked_add(1)?),
+            Self::Left => Cell::new(x.checked_sub(1)?, y),
+        };
+        size.contains(beside).then_some(beside)
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["top", "right", "bottom", "left"][*self as usize])
+    }
+}
+
+/// One side of one piece, as the piece is listed, before any turns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct PieceSide {
+    piece: usize,
+    side: Side,
+}
+
+impl PieceSide {
+    /// `side` of piece number `piece`.
+    pub const fn new(piece: usize, side: Side) -> Self {
+        Self { piece, side }
+    }
+
+    /// The piece's number, from 0.
+    pub const fn piece(self) -> usize {
+        self.piece
+    }
+
+    /// Which of its sides.
+    pub const fn side(self) -> Side {
+        self.side
+    }
+
+    /// Its place in a list of all sides, piece by piece.
+    pub(crate) const fn index(self) -> usize {
+        4 * self.piece + self.side as usize
+    }
+
+    pub(crate) const fn at(index: usize) -> Self {
+        Self::new(index / 4, Side::ALL[index % 4])
+    }
+}
+
+impl fmt::Display for PieceSide {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the {} side of piece {}", self.side, self.piece)
+    }
+}

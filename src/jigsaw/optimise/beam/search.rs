@@ -1,0 +1,142 @@
+//! One beam, from the first cell to the last.
+
+use std::mem;
+
+use super::backpointers::Backpointers;
+use super::cutoff::Sample;
+use super::kernel::Expansion;
+use super::layer::{Block, Head, RECENT};
+use super::plan::Plan;
+use super::width::{Width, WidthSchedule};
+use super::workers::{Quota, Workers};
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::jigsaw::model::Placement;
+use crate::{Limits, Stop};
+
+/// A beam that is stopped with no more than this many cells, of this many words a state, still
+/// to fill is finished narrowly. That takes milliseconds, and saves all that it has done.
+const FINISH_WORDS: usize = 1 << 13;
+const FINISH_WIDTH: usize = 32;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Settings {
+    pub(crate) width: Width,
+    /// Only ways that lose fewer joins than this are of interest.
+    pub(crate) lost_below: usize,
+    pub(crate) threads: usize,
+    pub(crate) seed: u64,
+}
+
+#[derive(Debug)]
+pub(crate) struct Report {
+    /// The best way found to lay the patch, and the joins that it loses.
+    pub(crate) best: Option<(Vec<Placement>, usize)>,
+    /// Whether no better way exists.
+    pub(crate) is_exhaustive: bool,
+}
+
+/// The greatest width that fits in the memory that `meter` has left.
+pub(crate) fn max_width(plan: &Plan<'_>, meter: &Meter) -> usize {
+    capacity(plan, meter) * 2 / 3
+}
+
+/// How many states may be alive at once. A share of the memory is for samples and working space.
+fn capacity(plan: &Plan<'_>, meter: &Meter) -> usize {
+    let state_bytes = Block::state_bytes(plan.root.len()) + Backpointers::STATE_BYTES;
+    (meter.room().saturating_sub(plan.bytes()) / 8 * 7 / state_bytes).min(1 << 30)
+}
+
+/// The [`max_width`] of `plan` must not be 0.
+pub(crate) fn run(plan: &Plan<'_>, settings: Settings, meter: &mut Meter) -> Result<Report, Stop> {
+    let max_width = max_width(plan, meter);
+    let mut beam = Beam::new(plan, settings, meter);
+    let mut schedule = WidthSchedule::new(settings.width, plan.steps.len(), meter);
+    let mut states = 0;
+    while !beam.has_ended() {
+        let width = schedule.width(beam.depth, states, meter).min(max_width);
+        states = beam.blocks.iter().map(Block::len).sum();
+        if let Err(stop) = beam.advance(width, meter) {
+            if (plan.steps.len() - beam.depth) * plan.root.len() > FINISH_WORDS {
+                return Err(stop);
+            }
+            beam.finish_narrowly()?;
+        }
+    }
+    Ok(beam.report())
+}
+
+struct Beam<'a> {
+    plan: &'a Plan<'a>,
+    lost_below: u16,
+    capacity: usize,
+    random: Random,
+    /// How many cells the states have filled.
+    depth: usize,
+    blocks: Vec<Block>,
+    backpointers: Backpointers,
+    sample: Sample,
+    workers: Workers,
+    is_exhaustive: bool,
+}
+
+impl<'a> Beam<'a> {
+    fn new(plan: &'a Plan<'a>, settings: Settings, meter: &Meter) -> Self {
+        let mut first = Block::new(plan.root.len());
+        first.push(Head::default(), &plan.root);
+        Self {
+            plan,
+            lost_below: settings.lost_below.min(usize::from(u16::MAX)) as u16,
+            capacity: capacity(plan, meter),
+            random: Random::new(settings.seed),
+            depth: 0,
+            blocks: vec![first],
+            backpointers: Backpointers::default(),
+            sample: Sample::new(plan.root.len()),
+            workers: Workers::new(settings.threads, plan.root.len()),
+            is_exhaustive: true,
+        }
+    }
+
+    fn has_ended(&self) -> bool {
+        self.depth == self.plan.steps.len() || self.blocks.is_empty()
+    }
+
+    /// Fills the next cell. If the meter stops that, only the sample of the states is left.
+    fn advance(&mut self, width: usize, meter: &mut Meter) -> Result<(), Stop> {
+        let expansion = Expansion::new(self.plan, self.depth, self.random.next_u64() as u32);
+        self.sample.draw(&self.blocks, width);
+        let cutoff = self.sample.cutoff(expansion, self.lost_below, meter)?;
+        let parents = mem::take(&mut self.blocks);
+        let quota = Quota { children: 2 * width + 16, alive: self.capacity };
+        let (children, is_whole) =
+            self.workers.next_layer(expansion, cutoff, parents, quota, meter)?;
+        self.blocks = children;
+        self.is_exhaustive &= is_whole && cutoff.lets_all_pass();
+        if (self.depth + 1).is_multiple_of(RECENT) {
+            self.backpointers.extend(&mut self.blocks, meter)?;
+        }
+        self.depth += 1;
+        Ok(())
+    }
+
+    /// Finishes from the sample, beyond the limits.
+    fn finish_narrowly(&mut self) -> Result<(), Stop> {
+        self.is_exhaustive = false;
+        self.blocks = self.sample.take();
+        let mut unlimited = Meter::start(&Limits::new());
+        while !self.has_ended() {
+            self.advance(FINISH_WIDTH, &mut unlimited)?;
+        }
+        Ok(())
+    }
+
+    fn report(&self) -> Report {
+        let best = self.blocks.iter().flat_map(|block| &block.heads).min_by_key(|head| head.lost);
+        let lay = |head: &Head| self.plan.placements(&self.backpointers.choices(head, self.depth));
+        Report {
+            best: best.map(|head| (lay(head), head.lost.into())),
+            is_exhaustive: self.is_exhaustive,
+        }
+    }
+}

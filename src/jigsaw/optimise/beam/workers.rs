@@ -1,0 +1,100 @@
+//! Makes the next layer of a beam, with as many threads as it has work for.
+
+use std::sync::{Mutex, PoisonError};
+
+use super::kernel::{Cutoff, Expansion, Kernel};
+use super::layer::{Block, Layer};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::core::threads::fan_out;
+
+/// A thread is not worth starting for fewer blocks.
+const BLOCKS_PER_THREAD: usize = 16;
+
+/// Hard limits, for when a sample has misled.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Quota {
+    pub(super) children: usize,
+    /// Children and waiting parents together.
+    pub(super) alive: usize,
+}
+
+#[derive(Debug)]
+pub(super) struct Workers(Vec<Worker>);
+
+#[derive(Debug)]
+struct Worker {
+    kernel: Kernel,
+    children: Layer,
+}
+
+/// What the workers share.
+struct Queue {
+    parents: Vec<Block>,
+    parents_alive: usize,
+    children: usize,
+    quota: Quota,
+    is_whole: bool,
+}
+
+impl Queue {
+    /// How many of the `wanted` children of a block of `parents` there is room for.
+    fn grant(&mut self, parents: usize, wanted: usize) -> usize {
+        self.parents_alive -= parents;
+        let limit = self.quota.children.min(self.quota.alive.saturating_sub(self.parents_alive));
+        let granted = wanted.min(limit.saturating_sub(self.children));
+        self.children += granted;
+        self.is_whole &= granted == wanted;
+        granted
+    }
+}
+
+impl Workers {
+    pub(super) fn new(threads: usize, row_len: usize) -> Self {
+        let worker = |_| Worker { kernel: Kernel::default(), children: Layer::new(row_len) };
+        Self((0..threads).map(worker).collect())
+    }
+
+    /// The children of `parents` that reach `cutoff`, and whether `quota` had room for all.
+    pub(super) fn next_layer(
+        &mut self,
+        expansion: Expansion<'_>,
+        cutoff: Cutoff,
+        parents: Vec<Block>,
+        quota: Quota,
+        meter: &mut Meter,
+    ) -> Result<(Vec<Block>, bool), Stop> {
+        let threads = (parents.len() / BLOCKS_PER_THREAD).clamp(1, self.0.len());
+        let parents_alive = parents.iter().map(Block::len).sum();
+        let queue =
+            Mutex::new(Queue { parents, parents_alive, children: 0, quota, is_whole: true });
+        let work =
+            |worker: &mut Worker, meter: &mut Meter| worker.work(expansion, cutoff, &queue, meter);
+
+        let (lead, helpers) = self.0[..threads].split_at_mut(1);
+        let result = fan_out(meter, helpers, work, |meter| work(&mut lead[0], meter));
+        let children = self.0.iter_mut().flat_map(|worker| worker.children.blocks.drain(..));
+        let (children, queue) = (children.collect(), queue.into_inner());
+        result.map(|()| (children, queue.is_ok_and(|queue| queue.is_whole)))
+    }
+}
+
+impl Worker {
+    fn work(
+        &mut self,
+        expansion: Expansion<'_>,
+        cutoff: Cutoff,
+        queue: &Mutex<Queue>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
+        loop {
+            let Some(mut block) = queue().parents.pop() else { return Ok(()) };
+            let wanted = self.kernel.choose(expansion, &mut block, cutoff).len();
+            let granted = queue().grant(block.len(), wanted);
+            self.kernel.emit_children(expansion, &block, cutoff, granted, &mut self.children);
+            self.children.recycle(block);
+            meter.spend(self.kernel.take_nodes())?;
+        }
+    }
+}
