@@ -10,7 +10,7 @@ use baselines::{RowScan, hash_edges};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
 use gridplay::jigsaw::{self, Generator, Puzzle, Solver};
-use gridplay::{Limits, Size};
+use gridplay::{Limits, Size, Stop};
 
 /// A group whose runs are long, so that it takes few of them.
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
@@ -49,6 +49,20 @@ fn count(criterion: &mut Criterion) {
     group.bench_function("one_thread", |b| b.iter(|| counts.push(on(1))));
     group.bench_function("two_threads", |b| b.iter(|| counts.push(on(2))));
     assert!(counts.is_sorted_by(|a, b| a == b), "the counts differ: {counts:?}");
+}
+
+/// The batch search beside the plain backtracker, which takes its place, in the same order of cells,
+/// where memory is short.
+fn engines(criterion: &mut Criterion) {
+    let puzzle = owen_style().next().expect("there is no last seed");
+    let mut group = group(criterion, "engines_7x6");
+    for (name, nodes, memory) in [("plain", 2_000_000, 1_200_000), ("batch", 20_000_000, 1 << 30)] {
+        let solver = Solver::new().limits(Limits::new().nodes(nodes).memory(memory));
+        group.throughput(Throughput::Elements(nodes));
+        group.bench_function(name, |b| {
+            b.iter(|| assert_eq!(solver.count(&puzzle).stopped(), Some(Stop::Nodes)))
+        });
+    }
 }
 
 fn assemble(criterion: &mut Criterion) {
@@ -91,6 +105,7 @@ fn main() {
     });
     let mut criterion = Criterion::default().configure_from_args();
     count(&mut criterion);
+    engines(&mut criterion);
     assemble(&mut criterion);
     placements(&mut criterion);
     criterion.final_summary();

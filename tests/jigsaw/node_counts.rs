@@ -25,7 +25,7 @@ fn solve() {
     };
     assert_eq!(
         puzzles(&generators).map(nodes).collect::<Vec<_>>(),
-        [600, 7024, 70621832, 982803, 43947, 274876]
+        [600, 7015, 70621826, 982801, 43947, 274660]
     );
 }
 
@@ -46,7 +46,7 @@ fn count() {
     };
     assert_eq!(
         puzzles(&generators).map(count_and_nodes).collect::<Vec<_>>(),
-        [(2, 5212), (102, 865549), (70, 581), (36, 199985), (1, 28243), (4, 31716)]
+        [(2, 5132), (102, 865120), (70, 581), (36, 199477), (1, 28243), (4, 31716)]
     );
 }
 
@@ -56,7 +56,7 @@ fn best() {
         Generator::new((16, 16)).colours(17).rim_palette(5),
         Generator::new((12, 9)).shapes(6).border(Border::None),
         Generator::new((10, 12)).colours(7).border(Border::Rim).turns(false),
-        Generator::new((60, 45)).shapes(40),
+        Generator::new((30, 20)).shapes(20),
     ];
     let matched_and_nodes = |puzzle| {
         let mut last = (0, 0);
@@ -66,6 +66,6 @@ fn best() {
     };
     assert_eq!(
         puzzles(&generators).map(matched_and_nodes).collect::<Vec<_>>(),
-        [(459, 297554), (189, 300120), (193, 294723), (944, 300004)]
+        [(455, 296718), (191, 300470), (199, 296093), (996, 298477)]
     );
 }

@@ -6,8 +6,8 @@ use super::early_exit::ITEM_STEPS;
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// How many words are summed or cleared between two polls.
-const CHUNK: usize = 1 << 12;
+/// How many items are handled between two polls.
+const CHUNK: usize = 1 << 10;
 
 /// Items grouped by a small number, and otherwise in the order in which they came.
 #[derive(Debug)]
@@ -18,19 +18,20 @@ pub(crate) struct Buckets<T> {
 }
 
 impl<T: Copy + Default> Buckets<T> {
-    /// Each of `items` comes with the number of its bucket, which is below `buckets`.
-    #[inline]
-    pub(crate) fn new(
-        mut items: impl Iterator<Item = (usize, T)> + Clone,
+    /// `place` gives the bucket of each of `sources`, which is below `buckets`, and its item.
+    pub(crate) fn new<S>(
+        sources: &[S],
         buckets: usize,
+        place: impl Fn(&S) -> (usize, T),
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         // The start of each bucket is first kept one place too far on, as the cursor that fills it.
-        let (mut starts, mut sorted) = (vec![0; buckets + 2], Vec::new());
-        items.clone().try_for_each(|(bucket, _)| {
-            starts[bucket + 2] += 1;
-            meter.poll(ITEM_STEPS)
-        })?;
+        let (mut starts, mut items) = (vec![0; buckets + 2], Vec::with_capacity(sources.len()));
+        for chunk in sources.chunks(CHUNK) {
+            meter.poll(chunk.len() * ITEM_STEPS)?;
+            chunk.iter().for_each(|source| starts[place(source).0 + 2] += 1);
+            items.resize(items.len() + chunk.len(), T::default());
+        }
         let mut total = 0;
         for chunk in starts.chunks_mut(CHUNK) {
             meter.poll(chunk.len())?;
@@ -39,17 +40,15 @@ impl<T: Copy + Default> Buckets<T> {
                 *start = total;
             }
         }
-        sorted.reserve_exact(total as usize);
-        while sorted.len() < total as usize {
-            meter.poll(CHUNK)?;
-            sorted.resize((sorted.len() + CHUNK).min(total as usize), T::default());
+        for chunk in sources.chunks(CHUNK) {
+            meter.poll(chunk.len() * ITEM_STEPS)?;
+            for (bucket, item) in chunk.iter().map(&place) {
+                let cursor = &mut starts[bucket + 1];
+                items[*cursor as usize] = item;
+                *cursor += 1;
+            }
         }
-        items.try_for_each(|(bucket, item)| {
-            sorted[starts[bucket + 1] as usize] = item;
-            starts[bucket + 1] += 1;
-            meter.poll(ITEM_STEPS)
-        })?;
-        Ok(Self { items: sorted, starts })
+        Ok(Self { items, starts })
     }
 
     /// Where `bucket` lies among the items.

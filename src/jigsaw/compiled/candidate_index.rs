@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::buckets::Buckets;
+use super::early_exit::ITEM_STEPS;
 use super::edge_ids::EdgeId;
-use super::piece_types::Choice;
+use super::piece_types::{Choice, PieceType};
 use super::puzzle::Compiled;
 use crate::Stop;
 use crate::core::meter::Meter;
@@ -61,28 +62,34 @@ impl CandidateIndex {
     /// A radix sort by two digits. Entries with the same two edges keep the order of `types`.
     pub(crate) fn ordered(
         compiled: &Compiled,
-        types: impl Iterator<Item = u32> + Clone,
+        types: impl Iterator<Item = u32>,
         first_id: EdgeId,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let ids = compiled.ids.len() as u32;
-        let looks = types.flat_map(|number| {
-            let turns = 0..compiled.types[number as usize].period;
-            turns.map(move |turns| Choice::new(number as usize, Orientation::new(turns, false)))
-        });
-        let by_right = looks.map(|choice| {
-            let [top, right, ..] = compiled.edges(choice);
-            let (top, right) = (rank(top, first_id, ids), rank(right, first_id, ids));
-            (right as usize, (top, Entry { right, choice }))
-        });
-        let by_right = Buckets::new(by_right, ids as usize, meter)?.items;
-        let by_top = by_right.iter().map(|&(top, entry)| (top as usize, entry));
-        Ok(Self { by_top: Buckets::new(by_top, ids as usize, meter)?, first_id, ids })
+        let mut looks = Vec::with_capacity(4 * compiled.types.len());
+        for number in types {
+            meter.poll(ITEM_STEPS)?;
+            let PieceType { edges, period, .. } = compiled.types[number as usize];
+            for way in (0..period).map(|turns| Orientation::new(turns, false)) {
+                let [top, right, ..] = compiled.ids.oriented(&edges, way);
+                let choice = Choice::new(number as usize, way);
+                looks.push((
+                    rank(top, first_id, ids),
+                    Entry { right: rank(right, first_id, ids), choice },
+                ));
+            }
+        }
+        looks =
+            Buckets::new(&looks, ids as usize, |&look| (look.1.right as usize, look), meter)?.items;
+        let by_top =
+            Buckets::new(&looks, ids as usize, |&(top, entry)| (top as usize, entry), meter)?;
+        Ok(Self { by_top, first_id, ids })
     }
 
     /// The most that an index of `compiled` takes while it is built.
     pub(crate) fn bytes(compiled: &Compiled) -> usize {
-        let per_look = 2 * size_of::<Entry>() + size_of::<EdgeId>();
+        let per_look = 2 * size_of::<(EdgeId, Entry)>();
         4 * compiled.types.len() * per_look + compiled.ids.len() * size_of::<u32>()
     }
 

@@ -1,8 +1,9 @@
 //! The orders in which a search can fill the cells.
 
 use super::buckets::Buckets;
+use super::early_exit::ITEM_STEPS;
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{Frame, Orientation, Orientations, cells_by_rows};
+use crate::jigsaw::model::{Frame, Orientation, Orientations};
 use crate::{Cell, Size, Stop};
 
 /// A way through a frame, described from its top left corner.
@@ -63,11 +64,20 @@ impl CellOrder {
     /// The index in reading order of each cell of `frame`, once.
     pub(crate) fn cells(self, frame: &Frame, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
         let (size, viewed) = (frame.size(), self.view.size(frame.size()));
-        let staged = cells_by_rows(viewed).map(|seen| {
-            let cell = self.view.inverse().cell(seen, viewed);
-            (self.stage(seen, viewed), size.index_of(cell) as u32)
-        });
-        Ok(Buckets::new(staged, 3 * (size.width() + size.height()) + 4, meter)?.items)
+        // A step along a row of the view is a fixed step in reading order.
+        let index = |x, y| size.index_of(self.view.inverse().cell(Cell::new(x, y), viewed)) as u32;
+        let across = index(usize::from(viewed.width() > 1), 0).wrapping_sub(index(0, 0));
+        let mut staged = Vec::with_capacity(size.area());
+        for y in 0..viewed.height() {
+            let mut cell = index(0, y);
+            for x in 0..viewed.width() {
+                meter.poll(ITEM_STEPS)?;
+                staged.push((self.stage(Cell::new(x, y), viewed) as u32, cell));
+                cell = cell.wrapping_add(across);
+            }
+        }
+        let stages = 3 * (size.width() + size.height()) + 4;
+        Ok(Buckets::new(&staged, stages, |&(stage, cell)| (stage as usize, cell), meter)?.items)
     }
 
     /// Puts some `cells` of a frame of `size` in this order.

@@ -31,7 +31,8 @@ impl PieceType {
         // Packed into one number, the ids turn and compare without a branch.
         let packed = listed.iter().fold(0, |high, &id| high << EdgeId::BITS | u128::from(id));
         let look = |turns: u8| packed.rotate_right(EdgeId::BITS * u32::from(turns));
-        let canonical = allowed.iter().min_by_key(|way| look(way.turns())).unwrap_or_default();
+        let turns = (0..allowed.len() as u8).min_by_key(|&turns| look(turns)).unwrap_or(0);
+        let canonical = Orientation::new(turns, false);
         let edges = canonical.arrange(listed);
         let outward = Sides::from_fn(|side| match puzzle.border() {
             Border::Flat => ids.is_flat(edges[side as usize]),

@@ -33,7 +33,9 @@ impl Frame {
 
     /// The cells in reading order.
     pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
-        cells_by_rows(self.size)
+        // `Size::cells` would pay for a division at each.
+        let row = |y| (0..self.size.width()).map(move |x| Cell::new(x, y));
+        (0..self.size.height()).flat_map(row)
     }
 
     /// The cell on `side` of `cell`, or `None` at the rim.
@@ -91,9 +93,4 @@ impl Frame {
     pub(crate) fn symmetries(&self) -> Orientations {
         Orientations::ALL.filter(|orientation| orientation.size(self.size) == self.size)
     }
-}
-
-/// As [`Size::cells`], without a division for each.
-pub(crate) fn cells_by_rows(size: Size) -> impl Iterator<Item = Cell> + Clone {
-    (0..size.height()).flat_map(move |y| (0..size.width()).map(move |x| Cell::new(x, y)))
 }

@@ -21,7 +21,7 @@ pub use border::Border;
 pub(crate) use builder::check_size;
 pub use builder::{PuzzleBuilder, PuzzleError};
 pub use edge::{Edge, EdgeKind};
-pub(crate) use frame::{Frame, cells_by_rows};
+pub(crate) use frame::Frame;
 pub(crate) use grid::write_grid;
 pub use impossible::Impossible;
 pub use join::Join;

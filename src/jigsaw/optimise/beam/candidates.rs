@@ -85,7 +85,7 @@ impl Candidates {
         let mut entries: Vec<_> = (0..).zip(&list).map(keyed).collect();
         let hole = entries.pop_if(|(_, last)| list[usize::from(last.candidate)].piece.is_none());
         let mut group = |buckets, bucket: &dyn Fn([Colour; 2]) -> usize| {
-            Buckets::new(entries.iter().map(|&(key, entry)| (bucket(key), entry)), buckets, meter)
+            Buckets::new(&entries, buckets, |&(key, entry)| (bucket(key), entry), meter)
         };
         let by_key = [group(colours, &|key| key[0].into())?, group(colours, &|key| key[1].into())?];
         let pairs = PairHash::new(colours, entries.len());
