@@ -71,6 +71,7 @@ pub mod search;
 pub use self::core::count::{Count, ParseCountError};
 pub use self::core::grid::{Cell, ParseSizeError, Size};
 pub use self::core::limits::{Cancel, Limits, Stop};
+pub use self::core::note::Note;
 pub use self::core::outcome::{Never, Outcome};
 pub use self::core::player::{Player, Status};
 pub use self::core::score::Score;

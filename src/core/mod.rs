@@ -5,6 +5,7 @@ pub(crate) mod grid;
 pub(crate) mod hash_index;
 pub(crate) mod limits;
 pub(crate) mod meter;
+pub(crate) mod note;
 pub(crate) mod outcome;
 pub(crate) mod player;
 pub(crate) mod random;

@@ -1,6 +1,6 @@
 //! Parts of a text that know their line and column.
 
-use super::text::{lines, physical_lines};
+use super::text::{is_blank, lines, physical_lines};
 
 /// A part of a reader's input. Its place costs a pass over all that stands before it, so ask for
 /// that only to report something.
@@ -28,6 +28,19 @@ impl<'a> Span<'a> {
     /// The lines that are not blank, trimmed.
     pub(crate) fn lines(self) -> impl Iterator<Item = Self> + Clone {
         lines(self.text).map(move |(_, line)| self.part(line))
+    }
+
+    /// The value, which may be empty, if this line states the rule `name`, in any letter case.
+    ///
+    /// The spellings are `size 4x1`, `size=4x1`, `size: 4x1` and `--size=4x1`, with or without the
+    /// separators and quotes of a spreadsheet.
+    pub(crate) fn rule(self, name: &str) -> Option<Self> {
+        let is_gap = |c| is_blank(c) || matches!(c, ':' | '=' | ',' | ';' | '"' | '\'');
+        let text = self.text.trim_start_matches(is_gap);
+        let (word, value) = text.strip_prefix("--").unwrap_or(text).split_at_checked(name.len())?;
+        let is_whole_word = value.chars().next().is_none_or(is_gap);
+        (is_whole_word && word.eq_ignore_ascii_case(name))
+            .then(|| self.part(value.trim_matches(is_gap)))
     }
 
     /// All of the input before this span.
@@ -58,6 +71,15 @@ impl<'a> Span<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_rule_has_four_spellings() {
+        let size = |line| Span::whole(line).rule("size").map(|value| value.text);
+        for line in ["size 4x1", "SIZE=4x1", "Size: 4x1", "--size=4x1", "\"size\",\"4x1\",,"] {
+            assert_eq!(size(line), Some("4x1"), "{line}");
+        }
+        assert_eq!(["size", "sizes 4", "sizé", "a size"].map(size), [Some(""), None, None, None]);
+    }
 
     #[test]
     fn knows_its_place_whatever_ends_the_lines() {

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use gridplay::Stop;
+use gridplay::{Note, Stop};
 use serde::Serialize;
 use serde_json::json;
 
@@ -50,6 +50,15 @@ pub struct Output {
 
 fn parse_file(text: &str) -> Result<PathBuf, &'static str> {
     if text == "-" { Err("name a file; standard output holds the answer") } else { Ok(text.into()) }
+}
+
+/// Prints a reader's notes on standard error, and hands on what it read.
+pub fn print_notes<T>((value, notes): (T, Vec<Note>)) -> T {
+    for note in notes {
+        // A note that cannot be shown must not cost the answer.
+        let _ = writeln!(io::stderr(), "note: {note}");
+    }
+    value
 }
 
 impl Output {

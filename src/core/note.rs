@@ -1,0 +1,58 @@
+//! What a reader tells the user about a text that it accepted.
+
+use std::fmt;
+
+use super::span::Span;
+
+/// A text gets at most this many notes.
+const MAX_NOTES: usize = 20;
+
+/// Something that a reader passed over although it may have been meant, such as a title.
+///
+/// Each game's `parse_with_notes` gives them, at most 20 for a text.
+///
+/// ```
+/// # #[cfg(feature = "jigsaw")] {
+/// let text = "From the attic\n0 1 0 0\n0 0 0 -1";
+/// let (_, notes) = gridplay::jigsaw::Puzzle::parse_with_notes(text).unwrap();
+/// assert_eq!(notes[0].line(), 1);
+/// assert_eq!(notes[0].to_string(), "line 1: \"From the attic\" is passed over as a title");
+/// # }
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Note {
+    line: usize,
+    message: String,
+}
+
+impl Note {
+    /// The line that the note is about, from 1.
+    pub const fn line(&self) -> usize {
+        self.line
+    }
+}
+
+impl fmt::Display for Note {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "line {}: {}", self.line, self.message)
+    }
+}
+
+/// The notes on one text. Their number is bounded, so a huge text cannot flood the user.
+#[derive(Debug, Default)]
+pub(crate) struct Notes(Vec<Note>);
+
+impl Notes {
+    /// Adds a note on the line where `place` starts. The last one with room says that it is the last.
+    pub(crate) fn add(&mut self, place: Span<'_>, message: impl fmt::Display) {
+        if self.0.len() < MAX_NOTES {
+            let is_last = self.0.len() + 1 == MAX_NOTES;
+            let ending = if is_last { "; any further notes are left out" } else { "" };
+            self.0.push(Note { line: place.line(), message: format!("{message}{ending}") });
+        }
+    }
+
+    pub(crate) fn finish(self) -> Vec<Note> {
+        self.0
+    }
+}
