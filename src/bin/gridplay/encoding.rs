@@ -2,44 +2,39 @@
 //!
 //! This file uses nothing else of the command, so that a fuzz target can include it.
 
-use anyhow::{Context, Result, bail};
-use encoding_rs::{Encoding, GB18030, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use anyhow::{Result, ensure};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
-pub fn decode(bytes: Vec<u8>) -> Result<String> {
-    let strictly = |encoding: &'static Encoding, bytes: &[u8]| {
-        encoding.decode_without_bom_handling_and_without_replacement(bytes).map(String::from)
+/// The detector is slow, so it sees only this many bytes from the first that is not ASCII.
+const SAMPLE: usize = 1 << 18;
+
+/// The text of `bytes`. `label` is the charset that the file states, such as `Big5`. A byte order
+/// mark or valid UTF-8 outranks it, since editors save a file anew without changing its label.
+pub fn decode(bytes: Vec<u8>, label: Option<&[u8]>) -> Result<String> {
+    let text = match bytes[..] {
+        [1..=127, 0, ..] => decode_as(UTF_16LE, &bytes)?,
+        [0, 1..=127, ..] => decode_as(UTF_16BE, &bytes)?,
+        _ => String::from_utf8(bytes).or_else(|error| {
+            let stated = label.and_then(Encoding::for_label).filter(|&stated| stated != UTF_8);
+            decode_as(stated.unwrap_or_else(|| detect(error.as_bytes())), error.as_bytes())
+        })?,
     };
-    let text = if let Some((encoding, mark)) = declared_encoding(&bytes) {
-        strictly(encoding, &bytes[mark..])
-            .with_context(|| format!("it starts as {} but is not", encoding.name()))?
-    } else {
-        // Chinese contest records are GB2312. Elsewhere only names and comments are not ASCII.
-        String::from_utf8(bytes).unwrap_or_else(|error| {
-            strictly(GB18030, error.as_bytes())
-                .filter(|_| looks_chinese(error.as_bytes()))
-                .unwrap_or_else(|| WINDOWS_1252.decode(error.as_bytes()).0.into_owned())
-        })
-    };
-    if text.contains('\0') {
-        bail!("it is not text; save it as UTF-8");
-    }
+    ensure!(!text.contains('\0'), "it is not text; save it as UTF-8");
     Ok(text)
 }
 
-/// The encoding that the first bytes give away, and the length of its byte order mark.
-fn declared_encoding(bytes: &[u8]) -> Option<(&'static Encoding, usize)> {
-    Encoding::for_bom(bytes).or(match bytes {
-        [1..=127, 0, ..] => Some((UTF_16LE, 0)),
-        [0, 1..=127, ..] => Some((UTF_16BE, 0)),
-        _ => None,
-    })
+fn decode_as(encoding: &'static Encoding, bytes: &[u8]) -> Result<String> {
+    let (text, encoding, is_malformed) = encoding.decode(bytes);
+    ensure!(!is_malformed, "it is not valid {}; save it as UTF-8", encoding.name());
+    Ok(text.into_owned())
 }
 
-/// GB2312 has its high bytes in pairs. A lone one is a Western letter, and reading it as Chinese
-/// would swallow the character after it, which may be the `]` that closes a name.
-fn looks_chinese(bytes: &[u8]) -> bool {
-    bytes.split(u8::is_ascii).any(|run| run.len() >= 4)
-        || bytes.split(u8::is_ascii).all(|run| run.len() % 2 == 0)
+fn detect(bytes: &[u8]) -> &'static Encoding {
+    let end = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&bytes[..end], end == bytes.len());
+    detector.guess(None, Utf8Detection::Deny)
 }
 
 #[cfg(test)]
@@ -48,23 +43,25 @@ mod tests {
 
     #[test]
     fn decodes_what_editors_save() {
-        let cases: [(&[u8], &str); 6] = [
-            (b"\xef\xbb\xbfab", "ab"),
-            (b"\xff\xfea\0b\0", "ab"),
-            (b"\0a\0b", "ab"),
-            (b"[\xcf\xc8\xca\xd6]", "[先手]"),
-            (b"[Ren\xe9]", "[René]"),
-            ("[René]".as_bytes(), "[René]"),
+        let cases: [(&[u8], Option<&str>, &str); 8] = [
+            (b"\xff\xfea\0b\0", Some("Big5"), "ab"),
+            (b"\0a\0b", None, "ab"),
+            (b"[\xcf\xc8\xca\xd6\xca\xa4]", None, "[先手胜]"),
+            (b"[Ren\xe9]", None, "[René]"),
+            (b"[Ren\xe9]", Some("UTF-8"), "[René]"),
+            (b"0 \x961\xa02 \x963", None, "0 –1\u{a0}2 –3"),
+            (b"[\xb3\x5c]", Some("Big5"), "[許]"),
+            ("[René]".as_bytes(), Some("Big5"), "[René]"),
         ];
-        for (bytes, text) in cases {
-            assert_eq!(decode(bytes.to_vec()).unwrap(), text);
+        for (bytes, label, text) in cases {
+            assert_eq!(decode(bytes.to_vec(), label.map(str::as_bytes)).unwrap(), text);
         }
     }
 
     #[test]
     fn refuses_what_is_not_text() {
         for bytes in [&b"\xff\x00\xfe\x01"[..], b"\xff\xfea\0b"] {
-            assert!(decode(bytes.to_vec()).is_err());
+            assert!(decode(bytes.to_vec(), None).is_err());
         }
     }
 }

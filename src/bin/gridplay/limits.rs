@@ -1,12 +1,10 @@
-//! Turns the options on time and memory, and Ctrl-C, into [`Limits`].
+//! Turns the options on time and memory into [`Limits`].
 
-use std::process;
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use gridplay::{Cancel, Limits};
+use gridplay::Limits;
 
-static INTERRUPT: OnceLock<Cancel> = OnceLock::new();
+use crate::interrupt::until_interrupt;
 
 #[derive(Debug, clap::Args)]
 pub struct LimitOptions {
@@ -37,27 +35,6 @@ pub struct Workers {
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-}
-
-/// Limits that the first Ctrl-C cancels; a second ends the process. Call this after reading the
-/// input, so that Ctrl-C still ends a wait for it.
-pub fn until_interrupt() -> Limits {
-    Limits::new().cancel(INTERRUPT.get_or_init(|| {
-        let token = Cancel::new();
-        let shared = token.clone();
-        // Without a handler, Ctrl-C ends the process as usual.
-        let _ = ctrlc::set_handler(move || {
-            if shared.is_cancelled() {
-                process::exit(130);
-            }
-            shared.cancel();
-        });
-        token
-    }))
-}
-
-pub fn is_interrupted() -> bool {
-    INTERRUPT.get().is_some_and(Cancel::is_cancelled)
 }
 
 pub fn mebibytes(count: usize) -> usize {

@@ -2,8 +2,10 @@
 
 mod connect6;
 mod encoding;
+mod files;
 mod flip;
 mod input;
+mod interrupt;
 mod jigsaw;
 mod limits;
 mod output;
@@ -12,7 +14,7 @@ mod progress;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 /// Solves Lights Out boards and edge-matching jigsaws, and plays Connect6.
 #[derive(Debug, Parser)]
@@ -29,13 +31,18 @@ enum Command {
     Connect6(connect6::Command),
 }
 
-fn main() -> ExitCode {
-    let result = match Command::parse() {
+fn run() -> anyhow::Result<()> {
+    let arguments = Command::command().get_matches();
+    files::check_outputs(&arguments)?;
+    match Command::from_arg_matches(&arguments)? {
         Command::Flip(command) => command.run(),
         Command::Jigsaw(command) => command.run(),
         Command::Connect6(command) => command.run(),
-    };
-    match result {
+    }
+}
+
+fn main() -> ExitCode {
+    match run() {
         Err(error) if !is_closed_pipe(&error) => {
             // If standard error is closed too, only the exit code can report the failure.
             let _ = writeln!(io::stderr(), "error: {error:#}");

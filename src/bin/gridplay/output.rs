@@ -1,15 +1,14 @@
 //! Prints answers for people or as JSON, one at a time or in a batch.
 
-use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use gridplay::{Note, Stop};
 use serde::Serialize;
 use serde_json::json;
 
-use crate::limits;
+use crate::files::OutputFile;
+use crate::interrupt;
 
 /// The answer to one case, in each form that the command can give it.
 pub trait Answer {
@@ -44,12 +43,8 @@ pub struct Output {
     #[arg(long)]
     json: bool,
     /// Also draw the answer into FILE
-    #[arg(long, value_name = "FILE", value_parser = parse_file)]
-    svg: Option<PathBuf>,
-}
-
-fn parse_file(text: &str) -> Result<PathBuf, &'static str> {
-    if text == "-" { Err("name a file; standard output holds the answer") } else { Ok(text.into()) }
+    #[arg(long, value_name = "FILE")]
+    svg: Option<OutputFile>,
 }
 
 /// Prints a reader's notes on standard error, and hands on what it read.
@@ -78,9 +73,8 @@ impl Output {
     pub fn print(&self, answer: &impl Answer) -> Result<()> {
         // Write the picture even if printing fails, so that a long search is not lost.
         let printed = self.print_text(answer);
-        if let Some(path) = &self.svg {
-            fs::write(path, answer.svg()?)
-                .with_context(|| format!("cannot write {}", path.display()))?;
+        if let Some(file) = &self.svg {
+            file.write(answer.svg()?)?;
         }
         Ok(printed?)
     }
@@ -112,7 +106,7 @@ impl Output {
                 }
                 Err(error) => writeln!(out, "error: {error}")?,
             }
-            if limits::is_interrupted() {
+            if interrupt::is_interrupted() {
                 break;
             }
         }

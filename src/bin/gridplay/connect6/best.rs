@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use super::options::{Cases, Strength, USUAL_TIME, in_range};
 use super::words::{game_over, line_text, played_out, side, status_json};
-use crate::limits;
+use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
 
@@ -28,7 +28,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.cases.answer_each(|record| {
             let board = record.into_board();
-            let engine = self.strength.engine(USUAL_TIME, limits::until_interrupt());
+            let engine = self.strength.engine(USUAL_TIME, interrupt::until_interrupt());
             let spinner = Progress::spinner();
             let show = |analysis: &Analysis| spinner.show(0.0, || analysis.to_string());
             let analysis = engine.choices(self.choices).best_with_progress(&board, show).ok();

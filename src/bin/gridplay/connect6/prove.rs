@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::options::{Budget, Cases};
 use super::words::{game_over, line_text, played_out, side};
-use crate::limits;
+use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
 
@@ -29,7 +29,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.cases.answer_each(|record| {
             let board = record.into_board();
-            let limits = self.budget.within(limits::until_interrupt(), DEFAULT_TIME);
+            let limits = self.budget.within(interrupt::until_interrupt(), DEFAULT_TIME);
             let spinner = Progress::spinner();
             let outcome = Prover::new().limits(limits).prove_with_progress(&board, |progress| {
                 spinner.show(0.0, || format!("depth {}, {} nodes", progress.depth, progress.nodes));

@@ -11,7 +11,8 @@ use serde_json::json;
 
 use super::rules::Rules;
 use crate::input;
-use crate::limits::{self, LimitOptions, Workers};
+use crate::interrupt;
+use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output};
 
 /// The search for an exact number of presses cannot tell when there is no such board.
@@ -64,7 +65,7 @@ impl Generate {
                 }
                 Err(error) => self.output.print_nothing_made(None, &error.to_string())?,
             }
-            if limits::is_interrupted() {
+            if interrupt::is_interrupted() {
                 break;
             }
         }
