@@ -41,7 +41,7 @@ mod optimise;
 
 pub use exact::{Progress, Shard, ShardError, Solutions, Solver, solve};
 pub use generator::{GenerateError, Generator};
-pub use io::ParseError;
+pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
 pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{

@@ -49,6 +49,27 @@ fn flags_override_the_rules_of_the_text() {
 }
 
 #[test]
+fn notes_go_to_standard_error() {
+    let nines = "Box 12\n9 1 9 9\n9 9 9 1\n";
+    let guessed = jigsaw("solve", nines);
+    assert!(guessed.stderr.starts_with("note: line 1: \"Box 12\" is passed over"), "{guessed:?}");
+    assert!(guessed.stderr.contains("--flat 9"), "{guessed:?}");
+    assert_eq!(jigsaw("solve --flat -1 --json", nines.replace('9', "-1")).json()["matched"], 1);
+}
+
+#[test]
+fn solve_and_best_give_a_link_that_reads_back() {
+    let text = jigsaw("generate --size 4x3 --colours 9", "").success();
+    for verb in ["solve", "best"] {
+        let answer = jigsaw(&format!("{verb} --link --json"), &text).json();
+        assert!(Layout::from_link(answer["link"].as_str().unwrap()).unwrap().is_solved());
+        let plain = jigsaw(&format!("{verb} --link"), &text).success();
+        assert_eq!(jigsaw("solve --json", plain.lines().last().unwrap()).json()["matched"], 17);
+        assert!(jigsaw(&format!("{verb} --link"), PAIR).refusal().contains("only colours"));
+    }
+}
+
+#[test]
 fn generated_puzzles_need_no_flags() {
     for flags in [
         "--size 3x5",

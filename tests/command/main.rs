@@ -9,6 +9,7 @@ mod common;
 mod cut;
 
 mod connect6;
+mod files;
 mod flip;
 mod jigsaw;
 mod jigsaw_inexact;

@@ -110,3 +110,14 @@ fn generators_and_solvers() -> Checked {
     assert!(nodes >= 11);
     Ok(())
 }
+
+#[test]
+fn notes_flat_edges_and_links() -> Result<(), Box<dyn std::error::Error>> {
+    let (puzzle, notes): (Puzzle, Vec<gridplay::Note>) = Puzzle::parse_with_notes("Mine\n0 0 0 0")?;
+    assert_eq!(notes.iter().map(gridplay::Note::line).collect::<Vec<usize>>(), [1]);
+    assert_eq!(Puzzle::builder().flat(9).parse_with_notes("9 9 9 9")?, (puzzle.clone(), vec![]));
+    let layout = gridplay::jigsaw::solve(&puzzle).solved().ok_or("no solution")?;
+    let link: Result<String, gridplay::jigsaw::LinkError> = layout.to_link();
+    assert_eq!(Layout::from_link(&link?)?, layout);
+    Ok(())
+}

@@ -9,4 +9,4 @@ mod text;
 
 #[cfg(feature = "json")]
 pub use measured::{MeasuredList, ParseMeasuredError};
-pub use text::ParseError;
+pub use text::{LinkError, ParseError};

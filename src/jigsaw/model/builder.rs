@@ -37,6 +37,8 @@ pub struct PuzzleBuilder {
     pub(crate) border: Option<Border>,
     pub(crate) turns: Option<bool>,
     pub(crate) hints: Vec<Placement>,
+    /// How a text spells the flat edge, if not as 0.
+    pub(crate) flat: Option<String>,
 }
 
 impl PuzzleBuilder {

@@ -77,6 +77,7 @@ impl Puzzle {
             border: Some(self.border()),
             turns: Some(self.allows_turns()),
             hints: self.hints().to_vec(),
+            flat: None,
         }
     }
 

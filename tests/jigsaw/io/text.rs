@@ -7,15 +7,34 @@ use proptest::prelude::*;
 use crate::common::seeded;
 use crate::plain::{SMALL, puzzles};
 
-const CLEAN: &str = "0 1 -2 0\n0 0 3 -1\n2 4 0 0\n-3 0 0 -4\n";
+pub const CLEAN: &str = "0 1 -2 0\n0 0 3 -1\n2 4 0 0\n-3 0 0 -4\n";
 
 #[track_caller]
-fn read(text: &str) -> Puzzle {
+pub fn read(text: &str) -> Puzzle {
     text.parse().unwrap_or_else(|error| panic!("{error} in {text:?}"))
 }
 
-fn each_line(change: impl Fn(usize, &str) -> String) -> String {
+pub fn each_line(change: impl Fn(usize, &str) -> String) -> String {
     CLEAN.lines().enumerate().map(|(number, line)| change(number, line) + "\n").collect()
+}
+
+/// Each note of `text`, as it displays.
+#[track_caller]
+pub fn notes(text: &str) -> Vec<String> {
+    Puzzle::parse_with_notes(text).unwrap().1.iter().map(ToString::to_string).collect()
+}
+
+#[track_caller]
+pub fn assert_noted(text: &str, line: usize, words: &str) {
+    let notes = notes(text);
+    let is_it = |note: &String| note.starts_with(&format!("line {line}: ")) && note.contains(words);
+    assert!(notes.iter().any(is_it), "{notes:?} for {text:?}");
+}
+
+#[track_caller]
+pub fn assert_refused(text: &str, line: usize, cause: &str) {
+    let error = text.parse::<Puzzle>().expect_err(text);
+    assert!(error.line() == Some(line) && error.to_string().contains(cause), "{error} in {text:?}");
 }
 
 #[test]
@@ -25,6 +44,8 @@ fn saved_forms_read_as_the_clean_one() {
         format!("\u{feff}{CLEAN}\u{1a}"),
         format!("0\n{CLEAN}"),
         format!("2 2\n{CLEAN}"),
+        format!("4\n{CLEAN}"),
+        each_line(|_, line| format!("{line} // top left")),
         format!("2x2\n{CLEAN}"),
         format!("Size: 2 x 2\nBORDER Flat\n{CLEAN}"),
         format!("My puzzle, 2024\n\n{CLEAN}"),
@@ -67,6 +88,50 @@ fn tetravex_tiles_are_top_left_right_bottom() {
 }
 
 #[test]
+fn an_at_sign_fixes_a_tetravex_tile_in_the_cell_of_its_line() {
+    let hints = [Placement::new((0, 0), 0, 0), Placement::new((0, 1), 2, 0)];
+    assert_eq!(read("1234 @\n5367\n\n4890@\n7912").hints(), hints);
+    assert_eq!(read("1234\n5367\n4890 @\nsize 3x1").hints(), [Placement::new((2, 0), 2, 0)]);
+    assert_refused("1234\n5367 @\nsize 1x1", 2, "outside the 1x1 frame");
+}
+
+#[test]
+fn a_rule_has_four_spellings_and_may_stand_anywhere() {
+    let expected = read(&format!("4 1\nborder rim\nno-turns\n{CLEAN}hint 0 0 0 0"));
+    for (dashes, gap) in [("", " "), ("", "="), ("", ":"), ("", ": "), ("--", "=")] {
+        let rules = ["size_4x1", "Border_rim", "no-turns_true", "hint_0 0 0 0"];
+        let rules = rules.map(|rule| format!("{dashes}{}\n", rule.replace('_', gap))).concat();
+        assert_eq!(read(&format!("{rules}{CLEAN}")), expected, "{rules}");
+        assert_eq!(read(&format!("{CLEAN}{rules}")), expected, "{rules}");
+    }
+}
+
+#[test]
+fn flat_says_which_number_is_the_flat_edge() {
+    let nines = "9 1 3 9\n9 9 0 1\n3 2 9 9\n0 9 9 2\n";
+    let expected = read("0 1 3 0\n0 0 4 1\n3 2 0 0\n4 0 0 2");
+    assert_eq!(read(&format!("{nines}flat 9")), expected);
+    assert_eq!(read(&format!("flat -1\n{}", nines.replace('9', "-1"))), expected);
+    assert_eq!(Puzzle::builder().flat(9).parse(&format!("flat 1\n{nines}")), Ok(expected));
+    assert_eq!(read(&format!("flat 0\n{CLEAN}")), read(CLEAN));
+    assert_noted(nines, 1, "--flat 9");
+    let error = format!("flat 7\n{nines}").parse::<Puzzle>().unwrap_err();
+    assert!(error.to_string().contains("no piece has such an edge"), "{error}");
+}
+
+#[test]
+fn what_may_have_been_meant_gets_a_note() {
+    assert!(notes(&format!("# top, right, bottom and left of each piece\n0\n{CLEAN}")).is_empty());
+    assert_noted(&format!("\nBox 12, from the attic\n{CLEAN}"), 2, "as a title");
+    assert_noted(&format!("links rechts oben unten\n{CLEAN}"), 1, "if it is a heading");
+    assert_noted(&format!("0 1 2 3\n{CLEAN}"), 1, "if it numbers the columns");
+    assert_noted(&format!("{CLEAN}-1 5 1 -5"), 5, "if it is a row of totals");
+    let many = notes(&format!("{}{CLEAN}", "A title\n".repeat(500)));
+    assert!(many.len() == 20 && many[19].ends_with("further notes are left out"), "{many:?}");
+    assert_refused(&format!("{}{CLEAN}", "A title\n".repeat(1001)), 1, "only words");
+}
+
+#[test]
 fn the_builder_overrides_the_rules_of_the_text() {
     let text = format!("4 1\nborder rim\n{CLEAN}hint 0 0 0 0");
     let own = read(&text);
@@ -104,6 +169,12 @@ fn a_bad_line_is_named_with_its_cause() {
         ("#REF!,#REF!,3,4", "\"#REF!\" is not a whole number"),
         ("0 5", "it cannot be 0x5"),
         ("40000 40000", "it cannot be 40000x40000"),
+        ("0 1 -2 0 the top left corner", "put # before a comment"),
+        ("1 0 1 -2 0", "name the columns in a heading"),
+        ("1", "if it counts hints"),
+        ("Border of the old box", "is not a rule"),
+        ("size=big", "write a size as"),
+        ("flat", "is not a rule"),
         ("no turns", "is not a rule"),
         ("boarder rim", "is not a rule"),
         ("top right bottom top", "the heading must name"),
@@ -118,9 +189,7 @@ fn a_bad_line_is_named_with_its_cause() {
         (format!("{CLEAN}no-turns\nhint 0 0 0 1"), 6, "turns are forbidden"),
     ];
     for (text, line, cause) in below.into_iter().chain(above).chain(clashes) {
-        let error = text.parse::<Puzzle>().unwrap_err();
-        assert_eq!(error.line(), Some(line), "{error}");
-        assert!(error.to_string().contains(cause), "{error}");
+        assert_refused(&text, line, cause);
     }
     for empty in ["", "# nothing\n", "3 3"] {
         assert_eq!(empty.parse::<Puzzle>().unwrap_err().to_string(), "there are no pieces");
@@ -137,7 +206,7 @@ proptest! {
 
     #[test]
     fn any_jumble_is_refused_or_reads_back(
-        text in "((hint|size|border|rim|top|left|b|r|[-=]?[0-3]|0 1 1 0|9{11}|é)[ ,\n\n#x]){0,16}",
+        text in "((hint|size|border|rim|flat|mates|same|top,left,b,r|top|left|b|r|1234|@|//|[-=]?[0-3]|0 1 1 0|9{11}|é)[ ,\n\n#x\t\"]){0,16}",
     ) {
         match text.parse::<Puzzle>() {
             Ok(puzzle) => prop_assert_eq!(read(&puzzle.to_string()), puzzle),

@@ -8,6 +8,7 @@ use gridplay::{Outcome, Stop};
 use serde::{Serialize, Serializer};
 
 use super::measured::list_left_over;
+use super::options::LinkOption;
 use crate::output::{Answer, Json};
 
 /// A solution, the best layout of a search, or why there is no solution.
@@ -20,6 +21,7 @@ pub struct LayoutAnswer {
     reason: Option<Impossible>,
     /// After `best`, whether no layout is better.
     optimal: Option<bool>,
+    link: Option<String>,
 }
 
 impl LayoutAnswer {
@@ -27,13 +29,17 @@ impl LayoutAnswer {
         let (is_perfect, limit) = (outcome.is_solved(), outcome.stopped());
         let reason = if let Outcome::Unsolvable(reason) = outcome { Some(reason) } else { None };
         let layout = outcome.best().unwrap_or_else(|| Layout::new(puzzle));
-        Self { layout, is_perfect, limit, reason, optimal: None }
+        Self { layout, is_perfect, limit, reason, optimal: None, link: None }
     }
 
     pub fn of_best(layout: Layout, limit: Option<Stop>) -> Self {
         let is_full = layout.placements().count() == layout.size().area();
         let is_perfect = is_full && layout.mismatched() == 0;
-        Self { layout, is_perfect, limit, reason: None, optimal: Some(limit.is_none()) }
+        Self { layout, is_perfect, limit, reason: None, optimal: Some(limit.is_none()), link: None }
+    }
+
+    pub fn with_link(self, option: &LinkOption) -> Result<Self> {
+        Ok(Self { link: option.of(&self.layout)?.filter(|_| self.reason.is_none()), ..self })
     }
 }
 
@@ -57,7 +63,8 @@ impl Answer for LayoutAnswer {
         if self.reason.is_none() {
             writeln!(out, "{}", self.layout)?;
         }
-        list_left_over(out, self.layout.unplaced().filter(|_| self.optimal.is_some()))
+        list_left_over(out, self.layout.unplaced().filter(|_| self.optimal.is_some()))?;
+        self.link.iter().try_for_each(|link| writeln!(out, "{link}"))
     }
 
     fn json(&self) -> impl Serialize {
@@ -66,7 +73,8 @@ impl Answer for LayoutAnswer {
             None if self.is_perfect => "solved",
             None => "stopped",
         };
-        let layout = LayoutJson { optimal: self.optimal, ..LayoutJson::new(&self.layout) };
+        let (optimal, link) = (self.optimal, self.link.as_deref());
+        let layout = LayoutJson { optimal, link, ..LayoutJson::new(&self.layout) };
         let reason = self.reason.map(|reason| reason.to_string());
         Json { status, limit: self.limit, rest: reason.is_none().then_some(layout), reason }
     }
@@ -84,12 +92,21 @@ pub struct LayoutJson<'a> {
     height: usize,
     cells: Cells<'a>,
     matched: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    link: Option<&'a str>,
 }
 
 impl<'a> LayoutJson<'a> {
     pub fn new(layout: &'a Layout) -> Self {
         let (width, height) = (layout.size().width(), layout.size().height());
-        Self { optimal: None, width, height, cells: Cells(layout), matched: layout.matched() }
+        Self {
+            optimal: None,
+            width,
+            height,
+            cells: Cells(layout),
+            matched: layout.matched(),
+            link: None,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use gridplay::jigsaw::{Layout, MeasuredList, Optimiser};
 
 use super::answer::LayoutAnswer;
-use super::options::RuleOptions;
+use super::options::{LinkOption, RuleOptions};
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
 use crate::output::Output;
@@ -26,6 +26,8 @@ pub struct Best {
     workers: Workers,
     #[command(flatten)]
     output: Output,
+    #[command(flatten)]
+    link: LinkOption,
 }
 
 impl Best {
@@ -34,6 +36,7 @@ impl Best {
         ensure!(!MeasuredList::recognises(&text), "these are measured pieces; use `jigsaw solve`");
         let puzzle = self.rules.parse(&text)?;
         drop(text);
+        self.link.check(&puzzle)?;
         let optimiser = Optimiser::new()
             .limits(self.limits.of_case(Some(DEFAULT_TIME)))
             .threads(self.workers.threads)
@@ -45,6 +48,6 @@ impl Best {
         drop(spinner);
         let limit = outcome.stopped();
         let layout = outcome.best().unwrap_or_else(|| Layout::new(&puzzle));
-        self.output.print(&LayoutAnswer::of_best(layout, limit))
+        self.output.print(&LayoutAnswer::of_best(layout, limit).with_link(&self.link)?)
     }
 }

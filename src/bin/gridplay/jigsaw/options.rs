@@ -1,7 +1,9 @@
-//! The rule options that every jigsaw subcommand takes.
+//! The options that several jigsaw subcommands take.
 
 use gridplay::Size;
-use gridplay::jigsaw::{Border, ParseError, Puzzle};
+use gridplay::jigsaw::{Border, Layout, LinkError, ParseError, Puzzle};
+
+use crate::output::print_notes;
 
 #[derive(Debug, clap::Args)]
 pub struct RuleOptions {
@@ -14,6 +16,9 @@ pub struct RuleOptions {
     /// Do not turn the pieces
     #[arg(long)]
     pub no_turns: bool,
+    /// This number or name is the flat edge, and 0 is an ordinary colour
+    #[arg(long, value_name = "EDGE", allow_negative_numbers = true)]
+    pub flat: Option<String>,
 }
 
 impl RuleOptions {
@@ -29,7 +34,28 @@ impl RuleOptions {
         if self.no_turns {
             rules = rules.turns(false);
         }
-        rules.parse(text)
+        if let Some(flat) = &self.flat {
+            rules = rules.flat(flat);
+        }
+        rules.parse_with_notes(text).map(print_notes)
+    }
+}
+
+#[derive(Debug, clap::Args)]
+pub struct LinkOption {
+    /// Also give the layout as a link of the Eternity II viewer
+    #[arg(long)]
+    pub link: bool,
+}
+
+impl LinkOption {
+    pub fn of(&self, layout: &Layout) -> Result<Option<String>, LinkError> {
+        self.link.then(|| layout.to_link()).transpose()
+    }
+
+    /// Refuses a puzzle that no link can show, before a search is spent on it.
+    pub fn check(&self, puzzle: &Puzzle) -> Result<(), LinkError> {
+        self.of(&Layout::new(puzzle)).map(drop)
     }
 }
 

@@ -4,7 +4,7 @@ use anyhow::Result;
 use gridplay::jigsaw::Solver;
 
 use super::answer::LayoutAnswer;
-use super::options::RuleOptions;
+use super::options::{LinkOption, RuleOptions};
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
 use crate::output::Output;
@@ -22,12 +22,15 @@ pub struct Solve {
     pub workers: Workers,
     #[command(flatten)]
     pub output: Output,
+    #[command(flatten)]
+    pub link: LinkOption,
 }
 
 impl Solve {
     /// Solves the piece list `text`.
     pub fn run(&self, text: &str) -> Result<()> {
         let puzzle = self.rules.parse(text)?;
+        self.link.check(&puzzle)?;
         let solver = Solver::new()
             .limits(self.limits.of_case(None))
             .threads(self.workers.threads)
@@ -40,6 +43,6 @@ impl Solve {
             });
         });
         drop(bar);
-        self.output.print(&LayoutAnswer::of_solve(&puzzle, outcome))
+        self.output.print(&LayoutAnswer::of_solve(&puzzle, outcome).with_link(&self.link)?)
     }
 }

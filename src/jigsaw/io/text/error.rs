@@ -1,7 +1,7 @@
 //! What can be wrong with a piece list.
 
 use crate::core::span::Span;
-use crate::jigsaw::model::PuzzleError;
+use crate::jigsaw::model::{PlaceError, PuzzleError};
 
 /// No line needs more values, and a huge one must not fill the memory.
 pub(super) const MAX_FIELDS: usize = 256;
@@ -27,42 +27,77 @@ impl ParseError {
     }
 }
 
+const NAMED_EDGES: &str = "for edges by name, add the line `mates same` or `mates head tail`";
+
 /// The strings are quoted parts of the user's text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
     #[error("expected 4 numbers for a piece, found {0}")]
-    EdgeCount(usize),
+    TooFewEdges(usize),
+    #[error(
+        "expected 4 numbers for a piece, found {0}; name the columns in a heading such as \
+         `id top right bottom left`, or put # before a comment"
+    )]
+    TooManyEdges(usize),
+    #[error("the heading has {expected} columns, but this row has only {found}; one is missing")]
+    ShortRow { expected: usize, found: usize },
     #[error("expected {expected} columns as in the heading, found {found}")]
-    ColumnCount { expected: usize, found: usize },
-    #[error("there are more than the limit of {MAX_FIELDS} values on a line")]
-    LongLine,
-    #[error("there are no pieces, only words; write each piece as four whole numbers")]
+    LongRow { expected: usize, found: usize },
+    #[error("there are more than the limit of {0} {1}")]
+    Limit(usize, &'static str),
+    #[error("there are no pieces, only words; write each as four whole numbers or, {NAMED_EDGES}")]
     OnlyWords,
-    #[error("a value is missing between two separators")]
+    #[error("a value is missing: the cell of an edge is empty; write 0 for a flat edge")]
     EmptyField,
     #[error("{0} is not a whole number")]
     NotANumber(String),
+    #[error("{0} is not a whole number; {NAMED_EDGES}")]
+    Name(String),
+    #[error(
+        "{0} has none of the halves that `mates` names; if it is the flat edge, say so with `flat`"
+    )]
+    NoHalf(String),
     #[error("{0} is beyond 32 signed bits")]
     OutOfRange(String),
     #[error("TetraVex tiles, with four digits together, cannot be mixed with other pieces")]
     MixedForms,
+    #[error("a link is a whole list of pieces, so no other pieces can stand beside it")]
+    BesideLink,
+    #[error("the link's board_edges must be four letters from a to z for each cell of its board")]
+    BadLink,
+    #[error("this is not a link of the Eternity II viewer, which has board_edges")]
+    NoLink,
+    #[error(
+        "a lone {0} is not the number of pieces; if it counts hints, remove it and write each as \
+         `hint X Y PIECE TURNS`"
+    )]
+    LoneNumber(usize),
     #[error("write a hint as `hint X Y PIECE TURNS`, all from 0 and with at most 3 turns")]
     BadHint,
     #[error("write a size as `WIDTH HEIGHT` or `size WIDTHxHEIGHT`")]
     BadSize,
-    #[error("{0} is not a rule; the rules are `size WxH`, `border flat|none|rim` and `no-turns`")]
+    #[error(
+        "{0} is not a rule; the rules are `size WxH`, `border flat|none|rim`, `no-turns`, `typed`, \
+         `flat EDGE`, `mates same` and `mates HALF HALF`; put # before a title"
+    )]
     BadRule(String),
     #[error("an earlier line gives another {0}")]
     Contradiction(&'static str),
+    #[error("the flat edge is given as {0}, but no piece has such an edge")]
+    NoSuchFlat(String),
     #[error("the heading must name each of top, right, bottom and left once")]
     BadHeading,
     #[error("this is JSON, not a list of four numbers a piece")]
     Json,
     #[error(transparent)]
     Puzzle(#[from] PuzzleError),
+    #[error(transparent)]
+    Place(#[from] PlaceError),
 }
 
 impl Fault {
+    pub(super) const LONG_LINE: Self = Self::Limit(MAX_FIELDS, "values on a line");
+
     /// The error of this fault on `line`, or in the text as a whole.
     pub(super) fn on<'a>(self, line: impl Into<Option<Span<'a>>>) -> ParseError {
         ParseError { line: line.into().map(Span::line), fault: self }

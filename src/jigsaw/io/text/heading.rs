@@ -1,77 +1,68 @@
-//! The lines of words above the pieces: a title, or the names of the columns.
+//! Which column of a heading names which side.
 
 use super::error::Fault;
-use super::fields::{self, Fields};
-use crate::core::text::quote;
+use super::fields::{self, Fields, is_one_of};
+use crate::core::span::Span;
 
-const SIDE_NAMES: [&[&str]; 4] = [
-    &["top", "north", "up", "t", "n", "u"],
-    &["right", "east", "r", "e"],
-    &["bottom", "south", "down", "b", "s", "d"],
-    &["left", "west", "l", "w"],
+/// The words for each side, and the initials, which count only where no column has such a word.
+const SPELLINGS: [[&[&str]; 2]; 4] = [
+    [&["top", "north", "up", "topedge"], &["t", "n", "u"]],
+    [&["right", "east", "rightedge"], &["r", "e"]],
+    [&["bottom", "south", "down", "bottomedge"], &["b", "s", "d"]],
+    [&["left", "west", "leftedge"], &["l", "w"]],
 ];
 
-/// Which column holds which side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Columns {
-    of_side: [usize; 4],
-    count: usize,
+/// A line that names the four sides.
+#[derive(Clone, Copy)]
+pub(super) struct Heading<'a> {
+    /// With the tabs that it starts with, and without the mark of a comment.
+    pub(super) line: Span<'a>,
+    /// NumPy writes its heading as a comment.
+    pub(super) is_comment: bool,
+    /// Which of its words is the top, right, bottom and left.
+    pub(super) sides: [usize; 4],
+    pub(super) words: usize,
 }
 
-impl Columns {
-    /// Clockwise from the top, and nothing else.
-    pub(super) const PLAIN: Self = Self { of_side: [0, 1, 2, 3], count: 4 };
-
-    /// The columns that `names` give, or `None` if fewer than three of them are sides.
-    pub(super) fn named(names: &[&str]) -> Result<Option<Self>, Fault> {
-        let names: Fields<'_> =
-            names.iter().copied().filter(|name| !is_one_of(name, &["edge", "side"])).collect();
-        let found = SIDE_NAMES.map(|spellings| {
-            let is_side = |name: &str| name.split(['_', '-']).any(|w| is_one_of(w, spellings));
-            (0..names.len()).filter(|&column| is_side(names[column])).collect::<Vec<_>>()
-        });
-        if found.iter().filter(|columns| !columns.is_empty()).count() < 3 {
-            return Ok(None);
-        }
-        if found.iter().any(|columns| columns.len() != 1) {
-            return Err(Fault::BadHeading);
-        }
-        Ok(Some(Self { of_side: found.map(|columns| columns[0]), count: names.len() }))
-    }
-
-    /// The top, right, bottom and left values of a row.
-    pub(super) fn pick<'a>(&self, row: &[&'a str]) -> Result<[&'a str; 4], Fault> {
-        let mut columns = self.of_side;
-        if row.len() == 4 {
-            // The heading's other words named no columns, so only the order of the sides counts.
-            columns = columns.map(|column| columns.iter().filter(|&&c| c < column).count());
-        } else if self.count == 4 {
-            return Err(Fault::EdgeCount(row.len()));
-        } else if row.len() != self.count {
-            return Err(Fault::ColumnCount { expected: self.count, found: row.len() });
-        }
-        Ok(columns.map(|column| row[column]))
+impl<'a> Heading<'a> {
+    pub(super) fn read(line: Span<'a>, is_comment: bool) -> Result<Option<Self>, Fault> {
+        let mut words: Fields<'_> = fields::words(fields::content(line.text));
+        words.retain(|word| !is_one_of(word, &["edge", "side", "and"]));
+        Ok(sides(&words)?.map(|sides| Self { line, is_comment, sides, words: words.len() }))
     }
 }
 
-pub(super) fn is_one_of(word: &str, spellings: &[&str]) -> bool {
-    spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
-}
-
-/// Whether `words` are a title, and not a piece with a slip in it. A misspelt rule is refused,
-/// since skipping it would change the puzzle.
-pub(super) fn is_title(content: &str, words: &[&str]) -> Result<bool, Fault> {
-    let is_rule = match words {
-        [_, rule] if is_one_of(rule, &["flat", "none", "rim"]) => true,
-        [_] | [_, _] => ["turn", "rotat"].iter().any(|stem| content.to_lowercase().contains(stem)),
-        _ => false,
+/// The columns of the top, right, bottom and left; `None` if fewer than three are named.
+pub(super) fn sides(names: &[&str]) -> Result<Option<[usize; 4]>, Fault> {
+    let columns_with = |spellings: &[&str]| -> Vec<usize> {
+        let names_it = |name| parts(name).any(|part| is_one_of(part, spellings));
+        (0..names.len()).filter(|&column| names_it(names[column])).collect()
     };
-    if is_rule {
-        return Err(Fault::BadRule(quote(content)));
+    let found = SPELLINGS.map(|[words, initials]| {
+        Some(columns_with(words))
+            .filter(|found| !found.is_empty())
+            .unwrap_or_else(|| columns_with(initials))
+    });
+    let is_shared = |side: usize| found[..side].contains(&found[side]);
+    let named = (0..4).filter(|&side| !found[side].is_empty() && !is_shared(side)).count();
+    match named {
+        0..=2 => Ok(None),
+        4 if found.iter().all(|columns| columns.len() == 1) => {
+            Ok(Some(found.map(|found| found[0])))
+        }
+        _ => Err(Fault::BadHeading),
     }
-    let is_value = |word: &str| word.starts_with('#') || fields::number(word).is_ok();
-    let values = words.iter().filter(|word| is_value(word)).count();
-    let letters = content.chars().filter(|c| c.is_alphabetic()).count();
-    let is_worded = letters >= 3 || !content.contains(|c: char| c.is_ascii_digit());
-    Ok(is_worded && (values < 3 || words.len() > 5))
+}
+
+pub(super) fn is_side(word: &str) -> bool {
+    SPELLINGS.iter().any(|[words, _]| is_one_of(word, words))
+}
+
+/// The words in a name such as `Top edge`, `edge_top` or `topEdge`.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    name.split([' ', '_', '-', '.', ':', '(', ')', '*']).flat_map(|word| {
+        let humps =
+            word.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+        humps.filter_map(|hump| str::from_utf8(hump).ok())
+    })
 }

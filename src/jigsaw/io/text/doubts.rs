@@ -1,0 +1,64 @@
+//! Signs that a list which reads well was meant otherwise. Each gets a note, and changes nothing.
+
+use foldhash::HashMap;
+
+use crate::core::note::Notes;
+use crate::core::span::Span;
+use crate::jigsaw::model::{Edge, Piece, Puzzle};
+
+/// Only so many edges are tried as the flat one.
+const MAX_CANDIDATES: usize = 8;
+
+/// Notes a first row that numbers the columns, and a last row that adds them up.
+pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], notes: &mut Notes) {
+    let numbers = |piece: &Piece| piece.edges().map(Edge::signed);
+    let [top_row, _, .., bottom_row] = puzzle.pieces() else { return };
+    let pieces = puzzle.pieces().len();
+    if pieces != puzzle.size().area() && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
+        notes.add(first, "this is read as a piece; if it numbers the columns, remove it");
+    }
+    let add = |sums: [i64; 4], row: [i64; 4]| std::array::from_fn(|side| sums[side] + row[side]);
+    let sums = puzzle.pieces()[..pieces - 1].iter().map(numbers).fold([0; 4], add);
+    if sums == numbers(bottom_row) {
+        notes.add(last, "this is read as a piece; if it is a row of totals, remove it");
+    }
+}
+
+/// Notes an edge that lies as the flat edges of a frame do, where 0 does not.
+pub(super) fn note_other_flat(pieces: &[Piece], first: Span<'_>, notes: &mut Notes) {
+    if makes_rim(pieces, Edge::FLAT) {
+        return;
+    }
+    let mut corners = HashMap::<Edge, usize>::default();
+    for edges in pieces.iter().map(|piece| piece.edges()) {
+        for side in (0..4).filter(|&side| edges[side] == edges[(side + 1) % 4]) {
+            *corners.entry(edges[side]).or_default() += 1;
+        }
+    }
+    let mut candidates: Vec<_> =
+        corners.into_iter().filter_map(|(edge, count)| (count == 4).then_some(edge)).collect();
+    candidates.sort_unstable();
+    let rim = candidates.into_iter().take(MAX_CANDIDATES).find(|&edge| makes_rim(pieces, edge));
+    if let Some(number) = rim.map(Edge::signed) {
+        notes.add(
+            first,
+            format_args!(
+                "0 is read as the flat edge, but {number} would make a frame; if that is flat, \
+             add the line `flat {number}` or give --flat {number}"
+            ),
+        );
+    }
+}
+
+/// Whether as many pieces have `edge`, as often, as the rim of some rectangle asks.
+fn makes_rim(pieces: &[Piece], edge: Edge) -> bool {
+    let times = |piece: &Piece| piece.edges().iter().filter(|&&other| other == edge).count();
+    let length: usize = pieces.iter().map(times).sum();
+    let inner = pieces.iter().filter(|piece| times(piece) == 0).count();
+    (1..=pieces.len().isqrt()).any(|height| {
+        let width = pieces.len() / height;
+        width * height == pieces.len()
+            && length == 2 * (width + height)
+            && inner == width.saturating_sub(2) * height.saturating_sub(2)
+    })
+}

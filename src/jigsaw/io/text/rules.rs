@@ -1,0 +1,150 @@
+//! The lines of a piece list that state rules and hints. They may stand anywhere.
+
+use super::error::{Fault, ParseError};
+use super::fields::{self, Fields, is_one_of};
+use super::names::Mates;
+use crate::Size;
+use crate::core::span::Span;
+use crate::core::text::quote;
+use crate::jigsaw::model::{Border, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size};
+
+/// Each rule's word, and the most values that it takes. A line with more may be a piece, whose
+/// name or first edge happens to be that word.
+const WORDS: [(&str, usize); 7] = [
+    ("hint", usize::MAX),
+    ("size", 3),
+    ("border", 2),
+    ("no-turns", 2),
+    ("typed", 2),
+    ("flat", 2),
+    ("mates", 2),
+];
+
+#[derive(Default)]
+pub(super) struct Rules<'a> {
+    pub(super) builder: PuzzleBuilder,
+    /// The line of each hint in `builder`.
+    pub(super) hint_lines: Vec<Span<'a>>,
+    size_line: Option<Span<'a>>,
+    pub(super) is_typed: Option<bool>,
+    pub(super) mates: Mates,
+}
+
+impl<'a> Rules<'a> {
+    pub(super) fn read(text: Span<'a>) -> Result<Self, ParseError> {
+        let mut rules = Self::default();
+        for line in text.lines() {
+            match split(line) {
+                Some(("size", values)) => {
+                    rules.set_size(size(&values).ok_or_else(|| Fault::BadSize.on(line))?, line)?
+                }
+                Some((word, values)) => {
+                    rules.add(word, &values, line).map_err(|fault| fault.on(line))?
+                }
+                None => {}
+            }
+        }
+        Ok(rules)
+    }
+
+    fn add(&mut self, word: &str, values: &[&str], line: Span<'a>) -> Result<(), Fault> {
+        let bad_rule = || Fault::BadRule(quote(fields::content(line.text)));
+        let builder = &mut self.builder;
+        match word {
+            "hint" => self.add_hint(hint(values).ok_or(Fault::BadHint)?, line),
+            "border" => {
+                set_once(&mut builder.border, border(values).ok_or_else(bad_rule)?, "border")
+            }
+            "no-turns" => {
+                set_once(&mut builder.turns, !switch(values).ok_or_else(bad_rule)?, "rule")
+            }
+            "typed" => set_once(&mut self.is_typed, switch(values).ok_or_else(bad_rule)?, "rule"),
+            "flat" if values.len() == 1 => {
+                set_once(&mut builder.flat, values[0].into(), "flat edge")
+            }
+            "mates" => self.mates.add(values).ok_or_else(bad_rule),
+            _ => Err(bad_rule()),
+        }
+    }
+
+    pub(super) fn add_hint(&mut self, hint: Placement, line: Span<'a>) -> Result<(), Fault> {
+        if self.hint_lines.len() == Puzzle::MAX_HINTS {
+            return Err(PuzzleError::TooManyHints.into());
+        }
+        self.builder.hints.push(hint);
+        self.hint_lines.push(line);
+        Ok(())
+    }
+
+    /// Of two lines that differ, the later is at fault, though it may be read first.
+    pub(super) fn set_size(&mut self, size: Size, line: Span<'a>) -> Result<(), ParseError> {
+        check_size(size).map_err(|error| Fault::from(error).on(line))?;
+        let lines = [self.size_line.replace(line), Some(line)].into_iter().flatten();
+        let later = lines.max_by_key(|line| line.before().len());
+        set_once(&mut self.builder.size, size, "size").map_err(|fault| fault.on(later))
+    }
+}
+
+/// The rule's word and its values, if `line` states a rule.
+fn split(line: Span<'_>) -> Option<(&'static str, Fields<'_>)> {
+    // Nearly every line is a piece, which this tells at once.
+    line.text.bytes().find(u8::is_ascii_alphanumeric).filter(u8::is_ascii_alphabetic)?;
+    let content = line.part(fields::content(line.text));
+    WORDS.into_iter().find_map(|(word, most)| {
+        let values = fields::words(content.rule(word)?.text);
+        (values.len() <= most).then_some((word, values))
+    })
+}
+
+pub(super) fn is_rule(line: Span<'_>) -> bool {
+    split(line).is_some()
+}
+
+/// Whether a line that is no rule looks like one. To pass it over would change the puzzle.
+pub(super) fn is_misspelt(content: Span<'_>) -> bool {
+    let has = |stem: &&str| content.text.to_lowercase().contains(stem);
+    WORDS.iter().any(|(word, _)| content.rule(word).is_some())
+        || match fields::words(content.text)[..] {
+            [_, value] if border(&[value]).is_some() => true,
+            [_] | [_, _] => ["turn", "rotat", "sided"].iter().any(has),
+            _ => false,
+        }
+}
+
+fn set_once<T: PartialEq>(rule: &mut Option<T>, value: T, name: &'static str) -> Result<(), Fault> {
+    if rule.as_ref().is_some_and(|earlier| *earlier != value) {
+        return Err(Fault::Contradiction(name));
+    }
+    *rule = Some(value);
+    Ok(())
+}
+
+fn switch(values: &[&str]) -> Option<bool> {
+    match values {
+        [] => Some(true),
+        [value] if is_one_of(value, &["true", "yes"]) => Some(true),
+        [value] if is_one_of(value, &["false", "no"]) => Some(false),
+        _ => None,
+    }
+}
+
+fn border(values: &[&str]) -> Option<Border> {
+    let [name] = values else { return None };
+    Border::ALL.into_iter().find(|border| name.eq_ignore_ascii_case(&border.to_string()))
+}
+
+fn hint(values: &[&str]) -> Option<Placement> {
+    let [x, y, piece, turns] = <[&str; 4]>::try_from(values).ok()?.map(fields::index);
+    Some(Placement::new((x?, y?), piece?, turns.filter(|&turns| turns < 4)? as u8))
+}
+
+pub(super) fn size(values: &[&str]) -> Option<Size> {
+    match *values {
+        [size] => size.parse().ok(),
+        [width, height] | [width, "x" | "X" | "×", height] => format!("{width}x{height}")
+            .parse()
+            .ok()
+            .or_else(|| Some(Size::new(fields::index(width)?, fields::index(height)?))),
+        _ => None,
+    }
+}
