@@ -13,6 +13,7 @@ pages! {
     readme: "README.md",
     flip: "docs/flip.md",
     jigsaw: "docs/jigsaw.md",
+    jigsaw_game: "docs/jigsaw-game.md",
     jigsaw_inexact: "docs/jigsaw-inexact.md",
     connect6: "docs/connect6.md",
     your_own_game: "docs/your-own-game.md",

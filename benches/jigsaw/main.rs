@@ -9,7 +9,7 @@ use std::time::Duration;
 use baselines::{RowScan, hash_edges};
 use criterion::measurement::WallTime;
 use criterion::{BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use gridplay::jigsaw::{self, Generator, Puzzle, Solver};
+use gridplay::jigsaw::{self, Board, Generator, Layout, Placement, Puzzle, Solver};
 use gridplay::{Limits, Size, Stop};
 
 /// A group whose runs are long, so that it takes few of them.
@@ -80,6 +80,40 @@ fn assemble(criterion: &mut Criterion) {
     }
 }
 
+/// Boards of 1,000 pieces: half laid, with the picture turned round from the solver's, and then
+/// with a piece that does not fit, or with one that lies alone in a wrong cell.
+fn hint(criterion: &mut Criterion) {
+    let generator = Generator::new((40, 25));
+    for (name, generator) in
+        [("hint_1000", generator.clone()), ("hint_1000_100_shapes", generator.shapes(100))]
+    {
+        let puzzle = generate(generator);
+        let picture =
+            jigsaw::solve(&puzzle).solved().and_then(|found| found.turned(2)).expect("it was cut");
+        let mut half = Layout::new(&puzzle);
+        picture.placements().take(500).try_for_each(|laid| half.place(laid)).expect("they fit");
+        let with_stray = |cell| {
+            let (mut board, stray) =
+                (Board::from(half.clone()), picture.get((20, 20)).expect("it is full"));
+            board
+                .place(Placement::new(cell, stray.piece(), stray.turns()))
+                .expect("any drop is held");
+            board
+        };
+        let mut group = group(criterion, name);
+        group.bench_function("solve", |b| b.iter(|| assert!(jigsaw::solve(&puzzle).is_solved())));
+        for (name, board) in [
+            ("right", half.clone().into()),
+            ("misfit", with_stray((20, 12))),
+            ("stray", with_stray((9, 18))),
+        ] {
+            group.bench_function(name, |b| {
+                b.iter(|| assert!(Solver::new().hint(&board).is_solved()))
+            });
+        }
+    }
+}
+
 /// The shape of Eternity II: 16x16, with 5 colours along the rim and 17 inside.
 fn eternity_style() -> Generator {
     Generator::new((16, 16)).colours(17).rim_palette(5)
@@ -107,6 +141,7 @@ fn main() {
     count(&mut criterion);
     engines(&mut criterion);
     assemble(&mut criterion);
+    hint(&mut criterion);
     placements(&mut criterion);
     criterion.final_summary();
     for size in [Size::new(400, 250), Size::new(1250, 800)] {

@@ -20,6 +20,7 @@
 //! - A [`Layout`] is pieces in the frame. It can be built by hand, asked for its [`Join`]s, and drawn.
 //! - [`solve`] gives a solution, or says why that is [`Impossible`]. A [`Solver`] also counts and
 //!   lists the solutions, on threads and in [`Shard`]s, and says whether there is only one.
+//! - A [`Board`] holds a player's moves, right or wrong, and the solver gives a [`Hint`] for it.
 //! - A [`Generator`] cuts puzzles from a seed, also with a unique solution.
 //! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
 //! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
@@ -39,7 +40,7 @@ mod measured;
 mod model;
 mod optimise;
 
-pub use exact::{Progress, Shard, ShardError, Solutions, Solver, solve};
+pub use exact::{Hint, Progress, Shard, ShardError, Solutions, Solver, solve};
 pub use generator::{GenerateError, Generator};
 pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
@@ -49,7 +50,7 @@ pub use measured::{
     ScanError, Seam, assemble,
 };
 pub use model::{
-    Border, Edge, EdgeKind, Impossible, Join, Layout, MatchedJoins, Piece, PieceKind, PieceSide,
-    PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
+    Board, Border, Edge, EdgeKind, Impossible, Join, Layout, MatchedJoins, Piece, PieceKind,
+    PieceSide, PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 pub use optimise::{Improvement, Optimiser, best};

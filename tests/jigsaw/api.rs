@@ -121,3 +121,39 @@ fn notes_flat_edges_and_links() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(Layout::from_link(&link?)?, layout);
     Ok(())
 }
+
+#[test]
+fn a_game() -> Result<(), Box<dyn std::error::Error>> {
+    use gridplay::jigsaw::{Board, Hint, Impossible, Piece, PlaceError, Placement, Solver};
+    fn is_shareable<T: Send + Sync + Clone + Eq + std::fmt::Debug + std::fmt::Display>() {}
+    is_shareable::<Board>();
+    is_shareable::<Hint>();
+
+    let puzzle: Puzzle = "0 1 0 0\n0 0 0 -1".parse()?;
+    let mut board = Board::shuffled(&puzzle, 1);
+    board.place_all([Placement::new((1, 0), 0, 0), Placement::new((0, 0), 1, 3)])?;
+    board.swap((0, 0), (1, 0))?;
+    board.turn((1, 0), 1)?;
+    assert!(matches!(board.turn_over((1, 0)), Err(PlaceError::Turned { .. })));
+    let groups: Vec<Vec<Placement>> = board.groups();
+    assert_eq!(groups, [board.placements().collect::<Vec<_>>()]);
+    let lifted: Placement = board.remove((1, 0))?;
+    assert_eq!((board.get((1, 0)), board.find(1), board.piece_at((1, 0))), (None, None, None));
+    assert_eq!((board.unplaced().count(), board.moves(), board.puzzle()), (1, 4, &puzzle));
+
+    let solver = Solver::new();
+    let hint: gridplay::Outcome<Option<Hint>, Impossible> =
+        solver.hint_with_progress(&board, |_| {});
+    assert_eq!(hint.solved(), Some(Some(Hint::Lay(lifted))));
+    let whole =
+        solver.complete_with_progress(&board.to_layout()?, |_| {}).solved().ok_or("none")?;
+    board.follow(Hint::Lay(lifted))?;
+    assert!(
+        board.is_solved() && board.undo() && board.to_svg() != Board::from(whole.clone()).to_svg()
+    );
+    assert!(whole.turned(2).is_some_and(|turned| turned.is_same_picture(&whole)));
+    assert_eq!(whole.turned_over(), None);
+    let curves: Vec<[(f64, f64); 4]> = Piece::coloured([1; 4]).path();
+    assert_eq!(curves.len(), 4);
+    Ok(())
+}

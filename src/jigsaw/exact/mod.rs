@@ -1,6 +1,7 @@
 //! The exact solver: backtracking over piece types in a fixed order of cells.
 //!
-//! `solver` has the options, and `solve`, `count` and `enumerate` the verbs. A jigsaw in which each
+//! `solver` has the options, and `solve`, `count` and `enumerate` the verbs; `hint` builds
+//! on `solve` to help a player. A jigsaw in which each
 //! edge has one partner needs no search, and goes to `unique_edges`. For any other:
 //!
 //! 1. `order_selection` ranks the orders of cells by successive halving on estimates of the size
@@ -17,6 +18,7 @@ mod dfs;
 mod engine;
 mod enumerate;
 mod finds;
+mod hint;
 mod order_selection;
 mod plan;
 mod progress;
@@ -30,6 +32,7 @@ mod unique_edges;
 mod workers;
 
 pub use enumerate::Solutions;
+pub use hint::Hint;
 pub use progress::Progress;
 pub use shard::{Shard, ShardError};
 pub(crate) use solver::DEFAULT_LIMITS;

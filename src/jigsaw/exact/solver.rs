@@ -57,7 +57,7 @@ pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    limits: Limits,
+    pub(super) limits: Limits,
     seed: u64,
     threads: usize,
     shard: Shard,
@@ -107,8 +107,17 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Layout, Impossible> {
-        let (finds, meter) = (Finds::default(), &mut Meter::start(&self.limits));
-        let (ending, fullest) = self.search(puzzle, &finds, meter, &mut progress);
+        self.solve_within(puzzle, &mut Meter::start(&self.limits), &mut progress)
+    }
+
+    pub(super) fn solve_within(
+        &self,
+        puzzle: &Puzzle,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> Outcome<Layout, Impossible> {
+        let finds = Finds::default();
+        let (ending, fullest) = self.search(puzzle, &finds, meter, progress);
         match (finds.into_first(), ending) {
             (Some(solution), _) => Outcome::Solved(solution),
             (None, Ok(())) => Outcome::Unsolvable(Impossible::Exhausted),

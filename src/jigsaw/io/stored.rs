@@ -4,7 +4,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Cell;
-use crate::jigsaw::model::{Edge, EdgeKind, Layout, Placement, Puzzle};
+use crate::jigsaw::model::{Board, Change, Edge, EdgeKind, Layout, Placement, Puzzle};
 
 crate::core::text::serde_as_text!(Puzzle);
 
@@ -95,5 +95,37 @@ impl<'de> Deserialize<'de> for Layout {
             }
         }
         Ok(layout)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "Board")]
+struct StoredBoard {
+    puzzle: Puzzle,
+    /// Without the puzzle's hints.
+    placements: Vec<Placement>,
+    history: Vec<Change>,
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let (puzzle, history) = (self.puzzle().clone(), self.history.clone());
+        let placements = self.placements().filter(|laid| !puzzle.is_hinted(laid.cell())).collect();
+        StoredBoard { puzzle, placements, history }.serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let StoredBoard { puzzle, placements, history } = Deserialize::deserialize(deserializer)?;
+        let mut board = Self::new(&puzzle);
+        board.exchange(&[], &placements).map_err(D::Error::custom)?;
+        let mut earlier = board.clone();
+        for (index, change) in history.iter().enumerate().rev() {
+            earlier.exchange(&change.laid, &change.lifted).map_err(|error| {
+                D::Error::custom(format_args!("move {} cannot be undone: {error}", index + 1))
+            })?;
+        }
+        Ok(Self { history, ..board })
     }
 }

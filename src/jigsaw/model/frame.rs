@@ -1,6 +1,6 @@
 //! The cells that a puzzle fills, and where their rim is.
 
-use super::orientation::Orientations;
+use super::orientation::{Orientation, Orientations};
 use super::side::Side;
 use super::sides::{BySides, Sides};
 use crate::{Cell, Size};
@@ -87,6 +87,11 @@ impl Frame {
     /// How many pairs of cells lie side by side.
     pub(crate) fn joins(&self) -> usize {
         2 * self.area() - self.rim_length(Sides::ALL) / 2
+    }
+
+    /// The frame after the whole board is laid as `board`.
+    pub(crate) fn oriented(&self, board: Orientation) -> Self {
+        Self { size: board.size(self.size) }
     }
 
     /// The ways to lay the whole frame onto itself.

@@ -169,12 +169,13 @@ impl Layout {
         self.homes[placement.piece()] = NONE;
     }
 
-    fn inside(&self, cell: Cell) -> Result<Cell, PlaceError> {
+    pub(super) fn inside(&self, cell: Cell) -> Result<Cell, PlaceError> {
         let outside = PlaceError::OutsideFrame { cell, size: self.size() };
         self.puzzle.frame().contains(cell).then_some(cell).ok_or(outside)
     }
 
-    fn check(&self, placement: Placement) -> Result<(), PlaceError> {
+    /// The border rule comes last, so that a [`Board`](super::Board) can waive it alone.
+    pub(super) fn check(&self, placement: Placement) -> Result<(), PlaceError> {
         let (cell, piece) = (self.inside(placement.cell())?, placement.piece());
         if piece >= self.homes.len() {
             Err(PlaceError::NoSuchPiece { piece })

@@ -1,5 +1,6 @@
 //! What a jigsaw is: edges, pieces, the frame, the puzzle and its layouts. Nothing here searches.
 
+mod board;
 mod border;
 mod builder;
 mod edge;
@@ -10,6 +11,7 @@ mod infer_size;
 mod join;
 mod layout;
 mod orientation;
+mod picture;
 mod piece;
 mod placement;
 mod puzzle;
@@ -17,6 +19,9 @@ mod rules;
 mod side;
 mod sides;
 
+pub use board::Board;
+#[cfg(feature = "serde")]
+pub(crate) use board::Change;
 pub use border::Border;
 pub(crate) use builder::check_size;
 pub use builder::{PuzzleBuilder, PuzzleError};

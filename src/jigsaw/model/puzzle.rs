@@ -29,7 +29,7 @@ use crate::{Cell, Size};
 pub struct Puzzle(pub(crate) Arc<Parts>);
 
 /// What a [`PuzzleBuilder`] has checked, or a generator has cut.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Parts {
     pub(crate) frame: Frame,
     pub(crate) border: Border,

@@ -1,6 +1,8 @@
 //! Layouts as text and as SVG.
 
-use gridplay::jigsaw::{Generator, Layout, Placement, Puzzle};
+use std::collections::HashSet;
+
+use gridplay::jigsaw::{Board, Generator, Layout, Piece, Placement, Puzzle};
 
 /// A hint, a piece that fits it, one that does not, and an empty cell.
 fn half_done() -> Layout {
@@ -31,11 +33,42 @@ fn svg_marks_only_the_empty_cells_and_the_bad_joins() {
 }
 
 #[test]
-fn svg_has_a_knob_for_each_tab_and_blank() {
+fn svg_has_the_outline_and_the_number_of_each_piece() {
     let layout = Generator::new((4, 3)).generate_solved().unwrap();
-    for svg in [layout.to_svg(), layout.puzzle().to_svg()] {
-        assert_eq!((svg.matches(" 0 1 1 ").count(), svg.matches(" 0 1 0 ").count()), (17, 17));
+    let puzzle = layout.puzzle();
+    let as_laid: Vec<_> = layout.size().cells().filter_map(|cell| layout.piece_at(cell)).collect();
+    for (svg, pieces) in [
+        (layout.to_svg(), &as_laid[..]),
+        (puzzle.to_svg(), puzzle.pieces()),
+        (Board::new(puzzle).to_svg(), puzzle.pieces()),
+    ] {
+        assert!(pieces.iter().all(|piece| svg.contains(&piece.to_svg_path())));
         assert!((0..12).all(|piece| svg.contains(&format!(">{piece}</text>"))));
+    }
+}
+
+#[test]
+fn every_shape_has_an_outline_of_its_own() {
+    let high = (8..31).flat_map(|bit| (0..64).map(move |low| 1 << bit | low));
+    let shapes: HashSet<i32> = (1..4096).chain(high).chain([i32::MAX]).collect();
+    let outline = |&shape: &i32| Piece::typed([shape, 0, 0, 0]).to_svg_path();
+    assert_eq!(shapes.iter().map(outline).collect::<HashSet<_>>().len(), shapes.len());
+}
+
+#[test]
+fn a_blank_follows_its_tab_and_both_stay_in_bounds() {
+    let near = |a: (f64, f64), b: (f64, f64)| (a.0 - b.0).hypot(a.1 - b.1) < 1e-12;
+    for shape in (1..300).chain([0x5555_5555, 0x2aaa_aaaa, i32::MAX]) {
+        let (tab, blank) =
+            (Piece::typed([0, shape, 0, 0]).path(), Piece::typed([0, 0, 0, -shape]).path());
+        let along_tab = tab[1..tab.len() - 2].as_flattened();
+        let along_blank = blank[3..].as_flattened().iter().rev();
+        assert_eq!(along_tab.len(), along_blank.len());
+        assert!(along_tab.iter().zip(along_blank).all(|(&a, &(x, y))| near(a, (x + 1.0, y))));
+        assert!(
+            along_tab.iter().all(|&(x, y)| (0.9..1.3).contains(&x) && (0.0..=1.0).contains(&y))
+        );
+        assert!(tab.windows(2).all(|pair| near(pair[0][3], pair[1][0])));
     }
 }
 

@@ -1,10 +1,11 @@
-//! Draws layouts and heaps of pieces.
+//! Draws layouts, boards and heaps of pieces.
 
+mod path;
 mod tile;
 
 use self::tile::{CELL, OVERHANG, SHEET_CELL, Tile};
 use crate::core::svg::Svg;
-use crate::jigsaw::model::{Join, Layout, Puzzle};
+use crate::jigsaw::model::{Board, Join, Layout, Puzzle};
 use crate::{Cell, Size};
 
 const BACKGROUND: &str = "#f7f4ec";
@@ -28,7 +29,14 @@ impl Layout {
     /// # Ok::<(), gridplay::jigsaw::GenerateError>(())
     /// ```
     pub fn to_svg(&self) -> String {
-        if self.size().area() <= MAX_TILES { tiles(self) } else { map(self) }
+        draw(self, &[])
+    }
+}
+
+impl Board {
+    /// The board as [`Layout::to_svg`] draws it, with the pieces that are not laid below it.
+    pub fn to_svg(&self) -> String {
+        draw(&self.layout, &self.unplaced().take(MAX_TILES).collect::<Vec<_>>())
     }
 }
 
@@ -36,24 +44,55 @@ impl Puzzle {
     /// The pieces as an SVG document, apart and as they are listed: a sheet to print and cut out.
     /// It shows the first 16,384 at most.
     pub fn to_svg(&self) -> String {
-        let shown = self.pieces().len().min(MAX_TILES);
-        let columns = (2 * shown).isqrt();
-        let sheet = Size::new(columns, shown.div_ceil(columns));
-        let extent = |cells: usize| cells as f64 * SHEET_CELL;
-        let mut svg = Svg::new(extent(sheet.width()), extent(sheet.height()), BACKGROUND);
-        for (piece, cell) in sheet.cells().take(shown).enumerate() {
-            Tile::loose(self, piece, cell).draw(&mut svg);
-        }
+        let shown: Vec<_> = (0..self.pieces().len().min(MAX_TILES)).collect();
+        let sheet = Sheet::new(&shown, 0.0);
+        let mut svg = Svg::new(sheet.width(), sheet.height(), BACKGROUND);
+        sheet.draw(self, 0.0, &mut svg);
         svg.finish()
     }
 }
 
-fn tiles(layout: &Layout) -> String {
-    let size = layout.size();
+/// Loose pieces in rows, clear of each other.
+struct Sheet<'a> {
+    pieces: &'a [usize],
+    size: Size,
+}
+
+impl<'a> Sheet<'a> {
+    /// About twice as wide as high, or wider if there is `room` in pixels.
+    fn new(pieces: &'a [usize], room: f64) -> Self {
+        let columns = (2 * pieces.len()).isqrt().max((room / SHEET_CELL) as usize).max(1);
+        Self { pieces, size: Size::new(columns, pieces.len().div_ceil(columns)) }
+    }
+
+    fn width(&self) -> f64 {
+        self.size.width() as f64 * SHEET_CELL
+    }
+
+    fn height(&self) -> f64 {
+        self.size.height() as f64 * SHEET_CELL
+    }
+
+    fn draw(&self, puzzle: &Puzzle, top: f64, svg: &mut Svg) {
+        for (&piece, cell) in self.pieces.iter().zip(self.size.cells()) {
+            let (x, y) = (cell.x() as f64 * SHEET_CELL, cell.y() as f64 * SHEET_CELL);
+            Tile::loose(puzzle, piece, (OVERHANG + x, OVERHANG + top + y)).draw(svg);
+        }
+    }
+}
+
+fn draw(layout: &Layout, loose: &[usize]) -> String {
+    if layout.size().area() <= MAX_TILES { tiles(layout, loose) } else { map(layout) }
+}
+
+fn tiles(layout: &Layout, loose: &[usize]) -> String {
     let extent = |cells: usize| cells as f64 * CELL + 2.0 * OVERHANG;
-    let mut svg = Svg::new(extent(size.width()), extent(size.height()), BACKGROUND);
+    let (width, height) = (extent(layout.size().width()), extent(layout.size().height()));
+    let sheet = Sheet::new(loose, width);
+    let mut svg = Svg::new(width.max(sheet.width()), height + sheet.height(), BACKGROUND);
+    sheet.draw(layout.puzzle(), height, &mut svg);
     let in_cells = format!("translate({OVERHANG} {OVERHANG}) scale({CELL})");
-    let empty = size.cells().filter(|&cell| layout.get(cell).is_none());
+    let empty = layout.empty_cells();
     let hollows: String =
         empty.map(|cell| format!("M{}.06 {}.06h.88v.88h-.88z", cell.x(), cell.y())).collect();
     svg.add(format_args!(r#"<path transform="{in_cells}" fill="{EMPTY}" d="{hollows}"/>"#));
@@ -74,7 +113,10 @@ fn map(layout: &Layout) -> String {
     let scale = MAP_SIDE / width.max(height);
     let mut svg = Svg::new((width * scale).ceil(), (height * scale).ceil(), EMPTY);
     let filled = runs(layout.size(), |cell| layout.get(cell).is_some());
-    svg.add(format_args!(r#"<path transform="scale({scale})" fill="{LAID}" d="{filled}"/>"#));
+    let holes = runs(layout.size(), |cell| !layout.puzzle().frame().contains(cell));
+    for (fill, path) in [(LAID, filled), (BACKGROUND, holes)] {
+        svg.add(format_args!(r#"<path transform="scale({scale})" fill="{fill}" d="{path}"/>"#));
+    }
     svg.add(format_args!(
         r#"<path transform="scale({scale})" stroke="{MISMATCH}" stroke-width="{}" d="{}"/>"#,
         2.0 / scale,

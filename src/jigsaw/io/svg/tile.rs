@@ -1,6 +1,5 @@
 //! Draws one piece.
 
-use crate::Cell;
 use crate::core::svg::Svg;
 use crate::jigsaw::model::{Border, Edge, EdgeKind, Piece, Placement, Puzzle, Side};
 
@@ -13,6 +12,7 @@ pub(super) const SHEET_CELL: f64 = CELL + 2.0 * OVERHANG;
 const HALF: f64 = CELL / 2.0;
 
 const INK: &str = "#23272f";
+const TURNED_OVER: &str = r##" stroke="#7a3fc4" stroke-width="2.5" stroke-dasharray="4 2""##;
 /// Corner, border and interior pieces with tabs.
 const CARD: [&str; 3] = ["#8fb8de", "#b5d2ec", "#dcebf7"];
 /// What shows of a piece of colours where its edge is flat.
@@ -28,10 +28,12 @@ const COLOURS: [&str; 24] = [
 pub(super) struct Tile {
     piece: Piece,
     number: usize,
-    cell: Cell,
+    /// The top left of its square, in pixels.
+    corner: (f64, f64),
     /// Whether it lies on a sheet, apart from the others.
     is_loose: bool,
     is_hint: bool,
+    is_turned_over: bool,
     /// Whether a flat edge may lie inside, as colour 0.
     flat_is_colour: bool,
 }
@@ -39,29 +41,33 @@ pub(super) struct Tile {
 impl Tile {
     /// A piece in the frame.
     pub(super) fn laid(puzzle: &Puzzle, placement: Placement) -> Self {
+        let (x, y) = placement.cell().into();
         Self {
             piece: puzzle.laid(placement),
             number: placement.piece(),
-            cell: placement.cell(),
+            corner: (OVERHANG + x as f64 * CELL, OVERHANG + y as f64 * CELL),
             is_loose: false,
             is_hint: puzzle.is_hinted(placement.cell()),
+            is_turned_over: placement.orientation().is_over(),
             flat_is_colour: puzzle.border() != Border::Flat,
         }
     }
 
     /// Piece number `piece` as it is listed, clear of its neighbours on a sheet.
-    pub(super) fn loose(puzzle: &Puzzle, piece: usize, cell: Cell) -> Self {
-        let laid = Self::laid(puzzle, Placement::new(cell, piece, 0));
-        Self { is_loose: true, is_hint: false, ..laid }
+    pub(super) fn loose(puzzle: &Puzzle, piece: usize, corner: (f64, f64)) -> Self {
+        let laid = Self::laid(puzzle, Placement::new((0, 0), piece, 0));
+        Self { corner, is_loose: true, is_hint: false, ..laid }
     }
 
     pub(super) fn draw(&self, svg: &mut Svg) {
         let has = |kind| self.piece.edges().map(Edge::kind).contains(&kind);
         let has_tabs = has(EdgeKind::Outer) || has(EdgeKind::Inner);
         let body = if has_tabs { CARD[self.piece.kind() as usize] } else { GREY };
-        let start = self.point(Side::Top, -HALF, 0.0);
-        let outline = format!("M{start}{}z", Side::ALL.map(|side| self.outline(side)).concat());
-        svg.add(format_args!(r#"<path fill="{body}" stroke="{INK}" d="{outline}"/>"#));
+        let ((x, y), outline) = (self.corner, self.piece.to_svg_path());
+        svg.add(format_args!(
+            r#"<path transform="matrix({CELL} 0 0 {CELL} {x} {y})" fill="{body}" stroke="{INK}" stroke-width="{}" d="{outline}"/>"#,
+            1.0 / CELL
+        ));
         for side in Side::ALL {
             let edge = self.piece.edge(side);
             match edge.kind() {
@@ -81,9 +87,7 @@ impl Tile {
         let reach = HALF + out;
         let (right, down) =
             [(along, -reach), (reach, along), (-along, reach), (-reach, -along)][side as usize];
-        let pitch = if self.is_loose { SHEET_CELL } else { CELL };
-        let centre = |index: usize| OVERHANG + index as f64 * pitch + HALF;
-        (centre(self.cell.x()) + right, centre(self.cell.y()) + down)
+        (self.corner.0 + HALF + right, self.corner.1 + HALF + down)
     }
 
     /// A [`place`](Self::place), as a path spells it.
@@ -92,36 +96,20 @@ impl Tile {
         format!("{x} {y}")
     }
 
-    /// The path along a side, clockwise from its first corner.
-    fn outline(&self, side: Side) -> String {
-        let (edge, end) = (self.piece.edge(side), self.point(side, HALF, 0.0));
-        // A blank is traced against its tab, so it is that shape given half a turn.
-        let (sign, sweep) = match edge.kind() {
-            EdgeKind::Outer => (1.0, 1),
-            EdgeKind::Inner => (-1.0, 0),
-            EdgeKind::Flat | EdgeKind::Colour => return format!("L{end}"),
-        };
-        let Knob { shift, radius } = Knob::of(edge);
-        let at = |along: f64, out: f64| self.point(side, sign * shift + along, sign * out);
-        let neck_in = format!("L{}Q{} {}", at(-8.0, 0.0), at(-2.0, 0.0), at(-4.5, 4.0));
-        let head = format!("A{radius} {radius} 0 1 {sweep} {}", at(4.5, 4.0));
-        format!("{neck_in}{head}Q{} {}L{end}", at(2.0, 0.0), at(8.0, 0.0))
-    }
-
-    /// Gives a tab a dot of its shape's colour. Many shapes look alike, so a piece that is to be
-    /// cut out also gets their numbers.
+    /// Gives a tab a dot of its shape's colour. Shapes can be hard to tell apart by eye, so a loose
+    /// piece also gets their numbers.
     fn mark_shape(&self, svg: &mut Svg, side: Side) {
         let edge = self.piece.edge(side);
-        let (Knob { shift, radius }, is_tab) = (Knob::of(edge), edge.kind() == EdgeKind::Outer);
+        let is_tab = edge.kind() == EdgeKind::Outer;
         if is_tab {
-            let (x, y) = self.place(side, shift, 2.0 * radius - 4.0);
-            svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="4" fill="{}"/>"#, colour(edge)));
+            let (x, y) = self.place(side, 0.0, 9.5);
+            svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="3" fill="{}"/>"#, colour(edge)));
         }
         if self.is_loose {
             let number = edge.number().to_string();
-            // Behind a tab, or beside a blank and towards the middle.
-            let along = if is_tab { shift } else { 14.0_f64.copysign(shift) - shift };
-            svg.label(self.place(side, along, -6.0), 0.7 * font_size(&number), INK, &number);
+            // Behind a tab, or beside a blank.
+            let along = if is_tab { 0.0 } else { 19.0 };
+            svg.label(self.place(side, along, -9.0), 0.7 * font_size(&number), INK, &number);
         }
     }
 
@@ -136,27 +124,15 @@ impl Tile {
         svg.label(self.place(side, 0.0, -10.0), font_size(&number), INK, &number);
     }
 
-    /// The piece's number in a disc, which is dark for a hint.
+    /// The piece's number in a disc, which is dark for a hint, and has a dashed ring if the piece
+    /// is turned over.
     fn draw_number(&self, svg: &mut Svg) {
         let (x, y) = self.place(Side::Top, 0.0, -HALF);
         let (fill, ink) = if self.is_hint { (INK, "white") } else { ("white", INK) };
-        svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="11" fill="{fill}"/>"#));
+        let ring = if self.is_turned_over { TURNED_OVER } else { "" };
+        svg.add(format_args!(r#"<circle cx="{x}" cy="{y}" r="11" fill="{fill}"{ring}/>"#));
         let number = self.number.to_string();
         svg.label((x, y), font_size(&number), ink, &number);
-    }
-}
-
-/// How a shape looks. Shapes that are 15 apart differ only in the colour of their dot.
-struct Knob {
-    /// From the middle of the side.
-    shift: f64,
-    radius: f64,
-}
-
-impl Knob {
-    fn of(edge: Edge) -> Self {
-        let shift = [0.0, -7.0, 7.0, -3.5, 3.5][edge.number() as usize % 5];
-        Self { shift, radius: [6.0, 6.5, 7.0][edge.number() as usize % 3] }
     }
 }
 

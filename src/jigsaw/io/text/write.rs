@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::jigsaw::model::{Edge, EdgeKind, Layout, Puzzle, write_grid};
+use crate::jigsaw::model::{Board, Edge, EdgeKind, Layout, Puzzle, write_grid};
 
 fn has_edge(puzzle: &Puzzle, kind: EdgeKind) -> bool {
     puzzle.pieces().iter().any(|piece| piece.edges().map(Edge::kind).contains(&kind))
@@ -40,5 +40,12 @@ impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let marked = |laid| (laid, if self.fits_neighbours(laid) { ' ' } else { '!' });
         write_grid(f, self.size(), self.puzzle().pieces().len(), |cell| self.get(cell).map(marked))
+    }
+}
+
+/// As a [`Layout`] displays.
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.layout.fmt(f)
     }
 }

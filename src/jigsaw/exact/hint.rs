@@ -1,0 +1,272 @@
+//! Helps a player: completes a layout, and gives hints.
+//!
+//! To complete is to solve with the laid pieces fixed. A hint compares the board with a solution
+//! that is as near to it as can be had: the only one, where each edge has one partner; else one that
+//! keeps the pieces which fit; else any. The first and last are turned to face as the player's does.
+
+use std::cmp::Reverse;
+use std::fmt;
+use std::sync::Arc;
+
+use super::progress::Progress;
+use super::solver::Solver;
+use super::unique_edges;
+use crate::core::meter::Meter;
+use crate::jigsaw::compiled::{EarlyExit, ITEM_STEPS};
+use crate::jigsaw::model::{
+    Board, Impossible, Layout, Orientation, Parts, PlaceError, Placement, Puzzle, Side,
+};
+use crate::{Cell, Outcome, Stop};
+
+/// The next move towards a solution, from [`Solver::hint`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
+#[non_exhaustive]
+pub enum Hint {
+    /// All that is laid is part of a solution, and so is this.
+    Lay(Placement),
+    /// No solution has all that is laid. This piece stands in the way of one.
+    Lift(Placement),
+}
+
+impl fmt::Display for Hint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lay(placement) => write!(f, "lay {placement}"),
+            Self::Lift(laid) => write!(f, "lift piece {} from {}", laid.piece(), laid.cell()),
+        }
+    }
+}
+
+impl Board {
+    /// Makes the move that `hint` suggests.
+    ///
+    /// # Errors
+    ///
+    /// As for [`place`](Self::place) and [`remove`](Self::remove), if the hint is for another board.
+    pub fn follow(&mut self, hint: Hint) -> Result<(), PlaceError> {
+        match hint {
+            Hint::Lay(placement) => self.place(placement),
+            Hint::Lift(laid) => self.remove(laid.cell()).map(drop),
+        }
+    }
+}
+
+impl Solver {
+    /// A solution that leaves every piece of `layout` as it lies, or why there is none. The reason
+    /// speaks of the laid pieces as hints.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{Generator, Solver};
+    ///
+    /// let solution = Generator::new((4, 3)).generate_solved()?;
+    /// let mut half = solution.clone();
+    /// (0..4).try_for_each(|x| half.remove((x, 2)).map(drop))?;
+    /// assert_eq!(Solver::new().complete(&half).solved(), Some(solution));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn complete(&self, layout: &Layout) -> Outcome<Layout, Impossible> {
+        self.complete_with_progress(layout, |_| {})
+    }
+
+    /// As [`complete`](Self::complete), calling `progress` as
+    /// [`solve_with_progress`](Self::solve_with_progress) does.
+    pub fn complete_with_progress(
+        &self,
+        layout: &Layout,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Layout, Impossible> {
+        let fixed = with_hints(layout.puzzle(), layout.placements().collect());
+        let outcome = self.solve_with_progress(&fixed, progress);
+        outcome.map(|found| Layout::with_placements(layout.puzzle(), found.placements()))
+    }
+
+    /// The next move towards a solution, or `None` if the board is solved. Hints follow the way
+    /// that the player has the picture facing, and following them always ends in a solution.
+    ///
+    /// `Unsolvable` is about the puzzle, never the player's moves. If a search is stopped, its best
+    /// is to lift a piece that does not fit its neighbours.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{Board, Generator, Solver};
+    ///
+    /// let mut board = Board::shuffled(&Generator::new((4, 3)).generate()?, 1);
+    /// while let Some(hint) = Solver::new().hint(&board).solved().flatten() {
+    ///     board.follow(hint)?;
+    /// }
+    /// assert!(board.is_solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn hint(&self, board: &Board) -> Outcome<Option<Hint>, Impossible> {
+        self.hint_with_progress(board, |_| {})
+    }
+
+    /// As [`hint`](Self::hint), calling `progress` during each of its searches, of which there are
+    /// at most two.
+    pub fn hint_with_progress(
+        &self,
+        board: &Board,
+        mut progress: impl FnMut(&Progress),
+    ) -> Outcome<Option<Hint>, Impossible> {
+        let mut misfit = None;
+        match self.find_hint(board, &mut misfit, &mut Meter::start(&self.limits), &mut progress) {
+            Ok(hint) => Outcome::Solved(hint),
+            Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
+            Err(EarlyExit::Stopped(reason)) => {
+                Outcome::Stopped { reason, best: misfit.map(|laid| Some(Hint::Lift(laid))) }
+            }
+        }
+    }
+
+    /// Before it searches, it sets `misfit` to a piece that does not fit its neighbours.
+    fn find_hint(
+        &self,
+        board: &Board,
+        misfit: &mut Option<Placement>,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(&Progress),
+    ) -> Result<Option<Hint>, EarlyExit> {
+        let puzzle = board.puzzle();
+        if let Some(only) = meter.scoped(|meter| unique_edges::assemble(puzzle, meter))? {
+            return Ok(Target::facing(only, board, meter)?.hint(board, meter)?);
+        }
+        let mut fitting = Vec::new();
+        for laid in board.placements() {
+            meter.poll(ITEM_STEPS)?;
+            if puzzle.is_hinted(laid.cell()) {
+                fitting.push(laid);
+            } else if !puzzle.keeps_border(laid) {
+                return Ok(Some(Hint::Lift(laid)));
+            } else if board.layout.fits_neighbours(laid) {
+                fitting.push(laid);
+            } else {
+                *misfit = Some(laid);
+            }
+        }
+        let has_moves = fitting.len() > puzzle.hints().len();
+        let mut solve =
+            |puzzle: &Puzzle, meter: &mut Meter| match self.solve_within(puzzle, meter, progress) {
+                Outcome::Solved(solution) => Ok(solution),
+                Outcome::Unsolvable(reason) => Err(EarlyExit::Unsolvable(reason)),
+                Outcome::Stopped { reason, .. } => Err(EarlyExit::Stopped(reason)),
+            };
+        let target = match solve(&with_hints(puzzle, fitting), meter) {
+            Ok(solution) if has_moves => Target { solution, view: Orientation::UPRIGHT },
+            Err(EarlyExit::Unsolvable(_)) if has_moves => {
+                Target::facing(solve(puzzle, meter)?, board, meter)?
+            }
+            solution => Target::facing(solution?, board, meter)?,
+        };
+        Ok(target.hint(board, meter)?)
+    }
+}
+
+/// `puzzle` with `hints`, which are in reading order, in place of its own.
+fn with_hints(puzzle: &Puzzle, hints: Vec<Placement>) -> Puzzle {
+    Puzzle(Arc::new(Parts { hints, ..Parts::clone(&puzzle.0) }))
+}
+
+/// The picture that hints lead to: a solution, with the whole board laid as `view`.
+struct Target {
+    solution: Layout,
+    view: Orientation,
+}
+
+impl Target {
+    /// The view of `solution` in which most of the board's pieces are right. Of equals, it is that
+    /// in which most have the right side up.
+    fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
+        let (puzzle, mut target) = (board.puzzle(), Self { solution, view: Orientation::UPRIGHT });
+        let mut best = ((0, 0), target.view);
+        for view in puzzle.symmetries().iter() {
+            target.view = view;
+            if !puzzle.hints().iter().all(|&hint| target.shows(hint)) {
+                continue;
+            }
+            let (mut right, mut upright) = (0, 0);
+            for laid in board.placements() {
+                meter.poll(ITEM_STEPS)?;
+                let home = target.solution.find(laid.piece());
+                right += usize::from(target.shows(laid));
+                upright += usize::from(
+                    home.is_some_and(|home| home.orientation().then(view) == laid.orientation()),
+                );
+            }
+            best = best.max(((right, upright), view));
+        }
+        Ok(Self { view: best.1, ..target })
+    }
+
+    fn at(&self, cell: Cell) -> Option<Placement> {
+        let size = self.solution.size();
+        Some(self.solution.get(self.view.inverse().cell(cell, size))?.moved(self.view, size))
+    }
+
+    /// Whether the target has `laid`, or a piece that looks the same, in its cell.
+    fn shows(&self, laid: Placement) -> bool {
+        let puzzle = self.solution.puzzle();
+        self.at(laid.cell())
+            .is_some_and(|wanted| wanted == laid || puzzle.laid(wanted) == puzzle.laid(laid))
+    }
+
+    fn hint(&self, board: &Board, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
+        Ok(match self.piece_to_lift(board, meter)? {
+            Some(laid) => Some(Hint::Lift(laid)),
+            None => cell_to_fill(&board.layout, meter)?
+                .and_then(|cell| self.piece_for(cell, board))
+                .map(Hint::Lay),
+        })
+    }
+
+    /// Of the wrong pieces, one with the most bad joins: if any of those was moved, the latest.
+    fn piece_to_lift(&self, board: &Board, meter: &mut Meter) -> Result<Option<Placement>, Stop> {
+        let bad_joins = |laid: Placement| {
+            let is_bad = |&side: &Side| {
+                let other = board.layout.beside(laid.cell(), side);
+                other.is_some_and(|other| !board.puzzle().fit(laid, side, other))
+            };
+            (!self.shows(laid)).then(|| Side::ALL.into_iter().filter(is_bad).count())
+        };
+        let moved = board.history.iter().rev().flat_map(|change| &change.laid).copied();
+        let mut worst = (None, None);
+        for laid in
+            moved.filter(|&laid| board.get(laid.cell()) == Some(laid)).chain(board.placements())
+        {
+            meter.poll(ITEM_STEPS)?;
+            let count = bad_joins(laid);
+            if count > worst.0 {
+                worst = (count, Some(laid));
+            }
+        }
+        Ok(worst.1)
+    }
+
+    /// The target's piece for `cell` or, if the player has used that for its twin, the twin.
+    fn piece_for(&self, cell: Cell, board: &Board) -> Option<Placement> {
+        let wanted = self.at(cell)?;
+        if board.find(wanted.piece()).is_none() {
+            return Some(wanted);
+        }
+        let ways = |piece| {
+            board
+                .puzzle()
+                .orientations()
+                .iter()
+                .map(move |way| Placement::oriented(cell, piece, way))
+        };
+        board.unplaced().flat_map(ways).find(|&twin| self.shows(twin))
+    }
+}
+
+/// The empty cell with the most pieces round it, which a player can best check. Of equals it is
+/// the one with the most rim, and then the first.
+fn cell_to_fill(layout: &Layout, meter: &mut Meter) -> Result<Option<Cell>, Stop> {
+    let mut best = None;
+    for cell in layout.empty_cells() {
+        meter.poll(ITEM_STEPS)?;
+        let pieces = Side::ALL.into_iter().filter_map(|side| layout.beside(cell, side)).count();
+        best = best.max(Some((pieces, layout.puzzle().frame().rim(cell).len(), Reverse(cell))));
+    }
+    Ok(best.map(|(_, _, Reverse(cell))| cell))
+}
