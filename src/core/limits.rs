@@ -6,16 +6,19 @@ use std::time::Duration;
 
 /// Bounds on nodes, time and memory, and a cancel token. All long work takes them.
 ///
-/// [`Limits::new`] bounds only memory, at 1 GiB. A solver that is given no limits uses its own
-/// documented ones, which also bound nodes, so that it always ends.
+/// A solver that is given no limits uses its `default_limits()`, which bound nodes so that it always
+/// ends. **Limits that you give replace those**, and [`Limits::new`] bounds only memory, at 1 GiB.
+/// To add a deadline or a token and keep the bound on nodes, start from the solver's defaults.
 ///
 /// ```
-/// use gridplay::{Cancel, Limits};
+/// use gridplay::{Cancel, Limits, search::Bfs};
 /// use std::time::Duration;
 ///
-/// let cancel = Cancel::new();
-/// let limits = Limits::new().time(Duration::from_secs(2)).cancel(&cancel);
-/// assert_eq!(limits.node_limit(), None);
+/// let two_seconds = Limits::new().time(Duration::from_secs(2));
+/// assert_eq!(two_seconds.node_limit(), None);
+///
+/// let cancellable = Bfs::default_limits().cancel(&Cancel::new());
+/// assert_eq!(cancellable.node_limit(), Some(10_000_000));
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
@@ -44,8 +47,8 @@ impl Limits {
         self
     }
 
-    /// Keeps the solver's tables within this many bytes. The generic searches do not count heap
-    /// that a state points to, as a jigsaw's layout or a large flip board does.
+    /// Keeps the solver's tables within this many bytes. The generic searches count the heap behind
+    /// a state as [`Rules::state_heap_bytes`](crate::Rules::state_heap_bytes) reports it.
     pub const fn memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self

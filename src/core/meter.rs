@@ -13,8 +13,12 @@ use crate::{Cancel, Limits, Stop};
 /// The clock is read about this often, however long a node takes.
 const CLOCK_PERIOD: Duration = Duration::from_micros(200);
 const MAX_STRIDE: u64 = 1024;
+/// So few nodes fit in 50 ms even if each suddenly makes three calls of 2 ms.
+const MAX_STRIDE_OF_SLOW_NODES: u64 = 8;
 /// A step takes a few nanoseconds, so the limits are read several times a millisecond.
 const STEPS_BETWEEN_CHECKS: usize = 1 << 15;
+/// The steps to [`poll`](Meter::poll) for one call of a user's code.
+pub(crate) const USER_CALL: usize = STEPS_BETWEEN_CHECKS / MAX_STRIDE_OF_SLOW_NODES as usize;
 
 /// Counts the nodes and the memory of one call, and says when to stop. Once it has said so, it keeps
 /// saying so.
@@ -40,13 +44,14 @@ struct Clock {
     last_reading: Duration,
     /// Nodes between two readings.
     stride: u64,
+    max_stride: u64,
 }
 
 impl Clock {
     fn has_run_out(&mut self) -> bool {
         let elapsed = self.started.elapsed();
         self.stride = if elapsed.saturating_sub(self.last_reading) < CLOCK_PERIOD {
-            (self.stride * 2).min(MAX_STRIDE)
+            (self.stride * 2).min(self.max_stride)
         } else {
             (self.stride / 4).max(1)
         };
@@ -71,9 +76,18 @@ impl Meter {
                 allowed,
                 last_reading: Duration::ZERO,
                 stride: 1,
+                max_stride: MAX_STRIDE,
             }),
             member: None,
             stop: None,
+        }
+    }
+
+    /// Reads the clock every few nodes, however fast they have been. This is for nodes that run a
+    /// user's code, which may slow down at any moment. Call it before the first node.
+    pub(crate) const fn expect_slow_nodes(&mut self) {
+        if let Some(clock) = &mut self.clock {
+            clock.max_stride = MAX_STRIDE_OF_SLOW_NODES;
         }
     }
 
@@ -248,6 +262,25 @@ mod tests {
         assert_eq!(meter.tick(), Ok(()));
         token.cancel();
         assert_eq!(meter.tick(), Err(Stop::Cancelled));
+    }
+
+    #[test]
+    fn slow_nodes_are_never_far_from_a_reading_of_the_clock() {
+        let mut meter = Meter::start(&Limits::new().time(Duration::MAX));
+        meter.expect_slow_nodes();
+        for _ in 0..10_000 {
+            meter.tick().unwrap();
+            assert!(meter.next_check - meter.nodes <= MAX_STRIDE_OF_SLOW_NODES);
+        }
+    }
+
+    #[test]
+    fn a_list_can_fill_the_room() {
+        let (mut meter, mut list) = (Meter::start(&Limits::new().memory(1000)), Vec::new());
+        while meter.reserve(&mut list, 1).is_ok() {
+            list.push(0_u64);
+        }
+        assert_eq!((list.len(), meter.room()), (125, 0));
     }
 
     #[test]

@@ -67,6 +67,13 @@ pub trait Rules {
         self.apply(state, mv);
         Ok(())
     }
+
+    /// The bytes of heap that a clone of `state` owns, such as the contents of a `Vec`; none by
+    /// default. The searches count them against the [memory limit](crate::Limits::memory). They ask
+    /// at every move, so answer in constant time. Leave out what clones share.
+    fn state_heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
 }
 
 /// The function in [`Rules::UNDO`]: it gets the state after a move, and that move.
@@ -124,6 +131,17 @@ pub trait Scorer<R: Rules> {
     /// Appends the legal moves worth searching, best first; all of them by default.
     fn candidates(&mut self, rules: &R, state: &R::State, out: &mut Vec<R::Move>) {
         rules.moves(state, out);
+    }
+
+    /// Says how promising each of the `candidates` of `state` is, for Monte Carlo tree search.
+    /// `priors` has a 1 for each; write weights of zero or more, which need not add up to one.
+    fn candidate_priors(
+        &mut self,
+        _rules: &R,
+        _state: &R::State,
+        _candidates: &[R::Move],
+        _priors: &mut [f32],
+    ) {
     }
 }
 

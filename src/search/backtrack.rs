@@ -3,7 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::defaults::DEFAULT_LIMITS;
+use super::defaults::{DEFAULT_LIMITS, start_meter};
 use super::path::{Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::walk::Walk;
@@ -67,7 +67,12 @@ impl Backtrack {
         Self { limits: DEFAULT_LIMITS, depth: usize::MAX }
     }
 
-    /// Replaces the limits.
+    /// Ten million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        DEFAULT_LIMITS
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -107,7 +112,7 @@ impl Backtrack {
     pub fn solutions<'a, P: Puzzle>(&self, puzzle: &'a P, start: &P::State) -> Solutions<'a, P> {
         Solutions {
             walk: Walk::new(puzzle, start),
-            meter: Meter::start(&self.limits),
+            meter: start_meter(&self.limits),
             max_depth: self.depth,
             path: Vec::new(),
             untried: Vec::new(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
 
-use super::defaults::DEFAULT_LIMITS;
+use super::defaults::{DEFAULT_LIMITS, start_meter};
 use super::path::{Found, Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::visited::{Node, Visited};
@@ -64,7 +64,12 @@ impl Beam {
         Self { limits: DEFAULT_LIMITS, width: 1000 }
     }
 
-    /// Replaces the limits.
+    /// Ten million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        DEFAULT_LIMITS
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -104,7 +109,7 @@ impl Beam {
         if puzzle.is_solved(start) {
             return Outcome::Solved(best_path);
         }
-        let mut meter = Meter::start(&self.limits);
+        let mut meter = start_meter(&self.limits);
         scorer.reset(puzzle, start);
         let mut search = Search {
             puzzle,
@@ -233,7 +238,7 @@ where
 
 impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
     fn new(puzzle: &'a P, start: &P::State, meter: &mut Meter) -> Result<Self, Stop> {
-        let (walk, kept) = (Walk::new(puzzle, start), Visited::new(start, meter)?);
+        let (walk, kept) = (Walk::new(puzzle, start), Visited::new(puzzle, start, meter)?);
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
@@ -254,7 +259,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
             let (parent, mv) = self.steps[index];
             let state = after(self.walk.rules, &self.kept[parent].state, mv);
             let node = Node { state, parent, mv: Some(mv) };
-            self.kept.insert(node.hash(), node, meter)?;
+            self.kept.insert(self.walk.rules, node.hash(), node, meter)?;
         }
         self.has_pruned |= !self.ranking.is_empty();
         self.steps.clear();

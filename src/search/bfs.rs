@@ -3,13 +3,13 @@
 use std::hash::Hash;
 use std::hint::black_box;
 
-use super::defaults::DEFAULT_LIMITS;
+use super::defaults::{DEFAULT_LIMITS, start_meter};
 use super::path::{Found, Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::visited::{Node, Visited};
-use super::walk::after;
+use super::walk::{after, heap_of};
 use crate::core::meter::Meter;
-use crate::{Limits, Outcome, Puzzle, Stop};
+use crate::{Limits, Outcome, Puzzle, Rules, Stop};
 
 /// New states wait until there are this many, so that their cache misses overlap.
 const BATCH: usize = 64;
@@ -56,7 +56,12 @@ impl Bfs {
         Self { limits: DEFAULT_LIMITS }
     }
 
-    /// Replaces the limits.
+    /// Ten million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        DEFAULT_LIMITS
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -83,7 +88,7 @@ impl Bfs {
         if puzzle.is_solved(start) {
             return Outcome::Solved(Path { moves: Vec::new(), state: start.clone() });
         }
-        let meter = Meter::start(&self.limits);
+        let meter = start_meter(&self.limits);
         search(puzzle, start, meter, Reporter::new(progress)).map_or_else(Outcome::from, verdict)
     }
 }
@@ -101,7 +106,7 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     mut meter: Meter,
     mut reporter: Reporter<impl FnMut(&Progress)>,
 ) -> Result<Found<P>, Stop> {
-    let mut visited = Visited::new(start, &mut meter)?;
+    let mut visited = Visited::new(puzzle, start, &mut meter)?;
     let (mut moves, mut batch) = (Vec::new(), Vec::new());
     let (mut layer, mut depth) = (0..1, 0);
     while !layer.is_empty() {
@@ -116,17 +121,19 @@ fn search<P: Puzzle<State: Eq + Hash>>(
                 if puzzle.is_solved(&node.state) {
                     return Ok(Some(visited.path(&node)));
                 }
+                // Large states do not wait, since the batch is not counted.
+                let is_large = size_of::<P::State>() + heap_of(puzzle, &node.state) > 256;
                 // In a reversible puzzle, most duplicates come from undoing the last move.
                 if node.state != visited[grandparent].state {
                     batch.push((node.hash(), node));
                 }
-                if batch.len() == BATCH {
-                    admit(&mut batch, &mut visited, &mut meter)?;
+                if batch.len() == BATCH || is_large {
+                    admit(puzzle, &mut batch, &mut visited, &mut meter)?;
                 }
             }
             reporter.offer(Progress::at(meter.nodes(), depth));
         }
-        admit(&mut batch, &mut visited, &mut meter)?;
+        admit(puzzle, &mut batch, &mut visited, &mut meter)?;
         layer = layer.end..visited.len();
     }
     Ok(None)
@@ -135,10 +142,11 @@ fn search<P: Puzzle<State: Eq + Hash>>(
 /// Empties `batch` into `visited`. The first pass has no branch that waits for memory, so the
 /// processor fetches all the buckets at once; the second finds them in the cache.
 fn admit<S: Clone + Eq + Hash, M: Copy>(
+    rules: &impl Rules<State = S>,
     batch: &mut Vec<(u32, Node<S, M>)>,
     visited: &mut Visited<S, M>,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     black_box(batch.iter().fold(0, |seen, &(hash, _)| seen ^ visited.prefetch(hash)));
-    batch.drain(..).try_for_each(|(hash, node)| visited.insert(hash, node, meter))
+    batch.drain(..).try_for_each(|(hash, node)| visited.insert(rules, hash, node, meter))
 }

@@ -9,9 +9,10 @@ use std::ops::Index;
 use foldhash::quality::FixedState;
 
 use super::path::Path;
-use crate::Stop;
+use super::walk::heap_of;
 use crate::core::hash_index::{HashIndex, Id};
 use crate::core::meter::Meter;
+use crate::{Rules, Stop};
 
 const BLOCK_BYTES: usize = 1 << 16;
 
@@ -36,10 +37,14 @@ pub(super) struct Visited<S, M> {
 }
 
 impl<S: Clone + Eq + Hash, M: Copy> Visited<S, M> {
-    pub(super) fn new(start: &S, meter: &mut Meter) -> Result<Self, Stop> {
+    pub(super) fn new(
+        rules: &impl Rules<State = S>,
+        start: &S,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
         let mut visited = Self { blocks: Vec::new(), index: HashIndex::new(), len: 0 };
         let start = Node { state: start.clone(), parent: 0, mv: None };
-        visited.insert(start.hash(), start, meter)?;
+        visited.insert(rules, start.hash(), start, meter)?;
         Ok(visited)
     }
 
@@ -56,6 +61,7 @@ impl<S: Clone + Eq + Hash, M: Copy> Visited<S, M> {
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
+        rules: &impl Rules<State = S>,
         hash: u32,
         node: Node<S, M>,
         meter: &mut Meter,
@@ -66,6 +72,7 @@ impl<S: Clone + Eq + Hash, M: Copy> Visited<S, M> {
         }
         let is_same = |id| Self::node_in(&self.blocks, id).state == node.state;
         if self.index.find_or_insert(hash, self.len, is_same, meter)? == self.len {
+            meter.keep(heap_of(rules, &node.state))?;
             self.blocks[block].push(node);
             self.len += 1;
         }

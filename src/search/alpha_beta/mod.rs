@@ -11,8 +11,7 @@ mod window;
 
 use self::pvs::Pvs;
 use self::transposition::MAX_DEPTH;
-use super::defaults::DEFAULT_LIMITS;
-use crate::core::meter::Meter;
+use super::defaults::{DEFAULT_LIMITS, start_meter};
 use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 
 /// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.
@@ -79,7 +78,12 @@ impl AlphaBeta {
         Self { limits: DEFAULT_LIMITS, depth: MAX_DEPTH }
     }
 
-    /// Replaces the limits.
+    /// Ten million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        DEFAULT_LIMITS
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -113,7 +117,7 @@ impl AlphaBeta {
         scorer: impl Scorer<G>,
         mut progress: impl FnMut(&Analysis<G::Move>),
     ) -> Outcome<Analysis<G::Move>, Status> {
-        let mut pvs = Pvs::new(game, state, scorer, Meter::start(&self.limits));
+        let mut pvs = Pvs::new(game, state, scorer, start_meter(&self.limits));
         let Some((guess, score)) = pvs.fallback_move() else {
             return Outcome::Unsolvable(game.status(state));
         };
