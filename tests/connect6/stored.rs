@@ -1,7 +1,8 @@
 //! The `serde` forms that users have stored still open, and mean the same.
 
-use gridplay::connect6::{BLACK, Board, Proof, Turn, WHITE};
+use gridplay::connect6::{BLACK, Board, Proof, ProofError, Turn, WHITE};
 use gridplay::{Outcome, Status, Stop};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::plain::{position, turn};
@@ -35,4 +36,21 @@ fn a_board_is_checked_on_the_way_in() {
         let error = serde_json::from_value::<Board>(board).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+/// Unlike JSON text, a `Value` puts no bound of its own on the recursion.
+#[test]
+fn a_proof_is_refused_for_its_depth_before_it_is_read_to_the_end() {
+    let read = |turns: usize, last: &str| {
+        let mut proof = json!({"move": [last], "replies": []});
+        for _ in 1..turns {
+            let mut outer = json!({"move": ["a1"], "replies": [{"block": ["a2"]}]});
+            outer["replies"][0]["then"] = proof;
+            proof = outer;
+        }
+        Proof::deserialize(&proof).map(|proof| proof.turn_count()).map_err(|e| e.to_string())
+    };
+    assert_eq!(read(200, "no point"), Err(ProofError::TooDeep.to_string()));
+    assert_eq!(read(93, "a1"), Err(ProofError::TooDeep.to_string()));
+    assert_eq!(read(92, "a1"), Ok(92));
 }

@@ -127,9 +127,12 @@ impl fmt::Display for Proof {
 
 #[cfg(feature = "serde")]
 mod stored {
-    use serde::{Deserialize, Serialize};
+    use std::cell::Cell;
 
-    use super::{Proof, ProofError};
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serialize};
+
+    use super::{MAX_TURNS, Proof, ProofError};
     use crate::connect6::model::Turn;
 
     #[derive(Serialize, Deserialize)]
@@ -143,7 +146,31 @@ mod stored {
     #[derive(Serialize, Deserialize)]
     struct Reply {
         block: Turn,
+        #[serde(deserialize_with = "nested")]
         then: Proof,
+    }
+
+    thread_local! {
+        /// How many proofs enclose the one being read. Derived code has no other way to pass it down.
+        static DEPTH: Cell<usize> = const { Cell::new(0) };
+    }
+
+    /// Puts the depth back, also if a deserializer panics.
+    struct Enclosing(usize);
+
+    impl Drop for Enclosing {
+        fn drop(&mut self) {
+            DEPTH.set(self.0);
+        }
+    }
+
+    /// Refuses on the way down, since not every format bounds its own recursion.
+    fn nested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Proof, D::Error> {
+        let _enclosing = Enclosing(DEPTH.replace(DEPTH.get() + 1));
+        if DEPTH.get() >= MAX_TURNS {
+            return Err(D::Error::custom(ProofError::TooDeep));
+        }
+        Proof::deserialize(deserializer)
     }
 
     impl From<Proof> for Node {
