@@ -28,6 +28,8 @@ mod line_scorer;
 mod model;
 mod prover;
 
+#[doc(hidden)]
+pub use engine::lab;
 pub use engine::{Analysis, Choice, Engine, Level, best};
 pub use io::{Form, ParseError, Record, WriteError};
 pub use line_scorer::LineScorer;

@@ -80,3 +80,9 @@ fn the_prover_reports_each_pass() -> Result<(), Box<dyn Error>> {
     assert!(passes.is_sorted_by(|a, b| a.nodes < b.nodes));
     Ok(())
 }
+
+#[test]
+fn the_default_limits_bound_the_nodes() {
+    assert_eq!(Engine::default_limits().node_limit(), Some(300_000));
+    assert_eq!(Prover::default_limits().node_limit(), Some(10_000_000));
+}

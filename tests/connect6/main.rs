@@ -15,3 +15,4 @@ mod scorer;
 mod signature;
 #[cfg(feature = "serde")]
 mod stored;
+mod wins;

@@ -10,6 +10,7 @@
 
 mod abdada;
 mod analysis;
+pub mod lab;
 mod move_picker;
 mod nnue;
 mod options;
@@ -79,14 +80,20 @@ impl Engine {
     /// The full level on one thread, stopping after 300,000 positions.
     pub const fn new() -> Self {
         Self {
-            limits: Limits::new().nodes(DEFAULT_NODES),
+            limits: Self::default_limits(),
             table_bytes: DEFAULT_TABLE_BYTES,
             threads: 1,
             options: Options::DEFAULT,
         }
     }
 
-    /// Replaces the limits. A node is a position, in the main search or the threat search.
+    /// The limits of a new engine: 300,000 nodes.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(DEFAULT_NODES)
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes included. A node is
+    /// a position, in the main search or the threat search.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -24,6 +24,8 @@ pub(super) struct Candidate {
 pub(super) struct Width {
     pub(super) stones: usize,
     pub(super) spread: i32,
+    /// The least that a second stone is expected to cost.
+    pub(super) second_cost: i32,
 }
 
 /// A stone and its cost in one word, which sorts fast.
@@ -53,6 +55,8 @@ pub(super) struct MovePicker {
     firsts: Stones,
     /// How many of `firsts` have had their second stones rated.
     expanded: usize,
+    /// Those stones, as a mask for each row. Their pairs are not made again in the other order.
+    earlier: [u32; SIDE],
     /// Each turn as its first stone with the cost of both, and its second.
     waiting: BinaryHeap<Reverse<(Costed, Point)>>,
 }
@@ -80,7 +84,7 @@ impl MovePicker {
         if board.stones_due() == 1 {
             waiting.extend(firsts.drain(..).map(|stone| Reverse((stone, stone.point()))));
         }
-        Self { width, danger, firsts, expanded: 0, waiting }
+        Self { width, danger, firsts, expanded: 0, earlier: [0; SIDE], waiting }
     }
 
     /// The next turn, unless it costs more than `most`. `board` must be as it was at the start.
@@ -93,8 +97,7 @@ impl MovePicker {
         while let Some(&first) = self.firsts.get(self.expanded) {
             let cheapest =
                 self.waiting.peek().map_or(most, |Reverse(turn)| turn.0.cost().min(most));
-            // A second stone is seldom so certain that it costs less than this.
-            if first.cost() + BIT / 2 > cheapest {
+            if first.cost() + self.width.second_cost > cheapest {
                 break;
             }
             self.expand(board, evaluator, first.cost(), first.point());
@@ -108,9 +111,9 @@ impl MovePicker {
         board.put(first);
         let seconds = likeliest_stones(board, evaluator, &self.danger.left_by(first), self.width);
         board.undo();
-        let earlier = &self.firsts[..self.expanded];
+        self.earlier[first.y()] |= 1 << first.x();
         for second in seconds {
-            if earlier.iter().all(|stone| stone.point() != second.point()) {
+            if self.earlier[second.point().y()] >> second.point().x() & 1 == 0 {
                 self.waiting
                     .push(Reverse((Costed::new(cost + second.cost(), first), second.point())));
             }

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::params::MAX_DEPTH;
+use super::nnue::{NETWORK, Network};
+use super::params::{MAX_DEPTH, Params};
 use crate::Scorer;
 use crate::connect6::model::Connect6;
 
@@ -61,6 +62,8 @@ pub(super) struct Options {
     pub(super) choices: usize,
     pub(super) seed: u64,
     pub(super) scorer: Option<ScorerSource>,
+    /// The lab's weights and constants, in place of the built-in ones.
+    pub(super) variant: Option<Arc<(Arc<Network>, Params)>>,
 }
 
 impl Options {
@@ -71,7 +74,14 @@ impl Options {
         choices: 1,
         seed: 0,
         scorer: None,
+        variant: None,
     };
+
+    pub(super) fn network_and_params(&self) -> (&Arc<Network>, &Params) {
+        self.variant
+            .as_deref()
+            .map_or((&NETWORK, &Params::TUNED), |(network, params)| (network, params))
+    }
 
     pub(super) fn depth(&self) -> usize {
         self.max_depth.clamp(1, self.level.handicap().0)

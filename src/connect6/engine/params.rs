@@ -1,55 +1,105 @@
-//! The tuned constants of the search. Costs and depths are in sixteenths of a bit.
+//! The tuned constants of the search. Costs and depths are in sixteenths of a bit, odds in
+//! points, and slopes in 64ths.
 
+use std::ops::RangeInclusive;
+
+use super::move_picker::Width;
 use super::nnue::BIT;
 use crate::connect6::prover::{Prices, Reach};
 
 /// No search goes deeper than this many turns.
 pub(super) const MAX_DEPTH: usize = 100;
-
-/// The depth that the likeliest turn spends, and what it spends where both stones must block.
+/// The depth that the likeliest turn spends, and that each iteration adds.
 pub(super) const TURN: i32 = 2 * BIT;
-pub(super) const FORCED_BLOCK: i32 = 8;
-/// How far below depth 0 a reduction may take a turn before the turn is pruned.
-const OVERDRAFT: i32 = 44;
-/// A turn is reduced by this many eighths of what it costs more than the likeliest.
-const REDUCTION_EIGHTHS: i32 = 6;
-/// At the last turn of a line: the stones to choose from, and the turns to try while all lose.
-pub(super) const STONES: i32 = 10;
-pub(super) const LOSING_TRIES: i32 = 16;
-
-/// The root tries as many turns as a position with this much more depth would.
-pub(super) const ROOT_EXTRA_WIDTH: i32 = 24;
-/// How many turns the first iteration tries while all lose. Later ones try more.
+/// How many turns the root's first iteration tries while all lose. Later ones try more.
 pub(super) const ROOT_LOSING_TRIES: usize = 100;
-/// The most that a pass of the threat search at the root spends on a line, and visits.
-pub(super) const ROOT_THREAT_BUDGET: u16 = 15;
-pub(super) const ROOT_THREAT_NODES: u64 = 500;
 
-pub(super) const PRICES: Prices = Prices { unrelated: 3, free_spares: 1, other_spare: 1000 };
-/// The odds of a win by double threats, in points, from which to search for one against all blocks
-/// at once, which is cheap and finds most; and from which to try the blocks one by one as well.
-const MERGED_ODDS: i32 = -1100;
-const EXACT_ODDS: i32 = 0;
-/// Each turn of depth that is left counts as this much better odds.
-const ODDS_PER_TURN: i32 = 200;
-/// The nodes of a pass of the threat search at a leaf. Each turn of depth nearly triples them.
-const THREAT_NODES: u64 = 32;
+/// Declares each constant with its value, and the range in which the lab's tuner may move it.
+macro_rules! params {
+    ($($(#[$doc:meta])* $name:ident = $value:literal in $range:expr,)*) => {
+        /// The constants of one engine.
+        #[derive(Clone, Debug)]
+        pub struct Params {
+            $($(#[$doc])* pub(super) $name: i32,)*
+        }
 
-/// The late move reduction of a turn that costs `extra` more than the likeliest.
-pub(super) fn reduction(extra: i32) -> i32 {
-    extra * REDUCTION_EIGHTHS / 8
+        impl Params {
+            /// The constants that the engine plays with.
+            pub const TUNED: Self = Self { $($name: $value,)* };
+
+            /// Each constant, with its name and range.
+            pub fn each_mut(&mut self) -> Vec<(&'static str, &mut i32, RangeInclusive<i32>)> {
+                vec![$((stringify!($name), &mut self.$name, $range),)*]
+            }
+        }
+    };
 }
 
-/// Late move pruning: how much more than the likeliest a turn may cost, where that one leaves `depth`.
-pub(super) fn extra_allowed(depth: i32) -> i32 {
-    (depth + OVERDRAFT).max(0) * 8 / REDUCTION_EIGHTHS
+params! {
+    /// The depth that the likeliest turn spends where both stones must block.
+    double_block = 8 in 0..=32,
+    /// The slope by which a turn is reduced for what it costs more than the likeliest.
+    reduction = 48 in 24..=80,
+    /// How far below depth 0 a reduction may take a turn before the turn is pruned.
+    overdraft = 44 in 8..=80,
+    /// The root tries as many turns as a position with this much more depth would.
+    root_width = 24 in 0..=80,
+    /// At the last turn of a line: the stones to choose from, how far they may fall behind the
+    /// likeliest, and the turns to try while all lose.
+    stones = 10 in 4..=20,
+    spread = 96 in 32..=128,
+    losing_tries = 16 in 2..=40,
+    /// The least that a second stone is expected to cost.
+    second_cost = 8 in 0..=56,
+    /// The odds of a win by double threats from which to search for one against all blocks at once,
+    /// which is cheap and finds most; and from which to try the blocks one by one as well.
+    merged_odds = -1100 in -1800..=-200,
+    exact_odds = 0 in -800..=800,
+    /// Each turn of depth that is left counts as this much better odds.
+    odds_per_turn = 200 in 0..=560,
+    /// The nodes and the budget of a pass of the threat search at a leaf. Both grow with the depth.
+    threat_nodes = 32 in 4..=68,
+    threat_budget = 7 in 3..=15,
+    /// What an attack costs extra if it uses no stone of the one before.
+    unrelated = 3 in 0..=8,
 }
 
-/// The passes of the threat search, each with its nodes, with `turns` of depth left and these `odds`.
-pub(super) fn threat_passes(turns: i32, odds: i32) -> impl Iterator<Item = (Reach, u64)> {
-    let turns = turns.min(6);
-    let (odds, nodes) = (odds + turns * ODDS_PER_TURN, THREAT_NODES << (turns * 3 / 2));
-    let merged = (MERGED_ODDS, Reach::merged(7 + turns as u16));
-    let exact = (EXACT_ODDS, Reach { budget: 5 + turns as u16, exact_turns: 2 });
-    [merged, exact].into_iter().filter(move |pass| odds >= pass.0).map(move |pass| (pass.1, nodes))
+impl Params {
+    /// The late move reduction of a turn that costs `extra` more than the likeliest.
+    pub(super) const fn reduction(&self, extra: i32) -> i32 {
+        extra * self.reduction / 64
+    }
+
+    /// Late move pruning: how much more than the likeliest a turn may cost, where that one leaves
+    /// `depth`.
+    pub(super) fn extra_allowed(&self, depth: i32) -> i32 {
+        (depth + self.overdraft).max(0) * 64 / self.reduction
+    }
+
+    pub(super) const fn width(&self, depth: i32) -> Width {
+        let (stones, spread) = ((self.stones + depth / BIT) as usize, self.spread + depth / 2);
+        Width { stones, spread, second_cost: self.second_cost }
+    }
+
+    pub(super) const fn prices(&self) -> Prices {
+        Prices { unrelated: self.unrelated as u16, free_spares: 1, other_spare: 1000 }
+    }
+
+    /// The passes of the threat search, each with its nodes, with `depth` left and these `odds`.
+    pub(super) fn threat_passes(
+        &self,
+        depth: i32,
+        odds: i32,
+    ) -> impl Iterator<Item = (Reach, u64)> {
+        let turns = (depth / TURN).min(6);
+        let (odds, budget) =
+            (odds + turns * self.odds_per_turn, (self.threat_budget + turns) as u16);
+        let nodes = (self.threat_nodes as u64) << (turns * 3 / 2);
+        let merged = (self.merged_odds, Reach::merged(budget));
+        let exact = (self.exact_odds, Reach { budget: budget - 2, exact_turns: 2 });
+        [merged, exact]
+            .into_iter()
+            .filter(move |pass| odds >= pass.0)
+            .map(move |pass| (pass.1, nodes))
+    }
 }

@@ -3,15 +3,17 @@
 use super::analysis::{Analysis, Choice};
 use super::move_picker::{Candidate, MovePicker, Width};
 use super::nnue::BIT;
-use super::params::{self, ROOT_THREAT_BUDGET, TURN};
+use super::params::{ROOT_LOSING_TRIES, TURN};
 use super::search::Search;
 use super::value::{self, INFINITE};
 use crate::connect6::model::{POINTS, ThreatSet, Turn};
-use crate::connect6::prover::Reach;
+use crate::connect6::prover;
 use crate::{Score, Stop};
 
 /// Every stone near the others is open to the root, for when the likely turns all lose.
-const WIDTH: Width = Width { stones: POINTS, spread: 100 * BIT };
+const WIDTH: Width = Width { stones: POINTS, spread: 100 * BIT, second_cost: BIT / 2 };
+/// Roughly how many nodes a thread searches in a millisecond.
+const NODES_PER_MILLI: u128 = 500;
 
 #[derive(Clone, Copy, Debug)]
 struct RootTurn {
@@ -94,35 +96,22 @@ impl<'a> Root<'a> {
         Ok(())
     }
 
-    /// Looks for any win by double threats, and then a shorter one.
+    /// Looks for a short win by double threats, with up to a quarter of what the limits allow.
     pub(super) fn find_win(&mut self) -> Result<(), Stop> {
-        if self.decided.is_some()
-            || !self.wins_within(Reach::merged(ROOT_THREAT_BUDGET))?
-                && !self.wins_within(Reach::exact(ROOT_THREAT_BUDGET / 3))?
-        {
+        let Search { board, meter, options, .. } = &mut self.search;
+        if self.decided.is_some() || !options.searches_threats() {
             return Ok(());
         }
-        for budget in 0..ROOT_THREAT_BUDGET {
-            if self.wins_within(Reach::merged(budget))? || self.wins_within(Reach::exact(budget))? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Keeps the win that it finds, unless it has a shorter one.
-    fn wins_within(&mut self, reach: Reach) -> Result<bool, Stop> {
-        // A short search keeps most of its nodes for the turns.
-        let share = self.search.meter.nodes_left().map_or(u64::MAX, |left| left / 16 + 32);
-        let is_won = self.search.threat_pass((reach, params::ROOT_THREAT_NODES.min(share)))?;
-        if is_won {
-            let line = self.search.threat_search.proof().line();
-            let win = Choice::new(self.score(self.search.value_of_win()), line);
-            if self.decided.as_ref().is_none_or(|known| known.score() < win.score()) {
-                self.decided = Some(win);
-            }
-        }
-        Ok(is_won)
+        let by_time = meter
+            .time_left()
+            .and_then(|time| u64::try_from(time.as_millis() * NODES_PER_MILLI).ok());
+        let nodes = meter.nodes_left().into_iter().chain(by_time).min().unwrap_or(u64::MAX);
+        let mut win = None;
+        let ending = prover::find_short_win(board, nodes / 4, meter, &mut win);
+        self.decided = win.map(|win| {
+            Choice::new(Score::win_in(board.stones_due() + 4 * win.turn_count()), win.line())
+        });
+        ending
     }
 
     /// One iteration, in which the likeliest turns have `depth` left after them.
@@ -156,14 +145,14 @@ impl<'a> Root<'a> {
 
     /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
     fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
-        let is_losing = self.is_losing();
-        if is_losing && index >= self.wanted() + params::ROOT_LOSING_TRIES + 8 * depth as usize {
+        let (is_losing, params) = (self.is_losing(), self.search.params);
+        if is_losing && index >= self.wanted() + ROOT_LOSING_TRIES + 8 * depth as usize {
             return None;
         }
         let may_prune = index >= self.wanted() && !is_losing && !self.is_forced;
-        let most = base.filter(|_| may_prune).map_or(INFINITE, |base| {
-            base + params::extra_allowed(depth + params::ROOT_EXTRA_WIDTH)
-        });
+        let most = base
+            .filter(|_| may_prune)
+            .map_or(INFINITE, |base| base + params.extra_allowed(depth + params.root_width));
         (index < self.turns.len() || self.add_turn(most)).then_some(most)
     }
 
@@ -175,8 +164,9 @@ impl<'a> Root<'a> {
         base: &mut Option<i32>,
     ) -> Result<(), Stop> {
         let RootTurn { turn, cost, value: before, has_led } = self.turns[index];
-        let reduction =
-            base.filter(|_| !has_led).map_or(0, |base| params::reduction((cost - base).max(0)));
+        let reduction = base
+            .filter(|_| !has_led)
+            .map_or(0, |base| self.search.params.reduction((cost - base).max(0)));
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());

@@ -4,27 +4,28 @@
 //! spends more (a late move reduction), so likely lines are followed furthest and the least likely
 //! are pruned. Each level of the recursion fills two points, so the board bounds it.
 
-use super::move_picker::{MovePicker, Width};
-use super::nnue::{BIT, Evaluation, Evaluator};
+use super::move_picker::MovePicker;
+use super::nnue::{Evaluation, Evaluator};
 use super::options::{Options, OwnScorer};
-use super::params::{self, FORCED_BLOCK, LOSING_TRIES, PRICES, STONES, TURN};
+use super::params::{Params, TURN};
 use super::tables::Tables;
 use super::transposition::{Bound, Entry};
 use super::value::{self, INFINITE};
 use crate::Stop;
 use crate::connect6::model::lines::scramble;
 use crate::connect6::model::{Board, Connect6, ThreatSet, Turn};
-use crate::connect6::prover::{Reach, ThreatSearch, Verdict};
+use crate::connect6::prover::{ThreatSearch, Verdict};
 use crate::core::meter::Meter;
 
 /// One thread's search.
 pub(super) struct Search<'a> {
     pub(super) board: Board,
     pub(super) evaluator: Evaluator,
-    pub(super) threat_search: ThreatSearch,
+    threat_search: ThreatSearch,
     pub(super) meter: &'a mut Meter,
     pub(super) tables: &'a Tables,
     pub(super) options: &'a Options,
+    pub(super) params: &'a Params,
     scorer: Option<OwnScorer>,
 }
 
@@ -50,11 +51,14 @@ impl<'a> Search<'a> {
     ) -> Self {
         let mut scorer = options.scorer.as_ref().map(|source| source.0());
         if let Some(scorer) = &mut scorer {
+            meter.expect_slow_nodes();
             scorer.reset(&Connect6, board);
         }
-        let evaluator = Evaluator::new(board);
-        let threat_search = ThreatSearch::new(PRICES, tables.disproofs.clone());
-        Self { board: board.clone(), evaluator, threat_search, meter, tables, options, scorer }
+        let (network, params) = options.network_and_params();
+        let evaluator = Evaluator::with_network(board, network);
+        let threat_search = ThreatSearch::new(params.prices(), tables.disproofs.clone());
+        let board = board.clone();
+        Self { board, evaluator, threat_search, meter, tables, options, params, scorer }
     }
 
     /// Whether another thread is searching `turn`.
@@ -147,15 +151,12 @@ impl<'a> Search<'a> {
 
     /// The static evaluation: the network's, with the value of the user's scorer if there is one.
     pub(super) fn evaluate(&mut self) -> Evaluation {
-        let (Evaluation { value, attack }, noise) =
-            (self.evaluator.evaluate(&self.board), self.noise());
-        let value = self.scorer.as_mut().map_or(value + noise, |scorer| {
-            value::from_score(
-                scorer.score(&Connect6, &self.board).for_player(self.board.mover()),
-                noise,
-            )
-        });
-        Evaluation { value, attack }
+        let (evaluation, noise) = (self.evaluator.evaluate(&self.board), self.noise());
+        let Some(scorer) = &mut self.scorer else {
+            return Evaluation { value: evaluation.value + noise, ..evaluation };
+        };
+        let score = scorer.score(&Connect6, &self.board).for_player(self.board.mover());
+        Evaluation { value: value::from_score(score, noise), ..evaluation }
     }
 
     fn noise(&self) -> i32 {
@@ -166,32 +167,19 @@ impl<'a> Search<'a> {
 
     /// Looks for a win by double threats, the harder the more depth is left and the better its `odds`.
     fn find_win(&mut self, depth: i32, odds: i32) -> Result<Option<Entry>, Stop> {
-        for pass in params::threat_passes(depth / TURN, odds) {
-            if self.threat_pass(pass)? {
-                let (value, turn) = (self.value_of_win(), Some(self.threat_search.first_turn()));
-                return Ok(Some(Entry {
-                    value,
-                    bound: Bound::Exact,
-                    depth: Entry::ANY_DEPTH,
-                    turn,
-                }));
+        let (mover, stones) = ((self.board.mover(), 2), self.board.stone_count() + 2);
+        for pass in
+            self.params.threat_passes(depth, odds).filter(|_| self.options.searches_threats())
+        {
+            let search = &mut self.threat_search;
+            if search.run(self.board.lines_mut(), mover, pass, self.meter)? == Verdict::Win {
+                let (value, turn) =
+                    (value::win_by(stones + 4 * search.turns()), Some(search.first_turn()));
+                let (bound, depth) = (Bound::Exact, Entry::ANY_DEPTH);
+                return Ok(Some(Entry { value, bound, depth, turn }));
             }
         }
         Ok(None)
-    }
-
-    /// Whether one pass of the threat search finds a win.
-    pub(super) fn threat_pass(&mut self, pass: (Reach, u64)) -> Result<bool, Stop> {
-        let mover = (self.board.mover(), self.board.stones_due());
-        Ok(self.options.searches_threats()
-            && self.threat_search.run(self.board.lines_mut(), mover, pass, self.meter)?
-                == Verdict::Win)
-    }
-
-    /// The value of the win just found, whose last turn cannot be blocked.
-    pub(super) fn value_of_win(&self) -> i32 {
-        let stones = self.board.stones_due() + 4 * self.threat_search.turns();
-        value::win_by(self.board.stone_count() + stones)
     }
 
     fn try_turns(
@@ -201,8 +189,8 @@ impl<'a> Search<'a> {
         depth: i32,
         (alpha, beta): (i32, i32),
     ) -> Result<Entry, Stop> {
-        let is_forced = danger.need_two();
-        let left = depth - if is_forced { FORCED_BLOCK } else { TURN };
+        let (is_forced, params) = (danger.need_two(), self.params);
+        let left = depth - if is_forced { params.double_block } else { TURN };
         let best = Entry { value: -INFINITE, bound: Bound::Upper, depth, turn: tt_move };
         let mut node = Node { best, alpha, beta, left, is_forced, tried: 0 };
         if let Some(turn) = tt_move {
@@ -211,17 +199,17 @@ impl<'a> Search<'a> {
         if node.best.value >= beta {
             return Ok(node.best);
         }
-        let width = Width { stones: (STONES + depth / BIT) as usize, spread: 6 * BIT + depth / 2 };
-        let mut picker = MovePicker::new(&self.board, &mut self.evaluator, danger, width);
+        let mut picker =
+            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth));
         let mut deferred = Vec::new();
         // Costs count from the likeliest turn that does not lose.
         let mut base = None;
         while node.best.value < beta {
             let most = base
                 .filter(|_| !is_forced)
-                .map_or(INFINITE, |base| base + params::extra_allowed(left));
+                .map_or(INFINITE, |base| base + params.extra_allowed(left));
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
-            let reduction = base.map_or(0, |base| params::reduction(next.cost - base));
+            let reduction = base.map_or(0, |base| params.reduction(next.cost - base));
             if Some(next.turn) != tt_move {
                 if node.tried > 0 && self.is_busy(next.turn) {
                     deferred.push((next.turn, reduction));
@@ -236,7 +224,7 @@ impl<'a> Search<'a> {
             }
             if !value::is_lost(node.best.value) {
                 base.get_or_insert(next.cost);
-            } else if !is_forced && node.tried >= LOSING_TRIES + depth / 2 {
+            } else if !is_forced && node.tried >= params.losing_tries + depth / 2 {
                 break;
             }
         }

@@ -2,27 +2,28 @@
 //!
 //! `attacks` generates the turns that may make a double threat, each with a cost. `search` is the
 //! depth-first AND/OR search within a budget of such costs, which the engine runs too, and
-//! `disproof_cache` remembers where it failed. `proof` is the tree that comes out, and its checker.
+//! `disproof_cache` remembers where it failed. `deepening` raises the budget until the answer is
+//! exact, and `quick` finds a short win for the engine. `proof` is the tree that comes out, and its
+//! checker.
 
 mod attacks;
+mod deepening;
 mod disproof_cache;
 mod proof;
+mod quick;
 mod search;
 
 pub(super) use attacks::Prices;
 pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
+pub(super) use quick::find_short_win;
 pub(super) use search::{Reach, ThreatSearch, Verdict};
 
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
-use crate::{Limits, Outcome, Status};
+use crate::{Limits, Outcome};
 
 const DEFAULT_NODES: u64 = 10_000_000;
-const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4 };
-/// Larger tables gain little, and every call pays for clearing one.
-const TABLE_BYTES: usize = 16 << 20;
-const FIRST_TABLE_BYTES: usize = 64 << 10;
 
 /// Seeks a win by double threats for the side to move, in at most ten million positions.
 ///
@@ -63,10 +64,16 @@ pub struct Progress {
 impl Prover {
     /// A prover that stops after ten million positions.
     pub const fn new() -> Self {
-        Self { limits: Limits::new().nodes(DEFAULT_NODES) }
+        Self { limits: Self::default_limits() }
     }
 
-    /// Replaces the limits. A node is a position in which the attacker is to move.
+    /// The limits of a new prover: ten million nodes.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(DEFAULT_NODES)
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes included. A node is
+    /// a position in which the attacker is to move.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -83,28 +90,8 @@ impl Prover {
         board: &Board,
         mut report: impl FnMut(&Progress),
     ) -> Outcome<Proof> {
-        let Status::Turn(attacker) = board.status() else { return Outcome::Unsolvable(()) };
-        let mut meter = Meter::start(&self.limits);
-        let mut lines = board.lines().clone();
-        let most_bytes = TABLE_BYTES.min(meter.room());
-        let mut bytes = FIRST_TABLE_BYTES.min(most_bytes);
-        let mut search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
-        let mut budget = 0;
-        loop {
-            let mover = (attacker, board.stones_due());
-            match search.run(&mut lines, mover, (Reach::exact(budget), u64::MAX), &mut meter) {
-                Ok(Verdict::Win) => return Outcome::Solved(search.proof()),
-                Ok(Verdict::NoWin) => return Outcome::Unsolvable(()),
-                Ok(Verdict::Unknown) => {}
-                Err(stop) => return stop.into(),
-            }
-            report(&Progress { depth: usize::from(budget) + 1, nodes: meter.nodes() });
-            budget += 1;
-            if bytes < most_bytes && meter.nodes() > bytes as u64 / 16 {
-                bytes = (bytes * 16).min(most_bytes);
-                search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
-            }
-        }
+        let report = |depth, nodes| report(&Progress { depth, nodes });
+        deepening::search(board, u64::MAX, &mut Meter::start(&self.limits), report)
     }
 }
 

@@ -1,36 +1,52 @@
 //! Plays two Connect6 engines against each other, to settle whether a change gains strength.
 
 mod player;
+mod process;
 mod tally;
 
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use clap::Parser;
-use gridplay::connect6::{Board, Engine, Point};
-use gridplay::{Limits, Status};
-use gridplay_lab::{Dice, random_opening};
+use gridplay::connect6::Board;
+use gridplay::{Player as Side, Status};
+use gridplay_lab::{Dice, even_opening};
 
 use player::Player;
 use tally::Tally;
 
-/// Plays each of a series of even, random openings twice, colours swapped. Results are the first engine's.
+/// Plays each of a series of openings twice, colours swapped. Results are the first engine's.
 ///
 /// Exits with 1 if the sequential test rejects the gain or an engine forfeits, and 2 on an error.
 #[derive(Debug, Parser)]
 struct Match {
-    /// The command of an engine that speaks the Cloudict protocol
+    /// The command of an engine that speaks the Cloudict protocol, or this build of the engine with
+    /// settings: 'self millis=20 threads=2 weights=FILE overdraft=40'
     first: String,
-    /// The command of its opponent
+    /// Its opponent
     second: String,
+    /// A line to send the first engine before each game, such as 'depth 6'
+    #[arg(long, value_name = "LINE")]
+    first_setup: Vec<String>,
+    /// A line to send its opponent
+    #[arg(long, value_name = "LINE")]
+    second_setup: Vec<String>,
+    /// Take the openings from this file, one a line, instead of even, random ones
+    #[arg(long, value_name = "FILE")]
+    openings: Option<PathBuf>,
+    /// Call a game a draw once the board holds this many stones
+    #[arg(long, value_name = "STONES")]
+    draw_at: Option<usize>,
     /// Play this many games at most
     #[arg(long, default_value_t = 2000)]
     games: u64,
-    /// Stop once a sequential test tells a gain of this much Elo from none, wrong 5% of the time
+    /// Stop once a sequential test (SPRT) tells a gain of this much Elo from none, wrong 5% of the time
     #[arg(long, value_name = "ELO")]
     gain: Option<f64>,
     /// Play this many games at a time
@@ -50,6 +66,7 @@ type Pair = ([usize; 2], usize);
 impl Match {
     fn run(&self) -> Result<bool> {
         ensure!(self.gain.is_none_or(|elo| elo > 0.0), "the gain must be above 0");
+        let book = &self.openings.as_deref().map_or(Ok(Vec::new()), read_openings)?;
         let next_opening = &AtomicU64::new(0);
         let (sender, results) = mpsc::channel();
         thread::scope(|scope| {
@@ -58,7 +75,7 @@ impl Match {
                     loop {
                         let number = next_opening.fetch_add(1, Ordering::Relaxed);
                         if number >= self.games.div_ceil(2)
-                            || sender.send(self.play_pair(number)).is_err()
+                            || sender.send(self.play_pair(&self.opening(book, number))).is_err()
                         {
                             break;
                         }
@@ -95,44 +112,65 @@ impl Match {
         Ok(forfeits == 0 && verdict != Some(false))
     }
 
-    fn play_pair(&self, number: u64) -> Result<Pair> {
-        let mut dice = Dice::new(u64::from(self.seed) << 32 | number);
-        let centre = Point::new(9, 9).context("the board has a centre")?;
-        let opening = loop {
-            let opening = random_opening(&Board::default(), centre, 5, &mut dice);
-            if is_even(&opening)? {
-                break opening;
-            }
-        };
+    fn opening(&self, book: &[Board], number: u64) -> Board {
+        let listed = (number as usize).checked_rem(book.len()).map(|index| book[index].clone());
+        listed.unwrap_or_else(|| even_opening(&mut Dice::new(u64::from(self.seed) << 32 | number)))
+    }
+
+    fn play_pair(&self, opening: &Board) -> Result<Pair> {
         let (mut halves, mut forfeits) = ([0; 2], 0);
         for (first_colour, half_points) in halves.iter_mut().enumerate() {
-            let mut players = [Player::start(&self.first)?, Player::start(&self.second)?];
-            players.rotate_left(first_colour);
+            let mut engines =
+                [(&self.first, &self.first_setup), (&self.second, &self.second_setup)];
+            engines.rotate_left(first_colour);
+            let [black, white] =
+                engines.map(|(description, setup)| Player::start(description, setup));
             let mut board = opening.clone();
-            let winner = loop {
-                let side = match board.status() {
-                    Status::Turn(side) => side,
-                    Status::Won(side) => break Some(side),
-                    Status::Draw => break None,
-                };
-                let player = &mut players[side.index()];
-                if let Err(error) = player.play(&mut board, Duration::from_secs(self.patience)) {
-                    eprintln!("`{player}` forfeits after {:?}: {error:#}", board.stones());
+            let winner =
+                self.play_game(&mut board, [black?, white?]).unwrap_or_else(|(side, error)| {
+                    eprintln!(
+                        "`{}` forfeits after {:?}: {error:#}",
+                        engines[side.index()].0,
+                        board.stones()
+                    );
                     forfeits += 1;
-                    break Some(side.opponent());
-                }
-            };
+                    Some(side.opponent())
+                });
             *half_points = winner.map_or(1, |side| 2 * usize::from(side.index() == first_colour));
         }
         Ok((halves, forfeits))
     }
+
+    /// The winner if there is one, or the side that forfeits and why.
+    fn play_game(
+        &self,
+        board: &mut Board,
+        mut players: [Player; 2],
+    ) -> Result<Option<Side>, (Side, Error)> {
+        loop {
+            match board.status() {
+                Status::Won(side) => return Ok(Some(side)),
+                Status::Turn(side)
+                    if self.draw_at.is_none_or(|most| board.stones().len() < most) =>
+                {
+                    let patience = Duration::from_secs(self.patience);
+                    players[side.index()].play(board, patience).map_err(|error| (side, error))?;
+                }
+                Status::Turn(_) | Status::Draw => return Ok(None),
+            }
+        }
+    }
 }
 
-/// An opening that one side wins whoever plays it says nothing about the players.
-fn is_even(opening: &Board) -> Result<bool> {
-    const EVEN_POINTS: i64 = 40;
-    let analysis = Engine::new().limits(Limits::new().nodes(2000)).best(opening)?;
-    Ok(analysis.score().points().is_some_and(|points| points.abs() <= EVEN_POINTS))
+fn read_openings(path: &Path) -> Result<Vec<Board>> {
+    let text =
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let book =
+        lines.map(|(number, line)| line.parse().with_context(|| format!("opening {number}")));
+    let book: Vec<Board> = book.collect::<Result<_>>()?;
+    ensure!(!book.is_empty(), "{} holds no opening", path.display());
+    Ok(book)
 }
 
 fn main() -> ExitCode {

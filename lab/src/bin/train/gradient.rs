@@ -3,28 +3,34 @@
 use std::array;
 
 use gridplay::connect6::Point;
+use gridplay::connect6::lab::architecture::{
+    FEATURE_ONE, HIDDEN, LANES, MAX_FEATURE, OUTPUTS, POOL_DIVISOR,
+};
+use gridplay::connect6::lab::patterns::Strip;
 use multiversion::multiversion;
 
-use crate::games::Example;
-use crate::model::{GUESS_BIAS, HEADS, Model, POINT_BIAS, RECIPES, Row, VALUE, add_scaled};
-use crate::patterns::Strip;
-use crate::shape::{CHANNELS, FEATURE_ONE, GUESSES, LANES, MAX_FEATURE, POOL_DIVISOR};
+use crate::examples::Example;
+use crate::model::{
+    HEADS, Model, OUTPUT_BIAS, OUTPUT_WEIGHTS, POINT_BIAS, RECIPES, Row, add_scaled, swapped,
+};
 
-/// The loss of each guess counts this many times the policy's.
-const GUESS_WEIGHTS: [f32; GUESSES] = [6.0, 2.0, 1.5];
+/// The loss of each output counts this many times the policy's.
+const LOSS_WEIGHTS: [f32; OUTPUTS] = [6.0, 1.0, 0.7];
+/// A side branch's value rests on one short search, so it counts for less.
+const BRANCH_WEIGHT: f32 = 0.4;
 const CEILING: f32 = MAX_FEATURE as f32 / FEATURE_ONE as f32;
 
-/// Cross-entropies in nats; a guess's less that of a perfect one.
+/// Cross-entropies in nats; an output's less that of a perfect one.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Loss {
     pub policy: f32,
-    pub guesses: [f32; GUESSES],
+    pub outputs: [f32; OUTPUTS],
 }
 
 /// An empty point that sees a stone or may be played.
 #[derive(Clone, Debug)]
 struct Spot {
-    /// The first `row_count` are its rows in [`Gradient::table`], but for those that are zero.
+    /// The first `row_count` are its rows in [`Model::pattern_table`], but for those that are zero.
     rows: [u16; 8],
     row_count: usize,
     is_allowed: bool,
@@ -35,54 +41,48 @@ struct Spot {
 }
 
 /// Sums gradients over a batch.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Gradient {
-    /// Each pattern's row twice: as the mover's, then with its halves swapped as the opponent's.
-    table: Vec<Row>,
-    by_table: Vec<Row>,
+    by_table: Vec<[Row; 2]>,
     by_model: Vec<Row>,
     spots: Vec<Spot>,
 }
 
 impl Gradient {
     pub fn new(model: &Model) -> Self {
-        let table: Vec<Row> =
-            model.pattern_rows().iter().flat_map(|row| [*row, swapped(row)]).collect();
-        Self {
-            by_table: vec![[0.0; LANES]; table.len()],
-            table,
-            by_model: vec![[0.0; LANES]; model.rows.len()],
-            spots: Vec::new(),
-        }
+        let by_table = vec![[[0.0; LANES]; 2]; RECIPES.parts.len()];
+        Self { by_table, by_model: vec![[0.0; LANES]; model.rows.len()], spots: Vec::new() }
     }
 
-    pub fn add(&mut self, model: &Model, example: &Example) -> Loss {
+    /// Adds the gradient of one example. `table` is the model's [`Model::pattern_table`].
+    pub fn add(&mut self, model: &Model, table: &[[Row; 2]], example: &Example) -> Loss {
         find_spots(example, &mut self.spots);
-        propagate(self, &model.rows, example)
+        propagate(self, &model.rows, table.as_flattened(), example)
     }
 
-    /// The gradient by each of the model's rows.
-    pub fn finish(mut self) -> Vec<Row> {
-        for (row, parts) in RECIPES.parts.iter().enumerate() {
-            let mut sum = self.by_table[2 * row];
-            add_scaled(&mut sum, &swapped(&self.by_table[2 * row + 1]), 1.0);
+    /// The gradient of the loss on `examples`, by each of the model's rows.
+    pub fn of(&mut self, model: &Model, table: &[[Row; 2]], examples: &[&Example]) -> &[Row] {
+        self.by_table.fill([[0.0; LANES]; 2]);
+        self.by_model.fill([0.0; LANES]);
+        for example in examples {
+            self.add(model, table, example);
+        }
+        for ([as_mover, as_opponent], parts) in self.by_table.iter_mut().zip(&RECIPES.parts) {
+            add_scaled(as_mover, &swapped(as_opponent), 1.0);
             parts
                 .iter()
-                .for_each(|&(part, factor)| add_scaled(&mut self.by_model[part], &sum, factor));
+                .for_each(|&(part, factor)| add_scaled(&mut self.by_model[part], as_mover, factor));
         }
         // The engine does not swap the bias with the mover, so its halves must stay equal.
-        let bias = &mut self.by_model[POINT_BIAS];
-        *bias = array::from_fn(|lane| bias[lane] + bias[(lane + CHANNELS) % LANES]);
-        self.by_model
+        let mirrored = swapped(&self.by_model[POINT_BIAS]);
+        add_scaled(&mut self.by_model[POINT_BIAS], &mirrored, 1.0);
+        &self.by_model
     }
-}
-
-fn swapped(row: &Row) -> Row {
-    array::from_fn(|lane| row[(lane + CHANNELS) % LANES])
 }
 
 fn find_spots(example: &Example, spots: &mut Vec<Spot>) {
-    let size = example.size;
+    let size = usize::from(example.size);
+    let chosen = example.chosen.as_ref().map_or(&[][..], |turn| turn.points());
     let lines = |x: usize, y: usize| {
         [(y, x), (x, y), (x + size - y, x), (x + y, x)].into_iter().enumerate()
     };
@@ -118,14 +118,13 @@ fn find_spots(example: &Example, spots: &mut Vec<Spot>) {
                 row_count += usize::from(row != 0);
             }
         }
-        let target =
-            f32::from(example.chosen.contains(&point)) / example.chosen.len().max(1) as f32;
+        let target = f32::from(chosen.contains(&point)) / chosen.len().max(1) as f32;
         let is_open = if example.allowed.is_empty() {
             near[y] >> x & 1 == 1
         } else {
             example.allowed.contains(&point)
         };
-        let is_allowed = is_open && !example.chosen.is_empty() || target > 0.0;
+        let is_allowed = is_open && !chosen.is_empty() || target > 0.0;
         if is_allowed || row_count > 0 {
             spots.push(Spot {
                 rows,
@@ -141,9 +140,10 @@ fn find_spots(example: &Example, spots: &mut Vec<Spot>) {
 
 /// Runs the network forwards over the spots, then the loss backwards into `gradient`.
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn propagate(gradient: &mut Gradient, model: &[Row], example: &Example) -> Loss {
-    let Gradient { table, by_table, by_model, spots } = gradient;
-    let head = HEADS[usize::from(example.is_second_stone)];
+fn propagate(gradient: &mut Gradient, model: &[Row], table: &[Row], example: &Example) -> Loss {
+    let Gradient { by_table, by_model, spots } = gradient;
+    let by_table = by_table.as_flattened_mut();
+    let [hidden_layer, policy_layer] = HEADS[usize::from(example.is_second_stone)];
     let share = 1.0 / POOL_DIVISOR as f32;
 
     let mut pooled = [0.0; LANES];
@@ -157,33 +157,23 @@ fn propagate(gradient: &mut Gradient, model: &[Row], example: &Example) -> Loss 
         }
         add_scaled(&mut pooled, &spot.features, share);
     }
-    let hidden = layer(model, (head.hidden, head.hidden_bias), &pooled).map(|unit| unit.max(0.0));
-    let taste = layer(model, (head.policy, head.policy_bias), &hidden);
-
-    let (policy, by_taste) = policy_loss(spots, &taste);
-    let mut loss = Loss { policy, guesses: [0.0; GUESSES] };
-    let mut by_hidden =
-        layer_backwards(model, by_model, (head.policy, head.policy_bias), &hidden, &by_taste);
-    for (index, target) in example.truths.into_iter().enumerate() {
-        let Some(target) = target else { continue };
-        let weights = &model[VALUE + index];
-        let logit = model[GUESS_BIAS][index] + dot(weights, &hidden);
-        let guess = 1.0 / (1.0 + (-logit.clamp(-20.0, 20.0)).exp());
-        let surprise = |p: f32, q: f32| p * (p.max(1e-9) / q.max(1e-9)).ln();
-        loss.guesses[index] = surprise(target, guess) + surprise(1.0 - target, 1.0 - guess);
-        let by_logit = GUESS_WEIGHTS[index] * (guess - target);
-        by_model[GUESS_BIAS][index] += by_logit;
-        add_scaled(&mut by_model[VALUE + index], &hidden, by_logit);
-        add_scaled(&mut by_hidden, weights, by_logit);
+    let hidden = layer(model, hidden_layer, &pooled).map(|sum| sum.max(0.0));
+    let (mut loss, mut policy_weights, mut by_hidden) =
+        (Loss::default(), [0.0; LANES], [0.0; LANES]);
+    if example.chosen.is_some() {
+        policy_weights = layer(model, policy_layer, &hidden);
+        let by_weights;
+        (loss.policy, by_weights) = policy_loss(spots, &policy_weights);
+        by_hidden = layer_backwards(model, by_model, policy_layer, &hidden, &by_weights);
     }
+    loss.outputs = output_loss(model, by_model, (&hidden, &mut by_hidden), example);
     let by_hidden = array::from_fn(|unit| if hidden[unit] > 0.0 { by_hidden[unit] } else { 0.0 });
-    let by_pooled =
-        layer_backwards(model, by_model, (head.hidden, head.hidden_bias), &pooled, &by_hidden);
+    let by_pooled = layer_backwards(model, by_model, hidden_layer, &pooled, &by_hidden);
 
     for spot in spots.iter() {
         let mut by_sum = [0.0; LANES];
         add_scaled(&mut by_sum, &by_pooled, share);
-        add_scaled(&mut by_sum, &taste, spot.logit);
+        add_scaled(&mut by_sum, &policy_weights, spot.logit);
         for (slope, &feature) in by_sum.iter_mut().zip(&spot.features) {
             *slope *= f32::from((feature > 0.0) & (feature < CEILING));
         }
@@ -195,13 +185,38 @@ fn propagate(gradient: &mut Gradient, model: &[Row], example: &Example) -> Loss 
     loss
 }
 
-/// The loss of a softmax over the allowed spots, and its gradient by `taste`. Each spot's `logit`
+/// The loss of each output that has a target. It adds to the gradient by the `hidden` units.
+#[inline(always)]
+fn output_loss(
+    model: &[Row],
+    by_model: &mut [Row],
+    (hidden, by_hidden): (&Row, &mut Row),
+    example: &Example,
+) -> [f32; OUTPUTS] {
+    let mut losses = [0.0; OUTPUTS];
+    for (index, target) in example.targets.into_iter().enumerate() {
+        let Some(target) = target else { continue };
+        let weights = &model[OUTPUT_WEIGHTS + index];
+        let logit = model[OUTPUT_BIAS][index] + dot(weights, hidden);
+        let guess = 1.0 / (1.0 + (-logit.clamp(-20.0, 20.0)).exp());
+        let surprise = |p: f32, q: f32| p * (p.max(1e-9) / q.max(1e-9)).ln();
+        losses[index] = surprise(target, guess) + surprise(1.0 - target, 1.0 - guess);
+        let trust = if index == 0 && example.is_branch { BRANCH_WEIGHT } else { 1.0 };
+        let by_logit = trust * LOSS_WEIGHTS[index] * (guess - target);
+        by_model[OUTPUT_BIAS][index] += by_logit;
+        add_scaled(&mut by_model[OUTPUT_WEIGHTS + index], hidden, by_logit);
+        add_scaled(by_hidden, weights, by_logit);
+    }
+    losses
+}
+
+/// The loss of a softmax over the allowed spots, and its gradient by `policy_weights`. Each spot's `logit`
 /// is left holding the gradient by that logit.
 #[inline(always)]
-fn policy_loss(spots: &mut [Spot], taste: &Row) -> (f32, Row) {
+fn policy_loss(spots: &mut [Spot], policy_weights: &Row) -> (f32, Row) {
     let (mut top, mut total, mut loss) = (f32::MIN, 0.0, 0.0);
     for spot in spots.iter_mut().filter(|spot| spot.is_allowed) {
-        spot.logit = dot(&spot.features, taste);
+        spot.logit = dot(&spot.features, policy_weights);
         top = top.max(spot.logit);
     }
     for spot in spots.iter_mut().filter(|spot| spot.is_allowed) {
@@ -210,18 +225,18 @@ fn policy_loss(spots: &mut [Spot], taste: &Row) -> (f32, Row) {
         spot.logit = (spot.logit - top).max(-30.0).exp();
         total += spot.logit;
     }
-    let mut by_taste = [0.0; LANES];
+    let mut by_policy_weights = [0.0; LANES];
     for spot in spots.iter_mut().filter(|spot| spot.is_allowed) {
         spot.logit = spot.logit / total - spot.target;
-        add_scaled(&mut by_taste, &spot.features, spot.logit);
+        add_scaled(&mut by_policy_weights, &spot.features, spot.logit);
     }
-    (loss + f32::max(total, 1.0).ln(), by_taste)
+    (loss + f32::max(total, 1.0).ln(), by_policy_weights)
 }
 
 #[inline(always)]
-fn layer(model: &[Row], (weights, bias): (usize, usize), input: &Row) -> Row {
-    let mut output = model[bias];
-    for (unit, weights) in output.iter_mut().zip(&model[weights..]) {
+fn layer(model: &[Row], first: usize, input: &Row) -> Row {
+    let mut output = model[first + HIDDEN];
+    for (unit, weights) in output.iter_mut().zip(&model[first..]) {
         *unit += dot(weights, input);
     }
     output
@@ -232,15 +247,15 @@ fn layer(model: &[Row], (weights, bias): (usize, usize), input: &Row) -> Row {
 fn layer_backwards(
     model: &[Row],
     by_model: &mut [Row],
-    (weights, bias): (usize, usize),
+    first: usize,
     input: &Row,
     by_output: &Row,
 ) -> Row {
     let mut by_input = [0.0; LANES];
-    for (unit, &by_unit) in by_output.iter().enumerate() {
-        by_model[bias][unit] += by_unit;
-        add_scaled(&mut by_model[weights + unit], input, by_unit);
-        add_scaled(&mut by_input, &model[weights + unit], by_unit);
+    for (unit, &by_unit) in by_output.iter().enumerate().filter(|(_, by_unit)| **by_unit != 0.0) {
+        by_model[first + HIDDEN][unit] += by_unit;
+        add_scaled(&mut by_model[first + unit], input, by_unit);
+        add_scaled(&mut by_input, &model[first + unit], by_unit);
     }
     by_input
 }
@@ -258,46 +273,33 @@ fn dot(a: &Row, b: &Row) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::DENSE_ROWS;
+    use gridplay::connect6::BLACK;
+    use gridplay::connect6::lab::Network;
+    use gridplay::connect6::lab::architecture::DENSE_ROWS;
 
     #[test]
     fn agrees_with_finite_differences() {
-        let points = |text: &str| text.split(' ').map(|point| point.parse().unwrap()).collect();
-        let stones = points("j10 k11 l10 j9 i9 k9 h8");
-        let example = Example {
-            game: 0,
-            size: 19,
-            stones,
-            allowed: vec![],
-            chosen: points("j11 h9"),
-            mover: gridplay::connect6::BLACK,
-            is_second_stone: false,
-            truths: [Some(0.8), Some(0.0), Some(1.0)],
-        };
-        let model = Model::beginner();
-        let mut gradient = Gradient::new(&model);
-        gradient.add(&model, &example);
-        let gradient = gradient.finish();
-        for (row, lane) in [
-            (VALUE, 1),
-            (GUESS_BIAS, 2),
-            (HEADS[0].hidden, 0),
-            (HEADS[0].policy, 0),
-            (DENSE_ROWS, 0),
-            (DENSE_ROWS + 1, 0),
-        ] {
-            let [above, below] = [1e-3, -1e-3].map(|step| {
+        let board = "j10 k11 l10 j9 i9 k9 h8".parse().unwrap();
+        let (chosen, targets) = ("j11 h9".parse().ok(), [Some(0.1), Some(1.0), Some(1.0)]);
+        let example = Example { chosen, targets, ..Example::blank(0, &board, BLACK) };
+        let model = Model::read(Network::BUILT_IN).unwrap();
+        let gradient =
+            Gradient::new(&model).of(&model, &model.pattern_table(), &[&example]).to_vec();
+        let [hidden, policy] = HEADS[0];
+        for first in [OUTPUT_WEIGHTS, hidden, policy, DENSE_ROWS, RECIPES.first_own] {
+            let weights =
+                (first..first + HIDDEN).flat_map(|row| (0..LANES).map(move |lane| (row, lane)));
+            let (row, lane) =
+                weights.max_by_key(|&(row, lane)| gradient[row][lane].abs().to_bits()).unwrap();
+            let [above, below] = [2e-4, -2e-4].map(|step| {
                 let mut model = model.clone();
                 model.rows[row][lane] += step;
-                let loss = Gradient::new(&model).add(&model, &example);
+                let loss = Gradient::new(&model).add(&model, &model.pattern_table(), &example);
                 loss.policy
-                    + (0..GUESSES).map(|at| GUESS_WEIGHTS[at] * loss.guesses[at]).sum::<f32>()
+                    + (0..OUTPUTS).map(|at| LOSS_WEIGHTS[at] * loss.outputs[at]).sum::<f32>()
             });
-            let slope = (above - below) / 2e-3;
-            assert!(
-                slope.abs() > 0.01 && (slope - gradient[row][lane]).abs() < 0.03 * slope.abs(),
-                "row {row}"
-            );
+            let (slope, claimed) = ((above - below) / 4e-4, gradient[row][lane]);
+            assert!((slope - claimed).abs() < 0.05 * slope.abs(), "row {row}: {slope} {claimed}");
         }
     }
 }

@@ -3,48 +3,37 @@
 //! Most patterns are rare, so a pattern's row is not learned alone. It is the sum of a row of its
 //! own, one for all patterns with the same counts of runs, and one for each kind of run.
 
+use std::array;
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
-use anyhow::{Result, ensure};
-use gridplay_lab::Dice;
-
-use crate::patterns::{PATTERNS, runs_by_stones};
-use crate::shape::{self, CHANNELS, GUESSES, HIDDEN, LANES, row_numbers};
+use gridplay::connect6::lab::architecture::{
+    self, CHANNELS, DENSE_ROWS, FEATURE_ONE, HIDDEN, LANES, MAX_WEIGHT, OUTPUTS, WEIGHT_ONE,
+    row_numbers,
+};
+use gridplay::connect6::lab::patterns::{PATTERNS, runs_by_stones};
+use rayon::prelude::*;
 
 pub type Row = [f32; LANES];
 
-/// The layers for one number of stones due, each a run of rows.
-#[derive(Clone, Copy, Debug)]
-pub struct Head {
-    /// A row for each hidden unit: its weights from the pooled features.
-    pub hidden: usize,
-    pub hidden_bias: usize,
-    /// A row for each feature: its weight in the policy, from the hidden units.
-    pub policy: usize,
-    pub policy_bias: usize,
-}
-
-const HEAD_ROWS: usize = HIDDEN + 1 + LANES + 1;
-
-/// Where each layer lies among the rows of a model, in the order of the engine's file.
+/// Where each part lies among the rows of a model, in the order of the engine's file. The rows from
+/// [`DENSE_ROWS`] on are the parts of the patterns' rows.
 pub const POINT_BIAS: usize = 0;
-/// A row for each of the [`GUESSES`], the value first.
-pub const VALUE: usize = 1;
+/// A row for each of the [`OUTPUTS`], the value first.
+pub const OUTPUT_WEIGHTS: usize = 1;
 /// A lane for each of them.
-pub const GUESS_BIAS: usize = VALUE + GUESSES;
-pub const HEADS: [Head; 2] = [head(GUESS_BIAS + 1), head(GUESS_BIAS + 1 + HEAD_ROWS)];
-/// The rows from here on are the parts of the patterns' rows.
-pub const DENSE_ROWS: usize = GUESS_BIAS + 1 + 2 * HEAD_ROWS;
+pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + OUTPUTS;
+/// The hidden layer and the policy layer, for a turn's first stone and for its second.
+pub const HEADS: [[usize; 2]; 2] = [[layer(0), layer(1)], [layer(2), layer(3)]];
 const RUN_KINDS: usize = 5;
+/// The share of a pattern's own row in its sum. Below 1, it learns more slowly than the shared rows.
+const OWN_SHARE: f32 = 0.5;
+/// Keeps the sum of a point's eight patterns within the engine's 16 bits.
+const MAX_PATTERN_WEIGHT: f32 = 30.0;
 
-const fn head(start: usize) -> Head {
-    Head {
-        hidden: start,
-        hidden_bias: start + HIDDEN,
-        policy: start + HIDDEN + 1,
-        policy_bias: start + HEAD_ROWS - 1,
-    }
+/// The first row of a layer, which has [`HIDDEN`] rows of weights and then one of biases.
+const fn layer(number: usize) -> usize {
+    OUTPUT_BIAS + 1 + number * (HIDDEN + 1)
 }
 
 /// How the rows of the patterns are put together.
@@ -71,7 +60,7 @@ pub static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
         let mut parts: Vec<_> =
             (1..=RUN_KINDS).map(|k| (DENSE_ROWS + k - 1, f32::from(runs[k]) / 2.0)).collect();
         parts.push((DENSE_ROWS + RUN_KINDS + kinds.partition_point(|kind| kind < runs), 1.0));
-        parts.push((first_own + usize::from(row), 0.5));
+        parts.push((first_own + usize::from(row), OWN_SHARE));
         parts.retain(|&(_, factor)| row != 0 && factor != 0.0);
         parts
     };
@@ -89,82 +78,92 @@ pub struct Model {
 }
 
 impl Model {
-    /// Small random weights, and one channel that likes long runs, so that the first games have a
-    /// point. Nothing else is put in by design.
-    pub fn beginner() -> Self {
-        let mut dice = Dice::new(0);
-        let mut rows = vec![[0.0; LANES]; RECIPES.rows];
-        let mut scatter = |rows: &mut [Row], reach: f32| {
-            rows.as_flattened_mut()
-                .iter_mut()
-                .for_each(|w| *w = (2.0 * dice.fraction() as f32 - 1.0) * reach);
-        };
-        scatter(&mut rows[DENSE_ROWS..DENSE_ROWS + RUN_KINDS], 0.25);
-        scatter(&mut rows[VALUE..GUESS_BIAS], 0.02);
-        for head in HEADS {
-            scatter(&mut rows[head.hidden..head.hidden_bias], 0.15);
-            scatter(&mut rows[head.policy..head.policy_bias], 0.01);
+    /// The model that plays as the engine's `file` does. Each kind of pattern starts at its mean.
+    pub fn read(file: &[u8]) -> Option<Self> {
+        let scaled =
+            |(index, row): (usize, [i16; LANES])| row.map(|w| f32::from(w) / scale_of(index));
+        let mut rows: Vec<Row> =
+            architecture::read_rows(file)?.into_iter().enumerate().map(scaled).collect();
+        let table = rows.split_off(DENSE_ROWS);
+        rows.resize(RECIPES.rows, [0.0; LANES]);
+        let mut kinds = BTreeMap::<usize, Vec<(usize, &Row)>>::new();
+        for (parts, row) in RECIPES.parts.iter().zip(&table) {
+            if let [.., (kind, _), (own, _)] = parts[..] {
+                kinds.entry(kind).or_default().push((own, row));
+            }
         }
-        for (kind, worth) in [0.05, 0.25, 0.7, 0.8, 0.8].into_iter().enumerate() {
-            (rows[DENSE_ROWS + kind][0], rows[DENSE_ROWS + kind][CHANNELS]) = (worth, 0.0);
+        for (kind, patterns) in kinds {
+            patterns
+                .iter()
+                .for_each(|(_, row)| add_scaled(&mut rows[kind], row, 1.0 / patterns.len() as f32));
+            for (own, row) in patterns {
+                rows[own] = array::from_fn(|lane| (row[lane] - rows[kind][lane]) / OWN_SHARE);
+            }
         }
-        for head in HEADS {
-            (rows[head.policy_bias][0], rows[head.policy_bias][CHANNELS]) = (3.0, 2.5);
-            (rows[head.hidden][0], rows[head.hidden + 1][CHANNELS]) = (1.0, 1.0);
-        }
-        (rows[VALUE][0], rows[VALUE][1]) = (1.0, -0.8);
-        Self { rows }
+        Some(Self { rows })
     }
 
-    /// The engine's table of rows.
-    pub fn pattern_rows(&self) -> Vec<Row> {
+    /// The file that the engine reads.
+    pub fn to_file(&self) -> Vec<u8> {
+        let patterns = self
+            .pattern_table()
+            .into_iter()
+            .map(|[row, _]| row.map(|w| w.clamp(-MAX_PATTERN_WEIGHT, MAX_PATTERN_WEIGHT)));
+        let rows = self.rows[..DENSE_ROWS].iter().copied().chain(patterns).enumerate();
+        let rounded =
+            rows.flat_map(|(index, row)| row.map(|w| (w * scale_of(index)).round() as i16));
+        architecture::HEADER.iter().copied().chain(rounded.flat_map(i16::to_le_bytes)).collect()
+    }
+
+    /// Each pattern's row twice: as the mover's, then with its halves swapped as the opponent's.
+    pub fn pattern_table(&self) -> Vec<[Row; 2]> {
         let sum = |parts: &Vec<(usize, f32)>| {
             let mut row = [0.0; LANES];
             parts.iter().for_each(|&(part, factor)| add_scaled(&mut row, &self.rows[part], factor));
-            row
+            [row, swapped(&row)]
         };
-        RECIPES.parts.iter().map(sum).collect()
+        RECIPES.parts.par_iter().with_min_len(128).map(sum).collect()
     }
 
-    /// Keeps the weights where the engine's integers can follow.
-    pub fn constrain(&mut self) {
-        let most = f32::from(shape::MAX_WEIGHT) / shape::WEIGHT_ONE as f32;
-        self.rows.as_flattened_mut().iter_mut().for_each(|w| *w = w.clamp(-most, most));
-        // A point that sees no stone must have no features, so that it can be skipped.
-        self.rows[POINT_BIAS].iter_mut().for_each(|bias| *bias = bias.min(0.0));
+    /// Keeps the row at `index` where the engine's integers can follow.
+    pub fn constrain(index: usize, row: &mut Row) {
+        let most = f32::from(MAX_WEIGHT) / WEIGHT_ONE as f32;
+        match index {
+            // A point that sees no stone must have no features, so that it can be skipped.
+            POINT_BIAS => *row = row.map(|bias| bias.clamp(-most, 0.0)),
+            ..DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
+            _ => {}
+        }
     }
+}
 
-    /// The file that the engine reads; `network.rs` there has the layout.
-    pub fn to_engine_bytes(&self) -> Vec<u8> {
-        let scale_of =
-            |row: usize| if row == POINT_BIAS { shape::FEATURE_ONE } else { shape::WEIGHT_ONE };
-        let dense =
-            self.rows[..DENSE_ROWS].iter().enumerate().map(|(index, &row)| (row, scale_of(index)));
-        let patterns = self.pattern_rows().into_iter().map(|row| (row, shape::FEATURE_ONE));
-        let rounded = dense
-            .chain(patterns)
-            .flat_map(|(row, one)| row.map(|w| (w * one as f32).round() as i16));
-        rounded.flat_map(i16::to_le_bytes).collect()
-    }
+/// The integer that stands for 1 in the row at `index` of the engine's file.
+const fn scale_of(index: usize) -> f32 {
+    (if index == POINT_BIAS || index >= DENSE_ROWS { FEATURE_ONE } else { WEIGHT_ONE }) as f32
+}
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        self.rows.as_flattened().iter().flat_map(|weight| weight.to_le_bytes()).collect()
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
-        ensure!(
-            bytes.len() == RECIPES.rows * size_of::<Row>(),
-            "the checkpoint is of another network"
-        );
-        let weights: Vec<f32> =
-            bytes.as_chunks().0.iter().map(|&word| f32::from_le_bytes(word)).collect();
-        Ok(Self { rows: weights.as_chunks().0.to_vec() })
-    }
+#[inline(always)]
+pub fn swapped(row: &Row) -> Row {
+    let mut swapped = *row;
+    let (own, other) = swapped.split_at_mut(CHANNELS);
+    own.swap_with_slice(other);
+    swapped
 }
 
 #[inline(always)]
 pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
     for lane in 0..LANES {
         sum[lane] += row[lane] * factor;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use gridplay::connect6::lab::Network;
+
+    #[test]
+    fn the_engines_file_comes_back_unchanged() {
+        assert!(Model::read(Network::BUILT_IN).unwrap().to_file() == Network::BUILT_IN);
     }
 }

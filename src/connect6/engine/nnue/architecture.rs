@@ -1,18 +1,29 @@
 //! The sizes and scales of the network, on which the engine and the trainer must agree.
 //!
-//! The trainer compiles this file too, so it depends on nothing but the patterns.
+//! A file of weights is [`HEADER`], then rows of [`LANES`] little-endian 16-bit integers: the bias of
+//! a point; the weights of each output, and a row of their biases; the hidden layer and the policy
+//! layer for a turn's first stone, and for its second; and the rows of the patterns. A layer is a
+//! row for each unit, and a row of their biases.
+
+use std::array;
 
 use super::patterns::{PATTERNS, runs_by_stones};
+
+/// The number changes whenever the meaning of the rows does.
+pub const HEADER: &[u8] = b"gridplay connect6 network 1\n";
 
 /// Features of a point, for each side.
 pub const CHANNELS: usize = 32;
 /// The length of every row of weights: one side's channels, then the other's.
 pub const LANES: usize = 2 * CHANNELS;
+/// The units of each layer above the accumulator.
 pub const HIDDEN: usize = LANES;
-/// What the network guesses of a position: that the side to move will win; that it has a win by
-/// double threats now; and that the other side would have one if it were to move. The engine has no
-/// use for the last, but learning it teaches the value what pressure looks like.
-pub const GUESSES: usize = 3;
+/// The odds that the network gives: that the side to move will win; that it has a win by double
+/// threats now; and that the other side would have one if it were to move. The engine has no use
+/// for the last, but learning it teaches the value what pressure looks like.
+pub const OUTPUTS: usize = 3;
+/// The rows of a file before those of the patterns.
+pub const DENSE_ROWS: usize = 2 + OUTPUTS + 4 * (HIDDEN + 1);
 
 /// The integer that stands for 1 in a feature, and in a pattern's row.
 pub const FEATURE_ONE: i32 = 128;
@@ -42,4 +53,15 @@ pub fn row_numbers() -> [u16; PATTERNS] {
         }
     }
     numbers
+}
+
+/// The rows of a file of weights, unless it is cut short or of another architecture.
+pub fn read_rows(file: &[u8]) -> Option<Vec<[i16; LANES]>> {
+    let (rows, rest) = file.strip_prefix(HEADER)?.as_chunks::<{ 2 * LANES }>();
+    let patterns = usize::from(row_numbers().into_iter().max()?) + 1;
+    let read = |row: &[u8; 2 * LANES]| {
+        array::from_fn(|at| i16::from_le_bytes([row[2 * at], row[2 * at + 1]]))
+    };
+    (rest.is_empty() && rows.len() == DENSE_ROWS + patterns)
+        .then(|| rows.iter().map(read).collect())
 }

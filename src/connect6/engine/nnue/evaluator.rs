@@ -4,6 +4,8 @@
 //! Clipped, the sums are its features. The value comes from the features of all points together,
 //! and a stone's logit from those of its own point.
 
+use std::sync::Arc;
+
 use multiversion::multiversion;
 
 use super::architecture::{FEATURE_ONE, LANES, MAX_FEATURE};
@@ -58,7 +60,7 @@ impl Change {
 /// Follows one board through a search, catching up with its stones only when asked about it.
 #[derive(Clone, Debug)]
 pub(crate) struct Evaluator {
-    network: &'static Network,
+    network: Arc<Network>,
     accumulator: Box<Accumulator>,
     /// How many stones the board's history had at the start, and its phase then.
     root: (usize, usize),
@@ -69,7 +71,10 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(board: &Board) -> Self {
-        let network = &*NETWORK;
+        Self::with_network(board, &NETWORK)
+    }
+
+    pub(crate) fn with_network(board: &Board, network: &Arc<Network>) -> Self {
         // With no stones every pattern's row is zero, and the bias alone is clipped away.
         let mut accumulator = Box::new(Accumulator {
             strips: [Strip::WALL; LINES],
@@ -88,19 +93,19 @@ impl Evaluator {
             place(network, &mut accumulator, point, player.index(), &mut change);
         }
         let root = (board.stones().len(), board.phase());
-        Self { network, accumulator, root, changes: Vec::new(), placed: 0 }
+        Self { network: Arc::clone(network), accumulator, root, changes: Vec::new(), placed: 0 }
     }
 
     /// The evaluation for the side to move, as if it had two stones to place.
     pub(crate) fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.catch_up(board);
-        evaluate(self.network, &self.accumulator, board.mover().index())
+        evaluate(&self.network, &self.accumulator, board.mover().index())
     }
 
     /// Rates each of `stones` as the next.
     pub(crate) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
         self.catch_up(board);
-        rate(self.network, &self.accumulator, (board.mover().index(), board.phase() % 2), stones);
+        rate(&self.network, &self.accumulator, (board.mover().index(), board.phase() % 2), stones);
     }
 
     fn catch_up(&mut self, board: &Board) {
@@ -115,7 +120,7 @@ impl Evaluator {
         }
         for (index, &stone) in wanted.iter().enumerate().skip(shared) {
             let side = player_on(self.root.1 + index).index();
-            place(self.network, &mut self.accumulator, stone, side, &mut self.changes[index]);
+            place(&self.network, &mut self.accumulator, stone, side, &mut self.changes[index]);
         }
         self.placed = wanted.len();
     }

@@ -5,10 +5,11 @@
 //! layers above it, which give the position's value and the policy for the next stone.
 //! `architecture` has the sizes, which the trainer shares.
 
-mod architecture;
+pub mod architecture;
 mod evaluator;
 mod network;
-mod patterns;
+pub mod patterns;
 
 pub(super) use evaluator::{BIT, Evaluator, Rated};
-pub(super) use network::Evaluation;
+pub use network::Network;
+pub(super) use network::{Evaluation, NETWORK};

@@ -1,17 +1,12 @@
 //! The learned weights, and the layers above the features of the points.
-//!
-//! `weights.bin` is rows of [`LANES`] little-endian 16-bit integers: the bias of a point; the
-//! weights of each guess, and a row of their biases; a [`Head`] for a turn's first stone, and one for its second; and
-//! the rows of the patterns. The trainer in `lab/` writes it.
 
 use std::array;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use super::architecture::{
-    CHANNELS, FEATURE_ONE, GUESSES, HIDDEN, LANES, MAX_FEATURE, MAX_WEIGHT, POINTS_PER_LOGIT,
-    POOL_DIVISOR, WEIGHT_ONE, row_numbers,
+    CHANNELS, DENSE_ROWS, FEATURE_ONE, HIDDEN, LANES, MAX_FEATURE, MAX_WEIGHT, OUTPUTS,
+    POINTS_PER_LOGIT, POOL_DIVISOR, WEIGHT_ONE, read_rows, row_numbers,
 };
-use super::patterns::PATTERNS;
 use crate::connect6::model::POINTS;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
@@ -63,22 +58,37 @@ pub(crate) struct Evaluation {
 
 #[derive(Debug)]
 struct Layer {
-    weights: [Row; HIDDEN],
+    /// For each input, its weight in every unit.
+    columns: [Row; LANES],
     bias: Row,
 }
 
 impl Layer {
+    fn new(rows: [Row; HIDDEN], bias: Row) -> Self {
+        Self { columns: array::from_fn(|input| Row(rows.map(|row| row.0[input]))), bias }
+    }
+
+    /// No input may be negative. Most hidden units are zero, so only the others are multiplied.
     #[inline(always)]
     fn apply(&self, input: &Row, floor: i32) -> Row {
         const { assert!(MAX_SUM <= i32::MAX as i64) };
-        let mut sums = [0; HIDDEN];
-        for (sum, weights) in sums.iter_mut().zip(&self.weights) {
-            *sum = weights.dot(input);
+        let (mut sums, mut active) = ([0; HIDDEN], 0_u64);
+        for lane in 0..LANES {
+            sums[lane] = i32::from(self.bias.0[lane]) * UNIT_ONE;
+            active |= u64::from(input.0[lane] != 0) << lane;
+        }
+        while active != 0 {
+            let lane = active.trailing_zeros() as usize;
+            active &= active - 1;
+            // The mask changes nothing, but lets the compiler use a 16-bit multiplication.
+            let factor = i32::from(input.0[lane]) & 0x7fff;
+            for (sum, &weight) in sums.iter_mut().zip(&self.columns[lane].0) {
+                *sum = sum.wrapping_add(i32::from(weight) * factor);
+            }
         }
         let mut output = Row::ZERO;
-        for (unit, sum) in sums.iter().enumerate() {
-            let sum = sum + i32::from(self.bias.0[unit]) * UNIT_ONE;
-            output.0[unit] = (sum >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16;
+        for (unit, sum) in output.0.iter_mut().zip(sums) {
+            *unit = (sum >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16;
         }
         output
     }
@@ -91,34 +101,36 @@ struct Head {
     policy: Layer,
 }
 
+/// A set of weights.
 #[derive(Debug)]
-pub(super) struct Network {
+pub struct Network {
     pub(super) point_bias: Row,
-    guesses: [Row; GUESSES],
-    guess_bias: Row,
+    outputs: [Row; OUTPUTS],
+    output_bias: Row,
     heads: [Head; 2],
     /// What a pattern adds to a point: first to the channels of the side whose pattern it is.
     pub(super) patterns: Box<[Row]>,
 }
 
-pub(super) static NETWORK: LazyLock<Network> =
-    LazyLock::new(|| Network::read(include_bytes!("weights.bin")));
+pub(crate) static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
+    Arc::new(Network::read(Network::BUILT_IN).expect("the built-in weights fit the architecture"))
+});
 
 impl Network {
-    fn read(bytes: &[u8]) -> Self {
-        let rows = bytes.as_chunks::<{ 2 * LANES }>().0.iter();
-        let mut rows = rows.map(|row| {
-            Row(array::from_fn(|at| i16::from_le_bytes([row[2 * at], row[2 * at + 1]])))
-        });
-        let mut next = || rows.next().unwrap_or(Row::ZERO);
-        let (point_bias, guesses, guess_bias) = (next(), array::from_fn(|_| next()), next());
-        let mut layer = || Layer { weights: array::from_fn(|_| next()), bias: next() };
+    /// The file of the weights that the engine plays with.
+    pub const BUILT_IN: &[u8] = include_bytes!("weights.bin");
+
+    /// `None` if `file` is not of this architecture.
+    pub fn read(file: &[u8]) -> Option<Self> {
+        let rows = read_rows(file)?;
+        let mut dense = rows.iter();
+        let mut next = || dense.next().copied().map_or(Row::ZERO, Row);
+        let (point_bias, outputs, output_bias) = (next(), array::from_fn(|_| next()), next());
+        let mut layer = || Layer::new(array::from_fn(|_| next()), next());
         let heads = array::from_fn(|_| Head { hidden: layer(), policy: layer() });
-        let numbers = row_numbers();
-        let table: Vec<Row> =
-            (0..=numbers.iter().copied().max().unwrap_or(0)).map(|_| next()).collect();
-        let patterns = (0..PATTERNS).map(|pattern| table[usize::from(numbers[pattern])]).collect();
-        Self { point_bias, guesses, guess_bias, heads, patterns }
+        let patterns =
+            row_numbers().iter().map(|&row| Row(rows[DENSE_ROWS + usize::from(row)])).collect();
+        Some(Self { point_bias, outputs, output_bias, heads, patterns })
     }
 
     /// The hidden units, from the summed features of all points.
@@ -136,9 +148,9 @@ impl Network {
     #[inline(always)]
     pub(super) fn evaluate(&self, pooled: &[i32; LANES], mover: usize) -> Evaluation {
         let hidden = self.hidden(pooled, mover, 0);
-        let sums = [hidden.dot(&self.guesses[0]), hidden.dot(&self.guesses[1])];
-        let [value, attack] = [0, 1].map(|guess| {
-            let logit = sums[guess] / UNIT_ONE + i32::from(self.guess_bias.0[guess]);
+        let sums = [hidden.dot(&self.outputs[0]), hidden.dot(&self.outputs[1])];
+        let [value, attack] = [0, 1].map(|output| {
+            let logit = sums[output] / UNIT_ONE + i32::from(self.output_bias.0[output]);
             (logit * POINTS_PER_LOGIT / WEIGHT_ONE).clamp(-MAX_POINTS, MAX_POINTS)
         });
         Evaluation { value, attack }
@@ -159,10 +171,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_file_has_exactly_the_rows_of_this_shape() {
-        let patterns = usize::from(*row_numbers().iter().max().unwrap()) + 1;
-        let rows = 2 + GUESSES + 4 * (HIDDEN + 1) + patterns;
-        assert_eq!(include_bytes!("weights.bin").len(), rows * size_of::<Row>());
-        assert!(rows * size_of::<Row>() <= 1 << 20);
+    fn only_a_whole_file_of_this_architecture_is_read() {
+        let file = Network::BUILT_IN;
+        assert!(Network::read(file).is_some() && file.len() <= 2_000_000);
+        for other in [&file[1..], &file[..file.len() - 2 * LANES], &[file, &[0]].concat()] {
+            assert!(Network::read(other).is_none());
+        }
     }
 }

@@ -3,8 +3,6 @@
 //! For one side, each *arm* of a point is up to five places long and ends early at an enemy stone
 //! or the edge. An arm's code has a bit for each own stone, nearest first, under a leading 1 that
 //! marks its length. A *pattern* is the two codes side by side.
-//!
-//! The trainer compiles this file too, so it depends on nothing else.
 
 /// How far an arm reaches.
 pub const REACH: usize = 5;

@@ -1,0 +1,114 @@
+//! Tunes the search's constants by simultaneous perturbation stochastic approximation (SPSA).
+//!
+//! Each pair of games moves every constant a step up or down at random for one player, and the other
+//! way for its opponent. The constants then drift a little towards the winner's.
+
+use std::sync::Mutex;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use clap::Parser;
+use gridplay::connect6::{Board, Engine};
+use gridplay_lab::{Dice, Variant, even_opening, win_chance};
+
+/// A step is this share of a constant's range.
+const STEP: f64 = 1.0 / 8.0;
+/// A longer game is scored by the players' own estimates, which saves time and lessens the noise.
+const MAX_STONES: usize = 60;
+
+/// Prints the tuned constants as settings for `match`.
+#[derive(Debug, Parser)]
+struct Tuning {
+    /// Where to start, such as 'millis=10 weights=FILE overdraft=40'
+    settings: String,
+    /// Play on all cores for this long
+    #[arg(long, default_value_t = 600.0)]
+    seconds: f64,
+    /// The steps by which two wins move a constant at first. It falls to 0 by the end.
+    #[arg(long, default_value_t = 0.02)]
+    rate: f64,
+    #[arg(long, default_value_t = 1)]
+    seed: u32,
+}
+
+/// The constants so far, each as a share of its range, and the pairs of games behind them.
+#[derive(Clone, Debug)]
+struct State {
+    shares: Vec<f64>,
+    pairs: u64,
+}
+
+fn main() -> Result<()> {
+    let tuning = Tuning::parse();
+    let mut variant: Variant = tuning.settings.parse()?;
+    let shares = variant.params.each_mut().into_iter().map(|(_, value, range)| {
+        f64::from(*value - range.start()) / f64::from(range.end() - range.start())
+    });
+    let state = Mutex::new(State { shares: shares.collect(), pairs: 0 });
+    let start = Instant::now();
+    let workers = rayon::broadcast(|worker| {
+        let mut dice = Dice::new(u64::from(tuning.seed) << 32 | worker.index() as u64);
+        while let left @ 0.0..=1.0 = 1.0 - start.elapsed().as_secs_f64() / tuning.seconds {
+            step(&variant, &state, tuning.rate * left, &mut dice)?;
+        }
+        Ok(())
+    });
+    workers.into_iter().collect::<Result<()>>()?;
+
+    let State { shares, pairs } = state.into_inner().ok().context("a thread failed")?;
+    let mut tuned = with_shares(&variant, shares);
+    let settings: Vec<_> = tuned
+        .params
+        .each_mut()
+        .into_iter()
+        .map(|(name, value, _)| format!("{name}={value}"))
+        .collect();
+    eprintln!("{} games", 2 * pairs);
+    println!("{}", settings.join(" "));
+    Ok(())
+}
+
+/// Plays one pair of games, and moves the constants by its result.
+fn step(variant: &Variant, state: &Mutex<State>, rate: f64, dice: &mut Dice) -> Result<()> {
+    let lock = || state.lock().ok().context("a thread failed");
+    let shares = lock()?.shares.clone();
+    let steps: Vec<f64> = shares.iter().map(|_| [-STEP, STEP][dice.below(2)]).collect();
+    let [up, down] = [1.0, -1.0].map(|sign| {
+        with_shares(variant, shares.iter().zip(&steps).map(|(share, step)| share + sign * step))
+            .engine()
+    });
+    let opening = even_opening(dice);
+    let lead = play(&opening, [&up, &down])? - play(&opening, [&down, &up])?;
+    let mut state = lock()?;
+    for (share, step) in state.shares.iter_mut().zip(steps) {
+        *share = (*share + rate * f64::from(lead) * step).clamp(0.0, 1.0);
+    }
+    state.pairs += 1;
+    Ok(())
+}
+
+fn with_shares(variant: &Variant, shares: impl IntoIterator<Item = f64>) -> Variant {
+    let mut variant = variant.clone();
+    for ((_, value, range), share) in variant.params.each_mut().into_iter().zip(shares) {
+        let span = f64::from(range.end() - range.start());
+        *value = range.start() + (share.clamp(0.0, 1.0) * span).round() as i32;
+    }
+    variant
+}
+
+/// The result, from 0 to 1, of the engine that moves first.
+fn play(opening: &Board, engines: [&Engine; 2]) -> Result<f32> {
+    let (mut board, mut chances) = (opening.clone(), [0.5; 2]);
+    for player in [0, 1].into_iter().cycle() {
+        let analysis = engines[player].best(&board)?;
+        let Some(points) = analysis.score().points() else {
+            return Ok(f32::from(analysis.score().is_win() == (player == 0)));
+        };
+        chances[player] = win_chance(points);
+        board.play(analysis.turn())?;
+        if board.stones().len() >= MAX_STONES {
+            break;
+        }
+    }
+    Ok((chances[0] + 1.0 - chances[1]) / 2.0)
+}

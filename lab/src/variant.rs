@@ -1,0 +1,93 @@
+//! The engine as it is built, with weights and constants chosen at run time.
+
+use std::fs;
+use std::path::Path;
+use std::str::FromStr;
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Context, Error, Result, ensure};
+use gridplay::Limits;
+use gridplay::connect6::Engine;
+use gridplay::connect6::lab::architecture::POINTS_PER_LOGIT;
+use gridplay::connect6::lab::{self, Network, Params};
+
+/// Written as settings such as `millis=20 threads=2 weights=FILE overdraft=40`: a time or `nodes` a
+/// turn, and any constant of the engine's `params.rs`.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    pub params: Params,
+    network: Arc<Network>,
+    limits: Limits,
+    threads: usize,
+}
+
+impl Variant {
+    pub fn engine(&self) -> Engine {
+        let engine = lab::engine(&self.network, self.params.clone());
+        engine.limits(self.limits.clone()).threads(self.threads)
+    }
+
+    fn set(&mut self, setting: &str) -> Result<()> {
+        match setting.split_once('=').context("write NAME=VALUE")? {
+            ("millis", millis) => {
+                self.limits = Limits::new().time(Duration::from_millis(millis.parse()?))
+            }
+            ("nodes", nodes) => self.limits = Limits::new().nodes(nodes.parse()?),
+            ("threads", threads) => self.threads = threads.parse()?,
+            ("weights", path) => self.network = read_network(path.as_ref())?,
+            (name, value) => {
+                let param = self.params.each_mut().into_iter().find(|param| param.0 == name);
+                let (_, constant, range) = param.context("the engine has no such constant")?;
+                *constant = value.parse()?;
+                ensure!(range.contains(constant), "it must lie in {range:?}");
+            }
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Variant {
+    type Err = Error;
+
+    fn from_str(settings: &str) -> Result<Self> {
+        let network = Arc::new(Network::read(Network::BUILT_IN).context("no built-in weights")?);
+        let mut variant =
+            Self { params: Params::TUNED, network, limits: Engine::default_limits(), threads: 1 };
+        for setting in settings.split_whitespace() {
+            variant.set(setting).with_context(|| format!("cannot set `{setting}`"))?;
+        }
+        Ok(variant)
+    }
+}
+
+pub fn read_network(path: &Path) -> Result<Arc<Network>> {
+    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let network = Network::read(&file)
+        .with_context(|| format!("{} holds no weights of this network", path.display()))?;
+    Ok(Arc::new(network))
+}
+
+/// The expected result, from 0 to 1, of a side whose score is `points`.
+pub fn win_chance(points: i64) -> f32 {
+    1.0 / (1.0 + (-points as f32 / POINTS_PER_LOGIT as f32).exp())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn settings_reach_the_engine_and_bad_ones_are_refused() {
+        let board = "j10 i9 k9 j11 k12".parse().unwrap();
+        let analyse = |settings: &str| settings.parse::<Variant>().unwrap().engine().best(&board);
+        assert_eq!(
+            analyse("nodes=2000"),
+            Engine::new().limits(Limits::new().nodes(2000)).best(&board)
+        );
+        assert_ne!(analyse("nodes=2000"), analyse("nodes=2000 overdraft=80"));
+        for bad in ["overdraft", "overdraft=999", "colour=1", "weights=Cargo.toml"] {
+            assert!(bad.parse::<Variant>().is_err(), "{bad}");
+        }
+    }
+}
