@@ -132,8 +132,8 @@ mod stored {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize};
 
-    use super::{MAX_TURNS, Proof, ProofError};
     use crate::connect6::model::Turn;
+    use crate::connect6::prover::proof::{MAX_TURNS, Proof, ProofError};
 
     #[derive(Serialize, Deserialize)]
     #[serde(rename = "Proof")]

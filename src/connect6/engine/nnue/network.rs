@@ -73,8 +73,8 @@ impl Layer {
     fn apply(&self, input: &Row, floor: i32) -> Row {
         const { assert!(MAX_SUM <= i32::MAX as i64) };
         let (mut sums, mut active) = ([0; HIDDEN], 0_u64);
-        for lane in 0..LANES {
-            sums[lane] = i32::from(self.bias.0[lane]) * UNIT_ONE;
+        for (lane, sum) in sums.iter_mut().enumerate() {
+            *sum = i32::from(self.bias.0[lane]) * UNIT_ONE;
             active |= u64::from(input.0[lane] != 0) << lane;
         }
         while active != 0 {
