@@ -24,7 +24,7 @@
 //! - A [`Generator`] cuts puzzles from a seed, also with a unique solution.
 //! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
 //! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
-//!   [`EdgeCost`] such as that of a [`Scan`].
+//!   [`EdgeCost`] such as that of a [`Scan`] or of [`Tiles`].
 //!
 //! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
 //! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
@@ -46,8 +46,8 @@ pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
 pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{
-    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError, Scan,
-    ScanError, Seam, assemble,
+    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Image, ImageError, Outline,
+    OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
 };
 pub use model::{
     Board, Border, Edge, EdgeKind, Impossible, Join, Layout, MatchedJoins, Piece, PieceKind,

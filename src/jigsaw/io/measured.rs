@@ -9,6 +9,10 @@ use crate::jigsaw::measured::{Assembler, Outline, Scan, ScanError};
 use crate::jigsaw::model::Border;
 use crate::{ParseSizeError, Size};
 
+/// These bound the memory that a text can ask for: a point of 6 bytes takes 16 once it is read.
+const MAX_PIECE_MEBIBYTES: usize = 16;
+const MAX_POINTS: usize = 16_000_000;
+
 /// A list of measured pieces, a JSON object each, and the rules on lines of their own. It needs the
 /// feature `json`.
 ///
@@ -49,32 +53,106 @@ impl FromStr for MeasuredList {
     type Err = ParseMeasuredError;
 
     fn from_str(text: &str) -> Result<Self, ParseMeasuredError> {
-        let text = tidy(text);
-        let (mut size, mut border, mut turns) = (None, None, true);
-        let (mut pieces, mut starts, mut rest) = (Vec::new(), Vec::new(), text.as_str());
-        while pieces.len() <= Assembler::MAX_PIECES {
-            rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;[]".contains(c));
-            let start = Span::whole(&text).part(rest);
-            if rest.is_empty() {
-                break;
-            } else if rest.starts_with('{') {
-                let (sides, length) = piece(start)?;
-                pieces.push(sides);
-                starts.push(start);
-                rest = &rest[length..];
-            } else {
-                let line = rest.lines().next().unwrap_or_default();
-                rule(line, &mut size, &mut border, &mut turns).map_err(|f| f.on(start.line()))?;
-                rest = &rest[line.len()..];
-            }
-        }
+        let Draft { pieces, lines, size, border, no_turns, .. } = Draft::read(&tidy(text))?;
         let scan = Scan::new(pieces).map_err(|error| match error {
-            ScanError::Anticlockwise { piece } => Fault::Scan(error).on(starts[piece].line()),
-            ScanError::OutOfScale { side } => Fault::Scan(error).on(starts[side.piece()].line()),
+            ScanError::Anticlockwise { piece } => Fault::Scan(error).on(lines[piece]),
+            ScanError::OutOfScale { side } => Fault::Scan(error).on(lines[side.piece()]),
             _ => ParseMeasuredError { line: None, fault: Fault::Scan(error) },
         })?;
-        Ok(Self { scan, size, border, turns })
+        Ok(Self { scan, size, border, turns: !no_turns })
     }
+}
+
+/// What has been read so far.
+#[derive(Default)]
+struct Draft {
+    pieces: Vec<[Outline; 4]>,
+    /// The line on which each piece starts.
+    lines: Vec<usize>,
+    points: usize,
+    size: Option<Size>,
+    border: Option<Border>,
+    no_turns: bool,
+}
+
+impl Draft {
+    fn read(mut text: &str) -> Result<Self, ParseMeasuredError> {
+        let (mut draft, mut line) = (Self::default(), 1);
+        while let Some(first) =
+            text.chars().next().filter(|_| draft.pieces.len() <= Assembler::MAX_PIECES)
+        {
+            let length = if first.is_whitespace() || ",;[]".contains(first) {
+                first.len_utf8()
+            } else if first == '{' {
+                draft.piece(text, line)?
+            } else {
+                let rule = text.lines().next().unwrap_or(text);
+                draft.rule(rule).map_err(|fault| fault.on(line))?;
+                rule.len()
+            };
+            line += text[..length].bytes().filter(|&byte| byte == b'\n').count();
+            text = &text[length..];
+        }
+        Ok(draft)
+    }
+
+    /// Reads the piece that `text` starts with, on `line`, and returns its length in bytes.
+    fn piece(&mut self, text: &str, line: usize) -> Result<usize, ParseMeasuredError> {
+        let json = &text.as_bytes()[..text.len().min(MAX_PIECE_MEBIBYTES << 20)];
+        let mut stream = serde_json::Deserializer::from_slice(json).into_iter::<Piece<_>>();
+        let sides: Vec<Outline> = match stream.next().transpose() {
+            Ok(piece) => piece.map_or_else(Vec::new, |piece| piece.sides),
+            Err(error) if error.is_eof() && json.len() < text.len() => {
+                return Err(Fault::LongPiece.on(line));
+            }
+            Err(error) => return Err(json_error(text, line, &error)),
+        };
+        self.points += sides.iter().map(|side| side.points().len()).sum::<usize>();
+        if self.points > MAX_POINTS {
+            return Err(Fault::TooManyPoints.on(line));
+        }
+        let wrong_count = |sides: Vec<_>| Fault::SideCount(sides.len()).on(line);
+        self.pieces.push(sides.try_into().map_err(wrong_count)?);
+        self.lines.push(line);
+        Ok(stream.byte_offset())
+    }
+
+    fn rule(&mut self, line: &str) -> Result<(), Fault> {
+        let comment = ["#", "//", "```"].into_iter().filter_map(|mark| line.find(mark)).min();
+        let line = Span::whole(trim(&line[..comment.unwrap_or(line.len())]));
+        let value = |name| line.rule(name).map(|value| value.text);
+        if let Some(text) = value("size") {
+            set(&mut self.size, two_numbers(text).map_or_else(|| text.parse(), Ok)?, "size")
+        } else if let Some(size) = two_numbers(line.text) {
+            set(&mut self.size, size, "size")
+        } else if let Some(text) = value("border") {
+            let border = [Border::Flat, Border::None].into_iter().find(|b| b.to_string() == text);
+            set(&mut self.border, border.ok_or(Fault::Border)?, "border")
+        } else if value("no-turns") == Some("") {
+            self.no_turns = true;
+            Ok(())
+        } else if value("hint").is_some() {
+            Err(Fault::Hint)
+        } else if line.text.is_empty() {
+            Ok(())
+        } else {
+            Err(Fault::NotAPiece)
+        }
+    }
+}
+
+fn set<T: Copy + PartialEq>(
+    rule: &mut Option<T>,
+    value: T,
+    name: &'static str,
+) -> Result<(), Fault> {
+    if *rule.get_or_insert(value) == value { Ok(()) } else { Err(Fault::Contradiction(name)) }
+}
+
+fn two_numbers(text: &str) -> Option<Size> {
+    let mut words = text.split(|c| is_blank(c) || ",;".contains(c)).filter(|word| !word.is_empty());
+    let size = Size::new(words.next()?.parse().ok()?, words.next()?.parse().ok()?);
+    words.next().is_none().then_some(size)
 }
 
 /// One letter case and one line end, without what editors and spreadsheets add.
@@ -82,7 +160,12 @@ fn tidy(text: &str) -> String {
     let mut tidied = String::with_capacity(text.len() + 1);
     for line in physical_lines(text).map(trim) {
         match line.strip_prefix("\"{").and_then(|cell| cell.rsplit_once("}\"")) {
-            Some((cell, after)) => tidied.extend(["{", &cell.replace("\"\"", "\""), "}", after]),
+            Some((cell, after)) => {
+                // A spreadsheet doubles each quote. `replace` would hold a third copy of the text.
+                tidied.push('{');
+                tidied.extend(cell.split("\"\"").flat_map(|part| ["\"", part]).skip(1));
+                tidied.extend(["}", after]);
+            }
             None => tidied.push_str(line),
         }
         tidied.push('\n');
@@ -91,19 +174,10 @@ fn tidy(text: &str) -> String {
     tidied
 }
 
-/// The piece that `json` starts with, and its length in bytes.
-fn piece(json: Span<'_>) -> Result<([Outline; 4], usize), ParseMeasuredError> {
-    let mut stream = serde_json::Deserializer::from_str(json.text).into_iter::<Piece<_>>();
-    let piece = stream.next().transpose().map_err(|error| json_error(json, &error))?;
-    let sides = piece.map_or_else(Vec::new, |piece| piece.sides);
-    let wrong_count = |sides: Vec<_>| Fault::SideCount(sides.len()).on(json.line());
-    Ok((sides.try_into().map_err(wrong_count)?, stream.byte_offset()))
-}
-
 /// `serde_json` counts lines from the start of the piece, so its place is replaced by ours.
-fn json_error(json: Span<'_>, error: &serde_json::Error) -> ParseMeasuredError {
+fn json_error(json: &str, first_line: usize, error: &serde_json::Error) -> ParseMeasuredError {
     let (below, column) = (error.line().saturating_sub(1), error.column());
-    let line = json.text.lines().nth(below).unwrap_or_default();
+    let line = json.lines().nth(below).unwrap_or_default();
     let cause = match line.get(column.saturating_sub(2)..column + 2) {
         // Python writes these, though JSON has no such numbers.
         Some(near) if near.contains("nan") || near.contains("inf") => {
@@ -113,32 +187,8 @@ fn json_error(json: Span<'_>, error: &serde_json::Error) -> ParseMeasuredError {
     };
     // A line that is cut short is noticed only on the next.
     let is_one_line =
-        error.is_eof() || json.text.lines().nth(1).is_some_and(|next| next.starts_with("{\"sides"));
-    Fault::Json(cause).on(json.line() + if is_one_line { 0 } else { below })
-}
-
-fn rule(
-    line: &str,
-    size: &mut Option<Size>,
-    border: &mut Option<Border>,
-    turns: &mut bool,
-) -> Result<(), Fault> {
-    let comment = ["#", "//", "```"].into_iter().filter_map(|mark| line.find(mark)).min();
-    let words = line[..comment.unwrap_or(line.len())].split(|c| is_blank(c) || ",;".contains(c));
-    match words.filter(|word| !word.is_empty()).take(4).collect::<Vec<_>>()[..] {
-        [] => {}
-        ["no-turns"] => *turns = false,
-        ["size", text] => *size = Some(text.parse()?),
-        ["border", "flat"] => *border = Some(Border::Flat),
-        ["border", "none"] => *border = Some(Border::None),
-        ["border", ..] => return Err(Fault::Border),
-        ["hint", ..] => return Err(Fault::Hint),
-        [width, height] | ["size", width, height] => {
-            *size = Some(format!("{width}x{height}").parse().map_err(|_| Fault::NotAPiece)?);
-        }
-        _ => return Err(Fault::NotAPiece),
-    }
-    Ok(())
+        error.is_eof() || json.lines().nth(1).is_some_and(|next| next.starts_with("{\"sides"));
+    Fault::Json(cause).on(first_line + if is_one_line { 0 } else { below })
 }
 
 /// Text that is not a [`MeasuredList`]. The message names the cause and, where there is one, the line.
@@ -166,6 +216,14 @@ enum Fault {
     NotAPiece,
     #[error("the border of measured pieces is flat or none")]
     Border,
+    #[error(
+        "a piece is longer than the limit of {MAX_PIECE_MEBIBYTES} MiB; trace it with fewer points"
+    )]
+    LongPiece,
+    #[error("the pieces have more points than the limit of {MAX_POINTS} in all")]
+    TooManyPoints,
+    #[error("an earlier line gives another {0}")]
+    Contradiction(&'static str),
     #[error("measured pieces take no hints")]
     Hint,
     #[error(transparent)]

@@ -4,12 +4,10 @@ use super::assembly::Assembly;
 use super::cost::EdgeCost;
 use super::error::{self, AssemblyError};
 use super::progress::AssemblyProgress;
-use super::search::{Halt, Placer, Rules};
+use super::search::{self, Rules};
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{PieceSide, Puzzle};
 use crate::{Limits, Never, Outcome, Size};
-
-const DEFAULT_LIMITS: Limits = Limits::new().nodes(2_000_000_000);
 
 /// Lays measured pieces so that their edges fit best, in a frame that follows from them.
 ///
@@ -29,7 +27,7 @@ pub fn assemble(
 ///
 /// It places pieces greedily, the most confident first, then lifts those with doubtful joins and
 /// lays them again. A cell that nothing fits stays a hole, and a piece that fits
-/// nowhere is left over.
+/// nowhere is left over. Blocks that do not join the main one are assembled apart.
 ///
 /// A node is one call of the cost, or one side described. With no time limit, a result depends only
 /// on the costs and the options. It may change between releases.
@@ -55,12 +53,18 @@ impl Assembler {
     /// The most numbers in a descriptor.
     pub const MAX_DESCRIPTOR: usize = error::MAX_DESCRIPTOR;
 
-    /// Any frame, pieces that may be turned, and limits of two billion nodes and 1 GiB.
+    /// Any frame, pieces that may be turned, missing or foreign, and the default limits.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, rules: Rules { size: None, turns: true } }
+        let rules = Rules { size: None, turns: true, complete: false };
+        Self { limits: Self::default_limits(), rules }
     }
 
-    /// Replaces the default limits.
+    /// Two billion nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(2_000_000_000)
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -79,9 +83,16 @@ impl Assembler {
         self
     }
 
-    /// The assembly, which is [`Outcome::Solved`] also if it has holes or leaves pieces over. A
-    /// search that is stopped gives what it has laid, if anything; framing that takes over 50 ms
-    /// from about 30,000 pieces.
+    /// Says that no piece is missing or foreign. Every piece is then laid, however badly it fits,
+    /// unless an infinite cost or its flat sides forbid that.
+    pub const fn complete(mut self, nothing_is_missing: bool) -> Self {
+        self.rules.complete = nothing_is_missing;
+        self
+    }
+
+    /// The assembly, which is [`Outcome::Solved`] also if it has holes or leaves pieces over; see
+    /// [`Assembly::is_solved`]. A search that is stopped gives the main block as far as it has got,
+    /// if it has one; framing that takes over 50 ms from about 30,000 pieces.
     ///
     /// # Errors
     ///
@@ -106,23 +117,12 @@ impl Assembler {
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         let meter = Meter::start(&self.limits);
         match (pieces.pieces(), self.rules.size) {
-            (0, _) => return Err(AssemblyError::NoPieces),
-            (count, _) if count > Self::MAX_PIECES => return Err(AssemblyError::TooManyPieces),
+            (0, _) => Err(AssemblyError::NoPieces),
+            (count, _) if count > Self::MAX_PIECES => Err(AssemblyError::TooManyPieces),
             (_, Some(size)) if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) => {
-                return Err(AssemblyError::BadSize { size });
+                Err(AssemblyError::BadSize { size })
             }
-            _ => {}
-        }
-        let (halt, best) = match Placer::new(&Borrowed(pieces), self.rules, meter, &mut progress) {
-            Ok(mut placer) => match placer.run() {
-                Ok(()) => return Ok(Outcome::Solved(placer.finish())),
-                Err(halt) => (halt, Some(placer.finish())),
-            },
-            Err(halt) => (halt, None),
-        };
-        match halt {
-            Halt::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
-            Halt::Failed(error) => Err(error),
+            _ => search::run(&Borrowed(pieces), self.rules, meter, &mut progress),
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use foldhash::HashSet;
+
 use crate::jigsaw::model::{PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Size};
 
@@ -16,8 +18,11 @@ pub struct Assembly {
     /// In reading order, as are the seams.
     placements: Vec<Placement>,
     seams: Vec<Seam>,
-    /// For each piece, its place among the placements.
-    homes: Vec<Option<u32>>,
+    /// The places of the placements, in the order of their pieces.
+    by_piece: Vec<u32>,
+    pieces: usize,
+    is_solved: bool,
+    other_groups: Vec<Assembly>,
 }
 
 /// A join of an [`Assembly`]: two pieces side by side, and how well they fit.
@@ -25,12 +30,18 @@ pub struct Assembly {
 pub struct Seam {
     placements: [Placement; 2],
     cost: f64,
+    lead: Option<f64>,
     is_doubtful: bool,
 }
 
 impl Seam {
-    pub(super) fn new([a, b]: [Placement; 2], cost: f64, is_doubtful: bool) -> Self {
-        Self { placements: [a.min(b), a.max(b)], cost, is_doubtful }
+    pub(super) fn new(
+        [a, b]: [Placement; 2],
+        cost: f64,
+        lead: Option<f64>,
+        is_doubtful: bool,
+    ) -> Self {
+        Self { placements: [a.min(b), a.max(b)], cost, lead, is_doubtful }
     }
 
     /// The two pieces: the left or upper one first.
@@ -53,8 +64,18 @@ impl Seam {
         self.cost
     }
 
-    /// Whether the cost is so far above those of the puzzle's other joins that a person should
-    /// look. Where that begins may change between releases.
+    /// How far this join is ahead of the runner-up: the best other mate of either of its sides.
+    ///
+    /// It is the natural logarithm of how many times more seldom chance gives so low a cost, and so
+    /// has no unit. It is 0 for a tie, negative if the runner-up fits better, and at most 10. Only an
+    /// assembly that was stored by version 0.1 has none.
+    pub const fn lead(self) -> Option<f64> {
+        self.lead
+    }
+
+    /// Whether the join may well be wrong: it fits badly, or another piece would have done about as
+    /// well and the joins round it do not settle the matter. Where that begins may change between
+    /// releases.
     pub const fn is_doubtful(self) -> bool {
         self.is_doubtful
     }
@@ -74,9 +95,27 @@ impl Assembly {
     ) -> Self {
         placements.sort_unstable_by_key(|placement| placement.cell());
         seams.sort_unstable_by_key(|seam| seam.cells());
-        let mut homes = vec![None; pieces];
-        (0..).zip(&placements).for_each(|(place, laid)| homes[laid.piece()] = Some(place));
-        Self { size, placements, seams, homes }
+        let mut by_piece: Vec<_> = (0..placements.len() as u32).collect();
+        by_piece.sort_unstable_by_key(|&place| placements[place as usize].piece());
+        Self {
+            size,
+            placements,
+            seams,
+            by_piece,
+            pieces,
+            is_solved: false,
+            other_groups: Vec::new(),
+        }
+    }
+
+    /// Says whether the frame's rim is known to be the puzzle's.
+    pub(super) fn with_rim(self, has_rim: bool) -> Self {
+        Self { is_solved: has_rim && self.is_full(), ..self }
+    }
+
+    /// They may share no piece with this assembly or each other.
+    pub(super) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
+        Self { other_groups, ..self }
     }
 
     /// The size of the frame.
@@ -92,7 +131,9 @@ impl Assembly {
 
     /// Where piece number `piece` lies; `None` if it is not laid.
     pub fn find(&self, piece: usize) -> Option<Placement> {
-        Some(self.placements[(*self.homes.get(piece)?)? as usize])
+        let at = |&place: &u32| self.placements[place as usize];
+        let found = self.by_piece.binary_search_by_key(&piece, |place| at(place).piece()).ok()?;
+        Some(at(&self.by_piece[found]))
     }
 
     /// The pieces that are laid, in reading order.
@@ -100,9 +141,10 @@ impl Assembly {
         self.placements.iter().copied()
     }
 
-    /// The numbers of the pieces that are left over.
+    /// The numbers of the pieces that are not in this frame. Some may be in
+    /// [`other_groups`](Self::other_groups).
     pub fn unplaced(&self) -> impl Iterator<Item = usize> {
-        (0..self.homes.len()).filter(|&piece| self.homes[piece].is_none())
+        (0..self.pieces).filter(|&piece| self.find(piece).is_none())
     }
 
     /// The cells that are empty, in reading order.
@@ -115,14 +157,37 @@ impl Assembly {
         self.placements.len() == self.size.area()
     }
 
+    /// Whether the frame is full, and its rim is really the puzzle's: all flat or, if no piece has a
+    /// flat side, that of a given size or of a [complete](super::Assembler::complete) heap. Joins may
+    /// still be doubtful.
+    pub const fn is_solved(&self) -> bool {
+        self.is_solved
+    }
+
+    /// Whether over half of the joins are doubtful, as when all tabs have one shape. The layout is
+    /// then only one of many that are about as good.
+    pub fn is_guess(&self) -> bool {
+        2 * self.joins().filter(|seam| seam.is_doubtful).count() > self.seams.len()
+    }
+
+    /// The blocks of pieces that fit together but join nothing in this frame, the largest first.
+    pub fn other_groups(&self) -> &[Self] {
+        &self.other_groups
+    }
+
+    /// This block, and then the others.
+    pub(super) fn blocks(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(&self.other_groups)
+    }
+
     /// Every pair of pieces that lie side by side, in reading order.
     pub fn joins(&self) -> impl Iterator<Item = Seam> {
         self.seams.iter().copied()
     }
 
     /// How many pieces there are, laid or not.
-    pub(super) fn pieces(&self) -> usize {
-        self.homes.len()
+    pub(super) const fn pieces(&self) -> usize {
+        self.pieces
     }
 }
 
@@ -130,11 +195,9 @@ impl Assembly {
 /// top now points, or a dot if empty. `?` follows a piece with a doubtful join.
 impl fmt::Display for Assembly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut is_doubtful = vec![false; self.pieces()];
-        for seam in self.joins().filter(|seam| seam.is_doubtful) {
-            seam.placements.iter().for_each(|laid| is_doubtful[laid.piece()] = true);
-        }
-        let marked = |laid: Placement| (laid, if is_doubtful[laid.piece()] { '?' } else { ' ' });
+        let doubtful = self.joins().filter(|seam| seam.is_doubtful).flat_map(Seam::placements);
+        let doubtful: HashSet<_> = doubtful.collect();
+        let marked = |laid| (laid, if doubtful.contains(&laid) { '?' } else { ' ' });
         write_grid(f, self.size, self.pieces(), |cell| self.get(cell).map(marked))
     }
 }

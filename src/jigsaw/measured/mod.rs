@@ -3,15 +3,18 @@
 //! An [`EdgeCost`] says how badly two sides fit, and the [`Assembler`] turns that into an
 //! [`Assembly`]. It is a heuristic, and proves nothing.
 //!
-//! - `search/` is the assembler. A k-d tree finds each side's nearest mates, best buddies calibrate
-//!   the cost, and greedy placement grows a block, whose doubtful parts are lifted and regrown.
+//! - `search/` is the assembler: greedy placement and large neighbourhood search, on scores that come
+//!   from the costs' ranks. A `kd_tree` finds each side's likeliest mates.
 //! - `outlines/` is the cost for traced pieces: the gap after a Procrustes alignment, with a
-//!   discrete cosine transform as the descriptor. It also draws them.
+//!   discrete cosine transform as the descriptor, and the colours along the sides. It also draws them.
+//! - `tiles` is the cost for a photograph in square tiles: Mahalanobis gradient compatibility.
 
 mod assembler;
 mod assembly;
 mod cost;
 mod error;
+mod image;
+mod kd_tree;
 mod outlines;
 mod plane;
 mod progress;
@@ -19,9 +22,13 @@ mod search;
 #[cfg(feature = "serde")]
 pub(super) mod stored;
 
+mod tiles;
+
 pub use assembler::{Assembler, assemble};
 pub use assembly::{Assembly, Seam};
 pub use cost::EdgeCost;
 pub use error::AssemblyError;
+pub use image::{Image, ImageError};
 pub use outlines::{Outline, OutlineError, Scan, ScanError};
 pub use progress::AssemblyProgress;
+pub use tiles::{Tiles, TilesError};

@@ -20,7 +20,7 @@ pub(super) fn mean(points: &[Point]) -> Point {
 
 /// A turn about the origin, and then a shift.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Motion {
+pub(crate) struct Motion {
     turn: Point,
     shift: Point,
 }
@@ -39,15 +39,25 @@ impl Motion {
     pub(super) fn apply(self, point: Point) -> Point {
         point * self.turn + self.shift
     }
+
+    /// This motion, and then `next`.
+    pub(super) fn then(self, next: Self) -> Self {
+        Self { turn: self.turn * next.turn, shift: next.apply(self.shift) }
+    }
+
+    pub(super) fn inverse(self) -> Self {
+        Self { turn: self.turn.conj(), shift: -self.shift * self.turn.conj() }
+    }
 }
 
-/// `N` points at equal steps along the line through `points`, from its first to its last.
-pub(super) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
-    let length = |segment: usize| length(points[segment + 1] - points[segment]);
+/// `count` points at equal steps along the line through `points`, from its first to its last. Both
+/// must be at least two.
+pub(super) fn equal_steps(points: &[Point], count: usize) -> impl Iterator<Item = Point> {
+    let length = move |segment: usize| length(points[segment + 1] - points[segment]);
     let last = points.len() - 2;
-    let step = (0..=last).map(length).sum::<f64>() / (N - 1) as f64;
+    let step = (0..=last).map(length).sum::<f64>() / (count - 1) as f64;
     let (mut segment, mut start, mut span) = (0, 0.0, length(0));
-    std::array::from_fn(|index| {
+    (0..count).map(move |index| {
         let along = step * index as f64;
         while segment < last && start + span < along {
             (segment, start, span) = (segment + 1, start + span, length(segment + 1));
@@ -55,4 +65,11 @@ pub(super) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
         let part = if span > 0.0 { ((along - start) / span).min(1.0) } else { 0.0 };
         points[segment] + (points[segment + 1] - points[segment]) * part
     })
+}
+
+/// [`equal_steps`], as an array.
+pub(super) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
+    let mut resampled = [Point::ZERO; N];
+    equal_steps(points, N).enumerate().for_each(|(index, point)| resampled[index] = point);
+    resampled
 }

@@ -16,6 +16,9 @@ pub struct Solve {
     pub input: Input,
     #[command(flatten)]
     pub rules: RuleOptions,
+    /// No measured piece is missing or foreign, so lay them all
+    #[arg(long)]
+    pub complete: bool,
     #[command(flatten)]
     pub limits: LimitOptions,
     #[command(flatten)]

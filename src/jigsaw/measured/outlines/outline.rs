@@ -20,22 +20,24 @@ const MIN_SPAN: f64 = 1e-9;
 /// # Ok::<(), OutlineError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "Unchecked"))]
 pub struct Outline {
     flat: bool,
     points: Box<[[f64; 2]]>,
+    colours: Box<[[u8; 3]]>,
 }
 
 impl Outline {
+    /// The most points of a side.
+    pub const MAX_POINTS: usize = 1_000_000;
+
     /// A side that joins another piece, through these points, each `[x, y]`.
     ///
     /// # Errors
     ///
-    /// If there are fewer than two points, a coordinate is not a number within ±10¹², or the
-    /// outline ends where it starts.
+    /// If there are fewer than two points or over [`MAX_POINTS`](Self::MAX_POINTS), a coordinate is
+    /// not a number within ±10¹², or the outline ends where it starts.
     pub fn new(points: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, OutlineError> {
-        Self::checked(false, points.into_iter().collect())
+        Self::checked(false, points.into_iter().take(Self::MAX_POINTS + 1).collect())
     }
 
     /// A side that lies on the rim.
@@ -44,19 +46,37 @@ impl Outline {
     ///
     /// As for [`new`](Self::new).
     pub fn flat(points: impl IntoIterator<Item = [f64; 2]>) -> Result<Self, OutlineError> {
-        Self::checked(true, points.into_iter().collect())
+        Self::checked(true, points.into_iter().take(Self::MAX_POINTS + 1).collect())
     }
 
-    fn checked(flat: bool, points: Box<[[f64; 2]]>) -> Result<Self, OutlineError> {
+    pub(crate) fn checked(flat: bool, points: Box<[[f64; 2]]>) -> Result<Self, OutlineError> {
         let is_bad = |point: &[f64; 2]| !point.iter().all(|value| value.abs() <= MAX_COORDINATE);
         if points.len() < 2 {
             return Err(OutlineError::TooFewPoints);
         }
+        if points.len() > Self::MAX_POINTS {
+            return Err(OutlineError::TooManyPoints);
+        }
         if let Some(point) = points.iter().position(is_bad) {
             return Err(OutlineError::BadCoordinate { point });
         }
-        let outline = Self { flat, points };
+        let outline = Self { flat, points, colours: Box::default() };
         if outline.span() < MIN_SPAN { Err(OutlineError::NoSpan) } else { Ok(outline) }
+    }
+
+    /// Adds the colours just inside the piece, each red, green and blue, at equal steps along the
+    /// outline from its first point to its last. A few dozen are enough.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::Outline;
+    ///
+    /// let side = Outline::new([[0.0, 0.0], [9.0, 1.0]])?.with_colours([[200, 0, 0], [0, 0, 90]]);
+    /// assert_eq!(side.colours()[1], [0, 0, 90]);
+    /// # Ok::<(), gridplay::jigsaw::OutlineError>(())
+    /// ```
+    #[must_use]
+    pub fn with_colours(self, colours: impl IntoIterator<Item = [u8; 3]>) -> Self {
+        Self { colours: colours.into_iter().collect(), ..self }
     }
 
     /// Whether this side lies on the rim.
@@ -67,6 +87,16 @@ impl Outline {
     /// The points, as they were given.
     pub fn points(&self) -> &[[f64; 2]] {
         &self.points
+    }
+
+    /// The colours, as they were given; empty without them.
+    pub fn colours(&self) -> &[[u8; 3]] {
+        &self.colours
+    }
+
+    pub(super) fn reverse(&mut self) {
+        self.points.reverse();
+        self.colours.reverse();
     }
 
     pub(super) fn trace(&self) -> impl Iterator<Item = Point> {
@@ -81,23 +111,6 @@ impl Outline {
     pub(super) fn span(&self) -> f64 {
         let [start, end] = self.ends();
         length(end - start)
-    }
-}
-
-#[cfg(feature = "serde")]
-#[derive(serde::Deserialize)]
-#[serde(rename = "Outline")]
-struct Unchecked {
-    flat: bool,
-    points: Box<[[f64; 2]]>,
-}
-
-#[cfg(feature = "serde")]
-impl TryFrom<Unchecked> for Outline {
-    type Error = OutlineError;
-
-    fn try_from(Unchecked { flat, points }: Unchecked) -> Result<Self, OutlineError> {
-        Self::checked(flat, points)
     }
 }
 
@@ -117,4 +130,7 @@ pub enum OutlineError {
     /// The first and last points are less than 10⁻⁹ apart.
     #[error("a side ends where it starts; trace it from one corner to the next")]
     NoSpan,
+    /// There are more than [`Outline::MAX_POINTS`].
+    #[error("a side has more points than the limit of {}", Outline::MAX_POINTS)]
+    TooManyPoints,
 }

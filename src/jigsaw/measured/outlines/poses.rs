@@ -3,9 +3,10 @@
 //! Laying each piece against the last would add up their errors. So each starts in its cell of a
 //! grid, and then settles against all its neighbours.
 
+use super::order::is_closed;
 use super::outline::Outline;
-use super::scan::{Scan, is_closed};
-use crate::jigsaw::measured::assembly::Assembly;
+use super::scan::Scan;
+use crate::jigsaw::measured::assembly::Seam;
 use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
@@ -86,6 +87,11 @@ impl<'a> Pose<'a> {
         outline.trace().map(move |point| self.settled.apply(motion.apply(point)))
     }
 
+    /// The motion of its top side, which is that of all if they were traced in one.
+    pub(super) fn motion(&self) -> Motion {
+        self.sides[0].1.then(self.settled)
+    }
+
     pub(super) fn centre(&self) -> Point {
         self.settled.apply(mean(&self.marks.map(|marks| marks[0])))
     }
@@ -96,9 +102,9 @@ fn outline(scan: &Scan, laid: Placement, side: Side) -> &Outline {
 }
 
 /// Moves each of `poses`, which go by piece, against the neighbours that it surely fits.
-pub(super) fn settle(poses: &mut [Option<Pose<'_>>], assembly: &Assembly) {
+pub(super) fn settle(poses: &mut [Option<Pose<'_>>], joins: impl Iterator<Item = Seam>) {
     let mut neighbours = vec![[None; 4]; poses.len()];
-    for seam in assembly.joins().filter(|seam| !seam.is_doubtful()) {
+    for seam in joins.filter(|seam| !seam.is_doubtful()) {
         let [first, second] = seam.placements();
         let across = seam.sides()[0].side().turned(first.turns());
         if first.piece().max(second.piece()) < poses.len() {

@@ -6,6 +6,8 @@ use std::sync::LazyLock;
 use super::outline::Outline;
 use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 
+/// Smaller gaps, in sides, are rounding.
+pub(super) const MIN_GAP: f32 = 1e-4;
 const POINTS: usize = 32;
 /// Noise makes a line longer in some places than in others, so it is smoothed at this finer
 /// spacing before the points are spread along it.
@@ -30,9 +32,11 @@ pub(super) struct Profile {
     y: [f32; POINTS],
 }
 
-impl Profile {
-    /// Lengths are in `unit`s.
-    pub(super) fn new(outline: &Outline, unit: f64) -> Self {
+/// An outline at a fine, even spacing, without its noise.
+pub(super) struct Smoothed([Point; FINE_POINTS]);
+
+impl Smoothed {
+    pub(super) fn new(outline: &Outline) -> Self {
         let mut fine: [Point; FINE_POINTS] = resample(&outline.trace().collect::<Vec<_>>());
         for _ in 0..SMOOTHINGS {
             let rough = fine;
@@ -40,19 +44,34 @@ impl Profile {
                 *point = (three[0] + three[1] + three[2]) * (1.0 / 3.0);
             }
         }
+        Self(fine)
+    }
+
+    /// The profile in `unit`s, once the outline is moved into its piece by `inwards`.
+    pub(super) fn profile(&self, unit: f64, inwards: f64) -> Profile {
+        let moved = |i: usize| {
+            let tangent = self.0[(i + 1).min(FINE_POINTS - 1)] - self.0[i.saturating_sub(1)];
+            self.0[i] + direction(tangent) * Point::I * inwards
+        };
+        let fine = if inwards == 0.0 { self.0 } else { std::array::from_fn(moved) };
         let points: [Point; POINTS] = resample(&fine);
         let centre = mean(&points);
         let heading: Point =
             points.iter().zip(COSINES[0]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
         let level = direction(heading).conj() * unit.recip();
         let points = points.map(|point| (point - centre) * level);
-        Self { x: points.map(|point| point.re as f32), y: points.map(|point| point.im as f32) }
+        Profile { x: points.map(|point| point.re as f32), y: points.map(|point| point.im as f32) }
     }
+}
 
+impl Profile {
     /// The profile of a perfect mate: the same line, traced the other way.
     pub(super) fn mate(&self) -> Self {
-        let turned = |values: &[f32; POINTS]| std::array::from_fn(|i| -values[POINTS - 1 - i]);
-        Self { x: turned(&self.x), y: turned(&self.y) }
+        let mut mate = self.clone();
+        for i in 0..POINTS {
+            (mate.x[i], mate.y[i]) = (-self.x[POINTS - 1 - i], -self.y[POINTS - 1 - i]);
+        }
+        mate
     }
 
     /// The root mean square gap to `other`, once that is turned to lie as near as it can.
@@ -132,7 +151,7 @@ mod tests {
         let mut profile = || {
             let points = (0..9).map(|x| [10 * x + random.below(25), random.below(40)]);
             let outline = Outline::new(points.map(|point| point.map(|at| at as f64)));
-            Profile::new(&outline.unwrap(), 80.0)
+            Smoothed::new(&outline.unwrap()).profile(80.0, 0.0)
         };
         for _ in 0..200 {
             let (a, b) = (profile(), profile());

@@ -1,14 +1,15 @@
 //! A heap of traced pieces.
 
+use super::colours::Colours;
+use super::offset;
+use super::order::{is_anticlockwise, put_in_order};
 use super::outline::Outline;
-use super::profile::Profile;
+use super::profile::{Profile, Smoothed};
 use crate::jigsaw::measured::cost::EdgeCost;
 use crate::jigsaw::measured::error::MAX_PIECES;
-use crate::jigsaw::measured::plane::{Point, length};
+use crate::jigsaw::measured::plane::length;
 use crate::jigsaw::model::PieceSide;
 
-/// Sides meet at a corner if their ends are within this part of their span.
-const CORNER_GAP: f64 = 0.25;
 /// No side spans more than this many times the usual, nor strays that far from its start.
 const MAX_RATIO: f64 = 100.0;
 
@@ -16,7 +17,8 @@ const MAX_RATIO: f64 = 100.0;
 ///
 /// As an [`EdgeCost`], it spreads points evenly along two sides, lays the one against the other as
 /// closely as a rigid motion can, and gives the root mean square gap, in the outlines' own unit.
-/// It has descriptors, so time grows about as the pieces do.
+/// It allows for an [`offset`](Self::offset) of all outlines, and may weigh the gap by the
+/// [colours](Self::uses_colours). It has descriptors, so time grows about as the pieces do.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Outline, Scan};
@@ -47,20 +49,26 @@ pub struct Scan {
     profiles: Vec<Profile>,
     /// The median span of a side.
     unit: f64,
+    offset: f64,
+    colours: Option<Colours>,
 }
 
 impl Scan {
     /// The pieces with these top, right, bottom and left sides.
+    ///
+    /// Sides that are listed out of order or traced backwards are put right, if their ends meet. The
+    /// first side stays the top.
     ///
     /// # Errors
     ///
     /// If there are no pieces or too many, if a piece is traced anticlockwise, or if a side is out
     /// of all proportion to the others.
     pub fn new(pieces: impl IntoIterator<Item = [Outline; 4]>) -> Result<Self, ScanError> {
-        let outlines: Vec<_> = pieces.into_iter().take(MAX_PIECES + 1).collect();
+        let mut outlines: Vec<_> = pieces.into_iter().take(MAX_PIECES + 1).collect();
         if outlines.len() > MAX_PIECES {
             return Err(ScanError::TooManyPieces);
         }
+        outlines.iter_mut().for_each(put_in_order);
         let sides = outlines.as_flattened();
         let mut spans: Vec<_> = sides.iter().map(Outline::span).collect();
         if spans.is_empty() {
@@ -76,13 +84,31 @@ impl Scan {
         if let Some(piece) = outlines.iter().position(is_anticlockwise) {
             return Err(ScanError::Anticlockwise { piece });
         }
-        let profiles = sides.iter().map(|side| Profile::new(side, unit)).collect();
-        Ok(Self { outlines, profiles, unit })
+        let profile = |side, offset| Smoothed::new(side).profile(unit, offset);
+        let mut profiles: Vec<_> = sides.iter().map(|side| profile(side, 0.0)).collect();
+        let offset = offset::fit(sides, &profiles, unit);
+        if let Some(offset) = offset {
+            profiles.iter_mut().zip(sides).for_each(|(old, side)| *old = profile(side, offset));
+        }
+        let colours = Colours::fit(sides, &profiles);
+        Ok(Self { outlines, profiles, unit, offset: offset.unwrap_or(0.0), colours })
     }
 
-    /// The pieces, as they were listed.
+    /// The pieces, as they were listed, with their sides in order.
     pub fn outlines(&self) -> &[[Outline; 4]] {
         &self.outlines
+    }
+
+    /// How far all outlines were found to lie outside the true ones, in their unit; negative if
+    /// inside. The cost allows for it.
+    pub const fn offset(&self) -> f64 {
+        self.offset
+    }
+
+    /// Whether the cost goes by the sides' [colours](Outline::with_colours) too. It does if every
+    /// side that is not flat has them, and they tell mates apart better than the shapes alone.
+    pub const fn uses_colours(&self) -> bool {
+        self.colours.is_some()
     }
 
     pub(super) const fn unit(&self) -> f64 {
@@ -105,30 +131,22 @@ impl EdgeCost for Scan {
     }
 
     fn cost(&self, a: PieceSide, b: PieceSide) -> f64 {
-        let both = self.profile(a).zip(self.profile(b));
-        both.map_or(f64::INFINITY, |(a, b)| f64::from(a.distance(&b.mate())) * self.unit)
+        let Some((own, other)) = self.profile(a).zip(self.profile(b)) else { return f64::INFINITY };
+        let factor = self.colours.as_ref().map_or(1.0, |all| all.factor(a.index(), b.index()));
+        f64::from(own.distance(&other.mate()) * factor) * self.unit
     }
 
     fn descriptor(&self, side: PieceSide) -> Vec<f32> {
-        self.profile(side).map(Profile::descriptor).unwrap_or_default()
+        let Some(profile) = self.profile(side) else { return Vec::new() };
+        let colours = self.colours.iter().flat_map(|all| all.descriptor(side.index()));
+        profile.descriptor().into_iter().chain(colours.flatten()).collect()
     }
 
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
-        self.profile(side).map(|profile| profile.mate().descriptor()).unwrap_or_default()
+        let Some(profile) = self.profile(side) else { return Vec::new() };
+        let colours = self.colours.iter().flat_map(|all| all.descriptor(side.index()).rev());
+        profile.mate().descriptor().into_iter().chain(colours.flatten()).collect()
     }
-}
-
-/// Whether each side starts where the last one ends, rather than in a place of its own.
-pub(super) fn is_closed(sides: &[Outline; 4]) -> bool {
-    (0..4).all(|side| {
-        let gap = sides[(side + 1) % 4].ends()[0] - sides[side].ends()[1];
-        length(gap) < CORNER_GAP * sides[side].span()
-    })
-}
-
-fn is_anticlockwise(sides: &[Outline; 4]) -> bool {
-    let [a, b, c, d]: [Point; 4] = sides.each_ref().map(|side| side.ends()[0]);
-    is_closed(sides) && ((d - b) * (c - a).conj()).im < 0.0
 }
 
 /// Why outlines do not make a [`Scan`].

@@ -2,24 +2,20 @@
 
 use std::fmt::Write;
 
-use super::poses::{Grid, Pose, settle};
+use super::arrangement::Arrangement;
+use super::poses::Pose;
 use super::scan::Scan;
 use crate::core::svg::Svg;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::measured::plane::{Point, length};
-use crate::jigsaw::model::{Placement, Side};
+use crate::jigsaw::model::Side;
 
 /// Pixels to a usual side, and round the drawing.
 const SIDE: f64 = 56.0;
 const MARGIN: f64 = 28.0;
 const INSET: f64 = 8.0;
-/// Pieces that are left over lie this many sides apart.
-const TRAY_PITCH: f64 = 1.7;
-const MIN_TRAY_COLUMNS: usize = 4;
 /// Points nearer than this many pixels to the last are not drawn.
 const DETAIL: f64 = 0.7;
-
-const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point::I];
 
 const PAPER: &str = "#ffffff";
 const TABLE: &str = "#dde2e8";
@@ -32,45 +28,23 @@ impl Scan {
     /// Draws `assembly`, which was made from these pieces, with their outlines laid together.
     ///
     /// Each piece shows its number. Doubtful joins are red, and show their cost to a pointer. The
-    /// pieces that are left over lie below.
+    /// other groups and the pieces that are left over lie below.
     pub fn to_svg(&self, assembly: &Assembly) -> String {
-        let pieces = self.outlines().len();
-        let placements: Vec<_> =
-            assembly.placements().filter(|laid| laid.piece() < pieces).collect();
-        let grid = Grid::new(self, assembly.size(), &placements);
-        let mut poses = vec![None; pieces];
-        for &laid in &placements {
-            poses[laid.piece()] = Some(Pose::new(self, laid, grid.corners(laid.cell())));
+        let arrangement = Arrangement::new(self, assembly);
+        let poses = &arrangement.poses;
+        let mut colours = vec![LEFT_OVER; poses.len()];
+        for laid in assembly.blocks().flat_map(Assembly::placements) {
+            if let Some(colour) = colours.get_mut(laid.piece()) {
+                *colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
+            }
         }
-        settle(&mut poses, assembly);
-
-        let spare: Vec<_> = (0..pieces).filter(|&piece| poses[piece].is_none()).collect();
-        let (frame, unit, pitch) = (grid.far_corner(), self.unit(), TRAY_PITCH * self.unit());
-        let columns = ((frame.re / pitch) as usize).max(MIN_TRAY_COLUMNS).max(spare.len().isqrt());
-        let (used, rows) = (spare.len().min(columns) as f64, spare.len().div_ceil(columns) as f64);
-        let whole = Point::new(frame.re.max(used * pitch), frame.im + rows * pitch);
-        let mut drawing = Drawing::new(unit, frame, whole);
-        for laid in placements {
-            let colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
-            poses[laid.piece()].iter().for_each(|pose| drawing.piece(pose, colour));
-        }
-        for (place, piece) in spare.into_iter().enumerate() {
-            let (cell, gap) =
-                (Point::new((place % columns) as f64, (place / columns) as f64), pitch - unit);
-            let origin = cell * pitch + Point::new(gap / 2.0, gap + frame.im);
-            let pose = Pose::new(
-                self,
-                Placement::new((0, 0), piece, 0),
-                SQUARE.map(|corner| origin + corner * unit),
-            );
-            drawing.piece(&pose, LEFT_OVER);
-            poses[piece] = Some(pose);
-        }
-        for seam in assembly.joins().filter(|seam| seam.is_doubtful()) {
-            drawing.doubt(seam, &poses);
+        let mut drawing = Drawing::new(self.unit(), arrangement.frame, arrangement.far_corner());
+        poses.iter().zip(colours).for_each(|(pose, colour)| drawing.piece(pose, colour));
+        for seam in assembly.blocks().flat_map(Assembly::joins).filter(|seam| seam.is_doubtful()) {
+            drawing.doubt(seam, poses);
         }
         // Numbers go last, so that no tab covers one.
-        poses.iter().flatten().enumerate().for_each(|(piece, pose)| drawing.number(pose, piece));
+        poses.iter().enumerate().for_each(|(piece, pose)| drawing.number(pose, piece));
         drawing.svg.finish()
     }
 }
@@ -107,9 +81,9 @@ impl Drawing {
         self.svg.label((centre.re, centre.im), SIDE / 5.5, INK, &number.to_string());
     }
 
-    fn doubt(&mut self, seam: Seam, poses: &[Option<Pose<'_>>]) {
+    fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
         for (laid, side) in seam.placements().into_iter().zip(seam.sides()) {
-            let Some(Some(pose)) = poses.get(laid.piece()) else { continue };
+            let Some(pose) = poses.get(laid.piece()) else { continue };
             let points = self.points(pose.side(side.side().turned(laid.turns())));
             self.svg.add(format_args!(
                 r#"<polyline class="doubtful" points="{points}" fill="none" stroke="{DOUBT}" stroke-width="2.5" stroke-linejoin="round"><title>cost {}</title></polyline>"#,

@@ -1,7 +1,7 @@
-//! Finds the frame round pieces that were laid without one.
+//! Where pieces may be laid, and the frame round pieces that were laid without one.
 //!
 //! The rim goes by a vote of the flat sides, so a missing corner or a stray border piece does not
-//! move it.
+//! move it. Without flat sides a frame of a given size floats, until the pieces span it.
 
 use std::collections::BTreeMap;
 
@@ -10,43 +10,121 @@ use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::Size;
 use crate::jigsaw::model::Side;
 
-/// For each side, how far [towards](Spot::towards) it the last line of cells lies, if known.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// For each side, how far [towards](Spot::towards) it the last line of cells lies.
+type Ends<T = i32> = [T; 4];
+
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bounds {
-    ends: [Option<i32>; 4],
-    /// For each side, whether the pieces in that line must be flat towards it, and only they.
+    ends: Ends<Option<i32>>,
+    /// For each side, whether the pieces in its last line must be flat towards it, and only they.
     is_flat: [bool; 4],
+    /// The two ways in which a floating frame may lie, and the ends of the pieces laid in it.
+    floating: Option<([Size; 2], Ends)>,
 }
 
-/// How many pieces lie in a line of cells, and how many of them are flat towards one side.
-type Lines = BTreeMap<i32, (usize, usize)>;
-
 impl Bounds {
-    /// The frame that `partial` suggests. Without a `size`, sides with no flat rim stay open.
+    pub(super) fn floating(size: Option<Size>, turns: bool) -> Self {
+        Self { floating: size.map(|size| (ways(size, turns), [i32::MIN; 4])), ..Self::default() }
+    }
+
+    pub(super) fn right_of(x: i32) -> Self {
+        Self { ends: [None, None, None, Some(-x)], ..Self::default() }
+    }
+
+    /// The smallest frame round `block`.
+    pub(super) fn around(block: &[Laid]) -> Self {
+        let ends = Side::ALL.map(|side| block.iter().map(|laid| laid.spot.towards(side)).max());
+        Self { ends, ..Self::default() }
+    }
+
+    /// The frame that the flat sides of `partial` suggest. Without a `size`, sides with no flat rim
+    /// stay open.
     pub(super) fn fit(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
         size: Option<Size>,
     ) -> Self {
-        let lines = Side::ALL.map(|side| {
-            let mut lines = Lines::new();
-            for laid in partial.iter() {
-                let (pieces, flats) = lines.entry(laid.spot.towards(side)).or_default();
-                (*pieces, *flats) =
-                    (*pieces + 1, *flats + usize::from(costs.is_flat(laid.facing(side))));
-            }
-            lines
-        });
+        if !costs.has_flats() {
+            return Self::floating(size, costs.allows_turns);
+        }
+        let tally = Tally::new(partial, costs);
         let ends = match size {
-            Some(size) => best_window(&lines, size, costs.allows_turns).map(Some),
-            None => lines.each_ref().map(voted_end),
+            Some(size) => tally.best_window(size, costs.allows_turns).1.map(Some),
+            None => tally.0.each_ref().map(voted_end),
         };
-        let has_flats = costs.has_flats();
-        Self { ends, is_flat: ends.map(|end| has_flats && end.is_some()) }
+        Self { ends, is_flat: ends.map(|end| end.is_some()), floating: None }
+    }
+
+    /// As [`fit`](Self::fit), with the open sides closed round the pieces. Where no flat side marks
+    /// the rim, strays are left outside, since any piece may happen to fit one side of it.
+    pub(super) fn closed(
+        partial: &PartialAssembly,
+        costs: &MeteredCost<'_>,
+        size: Option<Size>,
+    ) -> Self {
+        let mut bounds = Self { floating: None, ..Self::fit(partial, costs, size) };
+        if let Some(size) = size {
+            let window = Tally::new(partial, costs).best_window(size, costs.allows_turns).1;
+            bounds.ends = window.map(Some);
+        }
+        let last_line = |side| {
+            let mut lines = BTreeMap::<_, Vec<_>>::new();
+            for laid in partial.iter() {
+                lines.entry(laid.spot.towards(side)).or_default().push(laid);
+            }
+            let fullest = lines.values().map(Vec::len).max()?;
+            let is_sure = |line: &[&Laid]| {
+                2 * line.len() > fullest || line.iter().any(|laid| partial.is_in_loop(laid))
+            };
+            lines
+                .into_iter()
+                .rfind(|(_, line)| costs.has_flats() || is_sure(line))
+                .map(|(end, _)| end)
+        };
+        bounds.ends = Side::ALL.map(|side| bounds.ends[side as usize].or_else(|| last_line(side)));
+        bounds
+    }
+
+    /// The one of `sizes` that holds the most of `partial`.
+    pub(super) fn best_size(
+        partial: &PartialAssembly,
+        costs: &MeteredCost<'_>,
+        sizes: Vec<Size>,
+    ) -> Option<Size> {
+        let tally = Tally::new(partial, costs);
+        let squareness = |size: Size| size.width().min(size.height());
+        let merit =
+            |&size: &Size| (tally.best_window(size, costs.allows_turns).0, squareness(size));
+        sizes.into_iter().max_by_key(merit)
+    }
+
+    /// The same frame, one line further towards `side`.
+    pub(super) fn shifted(mut self, side: Side) -> Self {
+        for (side, step) in [(side, 1), (side.opposite(), -1)] {
+            self.ends[side as usize] = self.ends[side as usize].map(|end| end + step);
+        }
+        self
+    }
+
+    /// A closed frame, given a quarter turn and set floating.
+    pub(super) fn floating_turned(self) -> Self {
+        Self::floating(Some(ways(self.rectangle().1, true)[1]), false)
+    }
+
+    /// Tells a floating frame that a piece lies in `spot`.
+    pub(super) fn enclose(&mut self, spot: Spot) {
+        if let Some((_, ends)) = &mut self.floating {
+            *ends = stretched(*ends, spot);
+        }
     }
 
     pub(super) fn contains(&self, spot: Spot) -> bool {
+        let can_reach = |(ways, ends): ([Size; 2], Ends)| {
+            let needed = size_within(stretched(ends, spot));
+            ways.iter().any(|way| way.width() >= needed.width() && way.height() >= needed.height())
+        };
         self.known_ends().all(|(side, end)| spot.towards(side) <= end)
+            && self.floating.is_none_or(can_reach)
     }
 
     pub(super) fn allows(&self, laid: &Laid, costs: &MeteredCost<'_>) -> bool {
@@ -69,31 +147,55 @@ impl Bounds {
         corners.into_iter().filter_map(|(x, y)| Some(Spot(x?, y?)))
     }
 
-    /// Closes the open sides round the pieces of `partial`, but not round strays: any piece may
-    /// happen to fit one side of the rim.
-    pub(super) fn closed(self, partial: &PartialAssembly) -> Self {
-        let last_line = |side| {
-            let mut lines = BTreeMap::<_, Vec<_>>::new();
-            partial
-                .iter()
-                .for_each(|laid| lines.entry(laid.spot.towards(side)).or_default().push(laid));
-            let fullest = lines.values().map(Vec::len).max()?;
-            let is_sure = |line: &[&Laid]| {
-                2 * line.len() > fullest || line.iter().any(|laid| partial.is_in_loop(laid))
-            };
-            lines.into_iter().rfind(|(_, line)| is_sure(line)).map(|(end, _)| end)
-        };
-        Self {
-            ends: Side::ALL.map(|side| self.ends[side as usize].or_else(|| last_line(side))),
-            ..self
-        }
-    }
-
     /// The top left spot and the size of a closed frame.
     pub(super) fn rectangle(&self) -> (Spot, Size) {
-        let [top, right, bottom, left] = self.ends.map(|end| end.unwrap_or(0));
-        let length = |a: i32, b: i32| (a + b + 1).max(1) as usize;
-        (Spot(-left, -top), Size::new(length(left, right), length(top, bottom)))
+        let ends = self.ends.map(|end| end.unwrap_or(0));
+        (Spot(-ends[Side::Left as usize], -ends[Side::Top as usize]), size_within(ends))
+    }
+}
+
+/// A frame of `size` lying and standing, or only lying if pieces may not be turned.
+fn ways(size: Size, turns: bool) -> [Size; 2] {
+    [size, if turns { Size::new(size.height(), size.width()) } else { size }]
+}
+
+fn stretched(ends: Ends, spot: Spot) -> Ends {
+    Side::ALL.map(|side| ends[side as usize].max(spot.towards(side)))
+}
+
+fn size_within([top, right, bottom, left]: Ends) -> Size {
+    let length = |a: i32, b: i32| (a + b + 1).max(1) as usize;
+    Size::new(length(left, right), length(top, bottom))
+}
+
+/// How many pieces lie in each line of cells, and how many of them are flat towards one side.
+type Lines = BTreeMap<i32, (usize, usize)>;
+
+/// The lines of an assembly, as seen from each side.
+struct Tally([Lines; 4]);
+
+impl Tally {
+    fn new(partial: &PartialAssembly, costs: &MeteredCost<'_>) -> Self {
+        Self(Side::ALL.map(|side| {
+            let mut lines = Lines::new();
+            for laid in partial.iter() {
+                let (pieces, flats) = lines.entry(laid.spot.towards(side)).or_default();
+                *pieces += 1;
+                *flats += usize::from(costs.is_flat(laid.facing(side)));
+            }
+            lines
+        }))
+    }
+
+    /// The most pieces and flat sides that a frame of `size` can hold, and its ends.
+    fn best_window(&self, size: Size, turns: bool) -> (usize, Ends) {
+        let [top, right, bottom, left] = &self.0;
+        let [lying, standing] = ways(size, turns).map(|size| {
+            let (across, right, left) = best_span(right, left, size.width() as i32);
+            let (down, bottom, top) = best_span(bottom, top, size.height() as i32);
+            (across + down, [top, right, bottom, left])
+        });
+        if standing.0 > lying.0 { standing } else { lying }
     }
 }
 
@@ -102,19 +204,6 @@ fn voted_end(lines: &Lines) -> Option<i32> {
     let (&end, &(_, votes)) = lines.iter().max_by_key(|(_, (_, flats))| flats)?;
     let beyond: usize = lines.range(end + 1..).map(|(_, (pieces, _))| pieces).sum();
     (votes > beyond).then_some(end)
-}
-
-/// The ends of a frame of `size`, lying or standing, that holds the most pieces and flat sides.
-fn best_window(lines: &[Lines; 4], size: Size, turns: bool) -> [i32; 4] {
-    let [top, right, bottom, left] = lines;
-    let place = |(width, height): (usize, usize)| {
-        let (across, right, left) = best_span(right, left, width as i32);
-        let (down, bottom, top) = best_span(bottom, top, height as i32);
-        (across + down, [top, right, bottom, left])
-    };
-    let (lying, standing) =
-        (place((size.width(), size.height())), place((size.height(), size.width())));
-    if turns && standing.0 > lying.0 { standing.1 } else { lying.1 }
 }
 
 /// The score of the best span of `length` lines, and its ends. `far` and `near` are the same

@@ -1,63 +1,163 @@
-//! Learns what a cost means: what true joins cost, and what chance ones do.
+//! Turns costs of any scale into scores, by their ranks alone.
+//!
+//! A cost's *level* is the logarithm of how many false mates of a side cost as little. So two costs
+//! are one nat apart if chance reaches the lower `e` times less often. Sides differ by a constant in
+//! level, as a plain sky has more lookalikes than a face. That is a proportional hazards model, and
+//! the Nelson-Aalen estimator learns its curve from the runners-up on the sides' lists.
 
 use super::metered_cost::{Halt, MeteredCost};
-use super::nearest_mates::NearestMates;
+use super::nearest_mates::MateLists;
 use crate::core::random::Random;
 use crate::jigsaw::model::PieceSide;
 
-/// Random pairs that are drawn, and sides whose best mates are looked at, at most.
-const SAMPLE: usize = 8192;
-/// A join is doubtful if it costs this many spreads more than the median true join. That threshold
-/// is clamped to between these fractions of the way from a true join to a chance one.
-const SPREADS: f64 = 8.0;
-const WAY_TO_CHANCE: (f64, f64) = (0.25, 0.5);
-/// Doubt is capped, so that three good sides outweigh one damaged side.
-const MAX_DOUBT: f64 = 3.0;
+/// Levels and scores are whole numbers, with this many to a nat.
+pub(super) const NAT: i32 = 64;
+/// No lead over a rival counts for more than this.
+pub(super) const MAX_LEAD: i32 = 10 * NAT;
+/// The most sides whose lists are read, and the most random pairs that are drawn.
+const SIDES: usize = 4096;
+const PAIRS: usize = 4096;
+/// A join scores zero at this percentage of the way from a true join to a chance one. It is over
+/// half, so that one good side outweighs one damaged side.
+const BREAK_EVEN_PERCENT: i32 = 55;
+/// Ranks cannot show a gap between true and false costs. If every side's best cost is below all
+/// false ones, the gap is taken to be this many nats.
+const CLEAN_GAP: f64 = 6.0;
 
-#[derive(Clone, Copy, Debug)]
+/// How well the costs tell a side's mate from other sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Signal {
+    /// The best mates lead by no more than chance would have them.
+    None,
+    Weak,
+    Clear,
+}
+
+#[derive(Debug)]
 pub(super) struct Calibration {
-    /// What a true join usually costs.
-    typical: f64,
-    /// How much more makes a join doubtful. It is positive, and may be infinite.
-    tolerance: f64,
+    /// The costs at which the level rises by one.
+    steps: Vec<f64>,
+    /// The levels of a usual true join, and of a usual random pair.
+    typical: i32,
+    chance: i32,
+    pub(super) signal: Signal,
 }
 
 impl Calibration {
-    /// Best buddies, two sides that each fit the other best, are mostly true mates. So their costs
-    /// stand for those of true joins.
-    pub(super) fn learn(costs: &mut MeteredCost<'_>, mates: &NearestMates) -> Result<Self, Halt> {
+    pub(super) fn learn(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Self, Halt> {
         let sides = 4 * costs.pieces();
-        let sample = (0..sides).step_by(sides.div_ceil(SAMPLE) | 1).map(PieceSide::at);
-        let is_best = |a, b| mates.of(a).next().is_some_and(|(best, _)| best == b);
-        let mutual = |side| mates.of(side).next().filter(|&(mate, _)| is_best(mate, side));
-        let mut best: Vec<_> = sample.filter_map(mutual).map(|(_, cost)| cost).collect();
-        let typical = quantile(&mut best, 0.5).unwrap_or(0.0);
-        let spread = quantile(&mut best, 0.75).unwrap_or(0.0) - typical;
+        let sample = (0..sides).step_by(sides.div_ceil(SIDES) | 1).map(PieceSide::at);
+        let lists = sample.clone().map(|side| mates.of(side).map(|(_, cost)| cost).collect());
+        let lists: Vec<Vec<f64>> = lists.filter(|list: &Vec<_>| !list.is_empty()).collect();
+        // Best buddies, two sides that each fit the other best, stand for true joins.
+        let mut buddies: Vec<_> = sample.filter_map(|side| mates.best_buddy_cost(side)).collect();
+        buddies.sort_unstable_by(f64::total_cmp);
+        let typical = quantile(&buddies, 50).unwrap_or(0.0);
+        let chance = chance_costs(costs, mates)?;
 
-        let mut random = Random::new(0);
-        let mut chance = Vec::new();
-        for _ in 0..SAMPLE.min(sides.saturating_mul(4 * sides)) {
-            let [a, b] = [0; 2].map(|_| PieceSide::at(random.below(sides)));
-            if costs.can_meet(a, b) && !is_best(a, b) && !is_best(b, a) {
-                chance.push(costs.cost(a, b)? - typical);
-            }
+        let steps = nelson_aalen(&lists, &chance);
+        let mut ranked = Self { steps, typical: 0, chance: 0, signal: Signal::None };
+        ranked.signal = ranked.signal_in(&lists);
+        if ranked.signal == Signal::None {
+            return Ok(Self::linear(typical, &chance));
         }
-        // Half of all pairs are a tab and a tab or the like, so take a low quantile of their costs.
-        chance.retain(|&excess| excess > 0.0 && excess.is_finite());
-        let tolerance = quantile(&mut chance, 0.25).map_or(f64::INFINITY, |excess| {
-            (SPREADS * spread).max(WAY_TO_CHANCE.0 * excess).min(WAY_TO_CHANCE.1 * excess)
-        });
-        Ok(Self { typical, tolerance: tolerance.max(f64::MIN_POSITIVE) })
+        ranked.typical = ranked.level(typical);
+        let chance = quantile(&chance, 50).map_or(0, |cost| ranked.level(cost));
+        ranked.chance = chance.max(ranked.typical + 2 * NAT);
+        Ok(ranked)
     }
 
-    /// 0 for a typical true join, and above 1 for a doubtful one.
-    pub(super) fn doubt(self, cost: f64) -> f64 {
-        let doubt = (cost - self.typical) / self.tolerance;
-        if doubt.is_nan() { MAX_DOUBT } else { doubt.clamp(-1.0, MAX_DOUBT) }
+    /// Where the best fits are all alike, their ranks are noise. Only the size of a cost still
+    /// tells a misfit, such as a tab against a tab.
+    fn linear(typical: f64, chance: &[f64]) -> Self {
+        let finite = &chance[..chance.partition_point(|cost| cost.is_finite())];
+        let step = (quantile(finite, 75).unwrap_or(typical) - typical) / f64::from(MAX_LEAD);
+        let steps = (1..2 * MAX_LEAD).map(|level| typical + step * f64::from(level));
+        let steps = steps.filter(|&cost| cost > typical).collect();
+        Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None }
+    }
+
+    /// By chance alone, a best mate's lead is exponentially distributed, with a mean of one nat.
+    fn signal_in(&self, lists: &[Vec<f64>]) -> Signal {
+        let lead = |list: &Vec<f64>| match list[..] {
+            [best, next, ..] => (self.level(next) - self.level(best)).min(MAX_LEAD),
+            _ => MAX_LEAD,
+        };
+        let count = lists.len().max(1) as f64;
+        let mean = f64::from(lists.iter().map(lead).sum::<i32>()) / f64::from(NAT) / count;
+        match mean {
+            _ if mean < 1.4 + 4.5 / count.sqrt() => Signal::None,
+            ..3.5 => Signal::Weak,
+            _ => Signal::Clear,
+        }
+    }
+
+    fn level(&self, cost: f64) -> i32 {
+        self.steps.partition_point(|&step| step <= cost) as i32
+    }
+
+    /// Higher is better. It is positive if a join at this cost is likelier true than false.
+    pub(super) fn score(&self, cost: f64) -> i32 {
+        self.typical + self.typical_score() - self.level(cost)
+    }
+
+    /// A join that scores more holds two blocks together by itself.
+    pub(super) fn good_score(&self) -> i32 {
+        self.typical_score() / 3
+    }
+
+    /// What a usual true join scores.
+    fn typical_score(&self) -> i32 {
+        (self.chance - self.typical) * BREAK_EVEN_PERCENT / 100
+    }
+
+    /// A join that scores less fits about as badly as a random pair.
+    pub(super) fn misfit_score(&self) -> i32 {
+        (self.typical + self.typical_score() - self.chance) / 2
     }
 }
 
-fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
-    let place = (values.len().checked_sub(1)? as f64 * share) as usize;
-    Some(*values.select_nth_unstable_by(place, f64::total_cmp).1)
+/// The sorted costs of random pairs, of which neither is the other's best mate.
+fn chance_costs(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Vec<f64>, Halt> {
+    let (sides, mut random) = (4 * costs.pieces(), Random::new(0));
+    let draws = 0..PAIRS.min(sides.saturating_mul(4 * sides));
+    let mut pairs: Vec<_> = draws.map(|_| [0; 2].map(|_| random.below(sides))).collect();
+    pairs.sort_unstable();
+    pairs.dedup();
+    let is_best = |a, b| mates.of(a).next().is_some_and(|(best, _)| best == b);
+    let mut chance = Vec::new();
+    for [a, b] in pairs.into_iter().map(|pair| pair.map(PieceSide::at)) {
+        if costs.can_meet(a, b) && !is_best(a, b) && !is_best(b, a) {
+            chance.push(costs.cost(a, b)?);
+        }
+    }
+    chance.sort_unstable_by(f64::total_cmp);
+    Ok(chance)
+}
+
+/// The steps of the level. Each false cost raises it by one over the number of false costs so far,
+/// counted on the lists that have not yet ended. `chance` is one more list, which reaches furthest.
+fn nelson_aalen(lists: &[Vec<f64>], chance: &[f64]) -> Vec<f64> {
+    // A cost, and the length of the list that it ends, if it does.
+    let mut events: Vec<(f64, usize)> = Vec::new();
+    for list in lists.iter().map(|list| &list[1..]).chain([chance]) {
+        let ends = |place| if place == list.len() { place } else { 0 };
+        events.extend((1..).zip(list).map(|(place, &cost)| (cost, ends(place))));
+    }
+    events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let lowest = events.first().map_or(f64::INFINITY, |event| event.0);
+    let apart = lists.iter().filter(|list| list[0] < lowest).count() as f64;
+    let mut level = CLEAN_GAP * (apart / lists.len().max(1) as f64).powi(2);
+    let (mut steps, mut at_risk) = (Vec::new(), 0);
+    for (cost, ended) in events {
+        at_risk += 1;
+        level += (at_risk as f64).recip();
+        at_risk -= ended;
+        steps.resize((level * f64::from(NAT)) as usize, cost);
+    }
+    steps
+}
+
+fn quantile(sorted: &[f64], percent: usize) -> Option<f64> {
+    Some(sorted[sorted.len().checked_sub(1)? * percent / 100])
 }

@@ -1,149 +1,157 @@
-//! Lays pieces next to those that are laid, the most confident first.
+//! Greedy placement: lays pieces next to those that are laid, the most confident first.
 
 use std::collections::BinaryHeap;
 
-use smallvec::SmallVec;
-
 use super::bounds::Bounds;
-use super::calibration::Calibration;
+use super::calibration::NAT;
+use super::chooser::Chooser;
+use super::evidence::Evidence;
 use super::metered_cost::{Halt, MeteredCost};
-use super::nearest_mates::NearestMates;
+use super::nearest_mates::MateLists;
 use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::Side;
 
-/// A join scores this less its doubt, so a piece whose joins have this doubt is no better than a hole.
-pub(super) const BREAK_EVEN: f64 = 1.0;
-/// Confidence is multiplied by this and rounded, to be a key of the heap.
-const STEPS: f64 = 1e6;
+/// Before a less confident move is made, the lists are renewed if half their pieces are laid.
+const CONFIDENT: i32 = 6 * NAT;
 
-pub(super) struct Growth<'a, 'b> {
-    pub(super) costs: &'a mut MeteredCost<'b>,
-    pub(super) mates: &'a NearestMates,
-    pub(super) calibration: Calibration,
+/// How one growth goes about it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Policy {
     pub(super) bounds: Bounds,
+    /// A piece is laid only if its joins score more than this on average; `None` lays any piece.
+    pub(super) min_score: Option<i32>,
+    /// The confidence that each neighbour adds, which fills enclosed spots before exposed ones.
+    pub(super) neighbour_bonus: i32,
 }
 
-impl Growth<'_, '_> {
-    /// Fills every spot that it can reach and that some listed piece is worth laying in.
-    pub(super) fn run(&mut self, partial: &mut PartialAssembly) -> Result<(), Halt> {
-        let mut queue = BinaryHeap::new();
-        for laid in partial.iter() {
-            self.consider_around(laid, partial, &mut queue)?;
+impl Policy {
+    pub(super) const fn new(bounds: Bounds, min_score: Option<i32>) -> Self {
+        Self { bounds, min_score, neighbour_bonus: 3 * NAT / 2 }
+    }
+}
+
+pub(super) struct Growth<'a, 'b> {
+    costs: &'a mut MeteredCost<'b>,
+    evidence: &'a Evidence,
+    partial: &'a mut PartialAssembly,
+    policy: Policy,
+    /// Lists of only the pieces that were loose when they were made.
+    renewed: Option<MateLists>,
+    /// The pieces for the last resort, some of which may be laid by now.
+    unlisted: Vec<usize>,
+    /// Empty spots, by the confidence that they had when they were queued.
+    queue: BinaryHeap<(i32, Spot)>,
+}
+
+impl<'a, 'b> Growth<'a, 'b> {
+    pub(super) fn new(
+        costs: &'a mut MeteredCost<'b>,
+        evidence: &'a Evidence,
+        partial: &'a mut PartialAssembly,
+        policy: Policy,
+    ) -> Self {
+        let (renewed, unlisted, queue) = Default::default();
+        Self { costs, evidence, partial, policy, renewed, unlisted, queue }
+    }
+
+    /// Lays `seed` and grows from it alone, in a time that depends only on what it lays.
+    pub(super) fn grow_from(mut self, seed: Laid) -> Result<(), Halt> {
+        self.lay(seed)?;
+        self.lay_queued(0)
+    }
+
+    /// Fills every spot that it can reach and has a piece for.
+    pub(super) fn fill(mut self) -> Result<(), Halt> {
+        self.partial.iter().for_each(|laid| self.policy.bounds.enclose(laid.spot));
+        if self.partial.loose_count() > self.partial.len() {
+            self.pass(self.partial.pieces() / 2)?;
         }
-        while let Some((promised, spot)) = queue.pop() {
-            let Some((confidence, laid)) = self.choose(spot, partial)? else { continue };
-            // Its piece may have gone elsewhere, or a new neighbour may disagree.
-            if confidence < promised {
-                queue.push((confidence, spot));
-                continue;
+        // A pass that lays little is the last, which keeps the total time linear.
+        while let loose @ 1.. = self.partial.loose_count() {
+            self.renew_lists()?;
+            self.pass(loose / 2)?;
+            if 16 * (loose - self.partial.loose_count()) < loose {
+                break;
             }
-            partial.lay(laid);
-            self.costs.report_laid(partial.len());
-            self.consider_around(&laid, partial, &mut queue)?;
+        }
+        if self.policy.min_score.is_none() && self.partial.loose_count() > 0 {
+            self.unlisted = self.partial.loose().collect();
+            self.pass(0)?;
         }
         Ok(())
     }
 
-    fn consider_around(
-        &mut self,
-        laid: &Laid,
-        partial: &PartialAssembly,
-        queue: &mut BinaryHeap<(i64, Spot)>,
-    ) -> Result<(), Halt> {
-        self.costs.meter.check()?;
-        for side in Side::ALL.into_iter().filter(|&side| laid.costs[side as usize].is_none()) {
-            let spot = laid.spot.beside(side);
-            queue.extend(self.choose(spot, partial)?.map(|(confidence, _)| (confidence, spot)));
+    /// The pieces that a side has listed get laid elsewhere, so it lists the loose ones instead.
+    fn renew_lists(&mut self) -> Result<(), Halt> {
+        let open: Vec<_> = self.open_sides().map(|(laid, side)| laid.facing(side)).collect();
+        let loose = self.partial.loose().flat_map(|piece| self.costs.joinable(piece));
+        let loose: Vec<_> = loose.filter(|_| !open.is_empty()).collect();
+        self.renewed = None;
+        self.renewed = Some(self.evidence.finder.lists(self.costs, &loose, &open)?);
+        Ok(())
+    }
+
+    fn open_sides(&self) -> impl Iterator<Item = (&Laid, Side)> {
+        let open = self.partial.iter().flat_map(|laid| laid.open().map(move |side| (laid, side)));
+        open.filter(|&(laid, side)| {
+            self.policy.bounds.contains(laid.spot.beside(side))
+                && !self.costs.is_flat(laid.facing(side))
+        })
+    }
+
+    /// Queues every spot afresh, and lays what it can.
+    fn pass(&mut self, outdated_at: usize) -> Result<(), Halt> {
+        let mut spots: Vec<_> = self.open_sides().map(|(l, side)| l.spot.beside(side)).collect();
+        spots.sort_unstable();
+        spots.dedup();
+        self.queue.clear();
+        spots.into_iter().try_for_each(|spot| self.enqueue(spot))?;
+        self.lay_queued(outdated_at)
+    }
+
+    /// Once no more than `outdated_at` pieces are loose, it stops at the first unconfident move.
+    fn lay_queued(&mut self, outdated_at: usize) -> Result<(), Halt> {
+        while let Some((promised, spot)) = self.queue.pop() {
+            if promised < CONFIDENT && self.partial.loose_count() <= outdated_at {
+                break;
+            }
+            match self.choose(spot)? {
+                // Its piece may have gone elsewhere, or a new neighbour may disagree.
+                Some((confidence, _)) if confidence < promised => {
+                    self.queue.push((confidence, spot));
+                }
+                Some((_, laid)) => self.lay(laid)?,
+                None => {}
+            }
         }
         Ok(())
     }
 
-    /// The best piece for `spot`, and its lead over the next best or a hole, and over its other
-    /// spots. More neighbours make that lead larger, so enclosed spots are filled before exposed ones.
-    fn choose(
-        &mut self,
-        spot: Spot,
-        partial: &PartialAssembly,
-    ) -> Result<Option<(i64, Laid)>, Halt> {
-        if partial.at(spot).is_some() || !self.bounds.contains(spot) {
-            return Ok(None);
-        }
-        let neighbours = Side::ALL.map(|side| partial.at(spot.beside(side)));
-        let (mut best, mut best_score, mut next_score) = (None, 0.0, 0.0);
-        for candidate in self.candidates(spot, neighbours, partial) {
-            let Some(laid) = self.try_in(candidate, neighbours)? else { continue };
-            let score: f64 =
-                laid.joins().map(|cost| BREAK_EVEN - self.calibration.doubt(cost)).sum();
-            if score > best_score {
-                (best, best_score, next_score) = (Some(laid), score, best_score);
-            } else {
-                next_score = score.max(next_score);
-            }
-        }
-        Ok(best.map(|laid| {
-            let confidence = best_score - next_score + self.lead_over_other_spots(&laid, partial);
-            ((confidence * STEPS) as i64, laid)
-        }))
+    fn lay(&mut self, laid: Laid) -> Result<(), Halt> {
+        self.partial.lay(laid);
+        self.policy.bounds.enclose(laid.spot);
+        self.costs.report_laid(self.partial.len());
+        while self.unlisted.pop_if(|&mut piece| !self.partial.is_loose(piece)).is_some() {}
+        laid.open().try_for_each(|side| self.enqueue(laid.spot.beside(side)))
     }
 
-    /// By how much the piece's joins beat the best that its sides could have elsewhere.
-    fn lead_over_other_spots(&self, laid: &Laid, partial: &PartialAssembly) -> f64 {
-        let lead = |side: Side| {
-            let cost = laid.costs[side as usize]?;
-            let mate = partial.at(laid.spot.beside(side))?.facing(side.opposite());
-            let mut rivals = self.mates.of(laid.facing(side));
-            let rival = rivals.find(|&(other, _)| other != mate && !partial.is_joined(other));
-            let rival = rival.map_or(BREAK_EVEN, |(_, cost)| self.calibration.doubt(cost));
-            Some(rival.min(BREAK_EVEN) - self.calibration.doubt(cost))
+    fn enqueue(&mut self, spot: Spot) -> Result<(), Halt> {
+        let choice = self.choose(spot)?;
+        self.queue.extend(choice.map(|(confidence, _)| (confidence, spot)));
+        Ok(())
+    }
+
+    fn choose(&mut self, spot: Spot) -> Result<Option<(i32, Laid)>, Halt> {
+        let mut chooser = Chooser {
+            costs: self.costs,
+            calibration: &self.evidence.calibration,
+            lists: self.renewed.as_ref().unwrap_or(&self.evidence.mates),
+            partial: self.partial,
+            bounds: &self.policy.bounds,
+            unlisted: &self.unlisted,
         };
-        Side::ALL.into_iter().filter_map(lead).sum()
-    }
-
-    /// The loose pieces on the neighbours' mates, with the cost of the join that each is listed for.
-    fn candidates(
-        &self,
-        spot: Spot,
-        neighbours: [Option<&Laid>; 4],
-        partial: &PartialAssembly,
-    ) -> SmallVec<[Laid; 8]> {
-        let mut candidates = SmallVec::<[Laid; 8]>::new();
-        for (side, neighbour) in Side::ALL.into_iter().zip(neighbours) {
-            let listed = neighbour.map(|laid| self.mates.of(laid.facing(side.opposite())));
-            for (mate, cost) in
-                listed.into_iter().flatten().filter(|(mate, _)| partial.is_loose(mate.piece()))
-            {
-                let turns = (4 + side as u8 - mate.side() as u8) % 4;
-                let known =
-                    candidates.iter().position(|c| (c.piece, c.turns) == (mate.piece(), turns));
-                let place = known.unwrap_or_else(|| {
-                    candidates.push(Laid::new(spot, mate.piece(), turns));
-                    candidates.len() - 1
-                });
-                candidates[place].costs[side as usize] = Some(cost);
-            }
-        }
-        candidates
-    }
-
-    /// Adds the costs of the other joins; `None` if the flat sides or a cost forbid the piece.
-    fn try_in(
-        &mut self,
-        mut laid: Laid,
-        neighbours: [Option<&Laid>; 4],
-    ) -> Result<Option<Laid>, Halt> {
-        if !self.bounds.allows(&laid, self.costs) {
-            return Ok(None);
-        }
-        for (side, neighbour) in Side::ALL.into_iter().zip(neighbours) {
-            let Some(neighbour) = neighbour.filter(|_| laid.costs[side as usize].is_none()) else {
-                continue;
-            };
-            let (own, other) = (laid.facing(side), neighbour.facing(side.opposite()));
-            if !self.costs.can_meet(own, other) {
-                return Ok(None);
-            }
-            laid.costs[side as usize] = Some(self.costs.cost(own, other)?);
-        }
-        Ok(laid.joins().all(f64::is_finite).then_some(laid))
+        let bonus = |laid: &Laid| laid.joins().count() as i32 * self.policy.neighbour_bonus;
+        let choice = chooser.choose(spot, self.policy.min_score)?;
+        Ok(choice.map(|(confidence, laid)| (confidence + bonus(&laid), laid)))
     }
 }

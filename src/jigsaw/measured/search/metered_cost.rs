@@ -1,7 +1,8 @@
 //! The caller's cost, checked and metered.
 
+use super::partial_assembly::{Laid, Spot};
 use crate::Stop;
-use crate::core::meter::Meter;
+use crate::core::meter::{Meter, USER_CALL};
 use crate::jigsaw::measured::cost::EdgeCost;
 use crate::jigsaw::measured::error::AssemblyError;
 use crate::jigsaw::measured::progress::AssemblyProgress;
@@ -12,7 +13,7 @@ const REPORT_PERIOD: usize = 16;
 
 /// Why a search ends early.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
-pub(crate) enum Halt {
+pub(super) enum Halt {
     #[error(transparent)]
     Stopped(#[from] Stop),
     #[error(transparent)]
@@ -39,6 +40,7 @@ pub(super) struct MeteredCost<'a> {
     pub(super) meter: Meter,
     pub(super) allows_turns: bool,
     flats: Vec<Sides>,
+    has_flats: bool,
     progress: &'a mut dyn FnMut(&AssemblyProgress),
     compared: usize,
 }
@@ -50,12 +52,14 @@ impl<'a> MeteredCost<'a> {
         mut meter: Meter,
         progress: &'a mut dyn FnMut(&AssemblyProgress),
     ) -> Result<Self, Stop> {
+        meter.expect_slow_nodes();
         let flats_of = |piece| {
-            meter.check()?;
+            meter.poll(USER_CALL)?;
             Ok(Sides::from_fn(|side| costs.is_flat(PieceSide::new(piece, side))))
         };
-        let flats = (0..costs.pieces()).map(flats_of).collect::<Result<_, Stop>>()?;
-        Ok(Self { unchecked: costs, meter, allows_turns, flats, progress, compared: 0 })
+        let flats = (0..costs.pieces()).map(flats_of).collect::<Result<Vec<_>, Stop>>()?;
+        let has_flats = flats.iter().any(|&flats| flats != Sides::NONE);
+        Ok(Self { unchecked: costs, meter, allows_turns, flats, has_flats, progress, compared: 0 })
     }
 
     pub(super) fn pieces(&self) -> usize {
@@ -67,7 +71,12 @@ impl<'a> MeteredCost<'a> {
     }
 
     pub(super) fn has_flats(&self) -> bool {
-        self.flats.iter().any(|&flats| flats != Sides::NONE)
+        self.has_flats
+    }
+
+    /// `piece` in `spot`, in each way that it may be turned.
+    pub(super) fn ways_to_lay(&self, piece: usize, spot: Spot) -> impl Iterator<Item = Laid> {
+        (0..if self.allows_turns { 4 } else { 1 }).map(move |turns| Laid::new(spot, piece, turns))
     }
 
     /// The sides of `piece` that are not flat.
@@ -103,7 +112,7 @@ impl<'a> MeteredCost<'a> {
     }
 
     pub(super) fn report_compared(&mut self, pieces: usize) {
-        if pieces >= self.compared + REPORT_PERIOD || pieces == self.pieces() {
+        if pieces >= self.pieces().min(self.compared + REPORT_PERIOD) && pieces > self.compared {
             self.compared = pieces;
             self.report(0);
         }

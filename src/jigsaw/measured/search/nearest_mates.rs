@@ -2,13 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use super::kd_tree::KdTree;
 use super::metered_cost::{Halt, MeteredCost, SideClass};
 use crate::Stop;
+use crate::core::meter::USER_CALL;
+use crate::core::random::Random;
 use crate::jigsaw::measured::error::{AssemblyError, MAX_DESCRIPTOR};
+use crate::jigsaw::measured::kd_tree::KdTree;
 use crate::jigsaw::model::PieceSide;
 
-const LISTED: usize = 8;
+const LISTED: usize = 12;
 /// With descriptors, a side is compared with this many others: the nearest among the
 /// `LOOKED_AT` that the k-d tree visits.
 const COMPARED: usize = 24;
@@ -21,16 +23,50 @@ struct List {
     costs: [f64; LISTED],
 }
 
-impl List {
-    const EMPTY: Self = Self { sides: [u32::MAX; LISTED], costs: [f64::INFINITY; LISTED] };
+/// A list for each side.
+#[derive(Debug)]
+pub(super) struct MateLists(Vec<List>);
 
-    fn insert(&mut self, side: PieceSide, cost: f64) {
-        let side = side.index() as u32;
-        if cost < self.costs[LISTED - 1] && !self.sides.contains(&side) {
-            let place = self.costs.partition_point(|&other| other <= cost);
-            self.sides[place..].rotate_right(1);
-            self.costs[place..].rotate_right(1);
-            (self.sides[place], self.costs[place]) = (side, cost);
+impl MateLists {
+    /// The sides that fit `side` best, best first.
+    pub(super) fn of(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f64)> {
+        let List { sides, costs } = &self.0[side.index()];
+        let listed = sides.iter().zip(costs).take_while(|(_, cost)| cost.is_finite());
+        listed.map(|(&side, &cost)| (PieceSide::at(side as usize), cost))
+    }
+
+    /// No side that is missing from the list of `side` costs less than this.
+    pub(super) fn unlisted_cost(&self, side: PieceSide) -> f64 {
+        self.0[side.index()].costs[LISTED - 1]
+    }
+
+    /// The cost of `side` and its best mate, if it is that mate's best too.
+    pub(super) fn best_buddy_cost(&self, side: PieceSide) -> Option<f64> {
+        let (mate, cost) = self.of(side).next()?;
+        (self.of(mate).next()?.0 == side).then_some(cost)
+    }
+
+    fn has(&self, owner: PieceSide, side: PieceSide) -> bool {
+        self.0[owner.index()].sides.contains(&(side.index() as u32))
+    }
+
+    /// Ties go by a hash of the pair. In the order of their numbers, all lists would hold the same
+    /// few sides, and be used up together.
+    fn insert(&mut self, owner: PieceSide, side: PieceSide, cost: f64) {
+        if cost > self.unlisted_cost(owner) || !cost.is_finite() {
+            return;
+        }
+        let hash = |side: u32| (side ^ owner.index() as u32).wrapping_mul(0x9e37_79b9);
+        let (list, side) = (&mut self.0[owner.index()], side.index() as u32);
+        let beats = |place: usize| {
+            cost < list.costs[place]
+                || (cost == list.costs[place] && hash(side) < hash(list.sides[place]))
+        };
+        if beats(LISTED - 1) && !list.sides.contains(&side) {
+            let place = (0..LISTED).take_while(|&place| !beats(place)).count();
+            list.sides[place..].rotate_right(1);
+            list.costs[place..].rotate_right(1);
+            (list.sides[place], list.costs[place]) = (side, cost);
         }
     }
 }
@@ -41,101 +77,77 @@ enum Pool {
     Described(KdTree),
 }
 
+/// Makes [`MateLists`], by the sides' descriptors if they have any.
 #[derive(Debug)]
-pub(super) struct NearestMates {
-    mates: Vec<List>,
+pub(super) struct MateFinder {
     /// How many numbers a descriptor has; 0 without them.
     dimensions: usize,
     descriptors: Vec<f32>,
 }
 
-impl NearestMates {
-    /// Compares all the pieces. `other_bytes` is what the rest of the search holds for each.
+impl MateFinder {
+    /// `other_bytes` is what the rest of the search holds for each piece.
     pub(super) fn new(costs: &mut MeteredCost<'_>, other_bytes: usize) -> Result<Self, Halt> {
         let pieces = costs.pieces();
         let first = (0..pieces).flat_map(|piece| costs.joinable(piece)).next();
         let length = first.map_or(0, |side| costs.unchecked.descriptor(side).len());
         let dimensions = length.min(MAX_DESCRIPTOR);
-        // A tree has its own copy of the descriptors, and some words to sort them.
-        let side_bytes = size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
+        // There are two sets of lists. A tree copies the descriptors, and needs words to sort them.
+        let side_bytes = 2 * size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
         costs.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
 
-        let mut mates = Self { mates: Vec::new(), dimensions, descriptors: Vec::new() };
-        mates.mates.reserve_exact(4 * pieces);
-        mates.descriptors.reserve_exact(4 * pieces * dimensions);
-        let mut sides = Vec::new();
+        let descriptors = Vec::with_capacity(4 * pieces * dimensions);
+        let mut finder = Self { dimensions, descriptors };
         for side in (0..4 * pieces).map(PieceSide::at) {
             costs.meter.tick()?;
-            mates.mates.push(List::EMPTY);
             if !costs.is_flat(side) {
-                let descriptor = mates.checked(side, costs.unchecked.descriptor(side))?;
-                mates.descriptors.extend(descriptor);
-                sides.push(side);
+                let descriptor = finder.checked(side, costs.unchecked.descriptor(side))?;
+                finder.descriptors.extend(descriptor);
             }
-            mates.descriptors.resize(mates.mates.len() * dimensions, 0.0);
+            finder.descriptors.resize((side.index() + 1) * dimensions, 0.0);
         }
-        mates.compare(costs, &sides, None)?;
-        costs.report_compared(pieces);
-        Ok(mates)
+        Ok(finder)
     }
 
-    /// The sides that fit `side` best, best first.
-    pub(super) fn of(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f64)> + use<> {
-        let List { sides, costs } = self.mates[side.index()];
-        let listed = sides.into_iter().zip(costs).take_while(|(_, cost)| cost.is_finite());
-        listed.map(|(side, cost)| (PieceSide::at(side as usize), cost))
-    }
-
-    /// Lists for each of `open` the best of `loose` instead, since the pieces that it had listed
-    /// may all be laid elsewhere.
-    pub(super) fn renew(
-        &mut self,
+    /// Compares the `loose` sides, which are in order, with each other and with the `open` ones.
+    pub(super) fn lists(
+        &self,
         costs: &mut MeteredCost<'_>,
-        open: &[PieceSide],
         loose: &[PieceSide],
-    ) -> Result<(), Halt> {
-        open.iter().for_each(|side| self.mates[side.index()] = List::EMPTY);
-        self.compare(costs, open, Some(loose))
-    }
-
-    /// Compares `askers` with `others`, or else among themselves.
-    fn compare(
-        &mut self,
-        costs: &mut MeteredCost<'_>,
-        askers: &[PieceSide],
-        others: Option<&[PieceSide]>,
-    ) -> Result<(), Halt> {
-        let classes = self.group_by_class(costs, others.unwrap_or(askers))?;
-        for &asker in askers {
-            costs.meter.check()?;
-            let Some(pool) = classes.get(&costs.class(asker).mate()) else { continue };
+        open: &[PieceSide],
+    ) -> Result<MateLists, Halt> {
+        let empty = List { sides: [u32::MAX; LISTED], costs: [f64::INFINITY; LISTED] };
+        let mut lists = MateLists(vec![empty; 4 * costs.pieces()]);
+        let (pools, mut ties) = (self.pools(costs, loose)?, Random::new(0));
+        for (place, &asker) in loose.iter().chain(open).enumerate() {
+            costs.meter.poll(USER_CALL)?;
+            let Some(pool) = pools.get(&costs.class(asker).mate()) else { continue };
             let nearest;
             let candidates = match pool {
                 Pool::Described(tree) => {
                     let wanted = self.checked(asker, costs.unchecked.mate_descriptor(asker))?;
-                    nearest = tree.nearest(&wanted, COMPARED, LOOKED_AT);
+                    nearest = tree.nearest(&wanted, COMPARED, LOOKED_AT, &mut ties);
                     &nearest
                 }
-                Pool::Plain(all) if others.is_some() => &all[..],
+                Pool::Plain(all) if place >= loose.len() => &all[..],
                 Pool::Plain(all) => {
                     &all[all.partition_point(|&other| (other as usize) < asker.index())..]
                 }
             };
             for other in candidates.iter().map(|&other| PieceSide::at(other as usize)) {
-                if other.piece() != asker.piece() {
+                if other.piece() != asker.piece() && !lists.has(asker, other) {
                     let cost = costs.cost(asker, other)?;
-                    self.mates[asker.index()].insert(other, cost);
-                    self.mates[other.index()].insert(asker, cost);
+                    lists.insert(asker, other, cost);
+                    lists.insert(other, asker, cost);
                 }
             }
-            if others.is_none() {
-                costs.report_compared(asker.piece());
-            }
+            costs.report_compared(asker.piece());
         }
-        Ok(())
+        costs.report_compared(costs.pieces());
+        Ok(lists)
     }
 
-    fn group_by_class(
+    fn pools(
         &self,
         costs: &mut MeteredCost<'_>,
         sides: &[PieceSide],
@@ -146,7 +158,7 @@ impl NearestMates {
         }
         let point =
             |side: u32| &self.descriptors[side as usize * self.dimensions..][..self.dimensions];
-        let mut pool = |sides| match self.dimensions {
+        let mut pool = |sides: Vec<u32>| match self.dimensions {
             0 => Ok(Pool::Plain(sides)),
             _ => KdTree::new(sides, self.dimensions, point, &mut costs.meter).map(Pool::Described),
         };

@@ -23,7 +23,15 @@ impl Spot {
     pub(super) const fn towards(self, side: Side) -> i32 {
         [-self.1, self.0, self.1, -self.0][side as usize]
     }
+
+    /// The larger of the distances across and down.
+    pub(super) fn distance(self, other: Self) -> i32 {
+        (self.0 - other.0).abs().max((self.1 - other.1).abs())
+    }
 }
+
+/// For each side of a spot, the side of the neighbour that faces it.
+pub(super) type Facing = [Option<PieceSide>; 4];
 
 /// A piece as it lies, and the cost of its join on each side that has a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -47,6 +55,19 @@ impl Laid {
     pub(super) fn joins(&self) -> impl Iterator<Item = f64> + use<> {
         self.costs.into_iter().flatten()
     }
+
+    /// The directions in which it has no neighbour.
+    pub(super) fn open(&self) -> impl Iterator<Item = Side> {
+        Side::ALL.into_iter().filter(|&side| self.costs[side as usize].is_none())
+    }
+}
+
+/// Two sides that touch, and where their pieces lie.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Join {
+    pub(super) spots: [Spot; 2],
+    pub(super) sides: [PieceSide; 2],
+    pub(super) cost: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -64,36 +85,66 @@ impl PartialAssembly {
         Self { laid: vec![None; pieces], pieces_by_spot }
     }
 
+    /// How many pieces there are, laid or loose.
+    pub(super) fn pieces(&self) -> usize {
+        self.laid.len()
+    }
+
+    /// How many pieces are laid.
     pub(super) fn len(&self) -> usize {
         self.pieces_by_spot.len()
     }
 
-    pub(super) fn at(&self, spot: Spot) -> Option<&Laid> {
-        self.laid[*self.pieces_by_spot.get(&spot)? as usize].as_ref()
+    pub(super) fn loose_count(&self) -> usize {
+        self.pieces() - self.len()
+    }
+
+    pub(super) fn loose(&self) -> impl Iterator<Item = usize> {
+        (0..self.pieces()).filter(|&piece| self.is_loose(piece))
     }
 
     pub(super) fn is_loose(&self, piece: usize) -> bool {
         self.laid[piece].is_none()
     }
 
+    pub(super) fn at(&self, spot: Spot) -> Option<&Laid> {
+        self.laid[*self.pieces_by_spot.get(&spot)? as usize].as_ref()
+    }
+
+    pub(super) fn facing(&self, spot: Spot) -> Facing {
+        Side::ALL.map(|side| Some(self.at(spot.beside(side))?.facing(side.opposite())))
+    }
+
     pub(super) fn is_joined(&self, at: PieceSide) -> bool {
-        self.laid[at.piece()]
-            .is_some_and(|laid| laid.costs[at.side().turned(laid.turns) as usize].is_some())
+        let laid = self.laid[at.piece()].as_ref();
+        laid.is_some_and(|laid| laid.costs[at.side().turned(laid.turns) as usize].is_some())
     }
 
     /// Whether `laid` is in a block of 2x2. Wrong joins seldom close such a loop.
     pub(super) fn is_in_loop(&self, laid: &Laid) -> bool {
         Side::ALL.into_iter().any(|side| {
             let (first, second) = (laid.spot.beside(side), laid.spot.beside(side.turned(1)));
-            [first, second, first.beside(side.turned(1))]
-                .iter()
-                .all(|&spot| self.at(spot).is_some())
+            let others = [first, second, first.beside(side.turned(1))];
+            others.iter().all(|&spot| self.at(spot).is_some())
         })
     }
 
     /// The pieces that are laid, by their numbers.
     pub(super) fn iter(&self) -> impl Iterator<Item = &Laid> + Clone {
         self.laid.iter().flatten()
+    }
+
+    /// The join of `laid` towards `side`.
+    pub(super) fn join(&self, laid: &Laid, side: Side) -> Option<Join> {
+        let (cost, other) = (laid.costs[side as usize]?, self.at(laid.spot.beside(side))?);
+        let sides = [laid.facing(side), other.facing(side.opposite())];
+        Some(Join { spots: [laid.spot, other.spot], sides, cost })
+    }
+
+    /// Every join, once.
+    pub(super) fn joins(&self) -> impl Iterator<Item = Join> {
+        let two = |laid| [Side::Right, Side::Bottom].map(|side| self.join(laid, side));
+        self.iter().flat_map(two).flatten()
     }
 
     pub(super) fn lay(&mut self, laid: Laid) {
@@ -104,11 +155,13 @@ impl PartialAssembly {
 
     /// Lifts all the pieces that `is_wrong` picks out.
     pub(super) fn lift(&mut self, mut is_wrong: impl FnMut(&Laid) -> bool) {
-        let wrong: Vec<_> =
-            self.iter().filter(|laid| is_wrong(laid)).map(|l| (l.piece, l.spot)).collect();
-        for (piece, spot) in wrong {
-            self.pieces_by_spot.remove(&spot);
-            self.laid[piece] = None;
+        let wrong: Vec<_> = self.iter().filter(|laid| is_wrong(laid)).map(|l| l.spot).collect();
+        wrong.into_iter().for_each(|spot| self.remove(spot));
+    }
+
+    pub(super) fn remove(&mut self, spot: Spot) {
+        if let Some(piece) = self.pieces_by_spot.remove(&spot) {
+            self.laid[piece as usize] = None;
             self.tell_neighbours(spot, [None; 4]);
         }
     }
@@ -120,25 +173,5 @@ impl PartialAssembly {
                 laid.costs[side.opposite() as usize] = cost;
             }
         }
-    }
-
-    /// Lifts all but the largest group of pieces that hang together.
-    pub(super) fn keep_largest_group(&mut self) {
-        let mut groups = vec![usize::MAX; self.laid.len()];
-        let mut largest = (0, 0);
-        for first in self.iter() {
-            let (mut waiting, mut size) = (vec![first], 0);
-            while let Some(laid) = waiting.pop() {
-                if groups[laid.piece] == usize::MAX {
-                    groups[laid.piece] = first.piece;
-                    size += 1;
-                    waiting.extend(
-                        Side::ALL.iter().filter_map(|&side| self.at(laid.spot.beside(side))),
-                    );
-                }
-            }
-            largest = largest.max((size, first.piece));
-        }
-        self.lift(|laid| groups[laid.piece] != largest.1);
     }
 }

@@ -1,209 +1,123 @@
-//! Grows from several starts, and repairs the best result.
+//! Keeps the best main block so far, and grows the first ones from several starts.
 
 use super::bounds::Bounds;
-use super::calibration::Calibration;
-use super::growth::{BREAK_EVEN, Growth};
+use super::evidence::Evidence;
+use super::growth::{Growth, Policy};
 use super::metered_cost::{Halt, MeteredCost};
-use super::nearest_mates::NearestMates;
-use super::partial_assembly::{Laid, PartialAssembly, Spot};
+use super::partial_assembly::{Join, Laid, PartialAssembly, Spot};
+use super::segments::Segments;
 use crate::Size;
-use crate::core::meter::Meter;
-use crate::jigsaw::measured::cost::EdgeCost;
-use crate::jigsaw::measured::progress::AssemblyProgress;
-use crate::jigsaw::model::Side;
 
-/// How often to start afresh from another piece, and to lay the doubtful parts again.
-const MAX_STARTS: u8 = 8;
-const MAX_ROUNDS: usize = 24;
+/// The most growths from a fresh seed.
+const MAX_STARTS: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
     pub(crate) size: Option<Size>,
     pub(crate) turns: bool,
+    /// Whether every piece belongs in the frame, however badly it fits.
+    pub(crate) complete: bool,
 }
 
-pub(crate) struct Placer<'a> {
-    pub(super) costs: MeteredCost<'a>,
-    pub(super) size: Option<Size>,
-    mates: NearestMates,
-    calibration: Calibration,
-    /// The best so far.
-    pub(super) partial: PartialAssembly,
+pub(super) struct Placer<'a, 'b> {
+    pub(super) costs: &'a mut MeteredCost<'b>,
+    pub(super) evidence: &'a Evidence,
+    /// If they are `complete`, they have a size.
+    pub(super) rules: Rules,
+    pub(super) best: PartialAssembly,
 }
 
-impl<'a> Placer<'a> {
-    pub(crate) fn new(
-        costs: &'a dyn EdgeCost,
-        rules: Rules,
-        meter: Meter,
-        progress: &'a mut dyn FnMut(&AssemblyProgress),
-    ) -> Result<Self, Halt> {
-        let mut costs = MeteredCost::new(costs, rules.turns, meter, progress)?;
-        let mates = NearestMates::new(&mut costs, 3 * PartialAssembly::PIECE_BYTES)?;
-        let calibration = Calibration::learn(&mut costs, &mates)?;
-        Ok(Self {
-            partial: PartialAssembly::new(costs.pieces()),
-            costs,
-            size: rules.size,
-            mates,
-            calibration,
-        })
+impl Placer<'_, '_> {
+    /// Where the pieces may lie, as far as the best assembly shows it.
+    pub(super) fn bounds(&self) -> Bounds {
+        Bounds::fit(&self.best, self.costs, self.rules.size)
     }
 
-    pub(crate) fn run(&mut self) -> Result<(), Halt> {
-        self.start()?;
-        self.repair(|placer| Bounds::fit(&placer.partial, &placer.costs, placer.size))?;
-        let bounds = self.closed_bounds();
-        self.repair(|_| bounds)?;
-        self.reach_corners(bounds)
+    /// The frame round the best assembly, which may leave out a stray piece.
+    pub(super) fn frame(&self) -> Bounds {
+        Bounds::closed(&self.best, self.costs, self.rules.size)
     }
 
-    pub(super) fn closed_bounds(&self) -> Bounds {
-        Bounds::fit(&self.partial, &self.costs, self.size).closed(&self.partial)
+    pub(super) fn policy(&self, bounds: Bounds) -> Policy {
+        Policy::new(bounds, (!self.rules.complete).then_some(0))
     }
 
-    /// Lays the doubtful parts again within a frame, as long as that helps.
-    fn repair(&mut self, bounds_of: impl Fn(&Self) -> Bounds) -> Result<(), Halt> {
-        for _ in 0..MAX_ROUNDS {
-            self.costs.meter.check()?;
-            let bounds = bounds_of(self);
-            self.partial.lift(|laid| !bounds.allows(laid, &self.costs));
-            let lay_again = |placer: &mut Self, partial: &mut PartialAssembly| {
-                placer.lay_again(partial, bounds)
-            };
-            if self.is_flawless() || !self.attempt(self.partial.clone(), lay_again)? {
-                break;
-            }
-        }
-        Ok(())
-    }
-
-    /// Grows from the most confident piece, and from others until the result is large and compact. One
-    /// wrong join early on misplaces a whole block, and another start seldom repeats it.
-    fn start(&mut self) -> Result<(), Halt> {
+    /// Grows from the most confident piece, and from others until the result is large and compact.
+    /// One wrong join early on misplaces a whole block, and another start seldom repeats it.
+    pub(super) fn start(&mut self) -> Result<(), Halt> {
         let pieces = self.costs.pieces();
-        let mut confidence = Vec::with_capacity(pieces);
-        for piece in 0..pieces {
-            self.costs.meter.poll(64)?;
-            confidence.push(self.confidence(piece));
-        }
+        let wanted = pieces.min(self.rules.size.map_or(pieces, Size::area));
         // Pieces that fewer growths have reached go first.
-        let mut reached = vec![0_u8; pieces];
+        let mut reached = vec![0; pieces];
         for _ in 0..MAX_STARTS {
-            let order = |&a: &usize, &b: &usize| {
-                reached[b].cmp(&reached[a]).then(confidence[a].total_cmp(&confidence[b]))
-            };
-            let piece = (0..pieces).max_by(order).unwrap_or(0);
-            reached[piece] += MAX_STARTS;
+            let seeds = self.evidence.seeds.iter().copied();
+            let seed = seeds.min_by_key(|&piece| reached[piece]).unwrap_or(0);
+            reached[seed] += MAX_STARTS;
             let mut partial = PartialAssembly::new(pieces);
-            partial.lay(Laid::new(Spot(0, 0), piece, 0));
-            self.attempt(partial, |placer, partial| {
-                placer.grow(partial, Bounds::default())?;
-                partial.iter().for_each(|laid| reached[laid.piece] += 1);
-                Ok(())
-            })?;
-            let (laid, cells) = (self.partial.len(), self.closed_bounds().rectangle().1.area());
-            if 2 * laid > pieces && cells.saturating_mul(9) <= 10 * laid {
+            partial.lay(Laid::new(Spot(0, 0), seed, 0));
+            let result = self.grow_and_frame(&mut partial);
+            partial.iter().for_each(|laid| reached[laid.piece] += 1);
+            self.offer(partial, result)?;
+            let (laid, cells) = (self.best.len(), self.frame().rectangle().1.area());
+            if 2 * laid > wanted && cells.saturating_mul(9) <= 10 * laid {
                 break;
             }
         }
         Ok(())
     }
 
-    /// By how much the best mates of a piece's sides beat the next best.
-    fn confidence(&self, piece: usize) -> f64 {
-        let lead = |side| {
-            let mut doubts = self.mates.of(side).map(|(_, cost)| self.calibration.doubt(cost));
-            let [best, next] = [0; 2].map(|_| doubts.next().unwrap_or(BREAK_EVEN).min(BREAK_EVEN));
-            next - best
-        };
-        self.costs.joinable(piece).map(lead).sum()
+    /// Grows with the rim left open, since a few pieces cannot tell where it is, and then inside
+    /// the rim that the flat sides vote for.
+    fn grow_and_frame(&mut self, partial: &mut PartialAssembly) -> Result<(), Halt> {
+        if self.costs.has_flats() {
+            self.grow(
+                partial,
+                Policy::new(Bounds::floating(self.rules.size, self.rules.turns), Some(0)),
+            )?;
+        }
+        self.grow(partial, self.policy(Bounds::fit(partial, self.costs, self.rules.size)))
     }
 
-    /// Lets `work` change `partial`, and keeps the result if it is the best so far, even if the work
-    /// was cut short.
-    fn attempt(
+    /// Unless any piece may be laid, it drops what only chance joins tie to the largest block.
+    fn grow(&mut self, partial: &mut PartialAssembly, policy: Policy) -> Result<(), Halt> {
+        partial.lift(|laid| !policy.bounds.allows(laid, self.costs));
+        Growth::new(self.costs, self.evidence, partial, policy).fill()?;
+        if policy.min_score.is_some() {
+            Segments::blocks(partial, self.evidence, &mut self.costs.meter)?.keep_largest(partial);
+        }
+        Ok(())
+    }
+
+    /// Grows `partial`, and says whether that made the best assembly so far.
+    pub(super) fn attempt(
         &mut self,
         mut partial: PartialAssembly,
-        work: impl FnOnce(&mut Self, &mut PartialAssembly) -> Result<(), Halt>,
+        policy: Policy,
     ) -> Result<bool, Halt> {
-        let result = work(self, &mut partial);
-        let is_better = self.partial.len() == 0 || self.score(&partial) > self.score(&self.partial);
+        let result = self.grow(&mut partial, policy);
+        self.offer(partial, result)
+    }
+
+    /// A growth that was cut short is kept only if there is nothing else.
+    fn offer(&mut self, partial: PartialAssembly, result: Result<(), Halt>) -> Result<bool, Halt> {
+        let is_better = self.best.len() == 0
+            || (result.is_ok()
+                && partial.len() > 0
+                && self.merit(&partial) > self.merit(&self.best));
         if is_better {
-            self.partial = partial;
+            self.best = partial;
         }
         result.map(|()| is_better)
     }
 
-    fn score(&self, partial: &PartialAssembly) -> f64 {
-        partial
-            .iter()
-            .flat_map(Laid::joins)
-            .map(|cost| BREAK_EVEN - self.calibration.doubt(cost))
-            .sum()
-    }
-
-    pub(super) fn is_doubtful(&self, cost: f64) -> bool {
-        self.calibration.doubt(cost) > BREAK_EVEN
-    }
-
-    fn is_flawless(&self) -> bool {
-        let is_sure = |laid: &Laid| {
-            laid.joins().count() == self.costs.joinable(laid.piece).count()
-                && !laid.joins().any(|cost| self.is_doubtful(cost))
-        };
-        self.partial.len() == self.costs.pieces() && self.partial.iter().all(is_sure)
-    }
-
-    fn grow(&mut self, partial: &mut PartialAssembly, bounds: Bounds) -> Result<(), Halt> {
-        Growth { costs: &mut self.costs, mates: &self.mates, calibration: self.calibration, bounds }
-            .run(partial)
-    }
-
-    /// Lifts what is doubtful, which cuts off any block that lies in the wrong place, and grows
-    /// again with more neighbours to go by and fewer pieces to choose from.
-    fn lay_again(&mut self, partial: &mut PartialAssembly, bounds: Bounds) -> Result<(), Halt> {
-        partial.lift(|laid| {
-            laid.joins().any(|cost| self.is_doubtful(cost)) || laid.joins().count() == 1
-        });
-        self.costs.meter.check()?;
-        partial.keep_largest_group();
-        self.renew_mates(partial)?;
-        self.grow(partial, bounds)?;
-        self.renew_mates(partial)?;
-        self.grow(partial, bounds)
-    }
-
-    fn renew_mates(&mut self, partial: &PartialAssembly) -> Result<(), Halt> {
-        let open = partial.iter().flat_map(|laid| {
-            let sides = Side::ALL.into_iter().filter(|&side| laid.costs[side as usize].is_none());
-            sides.map(|side| laid.facing(side))
-        });
-        let open: Vec<_> = open.filter(|&side| !self.costs.is_flat(side)).collect();
-        let loose = (0..self.costs.pieces()).filter(|&piece| partial.is_loose(piece));
-        let loose: Vec<_> = loose.flat_map(|piece| self.costs.joinable(piece)).collect();
-        self.mates.renew(&mut self.costs, &open, &loose)
-    }
-
-    /// Lays a corner that missing pieces have cut off, if only one loose piece has the flat sides
-    /// for it, and grows from there.
-    fn reach_corners(&mut self, bounds: Bounds) -> Result<(), Halt> {
-        for corner in bounds.flat_corners() {
-            let mut around = Side::ALL.map(|side| corner.beside(side)).into_iter().chain([corner]);
-            if around.any(|spot| self.partial.at(spot).is_some()) {
-                continue;
-            }
-            let turns = 0..if self.costs.allows_turns { 4 } else { 1 };
-            let loose = (0..self.costs.pieces()).filter(|&piece| self.partial.is_loose(piece));
-            let ways =
-                loose.flat_map(|piece| turns.clone().map(move |t| Laid::new(corner, piece, t)));
-            let ways: Vec<_> =
-                ways.filter(|laid| bounds.allows(laid, &self.costs)).take(2).collect();
-            if let [only] = ways[..] {
-                self.partial.lay(only);
-                self.attempt(self.partial.clone(), |placer, partial| placer.grow(partial, bounds))?;
-            }
+    /// In a complete frame, each side's score counts against that of its lookalikes. Otherwise it
+    /// would pay to turn the sides with the most detail, which cost the most, towards the rim.
+    fn merit(&self, partial: &PartialAssembly) -> (usize, i64) {
+        if !self.rules.complete {
+            return (0, self.evidence.total_score(partial));
         }
-        Ok(())
+        let lookalikes = |join: Join| join.sides.map(|side| self.evidence.lookalike_score(side));
+        let lookalikes: i64 = partial.joins().flat_map(lookalikes).map(i64::from).sum();
+        (partial.len(), self.evidence.total_score(partial) - lookalikes / 2)
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::core::random::Random;
 
 const LEAF: usize = 12;
 /// Points that the widest axis of a part is judged by.
@@ -61,10 +62,17 @@ impl KdTree {
     }
 
     /// The numbers of the `count` points nearest to `query`, among about `effort` that lie in the
-    /// most promising leaves.
-    pub(super) fn nearest(&self, query: &[f32], count: usize, effort: usize) -> Vec<u32> {
+    /// most promising leaves. Ties go at random, so that equal queries find different points.
+    pub(super) fn nearest(
+        &self,
+        query: &[f32],
+        count: usize,
+        effort: usize,
+        ties: &mut Random,
+    ) -> Vec<u32> {
         let mut seen: Vec<(Distance, u32)> =
             Vec::with_capacity(effort.min(self.numbers.len()) + LEAF);
+        let salt = ties.next_u64() as u32;
         let mut parts = BinaryHeap::from([(Reverse(0), 0, self.numbers.len())]);
         while let Some((Reverse(away), mut start, mut end)) =
             parts.pop().filter(|_| seen.len() < effort)
@@ -74,7 +82,7 @@ impl KdTree {
                 let (axis, cut) = self.cuts[middle];
                 let beyond = query[usize::from(axis)] - cut;
                 let further = Reverse((f32::from_bits(away) + beyond * beyond).to_bits());
-                if beyond < 0.0 {
+                if beyond < 0.0 || (beyond == 0.0 && ties.below(2) == 0) {
                     parts.push((further, middle, end));
                     end = middle;
                 } else {
@@ -84,12 +92,12 @@ impl KdTree {
             }
             let points = self.points[start * self.dimensions..].chunks_exact(self.dimensions);
             let leaf = self.numbers[start..end].iter().zip(points);
-            seen.extend(leaf.map(|(&number, point)| (distance(query, point), number)));
+            seen.extend(leaf.map(|(&number, point)| (distance(query, point), number ^ salt)));
         }
         if seen.len() > count {
             seen.select_nth_unstable(count);
         }
-        seen.into_iter().take(count).map(|(_, number)| number).collect()
+        seen.into_iter().take(count).map(|(_, number)| number ^ salt).collect()
     }
 }
 
@@ -100,8 +108,8 @@ fn distance(a: &[f32], b: &[f32]) -> Distance {
     for (a, b) in a_fours.iter().zip(b_fours) {
         (0..4).for_each(|lane| sums[lane] += (a[lane] - b[lane]) * (a[lane] - b[lane]));
     }
-    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| (a - b) * (a - b));
-    sums.into_iter().chain(rest).sum::<f32>().to_bits()
+    let rest: f32 = a_rest.iter().zip(b_rest).map(|(a, b)| (a - b) * (a - b)).sum();
+    ((sums[0] + sums[2]) + (sums[1] + sums[3]) + rest).to_bits()
 }
 
 fn widest_axis<'a>(part: &[u32], dimensions: usize, point: impl Fn(u32) -> &'a [f32]) -> usize {
@@ -118,7 +126,6 @@ fn widest_axis<'a>(part: &[u32], dimensions: usize, point: impl Fn(u32) -> &'a [
 mod tests {
     use super::*;
     use crate::Limits;
-    use crate::core::random::Random;
 
     #[test]
     fn agrees_with_a_plain_search() {
@@ -127,15 +134,15 @@ mod tests {
         let points: Vec<[f32; 5]> = (0..2000).map(|_| [0; 5].map(|_| coordinate())).collect();
         let meter = &mut Meter::start(&Limits::new());
         let tree = KdTree::new((0..2000).collect(), 5, |n| &points[n as usize], meter).unwrap();
-        let mut found_quickly = 0;
+        let (mut found_quickly, mut ties) = (0, Random::new(2));
         for query in (0..100).map(|_| [0; 5].map(|_| coordinate())) {
             let mut plain: Vec<u32> = (0..2000).collect();
             let square =
                 |n: u32| points[n as usize].iter().zip(query).map(|(a, b)| (a - b).powi(2));
             plain.sort_by_key(|&n| square(n).sum::<f32>() as u32);
-            let thorough = tree.nearest(&query, 6, 2000);
+            let thorough = tree.nearest(&query, 6, 2000, &mut ties);
             assert!(plain[..6].iter().all(|n| thorough.contains(n)));
-            found_quickly += usize::from(tree.nearest(&query, 1, 100) == plain[..1]);
+            found_quickly += usize::from(tree.nearest(&query, 1, 100, &mut ties) == plain[..1]);
         }
         assert!(found_quickly >= 95, "{found_quickly}");
     }

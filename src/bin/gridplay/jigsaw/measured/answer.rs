@@ -1,0 +1,149 @@
+//! The answer that is an assembly of measured pieces.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+
+use anyhow::{Context, Result};
+use gridplay::jigsaw::{Assembly, Scan, Seam};
+use gridplay::{Never, Outcome, Stop};
+use serde::Serialize;
+
+use crate::output::{Answer, Json};
+
+/// Plain output lists at most this many doubtful joins of a block.
+const DOUBTS_SHOWN: usize = 20;
+
+pub struct MeasuredAnswer<'a> {
+    limit: Option<Stop>,
+    /// `None` if the search was stopped before it laid a piece.
+    assembly: Option<Assembly>,
+    /// The outlines for `--svg`. Tiles have none.
+    scan: Option<&'a Scan>,
+}
+
+impl<'a> MeasuredAnswer<'a> {
+    pub fn new(outcome: Outcome<Assembly, Never>) -> Self {
+        Self { limit: outcome.stopped(), assembly: outcome.best(), scan: None }
+    }
+
+    pub fn drawn_with(self, scan: &'a Scan) -> Self {
+        Self { scan: Some(scan), ..self }
+    }
+
+    /// What there is to draw.
+    pub fn assembly(&self) -> Result<&Assembly> {
+        self.assembly.as_ref().context("there is nothing to draw, as no piece was laid")
+    }
+
+    /// Why a search that has finished did not solve the puzzle.
+    fn reason(&self) -> Option<String> {
+        let assembly = self.assembly.as_ref().filter(|a| self.limit.is_none() && !a.is_solved())?;
+        Some(match assembly.size().area() - assembly.placements().count() {
+            0 => "the rim is not all flat, so pieces may be missing beyond it".to_owned(),
+            1 => "no piece fits 1 cell".to_owned(),
+            holes => format!("no piece fits {holes} cells"),
+        })
+    }
+}
+
+impl Answer for MeasuredAnswer<'_> {
+    fn headline(&self) -> String {
+        let is_guess = self.assembly.as_ref().is_some_and(Assembly::is_guess);
+        let verdict = match (self.limit, self.reason()) {
+            (Some(limit), _) => format!("Stopped, as {limit}"),
+            (None, Some(reason)) => format!("Incomplete, as {reason}"),
+            (None, None) if is_guess => "Filled by guessing".to_owned(),
+            (None, None) => "Solved".to_owned(),
+        };
+        let Some(assembly) = &self.assembly else { return verdict };
+        let laid = assembly.placements().count();
+        let pieces = laid + assembly.unplaced().count();
+        format!(
+            "{verdict}: {}, {laid} of {pieces} pieces laid, {}",
+            assembly.size(),
+            doubts(assembly)
+        )
+    }
+
+    fn details(&self, out: &mut dyn Write) -> io::Result<()> {
+        let Some(assembly) = &self.assembly else { return Ok(()) };
+        writeln!(out, "{assembly}")?;
+        let grouped = assembly.other_groups().iter().flat_map(Assembly::placements);
+        let grouped: HashSet<_> = grouped.map(|laid| laid.piece()).collect();
+        list_left_over(out, assembly.unplaced().filter(|piece| !grouped.contains(piece)))?;
+        list_doubts(out, assembly)?;
+        for group in assembly.other_groups() {
+            let laid = group.placements().count();
+            writeln!(out, "Another block: {}, {laid} pieces, {}", group.size(), doubts(group))?;
+            writeln!(out, "{group}")?;
+            list_doubts(out, group)?;
+        }
+        Ok(())
+    }
+
+    fn json(&self) -> impl Serialize {
+        let reason = self.reason();
+        let status = match (self.limit, &reason) {
+            (Some(_), _) => "stopped",
+            (None, Some(_)) => "unsolvable",
+            (None, None) => "solved",
+        };
+        let rest = self.assembly.as_ref().map(|assembly| AssemblyJson {
+            proved: reason.is_some().then_some(false),
+            guess: assembly.is_guess(),
+            matched: assembly.joins().count(),
+            left_over: assembly.unplaced().collect(),
+            assembly,
+            other_groups: assembly.other_groups().is_empty().then_some([]),
+        });
+        Json { status, limit: self.limit, reason, rest }
+    }
+
+    fn svg(&self) -> Result<String> {
+        let scan = self.scan.context("tiles have no outlines to draw; use --png")?;
+        Ok(scan.to_svg(self.assembly()?))
+    }
+}
+
+#[derive(Serialize)]
+struct AssemblyJson<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proved: Option<bool>,
+    guess: bool,
+    matched: usize,
+    left_over: Vec<usize>,
+    #[serde(flatten)]
+    assembly: &'a Assembly,
+    /// The assembly writes this key only if it has such groups.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    other_groups: Option<[(); 0]>,
+}
+
+fn doubts(block: &Assembly) -> String {
+    let doubtful = block.joins().filter(|seam| seam.is_doubtful()).count();
+    format!("{doubtful} of {} joins doubtful", block.joins().count())
+}
+
+/// The doubtful joins with the least lead.
+fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
+    if block.is_guess() {
+        return writeln!(out, "Doubtful: most joins, as other pieces would fit about as well");
+    }
+    let lead = |seam: &Seam| seam.lead().unwrap_or_default();
+    let mut doubtful: Vec<_> = block.joins().filter(|seam| seam.is_doubtful()).collect();
+    doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
+    for seam in doubtful.iter().take(DOUBTS_SHOWN) {
+        let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
+        let (cost, lead) = (seam.cost() as f32, lead(seam));
+        writeln!(out, "Doubtful: pieces {a} and {b}, cost {cost}, lead {lead:.1}")?;
+    }
+    match doubtful.len().saturating_sub(DOUBTS_SHOWN) {
+        0 => Ok(()),
+        more => writeln!(out, "Doubtful: {more} more, which --json lists"),
+    }
+}
+
+pub fn list_left_over(out: &mut dyn Write, pieces: impl Iterator<Item = usize>) -> io::Result<()> {
+    let numbers: Vec<_> = pieces.map(|piece| piece.to_string()).collect();
+    if numbers.is_empty() { Ok(()) } else { writeln!(out, "Left over: {}", numbers.join(" ")) }
+}

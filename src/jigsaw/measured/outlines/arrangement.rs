@@ -1,0 +1,98 @@
+//! Where to draw each piece of an assembly: the main block, the other blocks below it, and then the
+//! pieces that are left over.
+
+use super::poses::{Grid, Pose, settle};
+use super::scan::Scan;
+use crate::jigsaw::measured::assembly::Assembly;
+use crate::jigsaw::measured::plane::{Motion, Point};
+use crate::jigsaw::model::Placement;
+
+/// Blocks and loose pieces lie this many sides apart.
+const GAP: f64 = 0.7;
+/// A row of them is at least this many sides long.
+const MIN_ROW: f64 = 7.0;
+const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point::I];
+
+/// A place for every piece, in the outlines' unit, with the main block's top left corner at zero.
+#[derive(Debug)]
+pub(crate) struct Arrangement<'a> {
+    /// By piece.
+    pub(super) poses: Vec<Pose<'a>>,
+    /// The bottom right corners of the main block, and of everything.
+    pub(super) frame: Point,
+    far_corner: Point,
+}
+
+impl<'a> Arrangement<'a> {
+    /// Pieces of `assembly` that `scan` does not have are passed over.
+    pub(crate) fn new(scan: &'a Scan, assembly: &Assembly) -> Self {
+        let (pieces, unit) = (scan.outlines().len(), scan.unit());
+        let mut poses = vec![None; pieces];
+        let mut shelves: Option<Shelves> = None;
+        for block in assembly.blocks() {
+            let placements: Vec<_> =
+                block.placements().filter(|laid| laid.piece() < pieces).collect();
+            let grid = Grid::new(scan, block.size(), &placements);
+            let origin =
+                shelves.as_mut().map_or(Point::ZERO, |shelves| shelves.place(grid.far_corner()));
+            shelves.get_or_insert_with(|| {
+                Shelves::below(grid.far_corner(), unit, pieces - placements.len())
+            });
+            for laid in placements {
+                let corners = grid.corners(laid.cell()).map(|corner| origin + corner);
+                poses[laid.piece()] = Some(Pose::new(scan, laid, corners));
+            }
+        }
+        settle(&mut poses, assembly.blocks().flat_map(Assembly::joins));
+
+        let mut shelves = shelves.unwrap_or_default();
+        let mut left_over = |piece| {
+            let origin = shelves.place(SQUARE[2] * unit);
+            Pose::new(scan, Placement::new((0, 0), piece, 0), SQUARE.map(|at| origin + at * unit))
+        };
+        let poses = (0..)
+            .zip(poses)
+            .map(|(piece, pose)| pose.unwrap_or_else(|| left_over(piece)))
+            .collect();
+        Self { poses, frame: shelves.frame, far_corner: shelves.far_corner }
+    }
+
+    /// What takes `piece` from its own coordinates to its place, if its sides were traced in one.
+    pub(crate) fn motion(&self, piece: usize) -> Motion {
+        self.poses[piece].motion()
+    }
+
+    pub(crate) const fn far_corner(&self) -> Point {
+        self.far_corner
+    }
+}
+
+/// Shelf packing: rectangles go from left to right in rows below the frame.
+#[derive(Default)]
+struct Shelves {
+    frame: Point,
+    gap: f64,
+    width: f64,
+    /// The top left of what is free in the last row.
+    next: Point,
+    far_corner: Point,
+}
+
+impl Shelves {
+    fn below(frame: Point, unit: f64, pieces: usize) -> Self {
+        let width = frame.re.max(unit * MIN_ROW.max((1.0 + GAP) * (pieces as f64).sqrt()));
+        Self { frame, gap: GAP * unit, width, next: Point::new(0.0, frame.im), far_corner: frame }
+    }
+
+    /// The top left corner for a rectangle of `size`.
+    fn place(&mut self, size: Point) -> Point {
+        if self.next.re + size.re + self.gap > self.width {
+            self.next = Point::new(0.0, self.far_corner.im);
+        }
+        let origin = self.next + Point::new(self.gap / 2.0, self.gap);
+        self.next.re += size.re + self.gap;
+        self.far_corner.re = self.far_corner.re.max(self.next.re);
+        self.far_corner.im = self.far_corner.im.max(origin.im + size.im);
+        origin
+    }
+}
