@@ -1,14 +1,17 @@
-//! How assembly by outlines grows with the pieces, and how fast the best layout is sought.
+//! How assembly by outlines and by tiles grows with the pieces, and how fast the best layout is sought.
 
 #[allow(dead_code)]
 #[path = "../tests/jigsaw/measured/cut.rs"]
 mod cut;
+#[allow(dead_code)]
+#[path = "../tests/jigsaw/measured/photo.rs"]
+mod photo;
 
 use std::time::Duration;
 
 use criterion::{BatchSize, Criterion, SamplingMode, Throughput};
 use gridplay::Limits;
-use gridplay::jigsaw::{self, Generator, Optimiser, Scan};
+use gridplay::jigsaw::{self, Assembler, Generator, Optimiser, Scan};
 
 /// From outlines to the assembly, in which every join must be right.
 fn measured(criterion: &mut Criterion) {
@@ -24,6 +27,23 @@ fn measured(criterion: &mut Criterion) {
         };
         group.bench_function(format!("{} pieces", pieces.len()), |bencher| {
             bencher.iter_batched(outlines, assemble, BatchSize::PerIteration);
+        });
+    }
+    group.finish();
+}
+
+/// From the pixels of a mosaic to the assembly, in which every join must be right.
+fn tiles(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("turned tiles");
+    group.sampling_mode(SamplingMode::Flat);
+    for size in [(40, 25), (125, 80)] {
+        let mosaic = photo::Mosaic::new(&photo::clouds(size, 1), true);
+        group.bench_function(format!("{} tiles", size.0 * size.1), |bencher| {
+            bencher.iter(|| {
+                let outcome = Assembler::new().size(size).complete(true).assemble(&mosaic.tiles());
+                let assembly = outcome.unwrap().solved().unwrap();
+                assert!(assembly.is_solved() && assembly.joins().all(|join| mosaic.is_true(join)));
+            });
         });
     }
     group.finish();
@@ -50,6 +70,7 @@ fn main() {
         .measurement_time(Duration::from_secs(4))
         .configure_from_args();
     measured(&mut criterion);
+    tiles(&mut criterion);
     best(&mut criterion);
     criterion.final_summary();
 }

@@ -15,8 +15,11 @@ fn jigsaw(args: &str, input: &str) -> Run {
     run(&["jigsaw"].into_iter().chain(args.split(' ')).collect::<Vec<_>>(), input)
 }
 
+fn line(piece: crate::cut::Traced) -> String {
+    format!("{}\n", json!({"sides": piece.sides}))
+}
+
 fn whole() -> String {
-    let line = |piece: crate::cut::Traced| format!("{}\n", json!({"sides": piece.sides}));
     cut((3, 2), 1.0, 1).into_iter().map(line).collect()
 }
 
@@ -50,6 +53,22 @@ fn shows_holes_strangers_and_doubts() {
     let answer = jigsaw("solve --json", BOX).json();
     let expected = json!(["unsolvable", "no piece fits 1 cell", [23]]);
     assert_eq!(keys(&answer, ["status", "reason", "left_over"]), expected);
+    assert_eq!(keys(&answer, ["proved", "guess", "other_groups"]), json!([false, false, []]));
+    assert!(text.contains("\nLeft over"), "{text}");
+    assert_eq!(jigsaw("solve --json --complete", BOX).json()["status"], "solved");
+}
+
+#[test]
+fn reports_separate_blocks() {
+    let mut pieces = cut((4, 7), 1.0, 1);
+    pieces.retain(|piece| !(3..5).contains(&piece.home.unwrap().0.y()));
+    let text: String = pieces.into_iter().map(line).collect();
+    let answer = jigsaw("solve --json", &text).json();
+    assert_eq!(keys(&answer, ["status", "proved", "matched"]), json!(["unsolvable", false, 17]));
+    assert_eq!(answer["other_groups"][0]["joins"].as_array().unwrap().len(), 10);
+    let plain = jigsaw("solve", &text).success();
+    assert!(plain.starts_with("Incomplete, as the rim is not all flat"), "{plain}");
+    assert!(plain.contains("8 pieces, 0 of 10 joins") && !plain.contains("Left over"), "{plain}");
 }
 
 #[test]

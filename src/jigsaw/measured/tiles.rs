@@ -266,3 +266,40 @@ pub enum TilesError {
     #[error("there are more tiles than the limit of {MAX_PIECES}")]
     TooManyTiles,
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::random::Random;
+
+    /// The length of `error` under the moments of `errors`, by Cramer's rule.
+    fn plain_distance(error: Colour, errors: &[Colour]) -> f64 {
+        let moments: [[f64; 3]; 3] = from_fn(|a| {
+            let sum = |b: usize| errors.iter().map(|e| f64::from(e[a] * e[b])).sum::<f64>();
+            from_fn(|b| sum(b) / errors.len() as f64 + if a == b { NOISE } else { 0.0 })
+        });
+        let determinant = |[a, b, c]: [[f64; 3]; 3]| -> f64 {
+            (0..3)
+                .map(|i| a[i] * (b[(i + 1) % 3] * c[(i + 2) % 3] - b[(i + 2) % 3] * c[(i + 1) % 3]))
+                .sum()
+        };
+        let error = error.map(f64::from);
+        let solved = |row| determinant(from_fn(|i| if i == row { error } else { moments[i] }));
+        ((0..3).map(|row| error[row] * solved(row)).sum::<f64>() / determinant(moments)).sqrt()
+    }
+
+    #[test]
+    fn the_surprise_is_a_sum_of_plain_mahalanobis_distances() {
+        let mut random = Random::new(1);
+        for length in 1..30 {
+            let mut row = || -> Vec<Colour> {
+                (0..length).map(|_| from_fn(|_| random.below(40) as f32)).collect()
+            };
+            let (expected, shown, errors) = (row(), row(), row());
+            let distances =
+                shown.iter().zip(&expected).map(|(&a, &b)| plain_distance(minus(a, b), &errors));
+            let side = Expectation::new(&expected, &shown, &errors);
+            assert!((f64::from(side.surprise(&side)) / distances.sum::<f64>() - 1.0).abs() < 1e-4);
+        }
+    }
+}

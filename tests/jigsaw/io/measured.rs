@@ -1,6 +1,6 @@
 //! Lists of measured pieces.
 
-use gridplay::jigsaw::MeasuredList;
+use gridplay::jigsaw::{Border, MeasuredList};
 use serde_json::{Value, json};
 
 use crate::measured::cut::{Traced, cut};
@@ -50,4 +50,23 @@ fn names_the_line_of_a_bad_piece() {
         let error = format!("{0}{line}\n{0}", whole()).parse::<MeasuredList>().unwrap_err();
         assert!(error.line() == Some(7) && error.to_string().contains(cause), "{error}");
     }
+}
+
+#[test]
+fn reads_rules_in_each_spelling() {
+    let read = |rules: &str| format!("{rules}\n{}", whole()).parse::<MeasuredList>();
+    for size in ["2 3", "size 2 3", "size 2x3", "Size=2x3", "size: 2x3 # upright", "--size=2x3"] {
+        assert_eq!(read(size).unwrap().size, Some((2, 3).into()), "{size}");
+    }
+    let list = read("--no-turns\nborder: flat").unwrap();
+    assert_eq!((list.turns, list.border), (false, Some(Border::Flat)));
+    let error = read("2 3\nsize 3x2").unwrap_err();
+    assert_eq!(error.to_string(), "line 2: an earlier line gives another size");
+}
+
+#[test]
+fn refuses_a_piece_past_the_limit_before_it_is_all_read() {
+    let text = format!(r#"{{"sides":[{{"flat":true,"points":[{}"#, " ".repeat(17 << 20) + "[0,0]");
+    let error = text.parse::<MeasuredList>().unwrap_err();
+    assert!(error.to_string().starts_with("line 1: a piece is longer than the limit"), "{error}");
 }

@@ -57,3 +57,34 @@ fn assembles_a_scan() -> Result<(), Box<dyn Error>> {
     assert_eq!((cost.cost(a, absent), cost.is_flat(absent)), (f64::INFINITY, false));
     Ok(())
 }
+
+#[test]
+fn says_how_sure_an_assembly_is() -> Result<(), Box<dyn Error>> {
+    let coloured = |sides: [Outline; 4]| sides.map(|side| side.with_colours([[9; 3]]));
+    let scan = Scan::new(cut((3, 2), 1.0, 0).into_iter().map(|piece| coloured(piece.sides)))?;
+    assert_eq!(scan.outlines()[0][0].colours(), [[9; 3]]);
+    assert!(scan.offset().abs() < 1.0 && !scan.uses_colours());
+    assert!(scan.outlines()[0][0].points().len() <= Outline::MAX_POINTS);
+
+    let limits = Assembler::default_limits();
+    assert_eq!(limits.node_limit(), Some(2_000_000_000));
+    let outcome = Assembler::new().complete(true).limits(limits).assemble(&scan)?;
+    let assembly = outcome.solved().ok_or("it was stopped")?;
+    assert!(assembly.is_solved() && !assembly.is_guess() && assembly.other_groups().is_empty());
+    assert!(assembly.joins().all(|join| join.lead().is_some_and(|lead| lead > 2.0)));
+    Ok(())
+}
+
+#[test]
+fn assembles_tiles() -> Result<(), Box<dyn Error>> {
+    fn shared<T: Clone + Debug + PartialEq + Send + Sync>(value: T) -> T {
+        value
+    }
+    let image = jigsaw::Image::from_grey((4, 2), &[0, 1, 2, 3].repeat(2))?;
+    assert_eq!(shared(jigsaw::Tiles::new(image.clone(), 1)), Err(jigsaw::TilesError::TooSmall));
+    let tiles = jigsaw::Tiles::new(image.clone(), 2)?;
+    let assembler = Assembler::new().size(tiles.size()).complete(true).turns(false);
+    let assembly = assembler.assemble(&tiles)?.solved().ok_or("it was stopped")?;
+    assert_eq!(tiles.to_image(&assembly)?, image);
+    Ok(())
+}

@@ -120,9 +120,14 @@ pub fn scan(pieces: &[Traced]) -> Scan {
 
 /// Whether the two sides of `join` were one cut.
 pub fn is_true(join: Seam, pieces: &[Traced]) -> bool {
+    is_one_cut(join, |piece| pieces[piece].home)
+}
+
+/// As [`is_true`], for any pieces that have a `home`.
+pub fn is_one_cut(join: Seam, home: impl Fn(usize) -> Option<(Cell, u8)>) -> bool {
     // The middle of a side, in half cells.
     let middles = join.sides().map(|at| {
-        let (cell, turns) = pieces[at.piece()].home?;
+        let (cell, turns) = home(at.piece())?;
         let (right, down) = match at.side().turned(turns) {
             Side::Top => (1, 0),
             Side::Right => (2, 1),

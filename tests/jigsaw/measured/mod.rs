@@ -2,7 +2,10 @@
 
 mod api;
 pub mod cut;
+mod doubt;
 mod outlines;
 mod own_cost;
+mod photo;
 #[cfg(feature = "serde")]
 mod stored;
+mod tiles;

@@ -156,6 +156,7 @@ fn refuses_degenerate_outlines() {
     assert_eq!(Outline::new([]), Err(OutlineError::TooFewPoints));
     assert_eq!(Outline::flat([[1.0, 2.0]]), Err(OutlineError::TooFewPoints));
     assert_eq!(Outline::new([[1.0, 2.0], [5.0, 5.0], [1.0, 2.0]]), Err(OutlineError::NoSpan));
+    assert_eq!(Outline::new((0..).map(|x| [f64::from(x), 0.0])), Err(OutlineError::TooManyPoints));
     for bad in [f64::NAN, f64::INFINITY, -1e300] {
         let outline = Outline::new([[0.0, 0.0], [1.0, bad], [2.0, 0.0]]);
         assert_eq!(outline, Err(OutlineError::BadCoordinate { point: 1 }));
@@ -180,4 +181,52 @@ fn refuses_scans_that_would_be_misread() {
     let line = Outline::new([[0.0, 0.0], [1.0, 0.0]]).unwrap();
     let endless = std::iter::repeat_with(|| [0; 4].map(|_| line.clone()));
     assert_eq!(Scan::new(endless), Err(ScanError::TooManyPieces));
+}
+
+/// `outline` moved out of its piece by `offset`, as a wrong threshold does.
+fn swollen(outline: &Outline, offset: f64) -> Outline {
+    let points = outline.points();
+    let moved = (0..points.len()).map(|i| {
+        let ([x, y], [ax, ay]) = (points[i], points[i.saturating_sub(1)]);
+        let [bx, by] = points[(i + 1).min(points.len() - 1)];
+        let step = offset / (bx - ax).hypot(by - ay);
+        [x + step * (by - ay), y - step * (bx - ax)]
+    });
+    if outline.is_flat() { Outline::flat(moved) } else { Outline::new(moved) }.unwrap()
+}
+
+#[test]
+fn allows_for_outlines_that_are_all_too_large_or_small() {
+    for offset in [-11.0, -4.0, 0.0, 7.0, 12.0] {
+        let mut pieces = cut((12, 10), 1.0, 8);
+        let sides = pieces.iter_mut().flat_map(|piece| &mut piece.sides);
+        sides.for_each(|side| *side = swollen(side, offset));
+        let found = scan(&pieces).offset();
+        assert!((found - offset).abs() < 1.0, "{found} for {offset}");
+        assert_eq!(true_joins(&assemble(&pieces), &pieces), 218);
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn sides_out_of_order_or_backwards_are_put_right(
+        order in Just([1, 2, 3]).prop_shuffle(),
+        is_reversed: [bool; 4],
+        seed: u64,
+    ) {
+        let traced = cut((3, 3), 1.0, seed).remove(0).sides;
+        let traced = traced.map(|side| side.with_colours([[1; 3], [2; 3]]));
+        let mixed = [0, order[0], order[1], order[2]].map(|number| {
+            let side = &traced[number];
+            let points = side.points().iter().rev().copied();
+            let backwards = if side.is_flat() { Outline::flat(points) } else { Outline::new(points) };
+            let backwards = backwards.unwrap().with_colours([[2; 3], [1; 3]]);
+            if is_reversed[number] { backwards } else { side.clone() }
+        });
+        // All backwards and in reverse order is a piece traced anticlockwise.
+        prop_assume!(order != [3, 2, 1] || is_reversed != [true; 4]);
+        prop_assert_eq!(Scan::new([mixed]), Scan::new([traced]));
+    }
 }

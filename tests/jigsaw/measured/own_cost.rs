@@ -78,6 +78,29 @@ fn any_scale_of_cost_lays_a_picture_without_a_rim() {
 }
 
 #[test]
+fn ties_leave_no_holes() {
+    let with = |describe| Tiles { cost: |_| 1.0, describe, ..Tiles::new(24, 18) };
+    for tiles in [with(|_, _| Vec::new()), with(|_, _| vec![0.0])] {
+        let assembler = Assembler::new().size((24, 18)).turns(false);
+        let assembly = assembler.assemble(&tiles).unwrap().solved().unwrap();
+        assert!(assembly.is_solved() && assembly.is_guess());
+        assert!(assembly.joins().all(|join| join.lead() == Some(0.0)));
+    }
+}
+
+#[test]
+fn a_complete_heap_is_all_laid_whatever_it_costs() {
+    for (pieces, size) in [(35, None), (35, Some((5, 7))), (30, Some((6, 6))), (13, None)] {
+        let costs = (0..50).map(f64::from).collect();
+        let assembler = size.into_iter().fold(Assembler::new().complete(true), Assembler::size);
+        let outcome = assembler.assemble(&Noise { pieces, costs, flat_one_in: usize::MAX });
+        let assembly = outcome.unwrap().solved().unwrap();
+        assert_eq!(assembly.placements().count(), pieces);
+        assert_eq!(assembly.is_solved(), pieces != 30);
+    }
+}
+
+#[test]
 fn refuses_costs_and_descriptors_that_are_not_numbers() {
     let error = |tiles: Tiles| jigsaw::assemble(&tiles).unwrap_err();
     for cost in [(|_| f64::NAN) as fn(_) -> _, |_| f64::NEG_INFINITY] {
@@ -143,10 +166,11 @@ proptest! {
         flat_one_in in prop::sample::select(&[1, 2, 5, 1000][..]),
         size in prop::option::of((1..7_usize, 1..7_usize)),
         turns: bool,
+        complete: bool,
         nodes in 0..20_000_u64,
     ) {
         let noise = Noise { pieces, costs, flat_one_in };
-        let assembler = Assembler::new().turns(turns).limits(Limits::new().nodes(nodes));
+        let assembler = Assembler::new().turns(turns).complete(complete).limits(Limits::new().nodes(nodes));
         let assembler = size.into_iter().fold(assembler, Assembler::size);
         let Some(assembly) = assembler.assemble(&noise).unwrap().best() else { return Ok(()) };
         prop_assert!(size.is_none_or(|size| assembly.size() == size.into()));

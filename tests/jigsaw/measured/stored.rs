@@ -5,6 +5,8 @@ use serde_json::{Value, json};
 
 const SCAN: &str = include_str!("../../stored/jigsaw_inexact/scan.json");
 const ASSEMBLY: &str = include_str!("../../stored/jigsaw_inexact/assembly.json");
+const GROUPS: &str = include_str!("../../stored/jigsaw_inexact/assembly-groups.json");
+const COLOURS: &str = include_str!("../../stored/jigsaw_inexact/outline-colours.json");
 
 fn value(text: &str) -> Value {
     serde_json::from_str(text).unwrap()
@@ -49,4 +51,35 @@ fn reading_checks_what_the_constructors_do() {
         let error = serde_json::from_value::<Assembly>(spoilt).unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
     }
+}
+
+#[test]
+fn groups_leads_and_colours_keep_their_forms() {
+    let assembly: Assembly = serde_json::from_str(GROUPS).unwrap();
+    assert!(assembly.is_solved() && assembly.joins().all(|join| join.lead() == Some(6.25)));
+    assert_eq!(assembly.other_groups()[0].find(4).map(|laid| laid.turns()), Some(3));
+    assert_eq!(serde_json::to_value(&assembly).unwrap(), value(GROUPS));
+    let twice = serde_json::from_str::<Assembly>(&GROUPS.replace("[4, 3]", "[2, 3]"));
+    assert!(twice.unwrap_err().to_string().contains("piece 2 is laid twice"));
+
+    let outline: Outline = serde_json::from_str(COLOURS).unwrap();
+    assert_eq!(outline.colours(), [[200, 0, 0], [0, 0, 90]]);
+    assert_eq!(serde_json::to_value(&outline).unwrap(), value(COLOURS));
+}
+
+#[test]
+fn a_format_without_field_names_keeps_the_first_forms() {
+    let outline: Outline = serde_json::from_str(COLOURS).unwrap();
+    let bytes = postcard::to_allocvec(&(false, outline.points())).unwrap();
+    assert_eq!(postcard::to_allocvec(&outline).unwrap(), bytes);
+    assert_eq!(postcard::from_bytes::<Outline>(&bytes).unwrap().points(), outline.points());
+
+    let assembly: Assembly = serde_json::from_str(GROUPS).unwrap();
+    let cells = vec![Some((2_usize, 0_u8)), Some((0, 1))];
+    let joins = vec![([(0_usize, 0_usize), (1, 0)], 0.5, false)];
+    let bytes = postcard::to_allocvec(&([2_usize, 1, 5], cells, joins)).unwrap();
+    assert_eq!(postcard::to_allocvec(&assembly).unwrap(), bytes);
+    assert!(
+        postcard::from_bytes::<Assembly>(&bytes).unwrap().placements().eq(assembly.placements())
+    );
 }
