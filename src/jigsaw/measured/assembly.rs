@@ -66,7 +66,7 @@ impl Seam {
 
     /// How far this join is ahead of the runner-up: the best other mate of either of its sides.
     ///
-    /// It is the natural logarithm of how many times more seldom chance gives so low a cost, and so
+    /// It is roughly the natural logarithm of how many times more seldom chance gives so low a cost, and so
     /// has no unit. It is 0 for a tie, negative if the runner-up fits better, and at most 10. Only an
     /// assembly that was stored by version 0.1 has none.
     pub const fn lead(self) -> Option<f64> {

@@ -77,7 +77,8 @@ impl Calibration {
         Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None }
     }
 
-    /// By chance alone, a best mate's lead is exponentially distributed, with a mean of one nat.
+    /// Among strangers, best mates lead by 1.5 nats on average, with a standard deviation of about
+    /// `2.2 / √count`. A signal is three of those above that.
     fn signal_in(&self, lists: &[Vec<f64>]) -> Signal {
         let lead = |list: &Vec<f64>| match list[..] {
             [best, next, ..] => (self.level(next) - self.level(best)).min(MAX_LEAD),
@@ -86,7 +87,7 @@ impl Calibration {
         let count = lists.len().max(1) as f64;
         let mean = f64::from(lists.iter().map(lead).sum::<i32>()) / f64::from(NAT) / count;
         match mean {
-            _ if mean < 1.4 + 4.5 / count.sqrt() => Signal::None,
+            _ if mean < 1.5 + 6.5 / count.sqrt() => Signal::None,
             ..3.5 => Signal::Weak,
             _ => Signal::Clear,
         }
@@ -111,9 +112,14 @@ impl Calibration {
         (self.chance - self.typical) * BREAK_EVEN_PERCENT / 100
     }
 
-    /// A join that scores less fits about as badly as a random pair.
-    pub(super) fn misfit_score(&self) -> i32 {
-        (self.typical + self.typical_score() - self.chance) / 2
+    /// Whether joins at these `costs` fit, on average, about as badly as random pairs.
+    pub(super) fn is_misfit(&self, costs: impl IntoIterator<Item = f64>) -> bool {
+        costs.into_iter().map(|cost| self.lenient_score(cost)).sum::<i32>() < 0
+    }
+
+    /// As [`score`](Self::score), but positive up to halfway from there to a random pair.
+    pub(super) fn lenient_score(&self, cost: f64) -> i32 {
+        (self.typical + self.typical_score() + self.chance) / 2 - self.level(cost)
     }
 }
 
@@ -136,21 +142,31 @@ fn chance_costs(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Vec<f6
 }
 
 /// The steps of the level. Each false cost raises it by one over the number of false costs so far,
-/// counted on the lists that have not yet ended. `chance` is one more list, which reaches furthest.
+/// counted on the lists that have not yet ended.
+///
+/// `chance` is one more list, which reaches furthest. It mixes all kinds of sides, so it joins in
+/// only where nearly all the other lists have ended.
 fn nelson_aalen(lists: &[Vec<f64>], chance: &[f64]) -> Vec<f64> {
-    // A cost, and the length of the list that it ends, if it does.
-    let mut events: Vec<(f64, usize)> = Vec::new();
-    for list in lists.iter().map(|list| &list[1..]).chain([chance]) {
-        let ends = |place| if place == list.len() { place } else { 0 };
-        events.extend((1..).zip(list).map(|(place, &cost)| (cost, ends(place))));
+    let mut ends: Vec<_> = lists.iter().filter_map(|list| list.last().copied()).collect();
+    ends.sort_unstable_by(f64::total_cmp);
+    let joins_in = quantile(&ends, 90).unwrap_or(f64::NEG_INFINITY);
+    let passed = chance.partition_point(|&cost| cost < joins_in);
+
+    // A cost, how many it adds to the count, and how many it takes off by ending a list.
+    let mut events: Vec<(f64, usize, usize)> = Vec::new();
+    for (list, passed) in lists.iter().map(|list| (&list[1..], 0)).chain([(chance, passed)]) {
+        events.extend((1..).zip(list).skip(passed).map(|(place, &cost)| {
+            let added = if place == passed + 1 { place } else { 1 };
+            (cost, added, if place == list.len() { place } else { 0 })
+        }));
     }
-    events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.2, a.1).cmp(&(b.2, b.1))));
     let lowest = events.first().map_or(f64::INFINITY, |event| event.0);
     let apart = lists.iter().filter(|list| list[0] < lowest).count() as f64;
     let mut level = CLEAN_GAP * (apart / lists.len().max(1) as f64).powi(2);
     let (mut steps, mut at_risk) = (Vec::new(), 0);
-    for (cost, ended) in events {
-        at_risk += 1;
+    for (cost, added, ended) in events {
+        at_risk += added;
         level += (at_risk as f64).recip();
         at_risk -= ended;
         steps.resize((level * f64::from(NAT)) as usize, cost);

@@ -5,7 +5,7 @@ use super::calibration::Signal;
 use super::growth::{Growth, Policy};
 use super::lns;
 use super::metered_cost::{Halt, MeteredCost};
-use super::partial_assembly::PartialAssembly;
+use super::partial_assembly::{Join, PartialAssembly};
 use super::placer::{Placer, Rules};
 use super::segments::Segments;
 use crate::Size;
@@ -37,12 +37,11 @@ pub(super) fn reach_corners(placer: &mut Placer<'_, '_>) -> Result<(), Halt> {
 pub(super) fn fill_frame(placer: &mut Placer<'_, '_>, is_complete: bool) -> Result<(), Halt> {
     let sizes = whole_sizes(placer.costs, placer.rules.size, is_complete);
     let Some(size) = Bounds::best_size(&placer.best, placer.costs, sizes) else { return Ok(()) };
-    let calibration = &placer.evidence.calibration;
-    let has_the_size = placer.frame().rectangle().1.area() == size.area();
-    if has_the_size && placer.best.loose_count() == 0 && calibration.signal != Signal::None {
+    let signal = placer.evidence.calibration.signal;
+    let is_full =
+        placer.best.len() == size.area() && placer.frame().rectangle().1.area() == size.area();
+    if is_full && signal != Signal::None {
         placer.rules.complete = is_complete;
-        return Ok(());
-    } else if !is_complete && !has_the_size && calibration.signal == Signal::Clear {
         return Ok(());
     }
 
@@ -51,29 +50,34 @@ pub(super) fn fill_frame(placer: &mut Placer<'_, '_>, is_complete: bool) -> Resu
     placer.rules = Rules { size: Some(size), complete: true, ..old_rules };
     let window = placer.policy(Bounds::closed(&old, placer.costs, Some(size)));
     let is_kept = placer.attempt(old.clone(), window).and_then(|_| {
-        placer.start()?;
-        lns::improve(placer)?;
-        Ok(is_complete || calibration.signal == Signal::None || is_one_block(placer)?)
+        if is_complete || signal != Signal::Clear {
+            placer.start()?;
+            lns::improve(placer)?;
+        }
+        Ok(is_complete || is_borne_out(placer)?)
     });
     if !matches!(is_kept, Ok(true)) {
         (placer.best, placer.rules) = (old, old_rules);
-    } else if !is_complete && calibration.signal == Signal::Clear {
-        // A foreign piece may have made up the count for a missing one.
-        placer.best.lift(|laid| {
-            laid.joins()
-                .map(|cost| calibration.score(cost) - calibration.misfit_score())
-                .sum::<i32>()
-                < 0
-        });
     }
     is_kept.map(drop)
 }
 
-/// Whether four pieces in five hold together by joins that fit.
-fn is_one_block(placer: &mut Placer<'_, '_>) -> Result<bool, Halt> {
-    let mut block = placer.best.clone();
-    Segments::blocks(&block, placer.evidence, &mut placer.costs.meter)?.keep_largest(&mut block);
-    Ok(5 * block.len() >= 4 * block.pieces())
+/// Whether the filled frame holds together, rather than being blocks that were forced side by side.
+/// With a clear signal it first lifts any foreign piece that made up the count for a missing one.
+fn is_borne_out(placer: &mut Placer<'_, '_>) -> Result<bool, Halt> {
+    let calibration = &placer.evidence.calibration;
+    let needed = match calibration.signal {
+        Signal::None => return Ok(true),
+        Signal::Weak => placer.best.len() * 9 / 10,
+        Signal::Clear => {
+            placer.best.lift(|laid| calibration.is_misfit(laid.joins()));
+            placer.best.len().max(placer.best.pieces() * 9 / 10)
+        }
+    };
+    let (mut block, weight) =
+        (placer.best.clone(), |join: Join| calibration.lenient_score(join.cost));
+    Segments::contract(&block, weight, 0, &mut placer.costs.meter)?.keep_largest(&mut block);
+    Ok(block.len() >= needed)
 }
 
 /// The frames with a cell for each piece, and a rim as long as the flat sides are many. Without flat

@@ -80,8 +80,11 @@ impl Writer<'_> {
         let calibration = &self.evidence.calibration;
         let lead = self.evidence.lead(join.sides, join.cost, |_| true);
         let is_sure = self.sure.map_or(lead > SURE_LEAD, |sure| sure.holds(join));
-        let fits = calibration.score(join.cost) >= calibration.misfit_score();
-        let is_doubtful = !is_sure || !fits || calibration.signal == Signal::None;
+        // A piece that fits nowhere else may still happen to fit on one side.
+        let mut pieces = join.spots.into_iter().filter_map(|spot| self.partial.at(spot));
+        let is_misfit = calibration.is_misfit([join.cost])
+            || pieces.any(|laid| calibration.is_misfit(laid.joins()));
+        let is_doubtful = !is_sure || is_misfit || calibration.signal == Signal::None;
         Seam::new(placements, join.cost, Some(f64::from(lead) / f64::from(NAT)), is_doubtful)
     }
 }

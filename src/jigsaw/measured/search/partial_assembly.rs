@@ -141,6 +141,16 @@ impl PartialAssembly {
         Some(Join { spots: [laid.spot, other.spot], sides, cost })
     }
 
+    /// The joins that continue the cut of `join`, at either end.
+    pub(super) fn joins_beside(&self, join: Join) -> impl Iterator<Item = Join> {
+        let [from, to] = join.spots;
+        let across = Side::ALL.into_iter().filter(move |&side| from.beside(side) == to);
+        let beside = move |across: Side| {
+            [1, 3].map(|turns| self.join(self.at(from.beside(across.turned(turns)))?, across))
+        };
+        across.flat_map(beside).flatten()
+    }
+
     /// Every join, once.
     pub(super) fn joins(&self) -> impl Iterator<Item = Join> {
         let two = |laid| [Side::Right, Side::Bottom].map(|side| self.join(laid, side));

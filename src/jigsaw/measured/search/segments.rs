@@ -21,6 +21,15 @@ pub(super) const SURE_LEAD: i32 = 2 * NAT;
 const JOIN_CREDIT: i32 = SURE_LEAD / 4;
 const PASSES: usize = 3;
 
+/// The joins between two segments. The greatest border is merged first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Border {
+    /// Whether a good join lies beside one of them. A lucky join has none, so it waits until the
+    /// segments have grown and its bad neighbours count against it.
+    is_confirmed: bool,
+    weight: i32,
+}
+
 /// For each piece, the piece that stands for its segment.
 #[derive(Debug)]
 pub(super) struct Segments(Vec<u32>);
@@ -67,38 +76,42 @@ impl Segments {
         Self((0..pieces as u32).collect())
     }
 
-    fn contract(
+    /// Merges segments while the `weight` of their common joins is above `threshold`.
+    pub(super) fn contract(
         partial: &PartialAssembly,
         weight: impl Fn(Join) -> i32,
         threshold: i32,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        // For each segment, the sum of weights towards each neighbour.
-        let mut sums = vec![HashMap::<u32, i32>::default(); partial.pieces()];
+        let mut borders = vec![HashMap::<u32, Border>::default(); partial.pieces()];
         let mut queue = BinaryHeap::new();
         for join in partial.joins() {
-            meter.poll(128)?;
-            let ([a, b], weight) = (join.sides.map(|side| side.piece() as u32), weight(join));
-            sums[a as usize].insert(b, weight);
-            sums[b as usize].insert(a, weight);
-            queue.push((weight, a, b));
+            meter.poll(256)?;
+            let is_confirmed = partial.joins_beside(join).any(|other| weight(other) > 0);
+            let border = Border { is_confirmed, weight: weight(join) };
+            let [a, b] = join.sides.map(|side| side.piece() as u32);
+            borders[a as usize].insert(b, border);
+            borders[b as usize].insert(a, border);
+            queue.push((border, a, b));
         }
         let mut merges = Vec::new();
-        while let Some((sum, a, b)) = queue.pop().filter(|&(sum, ..)| sum > threshold) {
+        while let Some((border, a, b)) = queue.pop() {
             meter.poll(128)?;
-            if sums[a as usize].get(&b) != Some(&sum) {
+            if border.weight <= threshold || borders[a as usize].get(&b) != Some(&border) {
                 continue;
             }
-            let a_is_larger = sums[a as usize].len() > sums[b as usize].len();
+            let a_is_larger = borders[a as usize].len() > borders[b as usize].len();
             let (kept, merged) = if a_is_larger { (a, b) } else { (b, a) };
             merges.push((kept, merged));
-            for (other, weight) in std::mem::take(&mut sums[merged as usize]) {
-                sums[other as usize].remove(&merged);
+            for (other, border) in std::mem::take(&mut borders[merged as usize]) {
+                borders[other as usize].remove(&merged);
                 if other != kept {
-                    let sum = weight + sums[kept as usize].get(&other).unwrap_or(&0);
-                    sums[kept as usize].insert(other, sum);
-                    sums[other as usize].insert(kept, sum);
-                    queue.push((sum, kept, other));
+                    let known = borders[kept as usize].entry(other).or_default();
+                    known.is_confirmed |= border.is_confirmed;
+                    known.weight += border.weight;
+                    let known = *known;
+                    borders[other as usize].insert(kept, known);
+                    queue.push((known, kept, other));
                 }
             }
         }
