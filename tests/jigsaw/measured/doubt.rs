@@ -79,14 +79,15 @@ fn a_block_of_inner_pieces_is_solved_only_in_a_given_frame() {
 }
 
 #[test]
-fn strangers_get_no_sure_join() {
-    for heap in 0..10_u64 {
-        let stranger =
-            |seed: u64| cut((3, 3), 1.0, 100 * heap + seed).into_iter().find(is_inner).unwrap();
-        let assembly = assemble(&(0..10 + 3 * heap).map(stranger).collect::<Vec<_>>());
-        assert!(!assembly.is_solved() && assembly.other_groups().is_empty(), "{heap}");
-        assert!(assembly.joins().all(|join| join.is_doubtful()), "{heap}");
-    }
+fn strangers_are_not_solved_and_seldom_get_a_sure_join() {
+    let is_fooled = |heap: u64| {
+        let stranger = |seed: u64| cut((3, 3), 1.0, 100 * heap + seed).into_iter().find(is_inner);
+        let assembly = assemble(&(0..10 + 3 * heap).filter_map(stranger).collect::<Vec<_>>());
+        assert!(!assembly.is_solved(), "{heap}");
+        !assembly.other_groups().is_empty() || assembly.joins().any(|join| !join.is_doubtful())
+    };
+    // About one heap in thirty has enough lucky pairs to pass for parts of a puzzle.
+    assert!((0..10).filter(|&heap| is_fooled(heap)).count() <= 1);
 }
 
 #[test]

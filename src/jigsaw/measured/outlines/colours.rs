@@ -19,6 +19,8 @@ const NOISE: f32 = 2.0;
 const POWERS: [f32; 4] = [0.0, 0.5, 1.0, 2.0];
 const TRIED_SIDES: usize = 96;
 const RUNNERS_UP: usize = 6;
+/// The lowest power is taken that does this well beside the best, since a sample is noisy.
+const NEARLY: f32 = 0.9;
 
 /// Brightness and two opponent colours, at equal steps along a side.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,8 +94,8 @@ impl Colours {
             let mut logs: Vec<_> = others.map(compare).collect();
             trials.iter_mut().for_each(|trial| trial.add(&mut logs));
         }
-        let best =
-            trials.into_iter().rev().max_by(|a, b| a.separation().total_cmp(&b.separation()))?;
+        let enough = NEARLY * trials.iter().map(Trial::separation).fold(0.0, f32::max);
+        let best = trials.into_iter().find(|trial| trial.separation() >= enough)?;
         let [typical_gap, typical_difference] = best.logs.map(|sum| (sum / best.sides).exp());
         (best.power > 0.0).then_some(Self {
             strips,
