@@ -75,4 +75,4 @@ pub use self::core::note::Note;
 pub use self::core::outcome::{Never, Outcome};
 pub use self::core::player::{Player, Status};
 pub use self::core::score::Score;
-pub use self::core::traits::{Game, IllegalMove, Puzzle, Rules, Scorer, Undo};
+pub use self::core::traits::{Game, Heuristic, IllegalMove, Puzzle, Rules, Scorer, Undo};

@@ -16,6 +16,39 @@ pub const CASES: &[Case] = &[
             search::Bfs::new().limits(limits).solve(board.rules(), board.lights()).stopped()
         })
     }),
+    ("search: bfs, states with heap", || {
+        let board = scrambled(60);
+        Box::new(move |limits| {
+            search::Bfs::new().limits(limits).solve(board.rules(), board.lights()).stopped()
+        })
+    }),
+    ("search: A*", || {
+        let board = scrambled(7);
+        Box::new(move |limits| {
+            search::AStar::new()
+                .limits(limits)
+                .solve(board.rules(), board.lights(), blind)
+                .stopped()
+        })
+    }),
+    ("search: IDA*", || {
+        let board = scrambled(7);
+        Box::new(move |limits| {
+            search::IdaStar::new()
+                .limits(limits)
+                .solve(board.rules(), board.lights(), blind)
+                .stopped()
+        })
+    }),
+    ("search: distances", || {
+        let board = scrambled(7);
+        Box::new(move |limits| {
+            search::Distances::new()
+                .limits(limits)
+                .solve(board.rules(), [board.lights().clone()])
+                .stopped()
+        })
+    }),
     ("search: backtrack", || {
         let puzzle = hard_puzzle();
         Box::new(move |limits| {
@@ -35,6 +68,26 @@ pub const CASES: &[Case] = &[
                 .limits(limits)
                 .solve(&Connect6, &opening(), LineScorer::new())
                 .stopped()
+        })
+    }),
+    ("search: alpha_beta, a scorer that slows to 2 ms", || {
+        Box::new(|limits| {
+            let mut calls = 0;
+            let scorer = |_: &connect6::Board| {
+                calls += 1;
+                if calls > 10_000 {
+                    std::thread::sleep(std::time::Duration::from_millis(2));
+                }
+                gridplay::Score::ZERO
+            };
+            search::AlphaBeta::new().limits(limits).solve(&Connect6, &opening(), scorer).stopped()
+        })
+    }),
+    ("search: MCTS, two threads", || {
+        Box::new(|limits| {
+            let mcts =
+                search::Mcts::new().threads(2).scorer(|_: &connect6::Board| gridplay::Score::ZERO);
+            mcts.limits(limits).solve(&Connect6, &opening()).stopped()
         })
     }),
     ("flip: BFS", || solving(scrambled(8), flip::Solver::new().method(Method::Bfs))),
@@ -100,6 +153,10 @@ pub const CASES: &[Case] = &[
 ];
 
 const HARD_TO_PROVE: &str = "j10 l10 m13 k12 m10 g13 j9 l9 k8 n11 k11 m8 n8";
+
+fn blind(_: &flip::Grid) -> u64 {
+    0
+}
 
 fn classic(side: usize) -> Ruleset {
     Ruleset::new((side, side)).expect("a valid size")

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use gridplay::{Puzzle, Rules, Score, Scorer};
+use gridplay::{Heuristic, Puzzle, Rules, Score, Scorer};
 
+#[derive(Debug)]
 pub struct Fifteen;
 
 /// Four bits a cell, by rows from the lowest bits. The gap is 0.
@@ -16,6 +17,11 @@ pub struct Slide {
     from: u8,
     to: u8,
 }
+
+/// Two of the hundred trays of Korf (1985), which take 55 and 45 slides. His goal has the gap
+/// first, so here they are turned half round and numbered backwards.
+pub const KORF_2: Tray = Tray::new([10, 5, 1, 0, 15, 9, 13, 14, 2, 8, 4, 7, 6, 12, 11, 3]);
+pub const KORF_12: Tray = Tray::new([1, 3, 5, 6, 0, 13, 14, 9, 11, 4, 8, 12, 10, 7, 15, 2]);
 
 impl Tray {
     pub const SOLVED: Self = Self::new([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 0]);
@@ -30,7 +36,7 @@ impl Tray {
         Self(bits)
     }
 
-    fn tile(self, cell: u8) -> u8 {
+    pub fn tile(self, cell: u8) -> u8 {
         (self.0 >> (4 * cell)) as u8 & 15
     }
 
@@ -41,15 +47,25 @@ impl Tray {
         borrowed.trailing_zeros() as u8 / 4
     }
 
-    /// The slides that each tile would need if no other were in its way, all added up.
+    /// The Manhattan distance: the slides that each tile would need alone, all added up.
+    #[inline]
     pub fn distance(self) -> i64 {
         (0..16).map(|cell| distance_from_home(self.tile(cell), cell)).sum()
     }
 }
 
+#[inline]
 fn distance_from_home(tile: u8, cell: u8) -> i64 {
-    let Some(home) = tile.checked_sub(1) else { return 0 };
-    ((home % 4).abs_diff(cell % 4) + (home / 4).abs_diff(cell / 4)).into()
+    const TABLE: [u8; 256] = {
+        let (mut table, mut at) = ([0; 256], 16_usize);
+        while at < 256 {
+            let (home, cell) = (at / 16 - 1, at % 16);
+            table[at] = ((home % 4).abs_diff(cell % 4) + (home / 4).abs_diff(cell / 4)) as u8;
+            at += 1;
+        }
+        table
+    };
+    TABLE[usize::from(16 * tile + cell)].into()
 }
 
 impl Rules for Fifteen {
@@ -71,16 +87,39 @@ impl Rules for Fifteen {
 #[inline]
 pub fn slides(tray: Tray) -> impl Iterator<Item = Slide> {
     let to = tray.gap();
-    let (x, y) = (to % 4, to / 4);
-    let neighbours = [(y > 0, -4), (x > 0, -1), (x < 3, 1), (y < 3, 4)];
-    let slide = move |step| Slide { from: to.wrapping_add_signed(step), to };
-    neighbours.into_iter().filter(|&(exists, _)| exists).map(move |(_, step)| slide(step))
+    neighbours(to).map(move |from| Slide { from, to })
+}
+
+#[inline]
+pub fn neighbours(cell: u8) -> impl Iterator<Item = u8> {
+    #[rustfmt::skip]
+    const TABLE: [&[u8]; 16] = [
+        &[1, 4],     &[0, 2, 5],      &[1, 3, 6],      &[2, 7],
+        &[0, 5, 8],  &[1, 4, 6, 9],   &[2, 5, 7, 10],  &[3, 6, 11],
+        &[4, 9, 12], &[5, 8, 10, 13], &[6, 9, 11, 14], &[7, 10, 15],
+        &[8, 13],    &[9, 12, 14],    &[10, 13, 15],   &[11, 14],
+    ];
+    TABLE[usize::from(cell)].iter().copied()
 }
 
 impl Puzzle for Fifteen {
     #[inline]
     fn is_solved(&self, tray: &Tray) -> bool {
         *tray == Tray::SOLVED
+    }
+}
+
+/// Estimates the slides that are left by [`Tray::distance`], kept up to date slide by slide.
+pub struct Manhattan;
+
+impl Heuristic<Fifteen> for Manhattan {
+    fn estimate(&mut self, _: &Fifteen, tray: &Tray) -> u64 {
+        tray.distance() as u64
+    }
+
+    #[inline]
+    fn estimate_after(&mut self, _: &Fifteen, tray: &Tray, slide: Slide, before: u64) -> u64 {
+        before.wrapping_add_signed(added_distance(*tray, slide))
     }
 }
 
@@ -108,6 +147,7 @@ impl Scorer<Fifteen> for Nearness {
     }
 }
 
+#[inline]
 fn added_distance(after: Tray, Slide { from, to }: Slide) -> i64 {
     let tile = after.tile(to);
     distance_from_home(tile, to) - distance_from_home(tile, from)

@@ -1,26 +1,25 @@
 //! A hash index from states to their numbers, in the manner of a Swiss table.
 //!
-//! Slots come in buckets of eight, and a full bucket spills into the next. A control word holds a
-//! byte of the hash in each slot, so a few operations on it (SWAR) show that a state is new. Unlike
-//! `hashbrown`, it can prefetch a bucket, which makes a large search half as fast again.
+//! A bucket is one cache line of seven slots, and a full bucket spills into the next. Its control
+//! word holds a byte of the hash in each slot, so a few operations on it (SWAR) show that a state is
+//! new. Unlike `hashbrown`, it can prefetch a bucket, which saves a large search a third of its time.
 //!
 //! Slots hold 32 bits of the hash, so growing reads no state. A large index is split into shards
 //! that double one at a time, since one large rehash would stall a cancel.
 
-use std::mem;
-
 use super::limits::Stop;
 use super::meter::Meter;
 
-const LANES: usize = 8;
+const LANES: usize = 7;
 /// The states that a bucket holds on average before its shard grows.
-const LOAD: usize = 6;
-const BUCKET_BYTES: usize = size_of::<u64>() + LANES * size_of::<Slot>();
+const LOAD: usize = 5;
 const LOW_BITS: u64 = u64::MAX / 255;
 
 const FIRST_BUCKETS: usize = 4;
+/// A small index grows fourfold, since rehashing is much of a short search.
+const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
 /// An index of this size is split instead of doubled, which takes about a millisecond.
-const MAX_UNSHARDED_BUCKETS: usize = 1 << 14;
+const MAX_UNSHARDED_BUCKETS: usize = 1 << 13;
 const SHARDS: usize = 256;
 
 /// The number of a state, in the order of arrival.
@@ -32,55 +31,93 @@ struct Slot {
     id: Id,
 }
 
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Bucket {
+    /// A byte with its top bit set for each slot in use, from the lowest up. The highest byte is
+    /// their number.
+    control: u64,
+    slots: [Slot; LANES],
+}
+
+impl Bucket {
+    #[inline]
+    const fn len(&self) -> usize {
+        (self.control >> (8 * LANES)) as usize
+    }
+
+    #[inline]
+    const fn control_byte(hash: u32) -> u64 {
+        ((hash >> 17) as u8 | 0x80) as u64
+    }
+
+    #[inline(always)]
+    fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Option<Id> {
+        // The top bit of each byte that is that of `hash`, and rarely that of another in use.
+        let difference = self.control ^ (Self::control_byte(hash) * LOW_BITS);
+        let mut matches = difference.wrapping_sub(LOW_BITS) & !difference & (LOW_BITS << 7);
+        while matches != 0 {
+            let slot = self.slots[matches.trailing_zeros() as usize / 8];
+            if slot.hash == hash && is_same(slot.id) {
+                return Some(slot.id);
+            }
+            matches &= matches - 1;
+        }
+        None
+    }
+
+    /// Adds `slot` unless the bucket is full, and says whether it did.
+    #[inline(always)]
+    fn push(&mut self, slot: Slot) -> bool {
+        let lane = self.len();
+        if lane < LANES {
+            self.control += Self::control_byte(slot.hash) << (8 * lane) | 1 << (8 * LANES);
+            self.slots[lane] = slot;
+        }
+        lane < LANES
+    }
+}
+
 #[derive(Clone)]
 struct Shard {
-    /// For each bucket, a byte for each slot in use, from the lowest up. Its top bit is set.
-    controls: Vec<u64>,
     /// A power of two.
-    buckets: Vec<[Slot; LANES]>,
-    len: usize,
+    buckets: Vec<Bucket>,
+    /// How many more states it takes before it grows.
+    room: usize,
 }
 
 impl Shard {
     fn new(buckets: usize) -> Self {
-        Self { controls: vec![0; buckets], buckets: vec![Default::default(); buckets], len: 0 }
+        Self { buckets: vec![Bucket::default(); buckets], room: LOAD * buckets }
     }
 
     #[inline]
-    fn wrap(&self, at: usize) -> usize {
-        at & (self.controls.len() - 1)
+    const fn wrap(&self, at: usize) -> usize {
+        at & (self.buckets.len() - 1)
     }
 
+    /// The state with this hash that `is_same`, or else the first bucket with room for it.
     #[inline(always)]
-    fn find_or_insert(&mut self, new: Slot, is_same: impl Fn(Id) -> bool) -> Id {
-        let byte = u64::from((new.hash >> 17) as u8 | 0x80);
-        let mut at = self.wrap(new.hash as usize);
+    fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Result<Id, usize> {
+        let mut at = self.wrap(hash as usize);
         loop {
-            let (control, bucket) = (&mut self.controls[at], &mut self.buckets[at]);
-            // The top bit of each byte that equals `byte`, and rarely that of another in use.
-            let difference = *control ^ (byte * LOW_BITS);
-            let mut matches = difference.wrapping_sub(LOW_BITS) & !difference & (LOW_BITS << 7);
-            while matches != 0 {
-                let slot = bucket[matches.trailing_zeros() as usize / 8];
-                if slot.hash == new.hash && is_same(slot.id) {
-                    return slot.id;
-                }
-                matches &= matches - 1;
-            }
-            let lane = lanes_in_use(*control);
-            if lane < LANES {
-                (*control, bucket[lane]) = (*control | byte << (8 * lane), new);
-                self.len += 1;
-                return new.id;
+            if let Some(id) = self.buckets[at].find(hash, &is_same) {
+                return Ok(id);
+            } else if self.buckets[at].len() < LANES {
+                return Err(at);
             }
             at = self.wrap(at + 1);
         }
     }
-}
 
-#[inline]
-const fn lanes_in_use(control: u64) -> usize {
-    LANES - control.leading_zeros() as usize / 8
+    /// Adds `slot` to the first bucket from `at` on that has room.
+    #[inline(always)]
+    fn insert(&mut self, mut at: usize, slot: Slot) {
+        while !self.buckets[at].push(slot) {
+            at = self.wrap(at + 1);
+        }
+        self.room -= 1;
+    }
 }
 
 #[derive(Clone)]
@@ -103,12 +140,16 @@ impl HashIndex {
     #[inline]
     pub(crate) fn prefetch(&self, hash: u32) -> u32 {
         let shard = &self.shards[self.shard_of(hash)];
-        let at = shard.wrap(hash as usize);
-        shard.controls[at] as u32 ^ shard.buckets[at][0].id ^ shard.buckets[at][LANES - 1].id
+        shard.buckets[shard.wrap(hash as usize)].control as u32
     }
 
-    /// The number of the state with this hash that `is_same`. If there is none, it becomes `id`.
-    /// After an error, the index must not be used again.
+    /// The number of the state with this hash that `is_same`.
+    #[inline]
+    pub(crate) fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Option<Id> {
+        self.shards[self.shard_of(hash)].find(hash, is_same).ok()
+    }
+
+    /// As [`find`](Self::find), but a state that is not there gets the number `id`.
     #[inline(always)]
     pub(crate) fn find_or_insert(
         &mut self,
@@ -119,29 +160,66 @@ impl HashIndex {
     ) -> Result<Id, Stop> {
         let at = self.shard_of(hash);
         let shard = &mut self.shards[at];
-        let found = shard.find_or_insert(Slot { hash, id }, is_same);
-        if shard.len > LOAD * shard.controls.len() {
-            self.grow(at, meter)?;
+        match shard.find(hash, is_same) {
+            Ok(known) => return Ok(known),
+            Err(bucket) if shard.room > 0 => shard.insert(bucket, Slot { hash, id }),
+            Err(_) => {
+                self.grow(at, meter)?;
+                self.insert(Slot { hash, id });
+            }
         }
-        Ok(found)
+        Ok(id)
+    }
+
+    #[inline(always)]
+    fn insert(&mut self, slot: Slot) {
+        let at = self.shard_of(slot.hash);
+        let shard = &mut self.shards[at];
+        shard.insert(shard.wrap(slot.hash as usize), slot);
     }
 
     #[cold]
     fn grow(&mut self, at: usize, meter: &mut Meter) -> Result<(), Stop> {
         let len = self.shards[at].buckets.len();
-        meter.hold(2 * len * BUCKET_BYTES)?;
-        meter.keep(len * BUCKET_BYTES)?;
-        let old = if self.shards.len() == 1 && len == MAX_UNSHARDED_BUCKETS {
-            mem::replace(&mut self.shards, vec![Shard::new(2 * len / SHARDS); SHARDS]).remove(0)
-        } else {
-            mem::replace(&mut self.shards[at], Shard::new(2 * len))
+        let lens = match self.shards.len() {
+            1 if len >= MAX_UNSHARDED_BUCKETS => self.shard_lens(),
+            1 if len < MAX_QUADRUPLED_BUCKETS => vec![4 * len],
+            _ => vec![2 * len],
         };
-        for (&control, bucket) in old.controls.iter().zip(&old.buckets) {
-            for &slot in &bucket[..lanes_in_use(control)] {
-                let at = self.shard_of(slot.hash);
-                self.shards[at].find_or_insert(slot, |_| false);
-            }
+        let bytes = lens.iter().sum::<usize>() * size_of::<Bucket>();
+        meter.hold(bytes)?;
+        meter.keep(bytes - len * size_of::<Bucket>())?;
+        let old: Vec<_> = self.shards.splice(at..=at, lens.into_iter().map(Shard::new)).collect();
+        for bucket in &old[0].buckets {
+            bucket.slots[..bucket.len()].iter().for_each(|&slot| self.insert(slot));
         }
         meter.check()
+    }
+
+    /// The buckets that each shard needs after a split. A poor hash may send all states to a few.
+    fn shard_lens(&self) -> Vec<usize> {
+        let mut counts = [0_usize; SHARDS];
+        let slots = self.shards[0].buckets.iter().flat_map(|bucket| &bucket.slots[..bucket.len()]);
+        slots.for_each(|slot| counts[(slot.hash >> 24) as usize] += 1);
+        counts.map(|count| (count * 3 / 2 / LOAD + 1).next_power_of_two()).to_vec()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+
+    #[test]
+    fn finds_every_state_after_a_split_however_uneven() {
+        for mask in [u32::MAX, 0x0100_ffff] {
+            let hash = |id: Id| id.wrapping_mul(0x9e37_79b9) & mask;
+            let (mut index, mut meter) = (HashIndex::new(), Meter::start(&Limits::new()));
+            for id in 0..120_000 {
+                assert_eq!(index.find_or_insert(hash(id), id, |_| false, &mut meter), Ok(id));
+            }
+            assert_eq!(index.shards.len(), SHARDS);
+            assert!((0..120_000).all(|id| index.find(hash(id), |other| other == id) == Some(id)));
+        }
     }
 }

@@ -156,6 +156,11 @@ impl Meter {
         Ok(())
     }
 
+    /// Drops a list that has grown only by [`reserve`](Self::reserve).
+    pub(crate) fn free<T>(&mut self, list: Vec<T>) {
+        self.kept -= list.capacity() * size_of::<T>();
+    }
+
     /// Makes room in `list` for `more` items, and keeps the bytes that it grows by.
     #[inline]
     pub(crate) fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {

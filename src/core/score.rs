@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::Player;
+use crate::{Player, Status};
 
 const WIN: i32 = 2_000_000_000;
 const MAX_POINTS: i32 = 1_000_000_000;
@@ -87,6 +87,16 @@ impl Score {
     /// Below and above every score.
     pub(crate) const MINUS_INFINITY: Self = Self(-WIN - 1);
     pub(crate) const INFINITY: Self = Self(WIN + 1);
+
+    /// The first player's score in a game that is over.
+    #[inline]
+    pub(crate) fn of_result(status: Status) -> Option<Self> {
+        match status {
+            Status::Turn(_) => None,
+            Status::Won(player) => Some(Self::WIN.for_player(player)),
+            Status::Draw => Some(Self::ZERO),
+        }
+    }
 
     /// The least score above this one.
     #[inline]

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
 
-use crate::{Score, Status};
+use crate::{Never, Score, Status};
 
 /// What never changes during play: the size, the wiring, the set of pieces.
 ///
@@ -66,6 +66,12 @@ pub trait Rules {
         }
         self.apply(state, mv);
         Ok(())
+    }
+
+    /// What it costs to play `mv` in `state`; one by default. The searches for the cheapest path
+    /// add these up, and a sum of `u64::MAX` or more counts as no path.
+    fn cost_of_move(&self, _state: &Self::State, _mv: Self::Move) -> u64 {
+        1
     }
 
     /// The bytes of heap that a clone of `state` owns, such as the contents of a `Vec`; none by
@@ -147,6 +153,66 @@ pub trait Scorer<R: Rules> {
 
 impl<R: Rules, F: FnMut(&R::State) -> Score> Scorer<R> for F {
     fn score(&mut self, _: &R, state: &R::State) -> Score {
+        self(state)
+    }
+}
+
+/// The scorer of a search that has none.
+impl<R: Rules> Scorer<R> for Never {
+    fn score(&mut self, _: &R, _: &R::State) -> Score {
+        match *self {}
+    }
+}
+
+/// Estimates the cost from a state to the nearest solution, to guide A\* and IDA\*.
+///
+/// Their answers are the cheapest if it is admissible: never above the true cost. It need not be
+/// consistent. `u64::MAX` says that no solution can be reached. Any closure from `&State` to `u64`
+/// is a heuristic; implement the trait to update the estimate move by move.
+///
+/// ```
+/// # use gridplay::{Puzzle, Rules};
+/// # /// Press keys until all are down.
+/// # struct Keys;
+/// # impl Rules for Keys {
+/// #     type State = [bool; 40];
+/// #     type Move = usize;
+/// #     fn moves(&self, _: &[bool; 40], out: &mut Vec<usize>) { out.extend(0..40) }
+/// #     fn apply(&self, down: &mut [bool; 40], key: usize) { down[key] ^= true }
+/// # }
+/// # impl Puzzle for Keys { fn is_solved(&self, down: &[bool; 40]) -> bool { *down == [true; 40] } }
+/// use gridplay::{Heuristic, search};
+///
+/// /// A move toggles one of 40 keys, and all must be down.
+/// struct KeysUp;
+///
+/// impl Heuristic<Keys> for KeysUp {
+///     fn estimate(&mut self, _: &Keys, down: &[bool; 40]) -> u64 {
+///         down.iter().filter(|&&down| !down).count() as u64
+///     }
+///
+///     fn estimate_after(&mut self, _: &Keys, down: &[bool; 40], key: usize, before: u64) -> u64 {
+///         if down[key] { before - 1 } else { before + 1 }
+///     }
+/// }
+///
+/// assert_eq!(search::ida_star(&Keys, &[false; 40], KeysUp).solved().unwrap().cost(), 40);
+/// ```
+pub trait Heuristic<R: Rules> {
+    /// The estimate for `state`, which must depend on nothing else.
+    fn estimate(&mut self, rules: &R, state: &R::State) -> u64;
+
+    /// The same estimate, given that `mv` has just led to `state` from a state whose estimate was
+    /// `before`.
+    #[inline]
+    fn estimate_after(&mut self, rules: &R, state: &R::State, _mv: R::Move, _before: u64) -> u64 {
+        self.estimate(rules, state)
+    }
+}
+
+impl<R: Rules, F: FnMut(&R::State) -> u64> Heuristic<R> for F {
+    #[inline]
+    fn estimate(&mut self, _: &R, state: &R::State) -> u64 {
         self(state)
     }
 }

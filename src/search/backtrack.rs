@@ -78,7 +78,8 @@ impl Backtrack {
         self
     }
 
-    /// Takes only paths of at most this many moves for solutions.
+    /// Takes only paths of at most this many moves for solutions, so `Unsolvable` then means that
+    /// none is so short. [`Solutions::was_cut_off`] tells whether a longer one may exist.
     pub const fn depth(mut self, moves: usize) -> Self {
         self.depth = moves;
         self
@@ -118,6 +119,7 @@ impl Backtrack {
             untried: Vec::new(),
             branches: Vec::new(),
             found: 0,
+            was_cut_off: false,
             is_unexamined: true,
         }
     }
@@ -163,11 +165,35 @@ pub struct Solutions<'a, P: Puzzle> {
     untried: Vec<(usize, P::Move)>,
     branches: Vec<P::Move>,
     found: u64,
+    was_cut_off: bool,
     /// Whether the current state has yet to be looked at.
     is_unexamined: bool,
 }
 
 impl<P: Puzzle> Solutions<'_, P> {
+    /// Whether [`Backtrack::depth`] has cut off a path that could have gone on. If the iteration
+    /// ended without that and without an error, there is no other solution at any depth.
+    ///
+    /// ```
+    /// # use gridplay::{Puzzle, Rules};
+    /// # struct Pairs;
+    /// # impl Rules for Pairs {
+    /// #     type State = u32;
+    /// #     type Move = ();
+    /// #     fn moves(&self, left: &u32, out: &mut Vec<()>) { out.extend((*left >= 2).then_some(())) }
+    /// #     fn apply(&self, left: &mut u32, (): ()) { *left -= 2 }
+    /// # }
+    /// # impl Puzzle for Pairs { fn is_solved(&self, left: &u32) -> bool { *left == 0 } }
+    /// // Take socks away two at a time, until none is left.
+    /// let search = gridplay::search::Backtrack::new().depth(3);
+    /// let [mut five, mut eight] = [5, 8].map(|socks| search.solutions(&Pairs, &socks));
+    /// assert!(five.next().is_none() && !five.was_cut_off());
+    /// assert!(eight.next().is_none() && eight.was_cut_off());
+    /// ```
+    pub const fn was_cut_off(&self) -> bool {
+        self.was_cut_off
+    }
+
     /// Walks on to the next solved state, and says whether there is one.
     fn advance(&mut self, reporter: &mut Reporter<impl FnMut(&Progress)>) -> Result<bool, Stop> {
         loop {
@@ -197,6 +223,10 @@ impl<P: Puzzle> Solutions<'_, P> {
             self.meter.reserve(&mut self.path, 1)?;
             self.meter.reserve(&mut self.untried, self.branches.len())?;
             self.untried.extend(self.branches.drain(..).rev().map(|mv| (depth, mv)));
+        } else if !self.was_cut_off {
+            self.walk.rules.branches(&self.walk.state, &mut self.branches);
+            self.was_cut_off = !self.branches.is_empty();
+            self.branches.clear();
         }
         Ok(())
     }

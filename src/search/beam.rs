@@ -218,7 +218,7 @@ where
         for mv in moves.drain(..) {
             pass.walk.enter(mv, meter)?;
             let state = &pass.walk.state;
-            let node = || Node { state: state.clone(), parent, mv: Some(mv) };
+            let node = || Node::child(state.clone(), parent, mv, ());
             if self.puzzle.is_solved(state) {
                 return Ok(Some(pass.kept.path(&node())));
             }
@@ -238,7 +238,8 @@ where
 
 impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
     fn new(puzzle: &'a P, start: &P::State, meter: &mut Meter) -> Result<Self, Stop> {
-        let (walk, kept) = (Walk::new(puzzle, start), Visited::new(puzzle, start, meter)?);
+        let (walk, mut kept) = (Walk::new(puzzle, start), Visited::new());
+        kept.insert(puzzle, Node::start(start.clone(), ()), meter)?;
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
@@ -258,8 +259,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
             meter.check()?;
             let (parent, mv) = self.steps[index];
             let state = after(self.walk.rules, &self.kept[parent].state, mv);
-            let node = Node { state, parent, mv: Some(mv) };
-            self.kept.insert(self.walk.rules, node.hash(), node, meter)?;
+            self.kept.insert(self.walk.rules, Node::child(state, parent, mv, ()), meter)?;
         }
         self.has_pruned |= !self.ranking.is_empty();
         self.steps.clear();

@@ -1,18 +1,14 @@
 //! Breadth-first search.
 
 use std::hash::Hash;
-use std::hint::black_box;
 
 use super::defaults::{DEFAULT_LIMITS, start_meter};
 use super::path::{Found, Path, verdict};
 use super::progress::{Progress, Reporter};
-use super::visited::{Node, Visited};
-use super::walk::{after, heap_of};
+use super::visited::{Batch, Node, Visited};
+use super::walk::after;
 use crate::core::meter::Meter;
-use crate::{Limits, Outcome, Puzzle, Rules, Stop};
-
-/// New states wait until there are this many, so that their cache misses overlap.
-const BATCH: usize = 64;
+use crate::{Limits, Outcome, Puzzle, Stop};
 
 /// Finds the fewest moves from `start` to a solved state, within ten million nodes and 1 GiB.
 ///
@@ -27,7 +23,8 @@ where
 
 /// Breadth-first search with options.
 ///
-/// It keeps every state that it meets, with the move that led to it and about 20 bytes more.
+/// It counts moves, whatever they [cost](crate::Rules::cost_of_move). It keeps every state
+/// that it meets, with the move that led to it and about 20 bytes more.
 ///
 /// ```
 /// # use gridplay::{Puzzle, Rules};
@@ -106,47 +103,34 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     mut meter: Meter,
     mut reporter: Reporter<impl FnMut(&Progress)>,
 ) -> Result<Found<P>, Stop> {
-    let mut visited = Visited::new(puzzle, start, &mut meter)?;
-    let (mut moves, mut batch) = (Vec::new(), Vec::new());
+    let mut visited = Visited::new();
+    visited.insert(puzzle, Node::start(start.clone(), ()), &mut meter)?;
+    let (mut moves, mut batch) = (Vec::new(), Batch::new());
     let (mut layer, mut depth) = (0..1, 0);
     while !layer.is_empty() {
         depth += 1;
         for parent in layer.clone() {
-            let grandparent = visited[parent].parent;
-            puzzle.moves(&visited[parent].state, &mut moves);
-            for mv in moves.drain(..) {
+            let from = &visited[parent];
+            let grandparent = &visited[from.parent].state;
+            moves.clear();
+            puzzle.moves(&from.state, &mut moves);
+            for &mv in &moves {
                 meter.tick()?;
-                let state = after(puzzle, &visited[parent].state, mv);
-                let node = Node { state, parent, mv: Some(mv) };
-                if puzzle.is_solved(&node.state) {
-                    return Ok(Some(visited.path(&node)));
+                let state = after(puzzle, &from.state, mv);
+                if puzzle.is_solved(&state) {
+                    return Ok(Some(visited.path(&Node::child(state, parent, mv, ()))));
                 }
-                // Large states do not wait, since the batch is not counted.
-                let is_large = size_of::<P::State>() + heap_of(puzzle, &node.state) > 256;
                 // In a reversible puzzle, most duplicates come from undoing the last move.
-                if node.state != visited[grandparent].state {
-                    batch.push((node.hash(), node));
+                if state != *grandparent {
+                    batch.push(puzzle, state, parent, mv, &mut meter)?;
                 }
-                if batch.len() == BATCH || is_large {
-                    admit(puzzle, &mut batch, &mut visited, &mut meter)?;
-                }
+            }
+            if batch.is_full() || parent + 1 == layer.end {
+                batch.flush(puzzle, &mut visited, &mut meter)?;
             }
             reporter.offer(Progress::at(meter.nodes(), depth));
         }
-        admit(puzzle, &mut batch, &mut visited, &mut meter)?;
         layer = layer.end..visited.len();
     }
     Ok(None)
-}
-
-/// Empties `batch` into `visited`. The first pass has no branch that waits for memory, so the
-/// processor fetches all the buckets at once; the second finds them in the cache.
-fn admit<S: Clone + Eq + Hash, M: Copy>(
-    rules: &impl Rules<State = S>,
-    batch: &mut Vec<(u32, Node<S, M>)>,
-    visited: &mut Visited<S, M>,
-    meter: &mut Meter,
-) -> Result<(), Stop> {
-    black_box(batch.iter().fold(0, |seen, &(hash, _)| seen ^ visited.prefetch(hash)));
-    batch.drain(..).try_for_each(|(hash, node)| visited.insert(rules, hash, node, meter))
 }

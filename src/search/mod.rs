@@ -3,9 +3,15 @@
 //! | One line | With options | Needs | Finds |
 //! | --- | --- | --- | --- |
 //! | [`bfs`] | [`Bfs`] | [`Puzzle`] | The fewest moves to a solution |
+//! | [`astar`], [`dijkstra`] | [`AStar`] | [`Puzzle`]; for A\*, a [`Heuristic`] | The cheapest solution |
+//! | [`ida_star`] | [`IdaStar`] | [`Puzzle`], [`Heuristic`] | The same, in next to no memory |
+//! | [`distances`] | [`Distances`] | [`Rules`] | Every reachable state, with its distance |
 //! | [`backtrack`] | [`Backtrack`] | [`Puzzle`] | The first solution, all, or their number |
 //! | [`beam`] | [`Beam`] | [`Puzzle`], [`Scorer`] | A solution too deep for the others |
 //! | [`alpha_beta`] | [`AlphaBeta`] | [`Game`], [`Scorer`] | The best move and the expected line |
+//! | [`mcts`] | [`Mcts`] | [`Game`] | A good move, with or without a scorer |
+//!
+//! The functions of [`laws`] test an implementation of the traits.
 //!
 //! ```
 //! use gridplay::{Puzzle, Rules, search};
@@ -43,26 +49,37 @@
 //! million nodes or at 1 GiB. None of them recurses, so depth costs no call stack. Which of
 //! several equally good answers is given, and after how many nodes, may change between releases.
 //!
+//! [`Rules`]: crate::Rules
+//! [`Heuristic`]: crate::Heuristic
 //! [`Puzzle`]: crate::Puzzle
 //! [`Game`]: crate::Game
 //! [`Scorer`]: crate::Scorer
 
-// Each algorithm has a file. Those that remember states (`bfs`, `beam`) keep them in `visited`.
-// The depth-first ones (`backtrack`, `alpha_beta`) make and unmake moves on a
-// `walk`.
+// Each algorithm has a file or a folder. Those that remember states (`bfs`, `best_first`, `beam`)
+// keep them in `visited`. Those that take moves back (`backtrack`, `alpha_beta`, `mcts`) do so on a
+// `walk`. `doc_games/` has the rules that several doc examples share.
 mod alpha_beta;
 mod backtrack;
 mod beam;
+mod best_first;
 mod bfs;
 mod defaults;
+mod ida_star;
+pub mod laws;
+mod mcts;
 mod path;
 mod progress;
+mod route;
 mod visited;
 mod walk;
 
 pub use alpha_beta::{AlphaBeta, Analysis, alpha_beta};
 pub use backtrack::{Backtrack, Solutions, backtrack};
 pub use beam::{Beam, beam};
+pub use best_first::{AStar, DistanceMap, Distances, astar, dijkstra, distances};
 pub use bfs::{Bfs, bfs};
+pub use ida_star::{IdaStar, ida_star};
+pub use mcts::{Mcts, MctsAnalysis, mcts};
 pub use path::Path;
 pub use progress::Progress;
+pub use route::Route;

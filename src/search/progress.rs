@@ -2,7 +2,7 @@
 
 use crate::Score;
 
-const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
+pub(super) const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 
 /// How far the search of a puzzle has come. It is reported every few thousand nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,17 +10,20 @@ const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 pub struct Progress {
     /// The moves applied so far.
     pub nodes: u64,
-    /// How many moves from the start the search now is.
+    /// How many moves from the start the search now is. Best-first searches leave it at 0.
     pub depth: usize,
     /// The solutions that a count has met.
     pub solutions: u64,
     /// The highest score that a beam has met.
     pub best: Option<Score>,
+    /// The cost that A\* or IDA\* has proved every solution to have at least, or the distance that
+    /// [`distances`](super::distances) has come to.
+    pub lower_bound: u64,
 }
 
 impl Progress {
     pub(super) const fn at(nodes: u64, depth: usize) -> Self {
-        Self { nodes, depth, solutions: 0, best: None }
+        Self { nodes, depth, solutions: 0, best: None, lower_bound: 0 }
     }
 }
 

@@ -4,9 +4,10 @@ use gridplay::Status;
 use gridplay::connect6::{
     BLACK, Board, Connect6, NotationError, PlayError, Point, Setup, SetupError, Turn, WHITE,
 };
+use gridplay::search::laws;
 use proptest::prelude::*;
 
-use crate::common::{laws, seeded};
+use crate::common::seeded;
 use crate::plain::{Plain, game, points, position, random_game, turn};
 
 proptest! {
@@ -53,7 +54,7 @@ proptest! {
 #[test]
 fn obeys_the_laws_of_the_traits() {
     for size in [6, 9] {
-        laws::check_game(&Connect6, &Board::new(size).unwrap());
+        laws::check_game(&Connect6, &Board::new(size).unwrap()).unwrap();
     }
 }
 

@@ -1,9 +1,10 @@
 use gridplay::connect6::{BLACK, Board, Connect6, LineScorer, WHITE};
 use gridplay::search::AlphaBeta;
+use gridplay::search::laws;
 use gridplay::{Score, Scorer, Status};
 use proptest::prelude::*;
 
-use crate::common::{laws, seeded};
+use crate::common::seeded;
 use crate::plain::{Plain, points, position, random_game};
 
 fn score(board: &Board) -> Score {
@@ -35,7 +36,7 @@ proptest! {
 
 #[test]
 fn obeys_the_laws_of_a_scorer() {
-    laws::check_scorer(&Connect6, &Board::new(8).unwrap(), LineScorer::new);
+    laws::check_scorer(&Connect6, &Board::new(8).unwrap(), LineScorer::new).unwrap();
 }
 
 #[test]

@@ -3,10 +3,11 @@
 use gridplay::jigsaw::{
     Edge, Generator, Layout, MatchedJoins, Piece, PieceKind, PlaceError, Placement, Puzzle, Side,
 };
+use gridplay::search::laws;
 use gridplay::{Cell, Size, search};
 use proptest::prelude::*;
 
-use crate::common::{laws, seeded};
+use crate::common::seeded;
 use crate::plain::{SMALL, TINY, assert_solves, puzzles};
 
 #[test]
@@ -96,8 +97,8 @@ proptest! {
     #[test]
     fn the_laws_of_the_traits_hold(puzzle in puzzles(SMALL, 2)) {
         let start = Layout::new(&puzzle);
-        laws::check_puzzle(&puzzle, &start);
-        laws::check_scorer(&puzzle, &start, || MatchedJoins);
+        laws::check_puzzle(&puzzle, &start).unwrap();
+        laws::check_scorer(&puzzle, &start, || MatchedJoins).unwrap();
     }
 
     /// Of layouts that look alike the branches keep one, so the pieces here all differ.
@@ -106,7 +107,7 @@ proptest! {
         let looks = puzzle.pieces().iter().flat_map(|piece| (0..4).map(|t| piece.turned(t)));
         let looks: std::collections::HashSet<_> = looks.collect();
         prop_assume!(looks.len() == 4 * puzzle.pieces().len());
-        laws::check_branches_keep_solutions(&puzzle, &Layout::new(&puzzle));
+        laws::check_branches_keep_solutions(&puzzle, &Layout::new(&puzzle)).unwrap();
     }
 }
 

@@ -3,12 +3,13 @@
 use std::fmt::Debug;
 
 use gridplay::search::{
-    self, AlphaBeta, Analysis, Backtrack, Beam, Bfs, Path, Progress, Solutions,
+    self, AStar, AlphaBeta, Analysis, Backtrack, Beam, Bfs, DistanceMap, Distances, IdaStar, Mcts,
+    MctsAnalysis, Path, Progress, Route, Solutions, laws,
 };
-use gridplay::{Limits, Outcome, Player, Score, Status, Stop};
+use gridplay::{Heuristic, Limits, Outcome, Player, Rules, Score, Status, Stop};
 
 use crate::connect_four::{ConnectFour, Rack, judge};
-use crate::fifteen::{Fifteen, Nearness, Slide, Tray};
+use crate::fifteen::{Fifteen, Manhattan, Nearness, Slide, Tray};
 use crate::plain;
 
 const TWO_AWAY: Tray = Tray::new([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 0, 14, 15]);
@@ -61,4 +62,68 @@ fn games() {
     let over = plain::replay(&ConnectFour, &three_up, &[0]);
     let outcome = search::alpha_beta(&ConnectFour, &over, judge, 0);
     assert_eq!(outcome, Outcome::Unsolvable(Status::Won(Player::First)));
+}
+
+#[test]
+fn cheapest_paths() {
+    let route: Route<Tray, Slide> =
+        plain_data(search::astar(&Fifteen, &TWO_AWAY, Manhattan).solved().unwrap());
+    assert_eq!((route.cost(), route.lower_bound(), route.state()), (2, 2, &Tray::SOLVED));
+    assert_eq!(Fifteen.cost_of_move(&TWO_AWAY, route.moves()[0]), 1);
+    assert_eq!(
+        (Manhattan.estimate(&Fifteen, &TWO_AWAY), Fifteen.state_heap_bytes(&TWO_AWAY)),
+        (2, 0)
+    );
+    assert!(route.nodes() >= 2);
+
+    let solved = Outcome::Solved(route.into_path());
+    let outcomes = [
+        search::dijkstra(&Fifteen, &TWO_AWAY),
+        search::ida_star(&Fifteen, &TWO_AWAY, Manhattan),
+        plain_data(AStar::default()).solve(&Fifteen, &TWO_AWAY, |_: &Tray| 0),
+        plain_data(IdaStar::default()).solve(&Fifteen, &TWO_AWAY, |_: &Tray| 0),
+    ];
+    assert!(outcomes.into_iter().all(|outcome| outcome.map(Route::into_path) == solved));
+
+    let outcome = plain_data(Distances::default())
+        .limits(Limits::new().nodes(100))
+        .solve(&Fifteen, [TWO_AWAY]);
+    let map: DistanceMap<Tray, Slide> = plain_data(outcome.best().unwrap());
+    assert_eq!((map.get(&Tray::SOLVED), map.path_to(&Tray::SOLVED)), (Some(2), solved.solved()));
+    assert_eq!((map.iter().len(), map.iter().last()), (map.len(), map.farthest()));
+    assert!(search::distances(&Fifteen, []).solved().unwrap().is_empty());
+}
+
+#[test]
+fn monte_carlo() {
+    let three_up = plain::replay(&ConnectFour, &Rack::EMPTY, &[0, 1, 0, 1, 0, 1]);
+    let won: MctsAnalysis<u8> =
+        plain_data(search::mcts(&ConnectFour, &three_up, 100).solved().unwrap());
+    assert_eq!((won.best_move(), won.line(), won.visits().len()), (0, &[0][..], 7));
+    assert_eq!(
+        (won.proved(), won.value(), won.playouts(), won.nodes()),
+        (Some(Score::win_in(1)), 1.0, 0, 7)
+    );
+
+    let search = plain_data(Mcts::default().seed(1).threads(1).exploration(f64::NAN).playouts(50));
+    let search = plain_data(search.score_scale(0).scorer(judge as fn(&Rack) -> Score));
+    assert_eq!(search.solve(&ConnectFour, &Rack::EMPTY).solved().unwrap().playouts(), 50);
+}
+
+#[test]
+fn default_limits_and_laws() {
+    for limits in [
+        Bfs::default_limits(),
+        Backtrack::default_limits(),
+        Beam::default_limits(),
+        AlphaBeta::default_limits(),
+        AStar::default_limits(),
+        IdaStar::default_limits(),
+        Distances::default_limits(),
+        Mcts::default_limits(),
+    ] {
+        assert_eq!((limits.node_limit(), limits.memory_limit()), (Some(10_000_000), 1 << 30));
+    }
+    let checked: Result<(), laws::LawError> = laws::check_rules(&Fifteen, &TWO_AWAY);
+    assert_eq!(plain_data(checked), Ok(()));
 }

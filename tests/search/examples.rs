@@ -1,17 +1,19 @@
-//! The 15-puzzle and Connect Four: their laws, published figures, and the searches on them.
+//! The games of the examples: their laws, published figures, and the searches on them.
 
 use std::hash::{Hash, Hasher};
 
-use gridplay::search::{self, Backtrack, Bfs};
+use gridplay::search::{self, Backtrack, Bfs, laws};
 use gridplay::{Game, Limits, Player, Puzzle, Rules, Status};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use crate::common::laws::{self, after, legal_moves};
-use crate::common::seeded;
+use crate::common::{legal_moves, seeded};
 use crate::connect_four::{ConnectFour, Rack, judge};
-use crate::fifteen::{Fifteen, Nearness, Slide, Tray};
-use crate::{games, plain};
+use crate::fifteen::{Fifteen, KORF_2, KORF_12, Manhattan, Nearness, Slide, Tray};
+use crate::hex::{Board, Hex};
+use crate::patterns::PatternDatabase;
+use crate::plain::after;
+use crate::{games, morris, plain};
 
 /// The state after each of `choices` has picked a legal move.
 fn wander<R: Rules>(rules: &R, start: R::State, choices: &[usize]) -> R::State {
@@ -22,11 +24,44 @@ fn wander<R: Rules>(rules: &R, start: R::State, choices: &[usize]) -> R::State {
 }
 
 #[test]
-fn both_keep_the_laws() {
-    laws::check_puzzle(&Fifteen, &Tray::SOLVED);
-    laws::check_scorer(&Fifteen, &Tray::SOLVED, Nearness::default);
-    laws::check_game(&ConnectFour, &Rack::EMPTY);
-    laws::check_scorer(&ConnectFour, &Rack::EMPTY, || judge);
+fn all_keep_the_laws() -> Result<(), laws::LawError> {
+    laws::check_puzzle(&Fifteen, &Tray::SOLVED)?;
+    laws::check_scorer(&Fifteen, &Tray::SOLVED, Nearness::default)?;
+    laws::check_heuristic(&Fifteen, &Tray::SOLVED, Manhattan)?;
+    laws::check_game(&ConnectFour, &Rack::EMPTY)?;
+    laws::check_scorer(&ConnectFour, &Rack::EMPTY, || judge)?;
+    laws::check_game(&morris::Morris, &morris::EMPTY)?;
+    laws::check_game(&Hex, &Board::EMPTY)
+}
+
+#[test]
+fn korfs_trays_take_their_published_numbers_of_slides() {
+    let patterns = PatternDatabase::build();
+    for (tray, fewest) in [(KORF_2, 55), (KORF_12, 45)] {
+        let route = search::ida_star(&Fifteen, &tray, &patterns).solved().unwrap();
+        assert_eq!((route.cost(), route.moves().len()), (fewest, fewest as usize));
+        assert_eq!(plain::replay(&Fifteen, &tray, route.moves()), Tray::SOLVED);
+    }
+    assert_eq!(search::astar(&Fifteen, &KORF_12, Manhattan).solved().unwrap().cost(), 45);
+}
+
+/// With one entry for each position, this takes millions of nodes.
+#[test]
+fn positions_that_recur_are_searched_once_at_each_depth() {
+    let outcome = search::alpha_beta(&morris::Morris, &morris::EMPTY, morris::judge, 24);
+    let analysis = outcome.solved().unwrap();
+    assert!(analysis.depth() == 24 && analysis.nodes() < 100_000, "{analysis:?}");
+}
+
+#[test]
+fn many_playouts_beat_a_few_at_hex() {
+    let mut board = Board::EMPTY;
+    while let Status::Turn(player) = Hex.status(&board) {
+        let playouts = if player == Player::Second { 3000 } else { 60 };
+        let analysis = search::mcts(&Hex, &board, playouts).solved().unwrap();
+        Hex.try_apply(&mut board, analysis.best_move()).unwrap();
+    }
+    assert_eq!(Hex.status(&board), Status::Won(Player::Second));
 }
 
 #[test]
@@ -97,6 +132,11 @@ fn bfs_expands_each_state_once() {
     let nodes = plain::bfs_nodes(&Fifteen, &start);
     assert!(within(nodes).solve(&Colliding, &Unhashed(start)).is_solved());
     assert!(!within(nodes - 1).solve(&Colliding, &Unhashed(start)).is_solved());
+    let distance = |tray: &Unhashed| tray.0.distance() as u64 / 2;
+    assert_eq!(
+        search::ida_star(&Colliding, &Unhashed(start), distance).solved().unwrap().cost(),
+        10
+    );
 }
 
 proptest! {
@@ -109,6 +149,12 @@ proptest! {
         prop_assert_eq!(search::bfs(&Fifteen, &start).solved().unwrap().moves().len(), fewest);
         let within = |depth| Backtrack::new().depth(depth).solve(&Fifteen, &start).is_solved();
         prop_assert_eq!((0..).find(|&depth| within(depth)), Some(fewest));
+    }
+
+    #[test]
+    fn alpha_beta_equals_minimax_on_morris(choices in vec(0..420_usize, 4..12)) {
+        let start = wander(&morris::Morris, morris::EMPTY, &choices);
+        games::check(&morris::Morris, &start, morris::judge, 8);
     }
 
     #[test]

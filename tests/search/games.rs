@@ -1,7 +1,7 @@
 //! `alpha_beta` against plain minimax.
 
 use gridplay::search::AlphaBeta;
-use gridplay::{Game, Limits, Outcome, Scorer};
+use gridplay::{Game, Limits, Outcome, Player, Rules, Score, Scorer, Status};
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -12,8 +12,7 @@ use crate::plain;
 pub fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy, depth: usize) {
     let minimax = |state: &G::State, depth| plain::minimax(game, state, &mut { scorer }, depth);
     // The smaller table has room for only a few entries.
-    let for_first =
-        |score: gridplay::Score| score.for_player(game.status(state).to_move().unwrap());
+    let for_first = |score: Score| score.for_player(game.status(state).to_move().unwrap());
     for memory in [1 << 30, 20_000] {
         let search = AlphaBeta::new().depth(depth).limits(Limits::new().memory(memory));
         let outcome = search.solve_with_progress(game, state, scorer, |analysis| {
@@ -33,6 +32,42 @@ pub fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy,
             Outcome::Stopped { reason, .. } => panic!("{reason}"),
         }
     }
+}
+
+/// Take coins from either end of a row. As the manual advises, the game never ends: then there is
+/// only a pass.
+struct ForMargin(Vec<i64>);
+
+/// The coins that are left, and the first player's lead.
+type Table = (usize, usize, i64);
+
+impl Rules for ForMargin {
+    type State = Table;
+    type Move = Option<usize>;
+
+    fn moves(&self, &(first, end, _): &Table, out: &mut Vec<Option<usize>>) {
+        out.push((first < end).then_some(first));
+        out.extend((first + 1 < end).then(|| Some(end - 1)));
+    }
+
+    fn apply(&self, table: &mut Table, coin: Option<usize>) {
+        let (Some(coin), (first, end, lead)) = (coin, *table) else { return };
+        let lead = lead + if (end - first) % 2 == 0 { self.0[coin] } else { -self.0[coin] };
+        *table = if coin == first { (first + 1, end, lead) } else { (first, end - 1, lead) };
+    }
+}
+
+impl Game for ForMargin {
+    fn status(&self, &(first, end, _): &Table) -> Status {
+        Status::Turn(if (end - first) % 2 == 0 { Player::First } else { Player::Second })
+    }
+}
+
+#[test]
+fn a_game_that_ends_in_passes_is_played_for_its_margin() {
+    let (game, lead) = (ForMargin(vec![3, 9, 1, 2]), |table: &Table| Score::new(table.2));
+    let analysis = AlphaBeta::new().depth(9).solve(&game, &(0, 4, 0), lead).solved().unwrap();
+    assert_eq!((analysis.best_move(), analysis.score()), (Some(3), Score::new(7)));
 }
 
 proptest! {

@@ -1,10 +1,7 @@
 //! The harness notices each law that is broken.
 
-use std::panic::catch_unwind;
-
-use gridplay::{Game, IllegalMove, Player, Puzzle, Rules, Score, Scorer, Status, Undo};
-
-use crate::common::laws;
+use gridplay::search::laws::{self, LawError};
+use gridplay::{Game, Heuristic, IllegalMove, Player, Puzzle, Rules, Score, Scorer, Status, Undo};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Fault {
@@ -20,6 +17,9 @@ enum Fault {
     ForgottenLeave,
     ForgottenReset,
     IllegalCandidate,
+    NegativePrior,
+    Overestimate,
+    WrongUpdate,
 }
 
 /// Take one or two from a heap, with one fault.
@@ -102,19 +102,36 @@ impl Scorer<Heap> for Left {
         heap.moves(left, out);
         out.extend((heap.0 == Fault::IllegalCandidate).then_some(3));
     }
+
+    fn candidate_priors(&mut self, heap: &Heap, _: &i64, _: &[i64], priors: &mut [f32]) {
+        priors[0] = if heap.0 == Fault::NegativePrior { -1.0 } else { 0.0 };
+    }
 }
 
-fn check_all(fault: Fault) {
+struct Halves;
+
+impl Heuristic<Heap> for Halves {
+    fn estimate(&mut self, heap: &Heap, &left: &i64) -> u64 {
+        left as u64 / if heap.0 == Fault::Overestimate { 1 } else { 2 }
+    }
+
+    fn estimate_after(&mut self, heap: &Heap, left: &i64, _: i64, before: u64) -> u64 {
+        if heap.0 == Fault::WrongUpdate { before } else { self.estimate(heap, left) }
+    }
+}
+
+fn check_all(fault: Fault) -> Result<(), LawError> {
     let heap = Heap(fault);
-    laws::check_puzzle(&heap, &15);
-    laws::check_branches_keep_solutions(&heap, &15);
-    laws::check_game(&heap, &15);
-    laws::check_scorer(&heap, &15, || Left(0));
+    laws::check_puzzle(&heap, &15)?;
+    laws::check_branches_keep_solutions(&heap, &15)?;
+    laws::check_game(&heap, &15)?;
+    laws::check_scorer(&heap, &15, || Left(0))?;
+    laws::check_heuristic(&heap, &15, Halves)
 }
 
 #[test]
 fn each_fault_is_named() {
-    check_all(Fault::None);
+    assert_eq!(check_all(Fault::None), Ok(()));
     for (fault, complaint) in [
         (Fault::RepeatedMove, "moves has 1 twice"),
         (Fault::ClearedList, "moves must append"),
@@ -127,9 +144,11 @@ fn each_fault_is_named() {
         (Fault::ForgottenLeave, "the score after leave"),
         (Fault::ForgottenReset, "the score after reset"),
         (Fault::IllegalCandidate, "the candidate 3"),
+        (Fault::NegativePrior, "the priors [-1.0"),
+        (Fault::Overestimate, "is above the cost"),
+        (Fault::WrongUpdate, "estimate_after gives"),
     ] {
-        let panic = catch_unwind(|| check_all(fault)).expect_err(complaint);
-        let message = panic.downcast_ref::<String>().unwrap();
+        let message = check_all(fault).expect_err(complaint).to_string();
         assert!(message.contains(complaint), "{fault:?}: {message}");
     }
 }

@@ -3,11 +3,11 @@
 use std::thread;
 use std::time::Duration;
 
-use gridplay::search::{self, AlphaBeta, Backtrack, Beam, Bfs};
+use gridplay::search::{self, AStar, AlphaBeta, Backtrack, Beam, Bfs, Distances, IdaStar, Mcts};
 use gridplay::{Cancel, Game, Limits, Outcome, Player, Puzzle, Rules, Score, Status, Stop};
 
 use crate::connect_four::{ConnectFour, Rack, judge};
-use crate::fifteen::{Fifteen, Nearness, Tray};
+use crate::fifteen::{Fifteen, Manhattan, Nearness, Tray};
 use crate::plain;
 
 /// Two tiles are swapped, which no slides can mend.
@@ -67,6 +67,23 @@ fn each_limit_stops_each_search() {
         assert_eq!(beam.stopped(), Some(stop));
         assert!(beam.best().is_some());
 
+        let astar = AStar::new().limits(limits.clone()).solve(&Fifteen, &HOPELESS, Manhattan);
+        let ida_star =
+            IdaStar::new()
+                .limits(limits.clone())
+                .solve(&Corridor, &u32::MAX, |left: &u32| u64::from(*left));
+        assert_eq!([astar.stopped(), ida_star.stopped()], [Some(stop); 2]);
+        assert!(astar.best().is_some() && ida_star.best().is_some());
+
+        let distances = Distances::new().limits(limits.clone()).solve(&Fifteen, [HOPELESS]);
+        assert_eq!(distances.stopped(), Some(stop));
+        let map = distances.best().unwrap();
+        assert!(map.iter().all(|(tray, distance)| map.get(tray) == Some(distance)));
+
+        let mcts = Mcts::new().threads(2).limits(limits.clone()).solve(&ConnectFour, &Rack::EMPTY);
+        assert_eq!(mcts.stopped(), Some(stop));
+        assert!(mcts.best().unwrap().best_move() < 7);
+
         let game =
             AlphaBeta::new().limits(limits).solve(&Corridor, &100_000, |_: &u32| Score::ZERO);
         assert_eq!(game.stopped(), Some(stop));
@@ -80,6 +97,8 @@ fn the_one_line_calls_end() {
     assert_eq!(search::backtrack(&Corridor, &far).stopped(), Some(Stop::Nodes));
     let game = search::alpha_beta(&Corridor, &far, |_: &u32| Score::ZERO, usize::MAX);
     assert_eq!(game.stopped(), Some(Stop::Nodes));
+    assert_eq!(search::mcts(&Corridor, &far, u64::MAX).stopped(), Some(Stop::Nodes));
+    assert_eq!(search::ida_star(&Corridor, &far, |_: &u32| 0).stopped(), Some(Stop::Nodes));
 }
 
 #[test]
@@ -104,6 +123,26 @@ fn a_callback_can_cancel() {
     cancelling(&|limits, report| {
         let (search, scorer) = (Beam::new().limits(limits), Nearness::default());
         search.solve_with_progress(&Fifteen, &HOPELESS, scorer, |at| report(at.nodes)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = AStar::new().limits(limits);
+        search
+            .solve_with_progress(&Fifteen, &HOPELESS, Manhattan, |at| report(at.lower_bound))
+            .stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = IdaStar::new().limits(limits);
+        search
+            .solve_with_progress(&Fifteen, &HOPELESS, Manhattan, |at| report(at.lower_bound))
+            .stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = Distances::new().limits(limits);
+        search.solve_with_progress(&Fifteen, [HOPELESS], |at| report(at.lower_bound)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = Mcts::new().limits(limits);
+        search.solve_with_progress(&ConnectFour, &Rack::EMPTY, |at| report(at.playouts())).stopped()
     });
     cancelling(&|limits, report| {
         let search = AlphaBeta::new().limits(limits);
@@ -146,6 +185,10 @@ fn depth_costs_no_call_stack() {
             search::beam(&Corridor, &200_000, flat),
         ];
         assert_eq!(paths.map(|path| path.solved().unwrap().moves().len()), [200_000; 3]);
+        let exact = |left: &u32| u64::from(*left);
+        let routes =
+            [search::dijkstra(&Corridor, &200_000), search::ida_star(&Corridor, &200_000, exact)];
+        assert_eq!(routes.map(|route| route.solved().unwrap().cost()), [200_000; 2]);
         let analysis = AlphaBeta::new().solve(&Corridor, &1000, flat).solved().unwrap();
         assert_eq!((analysis.score(), analysis.line().len()), (Score::loss_in(1000), 1000));
     };

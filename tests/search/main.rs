@@ -6,12 +6,24 @@ mod common;
 mod connect_four;
 #[path = "../../examples/fifteen/puzzle.rs"]
 mod fifteen;
+#[path = "../../examples/hex/game.rs"]
+mod hex;
+#[path = "../../benches/search/morris.rs"]
+mod morris;
+#[path = "../../examples/fifteen/patterns.rs"]
+mod patterns;
 
 mod api;
+mod cheapest;
 mod examples;
 mod games;
 mod graph;
 mod harness;
 mod limits;
+mod mcts;
 mod plain;
 mod puzzles;
+mod users_code;
+
+// `patterns` knows it by this name.
+use fifteen as puzzle;

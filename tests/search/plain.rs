@@ -1,12 +1,18 @@
 //! The textbook searches that the real ones are held to.
 
 use std::cmp::Reverse;
-use std::collections::{HashSet, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::hash::Hash;
 
 use gridplay::{Game, Player, Puzzle, Rules, Score, Scorer, Status};
 
-use crate::common::laws::{after, legal_moves};
+use crate::common::legal_moves;
+
+pub fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::State {
+    let mut next = state.clone();
+    rules.apply(&mut next, mv);
+    next
+}
 
 /// The state after `moves`, each of which must be legal.
 pub fn replay<R: Rules>(rules: &R, start: &R::State, moves: &[R::Move]) -> R::State {
@@ -19,6 +25,24 @@ pub fn replay<R: Rules>(rules: &R, start: &R::State, moves: &[R::Move]) -> R::St
 
 pub fn fewest_moves<P: Puzzle<State: Eq + Hash>>(puzzle: &P, start: &P::State) -> Option<usize> {
     beam(puzzle, start, usize::MAX, |_| Score::ZERO)
+}
+
+/// Dijkstra's algorithm, with a list for a queue.
+pub fn distances<R: Rules<State: Eq + Hash>>(
+    rules: &R,
+    starts: &[R::State],
+) -> HashMap<R::State, u64> {
+    let (mut closed, mut open) =
+        (HashMap::new(), Vec::from_iter(starts.iter().map(|at| (0, at.clone()))));
+    while let Some(nearest) = (0..open.len()).min_by_key(|&at| open[at].0) {
+        let (cost, state) = open.swap_remove(nearest);
+        closed.entry(state.clone()).or_insert_with(|| {
+            let step = |mv| (cost + rules.cost_of_move(&state, mv), after(rules, &state, mv));
+            open.extend(legal_moves(rules, &state).into_iter().map(step));
+            cost
+        });
+    }
+    closed
 }
 
 /// The moves that a breadth-first search applies, up to the one that solves the puzzle.

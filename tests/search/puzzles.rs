@@ -38,6 +38,18 @@ proptest! {
     }
 
     #[test]
+    fn backtrack_says_whether_its_depth_cut_a_path_off(graph in graphs(), depth in 0..6_usize) {
+        let mut layer = vec![0];
+        for _ in 0..=depth {
+            layer.retain(|&at| !graph.0[at].is_goal);
+            layer = layer.iter().flat_map(|at| plain::children(&graph, at)).collect();
+        }
+        let mut solutions = Backtrack::new().depth(depth).solutions(&graph, &0);
+        solutions.by_ref().for_each(drop);
+        prop_assert_eq!(solutions.was_cut_off(), !layer.is_empty());
+    }
+
+    #[test]
     fn backtrack_decides_puzzles_without_circles(graph in acyclic_graphs()) {
         let length = checked_length(&graph, backtrack(&graph, &0));
         prop_assert_eq!(length.is_some(), plain::fewest_moves(&graph, &0).is_some());

@@ -49,13 +49,9 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
     /// The static evaluation of the current state, which is `ply` moves from the root.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, ply: usize) -> Evaluation {
-        let status = self.status();
-        let score = match status {
-            Status::Turn(_) => self.scorer.score(self.walk.rules, &self.walk.state),
-            Status::Won(player) => Score::WIN.for_player(player),
-            Status::Draw => Score::ZERO,
-        };
-        Evaluation { value: score.delayed(ply as i32), is_final: status.is_over() }
+        let result = Score::of_result(self.status());
+        let score = result.unwrap_or_else(|| self.scorer.score(self.walk.rules, &self.walk.state));
+        Evaluation { value: score.delayed(ply as i32), is_final: result.is_some() }
     }
 
     /// The static evaluation of the state after `mv`.

@@ -65,6 +65,8 @@ pub fn alpha_beta<G: Game>(
 /// apart. Where the scorer offers no candidate, all legal moves are searched. Candidates are tried
 /// in their order, unless their scores or earlier results suggest a better one. The transposition
 /// table starts small and grows within the memory limit; a full table does not stop the search.
+///
+/// A position that recurs is not a draw unless [`Game::status`] says so.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct AlphaBeta {

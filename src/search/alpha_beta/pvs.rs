@@ -89,8 +89,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
     pub(super) fn search(&mut self, depth: u16) -> Result<Evaluation, Stop> {
         self.depth = depth.into();
         self.cursor.meter.reserve(&mut self.frames, self.depth)?;
-        self.cursor.meter.reserve(&mut self.plies, 1)?;
-        self.plies.resize(self.depth, Ply { line: Vec::new(), killer: None });
+        self.cursor.meter.reserve(&mut self.plies, 2)?;
+        self.plies.resize(self.depth + 1, Ply { line: Vec::new(), killer: None });
         self.cursor.meter.check()?;
         let mut result = self.visit(Window::FULL)?;
         while let Some(frame) = self.frames.last() {
@@ -115,7 +115,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let ply = self.frames.len();
         self.plies[ply].line.clear();
         Ok(match self.cursor.status() {
-            Status::Turn(player) if ply + 1 == self.depth => {
+            _ if ply == self.depth => Some(self.cursor.evaluate(ply)),
+            Status::Turn(player) if ply + 1 == self.depth && !self.table.has_recurrence() => {
                 Some(self.search_last_ply(player, window.for_player(player))?)
             }
             Status::Turn(player) => self.open(player, window.for_player(player))?,
@@ -123,8 +124,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         })
     }
 
-    /// Most states are one move from the horizon. They need no frame, and searching one again
-    /// costs less than a cache miss in the table.
+    /// Most states are one move from the horizon. They need no frame, and unless positions recur,
+    /// searching one again costs less than a cache miss in the table.
     #[inline]
     fn search_last_ply(&mut self, player: Player, window: Window) -> Result<Evaluation, Stop> {
         let ply = self.frames.len();
@@ -154,14 +155,16 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
     fn open(&mut self, player: Player, window: Window) -> Result<Option<Evaluation>, Stop> {
         let ply = self.frames.len();
         let key = self.cursor.key();
-        let known = self.table.get(key).copied();
+        let known = self.table.probe(key, self.depth - ply);
         if let Some(result) = known.and_then(|entry| self.probe_tt(&entry, player, window)) {
             return Ok(Some(result));
         }
         let Some(best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
             return Ok(Some(self.cursor.evaluate(ply)));
         };
-        if self.depth - ply >= SORTING_DEPTH {
+        // Where positions recur, the table's move has been confirmed so often that sorting is waste.
+        let trusts_table = known.is_some() && self.table.has_recurrence();
+        if self.depth - ply >= SORTING_DEPTH && !trusts_table {
             self.cursor.sort_candidates(player)?;
         }
         self.cursor.move_to_front(known.map(|entry| entry.best_move));
@@ -236,7 +239,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         self.moves.truncate(first);
         let bound =
             DepthAndBound::new(self.depth - ply, best > window.alpha, best < window.beta, is_final);
-        self.table.insert(Entry { key, score: best.delayed(-(ply as i32)), bound, best_move });
+        self.table.store(Entry { key, score: best.delayed(-(ply as i32)), bound, best_move });
         Some(Evaluation { value: best.for_player(player), is_final })
     }
 }

@@ -1,11 +1,18 @@
 //! The transposition table.
 //!
-//! It is split into shards that double one at a time as they fill, so a short search pays for a
+//! A score is only reused at the depth that it was found at, so that the search equals minimax. A
+//! position's deepest entry lies under its key. Once some position has recurred at a lesser depth,
+//! the other depths are kept too, each under a key of its own.
+//!
+//! The table is split into shards that double one at a time as they fill, so a short search pays for a
 //! small table and no step of growth takes long. At the memory limit, deeper entries push out
 //! shallower ones.
 
+use std::hash::BuildHasher;
 use std::mem;
 use std::num::NonZeroU16;
+
+use foldhash::quality::FixedState;
 
 use crate::Score;
 
@@ -62,6 +69,7 @@ type Bucket<M> = [Option<Entry<M>>; 2];
 pub(super) struct TranspositionTable<M> {
     shards: Vec<Shard<M>>,
     spare_bytes: usize,
+    has_recurrence: bool,
 }
 
 #[derive(Clone)]
@@ -76,17 +84,50 @@ impl<M: Copy> TranspositionTable<M> {
         Self {
             shards: vec![Shard { buckets: Vec::new(), entries: 0 }; SHARDS],
             spare_bytes: bytes.saturating_sub(SHARDS * size_of::<Shard<M>>()),
+            has_recurrence: false,
         }
     }
 
+    /// Whether some position has been met at two depths within one iteration.
+    pub(super) const fn has_recurrence(&self) -> bool {
+        self.has_recurrence
+    }
+
+    /// The position's entry at `depth` if there is one, or else its deepest.
     #[inline]
-    pub(super) fn get(&self, key: u64) -> Option<&Entry<M>> {
+    pub(super) fn probe(&self, key: u64, depth: usize) -> Option<Entry<M>> {
+        let deepest = self.get(key);
+        if !self.has_recurrence || deepest.is_some_and(|entry| entry.bound.depth() <= depth) {
+            return deepest.copied();
+        }
+        self.get(key_at(key, depth)).or(deepest).copied()
+    }
+
+    #[inline]
+    pub(super) fn store(&mut self, entry: Entry<M>) {
+        let at_own_depth =
+            |entry: Entry<M>| Entry { key: key_at(entry.key, entry.bound.depth()), ..entry };
+        match self.get(entry.key).copied() {
+            Some(old) if old.bound.depth() > entry.bound.depth() => {
+                self.has_recurrence = true;
+                return self.insert(at_own_depth(entry));
+            }
+            Some(old) if self.has_recurrence && old.bound.depth() < entry.bound.depth() => {
+                self.insert(at_own_depth(old));
+            }
+            _ => {}
+        }
+        self.insert(entry);
+    }
+
+    #[inline]
+    fn get(&self, key: u64) -> Option<&Entry<M>> {
         let shard = &self.shards[shard_of(key)];
         shard.buckets.get(shard.bucket_of(key))?.iter().flatten().find(|entry| entry.key == key)
     }
 
     #[inline]
-    pub(super) fn insert(&mut self, entry: Entry<M>) {
+    fn insert(&mut self, entry: Entry<M>) {
         let shard = &mut self.shards[shard_of(entry.key)];
         if shard.entries >= shard.buckets.len() {
             shard.grow_within(&mut self.spare_bytes);
@@ -125,6 +166,12 @@ impl<M: Copy> Shard<M> {
         self.entries = 0;
         old.into_iter().flatten().flatten().for_each(|entry| self.insert(entry));
     }
+}
+
+/// The key of an entry that is not its position's deepest.
+#[inline]
+fn key_at(key: u64, depth: usize) -> u64 {
+    FixedState::default().hash_one((key, depth))
 }
 
 #[inline]

@@ -1,11 +1,12 @@
 //! The laws of the traits, and the generic searches on flip boards.
 
 use gridplay::flip::{CellsLeft, Grid};
+use gridplay::search::laws;
 use gridplay::search::{self, Backtrack};
 use gridplay::{Cell, Puzzle, Rules, Score, Scorer};
 use proptest::prelude::*;
 
-use crate::common::{laws, seeded};
+use crate::common::seeded;
 use crate::plain::cases;
 use crate::read;
 
@@ -15,9 +16,9 @@ proptest! {
     #[test]
     fn the_laws_hold(case in cases()) {
         let board = case.board();
-        laws::check_puzzle(board.rules(), board.lights());
-        laws::check_branches_keep_solutions(board.rules(), board.lights());
-        laws::check_scorer(board.rules(), board.lights(), || CellsLeft);
+        laws::check_puzzle(board.rules(), board.lights()).unwrap();
+        laws::check_branches_keep_solutions(board.rules(), board.lights()).unwrap();
+        laws::check_scorer(board.rules(), board.lights(), || CellsLeft).unwrap();
     }
 
     #[test]
@@ -46,7 +47,7 @@ fn backtracking_meets_a_solution_in_every_order() {
 #[test]
 fn a_grid_of_another_size_has_no_moves_and_is_not_solved() {
     let (board, mut stranger) = (read("111/111"), Grid::new((2, 1)).unwrap());
-    assert_eq!(laws::legal_moves(board.rules(), &stranger), []);
+    assert_eq!(crate::common::legal_moves(board.rules(), &stranger), []);
     assert!(board.rules().try_apply(&mut stranger, Cell::new(0, 0)).is_err());
     assert!(!board.rules().is_solved(&stranger));
 }

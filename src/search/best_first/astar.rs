@@ -1,0 +1,158 @@
+//! A\* and Dijkstra's algorithm, to the cheapest solution.
+
+use std::hash::Hash;
+
+use super::frontier::Frontier;
+use crate::search::defaults::{DEFAULT_LIMITS, start_meter};
+use crate::search::progress::{Progress, Reporter};
+use crate::search::route::{Cheapest, Route, conclude};
+use crate::{Heuristic, Limits, Outcome, Puzzle};
+
+/// Finds the cheapest solution by A\*, within ten million nodes and 1 GiB.
+///
+/// [`AStar`] has the details, and takes other limits.
+///
+/// ```
+/// use gridplay::{Puzzle, Rules, search};
+///
+/// /// Cover so many days with tickets: a day costs 3, and a week 14.
+/// struct Fare;
+///
+/// impl Rules for Fare {
+///     type State = u64;
+///     type Move = u64;
+///
+///     fn moves(&self, left: &u64, out: &mut Vec<u64>) {
+///         out.extend([1, 7].into_iter().filter(|days| days <= left));
+///     }
+///
+///     fn apply(&self, left: &mut u64, days: u64) {
+///         *left -= days;
+///     }
+///
+///     fn cost_of_move(&self, _: &u64, days: u64) -> u64 {
+///         if days == 1 { 3 } else { 14 }
+///     }
+/// }
+///
+/// impl Puzzle for Fare {
+///     fn is_solved(&self, left: &u64) -> bool {
+///         *left == 0
+///     }
+/// }
+///
+/// let two_a_day = |left: &u64| 2 * left;
+/// let route = search::astar(&Fare, &16, two_a_day).solved().unwrap();
+/// assert_eq!((route.cost(), route.moves().len()), (34, 4));
+/// ```
+pub fn astar<P: Puzzle<State: Eq + Hash>>(
+    puzzle: &P,
+    start: &P::State,
+    heuristic: impl Heuristic<P>,
+) -> Outcome<Route<P::State, P::Move>> {
+    AStar::new().solve(puzzle, start, heuristic)
+}
+
+/// Finds the cheapest solution by Dijkstra's algorithm: [`astar`] with an estimate of zero.
+///
+/// ```
+#[doc = include_str!("../doc_games/fare.txt")]
+/// // The tickets of `astar`'s example.
+/// assert_eq!(gridplay::search::dijkstra(&Fare, &16).solved().unwrap().cost(), 34);
+/// ```
+pub fn dijkstra<P: Puzzle<State: Eq + Hash>>(
+    puzzle: &P,
+    start: &P::State,
+) -> Outcome<Route<P::State, P::Move>> {
+    astar(puzzle, start, |_: &P::State| 0)
+}
+
+/// A\* with options.
+///
+/// It tries all legal moves, and keeps every state that it meets, with the move that led to it and
+/// about 40 bytes more. The solution is the cheapest if the [`Heuristic`] is admissible, consistent
+/// or not. One that overestimates often finds a solution sooner, and proves nothing about its cost.
+///
+/// ```
+#[doc = include_str!("../doc_games/fare.txt")]
+/// use gridplay::{Limits, search::AStar};
+///
+/// // The tickets of `astar`'s example, with too few nodes for a year.
+/// let outcome = AStar::new().limits(Limits::new().nodes(50)).solve(&Fare, &365, |left: &u64| 2 * left);
+/// assert!(!outcome.is_solved());
+/// assert_eq!(outcome.best().unwrap().lower_bound(), 730);
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct AStar {
+    limits: Limits,
+}
+
+impl AStar {
+    /// A search within ten million nodes and 1 GiB.
+    pub const fn new() -> Self {
+        Self { limits: DEFAULT_LIMITS }
+    }
+
+    /// Ten million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        DEFAULT_LIMITS
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Finds the cheapest solution. Stopped, it has a [`lower_bound`](Route::lower_bound).
+    pub fn solve<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        heuristic: impl Heuristic<P>,
+    ) -> Outcome<Route<P::State, P::Move>> {
+        self.solve_with_progress(puzzle, start, heuristic, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), and tells `progress` how far it has come.
+    pub fn solve_with_progress<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        heuristic: impl Heuristic<P>,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Route<P::State, P::Move>> {
+        let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
+        let ending = search(puzzle, start, &mut frontier, Reporter::new(progress));
+        conclude(ending, start, frontier.lower_bound(), frontier.meter.nodes())
+    }
+}
+
+impl Default for AStar {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+fn search<P: Puzzle<State: Eq + Hash>>(
+    puzzle: &P,
+    start: &P::State,
+    frontier: &mut Frontier<'_, P, impl Heuristic<P>>,
+    mut reporter: Reporter<impl FnMut(&Progress)>,
+) -> Cheapest<P::State, P::Move> {
+    frontier.add_start(start.clone())?;
+    while let Some((id, estimate)) = frontier.close_next()? {
+        let (visited, last) = (&frontier.visited, &frontier.visited[id]);
+        if puzzle.is_solved(&last.state) {
+            // Under a heuristic that overestimates, the path may have become cheaper than its label.
+            let costs = visited.ancestry(last).filter_map(|node| {
+                Some(puzzle.cost_of_move(&visited[node.parent].state, node.mv?))
+            });
+            return Ok(Some((visited.path(last), costs.fold(0, u64::saturating_add))));
+        }
+        frontier.expand(id, estimate)?;
+        reporter.offer(frontier.progress());
+    }
+    Ok(None)
+}

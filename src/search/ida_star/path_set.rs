@@ -1,0 +1,89 @@
+//! The path that a depth-first search is on, with a test for cycles in constant time.
+
+use std::hash::Hash;
+
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::search::path::Path;
+use crate::search::visited::hash_of;
+
+const CHAINS: usize = 2048;
+
+/// The states of the current path, as a stack and as a hash set with separate chaining.
+///
+/// Backing up removes nothing. Instead a link counts only if it points into the path, at a state of
+/// its own chain. Chains lead from the start onwards, so what was left is always a chain's tail.
+pub(super) struct PathSet<S, M> {
+    steps: Vec<Step<S, M>>,
+    /// Indexes into `steps`.
+    heads: Box<[usize; CHAINS]>,
+}
+
+struct Step<S, M> {
+    state: S,
+    mv: Option<M>,
+    chain: usize,
+    next_in_chain: usize,
+}
+
+impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
+    pub(super) fn new() -> Self {
+        Self { steps: Vec::new(), heads: Box::new([0; CHAINS]) }
+    }
+
+    /// The states in memory, those that the path has left included.
+    pub(super) const fn states_held(&self) -> usize {
+        self.steps.len()
+    }
+
+    #[inline(always)]
+    pub(super) fn state(&self, depth: usize) -> &S {
+        &self.steps[depth].state
+    }
+
+    /// Makes the path go to `state` after its first `depth` states, unless it is one of those.
+    #[inline(always)]
+    pub(super) fn branch_off(
+        &mut self,
+        depth: usize,
+        state: &S,
+        mv: Option<M>,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        let chain = hash_of(state) as usize % CHAINS;
+        let (mut at, mut tail) = (self.heads[chain], None);
+        while self.steps.get(at).is_some_and(|step| (step.chain == chain) & (at < depth)) {
+            if self.steps[at].state == *state {
+                return Ok(false);
+            }
+            (at, tail) = (self.steps[at].next_in_chain, Some(at));
+        }
+        *tail.map_or(&mut self.heads[chain], |tail| &mut self.steps[tail].next_in_chain) = depth;
+        let step = Step { state: state.clone(), mv, chain, next_in_chain: usize::MAX };
+        put(&mut self.steps, depth, step, meter)?;
+        Ok(true)
+    }
+
+    /// The path as far as its state at `depth`.
+    pub(super) fn to(&self, depth: usize) -> Path<S, M> {
+        let moves = self.steps[..=depth].iter().filter_map(|step| step.mv).collect();
+        Path { moves, state: self.state(depth).clone() }
+    }
+}
+
+/// Writes `item` over an old one at `at`, or else just past the end.
+#[inline(always)]
+pub(super) fn put<T>(
+    stack: &mut Vec<T>,
+    at: usize,
+    item: T,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    if let Some(old) = stack.get_mut(at) {
+        *old = item;
+    } else {
+        meter.reserve(stack, 1)?;
+        stack.push(item);
+    }
+    Ok(())
+}

@@ -1,0 +1,348 @@
+//! Tests an implementation of the traits against the laws that the searches rely on.
+//!
+//! Each function plays eight seeded games of up to 400 random moves, and reports the first law that
+//! it finds broken. Passing is evidence, not proof. Call them from your own tests:
+//!
+//! ```
+//! use gridplay::{Rules, Undo, search::laws};
+//!
+//! struct Stairs;
+//!
+//! impl Rules for Stairs {
+//!     type State = u32;
+//!     type Move = u32;
+//!
+//!     const UNDO: Option<Undo<Self>> = Some(|_, left, _| *left += 1); // Wrong for two steps.
+//!
+//!     fn moves(&self, left: &u32, out: &mut Vec<u32>) {
+//!         out.extend(1..=2.min(*left));
+//!     }
+//!
+//!     fn apply(&self, left: &mut u32, steps: u32) {
+//!         *left -= steps;
+//!     }
+//! }
+//!
+//! let error = laws::check_rules(&Stairs, &10).unwrap_err();
+//! assert!(error.to_string().starts_with("UNDO of 2 does not restore"));
+//! ```
+
+use std::collections::HashMap;
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use super::best_first::distances;
+use super::walk::after;
+use crate::core::random::Random;
+use crate::{Game, Heuristic, IllegalMove, Outcome, Puzzle, Rules, Scorer, Stop};
+
+const PLAYOUTS: u64 = 8;
+/// Play in a puzzle need never end.
+const MAX_MOVES: usize = 400;
+
+/// Why a check did not pass.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum LawError {
+    /// A law is broken. The text says which, and in what state.
+    #[error("{0}")]
+    Broken(String),
+    /// There are too many states to visit them all.
+    #[error("the puzzle is too large to check: {0}")]
+    Stopped(Stop),
+}
+
+/// Returns [`LawError::Broken`] with the message unless the law holds.
+macro_rules! ensure {
+    ($holds:expr, $($message:tt)+) => {
+        if !$holds {
+            return Err(LawError::Broken(format!($($message)+)));
+        }
+    };
+}
+
+/// Checks that legal moves are appended, distinct and in a fixed order; that `try_apply` takes
+/// exactly those; and that `UNDO` restores the state.
+pub fn check_rules<R>(rules: &R, start: &R::State) -> Result<(), LawError>
+where
+    R: Rules<State: PartialEq + Debug>,
+{
+    let (at_start, mut random) = (legal_moves(rules, start), Random::new(PLAYOUTS));
+    for (states, played) in playouts(rules, start) {
+        for state in &states {
+            let legal = check_list("moves", state, |out| rules.moves(state, out))?;
+            // Moves from other states are the ones most likely to be let through by mistake.
+            let tried = [&legal, &played, &at_start].map(|moves| pick(moves, &mut random));
+            for mv in tried.into_iter().flatten() {
+                check_try_apply(rules, state, mv, legal.contains(&mv))?;
+            }
+        }
+        check_undo(rules, &states, &played)?;
+    }
+    Ok(())
+}
+
+/// As [`check_rules`], and checks that branches are distinct legal moves in a fixed order.
+pub fn check_puzzle<P>(puzzle: &P, start: &P::State) -> Result<(), LawError>
+where
+    P: Puzzle<State: PartialEq + Debug>,
+{
+    check_rules(puzzle, start)?;
+    for state in playouts(puzzle, start).flat_map(|(states, _)| states) {
+        let legal = legal_moves(puzzle, &state);
+        for branch in check_list("branches", &state, |out| puzzle.branches(&state, out))? {
+            ensure!(legal.contains(&branch), "the branch {branch:?} is not legal in {state:?}");
+        }
+    }
+    Ok(())
+}
+
+/// Checks that branches reach every solved state that legal moves reach. This one visits all
+/// states, so the puzzle must be small: it gives up after ten million moves or at 1 GiB.
+pub fn check_branches_keep_solutions<P>(puzzle: &P, start: &P::State) -> Result<(), LawError>
+where
+    P: Puzzle<State: Eq + Hash + Debug>,
+{
+    let reach = |list| match distances(&UntilSolved { puzzle, list }, [start.clone()]) {
+        Outcome::Solved(reached) => Ok(reached),
+        Outcome::Stopped { reason, .. } => Err(LawError::Stopped(reason)),
+    };
+    let (by_moves, by_branches) = (reach(P::moves)?, reach(P::branches)?);
+    for (solved, _) in by_moves.iter().filter(|(state, _)| puzzle.is_solved(state)) {
+        ensure!(by_branches.get(solved).is_some(), "the branches lose the solution {solved:?}");
+    }
+    Ok(())
+}
+
+/// As [`check_rules`], and checks that there are moves exactly while it is someone's turn, and that
+/// states have the same key exactly if they are the same position.
+pub fn check_game<G>(game: &G, start: &G::State) -> Result<(), LawError>
+where
+    G: Game<State: PartialEq + Debug>,
+{
+    check_rules(game, start)?;
+    let mut seen = HashMap::new();
+    for state in playouts(game, start).flat_map(|(states, _)| states) {
+        let (status, legal) = (game.status(&state), legal_moves(game, &state));
+        let agree = status.is_over() == legal.is_empty();
+        ensure!(agree, "the status is {status:?} with the moves {legal:?} in {state:?}");
+        check_keys_near(game, &state, &legal)?;
+        // States may differ in their history and still be one position.
+        let position = (status, legal);
+        let known = seen.entry(game.key(&state)).or_insert_with(|| position.clone());
+        ensure!(*known == position, "two positions share the key of {state:?}");
+    }
+    Ok(())
+}
+
+/// Checks that a scorer that follows play by its hooks agrees with a `fresh` one that is reset to
+/// each state, forwards, backwards and after a jump; that its candidates are distinct legal moves;
+/// and that their priors are finite and not negative.
+pub fn check_scorer<R, S>(
+    rules: &R,
+    start: &R::State,
+    fresh: impl Fn() -> S,
+) -> Result<(), LawError>
+where
+    R: Rules<State: Debug>,
+    S: Scorer<R>,
+{
+    let compare = |scorer: &mut S, state: &R::State, hook: &str| {
+        let mut plain = fresh();
+        plain.reset(rules, state);
+        let (score, right) = (scorer.score(rules, state), plain.score(rules, state));
+        ensure!(score == right, "the score after {hook} is {score}, not {right}, in {state:?}");
+        Ok(())
+    };
+    let mut scorer = fresh();
+    for (states, played) in playouts(rules, start) {
+        scorer.reset(rules, start);
+        compare(&mut scorer, start, "reset")?;
+        for (state, &mv) in states[1..].iter().zip(&played) {
+            scorer.enter(rules, state, mv);
+            compare(&mut scorer, state, "enter")?;
+            check_candidates(rules, state, &mut scorer)?;
+        }
+        // Only half of the way back, so that the next reset is a jump.
+        for (at, &mv) in played.iter().enumerate().skip(played.len() / 2).rev() {
+            scorer.leave(rules, &states[at + 1], mv);
+            compare(&mut scorer, &states[at], "leave")?;
+        }
+    }
+    Ok(())
+}
+
+/// Checks that `estimate_after` agrees with `estimate`, and that no estimate is above the cost at
+/// which play went on to a solution. Start at or near a solved state, so that play meets one.
+pub fn check_heuristic<P: Puzzle<State: Debug>>(
+    puzzle: &P,
+    start: &P::State,
+    mut heuristic: impl Heuristic<P>,
+) -> Result<(), LawError> {
+    for (states, played) in playouts(puzzle, start) {
+        let estimates: Vec<_> =
+            states.iter().map(|state| heuristic.estimate(puzzle, state)).collect();
+        let mut cost = u64::MAX;
+        for (at, state) in states.iter().enumerate().rev() {
+            let estimate = estimates[at];
+            cost = if puzzle.is_solved(state) { 0 } else { cost };
+            ensure!(
+                estimate <= cost,
+                "the estimate {estimate} is above the cost {cost} in {state:?}"
+            );
+            let Some(before) = at.checked_sub(1) else { break };
+            let kept = heuristic.estimate_after(puzzle, state, played[before], estimates[before]);
+            ensure!(kept == estimate, "estimate_after gives {kept}, not {estimate}, in {state:?}");
+            cost = cost.saturating_add(puzzle.cost_of_move(&states[before], played[before]));
+        }
+    }
+    Ok(())
+}
+
+fn check_candidates<R: Rules<State: Debug>>(
+    rules: &R,
+    state: &R::State,
+    scorer: &mut impl Scorer<R>,
+) -> Result<(), LawError> {
+    let legal = legal_moves(rules, state);
+    let candidates = check_list("candidates", state, |out| scorer.candidates(rules, state, out))?;
+    for mv in &candidates {
+        ensure!(legal.contains(mv), "the candidate {mv:?} is not legal in {state:?}");
+    }
+    if !candidates.is_empty() {
+        let mut priors = vec![1.0; candidates.len()];
+        scorer.candidate_priors(rules, state, &candidates, &mut priors);
+        let are_weights = priors.iter().all(|prior| (0.0..=f32::MAX).contains(prior));
+        ensure!(are_weights, "the priors {priors:?} are not weights in {state:?}");
+    }
+    Ok(())
+}
+
+/// Checks a function that appends the moves of `state` to a list, and gives those moves.
+fn check_list<M: Copy + Eq + Debug>(
+    name: &str,
+    state: &impl Debug,
+    mut append: impl FnMut(&mut Vec<M>),
+) -> Result<Vec<M>, LawError> {
+    let mut list = Vec::new();
+    append(&mut list);
+    for (at, mv) in list.iter().enumerate() {
+        ensure!(!list[..at].contains(mv), "{name} has {mv:?} twice in {state:?}");
+    }
+    let mut twice = list.clone();
+    append(&mut twice);
+    ensure!(twice == list.repeat(2), "{name} must append, in a fixed order, in {state:?}");
+    Ok(list)
+}
+
+fn check_try_apply<R: Rules<State: PartialEq + Debug>>(
+    rules: &R,
+    state: &R::State,
+    mv: R::Move,
+    is_legal: bool,
+) -> Result<(), LawError> {
+    let expected = match is_legal {
+        true => (Ok(()), after(rules, state, mv)),
+        false => (Err(IllegalMove(mv)), state.clone()),
+    };
+    let mut tried = state.clone();
+    let found = (rules.try_apply(&mut tried, mv), tried);
+    ensure!(
+        found == expected,
+        "try_apply of {mv:?} in {state:?} gives {found:?}, not {expected:?}"
+    );
+    Ok(())
+}
+
+fn check_undo<R: Rules<State: PartialEq + Debug>>(
+    rules: &R,
+    states: &[R::State],
+    played: &[R::Move],
+) -> Result<(), LawError> {
+    let Some(undo) = R::UNDO else { return Ok(()) };
+    let mut state = states[played.len()].clone();
+    for (before, &mv) in states.iter().zip(played).rev() {
+        undo(rules, &mut state, mv);
+        let is_back = state == *before && legal_moves(rules, &state) == legal_moves(rules, before);
+        ensure!(is_back, "UNDO of {mv:?} does not restore {before:?}, but gives {state:?}");
+    }
+    Ok(())
+}
+
+/// A move changes the key if it changes the state, `UNDO` restores it, and the order of moves that
+/// lead to equal states makes no difference to it.
+fn check_keys_near<G: Game<State: PartialEq + Debug>>(
+    game: &G,
+    state: &G::State,
+    legal: &[G::Move],
+) -> Result<(), LawError> {
+    let (Some(&a), Some(&b)) = (legal.first(), legal.last()) else { return Ok(()) };
+    let (mut next, key) = (after(game, state, a), game.key(state));
+    let follows = (next == *state) == (game.key(&next) == key);
+    ensure!(follows, "the key after {a:?} in {state:?} must change exactly if the state does");
+    if let Some(undo) = G::UNDO {
+        undo(game, &mut next, a);
+        ensure!(game.key(&next) == key, "UNDO of {a:?} does not restore the key of {state:?}");
+    }
+    let both = |first, second| {
+        let mut state = after(game, state, first);
+        game.try_apply(&mut state, second).ok().map(|()| state)
+    };
+    if let (Some(one), Some(other)) = (both(a, b), both(b, a)) {
+        let is_same = one != other || game.key(&one) == game.key(&other);
+        ensure!(is_same, "the key depends on the order of {a:?} and {b:?} in {state:?}");
+    }
+    Ok(())
+}
+
+/// A puzzle whose moves are those of `list`, and in which play ends at a solution.
+struct UntilSolved<'a, P: Puzzle> {
+    puzzle: &'a P,
+    list: fn(&P, &P::State, &mut Vec<P::Move>),
+}
+
+impl<P: Puzzle> Rules for UntilSolved<'_, P> {
+    type State = P::State;
+    type Move = P::Move;
+
+    fn moves(&self, state: &P::State, out: &mut Vec<P::Move>) {
+        if !self.puzzle.is_solved(state) {
+            (self.list)(self.puzzle, state, out);
+        }
+    }
+
+    fn apply(&self, state: &mut P::State, mv: P::Move) {
+        self.puzzle.apply(state, mv);
+    }
+
+    fn state_heap_bytes(&self, state: &P::State) -> usize {
+        self.puzzle.state_heap_bytes(state)
+    }
+}
+
+/// Random games from `start`: the states of each, and the moves between them.
+fn playouts<R: Rules>(
+    rules: &R,
+    start: &R::State,
+) -> impl Iterator<Item = (Vec<R::State>, Vec<R::Move>)> {
+    (0..PLAYOUTS).map(Random::new).map(|mut random| {
+        let (mut states, mut played) = (vec![start.clone()], Vec::new());
+        while played.len() < MAX_MOVES
+            && let Some(mv) = pick(&legal_moves(rules, &states[played.len()]), &mut random)
+        {
+            states.push(after(rules, &states[played.len()], mv));
+            played.push(mv);
+        }
+        (states, played)
+    })
+}
+
+fn legal_moves<R: Rules>(rules: &R, state: &R::State) -> Vec<R::Move> {
+    let mut moves = Vec::new();
+    rules.moves(state, &mut moves);
+    moves
+}
+
+fn pick<T: Copy>(items: &[T], random: &mut Random) -> Option<T> {
+    items.get(random.below(items.len())).copied()
+}

@@ -1,0 +1,56 @@
+//! What Monte Carlo tree search makes of a state.
+
+use crate::Score;
+
+/// What [`mcts`](super::mcts) makes of a state, in a game with moves `M`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct MctsAnalysis<M> {
+    /// Never empty.
+    pub(super) line: Vec<M>,
+    pub(super) visits: Vec<(M, u64)>,
+    pub(super) value: f64,
+    pub(super) proved: Option<Score>,
+    pub(super) playouts: u64,
+    pub(super) nodes: u64,
+}
+
+impl<M: Copy> MctsAnalysis<M> {
+    /// The move to play: one that is proved to win, or else the most visited of those that are not
+    /// proved to lose.
+    pub fn best_move(&self) -> M {
+        self.line[0]
+    }
+
+    /// The expected play of both sides, from the best move on.
+    pub fn line(&self) -> &[M] {
+        &self.line
+    }
+
+    /// Each move that was considered, with the playouts that began with it. The best comes first.
+    pub fn visits(&self) -> &[(M, u64)] {
+        &self.visits
+    }
+
+    /// The mean result of the best move for the side to move: 1 for a win, 0.5 for a draw and 0 for
+    /// a loss. It is an estimate unless the result is [`proved`](Self::proved).
+    pub const fn value(&self) -> f64 {
+        self.value
+    }
+
+    /// The result for the side to move, if the search has settled it: a win or a loss, which need
+    /// not be the quickest, or zero for a draw. With a scorer it holds over the
+    /// [`candidates`](crate::Scorer::candidates), so it is a proof only if those are all the moves.
+    pub const fn proved(&self) -> Option<Score> {
+        self.proved
+    }
+
+    /// The playouts that were finished, on all threads.
+    pub const fn playouts(&self) -> u64 {
+        self.playouts
+    }
+
+    /// The moves applied so far, on all threads.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+}

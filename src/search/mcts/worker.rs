@@ -1,0 +1,189 @@
+//! One thread's part of the search: it walks to a leaf, and evaluates it.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::analysis::MctsAnalysis;
+use super::params::{MAX_PLAYOUT_MOVES, VISITS_TO_EXPAND};
+use super::tree::{Child, Leaf, Report, Tree, reward_of};
+use crate::core::meter::{Meter, USER_CALL};
+use crate::core::random::Random;
+use crate::search::walk::Walk;
+use crate::{Game, Player, Score, Scorer, Stop};
+
+/// A panic ends the whole search, so a poisoned tree is never analysed.
+pub(super) fn lock<M>(tree: &Mutex<Tree<M>>) -> MutexGuard<'_, Tree<M>> {
+    tree.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(super) struct Worker<'a, G: Game, S> {
+    walk: Walk<'a, G>,
+    scorer: Option<S>,
+    score_scale: f32,
+    random: Random,
+    /// The state of a random playout, which is never taken back.
+    scratch: G::State,
+    path: Vec<(usize, G::Move)>,
+    moves: Vec<G::Move>,
+    priors: Vec<f32>,
+    report: Report<G::Move>,
+}
+
+impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
+    pub(super) fn new(
+        game: &'a G,
+        root: &G::State,
+        mut scorer: Option<S>,
+        score_scale: f32,
+        seed: u64,
+    ) -> Self {
+        if let Some(scorer) = &mut scorer {
+            scorer.reset(game, root);
+        }
+        Self {
+            walk: Walk::new(game, root),
+            scorer,
+            score_scale,
+            random: Random::new(seed),
+            scratch: root.clone(),
+            path: Vec::new(),
+            moves: Vec::new(),
+            priors: Vec::new(),
+            report: Report { reward: 0.5, mover: Player::First, children: Vec::new() },
+        }
+    }
+
+    /// Gives the root of `tree` its children.
+    pub(super) fn plant(
+        &mut self,
+        tree: &mut Tree<G::Move>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        self.report.reward = self.score().unwrap_or(0.5);
+        self.list_children(meter)?;
+        tree.plant(&self.report, meter)
+    }
+
+    /// The first candidate, for when a limit came before the root had its children.
+    pub(super) fn fallback(&self, nodes: u64) -> Option<MctsAnalysis<G::Move>> {
+        let line = vec![*self.moves.first()?];
+        let visits = self.moves.iter().map(|&mv| (mv, 0)).collect();
+        Some(MctsAnalysis { line, visits, value: 0.5, proved: None, playouts: 0, nodes })
+    }
+
+    /// Runs one playout, unless `playouts` have begun or the root is proved. Says whether it did.
+    pub(super) fn play_out(
+        &mut self,
+        tree: &Mutex<Tree<G::Move>>,
+        playouts: u64,
+        meter: &mut Meter,
+    ) -> Result<bool, Stop> {
+        self.path.clear();
+        self.report.children.clear();
+        let leaf = match lock(tree) {
+            tree if tree.is_done(playouts) => return Ok(false),
+            mut tree => tree.select(&mut self.path),
+        };
+        let evaluated = match leaf {
+            Leaf::Open { visits } => self.evaluate_leaf(visits, meter),
+            Leaf::Proved { reward } => {
+                self.report.reward = reward;
+                meter.tick()
+            }
+        };
+        let mut tree = lock(tree);
+        let ending = evaluated.and_then(|()| tree.back_up(&self.path, &self.report, meter));
+        ending.inspect_err(|_| tree.abandon(&self.path)).map(|()| true)
+    }
+
+    /// Plays the moves of the path, fills in the report on its end, and returns to the root.
+    fn evaluate_leaf(&mut self, visits: u64, meter: &mut Meter) -> Result<(), Stop> {
+        let game = self.walk.rules;
+        for &(_, mv) in &self.path {
+            self.walk.enter(mv, meter)?;
+            self.scorer.iter_mut().for_each(|scorer| scorer.enter(game, &self.walk.state, mv));
+        }
+        self.report.reward = match self.score() {
+            Some(reward) => reward,
+            None => self.play_at_random(meter)?,
+        };
+        if self.scorer.is_some() || visits >= VISITS_TO_EXPAND {
+            self.list_children(meter)?;
+        }
+        for &(_, mv) in self.path.iter().rev() {
+            if let Some(scorer) = &mut self.scorer {
+                meter.poll(USER_CALL)?;
+                scorer.leave(game, &self.walk.state, mv);
+            }
+            self.walk.leave(mv);
+        }
+        Ok(())
+    }
+
+    /// The first player's reward by the scorer, if there is one: the logistic function of its score.
+    fn score(&mut self) -> Option<f32> {
+        let score = self.scorer.as_mut()?.score(self.walk.rules, &self.walk.state);
+        let logistic = |points: i64| 1.0 / (1.0 + (-points as f32 / self.score_scale).exp());
+        Some(score.points().map_or_else(|| reward_of(score), logistic))
+    }
+
+    /// The first player's reward at the end of a game of random moves.
+    fn play_at_random(&mut self, meter: &mut Meter) -> Result<f32, Stop> {
+        let (game, state) = (self.walk.rules, &mut self.scratch);
+        state.clone_from(&self.walk.state);
+        for _ in 0..MAX_PLAYOUT_MOVES {
+            self.moves.clear();
+            game.moves(state, &mut self.moves);
+            if self.moves.is_empty() {
+                break;
+            }
+            meter.tick()?;
+            game.apply(state, self.moves[self.random.below(self.moves.len())]);
+        }
+        Ok(Score::of_result(game.status(state)).map_or(0.5, reward_of))
+    }
+
+    /// Adds the moves of the current state to the report, and plays each to see if it ends the game.
+    fn list_children(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+        let game = self.walk.rules;
+        self.report.mover = game.status(&self.walk.state).to_move().unwrap_or(Player::First);
+        self.choose_moves();
+        for (&mv, &prior) in self.moves.iter().zip(&self.priors) {
+            self.walk.enter(mv, meter)?;
+            let result = Score::of_result(game.status(&self.walk.state));
+            self.walk.leave(mv);
+            self.report.children.push(Child { mv, prior, result });
+        }
+        Ok(())
+    }
+
+    /// Lists the moves to search with their priors: the scorer's, or else random ones, which only
+    /// decide the order of the first visits.
+    fn choose_moves(&mut self) {
+        let (game, state) = (self.walk.rules, &self.walk.state);
+        self.moves.clear();
+        self.priors.clear();
+        self.scorer.iter_mut().for_each(|scorer| scorer.candidates(game, state, &mut self.moves));
+        if self.moves.is_empty() {
+            game.moves(state, &mut self.moves);
+        }
+        if let Some(scorer) = &mut self.scorer {
+            self.priors.resize(self.moves.len(), 1.0);
+            scorer.candidate_priors(game, state, &self.moves, &mut self.priors);
+            normalise(&mut self.priors);
+        } else {
+            let fraction = |_| self.random.below(1 << 16) as f32 / (1 << 16) as f32;
+            self.priors.extend(self.moves.iter().map(fraction));
+        }
+    }
+}
+
+/// Makes weights add up to one. Those that are negative or not a number count as zero, and if all
+/// do, they become equal.
+fn normalise(weights: &mut [f32]) {
+    let valid = |weight: f32| if weight > 0.0 { f64::from(weight.min(f32::MAX)) } else { 0.0 };
+    let (sum, equal) =
+        (weights.iter().copied().map(valid).sum::<f64>(), 1.0 / weights.len() as f32);
+    for weight in weights {
+        *weight = if sum > 0.0 { (valid(*weight) / sum) as f32 } else { equal };
+    }
+}
