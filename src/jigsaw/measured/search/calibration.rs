@@ -54,6 +54,10 @@ impl Calibration {
         buddies.sort_unstable_by(f64::total_cmp);
         let typical = quantile(&buddies, 50).unwrap_or(0.0);
         let chance = chance_costs(costs, mates)?;
+        if costs.pieces() == 2 && chance.is_empty() && buddies.len() > 2 {
+            // Two upright pieces can meet in several ways, but no side has a runner-up to rank by.
+            return Ok(Self::linear(buddies[0], &buddies));
+        }
 
         let steps = nelson_aalen(&lists, &chance);
         let mut ranked = Self { steps, typical: 0, chance: 0, signal: Signal::None };
