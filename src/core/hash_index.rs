@@ -1,8 +1,9 @@
 //! A hash index from states to their numbers, in the manner of a Swiss table.
 //!
 //! A bucket is one cache line of seven slots, and a full bucket spills into the next. Its control
-//! word holds a byte of the hash in each slot, so a few operations on it (SWAR) show that a state is
-//! new. Unlike `hashbrown`, it can prefetch a bucket, which saves a large search a third of its time.
+//! word holds a byte of the hash in each slot, so a few operations on it (SWAR) show that a state
+//! is new. Unlike `hashbrown`, it can prefetch a bucket, which saves a large search a third of its
+//! time.
 //!
 //! Slots hold 32 bits of the hash, so growing reads no state. A large index is split into shards
 //! that double one at a time, since one large rehash would stall a cancel.

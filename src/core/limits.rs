@@ -6,9 +6,10 @@ use std::time::Duration;
 
 /// Bounds on nodes, time and memory, and a cancel token. All long work takes them.
 ///
-/// A solver that is given no limits uses its `default_limits()`, which bound nodes so that it always
-/// ends. **Limits that you give replace those**, and [`Limits::new`] bounds only memory, at 1 GiB.
-/// To add a deadline or a token and keep the bound on nodes, start from the solver's defaults.
+/// A solver that is given no limits uses its `default_limits()`, which bound nodes so that it
+/// always ends. **Limits that you give replace those**, and [`Limits::new`] bounds only memory, at
+/// 1 GiB. To add a deadline or a token and keep the bound on nodes, start from the solver's
+/// defaults.
 ///
 /// ```
 /// use gridplay::{Cancel, Limits, search::Bfs};

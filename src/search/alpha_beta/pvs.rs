@@ -162,7 +162,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let Some(best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
             return Ok(Some(self.cursor.evaluate(ply)));
         };
-        // Where positions recur, the table's move has been confirmed so often that sorting is waste.
+        // Where positions recur, the table's move has been confirmed so often that sorting is
+        // waste.
         let trusts_table = known.is_some() && self.table.has_recurrence();
         if self.depth - ply >= SORTING_DEPTH && !trusts_table {
             self.cursor.sort_candidates(player)?;

@@ -4,8 +4,8 @@
 //! position's deepest entry lies under its key. Once some position has recurred at a lesser depth,
 //! the other depths are kept too, each under a key of its own.
 //!
-//! The table is split into shards that double one at a time as they fill, so a short search pays for a
-//! small table and no step of growth takes long. At the memory limit, deeper entries push out
+//! The table is split into shards that double one at a time as they fill, so a short search pays
+//! for a small table and no step of growth takes long. At the memory limit, deeper entries push out
 //! shallower ones.
 
 use std::hash::BuildHasher;

@@ -145,7 +145,8 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     while let Some((id, estimate)) = frontier.close_next()? {
         let (visited, last) = (&frontier.visited, &frontier.visited[id]);
         if puzzle.is_solved(&last.state) {
-            // Under a heuristic that overestimates, the path may have become cheaper than its label.
+            // Under a heuristic that overestimates, the path may have become cheaper than its
+            // label.
             let costs = visited.ancestry(last).filter_map(|node| {
                 Some(puzzle.cost_of_move(&visited[node.parent].state, node.mv?))
             });

@@ -1,11 +1,10 @@
 //! A radix heap (Ahuja, Mehlhorn, Orlin and Tarjan, 1990): a priority queue for keys that mostly
 //! rise.
 //!
-//! Keys are read as digits of six bits. An entry lies in the bucket for the highest digit in which its
-//! key differs from the floor, which is the highest key popped so far. When the floor rises, only one
-//! bucket is sorted into lower ones.
-//! Among the entries at the floor the lowest estimate comes first, and then the latest, which leads
-//! A\* straight on towards the goal.
+//! Keys are read as digits of six bits. An entry lies in the bucket for the highest digit in which
+//! its key differs from the floor, which is the highest key popped so far. When the floor rises,
+//! only one bucket is sorted into lower ones. Among the entries at the floor the lowest estimate
+//! comes first, and then the latest, which leads A\* straight on towards the goal.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

@@ -27,8 +27,8 @@ pub(super) struct Search<'a, P: Puzzle, H> {
     pub(super) bound: u64,
     next_bound: u64,
     path: PathSet<P::State, P::Move>,
-    /// A stack, of which the first `waiting` are in use. Every child is written to its top, and only
-    /// one within the bound is counted, which spares a branch that cannot be predicted.
+    /// A stack, of which the first `waiting` are in use. Every child is written to its top, and
+    /// only one within the bound is counted, which spares a branch that cannot be predicted.
     untried: Vec<Untried<P::State, P::Move>>,
     waiting: usize,
     moves: Vec<P::Move>,

@@ -36,9 +36,9 @@ pub fn mcts<G: Game>(
 
 /// Monte Carlo tree search with options.
 ///
-/// A playout walks down the tree to a leaf and evaluates it: by random moves to the end of the game,
-/// or by the [`scorer`](Self::scorer) `S`. After 1,000 random moves it counts as a draw. Players need
-/// not alternate. Wins, losses and draws that the tree proves are backed up exactly.
+/// A playout walks down the tree to a leaf and evaluates it: by random moves to the end of the
+/// game, or by the [`scorer`](Self::scorer) `S`. After 1,000 random moves it counts as a draw.
+/// Players need not alternate. Wins, losses and draws that the tree proves are backed up exactly.
 ///
 /// ```
 #[doc = include_str!("../doc_games/matches.txt")]
@@ -118,8 +118,8 @@ impl<S> Mcts<S> {
         self
     }
 
-    /// How strongly moves with few visits are favoured, from 0 to 1,000: the constant of UCT (0.5 by
-    /// default), or with a scorer that of PUCT (1 by default). Results count from 0 to 1.
+    /// How strongly moves with few visits are favoured, from 0 to 1,000: the constant of UCT (0.5
+    /// by default), or with a scorer that of PUCT (1 by default). Results count from 0 to 1.
     pub fn exploration(mut self, constant: f64) -> Self {
         self.exploration = Some(if constant > 0.0 { constant.min(1000.0) as f32 } else { 0.0 });
         self
@@ -142,8 +142,8 @@ impl<S> Mcts<S> {
 
     /// Finds a good move for the player whose turn it is.
     ///
-    /// It is `Solved` after all its playouts, or sooner if the result is proved. Stopped, it has the
-    /// analysis so far. A game that is over is `Unsolvable`, with how it ended.
+    /// It is `Solved` after all its playouts, or sooner if the result is proved. Stopped, it has
+    /// the analysis so far. A game that is over is `Unsolvable`, with how it ended.
     pub fn solve<G>(&self, game: &G, state: &G::State) -> Outcome<MctsAnalysis<G::Move>, Status>
     where
         G: Game<State: Sync, Move: Send> + Sync,

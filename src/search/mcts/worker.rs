@@ -119,7 +119,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(())
     }
 
-    /// The first player's reward by the scorer, if there is one: the logistic function of its score.
+    /// The first player's reward by the scorer, if there is one: the logistic function of its
+    /// score.
     fn score(&mut self) -> Option<f32> {
         let score = self.scorer.as_mut()?.score(self.walk.rules, &self.walk.state);
         let logistic = |points: i64| 1.0 / (1.0 + (-points as f32 / self.score_scale).exp());
@@ -142,7 +143,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(Score::of_result(game.status(state)).map_or(0.5, reward_of))
     }
 
-    /// Adds the moves of the current state to the report, and plays each to see if it ends the game.
+    /// Adds the moves of the current state to the report, and plays each to see if it ends the
+    /// game.
     fn list_children(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let game = self.walk.rules;
         self.report.mover = game.status(&self.walk.state).to_move().unwrap_or(Player::First);
