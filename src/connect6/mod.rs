@@ -34,7 +34,7 @@ pub use engine::{Analysis, Choice, Engine, Level, best};
 pub use io::{Form, ParseError, Record, WriteError};
 pub use line_scorer::LineScorer;
 pub use model::{
-    BLACK, Board, Connect6, NotationError, PlayError, Point, Run, Setup, SetupError, Threats, Turn,
-    WHITE,
+    BLACK, Board, Connect6, NotationError, PlayError, Point, Run, Setup, SetupError, Symmetry,
+    Threats, Turn, WHITE,
 };
 pub use prover::{Progress, Proof, ProofError, Prover, prove};

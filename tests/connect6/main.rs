@@ -15,4 +15,5 @@ mod scorer;
 mod signature;
 #[cfg(feature = "serde")]
 mod stored;
+mod symmetry;
 mod wins;

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 
 use super::board_builder::{Setup, SetupError};
 use super::lines::{Lines, RUN, scramble};
-use super::point::{Point, SIDE, Turn, column_letter};
+use super::point::{POINTS, Point, SIDE, Turn, column_letter};
 use super::run::Run;
 use super::threats::Threats;
 use super::{BLACK, WHITE};
@@ -208,6 +208,18 @@ impl Board {
         self.history.push(point);
         self.empty_points -= 1;
         self.winner = self.lines.has_six(player).then_some(player);
+    }
+
+    /// The points that hold a stone, row by row, with its owner.
+    pub(crate) fn occupied(&self) -> impl Iterator<Item = (Point, Player)> {
+        (0..POINTS).map(Point::from_index).filter_map(|point| Some((point, self.get(point)?)))
+    }
+
+    /// The board with every stone taken back.
+    pub(crate) fn rewound(&self) -> Self {
+        let mut board = self.clone();
+        while board.undo().is_some() {}
+        board
     }
 
     /// The side whose stone comes next, even if the game is over.

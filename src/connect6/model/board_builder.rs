@@ -2,7 +2,7 @@
 
 use super::board::Board;
 use super::lines::{Lines, RUN};
-use super::point::{POINTS, Point, SIDE};
+use super::point::{Point, SIDE};
 use super::{BLACK, WHITE};
 use crate::Player;
 
@@ -89,11 +89,10 @@ impl Setup {
 impl Board {
     /// The position before the first of [`stones`](Self::stones).
     pub(crate) fn start(&self) -> Setup {
-        let mut board = self.clone();
-        while board.undo().is_some() {}
-        let points = (0..POINTS).map(Point::from_index);
-        let stones_of =
-            |side: Player| points.clone().filter(|&p| board.get(p) == Some(side)).collect();
+        let board = self.rewound();
+        let stones_of = |side: Player| {
+            board.occupied().filter_map(|(point, owner)| (owner == side).then_some(point)).collect()
+        };
         Setup {
             size: board.size(),
             stones: [BLACK, WHITE].map(stones_of),

@@ -11,6 +11,7 @@ pub(super) mod lines;
 pub(super) mod point;
 mod rules;
 mod run;
+mod symmetry;
 mod threats;
 
 pub(super) use board::player_on;
@@ -20,6 +21,7 @@ pub use point::{NotationError, Point, Turn};
 pub(super) use point::{POINTS, SIDE};
 pub use rules::Connect6;
 pub use run::Run;
+pub use symmetry::Symmetry;
 pub(super) use threats::ThreatSet;
 pub use threats::Threats;
 
