@@ -31,7 +31,7 @@ mod prover;
 #[doc(hidden)]
 pub use engine::lab;
 pub use engine::{Analysis, Choice, Engine, Level, best};
-pub use io::{Form, ParseError, Record, WriteError};
+pub use io::{Form, ParseError, Record, RecordReader, Records, WriteError};
 pub use line_scorer::LineScorer;
 pub use model::{
     BLACK, Board, Connect6, NotationError, PlayError, Point, Run, Setup, SetupError, Symmetry,

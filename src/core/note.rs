@@ -30,6 +30,12 @@ impl Note {
     pub const fn line(&self) -> usize {
         self.line
     }
+
+    /// The same note for a text that stands this many lines down in a longer one.
+    pub(crate) const fn moved_down(mut self, lines: usize) -> Self {
+        self.line += lines;
+        self
+    }
 }
 
 impl fmt::Display for Note {

@@ -1,14 +1,13 @@
 //! The form of the Chinese computer games contests.
 //!
-//! The full header is `[C6][Black][White][result][date and place][event]`, but programs leave
-//! fields out and add their own. They also type the full-width punctuation of Chinese.
+//! The full header is `[C6][Black][White][result][date and place][event]`, but programs give
+//! the place a field of its own, leave fields out, and add others. They also type the full-width punctuation of Chinese.
 
 use super::draft::Draft;
 use super::error::Parsed;
-use super::properties::{DATE, EVENT, PLACE, PLAYERS, REMARKS, RESULT, result_text};
+use super::properties::{DATE, EVENT, PLACE, PLAYERS, REMARKS, RESULT, read_colour, result_text};
 use super::record::Record;
 use super::scanner::Scanner;
-use super::sgf::read_colour;
 use crate::Status;
 use crate::connect6::model::point::{SIDE, column_letter};
 use crate::connect6::{BLACK, WHITE};
@@ -16,9 +15,9 @@ use crate::core::text::{is_blank, trim};
 
 /// The first spelling of each result is the one that is written.
 const RESULTS: [(Status, &[&str]); 3] = [
-    (Status::Won(BLACK), &["先手胜", "黑胜", "黑方胜"]),
-    (Status::Won(WHITE), &["后手胜", "白胜", "白方胜"]),
-    (Status::Draw, &["平局", "和棋", "和局"]),
+    (Status::Won(BLACK), &["先手胜", "黑胜", "黑方胜", "BlackWin", "Black Win", "Black Wins"]),
+    (Status::Won(WHITE), &["后手胜", "白胜", "白方胜", "WhiteWin", "White Win", "White Wins"]),
+    (Status::Draw, &["平局", "和棋", "和局", "Draw"]),
 ];
 /// Fields count from 0, without the leading `[C6]`.
 const RESULT_FIELD: usize = 2;
@@ -96,7 +95,7 @@ fn add_fields(fields: &[&str], draft: &mut Draft) {
     PLAYERS
         .iter()
         .zip(&fields[..players])
-        .for_each(|(name, player)| draft.add_property(name, player));
+        .for_each(|(name, &player)| draft.add_property(name, player));
 
     let mut rest = fields[players..].iter().copied().peekable();
     let is_full = fields.len() >= FULL_HEADER;
@@ -104,13 +103,20 @@ fn add_fields(fields: &[&str], draft: &mut Draft) {
         draft.add_property(RESULT, read_result(result).map_or(result, |known| result_text(known)));
     }
     if let Some(field) = rest.next_if(|field| is_full || field.is_empty() || is_date(field)) {
-        let is_of_date = |c: char| c.is_ascii_digit() || ".-/: 年月日".contains(c);
-        let place = if is_date(field) { field.trim_start_matches(is_of_date) } else { field };
-        draft.add_property(DATE, &field[..field.len() - place.len()]);
-        draft.add_property(PLACE, place);
+        let (date, place) = split_date(field);
+        let has_own_field = !date.is_empty() && place.is_empty() && rest.len() >= 2;
+        draft.add_property(DATE, date);
+        draft.add_property(PLACE, rest.next_if(|_| has_own_field).unwrap_or(place));
     }
     draft.add_property(EVENT, rest.next().unwrap_or_default());
     rest.for_each(|remark| draft.add_property(REMARKS, remark));
+}
+
+/// The date at the start of `field`, if there is one, and the place after it.
+fn split_date(field: &str) -> (&str, &str) {
+    let is_of_date = |c: char| c.is_ascii_digit() || ".-/: 年月日".contains(c);
+    let place = if is_date(field) { field.trim_start_matches(is_of_date) } else { field };
+    field.split_at(field.len() - place.len())
 }
 
 /// A size other than 19 goes in a last field of this crate's own, such as `size 15`.
@@ -120,7 +126,9 @@ fn read_size(field: &str) -> Option<&str> {
 }
 
 fn read_result(field: &str) -> Option<Status> {
-    RESULTS.iter().find(|(_, spellings)| spellings.contains(&field)).map(|&(result, _)| result)
+    let is_spelt =
+        |spellings: &[&str]| spellings.iter().any(|known| known.eq_ignore_ascii_case(field));
+    RESULTS.iter().find(|(_, spellings)| is_spelt(spellings)).map(|&(result, _)| result)
 }
 
 /// Whether `field` starts with a year and goes on to a month.
@@ -137,7 +145,7 @@ pub(super) fn write(record: &Record) -> String {
         let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
         text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);
         for mark in record.properties.values(number, MARK) {
-            text.extend([MARK, &bracket(mark)]);
+            text.extend([MARK, &bracket(&mark.text)]);
         }
     }
     text + "}"
@@ -151,7 +159,12 @@ fn header(record: &Record) -> Vec<String> {
     let fixed =
         [record.player(BLACK), record.player(WHITE), result, when_and_where, record.event()];
     let mut fields = Vec::from(fixed.map(|field| field.unwrap_or_default().to_owned()));
-    fields.extend_from_slice(record.properties.values(0, REMARKS));
+    let remarks = record.properties.values(0, REMARKS);
+    if !remarks.is_empty() && is_date(&fields[3]) && split_date(&fields[3]).1.is_empty() {
+        // An empty field for the place keeps the event from being read as one.
+        fields.insert(4, String::new());
+    }
+    fields.extend(remarks.iter().map(|remark| remark.text.clone()));
     let size = record.board().size();
     if size != SIDE || fields.last().is_some_and(|last| read_size(last).is_some()) {
         fields.push(format!("size {size}"));

@@ -3,10 +3,10 @@
 use super::draft::Draft;
 use super::error::Parsed;
 use super::scanner::Scanner;
-use crate::connect6::Point;
 use crate::connect6::model::board::player_on;
 use crate::connect6::model::lines::RUN;
 use crate::connect6::model::point::{SIDE, column_letter};
+use crate::connect6::{BLACK, Point, WHITE};
 use crate::core::text::is_blank;
 
 /// Whether `line` is the letters of a board's columns.
@@ -33,12 +33,14 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
         if number.parse() != Ok(y + 1) || !is_row {
             return Err(at.expected(&format!("the number {} and {size} of X, O and .", y + 1)));
         }
-        for (stones, mark) in start.stones.iter_mut().zip(['x', 'o']) {
-            stones.extend((0..size).filter(|&x| row[x] == mark).filter_map(|x| Point::new(x, y)));
+        for (x, mark) in row.into_iter().enumerate() {
+            let owner = "xo".find(mark).map(|side| [BLACK, WHITE][side]);
+            start.stones.extend(Point::new(x, y).zip(owner));
         }
     }
     // In a game, the number of stones tells whose are due. Black's first is the second of a turn.
-    let [black, white] = [0, 1].map(|side| start.stones[side].len());
+    let [black, white] =
+        [BLACK, WHITE].map(|side| start.stones.values().filter(|&&owner| owner == side).count());
     let phase = 1 + black + white;
     if (1..phase).filter(|&earlier| player_on(earlier).index() == 0).count() != black {
         return Err(top.error(format!(

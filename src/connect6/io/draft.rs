@@ -1,18 +1,22 @@
 //! A record while it is being read. The readers of all forms leave the rules of play to it.
 
+use std::collections::BTreeMap;
+use std::mem;
+
 use super::error::{MAX_VALUES, ParseError, Parsed};
-use super::properties::{Properties, RESULT, result_text};
+use super::properties::{Properties, RESULT, Value, result_text};
 use super::record::Record;
 use super::scanner::Scanner;
 use crate::connect6::model::point::SIDE;
 use crate::connect6::{Board, PlayError, Point, Setup};
+use crate::core::note::Notes;
 use crate::core::text::{quote, trim};
-use crate::{Player, Status};
+use crate::{Note, Player, Status};
 
 /// What the text says of the position before the first stone.
 #[derive(Default)]
 pub(super) struct Start {
-    pub(super) stones: [Vec<Point>; 2],
+    pub(super) stones: BTreeMap<Point, Player>,
     pub(super) to_move: Option<Player>,
     pub(super) stones_due: Option<usize>,
 }
@@ -25,7 +29,11 @@ pub(super) struct Draft {
     start: Start,
     /// Built at the first stone. From then on the size and the set-up cannot change.
     board: Option<Board>,
-    properties: Properties,
+    pub(super) properties: Properties,
+    pub(super) notes: Notes,
+    has_variations: bool,
+    /// Why no stone may follow a pass, once one has been read.
+    pass: Option<ParseError>,
     values: usize,
     /// No stone may follow: a side has resigned, or the winning turn's second stone has been read.
     is_closed: bool,
@@ -65,6 +73,17 @@ impl Draft {
         }
     }
 
+    /// Takes in the stated side to move. After the first stone, the rules alone decide that.
+    pub(super) fn side_to_move(&mut self, player: Player, at: Scanner) {
+        match &self.board {
+            None => self.start.to_move = Some(player),
+            Some(board) if board.status() == Status::Turn(player.opponent()) => {
+                self.notes.add(at.0, "PL is passed over, since it is the other side's turn");
+            }
+            Some(_) => {}
+        }
+    }
+
     /// The board. In a set-up position with no stated side to move, that side is `first_mover`.
     fn board(&mut self, first_mover: Option<Player>, at: Scanner) -> Parsed<&mut Board> {
         let board = self.board.take().map_or_else(|| self.setup(first_mover).build(), Ok);
@@ -72,17 +91,18 @@ impl Draft {
     }
 
     fn setup(&self, first_mover: Option<Player>) -> Setup {
-        let Start { stones: [black, white], to_move, stones_due } = &self.start;
-        let has_stones = !(black.is_empty() && white.is_empty());
+        let Start { stones, to_move, stones_due } = &self.start;
+        let to_move = to_move.or(first_mover.filter(|_| !stones.is_empty()));
         let setup = Setup::new(self.callers_size.or(self.stated_size).unwrap_or(SIDE))
-            .stones(Player::First, black.iter().copied())
-            .stones(Player::Second, white.iter().copied())
-            .to_move(to_move.or(first_mover.filter(|_| has_stones)).unwrap_or(Player::First));
+            .to_move(to_move.unwrap_or(Player::First));
+        let setup =
+            stones.iter().fold(setup, |setup, (&point, &owner)| setup.stones(owner, [point]));
         stones_due.iter().fold(setup, |setup, &due| setup.stones_due(due))
     }
 
     /// Plays the stone at `text`, such as `j10`, which the record may say is `player`'s.
     pub(super) fn stone(&mut self, text: &str, player: Option<Player>, at: Scanner) -> Parsed {
+        self.pass.take().map_or(Ok(()), Err)?;
         self.stones_read += 1;
         let (number, is_closed) = (self.stones_read, self.is_closed);
         let bad_notation = |cause| ParseError::Notation { line: at.line(), number, cause };
@@ -98,6 +118,8 @@ impl Draft {
             return Err(ParseError::OutOfTurn { line: at.line(), number, point, player });
         }
         if is_spare {
+            self.notes
+                .add(at.0, format_args!("{point} is passed over, since the stone before it wins"));
             self.is_closed = true;
             return Ok(());
         }
@@ -116,6 +138,20 @@ impl Draft {
         Ok(())
     }
 
+    /// Programs that were made for Go end a game with passes.
+    pub(super) fn pass(&mut self, at: Scanner) {
+        if self.pass.is_none() {
+            self.notes.add(at.0, "a pass is ignored, since no stone follows it");
+            self.pass = Some(at.error("Connect6 has no pass, but a stone follows this one"));
+        }
+    }
+
+    pub(super) fn note_variation(&mut self, at: Scanner) {
+        if !mem::replace(&mut self.has_variations, true) {
+            self.notes.add(at.0, "variations are passed over, and only the main line is read");
+        }
+    }
+
     pub(super) const fn stones_read(&self) -> usize {
         self.stones_read
     }
@@ -130,15 +166,13 @@ impl Draft {
     }
 
     /// Adds a property to the latest stone, or to the game if no stone has been played.
-    pub(super) fn add_property(&mut self, name: &str, value: &str) {
-        self.properties.add(
-            self.board.as_ref().map_or(0, |board| board.stones().len()),
-            name,
-            value,
-        );
+    pub(super) fn add_property(&mut self, name: &str, value: impl Into<Value>) {
+        let stones = self.board.as_ref().map_or(0, |board| board.stones().len());
+        self.properties.add(stones, name, value.into());
     }
 
-    pub(super) fn finish(mut self, at: Scanner) -> Parsed<Record> {
-        Ok(Record { board: self.board(None, at)?.clone(), properties: self.properties })
+    pub(super) fn finish(mut self, at: Scanner) -> Parsed<(Record, Vec<Note>)> {
+        let board = self.board(None, at)?.clone();
+        Ok((Record { board, properties: self.properties }, self.notes.finish()))
     }
 }

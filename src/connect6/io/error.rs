@@ -97,6 +97,23 @@ impl ParseError {
             Self::Size(_) | Self::TooLong => None,
         }
     }
+
+    /// The same error for a record that starts at this line and column of a longer text.
+    pub(super) fn starting_at(mut self, first_line: usize, first_column: usize) -> Self {
+        if let Self::Syntax { line: 1, column, .. } = &mut self {
+            *column += first_column - 1;
+        }
+        match &mut self {
+            Self::Syntax { line, .. }
+            | Self::Notation { line, .. }
+            | Self::Illegal { line, .. }
+            | Self::OutOfTurn { line, .. }
+            | Self::Setup { line, .. }
+            | Self::TooManyNotes { line } => *line += first_line - 1,
+            Self::Size(_) | Self::TooLong => {}
+        }
+        self
+    }
 }
 
 /// Why a [`Record`](super::Record) cannot be written in a [`Form`](super::Form).

@@ -4,7 +4,7 @@ use super::draft::Draft;
 use super::error::Parsed;
 use super::properties::{COMMENT, HEADER};
 use super::record::Record;
-use super::scanner::Scanner;
+use super::scanner::{Scanner, UNCLOSED};
 use crate::connect6::Point;
 use crate::connect6::model::point::SIDE;
 use crate::core::span::Span;
@@ -13,15 +13,19 @@ use crate::core::text::{is_blank, quote, trim};
 const COMMENT_LABEL: &str = "comment";
 
 pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
-    loop {
-        scanner.take_while(is_separator);
-        if scanner.rest().is_empty() {
-            return Ok(());
+    let (mut depth, mut outermost) = (0_usize, *scanner);
+    while let Some(c) = scanner.peek() {
+        if c == '[' && depth == 0 {
+            outermost = *scanner;
         }
-        if !read_comment_or_size(scanner, draft)? {
+        depth = (depth + usize::from(c == '[')).saturating_sub(usize::from(c == ']'));
+        if is_separator(c) {
+            scanner.take(c.len_utf8());
+        } else if !read_comment_or_size(scanner, draft)? {
             read_item(scanner, draft)?;
         }
     }
+    if depth > 0 { Err(outermost.error(UNCLOSED)) } else { Ok(()) }
 }
 
 /// Quotes and brackets count as separators, so that CSV rows and JSON arrays read as lists.
@@ -34,20 +38,48 @@ pub(super) fn opens_with_stone(line: &str) -> bool {
     take_point(&mut Scanner(Span::whole(line))).parse::<Point>().is_ok()
 }
 
+/// Whether the line that starts here opens a list, with a stone or a size.
+pub(super) fn opens(mut scanner: Scanner) -> bool {
+    take_size(&mut { scanner }).is_some() || opens_with_stone(scanner.take_line())
+}
+
 /// Takes a comment or a size, and says whether one came next.
 pub(super) fn read_comment_or_size(scanner: &mut Scanner, draft: &mut Draft) -> Parsed<bool> {
     let at = *scanner;
     if at.rest().starts_with('#') || at.rest().starts_with("//") {
-        draft.count_value(at)?;
-        let (name, value) = labelled(scanner.take_line().trim_start_matches(['#', '/']));
-        draft.add_property(name, value);
-    } else if { at }.take_while(char::is_alphabetic).eq_ignore_ascii_case("size") {
-        scanner.take_while(|c| c.is_alphabetic() || is_separator(c) || matches!(c, ':' | '='));
-        draft.size(scanner.take_while(|c| !is_separator(c)), at)?;
+        read_comment(trim(scanner.take_line().trim_start_matches(['#', '/'])), draft, at)?;
+    } else if let Some(size) = take_size(scanner) {
+        draft.size(size, at)?;
     } else {
         return Ok(false);
     }
     Ok(true)
+}
+
+/// Takes `size 15`, `size=15`, `size: 15` or `--size=15`, and gives the value. Stones may follow
+/// on the same line.
+fn take_size<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
+    let mut ahead = *scanner;
+    ahead.take_while(|c| c == '-');
+    ahead.take_while(char::is_alphabetic).eq_ignore_ascii_case("size").then_some(())?;
+    ahead.take_while(|c| c.is_alphabetic() || is_separator(c) || matches!(c, ':' | '='));
+    *scanner = ahead;
+    Some(scanner.take_while(|c| !is_separator(c)))
+}
+
+/// `# size: 15` is a header like the others, but `# size 15` may be a line that was commented out.
+fn read_comment(comment: &str, draft: &mut Draft, at: Scanner) -> Parsed {
+    let size = at.0.part(comment).rule("size").map(|size| size.text);
+    if let Some(size) = size.filter(|size| size.starts_with(|c: char| c.is_ascii_digit())) {
+        if comment.contains(':') && !size.contains(char::is_whitespace) {
+            return draft.size(size, at);
+        }
+        draft.notes.add(at.0, format_args!("{} is a comment, and sets no size", quote(comment)));
+    }
+    draft.count_value(at)?;
+    let (name, value) = labelled(comment);
+    draft.add_property(name, value);
+    Ok(())
 }
 
 /// The property that a comment such as `black: Ada` gives.

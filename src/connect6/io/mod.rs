@@ -3,8 +3,10 @@
 //! A [`Record`] is a board with SGF `properties`, whichever form it came in. `read` tells the forms
 //! apart and `write` picks one; `sgf`, `contest`, `list` and `diagram` each hold one grammar. They
 //! walk the text with a `scanner` and hand stones to a `draft`, which applies the rules of play.
+//! `collection` splits a text of many records, and
 //! `letters` is the two-letter notation of SGF and of the Cloudict protocol.
 
+mod collection;
 mod contest;
 mod diagram;
 mod draft;
@@ -19,5 +21,7 @@ mod sgf;
 mod svg;
 mod write;
 
+pub use collection::Records;
 pub use error::{ParseError, WriteError};
+pub use read::RecordReader;
 pub use record::{Form, Record};

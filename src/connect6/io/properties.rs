@@ -2,10 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use crate::Status;
 use crate::connect6::{BLACK, WHITE};
 use crate::core::text::{physical_lines, trim};
+use crate::{Player, Status};
 
+pub(super) const COLOURS: [&str; 2] = ["B", "W"];
+/// The stones due in a set-up position, for which SGF has no property of its own.
+pub(super) const STONES_DUE: &str = "SD";
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
 pub(super) const EVENT: &str = "EV";
 pub(super) const DATE: &str = "DT";
@@ -25,42 +28,69 @@ pub(super) const HEADER: [(&str, &str); 6] = [
     (RESULT, "result"),
 ];
 
+/// The text of a property.
+#[derive(Clone, Debug, Default, Eq)]
+pub(super) struct Value {
+    pub(super) text: String,
+    /// For each colon of the text, whether SGF had it as `\:`, which does not divide a value in two.
+    pub(super) escaped_colons: Vec<bool>,
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self { text: text.to_owned(), escaped_colons: vec![false; text.matches(':').count()] }
+    }
+}
+
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+    }
+}
+
 /// The values of properties, by the number of stones played before them and by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Properties(BTreeMap<(usize, String), Vec<String>>);
+pub(super) struct Properties(BTreeMap<(usize, String), Vec<Value>>);
 
 impl Properties {
     pub(super) fn get(&self, stones: usize, name: &str) -> Option<&str> {
-        self.values(stones, name).first().map(String::as_str)
+        self.values(stones, name).first().map(|value| &*value.text)
     }
 
-    pub(super) fn values(&self, stones: usize, name: &str) -> &[String] {
+    pub(super) fn values(&self, stones: usize, name: &str) -> &[Value] {
         self.0.get(&(stones, name.to_owned())).map_or(&[], Vec::as_slice)
     }
 
     /// The names and values after exactly this many stones.
-    pub(super) fn after(&self, stones: usize) -> impl Iterator<Item = (&str, &[String])> {
+    pub(super) fn after(&self, stones: usize) -> impl Iterator<Item = (&str, &[Value])> {
         let here = self.0.range((stones, String::new())..(stones + 1, String::new()));
         here.map(|((_, name), values)| (name.as_str(), values.as_slice()))
     }
 
     /// Adds a value. Comments are joined into one, and a header property always goes to the game.
-    pub(super) fn add(&mut self, stones: usize, name: &str, value: &str) {
+    pub(super) fn add(&mut self, stones: usize, name: &str, mut value: Value) {
         let is_header = HEADER.iter().any(|&(header, _)| header == name);
-        let value = tidy(value, is_header);
-        if value.is_empty() && (is_header || name == COMMENT) {
+        value.text = tidy(&value.text, is_header);
+        if value.text.is_empty() && (is_header || name == COMMENT) {
             return;
         }
         let values = self.0.entry((if is_header { 0 } else { stones }, name.into())).or_default();
         match values.first_mut() {
-            Some(comment) if name == COMMENT => comment.extend(["\n", &value]),
+            Some(comment) if name == COMMENT => {
+                comment.text.extend(["\n", &value.text]);
+                comment.escaped_colons.extend(value.escaped_colons);
+            }
             _ => values.push(value),
         }
     }
 
-    pub(super) fn set(&mut self, stones: usize, name: &str, value: &str) {
+    pub(super) fn set(&mut self, stones: usize, name: &str, text: &str) {
+        self.remove(stones, name);
+        self.add(stones, name, text.into());
+    }
+
+    pub(super) fn remove(&mut self, stones: usize, name: &str) {
         self.0.remove(&(stones, name.to_owned()));
-        self.add(stones, name, value);
     }
 
     /// Drops the properties that come after more than this many stones.
@@ -74,6 +104,10 @@ fn tidy(text: &str, is_one_line: bool) -> String {
     let lines: Vec<_> =
         physical_lines(text).map(|line| line.replace(char::is_control, " ")).collect();
     trim(&lines.join(if is_one_line { " " } else { "\n" })).to_owned()
+}
+
+pub(super) fn read_colour(text: &str) -> Option<Player> {
+    [BLACK, WHITE].into_iter().find(|side| text.eq_ignore_ascii_case(COLOURS[side.index()]))
 }
 
 /// A result in SGF's notation, such as `B+R` for Black's win by resignation.

@@ -6,12 +6,14 @@ use super::draft::Draft;
 use super::error::{MAX_MEBIBYTES, ParseError, Parsed};
 use super::properties::COMMENT;
 use super::record::Record;
-use super::scanner::Scanner;
+use super::scanner::{Scanner, holds_move};
 use super::{contest, diagram, list, sgf};
+use crate::Note;
 use crate::connect6::Board;
 use crate::core::span::Span;
+use crate::core::text::quote;
 
-type Reader = fn(&mut Scanner, &mut Draft) -> Parsed;
+type Grammar = fn(&mut Scanner, &mut Draft) -> Parsed;
 
 impl Record {
     /// Reads a record onto a board of this size, whatever size the text gives.
@@ -27,7 +29,24 @@ impl Record {
     ///
     /// If the text is no record or its play is illegal, or `size` is not from 6 to 19.
     pub fn parse_with_size(text: &str, size: usize) -> Result<Self, ParseError> {
-        read(text, Some(Board::new(size).map_err(ParseError::Size)?.size()))
+        Ok(RecordReader::new().size(size).parse_with_notes(text)?.0)
+    }
+
+    /// As `parse`, with a note on each thing that was passed over, such as variations.
+    ///
+    /// ```
+    /// use gridplay::connect6::Record;
+    ///
+    /// let (record, notes) = Record::parse_with_notes("(;B[JJ])\nSent from my phone")?;
+    /// assert_eq!((record.board().stones().len(), notes[0].line()), (1, 2));
+    /// # Ok::<(), gridplay::connect6::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no record or its play is illegal.
+    pub fn parse_with_notes(text: &str) -> Result<(Self, Vec<Note>), ParseError> {
+        RecordReader::new().parse_with_notes(text)
     }
 }
 
@@ -35,7 +54,7 @@ impl FromStr for Record {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        read(text, None)
+        Ok(Self::parse_with_notes(text)?.0)
     }
 }
 
@@ -51,32 +70,92 @@ impl FromStr for Board {
 #[cfg(feature = "serde")]
 crate::core::text::serde_as_text!(Record);
 
-fn read(text: &str, size: Option<usize>) -> Result<Record, ParseError> {
-    if text.len() > MAX_MEBIBYTES << 20 {
-        return Err(ParseError::TooLong);
+/// [`Record::parse_with_notes`] and [`Record::parse_all`] with options.
+///
+/// ```
+/// use gridplay::connect6::RecordReader;
+///
+/// let games = RecordReader::new().size(15).parse_all("h8 i9 j8\nh8 g7 g9");
+/// assert_eq!(games.flatten().map(|game| game.board().size()).collect::<Vec<_>>(), [15, 15]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[must_use]
+pub struct RecordReader {
+    size: Option<usize>,
+}
+
+impl RecordReader {
+    /// A reader that goes by the text alone.
+    pub const fn new() -> Self {
+        Self { size: None }
     }
-    let (mut scanner, mut draft) = (Scanner(Span::whole(text)), Draft::new(size));
-    let (mut body, read_body) = find_body(scanner).unwrap_or((scanner, list::read));
-    while scanner.peek().is_some() && scanner.rest().len() > body.rest().len() {
-        // Before the body, a line that is no size and no comment is a title.
-        if !list::read_comment_or_size(&mut scanner, &mut draft)? {
-            draft.count_value(scanner)?;
-            draft.add_property(COMMENT, scanner.take_line());
+
+    /// Reads onto a board of this size, whatever size the text gives.
+    pub const fn size(mut self, size: usize) -> Self {
+        self.size = Some(size);
+        self
+    }
+
+    /// As [`Record::parse_with_notes`].
+    ///
+    /// # Errors
+    ///
+    /// If the text is no record or its play is illegal, or the size is not from 6 to 19.
+    pub fn parse_with_notes(self, text: &str) -> Result<(Record, Vec<Note>), ParseError> {
+        self.size.map(Board::new).transpose().map_err(ParseError::Size)?;
+        if text.len() > MAX_MEBIBYTES << 20 {
+            return Err(ParseError::TooLong);
+        }
+        let (start, mut draft) = (Scanner(Span::whole(text)), Draft::new(self.size));
+        let (body, read_body) = find_body(start).unwrap_or((start, list::read));
+        read_heading(Scanner(start.0.part(body.0.before())), &mut draft)?;
+        let mut rest = body;
+        read_body(&mut rest, &mut draft)?;
+        pass_over_end(rest, &mut draft)?;
+        draft.finish(body)
+    }
+}
+
+/// Before the body, a line is a size or a comment as in a list, or else a title.
+fn read_heading(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
+    while let (Some(_), at) = (scanner.peek(), scanner) {
+        if !list::read_comment_or_size(&mut scanner, draft)? {
+            let title = scanner.take_line();
+            draft.count_value(at)?;
+            draft.add_property(COMMENT, title);
+            draft.notes.add(at.0, format_args!("{} is taken as a title", quote(title)));
         }
     }
-    let start = body;
-    read_body(&mut body, &mut draft)?;
-    body.finish()?;
-    draft.finish(start)
+    Ok(())
+}
+
+/// Text after the end gets a note, unless it holds stones that would be lost.
+fn pass_over_end(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
+    let (Some(_), at) = (scanner.peek(), scanner) else { return Ok(()) };
+    let first_line = { at }.take_line();
+    while !scanner.rest().is_empty() {
+        if scanner.opens_record() {
+            let advice = "read a collection with --batch, or with Record::parse_all";
+            return Err(scanner.error(format!("a second record starts here; {advice}")));
+        }
+        scanner.eat("({");
+        scanner.take_while(|c| !matches!(c, '(' | '{'));
+    }
+    if holds_move(at.rest()) || list::opens_with_stone(first_line) {
+        return Err(at.expected("no stone after the end of the record"));
+    }
+    draft.notes.add(at.0, format_args!("{} after the end is passed over", quote(first_line)));
+    Ok(())
 }
 
 /// The first line that opens a form other than a list, unless a list has begun before it.
-fn find_body(mut scanner: Scanner) -> Option<(Scanner, Reader)> {
+fn find_body(mut scanner: Scanner) -> Option<(Scanner, Grammar)> {
     loop {
         let (first, line) = (scanner.peek()?, { scanner }.take_line());
         match first {
             '(' => return Some((scanner, sgf::read)),
             '{' => return Some((scanner, contest::read)),
+            _ if sgf::opens_bare(scanner) => return Some((scanner, sgf::read)),
             _ if diagram::is_heading(line) => return Some((scanner, diagram::read)),
             _ if list::opens_with_stone(scanner.take_line()) => return None,
             _ => {}

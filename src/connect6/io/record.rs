@@ -9,6 +9,7 @@ use crate::{Player, Status};
 /// `FromStr` reads every [`Form`] and tells them apart by itself; it also reads numbered turns, and
 /// the diagram that a [`Board`] displays. Of SGF with variations it reads the main line. `Display`
 /// writes [`Form::Sgf`], which holds everything, and that text is also the `serde` form.
+/// [`parse_all`](Self::parse_all) reads a collection of games.
 ///
 /// ```
 /// use gridplay::connect6::{BLACK, Form, Record};
@@ -101,7 +102,7 @@ impl Record {
         self.with_property(EVENT, event)
     }
 
-    /// Says when the game was played. SGF readers expect `2024-05-01`.
+    /// Says when the game was played. If it starts with its year, SGF gets it as `2024-05-01`.
     #[must_use]
     pub fn with_date(self, date: &str) -> Self {
         self.with_property(DATE, date)

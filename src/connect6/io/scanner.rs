@@ -4,6 +4,8 @@ use super::error::{ParseError, Parsed};
 use crate::core::span::Span;
 use crate::core::text::{is_blank, quote};
 
+pub(super) const UNCLOSED: &str = "this [ is never closed; the record is cut short";
+
 /// The text that is still to be read. Copy it to look ahead, or to report an error there later.
 #[derive(Clone, Copy)]
 pub(super) struct Scanner<'a>(pub(super) Span<'a>);
@@ -58,7 +60,7 @@ impl<'a> Scanner<'a> {
                 return Ok(Some(&self.take(at + 1)[1..at]));
             }
         }
-        Err(self.error("this [ is never closed; the record is cut short"))
+        Err(self.error(UNCLOSED))
     }
 
     pub(super) fn line(&self) -> usize {
@@ -78,14 +80,18 @@ impl<'a> Scanner<'a> {
         self.error(format!("expected {what}, but found {}", quote({ self }.take_line())))
     }
 
-    /// Fails unless only blanks are left.
-    pub(super) fn finish(mut self) -> Parsed {
-        match self.peek() {
-            None => Ok(()),
-            Some('(' | '{') => Err(self.error("a second record starts here; read one at a time")),
-            Some(_) => Err(self.expected("nothing after the end of the record")),
-        }
+    /// Whether SGF or a contest record starts right here, as opposed to a remark in parentheses.
+    pub(super) fn opens_record(mut self) -> bool {
+        self.rest().starts_with(['(', '{']) && self.eat("({") && self.eat(";[")
     }
+}
+
+/// Whether `text` holds a stone as SGF or a contest record writes it.
+pub(super) fn holds_move(text: &str) -> bool {
+    let is_move = |node: &str| {
+        matches!(node.trim_start().as_bytes(), [b'B' | b'W' | b'b' | b'w', b'[' | b'(', ..])
+    };
+    text.split(';').skip(1).any(is_move)
 }
 
 pub(super) const fn is_line_end(c: char) -> bool {

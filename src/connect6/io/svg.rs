@@ -3,7 +3,7 @@
 use super::error::SIDES;
 use super::record::Record;
 use crate::connect6::model::point::column_letter;
-use crate::connect6::{BLACK, Board, Point, WHITE};
+use crate::connect6::{BLACK, Board, WHITE};
 use crate::core::svg::Svg;
 use crate::{Player, Status};
 
@@ -91,9 +91,7 @@ fn draw_grid(svg: &mut Svg, size: usize) {
 fn draw_stones(svg: &mut Svg, board: &Board) {
     let last_turn = board.turns().last().map(|(_, turn)| turn);
     let six = board.winning_run();
-    let points =
-        (0..board.size()).flat_map(|y| (0..board.size()).filter_map(move |x| Point::new(x, y)));
-    for (point, owner) in points.filter_map(|point| Some((point, board.get(point)?))) {
+    for (point, owner) in board.occupied() {
         let (x, y) = (offset(point.x()), offset(point.y()));
         let [stone, old, new] = STONE_COLOURS[owner.index()];
         let has_won = six.as_ref().is_some_and(|run| run.points().contains(&point));

@@ -3,10 +3,11 @@
 use std::error::Error;
 use std::fmt::Debug;
 
-use gridplay::Status;
 use gridplay::connect6::{
-    BLACK, Board, Form, NotationError, ParseError, PlayError, Record, Turn, WHITE, WriteError,
+    BLACK, Board, Form, NotationError, ParseError, PlayError, Record, RecordReader, Records, Turn,
+    WHITE, WriteError,
 };
+use gridplay::{Note, Status};
 
 use super::{WON, read};
 
@@ -50,6 +51,17 @@ fn turns_are_read_and_written_as_letters() -> Result<(), NotationError> {
     for bad in ["", "J", "JJJ", "JT", "@@JJ", "JJKKLL", "é", "JéJ"] {
         assert!(matches!(Turn::from_letters(bad), Err(NotationError::Letters(_))), "{bad}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_reader_gives_notes_and_collections() -> Result<(), ParseError> {
+    let reader = plain_data(RecordReader::default().size(9));
+    let (record, notes): (Record, Vec<Note>) = reader.parse_with_notes("Title\n(;B[EE])")?;
+    assert_eq!(Record::parse_with_notes("Title\n(;SZ[9];B[EE])")?, (record, notes));
+    let mut records: Records<'_> = plain_data(reader.parse_all("\ne5"));
+    assert_eq!(records.next(), Record::parse_all("size 9 e5").next());
+    assert_eq!((records.line(), records.notes()), (2, &[][..]));
     Ok(())
 }
 

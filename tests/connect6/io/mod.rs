@@ -1,6 +1,7 @@
 //! Records and SVG.
 
 mod api;
+mod other_programs;
 mod reading;
 mod refusals;
 mod round_trips;

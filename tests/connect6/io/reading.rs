@@ -43,7 +43,14 @@ fn the_winning_turn_may_hold_its_other_stone() {
 
 #[test]
 fn the_text_or_the_caller_gives_the_size() {
-    for text in ["size 9\ne5", "SIZE: 9x9 e5", "(;SZ[9];B[EE])", "size=9\n{;B(E,5)}"] {
+    for text in [
+        "size 9\ne5",
+        "SIZE: 9x9 e5",
+        "(;SZ[9];B[EE])",
+        "size=9\n{;B(E,5)}",
+        "--size=9\ne5",
+        "# size: 9\ne5",
+    ] {
         assert_eq!(read(text).board().size(), 9, "{text}");
         assert_eq!(Record::parse_with_size(text, 13).unwrap().board().size(), 13, "{text}");
     }

@@ -31,13 +31,19 @@ fn each_fault_is_named() {
         ("(;W[JJ])", "line 1: stone 1 (j10) is White's, but it is Black's turn"),
         ("(;B[j10];W[k11l", "line 1, column 11: this [ is never closed"),
         ("(;B[j10]\n", "line 1, column 9: expected a property, a node or ), but the record is cut"),
-        ("(;B[JJ];W[pass])", "line 1, column 10: Connect6 has no pass"),
-        ("(;B[TT])", "line 1: stone 1: \"TT\" is not a point"),
+        ("(;B[JJ];W[pass];W[KK])", "line 1, column 10: Connect6 has no pass"),
+        ("(;B[TU])", "line 1: stone 1: \"TU\" is not a point"),
         ("(;B[JJ])\n(;B[AA])", "line 2, column 1: a second record starts here"),
-        ("(;B[JJ]) k11", "line 1, column 10: expected nothing after the end of the record"),
+        ("(;B[JJ]) k11", "line 1, column 10: expected no stone after the end of the record"),
+        ("(;B[JJ]);W[KK])", "line 1, column 9: expected no stone after the end"),
+        ("(;B[JJ]) and (;B[AA])", "line 1, column 14: a second record starts here"),
+        ("(;GM[11];B[a2])", "line 1, column 5: GM is \"11\", so this is another game"),
+        ("(;GM[1];B[pd];W[dp];B[pp])", "line 1, column 5: GM is \"1\", so this is another game"),
+        ("[", "line 1, column 1: this [ is never closed"),
+        ("\n[[\"j10\"], [\"k11\"]", "line 2, column 1: this [ is never closed"),
         ("(;B[JJ];AW[AA])", "line 1, column 11: a position can be set up only before"),
         ("(;AB[AA]AW[AA])", "line 1: a1 is given two stones"),
-        ("(;AB[AA]AE[AA])", "line 1, column 11: stones cannot be taken off"),
+        ("(;B[AA];AE[AA])", "line 1, column 11: a position can be set up only before"),
         (&"(".repeat(1_000_000), "line 1, column 2: expected ; to open a node"),
         (&format!("(;X{})", "[]".repeat(100_001)), "line 1: the record has more than 100000"),
         ("{[C6];B(J,10);B(K,11)}", "line 1: stone 2 (k11) is Black's, but it is White's turn"),
@@ -93,6 +99,7 @@ proptest! {
             chars.splice(at..(at + removed).min(chars.len()), inserted.chars());
         }
         let text = String::from_iter(chars);
+        prop_assert!(Record::parse_all(&text).count() <= text.len());
         match text.parse::<Record>() {
             Err(error) => prop_assert!(error.line() <= Some(text.split(['\n', '\r']).count())),
             Ok(record) => {

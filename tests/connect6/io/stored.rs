@@ -43,6 +43,15 @@ fn a_set_up_position() {
     assert_eq!(record.to_string(), text.trim());
 }
 
+#[test]
+fn a_date_with_its_spelling() {
+    let text = include_str!("../../stored/connect6/dated.sgf");
+    assert_eq!(
+        (read(text).date(), &*read(text).to_string()),
+        (Some("2024.05.01 14:00"), text.trim())
+    );
+}
+
 #[cfg(feature = "serde")]
 #[test]
 fn the_serde_form() {

@@ -1,0 +1,49 @@
+//! SGF wants ISO dates, and records spell theirs in many ways, often with a time of day.
+//!
+//! So `DT` gets the ISO date, and a property of this crate's own keeps the spelling.
+
+use crate::connect6::io::properties::{DATE, Properties};
+
+const SPELLING: &str = "XD";
+
+/// Makes the date ISO, where it can be understood.
+pub(super) fn standardise(properties: &mut Properties) {
+    let [date] = properties.values(0, DATE) else { return };
+    let spelling = date.text.clone();
+    // A list such as `2024-05-01,02` is good SGF as it is.
+    let is_list = |rest: &str| rest.is_empty() || rest.starts_with(',');
+    if let Some(iso) = iso(&spelling).filter(|iso| !spelling.strip_prefix(iso).is_some_and(is_list))
+    {
+        properties.set(0, DATE, &iso);
+        properties.set(0, SPELLING, &spelling);
+    }
+}
+
+/// Undoes [`standardise`], unless another program has changed the date since.
+pub(super) fn restore(properties: &mut Properties) {
+    let spelling = properties.get(0, SPELLING).unwrap_or_default().to_owned();
+    properties.remove(0, SPELLING);
+    if iso(&spelling).is_some_and(|iso| properties.get(0, DATE) == Some(&iso)) {
+        properties.set(0, DATE, &spelling);
+    }
+}
+
+/// The ISO form of a date that starts with its year: `2024.5.1 14:00`, `2024年5月` or `20240501`.
+fn iso(text: &str) -> Option<String> {
+    let date = text.split([' ', 'T', '日', ',']).next()?;
+    let fields: Vec<_> = match date.len() {
+        8 if date.bytes().all(|byte| byte.is_ascii_digit()) => {
+            vec![&date[..4], &date[4..6], &date[6..]]
+        }
+        _ => date.split_terminator(['.', '-', '/', '年', '月']).take(4).collect(),
+    };
+    let number = |field: &str, most: u16| field.parse().ok().filter(|n| (1..=most).contains(n));
+    let year = number(fields.first().filter(|year| year.len() == 4)?, 9999)?;
+    match fields[1..] {
+        [month] => Some(format!("{year:04}-{:02}", number(month, 12)?)),
+        [month, day] => {
+            Some(format!("{year:04}-{:02}-{:02}", number(month, 12)?, number(day, 31)?))
+        }
+        _ => None,
+    }
+}
