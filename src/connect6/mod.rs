@@ -14,10 +14,12 @@
 //!
 //! - A [`Board`] is a position with its history: checked play, undo, a hash and its [`Threats`]. A
 //!   [`Setup`] makes any position, and a [`Record`] adds the players, event and result.
-//! - [`best`] and [`Engine`] choose a turn, with a learned evaluator or a scorer of your own.
+//! - [`best`] and [`Engine`] choose a turn, with a learned evaluator or a scorer of your own. A
+//!   [`Bot`] plays whole games by a clock, and [`annotate`] finds a game's mistakes.
 //! - [`prove`] and [`Prover`] find wins by double threats, as a [`Proof`] that can be checked.
-//! - [`LineScorer`] is the plain evaluator. With [`Connect6`], the rules as a [`Game`](crate::Game)
-//!   whose moves are single stones, it works in the generic [`search`](crate::search).
+//! - [`Evaluator`] is the learned evaluator, and [`LineScorer`] the plain one. With [`Connect6`], the
+//!   rules as a [`Game`](crate::Game) whose moves are single stones, they work in the generic
+//!   [`search`](crate::search).
 //!
 //! The engine's play and scores, which proof is found, and node counts may change between releases.
 //! The line score and the record forms will not.
@@ -30,7 +32,10 @@ mod prover;
 
 #[doc(hidden)]
 pub use engine::lab;
-pub use engine::{Analysis, Choice, Engine, Level, best};
+pub use engine::{
+    Analysis, Annotation, Annotator, Bot, Choice, Engine, Evaluator, Level, Mark, TurnReview,
+    annotate, best,
+};
 pub use io::{Form, ParseError, Record, RecordReader, Records, WriteError};
 pub use line_scorer::LineScorer;
 pub use model::{

@@ -2,11 +2,12 @@
 
 use std::error::Error;
 use std::fmt::Debug;
+use std::time::Duration;
 
 use gridplay::connect6::{
-    self, Analysis, BLACK, Board, Choice, Connect6, Engine, Level, LineScorer, NotationError,
-    PlayError, Point, Progress, Proof, ProofError, Prover, Run, Setup, SetupError, Threats, Turn,
-    WHITE,
+    self, Analysis, Annotation, Annotator, BLACK, Board, Bot, Choice, Connect6, Engine, Evaluator,
+    Level, LineScorer, Mark, NotationError, PlayError, Point, Progress, Proof, ProofError, Prover,
+    Run, Setup, SetupError, Symmetry, Threats, Turn, TurnReview, WHITE,
 };
 use gridplay::{Cell, Limits, Score, Status};
 
@@ -85,4 +86,45 @@ fn the_prover_reports_each_pass() -> Result<(), Box<dyn Error>> {
 fn the_default_limits_bound_the_nodes() {
     assert_eq!(Engine::default_limits().node_limit(), Some(300_000));
     assert_eq!(Prover::default_limits().node_limit(), Some(10_000_000));
+}
+
+#[test]
+fn a_bot_plays_and_an_analyst_looks_on() -> Result<(), Box<dyn Error>> {
+    fn shared<T: Debug + Send + Sync + 'static>(value: T) -> T {
+        value
+    }
+    let mut board = Board::default();
+    let mut bot = shared(Bot::new(Engine::new().depth(1))).clock(Duration::ZERO, Duration::ZERO);
+    bot.set_time_left(Duration::from_secs(60));
+    board.play(bot.best(&board)?.turn())?;
+    board.play(bot.ponder(&board, || "a1 s1".parse())?)?;
+    assert!(bot.time_left().is_some() && bot.best_with_progress(&board, |_| {}).is_ok());
+
+    let (canonical, symmetry) = board.canonical();
+    assert_eq!(canonical.transformed(symmetry.inverse()), board);
+    assert_eq!(board.symmetries(), [Symmetry::default(), Symmetry::FlipHorizontal]);
+    assert_eq!(Symmetry::ALL[2].point("a1".parse()?, 9), Some("i9".parse()?));
+
+    let mut evaluator = shared(Evaluator::default());
+    assert!(
+        evaluator.score_for(&board, BLACK) > Score::ZERO
+            && evaluator.win_probability(&board, WHITE) < 0.5
+    );
+    assert!(evaluator.stone_probabilities(&board).is_sorted_by(|a, b| a.1 >= b.1));
+    assert_eq!(
+        Engine::new().depth(1).score_turn(&board, "k10 l10".parse()?)?.turn(),
+        "l10 k10".parse()?
+    );
+
+    let annotator =
+        shared(Annotator::default().threads(1).limits(Annotator::default_limits().nodes(9000)));
+    let annotation: Annotation = shared(annotator.annotate(&board));
+    let review: &TurnReview = &annotation.turns()[1];
+    assert_eq!((review.number(), review.player(), annotation.stopped()), (2, WHITE, None));
+    assert!(review.best().win_probability() > review.played().win_probability());
+    assert!(
+        review.mark().is_some_and(|mark: Mark| review.to_string().starts_with(&mark.to_string()))
+    );
+    assert_eq!(connect6::annotate(&Board::default()).turns(), []);
+    Ok(())
 }

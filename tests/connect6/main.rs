@@ -4,6 +4,7 @@
 
 mod api;
 mod board;
+mod bot;
 #[path = "../common/mod.rs"]
 mod common;
 mod engine;

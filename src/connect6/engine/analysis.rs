@@ -2,8 +2,20 @@
 
 use std::fmt;
 
-use crate::connect6::model::Turn;
-use crate::{Score, Stop};
+use super::nnue;
+use crate::connect6::model::{Board, Turn};
+use crate::{Score, Status, Stop};
+
+/// This many points multiply the odds of winning by e.
+pub(super) const POINTS_PER_LOGIT: f64 = nnue::POINTS_PER_LOGIT as f64;
+
+/// The logistic function of a score.
+pub(super) fn win_probability(score: Score) -> f64 {
+    match score.points() {
+        Some(points) => 1.0 / (1.0 + (-points as f64 / POINTS_PER_LOGIT).exp()),
+        None => f64::from(score.is_win()),
+    }
+}
 
 /// The engine's view of a position, during a search or at its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,7 +45,8 @@ impl Analysis {
 
     /// The best few turns, the best first: at most as many as
     /// [`Engine::choices`](super::Engine::choices) asked for. There are fewer if one makes six, if few
-    /// avoid losing at once, on the empty board, and if a limit came before all were weighed.
+    /// avoid losing at once, on the empty board, and if a limit came before all were weighed. No two
+    /// are the same but for a [symmetry](Board::symmetries) of the position, unless the scorer is your own.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }
@@ -74,6 +87,22 @@ impl Choice {
         Self { score, line }
     }
 
+    /// `turn`, which gave the board `after`, in the light of the best `reply` if the game goes on.
+    pub(super) fn leading_to(after: &Board, turn: Turn, reply: Option<&Self>) -> Self {
+        let placed = after.turns().last().map_or(0, |(_, placed)| placed.points().len());
+        let ended =
+            if matches!(after.status(), Status::Won(_)) { Score::LOSS } else { Score::ZERO };
+        let score = match reply.map_or(ended, Self::score) {
+            theirs if theirs.points().is_some() => -theirs,
+            theirs => {
+                let win = Score::win_in(placed + theirs.moves_to_end().unwrap_or(0));
+                if theirs.is_loss() { win } else { -win }
+            }
+        };
+        let rest = reply.into_iter().flat_map(Self::line).copied();
+        Self::new(score, [turn].into_iter().chain(rest).collect())
+    }
+
     /// The turn.
     pub fn turn(&self) -> Turn {
         self.line[0]
@@ -86,6 +115,12 @@ impl Choice {
     /// With a scorer of your own the points are its own, and such a win is close to a billion.
     pub const fn score(&self) -> Score {
         self.score
+    }
+
+    /// That score as a chance of winning, from 0 to 1. A draw counts as half a win. It is only
+    /// meaningful on the scale of the built-in evaluator.
+    pub fn win_probability(&self) -> f64 {
+        win_probability(self.score)
     }
 
     /// The expected turns of both sides, from this one on.

@@ -7,15 +7,27 @@
 //!   they divide the work (`abdada`).
 //! - `value` orders estimates and wins, and `params` has the tuned constants.
 //! - `options` is what the user sets, and `analysis` what comes back.
+//! - `levels` and `beginner` weaken the play, and `opening` varies it.
+//! - Built on the engine are the `bot` with its `clock`, and the `annotator`. `scorer` is the
+//!   network as users see it.
 
 mod abdada;
 mod analysis;
+mod annotation;
+mod annotator;
+mod beginner;
+mod bot;
+mod clock;
 pub mod lab;
+mod levels;
 mod move_picker;
 mod nnue;
+mod opening;
 mod options;
 mod params;
+mod plausible;
 mod root;
+mod scorer;
 mod search;
 mod tables;
 mod transposition;
@@ -24,12 +36,17 @@ mod value;
 use std::sync::Arc;
 
 pub use analysis::{Analysis, Choice};
-pub use options::Level;
+pub use annotation::{Annotation, Mark, TurnReview};
+pub use annotator::{Annotator, annotate};
+pub use bot::Bot;
+pub use levels::Level;
+pub use scorer::Evaluator;
 
-use crate::connect6::model::{Board, Connect6, PlayError};
+use crate::connect6::model::{Board, Connect6, PlayError, Turn};
 use crate::core::meter::Meter;
+use crate::core::random::Random;
 use crate::core::threads;
-use crate::{Limits, Scorer};
+use crate::{Limits, Scorer, Stop};
 use options::{Options, ScorerSource};
 use root::Root;
 use search::Search;
@@ -52,7 +69,7 @@ pub fn best(board: &Board) -> Result<Analysis, PlayError> {
 /// [`best`] with options.
 ///
 /// An engine keeps nothing from one search to the next, so with one thread and no time limit its
-/// answer depends only on the position and the options.
+/// answer depends only on the position and the options. A [`Bot`] does keep its tables.
 ///
 /// ```
 /// use gridplay::Limits;
@@ -130,14 +147,14 @@ impl Engine {
         self
     }
 
-    /// Plays at a weaker level.
+    /// Plays at a weaker level. Its lapses show only while one [choice](Self::choices) is asked for.
     pub const fn level(mut self, level: Level) -> Self {
         self.options.level = level;
         self
     }
 
-    /// Varies the choice among turns that are about as good. With 0, the default, the full level
-    /// takes the best as it sees it.
+    /// Varies the opening, and the choice among turns that are about as good. With 0, the default,
+    /// the full level takes the best as it sees it.
     pub const fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;
         self
@@ -171,20 +188,91 @@ impl Engine {
     pub fn best_with_progress(
         &self,
         board: &Board,
-        report: impl FnMut(&Analysis),
+        mut report: impl FnMut(&Analysis),
     ) -> Result<Analysis, PlayError> {
-        let mut meter = Meter::start(&self.limits);
-        let tables = Tables::new(self.useful_table_bytes(), &mut meter);
-        self.search(board, &tables, &mut meter, report)
+        let meter = &mut Meter::start(&self.limits);
+        self.choose(board, &self.new_tables(meter), meter, |analysis| {
+            report(analysis);
+            Ok(())
+        })
+    }
+
+    /// Weighs `turn` for the side to move, as if it were the only choice.
+    ///
+    /// ```
+    /// use gridplay::connect6::{Board, Engine};
+    ///
+    /// let board: Board = "j10 a1 s1 k10 l10 a19 s19 m10 c7".parse()?;
+    /// let analysis = Engine::new().score_turn(&board, "a10 s10".parse()?)?;
+    /// assert_eq!(analysis.score().to_string(), "loss in 4");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the turn cannot be played.
+    pub fn score_turn(&self, board: &Board, turn: Turn) -> Result<Analysis, PlayError> {
+        let meter = &mut Meter::start(&self.limits);
+        self.search_turn(board, turn, &self.new_tables(meter), meter)
+    }
+
+    /// [`search`](Self::search), with the lapses of the level and the seed's choice of opening.
+    fn choose(
+        &self,
+        board: &Board,
+        tables: &Tables,
+        meter: &mut Meter,
+        mut report: impl FnMut(&Analysis) -> Result<(), Stop>,
+    ) -> Result<Analysis, PlayError> {
+        if self.options.choices > 1 || board.status().is_over() {
+            return self.search(board, tables, meter, report);
+        }
+        let mut random = Random::new(self.options.seed ^ board.key());
+        let engine = self.clone().level(self.options.level.of_turn(&mut random));
+        if engine.options.level == Level::Beginner {
+            let analysis =
+                engine.search_turn(board, beginner::turn(board, &mut random), tables, meter)?;
+            let _ = report(&analysis);
+            Ok(analysis)
+        } else if self.options.seed != 0 && opening::is_opening(board) {
+            let draw = |analysis: &Analysis| opening::draw(board, analysis, random.clone());
+            let engine = engine.choices(opening::CHOICES);
+            Ok(draw(&engine.search(board, tables, meter, |analysis| report(&draw(analysis)))?))
+        } else {
+            engine.search(board, tables, meter, report)
+        }
+    }
+
+    /// Searches the position after `turn`, one turn less deep.
+    fn search_turn(
+        &self,
+        board: &Board,
+        turn: Turn,
+        tables: &Tables,
+        meter: &mut Meter,
+    ) -> Result<Analysis, PlayError> {
+        let mut after = board.clone();
+        after.play(turn)?;
+        let engine = self.clone().choices(1).depth(self.options.depth() - 1);
+        let reply = engine.search(&after, tables, meter, |_| Ok(())).ok();
+        let choice =
+            Choice::leading_to(&after, turn, reply.as_ref().map(|reply| &reply.choices[0]));
+        let (depth, stopped) = reply.map_or((0, None), |reply| (reply.depth + 1, reply.stopped));
+        Ok(Analysis { choices: vec![choice], depth, nodes: meter.nodes(), stopped })
+    }
+
+    fn new_tables(&self, meter: &mut Meter) -> Tables {
+        Tables::new(self.useful_table_bytes(), meter)
     }
 
     /// Searches within `meter` instead of the engine's limits, on tables that the caller may keep.
+    /// An error from `report` ends the search.
     pub(crate) fn search(
         &self,
         board: &Board,
         tables: &Tables,
         meter: &mut Meter,
-        mut report: impl FnMut(&Analysis),
+        mut report: impl FnMut(&Analysis) -> Result<(), Stop>,
     ) -> Result<Analysis, PlayError> {
         if board.status().is_over() {
             return Err(PlayError::GameOver);
@@ -192,7 +280,7 @@ impl Engine {
         tables.transpositions.begin_search();
         // Helpers only fill the tables. The answer, and why it stopped, are the lead's.
         let help = |(): &mut (), meter: &mut Meter| {
-            Root::new(Search::new(board, &self.options, tables, meter)).deepen(|_| {})
+            Root::new(Search::new(board, &self.options, tables, meter)).deepen(|_| Ok(()))
         };
         let (helpers, mut analysis) = (&mut vec![(); threads::usable(self.threads) - 1], None);
         let _ = threads::fan_out(meter, helpers, help, |meter| {

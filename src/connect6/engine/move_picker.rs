@@ -168,7 +168,7 @@ fn likeliest_stones(
 }
 
 /// For each row, the empty points at most three steps from a stone. Every new threat lies there.
-fn near_stones(lines: &Lines) -> [u32; SIDE] {
+pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
     let mut near = [0; SIDE];
     for y in 0..SIDE {
         let stones = lines.line(y).stones(BLACK) | lines.line(y).stones(WHITE);

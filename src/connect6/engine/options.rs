@@ -3,41 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::levels::Level;
 use super::nnue::{NETWORK, Network};
 use super::params::{MAX_DEPTH, Params};
 use crate::Scorer;
 use crate::connect6::model::Connect6;
-
-/// How well the engine plays. Every level takes a six that is there and blocks one that can be
-/// blocked.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Level {
-    /// Looks one turn ahead, and misjudges badly.
-    Beginner,
-    /// Looks one turn ahead, and misjudges a little.
-    Easy,
-    /// Looks two turns ahead, but misses long chains of threats.
-    Medium,
-    /// Looks three turns ahead, and sees chains of threats.
-    Hard,
-    /// As well as the limits allow.
-    #[default]
-    Full,
-}
-
-impl Level {
-    /// The depth in turns, and how far estimates stray in points.
-    const fn handicap(self) -> (usize, i32) {
-        match self {
-            Self::Beginner => (1, 900),
-            Self::Easy => (1, 300),
-            Self::Medium => (2, 150),
-            Self::Hard => (3, 80),
-            Self::Full => (MAX_DEPTH, 0),
-        }
-    }
-}
 
 /// How far a seed makes estimates stray: enough to vary the choice among turns that are as good.
 const SEED_NOISE: i32 = 12;
@@ -84,14 +54,14 @@ impl Options {
     }
 
     pub(super) fn depth(&self) -> usize {
-        self.max_depth.clamp(1, self.level.handicap().0)
+        self.max_depth.clamp(1, self.level.handicap().depth)
     }
 
     pub(super) fn noise(&self) -> i32 {
-        self.level.handicap().1.max(if self.seed == 0 { 0 } else { SEED_NOISE })
+        self.level.handicap().noise.max(if self.seed == 0 { 0 } else { SEED_NOISE })
     }
 
     pub(super) const fn searches_threats(&self) -> bool {
-        self.threat_search && matches!(self.level, Level::Hard | Level::Full)
+        self.threat_search && self.level.handicap().sees_threats
     }
 }

@@ -6,7 +6,7 @@ use super::nnue::BIT;
 use super::params::{ROOT_LOSING_TRIES, TURN};
 use super::search::Search;
 use super::value::{self, INFINITE};
-use crate::connect6::model::{POINTS, ThreatSet, Turn};
+use crate::connect6::model::{POINTS, Symmetry, ThreatSet, Turn};
 use crate::connect6::prover;
 use crate::{Score, Stop};
 
@@ -29,6 +29,8 @@ pub(super) struct Root<'a> {
     search: Search<'a>,
     picker: MovePicker,
     is_forced: bool,
+    /// Turns that one of these maps onto each other are searched only once.
+    symmetries: Vec<Symmetry>,
     /// The best so far in order, then the rest by cost.
     turns: Vec<RootTurn>,
     /// Whether the picker has no turn left at any cost.
@@ -46,9 +48,22 @@ impl<'a> Root<'a> {
         let is_forced = danger.need_two();
         let six = ThreatSet::new(board.lines(), board.mover()).completion(board.stones_due());
         let picker = MovePicker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
+        // A user's scorer may tell the sides of the board apart.
+        let symmetries = match search.options.scorer {
+            None => board.symmetries(),
+            Some(_) => vec![Symmetry::Identity],
+        };
         let (turns, has_all_turns) = (Vec::new(), false);
-        let mut root =
-            Self { search, picker, is_forced, turns, has_all_turns, decided: None, depth: 0 };
+        let mut root = Self {
+            search,
+            picker,
+            is_forced,
+            symmetries,
+            turns,
+            has_all_turns,
+            decided: None,
+            depth: 0,
+        };
         if let Some(turn) = six {
             root.decided = Some(Choice::new(Score::win_in(turn.points().len()), vec![turn]));
         } else if !root.add_turn(INFINITE) {
@@ -66,8 +81,13 @@ impl<'a> Root<'a> {
     }
 
     fn add_turn(&mut self, most: i32) -> bool {
-        let Search { board, evaluator, .. } = &mut self.search;
-        let next = self.picker.next(board, evaluator, most);
+        let next = loop {
+            let Search { board, evaluator, .. } = &mut self.search;
+            let next = self.picker.next(board, evaluator, most);
+            if !next.is_some_and(|next| self.has_image_of(next.turn)) {
+                break next;
+            }
+        };
         let unsearched =
             |Candidate { turn, cost }| RootTurn { turn, cost, value: None, has_led: false };
         self.turns.extend(next.map(unsearched));
@@ -75,8 +95,21 @@ impl<'a> Root<'a> {
         next.is_some()
     }
 
-    /// Searches ever deeper until the result is known or a limit is met, reporting each depth.
-    pub(super) fn deepen(&mut self, mut report: impl FnMut(&mut Self)) -> Result<(), Stop> {
+    /// `turn` under each symmetry of the position, the identity first.
+    fn images(&self, turn: Turn) -> impl Iterator<Item = Turn> {
+        let size = self.search.board.size();
+        self.symmetries.iter().filter_map(move |symmetry| symmetry.turn(turn, size))
+    }
+
+    fn has_image_of(&self, turn: Turn) -> bool {
+        self.images(turn).skip(1).any(|image| self.turns.iter().any(|root| root.turn == image))
+    }
+
+    /// Searches ever deeper until the result is known, a limit is met or `report` says to stop.
+    pub(super) fn deepen(
+        &mut self,
+        mut report: impl FnMut(&mut Self) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let wanted = self.wanted();
         if self.turns.is_empty() || self.decided.is_some() && wanted == 1 {
             return Ok(());
@@ -84,7 +117,7 @@ impl<'a> Root<'a> {
         while self.depth < self.search.options.depth() {
             self.search_turns(self.depth as i32 * TURN)?;
             self.depth += 1;
-            report(self);
+            let ending = report(self);
             // While there are turns to try, one of them may yet hold.
             let is_final =
                 |value: i32| value::is_proved(value) && (value > 0 || self.has_all_turns);
@@ -92,6 +125,7 @@ impl<'a> Root<'a> {
             if self.turns.iter().take(wanted).all(is_known) {
                 break;
             }
+            ending?;
         }
         Ok(())
     }
@@ -207,12 +241,13 @@ impl<'a> Root<'a> {
     pub(super) fn analysis(&mut self, stopped: Option<Stop>) -> Analysis {
         let mut choices: Vec<Choice> = self.decided.iter().cloned().collect();
         let estimate = self.search.evaluate().value;
-        let decided = self.decided.as_ref().map(Choice::turn);
+        let decided: Vec<Turn> =
+            choices.iter().flat_map(|choice| self.images(choice.turn())).collect();
         // One turn that is untried or not proved to lose may yet save the position.
         let is_proved = |root: &RootTurn| root.value.is_some_and(value::is_proved);
         let is_all_proved =
             self.is_forced && self.has_all_turns && self.turns.iter().all(is_proved);
-        for root in self.turns.iter().filter(|root| Some(root.turn) != decided) {
+        for root in self.turns.iter().filter(|root| !decided.contains(&root.turn)) {
             if choices.len() == self.search.options.choices
                 || root.value.is_none() && !choices.is_empty()
             {

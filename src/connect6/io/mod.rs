@@ -6,6 +6,7 @@
 //! `collection` splits a text of many records, and
 //! `letters` is the two-letter notation of SGF and of the Cloudict protocol.
 
+mod annotation;
 mod collection;
 mod contest;
 mod diagram;

@@ -10,6 +10,7 @@ mod evaluator;
 mod network;
 pub mod patterns;
 
+pub(super) use architecture::POINTS_PER_LOGIT;
 pub(super) use evaluator::{BIT, Evaluator, Rated};
 pub use network::Network;
 pub(super) use network::{Evaluation, NETWORK};

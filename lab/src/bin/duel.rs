@@ -1,0 +1,198 @@
+//! Matches that need no second program: each level against the one below, and the bot's use of a
+//! clock against an even split of the same time.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use gridplay::connect6::{Board, Bot, Engine, Level, LineScorer, Point, Turn};
+use gridplay::{Limits, Status};
+use gridplay_lab::{Dice, even_opening};
+
+/// Plays even openings twice each, colours swapped.
+#[derive(Debug, Parser)]
+struct Duel {
+    #[command(subcommand)]
+    pairing: Pairing,
+    /// The games of each match
+    #[arg(long, default_value_t = 200, global = true)]
+    games: usize,
+    /// Play this many games at a time
+    #[arg(long, default_value_t = 1, global = true)]
+    jobs: usize,
+}
+
+#[derive(Clone, Copy, Debug, clap::Subcommand)]
+enum Pairing {
+    /// Each level against the one below, and the lowest against a casual player
+    Levels {
+        /// The nodes of a turn
+        #[arg(long, default_value_t = 300_000)]
+        nodes: u64,
+    },
+    /// The bot against an engine that gives every turn the same time
+    Clock {
+        /// Each side's milliseconds for the game
+        #[arg(long, default_value_t = 2000)]
+        total: u64,
+        /// The milliseconds that each turn adds
+        #[arg(long, default_value_t = 20)]
+        increment: u64,
+        /// The turns over which the engine splits the total
+        #[arg(long, default_value_t = 20)]
+        turns: u32,
+    },
+}
+
+/// Chooses a turn, given the time on its clock.
+type Player = Box<dyn FnMut(&Board, Duration) -> Result<Turn>>;
+/// Makes a player for one game, from a seed.
+type Entrant<'a> = &'a (dyn Fn(u64) -> Player + Sync);
+
+/// Makes six, blocks fours, and otherwise lengthens or spoils the longest lines. It never looks ahead.
+fn casual(seed: u64) -> Player {
+    let mut dice = Dice::new(seed);
+    Box::new(move |board, _| {
+        let (mut board, side, mut stones) = (board.clone(), board.status(), Vec::new());
+        while board.status() == side {
+            let mut worth: BTreeMap<Point, f64> =
+                board.empty_points().map(|at| (at, 0.0)).collect();
+            for (run, _) in LineScorer::new().breakdown(&board) {
+                let weight = match (Status::Turn(run.owner()) == side, run.stone_count()) {
+                    (true, count) if count + board.stones_due() >= 6 => {
+                        1e4 * 10_f64.powi(count as i32)
+                    }
+                    (false, 4..) => 1e6,
+                    (_, count) => 3_f64.powi(count as i32),
+                };
+                run.gaps().for_each(|gap| *worth.entry(gap).or_default() += weight);
+            }
+            worth.values_mut().for_each(|worth| *worth *= 1.0 + dice.fraction() / 2.0);
+            stones.extend(worth.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|(at, _)| at));
+            board.place(stones[stones.len() - 1])?;
+        }
+        Ok(Turn::pair(stones[0], stones[stones.len() - 1]))
+    })
+}
+
+/// The first player's results.
+#[derive(Default)]
+struct Tally {
+    /// Losses, draws and wins.
+    games: [AtomicUsize; 3],
+    /// Of each player.
+    losses_on_time: [AtomicUsize; 2],
+    turns: AtomicUsize,
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [lost, drawn, won] = self.games.each_ref().map(|count| count.load(Relaxed));
+        let [ours, theirs] = self.losses_on_time.each_ref().map(|count| count.load(Relaxed));
+        let games = (lost + drawn + won) as f64;
+        let percent = 100.0 * (won as f64 + drawn as f64 / 2.0) / games;
+        let turns = self.turns.load(Relaxed) as f64 / games / 2.0;
+        write!(f, "+{won} ={drawn} -{lost}: {percent:.1}%; {turns:.1} turns a side; ")?;
+        write!(f, "{ours} lost and {theirs} won on time")
+    }
+}
+
+impl Duel {
+    fn levels(&self, nodes: u64) -> Result<()> {
+        let at = |level: Level| {
+            move |seed| -> Player {
+                let engine =
+                    Engine::new().limits(Limits::new().nodes(nodes)).level(level).seed(seed);
+                Box::new(move |board, _| Ok(engine.best(board)?.turn()))
+            }
+        };
+        let levels = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
+        let untimed = [Duration::MAX, Duration::ZERO];
+        println!("casual against Beginner: {}", self.play([&casual, &at(levels[0])], untimed)?);
+        for (below, level) in levels.into_iter().zip(&levels[1..]) {
+            println!(
+                "{level:?} against {below:?}: {}",
+                self.play([&at(*level), &at(below)], untimed)?
+            );
+        }
+        Ok(())
+    }
+
+    fn clock(&self, [total, increment]: [Duration; 2], turns: u32) -> Result<()> {
+        let bot = |_| -> Player {
+            let mut bot = Bot::new(Engine::new()).clock(total, increment);
+            Box::new(move |board, _| Ok(bot.best(board)?.turn()))
+        };
+        let even = |_| -> Player {
+            Box::new(move |board, left| {
+                // It keeps the same reserve as the bot, so that no game is decided by a delay.
+                let time = (total / turns + increment).min(left.saturating_sub(total / 20) / 2);
+                Ok(Engine::new().limits(Limits::new().time(time)).best(board)?.turn())
+            })
+        };
+        println!(
+            "the bot against an even split: {}",
+            self.play([&bot, &even], [total, increment])?
+        );
+        Ok(())
+    }
+
+    fn play(&self, entrants: [Entrant; 2], clock: [Duration; 2]) -> Result<Tally> {
+        let (tally, next_game) = (Tally::default(), AtomicUsize::new(0));
+        let work = || loop {
+            match next_game.fetch_add(1, Relaxed) {
+                number if number < self.games => play_game(number, entrants, clock, &tally)?,
+                _ => return anyhow::Ok(()),
+            }
+        };
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..self.jobs).map(|_| scope.spawn(work)).collect();
+            workers.into_iter().try_for_each(|worker| worker.join().expect("no game panics"))
+        })?;
+        Ok(tally)
+    }
+}
+
+/// The referee keeps clocks of its own.
+fn play_game(
+    number: usize,
+    entrants: [Entrant; 2],
+    [total, increment]: [Duration; 2],
+    tally: &Tally,
+) -> Result<()> {
+    let mut board = even_opening(&mut Dice::new(number as u64 / 2));
+    let mut players = [0, 1].map(|index| entrants[index]((2 * number + index + 1) as u64));
+    let mut clocks = [total; 2];
+    let winner = loop {
+        let index = match board.status() {
+            Status::Turn(side) => (side.index() + number) % 2,
+            Status::Won(side) => break Some((side.index() + number) % 2),
+            Status::Draw => break None,
+        };
+        let start = Instant::now();
+        let turn = players[index](&board, clocks[index])?;
+        let Some(left) = clocks[index].checked_sub(start.elapsed()) else {
+            tally.losses_on_time[index].fetch_add(1, Relaxed);
+            break Some(1 - index);
+        };
+        clocks[index] = left + increment;
+        board.play(turn)?;
+        tally.turns.fetch_add(1, Relaxed);
+    };
+    tally.games[winner.map_or(1, |index| 2 - 2 * index)].fetch_add(1, Relaxed);
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let duel = Duel::parse();
+    ensure!(duel.games > 0 && duel.jobs > 0, "--games and --jobs must be above 0");
+    match duel.pairing {
+        Pairing::Levels { nodes } => duel.levels(nodes),
+        Pairing::Clock { total, increment, turns } => {
+            duel.clock([total, increment].map(Duration::from_millis), turns.max(1))
+        }
+    }
+}

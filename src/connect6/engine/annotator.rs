@@ -1,0 +1,188 @@
+//! Finds a game's mistakes by backward analysis.
+//!
+//! It searches each position once, from the last to the first, on one set of tables. The score of
+//! a turn that was played is that of the position after it, so hindsight carries back through the game.
+
+use super::Engine;
+use super::analysis::{Analysis, Choice};
+use super::annotation::{Annotation, TurnReview};
+use super::tables::Tables;
+use super::value::LIKELY_POINTS;
+use crate::connect6::model::{Board, PlayError, Turn};
+use crate::core::meter::Meter;
+use crate::{Limits, Score, Stop};
+
+const DEFAULT_NODES: u64 = 2_000_000;
+
+/// Weighs each turn of the game that led to `board`, in two million positions all told.
+///
+/// ```
+/// use gridplay::connect6::{self, Mark, Record};
+///
+/// // Black has four in a row, and plays elsewhere.
+/// let record: Record = "j10 a1 s1 k10 l10 a19 s19 m10 c7 a10 s10 c3 q3".parse()?;
+/// let annotation = connect6::annotate(record.board());
+/// assert_eq!(annotation.turns()[6].mark(), Some(Mark::MissedWin));
+/// assert!(record.with_annotation(&annotation).to_string().contains("C[Missed win"));
+/// # Ok::<(), connect6::ParseError>(())
+/// ```
+pub fn annotate(board: &Board) -> Annotation {
+    Annotator::new().annotate(board)
+}
+
+/// [`annotate`] with options.
+///
+/// ```
+/// use gridplay::Limits;
+/// use gridplay::connect6::Annotator;
+///
+/// let annotator = Annotator::new().limits(Limits::new().nodes(5000));
+/// let mut numbers = Vec::new();
+/// annotator.annotate_with_progress(&"j10 a1 s1".parse()?, |turn| numbers.push(turn.number()));
+/// assert_eq!(numbers, [2, 1]);
+/// # Ok::<(), gridplay::connect6::ParseError>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Annotator {
+    engine: Engine,
+}
+
+impl Annotator {
+    /// An annotator on one thread, with the [default limits](Self::default_limits).
+    pub fn new() -> Self {
+        Self { engine: Engine::new().limits(Self::default_limits()) }
+    }
+
+    /// The limits of a new annotator: 2,000,000 nodes.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(DEFAULT_NODES)
+    }
+
+    /// Replaces the [default limits](Self::default_limits). They hold for the whole game, and each
+    /// position gets an equal share of the nodes and the time. Limits that bound neither keep the
+    /// default bound on nodes, since no position would ever be done.
+    pub fn limits(self, limits: Limits) -> Self {
+        let is_bounded = limits.node_limit().is_some() || limits.time_limit().is_some();
+        Self {
+            engine: self.engine.limits(if is_bounded {
+                limits
+            } else {
+                limits.nodes(DEFAULT_NODES)
+            }),
+        }
+    }
+
+    /// As [`Engine::threads`].
+    pub fn threads(self, threads: usize) -> Self {
+        Self { engine: self.engine.threads(threads) }
+    }
+
+    /// Weighs each finished turn of the game that led to `board`.
+    pub fn annotate(&self, board: &Board) -> Annotation {
+        self.annotate_with_progress(board, |_| {})
+    }
+
+    /// As [`annotate`](Self::annotate), reporting each turn as it is done, from the last to the first.
+    pub fn annotate_with_progress(
+        &self,
+        board: &Board,
+        mut report: impl FnMut(&TurnReview),
+    ) -> Annotation {
+        let mut meter = Meter::start(&self.engine.limits);
+        let tables = self.engine.new_tables(&mut meter);
+        let mut board = board.clone();
+        let is_mid_turn =
+            board.turns().last().is_some_and(|(side, _)| board.status().to_move() == Some(side));
+        if is_mid_turn {
+            board.undo();
+        }
+        let (turns_left, mut turns) = (board.turns().count(), Vec::new());
+        let mut walk = Walk { engine: &self.engine, tables, meter, board, turns_left };
+        let ending = walk.run(|review| {
+            report(&review);
+            turns.push(review);
+        });
+        turns.reverse();
+        Annotation { turns, stopped: ending.err() }
+    }
+}
+
+impl Default for Annotator {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The way back through one game.
+struct Walk<'a> {
+    engine: &'a Engine,
+    tables: Tables,
+    meter: Meter,
+    board: Board,
+    turns_left: usize,
+}
+
+impl Walk<'_> {
+    fn run(&mut self, mut emit: impl FnMut(TurnReview)) -> Result<(), Stop> {
+        let mut reply = if self.turns_left > 0 { self.weigh(None)? } else { None };
+        loop {
+            let after = self.board.clone();
+            let Some(turn) = self.board.undo_turn() else { return Ok(()) };
+            let played = Choice::leading_to(&after, turn, reply.as_ref());
+            let found = self.weigh(None)?.unwrap_or_else(|| played.clone());
+            let is_proved_lost = found.score().is_loss();
+            let review = self.compare(played, found)?;
+            // That the best turn which was tried loses does not prove the position lost.
+            let floor =
+                if is_proved_lost { Score::LOSS } else { Score::new((-LIKELY_POINTS).into()) };
+            reply = Some(Choice::new(review.best.score().max(floor), review.best.line().to_vec()));
+            self.turns_left -= 1;
+            emit(review);
+        }
+    }
+
+    /// Sets the turn that was `played` beside the one that the search `found`.
+    fn compare(&mut self, played: Choice, found: Choice) -> Result<TurnReview, Stop> {
+        let (number, player) = (self.turns_left, self.board.mover());
+        let mut review = TurnReview { number, player, played, best: found };
+        let is_proof = review.best.score().is_win();
+        if review.best.turn() == review.played.turn() {
+            if is_proof {
+                review.played = review.best.clone();
+            }
+            review.best = review.played.clone();
+        } else if review.mark().is_some() && !is_proof {
+            // The played turn was seen one turn deeper, so give the other one the same scrutiny.
+            review.best = self.weigh(Some(review.best.turn()))?.unwrap_or(review.best);
+        }
+        if review.played.score() >= review.best.score() {
+            review.best = review.played.clone();
+        }
+        Ok(review)
+    }
+
+    /// The score of `turn`, or else of the best turn. `None` if the game is over.
+    fn weigh(&mut self, turn: Option<Turn>) -> Result<Option<Choice>, Stop> {
+        let meter = &mut Meter::start(&self.share_of_limits());
+        let analysis: Result<Analysis, PlayError> = match turn {
+            Some(turn) => self.engine.search_turn(&self.board, turn, &self.tables, meter),
+            None => self.engine.search(&self.board, &self.tables, meter, |_| Ok(())),
+        };
+        self.meter.spend(meter.nodes())?;
+        self.meter.check()?;
+        Ok(analysis.ok().and_then(|analysis| analysis.choices.into_iter().next()))
+    }
+
+    /// An equal share of what is left. One share stays over, so the last search ends within the limits.
+    fn share_of_limits(&self) -> Limits {
+        let parts = self.turns_left as u32 + 1;
+        let limits = self.engine.limits.clone();
+        let limits = self
+            .meter
+            .nodes_left()
+            .into_iter()
+            .fold(limits, |limits, left| limits.nodes(left / u64::from(parts)));
+        self.meter.time_left().into_iter().fold(limits, |limits, left| limits.time(left / parts))
+    }
+}

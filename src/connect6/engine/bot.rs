@@ -1,0 +1,170 @@
+//! A player that lasts a game: it keeps the tables, runs the clock and ponders.
+
+use std::time::Duration;
+
+use super::Engine;
+use super::analysis::Analysis;
+use super::clock::Clock;
+use super::levels::Level;
+use super::tables::Tables;
+use crate::connect6::model::{Board, PlayError};
+use crate::core::meter::Meter;
+use crate::core::threads;
+use crate::{Cancel, Limits, Stop};
+
+/// An [`Engine`] that plays whole games.
+///
+/// It keeps what it has found from one turn to the next, answers at once where there is nothing to
+/// weigh, can play by a clock, and can think on the opponent's time. It is shown the whole board each
+/// turn, so takebacks and new games need no notice.
+///
+/// ```
+/// use gridplay::connect6::{Board, Bot, Engine};
+/// use std::time::Duration;
+///
+/// let mut bot = Bot::new(Engine::new()).clock(Duration::from_millis(500), Duration::ZERO);
+/// let mut board = Board::default();
+/// board.play(bot.best(&board)?.turn())?;
+/// // The closure waits for the opponent, while the bot thinks on another thread.
+/// let reply = bot.ponder(&board, || "k11 l10".parse())?;
+/// board.play(reply)?;
+/// board.play(bot.best(&board)?.turn())?;
+/// assert!(bot.time_left() < Some(Duration::from_millis(500)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Bot {
+    engine: Engine,
+    /// `None` below the full level, which memory would make stronger than it should be.
+    tables: Option<Tables>,
+    clock: Option<Clock>,
+}
+
+impl Bot {
+    /// A bot with the options of `engine`, whose limits hold for each turn. Its tables take their
+    /// whole [size](Engine::table_size) now, before any clock runs.
+    pub fn new(engine: Engine) -> Self {
+        let bytes = engine.table_bytes.min(engine.limits.memory_limit());
+        let tables = (engine.options.level == Level::Full)
+            .then(|| Tables::new(bytes, &mut Meter::start(&Limits::new())));
+        Self { engine, tables, clock: None }
+    }
+
+    /// Plays by a clock that starts at `total` and gains `increment` after each turn. This takes
+    /// the place of the engine's limits on nodes and time.
+    ///
+    /// A turn takes at most half of the time that is left, after a reserve for delays: a twentieth
+    /// of `total`, up to a second.
+    pub fn clock(mut self, total: Duration, increment: Duration) -> Self {
+        self.clock = Some(Clock::new(total, increment));
+        self
+    }
+
+    /// The time on the clock, if there is one.
+    pub fn time_left(&self) -> Option<Duration> {
+        self.clock.map(|clock| clock.left)
+    }
+
+    /// Sets the clock, for a new game or to agree with a referee's. A bot without one gets one,
+    /// with no increment.
+    pub fn set_time_left(&mut self, time: Duration) {
+        self.clock.get_or_insert_with(|| Clock::new(time, Duration::ZERO)).left = time;
+    }
+
+    /// As [`Engine::best`], and takes the time that it uses off the clock.
+    ///
+    /// # Errors
+    ///
+    /// [`PlayError::GameOver`] if there is no turn to play.
+    pub fn best(&mut self, board: &Board) -> Result<Analysis, PlayError> {
+        self.best_with_progress(board, |_| {})
+    }
+
+    /// As [`best`](Self::best), reporting after each depth.
+    ///
+    /// # Errors
+    ///
+    /// [`PlayError::GameOver`] if there is no turn to play.
+    pub fn best_with_progress(
+        &mut self,
+        board: &Board,
+        mut report: impl FnMut(&Analysis),
+    ) -> Result<Analysis, PlayError> {
+        let Some(clock) = self.clock else {
+            return self.search(board, self.engine.limits.clone(), |analysis| {
+                report(analysis);
+                Ok(())
+            });
+        };
+        let stopwatch = Meter::start(&Limits::new().time(clock.left));
+        let time_left = || stopwatch.time_left().unwrap_or_default();
+        let mut budget = clock.budget();
+        let limits =
+            self.engine.limits.cancel_token().into_iter().fold(self.memory_only(), Limits::cancel);
+        let analysis = self.search(board, limits.time(budget.hard), |analysis| {
+            report(analysis);
+            budget.allows_more(analysis, clock.left - time_left()).then_some(()).ok_or(Stop::Time)
+        })?;
+        self.set_time_left(time_left().saturating_add(clock.increment));
+        Ok(analysis)
+    }
+
+    /// Runs `wait`, which should return when the opponent has moved, and meanwhile searches `board`
+    /// on another thread. That speeds up the next turn, and costs no time on the clock.
+    ///
+    /// Below the full level, and without the feature `parallel`, it only runs `wait`.
+    pub fn ponder<T>(&mut self, board: &Board, wait: impl FnOnce() -> T) -> T {
+        let Some(tables) = self.tables.as_ref().filter(|_| threads::usable(2) > 1) else {
+            return wait();
+        };
+        let moved = Cancel::new();
+        let limits = self.memory_only().cancel(&moved);
+        let think = |(): &mut (), _: &mut Meter| {
+            let _ = self.engine.search(board, tables, &mut Meter::start(&limits), |_| Ok(()));
+            Ok(())
+        };
+        let mut result = None;
+        let _ = threads::fan_out(&mut Meter::start(&Limits::new()), &mut [()], think, |_| {
+            let _stop_thinking = CancelOnDrop(&moved);
+            result = Some(wait());
+            Ok(())
+        });
+        result.expect("the lead always runs")
+    }
+
+    fn search(
+        &self,
+        board: &Board,
+        limits: Limits,
+        report: impl FnMut(&Analysis) -> Result<(), Stop>,
+    ) -> Result<Analysis, PlayError> {
+        let engine = self.engine.clone().limits(limits);
+        let engine = if has_one_turn(board) { engine.depth(1) } else { engine };
+        let meter = &mut Meter::start(&engine.limits);
+        match &self.tables {
+            Some(tables) => engine.choose(board, tables, meter, report),
+            None => engine.choose(board, &engine.new_tables(meter), meter, report),
+        }
+    }
+
+    fn memory_only(&self) -> Limits {
+        Limits::new().memory(self.engine.limits.memory_limit())
+    }
+}
+
+/// Whether the turn is a foregone conclusion: the centre of an empty board, or the only block.
+fn has_one_turn(board: &Board) -> bool {
+    let threats = board.threats(board.mover().opponent());
+    let is_forced = threats.stones_to_block() == Some(board.stones_due());
+    board.stone_count() == 0 || is_forced && threats.blocks().len() == 1
+}
+
+/// Also stops the search if the caller's closure panics.
+struct CancelOnDrop<'a>(&'a Cancel);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}

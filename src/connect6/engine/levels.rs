@@ -1,0 +1,62 @@
+//! The levels of play. `duel levels` in `lab/` plays each against the one below.
+//!
+//! Depth alone spaces levels too widely, since a search that sees one more threat nearly always wins.
+//! So each level also has lapses, which give the weaker player its chances.
+
+use super::params::MAX_DEPTH;
+use crate::core::random::Random;
+
+/// How well the engine plays. Each level wins about four games in five against the one below.
+///
+/// Every level takes a six that is there and blocks one that can be blocked.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Level {
+    /// Does not look ahead. It follows its own lines, and overlooks most of the opponent's until they
+    /// threaten six, above all diagonals and those away from the last turn.
+    Beginner,
+    /// Looks two turns ahead, misses long chains of threats, and often plays like a beginner.
+    Easy,
+    /// Looks three turns ahead and sees chains of threats, but plays half its turns like `Easy`.
+    Medium,
+    /// Looks up to seven turns ahead, but now and then plays like `Medium`.
+    Hard,
+    /// As well as the limits allow.
+    #[default]
+    Full,
+}
+
+pub(super) struct Handicap {
+    /// In turns.
+    pub(super) depth: usize,
+    /// How far estimates stray, in points.
+    pub(super) noise: i32,
+    /// Whether it runs the search for wins by double threats.
+    pub(super) sees_threats: bool,
+    /// The percentage of turns that are left to the level below.
+    lapses: usize,
+}
+
+impl Level {
+    pub(super) const fn handicap(self) -> Handicap {
+        let (depth, noise, sees_threats, lapses) = match self {
+            Self::Beginner => (1, 900, false, 0),
+            Self::Easy => (2, 150, false, 62),
+            Self::Medium => (3, 80, true, 48),
+            Self::Hard => (7, 0, true, 30),
+            Self::Full => (MAX_DEPTH, 0, true, 0),
+        };
+        Handicap { depth, noise, sees_threats, lapses }
+    }
+
+    /// The level at which one turn is played: this one, or after a lapse a lower one.
+    pub(super) fn of_turn(self, random: &mut Random) -> Self {
+        let below = match self {
+            Self::Beginner | Self::Full => return self,
+            Self::Easy => Self::Beginner,
+            Self::Medium => Self::Easy,
+            Self::Hard => Self::Medium,
+        };
+        if random.below(100) < self.handicap().lapses { below.of_turn(random) } else { self }
+    }
+}

@@ -1,0 +1,145 @@
+//! An annotation as SGF comments, and as a plot of the winning chances.
+
+use std::fmt;
+
+use super::error::SIDES;
+use super::properties::COMMENT;
+use super::record::Record;
+use crate::connect6::{Annotation, BLACK, Choice, Mark, TurnReview};
+use crate::core::svg::Svg;
+
+/// SGF's mark of a bad move: 1 for bad, and 2 for very bad.
+const BAD_MOVE: &str = "BM";
+
+const WIDTH: f64 = 720.0;
+const HEIGHT: f64 = 320.0;
+/// The edges of the plot's area.
+const LEFT: f64 = 52.0;
+const RIGHT: f64 = WIDTH - 24.0;
+const TOP: f64 = 44.0;
+const BOTTOM: f64 = HEIGHT - 52.0;
+const INK: &str = "#33363d";
+const LEGEND: [(Mark, &str); 3] =
+    [(Mark::Mistake, "#e6a100"), (Mark::Blunder, "#e0312b"), (Mark::MissedWin, "#2f7fe0")];
+
+impl fmt::Display for Mark {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Mistake => "Mistake",
+            Self::Blunder => "Blunder",
+            Self::MissedWin => "Missed win",
+        })
+    }
+}
+
+impl fmt::Display for TurnReview {
+    /// The comment on the turn, for a person.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(mark) = self.mark() {
+            write!(f, "{mark}. ")?;
+        }
+        let side = SIDES[self.player().index()];
+        write!(f, "After {}, {side} {}.", self.played().turn(), prospects(self.played()))?;
+        if self.mark().is_some() {
+            write!(f, " After {}, {side} {}.", self.best().turn(), prospects(self.best()))?;
+        }
+        Ok(())
+    }
+}
+
+fn prospects(choice: &Choice) -> String {
+    match choice.score() {
+        score if score.is_win() => "wins by force".to_owned(),
+        score if score.is_loss() => "loses by force".to_owned(),
+        _ => {
+            let percent = (100.0 * choice.win_probability()).clamp(1.0, 99.0);
+            format!("has an estimated {percent:.0}% chance")
+        }
+    }
+}
+
+impl Record {
+    /// Adds a comment and SGF's bad-move mark to each turn that `annotation` marks. Other comments
+    /// stay, and turns that this game does not have are skipped.
+    #[must_use]
+    pub fn with_annotation(mut self, annotation: &Annotation) -> Self {
+        let mut stones = 0;
+        for (number, (_, turn)) in (1..).zip(self.board.turns()) {
+            stones += turn.points().len();
+            let is_this =
+                |review: &&TurnReview| (review.number(), review.played().turn()) == (number, turn);
+            let Some(review) = annotation.turns().iter().find(is_this) else { continue };
+            let Some(mark) = review.mark() else { continue };
+            let comment = review.to_string();
+            if !self.properties.get(stones, COMMENT).is_some_and(|old| old.contains(&comment)) {
+                self.properties.add(stones, COMMENT, comment.as_str().into());
+            }
+            self.properties.set(stones, BAD_MOVE, if mark == Mark::Mistake { "1" } else { "2" });
+        }
+        self
+    }
+}
+
+impl Annotation {
+    /// A plot of Black's chance of winning after each turn, with a dot on each marked turn.
+    pub fn to_svg(&self) -> String {
+        let last = self.turns().last().map_or(1, TurnReview::number).max(2);
+        let x = |number: usize| LEFT + (RIGHT - LEFT) * (number - 1) as f64 / (last - 1) as f64;
+        let place = |review: &TurnReview| {
+            let chance = review.played().win_probability();
+            (x(review.number()), y(if review.player() == BLACK { chance } else { 1.0 - chance }))
+        };
+        let mut svg = Svg::new(WIDTH, HEIGHT, "#fff");
+        svg.label(
+            (WIDTH / 2.0, 20.0),
+            15.0,
+            INK,
+            "Black's estimated chance of winning, after each turn",
+        );
+        draw_scale(&mut svg);
+        for number in
+            (1..=last).filter(|number| last <= 24 || number % (5 * last.div_ceil(100)) == 0)
+        {
+            svg.label((x(number), BOTTOM + 16.0), 11.0, INK, &number.to_string());
+        }
+        draw_curve(&mut svg, &self.turns().iter().map(place).collect::<Vec<_>>());
+        for (column, (mark, colour)) in (0_u8..).zip(LEGEND) {
+            let marked = self.turns().iter().filter(|review| review.mark() == Some(mark));
+            marked.for_each(|review| draw_dot(&mut svg, place(review), colour));
+            let x = WIDTH / 2.0 + 130.0 * (f64::from(column) - 1.0);
+            draw_dot(&mut svg, (x - 45.0, HEIGHT - 14.0), colour);
+            svg.label((x, HEIGHT - 14.0), 12.0, INK, &mark.to_string());
+        }
+        svg.finish()
+    }
+}
+
+fn y(chance: f64) -> f64 {
+    BOTTOM - (BOTTOM - TOP) * chance
+}
+
+fn draw_scale(svg: &mut Svg) {
+    for percent in [0, 25, 50, 75, 100] {
+        let y = y(f64::from(percent) / 100.0);
+        let shade = if percent == 50 { "#8a8f99" } else { "#e1e3e8" };
+        svg.add(format_args!(r#"<path d="M{LEFT} {y}H{RIGHT}" stroke="{shade}"/>"#));
+        svg.label((LEFT - 26.0, y), 11.0, INK, &format!("{percent}%"));
+    }
+}
+
+fn draw_curve(svg: &mut Svg, places: &[(f64, f64)]) {
+    let Some(((left, _), (right, _))) = places.first().zip(places.last()) else { return };
+    let points: String = places.iter().map(|(x, y)| format!("{x:.1},{y:.1} ")).collect();
+    svg.add(format_args!(
+        r#"<polygon points="{left:.1},{BOTTOM} {points}{right:.1},{BOTTOM}" fill="{INK}" opacity="0.15"/>"#
+    ));
+    svg.add(format_args!(
+        r#"<polyline points="{points}" fill="none" stroke="{INK}" stroke-width="2" stroke-linejoin="round"/>"#
+    ));
+}
+
+fn draw_dot(svg: &mut Svg, (x, y): (f64, f64), colour: &str) {
+    svg.add(format_args!(
+        r##"<circle cx="{x:.1}" cy="{y:.1}" r="6" fill="{colour}" stroke="#fff"/>"##
+    ));
+}
