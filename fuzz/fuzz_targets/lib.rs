@@ -1,7 +1,7 @@
 //! What the fuzz targets share.
 
 #[path = "../../src/bin/gridplay/encoding.rs"]
-mod encoding;
+pub mod encoding;
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;

@@ -1,5 +1,6 @@
 //! `gridplay connect6`.
 
+mod files;
 mod play;
 mod positions;
 mod protocols;

@@ -66,3 +66,30 @@ fn a_game_is_resumed_won_and_saved_without_overwriting() {
     assert_eq!(read(&fs::read_to_string(saved).unwrap()), record);
     assert_eq!((record.board(), record.player(BLACK)), (read(WON).board(), Some("North")));
 }
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_prints_the_game() {
+    use std::io::{BufRead, BufReader, Read, Write};
+    use std::process::{Command, Stdio};
+
+    let mut command = Command::new(env!("CARGO_BIN_EXE_gridplay"));
+    command
+        .args(["connect6", "play", "--nodes", "100"])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"j10\nhelp\n").unwrap();
+    let mut output = BufReader::new(child.stdout.take().unwrap());
+    output
+        .by_ref()
+        .lines()
+        .find(|line| line.as_ref().unwrap().contains("Six in a line"))
+        .unwrap()
+        .unwrap();
+    // SIGINT would be ignored if the tests run in the background. SIGTERM takes the same path.
+    Command::new("sh").args(["-c", &format!("kill {}", child.id())]).status().unwrap();
+    let last_line = output.lines().last().unwrap().unwrap();
+    assert!(child.wait().unwrap().success());
+    assert_eq!(read(&last_line).board().stones().len(), 3);
+}

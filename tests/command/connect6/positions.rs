@@ -95,6 +95,32 @@ fn best_gives_several_choices_and_repeats_itself() {
 }
 
 #[test]
+fn best_weighs_a_given_turn() {
+    let answer = connect6("best --json --nodes 500 --stones 9 --turn s1s2", WON).json();
+    assert_eq!((&answer["move"], &answer["loss_in"]), (&json!(["s1", "s2"]), &json!(3)));
+    assert!(
+        connect6("best --turn j10k10", "j10").refusal().contains("--turn j10 k10: j10 is taken")
+    );
+}
+
+#[test]
+fn annotate_writes_sgf_and_says_what_it_left_out() {
+    let game = "a1 a10 c12 b1 c1 e14 g16 d1 e1 j18 m17 s1 s2 f1 s19";
+    let record = read(&connect6("annotate --nodes 20000", game).success());
+    assert!(record.comment(13).unwrap().starts_with("Missed win. After s1 s2, Black"), "{record}");
+    let answer = connect6("annotate --nodes 20000 --json", game).json();
+    assert_eq!(
+        (&answer["turns"][6]["mark"], &answer["turns"][6]["best"]["win_in"]),
+        (&json!("missed_win"), &json!(1))
+    );
+    let stopped = connect6("annotate --nodes 0 --json", game).json();
+    assert!(
+        stopped["status"] == "stopped"
+            && stopped["record"].to_string().contains("Turns 1 to 8 are not")
+    );
+}
+
+#[test]
 fn each_answer_can_be_drawn() {
     for (command, least_stones) in [("replay", 11), ("prove", 13), ("best --nodes=500", 13)] {
         let path = scratch_file("connect6.svg");

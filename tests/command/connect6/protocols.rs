@@ -57,12 +57,27 @@ fn a_winning_turn_gets_no_answer() {
 }
 
 #[test]
-fn both_answer_while_their_input_is_open() {
-    for (protocol, request, answer) in
-        [("engine", "name\n", "name gridplay\n"), ("botzone", "1\n-1 -1 -1 -1\n", "7 7 -1 -1\n")]
-    {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gridplay"));
-        command.args(["connect6", protocol]).stdin(Stdio::piped()).stdout(Stdio::piped());
+fn the_sau_platform_gets_no_answer_to_end_and_error() {
+    assert_eq!(heeded("new black\nerror\nend black\nnew black\nend"), ["move JJJJ"; 2]);
+}
+
+#[test]
+fn the_clock_runs_on_through_new_and_starts_again_with_another_game() {
+    let script = "time 0\nblack JJ\nnext\ndepth 2\nnext\nnew xxx\nblack AA\nnext\n";
+    let output = connect6("engine --game-millis 3600000 --depth 2 --ponder", script).success();
+    let depths: Vec<_> =
+        output.lines().filter_map(|line| line.strip_prefix("info depth ")?.get(..1)).collect();
+    assert_eq!(depths, ["0", "0", "2"]);
+}
+
+#[test]
+fn both_executables_answer_with_no_argument_while_their_input_is_open() {
+    for (executable, request, answer) in [
+        (env!("CARGO_BIN_EXE_gridplay-engine"), "name\n", "name gridplay\n"),
+        (env!("CARGO_BIN_EXE_gridplay-botzone"), "1\n-1 -1 -1 -1\n", "7 7 -1 -1\n"),
+    ] {
+        let mut command = Command::new(executable);
+        command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().unwrap();
         child.stdin.as_mut().unwrap().write_all(request.as_bytes()).unwrap();
         let mut line = String::new();

@@ -2,13 +2,15 @@
 
 use std::io::{self, Write};
 
-use anyhow::Result;
-use gridplay::connect6::{Analysis, Board, Choice};
+use anyhow::{Context, Result};
+use gridplay::connect6::{Analysis, Board, Turn};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::options::{Cases, Strength, USUAL_TIME, in_range};
-use super::words::{game_over, line_text, played_out, side, status_json};
+use super::engine::USUAL_TIME;
+use super::records::Cases;
+use super::strength::{Strength, in_range};
+use super::words::{choice_json, game_over, line_text, played_out, side, status_json};
 use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -20,6 +22,9 @@ pub struct Args {
     /// Give the best N turns
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = in_range(1, 1000))]
     choices: usize,
+    /// Weigh this turn instead of seeking the best, as in --turn "k11 l10"
+    #[arg(long, value_name = "TURN", conflicts_with = "choices")]
+    turn: Option<Turn>,
     #[command(flatten)]
     strength: Strength,
 }
@@ -31,7 +36,12 @@ impl Args {
             let engine = self.strength.engine(USUAL_TIME, interrupt::until_interrupt());
             let spinner = Progress::spinner();
             let show = |analysis: &Analysis| spinner.show(0.0, || analysis.to_string());
-            let analysis = engine.choices(self.choices).best_with_progress(&board, show).ok();
+            let analysis = match self.turn {
+                Some(turn) => Some(
+                    engine.score_turn(&board, turn).with_context(|| format!("--turn {turn}"))?,
+                ),
+                None => engine.choices(self.choices).best_with_progress(&board, show).ok(),
+            };
             Ok(Advice { board, analysis })
         })
     }
@@ -72,29 +82,19 @@ impl Answer for Advice {
     fn json(&self) -> impl Serialize {
         let mut json = json!({"status": status_json(self.board.status())});
         let Some(analysis) = &self.analysis else { return json };
-        for (key, value) in choice_keys(&analysis.choices()[0]) {
-            json[key] = value;
+        for (key, value) in choice_json(&analysis.choices()[0]).as_object().into_iter().flatten() {
+            json[key] = value.clone();
         }
         json["depth"] = analysis.depth().into();
         json["nodes"] = analysis.nodes().into();
         if let Some(limit) = analysis.stopped() {
             json["limit"] = json!(limit);
         }
-        json["choices"] =
-            analysis.choices().iter().map(choice_keys).map(Value::from_iter).collect();
+        json["choices"] = analysis.choices().iter().map(choice_json).collect();
         json
     }
 
     fn svg(&self) -> Result<String> {
         Ok(self.board_after_turn().to_svg())
     }
-}
-
-fn choice_keys(choice: &Choice) -> [(&'static str, Value); 3] {
-    let score = choice.score();
-    let verdict = match score.moves_to_end() {
-        Some(stones) => (if score.is_win() { "win_in" } else { "loss_in" }, json!(stones)),
-        None => ("score", json!(score.points())),
-    };
-    [("move", json!(choice.turn())), verdict, ("line", json!(choice.line()))]
 }

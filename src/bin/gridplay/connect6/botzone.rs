@@ -1,19 +1,38 @@
 //! One turn on Botzone, which starts a bot afresh for each and gives it the whole game so far.
 //!
-//! This file uses only `lines` of the command, so that a fuzz target can include it.
+//! This file uses only `lines` and `strength` of the command, so that `gridplay-botzone` and a fuzz
+//! target can include it.
 
-use std::io::{BufRead, Write};
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridplay::connect6::{Board, Engine, Point, Turn};
+use gridplay::Limits;
+use gridplay::connect6::{Board, Bot, Point, Turn};
 use serde::{Deserialize, Serialize};
 
 use super::lines::Lines;
+use super::strength::Strength;
 
+/// Botzone allows a second for the whole process.
+const TIME: Duration = Duration::from_millis(800);
 const SIZE: usize = 15;
 /// One side's turns in the longest game, with the request that lets Black open.
 const MAX_REQUESTS: usize = SIZE * SIZE / 4 + 2;
 const MAX_MEBIBYTES: u64 = 16;
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    strength: Strength,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let mut bot = Bot::new(self.strength.engine(TIME, Limits::new()));
+        answer(&mut bot, io::stdin().lock(), io::stdout().lock())
+    }
+}
 
 /// A turn, with -1 for both coordinates of a stone that it does not have.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
@@ -36,13 +55,13 @@ struct History {
 }
 
 /// Reads the game as JSON or as numbers, and answers in kind. It does not wait for the input's end.
-pub fn answer(engine: &Engine, input: impl BufRead, mut out: impl Write) -> Result<()> {
+pub fn answer(bot: &mut Bot, input: impl BufRead, mut out: impl Write) -> Result<()> {
     let mut input = input.take(MAX_MEBIBYTES << 20);
     let game = read_game(&mut Lines::new(&mut input, usize::MAX));
     ensure!(input.limit() > 0, "the input is over the limit of {MAX_MEBIBYTES} MiB");
     let (turns, is_json) = game?;
     let board = replay(&turns)?;
-    let reply = choose(engine, &board)?;
+    let reply = choose(bot, &board)?;
     if is_json {
         writeln!(out, "{}", serde_json::json!({"response": reply}))?;
     } else {
@@ -116,8 +135,8 @@ fn read_turn(Stones { x0, y0, x1, y1 }: Stones) -> Result<Turn> {
     }
 }
 
-fn choose(engine: &Engine, board: &Board) -> Result<Stones> {
-    let turn = engine.best(board)?.turn();
+fn choose(bot: &mut Bot, board: &Board) -> Result<Stones> {
+    let turn = bot.best(board)?.turn();
     // Botzone wants every stone that is due, even if the first wins.
     let spares = board.empty_points().filter(|point| !turn.points().contains(point));
     let mut points = turn.points().iter().copied().chain(spares).take(board.stones_due());

@@ -1,16 +1,21 @@
-//! The protocol of Cloudict and the ConnectMore GUI.
+//! The protocol of Cloudict, the ConnectMore GUI and the SAU platform.
 //!
 //! A GUI takes any line that starts with `move ` or `name ` for an answer, so no other may. This
-//! file uses only `lines` of the command, so that a fuzz target can include it.
+//! file uses only `lines` and `strength` of the command, so that `gridplay-engine` and a fuzz target
+//! can include it.
 
 use std::io::{self, BufRead, Write};
+use std::mem;
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridplay::connect6::{BLACK, Board, Engine, Turn, WHITE};
-use gridplay::{Player, Status};
+use gridplay::connect6::{BLACK, Board, Bot, Engine, Point, Turn, WHITE};
+use gridplay::{Limits, Player, Status};
 
 use super::lines::Lines;
+use super::strength::Strength;
 
+pub const USUAL_TIME: Duration = Duration::from_secs(1);
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "\
 A point is two capitals, column then row. A turn is IJKL, and one stone is JJ.
@@ -22,15 +27,58 @@ A point is two capitals, column then row. A turn is IJKL, and one stone is JJ.
 - move M           place the opponent's turn, and answer it
 - depth N          look at most N turns ahead
 - vcf, unvcf       turn the threat search on or off
+- time MS          say how much time the engine has left in this game
 - print            show the board
 - end              end the game
 - quit, exit       end the program";
 
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    strength: Strength,
+    #[command(flatten)]
+    timing: Timing,
+}
+
+#[derive(Debug, Default, clap::Args)]
+pub struct Timing {
+    /// Play by a clock, with MS milliseconds for each game
+    #[arg(long, value_name = "MS", conflicts_with_all = ["millis", "nodes"])]
+    game_millis: Option<u64>,
+    /// Add MS milliseconds to that clock after each turn
+    #[arg(long, value_name = "MS", default_value_t = 0, requires = "game_millis")]
+    increment: u64,
+    /// Think on the opponent's time
+    #[arg(long)]
+    ponder: bool,
+}
+
+impl Timing {
+    fn bot(&self, engine: &Engine) -> Bot {
+        let (bot, increment) = (Bot::new(engine.clone()), Duration::from_millis(self.increment));
+        self.game_millis
+            .into_iter()
+            .fold(bot, |bot, total| bot.clock(Duration::from_millis(total), increment))
+    }
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let engine = self.strength.engine(USUAL_TIME, Limits::new());
+        Ok(serve(engine, self.timing, io::stdin().lock(), io::stdout().lock())?)
+    }
+}
+
 /// Obeys commands until `quit` or the end of the input. One that is refused changes nothing.
-pub fn serve(engine: Engine, input: impl BufRead, mut out: impl Write) -> io::Result<()> {
-    let mut session = Session { engine, board: Board::default() };
+pub fn serve(
+    engine: Engine,
+    timing: Timing,
+    input: impl BufRead,
+    mut out: impl Write,
+) -> io::Result<()> {
+    let mut session = Session::new(engine, timing);
     let mut lines = Lines::new(input, MAX_LINE_BYTES);
-    while let Some(line) = lines.next()? {
+    while let Some(line) = session.wait(|| lines.next())? {
         let reply = match line.map(|line| line.to_ascii_lowercase()) {
             Ok(line) if line == "quit" || line == "exit" => break,
             Ok(line) => session.obey(&line.split_whitespace().collect::<Vec<_>>()),
@@ -48,14 +96,38 @@ pub fn serve(engine: Engine, input: impl BufRead, mut out: impl Write) -> io::Re
 
 struct Session {
     engine: Engine,
+    timing: Timing,
+    bot: Bot,
     board: Board,
+    /// The game up to the engine's last turn, while its clock is running.
+    timed_game: Vec<Point>,
+    has_just_moved: bool,
 }
 
 impl Session {
+    fn new(engine: Engine, timing: Timing) -> Self {
+        let (bot, board) = (timing.bot(&engine), Board::default());
+        Self { engine, timing, bot, board, timed_game: Vec::new(), has_just_moved: false }
+    }
+
+    /// Waits for the next line, and ponders meanwhile if the opponent is thinking.
+    fn wait<T>(&mut self, read: impl FnOnce() -> T) -> T {
+        let may_ponder = mem::take(&mut self.has_just_moved) && self.timing.ponder;
+        if may_ponder { self.bot.ponder(&self.board, read) } else { read() }
+    }
+
+    /// What the old bot found does not hold under other options, but its clock runs on.
+    fn set_engine(&mut self, engine: Engine) {
+        let old = mem::replace(&mut self.bot, self.timing.bot(&engine));
+        old.time_left().into_iter().for_each(|left| self.bot.set_time_left(left));
+        self.engine = engine;
+    }
+
     /// The reply, if the command has one, or why it is refused.
     fn obey(&mut self, words: &[&str]) -> Result<Option<String>> {
         match *words {
-            [] => {}
+            // The SAU platform sends `error` when it refuses a turn, and expects no answer.
+            [] | ["error"] => {}
             ["name" | "name?"] => return Ok(Some("name gridplay".to_owned())),
             ["help"] => return Ok(Some(HELP.to_owned())),
             ["print"] => return Ok(Some(self.board.to_string())),
@@ -64,17 +136,22 @@ impl Session {
                 self.place(BLACK, "jj")?;
                 return Ok(Some("move JJJJ".to_owned()));
             }
-            ["new", ..] | ["end"] => self.board = Board::default(),
+            ["new" | "end", ..] => self.board = Board::default(),
             ["black", turn] => self.place(BLACK, turn)?,
             ["white", turn] => self.place(WHITE, turn)?,
             ["next"] => return self.think().map(Some),
             ["move", turn] => return self.answer(turn).map(Some),
             ["depth", turns] => {
                 let turns = turns.parse().ok().filter(|&turns| turns > 0);
-                self.engine = self.engine.clone().depth(turns.context("give a depth from 1")?);
+                self.set_engine(self.engine.clone().depth(turns.context("give a depth from 1")?));
             }
             [switch @ ("vcf" | "unvcf")] => {
-                self.engine = self.engine.clone().threat_search(switch == "vcf");
+                self.set_engine(self.engine.clone().threat_search(switch == "vcf"));
+            }
+            ["time", millis] => {
+                let millis = millis.parse().ok().context("give the time in whole milliseconds")?;
+                self.bot.set_time_left(Duration::from_millis(millis));
+                self.timed_game.clear();
             }
             _ => bail!("unknown command; try help"),
         }
@@ -99,8 +176,14 @@ impl Session {
     }
 
     fn think(&mut self) -> Result<String> {
-        let analysis = self.engine.best(&self.board)?;
+        // ConnectMore sends `new` before every turn, so only the stones tell a new game.
+        let is_new_game = !self.board.stones().starts_with(&self.timed_game);
+        if let Some(total) = self.timing.game_millis.filter(|_| is_new_game) {
+            self.bot.set_time_left(Duration::from_millis(total));
+        }
+        let analysis = self.bot.best(&self.board)?;
         self.board.play(analysis.turn())?;
+        (self.timed_game, self.has_just_moved) = (self.board.stones().to_vec(), true);
         let (depth, nodes, score) = (analysis.depth(), analysis.nodes(), analysis.score());
         let letters = analysis.turn().to_letters();
         Ok(format!("info depth {depth} nodes {nodes} score {score}\nmove {letters}"))

@@ -1,24 +1,19 @@
 //! `gridplay connect6`.
 
+mod annotate;
 mod best;
 mod botzone;
+mod charset;
 mod engine;
 mod lines;
-mod options;
 mod play;
 mod prove;
+mod records;
 mod replay;
+mod strength;
 mod words;
 
-use std::io;
-use std::time::Duration;
-
 use anyhow::Result;
-
-use options::Strength;
-
-/// Botzone allows a second for the whole process.
-const BOTZONE_TIME: Duration = Duration::from_millis(800);
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -28,12 +23,14 @@ pub enum Command {
     Prove(prove::Args),
     /// Find the best turn, with its score and the expected line
     Best(best::Args),
+    /// Mark a game's mistakes and missed wins in SGF comments, and plot the winning chances
+    Annotate(annotate::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
-    /// Speak the protocol of Cloudict and the ConnectMore GUI
-    Engine(Strength),
+    /// Speak the protocol of Cloudict, the ConnectMore GUI and the SAU platform
+    Engine(engine::Args),
     /// Play one turn on Botzone's 15x15 board
-    Botzone(Strength),
+    Botzone(botzone::Args),
 }
 
 impl Command {
@@ -42,15 +39,10 @@ impl Command {
             Self::Replay(args) => args.run(),
             Self::Prove(args) => args.run(),
             Self::Best(args) => args.run(),
+            Self::Annotate(args) => args.run(),
             Self::Play(args) => args.run(),
-            Self::Engine(strength) => {
-                let engine = strength.engine(options::USUAL_TIME, gridplay::Limits::new());
-                Ok(engine::serve(engine, io::stdin().lock(), io::stdout().lock())?)
-            }
-            Self::Botzone(strength) => {
-                let engine = strength.engine(BOTZONE_TIME, gridplay::Limits::new());
-                botzone::answer(&engine, io::stdin().lock(), io::stdout().lock())
-            }
+            Self::Engine(args) => args.run(),
+            Self::Botzone(args) => args.run(),
         }
     }
 }

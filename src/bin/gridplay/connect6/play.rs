@@ -1,18 +1,22 @@
 //! `gridplay connect6 play`.
 
-use std::fs;
 use std::io::{self, BufRead, Write};
 use std::path::{Path, PathBuf};
+use std::process;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
-use gridplay::connect6::{BLACK, Board, Engine, Form, Level, PlayError, Record, Turn, WHITE};
+use gridplay::connect6::{BLACK, Board, Bot, Engine, Form, Level, PlayError, Record, Turn, WHITE};
 use gridplay::{Limits, Player, Status};
 
+use super::engine::USUAL_TIME;
 use super::lines::Lines;
-use super::options::{BoardSize, Strength, USUAL_TIME, one_of};
+use super::records::{BoardSize, read_text};
+use super::strength::{Strength, one_of};
 use super::words::{side, state_of_play, status_text};
-use crate::input::read_file;
+use crate::files::write_file;
+use crate::interrupt::on_interrupt;
 
 const MAX_LINE_BYTES: usize = 1 << 16;
 const HELP: &str = "\
@@ -23,7 +27,7 @@ Six in a line wins. Black opens with one stone, and then each side places two.
   save FILE   write the game as SGF, or as a list if FILE ends in .txt
   board       show the board again
   resign      give the game up
-  quit        leave";
+  quit        leave, and print the game; Ctrl-C does the same";
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -41,7 +45,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let text = self.file.as_deref().map(read_file).transpose()?;
+        let text = self.file.as_deref().map(|path| read_text(Some(path))).transpose()?;
         let mut record = self.size.parse(&text.unwrap_or_default())?;
         let board = record.board().clone();
         let person = self.colour.or(board.status().to_move()).unwrap_or(BLACK);
@@ -49,18 +53,44 @@ impl Args {
             record = record.with_player(person.opponent(), "gridplay");
         }
         // Without a seed of its own, each game would repeat the one before.
-        let seed = Some(self.strength.workers.seed).filter(|&seed| seed != 0);
+        let seed = Some(self.strength.seed).filter(|&seed| seed != 0);
         let seed = seed.unwrap_or_else(seed_from_clock);
         let engine = self.strength.engine(USUAL_TIME, Limits::new()).seed(seed);
-        let mut out = io::stdout().lock();
+        let mut out = io::stdout();
         let (name, mark) = (side(person), ['X', 'O'][person.index()]);
         writeln!(
             out,
             "You are {name} ({mark}), and the seed is {seed}. Type help for the commands."
         )?;
-        Game { record, board, person, engine, has_resigned: false, saved_to: None, out }
-            .run(io::stdin().lock())
+        let (bot, adviser) = (Bot::new(engine.clone()), engine.level(Level::Full));
+        let latest = print_on_interrupt(record.clone());
+        Game {
+            record,
+            board,
+            person,
+            bot,
+            adviser,
+            has_resigned: false,
+            saved_to: None,
+            latest,
+            out,
+        }
+        .run(io::stdin().lock())
     }
+}
+
+/// Makes Ctrl-C leave as `quit` does, with the record that the result holds by then.
+fn print_on_interrupt(record: Record) -> Arc<Mutex<Record>> {
+    let latest = Arc::new(Mutex::new(record));
+    let shared = Arc::clone(&latest);
+    on_interrupt(move || {
+        let record = shared.lock().unwrap_or_else(PoisonError::into_inner);
+        // The lock keeps the game from printing anything after the record.
+        let mut out = io::stdout().lock();
+        let _ = writeln!(out, "\n{record}");
+        process::exit(0);
+    });
+    latest
 }
 
 fn seed_from_clock() -> u64 {
@@ -73,10 +103,14 @@ struct Game<W> {
     record: Record,
     board: Board,
     person: Player,
-    engine: Engine,
+    bot: Bot,
+    /// The same engine at its full level, for hints.
+    adviser: Engine,
     has_resigned: bool,
     /// The file that this game was last saved to, which `save` overwrites without asking.
     saved_to: Option<PathBuf>,
+    /// The game so far, for the thread that handles Ctrl-C.
+    latest: Arc<Mutex<Record>>,
     out: W,
 }
 
@@ -85,6 +119,7 @@ impl<W: Write> Game<W> {
         let mut lines = Lines::new(input, MAX_LINE_BYTES);
         self.reply()?;
         loop {
+            self.publish();
             self.prompt()?;
             let Some(line) = lines.next()? else {
                 writeln!(self.out)?;
@@ -154,7 +189,8 @@ impl<W: Write> Game<W> {
         if self.board.status() != Status::Turn(opponent) {
             return Ok(self.show()?);
         }
-        let turn = self.engine.best(&self.board)?.turn();
+        self.publish();
+        let turn = self.bot.best(&self.board)?.turn();
         self.board.play(turn)?;
         self.show()?;
         let is_threat = !self.status().is_over() && !self.board.threats(opponent).runs().is_empty();
@@ -173,7 +209,7 @@ impl<W: Write> Game<W> {
 
     fn hint(&mut self) -> Result<()> {
         self.check_is_on()?;
-        let analysis = self.engine.clone().level(Level::Full).best(&self.board)?;
+        let analysis = self.adviser.best(&self.board)?;
         Ok(writeln!(self.out, "Try {}, with a score of {}.", analysis.turn(), analysis.score())?)
     }
 
@@ -184,10 +220,14 @@ impl<W: Write> Game<W> {
         let is_ours = may_overwrite || self.saved_to.as_ref() == Some(&path);
         ensure!(is_ours || !path.exists(), "that file exists; save! overwrites it");
         let text = self.current_record().to_text(form_for(&path))? + "\n";
-        fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+        write_file(&path, text)?;
         writeln!(self.out, "Saved to {}.", path.display())?;
         self.saved_to = Some(path);
         Ok(())
+    }
+
+    fn publish(&self) {
+        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = self.current_record();
     }
 
     fn current_record(&self) -> Record {

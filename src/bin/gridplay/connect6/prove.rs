@@ -9,7 +9,8 @@ use gridplay::connect6::{Board, Proof, Prover};
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::{Budget, Cases};
+use super::records::Cases;
+use super::strength::Budget;
 use super::words::{game_over, line_text, played_out, side};
 use crate::interrupt;
 use crate::output::Answer;

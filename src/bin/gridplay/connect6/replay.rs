@@ -6,7 +6,8 @@ use anyhow::Result;
 use gridplay::connect6::{BLACK, Form, LineScorer, Record, WHITE};
 use serde::Serialize;
 
-use super::options::{Cases, one_of};
+use super::records::Cases;
+use super::strength::one_of;
 use super::words::{side, state_of_play, status_json, status_text};
 use crate::output::Answer;
 

@@ -1,7 +1,8 @@
 //! Sides, turns and states of play as text and as JSON values.
 
-use gridplay::connect6::{Board, Turn};
+use gridplay::connect6::{Board, Choice, Turn};
 use gridplay::{Player, Status};
+use serde_json::{Value, json};
 
 pub const fn side(player: Player) -> &'static str {
     ["Black", "White"][player.index()]
@@ -34,6 +35,16 @@ pub fn status_json(status: Status) -> String {
         Status::Won(player) => side(player).to_lowercase(),
         Status::Draw => "draw".to_owned(),
     }
+}
+
+pub fn choice_json(choice: &Choice) -> Value {
+    let score = choice.score();
+    let (key, value) = match score.moves_to_end() {
+        Some(stones) => (if score.is_win() { "win_in" } else { "loss_in" }, json!(stones)),
+        None => ("score", json!(score.points())),
+    };
+    let chance = (1000.0 * choice.win_probability()).round() / 1000.0;
+    json!({"move": choice.turn(), key: value, "win_probability": chance, "line": choice.line()})
 }
 
 pub fn line_text(line: &[Turn]) -> String {

@@ -1,0 +1,83 @@
+//! The options that say how well and how long the engine plays.
+//!
+//! This file uses nothing else of the command, so that the executables for hosts can include it.
+
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use gridplay::Limits;
+use gridplay::connect6::{Engine, Level};
+
+const NAMES: [&str; 5] = ["beginner", "easy", "medium", "hard", "full"];
+const LEVELS: [Level; 5] = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
+
+pub fn in_range(least: u64, most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(least..=most)
+}
+
+/// Parses one of `names`, in any case, as the value at the same index.
+pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    names: [&'static str; N],
+    values: [T; N],
+) -> impl TypedValueParser<Value = T> {
+    let index = move |word: String| names.iter().position(|name| name.eq_ignore_ascii_case(&word));
+    PossibleValuesParser::new(names).map(move |word| values[index(word).unwrap_or(0)])
+}
+
+/// How long a search may take.
+#[derive(Debug, clap::Args)]
+pub struct Budget {
+    /// Think for at most MS milliseconds [default: 1000 a turn, 800 on Botzone, 10000 a proof or an
+    /// annotation]
+    #[arg(long, value_name = "MS")]
+    millis: Option<u64>,
+    /// Search about N positions; without --millis, one thread repeats its result exactly
+    #[arg(long, value_name = "N")]
+    nodes: Option<u64>,
+}
+
+impl Budget {
+    /// Adds the budget to `limits`, or `default_time` if there is none.
+    pub fn within(&self, limits: Limits, default_time: Duration) -> Limits {
+        match (self.millis.map(Duration::from_millis), self.nodes) {
+            (Some(time), Some(nodes)) => limits.time(time).nodes(nodes),
+            (None, Some(nodes)) => limits.nodes(nodes),
+            (time, None) => limits.time(time.unwrap_or(default_time)),
+        }
+    }
+}
+
+/// How the engine plays.
+#[derive(Debug, clap::Args)]
+pub struct Strength {
+    #[command(flatten)]
+    budget: Budget,
+    /// Look at most N turns ahead
+    #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
+    depth: Option<usize>,
+    /// How well to play
+    #[arg(long, ignore_case = true, default_value = "full", value_parser = one_of(NAMES, LEVELS))]
+    level: Level,
+    /// Keep the engine's tables within MB mebibytes
+    #[arg(long, value_name = "MB", default_value_t = 32, value_parser = in_range(0, 1 << 20))]
+    table: usize,
+    /// Search on N threads
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = in_range(1, 256))]
+    threads: usize,
+    /// Any seed but 0 varies the opening, and the choice among turns that are about as good
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+}
+
+impl Strength {
+    pub fn engine(&self, default_time: Duration, limits: Limits) -> Engine {
+        // The table's size is the only bound on memory.
+        let engine = Engine::new()
+            .limits(self.budget.within(limits.memory(usize::MAX), default_time))
+            .level(self.level)
+            .table_size(self.table.saturating_mul(1 << 20))
+            .threads(self.threads)
+            .seed(self.seed);
+        self.depth.into_iter().fold(engine, Engine::depth)
+    }
+}
