@@ -1,45 +1,57 @@
-//! The three games for JavaScript: text in, text out, each within a time limit.
+//! Connect6 for the page. A game is its stones as text, such as `j10 k11 l10`, so the page and its
+//! worker share no state.
+
+mod puzzles;
 
 use std::time::Duration;
 
-use gridplay::{Limits, Outcome, connect6, flip, jigsaw};
+use gridplay::connect6::{Board, Engine, Level, Point};
+use gridplay::{Limits, Player, Status};
 use wasm_bindgen::prelude::*;
+
+const LEVELS: [Level; 5] = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
 
 fn within(millis: u32) -> Limits {
     Limits::new().time(Duration::from_millis(millis.into()))
 }
 
-fn describe<R: ToString>(outcome: Outcome<String, R>) -> String {
-    match outcome {
-        Outcome::Solved(answer) => answer,
-        Outcome::Unsolvable(why) => format!("unsolvable: {}", why.to_string()),
-        Outcome::Stopped { reason, .. } => format!("stopped: {reason}"),
-    }
+fn colour(player: Player) -> String {
+    ["black", "white"][player.index()].to_owned()
 }
 
-/// How many presses a board takes.
-#[wasm_bindgen]
-pub fn presses(board: &str, millis: u32) -> Result<String, JsError> {
-    let outcome = flip::Solver::new().limits(within(millis)).solve(&board.parse()?);
-    Ok(describe(outcome.map(|solution| solution.presses().to_string())))
+fn names(points: &[Point]) -> Vec<String> {
+    points.iter().map(Point::to_string).collect()
 }
 
-/// A shuffled square puzzle, as a list of pieces.
-#[wasm_bindgen]
-pub fn cut(side: usize, colours: u32, seed: u32) -> Result<String, JsError> {
-    let generator = jigsaw::Generator::new((side, side)).colours(colours).seed(seed.into());
-    Ok(generator.generate()?.to_string())
+/// What the page shows of a game.
+#[wasm_bindgen(getter_with_clone)]
+pub struct Position {
+    /// The colour of each stone, in the order of play.
+    pub colours: Vec<String>,
+    pub to_move: Option<String>,
+    pub stones_due: usize,
+    pub last_turn: Vec<String>,
+    pub winner: Option<String>,
+    pub six: Vec<String>,
 }
 
-/// The pieces laid together, as SVG.
 #[wasm_bindgen]
-pub fn assemble(pieces: &str, millis: u32) -> Result<String, JsError> {
-    let outcome = jigsaw::Solver::new().limits(within(millis)).solve(&pieces.parse()?);
-    Ok(describe(outcome.map(|layout| layout.to_svg())))
+pub fn position(game: &str) -> Result<Position, JsError> {
+    let board: Board = game.parse()?;
+    Ok(Position {
+        colours: board.stones().iter().filter_map(|&stone| board.get(stone)).map(colour).collect(),
+        to_move: board.status().to_move().map(colour),
+        stones_due: board.stones_due(),
+        last_turn: board.turns().last().map_or(Vec::new(), |(_, turn)| names(turn.points())),
+        winner: if let Status::Won(winner) = board.status() { Some(colour(winner)) } else { None },
+        six: board.winning_run().map_or(Vec::new(), |run| names(&run.points())),
+    })
 }
 
-/// The engine's turn after a game so far.
+/// The engine's turn at a level from 0 to 4. It blocks its thread, so call it in a worker.
 #[wasm_bindgen]
-pub fn reply(game: &str, millis: u32) -> Result<String, JsError> {
-    Ok(connect6::Engine::new().limits(within(millis)).best(&game.parse()?)?.turn().to_string())
+pub fn choose(game: &str, level: usize, millis: u32, seed: u32) -> Result<Vec<String>, JsError> {
+    let level = *LEVELS.get(level).ok_or_else(|| JsError::new("levels run from 0 to 4"))?;
+    let engine = Engine::new().limits(within(millis)).level(level).seed(seed.into());
+    Ok(names(engine.best(&game.parse()?)?.turn().points()))
 }
