@@ -7,7 +7,7 @@ use super::feasibility;
 use super::piece_types::Choice;
 use super::puzzle::Compiled;
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{Layout, Orientation, Orientations, Puzzle};
+use crate::jigsaw::model::{Layout, Orientation, Orientations, Placement, Puzzle};
 use crate::{Cell, Stop};
 
 /// A piece that the search fixes in a corner as if it were a hint.
@@ -15,6 +15,13 @@ use crate::{Cell, Stop};
 pub(crate) struct Pin {
     pub(crate) cell: Cell,
     pub(crate) choice: Choice,
+}
+
+impl Pin {
+    pub(crate) fn placement(self, compiled: &Compiled) -> Placement {
+        let piece = compiled.types[self.choice.number()].first_copy;
+        compiled.placement(self.cell, piece as usize, self.choice.orientation())
+    }
 }
 
 /// The searches that together meet one of each set of pictures that are images of each other.

@@ -57,7 +57,7 @@ impl Plan {
 
     /// The hints and the pin.
     fn fixed(&self) -> impl Iterator<Item = Placement> {
-        let pin = self.pin.map(|pin| Unlaid::all(&self.compiled).take(pin.cell, pin.choice));
+        let pin = self.pin.map(|pin| pin.placement(&self.compiled));
         self.compiled.puzzle.hints().iter().copied().chain(pin)
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::magic::WINDOW_BYTES;
 use super::stock::Stock;
 use super::table::{Setting, Table};
 use crate::Stop;
@@ -48,7 +49,7 @@ pub(in crate::jigsaw::exact) struct Program {
 impl Program {
     /// Whether a puzzle is small enough for the batch search.
     pub(in crate::jigsaw::exact) fn suits(compiled: &Compiled) -> bool {
-        compiled.ids.len() <= MAX_IDS && compiled.puzzle.frame().area() <= MAX_PIECES
+        compiled.ids.len() <= MAX_IDS && compiled.puzzle.size().area() <= MAX_PIECES
     }
 
     /// `None` if the puzzle or its states are too large.
@@ -86,7 +87,11 @@ impl Program {
             }
             stages.push(Stage { table, keys, checks, writes, open_sides: open.len() });
         }
-        let (length, ids) = (frontier.end.next_power_of_two().max(16), compiled.ids.len());
+        // The last window of the stock must lie within a state.
+        let (length, ids) = (
+            frontier.end.max(stock.bytes() + WINDOW_BYTES).next_power_of_two().max(16),
+            compiled.ids.len(),
+        );
         let (plan, start, flips) = (plan.clone(), stock.start(length), stock.flips(length));
         Ok((length <= MAX_STATE_BYTES).then_some(Self { plan, stages, tables, start, flips, ids }))
     }
