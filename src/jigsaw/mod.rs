@@ -15,8 +15,9 @@
 //! # Ok::<(), jigsaw::ParseError>(())
 //! ```
 //!
-//! - A [`Puzzle`] is a list of [`Piece`]s, a frame, a [`Border`] rule, whether pieces may be turned,
-//!   and hints. A [`PuzzleBuilder`] sets what should not follow from the pieces, and takes your own edges.
+//! - A [`Puzzle`] is a list of [`Piece`]s, a [`Frame`] of any shape, a [`Border`] rule, whether pieces
+//!   may be turned or turned over, and hints. A [`PuzzleBuilder`] sets what should not follow from the
+//!   pieces, and takes your own edges.
 //! - A [`Layout`] is pieces in the frame. It can be built by hand, asked for its [`Join`]s, and drawn.
 //! - [`solve`] gives a solution, or says why that is [`Impossible`]. A [`Solver`] also counts and
 //!   lists the solutions, on threads and in [`Shard`]s, and says whether there is only one.
@@ -50,7 +51,7 @@ pub use measured::{
     OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
 };
 pub use model::{
-    Board, Border, Edge, EdgeKind, Impossible, Join, Layout, MatchedJoins, Piece, PieceKind,
-    PieceSide, PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
+    Board, Border, Edge, EdgeKind, Frame, FrameError, Impossible, Join, Layout, MatchedJoins,
+    Piece, PieceKind, PieceSide, PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 pub use optimise::{Improvement, Optimiser, best};

@@ -145,3 +145,17 @@ fn bad_input_and_usage_are_refused_with_the_cause() {
         assert!(refusal.contains(cause), "{words}: {refusal}");
     }
 }
+
+#[test]
+fn frames_and_two_sided_pieces_have_lines_and_flags() {
+    let list = "0 0 0 1\n0 0 2 1\n2 0 0 0\n";
+    let text = format!("frame 11/01\ntwo-sided\n{list}hint 0 0 0 0 1");
+    let answer = jigsaw("solve --json", &text).json();
+    assert_eq!(answer["cells"], json!([[0, 0, 1], [1, 0], null, [2, 0]]));
+    assert!(jigsaw("solve", &text).success().contains("2 of 2 joins matched\n0u  1^\n    2^"));
+    assert_eq!(jigsaw("best --json", &text).json()["status"], "solved");
+    assert_eq!(jigsaw("count --frame 11/01", list).success(), "1 solution\n");
+    assert_eq!(jigsaw("count --frame 11/01 --two-sided", list).success(), "2 solutions\n");
+    let cut = jigsaw("generate --frame 111/101/111 --two-sided --unique", "").success();
+    assert_eq!(jigsaw("count", cut).success(), "8 solutions\n");
+}

@@ -5,9 +5,9 @@ use std::error::Error;
 use std::fmt::Debug;
 
 use gridplay::jigsaw::{
-    self, Border, Edge, EdgeKind, GenerateError, Generator, Impossible, Join, Layout, MatchedJoins,
-    ParseError, Piece, PieceKind, PlaceError, Placement, Progress, Puzzle, PuzzleBuilder,
-    PuzzleError, Shard, ShardError, Side, Solutions, Solver,
+    self, Border, Edge, EdgeKind, Frame, FrameError, GenerateError, Generator, Impossible, Join,
+    Layout, MatchedJoins, ParseError, Piece, PieceKind, PlaceError, Placement, Progress, Puzzle,
+    PuzzleBuilder, PuzzleError, Shard, ShardError, Side, Solutions, Solver,
 };
 use gridplay::{Cell, Count, Limits, Outcome, Scorer, Size, Stop};
 
@@ -155,5 +155,47 @@ fn a_game() -> Result<(), Box<dyn std::error::Error>> {
     assert_eq!(whole.turned_over(), None);
     let curves: Vec<[(f64, f64); 4]> = Piece::coloured([1; 4]).path();
     assert_eq!(curves.len(), 4);
+    Ok(())
+}
+
+#[test]
+fn frames_and_two_sided_pieces() -> Checked {
+    fn shared<T: Debug + Clone + Send + Sync + 'static>() {}
+    shared::<(Frame, FrameError)>();
+    let frame = Frame::from_fn((3, 1), |cell: Cell| cell.x() > 0)?;
+    assert_eq!(
+        (frame.to_string(), frame.size(), frame.area(), frame.joins()),
+        ("011".into(), Size::new(3, 1), 2, 1)
+    );
+    assert!(frame.cells().all(|cell| frame.contains(cell)) && "011".parse() == Ok(frame.clone()));
+
+    let (tab, hint) = (Edge::outer(1), Placement::turned_over((1, 0), 0, 0));
+    let rules = Puzzle::builder().frame(frame.clone()).hint(hint);
+    let own = [[0, 0, 0, 5]; 2];
+    let puzzle = rules.clone().build_with_mirrors(own, |&e: &i8| (e != 0).then_some(-e), |e| -e)?;
+    assert_eq!(
+        rules.two_sided(true).mirror(tab, tab.mate()).build([Piece::typed([0, 0, 0, 1]); 2])?,
+        puzzle
+    );
+    assert_eq!(
+        (puzzle.frame(), puzzle.is_two_sided(), puzzle.mirror(tab)),
+        (&frame, true, tab.mate())
+    );
+    assert_eq!(hint.to_string(), "piece 0 at (1, 0), turned over and then 0");
+    assert_eq!(jigsaw::solve(&puzzle).solved().ok_or("unsolved")?.to_string(), "    0u  1^");
+    assert!(
+        hint.is_turned_over()
+            && Generator::with_frame(frame).two_sided(true).generate()?.is_two_sided()
+    );
+
+    let defaults = [
+        Solver::default_limits(),
+        Generator::default_limits(),
+        jigsaw::Optimiser::default_limits(),
+    ];
+    assert_eq!(
+        defaults.map(|limits| limits.node_limit()),
+        [5_000_000_000, 5_000_000_000, 20_000_000].map(Some)
+    );
     Ok(())
 }

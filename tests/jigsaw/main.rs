@@ -7,6 +7,7 @@ mod common;
 
 mod api;
 mod exact;
+mod families;
 mod game;
 mod generator;
 mod io;

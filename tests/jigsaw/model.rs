@@ -124,3 +124,14 @@ fn the_generic_searches_solve_a_jigsaw() {
         assert_solves(outcome.solved().unwrap().state(), &puzzle);
     }
 }
+
+#[test]
+fn a_layout_of_another_puzzle_is_searched_by_its_own_rules() {
+    let [small, large] = [(1, 1), (3, 2)].map(|size| Generator::new(size).generate().unwrap());
+    for (puzzle, other) in [(&small, &large), (&large, &small)] {
+        let start = Layout::new(other);
+        assert_eq!(search::backtrack(puzzle, &start), search::backtrack(other, &start));
+        let beam = |rules| search::beam(rules, &start, MatchedJoins);
+        assert!(beam(puzzle).is_solved());
+    }
+}

@@ -16,6 +16,10 @@ fn seeds_give_the_same_puzzles() {
         (small(u64::MAX).shapes(3).unique(true), stored!("seed-unique.txt")),
         (small(2).colours(4).rim_palette(2), stored!("seed-rim-palette.txt")),
         (small(3).colours(9).border(Border::None).turns(false), stored!("seed-no-turns.txt")),
+        (
+            Generator::with_frame("111/101/110".parse().unwrap()).shapes(3).two_sided(true),
+            stored!("seed-shaped-two-sided.txt"),
+        ),
         (small(4).colours(2).border(Border::Rim), stored!("seed-rim.txt")),
     ] {
         let puzzle = generator.generate().unwrap();
@@ -35,6 +39,7 @@ fn piece_lists_mean_the_same() {
         (stored!("list-tetravex-fixed.txt"), "2 2\nborder none\nno-turns\n1 3 4 2\n", 1),
         (stored!("list-link.txt"), "2 2\nborder flat\n0 1 2 0\n", 4),
         (stored!("list-every-rule.txt"), stored!("list-every-rule.txt"), 1),
+        (stored!("list-shaped-two-sided.txt"), stored!("list-shaped-two-sided.txt"), 1),
     ] {
         let puzzle: Puzzle = text.parse().unwrap();
         assert!(format!("{puzzle}\n").starts_with(rules), "{puzzle}");
@@ -87,6 +92,17 @@ mod serde_forms {
         ];
         check("reasons", reasons);
         check("outcome", Outcome::<Layout, _>::Unsolvable(Impossible::Exhausted));
+    }
+
+    #[test]
+    fn frames_and_pieces_turned_over_are_stored_the_same() {
+        let text = stored!("list-shaped-two-sided.txt").trim_end();
+        let layout = gridplay::jigsaw::solve(&text.parse().unwrap()).solved().unwrap();
+        let values = (layout.puzzle().frame().clone(), layout.puzzle().hints()[0], layout);
+        let cells = json!([[0, 4], [1, 0], null, [2, 0]]);
+        let stored = json!(["11/01", {"cell": [0, 0], "piece": 0, "turns": 4}, {"puzzle": text, "cells": cells}]);
+        assert_eq!(to_value(&values).unwrap(), stored);
+        assert_eq!(from_value(stored).ok(), Some(values));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use super::piece_types::{Choice, PieceType};
 use super::puzzle::Compiled;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{Orientation, Side, Sides};
+use crate::jigsaw::model::{Orientation, Orientations, Side, Sides};
 
 /// Which sides of a cell have their edges settled, and by which of them to look candidates up.
 #[derive(Clone, Copy, Debug)]
@@ -67,11 +67,11 @@ impl CandidateIndex {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let ids = compiled.ids.len() as u32;
-        let mut looks = Vec::with_capacity(4 * compiled.types.len());
+        let mut looks = Vec::with_capacity(most_looks(compiled));
         for number in types {
             meter.poll(ITEM_STEPS)?;
-            let PieceType { edges, period, .. } = compiled.types[number as usize];
-            for way in (0..period).map(|turns| Orientation::new(turns, false)) {
+            let PieceType { edges, period, is_chiral, .. } = compiled.types[number as usize];
+            for way in Orientations::up_to(period, is_chiral).iter() {
                 let [top, right, ..] = compiled.ids.oriented(&edges, way);
                 let choice = Choice::new(number as usize, way);
                 looks.push((
@@ -90,7 +90,7 @@ impl CandidateIndex {
     /// The most that an index of `compiled` takes while it is built.
     pub(crate) fn bytes(compiled: &Compiled) -> usize {
         let per_look = 2 * size_of::<(EdgeId, Entry)>();
-        4 * compiled.types.len() * per_look + compiled.ids.len() * size_of::<u32>()
+        most_looks(compiled) * per_look + compiled.ids.len() * size_of::<u32>()
     }
 
     pub(crate) fn kept_bytes(&self) -> usize {
@@ -130,6 +130,10 @@ impl CandidateIndex {
         let period = compiled.types[on_top.number()].period;
         Choice::new(on_top.number(), on_top.orientation().turned(query.lead as u8, period))
     }
+}
+
+fn most_looks(compiled: &Compiled) -> usize {
+    compiled.types.len() * if compiled.puzzle.is_two_sided() { 8 } else { 4 }
 }
 
 /// The place of `id` among all `ids`, counting round from `first`.

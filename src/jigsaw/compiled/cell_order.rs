@@ -1,5 +1,8 @@
 //! The orders in which a search can fill the cells.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
 use super::buckets::Buckets;
 use super::early_exit::ITEM_STEPS;
 use crate::core::meter::Meter;
@@ -77,7 +80,13 @@ impl CellOrder {
             }
         }
         let stages = 3 * (size.width() + size.height()) + 4;
-        Ok(Buckets::new(&staged, stages, |&(stage, cell)| (stage as usize, cell), meter)?.items)
+        let places =
+            Buckets::new(&staged, stages, |&(stage, cell)| (stage as usize, cell), meter)?.items;
+        if frame.is_rectangle() {
+            Ok(places)
+        } else {
+            most_constrained_first(frame, &places, meter)
+        }
     }
 
     /// Puts some `cells` of a frame of `size` in this order.
@@ -92,6 +101,45 @@ impl CellOrder {
     fn stage(self, seen: Cell, viewed: Size) -> usize {
         self.pattern.stage(seen.x(), seen.y(), viewed.width(), viewed.height())
     }
+}
+
+/// The cells of a shaped `frame`, always going on to one with the most neighbours before it, and of
+/// those to the first of `places`. A pattern alone would start afresh wherever it enters the shape.
+fn most_constrained_first(
+    frame: &Frame,
+    places: &[u32],
+    meter: &mut Meter,
+) -> Result<Vec<u32>, Stop> {
+    const DONE: u8 = u8::MAX;
+    let size = frame.size();
+    let (mut ranks, mut neighbours) = (vec![0; size.area()], vec![0; size.area()]);
+    for (rank, &place) in (0_u32..).zip(places) {
+        meter.poll(ITEM_STEPS)?;
+        ranks[place as usize] = rank;
+    }
+    let (mut cells, mut queue) = (Vec::with_capacity(frame.area()), BinaryHeap::new());
+    for &start in places {
+        meter.poll(ITEM_STEPS)?;
+        if frame.contains(size.cell_at(start as usize)) {
+            queue.push((0, Reverse(ranks[start as usize])));
+        }
+        while let Some((_, Reverse(rank))) = queue.pop() {
+            meter.poll(ITEM_STEPS)?;
+            let cell = places[rank as usize] as usize;
+            if std::mem::replace(&mut neighbours[cell], DONE) == DONE {
+                continue;
+            }
+            cells.push(cell as u32);
+            for side in frame.rim(size.cell_at(cell)).complement().iter() {
+                let next = frame.neighbour_index(cell, side);
+                if neighbours[next] != DONE {
+                    neighbours[next] += 1;
+                    queue.push((neighbours[next], Reverse(ranks[next])));
+                }
+            }
+        }
+    }
+    Ok(cells)
 }
 
 #[cfg(test)]

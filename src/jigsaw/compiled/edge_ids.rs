@@ -18,6 +18,9 @@ pub(crate) struct EdgeIds {
     /// The id of a flat edge on each side.
     pub(crate) flat: [EdgeId; 4],
     mates: Vec<EdgeId>,
+    /// What each becomes when its piece is turned over; empty if the pieces are one-sided.
+    mirrors: Vec<EdgeId>,
+    /// By [class](Self::class).
     counts: Vec<u32>,
 }
 
@@ -39,21 +42,35 @@ impl EdgeIds {
             }
             ids.push(edges);
         }
+        let mirrors = interner.mirrors(puzzle, &ids, meter)?;
         let Interner { known, mates, .. } = interner;
         drop(known);
-        meter.keep(size_of_val(&ids[..]) + 2 * size_of_val(&mates[..]))?;
-        let mut counts = vec![0; mates.len()];
-        for edges in &ids {
+        meter.keep(
+            size_of_val(&ids[..]) + 2 * size_of_val(&mates[..]) + size_of_val(&mirrors[..]),
+        )?;
+        let mut this = Self { pieces: ids, flat, counts: vec![0; mates.len()], mates, mirrors };
+        for piece in 0..pieces {
             meter.poll(ITEM_STEPS)?;
-            edges.iter().for_each(|&id| counts[id as usize] += 1);
+            for id in this.pieces[piece] {
+                let class = this.class(id);
+                this.counts[class as usize] += 1;
+            }
         }
-        Ok(Self { pieces: ids, flat, mates, counts })
+        Ok(this)
+    }
+
+    /// The lesser of `id` and its mirror image. Turning over makes either of the other, so they are
+    /// counted together.
+    #[inline]
+    pub(super) fn class(&self, id: EdgeId) -> EdgeId {
+        self.mirrors.get(id as usize).map_or(id, |&image| id.min(image))
     }
 
     /// The `edges` of a piece once it is laid with `orientation`.
     #[inline]
     pub(crate) fn oriented(&self, edges: &[EdgeId; 4], orientation: Orientation) -> [EdgeId; 4] {
-        orientation.arrange(edges)
+        let edges = orientation.arrange(edges);
+        if orientation.is_over() { edges.map(|id| self.mirrors[id as usize]) } else { edges }
     }
 
     /// The edge that fits `side` of the cell of `placement`.
@@ -74,17 +91,17 @@ impl EdgeIds {
         self.mates[id as usize]
     }
 
-    /// How many edges have this id.
+    /// How many edges have this id or its mirror image.
     #[inline]
     pub(crate) fn count(&self, id: EdgeId) -> usize {
-        self.counts[id as usize] as usize
+        self.counts[self.class(id) as usize] as usize
     }
 
     /// How many other edges fit an edge with this id.
     #[inline]
     pub(crate) fn partners(&self, id: EdgeId) -> usize {
         let mate = self.mate(id);
-        self.count(mate).saturating_sub(usize::from(mate == id))
+        self.count(mate).saturating_sub(usize::from(self.class(mate) == self.class(id)))
     }
 
     #[inline]
@@ -101,16 +118,21 @@ impl EdgeIds {
     /// How many edges with `id` are left when as many as possible are paired off.
     pub(crate) fn surplus(&self, id: EdgeId) -> usize {
         let (count, mate) = (self.count(id), self.mate(id));
-        if mate == id { count % 2 } else { count.saturating_sub(self.count(mate)) }
+        if self.class(mate) == self.class(id) {
+            count % 2
+        } else {
+            count.saturating_sub(self.count(mate))
+        }
     }
 
-    /// The sum of `term` over all ids.
+    /// The sum of `term` over all classes.
     pub(crate) fn sum(
         &self,
         term: impl Fn(EdgeId) -> usize,
         meter: &mut Meter,
     ) -> Result<usize, Stop> {
-        (0..self.len() as EdgeId).try_fold(0, |sum, id| meter.poll(1).map(|()| sum + term(id)))
+        let mut classes = (0..self.len() as EdgeId).filter(|&id| self.class(id) == id);
+        classes.try_fold(0, |sum, id| meter.poll(1).map(|()| sum + term(id)))
     }
 }
 
@@ -133,6 +155,31 @@ impl Interner {
         let pairs = (edges + puzzle.frame().rim_length(Sides::ALL).min(edges)) / 2 + 8;
         let (known, mates) = (HashMap::with_capacity(pairs), Vec::with_capacity(2 * pairs));
         Self { known, mates, turns: puzzle.allows_turns() }
+    }
+
+    /// Interns the backs of two-sided pieces, whose `fronts` are done, and lists each id's image.
+    fn mirrors(
+        &mut self,
+        puzzle: &Puzzle,
+        fronts: &[[EdgeId; 4]],
+        meter: &mut Meter,
+    ) -> Result<Vec<EdgeId>, Stop> {
+        let mut mirrors = Vec::new();
+        if puzzle.is_two_sided() {
+            meter.hold(3 * fronts.len() * Self::BYTES_PER_PIECE)?;
+            for (piece, front) in puzzle.pieces().iter().zip(fronts) {
+                meter.poll(ITEM_STEPS)?;
+                for (side, &id) in Side::ALL.into_iter().zip(front) {
+                    let image =
+                        self.id(puzzle.mirror(piece.edge(side)), Orientation::OVER.source(side));
+                    mirrors.extend(mirrors.len() as EdgeId..self.mates.len() as EdgeId);
+                    for [a, b] in [[id, image], [id, image].map(|id| self.mates[id as usize])] {
+                        (mirrors[a as usize], mirrors[b as usize]) = (b, a);
+                    }
+                }
+            }
+        }
+        Ok(mirrors)
     }
 
     /// Only the edges of an unsolvable puzzle are so various that the map has to grow.

@@ -12,8 +12,10 @@ use crate::jigsaw::model::{
 pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, EarlyExit> {
     meter.check()?;
     let (pieces, size) = (puzzle.pieces().len(), puzzle.size());
-    if pieces != puzzle.frame().area() {
-        return Err(Impossible::PieceCount { pieces, size }.into());
+    let (cells, is_rectangle) = (puzzle.frame().area(), puzzle.frame().is_rectangle());
+    if pieces != cells {
+        let of_rectangle = is_rectangle.then_some(Impossible::PieceCount { pieces, size });
+        return Err(of_rectangle.unwrap_or(Impossible::CellCount { pieces, cells }).into());
     }
     let hinted = Layout::new(puzzle);
     for &hint in puzzle.hints() {
@@ -28,7 +30,10 @@ pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, Early
         Border::Flat => {
             let rim_pieces = counts.check_kinds()?;
             counts.check_pairs()?;
-            counts.check_pairs_along_rim(&rim_pieces)?;
+            // At an inner corner, or past a piece that is turned over, the rim has no such order.
+            if is_rectangle && !puzzle.is_two_sided() {
+                counts.check_pairs_along_rim(&rim_pieces)?;
+            }
         }
         Border::Rim => {
             counts.check_flats()?;
@@ -77,7 +82,9 @@ impl Counts<'_> {
     /// There must be flat edges enough for the rim.
     fn check_flats(&self) -> Result<(), Impossible> {
         self.ids.flat.into_iter().try_for_each(|id| {
-            let sides = Sides::from_fn(|side| self.ids.flat[side as usize] == id);
+            let sides = Sides::from_fn(|side| {
+                self.ids.class(self.ids.flat[side as usize]) == self.ids.class(id)
+            });
             let (found, needed) = (self.ids.count(id), self.puzzle.frame().rim_length(sides));
             if found < needed { Err(Impossible::FlatCount { found, needed }) } else { Ok(()) }
         })
@@ -99,6 +106,7 @@ impl Counts<'_> {
         let (count, mates) = (self.ids.count(id), self.ids.count(self.ids.mate(id)));
         Ok(match edge.kind() {
             _ if !self.puzzle.allows_turns() => Impossible::Unopposed { edge },
+            _ if self.puzzle.mirror(edge) != edge => Impossible::UnpairedMirror { edge },
             EdgeKind::Inner => {
                 Impossible::Unpaired { edge: edge.mate(), count: mates, mates: count }
             }
@@ -106,10 +114,10 @@ impl Counts<'_> {
         })
     }
 
-    /// The edge that `id`, which occurs, stands for.
+    /// An edge of the class of `id`, which occurs.
     fn edge_of(&mut self, id: EdgeId) -> Result<Edge, Stop> {
         let mut place = 0;
-        while self.ids.pieces.as_flattened()[place] != id {
+        while self.ids.class(self.ids.pieces.as_flattened()[place]) != self.ids.class(id) {
             self.meter.poll(1)?;
             place += 1;
         }

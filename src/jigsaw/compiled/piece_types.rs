@@ -19,6 +19,8 @@ pub(crate) struct PieceType {
     pub(crate) outward: Sides,
     /// The fewest quarter turns that leave it looking the same: 1, 2 or 4.
     pub(crate) period: u8,
+    /// Whether turning it over gives it looks that turning cannot.
+    pub(super) is_chiral: bool,
     /// The orientations that it may be given, no two of which look the same.
     pub(crate) orientations: Orientations,
 }
@@ -28,19 +30,38 @@ impl PieceType {
     #[inline]
     pub(super) fn of(puzzle: &Puzzle, ids: &EdgeIds, piece: usize) -> (Self, Orientation) {
         let (listed, allowed) = (&ids.pieces[piece], puzzle.orientations());
-        // Packed into one number, the ids turn and compare without a branch.
-        let packed = listed.iter().fold(0, |high, &id| high << EdgeId::BITS | u128::from(id));
-        let look = |turns: u8| packed.rotate_right(EdgeId::BITS * u32::from(turns));
-        let turns = (0..allowed.len() as u8).min_by_key(|&turns| look(turns)).unwrap_or(0);
-        let canonical = Orientation::new(turns, false);
-        let edges = canonical.arrange(listed);
+        let front = least_turn(listed, puzzle);
+        let back = puzzle
+            .is_two_sided()
+            .then(|| least_turn(&ids.oriented(listed, Orientation::OVER), puzzle));
+        let lesser_back = back.filter(|back| back.0 < front.0);
+        let (packed, turns) = lesser_back.unwrap_or(front);
+        let canonical = Orientation::new(turns, lesser_back.is_some());
+        let (edges, is_chiral) =
+            (ids.oriented(listed, canonical), back.is_some_and(|back| back.0 != front.0));
         let outward = Sides::from_fn(|side| match puzzle.border() {
             Border::Flat => ids.is_flat(edges[side as usize]),
             Border::None | Border::Rim => ids.partners(edges[side as usize]) == 0,
         });
-        let period = [1, 2].into_iter().find(|&turns| look(turns) == packed).unwrap_or(4);
-        let orientations =
-            if period == 4 { allowed } else { allowed.filter(|way| way.turns() < period) };
-        (Self { edges, copies: 0, first_copy: 0, outward, period, orientations }, canonical)
+        let period = [1, 2].into_iter().find(|&turns| turned(packed, turns) == packed).unwrap_or(4);
+        let orientations = allowed.and(Orientations::up_to(period, is_chiral));
+        (
+            Self { edges, copies: 0, first_copy: 0, outward, period, is_chiral, orientations },
+            canonical,
+        )
     }
+}
+
+/// Of the turns of `edges` that `puzzle` allows, the least and which it is. Packed into one number,
+/// the ids turn and compare without a branch.
+#[inline]
+fn least_turn(edges: &[EdgeId; 4], puzzle: &Puzzle) -> (u128, u8) {
+    let packed = edges.iter().fold(0, |high, &id| high << EdgeId::BITS | u128::from(id));
+    let others = 1..if puzzle.allows_turns() { 4 } else { 1 };
+    others.map(|turns| (turned(packed, turns), turns)).fold((packed, 0), Ord::min)
+}
+
+#[inline]
+const fn turned(packed: u128, turns: u8) -> u128 {
+    packed.rotate_right(EdgeId::BITS * turns as u32)
 }

@@ -91,7 +91,11 @@ fn corner_pins(compiled: &Compiled, landmark: usize, images: Orientations) -> Ve
     let in_corner = |cell| compiled.choices(landmark).map(move |choice| Pin { cell, choice });
     let faces_out = |pin: &Pin| outward.oriented(pin.choice.orientation()) == frame.rim(pin.cell);
     let mut is_new = first_of_its_orbit(images);
-    let pins = frame.corners().into_iter().filter(|_| compiled.is_framed).flat_map(in_corner);
+    let pins = frame
+        .corners()
+        .into_iter()
+        .filter(|_| compiled.is_framed && frame.is_rectangle())
+        .flat_map(in_corner);
     pins.filter(faces_out).filter(|pin| is_new(pin.choice.orientation())).map(Some).collect()
 }
 
@@ -116,8 +120,19 @@ pub(crate) fn is_same_picture(
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
     let puzzle = first.puzzle();
-    'boards: for board in puzzle.symmetries().iter() {
-        for moved in first.placements().map(|laid| laid.moved(board, puzzle.size())) {
+    // A frame may have empty margins, which do not count.
+    let (origin, size) = puzzle.frame().bounds();
+    let moved = |laid: Placement, board: Orientation| {
+        let (x, y) = laid.cell().into();
+        let (x, y) = board.cell(Cell::new(x - origin.x(), y - origin.y()), size).into();
+        Placement::oriented(
+            Cell::new(x + origin.x(), y + origin.y()),
+            laid.piece(),
+            laid.orientation().then(board),
+        )
+    };
+    'boards: for board in puzzle.orientations().iter().filter(|board| board.size(size) == size) {
+        for moved in first.placements().map(|laid| moved(laid, board)) {
             meter.poll(ITEM_STEPS)?;
             if second.piece_at(moved.cell()) != Some(puzzle.laid(moved)) {
                 continue 'boards;

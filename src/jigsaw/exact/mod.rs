@@ -35,5 +35,4 @@ pub use enumerate::Solutions;
 pub use hint::Hint;
 pub use progress::Progress;
 pub use shard::{Shard, ShardError};
-pub(crate) use solver::DEFAULT_LIMITS;
 pub use solver::{Solver, solve};

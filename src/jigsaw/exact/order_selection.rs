@@ -76,7 +76,12 @@ fn all_orders(compiled: &Compiled, pin: Option<Pin>) -> impl Iterator<Item = Cel
     let (puzzle, size) = (&compiled.puzzle, compiled.puzzle.size());
     let starts = match pin {
         Some(pin) => vec![pin.cell],
-        None if puzzle.allows_turns() && puzzle.hints().is_empty() => vec![Cell::new(0, 0)],
+        None if puzzle.allows_turns()
+            && puzzle.frame().is_rectangle()
+            && puzzle.hints().is_empty() =>
+        {
+            vec![Cell::new(0, 0)]
+        }
         None => puzzle.frame().corners().to_vec(),
     };
     starts.into_iter().flat_map(move |start| CellOrder::views(start, size)).flat_map(move |view| {

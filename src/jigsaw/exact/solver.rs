@@ -13,9 +13,6 @@ use crate::jigsaw::compiled::EarlyExit;
 use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Limits, Never, Outcome};
 
-/// The limits of a solver or generator that is given none.
-pub(crate) const DEFAULT_LIMITS: Limits = Limits::new().nodes(5_000_000_000);
-
 /// Lays the pieces so that every edge fits, or says why they cannot be.
 ///
 /// It stops at five billion nodes or 1 GiB. [`Solver`] has other limits and more verbs.
@@ -64,12 +61,17 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// One thread, seed 0, and limits of five billion nodes and 1 GiB.
+    /// One thread, seed 0, and the [default limits](Self::default_limits).
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, seed: 0, threads: 1, shard: Shard::WHOLE }
+        Self { limits: Self::default_limits(), seed: 0, threads: 1, shard: Shard::WHOLE }
     }
 
-    /// Replaces the default limits.
+    /// Five billion nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(5_000_000_000)
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -168,7 +170,8 @@ impl Solver {
         Solutions::new(puzzle, self.shard, Meter::start(&self.limits))
     }
 
-    /// Whether there is only one solution, up to turning the whole board. It stops at the second.
+    /// Whether there is only one solution, up to turning the whole board, or turning it over if
+    /// the pieces are two-sided. It stops at the second.
     pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
         self.decide_uniqueness(puzzle, None, &mut Meter::start(&self.limits), &mut |_| {})
     }

@@ -30,7 +30,9 @@ const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<End>();
 pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
     let (pieces, frame) = (puzzle.pieces(), puzzle.frame());
     meter.check()?;
-    if puzzle.border() != Border::Flat || pieces.len() != frame.area() || repeats_early(pieces) {
+    let is_plain =
+        puzzle.border() == Border::Flat && frame.is_rectangle() && !puzzle.is_two_sided();
+    if !is_plain || pieces.len() != frame.area() || repeats_early(pieces) {
         return Ok(None);
     }
     meter.hold(pieces.len() * BYTES_PER_PIECE)?;

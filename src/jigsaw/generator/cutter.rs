@@ -20,7 +20,8 @@ pub(super) struct Style {
     pub(super) palette: Option<u32>,
     pub(super) rim_palette: u32,
     pub(super) border: Border,
-    pub(super) orientations: Orientations,
+    pub(super) turns: bool,
+    pub(super) two_sided: bool,
 }
 
 pub(super) struct Cutter<'a> {
@@ -41,10 +42,12 @@ impl Cutter<'_> {
 
     /// A shuffled puzzle, laid as it was cut.
     pub(super) fn cut(mut self) -> Result<Layout, Stop> {
-        let Style { ref frame, border, orientations, .. } = *self.style;
+        let Style { ref frame, border, turns, two_sided, .. } = *self.style;
+        let (orientations, (mirrors, hints)) =
+            (Orientations::new(turns, two_sided), Default::default());
         let mut pieces = self.picture()?;
-        let moves = self.scatter(&mut pieces)?;
-        let parts = Parts { frame: frame.clone(), border, orientations, hints: Vec::new(), pieces };
+        let moves = self.scatter(&mut pieces, orientations)?;
+        let parts = Parts { frame: frame.clone(), border, orientations, mirrors, hints, pieces };
         let mut layout = Layout::new(&Puzzle(Arc::new(parts)));
         for (piece, &(cell, given)) in moves.iter().enumerate() {
             self.meter.poll(ITEM_STEPS)?;
@@ -61,20 +64,23 @@ impl Cutter<'_> {
     fn picture(&mut self) -> Result<Vec<Piece>, Stop> {
         let (frame, size) = (&self.style.frame, self.style.frame.size());
         let mut decks = self.decks()?;
-        let mut pieces: Vec<Piece> = Vec::with_capacity(size.area());
+        let mut pieces: Vec<Piece> = Vec::with_capacity(frame.area());
+        // The number of the last piece in each column.
+        let mut last = vec![0_u32; size.width()];
         for cell in frame.cells() {
             self.meter.poll(ITEM_STEPS)?;
             let (rim, mut edges) = (frame.rim(cell), [Edge::FLAT; 4]);
             for side in Side::ALL {
                 edges[side as usize] = match frame.neighbour(cell, side) {
                     Some(laid) if laid < cell => {
-                        pieces[size.index_of(laid)].edge(side.opposite()).mate()
+                        pieces[last[laid.x()] as usize].edge(side.opposite()).mate()
                     }
                     None if self.style.border != Border::None => Edge::FLAT,
                     _ if self.is_along_rim(rim, side) => self.draw(&mut decks.along_rim),
                     _ => self.draw(&mut decks.inner),
                 };
             }
+            last[cell.x()] = pieces.len() as u32;
             pieces.push(Piece::new(edges));
         }
         Ok(pieces)
@@ -127,17 +133,21 @@ impl Cutter<'_> {
     }
 
     /// Shuffles and turns `pieces`. Returns the cell that each came from, and how it was turned.
-    fn scatter(&mut self, pieces: &mut [Piece]) -> Result<Vec<(u32, Orientation)>, Stop> {
-        let ways: Vec<_> = self.style.orientations.iter().collect();
+    fn scatter(
+        &mut self,
+        pieces: &mut [Piece],
+        ways: Orientations,
+    ) -> Result<Vec<(u32, Orientation)>, Stop> {
+        let ways: Vec<_> = ways.iter().collect();
         let mut moves = Vec::with_capacity(pieces.len());
-        for cell in 0..pieces.len() {
+        for (piece, cell) in self.style.frame.cells().enumerate() {
             self.meter.poll(ITEM_STEPS)?;
             let given = ways[if ways.len() > 1 { self.random.below(ways.len()) } else { 0 }];
-            pieces[cell] = pieces[cell].oriented(given);
-            moves.push((cell as u32, given));
-            let other = self.random.below(cell + 1);
-            pieces.swap(cell, other);
-            moves.swap(cell, other);
+            pieces[piece] = pieces[piece].oriented(given);
+            moves.push((self.style.frame.size().index_of(cell) as u32, given));
+            let other = self.random.below(piece + 1);
+            pieces.swap(piece, other);
+            moves.swap(piece, other);
         }
         Ok(moves)
     }

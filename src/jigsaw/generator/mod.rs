@@ -5,8 +5,8 @@ mod cutter;
 use self::cutter::{Cutter, Style};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::exact::{DEFAULT_LIMITS, Progress, Solver};
-use crate::jigsaw::model::{Border, Frame, Layout, Orientations, Puzzle, PuzzleError, check_size};
+use crate::jigsaw::exact::{Progress, Solver};
+use crate::jigsaw::model::{Border, Frame, Layout, Puzzle, PuzzleError, check_size};
 use crate::{Limits, Outcome, Size, Stop};
 
 /// How many puzzles are cut before giving up on a unique one.
@@ -38,17 +38,31 @@ pub struct Generator {
 
 impl Generator {
     /// A jigsaw with a flat border, in which every join has a shape of its own. The seed is 0, and
-    /// the limits are those of [`Solver::new`](super::Solver::new).
+    /// the limits are the [default](Self::default_limits).
     pub fn new(size: impl Into<Size>) -> Self {
+        Self::with_frame(Frame::rectangle(size.into()))
+    }
+
+    /// As [`new`](Self::new), for a frame of any shape.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{self, Generator};
+    ///
+    /// let puzzle = Generator::with_frame("111/101/111".parse()?).two_sided(true).generate()?;
+    /// assert_eq!(jigsaw::solve(&puzzle).solved().ok_or("unsolved")?.matched(), 8);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn with_frame(frame: Frame) -> Self {
         let style = Style {
-            frame: Frame::rectangle(size.into()),
+            frame,
             is_typed: true,
             palette: None,
             rim_palette: 0,
             border: Border::Flat,
-            orientations: Orientations::new(true, false),
+            turns: true,
+            two_sided: false,
         };
-        Self { style, is_unique: false, seed: 0, threads: 1, limits: DEFAULT_LIMITS }
+        Self { style, is_unique: false, seed: 0, threads: 1, limits: Self::default_limits() }
     }
 
     /// Gives the joins tabs and blanks of this many shapes, each about equally often.
@@ -79,7 +93,13 @@ impl Generator {
 
     /// Allows turning pieces, which is the default, or forbids it.
     pub const fn turns(mut self, allowed: bool) -> Self {
-        self.style.orientations = Orientations::new(allowed, false);
+        self.style.turns = allowed;
+        self
+    }
+
+    /// Allows turning pieces over, and turns half of them over. By default they are one-sided.
+    pub const fn two_sided(mut self, allowed: bool) -> Self {
+        self.style.two_sided = allowed;
         self
     }
 
@@ -102,7 +122,13 @@ impl Generator {
         self
     }
 
-    /// Replaces the default limits. They hold for all the puzzles tried together.
+    /// Those of the [solver](Solver::default_limits), which proves uniqueness.
+    pub const fn default_limits() -> Limits {
+        Solver::default_limits()
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too. They
+    /// hold for all the puzzles tried together.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -4,9 +4,12 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Cell;
-use crate::jigsaw::model::{Board, Change, Edge, EdgeKind, Layout, Placement, Puzzle};
+use crate::jigsaw::model::{
+    Board, Change, Edge, EdgeKind, Frame, Layout, Orientation, Placement, Puzzle,
+};
 
 crate::core::text::serde_as_text!(Puzzle);
+crate::core::text::serde_as_text!(Frame);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "Edge")]
@@ -39,17 +42,28 @@ struct StoredPlacement {
     turns: u8,
 }
 
-fn checked_placement<E: Error>(cell: Cell, piece: usize, turns: u8) -> Result<Placement, E> {
-    if turns < 4 {
-        Ok(Placement::new(cell, piece, turns))
+/// The turns, and four more for a piece that is turned over. A further field would change the form
+/// in formats that do not name their fields.
+fn stored_turns(placement: Placement) -> u8 {
+    placement.turns() + 4 * u8::from(placement.is_turned_over())
+}
+
+fn checked_placement<E: Error>(
+    cell: Cell,
+    piece: usize,
+    turns: u8,
+    most: u8,
+) -> Result<Placement, E> {
+    if turns <= most {
+        Ok(Placement::oriented(cell, piece, Orientation::new(turns, turns >= 4)))
     } else {
-        Err(E::custom(format_args!("piece {piece} has {turns} turns, and the most is 3")))
+        Err(E::custom(format_args!("piece {piece} has {turns} turns, and the most is {most}")))
     }
 }
 
 impl Serialize for Placement {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        StoredPlacement { cell: self.cell(), piece: self.piece(), turns: self.turns() }
+        StoredPlacement { cell: self.cell(), piece: self.piece(), turns: stored_turns(*self) }
             .serialize(serializer)
     }
 }
@@ -57,7 +71,7 @@ impl Serialize for Placement {
 impl<'de> Deserialize<'de> for Placement {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredPlacement { cell, piece, turns } = Deserialize::deserialize(deserializer)?;
-        checked_placement(cell, piece, turns)
+        checked_placement(cell, piece, turns, 7)
     }
 }
 
@@ -71,7 +85,8 @@ struct StoredLayout {
 
 impl Serialize for Layout {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = |cell| self.get(cell).map(|placement| (placement.piece(), placement.turns()));
+        let stored =
+            |cell| self.get(cell).map(|placement| (placement.piece(), stored_turns(placement)));
         let cells = self.size().cells().map(stored).collect();
         StoredLayout { puzzle: self.puzzle().clone(), cells }.serialize(serializer)
     }
@@ -84,10 +99,11 @@ impl<'de> Deserialize<'de> for Layout {
             let (count, size) = (cells.len(), puzzle.size());
             return Err(D::Error::custom(format_args!("{count} cells are not a {size} frame")));
         }
-        let mut layout = Self::new(&puzzle);
+        let (mut layout, most) = (Self::new(&puzzle), if puzzle.is_two_sided() { 7 } else { 3 });
         for (cell, stored) in puzzle.size().cells().zip(cells) {
-            let placement =
-                stored.map(|(piece, turns)| checked_placement(cell, piece, turns)).transpose()?;
+            let placement = stored
+                .map(|(piece, turns)| checked_placement(cell, piece, turns, most))
+                .transpose()?;
             match (layout.get(cell), placement) {
                 (None, Some(placement)) => layout.place(placement).map_err(D::Error::custom)?,
                 (hint, placement) if hint == placement => {}

@@ -4,7 +4,7 @@ use std::fmt;
 
 use foldhash::HashSet;
 
-use crate::jigsaw::model::{PieceSide, Placement, Side, write_grid};
+use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Size};
 
 /// Measured pieces laid in a frame, with the cost of each join.
@@ -198,6 +198,8 @@ impl fmt::Display for Assembly {
         let doubtful = self.joins().filter(|seam| seam.is_doubtful).flat_map(Seam::placements);
         let doubtful: HashSet<_> = doubtful.collect();
         let marked = |laid| (laid, if doubtful.contains(&laid) { '?' } else { ' ' });
-        write_grid(f, self.size, self.pieces(), |cell| self.get(cell).map(marked))
+        write_grid(f, &Frame::rectangle(self.size), self.pieces(), |cell| {
+            self.get(cell).map(marked)
+        })
     }
 }

@@ -1,16 +1,16 @@
 //! The checked way to make a puzzle.
 
-use std::hash::Hash;
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use bitvec::bitvec;
-use foldhash::HashMap;
 
 use super::border::Border;
 use super::edge::Edge;
 use super::frame::Frame;
 use super::infer_size::{nearest_rectangle, nearest_square};
-use super::orientation::Orientations;
+use super::mirrors::Mirrors;
+use super::orientation::{Orientation, Orientations};
 use super::piece::{Piece, PieceKind};
 use super::placement::Placement;
 use super::puzzle::{Parts, Puzzle};
@@ -34,19 +34,29 @@ use crate::Size;
 #[must_use]
 pub struct PuzzleBuilder {
     pub(crate) size: Option<Size>,
+    /// It counts only while it has that size.
+    pub(crate) frame: Option<Frame>,
     pub(crate) border: Option<Border>,
     pub(crate) turns: Option<bool>,
+    pub(crate) two_sided: Option<bool>,
+    pub(crate) mirrors: BTreeSet<[Edge; 2]>,
     pub(crate) hints: Vec<Placement>,
     /// How a text spells the flat edge, if not as 0.
     pub(crate) flat: Option<String>,
 }
 
 impl PuzzleBuilder {
-    /// Sets the frame. By default it is the one that the pieces come nearest to filling: by their
+    /// Makes the frame a rectangle. By default it is the one that the pieces come nearest to filling: by their
     /// flat edges under [`Border::Flat`], and otherwise a square. It is then at least as wide as
     /// high, unless turns are forbidden.
     pub fn size(mut self, size: impl Into<Size>) -> Self {
-        self.size = Some(size.into());
+        (self.size, self.frame) = (Some(size.into()), None);
+        self
+    }
+
+    /// Sets a frame of any shape, in place of a [size](Self::size).
+    pub fn frame(mut self, frame: Frame) -> Self {
+        (self.size, self.frame) = (Some(frame.size()), Some(frame));
         self
     }
 
@@ -63,6 +73,29 @@ impl PuzzleBuilder {
         self
     }
 
+    /// Allows turning pieces over, or forbids it, which is the default. That swaps a piece's left and
+    /// right edges, and leaves each edge as it is unless it has a [mirror image](Self::mirror).
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{self, Puzzle};
+    ///
+    /// let list = "0 1 2 0\n0 0 3 1\n2 4 0 0\n4 0 0 3";
+    /// assert!(jigsaw::solve(&list.parse()?).is_unsolvable());
+    /// assert!(jigsaw::solve(&Puzzle::builder().two_sided(true).parse(list)?).is_solved());
+    /// # Ok::<(), gridplay::jigsaw::ParseError>(())
+    /// ```
+    pub fn two_sided(mut self, allowed: bool) -> Self {
+        self.two_sided = Some(allowed);
+        self
+    }
+
+    /// Says that `edge` and `image` become each other when a piece is turned over, and so do their
+    /// mates. The pieces are then [two-sided](Self::two_sided) by default.
+    pub fn mirror(mut self, edge: Edge, image: Edge) -> Self {
+        self.mirrors.insert([edge, image]);
+        self
+    }
+
     /// Fixes a piece in a cell.
     pub fn hint(mut self, hint: Placement) -> Self {
         self.hints.push(hint);
@@ -74,86 +107,29 @@ impl PuzzleBuilder {
     /// # Errors
     ///
     /// If there are no pieces or too many, if the frame is empty or too large, if an edge's number
-    /// is out of range, or if hints are too many or cannot be laid.
+    /// is out of range, if mirror images contradict each other, or if hints are too many or cannot
+    /// be laid.
     pub fn build(self, pieces: impl IntoIterator<Item = Piece>) -> Result<Puzzle, PuzzleError> {
         let mut pieces: Vec<_> = pieces.into_iter().take(Puzzle::MAX_PIECES + 1).collect();
         pieces.shrink_to_fit();
         check_pieces(&pieces)?;
         let has_flats = pieces.iter().any(|piece| piece.kind() != PieceKind::Interior);
-        let orientations = Orientations::new(self.turns.unwrap_or(true), false);
+        let is_two_sided = self.two_sided.unwrap_or(!self.mirrors.is_empty());
+        let orientations = Orientations::new(self.turns.unwrap_or(true), is_two_sided);
+        let mirrors = if is_two_sided { check_mirrors(&self.mirrors)? } else { Mirrors::default() };
         let border = self.border.unwrap_or(if has_flats { Border::Flat } else { Border::None });
         let size = self.size.unwrap_or_else(|| match border {
             Border::Flat => nearest_rectangle(&pieces, orientations),
             Border::None | Border::Rim => nearest_square(pieces.len()),
         });
         check_size(size)?;
-        let frame = Frame::rectangle(size);
-        let mut parts = Parts { frame, border, orientations, hints: self.hints, pieces };
+        let frame =
+            self.frame.filter(|frame| frame.size() == size).unwrap_or(Frame::rectangle(size));
+        let mut parts = Parts { frame, border, orientations, mirrors, hints: self.hints, pieces };
         parts.hints.sort_unstable();
         parts.hints.dedup();
         check_hints(&parts)?;
         Ok(Puzzle(Arc::new(parts)))
-    }
-
-    /// The puzzle of pieces with your own type of edge, each clockwise from the top. `mate` names
-    /// the one edge that fits an edge, or gives `None` for a flat one.
-    ///
-    /// An edge that is its own mate becomes a colour, and any other a tab or a blank.
-    ///
-    /// ```
-    /// use gridplay::jigsaw::Puzzle;
-    ///
-    /// // A capital is an animal's head, and the small letter its tail.
-    /// let other_half = |&half: &char| Some((half as u8 ^ 32) as char);
-    /// let cards = [['A', 'B', 'c', 'd'], ['a', 'C', 'D', 'b']];
-    /// let puzzle = Puzzle::builder().size((2, 1)).build_with_mates(cards, other_half)?;
-    /// let [first, second] = [0, 1].map(|card| puzzle.pieces()[card].edges());
-    /// assert!(first[1].fits(second[3]));
-    /// # Ok::<(), gridplay::jigsaw::PuzzleError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If an edge is not the mate of its mate, and as for [`build`](Self::build).
-    pub fn build_with_mates<E: Eq + Hash>(
-        self,
-        pieces: impl IntoIterator<Item = [E; 4]>,
-        mut mate: impl FnMut(&E) -> Option<E>,
-    ) -> Result<Puzzle, PuzzleError> {
-        let mut names = Names { known: HashMap::default(), numbers: 0 };
-        let mut interned = Vec::new();
-        for (piece, own_edges) in pieces.into_iter().take(Puzzle::MAX_PIECES + 1).enumerate() {
-            let mut edges = [Edge::FLAT; 4];
-            for (side, own) in Side::ALL.into_iter().zip(own_edges) {
-                edges[side as usize] =
-                    names.intern(own, &mut mate).ok_or(PuzzleError::OneWayMate { piece, side })?;
-            }
-            interned.push(Piece::new(edges));
-        }
-        self.build(interned)
-    }
-}
-
-/// The edges that stand for a user's own.
-struct Names<E> {
-    known: HashMap<E, Edge>,
-    numbers: u32,
-}
-
-impl<E: Eq + Hash> Names<E> {
-    /// `None` if `own` is not the mate of its mate.
-    fn intern(&mut self, own: E, mate: &mut impl FnMut(&E) -> Option<E>) -> Option<Edge> {
-        if let Some(&edge) = self.known.get(&own) {
-            return Some(edge);
-        }
-        let Some(other) = mate(&own) else { return Some(Edge::FLAT) };
-        if mate(&other)? != own {
-            return None;
-        }
-        self.numbers += 1;
-        let edge = if other == own { Edge::colour } else { Edge::outer }(self.numbers);
-        self.known.extend([(own, edge), (other, edge.mate())]);
-        Some(edge)
     }
 }
 
@@ -164,11 +140,17 @@ fn check_pieces(pieces: &[Piece]) -> Result<(), PuzzleError> {
     if pieces.len() > Puzzle::MAX_PIECES {
         return Err(PuzzleError::TooManyPieces);
     }
-    let in_range = |edge: Edge| i32::try_from(edge.signed()).is_ok();
-    match pieces.iter().position(|piece| !piece.edges().into_iter().all(in_range)) {
+    match pieces.iter().position(|piece| !piece.edges().into_iter().all(Edge::is_in_range)) {
         Some(piece) => Err(PuzzleError::EdgeOutOfRange { piece }),
         None => Ok(()),
     }
+}
+
+fn check_mirrors(pairs: &BTreeSet<[Edge; 2]>) -> Result<Mirrors, PuzzleError> {
+    let mirrors = Mirrors::new(pairs).map_err(|edge| PuzzleError::BadMirror { edge })?;
+    (mirrors.pairs().count() <= Mirrors::MAX_PAIRS)
+        .then_some(mirrors)
+        .ok_or(PuzzleError::TooManyMirrors)
 }
 
 pub(crate) fn check_size(size: Size) -> Result<(), PuzzleError> {
@@ -191,6 +173,9 @@ fn check_hints(parts: &Parts) -> Result<(), PuzzleError> {
         }
         if hint.piece() >= parts.pieces.len() {
             return Err(PuzzleError::HintWithoutPiece { hint, pieces: parts.pieces.len() });
+        }
+        if hint.is_turned_over() && !parts.orientations.contains(Orientation::OVER) {
+            return Err(PuzzleError::HintTurnedOver { hint });
         }
         if !parts.orientations.contains(hint.orientation()) {
             return Err(PuzzleError::HintTurned { hint });
@@ -264,6 +249,22 @@ pub enum PuzzleError {
         /// One of the two.
         hint: Placement,
     },
+    /// A hint turns its piece over although the pieces are not two-sided.
+    #[error("the hint at {} turns its piece over, but the pieces are not two-sided", hint.cell())]
+    HintTurnedOver {
+        /// The hint at fault.
+        hint: Placement,
+    },
+    /// An edge has two mirror images, or one that is out of range or of another sort: flat, a
+    /// colour, or a tab or blank.
+    #[error("{edge} needs one mirror image of its own sort, whose mate is the image of its mate")]
+    BadMirror {
+        /// The edge at fault.
+        edge: Edge,
+    },
+    /// More than a million shapes or colours differ from their mirror images.
+    #[error("there are more than the limit of {} mirror images", Mirrors::MAX_PAIRS)]
+    TooManyMirrors,
 }
 
 impl PuzzleError {
@@ -273,6 +274,7 @@ impl PuzzleError {
             Self::HintOutsideFrame { hint, .. }
             | Self::HintWithoutPiece { hint, .. }
             | Self::HintTurned { hint }
+            | Self::HintTurnedOver { hint }
             | Self::HintsOverlap { hint } => Some(hint),
             _ => None,
         }

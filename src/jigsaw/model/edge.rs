@@ -101,6 +101,11 @@ impl Edge {
         self.mate() == other
     }
 
+    /// Whether a piece list can hold its number.
+    pub(crate) fn is_in_range(self) -> bool {
+        i32::try_from(self.signed()).is_ok()
+    }
+
     /// The edge's number in a piece list: negative for a blank.
     pub(crate) fn signed(self) -> i64 {
         let number = i64::from(self.number);

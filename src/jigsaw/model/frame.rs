@@ -1,47 +1,147 @@
 //! The cells that a puzzle fills, and where their rim is.
 
+use std::fmt;
+use std::str::FromStr;
+use std::sync::Arc;
+
+use bitvec::vec::BitVec;
+
 use super::orientation::{Orientation, Orientations};
 use super::side::Side;
 use super::sides::{BySides, Sides};
 use crate::{Cell, Size};
 
-/// The cells that a puzzle fills. A side that faces no cell is on the rim.
+/// The cells that a puzzle fills: a rectangle, or any of its cells. A side that faces no cell is on
+/// the rim, round a hole too. It is written by rows, with 1 for a cell and 0 for none.
+///
+/// ```
+/// use gridplay::jigsaw::Frame;
+///
+/// let ring: Frame = "111/101/111".parse()?;
+/// assert_eq!((ring.area(), ring.joins(), ring.contains((1, 1))), (8, 8, false));
+/// assert_eq!(Frame::from_fn((3, 3), |cell| cell != (1, 1).into())?, ring);
+/// # Ok::<(), gridplay::jigsaw::FrameError>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Frame {
+pub struct Frame {
     size: Size,
+    /// `None` if every place is a cell.
+    shape: Option<Arc<Shape>>,
+}
+
+/// The cells of a frame that is no rectangle, and what would take a pass over them to tell.
+#[derive(Debug, PartialEq, Eq, Hash)]
+struct Shape {
+    is_cell: BitVec,
+    cells_by_rim: BySides<usize>,
+    symmetries: Orientations,
+    bounds: (Cell, Size),
+}
+
+/// Why text or cells are not a [`Frame`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FrameError {
+    /// No place is a cell.
+    #[error("the frame has no cell")]
+    Empty,
+    /// The rectangle round the frame has more places than a puzzle may have pieces.
+    #[error("the frame spans more than the limit of {} places", Frame::MAX_AREA)]
+    TooLarge,
+    /// A row has another character than 0 and 1, or another length than the first.
+    #[error("row {row} of the frame is wrong; write equally long rows of 1 and 0, as in 110/111")]
+    BadRow {
+        /// Which row, from 1.
+        row: usize,
+    },
 }
 
 impl Frame {
+    pub(super) const MAX_AREA: usize = 10_000_000;
+
     pub(crate) const fn rectangle(size: Size) -> Self {
-        Self { size }
+        Self { size, shape: None }
     }
 
+    /// The frame of those places in a rectangle of `size` for which `is_cell` holds.
+    ///
+    /// # Errors
+    ///
+    /// If there are none, or the rectangle is too large.
+    pub fn from_fn(
+        size: impl Into<Size>,
+        is_cell: impl FnMut(Cell) -> bool,
+    ) -> Result<Self, FrameError> {
+        let size = size.into();
+        if size.area() > Self::MAX_AREA {
+            return Err(FrameError::TooLarge);
+        }
+        let is_cell: BitVec = size.cells().map(is_cell).collect();
+        is_cell.any().then(|| Self::of_bits(size, is_cell)).ok_or(FrameError::Empty)
+    }
+
+    fn of_bits(size: Size, is_cell: BitVec) -> Self {
+        let whole = Self::rectangle(size);
+        if is_cell.all() {
+            return whole;
+        }
+        let has = |cell| is_cell[size.index_of(cell)];
+        let cells = || whole.cells().filter(|&cell| has(cell));
+        let rim = |cell| Sides::from_fn(|side| !side.neighbour(cell, size).is_some_and(has));
+        let cells_by_rim = Sides::histogram(cells().map(rim));
+        let symmetries =
+            whole.symmetries().filter(|way| cells().all(|cell| has(way.cell(cell, size))));
+        let [(left, width), (top, height)] = [Cell::x, Cell::y].map(|axis| {
+            let (first, last) =
+                cells().map(axis).fold((usize::MAX, 0), |(a, b), at| (a.min(at), b.max(at)));
+            (first, last + 1 - first)
+        });
+        let bounds = (Cell::new(left, top), Size::new(width, height));
+        Self { size, shape: Some(Arc::new(Shape { is_cell, cells_by_rim, symmetries, bounds })) }
+    }
+
+    /// The rectangle in which the cells are numbered.
     #[inline]
-    pub(crate) const fn size(&self) -> Size {
+    pub const fn size(&self) -> Size {
         self.size
     }
 
     /// The number of cells.
-    pub(crate) const fn area(&self) -> usize {
-        self.size.area()
+    pub fn area(&self) -> usize {
+        self.shape.as_ref().map_or(self.size.area(), |shape| shape.cells_by_rim.iter().sum())
     }
 
+    /// Whether `cell` is one of the frame's.
     #[inline]
-    pub(crate) const fn contains(&self, cell: Cell) -> bool {
+    pub fn contains(&self, cell: impl Into<Cell>) -> bool {
+        let cell = cell.into();
         self.size.contains(cell)
+            && self.shape.as_ref().is_none_or(|shape| shape.is_cell[self.size.index_of(cell)])
     }
 
     /// The cells in reading order.
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
         // `Size::cells` would pay for a division at each.
         let row = |y| (0..self.size.width()).map(move |x| Cell::new(x, y));
-        (0..self.size.height()).flat_map(row)
+        (0..self.size.height())
+            .flat_map(row)
+            .filter(|&cell| self.is_rectangle() || self.contains(cell))
+    }
+
+    #[inline]
+    pub(crate) const fn is_rectangle(&self) -> bool {
+        self.shape.is_none()
+    }
+
+    /// The top left and the size of the smallest rectangle round the cells.
+    pub(crate) fn bounds(&self) -> (Cell, Size) {
+        self.shape.as_ref().map_or((Cell::new(0, 0), self.size), |shape| shape.bounds)
     }
 
     /// The cell on `side` of `cell`, or `None` at the rim.
     #[inline]
     pub(crate) fn neighbour(&self, cell: Cell, side: Side) -> Option<Cell> {
-        side.neighbour(cell, self.size)
+        side.neighbour(cell, self.size).filter(|&other| self.is_rectangle() || self.contains(other))
     }
 
     /// As [`neighbour`](Self::neighbour), by index in reading order. The neighbour must exist.
@@ -54,12 +154,15 @@ impl Frame {
     /// The sides of `cell` that lie on the rim.
     #[inline]
     pub(crate) fn rim(&self, cell: Cell) -> Sides {
+        if !self.is_rectangle() {
+            return Sides::from_fn(|side| self.neighbour(cell, side).is_none());
+        }
         let (x, y) = cell.into();
         let on_rim = [y == 0, x + 1 == self.size.width(), y + 1 == self.size.height(), x == 0];
         Sides::from_fn(|side| on_rim[side as usize])
     }
 
-    /// The corners, clockwise from the top left.
+    /// The corners of the rectangle, clockwise from the top left.
     pub(crate) fn corners(&self) -> [Cell; 4] {
         let (right, bottom) = (self.size.width() - 1, self.size.height() - 1);
         [(0, 0), (right, 0), (right, bottom), (0, bottom)].map(Cell::from)
@@ -67,6 +170,9 @@ impl Frame {
 
     /// How many cells have each set of sides on the rim.
     pub(crate) fn cells_by_rim(&self) -> BySides<usize> {
+        if let Some(shape) = &self.shape {
+            return shape.cells_by_rim;
+        }
         // The first line, those in the middle and the last: where each band starts, and its breadth.
         let bands = |len: usize| [(0, 1), (1, len.saturating_sub(2)), (len - 1, len.min(2) - 1)];
         let mut counts = [0; 16];
@@ -85,17 +191,49 @@ impl Frame {
     }
 
     /// How many pairs of cells lie side by side.
-    pub(crate) fn joins(&self) -> usize {
+    pub fn joins(&self) -> usize {
         2 * self.area() - self.rim_length(Sides::ALL) / 2
     }
 
     /// The frame after the whole board is laid as `board`.
     pub(crate) fn oriented(&self, board: Orientation) -> Self {
-        Self { size: board.size(self.size) }
+        let size = board.size(self.size);
+        if self.is_rectangle() {
+            return Self::rectangle(size);
+        }
+        let was_cell = |cell| self.contains(board.inverse().cell(cell, size));
+        Self::of_bits(size, size.cells().map(was_cell).collect())
     }
 
-    /// The ways to lay the whole frame onto itself.
+    /// The ways to lay the rectangle onto itself that bring every cell onto a cell.
     pub(crate) fn symmetries(&self) -> Orientations {
-        Orientations::ALL.filter(|orientation| orientation.size(self.size) == self.size)
+        match &self.shape {
+            Some(shape) => shape.symmetries,
+            None => Orientations::ALL.filter(|way| way.size(self.size) == self.size),
+        }
+    }
+}
+
+impl fmt::Display for Frame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.size.cells().try_for_each(|cell| {
+            let gap = if cell.x() == 0 && cell.y() > 0 { "/" } else { "" };
+            write!(f, "{gap}{}", u8::from(self.contains(cell)))
+        })
+    }
+}
+
+impl FromStr for Frame {
+    type Err = FrameError;
+
+    fn from_str(text: &str) -> Result<Self, FrameError> {
+        let text = text.trim();
+        let width = text.find('/').unwrap_or(text.len());
+        let is_bad = |row: &str| row.len() != width || row.contains(|c| c != '0' && c != '1');
+        if let Some(index) = text.split('/').position(is_bad) {
+            return Err(FrameError::BadRow { row: index + 1 });
+        }
+        let size = Size::new(width, (text.len() + 1) / (width + 1));
+        Self::from_fn(size, |cell| text.as_bytes()[cell.y() * (width + 1) + cell.x()] == b'1')
     }
 }

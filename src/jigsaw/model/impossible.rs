@@ -82,6 +82,20 @@ pub enum Impossible {
     /// Counting shows no fault, but the search tried everything.
     #[error("every way of laying the pieces was tried")]
     Exhausted,
+    /// There are more or fewer pieces than cells in a frame that is no rectangle.
+    #[error("{}: the frame holds {cells}, and the list has {pieces}", gap(*pieces, *cells))]
+    CellCount {
+        /// How many pieces there are.
+        pieces: usize,
+        /// How many cells.
+        cells: usize,
+    },
+    /// An edge and its mirror image together cannot be paired off with their mates.
+    #[error("{edge} and its mirror image cannot all be given a mate")]
+    UnpairedMirror {
+        /// The edge.
+        edge: Edge,
+    },
 }
 
 fn gap(pieces: usize, cells: usize) -> String {

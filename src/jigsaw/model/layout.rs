@@ -183,6 +183,8 @@ impl Layout {
             Err(PlaceError::Occupied { cell })
         } else if let Some(laid) = self.find(piece) {
             Err(PlaceError::AlreadyLaid { piece, cell: laid.cell() })
+        } else if placement.is_turned_over() && !self.puzzle.is_two_sided() {
+            Err(PlaceError::TurnedOver { piece })
         } else if !self.puzzle.orientations().contains(placement.orientation()) {
             Err(PlaceError::Turned { piece })
         } else if !self.puzzle.keeps_border(placement) {
@@ -254,5 +256,11 @@ pub enum PlaceError {
     Hint {
         /// The cell asked for.
         cell: Cell,
+    },
+    /// The puzzle's pieces are not two-sided.
+    #[error("piece {piece} is turned over, but the pieces are not two-sided")]
+    TurnedOver {
+        /// The piece asked for.
+        piece: usize,
     },
 }

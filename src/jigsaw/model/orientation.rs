@@ -9,6 +9,7 @@ pub(crate) struct Orientation(u8);
 
 impl Orientation {
     pub(crate) const UPRIGHT: Self = Self(0);
+    pub(crate) const OVER: Self = Self(4);
 
     #[inline]
     pub(crate) const fn new(turns: u8, is_over: bool) -> Self {
@@ -88,8 +89,17 @@ impl Orientations {
 
     /// The orientations of a piece that may be given turns or not, and turned over or not.
     pub(crate) const fn new(turns: bool, over: bool) -> Self {
-        let face_up = if turns { 0b1111 } else { 1 };
+        Self::up_to(if turns { 4 } else { 1 }, over)
+    }
+
+    /// Those with fewer than `turns`, face up and, if `over`, also face down.
+    pub(crate) const fn up_to(turns: u8, over: bool) -> Self {
+        let face_up = (1 << turns) - 1;
         Self(if over { face_up << 4 | face_up } else { face_up })
+    }
+
+    pub(crate) const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 
     #[inline]

@@ -28,6 +28,11 @@ impl Placement {
         Self::oriented(cell.into(), piece, Orientation::new(turns, false))
     }
 
+    /// As [`new`](Self::new), but the piece is first turned over, which swaps its left and right.
+    pub fn turned_over(cell: impl Into<Cell>, piece: usize, turns: u8) -> Self {
+        Self::oriented(cell.into(), piece, Orientation::new(turns, true))
+    }
+
     #[inline]
     pub(crate) const fn oriented(cell: Cell, piece: usize, orientation: Orientation) -> Self {
         Self { cell, piece, orientation }
@@ -51,6 +56,12 @@ impl Placement {
         self.orientation.turns()
     }
 
+    /// Whether the piece was turned over before its turns.
+    #[inline]
+    pub const fn is_turned_over(self) -> bool {
+        self.orientation.is_over()
+    }
+
     #[inline]
     pub(crate) const fn orientation(self) -> Orientation {
         self.orientation
@@ -70,6 +81,7 @@ impl Placement {
 
 impl fmt::Display for Placement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "piece {} at {}, turned {}", self.piece, self.cell, self.turns())
+        let over = if self.is_turned_over() { "over and then " } else { "" };
+        write!(f, "piece {} at {}, turned {over}{}", self.piece, self.cell, self.turns())
     }
 }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::border::Border;
 use super::builder::{PuzzleBuilder, PuzzleError};
+use super::edge::Edge;
 use super::frame::Frame;
+use super::mirrors::Mirrors;
 use super::orientation::{Orientation, Orientations};
 use super::piece::Piece;
 use super::placement::Placement;
@@ -34,6 +36,7 @@ pub(crate) struct Parts {
     pub(crate) frame: Frame,
     pub(crate) border: Border,
     pub(crate) orientations: Orientations,
+    pub(crate) mirrors: Mirrors,
     /// In reading order, each with a cell and a piece of its own.
     pub(crate) hints: Vec<Placement>,
     pub(crate) pieces: Vec<Piece>,
@@ -41,7 +44,7 @@ pub(crate) struct Parts {
 
 impl Puzzle {
     /// The most pieces in a puzzle, and the most cells in its frame.
-    pub const MAX_PIECES: usize = 10_000_000;
+    pub const MAX_PIECES: usize = Frame::MAX_AREA;
 
     /// The most hints in a puzzle.
     pub const MAX_HINTS: usize = 1_000_000;
@@ -74,8 +77,11 @@ impl Puzzle {
     pub fn to_builder(&self) -> PuzzleBuilder {
         PuzzleBuilder {
             size: Some(self.size()),
+            frame: Some(self.frame().clone()),
             border: Some(self.border()),
             turns: Some(self.allows_turns()),
+            two_sided: Some(self.is_two_sided()),
+            mirrors: self.0.mirrors.pairs().collect(),
             hints: self.hints().to_vec(),
             flat: None,
         }
@@ -87,7 +93,7 @@ impl Puzzle {
         &self.0.pieces
     }
 
-    /// The frame, given or inferred.
+    /// The size of the frame, given or inferred.
     #[inline]
     pub fn size(&self) -> Size {
         self.0.frame.size()
@@ -110,8 +116,21 @@ impl Puzzle {
         &self.0.hints
     }
 
+    /// Whether pieces may be turned over.
     #[inline]
-    pub(crate) fn frame(&self) -> &Frame {
+    pub fn is_two_sided(&self) -> bool {
+        self.0.orientations.contains(Orientation::OVER)
+    }
+
+    /// What `edge` becomes when its piece is turned over.
+    #[inline]
+    pub fn mirror(&self, edge: Edge) -> Edge {
+        self.0.mirrors.image(edge)
+    }
+
+    /// The cells to fill.
+    #[inline]
+    pub fn frame(&self) -> &Frame {
         &self.0.frame
     }
 
@@ -123,7 +142,7 @@ impl Puzzle {
 
     /// The ways to lay the whole board onto the frame that the pieces are allowed to follow.
     pub(crate) fn symmetries(&self) -> Orientations {
-        self.frame().symmetries().filter(|&board| self.orientations().contains(board))
+        self.frame().symmetries().and(self.orientations())
     }
 
     pub(crate) fn is_hinted(&self, cell: Cell) -> bool {
@@ -133,14 +152,21 @@ impl Puzzle {
     /// The piece of `placement`, which must exist, as it lies.
     #[inline]
     pub(crate) fn laid(&self, placement: Placement) -> Piece {
-        self.pieces()[placement.piece()].oriented(placement.orientation())
+        let piece = self.pieces()[placement.piece()].oriented(placement.orientation());
+        if placement.is_turned_over() {
+            Piece::new(piece.edges().map(|edge| self.mirror(edge)))
+        } else {
+            piece
+        }
     }
 
     /// Whether `first` fits `second`, which lies on its side `across`.
     #[inline]
     pub(crate) fn fit(&self, first: Placement, across: Side, second: Placement) -> bool {
-        let edge =
-            |laid: Placement, side| self.pieces()[laid.piece()].edge(laid.facing(side).side());
+        let edge = |laid: Placement, side| {
+            let edge = self.pieces()[laid.piece()].edge(laid.facing(side).side());
+            if laid.is_turned_over() { self.mirror(edge) } else { edge }
+        };
         edge(first, across).fits(edge(second, across.opposite()))
     }
 

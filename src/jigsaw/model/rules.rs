@@ -5,17 +5,16 @@ use super::placement::Placement;
 use super::puzzle::Puzzle;
 use crate::{Cell, IllegalMove, Rules, Score, Scorer, Undo};
 
-impl Puzzle {
-    /// Every placement in `cell` that fits.
-    fn fitting(&self, layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
-        let ways = move |piece| {
-            self.orientations().iter().map(move |way| Placement::oriented(cell, piece, way))
-        };
-        layout.unplaced().flat_map(ways).filter(|&placement| layout.fits(placement))
-    }
+/// Every placement in `cell` that fits.
+fn fitting(layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
+    let ways = layout.puzzle().orientations().iter();
+    let placements =
+        move |piece| ways.clone().map(move |way| Placement::oriented(cell, piece, way));
+    layout.unplaced().flat_map(placements).filter(|&placement| layout.fits(placement))
 }
 
-/// A move lays a piece where it [fits](Layout::fits). The state must be a layout of this puzzle.
+/// A move lays a piece where it [fits](Layout::fits). A layout knows its puzzle, so one of
+/// another puzzle is played by the rules of that.
 impl Rules for Puzzle {
     type State = Layout;
     type Move = Placement;
@@ -23,11 +22,15 @@ impl Rules for Puzzle {
     const UNDO: Option<Undo<Self>> = Some(|_, layout, placement| layout.lift(placement));
 
     fn moves(&self, layout: &Layout, out: &mut Vec<Placement>) {
-        out.extend(layout.empty_cells().flat_map(|cell| self.fitting(layout, cell)));
+        out.extend(layout.empty_cells().flat_map(|cell| fitting(layout, cell)));
     }
 
     fn apply(&self, layout: &mut Layout, placement: Placement) {
         let _ = layout.place(placement);
+    }
+
+    fn state_heap_bytes(&self, layout: &Layout) -> usize {
+        layout.heap_bytes()
     }
 
     fn try_apply(
@@ -50,7 +53,8 @@ impl crate::Puzzle for Puzzle {
         let Some(cell) = layout.empty_cells().next() else { return };
         let mut looks = foldhash::HashSet::default();
         out.extend(
-            self.fitting(layout, cell).filter(|&placement| looks.insert(self.laid(placement))),
+            fitting(layout, cell)
+                .filter(|&placement| looks.insert(layout.puzzle().laid(placement))),
         );
     }
 }

@@ -6,8 +6,6 @@ use crate::core::threads;
 use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Limits, Never, Outcome};
 
-const DEFAULT_LIMITS: Limits = Limits::new().nodes(20_000_000);
-
 /// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
 /// work. [`Optimiser`] has other limits, and says whether the layout is the best there is.
 ///
@@ -58,12 +56,17 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    /// One thread, seed 0, and limits of 20 million nodes and 1 GiB.
+    /// One thread, seed 0, and the [default limits](Self::default_limits).
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, seed: 0, threads: 1 }
+        Self { limits: Self::default_limits(), seed: 0, threads: 1 }
     }
 
-    /// Replaces the default limits.
+    /// 20 million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(20_000_000)
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -37,14 +37,15 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// The most cells, and the most pieces. A beam numbers turned pieces with 16 bits.
+    /// The most cells, and the most pieces. A beam numbers their orientations with 16 bits, so
+    /// two-sided pieces count twice.
     const MAX_LEN: usize = 16_000;
 
     /// Everything but the hints, unless that is too much.
     pub(super) fn whole(layout: &Layout, order: CellOrder) -> Option<Self> {
         let puzzle = layout.puzzle();
         let len = puzzle.frame().area().max(puzzle.pieces().len()) - puzzle.hints().len();
-        (len <= Self::MAX_LEN)
+        (len << u8::from(puzzle.is_two_sided()) <= Self::MAX_LEN)
             .then(|| Self::new(layout, puzzle.frame().cells(), layout.unplaced(), order))
     }
 
@@ -73,7 +74,11 @@ impl Patch {
         order: CellOrder,
     ) -> Self {
         let mut members = HashSet::default();
-        let is_free = |&cell: &Cell| !layout.puzzle().is_hinted(cell) && members.insert(cell);
+        let is_free = |&cell: &Cell| {
+            layout.puzzle().frame().contains(cell)
+                && !layout.puzzle().is_hinted(cell)
+                && members.insert(cell)
+        };
         let mut cells: Vec<_> = cells.filter(is_free).collect();
         order.sort(&mut cells, layout.size());
         let lifted = cells.iter().filter_map(|&cell| layout.get(cell)).map(Placement::piece);

@@ -1,6 +1,8 @@
 //! Searches keep to their limits, show what they have, and report progress.
 
+use std::sync::mpsc;
 use std::time::Duration;
+use std::{panic, thread};
 
 use gridplay::jigsaw::{Generator, Piece, Placement, Progress, Puzzle, PuzzleError, Solver};
 use gridplay::{Cancel, Limits, Outcome, Stop};
@@ -73,6 +75,21 @@ fn a_progress_callback_can_cancel() {
 }
 
 #[test]
+fn a_panic_in_a_threaded_callback_ends_the_search_at_once() {
+    let (panicked, watchdog) = mpsc::channel();
+    let token = Cancel::new();
+    let solver = Solver::new().limits(Limits::new().cancel(&token)).threads(2);
+    thread::spawn(move || {
+        let count = || solver.count_with_progress(&hopeless(), |_| panic!("in the callback"));
+        panicked.send(panic::catch_unwind(panic::AssertUnwindSafe(count)).is_err())
+    });
+    // Nothing else would ever end this search.
+    let ending = watchdog.recv_timeout(Duration::from_secs(60));
+    token.cancel();
+    assert_eq!(ending, Ok(true));
+}
+
+#[test]
 fn progress_only_grows_and_ends_with_the_answer() {
     let mut reports: Vec<Progress> = Vec::new();
     let puzzle = owen_style((6, 6), 5, 2);
@@ -82,7 +99,7 @@ fn progress_only_grows_and_ends_with_the_answer() {
     let last = reports.pop().unwrap();
     assert_eq!((Some(last.solutions), last.fullest, last.done), (count.solved(), 36, 1.0));
 
-    // These are solved by links, by an early restart and by the whole search.
+    // These are solved by their unique edges, by an early restart and by the whole search.
     let easy = Generator::new((6, 6)).generate().unwrap();
     for puzzle in [easy, owen_style((6, 6), 1, 0), owen_style((6, 6), 6, 2)] {
         let mut last = None;

@@ -9,7 +9,7 @@ use crate::common::seeded;
 use crate::measured::cut::Dice;
 
 /// Pieces laid come first, and then joins matched.
-fn merit(layout: &Layout) -> (usize, usize) {
+pub fn merit(layout: &Layout) -> (usize, usize) {
     (layout.placements().count(), layout.matched())
 }
 
@@ -17,13 +17,14 @@ fn try_all(layout: &mut Layout, empty: &[Cell], best: &mut (usize, usize)) {
     let ((laid, matched), loose) = (merit(layout), layout.unplaced().collect::<Vec<_>>());
     *best = (laid, matched).max(*best);
     let Some((&cell, rest)) = empty.split_first() else { return };
-    let size = layout.size();
-    let joins = 2 * size.area() - size.width() - size.height();
+    let (joins, ways) =
+        (layout.puzzle().frame().joins(), if layout.puzzle().is_two_sided() { 8 } else { 4 });
     if (laid + empty.len().min(loose.len()), joins - layout.mismatched()) <= *best {
         return;
     }
-    for (piece, turns) in loose.into_iter().flat_map(|piece| (0..4).map(move |t| (piece, t))) {
-        if layout.place(Placement::new(cell, piece, turns)).is_ok() {
+    for (piece, way) in loose.into_iter().flat_map(|piece| (0..ways).map(move |way| (piece, way))) {
+        let lay = if way < 4 { Placement::new } else { Placement::turned_over };
+        if layout.place(lay(cell, piece, way)).is_ok() {
             try_all(layout, rest, best);
             layout.remove(cell).unwrap();
         }
@@ -31,9 +32,9 @@ fn try_all(layout: &mut Layout, empty: &[Cell], best: &mut (usize, usize)) {
     try_all(layout, rest, best);
 }
 
-fn best_merit(puzzle: &Puzzle) -> (usize, usize) {
+pub fn best_merit(puzzle: &Puzzle) -> (usize, usize) {
     let (mut layout, mut best) = (Layout::new(puzzle), (0, 0));
-    let empty: Vec<_> = puzzle.size().cells().filter(|&cell| layout.get(cell).is_none()).collect();
+    let empty: Vec<_> = puzzle.frame().cells().filter(|&cell| layout.get(cell).is_none()).collect();
     try_all(&mut layout, &empty, &mut best);
     best
 }

@@ -1,5 +1,5 @@
 //! The search for the best layout.
 
 mod api;
-mod brute_force;
+pub mod brute_force;
 mod large;

@@ -33,7 +33,7 @@ impl LayoutAnswer {
     }
 
     pub fn of_best(layout: Layout, limit: Option<Stop>) -> Self {
-        let is_full = layout.placements().count() == layout.size().area();
+        let is_full = layout.placements().count() == layout.puzzle().frame().area();
         let is_perfect = is_full && layout.mismatched() == 0;
         Self { layout, is_perfect, limit, reason: None, optimal: Some(limit.is_none()), link: None }
     }
@@ -53,7 +53,7 @@ impl Answer for LayoutAnswer {
         };
         let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
         let (laid, matched) = (pieces - self.layout.unplaced().count(), self.layout.matched());
-        let joins = 2 * size.area() - size.width() - size.height();
+        let joins = self.layout.puzzle().frame().joins();
         format!(
             "{verdict}: {size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched"
         )
@@ -110,12 +110,25 @@ impl<'a> LayoutJson<'a> {
     }
 }
 
-/// `[piece, turns]` or `null` for each cell, written without a copy of a million of them.
+/// For each place `[piece, turns]`, `[piece, turns, 1]` if it is turned over, or `null`. They are
+/// written without a copy of a million of them.
 struct Cells<'a>(&'a Layout);
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Laid {
+    FaceUp(usize, u8),
+    TurnedOver(usize, u8, u8),
+}
 
 impl Serialize for Cells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let laid = |cell| self.0.get(cell).map(|placement| (placement.piece(), placement.turns()));
+        let laid = |cell| {
+            self.0.get(cell).map(|laid| match laid.is_turned_over() {
+                false => Laid::FaceUp(laid.piece(), laid.turns()),
+                true => Laid::TurnedOver(laid.piece(), laid.turns(), 1),
+            })
+        };
         serializer.collect_seq(self.0.size().cells().map(laid))
     }
 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridplay::Size;
-use gridplay::jigsaw::{GenerateError, Generator, Layout};
+use gridplay::jigsaw::{Frame, GenerateError, Generator, Layout};
 use serde::Serialize;
 
 use super::answer::LayoutJson;
@@ -22,6 +22,9 @@ pub struct Generate {
     /// The frame
     #[arg(long, value_name = "WxH", default_value = "6x4")]
     size: Size,
+    /// A frame of any shape, by rows, with 1 for a cell and 0 for none
+    #[arg(long, value_name = "110/111", conflicts_with = "size")]
+    frame: Option<Frame>,
     /// Use tabs and blanks of N shapes; by default every join has its own
     #[arg(long, value_name = "N")]
     shapes: Option<u32>,
@@ -37,6 +40,9 @@ pub struct Generate {
     /// Do not turn the pieces
     #[arg(long)]
     no_turns: bool,
+    /// Turn half of the pieces over
+    #[arg(long)]
+    two_sided: bool,
     /// Make sure of one solution, up to turning the board; gives up after 60 s by default
     #[arg(long)]
     unique: bool,
@@ -69,10 +75,14 @@ impl Generate {
     }
 
     fn generator(&self) -> Generator {
-        let generator = Generator::new(self.size)
+        let generator = self
+            .frame
+            .clone()
+            .map_or(Generator::new(self.size), Generator::with_frame)
             .rim_palette(self.rim_palette)
             .border(self.border.into())
             .turns(!self.no_turns)
+            .two_sided(self.two_sided)
             .unique(self.unique)
             .seed(self.workers.seed)
             .threads(self.workers.threads)

@@ -1,7 +1,7 @@
 //! The options that several jigsaw subcommands take.
 
 use gridplay::Size;
-use gridplay::jigsaw::{Border, Layout, LinkError, ParseError, Puzzle};
+use gridplay::jigsaw::{Border, Frame, Layout, LinkError, ParseError, Puzzle};
 
 use crate::output::print_notes;
 
@@ -10,12 +10,18 @@ pub struct RuleOptions {
     /// The frame; by default it follows from the pieces
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
+    /// A frame of any shape, by rows, with 1 for a cell and 0 for none
+    #[arg(long, value_name = "110/111", conflicts_with = "size")]
+    pub frame: Option<Frame>,
     /// What lies on the rim; by default flat if any edge is 0, else none
     #[arg(long, value_name = "RULE", ignore_case = true)]
     pub border: Option<BorderName>,
     /// Do not turn the pieces
     #[arg(long)]
     pub no_turns: bool,
+    /// Pieces may be turned over
+    #[arg(long)]
+    pub two_sided: bool,
     /// This number or name is the flat edge, and 0 is an ordinary colour
     #[arg(long, value_name = "EDGE", allow_negative_numbers = true)]
     pub flat: Option<String>,
@@ -28,11 +34,17 @@ impl RuleOptions {
         if let Some(size) = self.size {
             rules = rules.size(size);
         }
+        if let Some(frame) = &self.frame {
+            rules = rules.frame(frame.clone());
+        }
         if let Some(border) = self.border {
             rules = rules.border(border.into());
         }
         if self.no_turns {
             rules = rules.turns(false);
+        }
+        if self.two_sided {
+            rules = rules.two_sided(true);
         }
         if let Some(flat) = &self.flat {
             rules = rules.flat(flat);

@@ -9,12 +9,15 @@ use multiversion::multiversion;
 
 use super::magic::{MAX_BITS, WINDOW_BYTES};
 use super::program::{Program, Stage};
-use super::table::{Candidate, Table};
+use super::table::{Candidate, List, Table};
 
 /// The most parents that are probed at a time.
 const BLOCK: usize = 256;
 /// A block has fewer parents where it could otherwise have more children than this.
 const BLOCK_CHILDREN: usize = 2048;
+
+/// So many lists are looked up before they are copied.
+const HITS: usize = 128;
 
 /// `N` is a power of two, so that `% N` is a mask that spares a bounds check.
 pub(super) type State<const N: usize> = [u8; N];
@@ -34,6 +37,14 @@ impl Pick {
     const fn candidate(self) -> usize {
         self.0 as u16 as usize
     }
+}
+
+/// The list of a parent's candidates in one group.
+#[derive(Clone, Copy, Debug, Default)]
+struct Hit {
+    list: u32,
+    parent: u16,
+    len: u16,
 }
 
 /// One step of a program.
@@ -67,6 +78,19 @@ fn pick_block<const N: usize>(
         4 => kernel.probe(4, parents, first, picks),
         windows => kernel.probe(windows, parents, first, picks),
     }
+}
+
+/// Copies the lists of `hits` after the first `count` of `picks`, and returns the new count.
+#[inline(always)]
+fn append_lists(lists: &[List], hits: &[Hit], picks: &mut [Pick], mut count: usize) -> usize {
+    for hit in hits {
+        let (list, parent) = (lists[hit.list as usize], u32::from(hit.parent) << 16);
+        for (pick, candidate) in picks[count..][..list.len()].iter_mut().zip(list) {
+            *pick = Pick(parent | u32::from(candidate));
+        }
+        count += usize::from(hit.len);
+    }
+    count
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -139,6 +163,7 @@ impl<'a> Kernel<'a> {
     }
 
     /// Hashes each parent's stock by the groups of its key, and appends the lists that this gives.
+    /// The copying is a loop of its own, so that no hash waits to learn where the last list ended.
     #[inline(always)]
     fn probe<const N: usize>(
         self,
@@ -151,7 +176,7 @@ impl<'a> Kernel<'a> {
         let (groups, lists) = (&self.table.groups[..], &self.table.lists[..]);
         let (magics, first_byte) =
             (&self.table.magics[..groups.len() * windows], self.table.first_byte);
-        let mut count = 0;
+        let (mut hits, mut waiting, mut count) = ([Hit::default(); HITS], 0, 0);
         for (parent, state) in (first as u32..).zip(&parents[first..]) {
             let mut number = usize::from(state[high]) * ids + usize::from(state[low]);
             loop {
@@ -162,18 +187,20 @@ impl<'a> Kernel<'a> {
                         u64::from_le_bytes(std::array::from_fn(|place| state[byte + place]));
                     hash = hash.wrapping_add(magics[number * windows + window].hash(stock));
                 }
-                let list = lists[group.first_list as usize + (hash >> (group.shift % 64)) as usize];
-                for (pick, candidate) in picks[count..count + list.len()].iter_mut().zip(list) {
-                    *pick = Pick(parent << 16 | u32::from(candidate));
+                let list = group.first_list + (hash >> (group.shift % 64)) as u32;
+                hits[waiting % HITS] =
+                    Hit { list, parent: parent as u16, len: lists[list as usize][MAX_BITS] };
+                waiting += 1;
+                if waiting == HITS {
+                    (count, waiting) = (append_lists(lists, &hits, picks, count), 0);
                 }
-                count += usize::from(list[MAX_BITS]);
                 number = group.next.into();
                 if number == 0 {
                     break;
                 }
             }
         }
-        count
+        append_lists(lists, &hits[..waiting], picks, count)
     }
 
     /// Moves the picks that also fit a third and fourth neighbour to the front, and counts them.

@@ -14,7 +14,7 @@ pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], not
     let numbers = |piece: &Piece| piece.edges().map(Edge::signed);
     let [top_row, _, .., bottom_row] = puzzle.pieces() else { return };
     let pieces = puzzle.pieces().len();
-    if pieces != puzzle.size().area() && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
+    if pieces != puzzle.frame().area() && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
         notes.add(first, "this is read as a piece; if it numbers the columns, remove it");
     }
     let add = |sums: [i64; 4], row: [i64; 4]| std::array::from_fn(|side| sums[side] + row[side]);

@@ -1,7 +1,7 @@
 //! What can be wrong with a piece list.
 
 use crate::core::span::Span;
-use crate::jigsaw::model::{PlaceError, PuzzleError};
+use crate::jigsaw::model::{FrameError, PlaceError, PuzzleError};
 
 /// No line needs more values, and a huge one must not fill the memory.
 pub(super) const MAX_FIELDS: usize = 256;
@@ -72,12 +72,15 @@ pub(super) enum Fault {
          `hint X Y PIECE TURNS`"
     )]
     LoneNumber(usize),
-    #[error("write a hint as `hint X Y PIECE TURNS`, all from 0 and with at most 3 turns")]
+    #[error(
+        "write a hint as `hint X Y PIECE TURNS`, all from 0 and with at most 3 turns; a further 1 turns it over"
+    )]
     BadHint,
     #[error("write a size as `WIDTH HEIGHT` or `size WIDTHxHEIGHT`")]
     BadSize,
     #[error(
         "{0} is not a rule; the rules are `size WxH`, `border flat|none|rim`, `no-turns`, `typed`, \
+         `frame 110/111`, `two-sided`, `mirror EDGE EDGE`, \
          `flat EDGE`, `mates same` and `mates HALF HALF`; put # before a title"
     )]
     BadRule(String),
@@ -91,6 +94,8 @@ pub(super) enum Fault {
     Json,
     #[error(transparent)]
     Puzzle(#[from] PuzzleError),
+    #[error(transparent)]
+    Frame(FrameError),
     #[error(transparent)]
     Place(#[from] PlaceError),
 }

@@ -12,7 +12,7 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::core::text::quote;
 use crate::jigsaw::model::{
-    Border, Edge, EdgeKind, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError,
+    Border, Edge, EdgeKind, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 
 /// How a spreadsheet's rows of totals start.
@@ -174,11 +174,29 @@ impl<'a, 'n> Pieces<'a, 'n> {
 
     /// The puzzle, with the rules of `overrides` in place of the list's own.
     pub(super) fn build(mut self, overrides: PuzzleBuilder) -> Result<Puzzle, ParseError> {
+        // Mirror images pass for pieces while their numbers are settled.
+        let pieces = self.list.len();
+        for (pair, line) in std::mem::take(&mut self.rules.mirrors) {
+            let [edge, image] =
+                pair.map(|cell| self.edge(cell, line).map_err(|fault| fault.on(line)));
+            let (edge, image) = (edge?, image?);
+            self.list.push(Piece::new([edge, image, edge, image]));
+        }
         self.settle_edges().map_err(|fault| fault.on(None))?;
+        let mirrors =
+            self.list.drain(pieces..).map(|pair| [pair.edge(Side::Top), pair.edge(Side::Right)]);
+        let mirrors = mirrors.chain(overrides.mirrors.iter().copied()).collect();
         let (own, is_tetravex) = (&self.rules.builder, self.form == Form::TetraVex);
         let is_framed = own.flat.is_some();
         let mut builder = PuzzleBuilder {
             size: overrides.size.or(own.size),
+            frame: if overrides.size.is_some() {
+                overrides.frame.clone()
+            } else {
+                own.frame.clone()
+            },
+            two_sided: overrides.two_sided.or(own.two_sided),
+            mirrors,
             border: overrides
                 .border
                 .or(own.border)
@@ -201,7 +219,7 @@ impl<'a, 'n> Pieces<'a, 'n> {
             (self.ends, self.form, self.rules.mates.are_stated())
         {
             doubts::note_stray_rows(&puzzle, ends, self.notes);
-            if !is_framed && !has_free_rim {
+            if !is_framed && !has_free_rim && puzzle.frame().is_rectangle() {
                 doubts::note_other_flat(puzzle.pieces(), ends[0], self.notes);
             }
         }

@@ -6,15 +6,20 @@ use super::names::Mates;
 use crate::Size;
 use crate::core::span::Span;
 use crate::core::text::quote;
-use crate::jigsaw::model::{Border, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size};
+use crate::jigsaw::model::{
+    Border, Frame, Mirrors, Orientation, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size,
+};
 
 /// Each rule's word, and the most values that it takes. A line with more may be a piece, whose
 /// name or first edge happens to be that word.
-const WORDS: [(&str, usize); 7] = [
+const WORDS: [(&str, usize); 10] = [
     ("hint", usize::MAX),
     ("size", 3),
     ("border", 2),
     ("no-turns", 2),
+    ("two-sided", 2),
+    ("frame", 2),
+    ("mirror", 2),
     ("typed", 2),
     ("flat", 2),
     ("mates", 2),
@@ -28,6 +33,8 @@ pub(super) struct Rules<'a> {
     size_line: Option<Span<'a>>,
     pub(super) is_typed: Option<bool>,
     pub(super) mates: Mates,
+    /// Edges and their mirror images, as they are spelt.
+    pub(super) mirrors: Vec<([&'a str; 2], Span<'a>)>,
 }
 
 impl<'a> Rules<'a> {
@@ -38,6 +45,13 @@ impl<'a> Rules<'a> {
                 Some(("size", values)) => {
                     rules.set_size(size(&values).ok_or_else(|| Fault::BadSize.on(line))?, line)?
                 }
+                Some(("frame", values)) => {
+                    let frame: Frame =
+                        values.join(" ").parse().map_err(|error| Fault::Frame(error).on(line))?;
+                    rules.set_size(frame.size(), line)?;
+                    set_once(&mut rules.builder.frame, frame, "frame")
+                        .map_err(|fault| fault.on(line))?
+                }
                 Some((word, values)) => {
                     rules.add(word, &values, line).map_err(|fault| fault.on(line))?
                 }
@@ -47,7 +61,7 @@ impl<'a> Rules<'a> {
         Ok(rules)
     }
 
-    fn add(&mut self, word: &str, values: &[&str], line: Span<'a>) -> Result<(), Fault> {
+    fn add(&mut self, word: &str, values: &[&'a str], line: Span<'a>) -> Result<(), Fault> {
         let bad_rule = || Fault::BadRule(quote(fields::content(line.text)));
         let builder = &mut self.builder;
         match word {
@@ -58,6 +72,16 @@ impl<'a> Rules<'a> {
             "no-turns" => {
                 set_once(&mut builder.turns, !switch(values).ok_or_else(bad_rule)?, "rule")
             }
+            "two-sided" => {
+                set_once(&mut builder.two_sided, switch(values).ok_or_else(bad_rule)?, "rule")
+            }
+            "mirror" if self.mirrors.len() == Mirrors::MAX_PAIRS => {
+                Err(PuzzleError::TooManyMirrors.into())
+            }
+            "mirror" => values
+                .try_into()
+                .map(|pair| self.mirrors.push((pair, line)))
+                .map_err(|_| bad_rule()),
             "typed" => set_once(&mut self.is_typed, switch(values).ok_or_else(bad_rule)?, "rule"),
             "flat" if values.len() == 1 => {
                 set_once(&mut builder.flat, values[0].into(), "flat edge")
@@ -134,8 +158,11 @@ fn border(values: &[&str]) -> Option<Border> {
 }
 
 fn hint(values: &[&str]) -> Option<Placement> {
-    let [x, y, piece, turns] = <[&str; 4]>::try_from(values).ok()?.map(fields::index);
-    Some(Placement::new((x?, y?), piece?, turns.filter(|&turns| turns < 4)? as u8))
+    let (values, over) = values.split_first_chunk::<4>()?;
+    let [x, y, piece, turns] = values.map(fields::index);
+    let is_over = matches!(over, [] | ["0"] | ["1"]).then_some(over == ["1"])?;
+    let orientation = Orientation::new(turns.filter(|&turns| turns < 4)? as u8, is_over);
+    Some(Placement::oriented((x?, y?).into(), piece?, orientation))
 }
 
 pub(super) fn size(values: &[&str]) -> Option<Size> {

@@ -22,7 +22,7 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
 pub(super) struct Palette<'a> {
     compiled: &'a Compiled,
     /// The tally of each pair of mates, by the lesser id and by whether its joins run along the rim.
-    /// Those that do can never meet those that do not.
+    /// In a rectangle, those that do can never meet those that do not.
     families: HashMap<(EdgeId, bool), usize>,
 }
 
@@ -43,7 +43,9 @@ impl<'a> Palette<'a> {
         if is_framed && flats.has(side) {
             return NOTHING;
         }
-        let runs_along_rim = is_framed && (flats.has(side.turned(1)) || flats.has(side.turned(3)));
+        let runs_along_rim = is_framed
+            && self.compiled.puzzle.frame().is_rectangle()
+            && (flats.has(side.turned(1)) || flats.has(side.turned(3)));
         let (lesser, next) = (id.min(self.compiled.ids.mate(id)), self.tallies());
         let tally = *self.families.entry((lesser, runs_along_rim)).or_insert(next);
         (2 * tally + usize::from(id != lesser)) as Colour

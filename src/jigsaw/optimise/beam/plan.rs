@@ -195,7 +195,9 @@ impl Role {
     /// The inner edges of border pieces never meet each other, so they wait from the start.
     fn of(puzzle: &Puzzle, flats: Sides, side: Side) -> Self {
         let size = puzzle.size();
-        let has_interior = puzzle.border() == Border::Flat && size.width().min(size.height()) > 2;
+        let has_interior = puzzle.border() == Border::Flat
+            && puzzle.frame().is_rectangle()
+            && size.width().min(size.height()) > 2;
         let faces_interior = has_interior && flats.len() == 1 && flats.has(side.opposite());
         if faces_interior { Self::Waiting } else { Self::Loose }
     }

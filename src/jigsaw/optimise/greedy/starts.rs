@@ -8,6 +8,8 @@ use crate::{Cell, Stop};
 
 /// How many pieces are tried as the first, as one may be foreign or have lost its neighbours.
 const MAX_STARTS: usize = 4;
+/// In a shaped frame many pieces may suit the first cell.
+const MAX_SHAPED_STARTS: usize = 512;
 const MAX_SHIFTS: usize = 2;
 /// Two growths, each with a layout and lists of unlaid pieces, and the entries that are used up.
 const BYTES_PER_PIECE: usize = 2 * 16 + 16;
@@ -42,10 +44,14 @@ impl Starts<'_> {
     fn try_corners(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let (compiled, puzzle) = (self.compiled, &self.compiled.puzzle);
         let all = puzzle.frame().area().min(puzzle.pieces().len());
-        let mut starts = 0;
+        let (frame, mut starts) = (puzzle.frame(), 0);
+        let (corners, max_starts) = match frame.is_rectangle() {
+            true => (frame.corners().to_vec(), MAX_STARTS),
+            false => (frame.cells().take(1).collect(), MAX_SHAPED_STARTS),
+        };
         for number in (0..compiled.types.len()).rev() {
             meter.poll(4 * ITEM_STEPS)?;
-            let ways = in_corners(compiled, number);
+            let ways = in_corners(compiled, number, &corners);
             starts += usize::from(!ways.is_empty());
             for (cell, choice) in ways {
                 self.place_picture(cell, choice, meter)?;
@@ -55,7 +61,7 @@ impl Starts<'_> {
                     return Ok(());
                 }
             }
-            if starts == MAX_STARTS || 10 * self.laid >= 9 * all {
+            if starts == max_starts || 10 * self.laid >= 9 * all {
                 break;
             }
         }
@@ -71,7 +77,11 @@ impl Starts<'_> {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let puzzle = &self.compiled.puzzle;
-        for _ in 0..=if puzzle.border() == Border::None { MAX_SHIFTS } else { 0 } {
+        for _ in 0..=if puzzle.border() == Border::None && puzzle.frame().is_rectangle() {
+            MAX_SHIFTS
+        } else {
+            0
+        } {
             let ([left, top], [right, bottom]) = self.grow_from(start, choice, meter)?;
             let (last_x, last_y) = puzzle.frame().corners()[2].into();
             let home =
@@ -105,15 +115,18 @@ impl Starts<'_> {
     }
 }
 
-/// The first way in which the type with this `number` suits a corner exactly. A corner piece does
+/// The first way in which the type with this `number` suits one of `corners` exactly. A corner piece does
 /// not tell the long side from the short one, so there may be a second, a quarter turn further.
-fn in_corners(compiled: &Compiled, number: usize) -> Vec<(Cell, Choice)> {
+fn in_corners(compiled: &Compiled, number: usize, corners: &[Cell]) -> Vec<(Cell, Choice)> {
     let (puzzle, quarter_turn) = (&compiled.puzzle, Orientation::new(1, false));
     let in_corner = |choice| {
         let flats = compiled.flats(compiled.edges(choice));
-        let mut corners = puzzle.frame().corners().into_iter();
-        Some((corners.find(|&cell| puzzle.flats_of_cell(cell) == flats)?, choice))
+        Some((corners.iter().copied().find(|&cell| puzzle.flats_of_cell(cell) == flats)?, choice))
     };
-    let ways = if puzzle.symmetries().contains(quarter_turn) { 1 } else { 2 };
+    let ways = if puzzle.frame().is_rectangle() && puzzle.symmetries().contains(quarter_turn) {
+        1
+    } else {
+        2
+    };
     compiled.choices(number).filter_map(in_corner).take(ways).collect()
 }
