@@ -1,7 +1,7 @@
 //! Predicts the size of a search by following a sample of its states: Knuth's estimator, with a
 //! population that is resampled at each step.
 
-use super::kernel::{Kernel, Pick, State, start};
+use super::kernel::{Kernel, Pick, Picker, State, start};
 use super::program::{MAX_STATE_BYTES, Program};
 use crate::Stop;
 use crate::core::meter::Meter;
@@ -30,13 +30,13 @@ fn nodes<const N: usize>(program: &Program, sample: usize, meter: &mut Meter) ->
     meter.hold(program.bytes() + 2 * sample * N + enough * size_of::<Pick>())?;
     let mut random = Random::new(0);
     let (mut states, mut children): (Vec<State<N>>, _) = (vec![start(program)], Vec::new());
-    let mut picks = Vec::new();
+    let (mut picker, mut picks) = (Picker::default(), Vec::new());
     let (mut nodes, mut weight) = (0.0, 1.0);
     for step in 0..program.stages.len() {
         meter.check()?;
         let kernel = Kernel::new(program, step);
         let mut next = 0;
-        let count = kernel.pick(&states, &mut next, &mut picks, enough);
+        let count = picker.pick(kernel, &states, &mut next, &mut picks, enough);
         if count == 0 {
             break;
         }

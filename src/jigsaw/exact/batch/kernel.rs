@@ -1,50 +1,37 @@
 //! Takes a batch of states through one step.
 //!
-//! Backtracking a piece at a time spends most of its time on branches that cannot be predicted: is
-//! this candidate in stock, is there another? Here hundreds of states take the same step together.
-//! Each looks up the list of its candidates that are in stock, which is always copied whole, and its
-//! length only moves a cursor.
+//! Backtracking a piece at a time spends most of its time on branches that cannot be predicted:
+//! is this candidate in stock, is there another? Here hundreds of states take the same step
+//! together, and those answers are only added to a counter: an item is always written, and kept
+//! from being overwritten if the answer is yes.
 
 use multiversion::multiversion;
 
-use super::magic::{MAX_BITS, WINDOW_BYTES};
 use super::program::{Program, Stage};
-use super::table::{Candidate, List, Table};
+use super::table::{Candidate, Table};
 
-/// The most parents that are probed at a time.
+/// The most parents that are probed before their hits are unpacked.
 const BLOCK: usize = 256;
 /// A block has fewer parents where it could otherwise have more children than this.
 const BLOCK_CHILDREN: usize = 2048;
 
-/// So many lists are looked up before they are copied.
-const HITS: usize = 128;
-
 /// `N` is a power of two, so that `% N` is a mask that spares a bounds check.
 pub(super) type State<const N: usize> = [u8; N];
 
-/// A candidate that fits a parent state. It is one word, so that a list is copied as one vector.
+/// A candidate that fits a parent state.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pick(u32);
-
-impl Pick {
+pub(super) struct Pick {
     /// The parent's place in its batch.
-    #[inline]
-    pub(super) const fn parent(self) -> usize {
-        (self.0 >> 16) as usize
-    }
-
-    #[inline]
-    const fn candidate(self) -> usize {
-        self.0 as u16 as usize
-    }
+    pub(super) parent: u16,
+    candidate: u16,
 }
 
-/// The list of a parent's candidates in one group.
+/// The candidates of one group that are in a parent's stock.
 #[derive(Clone, Copy, Debug, Default)]
 struct Hit {
-    list: u32,
-    parent: u16,
-    len: u16,
+    bits: u64,
+    /// The group in the high half and the parent in the low one, to be written at once.
+    source: u64,
 }
 
 /// One step of a program.
@@ -53,6 +40,38 @@ pub(super) struct Kernel<'a> {
     program: &'a Program,
     stage: &'a Stage,
     table: &'a Table,
+}
+
+/// The working memory for finding picks.
+#[derive(Debug, Default)]
+pub(super) struct Picker {
+    hits: Vec<Hit>,
+}
+
+impl Picker {
+    /// Lists what fits the parents from `*next` on, until there are about `enough` or the parents
+    /// run out. Advances `next`, and returns how many of `picks` it filled.
+    pub(super) fn pick<const N: usize>(
+        &mut self,
+        kernel: Kernel<'_>,
+        parents: &[State<N>],
+        next: &mut usize,
+        picks: &mut Vec<Pick>,
+        enough: usize,
+    ) -> usize {
+        let (block, mut count) = (kernel.block(), 0);
+        while *next < parents.len() && count < enough {
+            let end = parents.len().min(*next + block);
+            let most = (end - *next) * kernel.table.branching;
+            grow(&mut self.hits, most + 1, Hit::default());
+            grow(picks, count + most, Pick::default());
+            let picks = &mut picks[count..];
+            let in_stock = pick_block(kernel, &parents[..end], *next, &mut self.hits, picks);
+            count += kernel.keep_matching(parents, &mut picks[..in_stock]);
+            *next = end;
+        }
+        count
+    }
 }
 
 /// Makes `buffer` at least `length` long, with no room to spare.
@@ -64,33 +83,23 @@ pub(super) fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
 }
 
 /// Lists the candidates in stock for the parents from `first` on, and counts them.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+popcnt"))]
 fn pick_block<const N: usize>(
     kernel: Kernel<'_>,
     parents: &[State<N>],
     first: usize,
+    hits: &mut [Hit],
     picks: &mut [Pick],
 ) -> usize {
     // Unrolled for the usual numbers of windows.
-    match kernel.table.windows {
-        1 => kernel.probe(1, parents, first, picks),
-        2 => kernel.probe(2, parents, first, picks),
-        4 => kernel.probe(4, parents, first, picks),
-        windows => kernel.probe(windows, parents, first, picks),
-    }
-}
-
-/// Copies the lists of `hits` after the first `count` of `picks`, and returns the new count.
-#[inline(always)]
-fn append_lists(lists: &[List], hits: &[Hit], picks: &mut [Pick], mut count: usize) -> usize {
-    for hit in hits {
-        let (list, parent) = (lists[hit.list as usize], u32::from(hit.parent) << 16);
-        for (pick, candidate) in picks[count..][..list.len()].iter_mut().zip(list) {
-            *pick = Pick(parent | u32::from(candidate));
-        }
-        count += usize::from(hit.len);
-    }
-    count
+    let found = match kernel.table.windows[..] {
+        [a] => kernel.probe([a], parents, first, hits),
+        [a, b] => kernel.probe([a, b], parents, first, hits),
+        [a, b, c] => kernel.probe([a, b, c], parents, first, hits),
+        [a, b, c, d] => kernel.probe([a, b, c, d], parents, first, hits),
+        ref windows => kernel.probe(windows, parents, first, hits),
+    };
+    kernel.unpack(hits, found, picks)
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -104,8 +113,9 @@ fn lay_writing<const N: usize, const WRITES: usize>(
     let (candidates, flips) =
         (&kernel.table.candidates[..], kernel.program.flips.as_chunks::<N>().0);
     for (child, pick) in children.iter_mut().zip(picks) {
-        let candidate = &candidates[pick.candidate()];
-        let (parent, flip) = (&parents[pick.parent()], &flips[usize::from(candidate.bit)]);
+        let candidate = &candidates[usize::from(pick.candidate)];
+        let (parent, flip) =
+            (&parents[usize::from(pick.parent)], &flips[usize::from(candidate.item)]);
         for byte in 0..N {
             child[byte] = parent[byte] ^ flip[byte];
         }
@@ -127,80 +137,61 @@ impl<'a> Kernel<'a> {
         (BLOCK_CHILDREN / self.table.branching.max(1)).clamp(1, BLOCK)
     }
 
-    /// The most room that [`pick`](Self::pick) needs when asked for `enough`.
+    /// The most picks that a [`Picker`] makes when asked for `enough`.
     pub(super) fn most_picks(self, enough: usize) -> usize {
-        enough + self.block() * self.table.branching + MAX_BITS + 1
+        enough + self.block() * self.table.branching
     }
 
     #[inline]
     pub(super) fn candidate(self, pick: Pick) -> &'a Candidate {
-        &self.table.candidates[pick.candidate()]
+        &self.table.candidates[usize::from(pick.candidate)]
     }
 
-    /// Lists what fits the parents from `*next` on, until there are about `enough` or the parents
-    /// run out. Advances `next`, and returns how many of `picks` it filled.
-    pub(super) fn pick<const N: usize>(
-        self,
-        parents: &[State<N>],
-        next: &mut usize,
-        picks: &mut Vec<Pick>,
-        enough: usize,
-    ) -> usize {
-        let (block, mut count) = (self.block(), 0);
-        while *next < parents.len() && count < enough {
-            let end = parents.len().min(*next + block);
-            grow(
-                picks,
-                count + (end - *next) * self.table.branching + MAX_BITS + 1,
-                Pick::default(),
-            );
-            let picks = &mut picks[count..];
-            let in_stock = pick_block(self, &parents[..end], *next, picks);
-            count += self.keep_matching(parents, &mut picks[..in_stock]);
-            *next = end;
-        }
-        count
-    }
-
-    /// Hashes each parent's stock by the groups of its key, and appends the lists that this gives.
-    /// The copying is a loop of its own, so that no hash waits to learn where the last list ended.
+    /// Masks each window of each parent's stock by its key, and counts the hits.
     #[inline(always)]
     fn probe<const N: usize>(
         self,
-        windows: usize,
+        windows: impl AsRef<[usize]>,
         parents: &[State<N>],
         first: usize,
-        picks: &mut [Pick],
+        hits: &mut [Hit],
     ) -> usize {
-        let ([low, high], ids) = (self.stage.keys.map(|slot| slot % N), self.program.ids);
-        let (groups, lists) = (&self.table.groups[..], &self.table.lists[..]);
-        let (magics, first_byte) =
-            (&self.table.magics[..groups.len() * windows], self.table.first_byte);
-        let (mut hits, mut waiting, mut count) = ([Hit::default(); HITS], 0, 0);
-        for (parent, state) in (first as u32..).zip(&parents[first..]) {
-            let mut number = usize::from(state[high]) * ids + usize::from(state[low]);
-            loop {
-                let (group, mut hash) = (&groups[number], 0_u64);
-                for window in 0..windows {
-                    let byte = (first_byte + WINDOW_BYTES * window).min(N - 8);
-                    let stock =
-                        u64::from_le_bytes(std::array::from_fn(|place| state[byte + place]));
-                    hash = hash.wrapping_add(magics[number * windows + window].hash(stock));
-                }
-                let list = group.first_list + (hash >> (group.shift % 64)) as u32;
-                hits[waiting % HITS] =
-                    Hit { list, parent: parent as u16, len: lists[list as usize][MAX_BITS] };
-                waiting += 1;
-                if waiting == HITS {
-                    (count, waiting) = (append_lists(lists, &hits, picks, count), 0);
-                }
-                number = group.next.into();
-                if number == 0 {
-                    break;
-                }
+        let [low, high] = self.stage.keys.map(|slot| slot % N);
+        let (windows, masks, ids) = (windows.as_ref(), &self.table.masks[..], self.program.ids);
+        let mut found = 0;
+        for (parent, state) in (first as u64..).zip(&parents[first..]) {
+            let key = usize::from(state[high]) * ids + usize::from(state[low]);
+            let group = key * windows.len();
+            let mut source = (group as u64) << 32 | parent;
+            for (&byte, mask) in windows.iter().zip(&masks[group..group + windows.len()]) {
+                let stock = std::array::from_fn(|place| state[byte.min(N - 8) + place]);
+                let bits = u64::from_le_bytes(stock) & mask;
+                hits[found] = Hit { bits, source };
+                found += usize::from(bits != 0);
+                source += 1 << 32;
             }
         }
-        append_lists(lists, &hits[..waiting], picks, count)
+        found
+    }
+
+    /// Turns each of the `found` hits into the pick of its lowest bit, and queues the rest of it as
+    /// a new hit. Returns the number of picks.
+    #[inline(always)]
+    fn unpack(self, hits: &mut [Hit], mut found: usize, picks: &mut [Pick]) -> usize {
+        let (masks, firsts) = (&self.table.masks[..], &self.table.firsts[..]);
+        let mut count = 0;
+        while count < found {
+            let hit = hits[count];
+            let (group, below) =
+                ((hit.source >> 32) as usize, !hit.bits & hit.bits.wrapping_sub(1));
+            let candidate = firsts[group] + (masks[group] & below).count_ones() as u16;
+            picks[count] = Pick { parent: hit.source as u16, candidate };
+            count += 1;
+            let bits = hit.bits & hit.bits.wrapping_sub(1);
+            hits[found] = Hit { bits, ..hit };
+            found += usize::from(bits != 0);
+        }
+        count
     }
 
     /// Moves the picks that also fit a third and fourth neighbour to the front, and counts them.
@@ -212,7 +203,7 @@ impl<'a> Kernel<'a> {
             for number in 0..count {
                 let pick = picks[number];
                 picks[kept] = pick;
-                let wanted = parents[pick.parent()][slot % N];
+                let wanted = parents[usize::from(pick.parent)][slot % N];
                 kept += usize::from(self.candidate(pick).edges[place] == wanted);
             }
             count = kept;

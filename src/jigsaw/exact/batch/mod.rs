@@ -1,13 +1,12 @@
 //! The fast search for small, hard puzzles. It walks the same tree as the plain
-//! [`Dfs`](super::dfs::Dfs), but hundreds of states at a time.
+//! [`Dfs`](super::dfs::Dfs), but hundreds of states at a time and without a branch.
 //!
 //! `program` compiles a plan: the pieces that are left become the bits of `stock`, and the candidates
-//! of each kind of step a `table` that a `magic` hash of those indexes. `kernel` takes a batch through one step,
+//! of each kind of step a `table` of masks over those. `kernel` takes a batch through one step,
 //! `search` is the depth-first search over batches, and `estimate` predicts the size of a tree.
 
 mod estimate;
 mod kernel;
-mod magic;
 mod program;
 mod search;
 mod stock;

@@ -7,7 +7,6 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::magic::WINDOW_BYTES;
 use super::stock::Stock;
 use super::table::{Setting, Table};
 use crate::Stop;
@@ -87,11 +86,7 @@ impl Program {
             }
             stages.push(Stage { table, keys, checks, writes, open_sides: open.len() });
         }
-        // The last window of the stock must lie within a state.
-        let (length, ids) = (
-            frontier.end.max(stock.bytes() + WINDOW_BYTES).next_power_of_two().max(16),
-            compiled.ids.len(),
-        );
+        let (length, ids) = (frontier.end.next_power_of_two().max(16), compiled.ids.len());
         let (plan, start, flips) = (plan.clone(), stock.start(length), stock.flips(length));
         Ok((length <= MAX_STATE_BYTES).then_some(Self { plan, stages, tables, start, flips, ids }))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Kernel, Pick, State, start};
+use super::kernel::{Kernel, Pick, Picker, State, start};
 use super::program::{MAX_STATE_BYTES, Program};
 use crate::Stop;
 use crate::core::meter::Meter;
@@ -48,6 +48,7 @@ struct Search<const N: usize> {
     /// One for each number of steps taken, from none to all.
     levels: Vec<Level<N>>,
     depth: usize,
+    picker: Picker,
     fullest: Path,
 }
 
@@ -56,7 +57,7 @@ impl<const N: usize> Search<N> {
         let mut levels = vec![Level::default(); program.stages.len() + 1];
         levels[0].states.push(start(program));
         let fullest = Path::new(&program.plan);
-        Self { program: program.clone(), levels, depth: 0, fullest }
+        Self { program: program.clone(), levels, depth: 0, picker: Picker::default(), fullest }
     }
 
     /// Fills the next level from as many states of this one as it takes, keeping only `only` if
@@ -67,7 +68,8 @@ impl<const N: usize> Search<N> {
         let (done, rest) = self.levels.split_at_mut(self.depth + 1);
         let (parents, children) = (&mut done[self.depth], &mut rest[0]);
         let states = &parents.states[..parents.len];
-        let mut count = kernel.pick(states, &mut parents.next, &mut children.picks, enough);
+        let mut count =
+            self.picker.pick(kernel, states, &mut parents.next, &mut children.picks, enough);
         if let Some(choice) = only {
             let is_chosen = |pick: &Pick| u32::from(kernel.candidate(*pick).choice) == choice.0;
             let place = children.picks[..count].iter().position(is_chosen);
@@ -90,7 +92,7 @@ impl<const N: usize> Search<N> {
             let pick = self.levels[step + 1].picks[state];
             choices[step] =
                 Oriented(Kernel::new(&self.program, step).candidate(pick).choice.into());
-            state = pick.parent();
+            state = pick.parent.into();
         }
         Path { plan: self.program.plan.clone(), choices }
     }

@@ -1,12 +1,29 @@
 //! The pieces that are left, as bits.
 
+use std::ops::Range;
+
+use crate::jigsaw::compiled::PieceType;
 use crate::jigsaw::exact::plan::Plan;
 
-/// A bit for each piece. Of a type's copies only the next has its bit set, so a search never
+/// One piece in the stock.
+#[derive(Clone, Debug)]
+pub(super) struct Item {
+    pub(super) piece_type: usize,
+    /// One bit; or one for even turns and one for odd, if two turns can fit the same two edges.
+    bits: Range<usize>,
+}
+
+impl Item {
+    pub(super) fn bit(&self, turns: usize) -> usize {
+        self.bits.start + turns % self.bits.len()
+    }
+}
+
+/// The bits of all pieces. Of a type's copies only the next has its bits set, so a search never
 /// chooses between them.
 pub(super) struct Stock {
-    /// The type of each bit's piece. Copies are in a row, and are laid from the first.
-    pub(super) types: Vec<usize>,
+    /// Copies are in a row, and are laid from the first.
+    pub(super) items: Vec<Item>,
 }
 
 impl Stock {
@@ -14,34 +31,47 @@ impl Stock {
         let (types, copies) = (&plan.compiled.types, plan.stock());
         let mut order: Vec<_> = (0..types.len()).collect();
         // Pieces that suit the same cells go together, so that a step looks at few words.
-        order.sort_by_key(|&number| types[number].outward.len());
-        let pieces = order.into_iter().flat_map(|number| vec![number; copies[number] as usize]);
-        Self { types: pieces.collect() }
+        order.sort_by_key(|&piece_type| types[piece_type].outward.len());
+        let mut end = 0;
+        let item = |piece_type: usize| {
+            let start = end;
+            end += 1 + usize::from(has_three_alike(&types[piece_type]));
+            Item { piece_type, bits: start..end }
+        };
+        let pieces =
+            order.into_iter().flat_map(|piece_type| vec![piece_type; copies[piece_type] as usize]);
+        Self { items: pieces.map(item).collect() }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.types.len().div_ceil(8)
+        self.items.last().map_or(0, |item| item.bits.end.div_ceil(8))
     }
 
     /// The state of `length` bytes with nothing laid.
     pub(super) fn start(&self, length: usize) -> Vec<u8> {
-        let is_first = |&bit: &usize| bit == 0 || self.types[bit - 1] != self.types[bit];
-        state_of((0..self.types.len()).filter(is_first), length)
+        state_of(self.by_type().map(|copies| &copies[0]), length)
     }
 
-    /// For each piece, the state of `length` bytes with the bits that change when it is laid: its
-    /// own, and that of its next copy.
+    /// For each item, the state of `length` bytes with the bits that change when it is laid.
     pub(super) fn flips(&self, length: usize) -> Vec<u8> {
-        let flip = |bit: usize| {
-            let is_copy = |&next: &usize| self.types.get(next) == Some(&self.types[bit]);
-            state_of((bit..bit + 2).filter(is_copy), length)
-        };
-        (0..self.types.len()).flat_map(flip).collect()
+        let with_next = self.by_type().flat_map(|copies| {
+            (0..copies.len()).map(|copy| state_of(copies[copy..].iter().take(2), length))
+        });
+        with_next.collect::<Vec<_>>().concat()
+    }
+
+    fn by_type(&self) -> impl Iterator<Item = &[Item]> {
+        self.items.chunk_by(|a, b| a.piece_type == b.piece_type)
     }
 }
 
-fn state_of(bits: impl Iterator<Item = usize>, length: usize) -> Vec<u8> {
+fn has_three_alike(piece: &PieceType) -> bool {
+    let alike = |id| piece.edges.iter().filter(|&&other| other == id).count();
+    piece.edges.into_iter().any(|id| alike(id) == 3)
+}
+
+fn state_of<'a>(items: impl Iterator<Item = &'a Item>, length: usize) -> Vec<u8> {
     let mut state = vec![0; length];
-    bits.for_each(|bit| state[bit / 8] |= 1 << (bit % 8));
+    items.flat_map(|item| item.bits.clone()).for_each(|bit| state[bit / 8] |= 1 << (bit % 8));
     state
 }

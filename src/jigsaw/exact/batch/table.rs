@@ -1,13 +1,6 @@
-//! The candidates for one kind of step, ready for every stock that a state may have.
-//!
-//! A key has only a few candidates, so the table lists them for each subset of their pieces, and a
-//! [magic](super::magic) hash of the stock picks the list.
+//! The candidates for one kind of step, as masks over the stock.
 
-use std::ops::Range;
-
-use super::magic::{self, MAX_BITS, Magic, WINDOW_BYTES};
 use super::stock::Stock;
-use crate::core::random::Random;
 use crate::jigsaw::compiled::{Choice, Compiled, EdgeId};
 use crate::jigsaw::model::Sides;
 
@@ -28,122 +21,85 @@ pub(super) struct Candidate {
     /// The edges that it asks of its open neighbours, and from the back, those it is checked on.
     pub(super) edges: [u8; 4],
     pub(super) choice: u16,
-    /// Its piece, as a bit of the stock.
-    pub(super) bit: u16,
+    /// Its place among the items of the stock.
+    pub(super) item: u16,
 }
 
-/// The numbers of some candidates of a group, and last how many they are.
-pub(super) type List = [u16; MAX_BITS + 1];
-
-/// Candidates with one key, as many as a list holds.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Group {
-    /// Where its lists start, and the shift that makes a hash an index among them.
-    pub(super) first_list: u32,
-    pub(super) shift: u16,
-    /// The group with further candidates of the key, or 0.
-    pub(super) next: u16,
-}
-
+/// A group is the candidates with one key in one 64-bit window of the stock. Groups are numbered
+/// by key, and then by window.
 #[derive(Debug)]
 pub(super) struct Table {
-    /// The byte of the stock at which the first window starts, and how many windows there are.
-    pub(super) first_byte: usize,
-    pub(super) windows: usize,
-    /// The first group of each key, and then the further ones.
-    pub(super) groups: Vec<Group>,
-    /// By group, and then by window.
-    pub(super) magics: Vec<Magic>,
-    /// The first is empty, for the keys that have no candidate.
-    pub(super) lists: Vec<List>,
+    /// The byte at which each window starts. Windows overlap where one bit fits a key twice.
+    pub(super) windows: Vec<usize>,
+    /// The bits of each group.
+    pub(super) masks: Vec<u64>,
+    /// The candidate of each group's lowest bit. Those of its other bits follow it.
+    pub(super) firsts: Vec<u16>,
     pub(super) candidates: Vec<Candidate>,
     /// The most candidates with one key.
     pub(super) branching: usize,
 }
 
+/// A window with the mask of each key.
+struct Window {
+    byte: usize,
+    masks: Vec<u64>,
+}
+
+impl Window {
+    /// Sets `bit` of the stock for `key`, unless it is outside the window or set already.
+    fn claim(&mut self, key: usize, bit: usize) -> bool {
+        let place = bit.wrapping_sub(8 * self.byte);
+        let is_free = place < 64 && self.masks[key] >> place & 1 == 0;
+        if is_free {
+            self.masks[key] |= 1 << place;
+        }
+        is_free
+    }
+}
+
 impl Table {
     pub(super) fn new(compiled: &Compiled, stock: &Stock, setting: Setting) -> Self {
-        let mut keyed = Vec::new();
-        for (bit, &number) in (0..).zip(&stock.types) {
-            for choice in
-                compiled.choices(number).filter(|&choice| setting.admits(compiled, choice))
-            {
-                let (key, edges) = setting.key_and_edges(compiled, choice);
-                keyed.push((key, Candidate { edges, choice: choice.0 as u16, bit }));
-            }
-        }
-        let [first_byte, last_byte] =
-            [keyed.first(), keyed.last()].map(|end| end.map_or(0, |(_, c)| usize::from(c.bit / 8)));
-        let windows = (last_byte - first_byte) / WINDOW_BYTES + 1;
         let keys = compiled.ids.len().pow(setting.read.len().min(2) as u32);
-        keyed.sort_by_key(|&(key, _)| key);
-        let mut table = Self {
-            first_byte,
-            windows,
-            groups: vec![Group::default(); keys],
-            magics: vec![Magic::default(); keys * windows],
-            lists: vec![List::default()],
-            candidates: keyed.iter().map(|&(_, candidate)| candidate).collect(),
-            branching: 0,
-        };
-        let (mut first, random) = (0, &mut Random::new(0));
-        for alike in keyed.chunk_by(|a, b| a.0 == b.0) {
-            table.add_key(alike[0].0, first..first + alike.len(), random);
-            first += alike.len();
-        }
-        table
-    }
-
-    /// Shares the `candidates` of a key out among as few groups as have a perfect hash.
-    fn add_key(&mut self, key: usize, mut candidates: Range<usize>, random: &mut Random) {
-        self.branching = self.branching.max(candidates.len());
-        let mut group = key;
-        loop {
-            let mut end = candidates.end.min(candidates.start + MAX_BITS);
-            while !self.fill_group(group, candidates.start..end, random) {
-                end -= 1;
-            }
-            candidates.start = end;
-            if candidates.is_empty() {
-                return;
-            }
-            self.groups[group].next = self.groups.len() as u16;
-            group = self.groups.len();
-            self.groups.push(Group::default());
-            self.magics.resize(self.groups.len() * self.windows, Magic::default());
-        }
-    }
-
-    /// Whether a hash was found for `members`, which then are the group with this `number`.
-    fn fill_group(&mut self, number: usize, members: Range<usize>, random: &mut Random) -> bool {
-        let bit_of = |member: usize| usize::from(self.candidates[member].bit) - 8 * self.first_byte;
-        // A piece may fit in several orientations.
-        let mut bits: Vec<_> = members.clone().map(bit_of).collect();
-        bits.dedup();
-        let (magics, mut indexes) =
-            (&mut self.magics[number * self.windows..][..self.windows], Vec::new());
-        let Some(width) = magic::find(&bits, magics, &mut indexes, random) else { return false };
-        let first_list = self.lists.len();
-        self.lists.resize(first_list + (1 << width), List::default());
-        for member in members {
-            let place = bits.partition_point(|&bit| bit < bit_of(member));
-            for (_, index) in
-                indexes.iter().enumerate().filter(|(subset, _)| subset >> place & 1 == 1)
+        let (mut windows, mut placed) = (Vec::<Window>::new(), Vec::new());
+        for (number, item) in stock.items.iter().enumerate() {
+            for choice in compiled.choices(item.piece_type).filter(|&c| setting.admits(compiled, c))
             {
-                let list = &mut self.lists[first_list + index];
-                list[usize::from(list[MAX_BITS])] = member as u16;
-                list[MAX_BITS] += 1;
+                let ((key, edges), bit) = (
+                    setting.key_and_edges(compiled, choice),
+                    item.bit(choice.orientation().turns().into()),
+                );
+                let window = windows.iter_mut().position(|window| window.claim(key, bit));
+                let window = window.unwrap_or_else(|| {
+                    let byte = (item.bit(0) / 8).min(stock.bytes().saturating_sub(8));
+                    let mut window = Window { byte, masks: vec![0; keys] };
+                    window.claim(key, bit);
+                    windows.push(window);
+                    windows.len() - 1
+                });
+                let candidate = Candidate { edges, choice: choice.0 as u16, item: number as u16 };
+                placed.push(((key, window, bit), candidate));
             }
         }
-        self.groups[number] =
-            Group { first_list: first_list as u32, shift: 64 - width as u16, next: 0 };
-        true
+        placed.sort_unstable_by_key(|&(place, _)| place);
+        let with_one_key = placed.chunk_by(|(a, _), (b, _)| a.0 == b.0);
+        let masks: Vec<_> =
+            (0..keys).flat_map(|key| windows.iter().map(move |w| w.masks[key])).collect();
+        let firsts = masks
+            .iter()
+            .scan(0, |next, mask| Some(std::mem::replace(next, *next + mask.count_ones() as u16)));
+        Self {
+            windows: windows.iter().map(|window| window.byte).collect(),
+            firsts: firsts.collect(),
+            masks,
+            branching: with_one_key.map(<[_]>::len).max().unwrap_or(0),
+            candidates: placed.into_iter().map(|(_, candidate)| candidate).collect(),
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.groups[..])
-            + size_of_val(&self.magics[..])
-            + size_of_val(&self.lists[..])
+        size_of_val(&self.masks[..])
+            + size_of_val(&self.firsts[..])
             + size_of_val(&self.candidates[..])
     }
 }
