@@ -134,7 +134,7 @@ fn a_game() -> Result<(), Box<dyn std::error::Error>> {
     board.place_all([Placement::new((1, 0), 0, 0), Placement::new((0, 0), 1, 3)])?;
     board.swap((0, 0), (1, 0))?;
     board.turn((1, 0), 1)?;
-    assert!(matches!(board.turn_over((1, 0)), Err(PlaceError::Turned { .. })));
+    assert!(matches!(board.turn_over((1, 0)), Err(PlaceError::TurnedOver { .. })));
     let groups: Vec<Vec<Placement>> = board.groups();
     assert_eq!(groups, [board.placements().collect::<Vec<_>>()]);
     let lifted: Placement = board.remove((1, 0))?;

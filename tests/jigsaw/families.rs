@@ -79,7 +79,8 @@ fn fits(puzzle: &Puzzle, laid: &Picture, (y, x): (isize, isize), edges: [Edge; 4
 /// Every picture, by trying every piece in every way in every cell.
 fn fill(puzzle: &Puzzle, used: u32, laid: &mut Picture, found: &mut BTreeSet<Picture>) {
     let Some(cell) = puzzle.frame().cells().nth(laid.len()) else {
-        return drop(found.insert(laid.clone()));
+        found.insert(laid.clone());
+        return;
     };
     let mut tried = BTreeSet::new();
     for piece in (0..puzzle.pieces().len()).filter(|piece| used >> piece & 1 == 0) {
