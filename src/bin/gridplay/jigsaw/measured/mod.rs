@@ -24,6 +24,10 @@ fn assemble<'a>(
     pieces: &dyn EdgeCost,
     mut assembler: Assembler,
 ) -> Result<MeasuredAnswer<'a>> {
+    ensure!(
+        options.rules.frame.is_none() && !options.rules.two_sided,
+        "--frame and --two-sided are for piece lists, not for measured pieces"
+    );
     if let Some(size) = options.rules.size {
         assembler = assembler.size(size);
     }
