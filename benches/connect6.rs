@@ -1,15 +1,17 @@
-//! Connect6: incremental scoring against a rescan, the prover, and the engine's speed.
+//! Connect6: incremental scoring against a rescan, the prover, the solver, and the engine's speed.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, Throughput};
-use gridplay::connect6::{self, Board, Connect6, Engine, LineScorer, Point};
+use gridplay::connect6::{self, Board, Connect6, Engine, LineScorer, Point, Solver, Strategy};
 use gridplay::{Limits, Scorer};
 
 /// Positions from the engine's games against itself: open ones, and ones with a forced win.
 const OPEN: &str = include_str!("connect6_positions/open.txt");
 const WON: &str = include_str!("connect6_positions/won.txt");
+/// Random openings with a win that takes more than double threats.
+const QUIET: &str = include_str!("connect6_positions/quiet.txt");
 const NODES: u64 = 50_000;
 
 fn boards(games: &str) -> Vec<Board> {
@@ -83,6 +85,24 @@ fn prover(c: &mut Criterion) {
     group.finish();
 }
 
+fn solver(c: &mut Criterion) {
+    let boards = boards(QUIET);
+    let solve_all = |threads: usize| -> Vec<Strategy> {
+        let solver = Solver::new().threads(threads);
+        boards.iter().map(|board| solver.solve(board).win().expect("a win")).collect()
+    };
+    let mut group = c.benchmark_group("connect6 solver");
+    group.throughput(Throughput::Elements(boards.len() as u64));
+    for threads in [1, 2] {
+        group.bench_function(format!("threads = {threads}"), |b| b.iter(|| solve_all(threads)));
+    }
+    group.bench_function("checking the strategies", |b| {
+        let wins: Vec<_> = solve_all(1).into_iter().zip(&boards).collect();
+        b.iter(|| assert!(wins.iter().all(|(strategy, board)| strategy.check(board).is_ok())));
+    });
+    group.finish();
+}
+
 /// Searches for a fixed time, and scales it to a fixed number of nodes.
 fn engine(c: &mut Criterion) {
     let boards = boards(OPEN);
@@ -110,6 +130,7 @@ fn main() {
     let mut criterion = criterion.measurement_time(Duration::from_secs(3)).configure_from_args();
     scoring(&mut criterion);
     prover(&mut criterion);
+    solver(&mut criterion);
     engine(&mut criterion);
     criterion.final_summary();
 }

@@ -146,6 +146,10 @@ pub const CASES: &[Case] = &[
         let board: connect6::Board = HARD_TO_PROVE.parse().expect("a legal game");
         Box::new(move |limits| connect6::Prover::new().limits(limits).prove(&board).stopped())
     }),
+    ("connect6: solver, two threads", || {
+        let (board, solver) = ("j10 h9 l9".parse().expect("a legal game"), connect6::Solver::new());
+        Box::new(move |limits| solver.clone().threads(2).limits(limits).solve(&board).stopped())
+    }),
     ("connect6: engine", || playing(connect6::Engine::new())),
     ("connect6: engine, two threads, 1 GiB table", || {
         playing(connect6::Engine::new().threads(2).table_size(1 << 30))

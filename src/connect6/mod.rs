@@ -17,6 +17,7 @@
 //! - [`best`] and [`Engine`] choose a turn, with a learned evaluator or a scorer of your own. A
 //!   [`Bot`] plays whole games by a clock, and [`annotate`] finds a game's mistakes.
 //! - [`prove`] and [`Prover`] find wins by double threats, as a [`Proof`] that can be checked.
+//! - [`solve`] and [`Solver`] find any forced win, as a [`Strategy`] that can be checked and played.
 //! - [`Evaluator`] is the learned evaluator, and [`LineScorer`] the plain one. With [`Connect6`], the
 //!   rules as a [`Game`](crate::Game) whose moves are single stones, they work in the generic
 //!   [`search`](crate::search).
@@ -29,6 +30,7 @@ mod io;
 mod line_scorer;
 mod model;
 mod prover;
+mod solver;
 
 #[doc(hidden)]
 pub use engine::lab;
@@ -43,3 +45,4 @@ pub use model::{
     Threats, Turn, WHITE,
 };
 pub use prover::{Progress, Proof, ProofError, Prover, prove};
+pub use solver::{Solver, SolverProgress, Strategy, StrategyError, Verdict, solve};

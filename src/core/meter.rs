@@ -34,6 +34,7 @@ pub(crate) struct Meter {
     cancel: Option<Cancel>,
     clock: Option<Clock>,
     member: Option<Member>,
+    is_alone: bool,
     stop: Option<Stop>,
 }
 
@@ -79,6 +80,7 @@ impl Meter {
                 max_stride: MAX_STRIDE,
             }),
             member: None,
+            is_alone: false,
             stop: None,
         }
     }
@@ -217,9 +219,17 @@ impl Meter {
     /// Tells the other threads of a [`fan_out`](super::threads::fan_out) that the work is done.
     /// Their meters then stop them.
     pub(crate) fn dismiss_team(&self) {
-        if let Some(member) = &self.member {
+        if let Some(member) = self.member.as_ref().filter(|_| !self.is_alone) {
             member.team().end(Ok(()));
         }
+    }
+
+    /// Runs `work` as a team of one, whose dismissal must not reach a team around it.
+    pub(super) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_alone = std::mem::replace(&mut self.is_alone, true);
+        let result = work(self);
+        self.is_alone = was_alone;
+        result
     }
 
     /// The meter for one of the `workers` of `team`. It counts from zero, draws on the team's nodes,
@@ -231,6 +241,7 @@ impl Meter {
             next_check: 0,
             memory_limit: self.room() / workers,
             kept: 0,
+            is_alone: false,
             member: Some(Member::new(team, self.total_nodes(), share)),
             ..self.clone()
         }

@@ -29,7 +29,7 @@ pub(crate) fn fan_out<H: Send>(
     lead: impl FnOnce(&mut Meter) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     if helpers.is_empty() {
-        return lead(meter);
+        return meter.alone(lead);
     }
     let (team, workers) = (Arc::new(Team::default()), helpers.len() + 1);
     let fork = meter.fork(&team, workers);

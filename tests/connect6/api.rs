@@ -128,3 +128,22 @@ fn a_bot_plays_and_an_analyst_looks_on() -> Result<(), Box<dyn Error>> {
     assert_eq!(connect6::annotate(&Board::default()).turns(), []);
     Ok(())
 }
+
+#[test]
+fn a_win_is_solved_checked_and_played() -> Result<(), Box<dyn Error>> {
+    use gridplay::connect6::{Solver, SolverProgress, Strategy, StrategyError, Verdict};
+
+    let board: Board = "j10 j8 l12 k11 l10 h10 k8".parse()?;
+    let solver = Solver::default().threads(1).limits(Solver::default_limits());
+    let mut nodes = 0;
+    let verdict: Verdict =
+        solver.solve_with_progress(&board, |so_far: &SolverProgress| nodes = so_far.nodes);
+    assert!(nodes > 0 && verdict.stopped().is_none() && verdict == connect6::solve(&board));
+    let strategy: Strategy = verdict.win().ok_or("no win")?;
+    assert!(strategy.check(&board)? > 2 && strategy.node_count() > 2);
+    assert_eq!(strategy.next_turn(&board, &[])?, strategy.turn());
+    assert!(strategy.zone(&board)?.contains(&strategy.turn().points()[0]));
+    let stopped = strategy.check_within(&board, &gridplay::Limits::new().nodes(1));
+    assert_eq!(stopped, Err(StrategyError::Stopped(gridplay::Stop::Nodes)));
+    Ok(())
+}

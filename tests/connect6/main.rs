@@ -14,7 +14,9 @@ mod plain;
 mod prover;
 mod scorer;
 mod signature;
+mod solver;
 #[cfg(feature = "serde")]
 mod stored;
 mod symmetry;
+mod win_in_n;
 mod wins;

@@ -54,3 +54,11 @@ fn a_proof_is_refused_for_its_depth_before_it_is_read_to_the_end() {
     assert_eq!(read(93, "a1"), Err(ProofError::TooDeep.to_string()));
     assert_eq!(read(92, "a1"), Ok(92));
 }
+
+#[test]
+fn a_strategy_is_read_and_written_as_stored() {
+    let text = include_str!("../stored/connect6/strategy.json");
+    let strategy: gridplay::connect6::Strategy = serde_json::from_str(text).unwrap();
+    assert_eq!(json!(strategy), serde_json::from_str::<Value>(text).unwrap());
+    assert_eq!(strategy.check(&position("h8 i8 j8 b14 c14 d14 c15 c17", "")), Ok(3));
+}

@@ -50,7 +50,7 @@ use crate::{Limits, Scorer, Stop};
 use options::{Options, ScorerSource};
 use root::Root;
 use search::Search;
-use tables::Tables;
+pub(super) use tables::Tables;
 use transposition::TranspositionTable;
 
 const DEFAULT_NODES: u64 = 300_000;
@@ -263,6 +263,12 @@ impl Engine {
 
     fn new_tables(&self, meter: &mut Meter) -> Tables {
         Tables::new(self.useful_table_bytes(), meter)
+    }
+
+    /// For a caller that has just sought a win by double threats itself.
+    pub(crate) const fn without_root_prover(mut self) -> Self {
+        self.options.root_prover = false;
+        self
     }
 
     /// Searches within `meter` instead of the engine's limits, on tables that the caller may keep.

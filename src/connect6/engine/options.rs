@@ -29,6 +29,8 @@ pub(super) struct Options {
     pub(super) level: Level,
     pub(super) max_depth: usize,
     pub(super) threat_search: bool,
+    /// Whether the root begins with the prover, which a caller may have run already.
+    pub(super) root_prover: bool,
     pub(super) choices: usize,
     pub(super) seed: u64,
     pub(super) scorer: Option<ScorerSource>,
@@ -41,6 +43,7 @@ impl Options {
         level: Level::Full,
         max_depth: MAX_DEPTH,
         threat_search: true,
+        root_prover: true,
         choices: 1,
         seed: 0,
         scorer: None,

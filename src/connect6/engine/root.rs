@@ -133,7 +133,7 @@ impl<'a> Root<'a> {
     /// Looks for a short win by double threats, with up to a quarter of what the limits allow.
     pub(super) fn find_win(&mut self) -> Result<(), Stop> {
         let Search { board, meter, options, .. } = &mut self.search;
-        if self.decided.is_some() || !options.searches_threats() {
+        if self.decided.is_some() || !options.searches_threats() || !options.root_prover {
             return Ok(());
         }
         let by_time = meter

@@ -90,9 +90,15 @@ impl ThreatSet {
         shortest.filter(|gap| gap.points().len() <= stones)
     }
 
+    /// The gaps of every threat, some of them twice.
+    #[inline]
+    pub(crate) fn gaps(&self) -> impl Iterator<Item = Point> {
+        self.0.iter().flat_map(|gap| gap.ends())
+    }
+
     /// Every point that blocks some threat, each once.
     pub(crate) fn points(&self) -> SmallVec<[Point; 16]> {
-        let mut points: SmallVec<_> = self.0.iter().flat_map(|gap| gap.ends()).collect();
+        let mut points: SmallVec<_> = self.gaps().collect();
         points.sort_unstable();
         points.dedup();
         points

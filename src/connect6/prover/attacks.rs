@@ -34,6 +34,11 @@ pub(crate) struct Prices {
     pub(crate) other_spare: u16,
 }
 
+impl Prices {
+    /// Every attack costs the same, so that a budget counts turns.
+    pub(super) const EVEN: Self = Self { unrelated: 0, free_spares: POINTS, other_spare: 0 };
+}
+
 /// A stone that makes a threat by itself.
 #[derive(Clone, Copy, Debug)]
 struct Striker {
@@ -115,7 +120,7 @@ impl AttackGenerator<'_> {
             return;
         }
         let related = self.related_runs(index);
-        if strikers.is_empty() && twos & related == 0 && self.prices.unrelated >= self.budget {
+        if strikers.is_empty() && twos & related == 0 && !self.affords(self.prices.unrelated) {
             self.is_partial = true;
             return;
         }
@@ -224,6 +229,12 @@ impl AttackGenerator<'_> {
         on_line.fold(0, |runs, crossing| runs | runs_holding(crossing.place()))
     }
 
+    /// Without a price on unrelated attacks the budget counts turns. The last turn then tries every
+    /// double threat, since the count of blocks can miss one that wins outright.
+    const fn affords(&self, extra: u16) -> bool {
+        extra < self.budget || self.prices.unrelated == 0
+    }
+
     const fn price_unless(&self, is_related: bool) -> u16 {
         if is_related { 0 } else { self.prices.unrelated }
     }
@@ -233,7 +244,7 @@ impl AttackGenerator<'_> {
             return;
         }
         let may_win = blocks >= 3;
-        if may_win || extra < self.budget {
+        if may_win || self.affords(extra) {
             self.out.push(Attack { turn, may_win, cost: 1 + extra, promise });
         } else {
             self.is_partial = true;
@@ -263,7 +274,7 @@ fn stones_to_block(mut runs: u32, empty: u32) -> u8 {
 
 /// How much a stone on `point` adds to `player`'s runs, leaving out the line `except`.
 #[inline(always)]
-pub(super) fn promise(lines: &Lines, point: Point, player: Player, except: Option<usize>) -> i16 {
+pub(crate) fn promise(lines: &Lines, point: Point, player: Player, except: Option<usize>) -> i16 {
     /// The size of each set of six runs; the baseline x86-64 cannot count bits.
     const RUNS: [i16; 64] = {
         let mut counts = [0; 64];

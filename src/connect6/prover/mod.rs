@@ -4,7 +4,7 @@
 //! depth-first AND/OR search within a budget of such costs, which the engine runs too, and
 //! `disproof_cache` remembers where it failed. `deepening` raises the budget until the answer is
 //! exact, and `quick` finds a short win for the engine. `proof` is the tree that comes out, and its
-//! checker.
+//! checker. `win_in_n` bounds the search by turns, for the shortest win and for all first turns.
 
 mod attacks;
 mod deepening;
@@ -12,16 +12,18 @@ mod disproof_cache;
 mod proof;
 mod quick;
 mod search;
+mod win_in_n;
 
-pub(super) use attacks::Prices;
+pub(super) use attacks::{Prices, promise};
 pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
 pub(super) use quick::find_short_win;
 pub(super) use search::{Reach, ThreatSearch, Verdict};
 
-use crate::connect6::model::Board;
+use crate::connect6::model::{Board, Turn};
 use crate::core::meter::Meter;
-use crate::{Limits, Outcome};
+use crate::{Limits, Never, Outcome};
+use win_in_n::WinInN;
 
 const DEFAULT_NODES: u64 = 10_000_000;
 
@@ -92,6 +94,45 @@ impl Prover {
     ) -> Outcome<Proof> {
         let report = |depth, nodes| report(&Progress { depth, nodes });
         deepening::search(board, u64::MAX, &mut Meter::start(&self.limits), report)
+    }
+
+    /// Seeks the win by double threats with the least [`win_in`](Proof::win_in). A stopped search may
+    /// have a win that is not proved the shortest.
+    ///
+    /// ```
+    /// use gridplay::connect6::{Board, Prover};
+    ///
+    /// let board: Board = "j10 m12 l7 i9 i11 i10 h8 j9 k9 l9 g9".parse()?;
+    /// let proof = Prover::new().shortest(&board).solved().expect("Black wins");
+    /// let turns = proof.win_in(&board);
+    /// let answers = |turns| Prover::new().winning_turns(&board, turns).solved().unwrap();
+    /// assert!(answers(turns).contains(&proof.turn()) && answers(turns - 1).is_empty());
+    /// # Ok::<(), gridplay::connect6::ParseError>(())
+    /// ```
+    pub fn shortest(&self, board: &Board) -> Outcome<Proof> {
+        let mut meter = Meter::start(&self.limits);
+        let proof = match deepening::search(board, u64::MAX, &mut meter, |_, _| {}) {
+            Outcome::Solved(proof) => proof,
+            no_win => return no_win,
+        };
+        match WinInN::new(board.mover(), &mut meter).shorter(board, proof.win_in(board)) {
+            Ok(shorter) => Outcome::Solved(shorter.unwrap_or(proof)),
+            Err(reason) => Outcome::Stopped { reason, best: Some(proof) },
+        }
+    }
+
+    /// Every first turn that wins by double threats within `turns`, counted as
+    /// [`win_in`](Proof::win_in) does. Turns that win in quieter ways are not sought. A stone that
+    /// makes six alone is listed alone, and a stopped search has those found so far.
+    pub fn winning_turns(&self, board: &Board, turns: usize) -> Outcome<Vec<Turn>, Never> {
+        let (mut meter, mut found) = (Meter::start(&self.limits), Vec::new());
+        if turns == 0 || board.status().is_over() {
+            return Outcome::Solved(found);
+        }
+        match WinInN::new(board.mover(), &mut meter).first_turns(board, turns, &mut found) {
+            Ok(()) => Outcome::Solved(found),
+            Err(reason) => Outcome::Stopped { reason, best: Some(found) },
+        }
     }
 }
 

@@ -62,6 +62,14 @@ impl Proof {
         1 + self.replies.iter().map(|(_, proof)| proof.turn_count()).max().unwrap_or(0)
     }
 
+    /// The N of "win in N" on `board`: the winner's own turns against the longest defence, with the
+    /// one that makes six.
+    pub fn win_in(&self, board: &Board) -> usize {
+        let mut end = board.clone();
+        let is_played_out = self.line().into_iter().all(|turn| end.play(turn).is_ok());
+        self.turn_count() + usize::from(!(is_played_out && end.status().is_over()))
+    }
+
     /// Checks that this wins for the side to move on `board`. The checker shares no search code
     /// with the prover: it plays every turn, and tries every pair of stones as a block.
     ///

@@ -9,7 +9,7 @@ use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
 use super::search::{Reach, ThreatSearch, Verdict};
 use crate::Stop;
-use crate::connect6::model::{Board, POINTS};
+use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 
 /// The most nodes for the exact search, and for each of the other passes.
@@ -19,9 +19,8 @@ const CACHE_BYTES: usize = 8 << 10;
 /// Long chains of related threats are cheap, and most wins are such chains.
 const CHAINS: Prices = Prices { unrelated: 3, free_spares: 1, other_spare: 1000 };
 const CHAIN_BUDGET: u16 = 15;
-/// Every attack costs the same, so that a budget counts turns: with few spare stones, and with all.
-const FEW_SPARES: Prices = Prices { unrelated: 0, free_spares: 6, other_spare: 1000 };
-const ALL_SPARES: Prices = Prices { unrelated: 0, free_spares: POINTS, other_spare: 0 };
+/// As [`Prices::EVEN`], with only the best places for a spare stone.
+const FEW_SPARES: Prices = Prices { free_spares: 6, other_spare: 1000, ..Prices::EVEN };
 
 /// Sets `win` to the shortest win by double threats that it finds for the side to move, even if
 /// `meter` then stops it. Where there is none, it spends about `nodes` at most.
@@ -40,7 +39,7 @@ pub(crate) fn find_short_win(
     }
     for turns in 1..win.as_ref().map_or(0, Proof::turn_count) {
         let (merged, exact) = (Reach::merged(turns as u16 - 1), Reach::exact(turns as u16 - 1));
-        for (prices, reach) in [(FEW_SPARES, merged), (FEW_SPARES, exact), (ALL_SPARES, exact)] {
+        for (prices, reach) in [(FEW_SPARES, merged), (FEW_SPARES, exact), (Prices::EVEN, exact)] {
             if let Some(shorter) = pass(board, prices, (reach, PASS_NODES), meter)? {
                 *win = Some(shorter);
                 return Ok(());

@@ -4,6 +4,7 @@ mod files;
 mod play;
 mod positions;
 mod protocols;
+mod solving;
 
 use gridplay::connect6::Record;
 

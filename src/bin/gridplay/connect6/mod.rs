@@ -10,6 +10,7 @@ mod play;
 mod prove;
 mod records;
 mod replay;
+mod solve;
 mod strength;
 mod words;
 
@@ -21,6 +22,8 @@ pub enum Command {
     Replay(replay::Args),
     /// Seek a win by double threats for the side to move
     Prove(prove::Args),
+    /// Seek any forced win for the side to move, with a strategy that proves it
+    Solve(solve::Args),
     /// Find the best turn, with its score and the expected line
     Best(best::Args),
     /// Mark a game's mistakes and missed wins in SGF comments, and plot the winning chances
@@ -38,6 +41,7 @@ impl Command {
         match self {
             Self::Replay(args) => args.run(),
             Self::Prove(args) => args.run(),
+            Self::Solve(args) => args.run(),
             Self::Best(args) => args.run(),
             Self::Annotate(args) => args.run(),
             Self::Play(args) => args.run(),

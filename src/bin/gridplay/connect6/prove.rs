@@ -16,7 +16,7 @@ use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
 
-const DEFAULT_TIME: Duration = Duration::from_secs(10);
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

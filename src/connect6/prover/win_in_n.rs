@@ -1,0 +1,89 @@
+//! Wins by double threats within so many turns, for puzzle makers: a depth-limited threat search.
+
+use super::attacks::Prices;
+use super::disproof_cache::DisproofCache;
+use super::proof::Proof;
+use super::search::{Reach, ThreatSearch, Verdict};
+use crate::connect6::model::lines::Lines;
+use crate::connect6::model::{Board, POINTS, Point, ThreatSet, Turn};
+use crate::core::meter::Meter;
+use crate::{Player, Stop};
+
+const TABLE_BYTES: usize = 4 << 20;
+
+/// Turns are the winner's own, with the one that makes six.
+pub(super) struct WinInN<'a> {
+    search: ThreatSearch,
+    attacker: Player,
+    meter: &'a mut Meter,
+}
+
+impl<'a> WinInN<'a> {
+    pub(super) fn new(attacker: Player, meter: &'a mut Meter) -> Self {
+        let disproofs = DisproofCache::new(TABLE_BYTES.min(meter.room()));
+        Self { search: ThreatSearch::new(Prices::EVEN, disproofs), attacker, meter }
+    }
+
+    /// The shortest win, if there is one in fewer than `turns`.
+    pub(super) fn shorter(&mut self, board: &Board, turns: usize) -> Result<Option<Proof>, Stop> {
+        let mut lines = board.lines().clone();
+        for turns in 2..turns {
+            if self.wins(&mut lines, board.stones_due(), turns)? {
+                return Ok(Some(self.search.proof()));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Appends each first turn that wins within `turns` to `found`. A stone that makes six alone
+    /// stands for every turn with it.
+    pub(super) fn first_turns(
+        &mut self,
+        board: &Board,
+        turns: usize,
+        found: &mut Vec<Turn>,
+    ) -> Result<(), Stop> {
+        let (mut lines, attacker) = (board.lines().clone(), self.attacker);
+        let (sixes, others): (Vec<Point>, Vec<Point>) = board
+            .empty_points()
+            .partition(|&point| lines.with(&[point], attacker, |lines| lines.has_six(attacker)));
+        found.extend(sixes.into_iter().map(Turn::single));
+        for (index, &first) in others.iter().enumerate() {
+            let seconds = if board.stones_due() == 1 { &[first] } else { &others[index + 1..] };
+            for turn in seconds.iter().map(|&second| Turn::pair(first, second)) {
+                self.meter.tick()?;
+                if lines.with(turn.points(), attacker, |lines| self.has_won(lines, turns - 1))? {
+                    found.push(turn);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the attacker, who has just played, wins within `turns` more.
+    fn has_won(&mut self, lines: &mut Lines, turns: usize) -> Result<bool, Stop> {
+        if lines.has_six(self.attacker) {
+            return Ok(true);
+        }
+        let (threats, defender) = (ThreatSet::new(lines, self.attacker), self.attacker.opponent());
+        if turns == 0 || !threats.need_two() || !lines.threatening(defender).is_empty() {
+            return Ok(false);
+        }
+        for block in threats.pair_blocks() {
+            if turns == 1
+                || !lines.with(block.points(), defender, |lines| self.wins(lines, 2, turns))?
+            {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Whether the attacker, with `due` stones to place, wins within `turns`, which is at least 2.
+    fn wins(&mut self, lines: &mut Lines, due: usize, turns: usize) -> Result<bool, Stop> {
+        let reach = Reach::exact((turns - 2).min(POINTS) as u16);
+        let verdict =
+            self.search.run(lines, (self.attacker, due), (reach, u64::MAX), self.meter)?;
+        Ok(verdict == Verdict::Win)
+    }
+}

@@ -1,0 +1,169 @@
+//! The solver as users call it.
+
+use super::params;
+use super::search::{Company, Search, Stage};
+use super::strategy::Strategy;
+use crate::connect6::engine::Tables;
+use crate::connect6::model::{Board, Turn};
+use crate::connect6::prover::DisproofCache;
+use crate::core::meter::Meter;
+use crate::core::threads;
+use crate::{Limits, Stop};
+
+const DEFAULT_NODES: u64 = 30_000_000;
+
+/// Seeks any forced win for the side to move, in at most thirty million nodes.
+///
+/// ```
+/// use gridplay::connect6::{self, Board};
+///
+/// let board: Board = "j10 i12 k12 g9 j9".parse()?;
+/// assert!(connect6::prove(&board).is_unsolvable(), "double threats alone do not win");
+/// let strategy = connect6::solve(&board).win().expect("White wins");
+/// strategy.check(&board)?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn solve(board: &Board) -> Verdict {
+    Solver::new().solve(board)
+}
+
+/// How a [`Solver`] ended. It proves wins, and never that there is none.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[must_use]
+pub enum Verdict {
+    /// The side to move wins, with this strategy.
+    Win(Strategy),
+    /// The solver has nothing left to try. The side to move may still win.
+    Unknown,
+    /// A limit ended the search.
+    Stopped(Stop),
+}
+
+impl Verdict {
+    /// The strategy, if a win was found.
+    pub fn win(self) -> Option<Strategy> {
+        match self {
+            Self::Win(strategy) => Some(strategy),
+            Self::Unknown | Self::Stopped(_) => None,
+        }
+    }
+
+    /// The limit that ended the search, if one did.
+    pub const fn stopped(&self) -> Option<Stop> {
+        match self {
+            Self::Stopped(stop) => Some(*stop),
+            Self::Win(_) | Self::Unknown => None,
+        }
+    }
+}
+
+/// How far a [`Solver`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SolverProgress {
+    /// The first turn whose defences are being answered, if there is one.
+    pub turn: Option<Turn>,
+    /// The nodes so far.
+    pub nodes: u64,
+}
+
+/// [`solve`] with options.
+///
+/// ```
+/// use gridplay::connect6::{Board, Solver};
+/// use gridplay::{Limits, Stop};
+///
+/// let solver = Solver::new().threads(2).limits(Limits::new().nodes(10_000));
+/// assert_eq!(solver.solve(&"j10".parse::<Board>()?).stopped(), Some(Stop::Nodes));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Solver {
+    limits: Limits,
+    threads: usize,
+}
+
+impl Solver {
+    /// A solver with one thread and the [default limits](Self::default_limits).
+    pub const fn new() -> Self {
+        Self { limits: Self::default_limits(), threads: 1 }
+    }
+
+    /// Thirty million nodes and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(DEFAULT_NODES)
+    }
+
+    /// Replaces the [default limits](Self::default_limits). A node is a position that is searched or
+    /// checked.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// Shares the defences of the first turn among this many threads.
+    pub const fn threads(mut self, threads: usize) -> Self {
+        self.threads = threads;
+        self
+    }
+
+    /// Seeks a win for the side to move.
+    pub fn solve(&self, board: &Board) -> Verdict {
+        self.solve_with_progress(board, |_| {})
+    }
+
+    /// As [`solve`](Self::solve), reporting on the way.
+    pub fn solve_with_progress(
+        &self,
+        board: &Board,
+        mut report: impl FnMut(&SolverProgress),
+    ) -> Verdict {
+        match self.deepen(board, &mut Meter::start(&self.limits), &mut report) {
+            Ok(strategy) => strategy.map_or(Verdict::Unknown, Verdict::Win),
+            Err(stop) => Verdict::Stopped(stop),
+        }
+    }
+
+    /// Iterative deepening: each pass lets the engine look further, and allows more quiet turns.
+    fn deepen(
+        &self,
+        board: &Board,
+        meter: &mut Meter,
+        report: &mut dyn FnMut(&SolverProgress),
+    ) -> Result<Option<Strategy>, Stop> {
+        if board.status().is_over() {
+            return Ok(None);
+        }
+        let eighth = meter.room() / 8;
+        let table_bytes = |pass: usize| params::table_bytes(pass).min(2 * eighth);
+        meter.keep(table_bytes(params::PASSES) + params::DISPROOF_BYTES.min(eighth))?;
+        let disproofs = DisproofCache::new(params::DISPROOF_BYTES.min(eighth));
+        let new_search = || Search::new(board, disproofs.clone());
+        let mut helpers: Vec<_> =
+            (1..threads::usable(self.threads)).map(|_| new_search()).collect();
+        let (mut search, mut tables) = (new_search(), Tables::new(table_bytes(0), meter));
+        for pass in 0..params::PASSES {
+            let stage = Stage { pass, ply: 0, due: board.stones_due(), tables: &tables };
+            let mut tell = |turn: Turn, meter: &Meter| {
+                report(&SolverProgress { turn: Some(turn), nodes: meter.total_nodes() });
+            };
+            let company = &mut Company { helpers: &mut helpers, report: &mut tell };
+            if let Some(win) = search.attack(stage, company, meter)? {
+                return Ok(Some(Strategy { root: win.node }));
+            }
+            report(&SolverProgress { turn: None, nodes: meter.nodes() });
+            if table_bytes(pass + 1) > table_bytes(pass) {
+                tables = Tables::new(table_bytes(pass + 1), meter);
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Default for Solver {
+    fn default() -> Self {
+        Self::new()
+    }
+}

@@ -1,0 +1,43 @@
+//! Why a strategy does not hold.
+
+use super::node::MAX_HEIGHT;
+use crate::Stop;
+use crate::connect6::model::{PlayError, Turn};
+
+/// Why a [`Strategy`](super::Strategy) cannot be read, checked or played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum StrategyError {
+    /// The stored list has no node.
+    #[error("the strategy has no node")]
+    Empty,
+    /// A stored reply leads to a node of this number, which the list lacks.
+    #[error("a reply leads to node {0}, which does not exist")]
+    MissingNode(usize),
+    /// The stored replies go round in a circle, or further than any game.
+    #[error("the replies go round in a circle, or on for more than {MAX_HEIGHT} turns")]
+    TooDeep,
+    /// The game is over already, or one of the turns that were given cannot be played.
+    #[error(transparent)]
+    Play(#[from] PlayError),
+    /// This turn of the strategy is not on empty points, or has too many stones or too few.
+    #[error("the strategy's turn {0} cannot be played")]
+    Illegal(Turn),
+    /// After this turn of the strategy, the defender can make six.
+    #[error("after {0} the defender wins first")]
+    DefenderWins(Turn),
+    /// After this turn of the strategy, fewer than two points are empty.
+    #[error("after {0} the board fills up")]
+    BoardFull(Turn),
+    /// No reply covers a turn of the defender.
+    #[error("after {turn} the defence {defence} has no answer")]
+    Unanswered {
+        /// The strategy's turn.
+        turn: Turn,
+        /// The defender's next.
+        defence: Turn,
+    },
+    /// A limit ended the check, which proves nothing.
+    #[error("the strategy was not checked to its end: {0}")]
+    Stopped(#[from] Stop),
+}
