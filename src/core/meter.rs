@@ -192,10 +192,6 @@ impl Meter {
         self.memory_limit - self.kept
     }
 
-    pub(crate) const fn memory_limit(&self) -> usize {
-        self.memory_limit
-    }
-
     /// The nodes that were counted on this meter.
     pub(crate) const fn nodes(&self) -> u64 {
         self.nodes
@@ -243,18 +239,6 @@ impl Meter {
             kept: 0,
             is_alone: false,
             member: Some(Member::new(team, self.total_nodes(), share)),
-            ..self.clone()
-        }
-    }
-
-    /// The meter for one of `parts` workers: the same deadline and token, a count from zero, and
-    /// an equal share of the memory and of the nodes that are left.
-    pub(crate) fn share(&self, parts: usize) -> Self {
-        Self {
-            nodes: 0,
-            next_check: 0,
-            node_limit: self.nodes_left().map_or(u64::MAX, |left| left / parts as u64),
-            memory_limit: self.memory_limit / parts,
             ..self.clone()
         }
     }

@@ -66,20 +66,6 @@ fn work(team: &Team, mut meter: Meter, job: impl FnOnce(&mut Meter) -> Result<()
     meter.nodes()
 }
 
-/// Runs `lead` on this thread, and `help` on a thread of its own for each of `helpers`.
-pub(crate) fn side_by_side<H: Send, T>(
-    helpers: &mut [H],
-    help: impl Fn(&mut H) + Sync,
-    lead: impl FnOnce() -> T,
-) -> T {
-    thread::scope(|scope| {
-        for helper in helpers {
-            scope.spawn(|| help(helper));
-        }
-        lead()
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
