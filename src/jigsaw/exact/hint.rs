@@ -177,25 +177,28 @@ impl Target {
     /// The view of `solution` in which most of the board's pieces are right. Of equals, it is that
     /// in which most have the right side up.
     fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
-        let (puzzle, mut target) = (board.puzzle(), Self { solution, view: Orientation::UPRIGHT });
-        let mut best = ((0, 0), target.view);
-        for view in puzzle.symmetries().iter() {
-            target.view = view;
-            if !puzzle.hints().iter().all(|&hint| target.shows(hint)) {
-                continue;
-            }
-            let (mut right, mut upright) = (0, 0);
-            for laid in board.placements() {
-                meter.poll(ITEM_STEPS)?;
-                let home = target.solution.find(laid.piece());
-                right += usize::from(target.shows(laid));
-                upright += usize::from(
-                    home.is_some_and(|home| home.orientation().then(view) == laid.orientation()),
-                );
-            }
-            best = best.max(((right, upright), view));
+        let (puzzle, size) = (board.puzzle(), solution.size());
+        let mut votes = [(0, 0); 8];
+        let slot = |view: Orientation| usize::from(view.turns()) + 4 * usize::from(view.is_over());
+        for laid in board.placements() {
+            meter.poll(ITEM_STEPS)?;
+            // A piece has the right side up in just one view, so it votes for that.
+            let Some(home) = solution.find(laid.piece()) else { continue };
+            let view = home.orientation().inverse().then(laid.orientation());
+            let (right, upright) = &mut votes[slot(view)];
+            *right += usize::from(home.moved(view, size) == laid);
+            *upright += 1;
         }
-        Ok(Self { view: best.1, ..target })
+        let mut views: Vec<_> = puzzle.symmetries().iter().collect();
+        views.sort_by_key(|&view| Reverse(votes[slot(view)]));
+        let mut target = Self { solution, view: Orientation::UPRIGHT };
+        for view in views {
+            target.view = view;
+            if puzzle.hints().iter().all(|&hint| target.shows(hint)) {
+                break;
+            }
+        }
+        Ok(target)
     }
 
     fn at(&self, cell: Cell) -> Option<Placement> {
@@ -228,18 +231,21 @@ impl Target {
             };
             (!self.shows(laid)).then(|| Side::ALL.into_iter().filter(is_bad).count())
         };
-        let moved = board.history.iter().rev().flat_map(|change| &change.laid).copied();
-        let mut worst = (None, None);
-        for laid in
-            moved.filter(|&laid| board.get(laid.cell()) == Some(laid)).chain(board.placements())
-        {
+        let (mut most, mut worst) = (None, None);
+        for laid in board.placements() {
             meter.poll(ITEM_STEPS)?;
             let count = bad_joins(laid);
-            if count > worst.0 {
-                worst = (count, Some(laid));
+            if count > most {
+                (most, worst) = (count, Some(laid));
+            }
+            if most == Some(Side::ALL.len()) {
+                break;
             }
         }
-        Ok(worst.1)
+        let mut moved = board.history.iter().rev().flat_map(|change| &change.laid).copied();
+        let is_as_bad =
+            |&laid: &Placement| board.get(laid.cell()) == Some(laid) && bad_joins(laid) == most;
+        Ok(worst.map(|worst| moved.find(is_as_bad).unwrap_or(worst)))
     }
 
     /// The target's piece for `cell` or, if the player has used that for its twin, the twin.

@@ -51,6 +51,9 @@ fn tables_between_spaces_and_in_markdown_read_too() {
         spaced("name top right bottom left", |id, edges| format!("\"Sky {id}\"  {edges}")),
         spaced("top right bottom left note", |id, edges| format!("{edges} {}", "so ".repeat(id))),
         spaced("top, right, bottom and left", |_, edges| edges.replace(' ', "\t\t")),
+        spaced("top,right,bottom,left", |_, edges| format!("\"{}\"", edges.replace(' ', ","))),
+        spaced("id,top,right,bottom,left", |id, edges| format!("{id} {edges} # sky, blue")),
+        spaced("id\tN\tE\tS\tW", |id, edges| format!("\t{id}\t{}", edges.replace(' ', "\t"))),
         spaced("| id | N | E | S | W |\n|--|--|--|--|--|", |id, edges| {
             format!("| {id} | {} |", edges.replace(' ', " | "))
         }),

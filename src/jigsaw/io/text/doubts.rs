@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use crate::core::note::Notes;
 use crate::core::span::Span;
-use crate::jigsaw::model::{Edge, Piece, Puzzle};
+use crate::jigsaw::model::{Border, Edge, Piece, Puzzle};
 
 /// Only so many edges are tried as the flat one.
 const MAX_CANDIDATES: usize = 8;
@@ -14,7 +14,11 @@ pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], not
     let numbers = |piece: &Piece| piece.edges().map(Edge::signed);
     let [top_row, _, .., bottom_row] = puzzle.pieces() else { return };
     let pieces = puzzle.pieces().len();
-    if pieces != puzzle.frame().area() && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
+    let is_miscounted = pieces != puzzle.frame().area();
+    if !is_miscounted && puzzle.border() == Border::Flat {
+        return;
+    }
+    if is_miscounted && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
         notes.add(first, "this is read as a piece; if it numbers the columns, remove it");
     }
     let add = |sums: [i64; 4], row: [i64; 4]| std::array::from_fn(|side| sums[side] + row[side]);

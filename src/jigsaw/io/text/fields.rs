@@ -90,23 +90,23 @@ pub(super) fn split(content: &str, has_names: bool) -> Fields<'_> {
 
 /// The common line, read in one pass: four short numbers with a space between them.
 pub(super) fn plain_piece(line: &str) -> Option<[i32; 4]> {
-    let mut rest = line.as_bytes();
-    let mut numbers = [0; 4];
-    for (side, number) in numbers.iter_mut().enumerate() {
-        if side > 0 {
-            rest = rest.strip_prefix(b" ")?;
+    let (mut numbers, mut side) = ([0; 4], 0);
+    let (mut sign, mut value, mut digits) = (1, 0, 0);
+    for byte in line.bytes() {
+        match byte {
+            b'0'..=b'9' if digits < 9 => {
+                (value, digits) = (10 * value + i32::from(byte - b'0'), digits + 1)
+            }
+            b'-' if digits == 0 && sign == 1 => sign = -1,
+            b' ' if digits > 0 && side < 3 => {
+                numbers[side] = sign * value;
+                (side, sign, value, digits) = (side + 1, 1, 0, 0);
+            }
+            _ => return None,
         }
-        let sign = if rest.first() == Some(&b'-') { -1 } else { 1 };
-        rest = &rest[usize::from(sign < 0)..];
-        let length = rest.iter().take(9).take_while(|byte| byte.is_ascii_digit()).count();
-        if length == 0 {
-            return None;
-        }
-        let (digits, after) = rest.split_at(length);
-        *number = sign * digits.iter().fold(0, |n, digit| n * 10 + i32::from(digit - b'0'));
-        rest = after;
     }
-    rest.is_empty().then_some(numbers)
+    numbers[3] = sign * value;
+    (side == 3 && digits > 0).then_some(numbers)
 }
 
 /// A whole number, perhaps with a typeset minus, a spreadsheet's `.0` or NumPy's exponent.

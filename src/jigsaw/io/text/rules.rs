@@ -5,7 +5,7 @@ use super::fields::{self, Fields, is_one_of};
 use super::names::Mates;
 use crate::Size;
 use crate::core::span::Span;
-use crate::core::text::quote;
+use crate::core::text::{quote, trim};
 use crate::jigsaw::model::{
     Border, Frame, Mirrors, Orientation, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size,
 };
@@ -40,7 +40,7 @@ pub(super) struct Rules<'a> {
 impl<'a> Rules<'a> {
     pub(super) fn read(text: Span<'a>) -> Result<Self, ParseError> {
         let mut rules = Self::default();
-        for line in text.lines() {
+        for line in lines_with_letters(text) {
             match split(line) {
                 Some(("size", values)) => {
                     rules.set_size(size(&values).ok_or_else(|| Fault::BadSize.on(line))?, line)?
@@ -109,9 +109,27 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// The lines that hold an ASCII letter. Blocks of digits and spaces, whose bytes are all below
+/// 64, are skipped without being split into lines.
+fn lines_with_letters(text: Span<'_>) -> impl Iterator<Item = Span<'_>> {
+    const BLOCK: usize = 64;
+    let mut rest = text.text;
+    std::iter::from_fn(move || {
+        let is_plain = |block: &&[u8; BLOCK]| block.iter().fold(0, |bits, byte| bits | byte) < 64;
+        let skipped = BLOCK * rest.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
+        let letter =
+            skipped + rest.as_bytes()[skipped..].iter().position(u8::is_ascii_alphabetic)?;
+        let start = rest[..letter].rfind(['\n', '\r']).unwrap_or(0);
+        let end = rest[letter..].find(['\n', '\r']).map_or(rest.len(), |length| letter + length);
+        let line = trim(&rest[start..end]);
+        rest = &rest[end..];
+        Some(text.part(line))
+    })
+}
+
 /// The rule's word and its values, if `line` states a rule.
 fn split(line: Span<'_>) -> Option<(&'static str, Fields<'_>)> {
-    // Nearly every line is a piece, which this tells at once.
+    // Most lines are pieces that start with a number, which this tells at once.
     line.text.bytes().find(u8::is_ascii_alphanumeric).filter(u8::is_ascii_alphabetic)?;
     let content = line.part(fields::content(line.text));
     WORDS.into_iter().find_map(|(word, most)| {
@@ -173,5 +191,33 @@ pub(super) fn size(values: &[&str]) -> Option<Size> {
             .ok()
             .or_else(|| Some(Size::new(fields::index(width)?, fields::index(height)?))),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::random::Random;
+
+    #[test]
+    fn skipping_blocks_misses_no_line_with_a_letter() {
+        let parts = [
+            "12 -3 4 5\n".repeat(9),
+            "0 ".repeat(40),
+            "é[".into(),
+            "a".into(),
+            "\r".into(),
+            "\n".into(),
+        ];
+        let mut random = Random::new(1);
+        for _ in 0..500 {
+            let text: String = (0..12).map(|_| &*parts[random.below(parts.len())]).collect();
+            let plain =
+                Span::whole(&text).lines().map(|line| line.text).filter(|line| line.contains('a'));
+            assert!(
+                lines_with_letters(Span::whole(&text)).map(|line| line.text).eq(plain),
+                "{text:?}"
+            );
+        }
     }
 }

@@ -41,7 +41,7 @@ impl Columns {
         let rows: Vec<_> = rows.filter(|row| !fields::content(row).is_empty()).take(3).collect();
         let row = rows.first().copied().unwrap_or_default();
         let words: Vec<_> = rows.iter().map(|row| fields::words(fields::content(row))).collect();
-        let table = Self::delimited(heading.line.text, row, body.text);
+        let table = Self::delimited(heading.line.text, body.text);
         let count =
             |text: &str, delimiter| trim(text).bytes().filter(|&c| Some(c) == delimiter).count();
         let lines_up =
@@ -60,18 +60,24 @@ impl Columns {
         columns
     }
 
-    /// The table of CSV whose delimiter parts the sides of `heading`, and is in `row` too.
-    fn delimited(heading: &str, row: &str, body: &str) -> Option<Self> {
+    /// The table of CSV whose delimiter parts both the sides of `heading` and the first row of `body`.
+    fn delimited(heading: &str, body: &str) -> Option<Self> {
         // Between spaces, only quotes call for CSV.
-        let delimiters = b"\t;,|".iter().chain(body.contains('"').then_some(&b' '));
-        delimiters.filter(|delimiter| row.as_bytes().contains(delimiter)).find_map(|&delimiter| {
-            let names = reader(heading, delimiter).into_records().next()?.ok()?;
-            let names = cells(&names, delimiter);
+        let may_be = |delimiter: &u8| {
+            heading.as_bytes().contains(delimiter) && (*delimiter != b' ' || body.contains('"'))
+        };
+        let mut delimiters = b"\t;,| ".iter().copied().filter(may_be);
+        delimiters.find_map(|delimiter| {
+            let record = |text| reader(text, delimiter).into_records().next()?.ok();
+            let (names, row) = (record(heading)?, record(body)?);
+            let (names, row) = (cells(&names, delimiter), cells(&row, delimiter));
             let sides = heading::sides(&names).ok()??;
-            Some(Self {
+            let is_indented = row.len() > names.len() && row[0].is_empty() && !names[0].is_empty();
+            let (widths, delimiter) = (last(sides) + 1..=names.len(), Some(delimiter));
+            (row.len() >= 4 && !is_indented).then_some(Self {
                 sides,
-                widths: last(sides) + 1..=names.len(),
-                delimiter: Some(delimiter),
+                widths,
+                delimiter,
                 ..Self::PLAIN
             })
         })
