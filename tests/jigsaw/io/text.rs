@@ -132,6 +132,12 @@ fn what_may_have_been_meant_gets_a_note() {
 }
 
 #[test]
+fn huge_lines_and_preambles_are_refused() {
+    assert_refused(&format!("{CLEAN}{}", "a".repeat(1 << 21)), 5, "bytes in a row");
+    assert_refused(&format!("{}{CLEAN}", "#\n".repeat(100_001)), 100_002, "lines above the pieces");
+}
+
+#[test]
 fn the_builder_overrides_the_rules_of_the_text() {
     let text = format!("4 1\nborder rim\n{CLEAN}hint 0 0 0 0");
     let own = read(&text);

@@ -5,6 +5,7 @@ use crate::jigsaw::model::{FrameError, PlaceError, PuzzleError};
 
 /// No line needs more values, and a huge one must not fill the memory.
 pub(super) const MAX_FIELDS: usize = 256;
+pub(super) const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// Text that is not a piece list. The message names the cause and, where there is one, the line.
 ///
@@ -102,6 +103,7 @@ pub(super) enum Fault {
 
 impl Fault {
     pub(super) const LONG_LINE: Self = Self::Limit(MAX_FIELDS, "values on a line");
+    pub(super) const LONG_ROW: Self = Self::Limit(MAX_ROW_BYTES, "bytes in a row");
 
     /// The error of this fault on `line`, or in the text as a whole.
     pub(super) fn on<'a>(self, line: impl Into<Option<Span<'a>>>) -> ParseError {

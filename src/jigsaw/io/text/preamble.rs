@@ -11,6 +11,7 @@ use crate::core::text::quote;
 
 /// A text with more titles than this is prose.
 const MAX_TITLES: usize = 1000;
+const MAX_LINES: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Preamble<'a> {
@@ -30,8 +31,10 @@ impl<'a> Preamble<'a> {
         notes: &mut Notes,
     ) -> Result<Self, ParseError> {
         let mut preamble = Self::default();
-        for line in text.lines().filter(|&line| !rules::is_rule(line)) {
-            if let Some(size) = rules::size(&fields::words(fields::content(line.text))) {
+        for (count, line) in text.lines().filter(|&line| !rules::is_rule(line)).enumerate() {
+            if count > MAX_LINES {
+                return Err(Fault::Limit(MAX_LINES, "lines above the pieces").on(line));
+            } else if let Some(size) = rules::size(&fields::words(fields::content(line.text))) {
                 rules.set_size(size, line)?;
             } else if !preamble.take(line, rules).map_err(|fault| fault.on(line))? {
                 preamble.check_last_title(line, rules)?;

@@ -1,6 +1,6 @@
 //! The lines of a piece list that state rules and hints. They may stand anywhere.
 
-use super::error::{Fault, ParseError};
+use super::error::{Fault, MAX_ROW_BYTES, ParseError};
 use super::fields::{self, Fields, is_one_of};
 use super::names::Mates;
 use crate::Size;
@@ -41,6 +41,9 @@ impl<'a> Rules<'a> {
     pub(super) fn read(text: Span<'a>) -> Result<Self, ParseError> {
         let mut rules = Self::default();
         for line in lines_with_letters(text) {
+            if line.text.len() > MAX_ROW_BYTES && line.rule("frame").is_none() {
+                return Err(Fault::LONG_ROW.on(line));
+            }
             match split(line) {
                 Some(("size", values)) => {
                     rules.set_size(size(&values).ok_or_else(|| Fault::BadSize.on(line))?, line)?

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::error::{Fault, MAX_FIELDS, ParseError};
+use super::error::{Fault, MAX_FIELDS, MAX_ROW_BYTES, ParseError};
 use super::fields::{self, Fields};
 use super::heading::{self, Heading};
 use super::rules;
@@ -14,7 +14,6 @@ use crate::core::span::Span;
 use crate::core::text::trim;
 
 const CLOCKWISE: [usize; 4] = [0, 1, 2, 3];
-const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// The shape of the rows.
 pub(super) struct Columns {
@@ -177,7 +176,7 @@ pub(super) fn read_rows<'a>(
     while reader.read_record(&mut record).unwrap_or(true) {
         if reader.get_ref().limit() == 0 {
             let rest = body.part(trim(&body.text[start..]));
-            return Err(Fault::Limit(MAX_ROW_BYTES, "bytes in a row").on(rest));
+            return Err(Fault::LONG_ROW.on(rest));
         }
         let end = reader.position().byte() as usize;
         let row = body.part(trim(&body.text[start..end]));
