@@ -121,7 +121,7 @@ fn canonical(puzzle: &Puzzle, picture: &Picture) -> Option<Picture> {
 prop_compose! {
     /// Puzzles under every rule, with so few edges that copies and symmetric pieces are common.
     /// `most` bounds the frames for each of the [`BORDERS`]. Some have a hint, and some are spoilt.
-    fn puzzles(most: [usize; 3])(
+    pub fn puzzles(most: [usize; 3])(
         (border, frame) in (0..3_usize).prop_flat_map(move |border| (Just(BORDERS[border]), 0..most[border])),
         (turns, two_sided, is_typed) in (prop::bool::weighted(0.7), prop::bool::weighted(0.75), any::<bool>()),
         (palette, mirror) in (1..4_u32, 0..3),
@@ -185,16 +185,6 @@ proptest! {
         let puzzle = puzzle.to_builder().build(kept).unwrap_or(puzzle);
         let layout = Optimiser::new().limits(Limits::new().nodes(50_000)).solve(&puzzle).best().unwrap();
         prop_assert_eq!(merit(&layout), best_merit(&puzzle), "{}\n{}", puzzle, layout);
-    }
-
-    #[test]
-    fn following_hints_solves_the_board(puzzle in puzzles([14, 5, 9]), seed: u64) {
-        let mut board = Board::shuffled(&puzzle, seed);
-        while let Some(hint) = Solver::new().hint(&board).solved().flatten() {
-            board.follow(hint).unwrap();
-            prop_assert!(board.moves() <= 2 * puzzle.pieces().len());
-        }
-        prop_assert_eq!(board.is_solved(), jigsaw::solve(&puzzle).is_solved());
     }
 }
 

@@ -5,10 +5,16 @@ use gridplay::{Cell, Limits, Outcome, Stop};
 use proptest::prelude::*;
 
 use crate::common::seeded;
+use crate::families;
 use crate::plain::{SMALL, hopeless, puzzles};
 
 /// A move of any kind, with numbers that may be out of range.
 type Move = (u8, (usize, usize), (usize, usize), usize, u8);
+
+/// Plain rectangles, and puzzles with two sides, mirror images and shaped frames.
+fn any_puzzle() -> impl Strategy<Value = Puzzle> {
+    prop_oneof![puzzles(SMALL, 3), families::puzzles([14, 5, 9])]
+}
 
 fn moves() -> impl Strategy<Value = Vec<Move>> {
     let cell = || (0..4_usize, 0..4_usize);
@@ -66,10 +72,10 @@ fn check_hints(mut board: Board, solutions: &[Layout]) {
 }
 
 proptest! {
-    #![proptest_config(seeded(150))]
+    #![proptest_config(seeded(300))]
 
     #[test]
-    fn moves_keep_the_hints_and_can_all_be_undone(puzzle in puzzles(SMALL, 2), moves in moves(), seed: u64) {
+    fn moves_keep_the_hints_and_can_all_be_undone(puzzle in any_puzzle(), moves in moves(), seed: u64) {
         let mut board = Board::shuffled(&puzzle, seed);
         let mut earlier = Vec::new();
         for step in moves {
@@ -92,7 +98,7 @@ proptest! {
 
     #[test]
     fn hints_lift_only_when_they_must_and_end_in_a_solution(
-        puzzle in puzzles(SMALL, 3), moves in moves(), choice: usize, kept: u16,
+        puzzle in any_puzzle(), moves in moves(), choice: usize, kept: u16,
     ) {
         let solutions = solutions(&puzzle);
         let mut board = Board::new(&puzzle);
@@ -105,7 +111,7 @@ proptest! {
     }
 
     #[test]
-    fn a_turned_solution_is_a_solution_and_the_same_picture(puzzle in puzzles(SMALL, 3), turns in 1..4_u8) {
+    fn a_turned_solution_is_a_solution_and_the_same_picture(puzzle in any_puzzle(), turns in 1..4_u8) {
         for layout in solutions(&puzzle).iter().take(2) {
             prop_assert_eq!(layout.turned(turns).is_some(), puzzle.allows_turns());
             for turned in layout.turned(turns).into_iter().chain(layout.turned_over()) {
@@ -152,10 +158,12 @@ fn groups_snap_wherever_they_lie_but_not_by_flat_edges() {
 
 #[test]
 fn hints_follow_the_players_way_up_and_lift_the_one_wrong_piece() {
-    let generator = Generator::new((6, 6));
-    for generator in [generator.clone(), generator.shapes(9).unique(true)] {
+    let square = Generator::new((6, 6));
+    for generator in [square.clone(), square.clone().shapes(9).unique(true), square.two_sided(true)]
+    {
         for turns in 0..4 {
             let picture = generator.generate_solved().unwrap().turned(turns).unwrap();
+            let picture = picture.turned_over().filter(|_| turns < 2).unwrap_or(picture);
             for cell in [Cell::new(2, 1), Cell::new(3, 4)] {
                 let mut board = Board::new(picture.puzzle());
                 board.place_all(picture.placements().take(8)).unwrap();
@@ -191,6 +199,12 @@ fn pictures_differ_by_their_edges_and_their_gaps() {
     let all = solutions(&puzzle);
     let same = all.iter().filter(|other| other.is_same_picture(&all[0])).count();
     assert!(same == 4 && all.len() > 4, "{same} of {}", all.len());
+    let with_margins =
+        solutions(&"frame 011/011/000\n0 1 2 0\n0 0 3 1\n2 4 0 0\n3 0 0 4".parse().unwrap());
+    assert!(
+        with_margins.len() == 4
+            && with_margins.iter().all(|other| other.is_same_picture(&with_margins[0]))
+    );
     let mut gapped = all[0].clone();
     gapped.remove((0, 0)).unwrap();
     assert!(!gapped.is_same_picture(&all[0]) && !all[0].is_same_picture(&gapped));

@@ -119,22 +119,10 @@ pub(crate) fn is_same_picture(
     second: &Layout,
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
-    let puzzle = first.puzzle();
-    // A frame may have empty margins, which do not count.
-    let (origin, size) = puzzle.frame().bounds();
-    let moved = |laid: Placement, board: Orientation| {
-        let (x, y) = laid.cell().into();
-        let (x, y) = board.cell(Cell::new(x - origin.x(), y - origin.y()), size).into();
-        Placement::oriented(
-            Cell::new(x + origin.x(), y + origin.y()),
-            laid.piece(),
-            laid.orientation().then(board),
-        )
-    };
-    'boards: for board in puzzle.orientations().iter().filter(|board| board.size(size) == size) {
-        for moved in first.placements().map(|laid| moved(laid, board)) {
+    'boards: for cells in first.overlays(second) {
+        for is_same in cells {
             meter.poll(ITEM_STEPS)?;
-            if second.piece_at(moved.cell()) != Some(puzzle.laid(moved)) {
+            if !is_same {
                 continue 'boards;
             }
         }

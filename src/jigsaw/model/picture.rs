@@ -6,6 +6,7 @@ use super::layout::Layout;
 use super::orientation::Orientation;
 use super::placement::Placement;
 use super::puzzle::{Parts, Puzzle};
+use crate::Cell;
 
 impl Layout {
     /// The layout after clockwise quarter turns of the whole board; `None` if the puzzle forbids
@@ -34,21 +35,27 @@ impl Layout {
     /// Whether the whole board can be laid, in a way that its puzzle allows pieces to be, so that it
     /// shows the edges and the empty cells of `other`. Identical pieces count as the same.
     pub fn is_same_picture(&self, other: &Self) -> bool {
-        let (puzzle, size) = (self.puzzle(), self.size());
-        let shows_other = |way: Orientation| {
-            puzzle.frame().cells().all(|cell| {
-                let (there, moved) =
-                    (way.cell(cell, size), self.get(cell).map(|laid| laid.moved(way, size)));
-                other.puzzle().frame().contains(there)
-                    && other.piece_at(there) == moved.map(|moved| puzzle.laid(moved))
+        self.puzzle().frame().area() == other.puzzle().frame().area()
+            && self.overlays(other).any(|mut cells| cells.all(|is_same| is_same))
+    }
+
+    /// For each way to lay this board on `other`, whether each of its cells looks the same as the
+    /// cell under it. Empty margins round a frame do not count.
+    pub(crate) fn overlays(
+        &self,
+        other: &Self,
+    ) -> impl Iterator<Item = impl Iterator<Item = bool>> {
+        let (puzzle, frame) = (self.puzzle(), other.puzzle().frame());
+        let ((from, size), (to, other_size)) = (puzzle.frame().bounds(), frame.bounds());
+        let ways = puzzle.orientations().iter().filter(move |way| way.size(size) == other_size);
+        ways.map(move |way| {
+            puzzle.frame().cells().map(move |cell| {
+                let moved = way.cell(Cell::new(cell.x() - from.x(), cell.y() - from.y()), size);
+                let under = Cell::new(moved.x() + to.x(), moved.y() + to.y());
+                let look = self.get(cell).map(|laid| puzzle.laid(laid.moved(way, self.size())));
+                frame.contains(under) && other.piece_at(under) == look
             })
-        };
-        puzzle.frame().area() == other.puzzle().frame().area()
-            && puzzle
-                .orientations()
-                .iter()
-                .filter(|way| way.size(size) == other.size())
-                .any(shows_other)
+        })
     }
 
     fn oriented(&self, way: Orientation) -> Option<Self> {

@@ -82,3 +82,13 @@ fn a_large_layout_is_drawn_as_a_small_map() {
     assert!(svg.len() < 5000 && svg.contains("\"M0 0h5v1h-5zM6 0h194v1h-194zM0 1h200"));
     assert_eq!(path_with(&svg, "stroke-width").matches('M').count(), 4);
 }
+
+#[test]
+fn svg_leaves_holes_blank_and_rings_a_piece_that_is_turned_over() {
+    let puzzle: Puzzle = "frame 11/01\ntwo-sided\n1 2 3 4\n1 2 3 4\n1 2 3 4".parse().unwrap();
+    let mut board = Board::new(&puzzle);
+    board.place_all([Placement::new((0, 0), 0, 0), Placement::turned_over((1, 0), 1, 0)]).unwrap();
+    let svg = board.to_svg();
+    assert_eq!(path_with(&svg, "scale(64)\" fill"), "M1.06 1.06h.88v.88h-.88z");
+    assert_eq!(svg.matches("stroke-dasharray").count(), 1);
+}
