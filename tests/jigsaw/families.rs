@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gridplay::jigsaw::{
-    self, Board, Border, Edge, Frame, FrameError, Generator, Impossible, Layout, Optimiser, Piece,
+    self, Border, Edge, Frame, FrameError, Generator, Impossible, Layout, Optimiser, Piece,
     PlaceError, Placement, Puzzle, PuzzleError, Shard, Solver,
 };
 use gridplay::search::Backtrack;
