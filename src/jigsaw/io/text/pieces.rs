@@ -174,7 +174,50 @@ impl<'a, 'n> Pieces<'a, 'n> {
 
     /// The puzzle, with the rules of `overrides` in place of the list's own.
     pub(super) fn build(mut self, overrides: PuzzleBuilder) -> Result<Puzzle, ParseError> {
-        // Mirror images pass for pieces while their numbers are settled.
+        let mirrors = self.settle_edges_and_mirrors()?;
+        let mut builder = self.rules_under(overrides);
+        builder.mirrors.extend(mirrors);
+        if !self.fixed.is_empty() {
+            self.hint_fixed_tiles(&builder)?;
+        }
+        let (hints, lines) = (&self.rules.builder.hints, &self.rules.hint_lines);
+        builder.hints.extend(hints);
+        let has_free_rim = builder.border.is_some_and(|border| border != Border::Flat);
+        let puzzle = builder.build(std::mem::take(&mut self.list)).map_err(|error| {
+            let at_fault = hints.iter().position(|&hint| Some(hint) == error.hint());
+            Fault::from(error).on(at_fault.map(|hint| lines[hint]))
+        })?;
+        self.note_doubts(&puzzle, has_free_rim);
+        Ok(puzzle)
+    }
+
+    /// Each rule as `overrides` has it, or else the list, or else the list's form.
+    fn rules_under(&self, overrides: PuzzleBuilder) -> PuzzleBuilder {
+        let (own, is_tetravex) = (&self.rules.builder, self.form == Form::TetraVex);
+        let usual_border = (is_tetravex && own.flat.is_none()).then_some(Border::None);
+        let frame = if overrides.size.is_some() { &overrides.frame } else { &own.frame };
+        PuzzleBuilder {
+            size: overrides.size.or(own.size),
+            frame: frame.clone(),
+            two_sided: overrides.two_sided.or(own.two_sided),
+            border: overrides.border.or(own.border).or(usual_border),
+            turns: overrides.turns.or(own.turns).or(is_tetravex.then_some(false)),
+            ..overrides
+        }
+    }
+
+    fn note_doubts(&mut self, puzzle: &Puzzle, has_free_rim: bool) {
+        self.names.note_lone(self.notes);
+        let has_numbers = self.form == Form::Edges && !self.rules.mates.are_stated();
+        let Some(ends) = self.ends.filter(|_| has_numbers) else { return };
+        doubts::note_stray_rows(puzzle, ends, self.notes);
+        if self.rules.builder.flat.is_none() && !has_free_rim && puzzle.frame().is_rectangle() {
+            doubts::note_other_flat(puzzle.pieces(), ends[0], self.notes);
+        }
+    }
+
+    /// The pairs of the `mirror` lines. They pass for pieces while their numbers are settled.
+    fn settle_edges_and_mirrors(&mut self) -> Result<Vec<[Edge; 2]>, ParseError> {
         let pieces = self.list.len();
         for (pair, line) in std::mem::take(&mut self.rules.mirrors) {
             let [edge, image] =
@@ -183,47 +226,8 @@ impl<'a, 'n> Pieces<'a, 'n> {
             self.list.push(Piece::new([edge, image, edge, image]));
         }
         self.settle_edges().map_err(|fault| fault.on(None))?;
-        let mirrors =
-            self.list.drain(pieces..).map(|pair| [pair.edge(Side::Top), pair.edge(Side::Right)]);
-        let mirrors = mirrors.chain(overrides.mirrors.iter().copied()).collect();
-        let (own, is_tetravex) = (&self.rules.builder, self.form == Form::TetraVex);
-        let is_framed = own.flat.is_some();
-        let mut builder = PuzzleBuilder {
-            size: overrides.size.or(own.size),
-            frame: if overrides.size.is_some() {
-                overrides.frame.clone()
-            } else {
-                own.frame.clone()
-            },
-            two_sided: overrides.two_sided.or(own.two_sided),
-            mirrors,
-            border: overrides
-                .border
-                .or(own.border)
-                .or((is_tetravex && !is_framed).then_some(Border::None)),
-            turns: overrides.turns.or(own.turns).or(is_tetravex.then_some(false)),
-            ..overrides
-        };
-        if !self.fixed.is_empty() {
-            self.hint_fixed_tiles(&builder)?;
-        }
-        builder.hints.extend(&self.rules.builder.hints);
-        let has_free_rim = builder.border.is_some_and(|border| border != Border::Flat);
-        let puzzle = builder.build(self.list).map_err(|error| {
-            let at_fault =
-                self.rules.builder.hints.iter().position(|&hint| Some(hint) == error.hint());
-            Fault::from(error).on(at_fault.map(|hint| self.rules.hint_lines[hint]))
-        })?;
-        self.names.note_lone(self.notes);
-        if let (Some(ends), Form::Edges, false) =
-            (self.ends, self.form, self.rules.mates.are_stated())
-        {
-            doubts::note_stray_rows(&puzzle, ends, self.notes);
-            if !is_framed && !has_free_rim && puzzle.frame().is_rectangle() {
-                doubts::note_other_flat(puzzle.pieces(), ends[0], self.notes);
-            }
-        }
-        Ok(puzzle)
+        let pairs = self.list.drain(pieces..);
+        Ok(pairs.map(|pair| [pair.edge(Side::Top), pair.edge(Side::Right)]).collect())
     }
 
     /// Makes numbers what the whole list shows them to be: flat, colours, or tabs and blanks.

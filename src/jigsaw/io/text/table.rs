@@ -35,17 +35,15 @@ impl Columns {
 
     /// The columns that `heading` gives to the rows of `body`, judging by the first three.
     pub(super) fn new(heading: Heading<'_>, body: Span<'_>, notes: &mut Notes) -> Self {
-        let rows = body.lines().filter(|&line| !rules::is_rule(line)).map(|line| line.text);
-        let rows = rows.map(|row| if fields::is_hash_name(row) { &row[1..] } else { row });
-        let rows: Vec<_> = rows.filter(|row| !fields::content(row).is_empty()).take(3).collect();
-        let row = rows.first().copied().unwrap_or_default();
+        let rows = first_rows(body);
         let words: Vec<_> = rows.iter().map(|row| fields::words(fields::content(row))).collect();
-        let table = Self::delimited(heading.line.text, body.text);
-        let count =
-            |text: &str, delimiter| trim(text).bytes().filter(|&c| Some(c) == delimiter).count();
-        let lines_up =
-            |table: &Self| count(heading.line.text, table.delimiter) == count(row, table.delimiter);
         let is_bare = words.iter().all(|row| row.len() == 4);
+        // Rows of four values may still be as wide as the heading, with an empty column.
+        let lines_up = |table: &Self| {
+            let count = |text| trim(text).bytes().filter(|&c| Some(c) == table.delimiter).count();
+            rows.first().is_some_and(|row| count(row) == count(heading.line.text))
+        };
+        let table = Self::delimited(heading.line.text, body.text);
         let mut columns = match table {
             Some(table) if !is_bare || lines_up(&table) => table.with_index(&words),
             _ if is_bare => Self::by_order(heading, notes),
@@ -154,6 +152,12 @@ impl Columns {
             _ => Ok(self.sides.map(|side| fields::content(row[side]))),
         }
     }
+}
+
+fn first_rows(body: Span<'_>) -> Vec<&str> {
+    let rows = body.lines().filter(|&line| !rules::is_rule(line)).map(|line| line.text);
+    let rows = rows.map(|row| if fields::is_hash_name(row) { &row[1..] } else { row });
+    rows.filter(|row| !fields::content(row).is_empty()).take(3).collect()
 }
 
 fn first(sides: [usize; 4]) -> usize {
