@@ -3,7 +3,8 @@
 use std::collections::VecDeque;
 
 use bitgauss::BitMatrix;
-use gridplay::flip::Board;
+use gridplay::flip::{self, Board, Grid, Ruleset};
+use gridplay::search;
 
 /// The lights of each button of the 4x4 board.
 pub fn masks() -> [u16; 16] {
@@ -41,6 +42,15 @@ pub fn pathfinding_bfs(masks: &[u16; 16], start: u16) -> Option<u64> {
     let successors = |&state: &u16| masks.map(|mask| state ^ mask);
     let path = pathfinding::directed::bfs::bfs(&start, successors, |&state| is_uniform(state))?;
     Some(path.len() as u64 - 1)
+}
+
+/// The fewest lit-only presses by the crate's generic A*, guided by those under the `free` rules.
+pub fn generic_astar(board: &Board, free: &Ruleset) -> Option<u64> {
+    let estimate = |lights: &Grid| {
+        let solution = flip::solve(&Board::new(free, lights.clone()).unwrap()).solved();
+        solution.map_or(0, |solution| solution.presses())
+    };
+    Some(search::astar(board.rules(), board.lights(), estimate).solved()?.moves().len() as u64)
 }
 
 /// The board's linear system, with the lights as its last column.

@@ -9,6 +9,7 @@ use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput};
+use gridplay::Size;
 use gridplay::flip::{
     Board, Generator, Goal, Grid, Method, Ruleset, RulesetBuilder, Solver, Stencil,
 };
@@ -122,18 +123,85 @@ fn other_rules(criterion: &mut Criterion) {
     }
 }
 
+/// Boards of the classic rules, to be solved by pressing only lit cells.
+fn lit_only_boards(side: usize, count: u64) -> Vec<Board> {
+    let rules = Ruleset::builder().lit_only(true).build((side, side)).unwrap();
+    let generator = Generator::new(&Ruleset::new((side, side)).unwrap());
+    let lights = |seed| generator.clone().seed(seed).generate().unwrap().lights().clone();
+    (0..count).map(|seed| Board::new(&rules, lights(seed)).unwrap()).collect()
+}
+
+fn lit_only(criterion: &mut Criterion) {
+    let mut group = group(criterion, "lit-only");
+    let (auto, bfs) = (Solver::new(), Solver::new().method(Method::Bfs));
+    let (five, six) = (lit_only_boards(5, 4), lit_only_boards(6, 4));
+    let free = Ruleset::new((5, 5)).unwrap();
+    let methods: [(&str, &[Board], Fewest<'_>); 4] = [
+        ("5x5, BFS", &five, &|i| presses(&bfs, &five[i])),
+        ("5x5, IDA*", &five, &|i| presses(&auto, &five[i])),
+        ("5x5, generic A*", &five, &|i| baselines::generic_astar(&five[i], &free)),
+        ("6x6, IDA*", &six, &|i| presses(&auto, &six[i])),
+    ];
+    for (name, boards, method) in methods {
+        let expected: u64 = boards.iter().filter_map(|board| presses(&auto, board)).sum();
+        let total = || (0..boards.len()).filter_map(method).sum::<u64>();
+        group.bench_function(name, |bencher| bencher.iter(|| assert_eq!(total(), expected)));
+    }
+    let (large, any) = (lit_only_boards(100, 1), Solver::new().any(true));
+    group.bench_function("100x100, any solution", |bencher| {
+        bencher.iter(|| presses(&any, &large[0]))
+    });
+}
+
+const DOMINO_CELLS: [usize; 2] = [100_000, 1_000_000];
+
+/// A board that holes split into dominoes, under rules that are not prepared yet.
+fn dominoes(cells: usize) -> Board {
+    let size = Size::new(1000, cells / 1000);
+    let holes = size.cells().filter(|cell| cell.x() % 3 == 2 || cell.y() % 2 == 1);
+    let rules = Ruleset::builder().holes(holes).build(size).unwrap();
+    Generator::new(&rules).generate().unwrap()
+}
+
+fn islands(criterion: &mut Criterion) {
+    let mut group = group(criterion, "dominoes");
+    for cells in DOMINO_CELLS {
+        group.bench_function(format!("{cells} cells"), |bencher| {
+            let solve = |board: &mut Board| assert!(presses(&Solver::new(), board).is_some());
+            bencher.iter_batched_ref(|| dominoes(cells), solve, BatchSize::PerIteration);
+        });
+    }
+}
+
 fn main() {
-    memory::probe(|_| {
-        let board = random_board(&Ruleset::builder(), 10_000);
-        move || _ = presses(&Solver::new().any(true), &board)
+    memory::probe(|name| {
+        let (board, any) = match name.parse() {
+            Ok(cells) => (dominoes(cells), false),
+            Err(_) => (random_board(&Ruleset::builder(), 10_000), true),
+        };
+        move || _ = presses(&Solver::new().any(any), &board)
     });
     let mut criterion = Criterion::default().configure_from_args();
-    for bench in [huge_board, four_by_four, dense_elimination, fewest_presses, other_rules] {
+    for bench in [
+        huge_board,
+        four_by_four,
+        dense_elimination,
+        fewest_presses,
+        other_rules,
+        lit_only,
+        islands,
+    ] {
         bench(&mut criterion);
     }
     criterion.final_summary();
     if let Some(rise) = memory::of("10000x10000") {
         let ratio = 1.0 + rise as f64 / (10_000.0 * 10_000.0 / 8.0);
         println!("flip/10000x10000/any solution: with the board, {ratio:.2} times its memory");
+    }
+    if let [Some(fewer), Some(more)] = DOMINO_CELLS.map(|cells| memory::of(&cells.to_string())) {
+        let (mebibytes, ratio) = (more >> 20, more as f64 / fewer as f64);
+        println!(
+            "flip/dominoes: {mebibytes} MiB for ten times the cells, or {ratio:.1} times the memory"
+        );
     }
 }

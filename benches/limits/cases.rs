@@ -92,6 +92,11 @@ pub const CASES: &[Case] = &[
     }),
     ("flip: BFS", || solving(scrambled(8), flip::Solver::new().method(Method::Bfs))),
     ("flip: fewest presses, 79x79", || solving(scrambled(79), flip::Solver::new())),
+    ("flip: lit-only, 100x100", || {
+        let rules = Ruleset::builder().lit_only(true).build((100, 100)).expect("valid rules");
+        let board = flip::Board::new(&rules, scrambled(100).lights().clone());
+        solving(board.expect("the same size"), flip::Solver::new())
+    }),
     ("flip: set-up, 128x128 in 6 colours", || {
         Box::new(|limits| {
             let rules = Ruleset::builder().stencil(Stencil::RowColumn).colours(6).build((128, 128));

@@ -36,6 +36,12 @@ impl Note {
         self.line += lines;
         self
     }
+
+    /// The same note on `line`, for a text that was one line of a longer one.
+    #[must_use]
+    pub fn at_line(self, line: usize) -> Self {
+        Self { line, ..self }
+    }
 }
 
 impl fmt::Display for Note {

@@ -15,11 +15,12 @@
 //! ```
 //!
 //! - A [`Ruleset`] is what never changes: any rectangle, with holes or as a torus; a [`Stencil`] or
-//!   any wiring of buttons; 2 to 10 colours; a [`Goal`]; and whether only lit cells can be pressed.
+//!   any wiring of buttons, with steps; 2 to 10 colours; a [`Goal`]; and whether only lit cells can be pressed.
 //! - A [`Board`] is a ruleset and its lights. It can be pressed, edited, read, written and drawn.
 //! - [`solve`] gives the fewest presses, or a [`Witness`] that there is no solution. A [`Solver`]
 //!   also gives any solution, a hint, the number of solutions, all of them, and the nullity.
-//! - A [`Generator`] makes solvable boards from a seed, also with an exact number of presses.
+//! - A [`Generator`] makes solvable boards from a seed, also with an exact number of presses, and
+//!   packs of [`Levels`] that differ up to symmetry.
 //!
 //! A ruleset is a [`Puzzle`](crate::Puzzle) whose states are [`Grid`]s, so it also works with the
 //! generic [`search`](crate::search)es, with [`CellsLeft`] as its scorer. Presses go round in
@@ -33,7 +34,7 @@ mod io;
 mod model;
 mod solve;
 
-pub use generator::{GenerateError, Generator};
+pub use generator::{GenerateError, Generator, Levels};
 pub use io::error::{ParseError, TathamError};
 pub use model::{
     Board, BoardError, CellsLeft, Goal, Grid, Impossible, OrderMatters, PressError, Ruleset,

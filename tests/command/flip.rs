@@ -96,6 +96,21 @@ fn the_generator_says_when_it_found_no_board() {
 }
 
 #[test]
+fn a_pack_of_distinct_boards_says_when_there_are_no_more() {
+    let done = flip("generate --json --size 3x3 --presses 1 --boards 9 --distinct", "").success();
+    let answers: Vec<Value> = done.lines().map(|line| line.parse().unwrap()).collect();
+    let statuses: Vec<_> = answers.iter().map(|answer| &answer["status"]).collect();
+    assert_eq!(statuses, ["generated", "generated", "generated", "unsolvable"]);
+}
+
+#[test]
+fn the_lit_character_can_be_named_and_doubts_are_noted() {
+    assert_eq!(flip("solve --json --lit O", "#O#\nOOO\n#O#").json()["presses"], 1);
+    assert!(flip("solve", "010\n111\n\n110\n100").stderr.starts_with("note: line 4"));
+    assert!(flip("solve --batch --lit x", "xx\nx_").stderr.starts_with("note: line 2"));
+}
+
+#[test]
 fn files_are_read_and_pictures_written() {
     let (file, picture) = (scratch_file("flip-board.txt"), scratch_file("flip-board.svg"));
     let utf16 = "\u{feff}colours 3\r\n_22\r\n".encode_utf16().flat_map(u16::to_le_bytes);

@@ -79,6 +79,24 @@ fn solving() -> Tested {
 }
 
 #[test]
+fn dials_notes_and_level_packs() -> Tested {
+    let dials = Ruleset::builder().colours(4).dials([[(0, 2), (1, -1)]]).build((2, 1))?;
+    assert_eq!(dials.steps_of((0, 0)), Some(vec![(Cell::new(0, 0), 2), (Cell::new(1, 0), 3)]));
+    assert_eq!(Solver::new().limits(Solver::default_limits()).most_presses(&dials)?, 3);
+
+    let (board, notes) = Ruleset::builder().lit('x').parse_with_notes("x_")?;
+    assert_eq!(Board::parse_with_notes("10")?, (board.clone(), Vec::new()));
+    assert_eq!(notes[0].clone().at_line(7).line(), 7);
+    assert_eq!(board.lights().turned().turned(), board.lights().mirrored());
+
+    let generator = Generator::new(&dials).limits(Generator::default_limits());
+    let levels: flip::Levels = generator.levels();
+    let pack: Vec<(u64, Board)> = levels.collect::<Result<_, _>>()?;
+    assert_eq!((pack.len(), &pack[0].1), (3, &generator.generate_with_progress(|_| {})?));
+    Ok(())
+}
+
+#[test]
 fn failing() -> Tested {
     let board = Board::new(
         &Ruleset::new((5, 5))?,
@@ -102,6 +120,7 @@ fn types_can_cross_threads() {
 
     value::<(Board, Grid, Ruleset, RulesetBuilder, Goal, Stencil, CellsLeft)>();
     value::<(Solver, Method, Progress, Solution, Solutions, Witness, Generator)>();
+    value::<flip::Levels>();
     error::<BoardError>();
     error::<GenerateError>();
     error::<Impossible>();

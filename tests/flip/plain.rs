@@ -1,10 +1,10 @@
 //! Small random puzzles, and answers to them that use nothing of the library's.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 
 use gridplay::Size;
 use gridplay::flip::{Board, Goal, Grid, Ruleset, Stencil};
-use proptest::collection::vec;
+use proptest::collection::{btree_map, vec};
 use proptest::prelude::*;
 
 /// The most cells for each number of colours that keep the states to a few thousand.
@@ -12,8 +12,12 @@ const MOST_CELLS: [usize; 11] = [0, 0, 12, 7, 6, 5, 4, 4, 4, 3, 3];
 
 #[derive(Clone, Debug)]
 pub enum Reach {
-    Stencil { stencil: Stencil, wrap: bool },
-    Buttons(Vec<Vec<usize>>),
+    Stencil {
+        stencil: Stencil,
+        wrap: bool,
+    },
+    /// For each button, the step of each of its lights.
+    Buttons(Vec<BTreeMap<usize, i32>>),
 }
 
 #[derive(Clone, Debug)]
@@ -46,12 +50,16 @@ pub fn cases() -> impl Strategy<Value = Case> {
     });
     shapes.prop_flat_map(|(colours, size)| {
         let (cells, most) = (size.area(), MOST_CELLS[usize::from(colours)]);
-        let buttons = |count| vec(vec(0..cells, 0..5), count).prop_map(Reach::Buttons);
+        let buttons = |count, steps| {
+            vec(btree_map(0..cells, steps, 0..=cells.min(4)), count).prop_map(Reach::Buttons)
+        };
         let reach = prop_oneof![
             4 => (stencils(), prop::bool::weighted(0.3))
                 .prop_map(|(stencil, wrap)| Reach::Stencil { stencil, wrap }),
-            1 => buttons(cells..=cells),
-            1 => buttons(1..=most),
+            1 => buttons(cells..=cells, 1..=1),
+            1 => buttons(1..=most, 1..=1),
+            1 => buttons(cells..=cells, -11..=11),
+            1 => buttons(1..=most, -11..=11),
         ];
         let holes = prop_oneof![Just(vec![false; cells]), vec(prop::bool::weighted(0.2), cells)];
         let pattern = vec(0..colours, cells).prop_map(move |d| Goal::Pattern(grid_of(size, &d)));
@@ -66,6 +74,13 @@ pub fn cases() -> impl Strategy<Value = Case> {
             },
         )
     })
+}
+
+/// Lit-only rules of any kind.
+pub fn lit_only_cases() -> impl Strategy<Value = Case> {
+    let on_cells = cases()
+        .prop_filter("a button for each cell", |case| case.wiring().len() == case.size.area());
+    on_cells.prop_map(|case| Case { lit_only: true, ..case })
 }
 
 fn grid_of(size: Size, digits: &[u8]) -> Grid {
@@ -86,23 +101,25 @@ impl Case {
             .lit_only(self.lit_only);
         let builder = match self.reach.clone() {
             Reach::Stencil { stencil, wrap } => builder.stencil(stencil).wrap(wrap),
-            Reach::Buttons(buttons) => builder.buttons(buttons),
+            Reach::Buttons(buttons) => builder.dials(buttons),
         };
         Board::new(&builder.build(self.size).unwrap(), grid_of(self.size, &self.lights)).unwrap()
     }
 
-    /// The lights of each button; `None` at a hole.
-    pub fn wiring(&self) -> Vec<Option<BTreeSet<usize>>> {
+    /// The lights of each button, with their steps; `None` at a hole.
+    pub fn wiring(&self) -> Vec<Option<BTreeMap<usize, i32>>> {
         let cells = self.size.area();
-        let lists = match &self.reach {
+        let lists: Vec<BTreeMap<_, _>> = match &self.reach {
             Reach::Stencil { stencil, wrap } => {
                 let reached =
                     |from| (0..cells).filter(move |&to| self.joins(stencil, *wrap, from, to));
-                (0..cells).map(|from| reached(from).collect()).collect()
+                (0..cells).map(|from| reached(from).map(|to| (to, 1)).collect()).collect()
             }
             Reach::Buttons(buttons) => buttons.clone(),
         };
-        let lights = |list: &[usize]| list.iter().copied().filter(|&l| !self.holes[l]).collect();
+        let lights = |list: &BTreeMap<usize, i32>| {
+            list.clone().into_iter().filter(|&(l, _)| !self.holes[l]).collect()
+        };
         let exists = |button: usize| lists.len() != cells || !self.holes[button];
         (0..lists.len()).map(|button| exists(button).then(|| lights(&lists[button]))).collect()
     }
@@ -144,9 +161,11 @@ impl Case {
         pressed.fold(self.targets().pop().unwrap(), |state, lights| self.pressed(&state, lights))
     }
 
-    pub fn pressed(&self, state: &[u8], lights: &BTreeSet<usize>) -> Vec<u8> {
+    pub fn pressed(&self, state: &[u8], lights: &BTreeMap<usize, i32>) -> Vec<u8> {
         let mut next = state.to_vec();
-        lights.iter().for_each(|&light| next[light] = (next[light] + 1) % self.colours);
+        for (&light, step) in lights {
+            next[light] = (i32::from(next[light]) + step).rem_euclid(self.colours.into()) as u8;
+        }
         next
     }
 

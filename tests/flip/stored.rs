@@ -30,6 +30,16 @@ fn each_form_is_read_and_written_as_stored() {
     assert_eq!((read(id), board.to_tatham_id().unwrap()), (board, id.trim().into()));
 }
 
+#[test]
+fn dials_are_read_and_written_as_stored() {
+    let rules =
+        Ruleset::builder().colours(4).dials([vec![(0, 2), (1, -1), (3, 1)], vec![(1, 1), (2, 2)]]);
+    let board = Board::new(&rules.build((4, 1)).unwrap(), "0123".parse().unwrap()).unwrap();
+    let text = include_str!("../stored/flip/dials.txt");
+    assert_eq!(read(text), board);
+    assert!(board.to_string().lines().eq(text.lines()));
+}
+
 /// A line holds a seed, the presses asked for or `any`, and the board that came of them.
 #[test]
 fn seeds_give_the_stored_boards() {

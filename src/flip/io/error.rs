@@ -10,6 +10,12 @@ use crate::flip::model::BoardError;
 /// An ID has a bit for each pair of cells: 64 MiB of text at this size.
 pub(super) const MAX_GAME_ID_CELLS: usize = 1 << 14;
 
+/// These two keep the wiring that a text lists within a few hundred megabytes.
+pub(super) const MAX_WIRES_ON_A_LINE: usize = 1 << 23;
+pub(super) const MAX_SCATTERED_WIRES: usize = 1 << 24;
+
+const SAY_LIT: &str = "for other characters, name the lit one with a line `lit O` or with --lit O";
+
 /// Why a board has no game ID.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -72,15 +78,31 @@ impl fmt::Display for ParseError {
 pub(super) enum Fault {
     #[error("there is no board; write rows of cells, such as 010/111/010")]
     NoBoard,
-    #[error("{0:?} is not a cell; write digits, w and b, . and #, or - and +, and _ for a hole")]
+    #[error(
+        "{0:?} is not a cell; write digits, w and b, . and #, or - and +, and _ for a hole; {SAY_LIT}"
+    )]
     NotACell(char),
     #[error(
-        "{0} is not a row or an option (colours, stencil, wrap, goal, lit-only, button); \
-         start a title or comment with //"
+        "{0} is not a row or an option (colours, stencil, wrap, goal, lit, lit-only, button); \
+         start a title or comment with //; {SAY_LIT}"
     )]
     NotARow(String),
-    #[error("{found:?} does not go with the {earlier} before it; write all cells in one alphabet")]
+    #[error(
+        "{found:?} does not go with the {earlier} before it; write all cells in one alphabet; {SAY_LIT}"
+    )]
     MixedAlphabets { found: char, earlier: &'static str },
+    #[error("{found:?} is neither the lit {lit:?} nor the dark {dark:?}")]
+    ThirdCharacter { found: char, lit: char, dark: char },
+    #[error(
+        "the cells of this row are split both by ; and otherwise; split rows by / or by lines, and write whole numbers"
+    )]
+    MixedSeparators,
+    #[error("a `button` line lists at most {MAX_WIRES_ON_A_LINE} lights")]
+    LongButton,
+    #[error(
+        "a text lists at most {MAX_SCATTERED_WIRES} wires, where a button's wires to 32 lights in a row count as one"
+    )]
+    ManyWires,
     #[error("{0} is not one cell; write the cells of a row all together or all apart")]
     MixedSpacing(String),
     #[error("a cell is empty; write 0 for a light that is off, or _ for a hole")]

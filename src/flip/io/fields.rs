@@ -1,5 +1,6 @@
 //! Splits a line into fields.
 
+use crate::Size;
 use crate::core::text::is_blank;
 
 /// What may stand between and around cells.
@@ -9,4 +10,12 @@ pub(super) fn is_padding(c: char) -> bool {
 
 pub(super) fn fields(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.split(is_padding).filter(|field| !field.is_empty())
+}
+
+/// The size in `WxH`, or in two numbers.
+pub(super) fn size_in(text: &str) -> Option<Size> {
+    match fields(text).take(3).map(str::parse).collect::<Vec<_>>()[..] {
+        [Ok(width), Ok(height)] => Some(Size::new(width, height)),
+        _ => text.parse().ok(),
+    }
 }

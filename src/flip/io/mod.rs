@@ -1,17 +1,21 @@
 //! The text forms of boards and their parts, and their pictures.
 //!
 //! `read` cuts a text into `statements`. Those that start with one of the `keywords` go to
-//! `options`, a game ID goes to `tatham`, and the rest are `rows` of cells. `write` is the inverse.
+//! `options`, a game ID goes to `tatham`, and the rest to `table`. That finds the `rows` of cells,
+//! and each `row` is read in the board's `alphabet`. `write` is the inverse.
 
+mod alphabet;
 pub(super) mod error;
 mod fields;
 mod keywords;
 mod options;
 mod read;
+mod row;
 mod rows;
 mod statements;
 #[cfg(feature = "serde")]
 mod stored;
 mod svg;
+mod table;
 mod tatham;
 mod write;

@@ -2,10 +2,13 @@
 
 use std::str::FromStr;
 
-use super::error::{Fault, ParseError, is_not};
-use super::fields::fields;
+use super::alphabet::{Alphabet, EMOJI_STYLE, is_prose};
+use super::error::{Fault, MAX_SCATTERED_WIRES, MAX_WIRES_ON_A_LINE, ParseError, is_not};
+use super::fields::{fields, size_in};
 use super::keywords::{GOALS, Name, STENCILS, look_up};
 use super::rows::{self, Cells};
+use crate::Size;
+use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::core::text::trim;
 use crate::flip::model::bounds::{MAX_COLOURS, MAX_OFFSETS};
@@ -17,31 +20,45 @@ const REACH: &str = "what a press changes, as a stencil or as buttons,";
 
 /// The options that a text states.
 #[derive(Default)]
-pub(super) struct Stated {
+pub(super) struct Stated<'a> {
     pub(super) options: RulesetBuilder,
-    pub(super) goal_holes: Option<Grid>,
+    pub(super) size: Option<Size>,
+    /// The value of `goal`, which cannot be read until the alphabet is known.
+    pub(super) goal: Option<Span<'a>>,
 }
 
-impl Stated {
-    pub(super) fn read(&mut self, name: Name, value: Span<'_>) -> Result<(), ParseError> {
+impl<'a> Stated<'a> {
+    pub(super) fn read(
+        &mut self,
+        name: Name,
+        value: Span<'a>,
+        notes: &mut Notes,
+    ) -> Result<(), ParseError> {
         let options = &mut self.options;
         let repeated = match name {
             Name::Colours => options.colours.replace(colours(value)?).map(|_| "`colours`"),
             Name::Wrap => options.wrap.replace(switch(value)?).map(|_| "`wrap`"),
             Name::LitOnly => options.lit_only.replace(switch(value)?).map(|_| "`lit-only`"),
+            Name::Lit => options.lit.replace(lit(value)?).map(|_| "`lit`"),
+            Name::Size => self.size.replace(size(value)?).map(|_| "`size`"),
             Name::Stencil => options.reach.replace(Reach::Stencil(stencil(value)?)).map(|_| REACH),
-            Name::Goal => {
-                let (goal, holes) = goal(value)?;
-                self.goal_holes = holes;
-                options.goal.replace(goal).map(|_| "`goal`")
-            }
+            Name::Goal => self.goal.replace(value).map(|_| "`goal`"),
             Name::Button => match options.reach.get_or_insert(Reach::Listed(Buttons::default())) {
-                Reach::Listed(buttons) => return button(value, buttons),
+                Reach::Listed(buttons) => return button(value, buttons, notes),
                 Reach::Stencil(_) => Some(REACH),
             },
         };
         repeated.map_or(Ok(()), |what| Err(Fault::Repeated(what).on(value)))
     }
+}
+
+fn lit(value: Span<'_>) -> Result<char, ParseError> {
+    let lit = value.text.trim_end_matches(EMOJI_STYLE).parse();
+    lit.map_err(|_| is_not(value, "the one character of a lit cell, as in `lit O`"))
+}
+
+fn size(value: Span<'_>) -> Result<Size, ParseError> {
+    size_in(value.text).ok_or_else(|| is_not(value, "a size, as in `size 5x4`"))
 }
 
 fn colours(value: Span<'_>) -> Result<u8, ParseError> {
@@ -71,26 +88,56 @@ fn stencil(value: Span<'_>) -> Result<Stencil, ParseError> {
     }
 }
 
-/// The goal, and the holes of its pattern.
-fn goal(value: Span<'_>) -> Result<(Goal, Option<Grid>), ParseError> {
+/// The goal, and the holes of its pattern. A pattern that holds the character `lit` is in that
+/// alphabet.
+pub(super) fn goal(value: Span<'_>, lit: Option<char>) -> Result<(Goal, Option<Grid>), ParseError> {
     if let Some(goal) = look_up(&GOALS, value.text) {
         return Ok((goal, None));
     }
-    if value.text.is_empty() || rows::is_prose(value.text) {
+    let lit = lit.filter(|&lit| value.text.contains(lit));
+    if value.text.is_empty() || lit.is_none() && is_prose(value.text) {
         return Err(is_not(value, "a goal: off, on, uniform, or a pattern such as 010|111|010"));
     }
     let pattern = value.text.split(['|', '/', '\n']).map(|row| value.part(trim(row)));
-    let Cells { lights, holes, .. } = rows::read(pattern, MAX_COLOURS)?;
+    let Cells { lights, holes, .. } = rows::read(pattern, Alphabet::new(MAX_COLOURS, lit))?;
     Ok((Goal::Pattern(lights), holes))
 }
 
-fn button(value: Span<'_>, buttons: &mut Buttons) -> Result<(), ParseError> {
-    let light = |word| match str::parse::<u32>(word) {
-        Ok(light) => Ok(light as usize),
-        Err(_) => Err(is_not(value.part(word), "the number of a light, from 0 in reading order")),
+fn button(value: Span<'_>, buttons: &mut Buttons, notes: &mut Notes) -> Result<(), ParseError> {
+    let (mut words, mut bad_word) = (fields(value.text), None);
+    let wires = words.by_ref().take(MAX_WIRES_ON_A_LINE);
+    let repeats = buttons.push(wires.map_while(|word| {
+        let wire = wire(word);
+        bad_word = wire.is_none().then_some(word);
+        wire
+    }));
+    if let Some(word) = bad_word {
+        let expected =
+            "the number of a light, from 0 in reading order, or a light and its step, as in 0:-1";
+        return Err(is_not(value.part(word), expected));
+    }
+    let fault = if words.next().is_some() {
+        Fault::LongButton
+    } else if buttons.bundles() > MAX_SCATTERED_WIRES {
+        Fault::ManyWires
+    } else if buttons.is_too_large() {
+        BoardError::Buttons.into()
+    } else {
+        if repeats > 0 {
+            notes.add(
+                value,
+                "a light that is listed twice changes once; write 0:2 to advance light 0 by two",
+            );
+        }
+        return Ok(());
     };
-    buttons.push(fields(value.text).map(light).collect::<Result<Vec<_>, _>>()?);
-    if buttons.is_too_large() { Err(Fault::Board(BoardError::Buttons).on(value)) } else { Ok(()) }
+    Err(fault.on(value))
+}
+
+/// A light and its step.
+fn wire(word: &str) -> Option<(usize, i32)> {
+    let (light, step) = word.split_once(':').unwrap_or((word, "1"));
+    Some((light.parse::<u32>().ok()? as usize, step.parse().ok()?))
 }
 
 impl FromStr for Stencil {
@@ -105,7 +152,7 @@ impl FromStr for Goal {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match goal(Span::whole(trim(text))).map_err(ParseError::without_place)? {
+        match goal(Span::whole(trim(text)), None).map_err(ParseError::without_place)? {
             (goal, None) => Ok(goal),
             (_, Some(_)) => Err(Fault::Hole.into()),
         }

@@ -1,15 +1,16 @@
-//! Reads a board: its options, an optional size, and its rows.
+//! Reads a board: its options, and then a game ID or its rows.
 
 use std::str::FromStr;
 
+use super::alphabet::Alphabet;
 use super::error::{Fault, ParseError};
-use super::fields::{fields, is_padding};
 use super::keywords::{self, Name};
-use super::options::Stated;
-use super::rows::{self, Cells};
+use super::options::{self, Stated};
+use super::rows::Cells;
 use super::statements::statements;
-use super::tatham;
-use crate::Size;
+use super::{table, tatham};
+use crate::Note;
+use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::flip::model::bounds::MAX_COLOURS;
 use crate::flip::model::{Board, BoardError, Goal, Grid, RulesetBuilder, check_colour_count};
@@ -22,11 +23,32 @@ impl FromStr for Board {
     }
 }
 
+impl Board {
+    /// Reads a board as `str::parse` does, with notes on whatever may have been meant otherwise.
+    ///
+    /// ```
+    /// let (board, notes) = gridplay::flip::Board::parse_with_notes("01\n11\n\n10\n00")?;
+    /// assert_eq!((board.size().height(), notes[0].line()), (4, 4));
+    /// # Ok::<(), gridplay::flip::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The text is not a board.
+    pub fn parse_with_notes(text: &str) -> Result<(Self, Vec<Note>), ParseError> {
+        RulesetBuilder::default().parse_with_notes(text)
+    }
+}
+
 impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match read_rows(statements(text)?, MAX_COLOURS)? {
+        match table::read(
+            statements(text)?,
+            Alphabet::new(MAX_COLOURS, None),
+            &mut Notes::default(),
+        )? {
             Cells { lights, holes: None, .. } => Ok(lights),
             Cells { holes: Some(_), .. } => Err(Fault::Hole.into()),
         }
@@ -47,50 +69,94 @@ impl RulesetBuilder {
     /// # Errors
     ///
     /// The text is not a board under these options.
-    pub fn parse(mut self, text: &str) -> Result<Board, ParseError> {
-        let mut statements = statements(text)?.peekable();
-        let (all, mut stated) = (statements.clone(), Stated::default());
-        while let Some((name, value)) = statements.peek().copied().and_then(keywords::split) {
-            stated.read(name, value)?;
-            statements.next();
+    pub fn parse(self, text: &str) -> Result<Board, ParseError> {
+        self.parse_with_notes(text).map(|(board, _)| board)
+    }
+
+    /// As [`parse`](Self::parse), with the notes of [`Board::parse_with_notes`].
+    ///
+    /// # Errors
+    ///
+    /// The text is not a board under these options.
+    pub fn parse_with_notes(mut self, text: &str) -> Result<(Board, Vec<Note>), ParseError> {
+        let all = statements(text)?;
+        let (mut rest, mut stated, mut notes) =
+            (all.clone().peekable(), Stated::default(), Notes::default());
+        while let Some((name, value)) = rest.peek().copied().and_then(keywords::split) {
+            stated.read(name, value, &mut notes)?;
+            rest.next();
         }
         let has_own_goal = self.goal.is_some();
         let blame = |fault| blame(fault, all, has_own_goal);
-        self.fall_back_on(&mut stated);
-        let colours = check_colour_count(self.colours.unwrap_or(2)).map_err(Fault::Board)?;
+        let goal_holes = self.fall_back_on(stated.options, stated.goal)?;
 
-        let cells = match statements.next_if(|statement| tatham::is_game_id(statement.text)) {
-            Some(id) => {
-                let (reach, lights) = tatham::read(id.text).map_err(|fault| fault.on(id))?;
-                statements.next().map_or(Ok(()), |more| Err(Fault::AfterGameId.on(more)))?;
-                self.reach.get_or_insert(reach);
-                Cells { lights, holes: None, is_white_and_black: false }
-            }
-            None => read_rows(statements, colours)?,
-        };
-        if stated.goal_holes.is_some() && stated.goal_holes != cells.holes {
+        let Cells { lights, holes, alphabet } = self.read_cells(rest, &mut notes)?;
+        if let Some(given) = stated.size.filter(|&given| given != lights.size()) {
+            return Err(blame(Fault::WrongSize { given, found: lights.size() }));
+        }
+        if goal_holes.is_some() && goal_holes != holes {
             return Err(blame(Fault::GoalHoles));
         }
-        if cells.is_white_and_black {
+        if alphabet.is_white_and_black() {
             self.goal.get_or_insert(Goal::Uniform);
         }
-        self.build_around(cells.lights.size(), cells.holes)
-            .and_then(|rules| Board::new(&rules, cells.lights))
-            .map_err(|error| blame(error.into()))
+        let board =
+            self.build_around(lights.size(), holes).and_then(|rules| Board::new(&rules, lights));
+        Ok((board.map_err(|error| blame(error.into()))?, notes.finish()))
     }
 
-    /// Takes the options that are not set here from a text.
-    fn fall_back_on(&mut self, stated: &mut Stated) {
-        if self.goal.is_some() {
-            stated.goal_holes = None;
-        }
-        let text = &mut stated.options;
+    /// Takes the options that are not set here from a text. Gives the holes of its `goal`, if that
+    /// is taken.
+    fn fall_back_on(
+        &mut self,
+        text: Self,
+        goal: Option<Span<'_>>,
+    ) -> Result<Option<Grid>, ParseError> {
         self.colours = self.colours.or(text.colours);
         self.wrap = self.wrap.or(text.wrap);
         self.lit_only = self.lit_only.or(text.lit_only);
-        self.reach = self.reach.take().or(text.reach.take());
-        self.goal = self.goal.take().or(text.goal.take());
+        self.lit = self.lit.or(text.lit);
+        self.reach = self.reach.take().or(text.reach);
+        let goal = goal.map(|value| options::goal(value, self.lit)).transpose()?;
+        let Some((goal, holes)) = goal.filter(|_| self.goal.is_none()) else { return Ok(None) };
+        self.goal = Some(goal);
+        Ok(holes)
     }
+
+    /// Reads what follows the options. A game ID also sets the wiring, unless that is set already.
+    fn read_cells<'a>(
+        &mut self,
+        lines: impl Iterator<Item = Span<'a>> + Clone,
+        notes: &mut Notes,
+    ) -> Result<Cells, ParseError> {
+        let colours = check_colour_count(self.colours.unwrap_or(2)).map_err(Fault::Board)?;
+        let alphabet = Alphabet::new(colours, self.lit);
+        let first = lines.clone().next().ok_or(Fault::NoBoard)?;
+        let Some(game) = tatham::read(first.text) else {
+            return Ok(with_both_colours(table::read(lines, alphabet, notes)?, first, notes));
+        };
+        let (reach, lights) = game.map_err(|fault| fault.on(first))?;
+        lines.clone().nth(1).map_or(Ok(()), |more| Err(Fault::AfterGameId.on(more)))?;
+        if self.reach.is_some() {
+            notes.add(first, "the wiring of this game ID gives way to the stated one");
+        }
+        self.reach.get_or_insert(reach);
+        Ok(Cells { lights, holes: None, alphabet })
+    }
+}
+
+/// Where the lit character is stated, `_` is the dark one unless there is another. Notes that, and
+/// a lit character that never occurs, on the `first` row.
+fn with_both_colours(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> Cells {
+    if let Alphabet::Stated { lit, dark } = cells.alphabet {
+        if dark.is_none() && cells.holes.take().is_some() {
+            notes.add(first, "_ is read as a dark cell, since no other character is");
+        }
+        if cells.lights.support().next().is_none() {
+            notes.add(first, format_args!("no cell is the lit {lit:?}, so all are dark"));
+        }
+    }
+    cells
 }
 
 /// Puts `fault` on the line of the option that caused it, if the text has that.
@@ -106,7 +172,10 @@ fn blame<'a>(
         {
             (Name::Goal, 0)
         }
-        Fault::Board(BoardError::NoSuchLight { button, .. }) => (Name::Button, button),
+        Fault::WrongSize { .. } => (Name::Size, 0),
+        Fault::Board(
+            BoardError::NoSuchLight { button, .. } | BoardError::TwoSteps { button, .. },
+        ) => (Name::Button, button),
         Fault::Board(BoardError::WrappedButtons) => (Name::Wrap, 0),
         Fault::Board(BoardError::LitOnlyButtons) => (Name::LitOnly, 0),
         _ => return fault.into(),
@@ -114,41 +183,5 @@ fn blame<'a>(
     match statements.map_while(keywords::split).filter(|option| option.0 == name).nth(nth) {
         Some((_, value)) => fault.on(value),
         None => fault.into(),
-    }
-}
-
-/// Reads the rows, after a first line that is their size if it fits them.
-fn read_rows<'a>(
-    statements: impl Iterator<Item = Span<'a>> + Clone,
-    colours: u8,
-) -> Result<Cells, ParseError> {
-    let read_all = || rows::read(statements.clone(), colours);
-    let Some((first, given)) = statements.clone().next().and_then(|p| Some((p, size_line(p)?)))
-    else {
-        return read_all();
-    };
-    match rows::read(statements.clone().skip(1), colours) {
-        Ok(cells) => {
-            let found = cells.lights.size();
-            if found == given || found == Size::new(given.height(), given.width()) {
-                return Ok(cells);
-            }
-            read_all().map_err(|_| Fault::WrongSize { given, found }.on(first))
-        }
-        Err(error) => read_all().map_err(|_| error),
-    }
-}
-
-/// The size that `statement` may be. Within brackets it is always a row.
-fn size_line(statement: Span<'_>) -> Option<Size> {
-    const LONGEST: usize = 256;
-    let text = statement.text.trim_matches(is_padding);
-    let is_in_list = statement.before().trim_end_matches(is_padding).ends_with('[');
-    if text.len() > LONGEST || is_in_list || text.matches([',', ';']).count() > 1 {
-        return None;
-    }
-    match fields(text).map(str::parse).collect::<Vec<_>>()[..] {
-        [Ok(width), Ok(height)] => Some(Size::new(width, height)),
-        _ => text.parse().ok(),
     }
 }

@@ -5,18 +5,21 @@ use std::iter;
 use super::error::{Fault, ParseError};
 use super::fields::{fields, is_padding};
 use super::keywords::{self, GOALS, Name};
+use super::tatham;
 use crate::core::span::Span;
 use crate::core::text::{is_blank, trim};
 
 const BRACKETS: [char; 2] = ['[', ']'];
 
-/// The lines of `source` without comments, split at `/` and into the rows of a nested list.
+/// The lines of `source` without comments, and of a link just its game ID, split at `/` and into the rows of a nested list.
 pub(super) fn statements(
     source: &str,
 ) -> Result<impl Iterator<Item = Span<'_>> + Clone, ParseError> {
-    let lines = Span::whole(source)
+    let whole = Span::whole(source);
+    let lines = whole
         .lines()
-        .map(|line| line.part(without_comment(line.text)))
+        .map(|line| without_comment(line.text))
+        .map(move |text| whole.part(tatham::id_in_link(text).unwrap_or(text)))
         .filter(|line| !line.text.chars().all(is_padding) && !is_spreadsheet_header(line.text));
     let is_list = source.contains('[') && check_brackets(lines.clone())?;
 

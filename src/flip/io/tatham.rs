@@ -1,5 +1,7 @@
 //! The game IDs of Flip in Simon Tatham's puzzle collection.
 
+use std::borrow::Cow;
+
 use bitvec::order::Msb0;
 use bitvec::vec::BitVec;
 
@@ -38,7 +40,7 @@ impl Board {
         }
         let mut matrix = Bits::repeat(false, cells * cells);
         for button in 0..cells {
-            rules.reach(button, |light| matrix.set(button * cells + light, true));
+            rules.reach(button, |light, _| matrix.set(button * cells + light, true));
         }
         let lights = (0..cells).map(|cell| self.lights().at(cell) == 1).collect();
         Ok(format!("{size}:{},{}", to_hex(matrix), to_hex(lights)))
@@ -60,12 +62,25 @@ fn split_size(text: &str) -> Option<(Size, &str)> {
     Some((size, &text[end..]))
 }
 
-pub(super) fn is_game_id(text: &str) -> bool {
-    split_size(text).is_some()
+/// The wiring and the lights of `text`, if that is meant as a game ID.
+pub(super) fn read(text: &str) -> Option<Result<(Reach, Grid), Fault>> {
+    // A link may escape the punctuation of its ID.
+    let mut text = Cow::Borrowed(text);
+    if text.contains('%') {
+        for (code, mark) in [("%3A", ":"), ("%3a", ":"), ("%2C", ","), ("%2c", ","), ("%23", "#")] {
+            text = text.replace(code, mark).into();
+        }
+    }
+    split_size(&text).map(|(size, rest)| read_game(size, rest))
 }
 
-pub(super) fn read(text: &str) -> Result<(Reach, Grid), Fault> {
-    let (size, rest) = split_size(text).ok_or(Fault::GameId)?;
+/// What follows the `#`, if `line` is a link to a game of Flip.
+pub(super) fn id_in_link(line: &str) -> Option<&str> {
+    let (page, id) = line.split_once('#')?;
+    page.ends_with("flip.html").then(|| id.trim_end_matches(['>', ')']))
+}
+
+fn read_game(size: Size, rest: &str) -> Result<(Reach, Grid), Fault> {
     let cells = check_size(size)?.area();
     if cells > MAX_GAME_ID_CELLS {
         return Err(TathamError::TooLarge.into());
@@ -77,7 +92,7 @@ pub(super) fn read(text: &str) -> Result<(Reach, Grid), Fault> {
     from_hex(trim(grid), cells, "grid", size)?.iter_ones().for_each(|cell| lights.put(cell, 1));
 
     let mut buttons = Buttons::default();
-    matrix.chunks(cells).for_each(|row| buttons.push(row.iter_ones()));
+    matrix.chunks(cells).for_each(|row| _ = buttons.push(row.iter_ones().map(|light| (light, 1))));
     let reach = if is_cross(&buttons, size) {
         Reach::Stencil(Stencil::Cross)
     } else {
@@ -106,8 +121,8 @@ fn is_cross(buttons: &Buttons, size: Size) -> bool {
     let cross = Wiring::of_stencil(&Stencil::Cross, size, false);
     (0..buttons.len()).all(|button| {
         let mut lights = Vec::new();
-        cross.reach(size, button, |light| lights.push(light));
+        cross.reach(size, button, |light, _| lights.push((light, 1)));
         lights.sort_unstable();
-        buttons.lights(button).eq(lights)
+        buttons.wires(button).eq(lights)
     })
 }

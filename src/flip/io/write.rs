@@ -72,7 +72,11 @@ fn write_options(f: &mut fmt::Formatter<'_>, rules: &Ruleset, end: char) -> fmt:
     if let Wiring::Listed(buttons) = rules.wiring() {
         for button in 0..buttons.len() {
             f.write_str("button")?;
-            buttons.lights(button).try_for_each(|light| write!(f, " {light}"))?;
+            let mut wires: Vec<_> = buttons.wires(button).collect();
+            wires.sort_unstable();
+            for (light, step) in wires {
+                if step == 1 { write!(f, " {light}")? } else { write!(f, " {light}:{step}")? }
+            }
             f.write_char(end)?;
         }
     }

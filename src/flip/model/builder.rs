@@ -28,6 +28,7 @@ pub struct RulesetBuilder {
     pub(crate) wrap: Option<bool>,
     pub(crate) goal: Option<Goal>,
     pub(crate) lit_only: Option<bool>,
+    pub(crate) lit: Option<char>,
     holes: Vec<Cell>,
 }
 
@@ -56,12 +57,31 @@ impl RulesetBuilder {
     /// With one button for each cell, button `i` lies on cell `i`. Otherwise it lies at `(i, 0)`,
     /// in a row apart from the board.
     pub fn buttons(
-        mut self,
+        self,
         buttons: impl IntoIterator<Item = impl IntoIterator<Item = usize>>,
     ) -> Self {
+        self.dials(buttons.into_iter().map(|lights| lights.into_iter().map(|light| (light, 1))))
+    }
+
+    /// As [`buttons`](Self::buttons), with a step for each light: a press advances the light by so
+    /// many colours, or turns it back if the step is negative.
+    ///
+    /// ```
+    /// use gridplay::flip::{Board, Ruleset};
+    ///
+    /// let rules = Ruleset::builder().colours(5).dials([[(0, 2), (1, -1)]]).build((2, 1))?;
+    /// let mut board = Board::blank(&rules);
+    /// board.press((0, 0))?;
+    /// assert_eq!(board.lights().to_string(), "24");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn dials(
+        mut self,
+        buttons: impl IntoIterator<Item = impl IntoIterator<Item = (usize, i32)>>,
+    ) -> Self {
         let mut listed = Buttons::default();
-        for lights in buttons {
-            listed.push(lights);
+        for wires in buttons {
+            listed.push(wires);
             if listed.is_too_large() {
                 break;
             }
@@ -89,9 +109,22 @@ impl RulesetBuilder {
     }
 
     /// Whether only cells of a colour other than 0 can be pressed. The order of presses then
-    /// matters, and boards are solved by breadth-first search.
+    /// matters.
     pub fn lit_only(mut self, lit_only: bool) -> Self {
         self.lit_only = Some(lit_only);
+        self
+    }
+
+    /// For [`parse`](Self::parse): this character is a lit cell, and the board's one other character
+    /// is a dark one.
+    ///
+    /// ```
+    /// let board = gridplay::flip::Ruleset::builder().lit('o').parse("xox/ooo")?;
+    /// assert_eq!(board.to_string(), "010\n111");
+    /// # Ok::<(), gridplay::flip::ParseError>(())
+    /// ```
+    pub fn lit(mut self, lit: char) -> Self {
+        self.lit = Some(lit);
         self
     }
 
@@ -123,7 +156,7 @@ impl RulesetBuilder {
         }
         let (wrap, lit_only) = (self.wrap == Some(true), self.lit_only == Some(true));
         let (wiring, stencil) =
-            self.reach.unwrap_or(Reach::Stencil(Stencil::Cross)).wire(size, wrap)?;
+            self.reach.unwrap_or(Reach::Stencil(Stencil::Cross)).wire(size, wrap, colours)?;
         let button_size = match &wiring {
             Wiring::Listed(buttons) if buttons.len() != size.area() => Size::new(buttons.len(), 1),
             _ => size,
@@ -138,7 +171,12 @@ impl RulesetBuilder {
 }
 
 impl Reach {
-    fn wire(self, size: Size, wrap: bool) -> Result<(Wiring, Option<Stencil>), BoardError> {
+    fn wire(
+        self,
+        size: Size,
+        wrap: bool,
+        colours: u8,
+    ) -> Result<(Wiring, Option<Stencil>), BoardError> {
         match self {
             Self::Stencil(Stencil::Offsets(offsets))
                 if !(1..=MAX_OFFSETS).contains(&offsets.len()) =>
@@ -154,7 +192,7 @@ impl Reach {
                 let lights = size.area();
                 match (0..buttons.len()).find(|&b| buttons.last_light(b) >= Some(lights)) {
                     Some(button) => Err(BoardError::NoSuchLight { button, lights }),
-                    None => Ok((Wiring::Listed(buttons), None)),
+                    None => Ok((Wiring::Listed(buttons.modulo(colours)?), None)),
                 }
             }
         }

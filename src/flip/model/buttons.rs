@@ -1,82 +1,125 @@
 //! A wiring that is listed button by button.
 
 use super::bounds::{MAX_BUTTONS, MAX_WIRES};
+use super::error::BoardError;
 use super::kernels::ones;
 
-/// For each button, the set of its lights.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// For each button, its *wires*: a light, and the step by which a press advances it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Buttons {
     /// Where each button's run in `bundles` ends.
     ends: Vec<u32>,
     bundles: Vec<Bundle>,
     wires: usize,
     widest: usize,
+    has_steps: bool,
 }
 
-/// The wires to some of 32 lights in a row, so that a dense wiring takes two bits a pair.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// The wires of one step to some of 32 lights in a row, so that a dense wiring takes three bits a
+/// pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Bundle {
     first: u32,
     mask: u32,
+    step: i32,
 }
 
 impl Buttons {
-    /// Adds a button, whose lights may repeat and come in any order.
-    pub(crate) fn push(&mut self, lights: impl IntoIterator<Item = usize>) {
-        let (mut bundles, mut wires) = (Vec::<Bundle>::new(), 0);
-        for light in lights.into_iter().take(MAX_WIRES + 1) {
+    pub(crate) const BYTES_PER_BUNDLE: usize = size_of::<Bundle>();
+
+    /// Adds a button, whose wires may repeat and come in any order. Gives how many were repeats.
+    pub(crate) fn push(&mut self, wires: impl IntoIterator<Item = (usize, i32)>) -> usize {
+        let (start, mut listed) = (self.bundles.len(), 0);
+        for (light, step) in wires.into_iter().take(MAX_WIRES + 1) {
             // An index past 32 bits stays past the last light, for the builder to refuse.
             let light = u32::try_from(light).unwrap_or(u32::MAX);
-            let (first, mask) = (light / 32 * 32, 1 << (light % 32));
-            match bundles.last_mut() {
-                Some(last) if last.first == first => last.mask |= mask,
-                _ => bundles.push(Bundle { first, mask }),
-            }
-            wires += 1;
+            self.join(start, Bundle { first: light / 32 * 32, mask: 1 << (light % 32), step });
+            self.has_steps |= step != 1;
+            listed += 1;
         }
-        if wires <= MAX_WIRES {
-            wires = self.push_merged(bundles);
+        if listed <= MAX_WIRES && !self.bundles[start..].is_sorted_by_key(|b| (b.first, b.step)) {
+            let mut unsorted = self.bundles.split_off(start);
+            unsorted.sort_unstable_by_key(|bundle| (bundle.first, bundle.step));
+            unsorted.into_iter().for_each(|bundle| self.join(start, bundle));
         }
-        self.wires += wires;
-        self.widest = self.widest.max(wires);
+        let (mut distinct, mut advance) = (0, 0_usize);
+        for Bundle { mask, step, .. } in &self.bundles[start..] {
+            let count = mask.count_ones() as usize;
+            distinct += count;
+            advance = advance.saturating_add(count.saturating_mul(step.unsigned_abs() as usize));
+        }
+        self.wires += if listed > MAX_WIRES { listed } else { distinct };
+        self.widest = self.widest.max(advance);
         self.ends.push(self.bundles.len() as u32);
+        listed - distinct
     }
 
-    /// Gives the number of distinct wires.
-    fn push_merged(&mut self, mut bundles: Vec<Bundle>) -> usize {
-        bundles.sort_unstable_by_key(|bundle| bundle.first);
-        let mut wires = 0;
-        for same in bundles.chunk_by(|a, b| a.first == b.first) {
-            let mask = same.iter().fold(0, |mask, bundle| mask | bundle.mask);
-            self.bundles.push(Bundle { mask, ..same[0] });
-            wires += mask.count_ones() as usize;
+    /// Appends `bundle` to the run from `start`, merged into its last one if it can be.
+    #[inline]
+    fn join(&mut self, start: usize, bundle: Bundle) {
+        match self.bundles[start..].last_mut() {
+            Some(last) if (last.first, last.step) == (bundle.first, bundle.step) => {
+                last.mask |= bundle.mask
+            }
+            _ => self.bundles.push(bundle),
         }
-        wires
+    }
+
+    /// The same buttons with every step from 1 to below `colours`. Wires that do nothing are cut.
+    pub(crate) fn modulo(self, colours: u8) -> Result<Self, BoardError> {
+        if !self.has_steps {
+            return Ok(self);
+        }
+        let mut reduced = Self::default();
+        for button in 0..self.len() {
+            let wires =
+                self.wires(button).map(|(light, step)| (light, step.rem_euclid(colours.into())));
+            let mut wires: Vec<_> = wires.collect();
+            wires.sort_unstable();
+            wires.dedup();
+            if let Some(pair) = wires.windows(2).find(|pair| pair[0].0 == pair[1].0) {
+                return Err(BoardError::TwoSteps { button, light: pair[0].0 });
+            }
+            reduced.push(wires.into_iter().filter(|&(_, step)| step != 0));
+        }
+        Ok(reduced)
     }
 
     pub(crate) const fn len(&self) -> usize {
         self.ends.len()
     }
 
+    pub(crate) const fn bundles(&self) -> usize {
+        self.bundles.len()
+    }
+
     pub(crate) const fn is_too_large(&self) -> bool {
         self.len() > MAX_BUTTONS || self.wires > MAX_WIRES
     }
 
-    /// The most lights that any button has.
+    /// The highest sum of the steps of a button.
     pub(crate) const fn widest(&self) -> usize {
         self.widest
     }
 
-    /// The lights of `button`, in order.
+    /// Whether any step is not 1.
+    pub(crate) const fn has_steps(&self) -> bool {
+        self.has_steps
+    }
+
+    /// The lights of `button`, each with its step. Those of one step come in order.
     #[inline]
-    pub(crate) fn lights(&self, button: usize) -> impl Iterator<Item = usize> + '_ {
-        self.bundles_of(button).iter().flat_map(|bundle| {
-            ones(bundle.mask.into()).map(move |place| bundle.first as usize + place)
+    pub(crate) fn wires(&self, button: usize) -> impl Iterator<Item = (usize, i32)> + '_ {
+        self.bundles_of(button).iter().flat_map(|&Bundle { first, mask, step }| {
+            ones(mask.into()).map(move |place| (first as usize + place, step))
         })
     }
 
     pub(crate) fn last_light(&self, button: usize) -> Option<usize> {
-        self.bundles_of(button).last().map(|last| (last.first + last.mask.ilog2()) as usize)
+        self.bundles_of(button)
+            .iter()
+            .map(|bundle| (bundle.first + bundle.mask.ilog2()) as usize)
+            .max()
     }
 
     #[inline]

@@ -56,6 +56,14 @@ pub enum BoardError {
         /// How many cells there are.
         lights: usize,
     },
+    /// A button lists one light with two different steps.
+    #[error("button {button} gives light {light} two different steps; list each light once")]
+    TwoSteps {
+        /// The button, from 0.
+        button: usize,
+        /// The light, from 0 in reading order.
+        light: usize,
+    },
     /// The rules wrap, but have buttons of their own in place of a stencil.
     #[error("only a stencil can wrap; listed buttons reach just the lights that they name")]
     WrappedButtons,

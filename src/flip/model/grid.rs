@@ -89,6 +89,34 @@ impl Grid {
         self.support().map(|index| (self.size().cell_at(index), self.at(index)))
     }
 
+    /// The grid after a quarter turn clockwise.
+    ///
+    /// ```
+    /// use gridplay::flip::Grid;
+    ///
+    /// let grid: Grid = "123/456".parse()?;
+    /// assert_eq!(grid.turned(), "41/52/63".parse()?);
+    /// assert_eq!(grid.mirrored(), "321/654".parse()?);
+    /// # Ok::<(), gridplay::flip::ParseError>(())
+    /// ```
+    #[must_use]
+    pub fn turned(&self) -> Self {
+        let (width, height) = (self.size().width(), self.size().height());
+        self.moved(Size::new(height, width), |cell| Cell::new(height - 1 - cell.y(), cell.x()))
+    }
+
+    /// The grid with left and right swapped.
+    #[must_use]
+    pub fn mirrored(&self) -> Self {
+        self.moved(self.size(), |cell| Cell::new(self.size().width() - 1 - cell.x(), cell.y()))
+    }
+
+    fn moved(&self, size: Size, image: impl Fn(Cell) -> Cell) -> Self {
+        let mut moved = Self::zeros(size);
+        self.non_zero().for_each(|(cell, digit)| moved.put(size.index_of(image(cell)), digit));
+        moved
+    }
+
     /// The size must have passed [`check_size`].
     pub(crate) fn zeros(size: Size) -> Self {
         Self::from_words(size, smallvec![0; size.area().div_ceil(64)])
@@ -270,6 +298,14 @@ impl Grid {
 
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.words[..])
+    }
+
+    /// The most heap that a clone takes, while its digits stay up to `highest`.
+    pub(crate) fn heap_bytes(&self, highest: u8) -> usize {
+        let words = self.words.len().max(depth(highest) * self.plane_length());
+        // A grid that gains a plane rounds its capacity up to a power of two.
+        let capacity = if words > self.words.len() { words.next_power_of_two() } else { words };
+        if words > self.words.inline_size() { capacity * size_of::<u64>() } else { 0 }
     }
 
     /// Equal grids may differ in planes of zeros.

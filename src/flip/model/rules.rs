@@ -7,6 +7,7 @@ use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Arc, OnceLock};
 
 use super::builder::RulesetBuilder;
+use super::buttons::Buttons;
 use super::error::{BoardError, PressError};
 use super::goal::Goal;
 use super::grid::Grid;
@@ -126,10 +127,30 @@ impl Ruleset {
 
     /// The lights that `button` advances, in reading order, or `None` if there is no such button.
     pub fn lights_of(&self, button: impl Into<Cell>) -> Option<Vec<Cell>> {
-        let mut lights = Vec::new();
-        self.reach(self.button_index(button.into())?, |l| lights.push(self.size().cell_at(l)));
-        lights.sort_unstable();
-        Some(lights)
+        Some(self.steps_of(button)?.into_iter().map(|(light, _)| light).collect())
+    }
+
+    /// As [`lights_of`](Self::lights_of), each with how far a press advances it: 1, unless the rules
+    /// have [dials](RulesetBuilder::dials). A step back is given as the equal step forward.
+    pub fn steps_of(&self, button: impl Into<Cell>) -> Option<Vec<(Cell, u8)>> {
+        let (button, mut steps) = (self.button_index(button.into())?, Vec::new());
+        self.reach(button, |light, step| steps.push((self.size().cell_at(light), step)));
+        steps.sort_unstable();
+        Some(steps)
+    }
+
+    /// The rules of a part of the board that `buttons` wire to a row of `lights`, with the goal off.
+    pub(crate) fn of_part(&self, buttons: Buttons, lights: usize) -> Self {
+        Self::from_terms(Terms {
+            size: Size::new(lights.max(1), 1),
+            button_size: Size::new(buttons.len(), 1),
+            stencil: None,
+            wrap: false,
+            wiring: Wiring::Listed(buttons),
+            holes: None,
+            goal: Goal::Off,
+            ..self.0.terms
+        })
     }
 
     pub(crate) fn from_terms(terms: Terms) -> Self {
@@ -176,23 +197,29 @@ impl Ruleset {
         size.contains(cell).then(|| size.index_of(cell)).filter(|&index| self.has_button(index))
     }
 
-    /// Visits each light of `button`, once.
+    /// Whether any button advances a light by more than one. That takes three colours or more.
+    #[inline]
+    pub(crate) fn has_steps(&self) -> bool {
+        matches!(self.wiring(), Wiring::Listed(buttons) if buttons.has_steps())
+    }
+
+    /// Visits each light of `button`, once, with its step.
     #[inline(always)]
-    pub(crate) fn reach(&self, button: usize, mut visit: impl FnMut(usize)) {
+    pub(crate) fn reach(&self, button: usize, mut visit: impl FnMut(usize, u8)) {
         let holes = self.holes().map_or(&[][..], Grid::bits);
         self.wiring().reach(
             self.size(),
             button,
             #[inline(always)]
-            |cell| {
+            |cell, step| {
                 if holes.get(cell / 64).is_none_or(|word| word >> (cell % 64) & 1 == 0) {
-                    visit(cell);
+                    visit(cell, step);
                 }
             },
         );
     }
 
-    /// No button has more lights than this, which is at least 1.
+    /// The steps of no button sum to more than this, which is at least 1.
     pub(crate) fn widest_reach(&self) -> usize {
         self.wiring().widest_reach(self.size()).max(1)
     }
@@ -200,7 +227,7 @@ impl Ruleset {
     /// The lights of `button` as one word, on a board of at most 64 cells.
     pub(crate) fn reach_word(&self, button: usize) -> u64 {
         let mut word = 0;
-        self.reach(button, |light| word |= 1 << light);
+        self.reach(button, |light, _| word |= 1 << light);
         word
     }
 
@@ -211,10 +238,11 @@ impl Ruleset {
             (0, _) => {}
             (_, 2) => {
                 let bits = lights.bits_mut();
-                self.reach(button, |light| bits[light / 64] ^= 1 << (light % 64));
+                self.reach(button, |light, _| bits[light / 64] ^= 1 << (light % 64));
             }
-            (_, colours) => self.reach(button, |light| {
-                lights.put(light, wrap_once(lights.at(light) + times, colours));
+            (_, colours) => self.reach(button, |light, step| {
+                let advance = if step == 1 { times } else { times * step % colours };
+                lights.put(light, wrap_once(lights.at(light) + advance, colours));
             }),
         }
     }

@@ -79,12 +79,12 @@ impl Solution {
         Self { grid, presses, order: None, is_optimal }
     }
 
-    /// A shortest sequence of buttons.
-    pub(crate) fn shortest(rules: &Ruleset, buttons: &[usize]) -> Self {
+    /// A sequence of buttons. Its order is kept only where it matters.
+    pub(crate) fn in_order(rules: &Ruleset, buttons: &[usize], is_optimal: bool) -> Self {
         let size = rules.button_size();
         let order = rules.is_lit_only().then(|| buttons.iter().map(|&b| size.cell_at(b)).collect());
         let grid = tally(Grid::zeros(size), buttons.iter().copied());
-        Self { grid, presses: buttons.len() as u64, order, is_optimal: true }
+        Self { grid, presses: buttons.len() as u64, order, is_optimal }
     }
 }
 

@@ -67,9 +67,9 @@ impl Wiring {
         Self::Offsets { offsets, wrap }
     }
 
-    /// Visits each cell that `button` reaches, once.
+    /// Visits each cell that `button` reaches, once, with its step.
     #[inline(always)]
-    pub(crate) fn reach(&self, size: Size, button: usize, mut visit: impl FnMut(usize)) {
+    pub(crate) fn reach(&self, size: Size, button: usize, mut visit: impl FnMut(usize, u8)) {
         let (width, height) = (size.width(), size.height());
         let (x, y) = size.cell_at(button).into();
         match self {
@@ -79,19 +79,21 @@ impl Wiring {
                     let (x, y) = (x.wrapping_add_signed(dx), y.wrapping_add_signed(dy));
                     let (x, y) = (x.min(x.wrapping_sub(x_period)), y.min(y.wrapping_sub(y_period)));
                     if x < width && y < height {
-                        visit(y * width + x);
+                        visit(y * width + x, 1);
                     }
                 }
             }
             Self::RowColumn => {
                 let column = (0..height).filter(|&row| row != y).map(|row| row * width + x);
-                (y * width..(y + 1) * width).chain(column).for_each(visit);
+                (y * width..(y + 1) * width).chain(column).for_each(|cell| visit(cell, 1));
             }
-            Self::Listed(buttons) => buttons.lights(button).for_each(visit),
+            Self::Listed(buttons) => {
+                buttons.wires(button).for_each(|(cell, step)| visit(cell, step as u8))
+            }
         }
     }
 
-    /// No button reaches more cells than this.
+    /// The steps of no button sum to more than this.
     pub(crate) fn widest_reach(&self, size: Size) -> usize {
         match self {
             Self::Offsets { offsets, .. } => offsets.len(),

@@ -66,7 +66,7 @@ impl Witness {
         let colours = u64::from(rules.colours());
         let keeps_sum = |button| {
             let mut change = 0;
-            rules.reach(button, |light| change += u64::from(weights.at(light)));
+            rules.reach(button, |light, step| change += u64::from(step * weights.at(light)));
             change % colours == 0
         };
         weights.size() == board.size() && rules.buttons().all(keeps_sum) && {

@@ -1,6 +1,6 @@
 //! The best solution so far, and progress reports.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
 use crate::core::meter::Meter;
 
@@ -10,7 +10,8 @@ const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The presses of the best solution so far, if there is one.
+    /// The presses of the best solution so far, if there is one. For a
+    /// [`Generator`](crate::flip::Generator), the most that any of its boards has needed so far.
     pub presses: Option<u64>,
     /// The nodes spent so far.
     pub nodes: u64,
@@ -24,9 +25,14 @@ pub(crate) struct Tracker<'a> {
     last_report: Cell<u64>,
 }
 
-impl<'a> Tracker<'a> {
-    pub(crate) fn reporting_to(report: &'a dyn Fn(&Progress)) -> Self {
-        Self { report: Some(report), ..Self::default() }
+impl Tracker<'_> {
+    /// Runs `search` with a tracker that calls `report`.
+    pub(crate) fn reporting<T>(
+        report: impl FnMut(&Progress),
+        search: impl FnOnce(&Tracker<'_>) -> T,
+    ) -> T {
+        let report = RefCell::new(report);
+        search(&Tracker { report: Some(&|now| report.borrow_mut()(now)), ..Tracker::default() })
     }
 
     /// The upper bound for branch and bound.
@@ -39,24 +45,33 @@ impl<'a> Tracker<'a> {
     #[inline]
     pub(crate) fn found(&self, presses: u64, meter: &Meter) {
         if presses < self.fewest() {
-            self.fewest.set(Some(presses));
-            self.report(meter);
+            self.announce(presses, meter);
         }
     }
 
-    /// Reports if the last report was long ago. Every long loop calls this.
+    /// Reports `presses`, whatever came before.
+    pub(crate) fn announce(&self, presses: u64, meter: &Meter) {
+        self.fewest.set(Some(presses));
+        self.report(meter.nodes());
+    }
+
+    /// Reports if the last report was long ago. Every long loop calls this with the meter's nodes.
     #[inline]
-    pub(crate) fn heartbeat(&self, meter: &Meter) {
-        if meter.nodes() - self.last_report.get() >= NODES_BETWEEN_REPORTS {
-            self.report(meter);
+    pub(crate) fn heartbeat(&self, nodes: u64) {
+        if nodes - self.last_report.get() >= NODES_BETWEEN_REPORTS {
+            self.report(nodes);
         }
     }
 
-    #[inline]
-    fn report(&self, meter: &Meter) {
-        self.last_report.set(meter.nodes());
+    /// Runs a search for another problem, of which the user hears only the heartbeats.
+    pub(crate) fn nested<T>(&self, search: impl FnOnce(&Tracker<'_>) -> T) -> T {
+        Self::reporting(|now| self.heartbeat(now.nodes), search)
+    }
+
+    fn report(&self, nodes: u64) {
+        self.last_report.set(nodes);
         if let Some(report) = self.report {
-            report(&Progress { presses: self.fewest.get(), nodes: meter.nodes() });
+            report(&Progress { presses: self.fewest.get(), nodes });
         }
     }
 }

@@ -1,19 +1,14 @@
 //! Solves, counts and lists.
 
-use std::cell::RefCell;
-
 use super::linear::Small;
 use super::progress::{Progress, Tracker};
 use super::solutions::Solutions;
-use super::{bfs, linear, min_weight};
+use super::{bfs, linear, lit_only, min_weight};
 use crate::core::meter::Meter;
-use crate::flip::model::{Board, Impossible, OrderMatters, Ruleset, Solution};
+use crate::flip::model::{Board, Goal, Impossible, OrderMatters, Ruleset, Solution};
 use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
 type Answer = Outcome<Solution, Impossible>;
-
-/// A few seconds of search.
-pub(crate) const DEFAULT_LIMITS: Limits = Limits::new().nodes(1 << 30);
 
 /// Solves `board` in the fewest presses, within 2<sup>30</sup> nodes (a few seconds) and 1 GiB.
 ///
@@ -36,7 +31,7 @@ pub fn solve(board: &Board) -> Outcome<Solution, Impossible> {
 #[non_exhaustive]
 pub enum Method {
     /// Linear algebra, which works at any size and gives a witness for an impossible board.
-    /// Under lit-only rules, breadth-first search follows if algebra finds no witness.
+    /// Under lit-only rules a greedy construction and IDA* then put the presses in order.
     #[default]
     Auto,
     /// Breadth-first search alone. It suits up to about 2<sup>25</sup> states, or few presses.
@@ -45,9 +40,9 @@ pub enum Method {
 
 /// The options for solving, counting and listing.
 ///
-/// A node is a few nanoseconds of search: a press that breadth-first search tries, or a share of
-/// weighing solutions against each other. Set-up and the first solution cost no nodes; time,
-/// memory and the cancel token bound them.
+/// A node is a few nanoseconds of search: a share of trying a press, or of weighing solutions
+/// against each other. Set-up and the first solution cost no nodes, unless lit-only rules need a
+/// search for that; time, memory and the cancel token bound them.
 ///
 /// ```
 /// use gridplay::Limits;
@@ -73,7 +68,12 @@ pub struct Solver {
 impl Solver {
     /// Seeks the fewest presses by [`Method::Auto`], within 2<sup>30</sup> nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { method: Method::Auto, any: false, limits: DEFAULT_LIMITS, seed: 0 }
+        Self { method: Method::Auto, any: false, limits: Self::default_limits(), seed: 0 }
+    }
+
+    /// The limits of a new solver: 2<sup>30</sup> nodes, which take a few seconds, and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Limits::new().nodes(1 << 30)
     }
 
     /// The method of [`solve`](Self::solve) and [`hint`](Self::hint).
@@ -88,7 +88,8 @@ impl Solver {
         self
     }
 
-    /// The limits of each call, in place of the default ones.
+    /// The limits of each call. Replaces the [default limits](Self::default_limits), their bound on
+    /// nodes too.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -133,9 +134,9 @@ impl Solver {
         board: &Board,
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
-        let report = RefCell::new(report);
-        let report = |progress: &Progress| report.borrow_mut()(progress);
-        self.run(board, &Tracker::reporting_to(&report), &mut Meter::start(&self.limits))
+        Tracker::reporting(report, |tracker| {
+            self.run(board, tracker, &mut Meter::start(&self.limits))
+        })
     }
 
     /// The button to press next: the first of [`solve`](Self::solve)'s solution, or `None` if the
@@ -152,10 +153,19 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
-    /// The hints of stopped searches can come from different solutions. On a board that hard, keep
-    /// one [`Solution`] and follow its [`moves`](Solution::moves).
+    /// Lit-only hints lead to the goal even where the search is stopped, given two colours, the goal
+    /// off or uniform, and a symmetric wiring other than row-column in which a press flips its own
+    /// cell. Otherwise the hints of stopped searches can come from different solutions: on a board
+    /// that hard, keep one [`Solution`] and follow its [`moves`](Solution::moves).
     pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
-        self.solve(board).map(|solution| solution.moves().next())
+        if self.method == Method::Bfs || !board.rules().is_lit_only() {
+            return self.solve(board).map(|solution| solution.moves().next());
+        }
+        let exact = self.clone().any(false);
+        let shortest =
+            |board: &Board, meter: &mut Meter| exact.run(board, &Tracker::default(), meter);
+        lit_only::hint(board, self.any, shortest, &mut Meter::start(&self.limits))
+            .unwrap_or_else(Outcome::from)
     }
 
     /// The number of solutions that press each button fewer times than there are colours, in
@@ -203,6 +213,30 @@ impl Solver {
         linear::system(rules, &mut meter)?.nullity(&mut meter)
     }
 
+    /// The most presses that any solvable board of `rules` needs: God's number.
+    ///
+    /// Unless every board has one solution, this visits every solvable board, which suits up to
+    /// about 2<sup>25</sup> of them.
+    ///
+    /// ```
+    /// use gridplay::flip::{Ruleset, Solver};
+    ///
+    /// assert_eq!(Solver::new().most_presses(&Ruleset::new((4, 4))?), Ok(7));
+    /// # Ok::<(), gridplay::flip::BoardError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// A limit ended the search.
+    pub fn most_presses(&self, rules: &Ruleset) -> Result<u64, Stop> {
+        let mut meter = self.start()?;
+        let is_plain = !rules.is_lit_only() && *rules.goal() != Goal::Uniform;
+        if is_plain && linear::system(rules, &mut meter)?.orders().is_empty() {
+            return Ok(rules.button_count() * u64::from(rules.colours() - 1));
+        }
+        Ok(bfs::census(rules, u64::MAX, &Tracker::default(), &mut meter)?.len() as u64 - 1)
+    }
+
     fn start(&self) -> Result<Meter, Stop> {
         let mut meter = Meter::start(&self.limits);
         meter.check().map(|()| meter)
@@ -231,22 +265,27 @@ impl Solver {
         if let Some(small) = self.small(board.rules()) {
             return Ok(small.solve(board.lights()));
         }
-        if self.method == Method::Auto {
-            let system = linear::system(board.rules(), meter)?;
-            match linear::particular(system, board.lights(), meter)? {
-                // What is impossible in any order is impossible under lit-only rules too.
-                Err(witness) => return Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
-                Ok(_) if board.rules().is_lit_only() => {}
-                Ok(solutions) => {
-                    let seed = (!self.any).then_some(self.seed);
-                    return Ok(min_weight::search(system, solutions, seed, tracker, meter));
-                }
-            }
+        if self.method == Method::Bfs {
+            return Ok(match bfs::shortest(board, tracker, meter)? {
+                Some(buttons) => Outcome::Solved(Solution::in_order(board.rules(), &buttons, true)),
+                None => Outcome::Unsolvable(Impossible::Exhausted),
+            });
         }
-        Ok(match bfs::shortest(board, tracker, meter)? {
-            Some(buttons) => Outcome::Solved(Solution::shortest(board.rules(), &buttons)),
-            None => Outcome::Unsolvable(Impossible::Exhausted),
-        })
+        let system = linear::system(board.rules(), meter)?;
+        match linear::particular(system, board.lights(), meter)? {
+            // What is impossible in any order is impossible under lit-only rules too.
+            Err(witness) => Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
+            Ok(free) if board.rules().is_lit_only() => {
+                lit_only::search(system, board, free, (self.any, self.seed), tracker, meter)
+            }
+            Ok(free) => Ok(min_weight::search(
+                system,
+                free,
+                (!self.any).then_some(self.seed),
+                tracker,
+                meter,
+            )),
+        }
     }
 }
 

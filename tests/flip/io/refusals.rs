@@ -18,6 +18,17 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("10.0", "line 1, column 1: \"10.0\" is not one cell"),
         ("1,,1\n1,0,1", "line 1, column 3: a cell is empty"),
         ("1,0,1\n,0,1", "line 2, column 1: a cell is empty"),
+        ("\t1\t0\n1\t1\t", "line 1, column 2: a cell is empty"),
+        ("[1 0; 0 1]", "line 1: the cells of this row are split both by ;"),
+        ("1,0;0,5", "line 1, column 7: a cell has colour 5"),
+        ("lit O\nO#\nO.", "line 3, column 2: '.' is neither the lit 'O' nor the dark '#'"),
+        ("lit only\n0", "line 1: \"only\" is not the one character of a lit cell"),
+        ("size 2x1\n0\n0", "line 1: the size is given as 2x1, but the rows after it make 1x2"),
+        ("button 0:\n0", "line 1: \"0:\" is not the number of a light"),
+        (
+            "colours 3\nbutton 0\nbutton 0 0:2\n0",
+            "line 3: button 1 gives light 0 two different steps",
+        ),
         ("10//01", "line 1: a row is empty"),
         ("10/01\n11/00", "line 2: rows are split both by / and by lines"),
         ("[[1,0],[0,1]", "line 1: the brackets must make one list"),
@@ -49,6 +60,20 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         let message = text.parse::<Board>().map_or_else(|e| e.to_string(), |b| format!("{b:#}"));
         assert!(message.starts_with(start), "{text:?}: {message}");
     }
+}
+
+#[test]
+fn an_unknown_alphabet_is_pointed_to_lit() {
+    for text in ["#O#\nOOO", "x o x\no o o", "#0\n00", "●○"] {
+        assert!(text.parse::<Board>().unwrap_err().to_string().ends_with("--lit O"), "{text}");
+    }
+}
+
+#[test]
+fn a_huge_button_line_is_refused() {
+    let text = format!("button{}\n0", " 0".repeat((1 << 23) + 1));
+    let message = text.parse::<Board>().unwrap_err().to_string();
+    assert_eq!(message, "line 1: a `button` line lists at most 8388608 lights");
 }
 
 #[test]

@@ -51,3 +51,11 @@ fn a_grid_of_another_size_has_no_moves_and_is_not_solved() {
     assert!(board.rules().try_apply(&mut stranger, Cell::new(0, 0)).is_err());
     assert!(!board.rules().is_solved(&stranger));
 }
+
+#[test]
+fn a_generic_search_counts_the_heap_of_large_boards() {
+    let bytes = |text: &str| read(text).rules().state_heap_bytes(read(text).lights());
+    let rows = vec!["1".repeat(64); 60].join("/");
+    assert_eq!([bytes("111/111"), bytes(&rows)], [0, 480]);
+    assert!(bytes(&format!("colours 4/{rows}")) >= 960);
+}

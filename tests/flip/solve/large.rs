@@ -1,7 +1,7 @@
 //! Boards beyond breadth-first search, where answers are checked by pressing and against each other.
 
 use gridplay::flip::{Board, Goal, Ruleset, RulesetBuilder, Solver, Stencil};
-use gridplay::{Cell, Outcome, Size};
+use gridplay::{Outcome, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -78,6 +78,17 @@ proptest! {
 }
 
 #[test]
+fn dials_work_on_many_lights() {
+    let lights = 600;
+    for colours in 3..=10 {
+        let wires =
+            |b: usize| [(b, b as i32 % 5 - 2), ((b + 1) % lights, 1), ((b + 17) % lights, -3)];
+        let rules = Ruleset::builder().colours(colours).dials((0..lights).map(wires));
+        (0..4).for_each(|seed| check(&rules.clone().build((lights, 1)).unwrap(), seed));
+    }
+}
+
+#[test]
 fn every_stencil_works_on_16384_lights() {
     for stencil in [Stencil::Cross, Stencil::Diagonal, Stencil::Knight, Stencil::RowColumn] {
         for (colours, wrap) in [(2, false), (6, true)] {
@@ -130,21 +141,4 @@ fn a_few_presses_are_found_and_proved_among_countless_solutions() {
         (0..8).for_each(|i| board.unpress((1 + 3 * i, 1 + i * i % 20)).unwrap());
         assert_eq!(fewest(&board), Some(8));
     }
-}
-
-#[test]
-fn islands_are_solved_one_by_one() {
-    let holes = Size::new(49, 49).cells().filter(|cell| cell.x() % 5 == 4 || cell.y() % 5 == 4);
-    let rules = Ruleset::builder().holes(holes).build((49, 49)).unwrap();
-    let board = scrambled(&rules, 0);
-    let island = |corner: Cell| {
-        let mut island = Board::blank(&Ruleset::new((4, 4)).unwrap());
-        for cell in island.size().cells() {
-            let light = board.get((5 * corner.x() + cell.x(), 5 * corner.y() + cell.y()));
-            island.set(cell, light.unwrap()).unwrap();
-        }
-        fewest(&island)
-    };
-    assert_eq!(Solver::new().nullity(&rules), Ok(400));
-    assert_eq!(fewest(&board), Size::new(10, 10).cells().map(island).sum());
 }

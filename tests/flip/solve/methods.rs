@@ -89,10 +89,11 @@ proptest! {
     fn hints_lead_to_the_goal(case in cases(), any: bool) {
         let (mut board, solver) = (case.board(), Solver::new().any(any));
         let Some(promised) = solver.solve(&board).solved() else { return Ok(()) };
-        for _ in 0..promised.presses() {
-            if let Some(button) = solver.hint(&board).solved().unwrap() {
-                board.press(button).unwrap();
-            }
+        // Any lit-only solution may come from a search, and the next from the longer construction.
+        let most = if any && case.lit_only { 1000 } else { promised.presses() };
+        for _ in 0..most {
+            let Some(button) = solver.hint(&board).solved().unwrap() else { break };
+            board.press(button).unwrap();
         }
         prop_assert!(board.is_solved());
         prop_assert_eq!(solver.hint(&board), Outcome::Solved(None));

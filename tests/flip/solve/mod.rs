@@ -1,4 +1,6 @@
+mod islands;
 mod large;
 mod limits;
+mod lit_only;
 mod methods;
 mod published;

@@ -13,9 +13,9 @@ use super::rules::Rules;
 use crate::input;
 use crate::interrupt;
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output};
+use crate::output::{Answer, Output, print_notes};
 
-/// The search for an exact number of presses cannot tell when there is no such board.
+/// Under large rules, a search for a board cannot tell when there is none.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
@@ -32,6 +32,9 @@ pub struct Generate {
     /// Make N boards from successive seeds, one a line, as `solve --batch` reads them
     #[arg(long, value_name = "N", conflicts_with = "svg")]
     boards: Option<u64>,
+    /// Skip each seed whose board is a turn, mirror image or other symmetry of an earlier one
+    #[arg(long, requires = "boards")]
+    distinct: bool,
     /// Write a game ID for Flip in Simon Tatham's puzzle collection
     #[arg(long)]
     tatham: bool,
@@ -51,13 +54,35 @@ impl Generate {
         if self.tatham {
             Board::blank(&rules).to_tatham_id()?;
         }
-        let generator =
-            Generator::new(&rules).limits(self.limits.of_case(self.presses.map(|_| DEFAULT_TIME)));
+        let may_not_end = self.presses.is_some() || self.distinct;
+        let limits = self.limits.of_case(may_not_end.then_some(DEFAULT_TIME));
+        let generator = Generator::new(&rules).limits(limits).seed(self.workers.seed);
         let generator = self.presses.into_iter().fold(generator, Generator::presses);
-        for offset in 0..self.boards.unwrap_or(1) {
-            let seed = self.workers.seed.wrapping_add(offset);
-            match generator.clone().seed(seed).generate() {
-                Ok(board) => {
+        if self.distinct {
+            return self.print_all(generator.levels());
+        }
+        let seeds = (0..).map(|offset| self.workers.seed.wrapping_add(offset));
+        self.print_all(seeds.map(|seed| Ok((seed, generator.clone().seed(seed).generate()?))))
+    }
+
+    /// Prints as many of `levels` as were asked for. Ctrl-C ends the list after the current one.
+    fn print_all(
+        &self,
+        mut levels: impl Iterator<Item = Result<(u64, Board), GenerateError>>,
+    ) -> Result<()> {
+        let mut has_failed = false;
+        for made in 0..self.boards.unwrap_or(1) {
+            let Some(level) = levels.next() else {
+                let reason = format!("only {made} such boards differ up to symmetry");
+                return if has_failed {
+                    Ok(())
+                } else {
+                    self.output.print_nothing_made(None, &reason)
+                };
+            };
+            has_failed |= level.is_err();
+            match level {
+                Ok((seed, board)) => {
                     self.output.print(&Level { seed, text: self.text_of(&board)?, board })?
                 }
                 Err(GenerateError::Stopped(limit)) => {
@@ -75,8 +100,9 @@ impl Generate {
     fn rules(&self) -> Result<Ruleset> {
         let builder = self.rules.builder();
         let Some(path) = &self.like else { return Ok(builder.build(self.size)?) };
-        let board = builder.parse(&input::read_file(path)?);
-        Ok(board.with_context(|| format!("cannot read {}", path.display()))?.rules().clone())
+        let board = builder.parse_with_notes(&input::read_file(path)?);
+        let board = board.with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(print_notes(board).rules().clone())
     }
 
     fn text_of(&self, board: &Board) -> Result<String> {

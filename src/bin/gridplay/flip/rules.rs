@@ -22,6 +22,9 @@ pub struct Rules {
     /// Let only lit cells be pressed
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     lit_only: Option<bool>,
+    /// Read this character as a lit cell, and the board's one other character as a dark one
+    #[arg(long, value_name = "CHAR", allow_hyphen_values = true)]
+    lit: Option<char>,
 }
 
 impl Rules {
@@ -31,6 +34,7 @@ impl Rules {
         let builder = self.stencil.iter().cloned().fold(builder, RulesetBuilder::stencil);
         let builder = self.wrap.into_iter().fold(builder, RulesetBuilder::wrap);
         let builder = self.colours.into_iter().fold(builder, RulesetBuilder::colours);
+        let builder = self.lit.into_iter().fold(builder, RulesetBuilder::lit);
         self.lit_only.into_iter().fold(builder, RulesetBuilder::lit_only)
     }
 }

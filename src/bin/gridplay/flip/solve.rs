@@ -4,14 +4,14 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use gridplay::flip::{self, Board, Grid, Impossible, Ruleset, Solution, Solver};
+use gridplay::flip::{self, Board, Grid, Impossible, Ruleset, RulesetBuilder, Solution, Solver};
 use gridplay::{Cell, Count, Outcome, Stop};
 use serde::{Serialize, Serializer};
 
 use super::rules::Rules;
 use crate::input::{Input, batch_lines};
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output};
+use crate::output::{Answer, Output, print_notes};
 use crate::progress::Progress;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -44,7 +44,7 @@ pub struct Solve {
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 enum Method {
-    /// Linear algebra, at any size
+    /// Linear algebra, at any size; for lit-only rules, a search guided by it
     Auto,
     /// Breadth-first search, for small boards
     Bfs,
@@ -62,7 +62,7 @@ impl Solve {
             Solver::new().method(method).any(self.any).seed(self.workers.seed).limits(limits);
         let builder = self.rules.builder();
         if !self.batch {
-            let board = builder.parse(&text)?;
+            let board = print_notes(builder.parse_with_notes(&text)?);
             drop(text);
             let outcome = solve_with_spinner(&solver, &board);
             return self.output.print(&self.report(&solver, outcome, board));
@@ -70,7 +70,7 @@ impl Solve {
         let mut last_rules = None;
         let cases = batch_lines(&text).filter(|(_, line)| !line.trim_start().starts_with("//"));
         self.output.print_batch(cases.map(|(number, line)| {
-            let board = builder.clone().parse(line).map_err(|error| error.at_line(number).into());
+            let board = parse_line(builder.clone(), line, number);
             let board = board.and_then(|board| with_shared_rules(board, &mut last_rules));
             (number, board.map(|board| self.report(&solver, solver.solve(&board), board)))
         }))
@@ -99,6 +99,12 @@ fn solve_with_spinner(solver: &Solver, board: &Board) -> Outcome<Solution, Impos
             None => format!("{} nodes", progress.nodes),
         });
     })
+}
+
+/// Reads the line of a batch that has this `number`.
+fn parse_line(builder: RulesetBuilder, line: &str, number: usize) -> Result<Board> {
+    let (board, notes) = builder.parse_with_notes(line).map_err(|error| error.at_line(number))?;
+    Ok(print_notes((board, notes.into_iter().map(|note| note.at_line(number)).collect())))
 }
 
 /// Gives `board` the last rules if they equal its own, since those are prepared already.

@@ -3,6 +3,7 @@
 //! Where presses commute, a state goes on only from its last button upwards. No state is lost: the
 //! least of its shortest sequences starts with the least of its parent's.
 
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
@@ -10,8 +11,11 @@ use foldhash::quality::FixedState;
 use crate::Stop;
 use crate::core::hash_index::HashIndex;
 use crate::core::meter::Meter;
-use crate::flip::model::{Board, Grid, depth};
+use crate::flip::model::{Board, Grid, Ruleset, depth};
 use crate::flip::solve::progress::Tracker;
+
+/// Finding a state in the index mostly misses the cache.
+const NODES_PER_LOOKUP: u64 = 56;
 
 /// How a state was first reached.
 #[derive(Clone, Copy)]
@@ -20,7 +24,10 @@ struct Link {
     button: u32,
 }
 
-struct States {
+struct States<'a> {
+    rules: &'a Ruleset,
+    /// Whether presses are taken back.
+    is_backward: bool,
     /// The words of each state.
     stride: usize,
     words: Vec<u64>,
@@ -34,41 +41,93 @@ pub(super) fn search(
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let (rules, highest) = (board.rules(), board.rules().colours() - 1);
-    let stride = depth(highest) * board.lights().plane_length();
-    meter.keep(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
-    let words_of = |mut grid: Grid| grid.planes_mut(highest).to_vec();
+    let (rules, mut child) = (board.rules(), board.lights().clone());
+    let mut states = States::new(rules, false, [child.clone()], meter)?;
+    let words_of = |mut grid: Grid| grid.planes_mut(rules.colours() - 1).to_vec();
     let targets: Vec<_> = rules.targets().map(|target| words_of(target.into_owned())).collect();
-    let nodes_each = 1 + (stride + rules.widest_reach()) as u64 / 8;
-
-    let mut child = board.lights().clone();
-    let mut states =
-        States { stride, words: Vec::new(), links: Vec::new(), index: HashIndex::new() };
-    states.insert(child.planes_mut(highest), Link { parent: 0, button: 0 }, meter)?;
     let mut parent = 0;
-    while let Some(link) = states.links.get(parent) {
-        let first = if rules.is_lit_only() { 0 } else { link.button as usize };
-        for button in (first..rules.button_size().area()).filter(|&b| rules.has_button(b)) {
-            meter.spend(nodes_each)?;
-            child.planes_mut(highest).copy_from_slice(states.get(parent));
-            if rules.is_lit_only() && child.at(button) == 0 {
-                continue;
-            }
-            rules.press(&mut child, button, 1);
-            let words = &*child.planes_mut(highest);
-            let link = Link { parent: parent as u32, button: button as u32 };
-            if targets.iter().any(|target| target.iter().eq(words)) {
-                return Ok(Some(states.path(link)));
-            }
-            states.insert(words, link, meter)?;
+    while parent < states.links.len() {
+        if let Some(last) = states.expand(parent, &mut child, &targets, meter)? {
+            return Ok(Some(states.path(last)));
         }
-        tracker.heartbeat(meter);
+        tracker.heartbeat(meter.nodes());
         parent += 1;
     }
     Ok(None)
 }
 
-impl States {
+pub(super) fn census(
+    rules: &Ruleset,
+    most: u64,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<Vec<u64>, Stop> {
+    let mut states = States::new(rules, true, rules.targets().map(Cow::into_owned), meter)?;
+    let (mut level, mut counts, mut child) =
+        (0..states.links.len(), Vec::new(), Grid::zeros(rules.size()));
+    while !level.is_empty() {
+        counts.push(level.len() as u64);
+        for parent in level.clone().filter(|_| counts.len() as u64 <= most) {
+            states.expand(parent, &mut child, &[], meter)?;
+            tracker.heartbeat(meter.nodes());
+        }
+        level = level.end..states.links.len();
+    }
+    Ok(counts)
+}
+
+impl<'a> States<'a> {
+    fn new(
+        rules: &'a Ruleset,
+        is_backward: bool,
+        starts: impl IntoIterator<Item = Grid>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let highest = rules.colours() - 1;
+        let stride = depth(highest) * rules.size().area().div_ceil(64);
+        meter.keep(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
+        let (words, links, index) = (Vec::new(), Vec::new(), HashIndex::new());
+        let mut states = Self { rules, is_backward, stride, words, links, index };
+        for mut start in starts {
+            states.insert(start.planes_mut(highest), Link { parent: 0, button: 0 }, meter)?;
+        }
+        Ok(states)
+    }
+
+    /// Queues the children of `parent`, made in `child`, until one of them is among `targets`.
+    #[inline]
+    fn expand(
+        &mut self,
+        parent: usize,
+        child: &mut Grid,
+        targets: &[Vec<u64>],
+        meter: &mut Meter,
+    ) -> Result<Option<Link>, Stop> {
+        let (rules, highest) = (self.rules, self.rules.colours() - 1);
+        let nodes_each =
+            NODES_PER_LOOKUP + (self.stride + rules.widest_reach() * depth(highest)) as u64;
+        let first = if rules.is_lit_only() { 0 } else { self.links[parent].button as usize };
+        child.planes_mut(highest).copy_from_slice(self.get(parent));
+        for button in (first..rules.button_size().area()).filter(|&b| rules.has_button(b)) {
+            if rules.is_lit_only() && !self.is_backward && child.at(button) == 0 {
+                meter.tick()?;
+                continue;
+            }
+            meter.spend(nodes_each)?;
+            rules.press(child, button, if self.is_backward { highest } else { 1 });
+            if !(rules.is_lit_only() && self.is_backward && child.at(button) == 0) {
+                let words = &*child.planes_mut(highest);
+                let link = Link { parent: parent as u32, button: button as u32 };
+                if targets.iter().any(|target| target.iter().eq(words)) {
+                    return Ok(Some(link));
+                }
+                self.insert(words, link, meter)?;
+            }
+            child.planes_mut(highest).copy_from_slice(self.get(parent));
+        }
+        Ok(None)
+    }
+
     fn get(&self, index: usize) -> &[u64] {
         &self.words[index * self.stride..][..self.stride]
     }

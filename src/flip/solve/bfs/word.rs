@@ -13,6 +13,8 @@ use crate::flip::model::{Board, Goal, Grid, Ruleset};
 use crate::flip::solve::progress::Tracker;
 
 const MAX_CELLS: usize = 30;
+/// With more cells, the visited bits miss the cache.
+const MAX_CACHED_CELLS: usize = 25;
 const BATCH: usize = 256;
 /// The queue of a 4x4 board never has to grow.
 const FIRST_CAPACITY: usize = 4096;
@@ -28,6 +30,8 @@ struct Button {
     flips: u32,
     /// The light that must be on to press it, if any.
     needs: u32,
+    /// What that light is in the state from which the search goes on.
+    before: u32,
 }
 
 struct Search {
@@ -36,6 +40,7 @@ struct Search {
     queue: Vec<u32>,
     /// Where the queue ended after each button of each level.
     run_ends: Vec<usize>,
+    nodes_each: u64,
     /// The new states of one batch.
     fresh: [u32; BATCH],
 }
@@ -51,16 +56,13 @@ pub(super) fn search(
     let buttons = buttons(rules, &fold, meter)?;
     let state_of = |grid: &Grid| fold(grid.bits()[0] as u32);
     let targets: Vec<_> = rules.targets().map(|target| state_of(&target)).collect();
-    let mut search = Search::new(state_of(board.lights()), board.size().area(), meter)?;
+    let mut search = Search::new(&[state_of(board.lights())], board.size().area(), meter)?;
 
     let mut level = 0..1;
     while !level.is_empty() {
         for &button in &buttons {
-            let same_run_before = search.run_ends.len().checked_sub(buttons.len());
-            let skipped =
-                same_run_before.filter(|_| !rules.is_lit_only()).map(|run| search.run_ends[run]);
-            search.press(skipped.unwrap_or(level.start)..level.end, button, meter)?;
-            tracker.heartbeat(meter);
+            search.press(search.parents(&level, buttons.len(), rules), button, meter)?;
+            tracker.heartbeat(meter.nodes());
             if let Some(&target) = targets.iter().find(|&&target| search.has_seen(target)) {
                 return search.path(target, &buttons, meter).map(Some);
             }
@@ -68,6 +70,30 @@ pub(super) fn search(
         level = level.end..search.queue.len();
     }
     Ok(None)
+}
+
+pub(super) fn census(
+    rules: &Ruleset,
+    most: u64,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<Vec<u64>, Stop> {
+    let mut buttons = buttons(rules, |state| state, meter)?;
+    // To take a press back, its light must be on afterwards.
+    buttons.iter_mut().for_each(|button| button.before &= !button.flips);
+    let targets: Vec<_> = rules.targets().map(|target| target.bits()[0] as u32).collect();
+    let mut search = Search::new(&targets, rules.size().area(), meter)?;
+
+    let (mut level, mut counts) = (0..targets.len(), Vec::new());
+    while !level.is_empty() {
+        counts.push(level.len() as u64);
+        for &button in buttons.iter().filter(|_| counts.len() as u64 <= most) {
+            search.press(search.parents(&level, buttons.len(), rules), button, meter)?;
+            tracker.heartbeat(meter.nodes());
+        }
+        level = level.end..search.queue.len();
+    }
+    Ok(counts)
 }
 
 /// Where either colour will do, a state and its opposite are equally far from the goal. This makes
@@ -88,22 +114,36 @@ fn buttons(
     for index in rules.buttons() {
         meter.poll(MAX_CELLS)?;
         let needs = if rules.is_lit_only() { 1 << index } else { 0 };
-        buttons.push(Button { index, flips: fold(rules.reach_word(index) as u32), needs });
+        buttons.push(Button {
+            index,
+            flips: fold(rules.reach_word(index) as u32),
+            needs,
+            before: needs,
+        });
     }
     Ok(buttons)
 }
 
 impl Search {
-    fn new(start: u32, cells: usize, meter: &mut Meter) -> Result<Self, Stop> {
+    fn new(starts: &[u32], cells: usize, meter: &mut Meter) -> Result<Self, Stop> {
         let words = 1 << cells.saturating_sub(5);
         meter.keep(words * size_of::<u32>())?;
         let (mut seen, mut queue, mut run_ends) = (vec![0; words], Vec::new(), Vec::new());
         let expected = (meter.room() / 64).clamp(1, FIRST_CAPACITY);
         meter.reserve(&mut queue, expected)?;
         meter.reserve(&mut run_ends, expected / 32)?;
-        queue.push(start);
-        seen[start as usize / 32] = 1 << (start % 32);
-        Ok(Self { seen, queue, run_ends, fresh: [0; BATCH] })
+        queue.extend(starts);
+        starts.iter().for_each(|&start| seen[start as usize / 32] |= 1 << (start % 32));
+        let nodes_each = if cells > MAX_CACHED_CELLS { 4 } else { 1 };
+        Ok(Self { seen, queue, run_ends, nodes_each, fresh: [0; BATCH] })
+    }
+
+    /// The states of `level` that go on with the next of the `buttons`.
+    #[inline]
+    fn parents(&self, level: &Range<usize>, buttons: usize, rules: &Ruleset) -> Range<usize> {
+        let same_run_before =
+            self.run_ends.len().checked_sub(buttons).filter(|_| !rules.is_lit_only());
+        same_run_before.map_or(level.start, |run| self.run_ends[run])..level.end
     }
 
     /// Presses `button` in each of `parents`, and queues the states that are new.
@@ -116,7 +156,7 @@ impl Search {
     ) -> Result<(), Stop> {
         while !parents.is_empty() {
             let count = BATCH.min(parents.len());
-            meter.spend(count as u64)?;
+            meter.spend(count as u64 * self.nodes_each)?;
             let batch = &self.queue[parents.start..][..count];
             let found = add_children(&mut self.seen, batch, button, &mut self.fresh);
             meter.reserve(&mut self.queue, found)?;
@@ -165,7 +205,7 @@ fn add_children(
     fresh: &mut [u32; BATCH],
 ) -> usize {
     let mut found = 0;
-    for parent in parents.iter().filter(|&parent| parent & button.needs == button.needs) {
+    for parent in parents.iter().filter(|&parent| parent & button.needs == button.before) {
         let child = parent ^ button.flips;
         let (word, bit) = (&mut seen[child as usize / 32], 1 << (child % 32));
         if *word & bit == 0 {

@@ -1,11 +1,12 @@
 //! Light chasing for any wiring.
 //!
 //! Each light gives an equation in the presses of its buttons. An equation with one unknown left
-//! forces that unknown; when none is forced, the next unknown becomes a *seed*, to be chosen. Given
+//! forces that unknown, if its coefficient has an inverse; when none is forced, the next unknown becomes a *seed*, to be chosen. Given
 //! the seeds, everything else follows in one pass, and only the equations that forced nothing, the
 //! *checks*, can fail. A stencil leaves about as many seeds as a few rows have cells.
 
 use std::collections::VecDeque;
+use std::mem;
 
 use bitvec::vec::BitVec;
 
@@ -13,13 +14,13 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Ruleset, Wiring};
 
-/// The rules as equations whose coefficients are all 1.
+/// The rules as equations modulo the second field. The coefficients are the steps of the wires.
 ///
 /// The unknowns are the buttons, and the equations the cells. The row-column stencil would make
 /// them dense, so it gets one more of each for every row and column: a line's unknown and its
 /// presses sum to zero. A light's own press and its two lines then sum to *minus* its change.
 #[derive(Clone, Copy)]
-pub(super) struct Equations<'a>(pub(super) &'a Ruleset);
+pub(super) struct Equations<'a>(pub(super) &'a Ruleset, pub(super) u8);
 
 impl Equations<'_> {
     #[inline]
@@ -55,13 +56,13 @@ impl Equations<'_> {
         (size.area()..self.unknowns()).chain(buttons.filter(move |&b| self.0.has_button(b)))
     }
 
-    /// Visits the equations that hold `unknown`.
+    /// Visits the equations that hold `unknown`, each with its coefficient there.
     #[inline]
-    pub(super) fn holding(self, unknown: usize, mut visit: impl FnMut(usize)) {
+    pub(super) fn holding(self, unknown: usize, mut visit: impl FnMut(usize, u8)) {
         if !self.has_lines() {
             return self.0.reach(unknown, visit);
         }
-        let size = self.0.size();
+        let (size, mut visit) = (self.0.size(), |equation| visit(equation, 1));
         let (rows, columns) = (size.area(), size.area() + size.height());
         visit(unknown);
         let (first, stride, length) = if unknown < rows {
@@ -73,6 +74,21 @@ impl Equations<'_> {
             (unknown - columns, size.width(), size.height())
         };
         (first..).step_by(stride).take(length).filter(|&c| self.0.has_light(c)).for_each(visit);
+    }
+
+    /// The inverse of the coefficient of a step's unknown in its equation, if there is one.
+    #[inline]
+    fn inverse(self, step: Step) -> Option<u8> {
+        if !self.0.has_steps() {
+            return Some(1);
+        }
+        let mut coefficient = 0;
+        self.holding(step.unknown as usize, |equation, found| {
+            if equation == step.equation as usize {
+                coefficient = found;
+            }
+        });
+        (1..self.1).find(|inverse| inverse * coefficient % self.1 == 1)
     }
 }
 
@@ -137,7 +153,10 @@ impl Chase {
         let steps_each = equations.steps_each();
         let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
             if value != T::default() {
-                equations.holding(unknown as usize, |e| subtract(&mut needs[e], &value));
+                equations.holding(unknown as usize, |e, coefficient| {
+                    subtract(&mut needs[e], &value);
+                    (1..coefficient).for_each(|_| subtract(&mut needs[e], &value));
+                });
                 found(unknown as usize, value);
             }
         };
@@ -145,9 +164,16 @@ impl Chase {
             meter.poll(steps_each)?;
             settle(seed, value, needs);
         }
-        for step in &self.steps {
+        let has_steps = equations.0.has_steps();
+        for &step in &self.steps {
             meter.poll(steps_each)?;
-            settle(step.unknown, needs[step.equation as usize], needs);
+            let mut value = needs[step.equation as usize];
+            if has_steps && let Some(inverse) = equations.inverse(step) {
+                // Multiply by the inverse: subtract `modulus - inverse` times from zero.
+                let need = mem::take(&mut value);
+                (inverse..equations.1).for_each(|_| subtract(&mut value, &need));
+            }
+            settle(step.unknown, value, needs);
         }
         Ok(())
     }
@@ -158,15 +184,17 @@ impl Chase {
         &self,
         equations: Equations<'_>,
         weights: &mut [u8],
-        modulus: u8,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        for step in self.steps.iter().rev() {
+        let modulus = u64::from(equations.1);
+        for &step in self.steps.iter().rev() {
             meter.poll(equations.steps_each())?;
             let mut sum = 0;
-            equations.holding(step.unknown as usize, |e| sum += u64::from(weights[e]));
-            weights[step.equation as usize] =
-                (modulus - (sum % u64::from(modulus)) as u8) % modulus;
+            equations.holding(step.unknown as usize, |e, coefficient| {
+                sum += u64::from(coefficient * weights[e])
+            });
+            let negated_inverse = modulus - u64::from(equations.inverse(step).unwrap_or(1));
+            weights[step.equation as usize] = (sum * negated_inverse % modulus) as u8;
         }
         Ok(())
     }
@@ -187,7 +215,8 @@ impl<'a> Planner<'a> {
         let mut open = vec![(0, 0); equations.len()];
         for unknown in equations.seed_order() {
             meter.poll(equations.steps_each())?;
-            equations.holding(unknown, |e| open[e] = (open[e].0 + 1, open[e].1 ^ unknown as u32));
+            equations
+                .holding(unknown, |e, _| open[e] = (open[e].0 + 1, open[e].1 ^ unknown as u32));
         }
         let mut forcing = VecDeque::new();
         for (equation, &(left, _)) in (0..).zip(&open) {
@@ -201,7 +230,9 @@ impl<'a> Planner<'a> {
 
     fn next_forced(&mut self) -> Option<Step> {
         while let Some(equation) = self.forcing.pop_front() {
-            if let (1, unknown) = self.open[equation as usize] {
+            if let (1, unknown) = self.open[equation as usize]
+                && self.equations.inverse(Step { unknown, equation }).is_some()
+            {
                 self.has_forced.set(equation as usize, true);
                 return Some(Step { unknown, equation });
             }
@@ -211,7 +242,7 @@ impl<'a> Planner<'a> {
 
     fn settle(&mut self, unknown: u32, meter: &mut Meter) -> Result<(), Stop> {
         self.is_settled.set(unknown as usize, true);
-        self.equations.holding(unknown as usize, |equation| {
+        self.equations.holding(unknown as usize, |equation, _| {
             let (left, names) = &mut self.open[equation];
             (*left, *names) = (*left - 1, *names ^ unknown);
             if *left == 1 {

@@ -6,6 +6,7 @@
 //! `p U(height)(t + 1)` to what the chase leaves in the last row.
 
 use std::mem;
+use std::ops::Range;
 
 use super::poly::Poly;
 use crate::core::meter::Meter;
@@ -55,6 +56,11 @@ impl Classic {
 
     pub(super) fn nullity(&self) -> usize {
         self.divisor.degree().unwrap_or(0)
+    }
+
+    /// A first row is reduced modulo `quiet`, so it never presses its last cells.
+    pub(super) fn idle_buttons(&self) -> Range<usize> {
+        self.size.width() - self.nullity()..self.size.width()
     }
 
     /// Two empty rows or columns side by side would force a whole quiet pattern to be empty.

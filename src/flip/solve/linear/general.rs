@@ -26,7 +26,7 @@ pub(crate) struct General {
 
 impl General {
     pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
-        let (ring, equations) = (Ring { modulus }, Equations(rules));
+        let (ring, equations) = (Ring { modulus }, Equations(rules, modulus));
         meter.hold(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
         let (chase, seeds) = Chase::plan(equations, meter)?;
         meter.keep(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
@@ -57,6 +57,21 @@ impl General {
         let mut orders: Vec<_> = pivots.map(|(_, lead)| self.ring.modulus / lead).collect();
         orders.resize(orders.len() + self.spares.len(), self.ring.modulus);
         orders
+    }
+
+    /// The spares, and the seeds that are in no row with which `solve` clears a check.
+    pub(super) fn idle_buttons(&self) -> impl Iterator<Item = usize> {
+        let rows = (0..self.chase.checks.len()).filter_map(|column| self.matrix.pivot(column));
+        let mut used = self.ring.zeros(self.columns());
+        for (row, _) in rows {
+            used.as_flattened_mut()
+                .iter_mut()
+                .zip(row.as_flattened())
+                .for_each(|(any, byte)| *any |= byte);
+        }
+        let seeds = self.seeds.iter().zip((0..self.columns()).rev());
+        let unused = seeds.filter(move |&(_, column)| self.ring.get(&used, column) == 0);
+        unused.map(|(seed, _)| seed).chain(&self.spares).map(|&seed| seed as usize)
     }
 
     pub(super) fn solve(
@@ -118,7 +133,7 @@ impl General {
         (row, spare_times): (&[Block], &[u8]),
         meter: &mut Meter,
     ) -> Result<(Grid, Vec<u8>), Stop> {
-        let (ring, equations) = (self.ring, Equations(rules));
+        let (ring, equations) = (self.ring, Equations(rules, self.ring.modulus));
         meter.hold(equations.len().saturating_mul(2))?;
         let mut needs = vec![0; equations.len().next_multiple_of(64)];
         if let Some(gap) = gap {
@@ -145,12 +160,12 @@ impl General {
     }
 
     fn witness(&self, rules: &Ruleset, column: usize, meter: &mut Meter) -> Result<Grid, Stop> {
-        let equations = Equations(rules);
+        let equations = Equations(rules, self.ring.modulus);
         let mut weights = vec![0; equations.len()];
         for (column, weight) in self.matrix.refute(column, meter)? {
             weights[self.chase.checks[column] as usize] = weight;
         }
-        self.chase.spread_weights(equations, &mut weights, self.ring.modulus, meter)?;
+        self.chase.spread_weights(equations, &mut weights, meter)?;
         let mut witness = Grid::zeros(rules.size());
         for (word, digits) in weights[..rules.size().area()].chunks(64).enumerate() {
             meter.poll(16)?;

@@ -9,6 +9,7 @@
 //! - `classic`: light chasing, and a congruence of Fibonacci polynomials over GF(2) (`poly`).
 //! - `general`: light chasing along any wiring (`chase`, `batches`), then Gaussian elimination to
 //!   the Howell form (`howell`, `ring`) for the few presses that chasing leaves free.
+//! - `islands`: a general system for each connected component of the wiring (`graph`).
 //!
 //! Boards that fit a word bypass it: `small` solves them by the Method of Four Russians (`xor_basis`).
 
@@ -16,8 +17,10 @@ mod batches;
 mod chase;
 mod classic;
 mod general;
+mod graph;
 mod gray_code;
 mod howell;
+mod islands;
 mod particular;
 mod poly;
 mod prepared;

@@ -33,7 +33,7 @@ pub(crate) fn system<'a>(rules: &'a Ruleset, meter: &mut Meter) -> Result<System
     let form = match kept.get() {
         Some(form) => form,
         None => {
-            let form = meter.scoped(|meter| Form::new(rules, meter))?;
+            let form = meter.scoped(|meter| Form::new(rules, rules.colours(), meter))?;
             kept.get_or_init(|| form)
         }
     };

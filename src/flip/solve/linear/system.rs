@@ -2,15 +2,18 @@
 
 use super::classic::Classic;
 use super::general::General;
+use super::islands::{Island, Islands, scatter};
 use super::ring::Ring;
 use crate::core::meter::Meter;
-use crate::flip::model::{Grid, Ruleset};
+use crate::flip::model::{Grid, Ruleset, Stencil};
 use crate::{Count, Stop};
 
 #[derive(Debug)]
 pub(super) enum Form {
     Classic(Classic),
     General(General),
+    /// With the form of each shape.
+    Islands(Islands, Vec<Form>),
 }
 
 /// The linear system of a set of rules.
@@ -20,7 +23,24 @@ pub(crate) struct System<'a> {
     pub(super) form: &'a Form,
 }
 
-impl System<'_> {
+impl<'a> System<'a> {
+    pub(crate) const fn is_split(self) -> bool {
+        matches!(self.form, Form::Islands(..))
+    }
+
+    /// Each island with its own system, if the board is split.
+    pub(crate) fn islands(self) -> impl Iterator<Item = (Island<'a>, Self)> {
+        let split = match self.form {
+            Form::Islands(islands, forms) => Some((islands, forms)),
+            _ => None,
+        };
+        split.into_iter().flat_map(|(islands, forms)| {
+            islands
+                .iter()
+                .map(|island| (island, Self { rules: island.rules, form: &forms[island.shape] }))
+        })
+    }
+
     pub(crate) fn ring(self) -> Ring {
         Ring { modulus: self.rules.colours() }
     }
@@ -28,10 +48,37 @@ impl System<'_> {
     /// One for each generator of the quiet patterns. Taking each generator fewer times than its
     /// order gives every pattern once.
     pub(crate) fn orders(self) -> Vec<u8> {
+        self.form.orders()
+    }
+
+    /// Whether the buttons that are not idle form a basis. Pressing one of them then changes the
+    /// particular solution only there.
+    pub(crate) fn has_basis(self) -> bool {
+        let is_field = matches!(self.rules.colours(), 2 | 3 | 5 | 7);
+        is_field && self.rules.stencil() != Some(&Stencil::RowColumn) || self.orders().is_empty()
+    }
+
+    /// Ones at the buttons that no particular solution presses.
+    pub(crate) fn idle_buttons(self) -> Grid {
+        let mut idle = Grid::zeros(self.rules.button_size());
         match self.form {
-            Form::Classic(classic) => vec![2; classic.nullity()],
-            Form::General(general) => general.orders(),
+            Form::Classic(classic) => classic.idle_buttons().for_each(|button| idle.put(button, 1)),
+            Form::General(general) => {
+                // The unknowns of whole rows and columns come after the buttons.
+                let buttons =
+                    general.idle_buttons().filter(|&b| b < self.rules.button_size().area());
+                buttons.for_each(|button| idle.put(button, 1));
+            }
+            Form::Islands(..) => {
+                for (island, system) in self.islands() {
+                    system
+                        .idle_buttons()
+                        .support()
+                        .for_each(|b| idle.put(island.buttons[b] as usize, 1));
+                }
+            }
         }
+        idle
     }
 
     /// The number of solutions of a board from which `targets` states that meet the goal are reached.
@@ -50,7 +97,7 @@ impl System<'_> {
             let orders = if prime == colours {
                 self.orders()
             } else {
-                meter.scoped(|meter| General::new(self.rules, prime, meter))?.orders()
+                meter.scoped(|meter| Form::new(self.rules, prime, meter))?.orders()
             };
             highest = highest.max(orders.len());
         }
@@ -62,6 +109,18 @@ impl System<'_> {
         match self.form {
             Form::Classic(classic) => classic.quiet(times, meter),
             Form::General(general) => general.quiet(self.rules, times, meter),
+            Form::Islands(..) => {
+                let (mut pattern, mut rest) = (Grid::zeros(self.rules.button_size()), times);
+                for (island, system) in self.islands() {
+                    let own;
+                    (own, rest) = rest.split_at(system.orders().len().min(rest.len()));
+                    scatter(&system.quiet(own, meter)?, island.buttons, &mut pattern, meter)?;
+                    if rest.is_empty() {
+                        break;
+                    }
+                }
+                Ok(pattern)
+            }
         }
     }
 
@@ -81,7 +140,7 @@ impl System<'_> {
     pub(crate) fn least_quiet_presses(self) -> u64 {
         match self.form {
             Form::Classic(classic) => classic.least_quiet_presses(),
-            Form::General(_) => 1,
+            _ => 1,
         }
     }
 
@@ -90,16 +149,51 @@ impl System<'_> {
         match self.form {
             Form::Classic(classic) => classic.solve(gap, meter),
             Form::General(general) => general.solve(self.rules, gap, meter),
+            Form::Islands(..) => {
+                let mut presses = Grid::zeros(self.rules.button_size());
+                for (island, system) in self.islands() {
+                    match system.solve(&island.lights_in(gap, meter)?, meter)? {
+                        Ok(own) => scatter(&own, island.buttons, &mut presses, meter)?,
+                        Err(own) => {
+                            let mut weights = Grid::zeros(self.rules.size());
+                            scatter(&own, island.lights, &mut weights, meter)?;
+                            return Ok(Err(weights));
+                        }
+                    }
+                }
+                Ok(Ok(presses))
+            }
         }
     }
 }
 
 impl Form {
-    pub(super) fn new(rules: &Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
+    /// The system modulo the number of colours, or a factor of it.
+    pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
         if Classic::suits(rules) {
-            Classic::new(rules.size(), meter).map(Self::Classic)
-        } else {
-            General::new(rules, rules.colours(), meter).map(Self::General)
+            return Classic::new(rules.size(), meter).map(Self::Classic);
+        }
+        let Some(islands) = meter.scoped(|meter| Islands::of(rules, meter))? else {
+            return General::new(rules, modulus, meter).map(Self::General);
+        };
+        meter.keep(islands.bytes)?;
+        let mut forms = Vec::new();
+        for shape in &islands.shapes {
+            let general = meter.scoped(|meter| General::new(shape, modulus, meter))?;
+            meter.keep(general.bytes())?;
+            forms.push(Self::General(general));
+        }
+        Ok(Self::Islands(islands, forms))
+    }
+
+    fn orders(&self) -> Vec<u8> {
+        match self {
+            Self::Classic(classic) => vec![2; classic.nullity()],
+            Self::General(general) => general.orders(),
+            Self::Islands(islands, forms) => {
+                let orders: Vec<_> = forms.iter().map(Self::orders).collect();
+                islands.iter().flat_map(|island| &orders[island.shape]).copied().collect()
+            }
         }
     }
 
@@ -107,6 +201,9 @@ impl Form {
         match self {
             Self::Classic(classic) => classic.bytes(),
             Self::General(general) => general.bytes(),
+            Self::Islands(islands, forms) => {
+                islands.bytes + forms.iter().map(Self::bytes).sum::<usize>()
+            }
         }
     }
 }

@@ -44,7 +44,7 @@ impl Code {
     }
 }
 
-pub(super) fn size_of_span(orders: &[u8]) -> u64 {
+pub(crate) fn size_of_span(orders: &[u8]) -> u64 {
     orders.iter().fold(1, |size, &order| size.saturating_mul(order.into()))
 }
 
@@ -80,7 +80,7 @@ impl<'a> Best<'a> {
                 self.tracker.found(outside + weight, meter);
             }
         }
-        self.tracker.heartbeat(meter);
+        self.tracker.heartbeat(meter.nodes());
         weight
     }
 }

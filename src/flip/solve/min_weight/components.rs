@@ -2,10 +2,16 @@
 //!
 //! Holes and sparse wirings leave many small patterns. Apart, their costs add up and do not multiply.
 
+use std::collections::hash_map::Entry;
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
 use super::code::{Code, size_of_span};
 use crate::core::meter::Meter;
 use crate::flip::model::Grid;
 use crate::flip::solve::linear::{BLOCK_BYTES, Block, Row, System};
+use crate::flip::solve::union_find::UnionFind;
 use crate::{Size, Stop};
 
 /// Smaller spans are searched sooner than split.
@@ -18,7 +24,8 @@ pub(super) struct Component {
     size: Size,
     /// The button of each entry of a row, unless rows hold the whole grid.
     buttons: Option<Vec<u32>>,
-    pub(super) code: Code,
+    /// Islands of one shape share it.
+    pub(super) code: Rc<Code>,
 }
 
 impl Component {
@@ -52,7 +59,41 @@ impl Component {
 
 /// The components of all quiet patterns, the smallest first.
 pub(super) fn of(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
+    let mut components =
+        if system.is_split() { of_islands(system, meter)? } else { of_whole(system, meter)? };
+    components.sort_by_cached_key(|component| component.code.size());
+    Ok(components)
+}
+
+/// Finds the components of each shape once, and places them on every island of that shape.
+fn of_islands(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
+    let (mut components, mut by_shape) = (Vec::new(), HashMap::default());
+    for (island, own_system) in system.islands() {
+        meter.poll(8)?;
+        let of_shape = match by_shape.entry(island.shape) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(vacancy) => vacancy.insert(of_whole(own_system, meter)?),
+        };
+        for Component { buttons, code, .. } in of_shape.iter() {
+            meter.poll(16 + code.length)?;
+            meter.keep((8 + code.length) * size_of::<u32>())?;
+            meter.reserve(&mut components, 1)?;
+            let buttons = match buttons {
+                Some(own) => own.iter().map(|&button| island.buttons[button as usize]).collect(),
+                None => island.buttons.to_vec(),
+            };
+            let size = system.rules.button_size();
+            components.push(Component { size, buttons: Some(buttons), code: Rc::clone(code) });
+        }
+    }
+    Ok(components)
+}
+
+fn of_whole(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
     let (ring, size, orders) = (system.ring(), system.rules.button_size(), system.orders());
+    if orders.is_empty() {
+        return Ok(Vec::new());
+    }
     // A search holds a few rows beside the generators.
     meter.keep((orders.len() + 4).saturating_mul(ring.blocks(size.area()) * BLOCK_BYTES))?;
     let mut generators = Vec::new();
@@ -64,7 +105,7 @@ pub(super) fn of(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>
         size_of_span(&orders) > MIN_SIZE_TO_SPLIT && size.area() <= MAX_BUTTONS_TO_SPLIT;
     let code = Code { ring, length: size.area(), generators, orders };
     let split = if is_worth_it { split(&code, size, meter)? } else { None };
-    Ok(split.unwrap_or_else(|| vec![Component { size, buttons: None, code }]))
+    Ok(split.unwrap_or_else(|| vec![Component { size, buttons: None, code: code.into() }]))
 }
 
 /// `None` if the code is one component that covers most buttons.
@@ -84,9 +125,8 @@ fn split(whole: &Code, size: Size, meter: &mut Meter) -> Result<Option<Vec<Compo
         }
         let orders = members.iter().map(|&member| whole.orders[member]).collect();
         let code = Code { ring, length: buttons.len(), generators, orders };
-        components.push(Component { size, buttons: Some(buttons), code });
+        components.push(Component { size, buttons: Some(buttons), code: code.into() });
     }
-    components.sort_by_key(|component| component.code.size());
     Ok(Some(components))
 }
 
@@ -99,34 +139,24 @@ struct Group {
 /// Joins the generators that share a button, by union-find.
 fn groups(code: &Code, meter: &mut Meter) -> Result<Vec<Group>, Stop> {
     meter.keep(code.length.saturating_mul(2 * size_of::<u32>()))?;
-    let mut parents: Vec<u32> = (0..code.generators.len() as u32).collect();
+    let mut sets = UnionFind::new(code.generators.len());
     let mut owners = vec![NOBODY; code.length];
     for (member, generator) in (0..).zip(&code.generators) {
         meter.spend(code.nodes_each() + code.weight(generator))?;
         for button in code.ring.support(generator) {
             let owner = std::mem::replace(&mut owners[button], member);
             if owner != NOBODY {
-                let root = root(&mut parents, owner);
-                parents[root] = member;
+                sets.join(owner as usize, member as usize);
             }
         }
     }
-    let mut groups = vec![Group::default(); parents.len()];
-    for member in 0..parents.len() {
-        groups[root(&mut parents, member as u32)].members.push(member);
+    let mut groups = vec![Group::default(); code.generators.len()];
+    for member in 0..code.generators.len() {
+        groups[sets.root(member)].members.push(member);
     }
     for (button, owner) in (0..).zip(owners).filter(|&(_, owner)| owner != NOBODY) {
-        groups[root(&mut parents, owner)].buttons.push(button);
+        groups[sets.root(owner as usize)].buttons.push(button);
     }
     groups.retain(|group| !group.members.is_empty());
     Ok(groups)
-}
-
-fn root(parents: &mut [u32], member: u32) -> usize {
-    let mut node = member as usize;
-    while parents[node] as usize != node {
-        parents[node] = parents[parents[node] as usize];
-        node = parents[node] as usize;
-    }
-    node
 }

@@ -23,4 +23,5 @@ mod search;
 mod tests;
 mod walsh;
 
+pub(super) use code::size_of_span;
 pub(super) use search::search;

@@ -153,7 +153,7 @@ impl Join<'_, '_> {
                     break;
                 }
                 for member in &first.members {
-                    self.best.tracker.heartbeat(meter);
+                    self.best.tracker.heartbeat(meter.nodes());
                     let half = shared ^ split.own[0].get(member.number);
                     for members in second.members.chunks(BATCH as usize) {
                         meter.spend(members.len() as u64)?;

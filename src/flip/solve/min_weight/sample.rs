@@ -19,7 +19,8 @@ const NODES_PER_CANDIDATE: u64 = 1 << 25;
 
 pub(super) fn suits(system: System<'_>) -> bool {
     let (buttons, orders) = (system.rules.button_size().area(), system.orders());
-    buttons > MIN_BUTTONS.max(2 * SAMPLES_PER_GENERATOR * orders.len())
+    !system.is_split()
+        && buttons > MIN_BUTTONS.max(2 * SAMPLES_PER_GENERATOR * orders.len())
         && size_of_span(&orders) > MIN_SOLUTIONS
 }
 

@@ -74,8 +74,11 @@ impl Search<'_> {
         }
         candidates.sort_by_key(|candidate| candidate.presses);
         for candidate in candidates {
-            let inside: u64 = components.iter().map(|c| c.weight(&candidate.grid)).sum();
-            let mut settled = candidate.presses - inside;
+            let mut settled = candidate.presses;
+            for component in &components {
+                meter.poll(16 + component.code.length)?;
+                settled -= component.weight(&candidate.grid);
+            }
             for component in &components {
                 settled += self.refine(candidate, component, settled, |best| {
                     meter.scoped(|meter| exhaustive::settle(component, best, random, meter))

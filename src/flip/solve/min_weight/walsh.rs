@@ -48,7 +48,7 @@ pub(super) fn search(code: &Code, best: &mut Best<'_>, meter: &mut Meter) -> Res
             let place = scores.iter().position(|&score| score == top).unwrap_or(0);
             best.offer(code, &code.sum(&origin, first + place as u64), meter);
         }
-        best.tracker.heartbeat(meter);
+        best.tracker.heartbeat(meter.nodes());
     })
 }
 

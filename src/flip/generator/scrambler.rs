@@ -1,104 +1,45 @@
-//! Makes solvable boards from a seed.
+//! Makes a board by taking presses back from the goal.
 //!
 //! Users store seeds, so the draws from the random stream here must never change. Only the number
 //! of fewest presses is taken from the solver, never which they are.
 
 use std::iter;
 
+use super::census::Census;
+use super::error::GenerateError;
+use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Grid, Ruleset, depth};
 use crate::flip::solve::linear;
 use crate::flip::solve::progress::Tracker;
-use crate::flip::solve::solver::{DEFAULT_LIMITS, Solver};
-use crate::{Limits, Stop};
+use crate::flip::solve::solver::Solver;
 
 /// Tries at a board that is not solved already. Some rules have no such board.
 const TRIES: usize = 64;
-const NODES_PER_TRY: u64 = 256;
+pub(super) const NODES_PER_TRY: u64 = 256;
 
-/// Why a [`Generator`] made no board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum GenerateError {
-    /// No board of the rules needs as many presses as were asked for.
-    #[error("no board of these rules needs more than {bound} presses")]
-    TooManyPresses {
-        /// No board needs more presses than this, though perhaps none needs as many.
-        bound: u64,
-    },
-    /// A limit was reached.
-    #[error(transparent)]
-    Stopped(#[from] Stop),
-}
-
-/// Makes solvable boards. A seed gives the same board on every platform and in every release.
-///
-/// ```
-/// use gridplay::flip::{self, Generator, Ruleset};
-///
-/// let rules = Ruleset::new((5, 5))?;
-/// let level = Generator::new(&rules).presses(12).seed(7).generate()?;
-/// assert_eq!(flip::solve(&level).solved().map(|solution| solution.presses()), Some(12));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Generator {
-    rules: Ruleset,
+pub(super) fn generate(
+    rules: &Ruleset,
     presses: Option<u64>,
     seed: u64,
-    limits: Limits,
-}
-
-impl Generator {
-    /// Makes a random solvable board of `rules`, within 2<sup>30</sup> nodes and 1 GiB.
-    pub fn new(rules: &Ruleset) -> Self {
-        Self { rules: rules.clone(), presses: None, seed: 0, limits: DEFAULT_LIMITS }
-    }
-
-    /// Asks for a board whose shortest solution has exactly this many presses.
-    pub const fn presses(mut self, presses: u64) -> Self {
-        self.presses = Some(presses);
-        self
-    }
-
-    /// The seed; 0 by default.
-    pub const fn seed(mut self, seed: u64) -> Self {
-        self.seed = seed;
-        self
-    }
-
-    /// The limits, in place of the default ones. They never change which board a seed gives.
-    pub fn limits(mut self, limits: Limits) -> Self {
-        self.limits = limits;
-        self
-    }
-
-    /// The board. Without a number of presses it is not solved already, unless the rules seem to
-    /// allow no other.
-    ///
-    /// # Errors
-    ///
-    /// Counting shows that no board needs that many presses, or a limit is reached first. There may
-    /// then be no such board either: the search cannot tell.
-    pub fn generate(&self) -> Result<Board, GenerateError> {
-        let meter = Meter::start(&self.limits);
-        let mut scrambler = Scrambler { rules: &self.rules, random: Random::new(self.seed), meter };
-        scrambler.meter.check()?;
-        let Some(presses) = self.presses else { return Ok(scrambler.any()?) };
-        match scrambler.bound()? {
-            bound if presses > bound => Err(GenerateError::TooManyPresses { bound }),
-            _ => Ok(scrambler.exactly(presses)?),
-        }
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<Board, GenerateError> {
+    meter.check()?;
+    let mut scrambler = Scrambler { rules, random: Random::new(seed), tracker, meter };
+    let Some(presses) = presses else { return Ok(scrambler.any()?) };
+    match scrambler.bound()? {
+        bound if presses > bound => Err(GenerateError::TooManyPresses { bound }),
+        _ => scrambler.exactly(presses),
     }
 }
 
-/// Takes presses back from the goal.
 struct Scrambler<'a> {
     rules: &'a Ruleset,
     random: Random,
-    meter: Meter,
+    tracker: &'a Tracker<'a>,
+    meter: &'a mut Meter,
 }
 
 impl Scrambler<'_> {
@@ -144,10 +85,24 @@ impl Scrambler<'_> {
 
     /// Scrambles by that many presses, then hill-climbs. A step back adds at most one to the fewest
     /// presses, so it never overshoots.
-    fn exactly(&mut self, wanted: u64) -> Result<Board, Stop> {
+    fn exactly(&mut self, wanted: u64) -> Result<Board, GenerateError> {
+        let (mut census, mut record) = (Census::new(self.rules, wanted, self.meter), None);
         let mut lights = self.scrambled_by(wanted)?;
         let (mut reached, mut failures) = (self.fewest(&lights)?, 0);
-        while reached != wanted {
+        loop {
+            if Some(reached) > record {
+                record = Some(reached);
+                self.tracker.announce(reached, self.meter);
+            }
+            if reached == wanted {
+                return Ok(Board::of_state(self.rules, lights));
+            }
+            if let Some(counts) = census.take_if_due(self.rules, self.tracker, self.meter)?
+                && counts.len() as u64 <= wanted
+            {
+                return Err(GenerateError::TooManyPresses { bound: counts.len() as u64 - 1 });
+            }
+            self.tracker.heartbeat(self.meter.nodes());
             self.meter.spend(NODES_PER_TRY)?;
             let mut next = lights.clone();
             failures += 1;
@@ -165,7 +120,6 @@ impl Scrambler<'_> {
                 (lights, reached, failures) = (next, presses, 0);
             }
         }
-        Ok(Board::of_state(self.rules, lights))
     }
 
     /// No board needs more presses. A shortest way meets no state twice; and where order does not
@@ -208,8 +162,9 @@ impl Scrambler<'_> {
     /// The fewest presses for `lights`, which came from the goal and so have a solution.
     fn fewest(&mut self, lights: &Grid) -> Result<u64, Stop> {
         let board = Board::of_state(self.rules, lights.clone());
-        let outcome =
-            self.meter.scoped(|meter| Solver::new().run(&board, &Tracker::default(), meter));
+        let outcome = self
+            .meter
+            .scoped(|meter| self.tracker.nested(|inner| Solver::new().run(&board, inner, meter)));
         outcome.stopped().map_or(Ok(()), Err)?;
         // The solver's algebra costs no nodes. Charge for it here, so that a node limit ends the climb.
         self.meter.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;

@@ -1,0 +1,86 @@
+//! The options of the generator.
+
+use super::error::GenerateError;
+use super::scrambler;
+use crate::Limits;
+use crate::core::meter::Meter;
+use crate::flip::model::{Board, Ruleset};
+use crate::flip::solve::progress::{Progress, Tracker};
+use crate::flip::solve::solver::Solver;
+
+/// Makes solvable boards. A seed gives the same board on every platform and in every release.
+///
+/// ```
+/// use gridplay::flip::{self, Generator, Ruleset};
+///
+/// let rules = Ruleset::new((5, 5))?;
+/// let level = Generator::new(&rules).presses(12).seed(7).generate()?;
+/// assert_eq!(flip::solve(&level).solved().map(|solution| solution.presses()), Some(12));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Generator {
+    pub(super) rules: Ruleset,
+    pub(super) presses: Option<u64>,
+    pub(super) seed: u64,
+    pub(super) limits: Limits,
+}
+
+impl Generator {
+    /// Makes a random solvable board of `rules`, within 2<sup>30</sup> nodes and 1 GiB.
+    pub fn new(rules: &Ruleset) -> Self {
+        Self { rules: rules.clone(), presses: None, seed: 0, limits: Self::default_limits() }
+    }
+
+    /// The limits of a new generator: 2<sup>30</sup> nodes, which take a few seconds, and 1 GiB.
+    pub const fn default_limits() -> Limits {
+        Solver::default_limits()
+    }
+
+    /// Asks for a board whose shortest solution has exactly this many presses.
+    pub const fn presses(mut self, presses: u64) -> Self {
+        self.presses = Some(presses);
+        self
+    }
+
+    /// The seed; 0 by default.
+    pub const fn seed(mut self, seed: u64) -> Self {
+        self.seed = seed;
+        self
+    }
+
+    /// Replaces the [default limits](Self::default_limits), their bound on nodes too. Limits never
+    /// change which board a seed gives.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// The board. Without a number of presses it is not solved already, unless the rules seem to
+    /// allow no other.
+    ///
+    /// # Errors
+    ///
+    /// No board needs that many presses, or a limit is reached first. There may then be no such
+    /// board either: only rules with up to about 2<sup>25</sup> boards are searched in full.
+    pub fn generate(&self) -> Result<Board, GenerateError> {
+        self.generate_with_progress(|_| {})
+    }
+
+    /// As [`generate`](Self::generate). While it seeks a number of presses, it calls `report` at
+    /// each board that needs more than all before it, and now and then between them.
+    ///
+    /// # Errors
+    ///
+    /// As [`generate`](Self::generate).
+    pub fn generate_with_progress(
+        &self,
+        report: impl FnMut(&Progress),
+    ) -> Result<Board, GenerateError> {
+        let meter = &mut Meter::start(&self.limits);
+        Tracker::reporting(report, |tracker| {
+            scrambler::generate(&self.rules, self.presses, self.seed, tracker, meter)
+        })
+    }
+}

@@ -1,0 +1,107 @@
+//! Packs of levels that differ up to symmetry.
+
+use std::iter::FusedIterator;
+
+use foldhash::HashSet;
+
+use super::builder::Generator;
+use super::census::Census;
+use super::error::GenerateError;
+use super::scrambler::{self, NODES_PER_TRY};
+use super::symmetries::Symmetries;
+use crate::core::meter::Meter;
+use crate::flip::model::{Board, Grid};
+use crate::flip::solve::progress::Tracker;
+
+impl Generator {
+    /// The boards of this seed and the following ones, each with its seed, leaving out any that is
+    /// an image of an earlier one.
+    ///
+    /// The images of a board are its turns, its mirror images and on a torus its shifts, as far as
+    /// they keep the wiring, the holes and the goal. Where any one colour will do and any cell can
+    /// be pressed, so is the board with all lights advanced alike.
+    ///
+    /// ```
+    /// use gridplay::flip::{Generator, Ruleset};
+    ///
+    /// // One press on a 3x3 board is in a corner, on a side or in the middle.
+    /// let pack = Generator::new(&Ruleset::new((3, 3))?).presses(1).levels();
+    /// assert_eq!(pack.take(50).collect::<Result<Vec<_>, _>>()?.len(), 3);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn levels(&self) -> Levels {
+        Levels {
+            generator: Some(self.clone()),
+            symmetries: None,
+            seen: HashSet::default(),
+            covered: 0,
+            total: None,
+        }
+    }
+}
+
+/// The iterator of [`Generator::levels`].
+///
+/// It ends when it has shown that no other level exists, or after an error. The limits hold for
+/// each level.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Levels {
+    /// With the next seed. `None` after the end.
+    generator: Option<Generator>,
+    symmetries: Option<Symmetries>,
+    /// The canonical forms of the levels so far.
+    seen: HashSet<Grid>,
+    /// How many boards are images of those.
+    covered: u64,
+    /// How many boards there are, once that is known.
+    total: Option<u64>,
+}
+
+impl Levels {
+    fn step(&mut self) -> Result<Option<(u64, Board)>, GenerateError> {
+        let Some(Generator { rules, presses, seed, limits }) = &mut self.generator else {
+            return Ok(None);
+        };
+        let (tracker, meter) = (&Tracker::default(), &mut Meter::start(limits));
+        let symmetries = match &self.symmetries {
+            Some(symmetries) => symmetries,
+            None => self.symmetries.insert(meter.scoped(|meter| Symmetries::of(rules, meter))?),
+        };
+        let mut census = Census::new(rules, presses.unwrap_or(u64::MAX), meter);
+        while self.total.is_none_or(|total| self.covered < total) {
+            let level = (*seed, scrambler::generate(rules, *presses, *seed, tracker, meter)?);
+            *seed = seed.wrapping_add(1);
+            let (canonical, images) = symmetries.canonical(rules, level.1.lights(), meter)?;
+            meter.hold(
+                (self.seen.len() + 1).saturating_mul(2 * size_of::<Grid>() + canonical.bytes()),
+            )?;
+            if self.seen.insert(canonical) {
+                self.covered += images;
+                return Ok(Some(level));
+            }
+            meter.spend(NODES_PER_TRY + rules.button_count() * 4 * rules.widest_reach() as u64)?;
+            if self.total.is_none()
+                && let Some(counts) = census.take_if_due(rules, tracker, meter)?
+            {
+                // Without a number of presses, any board but a solved one is a level.
+                self.total = Some(counts.iter().skip(presses.unwrap_or(1) as usize).sum());
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Iterator for Levels {
+    type Item = Result<(u64, Board), GenerateError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let item = self.step();
+        if !matches!(item, Ok(Some(_))) {
+            self.generator = None;
+        }
+        item.transpose()
+    }
+}
+
+impl FusedIterator for Levels {}

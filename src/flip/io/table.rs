@@ -1,0 +1,113 @@
+//! Finds the cells among the rows of a text: after a size, or within the labels of a table.
+
+use super::alphabet::Alphabet;
+use super::error::{Fault, ParseError};
+use super::fields::{fields, is_padding, size_in};
+use super::row::{has_decimal_commas, margin};
+use super::rows::{self, Cells};
+use crate::Size;
+use crate::core::note::Notes;
+use crate::core::span::Span;
+
+/// Reads the rows. A first line is their size if it fits them, and a heading if it is no row.
+pub(super) fn read<'a>(
+    lines: impl Iterator<Item = Span<'a>> + Clone,
+    alphabet: Alphabet,
+    notes: &mut Notes,
+) -> Result<Cells, ParseError> {
+    let first = lines.clone().next().ok_or(Fault::NoBoard)?;
+    let after_first = lines.clone().skip(1);
+    let sized = size_line(first).map(|given| {
+        let cells = rows::read(after_first.clone(), alphabet)?;
+        let found = cells.lights.size();
+        let fits = found == given || found == Size::new(given.height(), given.width());
+        if fits { Ok(cells) } else { Err(Fault::WrongSize { given, found }.on(first)) }
+    });
+    let size_error = match sized {
+        Some(Ok(cells)) => {
+            note_doubts(after_first, notes);
+            return Ok(cells);
+        }
+        other => other.and_then(Result::err),
+    };
+    let cells = match rows::read(lines.clone(), alphabet) {
+        Ok(cells) => {
+            if labels(fields(first.text)).is_some_and(|columns| columns > 2) {
+                notes
+                    .add(first, "this is read as a row of cells, although it looks like a heading");
+            }
+            cells
+        }
+        Err(error) => {
+            let cells = within_labels(first, after_first.clone(), alphabet);
+            let cells = cells.ok_or(size_error.unwrap_or(error))?;
+            notes.add(first, "this heading is passed over, with any labels of the rows under it");
+            cells
+        }
+    };
+    note_doubts(lines, notes);
+    Ok(cells)
+}
+
+/// The size that `line` may be. Within brackets, or after an empty cell, two numbers are a row.
+fn size_line(line: Span<'_>) -> Option<Size> {
+    const LONGEST: usize = 256;
+    let text = line.text.trim_matches(is_padding);
+    let is_in_list = line.before().trim_end_matches(is_padding).ends_with('[');
+    let is_after_a_cell = margin(line) > 0 && fields(text).nth(1).is_some();
+    let may_be_size = text.len() <= LONGEST
+        && !is_in_list
+        && !is_after_a_cell
+        && text.matches([',', ';']).count() <= 1;
+    may_be_size.then_some(text).and_then(size_in)
+}
+
+/// The cells of a table whose `heading` numbers its columns. Its rows may be numbered too.
+fn within_labels<'a>(
+    heading: Span<'a>,
+    rows: impl Iterator<Item = Span<'a>> + Clone,
+    alphabet: Alphabet,
+) -> Option<Cells> {
+    let columns = labels(fields(heading.text)).filter(|&columns| columns > 1)?;
+    let label = |row: Span<'a>| row.part(fields(row.text).next().unwrap_or(row.text));
+    let has_labels = rows.clone().all(|row| fields(row.text).count() == columns + 1);
+    if has_labels {
+        labels(rows.clone().map(|row| label(row).text))?;
+    }
+    let rows = rows.map(|row| {
+        let skipped = label(row).before().len() + label(row).text.len() - row.before().len();
+        if has_labels { row.part(&row.text[skipped..]) } else { row }
+    });
+    rows::read(rows, alphabet).ok().filter(|cells| cells.lights.size().width() == columns)
+}
+
+/// How many `words` there are, if they count up from 0, 1 or A.
+fn labels<'a>(words: impl Iterator<Item = &'a str>) -> Option<usize> {
+    let letter = |word: &str| {
+        "abcdefghijklmnopqrstuvwxyz".find(word.parse::<char>().ok()?.to_ascii_lowercase())
+    };
+    let mut numbers = words.map(|word| word.parse().ok().or_else(|| letter(word)));
+    let first = numbers.next()?.filter(|&first| first <= 1)?;
+    numbers.try_fold(1, |count, number| (number? == first + count).then_some(count + 1))
+}
+
+/// Notes what may have been meant otherwise: a decimal comma, or a gap between two boards.
+fn note_doubts<'a>(rows: impl Iterator<Item = Span<'a>>, notes: &mut Notes) {
+    let (mut last_end, mut narrowest, mut widest, mut decimal) = (None, usize::MAX, None, None);
+    for row in rows {
+        decimal = decimal
+            .or_else(|| (row.text.contains(',') && has_decimal_commas(row.text)).then_some(row));
+        let Some(end) = last_end.replace(row.before().len() + row.text.len()) else { continue };
+        let gap = &row.before()[end..];
+        let width =
+            gap.matches('\n').count().max(gap.matches('\r').count()) + gap.matches(']').count();
+        narrowest = narrowest.min(width);
+        widest = widest.filter(|&(known, _)| known >= width).or(Some((width, row)));
+    }
+    if let Some(row) = decimal {
+        notes.add(row, "the commas are read as decimal commas, so 1,0 is one cell");
+    }
+    if let Some((_, row)) = widest.filter(|&(width, _)| width > narrowest) {
+        notes.add(row, "the rows before and after the gap above are read as one board");
+    }
+}

@@ -1,0 +1,85 @@
+//! The free solutions from which a short lit-only solution may come.
+
+use crate::core::meter::Meter;
+use crate::core::random::Random;
+use crate::flip::model::Grid;
+use crate::flip::solve::linear::{GrayCode, Particular, System};
+use crate::flip::solve::min_weight;
+use crate::flip::solve::progress::Tracker;
+use crate::{Never, Outcome, Stop};
+
+/// With more free solutions for a target, only the lightest one is sought.
+const MAX_COSET: u64 = 1 << 20;
+
+/// A solution of the free game.
+pub(super) struct Root {
+    pub(super) owed: Grid,
+    /// Tells the targets apart.
+    pub(super) target: usize,
+}
+
+pub(super) struct Roots {
+    /// The lightest comes first.
+    pub(super) list: Vec<Root>,
+    /// No free solution that is missing from the list has fewer presses.
+    pub(super) others: u64,
+}
+
+impl Roots {
+    /// Those with fewer presses than `upper_bound` in the cosets of `starts`, as far as they can be
+    /// listed.
+    pub(super) fn below(
+        upper_bound: u64,
+        system: System<'_>,
+        starts: &[Particular],
+        random: &mut Random,
+        tracker: &Tracker<'_>,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        if min_weight::size_of_span(&system.orders()) <= MAX_COSET {
+            return Self::all(upper_bound, system, starts, meter);
+        }
+        let seed = Some(random.next_u64());
+        let lightest = match tracker.nested(|inner| {
+            min_weight::search::<Never>(system, starts.to_vec(), seed, inner, meter)
+        }) {
+            Outcome::Solved(lightest) => lightest,
+            Outcome::Stopped { reason, .. } => return Err(reason),
+        };
+        // Any other solution for the same target differs from it by a quiet pattern.
+        let apart = if starts.len() == 1 { system.least_quiet_presses() } else { 0 };
+        let others = lightest.presses().max(apart.saturating_sub(lightest.presses()));
+        Ok(Self { list: vec![Root { owed: lightest.grid().clone(), target: 0 }], others })
+    }
+
+    fn all(
+        upper_bound: u64,
+        system: System<'_>,
+        starts: &[Particular],
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let (orders, colours, mut list) = (system.orders(), system.rules.colours(), Vec::new());
+        let bytes = starts.first().map_or(0, |start| start.grid.bytes());
+        let nodes_each = if colours == 2 { 8 + bytes / 16 } else { 16 + 2 * bytes } as u64;
+        meter.keep(orders.len().saturating_mul(bytes))?;
+        let generators = (0..orders.len()).map(|index| system.generator(index, meter));
+        let generators = generators.collect::<Result<Vec<_>, _>>()?;
+        for (target, start) in starts.iter().enumerate() {
+            let (mut owed, mut gray_code) = (start.grid.clone(), GrayCode::new(&orders, colours));
+            loop {
+                meter.spend(nodes_each)?;
+                if owed.total() < upper_bound {
+                    meter.keep(bytes)?;
+                    meter.reserve(&mut list, 1)?;
+                    list.push(Root { owed: owed.clone(), target });
+                }
+                let Some((generator, times)) = gray_code.next() else { break };
+                owed.add(&generators[generator], times, colours);
+            }
+        }
+        if let Some(lightest) = (0..list.len()).min_by_key(|&place| list[place].owed.total()) {
+            list.swap(0, lightest);
+        }
+        Ok(Self { list, others: upper_bound })
+    }
+}
