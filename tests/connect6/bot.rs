@@ -7,7 +7,7 @@ use std::time::Duration;
 use gridplay::connect6::{
     Annotator, BLACK, Board, Bot, Connect6, Engine, Evaluator, Level, Mark, Record, WHITE,
 };
-use gridplay::{Cancel, Limits, Score, Status, Stop, search};
+use gridplay::{Cancel, Limits, Score, Scorer, Status, Stop, search};
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -165,6 +165,19 @@ fn the_evaluator_guides_the_generic_searches() {
         board.place(stone).unwrap();
     }
     assert_eq!(board.status(), Status::Won(WHITE));
+}
+
+#[test]
+fn the_priors_follow_the_probabilities() {
+    let (mut evaluator, board, mut stones) = (Evaluator::new(), game(OPENING), Vec::new());
+    evaluator.candidates(&Connect6, &board, &mut stones);
+    let mut priors = vec![1.0; stones.len()];
+    evaluator.candidate_priors(&Connect6, &board, &stones, &mut priors);
+    let expected = evaluator.stone_probabilities(&board);
+    assert!(stones.len() > 1);
+    for ((stone, prior), (point, probability)) in stones.iter().zip(priors).zip(&expected) {
+        assert!(stone == point && (f64::from(prior) - probability / expected[0].1).abs() < 1e-6);
+    }
 }
 
 #[test]

@@ -42,22 +42,22 @@ pub struct Bot {
 }
 
 impl Bot {
-    /// A bot with the options of `engine`, whose limits hold for each turn. Its tables take their
-    /// whole [size](Engine::table_size) now, before any clock runs.
+    /// A bot with the options of `engine`, whose limits hold for each turn.
     pub fn new(engine: Engine) -> Self {
-        let bytes = engine.table_bytes.min(engine.limits.memory_limit());
-        let tables = (engine.options.level == Level::Full)
-            .then(|| Tables::new(bytes, &mut Meter::start(&Limits::new())));
-        Self { engine, tables, clock: None }
+        Self { tables: lasting_tables(&engine), engine, clock: None }
     }
 
     /// Plays by a clock that starts at `total` and gains `increment` after each turn. This takes
-    /// the place of the engine's limits on nodes and time.
+    /// the place of the engine's limits on nodes and time, so the tables take their whole
+    /// [size](Engine::table_size) now, before the clock runs.
     ///
     /// A turn takes at most half of the time that is left, after a reserve for delays: a twentieth
     /// of `total`, up to a second.
     pub fn clock(mut self, total: Duration, increment: Duration) -> Self {
         self.clock = Some(Clock::new(total, increment));
+        // Free the old tables first, to stay within the limit on memory.
+        self.tables = None;
+        self.tables = lasting_tables(&self.engine.clone().limits(self.memory_only()));
         self
     }
 
@@ -151,6 +151,15 @@ impl Bot {
     fn memory_only(&self) -> Limits {
         Limits::new().memory(self.engine.limits.memory_limit())
     }
+}
+
+/// Tables with room for what a few turns within the limits of `engine` can find.
+fn lasting_tables(engine: &Engine) -> Option<Tables> {
+    const TURNS: usize = 4;
+    let most = engine.table_bytes.min(engine.limits.memory_limit());
+    let bytes = engine.useful_table_bytes().saturating_mul(TURNS).min(most);
+    let is_full = engine.options.level == Level::Full;
+    is_full.then(|| Tables::new(bytes, &mut Meter::start(&Limits::new())))
 }
 
 /// Whether the turn is a foregone conclusion: the centre of an empty board, or the only block.

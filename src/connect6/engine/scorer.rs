@@ -20,7 +20,8 @@ const CANDIDATE_SPREAD: i32 = 8 * BIT;
 /// its scores are estimates. They may change between releases. It remembers the last board, so a
 /// board that differs by a few stones is quick to judge.
 ///
-/// As a [`Scorer`] it offers the likeliest dozen stones, with their probabilities as priors.
+/// As a [`Scorer`] it offers the likeliest dozen stones, with their probabilities as priors. Give
+/// [`Mcts`](crate::search::Mcts) a [`score_scale`](crate::search::Mcts::score_scale) of 200.
 ///
 /// ```
 /// use gridplay::connect6::{BLACK, Board, Evaluator};
