@@ -51,7 +51,7 @@ function goTo(game) {
 function statusText({ toMove, due, winner }) {
   if (!toMove) return winner ? (winner === person ? "You win." : "The engine wins.") : "Drawn.";
   if (pending) return "The engine is thinking…";
-  if (hinted.length) return `Try ${hinted.join(" and ")}.`;
+  if (hinted.length) return `Try ${hinted.join(" and ")}, marked in blue.`;
   return due === 1 ? "Place one stone." : "Place two stones.";
 }
 

@@ -129,7 +129,7 @@ impl Duel {
         let even = |_| -> Player {
             Box::new(move |board, left| {
                 // It keeps the same reserve as the bot, so that no game is decided by a delay.
-                let time = (total / turns + increment).min(left.saturating_sub(total / 20) / 2);
+                let time = (total / turns + increment).min(left.saturating_sub(total / 8) / 2);
                 Ok(Engine::new().limits(Limits::new().time(time)).best(board)?.turn())
             })
         };

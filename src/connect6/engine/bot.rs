@@ -51,8 +51,8 @@ impl Bot {
     /// the place of the engine's limits on nodes and time, so the tables take their whole
     /// [size](Engine::table_size) now, before the clock runs.
     ///
-    /// A turn takes at most half of the time that is left, after a reserve for delays: a twentieth
-    /// of `total`, up to a second.
+    /// A turn takes at most half of the time that is left, after a reserve for delays: an eighth
+    /// of `total`, up to two seconds.
     pub fn clock(mut self, total: Duration, increment: Duration) -> Self {
         self.clock = Some(Clock::new(total, increment));
         // Free the old tables first, to stay within the limit on memory.

@@ -14,8 +14,8 @@ use crate::connect6::model::Turn;
 const HORIZON: u32 = 8;
 /// The hard limit, in shares.
 const MAX_SHARES: u32 = 3;
-/// A twentieth of the total, but no more than this, is kept back for delays outside the search.
-const MAX_RESERVE: Duration = Duration::from_secs(1);
+/// An eighth of the total, but no more than this, is kept back for delays outside the search.
+const MAX_RESERVE: Duration = Duration::from_secs(2);
 /// The soft limit in shares, by how many iterations in a row have agreed on the turn.
 const SOFT_SHARES: [f64; 4] = [1.0, 0.7, 0.5, 0.4];
 /// A score that falls by more points than this counts as a change of mind.
@@ -31,7 +31,7 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn new(total: Duration, increment: Duration) -> Self {
-        Self { left: total, increment, reserve: (total / 20).min(MAX_RESERVE) }
+        Self { left: total, increment, reserve: (total / 8).min(MAX_RESERVE) }
     }
 
     pub(super) fn budget(&self) -> Budget {
