@@ -131,7 +131,7 @@ impl Model {
         match index {
             // A point that sees no stone must have no features, so that it can be skipped.
             POINT_BIAS => *row = row.map(|bias| bias.clamp(-most, 0.0)),
-            ..DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
+            _ if index < DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
             _ => {}
         }
     }

@@ -191,7 +191,10 @@ mod tests {
                 .map(|()| Grid::from_fn(size, |_| random.below(modulus.into()) as u8).unwrap());
             let (mut row, other) = (ring.row_of(&a), ring.row_of(&b));
             assert!(ring.support(&row).eq(a.support()));
-            assert_eq!(ring.weight(&row), (0..size.area()).map(|i| u64::from(a.at(i))).sum());
+            assert_eq!(
+                ring.weight(&row),
+                (0..size.area()).map(|i| u64::from(a.at(i))).sum::<u64>()
+            );
 
             for (sum, term) in row.iter_mut().zip(&other) {
                 if ring.is_binary() { xor_block(sum, term) } else { ring.subtract_bytes(sum, term) }
