@@ -42,6 +42,7 @@
 //! | `parallel` | Yes | Threads. Without it, `threads` options are accepted and one is used. |
 //! | `serde` | No | Boards, puzzles, solutions and records, checked on the way in |
 //! | `json` | no | The reader of measured jigsaw pieces, `jigsaw::MeasuredList`. It turns on `serde`. |
+//! | `image` | No | PNG, JPEG and TIFF files for `jigsaw::Image`. Raw pixels do not need it. |
 //! | `cli` | No | The `gridplay` command, and all of the above |
 //!
 //! # Stability

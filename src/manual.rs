@@ -15,6 +15,7 @@ pages! {
     jigsaw: "docs/jigsaw.md",
     jigsaw_game: "docs/jigsaw-game.md",
     jigsaw_inexact: "docs/jigsaw-inexact.md",
+    jigsaw_scans: "docs/jigsaw-scans.md",
     connect6: "docs/connect6.md",
     your_own_game: "docs/your-own-game.md",
 }

@@ -26,6 +26,7 @@
 //! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
 //! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
 //!   [`EdgeCost`] such as that of a [`Scan`] or of [`Tiles`].
+//! - [`trace`] finds loose pieces in an [`Image`], and [`Sheets`] makes a scan of them and draws the answer.
 //!
 //! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
 //! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
@@ -47,8 +48,9 @@ pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
 pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{
-    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Image, ImageError, Outline,
-    OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
+    Assembler, Assembly, AssemblyError, AssemblyProgress, ContourError, EdgeCost, Image,
+    ImageError, Outline, OutlineError, Scan, ScanError, Seam, Sheet, Sheets, SheetsError, Source,
+    Stray, StrayKind, Tiles, TilesError, TraceProgress, Tracer, assemble, trace,
 };
 pub use model::{
     Board, Border, Edge, EdgeKind, Frame, FrameError, Impossible, Join, Layout, MatchedJoins,

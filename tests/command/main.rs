@@ -13,3 +13,4 @@ mod files;
 mod flip;
 mod jigsaw;
 mod jigsaw_inexact;
+mod jigsaw_sheets;

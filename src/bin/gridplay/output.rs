@@ -1,9 +1,10 @@
 //! Prints answers for people or as JSON, one at a time or in a batch.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
 use anyhow::{Result, ensure};
-use gridplay::{Note, Stop};
+use gridplay::Stop;
 use serde::Serialize;
 use serde_json::json;
 
@@ -48,7 +49,7 @@ pub struct Output {
 }
 
 /// Prints a reader's notes on standard error, and hands on what it read.
-pub fn print_notes<T>((value, notes): (T, Vec<Note>)) -> T {
+pub fn print_notes<T>((value, notes): (T, Vec<impl Display>)) -> T {
     for note in notes {
         // A note that cannot be shown must not cost the answer.
         let _ = writeln!(io::stderr(), "note: {note}");

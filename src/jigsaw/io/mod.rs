@@ -1,5 +1,7 @@
 //! Puzzles and layouts as text, as pictures and through `serde`.
 
+#[cfg(feature = "image")]
+mod image_file;
 #[cfg(feature = "json")]
 mod measured;
 #[cfg(feature = "serde")]

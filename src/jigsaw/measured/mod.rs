@@ -7,6 +7,7 @@
 //!   from the costs' ranks. A `kd_tree` finds each side's likeliest mates.
 //! - `outlines/` is the cost for traced pieces: the gap after a Procrustes alignment, with a
 //!   discrete cosine transform as the descriptor, and the colours along the sides. It also draws them.
+//! - `sheets/` traces the outlines of loose pieces in an `image`, and draws the answer from its pixels.
 //! - `tiles` is the cost for a photograph in square tiles: Mahalanobis gradient compatibility.
 
 mod assembler;
@@ -19,6 +20,7 @@ mod outlines;
 mod plane;
 mod progress;
 mod search;
+mod sheets;
 #[cfg(feature = "serde")]
 pub(super) mod stored;
 
@@ -31,4 +33,8 @@ pub use error::AssemblyError;
 pub use image::{Image, ImageError};
 pub use outlines::{Outline, OutlineError, Scan, ScanError};
 pub use progress::AssemblyProgress;
+pub use sheets::{
+    ContourError, Sheet, Sheets, SheetsError, Source, Stray, StrayKind, TraceProgress, Tracer,
+    trace,
+};
 pub use tiles::{Tiles, TilesError};

@@ -1,5 +1,7 @@
 //! Text and pictures.
 
+#[cfg(feature = "image")]
+mod image_files;
 mod links;
 #[cfg(feature = "json")]
 mod measured;

@@ -8,10 +8,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
 /// The usual distance between two corners.
-const PITCH: f64 = 400.0;
+pub const PITCH: f64 = 400.0;
 const POINTS_PER_CURVE: usize = 10;
 
-type Point = [f64; 2];
+pub type Point = [f64; 2];
 
 pub struct Dice(Xoshiro256PlusPlus);
 
@@ -41,6 +41,15 @@ pub struct Traced {
 /// The pieces of a picture, shuffled and turned, with each coordinate up to `noise` off.
 pub fn cut(size: impl Into<Size>, noise: f64, seed: u64) -> Vec<Traced> {
     let (size, mut dice) = (size.into(), Dice::new(seed));
+    let sides = in_place(size, &mut dice);
+    let mut pieces: Vec<_> =
+        size.cells().zip(sides).map(|(cell, sides)| trace(cell, sides, noise, &mut dice)).collect();
+    (1..pieces.len()).rev().for_each(|last| pieces.swap(last, dice.below(last + 1)));
+    pieces
+}
+
+/// The sides of each piece in reading order, where they lie in the picture.
+pub fn in_place(size: Size, dice: &mut Dice) -> Vec<[Vec<Point>; 4]> {
     let (width, height) = (size.width(), size.height());
     let mut line = |at: usize, last: usize| {
         PITCH * (at as f64 + if at == 0 || at == last { 0.0 } else { dice.within(0.06) })
@@ -60,14 +69,11 @@ pub fn cut(size: impl Into<Size>, noise: f64, seed: u64) -> Vec<Traced> {
                 (_, ends) if is_rim[side] => ends.to_vec(),
                 (0, _) => mate(width, 2),
                 (3, _) => mate(1, 1),
-                (_, ends) => tab(ends, &mut dice),
+                (_, ends) => tab(ends, dice),
             });
         sides.push(piece);
     }
-    let mut pieces: Vec<_> =
-        size.cells().zip(sides).map(|(cell, sides)| trace(cell, sides, noise, &mut dice)).collect();
-    (1..pieces.len()).rev().for_each(|last| pieces.swap(last, dice.below(last + 1)));
-    pieces
+    sides
 }
 
 /// Three Bézier curves: a shoulder, the head and the other shoulder.

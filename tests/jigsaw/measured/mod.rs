@@ -5,7 +5,9 @@ pub mod cut;
 mod doubt;
 mod outlines;
 mod own_cost;
+pub mod paint;
 mod photo;
+mod sheets;
 #[cfg(feature = "serde")]
 mod stored;
 mod tiles;

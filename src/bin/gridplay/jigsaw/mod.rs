@@ -4,11 +4,13 @@ mod answer;
 mod best;
 mod count;
 mod generate;
+mod images;
 mod measured;
 mod options;
 mod solve;
 
 use gridplay::jigsaw::MeasuredList;
+use images::Content;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
@@ -25,14 +27,13 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<()> {
         match self {
-            Self::Solve(solve) => {
-                let text = solve.input.read()?;
-                if MeasuredList::recognises(&text) {
+            Self::Solve(solve) => match solve.images.read_first(&solve.input)? {
+                Content::Image(image) => measured::run_on_image(&solve, image),
+                Content::Text(text) if MeasuredList::recognises(&text) => {
                     measured::run(&solve, &text)
-                } else {
-                    solve.run(&text)
                 }
-            }
+                Content::Text(text) => solve.run(&text),
+            },
             Self::Best(best) => best.run(),
             Self::Count(count) => count.run(),
             Self::Generate(generate) => generate.run(),

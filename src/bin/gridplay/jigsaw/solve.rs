@@ -4,6 +4,7 @@ use anyhow::Result;
 use gridplay::jigsaw::Solver;
 
 use super::answer::LayoutAnswer;
+use super::images::ImageOptions;
 use super::options::{LinkOption, RuleOptions};
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
@@ -14,6 +15,8 @@ use crate::progress::Progress;
 pub struct Solve {
     #[command(flatten)]
     pub input: Input,
+    #[command(flatten)]
+    pub images: ImageOptions,
     #[command(flatten)]
     pub rules: RuleOptions,
     /// No measured piece is missing or foreign, so lay them all

@@ -1,0 +1,49 @@
+//! Runs the assembler as the command's options say.
+
+use anyhow::{Result, ensure};
+use gridplay::jigsaw::{Assembler, Border, EdgeCost, Outline, Scan};
+
+use super::answer::MeasuredAnswer;
+use crate::jigsaw::solve::Solve;
+use crate::progress::Progress;
+
+/// Runs `assembler` with the command's options on top of its own, and shows its progress.
+pub fn assemble<'a>(
+    options: &Solve,
+    pieces: &dyn EdgeCost,
+    mut assembler: Assembler,
+) -> Result<MeasuredAnswer<'a>> {
+    ensure!(
+        options.rules.frame.is_none() && !options.rules.two_sided,
+        "--frame and --two-sided are for piece lists, not for measured pieces"
+    );
+    if let Some(size) = options.rules.size {
+        assembler = assembler.size(size);
+    }
+    if options.rules.no_turns {
+        assembler = assembler.turns(false);
+    }
+    if options.complete {
+        assembler = assembler.complete(true);
+    }
+    let (bar, count) = (Progress::bar(), pieces.pieces());
+    let assembler = assembler.limits(options.limits.of_case(None));
+    let outcome = assembler.assemble_with_progress(pieces, |now| {
+        let done = (3 * now.compared + now.laid) as f64 / (4 * count) as f64;
+        bar.show(done, || {
+            format!("{} of {count} pieces compared, {} laid", now.compared, now.laid)
+        });
+    })?;
+    Ok(MeasuredAnswer::new(outcome))
+}
+
+pub fn check_border(scan: &Scan, asked: Option<Border>) -> Result<()> {
+    let has_flats = scan.outlines().as_flattened().iter().any(Outline::is_flat);
+    let rule = if has_flats { Border::Flat } else { Border::None };
+    let asked = asked.unwrap_or(rule);
+    ensure!(
+        asked == rule,
+        "the \"flat\" marks of these pieces make the border {rule}, not {asked}"
+    );
+    Ok(())
+}

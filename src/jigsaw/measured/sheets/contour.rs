@@ -1,0 +1,95 @@
+//! A closed line round something.
+
+use std::ops::Range;
+
+use crate::Size;
+use crate::jigsaw::measured::plane::{Point, direction, equal_steps, length};
+
+/// A polygon of at least one point. Round a piece it runs clockwise, with y downwards.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Contour(Vec<Point>);
+
+impl Contour {
+    pub(super) const fn new(points: Vec<Point>) -> Self {
+        Self(points)
+    }
+
+    pub(super) fn points(&self) -> &[Point] {
+        &self.0
+    }
+
+    /// The point `steps` after number `index`, going round.
+    #[inline]
+    pub(super) fn after(&self, index: usize, steps: isize) -> Point {
+        let at = index as isize + steps;
+        // Dividing is slow, and seldom needed.
+        let wrapped = || &self.0[at.rem_euclid(self.0.len() as isize) as usize];
+        *self.0.get(at as usize).unwrap_or_else(wrapped)
+    }
+
+    /// The unit normal at `index`, judged from `reach` points to either side.
+    pub(super) fn outwards(&self, index: usize, reach: isize) -> Point {
+        direction(self.after(index, reach) - self.after(index, -reach)) * -Point::I
+    }
+
+    fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
+        self.0.iter().copied().zip(self.0[1..].iter().copied().chain([self.0[0]]))
+    }
+
+    pub(super) fn perimeter(&self) -> f64 {
+        self.segments().map(|(from, to)| length(to - from)).sum()
+    }
+
+    /// Each segment's triangle with the first point: its signed area, and its centre.
+    fn triangles(&self) -> impl Iterator<Item = (f64, Point)> {
+        let first = self.0[0];
+        self.segments().map(move |(from, to)| {
+            (((from - first).conj() * (to - first)).im / 2.0, (first + from + to) / 3.0)
+        })
+    }
+
+    /// Negative if the contour runs anticlockwise, as round a hole.
+    pub(super) fn area(&self) -> f64 {
+        self.triangles().map(|(area, _)| area).sum()
+    }
+
+    /// The centre of the area, which must not be zero.
+    pub(super) fn centroid(&self) -> Point {
+        self.triangles().map(|(area, centre)| centre * area).sum::<Point>() / self.area()
+    }
+
+    /// The same line through `count` points at equal steps.
+    pub(super) fn resampled(&self, count: usize) -> Self {
+        let closed = [&self.0[..], &self.0[..1]].concat();
+        Self(equal_steps(&closed, count + 1).take(count).collect())
+    }
+
+    /// Scanline fill: the rows and columns of the pixels of `size` whose centres lie inside.
+    pub(super) fn spans(&self, size: Size) -> Vec<(usize, Range<usize>)> {
+        let first_pixel = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
+        let mut crossings = Vec::new();
+        for (from, to) in self.segments() {
+            let [a, b] = [from, to].map(|end| first_pixel(end.im, size.height()));
+            crossings.extend((a.min(b)..a.max(b)).map(|y| {
+                let part = (y as f64 + 0.5 - from.im) / (to.im - from.im);
+                (y, first_pixel(from.re + part * (to.re - from.re), size.width()))
+            }));
+        }
+        crossings.sort_unstable();
+        crossings.as_chunks().0.iter().map(|&[(y, start), (_, end)]| (y, start..end)).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn measures_and_fills_a_notched_square() {
+        let corners = [(1, 1), (2, 1), (2, 2), (3, 2), (3, 1), (4, 1), (4, 4), (1, 4)];
+        let notched = Contour::new(corners.map(|(x, y)| Point::new(x.into(), y.into())).into());
+        assert_eq!((notched.area(), notched.perimeter()), (8.0, 14.0));
+        assert!(length(notched.centroid() - Point::new(2.5, 2.625)) < 1e-9);
+        assert_eq!(notched.spans(Size::new(9, 3)), [(1, 1..2), (1, 3..4), (2, 1..4)]);
+    }
+}

@@ -1,0 +1,148 @@
+//! The colour of the ground that the pieces lie on.
+//!
+//! Light is never even, so each tile of the sheet has its own. It starts as the commonest colour,
+//! in the tile that has most of it. Mean shift then carries it from tile to tile, always next to the
+//! one with the most ground in it, so that it goes round the pieces and not through them.
+
+use std::collections::BinaryHeap;
+
+use super::sampling::interpolate;
+use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::plane::Point;
+use crate::{Cell, Size};
+
+/// About this many pixels are looked at.
+const SAMPLES: usize = 50_000;
+/// Samples along a tile.
+const TILE: usize = 8;
+/// A tile with fewer samples of ground takes its neighbours' colour.
+const MIN_SUPPORT: usize = 10;
+/// How much the ground may change from one tile to the next, beyond its noise.
+const DRIFT: u8 = 10;
+const RELAXATIONS: usize = 12;
+
+type Colour = [u8; 3];
+
+/// A sparse grid of a sheet's pixels, from which grounds are drawn, the commonest first.
+pub(super) struct Samples {
+    tiles: Size,
+    /// Pixels along a tile.
+    pitch: usize,
+    /// For each tile, the samples that no ground has explained yet.
+    colours: Vec<Vec<Colour>>,
+    noise: u8,
+}
+
+/// The ground's colour at every pixel.
+pub(super) struct Ground {
+    tiles: Size,
+    pitch: usize,
+    colours: Vec<[f32; 3]>,
+    /// The usual difference between two pixels of the ground.
+    pub(super) noise: u8,
+}
+
+impl Samples {
+    pub(super) fn new(image: &Image) -> Self {
+        let size = image.size();
+        let stride = (size.area() / SAMPLES).isqrt().max(1);
+        let pitch = stride * TILE;
+        let tiles = Size::new(size.width().div_ceil(pitch), size.height().div_ceil(pitch));
+        let mut colours = vec![Vec::new(); tiles.area()];
+        for (y, row) in image.pixels().chunks(size.width()).enumerate().step_by(stride) {
+            for (x, &pixel) in row.iter().enumerate().step_by(stride) {
+                colours[tiles.index_of(Cell::new(x / pitch, y / pitch))].push(pixel);
+            }
+        }
+        // Twice the lower quartile stands for the median, which the pieces' print would raise.
+        let pairs = colours.iter().flat_map(|tile| tile.windows(2));
+        let mut steps: Vec<_> = pairs.map(|pair| difference(pair[0], pair[1])).chain([0]).collect();
+        let quartile = steps.len() / 4;
+        let noise = steps.select_nth_unstable(quartile).1.saturating_mul(2);
+        Self { tiles, pitch, colours, noise }
+    }
+
+    fn tolerance(&self) -> u8 {
+        DRIFT.saturating_add(self.noise.saturating_mul(2))
+    }
+
+    /// A sample of the commonest colour, from the tile that has most of it.
+    fn seed(&self) -> Option<(usize, Colour)> {
+        let bin = |colour: &Colour| colour.iter().fold(0, |bin, &c| bin * 16 + usize::from(c / 16));
+        let mut counts = vec![0_u32; 16 * 16 * 16];
+        self.colours.iter().flatten().for_each(|colour| counts[bin(colour)] += 1);
+        let commonest = (0..counts.len()).max_by_key(|&bin| counts[bin])?;
+        let alike = |tile: usize| self.colours[tile].iter().filter(|c| bin(c) == commonest);
+        let tile = (0..self.tiles.area()).max_by_key(|&tile| alike(tile).count())?;
+        Some((tile, *alike(tile).next()?))
+    }
+
+    /// One step of mean shift: how many samples of `tile` are near `guess`, and their mean if they
+    /// are enough.
+    fn shift(&self, tile: usize, guess: Colour) -> (usize, Colour) {
+        let (mut support, mut sums) = (0, [0; 3]);
+        for colour in
+            self.colours[tile].iter().filter(|&&c| difference(c, guess) <= self.tolerance())
+        {
+            support += 1;
+            (0..3).for_each(|c| sums[c] += usize::from(colour[c]));
+        }
+        let mean = |sum: usize| ((sum + support / 2) / support) as u8;
+        (support, if support < MIN_SUPPORT { guess } else { sums.map(mean) })
+    }
+
+    /// For each tile, its support and its colour.
+    fn flood(&self, (tile, colour): (usize, Colour)) -> Vec<(usize, Colour)> {
+        let mut settled = vec![None; self.tiles.area()];
+        let mut queue = BinaryHeap::from([(0, tile, colour)]);
+        while let Some((_, tile, guess)) = queue.pop() {
+            if settled[tile].is_none() {
+                let &mut (_, colour) = settled[tile].insert(self.shift(tile, guess));
+                for next in neighbours(self.tiles, tile).filter(|&next| settled[next].is_none()) {
+                    let (support, shifted) = self.shift(next, colour);
+                    queue.push((support, next, shifted));
+                }
+            }
+        }
+        settled.into_iter().flatten().collect()
+    }
+}
+
+impl Iterator for Samples {
+    type Item = Ground;
+
+    fn next(&mut self) -> Option<Ground> {
+        let (found, tolerance) = (self.flood(self.seed()?), self.tolerance());
+        for (samples, &(_, ground)) in self.colours.iter_mut().zip(&found) {
+            samples.retain(|&colour| difference(colour, ground) > tolerance);
+        }
+        let mut colours: Vec<_> = found.iter().map(|(_, colour)| colour.map(f32::from)).collect();
+        let covered = (0..found.len()).filter(|&tile| found[tile].0 < MIN_SUPPORT);
+        for tile in (0..RELAXATIONS).flat_map(|_| covered.clone()) {
+            let around = neighbours(self.tiles, tile).chain([tile]);
+            let sum = |c: usize| around.clone().map(|other| colours[other][c]).sum::<f32>();
+            colours[tile] = [0, 1, 2].map(|c| sum(c) / around.clone().count() as f32);
+        }
+        Some(Ground { tiles: self.tiles, pitch: self.pitch, colours, noise: self.noise })
+    }
+}
+
+impl Ground {
+    /// The colour at a pixel, interpolated between the centres of the tiles.
+    pub(super) fn at(&self, x: usize, y: usize) -> Colour {
+        let point = Point::new(x as f64, y as f64) / self.pitch as f64;
+        let of_tile = |x, y| self.colours[self.tiles.index_of(Cell::new(x, y))];
+        interpolate(self.tiles, point, of_tile).map(|channel| (channel + 0.5) as u8)
+    }
+}
+
+fn difference(a: Colour, b: Colour) -> u8 {
+    (0..3).map(|c| a[c].abs_diff(b[c])).fold(0, u8::max)
+}
+
+fn neighbours(tiles: Size, tile: usize) -> impl Iterator<Item = usize> + Clone {
+    let (x, y) = tiles.cell_at(tile).into();
+    let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
+    let inside = around.into_iter().map(Cell::from).filter(move |&cell| tiles.contains(cell));
+    inside.map(move |cell| tiles.index_of(cell))
+}

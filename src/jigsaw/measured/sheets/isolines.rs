@@ -1,0 +1,86 @@
+//! Marching squares: the contours round everything that is above a threshold.
+
+use super::contour::Contour;
+use super::contrast::Contrast;
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::plane::Point;
+
+/// Pixels that one vector instruction tests.
+const CHUNK: usize = 16;
+/// Left, up, right and down: each is a quarter turn clockwise from the last.
+const STEPS: [(isize, isize); 4] = [(-1, 0), (0, -1), (1, 0), (0, 1)];
+
+/// Calls `found` with each outer contour round values above `threshold` that has at least
+/// `min_area`, those within another's hole too.
+pub(super) fn outer_contours(
+    map: &Contrast,
+    threshold: u8,
+    min_area: f64,
+    meter: &mut Meter,
+    mut found: impl FnMut(Contour, &mut Meter) -> Result<(), Stop>,
+) -> Result<(), Stop> {
+    let (values, stride) = (map.bordered(), map.stride());
+    let mut walker = Walker { map, threshold, seen: vec![0; values.len().div_ceil(64)] };
+    for (y, row) in values.chunks(stride).enumerate() {
+        meter.poll(stride / 8)?;
+        let mut x = 0;
+        while let Some(ground) = run_length(&row[x..], |value| value <= threshold) {
+            x += ground;
+            let pixel = y * stride + x;
+            if walker.seen[pixel / 64] >> (pixel % 64) & 1 == 0 {
+                let contour = walker.follow(pixel, meter)?;
+                if contour.area() >= min_area {
+                    found(contour, meter)?;
+                }
+            }
+            x += run_length(&row[x..], |value| value > threshold).unwrap_or(1);
+        }
+    }
+    Ok(())
+}
+
+/// How many values pass `test` before one fails; `None` if none fails.
+#[inline]
+fn run_length(values: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
+    let all_pass = |chunk: &&[u8; CHUNK]| chunk.iter().fold(true, |all, &value| all & test(value));
+    let passed = CHUNK * values.as_chunks().0.iter().take_while(all_pass).count();
+    Some(passed + values[passed..].iter().position(|&value| !test(value))?)
+}
+
+struct Walker<'a> {
+    map: &'a Contrast,
+    threshold: u8,
+    /// A bit for each pixel whose left edge a contour has passed.
+    seen: Vec<u64>,
+}
+
+impl Walker<'_> {
+    /// Walks along the edges between pixels from the left edge of `start`, with the inside on its
+    /// right. Each edge gives the point at which the values cross the threshold.
+    fn follow(&mut self, start: usize, meter: &mut Meter) -> Result<Contour, Stop> {
+        let (values, stride) = (self.map.bordered(), self.map.stride());
+        let offsets = STEPS.map(|(x, y)| x + y * stride as isize);
+        let step = |pixel: usize, way: usize| pixel.wrapping_add_signed(offsets[way % 4]);
+        let (mut pixel, mut out, mut points) = (start, 0, Vec::new());
+        while points.is_empty() || (pixel, out) != (start, 0) {
+            meter.poll(4)?;
+            self.seen[pixel / 64] |= u64::from(out == 0) << (pixel % 64);
+            let (inner, outer) = (f64::from(values[pixel]), f64::from(values[step(pixel, out)]));
+            let part = (inner - f64::from(self.threshold) - 0.5) / (inner - outer);
+            let (x, y) = (pixel as u32 % stride as u32, pixel as u32 / stride as u32);
+            let centre = Point::new(f64::from(x) - 0.5, f64::from(y) - 0.5);
+            points.push(centre + Point::new(STEPS[out].0 as f64, STEPS[out].1 as f64) * part);
+
+            let ahead = step(pixel, out + 1);
+            (pixel, out) = if values[ahead] <= self.threshold {
+                (pixel, (out + 1) % 4)
+            } else if values[step(ahead, out)] <= self.threshold {
+                (ahead, out)
+            } else {
+                (step(ahead, out), (out + 3) % 4)
+            };
+        }
+        Ok(Contour::new(points))
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads an image between its pixels, or at a smaller size.
+
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::plane::Point;
+use crate::{Size, Stop};
+
+/// The mean colour of a small square round `centre`, whose corners are `reach` away.
+pub(super) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
+    let around = [Point::ONE, Point::I, -Point::ONE, -Point::I];
+    let colours = around.map(|way| bilinear(image, centre + way * reach));
+    [0, 1, 2].map(|c| (colours.iter().map(|colour| colour[c]).sum::<f32>() / 4.0 + 0.5) as u8)
+}
+
+/// Pixel (0, 0) covers the square from there to (1, 1). Beyond the image, its edge goes on.
+fn bilinear(image: &Image, point: Point) -> [f32; 3] {
+    let size = image.size();
+    interpolate(size, point, |x, y| image.pixels()[y * size.width() + x].map(f32::from))
+}
+
+/// Bilinear interpolation between the centres of the cells of `size`.
+#[inline]
+pub(super) fn interpolate(
+    size: Size,
+    point: Point,
+    colour_of: impl Fn(usize, usize) -> [f32; 3],
+) -> [f32; 3] {
+    let between = |at: f64, count: usize| {
+        let at = (at - 0.5).clamp(0.0, (count - 1) as f64);
+        let first = at as usize;
+        let part = (at - first as f64) as f32;
+        [(first, 1.0 - part), ((first + 1).min(count - 1), part)]
+    };
+    let mut sum = [0.0; 3];
+    for (y, down) in between(point.im, size.height()) {
+        for (x, across) in between(point.re, size.width()) {
+            let colour = colour_of(x, y);
+            (0..3).for_each(|c| sum[c] += colour[c] * down * across);
+        }
+    }
+    sum
+}
+
+/// A box filter: each pixel is the mean of a square of `zoom` by `zoom`, which is 2 to 16 and fits
+/// in the image. Rows and columns that fill no square are dropped.
+pub(super) fn shrink(image: &Image, zoom: usize, meter: &mut Meter) -> Result<Image, Stop> {
+    let width = image.size().width();
+    let size = Size::new(width / zoom, image.size().height() / zoom);
+    let scale = (1_usize << 16).div_ceil(zoom * zoom) as u16;
+    let mut pixels = Vec::with_capacity(size.area());
+    let (mut columns, mut squares) = (vec![0_u16; 3 * width], vec![0_u16; 3 * width]);
+    let mut means = vec![[0; 3]; width];
+    for band in image.pixels().chunks_exact(width * zoom) {
+        meter.poll(band.len())?;
+        // It sums the squares at every column, as whole rows suit vector instructions.
+        columns.fill(0);
+        band.chunks(width).for_each(|row| add(&mut columns, row.as_flattened()));
+        squares.fill(0);
+        (0..zoom).for_each(|shift| add(&mut squares, &columns[3 * shift..]));
+        for (mean, &sum) in means.as_flattened_mut().iter_mut().zip(&squares) {
+            *mean = ((u32::from(sum) * u32::from(scale)) >> 16) as u8;
+        }
+        pixels.extend(means.chunks_exact(zoom).map(|square| square[0]));
+    }
+    Ok(Image::from_pixels(size, pixels))
+}
+
+fn add(sums: &mut [u16], values: &[impl Copy + Into<u16>]) {
+    sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += value.into());
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Limits;
+    use crate::core::random::Random;
+
+    #[test]
+    fn shrinking_gives_the_mean_of_each_square() {
+        let (mut random, size) = (Random::new(1), Size::new(37, 23));
+        let pixels = size.cells().map(|_| [255, random.below(256) as u8, 0]);
+        let image = Image::from_pixels(size, pixels.collect());
+        for zoom in 2..=16 {
+            let small = shrink(&image, zoom, &mut Meter::start(&Limits::new())).unwrap();
+            assert_eq!(small.size(), Size::new(37 / zoom, 23 / zoom));
+            for (cell, &[red, green, blue]) in small.size().cells().zip(small.pixels()) {
+                let square = size.cells().zip(image.pixels());
+                let square = square.filter(|(at, _)| (at.x() / zoom, at.y() / zoom) == cell.into());
+                let sum: usize = square.map(|(_, pixel)| usize::from(pixel[1])).sum();
+                assert!(usize::from(green).abs_diff(sum / (zoom * zoom)) <= 1);
+                assert_eq!((red, blue), (255, 0));
+            }
+        }
+    }
+}

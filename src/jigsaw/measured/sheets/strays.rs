@@ -1,0 +1,119 @@
+//! What lies on a sheet besides its pieces.
+
+use std::fmt;
+
+use super::contour::Contour;
+use super::contrast::Contrast;
+use super::isolines;
+use super::selection::Selection;
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::plane::Point;
+use crate::{Size, Stop};
+
+/// What is left is looked at in cells, this many to a piece's span. Only full cells count: a
+/// morphological erosion, which drops dust, writing and the scanner's rim.
+const CELLS_PER_SPAN: f64 = 14.0;
+/// Areas in cells, of which a piece fills about 150. Anything smaller than the first is not
+/// reported, and anything larger than the second is more than one piece.
+const MIN_AREA: f64 = 20.0;
+const MAX_PIECE_AREA: f64 = 230.0;
+/// The square of the perimeter over the area. Pieces have more, and a label or a coin less.
+const MIN_RAGGEDNESS: f64 = 28.0;
+
+/// Something on a [`Sheet`](super::Sheet) that was left out, since it is not one whole piece.
+///
+/// Its `Display` says what and where it is, and what to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stray {
+    /// What it seems to be.
+    pub kind: StrayKind,
+    /// Its middle, as `[x, y]` in the image's pixels.
+    pub centre: [usize; 2],
+}
+
+/// What a [`Stray`] seems to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum StrayKind {
+    /// It lacks the shape or the size of the sheet's pieces: a coin, a label, or a piece whose print
+    /// is too like the ground.
+    NotAPiece,
+    /// Two or more pieces that touch.
+    Touching,
+    /// It goes on beyond the edge of the image.
+    CutOff,
+}
+
+impl fmt::Display for Stray {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y] = self.centre;
+        let what = match self.kind {
+            StrayKind::NotAPiece => "is not a piece, or is too like the ground to trace",
+            StrayKind::Touching => "seems to be pieces that touch; move them apart",
+            StrayKind::CutOff => "is cut off by the edge of the image",
+        };
+        write!(f, "what lies at x {x}, y {y} {what}")
+    }
+}
+
+/// What stands out in `map` as much as the pieces do, and is not one of them. The image is `zoom`
+/// times as large as `map`.
+pub(super) fn find(
+    map: &Contrast,
+    selection: &Selection,
+    zoom: f64,
+    meter: &mut Meter,
+) -> Result<Vec<Stray>, Stop> {
+    let cell = (selection.span / CELLS_PER_SPAN).round().max(1.0) as usize;
+    let cells = full_cells(map, selection, cell, meter)?;
+    // Cells are whole pixels, so there are not quite as many to a span as were asked for.
+    let area_unit = (selection.span / CELLS_PER_SPAN / cell as f64).powi(2);
+    let mut strays = Vec::new();
+    isolines::outer_contours(&cells, u8::MAX / 2, MIN_AREA * area_unit, meter, |contour, _| {
+        let is_cut_off =
+            contour.points().iter().any(|at| map.depth(at * cell as f64) <= cell as f64);
+        let is_rim = is_cut_off && 2.0 * contour.area() > cells.size().area() as f64;
+        let kind = if is_cut_off { StrayKind::CutOff } else { classify(&contour, area_unit) };
+        let Point { re, im } = contour.centroid() * (cell as f64 * zoom);
+        strays.extend((!is_rim).then_some(Stray { kind, centre: [re as usize, im as usize] }));
+        Ok(())
+    })?;
+    Ok(strays)
+}
+
+fn full_cells(
+    map: &Contrast,
+    selection: &Selection,
+    cell: usize,
+    meter: &mut Meter,
+) -> Result<Contrast, Stop> {
+    let mut thresholds: Vec<_> = selection.pieces.iter().map(|piece| piece.threshold).collect();
+    thresholds.sort_unstable();
+    let threshold = thresholds[thresholds.len() / 2];
+    let (width, height) = (map.size().width(), map.size().height());
+    let mut cells = Contrast::blank(Size::new(width.div_ceil(cell), height.div_ceil(cell)));
+    for top in (0..height).step_by(cell) {
+        meter.poll(width * cell)?;
+        let mut is_full = vec![true; width];
+        for y in top..height.min(top + cell) {
+            let pixels = map.row(y).iter().zip(selection.taken.row(y));
+            for (is_full, (&value, &taken)) in is_full.iter_mut().zip(pixels) {
+                *is_full &= (value > threshold) & (taken == 0);
+            }
+        }
+        for (value, columns) in cells.row_mut(top / cell).iter_mut().zip(is_full.chunks(cell)) {
+            *value = if columns.contains(&false) { 0 } else { u8::MAX };
+        }
+    }
+    Ok(cells)
+}
+
+fn classify(contour: &Contour, area_unit: f64) -> StrayKind {
+    let is_ragged = contour.perimeter().powi(2) >= MIN_RAGGEDNESS * contour.area();
+    if is_ragged && contour.area() > MAX_PIECE_AREA * area_unit {
+        StrayKind::Touching
+    } else {
+        StrayKind::NotAPiece
+    }
+}

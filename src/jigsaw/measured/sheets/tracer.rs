@@ -1,0 +1,175 @@
+//! The options and steps of tracing a sheet.
+
+use std::borrow::Cow;
+
+use super::contrast::Contrast;
+use super::corners::Cornered;
+use super::ground::{Ground, Samples};
+use super::selection::{self, Selection, THRESHOLDS};
+use super::sheet::Sheet;
+use super::{edges, sampling, sides, strays};
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::image::Image;
+use crate::{Limits, Stop};
+
+/// A larger image is shrunk to at most this many pixels, which also averages out its noise.
+const WORKING_PIXELS: usize = 4_000_000;
+/// If that leaves the pieces a smaller span than this, it is traced again at twice the size.
+const AMPLE_SPAN: f64 = 50.0;
+/// The commonest colour may be that of the pieces' backs, or of the table round the paper.
+const GROUNDS: usize = 3;
+/// With pieces of this mean merit, the ground is the right one.
+const CONVINCING_MERIT: f64 = 0.55;
+
+/// Finds the pieces on a scan or photograph, and traces them.
+///
+/// They lie apart on a plain ground of any colour, with the printed side or the back showing.
+/// [`Tracer`] has limits and progress, and [`Sheets`](super::Sheets) has an example.
+///
+/// # Errors
+///
+/// If [`Tracer::default_limits`] are reached.
+pub fn trace(image: &Image) -> Result<Sheet, Stop> {
+    Tracer::new().trace(image)
+}
+
+/// Traces the pieces on a sheet, within limits.
+///
+/// A node is one pixel compared with the ground. A result depends only on the image, and may change
+/// between releases.
+///
+/// ```
+/// use gridplay::jigsaw::{Image, Tracer};
+/// use gridplay::Stop;
+///
+/// let blank = Image::from_grey((100, 100), &[255; 10_000])?;
+/// assert!(Tracer::new().trace(&blank)?.outlines().is_empty());
+/// let hasty = Tracer::new().limits(Tracer::default_limits().nodes(100));
+/// assert_eq!(hasty.trace(&blank), Err(Stop::Nodes));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Tracer {
+    limits: Limits,
+}
+
+/// How a [`Tracer`] is getting on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct TraceProgress {
+    /// The nodes spent so far.
+    pub nodes: u64,
+    /// About how much is done, from 0 to 1. It starts again if the first try finds no clear pieces.
+    pub done: f64,
+}
+
+impl Tracer {
+    /// A tracer with the default limits.
+    pub const fn new() -> Self {
+        Self { limits: Self::default_limits() }
+    }
+
+    /// 1 GiB beside the image. Nodes need no bound, as the size of an image has one.
+    pub const fn default_limits() -> Limits {
+        Limits::new()
+    }
+
+    /// Replaces the default limits.
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.limits = limits;
+        self
+    }
+
+    /// The pieces in `image`, which may be none.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is reached.
+    pub fn trace(&self, image: &Image) -> Result<Sheet, Stop> {
+        self.trace_with_progress(image, |_| {})
+    }
+
+    /// As [`trace`](Self::trace), calling `progress` on this thread after each threshold.
+    ///
+    /// # Errors
+    ///
+    /// If a limit is reached.
+    pub fn trace_with_progress(
+        &self,
+        image: &Image,
+        mut progress: impl FnMut(&TraceProgress),
+    ) -> Result<Sheet, Stop> {
+        let mut meter = Meter::start(&self.limits);
+        let mut at_zoom = |zoom| meter.scoped(|meter| shrunk(image, zoom, meter, &mut progress));
+        let size = image.size();
+        let zoom = (size.area() as f64 / WORKING_PIXELS as f64).sqrt().ceil() as usize;
+        let zoom = zoom.min(size.width()).min(size.height());
+        let sheet = at_zoom(zoom)?;
+        let is_too_coarse = zoom > 1 && sheet.span() < AMPLE_SPAN * zoom as f64;
+        if is_too_coarse { at_zoom(zoom / 2) } else { Ok(sheet) }
+    }
+}
+
+impl Default for Tracer {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Traces a copy of `image` that is `zoom` times smaller.
+fn shrunk(
+    image: &Image,
+    zoom: usize,
+    meter: &mut Meter,
+    progress: &mut dyn FnMut(&TraceProgress),
+) -> Result<Sheet, Stop> {
+    // The copy has three bytes a pixel, and the maps of two grounds have two each.
+    meter.keep(7 * image.size().area() / (zoom * zoom))?;
+    let small = match zoom {
+        1 => Cow::Borrowed(image),
+        _ => Cow::Owned(sampling::shrink(image, zoom, meter)?),
+    };
+    let mut best: Option<(Contrast, Selection)> = None;
+    for ground in Samples::new(&small).take(GROUNDS) {
+        let map = Contrast::new(&small, &ground, meter)?;
+        let found = meter.scoped(|meter| select(&map, &ground, meter, progress))?;
+        let Some(selection) = found else { continue };
+        let is_convincing = selection.merit() >= CONVINCING_MERIT * selection.pieces.len() as f64;
+        if best.as_ref().is_none_or(|(_, best)| selection.merit() > best.merit()) {
+            best = Some((map, selection));
+        }
+        if is_convincing {
+            break;
+        }
+    }
+    let Some((map, selection)) = best else { return Ok(Sheet::empty(image.size())) };
+
+    let zoom = zoom as f64;
+    let strays = strays::find(&map, &selection, zoom, meter)?;
+    let mut pieces = Vec::new();
+    for shape in selection.pieces.into_iter().map(|piece| piece.shape) {
+        meter.check()?;
+        let shape =
+            Cornered::find(&edges::snap(&shape.contour, selection.span, &map)).unwrap_or(shape);
+        pieces.extend(sides::coloured(&shape, &small, zoom));
+    }
+    Ok(Sheet::new(image.size(), selection.span * zoom, pieces, strays))
+}
+
+fn select(
+    map: &Contrast,
+    ground: &Ground,
+    meter: &mut Meter,
+    progress: &mut dyn FnMut(&TraceProgress),
+) -> Result<Option<Selection>, Stop> {
+    let mut candidates = Vec::new();
+    for (tried, threshold) in (1..).zip(THRESHOLDS) {
+        if threshold > ground.noise {
+            selection::gather(map, threshold, &mut candidates, meter)?;
+        }
+        let done = f64::from(tried) / THRESHOLDS.len() as f64;
+        progress(&TraceProgress { nodes: meter.nodes(), done });
+    }
+    Selection::new(candidates, map.size(), meter)
+}

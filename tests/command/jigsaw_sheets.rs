@@ -1,0 +1,77 @@
+//! `gridplay jigsaw solve` on scans of loose pieces.
+
+use std::fs;
+
+use gridplay::jigsaw::Image;
+use serde_json::json;
+
+use crate::common::command::{run, scratch_file};
+
+const FIRST: &str = "docs/pictures/sheet-1.jpg";
+const SECOND: &str = "docs/pictures/sheet-2.jpg";
+
+fn solve<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
+    [&["jigsaw", "solve"], arguments].concat()
+}
+
+#[test]
+fn solves_and_draws_the_sheets_of_the_manual() {
+    let png = scratch_file("sheets.png");
+    let answer = run(&solve(&[FIRST, SECOND, "--json", "--png", png.to_str().unwrap()]), "").json();
+    assert_eq!((&answer["status"], &answer["matched"]), (&json!("solved"), &json!(17)));
+    assert_eq!(answer["strays"], json!([]));
+    let [image, x, y]: [u32; 3] = serde_json::from_value(answer["sources"][7].clone()).unwrap();
+    assert!(image == 1 && x.abs_diff(232) < 6 && y.abs_diff(82) < 6, "{answer}");
+    assert!(Image::decode(&fs::read(png).unwrap()).unwrap().size().width() > 500);
+
+    let text = run(&solve(&[FIRST, SECOND]), "").success();
+    assert!(text.starts_with("Solved: 4x3"), "{text}");
+    assert!(text.ends_with(&format!("Sheet 2, {SECOND}: pieces 6 to 11\n")), "{text}");
+}
+
+#[test]
+fn reports_a_blot_on_an_image_from_standard_input() {
+    let image = Image::decode(&fs::read(FIRST).unwrap()).unwrap();
+    let (size, mut pixels) = (image.size(), image.pixels().to_vec());
+    (10..155).for_each(|y| pixels[y * size.width()..][10..155].fill([40; 3]));
+    let blotted = Image::from_rgb(size, pixels.into_flattened()).unwrap().to_png();
+    let png = scratch_file("blotted.png");
+    let result = run(&solve(&["--json", "--png", png.to_str().unwrap()]), blotted);
+    assert!(result.stderr.contains("is not a piece") && png.exists(), "{result:?}");
+    let answer = result.json();
+    assert_eq!(answer["sources"].as_array().unwrap().len(), 5);
+    assert_eq!(answer["strays"][0]["kind"], "not_a_piece");
+}
+
+#[test]
+fn lays_and_draws_tiles() {
+    let pixel = |x: usize, y: usize| [4 * x, 6 * y, x * y / 10].map(|value| value as u8);
+    let mosaic = |shift: usize| {
+        let pixels = (0..60 * 40).flat_map(|at| pixel((at + shift) % 60, at / 60));
+        Image::from_rgb((60, 40), pixels.collect()).unwrap()
+    };
+    let png = scratch_file("tiles.png");
+    let arguments = ["--tiles", "20", "--no-turns", "--png", png.to_str().unwrap()];
+    run(&solve(&arguments), mosaic(20).to_png()).success();
+    assert_eq!(Image::decode(&fs::read(png).unwrap()), Ok(mosaic(0)));
+    assert!(run(&solve(&[FIRST, SECOND, "--tiles", "20"]), "").refusal().contains("one image"));
+}
+
+#[test]
+fn stops_tracing_at_the_time_limit() {
+    let answer = run(&solve(&[FIRST, "--json", "--seconds", "0"]), "").json();
+    assert_eq!(answer, json!({"status": "stopped", "limit": "time"}));
+}
+
+#[test]
+fn names_the_file_that_is_no_image() {
+    let fake = scratch_file("no-image.JPG");
+    fs::write(&fake, "0 0 0 0").unwrap();
+    let fake = fake.to_str().unwrap();
+    for arguments in [&[fake][..], &[FIRST, fake]] {
+        let refusal = run(&solve(arguments), "").refusal();
+        assert!(refusal.contains("no-image.JPG: it is not a PNG, JPEG or TIFF image"), "{refusal}");
+    }
+    let blank = Image::from_grey((9, 9), &[0; 81]).unwrap().to_png();
+    assert!(run(&solve(&[]), blank).refusal().contains("no pieces were found"));
+}
