@@ -17,6 +17,10 @@ pub fn assemble<'a>(
         options.rules.frame.is_none() && !options.rules.two_sided,
         "--frame and --two-sided are for piece lists, not for measured pieces"
     );
+    ensure!(
+        options.rules.flat.is_none() && !options.link.link,
+        "--flat and --link are for piece lists, not for measured pieces"
+    );
     if let Some(size) = options.rules.size {
         assembler = assembler.size(size);
     }
