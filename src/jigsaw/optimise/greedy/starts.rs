@@ -55,9 +55,9 @@ impl Starts<'_> {
             starts += usize::from(!ways.is_empty());
             for (cell, choice) in ways {
                 self.place_picture(cell, choice, meter)?;
-                // Most of a small budget is better spent on laying the rest.
+                // Where little is sure, most of a small budget is better spent on laying the rest.
                 let is_costly = meter.nodes_left().is_some_and(|left| left / 3 < meter.nodes());
-                if self.laid == all || is_costly {
+                if self.laid == all || is_costly && 2 * self.laid < all {
                     return Ok(());
                 }
             }
