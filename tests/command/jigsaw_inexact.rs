@@ -74,6 +74,7 @@ fn reports_separate_blocks() {
 #[test]
 fn refuses_bad_pieces_and_rules() {
     assert!(jigsaw("solve", &(whole() + "0 1 2 0")).refusal().contains("line 7: a measured piece"));
+    assert!(jigsaw("solve --two-sided", &whole()).refusal().contains("--two-sided"));
     assert!(jigsaw("solve --border none", &whole()).refusal().contains("flat, not none"));
     assert!(jigsaw("best", &whole()).refusal().contains("use `jigsaw solve`"));
 }
