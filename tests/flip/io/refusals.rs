@@ -24,7 +24,7 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("lit O\nO#\nO.", "line 3, column 2: '.' is neither the lit 'O' nor the dark '#'"),
         ("lit only\n0", "line 1: \"only\" is not the one character of a lit cell"),
         ("size 2x1\n0\n0", "line 1: the size is given as 2x1, but the rows after it make 1x2"),
-        ("button 0:\n0", "line 1: \"0:\" is not the number of a light"),
+        ("button 0: 2\n0", "line 1: \"0:\" is not the number of a light"),
         (
             "colours 3\nbutton 0\nbutton 0 0:2\n0",
             "line 3: button 1 gives light 0 two different steps",
