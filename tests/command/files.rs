@@ -86,3 +86,9 @@ fn sigterm_stops_the_work_and_an_ignored_sigint_does_not() {
     assert_eq!(lines_after("INT"), 8999);
     assert!(lines_after("TERM") < 8999);
 }
+
+#[test]
+fn a_scan_is_not_taken_for_the_name_of_the_picture() {
+    let run = crate::common::command::run_words("jigsaw solve --png first.JPG second.jpg", "");
+    assert!(run.code == Some(2) && run.stderr.contains("solved.png"), "{run:?}");
+}

@@ -11,7 +11,7 @@ use same_file::Handle;
 
 /// An argument that names a file to write. Every `PathBuf` argument is taken for an input.
 #[derive(Clone, Debug)]
-pub struct OutputFile(PathBuf);
+pub struct OutputFile(pub PathBuf);
 
 impl OutputFile {
     pub fn write(&self, contents: impl AsRef<[u8]>) -> Result<()> {

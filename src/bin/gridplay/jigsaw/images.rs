@@ -22,8 +22,22 @@ pub struct ImageOptions {
     #[arg(long, value_name = "N")]
     pub tiles: Option<usize>,
     /// From images: draw the picture into FILE, from the pieces' own pixels
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = parse_png_name)]
     png: Option<OutputFile>,
+}
+
+/// In `--png a.jpg b.jpg` the picture's name was forgotten, and the first scan must not be lost.
+fn parse_png_name(text: &str) -> Result<OutputFile, &'static str> {
+    let file: OutputFile = text.parse()?;
+    match image_extension(&file.0) {
+        None | Some("png") => Ok(file),
+        Some(_) => Err("the picture is a PNG, so name it as in solved.png"),
+    }
+}
+
+fn image_extension(path: &Path) -> Option<&'static str> {
+    let extension = path.extension()?;
+    EXTENSIONS.into_iter().find(|known| extension.eq_ignore_ascii_case(known))
 }
 
 pub enum Content {
@@ -35,8 +49,7 @@ impl ImageOptions {
     /// Reads `input` as an image if it is one, or if its name or these options say so.
     pub fn read_first(&self, input: &Input) -> Result<Content> {
         let path = input.file.as_deref();
-        let extension = path.and_then(Path::extension).unwrap_or_default();
-        let is_named_so = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+        let is_named_so = path.and_then(image_extension).is_some();
         let is_asked_for = !self.more.is_empty() || self.tiles.is_some() || self.png.is_some();
         read_with(path, |bytes| match Image::decode(&bytes) {
             Err(ImageError::UnknownFormat) if !is_named_so && !is_asked_for => {
