@@ -167,8 +167,8 @@ mod tests {
         for byte in 0..=u8::MAX {
             let bytes = spread(byte).to_le_bytes();
             assert_eq!(bytes, std::array::from_fn(|i| byte >> i & 1));
-            assert_eq!(gather(&bytes.map(|bit| bit << 2 | 3), 2), byte.into());
-            assert_eq!(gather(&bytes[..5], 0), (byte % 32).into());
+            assert_eq!(gather(&bytes.map(|bit| bit << 2 | 3), 2), u64::from(byte));
+            assert_eq!(gather(&bytes[..5], 0), u64::from(byte % 32));
         }
     }
 
