@@ -150,21 +150,25 @@ impl Chase {
         mut found: impl FnMut(usize, T),
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let steps_each = equations.steps_each();
+        let (steps_each, has_steps) = (equations.steps_each(), equations.0.has_steps());
         let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
-            if value != T::default() {
-                equations.holding(unknown as usize, |e, coefficient| {
-                    subtract(&mut needs[e], &value);
-                    (1..coefficient).for_each(|_| subtract(&mut needs[e], &value));
-                });
-                found(unknown as usize, value);
+            if value == T::default() {
+                return;
             }
+            // Most wirings have no steps, and should not pay for a loop at each wire.
+            if has_steps {
+                equations.holding(unknown as usize, |e, coefficient| {
+                    (0..coefficient).for_each(|_| subtract(&mut needs[e], &value));
+                });
+            } else {
+                equations.holding(unknown as usize, |e, _| subtract(&mut needs[e], &value));
+            }
+            found(unknown as usize, value);
         };
         for (seed, value) in seeds {
             meter.poll(steps_each)?;
             settle(seed, value, needs);
         }
-        let has_steps = equations.0.has_steps();
         for &step in &self.steps {
             meter.poll(steps_each)?;
             let mut value = needs[step.equation as usize];
