@@ -85,7 +85,10 @@ mod tests {
             analyse("nodes=2000"),
             Engine::new().limits(Limits::new().nodes(2000)).best(&board)
         );
-        assert_ne!(analyse("nodes=2000"), analyse("nodes=2000 overdraft=80"));
+        let nodes_to_depth = |settings: &str| {
+            settings.parse::<Variant>().unwrap().engine().depth(3).best(&board).unwrap().nodes()
+        };
+        assert_ne!(nodes_to_depth("nodes=99000"), nodes_to_depth("nodes=99000 overdraft=80"));
         for bad in ["overdraft", "overdraft=999", "colour=1", "weights=Cargo.toml"] {
             assert!(bad.parse::<Variant>().is_err(), "{bad}");
         }

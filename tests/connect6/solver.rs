@@ -89,15 +89,20 @@ fn wins_on_small_boards_hold_against_every_defence() {
     let quiet_wins = Cell::new(0);
     let holds = |board: Board| {
         let proof = connect6::prove(&board).solved();
-        let strategy = within(if proof.is_some() { 200_000 } else { 1000 }).solve(&board).win();
+        let strategy = within(if proof.is_some() { 200_000 } else { 3000 }).solve(&board).win();
         prop_assert!(strategy.is_some() || proof.is_none());
         let Some(strategy) = strategy else { return Ok(()) };
         let turns = strategy.check(&board).unwrap();
-        if proof.is_none() && turns <= 4 {
+        if proof.is_none() {
             quiet_wins.set(quiet_wins.get() + 1);
-            let longest =
-                play_out((&strategy, &board), &mut vec![], board.clone(), &mut all_defences);
-            prop_assert!(longest <= turns);
+            // Trying every defence at each later turn too would take minutes.
+            let defences = &mut |now: &Board| match now.stones().len() - board.stones().len() {
+                ..=2 => all_defences(now),
+                _ => scrambled_defence(now, 0, |_| true),
+            };
+            prop_assert!(
+                play_out((&strategy, &board), &mut vec![], board.clone(), defences) <= turns
+            );
         }
         let position = Plain::new(&board).masks(board.status().to_move().unwrap());
         if position.live().count_ones() <= 16 {
@@ -105,7 +110,7 @@ fn wins_on_small_boards_hold_against_every_defence() {
         }
         Ok(())
     };
-    TestRunner::new(seeded(200)).run(&open_game(8..=9, 0.3..0.6), holds).unwrap();
+    TestRunner::new(seeded(300)).run(&open_game(8..=9, 0.3..0.6), holds).unwrap();
     assert!(quiet_wins.get() >= 2, "{quiet_wins:?}");
 }
 

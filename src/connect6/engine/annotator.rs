@@ -19,10 +19,10 @@ const DEFAULT_NODES: u64 = 2_000_000;
 /// ```
 /// use gridplay::connect6::{self, Mark, Record};
 ///
-/// // Black has four in a row, and plays elsewhere.
-/// let record: Record = "j10 a1 s1 k10 l10 a19 s19 m10 c7 a10 s10 c3 q3".parse()?;
+/// // Both sides have four in a row, and Black plays elsewhere.
+/// let record: Record = "(;AB[JJ:MJ]AW[AA:AD]PL[B];B[CC];B[QC])".parse()?;
 /// let annotation = connect6::annotate(record.board());
-/// assert_eq!(annotation.turns()[6].mark(), Some(Mark::MissedWin));
+/// assert_eq!(annotation.turns()[0].mark(), Some(Mark::MissedWin));
 /// assert!(record.with_annotation(&annotation).to_string().contains("C[Missed win"));
 /// # Ok::<(), connect6::ParseError>(())
 /// ```
