@@ -50,6 +50,7 @@
 //! several equally good answers is given, and after how many nodes, may change between releases.
 //!
 //! [`Rules`]: crate::Rules
+//! [`Limits`]: crate::Limits
 //! [`Heuristic`]: crate::Heuristic
 //! [`Puzzle`]: crate::Puzzle
 //! [`Game`]: crate::Game

@@ -7,7 +7,7 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Solution};
 use crate::{Limits, Stop};
 
-/// The iterator of [`Solver::solutions`](super::Solver::solutions).
+/// The iterator of [`Solver::solutions`](crate::flip::Solver::solutions).
 ///
 /// If a limit stops it, it gives one error and then ends. It marks no solution as optimal.
 ///
