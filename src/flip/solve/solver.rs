@@ -154,9 +154,8 @@ impl Solver {
     /// ```
     ///
     /// Lit-only hints lead to the goal even where the search is stopped, given two colours, the goal
-    /// off or uniform, and a symmetric wiring other than row-column in which a press flips its own
-    /// cell. Otherwise the hints of stopped searches can come from different solutions: on a board
-    /// that hard, keep one [`Solution`] and follow its [`moves`](Solution::moves).
+    /// off or uniform, and a symmetric wiring in which a press flips its own cell. Under other rules
+    /// each starts a solution, but only following one [`Solution`] is sure never to go in a circle.
     pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
         if self.method == Method::Bfs || !board.rules().is_lit_only() {
             return self.solve(board).map(|solution| solution.moves().next());

@@ -97,6 +97,23 @@ fn hints_lead_to_the_goal_wherever_the_search_stops() {
 }
 
 #[test]
+fn hints_lead_to_the_goal_under_other_rules() {
+    let one_way = Stencil::Offsets(vec![(0, 0), (1, 0), (0, -1), (-1, 1)]);
+    for stencil in [Stencil::RowColumn, Stencil::Knight, one_way] {
+        for (colours, size) in [(2, (7, 7)), (2, (9, 6)), (3, (7, 7))] {
+            let builder = Ruleset::builder().stencil(stencil.clone()).colours(colours);
+            let rules = builder.lit_only(true).build(size).unwrap();
+            let mut board = Board::new(&rules, Grid::new(size).unwrap()).unwrap();
+            for step in 0..200 {
+                let _ = board.unpress((step * step % 11 % size.0, step * 5 % 13 % size.1));
+            }
+            assert!(!board.is_solved());
+            follow_hints(board, &Solver::new().limits(Limits::new().nodes(150_000)));
+        }
+    }
+}
+
+#[test]
 fn three_colours_agree_with_bfs() {
     for seed in 0..12 {
         let board =

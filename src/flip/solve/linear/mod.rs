@@ -2,7 +2,8 @@
 //!
 //! Presses commute, so a solution is how often to press each button. The presses that change
 //! nothing are the *quiet patterns*, the null space of the system. A board's solutions are a
-//! `particular` one plus each quiet pattern, which `gray_code` enumerates.
+//! `particular` one plus each quiet pattern, which `gray_code` enumerates. Exactly one of them lies on
+//! the `basis`.
 //!
 //! The `system` is set up once for a set of rules (`prepared`), in one of these forms:
 //!
@@ -13,6 +14,7 @@
 //!
 //! Boards that fit a word bypass it: `small` solves them by the Method of Four Russians (`xor_basis`).
 
+mod basis;
 mod batches;
 mod chase;
 mod classic;

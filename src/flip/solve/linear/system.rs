@@ -5,7 +5,7 @@ use super::general::General;
 use super::islands::{Island, Islands, scatter};
 use super::ring::Ring;
 use crate::core::meter::Meter;
-use crate::flip::model::{Grid, Ruleset, Stencil};
+use crate::flip::model::{Grid, Ruleset};
 use crate::{Count, Stop};
 
 #[derive(Debug)]
@@ -49,36 +49,6 @@ impl<'a> System<'a> {
     /// order gives every pattern once.
     pub(crate) fn orders(self) -> Vec<u8> {
         self.form.orders()
-    }
-
-    /// Whether the buttons that are not idle form a basis. Pressing one of them then changes the
-    /// particular solution only there.
-    pub(crate) fn has_basis(self) -> bool {
-        let is_field = matches!(self.rules.colours(), 2 | 3 | 5 | 7);
-        is_field && self.rules.stencil() != Some(&Stencil::RowColumn) || self.orders().is_empty()
-    }
-
-    /// Ones at the buttons that no particular solution presses.
-    pub(crate) fn idle_buttons(self) -> Grid {
-        let mut idle = Grid::zeros(self.rules.button_size());
-        match self.form {
-            Form::Classic(classic) => classic.idle_buttons().for_each(|button| idle.put(button, 1)),
-            Form::General(general) => {
-                // The unknowns of whole rows and columns come after the buttons.
-                let buttons =
-                    general.idle_buttons().filter(|&b| b < self.rules.button_size().area());
-                buttons.for_each(|button| idle.put(button, 1));
-            }
-            Form::Islands(..) => {
-                for (island, system) in self.islands() {
-                    system
-                        .idle_buttons()
-                        .support()
-                        .for_each(|b| idle.put(island.buttons[b] as usize, 1));
-                }
-            }
-        }
-        idle
     }
 
     /// The number of solutions of a board from which `targets` states that meet the goal are reached.

@@ -65,7 +65,7 @@ fn construction(board: &Board, meter: &mut Meter) -> Result<Option<Vec<usize>>, 
     let Ok(free) = linear::particular(system, board.lights(), meter)? else { return Ok(None) };
     let mut buttons = Vec::new();
     for mut part in Part::all(system, board, free, meter)? {
-        if !part.construct(meter)? {
+        if !part.construct_on_basis(meter)? {
             return Ok(None);
         }
         buttons.extend(part.buttons());

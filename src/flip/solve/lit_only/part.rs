@@ -95,12 +95,17 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries the greedy construction that takes cells in order, and tells whether it succeeded. Its
-    /// detours avoid the idle buttons, so after its first press it gives the rest of the same path.
-    pub(super) fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        let idle = self.system.idle_buttons();
+    /// Tries the greedy construction on a basis of buttons, and tells whether it succeeded. After its
+    /// first press, it gives the rest of the same path.
+    pub(super) fn construct_on_basis(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+        let idle = self.system.onto_basis(&mut self.starts, meter)?;
+        self.construct(&idle, meter)
+    }
+
+    /// Tries the greedy construction that takes cells in order, with no detour by an `idle` button.
+    fn construct(&mut self, idle: &Grid, meter: &mut Meter) -> Result<bool, Stop> {
         for index in 0..self.starts.len() {
-            let greedy = Greedy::new(self.position(&self.starts[index].grid), &idle);
+            let greedy = Greedy::new(self.position(&self.starts[index].grid), idle);
             let path = greedy.in_order(meter)?;
             self.offer(path);
         }
@@ -114,7 +119,7 @@ impl<'a> Part<'a> {
         tracker: &Tracker<'_>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        if self.construct(meter)? || self.starts.is_empty() {
+        if self.construct(&self.system.idle_buttons(), meter)? || self.starts.is_empty() {
             return Ok(self.best.is_some());
         }
         for attempt in 0..RANDOM_WALKS * self.starts.len() {
