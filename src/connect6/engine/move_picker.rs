@@ -80,6 +80,7 @@ impl MovePicker {
             }));
         } else {
             firsts = likeliest_stones(board, evaluator, &danger, width);
+            firsts.sort_unstable();
         }
         if board.stones_due() == 1 {
             waiting.extend(firsts.drain(..).map(|stone| Reverse((stone, stone.point()))));
@@ -126,34 +127,43 @@ const fn unrated(point: Point) -> Rated {
     Rated { point, logit: 0 }
 }
 
-/// The stones to consider next, each with its cost, the cheapest first. Under `danger`, the last
-/// stone of a turn must end it and the first must lessen it.
+/// Visits the stones that may come next. Under `danger`, the last stone of a turn must end it and the first
+/// must lessen it.
+#[inline]
+pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnMut(Point)) {
+    if board.stone_count() == 0 {
+        Point::new(board.size() / 2, board.size() / 2).into_iter().for_each(visit);
+    } else if danger.is_empty() {
+        for (y, row) in near_stones(board.lines()).into_iter().enumerate() {
+            bits(row).for_each(|x| visit(point_at(y, x)));
+        }
+    } else if board.stones_due() == 2 {
+        danger.points().into_iter().for_each(visit);
+    } else {
+        danger.single_blocks().for_each(visit);
+    }
+}
+
+/// The likeliest of the [`open_stones`], each with its cost, in no order.
 fn likeliest_stones(
     board: &Board,
     evaluator: &mut Evaluator,
     danger: &ThreatSet,
     width: Width,
 ) -> Stones {
-    let mut stones = SmallVec::<[Rated; 256]>::new();
-    if danger.is_empty() {
-        for (y, row) in near_stones(board.lines()).into_iter().enumerate() {
-            bits(row).for_each(|x| stones.push(unrated(point_at(y, x))));
-        }
-        if stones.is_empty() {
-            stones.extend(Point::new(board.size() / 2, board.size() / 2).map(unrated));
-        }
-    } else if board.stones_due() == 2 {
-        stones.extend(danger.points().into_iter().map(unrated));
-    } else {
-        stones.extend(danger.single_blocks().map(unrated));
-    }
-    evaluator.rate(board, &mut stones);
+    let (mut stones, mut count) = ([unrated(Point::from_index(0)); POINTS], 0);
+    open_stones(board, danger, |point| {
+        stones[count].point = point;
+        count += 1;
+    });
+    let stones = &mut stones[..count];
+    evaluator.rate(board, stones);
 
     let top = stones.iter().map(|stone| stone.logit).max().unwrap_or(0);
     // Written without a branch, which would be mispredicted for every stone that is kept.
     let mut close = [Costed(0); POINTS + 1];
     let mut count = 0;
-    for stone in &stones {
+    for stone in stones {
         close[count] = Costed::new(top - stone.logit, stone.point);
         count += usize::from(top - stone.logit <= width.spread);
     }
@@ -163,20 +173,19 @@ fn likeliest_stones(
         close.select_nth_unstable(width.stones);
     }
     let kept = &mut close[..count.min(width.stones)];
-    kept.sort_unstable();
     kept.iter().map(|stone| Costed::new(top_cost + stone.cost(), stone.point())).collect()
 }
 
 /// For each row, the empty points at most three steps from a stone. Every new threat lies there.
 pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
-    let mut near = [0; SIDE];
+    let mut widened = [0; SIDE + 6];
     for y in 0..SIDE {
         let stones = lines.line(y).stones(BLACK) | lines.line(y).stones(WHITE);
         let adjacent = stones | stones << 1 | stones >> 1;
-        let widened = adjacent | adjacent << 2 | adjacent >> 2;
-        near[y.saturating_sub(3)..SIDE.min(y + 4)].iter_mut().for_each(|row| *row |= widened);
+        widened[y + 3] = adjacent | adjacent << 2 | adjacent >> 2;
     }
-    std::array::from_fn(|y| near[y] & lines.line(y).empty())
+    let near = |y: usize| widened[y..y + 7].iter().fold(0, |near, row| near | row);
+    std::array::from_fn(|y| near(y) & lines.line(y).empty())
 }
 
 /// The normalising term of the softmax: the logarithm of the sum of `2^-gap`. The power and the

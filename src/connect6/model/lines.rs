@@ -201,7 +201,7 @@ impl Lines {
     /// Puts a stone on an empty point.
     #[inline]
     pub(crate) fn put(&mut self, point: Point, player: Player) {
-        self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
+        self.drop_on(point, player);
         self.classify_lines_through(point);
     }
 
@@ -228,12 +228,49 @@ impl Lines {
         result
     }
 
-    #[inline]
+    /// As [`with`](Self::with) for `stones` that block every threat of the opponent, and cheaper still.
+    /// Meanwhile [`promising`](Self::promising) also keeps the lines that they have spoilt.
+    #[inline(always)]
+    pub(crate) fn with_block<T>(
+        &mut self,
+        stones: &[Point],
+        player: Player,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        let sets = (self.promising, self.threatening);
+        let (mut promising, mut threatening) = (sets.0[player.index()], sets.1[player.index()]);
+        for &point in stones {
+            self.drop_on(point, player);
+            for (direction, crossing) in crossings(point).into_iter().enumerate() {
+                let line = &self.lines[crossing.line()];
+                let bit =
+                    |stones| u64::from(line.runs(player, stones) != 0) << (crossing.line() % 64);
+                promising.0[direction / 2] |= bit(2);
+                threatening.0[direction / 2] |= bit(THREAT);
+            }
+        }
+        self.threatening = Default::default();
+        (self.promising[player.index()], self.threatening[player.index()]) =
+            (promising, threatening);
+        let result = work(self);
+        for &point in stones {
+            self.lift(point, player);
+        }
+        (self.promising, self.threatening) = sets;
+        result
+    }
+
+    #[inline(always)]
+    fn drop_on(&mut self, point: Point, player: Player) {
+        self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
+    }
+
+    #[inline(always)]
     fn lift(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally & (tally >> 16 | !runs));
     }
 
-    #[inline]
+    #[inline(always)]
     fn toggle(&mut self, point: Point, player: Player, recount: impl Fn(u128, u128) -> u128) {
         self.key ^= zobrist(point, player);
         for crossing in crossings(point) {

@@ -70,20 +70,22 @@ impl AttackGenerator<'_> {
     pub(super) fn generate(&mut self) {
         let first = self.out.len();
         let strikers = self.strikers();
+        let mut striking = [0; SIDE];
+        strikers.iter().for_each(|striker| striking[striker.point.y()] |= 1 << striker.point.x());
+        let is_quiet = |point: Point| striking[point.y()] >> point.x() & 1_u32 == 0;
         for (index, a) in strikers.iter().enumerate() {
             for b in &strikers[..index] {
                 let extra = self.price_unless(a.is_related || b.is_related);
                 let turn = Turn::pair(a.point, b.point);
                 self.offer(turn, a.blocks + b.blocks, extra, a.promise + b.promise);
             }
+            self.offer_with_partners(a, is_quiet);
         }
         for line in self.lines.promising(self.attacker) {
-            self.offer_pairs_on(line, &strikers);
+            self.offer_quiet_pairs_on(line, is_quiet);
         }
         self.offer_with_spares(&strikers);
-        self.out[first..].sort_unstable_by_key(|attack| {
-            (!attack.may_win, attack.cost, Reverse(attack.promise), attack.turn.code())
-        });
+        self.out[first..].sort_unstable_by_key(Attack::order);
     }
 
     fn strikers(&self) -> SmallVec<[Striker; 16]> {
@@ -111,49 +113,49 @@ impl AttackGenerator<'_> {
         strikers
     }
 
-    /// The pairs that share a run of two on one line, unless both are strikers.
-    fn offer_pairs_on(&mut self, index: usize, strikers: &[Striker]) {
-        let line = self.lines.line(index);
-        let (twos, threes) = (line.runs(self.attacker, 2), line.runs(self.attacker, 3));
-        // Without a striker's help, a double threat takes two runs.
-        if strikers.is_empty() && twos.is_power_of_two() {
-            return;
-        }
-        let related = self.related_runs(index);
-        if strikers.is_empty() && twos & related == 0 && !self.affords(self.prices.unrelated) {
-            self.is_partial = true;
-            return;
-        }
-        let places = places_of(twos) & line.empty();
-        let mut blocks_across = [0; 32];
-        let (mut striking, mut related_strikers) = (0_u32, 0_u32);
-        for striker in strikers {
-            if let Some(crossing) = crossings(striker.point).iter().find(|c| c.line() == index) {
-                let place = crossing.place();
-                let along =
-                    stones_to_block(threes & runs_holding(place), line.empty() ^ 1 << place);
-                blocks_across[place] = striker.blocks - along;
-                striking |= 1 << place;
-                related_strikers |= u32::from(striker.is_related) << place;
+    /// Pairs `striker` with each quiet stone that shares a run of two with it.
+    fn offer_with_partners(&mut self, striker: &Striker, is_quiet: impl Fn(Point) -> bool) {
+        for crossing in crossings(striker.point) {
+            let (index, a) = (crossing.line(), crossing.place());
+            let line = self.lines.line(index);
+            let [twos, threes] = [2, 3].map(|n| line.runs(self.attacker, n) & runs_holding(a));
+            if twos == threes {
+                continue;
             }
-        }
-        for a in bits(places) {
-            let mut partners = places_of(twos & runs_holding(a)) & places & ((1 << a) - 1);
-            if striking >> a & 1 == 1 {
-                partners &= !striking;
-            }
-            for b in bits(partners) {
-                let (with_a, with_b, pair) = (runs_holding(a), runs_holding(b), 1 << a | 1 << b);
-                let fours = twos & with_a & with_b | threes & (with_a | with_b);
-                let along = stones_to_block(fours, line.empty() ^ pair);
-                let blocks = along + blocks_across[a] + blocks_across[b];
-                if blocks >= 2 {
-                    let extra = self.price_unless(fours & related | related_strikers & pair != 0);
-                    let [a, b] = [a, b].map(|place| point_at(index, place));
-                    let across =
-                        |point: Point| promise(self.lines, point, self.attacker, Some(index));
-                    self.offer(Turn::pair(a, b), blocks, extra, across(a) + across(b));
+            let (empty, related) = (line.empty() ^ 1 << a, self.related_runs(index));
+            let across = striker.blocks - stones_to_block(threes, empty);
+            for b in bits(places_of(twos) & empty & !places_of(threes)) {
+                let (partner, fours) = (point_at(index, b), threes | twos & runs_holding(b));
+                let blocks = across + stones_to_block(fours, empty ^ 1 << b);
+                if blocks >= 2 && is_quiet(partner) {
+                    let extra = self.price_unless(striker.is_related || fours & related != 0);
+                    self.offer_on(index, Turn::pair(striker.point, partner), blocks, extra);
                 }
+            }
+        }
+    }
+
+    /// The double threats of two quiet stones. Two runs take a stone each to block if no empty place
+    /// is left in both, so the pair must be all that is empty where they overlap.
+    fn offer_quiet_pairs_on(&mut self, index: usize, is_quiet: impl Fn(Point) -> bool) {
+        let line = self.lines.line(index);
+        let twos = line.runs(self.attacker, 2) & !line.runs(self.attacker, 3);
+        for first in bits(twos & (twos >> 2 | twos >> 3 | twos >> 4)) {
+            // The first run has four empty places, so the pair is the last two of them.
+            let gaps = line.empty() & 0x3f << first;
+            let pair = without_lowest(without_lowest(gaps));
+            let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|place| place as usize);
+            let fours = twos & runs_holding(a) & runs_holding(b);
+            let overlap = gaps & 0x3f << fours.ilog2();
+            let [a, b] = [a, b].map(|place| point_at(index, place));
+            if overlap == pair
+                && fours.trailing_zeros() as usize == first
+                && is_quiet(a)
+                && is_quiet(b)
+            {
+                let blocks = stones_to_block(fours, line.empty() ^ pair);
+                let extra = self.price_unless(fours & self.related_runs(index) != 0);
+                self.offer_on(index, Turn::pair(a, b), blocks, extra);
             }
         }
     }
@@ -165,12 +167,8 @@ impl AttackGenerator<'_> {
             let extra = self.price_unless(striker.is_related);
             if !self.danger.are_blocked_by(Turn::single(striker.point)) {
                 for block in self.danger.points() {
-                    self.offer(
-                        Turn::pair(striker.point, block),
-                        striker.blocks,
-                        extra,
-                        striker.promise,
-                    );
+                    let turn = Turn::pair(striker.point, block);
+                    self.offer(turn, striker.blocks, extra, striker.promise);
                 }
                 continue;
             }
@@ -239,24 +237,51 @@ impl AttackGenerator<'_> {
         if is_related { 0 } else { self.prices.unrelated }
     }
 
+    /// Offers two stones on the line `index`, whose promise lies in the lines across it.
+    fn offer_on(&mut self, index: usize, turn: Turn, blocks: u8, extra: u16) {
+        if self.admits(turn, blocks, extra) {
+            let ([a, b], except) = (turn.ends(), Some(index));
+            let (lines, attacker) = (self.lines, self.attacker);
+            let promise = promise(lines, a, attacker, except) + promise(lines, b, attacker, except);
+            self.out.push(Attack::pair(turn, blocks, extra, promise));
+        }
+    }
+
+    #[inline]
     fn offer(&mut self, turn: Turn, blocks: u8, extra: u16, promise: i16) {
-        if !self.danger.are_blocked_by(turn) {
-            return;
+        if self.admits(turn, blocks, extra) {
+            self.out.push(Attack::pair(turn, blocks, extra, promise));
         }
-        let may_win = blocks >= 3;
-        if may_win || self.affords(extra) {
-            self.out.push(Attack { turn, may_win, cost: 1 + extra, promise });
-        } else {
-            self.is_partial = true;
-        }
+    }
+
+    /// Whether an attack that takes `blocks` stones to block is safe, and within the budget.
+    #[inline]
+    fn admits(&mut self, turn: Turn, blocks: u8, extra: u16) -> bool {
+        let (is_safe, is_cheap) = (self.danger.are_blocked_by(turn), self.affords(extra));
+        self.is_partial |= is_safe && !is_cheap && blocks < 3;
+        is_safe && (is_cheap || blocks >= 3)
     }
 }
 
 impl Attack {
+    const fn pair(turn: Turn, blocks: u8, extra: u16, promise: i16) -> Self {
+        Self { turn, may_win: blocks >= 3, cost: 1 + extra, promise }
+    }
+
     /// The rest of a begun turn, where there are few enough to try every stone.
     pub(super) const fn single(point: Point) -> Self {
         Self { turn: Turn::single(point), may_win: true, cost: 1, promise: 0 }
     }
+
+    /// Possible wins first, then the cheapest, then the most promising; in one word, which sorts fast.
+    fn order(&self) -> u64 {
+        let rank = u64::from(!self.may_win) << 32 | u64::from(self.cost) << 16;
+        (rank | (i16::MAX - self.promise) as u64) << 18 | u64::from(self.turn.code())
+    }
+}
+
+const fn without_lowest(mask: u32) -> u32 {
+    mask & (mask - 1)
 }
 
 /// The fewest stones on `empty` places that block all `runs` of one line. Taking the last empty

@@ -111,7 +111,9 @@ impl ThreatSearch {
             return Ok(Verdict::Win);
         }
         if stones == 1 {
-            self.attacks.extend(lines.empty_points().map(Attack::single));
+            let danger = ThreatSet::new(lines, attacker.opponent());
+            let blocks = lines.empty_points().filter(|&at| danger.are_blocked_by(Turn::single(at)));
+            self.attacks.extend(blocks.map(Attack::single));
             return self.try_attacks(lines, 0, reach, meter);
         }
         self.attack(lines, None, reach, meter)
@@ -206,9 +208,8 @@ impl ThreatSearch {
             }
             let steps = self.steps.len();
             let left = reach.after(cost);
-            match lines
-                .with(turn.points(), attacker, |lines| self.defend(lines, turn, left, meter))?
-            {
+            let defend = |lines: &mut Lines| self.defend(lines, turn, left, meter);
+            match lines.with_block(turn.points(), attacker, defend)? {
                 Verdict::Win => return Ok(Verdict::Win),
                 Verdict::Unknown => verdict = Verdict::Unknown,
                 Verdict::NoWin => {}
@@ -228,7 +229,7 @@ impl ThreatSearch {
     ) -> Result<Verdict, Stop> {
         let (attacker, defender) = (self.attacker, self.attacker.opponent());
         let threats = ThreatSet::new(lines, attacker);
-        if !threats.need_two() || !lines.threatening(defender).is_empty() {
+        if !threats.need_two() {
             return Ok(Verdict::NoWin);
         }
         let mut blocks = threats.pair_blocks();
@@ -250,7 +251,7 @@ impl ThreatSearch {
         }
         for block in blocks {
             let answer = self.steps.len();
-            match lines.with(block.points(), defender, |lines| {
+            match lines.with_block(block.points(), defender, |lines| {
                 self.attack(lines, Some(attack), reach, meter)
             })? {
                 Verdict::Win => self.steps[answer].block = block,
@@ -276,7 +277,7 @@ impl ThreatSearch {
             }
         }
         let (answer, defender) = (self.steps.len(), self.attacker.opponent());
-        let verdict = lines.with(&stones, defender, |lines| {
+        let verdict = lines.with_block(&stones, defender, |lines| {
             if lines.has_six(defender) {
                 Ok(Verdict::NoWin)
             } else {
