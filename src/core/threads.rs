@@ -1,6 +1,6 @@
 //! Runs workers side by side where the build has threads.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
 use super::meter::Meter;
@@ -13,6 +13,11 @@ const MAX_THREADS: usize = 256;
 /// How many workers to plan for when the caller asks for `threads`.
 pub(crate) fn usable(threads: usize) -> usize {
     if cfg!(feature = "parallel") { threads.clamp(1, MAX_THREADS) } else { 1 }
+}
+
+/// Ignores poisoning: a worker's panic ends the whole call, so what it left half done is never a result.
+pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `lead` on this thread, where it may call the user's progress callback, and `help` on a
@@ -35,7 +40,7 @@ pub(crate) fn fan_out<H: Send>(
     let fork = meter.fork(&team, workers);
     let waiting = Mutex::new(helpers.iter_mut());
     let help_next = || {
-        let helper = waiting.lock().unwrap_or_else(PoisonError::into_inner).next()?;
+        let helper = lock(&waiting).next()?;
         Some(work(&team, fork.clone(), |meter| help(helper, meter)))
     };
     let nodes = thread::scope(|scope| {

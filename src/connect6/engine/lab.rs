@@ -13,7 +13,7 @@ use super::nnue::Evaluator;
 use super::params::TURN;
 use super::value::INFINITE;
 use crate::connect6::model::{Board, ThreatSet, Turn};
-use crate::connect6::prover::{DisproofCache, ThreatSearch, Verdict};
+use crate::connect6::prover::{DisproofCache, Finding, ThreatSearch};
 use crate::core::meter::Meter;
 use crate::{Limits, Player};
 
@@ -38,5 +38,5 @@ pub fn has_quick_win(board: &Board, side: Player) -> bool {
     let (mut lines, mut meter) = (board.lines().clone(), Meter::start(&Limits::new()));
     Params::TUNED
         .threat_passes(TURN, 1000)
-        .any(|pass| search.run(&mut lines, (side, 2), pass, &mut meter) == Ok(Verdict::Win))
+        .any(|pass| search.run(&mut lines, (side, 2), pass, &mut meter) == Ok(Finding::Win))
 }

@@ -52,6 +52,7 @@ use root::Root;
 use search::Search;
 pub(super) use tables::Tables;
 use transposition::TranspositionTable;
+pub(super) use value::LIKELY_POINTS;
 
 const DEFAULT_NODES: u64 = 300_000;
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;

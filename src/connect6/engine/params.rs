@@ -82,7 +82,7 @@ impl Params {
     }
 
     pub(super) const fn prices(&self) -> Prices {
-        Prices { unrelated: self.unrelated as u16, free_spares: 1, other_spare: 1000 }
+        Prices { unrelated: self.unrelated as u16, ..Prices::CHAINS }
     }
 
     /// The passes of the threat search, each with its nodes, with `depth` left and these `odds`.

@@ -14,7 +14,7 @@ use super::value::{self, INFINITE};
 use crate::Stop;
 use crate::connect6::model::lines::scramble;
 use crate::connect6::model::{Board, Connect6, ThreatSet, Turn};
-use crate::connect6::prover::{ThreatSearch, Verdict};
+use crate::connect6::prover::{Finding, ThreatSearch};
 use crate::core::meter::Meter;
 
 /// One thread's search.
@@ -172,7 +172,7 @@ impl<'a> Search<'a> {
             self.params.threat_passes(depth, odds).filter(|_| self.options.searches_threats())
         {
             let search = &mut self.threat_search;
-            if search.run(self.board.lines_mut(), mover, pass, self.meter)? == Verdict::Win {
+            if search.run(self.board.lines_mut(), mover, pass, self.meter)? == Finding::Win {
                 let (value, turn) =
                     (value::win_by(stones + 4 * search.turns()), Some(search.first_turn()));
                 let (bound, depth) = (Bound::Exact, Entry::ANY_DEPTH);

@@ -14,7 +14,7 @@ const LIKELY: i32 = 1_000_000_000;
 const BAND: i32 = 2 * POINTS as i32;
 const MAX_ESTIMATE: i32 = LIKELY - BAND - 1;
 /// A likely win as the built-in evaluator reports it, in points.
-pub(super) const LIKELY_POINTS: i32 = 10_000;
+pub(crate) const LIKELY_POINTS: i32 = 10_000;
 
 /// A proved win, by the time that the board holds `stones`.
 pub(super) const fn win_by(stones: usize) -> i32 {

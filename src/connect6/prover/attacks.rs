@@ -37,6 +37,8 @@ pub(crate) struct Prices {
 impl Prices {
     /// Every attack costs the same, so that a budget counts turns.
     pub(super) const EVEN: Self = Self { unrelated: 0, free_spares: POINTS, other_spare: 0 };
+    /// Long chains of related threats are cheap, and most wins are such chains.
+    pub(crate) const CHAINS: Self = Self { unrelated: 3, free_spares: 1, other_spare: 1000 };
 }
 
 /// A stone that makes a threat by itself.

@@ -3,7 +3,7 @@
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Reach, ThreatSearch, Verdict};
+use super::search::{Finding, Reach, ThreatSearch};
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Outcome, Status, Stop};
@@ -29,9 +29,9 @@ pub(super) fn search(
     let (start, mut spent, mut budget) = (meter.nodes(), 0, 0);
     while spent < nodes {
         match search.run(&mut lines, mover, (Reach::exact(budget), nodes - spent), meter) {
-            Ok(Verdict::Win) => return Outcome::Solved(search.proof()),
-            Ok(Verdict::NoWin) => return Outcome::Unsolvable(()),
-            Ok(Verdict::Unknown) => {}
+            Ok(Finding::Win) => return Outcome::Solved(search.proof()),
+            Ok(Finding::NoWin) => return Outcome::Unsolvable(()),
+            Ok(Finding::Unknown) => {}
             Err(stop) => return stop.into(),
         }
         (spent, budget) = (meter.nodes() - start, budget + 1);

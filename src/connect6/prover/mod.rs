@@ -18,7 +18,7 @@ pub(super) use attacks::{Prices, promise};
 pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
 pub(super) use quick::find_short_win;
-pub(super) use search::{Reach, ThreatSearch, Verdict};
+pub(super) use search::{Finding, Reach, ThreatSearch};
 
 use crate::connect6::model::{Board, Turn};
 use crate::core::meter::Meter;

@@ -7,7 +7,7 @@ use super::attacks::Prices;
 use super::deepening;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Reach, ThreatSearch, Verdict};
+use super::search::{Finding, Reach, ThreatSearch};
 use crate::Stop;
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
@@ -16,8 +16,6 @@ use crate::core::meter::Meter;
 const EXACT_NODES: u64 = 12_000;
 const PASS_NODES: u64 = 500;
 const CACHE_BYTES: usize = 8 << 10;
-/// Long chains of related threats are cheap, and most wins are such chains.
-const CHAINS: Prices = Prices { unrelated: 3, free_spares: 1, other_spare: 1000 };
 const CHAIN_BUDGET: u16 = 15;
 /// As [`Prices::EVEN`], with only the best places for a spare stone.
 const FEW_SPARES: Prices = Prices { free_spares: 6, other_spare: 1000, ..Prices::EVEN };
@@ -33,7 +31,7 @@ pub(crate) fn find_short_win(
     win: &mut Option<Proof>,
 ) -> Result<(), Stop> {
     let chains = (Reach::merged(CHAIN_BUDGET), PASS_NODES.min(nodes / 4 + 32));
-    *win = pass(board, CHAINS, chains, meter)?;
+    *win = pass(board, Prices::CHAINS, chains, meter)?;
     if win.is_none() {
         *win = deepening::search(board, EXACT_NODES.min(nodes), meter, |_, _| {}).solved();
     }
@@ -58,5 +56,5 @@ fn pass(
     let mut search = ThreatSearch::new(prices, DisproofCache::new(CACHE_BYTES));
     let mover = (board.mover(), board.stones_due());
     let verdict = search.run(&mut board.lines().clone(), mover, pass, meter)?;
-    Ok((verdict == Verdict::Win).then(|| search.proof()))
+    Ok((verdict == Finding::Win).then(|| search.proof()))
 }

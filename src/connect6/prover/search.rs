@@ -18,7 +18,7 @@ use crate::{Player, Stop};
 
 /// What a search within a budget found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Finding {
     Win,
     /// No win within the budget.
     Unknown,
@@ -102,13 +102,13 @@ impl ThreatSearch {
         (attacker, stones): (Player, usize),
         (reach, allowance): (Reach, u64),
         meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Finding, Stop> {
         (self.attacker, self.allowance) = (attacker, allowance);
         self.attacks.clear();
         self.steps.clear();
         if let Some(attack) = ThreatSet::new(lines, attacker).completion(stones) {
             self.steps.push(Step { block: attack, attack, replies: 0 });
-            return Ok(Verdict::Win);
+            return Ok(Finding::Win);
         }
         if stones == 1 {
             let danger = ThreatSet::new(lines, attacker.opponent());
@@ -151,16 +151,16 @@ impl ThreatSearch {
         last: Option<Turn>,
         reach: Reach,
         meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Finding, Stop> {
         let budget = reach.budget;
         let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
         match self.disproofs.budget_tried(key) {
-            Some(DisproofCache::ANY_BUDGET) => return Ok(Verdict::NoWin),
-            Some(tried) if tried >= budget => return Ok(Verdict::Unknown),
+            Some(DisproofCache::ANY_BUDGET) => return Ok(Finding::NoWin),
+            Some(tried) if tried >= budget => return Ok(Finding::Unknown),
             _ => {}
         }
         if self.allowance == 0 {
-            return Ok(Verdict::Unknown);
+            return Ok(Finding::Unknown);
         }
         self.allowance -= 1;
         meter.tick()?;
@@ -180,14 +180,14 @@ impl ThreatSearch {
         generator.generate();
         let is_partial = generator.is_partial;
         let verdict = match self.try_attacks(lines, first, reach, meter)? {
-            Verdict::NoWin if is_partial => Verdict::Unknown,
+            Finding::NoWin if is_partial => Finding::Unknown,
             verdict => verdict,
         };
         self.attacks.truncate(first);
         match verdict {
-            Verdict::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
-            Verdict::Unknown if self.allowance > 0 => self.disproofs.store(key, budget),
-            Verdict::Unknown | Verdict::Win => {}
+            Finding::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
+            Finding::Unknown if self.allowance > 0 => self.disproofs.store(key, budget),
+            Finding::Unknown | Finding::Win => {}
         }
         Ok(verdict)
     }
@@ -199,20 +199,20 @@ impl ThreatSearch {
         first: usize,
         reach: Reach,
         meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
-        let (attacker, mut verdict) = (self.attacker, Verdict::NoWin);
+    ) -> Result<Finding, Stop> {
+        let (attacker, mut verdict) = (self.attacker, Finding::NoWin);
         for index in first..self.attacks.len() {
             let Attack { turn, cost, may_win, .. } = self.attacks[index];
             if self.allowance == 0 && !may_win {
-                return Ok(Verdict::Unknown);
+                return Ok(Finding::Unknown);
             }
             let steps = self.steps.len();
             let left = reach.after(cost);
             let defend = |lines: &mut Lines| self.defend(lines, turn, left, meter);
             match lines.with_block(turn.points(), attacker, defend)? {
-                Verdict::Win => return Ok(Verdict::Win),
-                Verdict::Unknown => verdict = Verdict::Unknown,
-                Verdict::NoWin => {}
+                Finding::Win => return Ok(Finding::Win),
+                Finding::Unknown => verdict = Finding::Unknown,
+                Finding::NoWin => {}
             }
             self.steps.truncate(steps);
         }
@@ -226,16 +226,16 @@ impl ThreatSearch {
         attack: Turn,
         reach: Option<Reach>,
         meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Finding, Stop> {
         let (attacker, defender) = (self.attacker, self.attacker.opponent());
         let threats = ThreatSet::new(lines, attacker);
         if !threats.need_two() {
-            return Ok(Verdict::NoWin);
+            return Ok(Finding::NoWin);
         }
         let mut blocks = threats.pair_blocks();
         self.steps.push(Step { block: attack, attack, replies: blocks.len() });
         let Some(mut reach) = reach.filter(|_| !blocks.is_empty()) else {
-            return Ok(if blocks.is_empty() { Verdict::Win } else { Verdict::Unknown });
+            return Ok(if blocks.is_empty() { Finding::Win } else { Finding::Unknown });
         };
         if reach.exact_turns == 0 && blocks.len() > 1 {
             return self.defend_at_once(lines, attack, &blocks, reach, meter);
@@ -254,11 +254,11 @@ impl ThreatSearch {
             match lines.with_block(block.points(), defender, |lines| {
                 self.attack(lines, Some(attack), reach, meter)
             })? {
-                Verdict::Win => self.steps[answer].block = block,
+                Finding::Win => self.steps[answer].block = block,
                 failure => return Ok(failure),
             }
         }
-        Ok(Verdict::Win)
+        Ok(Finding::Win)
     }
 
     /// Goes on against the stones of all `blocks` together. The first stands for them in the steps.
@@ -269,7 +269,7 @@ impl ThreatSearch {
         blocks: &[Turn],
         reach: Reach,
         meter: &mut Meter,
-    ) -> Result<Verdict, Stop> {
+    ) -> Result<Finding, Stop> {
         let mut stones = SmallVec::<[Point; 8]>::new();
         for point in blocks.iter().flat_map(|block| block.ends()) {
             if !stones.contains(&point) {
@@ -279,12 +279,12 @@ impl ThreatSearch {
         let (answer, defender) = (self.steps.len(), self.attacker.opponent());
         let verdict = lines.with_block(&stones, defender, |lines| {
             if lines.has_six(defender) {
-                Ok(Verdict::NoWin)
+                Ok(Finding::NoWin)
             } else {
                 self.attack(lines, Some(attack), reach, meter)
             }
         })?;
-        if verdict == Verdict::Win {
+        if verdict == Finding::Win {
             (self.steps[answer - 1].replies, self.steps[answer].block) = (1, blocks[0]);
         }
         Ok(verdict)

@@ -3,7 +3,7 @@
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Reach, ThreatSearch, Verdict};
+use super::search::{Finding, Reach, ThreatSearch};
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, POINTS, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
@@ -84,6 +84,6 @@ impl<'a> WinInN<'a> {
         let reach = Reach::exact((turns - 2).min(POINTS) as u16);
         let verdict =
             self.search.run(lines, (self.attacker, due), (reach, u64::MAX), self.meter)?;
-        Ok(verdict == Verdict::Win)
+        Ok(verdict == Finding::Win)
     }
 }

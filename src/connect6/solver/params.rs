@@ -1,6 +1,7 @@
 //! The tuned constants of the solver. They decide only how soon a win is found, never what counts as one.
 
-use crate::connect6::prover::{Prices, Reach};
+use crate::connect6::engine::LIKELY_POINTS;
+use crate::connect6::prover::Reach;
 
 /// Each pass costs about three times the one before, so later ones would never be reached.
 pub(super) const PASSES: usize = 16;
@@ -9,13 +10,10 @@ pub(super) const KILLERS: usize = 12;
 /// A block with a free stone is worth a try while it stands for at least this many defences.
 pub(super) const MIN_SHARED: usize = 3;
 
-pub(super) const PRICES: Prices = Prices { unrelated: 3, free_spares: 1, other_spare: 1000 };
 pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 
-/// The engine's score for a win against every defence that it tried.
-const LIKELY_WIN: i64 = 10_000;
 /// At its last depth, a turn with this estimate is tried too.
-const PROMISING: i64 = 600;
+const PROMISING: i32 = 600;
 
 /// The most turns that are not double threats in a line.
 pub(super) const fn quiet_turns(pass: usize) -> usize {
@@ -23,9 +21,9 @@ pub(super) const fn quiet_turns(pass: usize) -> usize {
 }
 
 /// The depths to which the engine is asked in turn, each with the least score worth a try.
-pub(super) fn engine_depths(pass: usize) -> impl Iterator<Item = (usize, i64)> {
+pub(super) fn engine_depths(pass: usize) -> impl Iterator<Item = (usize, i32)> {
     let last = 3 + pass;
-    (1..=last).map(move |depth| (depth, if depth == last { PROMISING } else { LIKELY_WIN }))
+    (1..=last).map(move |depth| (depth, if depth == last { PROMISING } else { LIKELY_POINTS }))
 }
 
 /// The threat searches to try in turn, each with its nodes. Short wins come first, since their zones

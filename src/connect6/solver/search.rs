@@ -1,10 +1,10 @@
 //! The depth-first AND/OR search for a strategy.
 //!
 //! Every win goes through the checker before it counts, so the ways to find one are free to guess.
-//! Each stage of the recursion spends one of the pass's few quiet turns, which bounds its depth.
+//! Each level of the recursion spends one of the pass's few quiet turns, which bounds its depth.
 
 use std::collections::{HashMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::checker::Checker;
 use super::cover::Cover;
@@ -15,9 +15,9 @@ use super::zone::Zone;
 use crate::connect6::engine::{Choice, Engine, Tables};
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, Point, ThreatSet, Turn};
-use crate::connect6::prover::{self, DisproofCache, ThreatSearch};
+use crate::connect6::prover::{DisproofCache, Finding, Prices, ThreatSearch};
 use crate::core::meter::Meter;
-use crate::core::threads;
+use crate::core::threads::{self, lock};
 use crate::{Player, Score, Stop};
 
 /// A node that the checker has passed in the position in hand.
@@ -63,7 +63,7 @@ impl Search {
             lines: Box::new(board.lines().clone()),
             size: board.size(),
             attacker: board.mover(),
-            threat_search: ThreatSearch::new(params::PRICES, disproofs),
+            threat_search: ThreatSearch::new(Prices::CHAINS, disproofs),
             killers: vec![VecDeque::new(); params::quiet_turns(params::PASSES)],
             proved: HashMap::default(),
             bytes: 0,
@@ -108,9 +108,7 @@ impl Search {
     ) -> Result<Option<Win>, Stop> {
         let mover = (self.attacker, stage.due);
         for effort in params::threat_searches(stage.pass) {
-            if self.threat_search.run(&mut self.lines, mover, effort, meter)?
-                == prover::Verdict::Win
-            {
+            if self.threat_search.run(&mut self.lines, mover, effort, meter)? == Finding::Win {
                 let proof = self.threat_search.proof();
                 let node = Node::from_threat_search(&proof, &mut self.lines, self.attacker);
                 self.hold(node.bytes_with_descendants(), meter)?;
@@ -138,7 +136,7 @@ impl Search {
             };
             meter.check()?;
             for choice in analysis.choices() {
-                if choice.score() < Score::new(least) || tried.contains(&choice.turn()) {
+                if choice.score() < Score::new(least.into()) || tried.contains(&choice.turn()) {
                     continue;
                 }
                 tried.push(choice.turn());
@@ -270,8 +268,4 @@ fn holds<T>(check: Result<T, StrategyError>) -> Result<Option<T>, Stop> {
         Err(StrategyError::Stopped(stop)) => Err(stop),
         check => Ok(check.ok()),
     }
-}
-
-fn lock(cover: &Mutex<Cover>) -> MutexGuard<'_, Cover> {
-    cover.lock().unwrap_or_else(PoisonError::into_inner)
 }

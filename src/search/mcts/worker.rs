@@ -1,19 +1,15 @@
 //! One thread's part of the search: it walks to a leaf, and evaluates it.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::analysis::MctsAnalysis;
 use super::params::{MAX_PLAYOUT_MOVES, VISITS_TO_EXPAND};
 use super::tree::{Child, Leaf, Report, Tree, reward_of};
 use crate::core::meter::{Meter, USER_CALL};
 use crate::core::random::Random;
+use crate::core::threads::lock;
 use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Scorer, Stop};
-
-/// A panic ends the whole search, so a poisoned tree is never analysed.
-pub(super) fn lock<M>(tree: &Mutex<Tree<M>>) -> MutexGuard<'_, Tree<M>> {
-    tree.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(super) struct Worker<'a, G: Game, S> {
     walk: Walk<'a, G>,

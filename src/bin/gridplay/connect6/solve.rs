@@ -12,7 +12,7 @@ use super::strength::Budget;
 use super::words::{game_over, played_out, side};
 use crate::interrupt;
 use crate::limits::Workers;
-use crate::output::Answer;
+use crate::output::{Answer, Json};
 use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
@@ -75,16 +75,12 @@ impl Answer for Solved {
 
     fn json(&self) -> impl Serialize {
         #[derive(Serialize)]
-        struct Json<'a> {
-            status: &'static str,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            limit: Option<gridplay::Stop>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            strategy: Option<&'a Strategy>,
+        struct Won<'a> {
+            strategy: &'a Strategy,
         }
         let (limit, strategy) = (self.verdict.stopped(), self.strategy());
         let status = strategy.map(|_| "win").or(limit.map(|_| "stopped")).unwrap_or("unknown");
-        Json { status, limit, strategy }
+        Json { status, limit, reason: None, rest: strategy.map(|strategy| Won { strategy }) }
     }
 
     /// Shows the first turn.

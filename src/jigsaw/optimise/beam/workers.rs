@@ -1,12 +1,12 @@
 //! Makes the next layer of a beam, with as many threads as it has work for.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::kernel::{Cutoff, Expansion, Kernel};
 use super::layer::{Block, Layer};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::core::threads::fan_out;
+use crate::core::threads::{fan_out, lock};
 
 /// A thread is not worth starting for fewer blocks.
 const BLOCKS_PER_THREAD: usize = 16;
@@ -87,11 +87,10 @@ impl Worker {
         queue: &Mutex<Queue>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let queue = || queue.lock().unwrap_or_else(PoisonError::into_inner);
         loop {
-            let Some(mut block) = queue().parents.pop() else { return Ok(()) };
+            let Some(mut block) = lock(queue).parents.pop() else { return Ok(()) };
             let wanted = self.kernel.choose(expansion, &mut block, cutoff).len();
-            let granted = queue().grant(block.len(), wanted);
+            let granted = lock(queue).grant(block.len(), wanted);
             self.kernel.emit_children(expansion, &block, cutoff, granted, &mut self.children);
             self.children.recycle(block);
             meter.spend(self.kernel.take_nodes())?;
