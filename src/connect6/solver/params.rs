@@ -12,18 +12,33 @@ pub(super) const MIN_SHARED: usize = 3;
 
 pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 
-/// At its last depth, a turn with this estimate is tried too.
+/// At its last depth, the engine's turns with this estimate are tried too. For the first turn the bar
+/// falls with each pass, to a floor.
 const PROMISING: i32 = 600;
+const FALL: i32 = 300;
+const FLOOR: i32 = 200;
 
 /// The most turns that are not double threats in a line.
 pub(super) const fn quiet_turns(pass: usize) -> usize {
     4 + 2 * pass
 }
 
-/// The depths to which the engine is asked in turn, each with the least score worth a try.
-pub(super) fn engine_depths(pass: usize) -> impl Iterator<Item = (usize, i32)> {
-    let last = 3 + pass;
-    (1..=last).map(move |depth| (depth, if depth == last { PROMISING } else { LIKELY_POINTS }))
+/// One search of the engine for turns to try.
+pub(super) struct Query {
+    pub(super) depth: usize,
+    /// How many turns to weigh, beyond those that have failed already.
+    pub(super) choices: usize,
+    /// The least score worth a try.
+    pub(super) least: i32,
+}
+
+/// The engine's searches to run in turn. Only the first turn takes long shots, since one further down
+/// would be paid for under every defence.
+pub(super) fn queries(pass: usize, ply: usize) -> impl Iterator<Item = Query> {
+    let (depth, daring) = (3 + pass, if ply == 0 { pass } else { 0 });
+    let least = (PROMISING - FALL * daring as i32).max(FLOOR);
+    let sure = (1..depth).map(|depth| Query { depth, choices: 1, least: LIKELY_POINTS });
+    sure.chain([Query { depth, choices: 1 + daring, least }])
 }
 
 /// The threat searches to try in turn, each with its nodes. Short wins come first, since their zones

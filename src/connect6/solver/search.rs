@@ -126,11 +126,11 @@ impl Search {
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
         let (board, mut tried) = (self.board(stage.due), Vec::new());
-        for (depth, least) in params::engine_depths(stage.pass) {
+        for params::Query { depth, choices, least } in params::queries(stage.pass, stage.ply) {
             let engine = Engine::new()
                 .without_root_prover()
                 .depth(depth)
-                .choices(1 + tried.len().min(1 + stage.pass));
+                .choices(choices + tried.len().min(1 + stage.pass));
             let Ok(analysis) = engine.search(&board, stage.tables, meter, |_| Ok(())) else {
                 break;
             };
