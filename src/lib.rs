@@ -26,7 +26,7 @@
 //! # The same words everywhere
 //!
 //! - Boards, puzzles and records are read with `parse`, written with `Display` and drawn with
-//!   `to_svg`.
+//!   `to_svg`. [`formats`] has their text and `serde` forms.
 //! - Each one-line call has a builder beside it for its options, and bounds that make it end.
 //! - All long work takes [`Limits`]: nodes, time, memory and a [`Cancel`] token. A method that ends
 //!   in `_with_progress` calls back on your thread.
@@ -40,8 +40,8 @@
 //! | --- | --- | --- |
 //! | `flip`, `jigsaw`, `connect6` | Yes | That module |
 //! | `parallel` | Yes | Threads. Without it, `threads` options are accepted and one is used. |
-//! | `serde` | No | Boards, puzzles, solutions and records, checked on the way in |
-//! | `json` | no | The reader of measured jigsaw pieces, `jigsaw::MeasuredList`. It turns on `serde`. |
+//! | `serde` | No | Boards, puzzles, solutions, records and analyses, checked on the way in |
+//! | `json` | No | The reader of measured jigsaw pieces, `jigsaw::MeasuredList`. It turns on `serde`. |
 //! | `image` | No | PNG, JPEG and TIFF files for `jigsaw::Image`. Raw pixels do not need it. |
 //! | `cli` | No | The `gridplay` command, and all of the above |
 //!
@@ -51,6 +51,7 @@
 //! giving the same puzzle. A release may change which of equally good answers is given, node counts,
 //! the wording of errors, pictures, and how the Connect6 engine plays.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
 // Each game uses only a part of the private helpers.
 #![cfg_attr(
     not(all(feature = "flip", feature = "jigsaw", feature = "connect6", feature = "parallel")),
@@ -69,11 +70,21 @@ pub mod flip;
 pub mod jigsaw;
 pub mod search;
 
+/// The text forms and `serde` forms. This module is only a page of the docs.
+///
+/// [The rules]: flip::RulesetBuilder
+/// [link of the Eternity II viewer]: jigsaw::Puzzle::to_link
+///
+#[doc = include_str!("../docs/formats.md")]
+#[cfg(doc)]
+pub mod formats {}
+
 pub use self::core::count::{Count, ParseCountError};
 pub use self::core::grid::{Cell, ParseSizeError, Size};
 pub use self::core::limits::{Cancel, Limits, Stop};
+pub use self::core::names::ParseNameError;
 pub use self::core::note::Note;
-pub use self::core::outcome::{Never, Outcome};
+pub use self::core::outcome::{Never, Outcome, Unsolved};
 pub use self::core::player::{Player, Status};
 pub use self::core::score::Score;
 pub use self::core::traits::{Game, Heuristic, IllegalMove, Puzzle, Rules, Scorer, Undo};

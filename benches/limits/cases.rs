@@ -5,6 +5,8 @@ use gridplay::flip::{self, CellsLeft, Method, Ruleset, Stencil};
 use gridplay::jigsaw::{self, EdgeCost, Layout, PieceSide};
 use gridplay::{Limits, Stop, search};
 
+use crate::paint::{self, Jigsaw};
+
 /// Searches within the limits, and says which of them stopped it.
 pub type Search = Box<dyn Fn(Limits) -> Option<Stop>>;
 type Case = (&'static str, fn() -> Search);
@@ -146,6 +148,11 @@ pub const CASES: &[Case] = &[
         Box::new(|limits| {
             jigsaw::Assembler::new().limits(limits).assemble(&Noise).expect("valid costs").stopped()
         })
+    }),
+    ("jigsaw: tracer, an A4 sheet", || {
+        let puzzle = Jigsaw::new((7, 5), 245.0, paint::sunset);
+        let sheet = puzzle.sheet(&puzzle.shuffled(), (7, 5), [25; 3]).photograph(6.0, 0.1);
+        Box::new(move |limits| jigsaw::Tracer::new().limits(limits).trace(&sheet).err())
     }),
     ("connect6: prover", || {
         let board: connect6::Board = HARD_TO_PROVE.parse().expect("a legal game");

@@ -1,8 +1,14 @@
 //! How soon every search notices a deadline or a cancel, and how it keeps to a memory limit.
 
 mod cases;
+#[allow(dead_code)]
+#[path = "../../tests/jigsaw/measured/cut.rs"]
+mod cut;
 #[path = "../common/memory.rs"]
 mod memory;
+#[allow(dead_code)]
+#[path = "../../tests/jigsaw/measured/paint.rs"]
+mod paint;
 
 use std::time::{Duration, Instant};
 use std::{env, thread};

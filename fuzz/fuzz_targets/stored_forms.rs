@@ -29,11 +29,14 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     stored::<flip::Solution>(text);
     stored::<flip::Witness>(text);
     stored::<jigsaw::Assembly>(text);
+    stored::<jigsaw::Board>(text);
     stored::<jigsaw::Layout>(text);
     stored::<jigsaw::Piece>(text);
     stored::<jigsaw::Impossible>(text);
     stored::<jigsaw::Scan>(text);
+    stored::<connect6::Analysis>(text);
     stored::<connect6::Board>(text);
     stored::<connect6::Proof>(text);
     stored::<connect6::Record>(text);
+    stored::<connect6::Strategy>(text);
 });

@@ -9,6 +9,7 @@
 //! let analysis = connect6::best(&board)?;
 //! board.play(analysis.turn())?;
 //! println!("{analysis}\n{board}");
+//! assert_eq!(board.stones().len(), 5);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
@@ -21,6 +22,9 @@
 //! - [`Evaluator`] is the learned evaluator, and [`LineScorer`] the plain one. With [`Connect6`], the
 //!   rules as a [`Game`](crate::Game) whose moves are single stones, they work in the generic
 //!   [`search`](crate::search).
+//!
+//! This module needs the feature `connect6`, which is on by default. [Formats](crate::formats#connect6-records) has
+//! its text and `serde` forms.
 //!
 //! The engine's play and scores, which proof is found, and node counts may change between releases.
 //! The line score and the record forms will not.

@@ -6,6 +6,14 @@ use std::str::FromStr;
 use crate::core::text::quote;
 
 /// A cell of a grid: column `x` and row `y`, from 0 at the top left.
+///
+/// ```
+/// use gridplay::Cell;
+///
+/// let cell = Cell::from((3, 1));
+/// assert_eq!((cell.x(), cell.y()), (3, 1));
+/// assert!(cell < Cell::new(0, 2), "cells sort in reading order");
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "(usize, usize)", into = "(usize, usize)"))]

@@ -5,12 +5,15 @@ pub(crate) mod grid;
 pub(crate) mod hash_index;
 pub(crate) mod limits;
 pub(crate) mod meter;
+pub(crate) mod names;
 pub(crate) mod note;
 pub(crate) mod outcome;
 pub(crate) mod player;
 pub(crate) mod random;
 pub(crate) mod score;
 pub(crate) mod span;
+#[cfg(feature = "serde")]
+pub(crate) mod stored;
 pub(crate) mod svg;
 mod team;
 pub(crate) mod text;

@@ -8,7 +8,7 @@ use crate::Stop;
 /// use gridplay::{Outcome, Stop};
 ///
 /// let outcome: Outcome<u32> = Outcome::Stopped { reason: Stop::Time, best: Some(7) };
-/// assert_eq!(outcome.clone().solved(), None);
+/// assert_eq!(outcome.as_ref().solved(), None);
 /// assert_eq!(outcome.best(), Some(7));
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -34,7 +34,49 @@ pub enum Outcome<S, R = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Never {}
 
+/// The error of [`Outcome::into_result`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+pub enum Unsolved<R = ()> {
+    /// The search proved that what was asked for does not exist.
+    #[error("there is no solution")]
+    Unsolvable(R),
+    /// A limit ended the search, which proves nothing.
+    #[error(transparent)]
+    Stopped(Stop),
+}
+
 impl<S, R> Outcome<S, R> {
+    /// Borrows the solution or the reason, so that the outcome can be asked more than once.
+    pub const fn as_ref(&self) -> Outcome<&S, &R> {
+        match self {
+            Self::Solved(solution) => Outcome::Solved(solution),
+            Self::Unsolvable(reason) => Outcome::Unsolvable(reason),
+            Self::Stopped { reason, best } => {
+                Outcome::Stopped { reason: *reason, best: best.as_ref() }
+            }
+        }
+    }
+
+    /// The solution as a `Result`, for `?`. It drops the best so far of a stopped search.
+    ///
+    /// ```
+    /// use gridplay::{Outcome, Stop, Unsolved};
+    ///
+    /// let outcome: Outcome<u32> = Stop::Time.into();
+    /// assert_eq!(outcome.into_result(), Err(Unsolved::Stopped(Stop::Time)));
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If there is no solution, or a limit ended the search.
+    pub fn into_result(self) -> Result<S, Unsolved<R>> {
+        match self {
+            Self::Solved(solution) => Ok(solution),
+            Self::Unsolvable(reason) => Err(Unsolved::Unsolvable(reason)),
+            Self::Stopped { reason, .. } => Err(Unsolved::Stopped(reason)),
+        }
+    }
+
     /// The solution, if the search finished with one.
     pub fn solved(self) -> Option<S> {
         match self {

@@ -1,6 +1,15 @@
 //! The two sides of a game, and whose turn it is.
 
+use super::names::names;
+
 /// One of the two sides of a [`Game`](crate::Game).
+///
+/// ```
+/// use gridplay::Player;
+///
+/// assert_eq!("first".parse::<Player>()?.opponent().to_string(), "second");
+/// # Ok::<(), gridplay::ParseNameError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -10,6 +19,8 @@ pub enum Player {
     /// The other side.
     Second,
 }
+
+names!(Player: First = "first", Second = "second");
 
 impl Player {
     /// The other side.

@@ -22,6 +22,8 @@ const MAX_POINTS: i32 = 1_000_000_000;
 /// assert_eq!(Score::new(-40).points(), Some(-40));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Score", into = "stored::Score"))]
 pub struct Score(i32);
 
 impl Score {
@@ -137,6 +139,42 @@ impl fmt::Display for Score {
 impl fmt::Debug for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "Score({self})")
+    }
+}
+
+/// The stored form says what a score means, so that the encoding stays free to change.
+#[cfg(feature = "serde")]
+mod stored {
+    #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    pub(super) enum Score {
+        Points(i64),
+        WinIn(usize),
+        LossIn(usize),
+    }
+
+    impl From<super::Score> for Score {
+        fn from(score: super::Score) -> Self {
+            match score.moves_to_end() {
+                None => Self::Points(score.0.into()),
+                Some(moves) if score.is_win() => Self::WinIn(moves),
+                Some(moves) => Self::LossIn(moves),
+            }
+        }
+    }
+
+    impl TryFrom<Score> for super::Score {
+        type Error = &'static str;
+
+        fn try_from(stored: Score) -> Result<Self, Self::Error> {
+            let score = match stored {
+                Score::Points(points) => Self::new(points),
+                Score::WinIn(moves) => Self::win_in(moves),
+                Score::LossIn(moves) => Self::loss_in(moves),
+            };
+            let is_unclamped = Score::from(score) == stored;
+            is_unclamped.then_some(score).ok_or("a score is limited to a billion points or moves")
+        }
     }
 }
 

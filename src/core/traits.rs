@@ -91,6 +91,38 @@ pub type Undo<R> = fn(&R, &mut <R as Rules>::State, <R as Rules>::Move);
 pub struct IllegalMove<M>(pub M);
 
 /// Rules for one player, whose goal is a solved state.
+///
+/// ```
+/// use gridplay::{Puzzle, Rules, search};
+///
+/// /// Measure four litres with jugs of three and five.
+/// struct Jugs;
+///
+/// impl Rules for Jugs {
+///     type State = (u8, u8);
+///     type Move = (u8, u8);
+///
+///     fn moves(&self, &(small, large): &(u8, u8), out: &mut Vec<(u8, u8)>) {
+///         let all = small + large;
+///         out.extend([(0, large), (3, large), (small, 0), (small, 5)]);
+///         out.extend([(all.min(3), all - all.min(3)), (all - all.min(5), all.min(5))]);
+///         out.sort();
+///         out.dedup();
+///     }
+///
+///     fn apply(&self, jugs: &mut (u8, u8), after: (u8, u8)) {
+///         *jugs = after;
+///     }
+/// }
+///
+/// impl Puzzle for Jugs {
+///     fn is_solved(&self, &(_, large): &(u8, u8)) -> bool {
+///         large == 4
+///     }
+/// }
+///
+/// assert_eq!(search::bfs(&Jugs, &(0, 0)).solved().unwrap().moves().len(), 6);
+/// ```
 pub trait Puzzle: Rules {
     /// Whether `state` is a solution.
     fn is_solved(&self, state: &Self::State) -> bool;
@@ -104,6 +136,35 @@ pub trait Puzzle: Rules {
 }
 
 /// Rules for two players, who need not alternate.
+///
+/// ```
+/// use gridplay::{Game, Player, Rules, Status, search};
+///
+/// /// Take one to three matches; whoever takes the last wins.
+/// struct Matches;
+///
+/// impl Rules for Matches {
+///     type State = (u32, Player);
+///     type Move = u32;
+///
+///     fn moves(&self, &(heap, _): &Self::State, out: &mut Vec<u32>) {
+///         out.extend(1..=heap.min(3));
+///     }
+///
+///     fn apply(&self, (heap, player): &mut Self::State, taken: u32) {
+///         (*heap, *player) = (*heap - taken, player.opponent());
+///     }
+/// }
+///
+/// impl Game for Matches {
+///     fn status(&self, &(heap, player): &Self::State) -> Status {
+///         if heap == 0 { Status::Won(player.opponent()) } else { Status::Turn(player) }
+///     }
+/// }
+///
+/// let analysis = search::mcts(&Matches, &(10, Player::First), 1000).best().unwrap();
+/// assert_eq!(analysis.best_move(), 2);
+/// ```
 pub trait Game: Rules<State: Hash> {
     /// Whose turn it is, or how the game ended. There are legal moves exactly while it is
     /// someone's turn.
@@ -121,6 +182,23 @@ pub trait Game: Rules<State: Hash> {
 /// Any closure from `&State` to [`Score`] is a scorer. An incremental scorer also implements the
 /// three hooks: a search calls [`reset`](Self::reset) with its starting state, and from there
 /// brackets every move with [`enter`](Self::enter) and [`leave`](Self::leave).
+///
+/// ```
+#[doc = include_str!("../search/doc_games/matches.txt")]
+/// use gridplay::{Score, Scorer, search};
+///
+/// /// Knows that a multiple of four is bad for the side to move.
+/// struct Fours;
+///
+/// impl Scorer<Matches> for Fours {
+///     fn score(&mut self, _: &Matches, &(heap, mover): &(u32, Player)) -> Score {
+///         Score::new(if heap % 4 == 0 { -100 } else { 100 }).for_player(mover)
+///     }
+/// }
+///
+/// let analysis = search::alpha_beta(&Matches, &(1003, Player::First), Fours, 1).best().unwrap();
+/// assert_eq!(analysis.best_move(), 3);
+/// ```
 pub trait Scorer<R: Rules> {
     /// Higher is better. In a game, the score is for the first player, whoever is to move.
     fn score(&mut self, rules: &R, state: &R::State) -> Score;

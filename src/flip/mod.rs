@@ -7,9 +7,9 @@
 //!
 //! let board: flip::Board = "bwwb/bbwb/bwwb/bwww".parse()?;
 //! match flip::solve(&board) {
-//!     Outcome::Solved(solution) => println!("{} presses:\n{solution}", solution.presses()),
-//!     Outcome::Unsolvable(why) => println!("impossible: {why}"),
-//!     Outcome::Stopped { reason, .. } => println!("{reason}"),
+//!     Outcome::Solved(solution) => assert_eq!(solution.presses(), 4),
+//!     Outcome::Unsolvable(why) => panic!("impossible: {why}"),
+//!     Outcome::Stopped { reason, .. } => panic!("undecided: {reason}"),
 //! }
 //! # Ok::<(), flip::ParseError>(())
 //! ```
@@ -25,6 +25,9 @@
 //! A ruleset is a [`Puzzle`](crate::Puzzle) whose states are [`Grid`]s, so it also works with the
 //! generic [`search`](crate::search)es, with [`CellsLeft`] as its scorer. Presses go round in
 //! circles, so a backtracking search needs a depth.
+//!
+//! This module needs the feature `flip`, which is on by default. [Formats](crate::formats#flip-boards) has
+//! its text and `serde` forms.
 //!
 //! Which of equally short solutions is found, which witness, the order of [`Solutions`] and the
 //! nodes that a search takes may change between releases. Text forms and seeds will not.

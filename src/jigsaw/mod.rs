@@ -8,9 +8,9 @@
 //! // A piece a line, clockwise from the top: 0 is flat, n a tab, and -n the blank that fits it.
 //! let puzzle: jigsaw::Puzzle = "0 1 -2 0\n3 -1 0 0\n2 4 0 0\n0 0 -4 -3".parse()?;
 //! match jigsaw::solve(&puzzle) {
-//!     Outcome::Solved(layout) => println!("{layout}"),
-//!     Outcome::Unsolvable(why) => println!("impossible: {why}"),
-//!     Outcome::Stopped { reason, .. } => println!("{reason}"),
+//!     Outcome::Solved(layout) => assert_eq!(layout.placements().count(), 4),
+//!     Outcome::Unsolvable(why) => panic!("impossible: {why}"),
+//!     Outcome::Stopped { reason, .. } => panic!("undecided: {reason}"),
 //! }
 //! # Ok::<(), jigsaw::ParseError>(())
 //! ```
@@ -30,6 +30,9 @@
 //!
 //! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
 //! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
+//!
+//! This module needs the feature `jigsaw`, which is on by default. [Formats](crate::formats#piece-lists) has
+//! its text and `serde` forms.
 //!
 //! Which solution comes first, what falls in which shard, and the nodes that a search takes may
 //! change between releases. Counts, text forms and seeds will not.

@@ -13,6 +13,13 @@ use crate::{Count, Limits, Never, Outcome, Puzzle, Stop};
 /// Finds the first solution depth first, within ten million nodes and 1 GiB.
 ///
 /// [`Backtrack`] has the details, takes other limits, and lists or counts all solutions.
+///
+/// ```
+#[doc = include_str!("doc_games/fare.txt")]
+/// // Cover 13 days in any way with tickets, each for a day or a week.
+/// let path = gridplay::search::backtrack(&Fare, &13).solved().unwrap();
+/// assert_eq!(path.moves().iter().sum::<u64>(), 13);
+/// ```
 pub fn backtrack<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>> {
     Backtrack::new().solve(puzzle, start)
 }

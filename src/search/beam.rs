@@ -17,6 +17,15 @@ use crate::{Limits, Outcome, Puzzle, Score, Scorer, Stop};
 /// million nodes and 1 GiB.
 ///
 /// [`Beam`] has the details, and takes another width and other limits.
+///
+/// ```
+#[doc = include_str!("doc_games/fare.txt")]
+/// use gridplay::{Score, search};
+///
+/// // Cover 700 days with tickets, each for a day or a week.
+/// let fewer_left = |&days: &u64| Score::new(-(days as i64));
+/// assert_eq!(search::beam(&Fare, &700, fewer_left).solved().unwrap().moves(), [7; 100]);
+/// ```
 pub fn beam<P>(
     puzzle: &P,
     start: &P::State,

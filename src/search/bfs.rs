@@ -14,6 +14,13 @@ use crate::{Limits, Outcome, Puzzle, Stop};
 ///
 /// It tries all legal moves, since [`Puzzle::branches`] need not keep the shortest way. The
 /// [module's example](super) shows it at work, and [`Bfs`] takes other limits.
+///
+/// ```
+#[doc = include_str!("doc_games/fare.txt")]
+/// // Cover 13 days with the fewest tickets, each for a day or a week.
+/// let path = gridplay::search::bfs(&Fare, &13).solved().unwrap();
+/// assert_eq!(path.moves().len(), 7);
+/// ```
 pub fn bfs<P>(puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>>
 where
     P: Puzzle<State: Eq + Hash>,

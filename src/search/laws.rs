@@ -83,6 +83,11 @@ where
 }
 
 /// As [`check_rules`], and checks that branches are distinct legal moves in a fixed order.
+///
+/// ```
+#[doc = include_str!("doc_games/fare.txt")]
+/// assert_eq!(gridplay::search::laws::check_puzzle(&Fare, &30), Ok(()));
+/// ```
 pub fn check_puzzle<P>(puzzle: &P, start: &P::State) -> Result<(), LawError>
 where
     P: Puzzle<State: PartialEq + Debug>,
@@ -116,6 +121,11 @@ where
 
 /// As [`check_rules`], and checks that there are moves exactly while it is someone's turn, and that
 /// states have the same key exactly if they are the same position.
+///
+/// ```
+#[doc = include_str!("doc_games/matches.txt")]
+/// assert_eq!(gridplay::search::laws::check_game(&Matches, &(21, Player::First)), Ok(()));
+/// ```
 pub fn check_game<G>(game: &G, start: &G::State) -> Result<(), LawError>
 where
     G: Game<State: PartialEq + Debug>,
@@ -174,6 +184,15 @@ where
 
 /// Checks that `estimate_after` agrees with `estimate`, and that no estimate is above the cost at
 /// which play went on to a solution. Start at or near a solved state, so that play meets one.
+///
+/// ```
+#[doc = include_str!("doc_games/fare.txt")]
+/// use gridplay::search::laws::check_heuristic;
+///
+/// // A ticket for a day costs 3, and one for a week 14.
+/// assert_eq!(check_heuristic(&Fare, &30, |days: &u64| 2 * days), Ok(()));
+/// assert!(check_heuristic(&Fare, &30, |days: &u64| 3 * days).is_err());
+/// ```
 pub fn check_heuristic<P: Puzzle<State: Debug>>(
     puzzle: &P,
     start: &P::State,

@@ -4,6 +4,7 @@ use crate::{Outcome, Rules};
 
 /// Moves `M` from the starting state, and the state `S` that they lead to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Path<S, M> {
     pub(super) moves: Vec<M>,
     pub(super) state: S,

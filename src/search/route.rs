@@ -8,6 +8,7 @@ use crate::{Outcome, Stop};
 /// A search that was stopped gives a route of no moves, for the sake of its
 /// [`lower_bound`](Self::lower_bound).
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Route<S, M> {
     path: Path<S, M>,
     cost: u64,

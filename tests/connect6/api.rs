@@ -147,3 +147,17 @@ fn a_win_is_solved_checked_and_played() -> Result<(), Box<dyn Error>> {
     assert_eq!(stopped, Err(StrategyError::Stopped(gridplay::Stop::Nodes)));
     Ok(())
 }
+
+#[test]
+fn options_have_names() {
+    use gridplay::connect6::Form;
+
+    let names: Vec<String> = Level::ALL.iter().map(Level::to_string).collect();
+    assert_eq!(names, ["beginner", "easy", "medium", "hard", "full"]);
+    assert_eq!(
+        (" HARD".parse(), Form::LittleGolem.to_string()),
+        (Ok(Level::Hard), "little-golem".into())
+    );
+    let error: gridplay::ParseNameError = "pgn".parse::<Form>().unwrap_err();
+    assert_eq!(error.to_string(), r#""pgn" is not one of: list, sgf, little-golem, contest"#);
+}

@@ -1,6 +1,6 @@
 //! The `serde` forms that users have stored still open, and mean the same.
 
-use gridplay::connect6::{BLACK, Board, Proof, ProofError, Turn, WHITE};
+use gridplay::connect6::{Analysis, BLACK, Board, Level, Proof, ProofError, Turn, WHITE};
 use gridplay::{Outcome, Status, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -61,4 +61,22 @@ fn a_strategy_is_read_and_written_as_stored() {
     let strategy: gridplay::connect6::Strategy = serde_json::from_str(text).unwrap();
     assert_eq!(json!(strategy), serde_json::from_str::<Value>(text).unwrap());
     assert_eq!(strategy.check(&position("h8 i8 j8 b14 c14 d14 c15 c17", "")), Ok(3));
+}
+
+#[test]
+fn an_analysis_is_read_and_written_as_stored() {
+    let values: Value =
+        serde_json::from_str(include_str!("../stored/connect6/analysis.json")).unwrap();
+    let (level, analysis) = <(Level, Analysis)>::deserialize(&values).unwrap();
+    assert_eq!(json!((level, &analysis)), values);
+    assert_eq!(
+        (level, analysis.turn(), analysis.score().points()),
+        (Level::Beginner, turn("k11 l10"), Some(31))
+    );
+
+    for list in ["/1/choices", "/1/choices/0/line"] {
+        let mut emptied = values.clone();
+        *emptied.pointer_mut(list).unwrap() = json!([]);
+        assert!(<(Level, Analysis)>::deserialize(&emptied).is_err());
+    }
 }

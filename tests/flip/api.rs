@@ -136,3 +136,8 @@ fn types_can_cross_threads() {
         assert!(solves(2) && other.join().unwrap());
     });
 }
+
+#[test]
+fn methods_have_names() {
+    assert_eq!(("BFS".parse(), Method::Auto.to_string()), (Ok(Method::Bfs), "auto".into()));
+}

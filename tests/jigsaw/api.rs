@@ -199,3 +199,8 @@ fn frames_and_two_sided_pieces() -> Checked {
     );
     Ok(())
 }
+
+#[test]
+fn borders_and_sides_have_names() {
+    assert_eq!(("Rim".parse(), "left".parse()), (Ok(Border::Rim), Ok(Side::Left)));
+}

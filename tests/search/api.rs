@@ -6,7 +6,7 @@ use gridplay::search::{
     self, AStar, AlphaBeta, Analysis, Backtrack, Beam, Bfs, DistanceMap, Distances, IdaStar, Mcts,
     MctsAnalysis, Path, Progress, Route, Solutions, laws,
 };
-use gridplay::{Heuristic, Limits, Outcome, Player, Rules, Score, Status, Stop};
+use gridplay::{Heuristic, Limits, Outcome, Player, Rules, Score, Status, Stop, Unsolved};
 
 use crate::connect_four::{ConnectFour, Rack, judge};
 use crate::fifteen::{Fifteen, Manhattan, Nearness, Slide, Tray};
@@ -126,4 +126,16 @@ fn default_limits_and_laws() {
     }
     let checked: Result<(), laws::LawError> = laws::check_rules(&Fifteen, &TWO_AWAY);
     assert_eq!(plain_data(checked), Ok(()));
+}
+
+#[test]
+fn outcomes_are_borrowed_and_become_results() {
+    let solved: Outcome<String, Status> = Outcome::Solved("yes".into());
+    assert_eq!(solved.as_ref().map(String::len).into_result(), Ok(3));
+    let over: Outcome<String, Status> = Outcome::Unsolvable(Status::Draw);
+    assert_eq!(over.as_ref().into_result(), Err(Unsolved::Unsolvable(&Status::Draw)));
+    let stopped: Outcome<u8> = Outcome::Stopped { reason: Stop::Time, best: Some(7) };
+    assert_eq!(stopped.as_ref().best(), Some(&7));
+    assert_eq!(stopped.into_result().unwrap_err().to_string(), Stop::Time.to_string());
+    assert_eq!(Player::Second.to_string().parse(), Ok(Player::Second));
 }

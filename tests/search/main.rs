@@ -23,6 +23,8 @@ mod limits;
 mod mcts;
 mod plain;
 mod puzzles;
+#[cfg(feature = "serde")]
+mod stored;
 mod users_code;
 
 // `patterns` knows it by this name.

@@ -9,8 +9,6 @@ use gridplay::connect6::{Board, Engine, Level, Point};
 use gridplay::{Limits, Player, Status};
 use wasm_bindgen::prelude::*;
 
-const LEVELS: [Level; 5] = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
-
 fn within(millis: u32) -> Limits {
     Limits::new().time(Duration::from_millis(millis.into()))
 }
@@ -51,7 +49,7 @@ pub fn position(game: &str) -> Result<Position, JsError> {
 /// The engine's turn at a level from 0 to 4. It blocks its thread, so call it in a worker.
 #[wasm_bindgen]
 pub fn choose(game: &str, level: usize, millis: u32, seed: u32) -> Result<Vec<String>, JsError> {
-    let level = *LEVELS.get(level).ok_or_else(|| JsError::new("levels run from 0 to 4"))?;
+    let level = *Level::ALL.get(level).ok_or_else(|| JsError::new("levels run from 0 to 4"))?;
     let engine = Engine::new().limits(within(millis)).level(level).seed(seed.into());
     Ok(names(engine.best(&game.parse()?)?.turn().points()))
 }

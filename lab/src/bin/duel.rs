@@ -109,14 +109,13 @@ impl Duel {
                 Box::new(move |board, _| Ok(engine.best(board)?.turn()))
             }
         };
-        let levels = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
         let untimed = [Duration::MAX, Duration::ZERO];
-        println!("casual against Beginner: {}", self.play([&casual, &at(levels[0])], untimed)?);
-        for (below, level) in levels.into_iter().zip(&levels[1..]) {
-            println!(
-                "{level:?} against {below:?}: {}",
-                self.play([&at(*level), &at(below)], untimed)?
-            );
+        println!(
+            "casual against beginner: {}",
+            self.play([&casual, &at(Level::Beginner)], untimed)?
+        );
+        for (&below, &level) in Level::ALL.iter().zip(&Level::ALL[1..]) {
+            println!("{level} against {below}: {}", self.play([&at(level), &at(below)], untimed)?);
         }
         Ok(())
     }

@@ -19,8 +19,10 @@ pub(super) fn win_probability(score: Score) -> f64 {
 
 /// The engine's view of a position, during a search or at its end.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Analysis {
     /// Never empty.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     pub(super) choices: Vec<Choice>,
     pub(super) depth: usize,
     pub(super) nodes: u64,
@@ -76,9 +78,11 @@ impl fmt::Display for Analysis {
 
 /// A turn that the engine has weighed.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choice {
     score: Score,
     /// Never empty.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     line: Vec<Turn>,
 }
 

@@ -4,12 +4,24 @@
 //! So each level also has lapses, which give the weaker player its chances.
 
 use super::params::MAX_DEPTH;
+use crate::core::names::names;
 use crate::core::random::Random;
 
 /// How well the engine plays. Each level wins about four games in five against the one below.
 ///
 /// Every level takes a six that is there and blocks one that can be blocked.
+///
+/// ```
+/// use gridplay::connect6::{Board, Engine, Level};
+///
+/// let level: Level = "Easy".parse()?;
+/// let analysis = Engine::new().level(level).best(&"j10".parse::<Board>()?)?;
+/// assert!(analysis.depth() <= 2);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Level {
     /// Does not look ahead. It follows its own lines, and overlooks most of the opponent's until they
@@ -26,6 +38,8 @@ pub enum Level {
     Full,
 }
 
+names!(Level: Beginner = "beginner", Easy = "easy", Medium = "medium", Hard = "hard", Full = "full");
+
 pub(super) struct Handicap {
     /// In turns.
     pub(super) depth: usize,
@@ -38,6 +52,9 @@ pub(super) struct Handicap {
 }
 
 impl Level {
+    /// Every level, the weakest first.
+    pub const ALL: &[Self] = &[Self::Beginner, Self::Easy, Self::Medium, Self::Hard, Self::Full];
+
     pub(super) const fn handicap(self) -> Handicap {
         let (depth, noise, sees_threats, lapses) = match self {
             Self::Beginner => (1, 900, false, 0),

@@ -60,6 +60,15 @@ const MAX_CHOICES: usize = 1000;
 
 /// The best turn that the engine finds in 300,000 positions.
 ///
+/// ```
+/// use gridplay::connect6::{self, Board};
+///
+/// let mut board: Board = "j10 a1 s1 k10 l10 a19 s19 m10 c7".parse()?;
+/// board.play(connect6::best(&board)?.turn())?;
+/// assert!(board.threats(connect6::BLACK).runs().is_empty(), "White has blocked the four");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
 /// # Errors
 ///
 /// [`PlayError::GameOver`] if there is no turn to play.

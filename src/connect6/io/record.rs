@@ -2,6 +2,7 @@
 
 use super::properties::{self, COMMENT, DATE, EVENT, PLACE, PLAYERS, Properties, RESULT};
 use crate::connect6::Board;
+use crate::core::names::names;
 use crate::{Player, Status};
 
 /// A game with its players, event, result and comments.
@@ -29,6 +30,15 @@ pub struct Record {
 }
 
 /// A way to write a [`Record`].
+///
+/// ```
+/// use gridplay::connect6::{Form, Record};
+///
+/// let record: Record = "j10 k11 l10".parse()?;
+/// assert!(record.to_text(Form::LittleGolem)?.contains(";W[k11l10]"));
+/// assert_eq!("little-golem".parse(), Ok(Form::LittleGolem));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Form {
@@ -41,6 +51,8 @@ pub enum Form {
     /// `{[C6][..];B(J,10);W(K,11);W(L,10)}`, the form of the Chinese computer games contests.
     Contest,
 }
+
+names!(Form: List = "list", Sgf = "sgf", LittleGolem = "little-golem", Contest = "contest");
 
 impl Record {
     /// The position at the end, with the stones that led to it.

@@ -7,6 +7,16 @@ use crate::{Game, IllegalMove, Rules, Status, Undo};
 /// The rules of Connect6, for [`search`](crate::search) and for your own [`Scorer`](crate::Scorer).
 ///
 /// A move is one stone, so most turns are two moves.
+///
+/// ```
+/// use gridplay::connect6::{Board, Connect6, LineScorer};
+/// use gridplay::{Score, search};
+///
+/// let board: Board = "j10 a1 s1 k10 l10 a19 s19 m10 c7 a10 s10".parse()?;
+/// let analysis = search::alpha_beta(&Connect6, &board, LineScorer::new(), 2).into_result()?;
+/// assert_eq!(analysis.score(), Score::win_in(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Connect6;
 

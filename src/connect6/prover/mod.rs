@@ -35,7 +35,7 @@ const DEFAULT_NODES: u64 = 10_000_000;
 /// let stones = ["h8", "i8", "j8", "j10", "j11"].map(|point| point.parse().unwrap());
 /// let board = Setup::new(19).stones(BLACK, stones).build()?;
 /// let proof = connect6::prove(&board).solved().expect("Black wins");
-/// proof.check(&board)?;
+/// assert_eq!(proof.check(&board), Ok(()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn prove(board: &Board) -> Outcome<Proof> {
@@ -47,6 +47,15 @@ pub fn prove(board: &Board) -> Outcome<Proof> {
 /// The search is exact: `Solved` has a proof, and `Unsolvable` means that no win by continuous
 /// double threats exists, wherever spare stones go. The side to move may still win in quieter ways.
 /// Short proofs tend to be found first, but the shortest is not promised.
+///
+/// ```
+/// use gridplay::connect6::{Board, Prover};
+/// use gridplay::Limits;
+///
+/// let prover = Prover::new().limits(Limits::new().nodes(1000));
+/// assert!(prover.prove(&"j10 k11 l10".parse::<Board>()?).is_unsolvable());
+/// # Ok::<(), gridplay::connect6::ParseError>(())
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Prover {

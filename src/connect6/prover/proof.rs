@@ -12,6 +12,18 @@ const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
 ///
 /// Each turn either makes six, or leaves threats that take two stones or more to block while the
 /// defender has none of its own. `Display` shows the whole tree.
+///
+/// ```
+/// use gridplay::connect6::{self, Board};
+///
+/// let mut board: Board = "j10 m12 l7 i9 i11 i10 h8 j9 k9 l9 g9".parse()?;
+/// let proof = connect6::prove(&board).into_result()?;
+/// board.play(proof.turn())?;
+/// let (block, rest) = &proof.replies()[0];
+/// board.play(*block)?;
+/// assert_eq!(rest.check(&board), Ok(()));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "stored::Node", into = "stored::Node"))]

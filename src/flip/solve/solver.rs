@@ -5,6 +5,7 @@ use super::progress::{Progress, Tracker};
 use super::solutions::Solutions;
 use super::{bfs, linear, lit_only, min_weight};
 use crate::core::meter::Meter;
+use crate::core::names::names;
 use crate::flip::model::{Board, Goal, Impossible, OrderMatters, Ruleset, Solution};
 use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
@@ -27,6 +28,14 @@ pub fn solve(board: &Board) -> Outcome<Solution, Impossible> {
 }
 
 /// How a [`Solver`] goes about a board.
+///
+/// ```
+/// use gridplay::flip::{Board, Method, Solver};
+///
+/// let board: Board = "111/111/111".parse()?;
+/// assert_eq!(Solver::new().method(Method::Bfs).solve(&board).into_result()?.presses(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
@@ -37,6 +46,8 @@ pub enum Method {
     /// Breadth-first search alone. It suits up to about 2<sup>25</sup> states, or few presses.
     Bfs,
 }
+
+names!(Method: Auto = "auto", Bfs = "bfs");
 
 /// The options for solving, counting and listing.
 ///

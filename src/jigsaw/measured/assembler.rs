@@ -11,8 +11,20 @@ use crate::{Limits, Never, Outcome, Size};
 
 /// Lays measured pieces so that their edges fit best, in a frame that follows from them.
 ///
-/// It stops at two billion nodes or 1 GiB. [`Assembler`] has other limits and options, and
-/// [`Scan`](super::Scan) and [`EdgeCost`] have examples.
+/// It stops at two billion nodes or 1 GiB. [`Assembler`] has other limits and options. The pieces are
+/// a [`Scan`](super::Scan), [`Tiles`](super::Tiles), or your own [`EdgeCost`].
+///
+/// ```
+/// # #[cfg(feature = "image")] {
+/// use gridplay::jigsaw::{self, Image, Sheets};
+///
+/// let image = Image::decode(&std::fs::read("docs/pictures/sheet-1.jpg")?)?;
+/// let sheets = Sheets::new([jigsaw::trace(&image)?])?;
+/// let assembly = jigsaw::assemble(sheets.scan())?.into_result()?;
+/// assert!(assembly.joins().count() > 0);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 ///
@@ -33,12 +45,13 @@ pub fn assemble(
 /// on the costs and the options. It may change between releases.
 ///
 /// ```
-/// use gridplay::Limits;
-/// use gridplay::jigsaw::Assembler;
-/// use std::time::Duration;
+/// use gridplay::jigsaw::{Assembler, Image, Tiles};
 ///
-/// let minute = Limits::new().time(Duration::from_secs(60));
-/// let assembler = Assembler::new().size((40, 25)).turns(false).limits(minute);
+/// let tiles = Tiles::new(Image::from_grey((8, 4), &[80, 100, 120, 140, 0, 20, 40, 60].repeat(4))?, 4)?;
+/// let assembler = Assembler::new().size((2, 1)).turns(false).complete(true);
+/// let assembly = assembler.assemble(&tiles)?.into_result()?;
+/// assert_eq!(assembly.get((0, 0)).map(|darker| darker.piece()), Some(1));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]

@@ -1,10 +1,17 @@
 //! What a puzzle asks of the edges along the rim.
 
-use std::fmt;
-
 use super::sides::Sides;
+use crate::core::names::names;
 
 /// What a puzzle asks of the edges along the rim of its frame.
+///
+/// ```
+/// use gridplay::jigsaw::{Border, Puzzle};
+///
+/// let puzzle: Puzzle = "border none\n1 2 3 4".parse()?;
+/// assert_eq!(puzzle.border(), Border::None);
+/// # Ok::<(), gridplay::jigsaw::ParseError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -18,9 +25,9 @@ pub enum Border {
     Rim,
 }
 
-impl Border {
-    pub(crate) const ALL: [Self; 3] = [Self::Flat, Self::None, Self::Rim];
+names!(Border: Flat = "flat", None = "none", Rim = "rim");
 
+impl Border {
     /// Whether a piece whose sides `flat` are flat may lie in a cell whose sides `rim` are on the rim.
     #[inline]
     pub(crate) fn allows(self, flat: Sides, rim: Sides) -> bool {
@@ -35,15 +42,5 @@ impl Border {
     #[inline]
     pub(crate) fn heeded(self, sides: Sides) -> Sides {
         if self == Self::None { Sides::NONE } else { sides }
-    }
-}
-
-impl fmt::Display for Border {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Flat => "flat",
-            Self::None => "none",
-            Self::Rim => "rim",
-        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::core::names::names;
 use crate::{Cell, Size};
 
 /// A side of a piece or of a cell.
@@ -57,11 +58,7 @@ impl Side {
     }
 }
 
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(["top", "right", "bottom", "left"][*self as usize])
-    }
-}
+names!(Side: Top = "top", Right = "right", Bottom = "bottom", Left = "left");
 
 /// One side of one piece, as the piece is listed, before any turns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

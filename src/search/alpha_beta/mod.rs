@@ -20,30 +20,10 @@ use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 /// and takes other limits.
 ///
 /// ```
-/// use gridplay::{Game, Player, Rules, Score, Status, search};
+#[doc = include_str!("../doc_games/matches.txt")]
+/// use gridplay::{Score, search};
 ///
-/// /// Take one to three matches; whoever takes the last wins.
-/// struct Matches;
-///
-/// impl Rules for Matches {
-///     type State = (u32, Player);
-///     type Move = u32;
-///
-///     fn moves(&self, &(heap, _): &Self::State, out: &mut Vec<u32>) {
-///         out.extend(1..=heap.min(3));
-///     }
-///
-///     fn apply(&self, (heap, player): &mut Self::State, taken: u32) {
-///         (*heap, *player) = (*heap - taken, player.opponent());
-///     }
-/// }
-///
-/// impl Game for Matches {
-///     fn status(&self, &(heap, player): &Self::State) -> Status {
-///         if heap == 0 { Status::Won(player.opponent()) } else { Status::Turn(player) }
-///     }
-/// }
-///
+/// // Take one to three matches; whoever takes the last wins. `Game` shows the rules.
 /// let no_idea = |_: &(u32, Player)| Score::ZERO;
 /// let analysis = search::alpha_beta(&Matches, &(10, Player::First), no_idea, 8).best().unwrap();
 /// assert_eq!((analysis.best_move(), analysis.score()), (2, Score::win_in(5)));
@@ -67,6 +47,16 @@ pub fn alpha_beta<G: Game>(
 /// table starts small and grows within the memory limit; a full table does not stop the search.
 ///
 /// A position that recurs is not a draw unless [`Game::status`] says so.
+///
+/// ```
+#[doc = include_str!("../doc_games/matches.txt")]
+/// use gridplay::{Limits, Score, Stop, search::AlphaBeta};
+///
+/// let search = AlphaBeta::new().limits(Limits::new().nodes(1000));
+/// let outcome = search.solve(&Matches, &(999, Player::First), |_: &_| Score::ZERO);
+/// assert_eq!(outcome.stopped(), Some(Stop::Nodes));
+/// assert!(outcome.best().unwrap().depth() >= 4);
+/// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct AlphaBeta {
@@ -153,8 +143,11 @@ impl Default for AlphaBeta {
 
 /// What [`alpha_beta`] makes of a state, in a game with moves `M`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "M: serde::Deserialize<'de>")))]
 pub struct Analysis<M> {
     /// Never empty.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     line: Vec<M>,
     score: Score,
     depth: u16,

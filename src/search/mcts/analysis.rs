@@ -4,8 +4,11 @@ use crate::Score;
 
 /// What [`mcts`](super::mcts) makes of a state, in a game with moves `M`.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(bound(deserialize = "M: serde::Deserialize<'de>")))]
 pub struct MctsAnalysis<M> {
     /// Never empty.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     pub(super) line: Vec<M>,
     pub(super) visits: Vec<(M, u64)>,
     pub(super) value: f64,

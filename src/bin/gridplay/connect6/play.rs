@@ -7,13 +7,14 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridplay::connect6::{BLACK, Board, Bot, Engine, Form, Level, PlayError, Record, Turn, WHITE};
 use gridplay::{Limits, Player, Status};
 
 use super::engine::USUAL_TIME;
 use super::lines::Lines;
 use super::records::{BoardSize, read_text};
-use super::strength::{Strength, one_of};
+use super::strength::Strength;
 use super::words::{side, state_of_play, status_text};
 use crate::files::write_file;
 use crate::interrupt::on_interrupt;
@@ -29,13 +30,18 @@ Six in a line wins. Black opens with one stone, and then each side places two.
   resign      give the game up
   quit        leave, and print the game; Ctrl-C does the same";
 
+fn colour() -> impl TypedValueParser<Value = Player> {
+    let player = |name: String| if name.eq_ignore_ascii_case("black") { BLACK } else { WHITE };
+    PossibleValuesParser::new(["black", "white"]).map(player)
+}
+
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// A record to play on from
     file: Option<PathBuf>,
     /// Your colour [default: that of the side to move]
     #[arg(long = "as", value_name = "COLOUR", ignore_case = true)]
-    #[arg(value_parser = one_of(["black", "white"], [BLACK, WHITE]))]
+    #[arg(value_parser = colour())]
     colour: Option<Player>,
     #[command(flatten)]
     size: BoardSize,

@@ -77,7 +77,7 @@ impl Answer for Verdict {
 
     /// Shows the longest defence played out.
     fn svg(&self) -> Result<String> {
-        let line = self.outcome.clone().solved().map(|proof| proof.line());
+        let line = self.outcome.as_ref().solved().map(|proof| proof.line());
         Ok(played_out(&self.board, &line.unwrap_or_default()).to_svg())
     }
 }

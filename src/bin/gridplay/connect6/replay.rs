@@ -3,16 +3,15 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridplay::connect6::{BLACK, Form, LineScorer, Record, WHITE};
 use serde::Serialize;
 
 use super::records::Cases;
-use super::strength::one_of;
 use super::words::{side, state_of_play, status_json, status_text};
 use crate::output::Answer;
 
-const NAMES: [&str; 4] = ["list", "sgf", "little-golem", "contest"];
-const FORMS: [Form; 4] = [Form::List, Form::Sgf, Form::LittleGolem, Form::Contest];
+const FORMS: [&str; 4] = ["list", "sgf", "little-golem", "contest"];
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -20,7 +19,8 @@ pub struct Args {
     cases: Cases,
     /// Write the record in this form, instead of showing it: the stones in order, SGF with a node
     /// for each stone or for each turn, or the form of the Chinese contests
-    #[arg(long, value_name = "FORM", ignore_case = true, value_parser = one_of(NAMES, FORMS))]
+    #[arg(long, value_name = "FORM", ignore_case = true)]
+    #[arg(value_parser = PossibleValuesParser::new(FORMS).try_map(|name| name.parse::<Form>()))]
     to: Option<Form>,
 }
 

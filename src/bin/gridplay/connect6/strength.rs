@@ -8,20 +8,10 @@ use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser
 use gridplay::Limits;
 use gridplay::connect6::{Engine, Level};
 
-const NAMES: [&str; 5] = ["beginner", "easy", "medium", "hard", "full"];
-const LEVELS: [Level; 5] = [Level::Beginner, Level::Easy, Level::Medium, Level::Hard, Level::Full];
+const LEVELS: [&str; 5] = ["beginner", "easy", "medium", "hard", "full"];
 
 pub fn in_range(least: u64, most: u64) -> RangedU64ValueParser<usize> {
     RangedU64ValueParser::new().range(least..=most)
-}
-
-/// Parses one of `names`, in any case, as the value at the same index.
-pub fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
-    names: [&'static str; N],
-    values: [T; N],
-) -> impl TypedValueParser<Value = T> {
-    let index = move |word: String| names.iter().position(|name| name.eq_ignore_ascii_case(&word));
-    PossibleValuesParser::new(names).map(move |word| values[index(word).unwrap_or(0)])
 }
 
 /// How long a search may take.
@@ -56,7 +46,8 @@ pub struct Strength {
     #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
     depth: Option<usize>,
     /// How well to play
-    #[arg(long, ignore_case = true, default_value = "full", value_parser = one_of(NAMES, LEVELS))]
+    #[arg(long, ignore_case = true, default_value_t)]
+    #[arg(value_parser = PossibleValuesParser::new(LEVELS).try_map(|name| name.parse::<Level>()))]
     level: Level,
     /// Keep the engine's tables within MB mebibytes
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = in_range(0, 1 << 20))]

@@ -70,8 +70,9 @@ impl System<'_> {
     fn reduce(self, presses: &mut Grid, echelon: &[(usize, Grid)]) {
         let colours = self.rules.colours();
         for &(pivot, ref pattern) in echelon {
-            let clears =
-                |times: &u8| (presses.at(pivot) + times * pattern.at(pivot)) % colours == 0;
+            let clears = |times: &u8| {
+                (presses.at(pivot) + times * pattern.at(pivot)).is_multiple_of(colours)
+            };
             if let Some(times) = (1..colours).find(clears) {
                 presses.add(pattern, times, colours);
             }

@@ -175,7 +175,7 @@ fn switch(values: &[&str]) -> Option<bool> {
 
 fn border(values: &[&str]) -> Option<Border> {
     let [name] = values else { return None };
-    Border::ALL.into_iter().find(|border| name.eq_ignore_ascii_case(&border.to_string()))
+    name.parse().ok()
 }
 
 fn hint(values: &[&str]) -> Option<Placement> {

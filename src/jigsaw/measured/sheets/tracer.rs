@@ -24,7 +24,17 @@ const CONVINCING_MERIT: f64 = 0.55;
 /// Finds the pieces on a scan or photograph, and traces them.
 ///
 /// They lie apart on a plain ground of any colour, with the printed side or the back showing.
-/// [`Tracer`] has limits and progress, and [`Sheets`](super::Sheets) has an example.
+/// [`Tracer`] has limits and progress, and [`Sheets`](super::Sheets) goes on from here.
+///
+/// ```
+/// # #[cfg(feature = "image")] {
+/// use gridplay::jigsaw::{self, Image};
+///
+/// let sheet = jigsaw::trace(&Image::decode(&std::fs::read("docs/pictures/sheet-1.jpg")?)?)?;
+/// assert_eq!(sheet.outlines().len(), 6);
+/// # }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 ///
 /// # Errors
 ///

@@ -1,0 +1,34 @@
+//! The `serde` forms that users have stored still open, and mean the same.
+
+use gridplay::Score;
+use gridplay::search::{Analysis, MctsAnalysis, Path, Route};
+use serde_json::{Value, from_value, json};
+
+type Stored = ([Score; 3], Path<u32, char>, Route<u32, char>, Analysis<char>, MctsAnalysis<char>);
+
+const VALUES: &str = include_str!("../stored/search/values.json");
+
+#[test]
+fn each_value_is_read_and_written_as_stored() {
+    let stored: Stored = serde_json::from_str(VALUES).unwrap();
+    assert_eq!(json!(stored), serde_json::from_str::<Value>(VALUES).unwrap());
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&stored).unwrap()), Ok(stored.clone()));
+
+    let (scores, path, route, analysis, playouts) = stored;
+    assert_eq!(scores, [Score::new(-40), Score::win_in(3), Score::LOSS]);
+    assert_eq!((path.moves(), path.state(), route.cost()), (&['+', '*'][..], &8, 17));
+    assert_eq!((analysis.best_move(), analysis.score()), ('*', Score::win_in(5)));
+    assert_eq!((playouts.best_move(), playouts.value()), ('+', 0.75));
+}
+
+#[test]
+fn what_no_search_could_give_is_refused() {
+    for score in [json!({"points": 1_000_000_001}), json!({"loss_in": 1_000_000_000})] {
+        assert!(from_value::<Score>(score).unwrap_err().to_string().contains("billion"));
+    }
+    for analysis in [3, 4] {
+        let mut values: Value = serde_json::from_str(VALUES).unwrap();
+        values[analysis]["line"] = json!([]);
+        assert!(from_value::<Stored>(values).unwrap_err().to_string().contains("at least one"));
+    }
+}
