@@ -105,7 +105,7 @@ impl Assembler {
 
     /// The assembly, which is [`Outcome::Solved`] also if it has holes or leaves pieces over; see
     /// [`Assembly::is_solved`]. A search that is stopped gives the main block as far as it has got,
-    /// if it has one; framing that takes over 50 ms from about 30,000 pieces.
+    /// if it has one. Framing that block takes time past the limit, in proportion to its pieces.
     ///
     /// # Errors
     ///
