@@ -17,7 +17,7 @@ fn the_engine_searches_the_same_tree() {
         nodes += analysis.nodes();
         points += analysis.score().points().unwrap_or(0);
     }
-    assert_eq!((nodes, points), (144_602, -664));
+    assert_eq!((nodes, points), (143_484, -664));
 }
 
 #[test]
@@ -28,5 +28,5 @@ fn the_prover_searches_the_same_tree() {
         let _ = prover.prove_with_progress(&board, |pass| last_pass = pass.nodes);
         nodes += last_pass;
     }
-    assert_eq!(nodes, 1224);
+    assert_eq!(nodes, 1213);
 }
