@@ -73,7 +73,7 @@ pub mod search;
 /// The text forms and `serde` forms. This module is only a page of the docs.
 ///
 /// [The rules]: flip::RulesetBuilder
-/// [link of the Eternity II viewer]: jigsaw::Puzzle::to_link
+/// [link of the Eternity II viewer]: jigsaw::Layout::to_link
 ///
 #[doc = include_str!("../docs/formats.md")]
 #[cfg(doc)]
