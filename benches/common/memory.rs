@@ -18,6 +18,8 @@ pub fn of(name: &str) -> Option<usize> {
 pub fn probe<J: FnOnce()>(prepare: impl FnOnce(&str) -> J) {
     let Ok(name) = env::var(PROBE) else { return };
     let job = prepare(&name);
+    // Resets the peak, which preparing the job may have raised.
+    _ = fs::write("/proc/self/clear_refs", "5");
     let before = bytes_of("VmRSS:");
     job();
     if let Some((before, peak)) = before.zip(bytes_of("VmHWM:")) {

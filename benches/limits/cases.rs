@@ -99,9 +99,9 @@ pub const CASES: &[Case] = &[
         let board = flip::Board::new(&rules, scrambled(100).lights().clone());
         solving(board.expect("the same size"), flip::Solver::new())
     }),
-    ("flip: set-up, 128x128 in 6 colours", || {
+    ("flip: set-up, 512x512 in 6 colours", || {
         Box::new(|limits| {
-            let rules = Ruleset::builder().stencil(Stencil::RowColumn).colours(6).build((128, 128));
+            let rules = Ruleset::builder().stencil(Stencil::Knight).colours(6).build((512, 512));
             flip::Solver::new().limits(limits).prepare(&rules.expect("valid rules")).err()
         })
     }),
