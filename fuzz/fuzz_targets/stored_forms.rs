@@ -2,7 +2,7 @@
 
 #![no_main]
 
-use gridplay::{Count, Size, connect6, flip, jigsaw};
+use gridplay::{Count, Score, Size, connect6, flip, jigsaw, search};
 use gridplay_fuzz::round_trip;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,6 +24,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     round_trip::<connect6::Point>(text);
     round_trip::<connect6::Turn>(text);
 
+    stored::<Score>(text);
+    stored::<search::Analysis<u8>>(text);
+    stored::<search::Route<u8, u8>>(text);
     stored::<flip::Board>(text);
     stored::<flip::Impossible>(text);
     stored::<flip::Solution>(text);
