@@ -29,7 +29,7 @@ pub enum Level {
     Beginner,
     /// Looks two turns ahead, misses long chains of threats, and often plays like a beginner.
     Easy,
-    /// Looks three turns ahead and sees chains of threats, but plays half its turns like `Easy`.
+    /// Looks three turns ahead and sees chains of threats, but often plays like `Easy`.
     Medium,
     /// Looks up to seven turns ahead, but now and then plays like `Medium`.
     Hard,
@@ -59,8 +59,8 @@ impl Level {
         let (depth, noise, sees_threats, lapses) = match self {
             Self::Beginner => (1, 900, false, 0),
             Self::Easy => (2, 150, false, 62),
-            Self::Medium => (3, 80, true, 48),
-            Self::Hard => (7, 0, true, 30),
+            Self::Medium => (3, 80, true, 38),
+            Self::Hard => (7, 0, true, 22),
             Self::Full => (MAX_DEPTH, 0, true, 0),
         };
         Handicap { depth, noise, sees_threats, lapses }
