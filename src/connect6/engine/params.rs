@@ -60,13 +60,6 @@ params! {
     /// The nodes and the budget of a pass of the threat search at a leaf. Both grow with the depth.
     threat_nodes = 32 in 4..=68,
     threat_budget = 7 in 3..=15,
-    futility = 3000 in 0..=3000,
-    futility_slope = 0 in 0..=400,
-    razor = 3000 in 0..=3000,
-    razor_depth = 32 in 0..=96,
-    sure_odds = 5000 in 0..=5001,
-    lazy = 5000 in -500..=5000,
-    quiesce = 0 in 0..=1,
     /// What an attack costs extra if it uses no stone of the one before.
     unrelated = 3 in 0..=8,
 }

@@ -136,28 +136,12 @@ impl<'a> Search<'a> {
         }
         let Evaluation { value, attack } = self.evaluate();
         let estimate = Entry { value, bound: Bound::Exact, depth: 0, turn: None };
-        let params = self.params;
-        let margin = params.futility + params.futility_slope * depth / TURN;
-        let is_scout = beta - alpha == 1 && !value::is_lost(beta) && !value::is_lost(-beta);
-        if is_scout && depth > 0 && !is_forced && value - margin >= beta {
-            return Ok(value - margin / 2);
-        }
-        if is_scout && attack >= params.sure_odds + depth * 4 && attack - 200 >= beta {
-            return Ok(attack - 200);
-        }
-        let depth = if depth == 0 && is_forced && params.quiesce == 1 { 1 } else { depth };
         let entry = if depth == 0 && value >= beta {
             Entry { bound: Bound::Lower, ..estimate }
-        } else if let Some(win) = if is_scout && value - params.lazy >= beta {
-            None
-        } else {
-            self.find_win(depth, attack)?
-        } {
+        } else if let Some(win) = self.find_win(depth, attack)? {
             win
         } else if depth == 0 {
             estimate
-        } else if is_scout && depth <= params.razor_depth && value + params.razor <= alpha {
-            return Ok(value + params.razor / 2);
         } else {
             self.try_turns(danger, stored.and_then(|entry| entry.turn), depth, (alpha, beta))?
         };
