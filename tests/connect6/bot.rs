@@ -22,7 +22,7 @@ fn engine(nodes: u64) -> Engine {
 
 #[test]
 fn the_bot_remembers_what_it_has_searched() {
-    let mut bot = Bot::new(engine(u64::MAX).depth(4));
+    let mut bot = Bot::new(engine(u64::MAX).depth(7));
     let [first, again] = [(); 2].map(|()| bot.best(&game(OPENING)).unwrap().nodes());
     assert!(4 * again < first, "{again} nodes after {first}");
 }
@@ -201,8 +201,8 @@ fn annotation_marks_what_went_wrong() {
 
 #[test]
 fn annotation_finds_a_missed_six_and_stops_on_a_cancel() {
-    let mut board = position("h8 i8 j8 k8", "c3 q3");
-    ["a1 a2", "g8 l8", "s1"]
+    let mut board = position("h1 i1 j1 k1", "i3 k4");
+    ["a18 s19", "g1 l1", "s1"]
         .join(" ")
         .split(' ')
         .for_each(|stone| board.place(stone.parse().unwrap()).unwrap());

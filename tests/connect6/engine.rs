@@ -121,7 +121,7 @@ fn defends_against_a_win_by_double_threats() {
 #[test]
 fn looks_further_when_all_the_likely_turns_lose() {
     let board = position("c3 q3", "h8 i8 j8 k8 e13 f13 p10 p11 p12");
-    let analysis = engine(3000).best(&position("c3 q3", "h8 i8 j8 k10 k11")).unwrap();
+    let analysis = engine(10_000).best(&position("c3 q3", "h8 i8 j8 k10 k11")).unwrap();
     assert_eq!((analysis.score(), analysis.stopped()), (Score::new(-10_000), Some(Stop::Nodes)));
     let forced = engine(3000).best(&board).unwrap();
     assert!(forced.score().is_loss() && forced.stopped().is_none());

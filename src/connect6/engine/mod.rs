@@ -281,6 +281,12 @@ impl Engine {
         self
     }
 
+    /// For a caller that seeks wins, which lie in just the positions that good play can skip.
+    pub(crate) const fn without_static_pruning(mut self) -> Self {
+        self.options.static_pruning = false;
+        self
+    }
+
     /// Searches within `meter` instead of the engine's limits, on tables that the caller may keep.
     /// An error from `report` ends the search.
     pub(crate) fn search(

@@ -31,6 +31,8 @@ pub(super) struct Options {
     pub(super) threat_search: bool,
     /// Whether the root begins with the prover, which a caller may have run already.
     pub(super) root_prover: bool,
+    /// Whether positions get less depth for their evaluation.
+    pub(super) static_pruning: bool,
     pub(super) choices: usize,
     pub(super) seed: u64,
     pub(super) scorer: Option<ScorerSource>,
@@ -44,6 +46,7 @@ impl Options {
         max_depth: MAX_DEPTH,
         threat_search: true,
         root_prover: true,
+        static_pruning: true,
         choices: 1,
         seed: 0,
         scorer: None,

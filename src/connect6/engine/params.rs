@@ -4,7 +4,7 @@
 use std::ops::RangeInclusive;
 
 use super::move_picker::Width;
-use super::nnue::BIT;
+use super::nnue::{BIT, Evaluation};
 use crate::connect6::prover::{Prices, Reach};
 
 /// No search goes deeper than this many turns.
@@ -13,6 +13,8 @@ pub(super) const MAX_DEPTH: usize = 100;
 pub(super) const TURN: i32 = 2 * BIT;
 /// How many turns the root's first iteration tries while all lose. Later ones try more.
 pub(super) const ROOT_LOSING_TRIES: usize = 100;
+/// A greater lead over the window, in points, reduces a search no further.
+const MAX_LEAD: i32 = 600;
 
 /// Declares each constant with its value, and the range in which the lab's tuner may move it.
 macro_rules! params {
@@ -36,32 +38,47 @@ macro_rules! params {
 }
 
 params! {
-    /// The depth that the likeliest turn spends where both stones must block.
-    double_block = 8 in 0..=32,
+    /// Where both stones must block: the depth that the likeliest turn spends, and how far below
+    /// depth 0 such a position is still searched.
+    double_block = 5 in -4..=20,
+    block_extension = 32 in 0..=80,
     /// The slope by which a turn is reduced for what it costs more than the likeliest.
-    reduction = 48 in 24..=80,
+    reduction = 60 in 32..=104,
     /// How far below depth 0 a reduction may take a turn before the turn is pruned.
-    overdraft = 44 in 8..=80,
-    /// The root tries as many turns as a position with this much more depth would.
-    root_width = 24 in 0..=80,
+    overdraft = 60 in 24..=104,
+    /// The root, and the other positions of the principal variation, try as many turns as a position
+    /// with this much more depth would.
+    root_width = 14 in -16..=64,
+    pv_width = 12 in -16..=48,
     /// At the last turn of a line: the stones to choose from, how far they may fall behind the
     /// likeliest, and the turns to try while all lose.
-    stones = 10 in 4..=20,
-    spread = 96 in 32..=128,
-    losing_tries = 16 in 2..=40,
+    stones = 7 in 2..=16,
+    spread = 64 in 24..=120,
+    losing_tries = 18 in 2..=40,
     /// The least that a second stone is expected to cost.
-    second_cost = 8 in 0..=56,
+    second_cost = 15 in 0..=56,
+    /// The lead over the window at which a position is not searched, and what a turn of depth adds.
+    futility = 320 in 100..=700,
+    futility_slope = 35 in 0..=160,
+    /// The slopes by which a position is reduced for the points that it is above the window, or below.
+    ahead = 5 in 0..=20,
+    behind = 5 in 0..=20,
+    /// The reductions where either side seems to have a win by double threats, with the least odds.
+    danger_reduction = 16 in -8..=48,
+    danger_odds = 0 in -600..=600,
+    attack_reduction = 8 in -8..=40,
+    attack_odds = -300 in -900..=300,
     /// The odds of a win by double threats from which to search for one against all blocks at once,
     /// which is cheap and finds most; and from which to try the blocks one by one as well.
-    merged_odds = -1100 in -1800..=-200,
-    exact_odds = 0 in -800..=800,
+    merged_odds = -1150 in -1800..=-200,
+    exact_odds = 450 in -400..=1200,
     /// Each turn of depth that is left counts as this much better odds.
-    odds_per_turn = 200 in 0..=560,
+    odds_per_turn = 240 in 0..=560,
     /// The nodes and the budget of a pass of the threat search at a leaf. Both grow with the depth.
-    threat_nodes = 32 in 4..=68,
-    threat_budget = 7 in 3..=15,
+    threat_nodes = 42 in 8..=88,
+    threat_budget = 9 in 3..=15,
     /// What an attack costs extra if it uses no stone of the one before.
-    unrelated = 3 in 0..=8,
+    unrelated = 4 in 1..=8,
 }
 
 impl Params {
@@ -74,6 +91,23 @@ impl Params {
     /// `depth`.
     pub(super) fn extra_allowed(&self, depth: i32) -> i32 {
         (depth + self.overdraft).max(0) * 64 / self.reduction
+    }
+
+    /// Reverse futility pruning: the lead over the window that ends a search with `depth` left.
+    pub(super) const fn futility_margin(&self, depth: i32) -> i32 {
+        self.futility + self.futility_slope * depth / TURN
+    }
+
+    /// A gradual razoring: the further a position's `lead` over the window is from 0, the less likely
+    /// it is that a search will change the verdict.
+    pub(super) fn lead_reduction(&self, lead: i32) -> i32 {
+        lead.abs().min(MAX_LEAD) * if lead > 0 { self.ahead } else { self.behind } / 64
+    }
+
+    /// Turns are dear to search where most of them need the threat search.
+    pub(super) fn threat_reduction(&self, evaluation: Evaluation) -> i32 {
+        i32::from(evaluation.danger > self.danger_odds) * self.danger_reduction
+            + i32::from(evaluation.attack > self.attack_odds) * self.attack_reduction
     }
 
     pub(super) const fn width(&self, depth: i32) -> Width {

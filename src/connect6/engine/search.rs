@@ -56,7 +56,8 @@ impl<'a> Search<'a> {
         }
         let (network, params) = options.network_and_params();
         let evaluator = Evaluator::with_network(board, network);
-        let threat_search = ThreatSearch::new(params.prices(), tables.disproofs.clone());
+        let threat_search =
+            ThreatSearch::new(params.prices(), tables.disproofs.clone()).with_killers();
         let board = board.clone();
         Self { board, evaluator, threat_search, meter, tables, options, params, scorer }
     }
@@ -129,24 +130,48 @@ impl<'a> Search<'a> {
             return Ok(0);
         }
 
-        let (key, depth) = (self.board.key(), depth.max(0));
+        // A line should not end within a chain of threats, where the evaluation is at its worst.
+        let (key, params) = (self.board.key(), self.params);
+        let extension = if is_forced { params.block_extension } else { 0 };
+        let depth = (depth + extension).max(0);
         let stored = self.tables.transpositions.probe(key);
         if let Some(entry) = stored.filter(|entry| is_cutoff(entry, depth, alpha, beta)) {
             return Ok(entry.value);
         }
-        let Evaluation { value, attack } = self.evaluate();
+
+        let evaluation = self.evaluate();
+        let (value, lead) = (evaluation.value, self.lead(evaluation.value, alpha, beta));
+        let margin = params.futility_margin(depth);
+        if depth > 0 && !is_forced && lead >= margin {
+            return Ok(value - margin / 2);
+        }
+        let may_reduce = !is_forced && self.options.static_pruning;
+        let for_threats = if may_reduce { params.threat_reduction(evaluation) } else { 0 };
+        let reduced = depth - params.lead_reduction(lead) - for_threats;
         let estimate = Entry { value, bound: Bound::Exact, depth: 0, turn: None };
-        let entry = if depth == 0 && value >= beta {
+        let entry = if reduced <= 0 && value >= beta {
             Entry { bound: Bound::Lower, ..estimate }
-        } else if let Some(win) = self.find_win(depth, attack)? {
+        } else if let Some(win) = self.find_win((depth - extension).max(0), evaluation.attack)? {
             win
-        } else if depth == 0 {
+        } else if reduced <= 0 {
             estimate
         } else {
-            self.try_turns(danger, stored.and_then(|entry| entry.turn), depth, (alpha, beta))?
+            let tt_move = stored.and_then(|entry| entry.turn);
+            Entry { depth, ..self.try_turns(danger, tt_move, reduced - extension, (alpha, beta))? }
         };
         self.tables.transpositions.store(key, entry);
         Ok(entry.value)
+    }
+
+    /// How far `value` is above a null window, or else 0. The margins are in the network's points, so
+    /// they say nothing of a win, or of a user's scores.
+    fn lead(&self, value: i32, alpha: i32, beta: i32) -> i32 {
+        let is_in_points = self.scorer.is_none() && !value::is_lost(-beta.abs());
+        if self.options.static_pruning && is_in_points && beta - alpha == 1 {
+            value - beta
+        } else {
+            0
+        }
     }
 
     /// The static evaluation: the network's, with the value of the user's scorer if there is one.
@@ -200,14 +225,13 @@ impl<'a> Search<'a> {
             return Ok(node.best);
         }
         let mut picker =
-            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth));
+            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth.max(0)));
+        let extra = params.extra_allowed(left + if beta - alpha > 1 { params.pv_width } else { 0 });
         let mut deferred = Vec::new();
         // Costs count from the likeliest turn that does not lose.
         let mut base = None;
         while node.best.value < beta {
-            let most = base
-                .filter(|_| !is_forced)
-                .map_or(INFINITE, |base| base + params.extra_allowed(left));
+            let most = base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra);
             let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
             let reduction = base.map_or(0, |base| params.reduction(next.cost - base));
             if Some(next.turn) != tt_move {

@@ -9,6 +9,7 @@
 mod attacks;
 mod deepening;
 mod disproof_cache;
+mod killers;
 mod proof;
 mod quick;
 mod search;

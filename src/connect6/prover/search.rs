@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::attacks::{Attack, AttackGenerator, Prices, promise};
 use super::disproof_cache::DisproofCache;
+use super::killers::Killers;
 use super::proof::Proof;
 use crate::connect6::model::lines::{Lines, scramble};
 use crate::connect6::model::{Point, ThreatSet, Turn};
@@ -74,6 +75,7 @@ struct Step {
 pub(crate) struct ThreatSearch {
     prices: Prices,
     disproofs: DisproofCache,
+    killers: Option<Killers>,
     /// The attacks of every level of the recursion, end to end.
     attacks: Vec<Attack>,
     steps: Vec<Step>,
@@ -87,11 +89,17 @@ impl ThreatSearch {
         Self {
             prices,
             disproofs,
+            killers: None,
             attacks: vec![],
             steps: vec![],
             attacker: Player::First,
             allowance: 0,
         }
+    }
+
+    /// For a search of many similar positions, in which a win may be longer than the budget.
+    pub(crate) fn with_killers(self) -> Self {
+        Self { killers: Some(Killers::NONE), ..self }
     }
 
     /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `reach` and
@@ -179,6 +187,9 @@ impl ThreatSearch {
         };
         generator.generate();
         let is_partial = generator.is_partial;
+        if let Some(killers) = &self.killers {
+            killers.promote(&mut self.attacks[first..]);
+        }
         let verdict = match self.try_attacks(lines, first, reach, meter)? {
             Finding::NoWin if is_partial => Finding::Unknown,
             verdict => verdict,
@@ -210,7 +221,10 @@ impl ThreatSearch {
             let left = reach.after(cost);
             let defend = |lines: &mut Lines| self.defend(lines, turn, left, meter);
             match lines.with_block(turn.points(), attacker, defend)? {
-                Finding::Win => return Ok(Finding::Win),
+                Finding::Win => {
+                    self.killers.iter_mut().for_each(|killers| killers.remember(turn));
+                    return Ok(Finding::Win);
+                }
                 Finding::Unknown => verdict = Finding::Unknown,
                 Finding::NoWin => {}
             }

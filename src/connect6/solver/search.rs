@@ -129,6 +129,7 @@ impl Search {
         for params::Query { depth, choices, least } in params::queries(stage.pass, stage.ply) {
             let engine = Engine::new()
                 .without_root_prover()
+                .without_static_pruning()
                 .depth(depth)
                 .choices(choices + tried.len().min(1 + stage.pass));
             let Ok(analysis) = engine.search(&board, stage.tables, meter, |_| Ok(())) else {

@@ -1,13 +1,16 @@
-//! Improves the engine's weights from nothing but its own games.
+//! Makes the engine's weights from nothing but its own games.
 //!
-//! In each generation the engine plays itself with the latest weights (`selfplay`), the games become
-//! examples (`examples`), and the network is fitted to those of recent generations (`fit`, with the
-//! network in `model` and backpropagation in `gradient`). Run again, it resumes where it was stopped.
+//! In each generation the engine plays itself with the latest weights (`selfplay`), which gives
+//! `example`s, and the `model` is fitted to those of recent generations (`fit`). The `gradient` of an
+//! example comes by `backprop` over its `graph`. Run again, it resumes where it was stopped.
 
-mod examples;
+mod backprop;
+mod example;
 mod fit;
 mod gradient;
+mod graph;
 mod model;
+mod row;
 mod selfplay;
 
 use std::collections::btree_map::{BTreeMap, Entry};
@@ -17,29 +20,39 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use gridplay::connect6::lab::Network;
-use gridplay_lab::read_network;
+use gridplay_lab::{Dice, read_network};
+use rayon::prelude::*;
 
+use example::Example;
 use model::Model;
+use selfplay::SelfPlay;
+
+/// Each generation trains on this many examples for every new one.
+const REUSE: usize = 8;
+/// How many of a generation's examples show the loss, before the model has seen them.
+const SAMPLE: usize = 20_000;
 
 /// Trains on all cores, and writes only to its folder unless told to install the result.
 #[derive(Debug, Parser)]
 struct Training {
-    /// Where each generation's games and weights are kept
+    /// Where each generation's examples and weights are kept
     #[arg(long, default_value = "target/training")]
     folder: PathBuf,
-    /// The weights that a new folder starts from; the built-in ones by default
+    /// The weights that a new folder starts from, instead of random ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
     /// Stop after this many generations
-    #[arg(long, default_value_t = 12)]
+    #[arg(long, default_value_t = 24)]
     generations: usize,
-    /// Games in a generation
-    #[arg(long, default_value_t = 10_000)]
+    /// The games of the first generation. The second has twice as many, and so on.
+    #[arg(long, default_value_t = 250)]
     games: usize,
-    /// Nodes a turn
-    #[arg(long, default_value_t = 1500)]
-    nodes: u64,
+    /// The nodes of a turn in the first generation. Each adds an eighth of that.
+    #[arg(long, default_value_t = 240)]
+    nodes: usize,
+    /// The learning rate, before it falls with the generations
+    #[arg(long, default_value_t = 0.008)]
+    rate: f32,
     /// Copy the last weights into the library's source
     #[arg(long)]
     install: bool,
@@ -51,47 +64,55 @@ impl Training {
         self.folder.join(format!("weights-{generation}.bin"))
     }
 
-    fn games(&self, generation: usize) -> PathBuf {
-        self.folder.join(format!("games-{generation}.txt"))
-    }
-
     fn run(&self) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
         if !self.weights(0).exists() {
-            self.from.as_deref().map(read_network).transpose()?;
-            let start = self.from.as_ref().map_or(Ok(Network::BUILT_IN.to_vec()), fs::read)?;
-            write_whole(&self.weights(0), &start)?;
+            let start = self.from.as_deref().map(read_model).transpose()?;
+            let start = start.unwrap_or_else(|| Model::random(&mut Dice::new(0)));
+            write_whole(&self.weights(0), &start.to_file())?;
         }
         let done = (0..=self.generations).rfind(|&last| self.weights(last).exists()).unwrap_or(0);
         let mut window = BTreeMap::new();
         for generation in done + 1..=self.generations {
-            let (start, weights) = (Instant::now(), self.weights(generation - 1));
-            selfplay::play(
-                &self.games(generation),
-                &read_network(&weights)?,
-                generation,
-                self.games,
-                self.nodes,
-            )?;
-            let played = start.elapsed().as_secs();
+            let start = Instant::now();
             // The oldest games are the weakest, so the window drops them as it grows.
-            let oldest = 1 + generation / 4;
+            let oldest = generation.div_ceil(2);
             window.retain(|&past, _| past >= oldest);
             for past in oldest..=generation {
                 if let Entry::Vacant(entry) = window.entry(past) {
-                    entry.insert(examples::read(&self.games(past))?);
+                    entry.insert(self.examples(past)?);
                 }
             }
-            let read = start.elapsed().as_secs();
-            let mut model = Model::read(&fs::read(&weights)?).context("the weights changed")?;
-            let report = fit::fit(&mut model, window.values().flatten(), generation as u64);
+            let (played, fresh) = (start.elapsed().as_secs(), &window[&generation]);
+            let mut model = read_model(&self.weights(generation - 1))?;
+            let loss = fit::describe_loss(&model, &fresh[..fresh.len().min(SAMPLE)])?;
+            let steps = (REUSE * fresh.len()).div_ceil(fit::BATCH);
+            let rate = self.rate / (1.0 + generation as f32 / 8.0);
+            let mut examples: Vec<_> = window.values().flatten().collect();
+            fit::fit(&mut model, &mut examples, (steps, rate), &mut Dice::new(generation as u64))?;
             write_whole(&self.weights(generation), &model.to_file())?;
-            let total = start.elapsed().as_secs();
+            let (new, all) = (fresh.len(), start.elapsed().as_secs());
             println!(
-                "generation {generation}: {report}; {played} s of play, {read}, {total} s in all"
+                "{generation}: {new} new examples; {loss}; {played} s of play, {all} s in all"
             );
         }
         Ok(())
+    }
+
+    /// The examples of `generation`, whose games are played unless they have been.
+    fn examples(&self, generation: usize) -> Result<Vec<Example>> {
+        let path = self.folder.join(format!("examples-{generation}.bin"));
+        if path.exists() {
+            return postcard::from_bytes(&fs::read(&path)?)
+                .with_context(|| format!("{} holds no examples", path.display()));
+        }
+        let network = read_network(&self.weights(generation - 1))?;
+        let play = SelfPlay::new(&network, (self.nodes * (7 + generation) / 8) as u64);
+        let games = (0..self.games * generation).into_par_iter().with_max_len(1);
+        let games = games.map(|number| play.game((generation as u64) << 32 | number as u64));
+        let examples: Vec<_> = games.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        write_whole(&path, &postcard::to_allocvec(&examples)?)?;
+        Ok(examples)
     }
 }
 
@@ -100,12 +121,16 @@ fn main() -> Result<()> {
     training.run()?;
     if training.install {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("../src/connect6/engine/nnue");
-        write_whole(
-            &source.join("weights.bin"),
-            &fs::read(training.weights(training.generations))?,
-        )?;
+        let weights = fs::read(training.weights(training.generations))?;
+        write_whole(&source.join("weights.bin"), &weights)?;
     }
     Ok(())
+}
+
+fn read_model(path: &Path) -> Result<Model> {
+    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Model::read(&file)
+        .with_context(|| format!("{} holds no weights of this network", path.display()))
 }
 
 /// An interruption leaves the old file or the new one, never a part.

@@ -8,33 +8,23 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use gridplay::connect6::lab::architecture::{
-    self, CHANNELS, DENSE_ROWS, FEATURE_ONE, HIDDEN, LANES, MAX_WEIGHT, OUTPUTS, WEIGHT_ONE,
-    row_numbers,
+    self, DENSE_ROWS, FEATURE_ONE, HEADS, LANES, MAX_WEIGHT, POINT_BIAS, SEGMENT_BIASES,
+    VALUE_LAYER, WEIGHT_ONE, row_numbers,
 };
 use gridplay::connect6::lab::patterns::{PATTERNS, runs_by_stones};
-use rayon::prelude::*;
+use gridplay_lab::Dice;
 
-pub type Row = [f32; LANES];
+use crate::row::{Row, add_scaled, swapped};
 
-/// Where each part lies among the rows of a model, in the order of the engine's file. The rows from
-/// [`DENSE_ROWS`] on are the parts of the patterns' rows.
-pub const POINT_BIAS: usize = 0;
-/// A row for each of the [`OUTPUTS`], the value first.
-pub const OUTPUT_WEIGHTS: usize = 1;
-/// A lane for each of them.
-pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + OUTPUTS;
-/// The hidden layer and the policy layer, for a turn's first stone and for its second.
-pub const HEADS: [[usize; 2]; 2] = [[layer(0), layer(1)], [layer(2), layer(3)]];
 const RUN_KINDS: usize = 5;
 /// The share of a pattern's own row in its sum. Below 1, it learns more slowly than the shared rows.
 const OWN_SHARE: f32 = 0.5;
 /// Keeps the sum of a point's eight patterns within the engine's 16 bits.
 const MAX_PATTERN_WEIGHT: f32 = 30.0;
 
-/// The first row of a layer, which has [`HIDDEN`] rows of weights and then one of biases.
-const fn layer(number: usize) -> usize {
-    OUTPUT_BIAS + 1 + number * (HIDDEN + 1)
-}
+/// The rows before this are biases of features, and those from here to [`DENSE_ROWS`] the layers'.
+/// The rest are the parts of the patterns' rows.
+const FIRST_LAYER: usize = HEADS[0].hidden;
 
 /// How the rows of the patterns are put together.
 #[derive(Debug)]
@@ -78,6 +68,22 @@ pub struct Model {
 }
 
 impl Model {
+    /// A model that knows nothing, with weights small enough to keep the size of a signal.
+    pub fn random(dice: &mut Dice) -> Self {
+        let spread = |index: usize| match index {
+            POINT_BIAS => 0.0,
+            _ if HEADS.iter().any(|head| (head.policies[0]..head.end()).contains(&index)) => 0.04,
+            _ if index < VALUE_LAYER => 0.1,
+            _ if index < DENSE_ROWS + RUN_KINDS => 0.2,
+            _ if index < RECIPES.first_own => 0.05,
+            _ => 0.0,
+        };
+        let row = |index| array::from_fn(|_| (2.0 * dice.fraction() as f32 - 1.0) * spread(index));
+        let mut rows: Vec<Row> = (0..RECIPES.rows).map(row).collect();
+        rows[SEGMENT_BIASES..FIRST_LAYER].as_flattened_mut().iter_mut().for_each(|b| *b -= 0.3);
+        Self { rows }
+    }
+
     /// The model that plays as the engine's `file` does. Each kind of pattern starts at its mean.
     pub fn read(file: &[u8]) -> Option<Self> {
         let scaled =
@@ -122,7 +128,7 @@ impl Model {
             parts.iter().for_each(|&(part, factor)| add_scaled(&mut row, &self.rows[part], factor));
             [row, swapped(&row)]
         };
-        RECIPES.parts.par_iter().with_min_len(128).map(sum).collect()
+        RECIPES.parts.iter().map(sum).collect()
     }
 
     /// Keeps the row at `index` where the engine's integers can follow.
@@ -131,7 +137,7 @@ impl Model {
         match index {
             // A point that sees no stone must have no features, so that it can be skipped.
             POINT_BIAS => *row = row.map(|bias| bias.clamp(-most, 0.0)),
-            _ if index < DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
+            FIRST_LAYER..DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
             _ => {}
         }
     }
@@ -139,22 +145,7 @@ impl Model {
 
 /// The integer that stands for 1 in the row at `index` of the engine's file.
 const fn scale_of(index: usize) -> f32 {
-    (if index == POINT_BIAS || index >= DENSE_ROWS { FEATURE_ONE } else { WEIGHT_ONE }) as f32
-}
-
-#[inline(always)]
-pub fn swapped(row: &Row) -> Row {
-    let mut swapped = *row;
-    let (own, other) = swapped.split_at_mut(CHANNELS);
-    own.swap_with_slice(other);
-    swapped
-}
-
-#[inline(always)]
-pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
-    for lane in 0..LANES {
-        sum[lane] += row[lane] * factor;
-    }
+    (if matches!(index, FIRST_LAYER..DENSE_ROWS) { WEIGHT_ONE } else { FEATURE_ONE }) as f32
 }
 
 #[cfg(test)]

@@ -1,127 +1,139 @@
-//! Plays the engine against itself, and appends the games to a file.
-//!
-//! A game is one line: the board's size, then a word for each turn.
-//!
-//! | Word | Meaning |
-//! | --- | --- |
-//! | `TURN` | Played without a search |
-//! | `TURN:SCORE` | Chosen with that score, and played |
-//! | `!TURN:SCORE` | Chosen, but the next word was played instead |
-//! | `?TURN:SCORE` | A side branch: had this been played, the opponent would have that score |
+//! Plays the engine against itself, and turns every position that it searches into an example.
 
-use std::fmt::Write as _;
-use std::fs::{self, File};
-use std::io::Write;
-use std::path::Path;
 use std::sync::Arc;
 
-use anyhow::Result;
-use gridplay::connect6::lab::{self, Network, Params};
-use gridplay::connect6::{Board, Engine, Turn};
-use gridplay::{Limits, Score};
+use anyhow::{Context, Result};
+use gridplay::Limits;
+use gridplay::connect6::lab::{self, Network};
+use gridplay::connect6::{Board, Engine, Point, Turn};
 use gridplay_lab::{Dice, is_even, random_opening};
-use rayon::prelude::*;
 
-/// The games between two writes, which an interruption may lose.
-const GAMES_AT_A_TIME: usize = 2000;
+use crate::example::{Example, Findings};
+
 /// Longer games are mostly dead draws, which teach little.
 const MAX_STONES: usize = 100;
 /// A turn this often is one of the likely ones at random, so that the games show mistakes punished.
 const STRAY_CHANCE: f64 = 0.05;
 /// The search evaluates mostly positions after turns that it will not choose. Side branches are
 /// such positions: how many a turn, from among how many likely turns, and the nodes for each.
-const BRANCHES: usize = 2;
-const LIKELY_TURNS: usize = 16;
+const BRANCHES: usize = 4;
+const LIKELY_TURNS: usize = 20;
 const BRANCH_NODES: u64 = 200;
 /// Openings are within this many points of a level game.
 const EVEN_POINTS: i64 = 150;
-/// The score written for a proved win.
-const WON: i64 = 10_000;
+/// The λ of TD(λ): how much of a position's value comes from how the game went on, and not from its
+/// own search.
+const LAMBDA: f32 = 0.7;
 
-/// Plays until the file at `path` holds `games` games.
-pub fn play(
-    path: &Path,
-    network: &Arc<Network>,
-    generation: usize,
-    games: usize,
-    nodes: u64,
-) -> Result<()> {
-    let mut file = File::options().create(true).append(true).open(path)?;
-    // An interrupted run may have left half a line.
-    let text = fs::read_to_string(path)?;
-    file.set_len(text.rfind('\n').map_or(0, |end| end + 1) as u64)?;
-    for first in (text.matches('\n').count()..games).step_by(GAMES_AT_A_TIME) {
-        let numbers = (first..games.min(first + GAMES_AT_A_TIME)).into_par_iter().with_max_len(1);
-        let lines =
-            numbers.map(|number| game(network, (generation as u64) << 32 | number as u64, nodes));
-        file.write_all(lines.collect::<Result<String>>()?.as_bytes())?;
-    }
-    Ok(())
+pub struct SelfPlay<'a> {
+    network: &'a Arc<Network>,
+    engine: Engine,
+    /// The engine for side branches.
+    glance: Engine,
 }
 
-fn game(network: &Arc<Network>, seed: u64, nodes: u64) -> Result<String> {
-    let mut dice = Dice::new(seed);
-    let [engine, glance] = [nodes, BRANCH_NODES]
-        .map(|nodes| lab::engine(network, Params::TUNED).limits(Limits::new().nodes(nodes)));
-    let mut board = opening(&glance, &mut dice)?;
-    let mut line = board.size().to_string();
-    for (_, turn) in board.turns() {
-        write!(line, " {}", compact(turn))?;
+impl<'a> SelfPlay<'a> {
+    pub fn new(network: &'a Arc<Network>, nodes: u64) -> Self {
+        let [engine, glance] = [nodes, BRANCH_NODES]
+            .map(|nodes| lab::quiet_engine(network).limits(Limits::new().nodes(nodes)));
+        Self { network, engine, glance }
     }
-    while !board.status().is_over() && board.stones().len() < MAX_STONES {
-        let analysis = engine.best(&board)?;
-        let (mut turn, score) = (analysis.turn(), analysis.score());
-        let choice = format!("{}:{}", compact(turn), points(score));
-        if score.points().is_none() {
-            write!(line, " {choice}")?;
-            break;
-        }
-        let mut others: Vec<_> = lab::likely_turns(network, &board)
-            .take(LIKELY_TURNS)
-            .filter(|&other| other != turn)
-            .collect();
-        let stray = others.get(dice.below(4)).copied().filter(|_| dice.fraction() < STRAY_CHANCE);
-        for _ in 0..BRANCHES.min(others.len()) {
-            let branch = others.remove(dice.below(others.len()).min(dice.below(others.len())));
-            write!(line, " ?{}:{}", compact(branch), score_after(&glance, &board, branch)?)?;
-        }
-        match stray {
-            Some(stray) => write!(line, " !{choice} {}", compact(stray))?,
-            None => write!(line, " {choice}")?,
-        }
-        turn = stray.unwrap_or(turn);
-        board.play(turn)?;
-    }
-    Ok(line + "\n")
-}
 
-fn score_after(engine: &Engine, board: &Board, turn: Turn) -> Result<i64> {
-    let mut board = board.clone();
-    board.play(turn)?;
-    if board.status().to_move().is_some_and(|side| lab::has_quick_win(&board, side)) {
-        return Ok(WON);
+    /// The examples of one game.
+    pub fn game(&self, seed: u64) -> Result<Vec<Example>> {
+        let mut dice = Dice::new(seed);
+        let mut board = self.opening(&mut dice)?;
+        let (mut line, mut branches) = (Vec::new(), Vec::new());
+        while board.stones().len() < MAX_STONES {
+            let (example, chosen) = examine(&self.engine, &board, false)?;
+            let Some(chosen) = chosen else {
+                line.push((example, false));
+                break;
+            };
+            let likely = lab::likely_turns(self.network, &board).take(LIKELY_TURNS);
+            let mut others: Vec<Turn> = likely.filter(|&other| other != chosen).collect();
+            let stray = others.get(dice.below(4)).copied();
+            let turn = stray.filter(|_| dice.fraction() < STRAY_CHANCE).unwrap_or(chosen);
+            for _ in 0..BRANCHES.min(others.len()) {
+                let rank = dice.below(others.len()).min(dice.below(others.len()));
+                board.play(others.remove(rank))?;
+                branches.push(examine(&self.glance, &board, true)?.0);
+                board.undo_turn();
+            }
+            line.push((example, turn == chosen));
+            board.play(turn)?;
+        }
+        back_up(&mut line);
+        Ok(line.into_iter().map(|(example, _)| example).chain(branches).collect())
     }
-    Ok(points(engine.best(&board)?.score()))
-}
 
-/// Mostly the centre of the full board; sometimes a smaller one or another start, to learn the edge.
-fn opening(engine: &Engine, dice: &mut Dice) -> Result<Board> {
-    let empty = Board::new([19, 19, 19, 19, 19, 19, 15, 13][dice.below(8)])?;
-    let reach = if dice.below(5) == 0 { 4 } else { 0 };
-    let stones = [3, 5, 5, 7][dice.below(4)];
-    loop {
-        let centre = [(); 2].map(|()| empty.size() / 2 - reach + dice.below(2 * reach + 1));
-        let opening = random_opening(&empty, centre, stones, dice);
-        if is_even(engine, &opening, EVEN_POINTS) || dice.below(16) == 0 {
-            return Ok(opening);
+    /// Mostly the centre of the full board; sometimes a smaller one or another start, to learn the edge.
+    fn opening(&self, dice: &mut Dice) -> Result<Board> {
+        let empty = Board::new([19, 19, 19, 19, 19, 19, 15, 13][dice.below(8)])?;
+        let reach = if dice.below(5) == 0 { 4 } else { 0 };
+        let stones = [3, 5, 5, 7][dice.below(4)];
+        loop {
+            let centre = [(); 2].map(|()| empty.size() / 2 - reach + dice.below(2 * reach + 1));
+            let opening = random_opening(&empty, centre, stones, dice);
+            if is_even(&self.glance, &opening, EVEN_POINTS) || dice.below(16) == 0 {
+                return Ok(opening);
+            }
         }
     }
 }
 
-fn points(score: Score) -> i64 {
-    score.points().unwrap_or(if score.is_win() { WON } else { -WON })
+/// Searches `board`, and gives the turn to go on with unless the game is decided.
+fn examine(engine: &Engine, board: &Board, is_branch: bool) -> Result<(Example, Option<Turn>)> {
+    let mover = board.status().to_move().context("the game is over")?;
+    if lab::has_quick_win(board, mover) {
+        return Ok((Example::new(board, None), None));
+    }
+    let analysis = engine.best(board)?;
+    let (value, turn) = (analysis.choices()[0].win_probability() as f32, analysis.turn());
+    let is_in_danger = lab::has_quick_win(board, mover.opponent());
+    let outlasts = |stone: Point| {
+        let mut board = board.clone();
+        is_in_danger && board.place(stone).is_ok() && lab::has_quick_win(&board, mover.opponent())
+    };
+    let pair = <[Point; 2]>::try_from(turn.points()).ok().filter(|_| value > 1e-6);
+    let choice = pair.map(|pair| pair.map(|stone| (stone.into(), outlasts(stone))));
+    let example = Example::new(board, Some(Findings { value, is_branch, is_in_danger, choice }));
+    Ok((example, Some(turn).filter(|_| analysis.score().points().is_some())))
 }
 
-fn compact(turn: Turn) -> String {
-    turn.to_string().replace(' ', "")
+/// TD(λ): from the end of a game back, each value takes in the next if its own choice led there.
+fn back_up(line: &mut [(Example, bool)]) {
+    let mut later = None;
+    for (example, was_played) in line.iter_mut().rev() {
+        let Some(Findings { value, .. }) = &mut example.findings else {
+            later = Some(1.0);
+            continue;
+        };
+        if let Some(later) = later.filter(|_| *was_played) {
+            *value += LAMBDA * (1.0 - later - *value);
+        }
+        later = Some(*value);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_value_takes_in_later_ones_up_to_a_stray_turn() {
+        let example = |value: Option<f32>| {
+            let findings =
+                |value| Findings { value, is_branch: false, is_in_danger: false, choice: None };
+            Example::new(&Board::default(), value.map(findings))
+        };
+        let line = [(Some(0.2), false), (Some(0.6), true), (Some(0.5), true), (None, false)];
+        let mut line = line.map(|(value, was_played)| (example(value), was_played));
+        back_up(&mut line);
+        let before_the_loss = 0.5 * (1.0 - LAMBDA);
+        let expected = [0.2, 0.6 + LAMBDA * (0.4 - before_the_loss), before_the_loss];
+        for ((example, _), expected) in line.iter().zip(expected) {
+            assert!((example.findings.as_ref().unwrap().value - expected).abs() < 1e-6);
+        }
+    }
 }

@@ -1,36 +1,75 @@
 //! The sizes and scales of the network, on which the engine and the trainer must agree.
 //!
-//! A file of weights is [`HEADER`], then rows of [`LANES`] little-endian 16-bit integers: the bias of
-//! a point; the weights of each output, and a row of their biases; the hidden layer and the policy
-//! layer for a turn's first stone, and for its second; and the rows of the patterns. A layer is a
-//! row for each unit, and a row of their biases.
+//! A file of weights is [`HEADER`], then rows of [`LANES`] little-endian 16-bit integers, in the order
+//! of the constants below. A layer is a row of weights for each of its inputs, and a row of biases.
 
 use std::array;
 
 use super::patterns::{PATTERNS, runs_by_stones};
+use super::segments::SEGMENT_KINDS;
 
 /// The number changes whenever the meaning of the rows does.
-pub const HEADER: &[u8] = b"gridplay connect6 network 1\n";
+pub const HEADER: &[u8] = b"gridplay connect6 network 2\n";
 
-/// Features of a point, for each side.
+/// Features of a point or a segment, for each side.
 pub const CHANNELS: usize = 32;
-/// The length of every row of weights: one side's channels, then the other's.
+/// The length of every row: one side's channels and then the other's, or the units of a layer.
 pub const LANES: usize = 2 * CHANNELS;
-/// The units of each layer above the accumulator.
-pub const HIDDEN: usize = LANES;
 /// The odds that the network gives: that the side to move will win; that it has a win by double
-/// threats now; and that the other side would have one if it were to move. The engine has no use
-/// for the last, but learning it teaches the value what pressure looks like.
+/// threats now; and that the other side would have one if it were to move.
 pub const OUTPUTS: usize = 3;
-/// The rows of a file before those of the patterns.
-pub const DENSE_ROWS: usize = 2 + OUTPUTS + 4 * (HIDDEN + 1);
 
-/// The integer that stands for 1 in a feature, and in a pattern's row.
+/// The row of a point's bias.
+pub const POINT_BIAS: usize = 0;
+/// The first row of the biases for each kind of segment, with its owner's channels first.
+pub const SEGMENT_BIASES: usize = 1;
+/// The layers for a turn's first stone, and for its second.
+pub const HEADS: [Head; 2] = {
+    let first = Head::at(SEGMENT_BIASES + SEGMENT_KINDS);
+    [first, Head::at(first.end())]
+};
+/// The first row of the layer between a head's hidden units and the outputs.
+pub const VALUE_LAYER: usize = HEADS[1].end();
+/// The first of a row of weights for each of the [`OUTPUTS`].
+pub const OUTPUT_WEIGHTS: usize = VALUE_LAYER + LANES + 1;
+/// The row with a lane for the bias of each.
+pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + OUTPUTS;
+/// The rows of a file before those of the patterns.
+pub const DENSE_ROWS: usize = OUTPUT_BIAS + 1;
+
+/// The first rows of the layers for one stone of a turn.
+#[derive(Clone, Copy, Debug)]
+pub struct Head {
+    /// From the summed features of all points, and of all segments, to the hidden units.
+    pub hidden: usize,
+    /// From those to what each feature of a point adds to its logit, and what each of a segment
+    /// adds to those of its gaps.
+    pub policies: [usize; 2],
+}
+
+impl Head {
+    const fn at(hidden: usize) -> Self {
+        let policy = hidden + 2 * LANES + 1;
+        Self { hidden, policies: [policy, policy + LANES + 1] }
+    }
+
+    /// The row after its last.
+    pub const fn end(self) -> usize {
+        self.policies[1] + LANES + 1
+    }
+}
+
+/// The integer that stands for 1 in a feature, and in the rows that add up to one.
 pub const FEATURE_ONE: i32 = 128;
-/// Small enough that the changes to all 41 points around a stone sum within 16 bits.
+/// Small enough that the changes to all 41 points around a stone sum within 16 bits, as do the gaps
+/// of all runs of a line.
 pub const MAX_FEATURE: i16 = 511;
-/// The features of all points are summed and divided by this.
-pub const POOL_DIVISOR: i32 = 16;
+/// The ceiling of a segment's features.
+pub const MAX_SEGMENT_FEATURE: i16 = 1023;
+/// What passes between a segment and its gaps is summed over its runs, and divided by this.
+pub const RUN_DIVISOR: i16 = 4;
+/// The features of all points, and those of all segments, are summed and divided by these.
+pub const POOL_DIVISORS: [i32; 2] = [16, 4];
 /// The integer that stands for 1 in the weights of the layers.
 pub const WEIGHT_ONE: i32 = 512;
 /// Small enough that no layer overflows 32 bits.

@@ -1,21 +1,19 @@
-//! Evaluates positions and stones with the network, whose accumulator is updated stone by stone.
+//! Evaluates the positions of one search, and rates their stones.
 //!
-//! Each empty point sums a row of weights for each of its eight patterns: four lines, two sides.
-//! Clipped, the sums are its features. The value comes from the features of all points together,
-//! and a stone's logit from those of its own point.
+//! The value comes from the features of all points and segments together. A stone's logit comes
+//! from those of its own point, and of the segments through it.
 
+use std::hint::black_box;
 use std::sync::Arc;
 
 use multiversion::multiversion;
 
-use super::architecture::{FEATURE_ONE, LANES, MAX_FEATURE};
-use super::network::{Evaluation, NETWORK, Network, Row, UNIT_ONE};
-use super::patterns::{PATTERNS, REACH, Strip};
-use crate::connect6::model::lines::{LINES, bits, crossings, point_at};
-use crate::connect6::model::{Board, POINTS, Point, player_on};
-
-/// The points whose patterns a stone can change.
-const NEIGHBOURS: usize = 8 * REACH;
+use super::accumulator::{self, Accumulator, Change};
+use super::architecture::{FEATURE_ONE, LANES, MAX_SEGMENT_FEATURE, RUN_DIVISOR};
+use super::network::{Evaluation, NETWORK, Network, UNIT_ONE};
+use super::row::Row;
+use super::segments::Segment;
+use crate::connect6::model::{BLACK, Board, POINTS, Point, WHITE, player_on};
 
 /// The difference in logits, or in costs, that halves a probability.
 pub(crate) const BIT: i32 = 16;
@@ -25,36 +23,6 @@ pub(crate) const BIT: i32 = 16;
 pub(crate) struct Rated {
     pub(crate) point: Point,
     pub(crate) logit: i32,
-}
-
-/// The first layer of the network.
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Accumulator {
-    strips: [Strip; LINES],
-    empty: [u32; LINES],
-    sums: [Row; POINTS],
-    /// The features of all empty points, summed.
-    pooled: [i32; LANES],
-}
-
-/// What a stone changed, to take it back.
-#[derive(Clone, Debug)]
-struct Change {
-    stone: Point,
-    pooled: [i32; LANES],
-    count: usize,
-    points: [Point; NEIGHBOURS],
-    sums: [Row; NEIGHBOURS],
-}
-
-impl Change {
-    const NONE: Self = Self {
-        stone: Point::from_index(0),
-        pooled: [0; LANES],
-        count: 0,
-        points: [Point::from_index(0); NEIGHBOURS],
-        sums: [Row::ZERO; NEIGHBOURS],
-    };
 }
 
 /// Follows one board through a search, catching up with its stones only when asked about it.
@@ -67,6 +35,8 @@ pub(crate) struct Evaluator {
     /// The first `placed` are the stones since then; the rest are kept for their memory.
     changes: Vec<Change>,
     placed: usize,
+    /// Room for the segments of a position, with their features.
+    segments: Vec<(Segment, Row)>,
 }
 
 impl Evaluator {
@@ -75,37 +45,26 @@ impl Evaluator {
     }
 
     pub(crate) fn with_network(board: &Board, network: &Arc<Network>) -> Self {
-        // With no stones every pattern's row is zero, and the bias alone is clipped away.
-        let mut accumulator = Box::new(Accumulator {
-            strips: [Strip::WALL; LINES],
-            empty: [0; LINES],
-            sums: [network.point_bias; POINTS],
-            pooled: [0; LANES],
-        });
-        let points = (0..POINTS).map(Point::from_index).filter(|&point| board.contains(point));
-        for crossing in points.clone().flat_map(crossings) {
-            let (line, place) = (crossing.line(), crossing.place());
-            accumulator.strips[line] = accumulator.strips[line].cleared(place);
-            accumulator.empty[line] |= 1 << place;
+        Self {
+            network: Arc::clone(network),
+            accumulator: Accumulator::new(network, board),
+            root: (board.stones().len(), board.phase()),
+            changes: Vec::new(),
+            placed: 0,
+            segments: Vec::new(),
         }
-        let mut change = Change::NONE;
-        for (point, player) in points.filter_map(|point| Some((point, board.get(point)?))) {
-            place(network, &mut accumulator, point, player.index(), &mut change);
-        }
-        let root = (board.stones().len(), board.phase());
-        Self { network: Arc::clone(network), accumulator, root, changes: Vec::new(), placed: 0 }
     }
 
     /// The evaluation for the side to move, as if it had two stones to place.
     pub(crate) fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.catch_up(board);
-        evaluate(&self.network, &self.accumulator, board.mover().index())
+        evaluate(&self.network, &self.accumulator, board)
     }
 
     /// Rates each of `stones` as the next.
     pub(crate) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
         self.catch_up(board);
-        rate(&self.network, &self.accumulator, (board.mover().index(), board.phase() % 2), stones);
+        rate(self, board, stones);
     }
 
     fn catch_up(&mut self, board: &Board) {
@@ -113,109 +72,87 @@ impl Evaluator {
         let placed = self.changes[..self.placed].iter().map(|change| &change.stone);
         let shared = placed.zip(wanted).take_while(|(a, b)| a == b).count();
         for change in self.changes[shared..self.placed].iter().rev() {
-            undo(&mut self.accumulator, change);
+            accumulator::undo(&mut self.accumulator, change);
         }
         if self.changes.len() < wanted.len() {
             self.changes.resize(wanted.len(), Change::NONE);
         }
         for (index, &stone) in wanted.iter().enumerate().skip(shared) {
-            let side = player_on(self.root.1 + index).index();
-            place(&self.network, &mut self.accumulator, stone, side, &mut self.changes[index]);
+            let (side, change) = (player_on(self.root.1 + index).index(), &mut self.changes[index]);
+            accumulator::place(&self.network, &mut self.accumulator, stone, side, change);
         }
         self.placed = wanted.len();
     }
 }
 
+/// The hidden units for `stone` (0 or 1) of the turn. Each segment is shown to `visit` on the way.
 #[inline(always)]
-fn clipped(sum: &Row) -> Row {
-    let mut features = Row::ZERO;
-    for lane in 0..LANES {
-        features.0[lane] = sum.0[lane].clamp(0, MAX_FEATURE);
-    }
-    features
-}
-
-/// Swaps the old patterns' rows for the new ones at each empty point that sees the stone.
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn place(
+fn hidden(
     network: &Network,
-    accumulator: &mut Accumulator,
-    stone: Point,
-    side: usize,
-    change: &mut Change,
-) {
-    let rows = &network.patterns[..PATTERNS];
-    let mut lost = clipped(&accumulator.sums[stone.index()]);
-    let mut count = 0;
-    for crossing in crossings(stone) {
-        let (line, place) = (crossing.line(), crossing.place());
-        let old = accumulator.strips[line];
-        let new = old.with_stone(place, side);
-        accumulator.strips[line] = new;
-        accumulator.empty[line] ^= 1 << place;
-        for near in bits(accumulator.empty[line] & 0x7ff << place >> REACH) {
-            let point = point_at(line, near);
-            let sum = &mut accumulator.sums[point.index()];
-            let before = *sum;
-            (change.points[count], change.sums[count]) = (point, before);
-            count += 1;
-
-            let ([old_black, old_white], [new_black, new_white]) =
-                (old.patterns(near), new.patterns(near));
-            let (old_white, new_white) = (rows[old_white].swapped(), rows[new_white].swapped());
-            let mut after = Row::ZERO;
-            for lane in 0..LANES {
-                let gained = rows[new_black].0[lane].wrapping_add(new_white.0[lane]);
-                let dropped = rows[old_black].0[lane].wrapping_add(old_white.0[lane]);
-                after.0[lane] = before.0[lane].wrapping_add(gained).wrapping_sub(dropped);
-            }
-            *sum = after;
-            let (before, after) = (clipped(&before), clipped(&after));
-            for lane in 0..LANES {
-                lost.0[lane] += before.0[lane] - after.0[lane];
-            }
+    accumulator: &Accumulator,
+    board: &Board,
+    stone: usize,
+    mut visit: impl FnMut(Segment, Row),
+) -> Row {
+    let mut pooled = [0; LANES];
+    for owner in [BLACK, WHITE] {
+        for segment in Segment::all(board, owner) {
+            let features = segment_features(network, accumulator, segment);
+            features.add_to(&mut pooled);
+            visit(segment, features);
         }
     }
-    (change.stone, change.count, change.pooled) = (stone, count, accumulator.pooled);
-    for lane in 0..LANES {
-        accumulator.pooled[lane] -= i32::from(lost.0[lane]);
-    }
+    network.hidden([&accumulator.pooled, &pooled], board.mover().index(), stone)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn undo(accumulator: &mut Accumulator, change: &Change) {
-    for crossing in crossings(change.stone) {
-        let (line, place) = (crossing.line(), crossing.place());
-        accumulator.strips[line] = accumulator.strips[line].cleared(place);
-        accumulator.empty[line] ^= 1 << place;
+/// Message passing: each run of `segment` adds the features of its gaps.
+#[inline(always)]
+fn segment_features(network: &Network, accumulator: &Accumulator, segment: Segment) -> Row {
+    let mut sum = Row::ZERO;
+    for (point, runs) in segment.gaps() {
+        let features = accumulator.features(point);
+        sum = Row::from_fn(|lane| sum.0[lane] + runs * features.0[lane]);
     }
-    for (point, sum) in change.points.iter().zip(&change.sums).take(change.count) {
-        accumulator.sums[point.index()] = *sum;
-    }
-    accumulator.pooled = change.pooled;
+    let bias = network.segment_biases[segment.kind].for_side(segment.owner.index());
+    Row::from_fn(|lane| (sum.0[lane] >> RUN_DIVISOR.ilog2()) + bias.0[lane])
+        .clipped(MAX_SEGMENT_FEATURE)
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn evaluate(network: &Network, accumulator: &Accumulator, mover: usize) -> Evaluation {
-    network.evaluate(&accumulator.pooled, mover)
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn evaluate(network: &Network, accumulator: &Accumulator, board: &Board) -> Evaluation {
+    network.evaluate(&hidden(network, accumulator, board, 0, |_, _| {}))
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn rate(network: &Network, accumulator: &Accumulator, turn: (usize, usize), stones: &mut [Rated]) {
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
+fn rate(evaluator: &mut Evaluator, board: &Board, stones: &mut [Rated]) {
     /// The network's logits are natural logarithms.
     const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
-    let policy_weights = network.policy_weights(&accumulator.pooled, turn.0, turn.1);
-    for stone in stones {
-        stone.logit =
-            clipped(&accumulator.sums[stone.point.index()]).dot(&policy_weights) / PER_COST;
+    let Evaluator { network, accumulator, segments, .. } = evaluator;
+    let (mover, stone) = (board.mover().index(), board.phase() % 2);
+    segments.clear();
+    let keep = |segment: Segment, features: Row| segments.push((segment, features));
+    let hidden = hidden(network, accumulator, board, stone, keep);
+    let [of_points, of_segments] = &network.policy_weights(&hidden, mover, stone);
+
+    // Without `black_box`, the compiler widens the weights before each loop and packs them again in it.
+    let mut from_segments = [0_i32; POINTS];
+    for (segment, features) in segments.iter() {
+        let per_run = features.dot(black_box(of_segments)) / i32::from(RUN_DIVISOR);
+        for (point, runs) in segment.gaps() {
+            let sum = &mut from_segments[point.index()];
+            *sum = sum.wrapping_add(per_run.wrapping_mul(runs.into()));
+        }
+    }
+    for Rated { point, logit } in stones {
+        let own = accumulator.features(*point).dot(black_box(of_points));
+        *logit = own.wrapping_add(from_segments[point.index()]) / PER_COST;
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::connect6::engine::nnue::architecture::CHANNELS;
-    use crate::connect6::model::{BLACK, WHITE};
+    use crate::connect6::engine::nnue::architecture::{CHANNELS, MAX_FEATURE};
     use crate::core::random::Random;
 
     /// A point's sum by walking its arms on the board, without strips, tables or vectors.
@@ -263,18 +200,17 @@ mod tests {
                     }
                 }
                 let mut pooled = [0; LANES];
-                let mut stones: Vec<_> =
-                    board.empty_points().map(|point| Rated { point, logit: 0 }).collect();
-                evaluator.rate(&board, &mut stones);
-                for stone in &stones {
-                    let sum = plain_sum(&board, stone.point);
-                    assert_eq!(evaluator.accumulator.sums[stone.point.index()], sum);
-                    (0..LANES).for_each(|lane| pooled[lane] += i32::from(clipped(&sum).0[lane]));
+                let evaluation = evaluator.evaluate(&board);
+                for point in board.empty_points() {
+                    let features = plain_sum(&board, point).clipped(MAX_FEATURE);
+                    assert_eq!(evaluator.accumulator.features(point), features);
+                    (0..LANES).for_each(|lane| pooled[lane] += i32::from(features.0[lane]));
                 }
+                assert_eq!(evaluator.accumulator.pooled, pooled);
                 // Outside the dispatched functions, the layers compile to the portable path.
-                let expected = NETWORK.evaluate(&pooled, board.mover().index());
-                assert_eq!(evaluator.evaluate(&board), expected);
-                assert_eq!(Evaluator::new(&board).evaluate(&board), expected);
+                let hidden = hidden(&NETWORK, &evaluator.accumulator, &board, 0, |_, _| {});
+                assert_eq!(evaluation, NETWORK.evaluate(&hidden));
+                assert_eq!(evaluation, Evaluator::new(&board).evaluate(&board));
             }
         }
     }

@@ -4,8 +4,13 @@
 //! or the edge. An arm's code has a bit for each own stone, nearest first, under a leading 1 that
 //! marks its length. A *pattern* is the two codes side by side.
 
+use std::array;
+
+use crate::connect6::model::lines::{LINES, Line, crossings};
+use crate::connect6::model::{BLACK, Board, Point, WHITE};
+
 /// How far an arm reaches.
-pub const REACH: usize = 5;
+pub(super) const REACH: usize = 5;
 /// Patterns are numbered below this.
 pub const PATTERNS: usize = 64 * 64;
 
@@ -36,31 +41,57 @@ static ARMS: [[[u16; 2]; 1 << (2 * REACH)]; 2] = {
 /// One line at two bits a place (empty, Black, White, off the board), with [`REACH`] places of
 /// margin at each end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Strip(u64);
+pub(super) struct Strip(u64);
 
 impl Strip {
-    /// A line with no place on the board.
-    pub const WALL: Self = Self(u64::MAX);
+    fn of(line: &Line) -> Self {
+        let [low, high] = [WHITE, BLACK].map(|side| !((line.stones(side) | line.empty()) << REACH));
+        Self(spread(low) | spread(high) << 1)
+    }
 
     /// The line with `place` on the board and empty.
     #[inline]
-    pub const fn cleared(self, place: usize) -> Self {
+    pub(super) const fn cleared(self, place: usize) -> Self {
         Self(self.0 & !(3 << (2 * (place + REACH))))
     }
 
     /// The line with a stone of `side`, 0 for Black and 1 for White, on the empty `place`.
     #[inline]
-    pub const fn with_stone(self, place: usize, side: usize) -> Self {
+    pub(super) const fn with_stone(self, place: usize, side: usize) -> Self {
         Self(self.0 | (side as u64 + 1) << (2 * (place + REACH)))
     }
 
     /// The patterns of Black and White at `place`.
     #[inline]
-    pub fn patterns(self, place: usize) -> [usize; 2] {
+    pub(super) fn patterns(self, place: usize) -> [usize; 2] {
         let around = (self.0 >> (2 * place)) as usize;
         let before = ARMS[0][around & 1023];
         let after = ARMS[1][around >> (2 * REACH + 2) & 1023];
         [0, 1].map(|side| usize::from(before[side] | after[side]) % PATTERNS)
+    }
+}
+
+/// Moves each bit to twice its position.
+fn spread(bits: u32) -> u64 {
+    let halve = |bits: u64, width: u32| (bits | bits << width) & (u64::MAX / ((1 << width) + 1));
+    [16, 8, 4, 2, 1].into_iter().fold(bits.into(), halve)
+}
+
+/// All the lines of a board.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Strips(pub(super) [Strip; LINES]);
+
+impl Strips {
+    /// The lines of `board`.
+    pub fn of(board: &Board) -> Self {
+        Self(array::from_fn(|line| Strip::of(board.lines().line(line))))
+    }
+
+    /// The patterns of Black and White on each of the four lines through an empty point.
+    #[inline(always)]
+    pub fn patterns(&self, point: Point) -> impl Iterator<Item = [usize; 2]> {
+        let on_lines = crossings(point).into_iter();
+        on_lines.map(|crossing| self.0[crossing.line()].patterns(crossing.place()))
     }
 }
 

@@ -1,0 +1,63 @@
+//! A position at the start of a turn, with what self-play found out about it.
+
+use std::sync::LazyLock;
+
+use anyhow::{Context, Result};
+use gridplay::connect6::{Board, Point};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    size: u8,
+    stones: Box<[Stone]>,
+    /// `None` if the side to move has a quick win, which leaves nothing else to learn.
+    pub findings: Option<Findings>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// The expected result of the side to move, from 0 to 1.
+    pub value: f32,
+    /// Whether it rests on one short search, off the line of the game.
+    pub is_branch: bool,
+    /// Whether the opponent would have a quick win, were it to move.
+    pub is_in_danger: bool,
+    /// The stones that the search chose, each with whether that danger outlasts it alone. `None`
+    /// where every turn loses, since the choice then says nothing.
+    pub choice: Option<[(Stone, bool); 2]>,
+}
+
+/// A point in two bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stone(u8, u8);
+
+impl From<Point> for Stone {
+    fn from(point: Point) -> Self {
+        Self(point.x() as u8, point.y() as u8)
+    }
+}
+
+impl Stone {
+    pub fn point(self) -> Result<Point> {
+        Point::new(self.0.into(), self.1.into()).context("a stone is off the board")
+    }
+}
+
+impl Example {
+    pub fn new(board: &Board, findings: Option<Findings>) -> Self {
+        let stones = board.stones().iter().map(|&point| point.into()).collect();
+        Self { size: board.size() as u8, stones, findings }
+    }
+
+    pub fn board(&self) -> Result<Board> {
+        // A copy is much quicker to make than a new board.
+        static EMPTY: LazyLock<Vec<Option<Board>>> =
+            LazyLock::new(|| (0..=19).map(|size| Board::new(size).ok()).collect());
+        let empty = EMPTY.get(usize::from(self.size)).cloned().flatten();
+        let mut board = empty.context("no board has that size")?;
+        for stone in &self.stones {
+            board.place(stone.point()?)?;
+        }
+        Ok(board)
+    }
+}

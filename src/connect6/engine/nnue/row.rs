@@ -1,0 +1,74 @@
+//! The vector that all of the network is made of.
+
+use super::architecture::{CHANNELS, LANES};
+
+/// Black's channels, then White's; or in the layers, the mover's and then the opponent's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(64))]
+pub(super) struct Row(pub(super) [i16; LANES]);
+
+impl Row {
+    pub(super) const ZERO: Self = Self([0; LANES]);
+
+    /// The row of what `lane` gives for each lane. Unlike `array::from_fn`, it is always inlined,
+    /// and so gets the vector instructions of its caller.
+    #[inline(always)]
+    pub(super) fn from_fn(lane: impl Fn(usize) -> i16) -> Self {
+        let mut row = Self::ZERO;
+        for at in 0..LANES {
+            row.0[at] = lane(at);
+        }
+        row
+    }
+
+    /// The row with the halves swapped for side 1, and as it is for side 0.
+    #[inline(always)]
+    pub(super) fn for_side(&self, side: usize) -> Self {
+        let (halves, mut row) = (self.0.as_chunks::<CHANNELS>().0, Self::ZERO);
+        row.0[..CHANNELS].copy_from_slice(&halves[side % 2]);
+        row.0[CHANNELS..].copy_from_slice(&halves[1 - side % 2]);
+        row
+    }
+
+    #[inline(always)]
+    pub(super) fn plus(&self, other: &Self) -> Self {
+        Self::from_fn(|lane| self.0[lane].wrapping_add(other.0[lane]))
+    }
+
+    #[inline(always)]
+    pub(super) fn minus(&self, other: &Self) -> Self {
+        Self::from_fn(|lane| self.0[lane].wrapping_sub(other.0[lane]))
+    }
+
+    #[inline(always)]
+    pub(super) fn add_to(&self, sums: &mut [i32; LANES]) {
+        for (sum, &value) in sums.iter_mut().zip(&self.0) {
+            *sum += i32::from(value);
+        }
+    }
+
+    /// As [`add_to`](Self::add_to), times a `factor` that is not negative.
+    #[inline(always)]
+    pub(super) fn add_times(&self, factor: i16, sums: &mut [i32; LANES]) {
+        // The mask changes nothing, but lets the compiler use a 16-bit multiplication.
+        let factor = i32::from(factor) & 0x7fff;
+        for (sum, &weight) in sums.iter_mut().zip(&self.0) {
+            *sum = sum.wrapping_add(i32::from(weight) * factor);
+        }
+    }
+
+    /// The clipped ReLU.
+    #[inline(always)]
+    pub(super) fn clipped(&self, ceiling: i16) -> Self {
+        Self::from_fn(|lane| self.0[lane].max(0).min(ceiling))
+    }
+
+    #[inline(always)]
+    pub(super) fn dot(&self, other: &Self) -> i32 {
+        let mut sum = 0_i32;
+        for lane in 0..LANES {
+            sum = sum.wrapping_add(i32::from(self.0[lane]) * i32::from(other.0[lane]));
+        }
+        sum
+    }
+}
