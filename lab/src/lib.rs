@@ -6,4 +6,4 @@ mod variant;
 
 pub use dice::Dice;
 pub use openings::{even_opening, is_even, random_opening};
-pub use variant::{Variant, read_network, win_chance};
+pub use variant::{Variant, read_weights};

@@ -9,7 +9,6 @@ use std::time::Duration;
 use anyhow::{Context, Error, Result, ensure};
 use gridplay::Limits;
 use gridplay::connect6::Engine;
-use gridplay::connect6::lab::architecture::POINTS_PER_LOGIT;
 use gridplay::connect6::lab::{self, Network, Params};
 
 /// Written as settings such as `millis=20 threads=2 weights=FILE overdraft=40`: a time or `nodes` a
@@ -35,7 +34,7 @@ impl Variant {
             }
             ("nodes", nodes) => self.limits = Limits::new().nodes(nodes.parse()?),
             ("threads", threads) => self.threads = threads.parse()?,
-            ("weights", path) => self.network = read_network(path.as_ref())?,
+            ("weights", path) => self.network = read_weights(path.as_ref(), Network::read)?.into(),
             (name, value) => {
                 let param = self.params.each_mut().into_iter().find(|param| param.0 == name);
                 let (_, constant, range) = param.context("the engine has no such constant")?;
@@ -61,16 +60,10 @@ impl FromStr for Variant {
     }
 }
 
-pub fn read_network(path: &Path) -> Result<Arc<Network>> {
+/// What `parse` makes of the file of weights at `path`.
+pub fn read_weights<T>(path: &Path, parse: fn(&[u8]) -> Option<T>) -> Result<T> {
     let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let network = Network::read(&file)
-        .with_context(|| format!("{} holds no weights of this network", path.display()))?;
-    Ok(Arc::new(network))
-}
-
-/// The expected result, from 0 to 1, of a side whose score is `points`.
-pub fn win_chance(points: i64) -> f32 {
-    1.0 / (1.0 + (-points as f32 / POINTS_PER_LOGIT as f32).exp())
+    parse(&file).with_context(|| format!("{} holds no weights of this network", path.display()))
 }
 
 #[cfg(test)]

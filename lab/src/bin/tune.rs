@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use clap::Parser;
 use gridplay::connect6::{Board, Engine};
-use gridplay_lab::{Dice, Variant, even_opening, win_chance};
+use gridplay_lab::{Dice, Variant, even_opening};
 
 /// A step is this share of a constant's range.
 const STEP: f64 = 1.0 / 8.0;
@@ -81,7 +81,7 @@ fn step(variant: &Variant, state: &Mutex<State>, rate: f64, dice: &mut Dice) -> 
     let lead = play(&opening, [&up, &down])? - play(&opening, [&down, &up])?;
     let mut state = lock()?;
     for (share, step) in state.shares.iter_mut().zip(steps) {
-        *share = (*share + rate * f64::from(lead) * step).clamp(0.0, 1.0);
+        *share = (*share + rate * lead * step).clamp(0.0, 1.0);
     }
     state.pairs += 1;
     Ok(())
@@ -97,14 +97,14 @@ fn with_shares(variant: &Variant, shares: impl IntoIterator<Item = f64>) -> Vari
 }
 
 /// The result, from 0 to 1, of the engine that moves first.
-fn play(opening: &Board, engines: [&Engine; 2]) -> Result<f32> {
+fn play(opening: &Board, engines: [&Engine; 2]) -> Result<f64> {
     let (mut board, mut chances) = (opening.clone(), [0.5; 2]);
     for player in [0, 1].into_iter().cycle() {
         let analysis = engines[player].best(&board)?;
-        let Some(points) = analysis.score().points() else {
-            return Ok(f32::from(analysis.score().is_win() == (player == 0)));
-        };
-        chances[player] = win_chance(points);
+        if analysis.score().points().is_none() {
+            return Ok(f64::from(analysis.score().is_win() == (player == 0)));
+        }
+        chances[player] = analysis.choices()[0].win_probability();
         board.play(analysis.turn())?;
         if board.stones().len() >= MAX_STONES {
             break;

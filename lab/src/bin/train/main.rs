@@ -20,7 +20,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use clap::Parser;
-use gridplay_lab::{Dice, read_network};
+use gridplay::connect6::lab::Network;
+use gridplay_lab::{Dice, read_weights};
 use rayon::prelude::*;
 
 use example::Example;
@@ -67,7 +68,8 @@ impl Training {
     fn run(&self) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
         if !self.weights(0).exists() {
-            let start = self.from.as_deref().map(read_model).transpose()?;
+            let start =
+                self.from.as_deref().map(|path| read_weights(path, Model::read)).transpose()?;
             let start = start.unwrap_or_else(|| Model::random(&mut Dice::new(0)));
             write_whole(&self.weights(0), &start.to_file())?;
         }
@@ -84,7 +86,7 @@ impl Training {
                 }
             }
             let (played, fresh) = (start.elapsed().as_secs(), &window[&generation]);
-            let mut model = read_model(&self.weights(generation - 1))?;
+            let mut model = read_weights(&self.weights(generation - 1), Model::read)?;
             let loss = fit::describe_loss(&model, &fresh[..fresh.len().min(SAMPLE)])?;
             let steps = (REUSE * fresh.len()).div_ceil(fit::BATCH);
             let rate = self.rate / (1.0 + generation as f32 / 8.0);
@@ -106,7 +108,7 @@ impl Training {
             return postcard::from_bytes(&fs::read(&path)?)
                 .with_context(|| format!("{} holds no examples", path.display()));
         }
-        let network = read_network(&self.weights(generation - 1))?;
+        let network = read_weights(&self.weights(generation - 1), Network::read)?.into();
         let play = SelfPlay::new(&network, (self.nodes * (7 + generation) / 8) as u64);
         let games = (0..self.games * generation).into_par_iter().with_max_len(1);
         let games = games.map(|number| play.game((generation as u64) << 32 | number as u64));
@@ -125,12 +127,6 @@ fn main() -> Result<()> {
         write_whole(&source.join("weights.bin"), &weights)?;
     }
     Ok(())
-}
-
-fn read_model(path: &Path) -> Result<Model> {
-    let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-    Model::read(&file)
-        .with_context(|| format!("{} holds no weights of this network", path.display()))
 }
 
 /// An interruption leaves the old file or the new one, never a part.
