@@ -30,7 +30,7 @@ const SELF_PLAY: Params = Params {
 /// An engine with other weights and other constants.
 pub fn engine(network: &Arc<Network>, params: Params) -> Engine {
     let mut engine = Engine::new();
-    engine.options.variant = Some(Arc::new((Arc::clone(network), params)));
+    (engine.options.network, engine.options.params) = (Some(Arc::clone(network)), params);
     engine
 }
 

@@ -1,7 +1,8 @@
 //! The playing engine: alpha-beta over whole turns, guided by a neural network.
 //!
 //! - `root` deepens iteratively, and `search` is the principal variation search below it, with late
-//!   move reductions by the network's policy. Both run the prover's threat search for quick wins.
+//!   move reductions by the network's policy. Both run the prover's threat search for quick wins,
+//!   and `refutations` skips the turns that such a win already answers.
 //! - `move_picker` generates turns in stages, the likeliest first, and `nnue` is the network.
 //! - `tables` holds what threads share: the lockless `transposition` table, and the marks by which
 //!   they divide the work (`abdada`).
@@ -26,6 +27,7 @@ mod opening;
 mod options;
 mod params;
 mod plausible;
+mod refutations;
 mod root;
 mod scorer;
 mod search;
@@ -48,6 +50,7 @@ use crate::core::random::Random;
 use crate::core::threads;
 use crate::{Limits, Scorer, Stop};
 use options::{Options, ScorerSource};
+use params::Params;
 use root::Root;
 use search::Search;
 pub(super) use tables::Tables;
@@ -283,7 +286,7 @@ impl Engine {
 
     /// For a caller that seeks wins, which lie in just the positions that good play can skip.
     pub(crate) const fn without_static_pruning(mut self) -> Self {
-        self.options.static_pruning = false;
+        self.options.params = Params::UNPRUNED;
         self
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::levels::Level;
-use super::nnue::{NETWORK, Network};
+use super::nnue::Network;
 use super::params::{MAX_DEPTH, Params};
 use crate::Scorer;
 use crate::connect6::model::Connect6;
@@ -31,13 +31,12 @@ pub(super) struct Options {
     pub(super) threat_search: bool,
     /// Whether the root begins with the prover, which a caller may have run already.
     pub(super) root_prover: bool,
-    /// Whether positions get less depth for their evaluation.
-    pub(super) static_pruning: bool,
     pub(super) choices: usize,
     pub(super) seed: u64,
     pub(super) scorer: Option<ScorerSource>,
-    /// The lab's weights and constants, in place of the built-in ones.
-    pub(super) variant: Option<Arc<(Arc<Network>, Params)>>,
+    pub(super) params: Params,
+    /// The lab's weights, in place of the built-in ones.
+    pub(super) network: Option<Arc<Network>>,
 }
 
 impl Options {
@@ -46,18 +45,12 @@ impl Options {
         max_depth: MAX_DEPTH,
         threat_search: true,
         root_prover: true,
-        static_pruning: true,
         choices: 1,
         seed: 0,
         scorer: None,
-        variant: None,
+        params: Params::TUNED,
+        network: None,
     };
-
-    pub(super) fn network_and_params(&self) -> (&Arc<Network>, &Params) {
-        self.variant
-            .as_deref()
-            .map_or((&NETWORK, &Params::TUNED), |(network, params)| (network, params))
-    }
 
     pub(super) fn depth(&self) -> usize {
         self.max_depth.clamp(1, self.level.handicap().depth)

@@ -38,50 +38,49 @@ macro_rules! params {
 }
 
 params! {
-    /// Where both stones must block: the depth that the likeliest turn spends, and how far below
-    /// depth 0 such a position is still searched.
+    /// The depth that the likeliest turn spends where both stones must block.
     double_block = 5 in -4..=20,
-    block_extension = 32 in 0..=80,
     /// The slope by which a turn is reduced for what it costs more than the likeliest.
     reduction = 60 in 32..=104,
     /// How far below depth 0 a reduction may take a turn before the turn is pruned.
-    overdraft = 60 in 24..=104,
+    overdraft = 67 in 24..=104,
     /// The root, and the other positions of the principal variation, try as many turns as a position
     /// with this much more depth would.
-    root_width = 14 in -16..=64,
-    pv_width = 12 in -16..=48,
+    root_width = 16 in -16..=64,
+    pv_width = 14 in -16..=48,
     /// At the last turn of a line: the stones to choose from, how far they may fall behind the
     /// likeliest, and the turns to try while all lose.
     stones = 7 in 2..=16,
-    spread = 64 in 24..=120,
+    spread = 66 in 24..=120,
     losing_tries = 18 in 2..=40,
     /// The least that a second stone is expected to cost.
-    second_cost = 15 in 0..=56,
-    /// The lead over the window at which a position is not searched, and what a turn of depth adds.
-    futility = 320 in 100..=700,
-    futility_slope = 35 in 0..=160,
+    second_cost = 17 in 0..=56,
     /// The slopes by which a position is reduced for the points that it is above the window, or below.
     ahead = 5 in 0..=20,
     behind = 5 in 0..=20,
     /// The reductions where either side seems to have a win by double threats, with the least odds.
-    danger_reduction = 16 in -8..=48,
-    danger_odds = 0 in -600..=600,
-    attack_reduction = 8 in -8..=40,
-    attack_odds = -300 in -900..=300,
+    danger_reduction = 15 in -8..=48,
+    danger_odds = -66 in -600..=600,
+    attack_reduction = 7 in -8..=40,
+    attack_odds = -226 in -900..=300,
     /// The odds of a win by double threats from which to search for one against all blocks at once,
     /// which is cheap and finds most; and from which to try the blocks one by one as well.
-    merged_odds = -1150 in -1800..=-200,
-    exact_odds = 450 in -400..=1200,
+    merged_odds = -1258 in -1800..=-200,
+    exact_odds = 467 in -400..=1200,
     /// Each turn of depth that is left counts as this much better odds.
-    odds_per_turn = 240 in 0..=560,
+    odds_per_turn = 258 in 0..=560,
     /// The nodes and the budget of a pass of the threat search at a leaf. Both grow with the depth.
-    threat_nodes = 42 in 8..=88,
+    threat_nodes = 43 in 8..=88,
     threat_budget = 9 in 3..=15,
     /// What an attack costs extra if it uses no stone of the one before.
     unrelated = 4 in 1..=8,
 }
 
 impl Params {
+    /// No position gets less depth for its evaluation.
+    pub(super) const UNPRUNED: Self =
+        Self { ahead: 0, behind: 0, danger_reduction: 0, attack_reduction: 0, ..Self::TUNED };
+
     /// The late move reduction of a turn that costs `extra` more than the likeliest.
     pub(super) const fn reduction(&self, extra: i32) -> i32 {
         extra * self.reduction / 64
@@ -91,11 +90,6 @@ impl Params {
     /// `depth`.
     pub(super) fn extra_allowed(&self, depth: i32) -> i32 {
         (depth + self.overdraft).max(0) * 64 / self.reduction
-    }
-
-    /// Reverse futility pruning: the lead over the window that ends a search with `depth` left.
-    pub(super) const fn futility_margin(&self, depth: i32) -> i32 {
-        self.futility + self.futility_slope * depth / TURN
     }
 
     /// A gradual razoring: the further a position's `lead` over the window is from 0, the less likely

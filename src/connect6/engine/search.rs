@@ -5,15 +5,16 @@
 //! are pruned. Each level of the recursion fills two points, so the board bounds it.
 
 use super::move_picker::MovePicker;
-use super::nnue::{Evaluation, Evaluator};
+use super::nnue::{Evaluation, Evaluator, NETWORK};
 use super::options::{Options, OwnScorer};
 use super::params::{Params, TURN};
+use super::refutations::Refutations;
 use super::tables::Tables;
 use super::transposition::{Bound, Entry};
 use super::value::{self, INFINITE};
 use crate::Stop;
 use crate::connect6::model::lines::scramble;
-use crate::connect6::model::{Board, Connect6, ThreatSet, Turn};
+use crate::connect6::model::{Board, Connect6, PointSet, ThreatSet, Turn};
 use crate::connect6::prover::{Finding, ThreatSearch};
 use crate::core::meter::Meter;
 
@@ -27,6 +28,8 @@ pub(super) struct Search<'a> {
     pub(super) options: &'a Options,
     pub(super) params: &'a Params,
     scorer: Option<OwnScorer>,
+    /// The zone of the win by double threats that has just refuted a turn.
+    refutation: Option<PointSet>,
 }
 
 /// The search of one position's turns, so far.
@@ -40,6 +43,7 @@ struct Node {
     /// Whether both stones must block, so that every turn gets tried.
     is_forced: bool,
     tried: i32,
+    refutations: Refutations,
 }
 
 impl<'a> Search<'a> {
@@ -54,12 +58,22 @@ impl<'a> Search<'a> {
             meter.expect_slow_nodes();
             scorer.reset(&Connect6, board);
         }
-        let (network, params) = options.network_and_params();
+        let (network, params) = (options.network.as_ref().unwrap_or(&NETWORK), &options.params);
         let evaluator = Evaluator::with_network(board, network);
         let threat_search =
             ThreatSearch::new(params.prices(), tables.disproofs.clone()).with_killers();
         let board = board.clone();
-        Self { board, evaluator, threat_search, meter, tables, options, params, scorer }
+        Self {
+            board,
+            evaluator,
+            threat_search,
+            meter,
+            tables,
+            options,
+            params,
+            scorer,
+            refutation: None,
+        }
     }
 
     /// Whether another thread is searching `turn`.
@@ -81,6 +95,7 @@ impl<'a> Search<'a> {
         is_first: bool,
     ) -> Result<i32, Stop> {
         let (busy, key) = (&self.tables.busy, self.key_of(turn));
+        self.refutation = None;
         self.enter(turn);
         let mut scout = || self.search(depth - reduction, -alpha - 1, -alpha);
         let mut reply = match is_first {
@@ -130,10 +145,7 @@ impl<'a> Search<'a> {
             return Ok(0);
         }
 
-        // A line should not end within a chain of threats, where the evaluation is at its worst.
-        let (key, params) = (self.board.key(), self.params);
-        let extension = if is_forced { params.block_extension } else { 0 };
-        let depth = (depth + extension).max(0);
+        let (key, params, depth) = (self.board.key(), self.params, depth.max(0));
         let stored = self.tables.transpositions.probe(key);
         if let Some(entry) = stored.filter(|entry| is_cutoff(entry, depth, alpha, beta)) {
             return Ok(entry.value);
@@ -141,23 +153,18 @@ impl<'a> Search<'a> {
 
         let evaluation = self.evaluate();
         let (value, lead) = (evaluation.value, self.lead(evaluation.value, alpha, beta));
-        let margin = params.futility_margin(depth);
-        if depth > 0 && !is_forced && lead >= margin {
-            return Ok(value - margin / 2);
-        }
-        let may_reduce = !is_forced && self.options.static_pruning;
-        let for_threats = if may_reduce { params.threat_reduction(evaluation) } else { 0 };
+        let for_threats = if is_forced { 0 } else { params.threat_reduction(evaluation) };
         let reduced = depth - params.lead_reduction(lead) - for_threats;
         let estimate = Entry { value, bound: Bound::Exact, depth: 0, turn: None };
         let entry = if reduced <= 0 && value >= beta {
             Entry { bound: Bound::Lower, ..estimate }
-        } else if let Some(win) = self.find_win((depth - extension).max(0), evaluation.attack)? {
+        } else if let Some(win) = self.find_win(depth, evaluation.attack)? {
             win
         } else if reduced <= 0 {
             estimate
         } else {
             let tt_move = stored.and_then(|entry| entry.turn);
-            Entry { depth, ..self.try_turns(danger, tt_move, reduced - extension, (alpha, beta))? }
+            Entry { depth, ..self.try_turns(danger, tt_move, reduced, (alpha, beta))? }
         };
         self.tables.transpositions.store(key, entry);
         Ok(entry.value)
@@ -167,11 +174,7 @@ impl<'a> Search<'a> {
     /// they say nothing of a win, or of a user's scores.
     fn lead(&self, value: i32, alpha: i32, beta: i32) -> i32 {
         let is_in_points = self.scorer.is_none() && !value::is_lost(-beta.abs());
-        if self.options.static_pruning && is_in_points && beta - alpha == 1 {
-            value - beta
-        } else {
-            0
-        }
+        if is_in_points && beta - alpha == 1 { value - beta } else { 0 }
     }
 
     /// The static evaluation: the network's, with the value of the user's scorer if there is one.
@@ -200,6 +203,7 @@ impl<'a> Search<'a> {
             if search.run(self.board.lines_mut(), mover, pass, self.meter)? == Finding::Win {
                 let (value, turn) =
                     (value::win_by(stones + 4 * search.turns()), Some(search.first_turn()));
+                self.refutation = Some(search.zone());
                 let (bound, depth) = (Bound::Exact, Entry::ANY_DEPTH);
                 return Ok(Some(Entry { value, bound, depth, turn }));
             }
@@ -217,7 +221,15 @@ impl<'a> Search<'a> {
         let (is_forced, params) = (danger.need_two(), self.params);
         let left = depth - if is_forced { params.double_block } else { TURN };
         let best = Entry { value: -INFINITE, bound: Bound::Upper, depth, turn: tt_move };
-        let mut node = Node { best, alpha, beta, left, is_forced, tried: 0 };
+        let mut node = Node {
+            best,
+            alpha,
+            beta,
+            left,
+            is_forced,
+            tried: 0,
+            refutations: Refutations::default(),
+        };
         if let Some(turn) = tt_move {
             self.consider(&mut node, turn, 0)?;
         }
@@ -225,7 +237,7 @@ impl<'a> Search<'a> {
             return Ok(node.best);
         }
         let mut picker =
-            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth.max(0)));
+            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth));
         let extra = params.extra_allowed(left + if beta - alpha > 1 { params.pv_width } else { 0 });
         let mut deferred = Vec::new();
         // Costs count from the likeliest turn that does not lose.
@@ -259,12 +271,16 @@ impl<'a> Search<'a> {
     }
 
     fn consider(&mut self, node: &mut Node, turn: Turn, reduction: i32) -> Result<(), Stop> {
-        if node.best.value >= node.beta {
+        if node.best.value >= node.beta || node.refutations.cover(&mut self.board, turn) {
             return Ok(());
         }
         let alpha = node.alpha.max(node.best.value);
         let value =
             self.try_turn(turn, (node.left, reduction), (alpha, node.beta), node.tried == 0)?;
+        // Where both stones must block, a loss is a proof, so no turn may be skipped.
+        if let Some(zone) = self.refutation.take().filter(|_| !node.is_forced) {
+            node.refutations.add(zone);
+        }
         let value = if node.is_forced { value } else { value::unproved(value) };
         node.tried += 1;
         node.best.value = node.best.value.max(value);

@@ -13,7 +13,7 @@ use super::disproof_cache::DisproofCache;
 use super::killers::Killers;
 use super::proof::Proof;
 use crate::connect6::model::lines::{Lines, scramble};
-use crate::connect6::model::{Point, ThreatSet, Turn};
+use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
@@ -79,6 +79,7 @@ pub(crate) struct ThreatSearch {
     /// The attacks of every level of the recursion, end to end.
     attacks: Vec<Attack>,
     steps: Vec<Step>,
+    zone: PointSet,
     attacker: Player,
     /// Positions that the call in progress may still visit.
     allowance: u64,
@@ -92,6 +93,7 @@ impl ThreatSearch {
             killers: None,
             attacks: vec![],
             steps: vec![],
+            zone: PointSet::default(),
             attacker: Player::First,
             allowance: 0,
         }
@@ -111,7 +113,7 @@ impl ThreatSearch {
         (reach, allowance): (Reach, u64),
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
-        (self.attacker, self.allowance) = (attacker, allowance);
+        (self.attacker, self.allowance, self.zone) = (attacker, allowance, PointSet::default());
         self.attacks.clear();
         self.steps.clear();
         if let Some(attack) = ThreatSet::new(lines, attacker).completion(stones) {
@@ -139,6 +141,11 @@ impl ThreatSearch {
             1 + (0..replies).map(|_| walk(steps)).max().unwrap_or(0)
         }
         walk(&mut self.steps.iter())
+    }
+
+    /// After a win by threats: the stones of its attacks and the points that block them, and maybe more.
+    pub(crate) const fn zone(&self) -> PointSet {
+        self.zone
     }
 
     /// After a win: its proof, which is whole if the search was [exact](Reach::exact).
@@ -219,18 +226,28 @@ impl ThreatSearch {
             }
             let steps = self.steps.len();
             let left = reach.after(cost);
-            let defend = |lines: &mut Lines| self.defend(lines, turn, left, meter);
-            match lines.with_block(turn.points(), attacker, defend)? {
-                Finding::Win => {
-                    self.killers.iter_mut().for_each(|killers| killers.remember(turn));
-                    return Ok(Finding::Win);
+            let defend = |lines: &mut Lines| {
+                let finding = self.defend(lines, turn, left, meter)?;
+                if finding == Finding::Win {
+                    self.remember(lines, turn);
                 }
+                Ok(finding)
+            };
+            match lines.with_block(turn.points(), attacker, defend)? {
+                Finding::Win => return Ok(Finding::Win),
                 Finding::Unknown => verdict = Finding::Unknown,
                 Finding::NoWin => {}
             }
             self.steps.truncate(steps);
         }
         Ok(verdict)
+    }
+
+    /// The attacker has played `attack`, and it wins.
+    #[cold]
+    fn remember(&mut self, lines: &Lines, attack: Turn) {
+        self.killers.iter_mut().for_each(|killers| killers.remember(attack));
+        self.zone.extend(ThreatSet::new(lines, self.attacker).gaps().chain(attack.ends()));
     }
 
     /// The attacker has played `attack`, and wins if it does so against every block.

@@ -2,10 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::point_set::PointSet;
 use super::zone::Zone;
 use crate::connect6::model::lines::Lines;
-use crate::connect6::model::{Point, ThreatSet, Turn};
+use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 
 /// Pairs of stones, as rows of a first stone and its partners. No row is empty, and a pair stands in
 /// the row of each of its stones that has one.

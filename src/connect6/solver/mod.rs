@@ -20,7 +20,6 @@ mod error;
 mod listing;
 mod node;
 mod params;
-mod point_set;
 mod search;
 #[cfg(feature = "serde")]
 mod stored;

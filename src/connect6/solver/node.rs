@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use super::point_set::PointSet;
 use crate::Player;
 use crate::connect6::Proof;
 use crate::connect6::model::lines::Lines;
-use crate::connect6::model::{POINTS, Point, ThreatSet, Turn};
+use crate::connect6::model::{POINTS, Point, PointSet, ThreatSet, Turn};
 
 /// No game gives the attacker more turns than this, even if the defender's stones are never placed.
 pub(super) const MAX_HEIGHT: usize = POINTS.div_ceil(2);

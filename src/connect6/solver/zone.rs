@@ -3,12 +3,11 @@
 //! A win still holds against extra stones that keep off its `points`, unless they help to make a
 //! counter-threat. So each run also has a *room*: how many of them it may take.
 
-use super::point_set::PointSet;
 use crate::Player;
-use crate::connect6::model::Point;
 use crate::connect6::model::lines::{
     LINES, Lines, THREAT, bits, crossings, places_of, point_at, runs_holding,
 };
+use crate::connect6::model::{Point, PointSet};
 
 #[derive(Clone, Debug)]
 pub(super) struct Zone {

@@ -51,7 +51,7 @@ impl Accumulator {
         let mut accumulator = Box::new(Self {
             strips: Strips::of(board),
             empty: array::from_fn(|line| board.lines().line(line).empty()),
-            sums: [network.point_bias; POINTS],
+            sums: [network.point_bias(); POINTS],
             pooled: [0; LANES],
         });
         add_patterns(network, &mut accumulator, board);

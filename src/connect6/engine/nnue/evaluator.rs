@@ -113,7 +113,7 @@ fn segment_features(network: &Network, accumulator: &Accumulator, segment: Segme
         let features = accumulator.features(point);
         sum = Row::from_fn(|lane| sum.0[lane] + runs * features.0[lane]);
     }
-    let bias = network.segment_biases[segment.kind].for_side(segment.owner.index());
+    let bias = network.segment_bias(segment.kind).for_side(segment.owner.index());
     Row::from_fn(|lane| (sum.0[lane] >> RUN_DIVISOR.ilog2()) + bias.0[lane])
         .clipped(MAX_SEGMENT_FEATURE)
 }
@@ -157,7 +157,7 @@ mod tests {
 
     /// A point's sum by walking its arms on the board, without strips, tables or vectors.
     fn plain_sum(board: &Board, point: Point) -> Row {
-        let mut sum = NETWORK.point_bias;
+        let mut sum = NETWORK.point_bias();
         for (side, (dx, dy)) in [BLACK, WHITE]
             .into_iter()
             .flat_map(|s| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|d| (s, d)))

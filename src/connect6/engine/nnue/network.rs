@@ -10,7 +10,6 @@ use super::architecture::{
 };
 use super::patterns::PATTERNS;
 use super::row::Row;
-use super::segments::SEGMENT_KINDS;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
 pub(super) const UNIT_ONE: i32 = 256;
@@ -32,8 +31,6 @@ pub(crate) struct Evaluation {
 /// A set of weights.
 #[derive(Debug)]
 pub struct Network {
-    pub(super) point_bias: Row,
-    pub(super) segment_biases: [Row; SEGMENT_KINDS],
     /// The rows before those of the patterns, as the file has them.
     dense: Box<[Row; DENSE_ROWS]>,
     /// What a pattern adds to a point: first to the channels of the side whose pattern it is.
@@ -54,11 +51,18 @@ impl Network {
         let row = |index: usize| Row(rows[index]);
         let patterns = row_numbers().into_iter().map(|at| row(DENSE_ROWS + usize::from(at)));
         Some(Self {
-            point_bias: row(POINT_BIAS),
-            segment_biases: array::from_fn(|kind| row(SEGMENT_BIASES + kind)),
             dense: (0..DENSE_ROWS).map(row).collect::<Box<_>>().try_into().ok()?,
             patterns: patterns.collect::<Box<_>>().try_into().ok()?,
         })
+    }
+
+    pub(super) fn point_bias(&self) -> Row {
+        self.dense[POINT_BIAS]
+    }
+
+    #[inline(always)]
+    pub(super) fn segment_bias(&self, kind: usize) -> &Row {
+        &self.dense[SEGMENT_BIASES + kind]
     }
 
     /// What the patterns of Black and White on one line add to a point.

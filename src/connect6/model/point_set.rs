@@ -3,37 +3,37 @@
 use std::iter;
 use std::ops::{BitAndAssign, BitOrAssign};
 
-use crate::connect6::model::{POINTS, Point};
+use super::{POINTS, Point};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct PointSet([u64; POINTS.div_ceil(64)]);
+pub(crate) struct PointSet([u64; POINTS.div_ceil(64)]);
 
 impl PointSet {
     #[inline]
-    pub(super) const fn insert(&mut self, point: Point) {
+    pub(crate) const fn insert(&mut self, point: Point) {
         self.0[point.index() / 64] |= 1 << (point.index() % 64);
     }
 
     #[inline]
-    pub(super) const fn remove(&mut self, point: Point) {
+    pub(crate) const fn remove(&mut self, point: Point) {
         self.0[point.index() / 64] &= !(1 << (point.index() % 64));
     }
 
     #[inline]
-    pub(super) const fn contains(&self, point: Point) -> bool {
+    pub(crate) const fn contains(&self, point: Point) -> bool {
         self.0[point.index() / 64] >> (point.index() % 64) & 1 == 1
     }
 
     #[inline]
-    pub(super) fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = Point> + use<> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Point> + use<> {
         self.0.into_iter().enumerate().flat_map(|(index, mut word)| {
             iter::from_fn(move || {
                 let bit = (word != 0).then(|| word.trailing_zeros() as usize)?;
