@@ -29,9 +29,9 @@ pub enum Level {
     Beginner,
     /// Looks two turns ahead, misses long chains of threats, and often plays like a beginner.
     Easy,
-    /// Looks three turns ahead and sees chains of threats, but often plays like `Easy`.
+    /// Looks four turns ahead and sees chains of threats, but often plays like `Easy`.
     Medium,
-    /// Looks up to seven turns ahead, but now and then plays like `Medium`.
+    /// Looks up to ten turns ahead, but now and then plays like `Medium`.
     Hard,
     /// As well as the limits allow.
     #[default]
@@ -58,9 +58,9 @@ impl Level {
     pub(super) const fn handicap(self) -> Handicap {
         let (depth, noise, sees_threats, lapses) = match self {
             Self::Beginner => (1, 900, false, 0),
-            Self::Easy => (2, 150, false, 62),
-            Self::Medium => (3, 80, true, 38),
-            Self::Hard => (7, 0, true, 22),
+            Self::Easy => (2, 150, false, 66),
+            Self::Medium => (4, 80, true, 46),
+            Self::Hard => (10, 0, true, 17),
             Self::Full => (MAX_DEPTH, 0, true, 0),
         };
         Handicap { depth, noise, sees_threats, lapses }
