@@ -80,11 +80,12 @@ pub mod search;
 pub mod formats {}
 
 pub use self::core::count::{Count, ParseCountError};
+pub use self::core::game::{Game, Scorer};
 pub use self::core::grid::{Cell, ParseSizeError, Size};
 pub use self::core::limits::{Cancel, Limits, Stop};
 pub use self::core::names::ParseNameError;
 pub use self::core::note::Note;
-pub use self::core::outcome::{Never, Outcome, Unsolved};
+pub use self::core::outcome::{Never, Outcome, Reason, Unsolved};
 pub use self::core::player::{Player, Status};
 pub use self::core::score::Score;
-pub use self::core::traits::{Game, Heuristic, IllegalMove, Puzzle, Rules, Scorer, Undo};
+pub use self::core::traits::{Heuristic, IllegalMove, Puzzle, Rules, Undo};

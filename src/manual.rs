@@ -17,5 +17,6 @@ pages! {
     jigsaw_inexact: "docs/jigsaw-inexact.md",
     jigsaw_scans: "docs/jigsaw-scans.md",
     connect6: "docs/connect6.md",
+    your_own_puzzle: "docs/your-own-puzzle.md",
     your_own_game: "docs/your-own-game.md",
 }

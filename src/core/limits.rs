@@ -6,24 +6,22 @@ use std::time::Duration;
 
 /// Bounds on nodes, time and memory, and a cancel token. All long work takes them.
 ///
-/// A solver that is given no limits uses its `default_limits()`, which bound nodes so that it
-/// always ends. **Limits that you give replace those**, and [`Limits::new`] bounds only memory, at
-/// 1 GiB. To add a deadline or a token and keep the bound on nodes, start from the solver's
-/// defaults.
+/// What you leave unset keeps the solver's default: 1 GiB of memory, and a bound on nodes that makes
+/// it end. That bound gives way to any bound on effort that you state: nodes, time, a solver's
+/// depth or playouts, or [`Limits::unlimited`]. A cancel token or a bound on memory never lifts it.
 ///
 /// ```
-/// use gridplay::{Cancel, Limits, search::Bfs};
+/// use gridplay::{Cancel, Limits};
 /// use std::time::Duration;
 ///
 /// let two_seconds = Limits::new().time(Duration::from_secs(2));
-/// assert_eq!(two_seconds.node_limit(), None);
-///
-/// let cancellable = Bfs::default_limits().cancel(&Cancel::new());
-/// assert_eq!(cancellable.node_limit(), Some(10_000_000));
+/// let usual_effort = Limits::new().memory(64 << 20).cancel(&Cancel::new());
+/// let until_cancelled = Limits::unlimited().cancel(&Cancel::new());
 /// ```
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Limits {
+    /// `None` leaves the bound to the solver, and `u64::MAX` is no bound.
     nodes: Option<u64>,
     time: Option<Duration>,
     memory: usize,
@@ -31,9 +29,14 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// No bound on nodes or time, and 1 GiB of memory.
+    /// The solver's default bound on effort, and 1 GiB of memory.
     pub const fn new() -> Self {
         Self { nodes: None, time: None, memory: 1 << 30, cancel: None }
+    }
+
+    /// No bound on nodes or time. The bound on memory stays at 1 GiB.
+    pub const fn unlimited() -> Self {
+        Self::new().nodes(u64::MAX)
     }
 
     /// Stops after about this many nodes, the same on every run. Each solver says what a node is.
@@ -61,9 +64,12 @@ impl Limits {
         self
     }
 
-    /// The bound on nodes, if any.
+    /// The bound on nodes, if one was stated.
     pub const fn node_limit(&self) -> Option<u64> {
-        self.nodes
+        match self.nodes {
+            Some(u64::MAX) => None,
+            nodes => nodes,
+        }
     }
 
     /// The bound on time, if any.
@@ -74,6 +80,12 @@ impl Limits {
     /// The bound on memory, in bytes.
     pub const fn memory_limit(&self) -> usize {
         self.memory
+    }
+
+    /// These limits, with a solver's default bound on nodes unless the caller has stated an effort.
+    pub(crate) fn or_nodes(&self, default: u64) -> Self {
+        let is_stated = self.nodes.is_some() || self.time.is_some();
+        if is_stated { self.clone() } else { self.clone().nodes(default) }
     }
 
     pub(crate) const fn cancel_token(&self) -> Option<&Cancel> {
@@ -118,7 +130,7 @@ impl Cancel {
     }
 }
 
-/// Which of the [`Limits`] ended the work early.
+/// Why work ended with neither its answer nor a proof that there is none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -136,4 +148,10 @@ pub enum Stop {
     /// The cancel token.
     #[error("the work was cancelled")]
     Cancelled,
+    /// The bound on depth, beyond which a solution may lie.
+    #[error("the depth limit was reached")]
+    Depth,
+    /// A heuristic has done what it can, which proves nothing.
+    #[error("the search gave up")]
+    GaveUp,
 }

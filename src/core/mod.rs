@@ -1,6 +1,7 @@
 //! The vocabulary and the tools that all games share. It imports nothing else of the crate.
 
 pub(crate) mod count;
+pub(crate) mod game;
 pub(crate) mod grid;
 pub(crate) mod hash_index;
 pub(crate) mod limits;

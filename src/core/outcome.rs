@@ -1,6 +1,8 @@
 //! How a search ended.
 
-use crate::Stop;
+use std::fmt;
+
+use crate::{Status, Stop};
 
 /// How a search ended: with a solution `S`, with a reason `R` why there is none, or at a limit.
 ///
@@ -20,11 +22,11 @@ pub enum Outcome<S, R = ()> {
     Solved(S),
     /// The search proved that what was asked for does not exist.
     Unsolvable(R),
-    /// A limit ended the search, which proves nothing.
+    /// A limit ended the search, or a heuristic gave up. That proves nothing.
     Stopped {
-        /// Which limit.
+        /// What ended it.
         reason: Stop,
-        /// The best that the search had by then, if it keeps one.
+        /// A real, if lesser, answer that the search had by then.
         best: Option<S>,
     },
 }
@@ -34,16 +36,57 @@ pub enum Outcome<S, R = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Never {}
 
+/// The `R` of an [`Outcome`]: it words what was proved, for the error of [`Outcome::into_result`].
+pub trait Reason {
+    /// What was proved, as a clause in lower case.
+    fn claim(&self) -> String;
+}
+
+/// A generic search has tried every state that it can reach.
+impl Reason for () {
+    fn claim(&self) -> String {
+        "no solution can be reached from the start".to_owned()
+    }
+}
+
+/// A game's search was asked for a move in a finished game.
+impl Reason for Status {
+    fn claim(&self) -> String {
+        "the game is over".to_owned()
+    }
+}
+
+impl Reason for Never {
+    fn claim(&self) -> String {
+        match *self {}
+    }
+}
+
+impl<R: Reason> Reason for &R {
+    fn claim(&self) -> String {
+        R::claim(self)
+    }
+}
+
 /// The error of [`Outcome::into_result`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unsolved<R = ()> {
     /// The search proved that what was asked for does not exist.
-    #[error("there is no solution")]
     Unsolvable(R),
-    /// A limit ended the search, which proves nothing.
-    #[error(transparent)]
+    /// The search was stopped, which proves nothing.
     Stopped(Stop),
 }
+
+impl<R: Reason> fmt::Display for Unsolved<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unsolvable(reason) => f.write_str(&reason.claim()),
+            Self::Stopped(stop) => stop.fmt(f),
+        }
+    }
+}
+
+impl<R: Reason + fmt::Debug> std::error::Error for Unsolved<R> {}
 
 impl<S, R> Outcome<S, R> {
     /// Borrows the solution or the reason, so that the outcome can be asked more than once.
@@ -68,7 +111,7 @@ impl<S, R> Outcome<S, R> {
     ///
     /// # Errors
     ///
-    /// If there is no solution, or a limit ended the search.
+    /// If there is no solution, or the search was stopped.
     pub fn into_result(self) -> Result<S, Unsolved<R>> {
         match self {
             Self::Solved(solution) => Ok(solution),
@@ -101,7 +144,7 @@ impl<S, R> Outcome<S, R> {
         }
     }
 
-    /// The limit that ended the search, if one did.
+    /// What stopped the search, if anything did.
     pub const fn stopped(&self) -> Option<Stop> {
         match self {
             Self::Stopped { reason, .. } => Some(*reason),

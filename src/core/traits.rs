@@ -1,13 +1,10 @@
-//! The traits for state, moves and scoring.
+//! The traits for states and moves, for puzzles, and for their heuristics.
 
 use std::fmt::Debug;
-use std::hash::{BuildHasher, Hash};
-
-use crate::{Never, Score, Status};
 
 /// What never changes during play: the size, the wiring, the set of pieces.
 ///
-/// Implement this and [`Puzzle`] or [`Game`] to use everything in [`search`](crate::search).
+/// Implement this and [`Puzzle`] or [`Game`](crate::Game) to use everything in [`search`](crate::search).
 ///
 /// ```
 /// use gridplay::Rules;
@@ -132,113 +129,6 @@ pub trait Puzzle: Rules {
     /// meets each solution once and not once for every order of laying it.
     fn branches(&self, state: &Self::State, out: &mut Vec<Self::Move>) {
         self.moves(state, out);
-    }
-}
-
-/// Rules for two players, who need not alternate.
-///
-/// ```
-/// use gridplay::{Game, Player, Rules, Status, search};
-///
-/// /// Take one to three matches; whoever takes the last wins.
-/// struct Matches;
-///
-/// impl Rules for Matches {
-///     type State = (u32, Player);
-///     type Move = u32;
-///
-///     fn moves(&self, &(heap, _): &Self::State, out: &mut Vec<u32>) {
-///         out.extend(1..=heap.min(3));
-///     }
-///
-///     fn apply(&self, (heap, player): &mut Self::State, taken: u32) {
-///         (*heap, *player) = (*heap - taken, player.opponent());
-///     }
-/// }
-///
-/// impl Game for Matches {
-///     fn status(&self, &(heap, player): &Self::State) -> Status {
-///         if heap == 0 { Status::Won(player.opponent()) } else { Status::Turn(player) }
-///     }
-/// }
-///
-/// let analysis = search::mcts(&Matches, &(10, Player::First), 1000).best().unwrap();
-/// assert_eq!(analysis.best_move(), 2);
-/// ```
-pub trait Game: Rules<State: Hash> {
-    /// Whose turn it is, or how the game ended. There are legal moves exactly while it is
-    /// someone's turn.
-    fn status(&self, state: &Self::State) -> Status;
-
-    /// The key of `state` in a transposition table. Override it if the state keeps its own hash,
-    /// such as a Zobrist key.
-    fn key(&self, state: &Self::State) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(state)
-    }
-}
-
-/// An evaluation function: it scores states to guide a search.
-///
-/// Any closure from `&State` to [`Score`] is a scorer. An incremental scorer also implements the
-/// three hooks: a search calls [`reset`](Self::reset) with its starting state, and from there
-/// brackets every move with [`enter`](Self::enter) and [`leave`](Self::leave).
-///
-/// ```
-#[doc = include_str!("../search/doc_games/matches.txt")]
-/// use gridplay::{Score, Scorer, search};
-///
-/// /// Knows that a multiple of four is bad for the side to move.
-/// struct Fours;
-///
-/// impl Scorer<Matches> for Fours {
-///     fn score(&mut self, _: &Matches, &(heap, mover): &(u32, Player)) -> Score {
-///         Score::new(if heap % 4 == 0 { -100 } else { 100 }).for_player(mover)
-///     }
-/// }
-///
-/// let analysis = search::alpha_beta(&Matches, &(1003, Player::First), Fours, 1).best().unwrap();
-/// assert_eq!(analysis.best_move(), 3);
-/// ```
-pub trait Scorer<R: Rules> {
-    /// Higher is better. In a game, the score is for the first player, whoever is to move.
-    fn score(&mut self, rules: &R, state: &R::State) -> Score;
-
-    /// The search continues from `state`, which may be unrelated to the one before.
-    fn reset(&mut self, _rules: &R, _state: &R::State) {}
-
-    /// The move has just been applied, giving `state`.
-    fn enter(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
-
-    /// The move is about to be taken back; `state` still holds it.
-    fn leave(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
-
-    /// Appends the legal moves worth searching, best first; all of them by default.
-    fn candidates(&mut self, rules: &R, state: &R::State, out: &mut Vec<R::Move>) {
-        rules.moves(state, out);
-    }
-
-    /// Says how promising each of the `candidates` of `state` is, for Monte Carlo tree search.
-    /// `priors` has a 1 for each; write weights of zero or more, which need not add up to one.
-    fn candidate_priors(
-        &mut self,
-        _rules: &R,
-        _state: &R::State,
-        _candidates: &[R::Move],
-        _priors: &mut [f32],
-    ) {
-    }
-}
-
-impl<R: Rules, F: FnMut(&R::State) -> Score> Scorer<R> for F {
-    fn score(&mut self, _: &R, state: &R::State) -> Score {
-        self(state)
-    }
-}
-
-/// The scorer of a search that has none.
-impl<R: Rules> Scorer<R> for Never {
-    fn score(&mut self, _: &R, _: &R::State) -> Score {
-        match *self {}
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use super::defaults::{DEFAULT_LIMITS, start_meter};
+use super::defaults::{DEFAULT_NODES, start_meter};
 use super::path::{Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::walk::Walk;
@@ -71,15 +71,10 @@ pub struct Backtrack {
 impl Backtrack {
     /// A search to any depth, within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, depth: usize::MAX }
+        Self { limits: Limits::new(), depth: usize::MAX }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -120,7 +115,7 @@ impl Backtrack {
     pub fn solutions<'a, P: Puzzle>(&self, puzzle: &'a P, start: &P::State) -> Solutions<'a, P> {
         Solutions {
             walk: Walk::new(puzzle, start),
-            meter: start_meter(&self.limits),
+            meter: start_meter(&self.limits.or_nodes(DEFAULT_NODES)),
             max_depth: self.depth,
             path: Vec::new(),
             untried: Vec::new(),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
 
-use super::defaults::{DEFAULT_LIMITS, start_meter};
+use super::defaults::{DEFAULT_NODES, start_meter};
 use super::path::{Found, Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::visited::{Node, Visited};
@@ -70,15 +70,10 @@ pub struct Beam {
 impl Beam {
     /// A beam of width 1,000, within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, width: 1000 }
+        Self { limits: Limits::new(), width: 1000 }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -118,7 +113,7 @@ impl Beam {
         if puzzle.is_solved(start) {
             return Outcome::Solved(best_path);
         }
-        let mut meter = start_meter(&self.limits);
+        let mut meter = start_meter(&self.limits.or_nodes(DEFAULT_NODES));
         scorer.reset(puzzle, start);
         let mut search = Search {
             puzzle,

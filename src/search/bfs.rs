@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::defaults::{DEFAULT_LIMITS, start_meter};
+use super::defaults::start_meter;
 use super::path::{Found, Path, verdict};
 use super::progress::{Progress, Reporter};
 use super::visited::{Batch, Node, Visited};
@@ -57,15 +57,10 @@ pub struct Bfs {
 impl Bfs {
     /// A search within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS }
+        Self { limits: Limits::new() }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The only default is 1 GiB of memory.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

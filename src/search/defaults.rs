@@ -3,7 +3,8 @@
 use crate::Limits;
 use crate::core::meter::Meter;
 
-pub(super) const DEFAULT_LIMITS: Limits = Limits::new().nodes(10_000_000);
+/// The default bound on moves applied, for the searches that memory alone would not end.
+pub(super) const DEFAULT_NODES: u64 = 10_000_000;
 
 /// Every node of a generic search runs the user's rules.
 pub(super) fn start_meter(limits: &Limits) -> Meter {

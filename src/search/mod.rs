@@ -70,17 +70,20 @@ pub mod laws;
 mod mcts;
 mod path;
 mod progress;
+mod retrograde;
 mod route;
 mod visited;
 mod walk;
 
-pub use alpha_beta::{AlphaBeta, Analysis, alpha_beta};
+pub use alpha_beta::*;
 pub use backtrack::{Backtrack, Solutions, backtrack};
 pub use beam::{Beam, beam};
 pub use best_first::{AStar, DistanceMap, Distances, astar, dijkstra, distances};
 pub use bfs::{Bfs, bfs};
 pub use ida_star::{IdaStar, ida_star};
-pub use mcts::{Mcts, MctsAnalysis, mcts};
+pub use mcts::*;
 pub use path::Path;
 pub use progress::Progress;
+#[allow(unused_imports)]
+pub use retrograde::*;
 pub use route::Route;

@@ -187,16 +187,6 @@ fn frames_and_two_sided_pieces() -> Checked {
         hint.is_turned_over()
             && Generator::with_frame(frame).two_sided(true).generate()?.is_two_sided()
     );
-
-    let defaults = [
-        Solver::default_limits(),
-        Generator::default_limits(),
-        jigsaw::Optimiser::default_limits(),
-    ];
-    assert_eq!(
-        defaults.map(|limits| limits.node_limit()),
-        [5_000_000_000, 5_000_000_000, 20_000_000].map(Some)
-    );
     Ok(())
 }
 

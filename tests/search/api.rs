@@ -111,19 +111,7 @@ fn monte_carlo() {
 }
 
 #[test]
-fn default_limits_and_laws() {
-    for limits in [
-        Bfs::default_limits(),
-        Backtrack::default_limits(),
-        Beam::default_limits(),
-        AlphaBeta::default_limits(),
-        AStar::default_limits(),
-        IdaStar::default_limits(),
-        Distances::default_limits(),
-        Mcts::default_limits(),
-    ] {
-        assert_eq!((limits.node_limit(), limits.memory_limit()), (Some(10_000_000), 1 << 30));
-    }
+fn laws_report_plain_data() {
     let checked: Result<(), laws::LawError> = laws::check_rules(&Fifteen, &TWO_AWAY);
     assert_eq!(plain_data(checked), Ok(()));
 }

@@ -95,7 +95,7 @@ fn the_heap_behind_states_counts_against_the_memory_limit() {
         let most = AtomicUsize::new(0);
         let rules =
             Endless { heap: 1 << 20, on_move: || _ = most.fetch_max(LIVE.load(SeqCst), SeqCst) };
-        let limits = Bfs::default_limits().memory(100 << 20);
+        let limits = Limits::new().memory(100 << 20);
         assert_eq!(run(search, &rules, limits), Some(Stop::Memory), "search {search}");
         // A search works on a few states that it does not keep.
         assert!((20..=105).contains(&most.into_inner()), "search {search}");

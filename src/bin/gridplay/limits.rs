@@ -22,7 +22,7 @@ impl LimitOptions {
         let limits = until_interrupt().memory(mebibytes(self.memory));
         match self.seconds.or(default_time) {
             Some(time) => limits.time(time),
-            None => limits,
+            None => limits.nodes(u64::MAX),
         }
     }
 }

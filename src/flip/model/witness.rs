@@ -2,6 +2,7 @@
 
 use super::board::Board;
 use super::grid::Grid;
+use crate::Reason;
 
 /// Why a board has no solution.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -15,6 +16,12 @@ pub enum Impossible {
     /// Breadth-first search met every state within reach.
     #[error("no state within reach meets the goal")]
     Exhausted,
+}
+
+impl Reason for Impossible {
+    fn claim(&self) -> String {
+        format!("there is no solution: {self}")
+    }
 }
 
 impl Impossible {

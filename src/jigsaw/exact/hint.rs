@@ -110,7 +110,7 @@ impl Solver {
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Option<Hint>, Impossible> {
         let mut misfit = None;
-        match self.find_hint(board, &mut misfit, &mut Meter::start(&self.limits), &mut progress) {
+        match self.find_hint(board, &mut misfit, &mut self.meter(), &mut progress) {
             Ok(hint) => Outcome::Solved(hint),
             Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
             Err(EarlyExit::Stopped(reason)) => {

@@ -61,17 +61,19 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// One thread, seed 0, and the [default limits](Self::default_limits).
+    /// The default bound on pieces laid, which takes about a minute.
+    pub(in crate::jigsaw) const DEFAULT_NODES: u64 = 5_000_000_000;
+
+    /// One thread, seed 0, and the default [limits](Self::limits).
     pub const fn new() -> Self {
-        Self { limits: Self::default_limits(), seed: 0, threads: 1, shard: Shard::WHOLE }
+        Self { limits: Limits::new(), seed: 0, threads: 1, shard: Shard::WHOLE }
     }
 
-    /// Five billion nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(5_000_000_000)
+    pub(super) fn meter(&self) -> Meter {
+        Meter::start(&self.limits.or_nodes(Self::DEFAULT_NODES))
     }
 
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are five billion nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -109,7 +111,7 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Layout, Impossible> {
-        self.solve_within(puzzle, &mut Meter::start(&self.limits), &mut progress)
+        self.solve_within(puzzle, &mut self.meter(), &mut progress)
     }
 
     pub(super) fn solve_within(
@@ -144,7 +146,7 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Count, Never> {
-        let (threads, mut meter) = (threads::usable(self.threads), Meter::start(&self.limits));
+        let (threads, mut meter) = (threads::usable(self.threads), self.meter());
         let mut total = Count::default();
         let mut report = |now: &Progress| {
             total.clone_from(&now.solutions);
@@ -167,13 +169,13 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn solutions(&self, puzzle: &Puzzle) -> Solutions {
-        Solutions::new(puzzle, self.shard, Meter::start(&self.limits))
+        Solutions::new(puzzle, self.shard, self.meter())
     }
 
     /// Whether there is only one solution, up to turning the whole board, or turning it over if
     /// the pieces are two-sided. It stops at the second.
     pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
-        self.decide_uniqueness(puzzle, None, &mut Meter::start(&self.limits), &mut |_| {})
+        self.decide_uniqueness(puzzle, None, &mut self.meter(), &mut |_| {})
     }
 
     /// Whether all solutions are images of one, which may be `known` already.

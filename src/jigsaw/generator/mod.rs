@@ -38,7 +38,7 @@ pub struct Generator {
 
 impl Generator {
     /// A jigsaw with a flat border, in which every join has a shape of its own. The seed is 0, and
-    /// the limits are the [default](Self::default_limits).
+    /// the limits are the [default](Self::limits).
     pub fn new(size: impl Into<Size>) -> Self {
         Self::with_frame(Frame::rectangle(size.into()))
     }
@@ -62,7 +62,7 @@ impl Generator {
             turns: true,
             two_sided: false,
         };
-        Self { style, is_unique: false, seed: 0, threads: 1, limits: Self::default_limits() }
+        Self { style, is_unique: false, seed: 0, threads: 1, limits: Limits::new() }
     }
 
     /// Gives the joins tabs and blanks of this many shapes, each about equally often.
@@ -122,13 +122,7 @@ impl Generator {
         self
     }
 
-    /// Those of the [solver](Solver::default_limits), which proves uniqueness.
-    pub const fn default_limits() -> Limits {
-        Solver::default_limits()
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too. They
-    /// hold for all the puzzles tried together.
+    /// Bounds all the puzzles tried together. The defaults are the [solver's](Solver::limits).
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -169,7 +163,8 @@ impl Generator {
         if self.style.palette == Some(0) || numbers > MAX_PALETTE.into() {
             return Err(GenerateError::BadPalette);
         }
-        let (mut random, mut meter) = (Random::new(self.seed), Meter::start(&self.limits));
+        let mut random = Random::new(self.seed);
+        let mut meter = Meter::start(&self.limits.or_nodes(Solver::DEFAULT_NODES));
         meter.hold(self.style.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
         for _ in 0..ATTEMPTS {
             meter.check()?;

@@ -3,7 +3,7 @@
 use super::edge::Edge;
 use super::piece::PieceKind;
 use super::placement::Placement;
-use crate::Size;
+use crate::{Reason, Size};
 
 /// Why a puzzle has no solution. The message says it in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
@@ -96,6 +96,12 @@ pub enum Impossible {
         /// The edge.
         edge: Edge,
     },
+}
+
+impl Reason for Impossible {
+    fn claim(&self) -> String {
+        format!("there is no solution: {self}")
+    }
 }
 
 fn gap(pieces: usize, cells: usize) -> String {

@@ -6,6 +6,9 @@ use crate::core::threads;
 use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Limits, Never, Outcome};
 
+/// The default bound on nodes, which takes a few seconds.
+const DEFAULT_NODES: u64 = 20_000_000;
+
 /// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
 /// work. [`Optimiser`] has other limits, and says whether the layout is the best there is.
 ///
@@ -56,17 +59,12 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    /// One thread, seed 0, and the [default limits](Self::default_limits).
+    /// One thread, seed 0, and the default [limits](Self::limits).
     pub const fn new() -> Self {
-        Self { limits: Self::default_limits(), seed: 0, threads: 1 }
+        Self { limits: Limits::new(), seed: 0, threads: 1 }
     }
 
-    /// 20 million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(20_000_000)
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are 20 million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -101,7 +99,13 @@ impl Optimiser {
         mut progress: impl FnMut(&Improvement),
     ) -> Outcome<Layout, Never> {
         let threads = threads::usable(self.threads);
-        portfolio::run(puzzle, &self.limits, self.seed, threads, &mut progress)
+        portfolio::run(
+            puzzle,
+            &self.limits.or_nodes(DEFAULT_NODES),
+            self.seed,
+            threads,
+            &mut progress,
+        )
     }
 }
 

@@ -11,7 +11,7 @@ mod window;
 
 use self::pvs::Pvs;
 use self::transposition::MAX_DEPTH;
-use super::defaults::{DEFAULT_LIMITS, start_meter};
+use super::defaults::{DEFAULT_NODES, start_meter};
 use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
 
 /// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.
@@ -67,15 +67,10 @@ pub struct AlphaBeta {
 impl AlphaBeta {
     /// A search as deep as ten million nodes and 1 GiB allow.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS, depth: MAX_DEPTH }
+        Self { limits: Limits::new(), depth: MAX_DEPTH }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -109,7 +104,8 @@ impl AlphaBeta {
         scorer: impl Scorer<G>,
         mut progress: impl FnMut(&Analysis<G::Move>),
     ) -> Outcome<Analysis<G::Move>, Status> {
-        let mut pvs = Pvs::new(game, state, scorer, start_meter(&self.limits));
+        let mut pvs =
+            Pvs::new(game, state, scorer, start_meter(&self.limits.or_nodes(DEFAULT_NODES)));
         let Some((guess, score)) = pvs.fallback_move() else {
             return Outcome::Unsolvable(game.status(state));
         };

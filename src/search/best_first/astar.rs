@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 use super::frontier::Frontier;
-use crate::search::defaults::{DEFAULT_LIMITS, start_meter};
+use crate::search::defaults::start_meter;
 use crate::search::progress::{Progress, Reporter};
 use crate::search::route::{Cheapest, Route, conclude};
 use crate::{Heuristic, Limits, Outcome, Puzzle};
@@ -91,15 +91,10 @@ pub struct AStar {
 impl AStar {
     /// A search within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS }
+        Self { limits: Limits::new() }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The only default is 1 GiB of memory.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self

@@ -10,7 +10,7 @@ mod search;
 use std::hash::Hash;
 
 use self::search::Search;
-use super::defaults::{DEFAULT_LIMITS, start_meter};
+use super::defaults::{DEFAULT_NODES, start_meter};
 use super::progress::{Progress, Reporter};
 use super::route::{Route, conclude};
 use crate::{Heuristic, Limits, Outcome, Puzzle};
@@ -58,15 +58,10 @@ pub struct IdaStar {
 impl IdaStar {
     /// A search within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: DEFAULT_LIMITS }
+        Self { limits: Limits::new() }
     }
 
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -90,7 +85,8 @@ impl IdaStar {
         heuristic: impl Heuristic<P>,
         progress: impl FnMut(&Progress),
     ) -> Outcome<Route<P::State, P::Move>> {
-        let mut search = Search::new(puzzle, heuristic, start_meter(&self.limits));
+        let mut search =
+            Search::new(puzzle, heuristic, start_meter(&self.limits.or_nodes(DEFAULT_NODES)));
         let ending = search.deepen(start, Reporter::new(progress));
         conclude(ending, start, search.bound, search.meter.nodes())
     }

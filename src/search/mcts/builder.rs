@@ -9,7 +9,7 @@ use super::worker::Worker;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::core::threads::{fan_out, lock, usable};
-use crate::search::defaults::{DEFAULT_LIMITS, start_meter};
+use crate::search::defaults::{DEFAULT_NODES, start_meter};
 use crate::search::progress::NODES_BETWEEN_REPORTS;
 use crate::{Game, Limits, Never, Outcome, Scorer, Status, Stop};
 
@@ -68,7 +68,7 @@ impl Mcts {
     /// A search on one thread, with as many random playouts as ten million nodes and 1 GiB allow.
     pub const fn new() -> Self {
         Self {
-            limits: DEFAULT_LIMITS,
+            limits: Limits::new(),
             playouts: u64::MAX,
             seed: 0,
             threads: 1,
@@ -76,11 +76,6 @@ impl Mcts {
             score_scale: 100.0,
             scorer: None,
         }
-    }
-
-    /// Ten million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        DEFAULT_LIMITS
     }
 }
 
@@ -94,7 +89,7 @@ impl Default for Mcts {
 type Lead<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<(), Stop>;
 
 impl<S> Mcts<S> {
-    /// Replaces the [default limits](Mcts::default_limits), their bound on nodes too.
+    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -189,7 +184,8 @@ impl<S> Mcts<S> {
     where
         S: Scorer<G> + Clone,
     {
-        let (mut meter, status) = (start_meter(&self.limits), game.status(state));
+        let (mut meter, status) =
+            (start_meter(&self.limits.or_nodes(DEFAULT_NODES)), game.status(state));
         if status.is_over() {
             return Outcome::Unsolvable(status);
         }
