@@ -1,4 +1,4 @@
-//! The library's imports keep to the layers of docs/architecture.md, and form no cycle.
+//! The imports of the library and the command keep to the layers of docs/architecture.md, and form no cycle.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -66,7 +66,7 @@ fn read(folder: &Path, name: &Name, modules: &mut BTreeMap<Name, Module>) {
         if path.is_dir() && stem != "bin" {
             read(&path, &child, modules);
         } else if path.extension().is_some_and(|end| end == "rs") && stem != "tests" {
-            let name = if ["mod", "lib"].contains(&stem) { name.clone() } else { child };
+            let name = if ["mod", "lib", "main"].contains(&stem) { name.clone() } else { child };
             modules.insert(name, parse(&fs::read_to_string(path).unwrap()));
         }
     }
@@ -88,10 +88,10 @@ fn resolve(modules: &BTreeMap<Name, Module>, at: &[String], path: &[String]) -> 
     }
 }
 
-/// Each module of the library with each other that it uses.
-fn imports() -> BTreeSet<(Name, Name)> {
+/// Each module of the crate in the folder `root` with each other that it uses.
+fn imports(root: &str) -> BTreeSet<(Name, Name)> {
     let mut modules = BTreeMap::new();
-    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src"), &Name::new(), &mut modules);
+    read(&Path::new(env!("CARGO_MANIFEST_DIR")).join(root), &Name::new(), &mut modules);
     let mut imports = BTreeSet::new();
     for (name, module) in &modules {
         let used = module.uses.iter().map(|path| resolve(&modules, name, path));
@@ -105,7 +105,8 @@ fn may_import(from: &[String], to: &[String]) -> bool {
     let layer = |name: &[String]| match name.get(1).map(String::as_str) {
         Some("model") => 0,
         Some("compiled") => 1,
-        Some("io") => 3,
+        Some("vision") => 3,
+        Some("io") => 4,
         _ => 2,
     };
     match (from[0].as_str(), to[0].as_str()) {
@@ -118,16 +119,25 @@ fn may_import(from: &[String], to: &[String]) -> bool {
 
 #[test]
 fn imports_point_down() {
-    let upward = imports().into_iter().filter(|(from, to)| !may_import(from, to));
+    let upward = imports("src").into_iter().filter(|(from, to)| !may_import(from, to));
     let upward: Vec<_> = upward.map(|(a, b)| a.join("::") + " uses " + &b.join("::")).collect();
     assert!(upward.is_empty(), "{upward:#?}");
 }
 
 #[test]
-fn neither_files_nor_folders_form_a_cycle() {
+fn the_library_has_no_cycle_of_files_or_folders() {
+    assert_no_cycle("src");
+}
+
+#[test]
+fn the_command_has_no_cycle_of_files_or_folders() {
+    assert_no_cycle("src/bin/gridplay");
+}
+
+fn assert_no_cycle(root: &str) {
     // An import counts between the two entries of the deepest folder that holds both of its ends.
     let mut edges = BTreeSet::new();
-    for (from, to) in imports() {
+    for (from, to) in imports(root) {
         let depth = 1 + from.iter().zip(&to).take_while(|(a, b)| a == b).count();
         let is_own_builder = to.len() == depth && to[depth - 1].ends_with("builder");
         if !(is_own_builder && from.len() == depth) {

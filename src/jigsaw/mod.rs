@@ -44,6 +44,7 @@ mod io;
 mod measured;
 mod model;
 mod optimise;
+mod vision;
 
 pub use exact::{Hint, Progress, Shard, ShardError, Solutions, Solver, solve};
 pub use generator::{GenerateError, Generator};
@@ -51,12 +52,15 @@ pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
 pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{
-    Assembler, Assembly, AssemblyError, AssemblyProgress, ContourError, EdgeCost, Image,
-    ImageError, Outline, OutlineError, Scan, ScanError, Seam, Sheet, Sheets, SheetsError, Source,
-    Stray, StrayKind, Tiles, TilesError, TraceProgress, Tracer, assemble, trace,
+    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Image, ImageError, Outline,
+    OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
 };
 pub use model::{
     Board, Border, Edge, EdgeKind, Frame, FrameError, Impossible, Join, Layout, MatchedJoins,
     Piece, PieceKind, PieceSide, PlaceError, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 pub use optimise::{Improvement, Optimiser, best};
+pub use vision::{
+    ContourError, Sheet, Sheets, SheetsError, Source, Stray, StrayKind, TraceProgress, Tracer,
+    trace,
+};

@@ -1,8 +1,8 @@
 //! Puzzles and layouts as text, as pictures and through `serde`.
 
+mod drawing;
 #[cfg(feature = "image")]
 mod image_file;
-#[cfg(feature = "json")]
 mod measured;
 #[cfg(feature = "serde")]
 mod stored;

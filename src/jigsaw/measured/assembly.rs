@@ -35,7 +35,7 @@ pub struct Seam {
 }
 
 impl Seam {
-    pub(super) fn new(
+    pub(crate) fn new(
         [a, b]: [Placement; 2],
         cost: f64,
         lead: Option<f64>,
@@ -87,7 +87,7 @@ impl Seam {
 
 impl Assembly {
     /// No two placements may share a cell or a piece.
-    pub(super) fn new(
+    pub(crate) fn new(
         size: Size,
         pieces: usize,
         mut placements: Vec<Placement>,
@@ -109,12 +109,12 @@ impl Assembly {
     }
 
     /// Says whether the frame's rim is known to be the puzzle's.
-    pub(super) fn with_rim(self, has_rim: bool) -> Self {
+    pub(crate) fn with_rim(self, has_rim: bool) -> Self {
         Self { is_solved: has_rim && self.is_full(), ..self }
     }
 
     /// They may share no piece with this assembly or each other.
-    pub(super) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
+    pub(crate) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
         Self { other_groups, ..self }
     }
 
@@ -176,7 +176,7 @@ impl Assembly {
     }
 
     /// This block, and then the others.
-    pub(super) fn blocks(&self) -> impl Iterator<Item = &Self> {
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.other_groups)
     }
 
@@ -186,7 +186,7 @@ impl Assembly {
     }
 
     /// How many pieces there are, laid or not.
-    pub(super) const fn pieces(&self) -> usize {
+    pub(crate) const fn pieces(&self) -> usize {
         self.pieces
     }
 }

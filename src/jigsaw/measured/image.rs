@@ -66,7 +66,7 @@ impl Image {
     }
 
     /// `pixels` must fill `size`.
-    pub(super) fn from_pixels(size: Size, pixels: Vec<[u8; 3]>) -> Self {
+    pub(crate) fn from_pixels(size: Size, pixels: Vec<[u8; 3]>) -> Self {
         Self { size, rgb: pixels.into_flattened() }
     }
 

@@ -1,20 +1,20 @@
 //! Points of the plane as complex numbers, and rigid motions.
 
 /// `re` is x and `im` is y. Multiplying by a point at distance 1 turns about the origin.
-pub(super) type Point = num_complex::Complex<f64>;
+pub(crate) type Point = num_complex::Complex<f64>;
 
 /// Several times faster than `norm`, which guards against overflow that outlines cannot cause.
-pub(super) fn length(point: Point) -> f64 {
+pub(crate) fn length(point: Point) -> f64 {
     point.norm_sqr().sqrt()
 }
 
 /// The point in the same direction at distance 1; to the right, if there is no direction.
-pub(super) fn direction(point: Point) -> Point {
+pub(crate) fn direction(point: Point) -> Point {
     let inverse = length(point).recip();
     if inverse.is_finite() { point * inverse } else { Point::ONE }
 }
 
-pub(super) fn mean(points: &[Point]) -> Point {
+pub(crate) fn mean(points: &[Point]) -> Point {
     points.iter().sum::<Point>() * (points.len() as f64).recip()
 }
 
@@ -26,33 +26,33 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    pub(super) const NONE: Self = Self { turn: Point::ONE, shift: Point::ZERO };
+    pub(crate) const NONE: Self = Self { turn: Point::ONE, shift: Point::ZERO };
 
     /// Procrustes alignment: the motion that brings each of `from` nearest to its partner in `to`.
-    pub(super) fn aligning(from: &[Point], to: &[Point]) -> Self {
+    pub(crate) fn aligning(from: &[Point], to: &[Point]) -> Self {
         let (from_centre, to_centre) = (mean(from), mean(to));
         let agreement = |(&a, &b): (&Point, &Point)| (b - to_centre) * (a - from_centre).conj();
         let turn = direction(from.iter().zip(to).map(agreement).sum());
         Self { turn, shift: to_centre - from_centre * turn }
     }
 
-    pub(super) fn apply(self, point: Point) -> Point {
+    pub(crate) fn apply(self, point: Point) -> Point {
         point * self.turn + self.shift
     }
 
     /// This motion, and then `next`.
-    pub(super) fn then(self, next: Self) -> Self {
+    pub(crate) fn then(self, next: Self) -> Self {
         Self { turn: self.turn * next.turn, shift: next.apply(self.shift) }
     }
 
-    pub(super) fn inverse(self) -> Self {
+    pub(crate) fn inverse(self) -> Self {
         Self { turn: self.turn.conj(), shift: -self.shift * self.turn.conj() }
     }
 }
 
 /// `count` points at equal steps along the line through `points`, from its first to its last. Both
 /// must be at least two.
-pub(super) fn equal_steps(points: &[Point], count: usize) -> impl Iterator<Item = Point> {
+pub(crate) fn equal_steps(points: &[Point], count: usize) -> impl Iterator<Item = Point> {
     let length = move |segment: usize| length(points[segment + 1] - points[segment]);
     let last = points.len() - 2;
     let step = (0..=last).map(length).sum::<f64>() / (count - 1) as f64;
@@ -68,7 +68,7 @@ pub(super) fn equal_steps(points: &[Point], count: usize) -> impl Iterator<Item 
 }
 
 /// [`equal_steps`], as an array.
-pub(super) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
+pub(crate) fn resample<const N: usize>(points: &[Point]) -> [Point; N] {
     let mut resampled = [Point::ZERO; N];
     equal_steps(points, N).enumerate().for_each(|(index, point)| resampled[index] = point);
     resampled

@@ -7,7 +7,6 @@ use gridplay::jigsaw::{Impossible, Layout, Puzzle};
 use gridplay::{Outcome, Stop};
 use serde::{Serialize, Serializer};
 
-use super::measured::list_left_over;
 use super::options::LinkOption;
 use crate::output::{Answer, Json};
 
@@ -131,4 +130,9 @@ impl Serialize for Cells<'_> {
         };
         serializer.collect_seq(self.0.size().cells().map(laid))
     }
+}
+
+pub fn list_left_over(out: &mut dyn Write, pieces: impl Iterator<Item = usize>) -> io::Result<()> {
+    let numbers: Vec<_> = pieces.map(|piece| piece.to_string()).collect();
+    if numbers.is_empty() { Ok(()) } else { writeln!(out, "Left over: {}", numbers.join(" ")) }
 }

@@ -8,6 +8,7 @@ use gridplay::jigsaw::{Assembly, Scan, Seam};
 use gridplay::{Never, Outcome, Stop};
 use serde::Serialize;
 
+use crate::jigsaw::answer::list_left_over;
 use crate::output::{Answer, Json};
 
 /// Plain output lists at most this many doubtful joins of a block.
@@ -141,9 +142,4 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
         0 => Ok(()),
         more => writeln!(out, "Doubtful: {more} more, which --json lists"),
     }
-}
-
-pub fn list_left_over(out: &mut dyn Write, pieces: impl Iterator<Item = usize>) -> io::Result<()> {
-    let numbers: Vec<_> = pieces.map(|piece| piece.to_string()).collect();
-    if numbers.is_empty() { Ok(()) } else { writeln!(out, "Left over: {}", numbers.join(" ")) }
 }

@@ -4,7 +4,6 @@ mod answer;
 mod assemble;
 mod sheets;
 
-pub use answer::list_left_over;
 use anyhow::{Result, ensure};
 use assemble::{assemble, check_border};
 use gridplay::jigsaw::{Assembler, Border, Image, MeasuredList, Tiles};

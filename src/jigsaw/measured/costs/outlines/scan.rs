@@ -5,7 +5,7 @@ use super::offset;
 use super::order::{is_anticlockwise, put_in_order};
 use super::outline::Outline;
 use super::profile::{Profile, Smoothed};
-use crate::jigsaw::measured::cost::EdgeCost;
+use crate::jigsaw::measured::costs::edge_cost::EdgeCost;
 use crate::jigsaw::measured::error::MAX_PIECES;
 use crate::jigsaw::measured::plane::length;
 use crate::jigsaw::model::PieceSide;
@@ -111,7 +111,7 @@ impl Scan {
         self.colours.is_some()
     }
 
-    pub(super) const fn unit(&self) -> f64 {
+    pub(crate) const fn unit(&self) -> f64 {
         self.unit
     }
 

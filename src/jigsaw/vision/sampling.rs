@@ -1,12 +1,12 @@
 //! Reads an image between its pixels, or at a smaller size.
 
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
 /// The mean colour of a small square round `centre`, whose corners are `reach` away.
-pub(super) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
+pub(crate) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
     let around = [Point::ONE, Point::I, -Point::ONE, -Point::I];
     let colours = around.map(|way| bilinear(image, centre + way * reach));
     [0, 1, 2].map(|c| (colours.iter().map(|colour| colour[c]).sum::<f32>() / 4.0 + 0.5) as u8)

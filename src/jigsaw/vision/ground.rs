@@ -7,7 +7,7 @@
 use std::collections::BinaryHeap;
 
 use super::sampling::interpolate;
-use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Cell, Size};
 

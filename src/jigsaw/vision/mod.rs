@@ -1,4 +1,4 @@
-//! From scans of loose pieces to their outlines, and back to a picture of the answer.
+//! From scans of loose pieces to their outlines.
 //!
 //! A [`Tracer`] takes one sheet through these steps:
 //!
@@ -10,13 +10,11 @@
 //! 5. `selection` keeps, of each piece's contours, the one that `edges` finds on the sharpest edge.
 //! 6. `sides` cuts that into outlines with their colours, and `strays` reports what is left.
 //!
-//! [`Sheets`] makes one [`Scan`](super::Scan) of the sheets, which `drawing` draws on a `canvas`.
+//! [`Sheets`] makes one [`Scan`](crate::jigsaw::Scan) of the sheets.
 
-mod canvas;
 mod contour;
 mod contrast;
 mod corners;
-mod drawing;
 mod edges;
 mod ground;
 mod isolines;
@@ -29,7 +27,10 @@ mod stack;
 mod strays;
 mod tracer;
 
+pub(super) use contour::Contour;
+pub(super) use sampling::patch;
 pub use sheet::Sheet;
+pub(super) use sheet::centre;
 pub use sides::ContourError;
 pub use stack::{Sheets, SheetsError, Source};
 pub use strays::{Stray, StrayKind};

@@ -3,10 +3,21 @@
 use super::partial_assembly::{Laid, Spot};
 use crate::Stop;
 use crate::core::meter::{Meter, USER_CALL};
-use crate::jigsaw::measured::cost::EdgeCost;
+use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::measured::error::AssemblyError;
-use crate::jigsaw::measured::progress::AssemblyProgress;
 use crate::jigsaw::model::{PieceSide, Side, Sides};
+
+/// How an [`Assembler`](super::Assembler) is getting on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct AssemblyProgress {
+    /// The nodes spent so far.
+    pub nodes: u64,
+    /// How many pieces have had their sides' likeliest mates found, which comes first.
+    pub compared: usize,
+    /// How many pieces are laid now.
+    pub laid: usize,
+}
 
 /// Progress is reported each time that this many pieces have been compared or laid.
 const REPORT_PERIOD: usize = 16;

@@ -2,9 +2,8 @@
 //! pieces that are left over.
 
 use super::poses::{Grid, Pose, settle};
-use super::scan::Scan;
-use crate::jigsaw::measured::assembly::Assembly;
 use crate::jigsaw::measured::plane::{Motion, Point};
+use crate::jigsaw::measured::{Assembly, Scan};
 use crate::jigsaw::model::Placement;
 
 /// Blocks and loose pieces lie this many sides apart.

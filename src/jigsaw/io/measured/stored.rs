@@ -8,9 +8,7 @@ use std::borrow::Cow;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::assembly::{Assembly, Seam};
-use super::error::MAX_PIECES;
-use super::outlines::{Outline, Scan};
+use crate::jigsaw::measured::{Assembler, Assembly, Outline, Scan, Seam};
 use crate::jigsaw::model::{Placement, Puzzle, Side};
 use crate::{Cell, Size};
 
@@ -47,8 +45,8 @@ impl<'de> Deserialize<'de> for Outline {
 
 /// One piece of a scan.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Piece<S> {
-    pub(crate) sides: S,
+pub(super) struct Piece<S> {
+    pub(super) sides: S,
 }
 
 impl Serialize for Scan {
@@ -119,8 +117,8 @@ impl<'de> Deserialize<'de> for Assembly {
 impl Stored {
     fn check(self) -> Result<Assembly, String> {
         let Self { width, height, pieces, cells, joins, solved, other_groups } = self;
-        if !(1..=MAX_PIECES).contains(&pieces) {
-            return Err(format!("an assembly has 1 to {MAX_PIECES} pieces"));
+        if !(1..=Assembler::MAX_PIECES).contains(&pieces) {
+            return Err(format!("an assembly has 1 to {} pieces", Assembler::MAX_PIECES));
         }
         let mut is_laid = vec![false; pieces];
         let main = Group { width, height, cells, joins }.check(&mut is_laid)?;

@@ -3,11 +3,8 @@
 //! Laying each piece against the last would add up their errors. So each starts in its cell of a
 //! grid, and then settles against all its neighbours.
 
-use super::order::is_closed;
-use super::outline::Outline;
-use super::scan::Scan;
-use crate::jigsaw::measured::assembly::Seam;
 use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
+use crate::jigsaw::measured::{Outline, Scan, Seam, is_closed};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 

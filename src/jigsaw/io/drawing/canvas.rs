@@ -1,8 +1,8 @@
 //! Paints shapes, lines and numbers into pixels.
 
-use super::contour::Contour;
-use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::{Point, length};
+use crate::jigsaw::vision::Contour;
 use crate::{Cell, Size};
 
 /// The digits and the colon as strokes through points `xy`, on a grid 4 wide and 6 high.

@@ -9,7 +9,7 @@ use super::selection::{self, Selection, THRESHOLDS};
 use super::sheet::Sheet;
 use super::{edges, sampling, sides, strays};
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::Image;
 use crate::{Limits, Stop};
 
 /// A larger image is shrunk to at most this many pixels, which also averages out its noise.

@@ -2,7 +2,7 @@
 
 use super::strays::Stray;
 use crate::Size;
-use crate::jigsaw::measured::outlines::Outline;
+use crate::jigsaw::measured::Outline;
 use crate::jigsaw::measured::plane::{Point, mean};
 
 /// A piece starts a new row if it lies this many spans below the first of the last row.
@@ -64,6 +64,6 @@ impl Sheet {
 }
 
 /// The middle of a piece's corners.
-pub(super) fn centre(sides: &[Outline; 4]) -> Point {
+pub(crate) fn centre(sides: &[Outline; 4]) -> Point {
     mean(&sides.each_ref().map(|side| Point::new(side.points()[0][0], side.points()[0][1])))
 }

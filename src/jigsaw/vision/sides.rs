@@ -3,9 +3,8 @@
 use super::contour::Contour;
 use super::corners::Cornered;
 use super::sampling;
-use crate::jigsaw::measured::image::Image;
-use crate::jigsaw::measured::outlines::{Outline, OutlineError};
 use crate::jigsaw::measured::plane::{Point, direction, length};
+use crate::jigsaw::measured::{Image, Outline, OutlineError};
 
 /// A side is flat if it keeps within this part of its chord's length from the chord.
 const FLATNESS: f64 = 0.08;

@@ -13,7 +13,7 @@ const ORDERS: [[usize; 4]; 6] =
 type Ends = [[Point; 2]; 4];
 
 /// Whether each side starts where the last one ends, rather than in a place of its own.
-pub(super) fn is_closed(sides: &[Outline; 4]) -> bool {
+pub(crate) fn is_closed(sides: &[Outline; 4]) -> bool {
     closes(sides.each_ref().map(Outline::ends))
 }
 

@@ -99,16 +99,16 @@ impl Outline {
         self.colours.reverse();
     }
 
-    pub(super) fn trace(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn trace(&self) -> impl Iterator<Item = Point> {
         self.points.iter().map(|&[x, y]| Point::new(x, y))
     }
 
-    pub(super) fn ends(&self) -> [Point; 2] {
+    pub(crate) fn ends(&self) -> [Point; 2] {
         [self.points[0], self.points[self.points.len() - 1]].map(|[x, y]| Point::new(x, y))
     }
 
     /// The distance from corner to corner.
-    pub(super) fn span(&self) -> f64 {
+    pub(crate) fn span(&self) -> f64 {
         let [start, end] = self.ends();
         length(end - start)
     }

@@ -3,15 +3,11 @@
 use std::borrow::Borrow;
 
 use super::canvas::{Canvas, Pen};
-use super::contour::Contour;
-use super::sampling::patch;
-use super::sheet::{Sheet, centre};
-use super::stack::{Sheets, SheetsError};
 use crate::Size;
-use crate::jigsaw::measured::assembly::Assembly;
-use crate::jigsaw::measured::image::Image;
-use crate::jigsaw::measured::outlines::{Arrangement, Outline};
+use crate::jigsaw::io::measured::Arrangement;
 use crate::jigsaw::measured::plane::{Motion, Point};
+use crate::jigsaw::measured::{Assembly, Image, Outline};
+use crate::jigsaw::vision::{Contour, Sheet, Sheets, SheetsError, centre, patch};
 
 /// Pixels to a piece's span, unless the picture would have more than so many in all.
 const SPAN: f64 = 140.0;

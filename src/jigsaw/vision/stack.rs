@@ -1,7 +1,7 @@
 //! The sheets of one puzzle.
 
 use super::sheet::{Sheet, centre};
-use crate::jigsaw::measured::outlines::{Scan, ScanError};
+use crate::jigsaw::measured::{Scan, ScanError};
 
 /// A sheet whose pieces differ from the usual size by this factor has another scale.
 const MAX_SCALE_GAP: f64 = 1.45;
@@ -80,7 +80,7 @@ impl Sheets {
     }
 
     /// The usual distance between two corners, in pixels.
-    pub(super) const fn span(&self) -> f64 {
+    pub(crate) const fn span(&self) -> f64 {
         self.span
     }
 }

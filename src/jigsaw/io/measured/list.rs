@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
+use super::stored::Piece;
 use crate::core::span::Span;
 use crate::core::text::{is_blank, physical_lines, trim};
-use crate::jigsaw::measured::stored::Piece;
 use crate::jigsaw::measured::{Assembler, Outline, Scan, ScanError};
 use crate::jigsaw::model::Border;
 use crate::{ParseSizeError, Size};

@@ -1,15 +1,12 @@
 //! The cost for pieces that are known by their outlines.
 
-mod arrangement;
 mod colours;
 mod offset;
 mod order;
 mod outline;
-mod poses;
 mod profile;
 mod scan;
-mod svg;
 
-pub(super) use arrangement::Arrangement;
+pub(crate) use order::is_closed;
 pub use outline::{Outline, OutlineError};
 pub use scan::{Scan, ScanError};

@@ -7,11 +7,10 @@
 
 use std::array::from_fn;
 
-use super::assembly::Assembly;
-use super::cost::EdgeCost;
-use super::error::MAX_PIECES;
-use super::image::{Image, ImageError};
+use super::edge_cost::EdgeCost;
 use crate::Size;
+use crate::jigsaw::measured::error::MAX_PIECES;
+use crate::jigsaw::measured::image::Image;
 use crate::jigsaw::model::PieceSide;
 
 /// This much of the last step in colour is expected to go on beyond a side.
@@ -81,29 +80,13 @@ impl Tiles {
         Size::new(self.image.size().width() / self.side, self.image.size().height() / self.side)
     }
 
-    /// Draws the main block of `assembly`, which was made from these tiles. Holes are black.
-    ///
-    /// # Errors
-    ///
-    /// If the picture would have more than [`Image::MAX_PIXELS`].
-    pub fn to_image(&self, assembly: &Assembly) -> Result<Image, ImageError> {
-        let (frame, side) = (assembly.size(), self.side);
-        let size =
-            Size::new(frame.width().saturating_mul(side), frame.height().saturating_mul(side));
-        Image::check_size(size)?;
-        let mut pixels = vec![[0; 3]; size.area()];
-        for laid in assembly.placements().filter(|laid| laid.piece() < self.pieces()) {
-            let (left, top) = (laid.cell().x() * side, laid.cell().y() * side);
-            for (x, y) in Size::new(side, side).cells().map(Into::into) {
-                pixels[(top + y) * size.width() + left + x] =
-                    self.pixel(laid.piece(), laid.turns(), x, y);
-            }
-        }
-        Ok(Image::from_pixels(size, pixels))
+    /// The width and height of a tile, in pixels.
+    pub(crate) const fn side(&self) -> usize {
+        self.side
     }
 
     /// The pixel at (`x`, `y`) of `tile`, once that is given `turns`.
-    fn pixel(&self, tile: usize, turns: u8, x: usize, y: usize) -> [u8; 3] {
+    pub(crate) fn pixel(&self, tile: usize, turns: u8, x: usize, y: usize) -> [u8; 3] {
         let (last, cell) = (self.side - 1, self.size().cell_at(tile));
         let ways = [(x, y), (y, last - x), (last - x, last - y), (last - y, x)];
         let (x, y) = ways[usize::from(turns % 4)];
@@ -262,7 +245,7 @@ pub enum TilesError {
         /// The side that was asked for.
         side: usize,
     },
-    /// There would be more than [`Assembler::MAX_PIECES`](super::Assembler::MAX_PIECES).
+    /// There would be more than [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
     #[error("there are more tiles than the limit of {MAX_PIECES}")]
     TooManyTiles,
 }

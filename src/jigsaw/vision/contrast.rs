@@ -6,7 +6,7 @@ use multiversion::multiversion;
 
 use super::ground::Ground;
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::image::Image;
+use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 

@@ -7,14 +7,14 @@ use crate::jigsaw::measured::plane::{Point, direction, equal_steps, length};
 
 /// A polygon of at least one point. Round a piece it runs clockwise, with y downwards.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Contour(Vec<Point>);
+pub(crate) struct Contour(Vec<Point>);
 
 impl Contour {
-    pub(super) const fn new(points: Vec<Point>) -> Self {
+    pub(crate) const fn new(points: Vec<Point>) -> Self {
         Self(points)
     }
 
-    pub(super) fn points(&self) -> &[Point] {
+    pub(crate) fn points(&self) -> &[Point] {
         &self.0
     }
 
@@ -65,7 +65,7 @@ impl Contour {
     }
 
     /// Scanline fill: the rows and columns of the pixels of `size` whose centres lie inside.
-    pub(super) fn spans(&self, size: Size) -> Vec<(usize, Range<usize>)> {
+    pub(crate) fn spans(&self, size: Size) -> Vec<(usize, Range<usize>)> {
         let first_pixel = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
         let mut crossings = Vec::new();
         for (from, to) in self.segments() {

@@ -4,10 +4,9 @@ use std::fmt::Write;
 
 use super::arrangement::Arrangement;
 use super::poses::Pose;
-use super::scan::Scan;
 use crate::core::svg::Svg;
-use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::measured::plane::{Point, length};
+use crate::jigsaw::measured::{Assembly, Scan, Seam};
 use crate::jigsaw::model::Side;
 
 /// Pixels to a usual side, and round the drawing.
