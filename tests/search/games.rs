@@ -1,7 +1,7 @@
 //! `alpha_beta` against plain minimax.
 
-use gridplay::search::AlphaBeta;
-use gridplay::{Game, Limits, Outcome, Player, Rules, Score, Scorer, Status};
+use gridplay::search::{self, AlphaBeta, Mcts};
+use gridplay::{Cancel, Game, Limits, Outcome, Player, Rules, Score, Scorer, Status, Stop};
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -68,6 +68,47 @@ fn a_game_that_ends_in_passes_is_played_for_its_margin() {
     let (game, lead) = (ForMargin(vec![3, 9, 1, 2]), |table: &Table| Score::new(table.2));
     let analysis = AlphaBeta::new().depth(9).solve(&game, &(0, 4, 0), lead).solved().unwrap();
     assert_eq!((analysis.best_move(), analysis.score()), (Some(3), Score::new(7)));
+}
+
+/// A game with one move in each state, and no end.
+struct Treadmill;
+
+impl Rules for Treadmill {
+    type State = u64;
+    type Move = ();
+
+    fn moves(&self, _: &u64, out: &mut Vec<()>) {
+        out.push(());
+    }
+
+    fn apply(&self, steps: &mut u64, (): ()) {
+        *steps += 1;
+    }
+}
+
+impl Game for Treadmill {
+    fn status(&self, _: &u64) -> Status {
+        Status::Turn(Player::First)
+    }
+}
+
+#[test]
+fn a_stated_depth_or_number_of_playouts_lifts_the_default_bound() {
+    let played = search::mcts(&Treadmill, &0, 11_000).solved().unwrap();
+    assert!(played.playouts() == 11_000 && played.nodes() > 10_000_000);
+
+    // No search can go this deep, and the deepest that it can go is not what was asked for.
+    let outcome = search::alpha_beta(&Treadmill, &0, |_: &u64| Score::ZERO, usize::MAX);
+    assert_eq!(outcome.stopped(), Some(Stop::Depth));
+    assert_eq!(outcome.best().unwrap().depth(), 8191);
+}
+
+#[test]
+fn a_token_or_a_bound_on_memory_keeps_the_default_bound() {
+    let limits = Limits::new().memory(64 << 20).cancel(&Cancel::new());
+    let played = Mcts::new().limits(limits.clone()).solve(&Treadmill, &0);
+    let searched = AlphaBeta::new().limits(limits).solve(&Treadmill, &0, |_: &u64| Score::ZERO);
+    assert_eq!([played.stopped(), searched.stopped()], [Some(Stop::Nodes); 2]);
 }
 
 proptest! {

@@ -95,9 +95,6 @@ fn each_limit_stops_each_search() {
 fn the_one_line_calls_end() {
     let far = u32::MAX;
     assert_eq!(search::backtrack(&Corridor, &far).stopped(), Some(Stop::Nodes));
-    let game = search::alpha_beta(&Corridor, &far, |_: &u32| Score::ZERO, usize::MAX);
-    assert_eq!(game.stopped(), Some(Stop::Nodes));
-    assert_eq!(search::mcts(&Corridor, &far, u64::MAX).stopped(), Some(Stop::Nodes));
     assert_eq!(search::ida_star(&Corridor, &far, |_: &u32| 0).stopped(), Some(Stop::Nodes));
 }
 

@@ -47,6 +47,11 @@ proptest! {
     }
 
     #[test]
+    fn proofs_hold_against_moves_that_are_no_candidates(graph in graphs(), breadth in 1..3_usize) {
+        check(&graph, Mcts::new().scorer(Follower::new(breadth)).playouts(60).solve(&graph, &0));
+    }
+
+    #[test]
     fn games_with_circles_end_and_undoing_changes_nothing(graph in graphs(), seed: u64) {
         let search = Mcts::new().seed(seed).playouts(60);
         let outcome = search.solve(&graph, &0);

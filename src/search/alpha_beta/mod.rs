@@ -12,9 +12,9 @@ mod window;
 use self::pvs::Pvs;
 use self::transposition::MAX_DEPTH;
 use super::defaults::{DEFAULT_NODES, start_meter};
-use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status};
+use crate::{Game, Limits, Outcome, Player, Score, Scorer, Status, Stop};
 
-/// Finds the best move by looking `depth` moves ahead, within ten million nodes and 1 GiB.
+/// Finds the best move by looking `depth` moves ahead, within 1 GiB.
 ///
 /// [`best`](Outcome::best) is `None` only once the game is over. [`AlphaBeta`] has the details,
 /// and takes other limits.
@@ -61,24 +61,25 @@ pub fn alpha_beta<G: Game>(
 #[must_use]
 pub struct AlphaBeta {
     limits: Limits,
-    depth: u16,
+    depth: Option<usize>,
 }
 
 impl AlphaBeta {
     /// A search as deep as ten million nodes and 1 GiB allow.
     pub const fn new() -> Self {
-        Self { limits: Limits::new(), depth: MAX_DEPTH }
+        Self { limits: Limits::new(), depth: None }
     }
 
-    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
+    /// Bounds each call. The defaults are 1 GiB and, unless a depth is set, ten million nodes.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Looks this many moves ahead, counting both sides': at least 1, and at most 8,191.
+    /// Looks this many moves ahead, counting both sides', and at least 1. This lifts the default
+    /// bound on nodes. A search that would go beyond 8,191 moves ends with [`Stop::Depth`].
     pub fn depth(mut self, moves: usize) -> Self {
-        self.depth = moves.clamp(1, MAX_DEPTH.into()) as u16;
+        self.depth = Some(moves.max(1));
         self
     }
 
@@ -104,15 +105,16 @@ impl AlphaBeta {
         scorer: impl Scorer<G>,
         mut progress: impl FnMut(&Analysis<G::Move>),
     ) -> Outcome<Analysis<G::Move>, Status> {
-        let mut pvs =
-            Pvs::new(game, state, scorer, start_meter(&self.limits.or_nodes(DEFAULT_NODES)));
+        let default_nodes = if self.depth.is_some() { u64::MAX } else { DEFAULT_NODES };
+        let meter = start_meter(&self.limits.or_nodes(default_nodes));
+        let mut pvs = Pvs::new(game, state, scorer, meter);
         let Some((guess, score)) = pvs.fallback_move() else {
             return Outcome::Unsolvable(game.status(state));
         };
         let mover = game.status(state).to_move().unwrap_or(Player::First);
         let mut best =
             Analysis { line: vec![guess], score: score.for_player(mover), depth: 0, nodes: 0 };
-        for depth in 1..=self.depth {
+        for depth in 1..=MAX_DEPTH {
             let searched = pvs.search(depth);
             best.nodes = pvs.nodes();
             let result = match searched {
@@ -123,11 +125,11 @@ impl AlphaBeta {
                 Analysis { line: pvs.line(), score: result.value.for_player(mover), depth, ..best };
             progress(&best);
             let sees_the_end = best.score.moves_to_end().is_some_and(|end| end <= depth.into());
-            if result.is_final || sees_the_end {
-                break;
+            if result.is_final || sees_the_end || self.depth == Some(depth.into()) {
+                return Outcome::Solved(best);
             }
         }
-        Outcome::Solved(best)
+        Outcome::Stopped { reason: Stop::Depth, best: Some(best) }
     }
 }
 

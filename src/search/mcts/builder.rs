@@ -13,8 +13,8 @@ use crate::search::defaults::{DEFAULT_NODES, start_meter};
 use crate::search::progress::NODES_BETWEEN_REPORTS;
 use crate::{Game, Limits, Never, Outcome, Scorer, Status, Stop};
 
-/// Finds a good move by Monte Carlo tree search, from so many games of random moves, within ten
-/// million nodes and 1 GiB. It needs no scorer.
+/// Finds a good move by Monte Carlo tree search, from so many games of random moves, within 1 GiB.
+/// It needs no scorer.
 ///
 /// [`best`](Outcome::best) is `None` only once the game is over. [`Mcts`] has the details, and
 /// takes a scorer, a seed, threads and other limits.
@@ -56,7 +56,7 @@ pub fn mcts<G: Game>(
 #[must_use]
 pub struct Mcts<S = Never> {
     limits: Limits,
-    playouts: u64,
+    playouts: Option<u64>,
     seed: u64,
     threads: usize,
     exploration: Option<f32>,
@@ -69,7 +69,7 @@ impl Mcts {
     pub const fn new() -> Self {
         Self {
             limits: Limits::new(),
-            playouts: u64::MAX,
+            playouts: None,
             seed: 0,
             threads: 1,
             exploration: None,
@@ -89,15 +89,15 @@ impl Default for Mcts {
 type Lead<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<(), Stop>;
 
 impl<S> Mcts<S> {
-    /// Bounds each call. The defaults are ten million nodes and 1 GiB.
+    /// Bounds each call. The defaults are 1 GiB and, unless playouts are set, ten million nodes.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Ends after this many playouts, on all threads together.
+    /// Ends after this many playouts, on all threads together. This lifts the default bound on nodes.
     pub const fn playouts(mut self, playouts: u64) -> Self {
-        self.playouts = playouts;
+        self.playouts = Some(playouts);
         self
     }
 
@@ -158,8 +158,9 @@ impl<S> Mcts<S> {
         G: Game<State: Sync, Move: Send> + Sync,
         S: Scorer<G> + Clone + Send,
     {
-        let (mut seeds, score_scale, playouts) =
-            (Random::new(self.seed), self.score_scale, self.playouts);
+        let mut seeds = Random::new(self.seed);
+        let score_scale = self.score_scale;
+        let playouts = self.playouts;
         let mut helpers: Vec<_> =
             (1..usable(self.threads)).map(|_| (self.scorer.clone(), seeds.next_u64())).collect();
         let with_helpers = |tree: &Mutex<Tree<G::Move>>, meter: &mut Meter, lead: Lead<'_>| {
@@ -184,8 +185,9 @@ impl<S> Mcts<S> {
     where
         S: Scorer<G> + Clone,
     {
-        let (mut meter, status) =
-            (start_meter(&self.limits.or_nodes(DEFAULT_NODES)), game.status(state));
+        let default_nodes = if self.playouts.is_some() { u64::MAX } else { DEFAULT_NODES };
+        let mut meter = start_meter(&self.limits.or_nodes(default_nodes));
+        let status = game.status(state);
         if status.is_over() {
             return Outcome::Unsolvable(status);
         }

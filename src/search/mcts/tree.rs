@@ -39,6 +39,8 @@ pub(super) struct Report<M> {
     pub(super) mover: Player,
     /// None unless the leaf is to be expanded.
     pub(super) children: Vec<Child<M>>,
+    /// Whether the scorer left a legal move out of the children.
+    pub(super) omits_moves: bool,
 }
 
 struct Node<M> {
@@ -51,9 +53,24 @@ struct Node<M> {
     /// A proved result, with its distance counted from before the move.
     proof: Option<Score>,
     children: Range<u32>,
+    /// Whether some legal move has no child, so that only a winning child proves this node.
+    omits_moves: bool,
 }
 
 impl<M> Node<M> {
+    const fn leaf(mv: Option<M>, mover: Player, prior: f32, proof: Option<Score>) -> Self {
+        Self {
+            mv,
+            mover,
+            prior,
+            visits: 0,
+            rewards: 0.0,
+            proof,
+            children: 0..0,
+            omits_moves: false,
+        }
+    }
+
     fn children(&self) -> Range<usize> {
         self.children.start as usize..self.children.end as usize
     }
@@ -86,16 +103,15 @@ pub(super) struct Tree<M> {
 
 impl<M: Copy> Tree<M> {
     pub(super) fn new(policy: Policy, exploration: f32) -> Self {
-        let (mover, children) = (Player::First, 0..0);
-        let root =
-            Node { mv: None, mover, prior: 1.0, visits: 0, rewards: 0.0, proof: None, children };
+        let root = Node::leaf(None, Player::First, 1.0, None);
         let priorities = vec![Priority { value: 0.0, uncertainty: 0.0 }];
         Self { nodes: vec![root], priorities, policy, exploration, started: 0, finished: 0 }
     }
 
     /// Whether so many playouts have begun, or more would change nothing.
-    pub(super) fn is_done(&self, playouts: u64) -> bool {
-        self.started >= playouts || self.nodes[ROOT].proof.is_some()
+    pub(super) fn is_done(&self, playouts: Option<u64>) -> bool {
+        playouts.is_some_and(|playouts| self.started >= playouts)
+            || self.nodes[ROOT].proof.is_some()
     }
 
     /// Gives the root its children.
@@ -125,7 +141,8 @@ impl<M: Copy> Tree<M> {
 
     #[inline]
     fn most_urgent_child(&self, parent: usize) -> usize {
-        let (children, visits) = (self.nodes[parent].children(), self.nodes[parent].visits as f32);
+        let children = self.nodes[parent].children();
+        let visits = self.nodes[parent].visits as f32;
         let weight = self.exploration
             * match self.policy {
                 Policy::Uct => visits.ln().sqrt(),
@@ -188,15 +205,16 @@ impl<M: Copy> Tree<M> {
     }
 
     fn expand(&mut self, leaf: usize, report: &Report<M>, meter: &mut Meter) -> Result<(), Stop> {
-        let (first, count, mover) = (self.nodes.len(), report.children.len(), report.mover);
+        let first = self.nodes.len();
+        let count = report.children.len();
+        let mover = report.mover;
         let end = u32::try_from(first + count).map_err(|_| Stop::Memory)?;
         meter.reserve(&mut self.nodes, count)?;
         meter.reserve(&mut self.priorities, count)?;
         let first_play = 1.0 + reward_for(mover, report.reward) - FIRST_PLAY_REDUCTION;
         for &Child { mv, prior, result } in &report.children {
             let proof = result.map(|result| result.for_player(mover).delayed(1));
-            let (mv, children) = (Some(mv), 0..0);
-            self.nodes.push(Node { mv, mover, prior, visits: 0, rewards: 0.0, proof, children });
+            self.nodes.push(Node::leaf(Some(mv), mover, prior, proof));
             self.priorities.push(match self.policy {
                 Policy::Uct => Priority { value: 2.0 + prior, uncertainty: 1.0 },
                 Policy::Puct => Priority { value: first_play, uncertainty: prior },
@@ -206,16 +224,18 @@ impl<M: Copy> Tree<M> {
             }
         }
         self.nodes[leaf].children = first as u32..end;
+        self.nodes[leaf].omits_moves = report.omits_moves;
         Ok(())
     }
 
-    /// Gives a node its proof if one child wins or all are proved, and says whether it did.
+    /// Gives a node its proof if one child wins or all legal moves are proved. Says whether it did.
     fn prove(&mut self, at: usize) -> bool {
         let children = &self.nodes[self.nodes[at].children()];
         let Some(best) = children.iter().filter_map(|child| child.proof).max() else {
             return false;
         };
-        if !best.is_win() && children.iter().any(|child| child.proof.is_none()) {
+        let is_open = |child: &Node<M>| child.proof.is_none();
+        if !best.is_win() && (self.nodes[at].omits_moves || children.iter().any(is_open)) {
             return false;
         }
         let for_first = best.for_player(children[0].mover);

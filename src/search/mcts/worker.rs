@@ -44,7 +44,12 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
             path: Vec::new(),
             moves: Vec::new(),
             priors: Vec::new(),
-            report: Report { reward: 0.5, mover: Player::First, children: Vec::new() },
+            report: Report {
+                reward: 0.5,
+                mover: Player::First,
+                children: Vec::new(),
+                omits_moves: false,
+            },
         }
     }
 
@@ -70,7 +75,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
     pub(super) fn play_out(
         &mut self,
         tree: &Mutex<Tree<G::Move>>,
-        playouts: u64,
+        playouts: Option<u64>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
         self.path.clear();
@@ -125,7 +130,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
 
     /// The first player's reward at the end of a game of random moves.
     fn play_at_random(&mut self, meter: &mut Meter) -> Result<f32, Stop> {
-        let (game, state) = (self.walk.rules, &mut self.scratch);
+        let game = self.walk.rules;
+        let state = &mut self.scratch;
         state.clone_from(&self.walk.state);
         for _ in 0..MAX_PLAYOUT_MOVES {
             self.moves.clear();
@@ -157,14 +163,19 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
     /// Lists the moves to search with their priors: the scorer's, or else random ones, which only
     /// decide the order of the first visits.
     fn choose_moves(&mut self) {
-        let (game, state) = (self.walk.rules, &self.walk.state);
+        let game = self.walk.rules;
+        let state = &self.walk.state;
         self.moves.clear();
         self.priors.clear();
-        self.scorer.iter_mut().for_each(|scorer| scorer.candidates(game, state, &mut self.moves));
-        if self.moves.is_empty() {
-            game.moves(state, &mut self.moves);
-        }
+        game.moves(state, &mut self.moves);
         if let Some(scorer) = &mut self.scorer {
+            // The candidates replace the legal moves, unless there are none.
+            let legal = self.moves.len();
+            scorer.candidates(game, state, &mut self.moves);
+            if self.moves.len() > legal {
+                self.moves.drain(..legal);
+            }
+            self.report.omits_moves = self.moves.len() < legal;
             self.priors.resize(self.moves.len(), 1.0);
             scorer.candidate_priors(game, state, &self.moves, &mut self.priors);
             normalise(&mut self.priors);
@@ -179,8 +190,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
 /// do, they become equal.
 fn normalise(weights: &mut [f32]) {
     let valid = |weight: f32| if weight > 0.0 { f64::from(weight.min(f32::MAX)) } else { 0.0 };
-    let (sum, equal) =
-        (weights.iter().copied().map(valid).sum::<f64>(), 1.0 / weights.len() as f32);
+    let sum: f64 = weights.iter().copied().map(valid).sum();
+    let equal = 1.0 / weights.len() as f32;
     for weight in weights {
         *weight = if sum > 0.0 { (valid(*weight) / sum) as f32 } else { equal };
     }
