@@ -82,14 +82,15 @@ fn solving() -> Tested {
 fn dials_notes_and_level_packs() -> Tested {
     let dials = Ruleset::builder().colours(4).dials([[(0, 2), (1, -1)]]).build((2, 1))?;
     assert_eq!(dials.steps_of((0, 0)), Some(vec![(Cell::new(0, 0), 2), (Cell::new(1, 0), 3)]));
-    assert_eq!(Solver::new().limits(Solver::default_limits()).most_presses(&dials)?, 3);
+    assert_eq!(Solver::new().most_presses(&dials)?, 3);
+    assert_eq!(Solver::new().most_presses_with_progress(&dials, |_| {})?, 3);
 
     let (board, notes) = Ruleset::builder().lit('x').parse_with_notes("x_")?;
     assert_eq!(Board::parse_with_notes("10")?, (board.clone(), Vec::new()));
     assert_eq!(notes[0].clone().at_line(7).line(), 7);
     assert_eq!(board.lights().turned().turned(), board.lights().mirrored());
 
-    let generator = Generator::new(&dials).limits(Generator::default_limits());
+    let generator = Generator::new(&dials);
     let levels: flip::Levels = generator.levels();
     let pack: Vec<(u64, Board)> = levels.collect::<Result<_, _>>()?;
     assert_eq!((pack.len(), &pack[0].1), (3, &generator.generate_with_progress(|_| {})?));

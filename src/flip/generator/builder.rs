@@ -6,7 +6,7 @@ use crate::Limits;
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Ruleset};
 use crate::flip::solve::progress::{Progress, Tracker};
-use crate::flip::solve::solver::Solver;
+use crate::flip::solve::solver::DEFAULT_NODES;
 
 /// Makes solvable boards. A seed gives the same board on every platform and in every release.
 ///
@@ -30,12 +30,7 @@ pub struct Generator {
 impl Generator {
     /// Makes a random solvable board of `rules`, within 2<sup>30</sup> nodes and 1 GiB.
     pub fn new(rules: &Ruleset) -> Self {
-        Self { rules: rules.clone(), presses: None, seed: 0, limits: Self::default_limits() }
-    }
-
-    /// The limits of a new generator: 2<sup>30</sup> nodes, which take a few seconds, and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Solver::default_limits()
+        Self { rules: rules.clone(), presses: None, seed: 0, limits: Limits::new() }
     }
 
     /// Asks for a board whose shortest solution has exactly this many presses.
@@ -50,8 +45,8 @@ impl Generator {
         self
     }
 
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too. Limits never
-    /// change which board a seed gives.
+    /// The limits for each board. Unless they state nodes or time, the search for one stops after
+    /// 2<sup>30</sup> nodes. Limits never change which board a seed gives.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -78,7 +73,7 @@ impl Generator {
         &self,
         report: impl FnMut(&Progress),
     ) -> Result<Board, GenerateError> {
-        let meter = &mut Meter::start(&self.limits);
+        let meter = &mut Meter::start(&self.limits.or_nodes(DEFAULT_NODES));
         Tracker::reporting(report, |tracker| {
             scrambler::generate(&self.rules, self.presses, self.seed, tracker, meter)
         })

@@ -1,4 +1,5 @@
-//! Counts the boards of small rules, once seeking one has cost about as much as that will.
+//! Enumerates the boards of a small ruleset by BFS. The generator switches to this once random
+//! sampling has used as many nodes as the BFS would.
 
 use crate::Stop;
 use crate::core::meter::Meter;

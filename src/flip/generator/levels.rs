@@ -12,6 +12,7 @@ use super::symmetries::Symmetries;
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid};
 use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::solver::DEFAULT_NODES;
 
 impl Generator {
     /// The boards of this seed and the following ones, each with its seed, leaving out any that is
@@ -63,7 +64,8 @@ impl Levels {
         let Some(Generator { rules, presses, seed, limits }) = &mut self.generator else {
             return Ok(None);
         };
-        let (tracker, meter) = (&Tracker::default(), &mut Meter::start(limits));
+        let tracker = &Tracker::default();
+        let meter = &mut Meter::start(&limits.or_nodes(DEFAULT_NODES));
         let symmetries = match &self.symmetries {
             Some(symmetries) => symmetries,
             None => self.symmetries.insert(meter.scoped(|meter| Symmetries::of(rules, meter))?),

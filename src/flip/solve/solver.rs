@@ -11,6 +11,9 @@ use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
 type Answer = Outcome<Solution, Impossible>;
 
+/// The nodes of a call whose limits state no effort. They take a few seconds.
+pub(crate) const DEFAULT_NODES: u64 = 1 << 30;
+
 /// Solves `board` in the fewest presses, within 2<sup>30</sup> nodes (a few seconds) and 1 GiB.
 ///
 /// If the limits end the search first, the outcome is `Stopped`, and [`Outcome::best`] has the
@@ -79,12 +82,7 @@ pub struct Solver {
 impl Solver {
     /// Seeks the fewest presses by [`Method::Auto`], within 2<sup>30</sup> nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { method: Method::Auto, any: false, limits: Self::default_limits(), seed: 0 }
-    }
-
-    /// The limits of a new solver: 2<sup>30</sup> nodes, which take a few seconds, and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(1 << 30)
+        Self { method: Method::Auto, any: false, limits: Limits::new(), seed: 0 }
     }
 
     /// The method of [`solve`](Self::solve) and [`hint`](Self::hint).
@@ -99,8 +97,8 @@ impl Solver {
         self
     }
 
-    /// The limits of each call. Replaces the [default limits](Self::default_limits), their bound on
-    /// nodes too.
+    /// The limits of each call. Unless they state nodes or time, a search stops after 2<sup>30</sup>
+    /// nodes. Breadth-first search keeps every state, so only memory bounds it by default.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -134,7 +132,7 @@ impl Solver {
             self.limits.time_limit().is_some() || self.limits.cancel_token().is_some();
         match self.small(board.rules()) {
             Some(small) if !needs_meter => small.solve(board.lights()),
-            _ => self.run(board, &Tracker::default(), &mut Meter::start(&self.limits)),
+            _ => self.run(board, &Tracker::default(), &mut Meter::start(&self.search_limits())),
         }
     }
 
@@ -146,7 +144,7 @@ impl Solver {
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
         Tracker::reporting(report, |tracker| {
-            self.run(board, tracker, &mut Meter::start(&self.limits))
+            self.run(board, tracker, &mut Meter::start(&self.search_limits()))
         })
     }
 
@@ -174,7 +172,7 @@ impl Solver {
         let exact = self.clone().any(false);
         let shortest =
             |board: &Board, meter: &mut Meter| exact.run(board, &Tracker::default(), meter);
-        lit_only::hint(board, self.any, shortest, &mut Meter::start(&self.limits))
+        lit_only::hint(board, self.any, shortest, &mut Meter::start(&self.search_limits()))
             .unwrap_or_else(Outcome::from)
     }
 
@@ -207,7 +205,7 @@ impl Solver {
         if board.rules().is_lit_only() {
             Err(OrderMatters)
         } else {
-            Ok(Solutions::new(board, &self.limits))
+            Ok(Solutions::new(board, &self.limits.or_nodes(DEFAULT_NODES)))
         }
     }
 
@@ -239,14 +237,33 @@ impl Solver {
     ///
     /// A limit ended the search.
     pub fn most_presses(&self, rules: &Ruleset) -> Result<u64, Stop> {
+        self.most_presses_with_progress(rules, |_| {})
+    }
+
+    /// As [`most_presses`](Self::most_presses), and calls `report` now and then.
+    ///
+    /// # Errors
+    ///
+    /// A limit ended the search.
+    pub fn most_presses_with_progress(
+        &self,
+        rules: &Ruleset,
+        report: impl FnMut(&Progress),
+    ) -> Result<u64, Stop> {
         let mut meter = self.start()?;
         let is_plain = !rules.is_lit_only() && *rules.goal() != Goal::Uniform;
         if is_plain && linear::system(rules, &mut meter)?.orders().is_empty() {
             return Ok(rules.button_count() * u64::from(rules.colours() - 1));
         }
-        Ok(bfs::census(rules, u64::MAX, &Tracker::default(), &mut meter)?.len() as u64 - 1)
+        let census = |tracker: &Tracker<'_>| bfs::census(rules, u64::MAX, tracker, &mut meter);
+        Ok(Tracker::reporting(report, census)?.len() as u64 - 1)
     }
 
+    fn search_limits(&self) -> Limits {
+        self.limits.or_nodes(if self.method == Method::Bfs { u64::MAX } else { DEFAULT_NODES })
+    }
+
+    /// The meter for work that ends by itself, and so needs no default bound on nodes.
     fn start(&self) -> Result<Meter, Stop> {
         let mut meter = Meter::start(&self.limits);
         meter.check().map(|()| meter)
@@ -302,5 +319,23 @@ impl Solver {
 impl Default for Solver {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Cancel;
+
+    #[test]
+    fn only_a_stated_effort_lifts_the_default_bound_on_nodes() {
+        let nodes = |limits| Solver::new().limits(limits).search_limits().node_limit();
+        assert_eq!(nodes(Limits::new().memory(1).cancel(&Cancel::new())), Some(DEFAULT_NODES));
+        assert_eq!(nodes(Limits::new().nodes(7)), Some(7));
+        assert_eq!(nodes(Limits::new().time(Duration::from_secs(1))), None);
+        assert_eq!(nodes(Limits::unlimited()), None);
+        assert_eq!(Solver::new().method(Method::Bfs).search_limits().node_limit(), None);
     }
 }

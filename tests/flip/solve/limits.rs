@@ -102,3 +102,11 @@ fn any_solution_needs_no_nodes() {
     let solver = Solver::new().any(true).limits(Limits::new().nodes(0));
     assert!(solver.solve(&hard_board()).is_solved());
 }
+
+#[test]
+fn the_search_for_the_most_presses_reports_progress() {
+    let token = Cancel::new();
+    let solver = Solver::new().limits(Limits::new().cancel(&token));
+    let rules = Ruleset::new((5, 5)).unwrap();
+    assert_eq!(solver.most_presses_with_progress(&rules, |_| token.cancel()), Err(Stop::Cancelled));
+}
