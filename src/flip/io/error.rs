@@ -117,7 +117,11 @@ pub(super) enum Fault {
     Ragged { found: usize, expected: usize },
     #[error("the size is given as {given}, but the rows after it make {found}")]
     WrongSize { given: Size, found: Size },
-    #[error("a cell has colour {colour}, but there are {colours} colours; for more, say `colours {}`", colour + 1)]
+    #[error(
+        "a cell has colour {colour}, but there are {colours} colours, counted from 0; if yours count \
+         from 1, take 1 off each; for more colours, say `colours {}`",
+        colour + 1
+    )]
     Colour { colour: u8, colours: u8 },
     #[error("only a board has holes; write 0 for _ here")]
     Hole,
@@ -135,8 +139,6 @@ pub(super) enum Fault {
     GameSeed,
     #[error("the {part} of a {size} game ID has {expected} hex digits, not {found}")]
     GameIdLength { part: &'static str, size: Size, expected: usize, found: usize },
-    #[error("the {0} of this game ID has ones past its end")]
-    GameIdPadding(&'static str),
     #[error("a game ID is a whole board, so nothing can follow it")]
     AfterGameId,
     #[error(transparent)]

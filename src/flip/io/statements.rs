@@ -10,12 +10,16 @@ use crate::core::span::Span;
 use crate::core::text::{is_blank, trim};
 
 const BRACKETS: [char; 2] = ['[', ']'];
+/// The languages that a Markdown fence may name. Any other word there may be a row or an option.
+const FENCE_LANGUAGES: [&str; 8] =
+    ["text", "txt", "plain", "plaintext", "csv", "tsv", "json", "python"];
 
-/// The lines of `source` without comments, and of a link just its game ID, split at `/` and into the rows of a nested list.
+/// The lines of `source`, split at `/` and into the rows of a nested list. Comments are dropped, and
+/// a link is cut down to its game ID.
 pub(super) fn statements(
     source: &str,
 ) -> Result<impl Iterator<Item = Span<'_>> + Clone, ParseError> {
-    let whole = Span::whole(source);
+    let whole = Span::whole(source).part(without_fence(source));
     let lines = whole
         .lines()
         .map(|line| without_comment(line.text))
@@ -39,6 +43,17 @@ pub(super) fn statements(
         let parts = line.text.splitn(most, '/');
         parts.flat_map(move |part| rows_in(part, is_list)).map(move |row| line.part(row))
     }))
+}
+
+/// The inside of the Markdown fence or code span that encloses all of `source`, or else `source`.
+fn without_fence(source: &str) -> &str {
+    let inside = trim(source).strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
+    let inside = inside.map(|inside| inside.trim_matches('`'));
+    let Some(inside) = inside.filter(|inside| !inside.contains('`')) else { return source };
+    match inside.split_once(['\n', '\r']) {
+        Some((language, rest)) if FENCE_LANGUAGES.contains(&trim(language)) => rest,
+        _ => inside,
+    }
 }
 
 fn without_comment(line: &str) -> &str {

@@ -54,12 +54,16 @@ fn to_hex(mut bits: Bits) -> String {
     digits.take(length).map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
 }
 
-/// The size at the start of an ID, and what follows it from the `:` or `#` on.
+/// The size at the start of an ID, and what follows it from the `:` or `#` on. As in the game, one
+/// number is the side of a square, and letters after the size change nothing.
 fn split_size(text: &str) -> Option<(Size, &str)> {
     let text = text.trim_matches('"');
     let end = text.bytes().take(32).position(|byte| matches!(byte, b':' | b'#'))?;
-    let size = trim(&text[..end]).trim_end_matches(['c', 'r', 'C', 'R']).parse().ok()?;
-    Some((size, &text[end..]))
+    let (size, rest) = text.split_at(end);
+    let size = trim(size).trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    // A number before a `:` or `#` may also be a cell, so it takes both marks of an ID to be a side.
+    let side = size.parse().ok().filter(|_| rest.starts_with(':') && rest.contains(','));
+    Some((side.map(|side| Size::new(side, side)).or_else(|| size.parse().ok())?, rest))
 }
 
 /// The wiring and the lights of `text`, if that is meant as a game ID.
@@ -110,9 +114,7 @@ fn from_hex(hex: &str, length: usize, part: &'static str, size: Size) -> Result<
         return Err(Fault::GameIdLength { part, size, expected, found: hex.len() });
     }
     let mut bits = Bits::from_vec(bytes);
-    if bits[length..].any() {
-        return Err(Fault::GameIdPadding(part));
-    }
+    // The game ignores the bits that fill up the last digit, whatever they are.
     bits.truncate(length);
     Ok(bits)
 }

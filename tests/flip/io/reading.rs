@@ -43,6 +43,12 @@ fn every_spelling_of_a_board() {
         "3x2c:d3a6665cb,cc",
         "https://www.chiark.greenend.org.uk/~sgtatham/puzzles/js/flip.html#3x2:d3a6665cb,cc",
         "<http://localhost/flip.html#3x2%3Ad3a6665cb%2Ccc>",
+        "3x2r:D3A6665CB,CF",
+        "```\n110\n011\n```\n",
+        "\u{feff}```text\r\n110\r\n011\r\n```\r\n",
+        "```110\n011\n```",
+        "```goal off\nbbw\nwbb```",
+        "`110/011`",
         "size=3x2\n110\n011",
         "lit O\nOO#\n#OO",
         "--lit=o\no o x\nx o o",
@@ -154,9 +160,18 @@ fn a_game_id_names_the_lights_of_each_button() {
     assert_eq!(large.to_tatham_id(), Err(TathamError::TooLarge));
 }
 
+#[test]
+fn game_ids_that_only_a_person_would_write() {
+    for id in ["2:edb7,9", "2r:edb7,9", "02x02:EDB7,9", "2x2random:edb7,9"] {
+        assert_eq!(read(id), read("10/01"), "{id}");
+    }
+    assert_eq!(read("1:f,7"), read("0"));
+    assert_eq!(read("lit #/0#0"), read("010"));
+}
+
 fn scraps() -> impl Strategy<Value = String> {
     let scraps = "0|1|2|10|b|_|#| |,|;|\t|\n|\r|/|//|[|]|\"|'|é|\u{feff}|-|:|2x1|1x1:|8|goal |wrap\
-                  |button |lit |size |A|colours 3|stencil |lit-only|4294967296|.|e+0";
+                  |button |lit |size |A|colours 3|stencil |lit-only|4294967296|.|e+0|`";
     vec(select(scraps.split('|').chain(["|"]).collect::<Vec<_>>()), 0..12).prop_map(|s| s.concat())
 }
 

@@ -51,7 +51,15 @@ fn bad_text_is_refused_with_its_line_and_cause() {
         ("lit-only\nbutton 0\n00", "line 1: lit-only rules need exactly one button"),
         ("2x2:edb,9", "line 1: the matrix of a 2x2 game ID has 4 hex digits, not 3"),
         ("2x2:edb7", "line 1: a game ID is WxH:MATRIX,GRID"),
-        ("1x1:8,9", "line 1: the grid of this game ID has ones past its end"),
+        ("3:edb7,9", "line 1: the matrix of a 3x3 game ID has 21 hex digits, not 4"),
+        ("```\n110\n0q1\n```", "line 3, column 2: 'q' is not a cell"),
+        ("```level\n110\n```", "line 1: \"level\" is not a row or an option"),
+        ("```\n11\n```\n```\n00\n```", "line 1, column 1: '`' is not a cell"),
+        (
+            "colours 4\n1 4 2\n3 3 4",
+            "line 2, column 3: a cell has colour 4, but there are 4 colours, counted from 0; if \
+             yours count from 1, take 1 off each",
+        ),
         ("5x5c#12345", "line 1: this is the seed of a game"),
         ("2x2:edb7,9\n01", "line 2: a game ID is a whole board"),
         ("9999x9999:0,0", "line 1: a game ID has at most 16384 cells"),
