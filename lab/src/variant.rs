@@ -52,7 +52,7 @@ impl FromStr for Variant {
     fn from_str(settings: &str) -> Result<Self> {
         let network = Arc::new(Network::read(Network::BUILT_IN).context("no built-in weights")?);
         let mut variant =
-            Self { params: Params::TUNED, network, limits: Engine::default_limits(), threads: 1 };
+            Self { params: Params::TUNED, network, limits: Limits::new(), threads: 1 };
         for setting in settings.split_whitespace() {
             variant.set(setting).with_context(|| format!("cannot set `{setting}`"))?;
         }

@@ -36,6 +36,7 @@ mod model;
 mod prover;
 mod solver;
 
+#[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use engine::lab;
 pub use engine::{
@@ -48,5 +49,5 @@ pub use model::{
     BLACK, Board, Connect6, NotationError, PlayError, Point, Run, Setup, SetupError, Symmetry,
     Threats, Turn, WHITE,
 };
-pub use prover::{Progress, Proof, ProofError, Prover, prove};
+pub use prover::{NoWin, Progress, Proof, ProofError, Prover, prove};
 pub use solver::{Solver, SolverProgress, Strategy, StrategyError, Verdict, solve};

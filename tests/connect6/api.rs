@@ -83,12 +83,6 @@ fn the_prover_reports_each_pass() -> Result<(), Box<dyn Error>> {
 }
 
 #[test]
-fn the_default_limits_bound_the_nodes() {
-    assert_eq!(Engine::default_limits().node_limit(), Some(300_000));
-    assert_eq!(Prover::default_limits().node_limit(), Some(10_000_000));
-}
-
-#[test]
 fn a_bot_plays_and_an_analyst_looks_on() -> Result<(), Box<dyn Error>> {
     fn shared<T: Debug + Send + Sync + 'static>(value: T) -> T {
         value
@@ -116,8 +110,7 @@ fn a_bot_plays_and_an_analyst_looks_on() -> Result<(), Box<dyn Error>> {
         "l10 k10".parse()?
     );
 
-    let annotator =
-        shared(Annotator::default().threads(1).limits(Annotator::default_limits().nodes(9000)));
+    let annotator = shared(Annotator::default().threads(1).limits(Limits::new().nodes(9000)));
     let annotation: Annotation = shared(annotator.annotate(&board));
     let review: &TurnReview = &annotation.turns()[1];
     assert_eq!((review.number(), review.player(), annotation.stopped()), (2, WHITE, None));
@@ -134,7 +127,7 @@ fn a_win_is_solved_checked_and_played() -> Result<(), Box<dyn Error>> {
     use gridplay::connect6::{Solver, SolverProgress, Strategy, StrategyError, Verdict};
 
     let board: Board = "j10 j8 l12 k11 l10 h10 k8".parse()?;
-    let solver = Solver::default().threads(1).limits(Solver::default_limits());
+    let solver = Solver::default().threads(1).limits(Limits::new());
     let mut nodes = 0;
     let verdict: Verdict =
         solver.solve_with_progress(&board, |so_far: &SolverProgress| nodes = so_far.nodes);

@@ -71,6 +71,21 @@ fn pondering_searches_until_the_wait_ends() {
     assert!(bot.ponder(&game(OPENING), wait));
 }
 
+#[cfg(feature = "parallel")]
+#[test]
+fn pondering_heeds_the_cancel_token() {
+    let token = Cancel::new();
+    token.cancel();
+    let (sender, scored) = std::sync::mpsc::channel();
+    let scorer = move |_: &Board| {
+        let _ = sender.send(());
+        Score::ZERO
+    };
+    let engine = Engine::new().scorer(scorer).threads(2).limits(Limits::new().cancel(&token));
+    let wait = || (0..100).all(|_| scored.recv_timeout(Duration::from_millis(50)).is_ok());
+    assert!(!Bot::new(engine).ponder(&game(OPENING), wait));
+}
+
 #[test]
 fn a_panic_in_the_wait_ends_the_pondering() {
     let mut bot = Bot::new(engine(0));

@@ -10,6 +10,7 @@ mod common;
 mod engine;
 mod exhaustive;
 mod io;
+mod limits;
 mod plain;
 mod prover;
 mod scorer;

@@ -40,6 +40,12 @@ impl Analysis {
         self.choices[0].score
     }
 
+    /// Whether that score is a proved win or loss. Any other is an estimate, 0 too: the engine
+    /// proves no draws.
+    pub fn is_exact(&self) -> bool {
+        self.score().points().is_none()
+    }
+
     /// The expected line, from that turn on.
     pub fn line(&self) -> &[Turn] {
         &self.choices[0].line

@@ -12,6 +12,7 @@ use crate::connect6::model::{Board, PlayError, Turn};
 use crate::core::meter::Meter;
 use crate::{Limits, Score, Stop};
 
+/// The effort for a whole game, if the caller states none: a few seconds on one core.
 const DEFAULT_NODES: u64 = 2_000_000;
 
 /// Weighs each turn of the game that led to `board`, in two million positions all told.
@@ -49,28 +50,16 @@ pub struct Annotator {
 }
 
 impl Annotator {
-    /// An annotator on one thread, with the [default limits](Self::default_limits).
+    /// An annotator on one thread, which searches two million positions for a game.
     pub fn new() -> Self {
-        Self { engine: Engine::new().limits(Self::default_limits()) }
+        Self { engine: Engine::new().limits(Limits::new().nodes(DEFAULT_NODES)) }
     }
 
-    /// The limits of a new annotator: 2,000,000 nodes.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(DEFAULT_NODES)
-    }
-
-    /// Replaces the [default limits](Self::default_limits). They hold for the whole game, and each
-    /// position gets an equal share of the nodes and the time. Limits that bound neither keep the
-    /// default bound on nodes, since no position would ever be done.
+    /// Bounds the whole game: by two million nodes, unless these limits state another effort. Each
+    /// position gets an equal share of the nodes and the time. Under [`Limits::unlimited`], each gets
+    /// the default effort of an [`Engine`], however long the game is.
     pub fn limits(self, limits: Limits) -> Self {
-        let is_bounded = limits.node_limit().is_some() || limits.time_limit().is_some();
-        Self {
-            engine: self.engine.limits(if is_bounded {
-                limits
-            } else {
-                limits.nodes(DEFAULT_NODES)
-            }),
-        }
+        Self { engine: self.engine.limits(limits.or_nodes(DEFAULT_NODES)) }
     }
 
     /// As [`Engine::threads`].
@@ -97,7 +86,8 @@ impl Annotator {
         if is_mid_turn {
             board.undo();
         }
-        let (turns_left, mut turns) = (board.turns().count(), Vec::new());
+        let turns_left = board.turns().count();
+        let mut turns = Vec::new();
         let mut walk = Walk { engine: &self.engine, tables, meter, board, turns_left };
         let ending = walk.run(|review| {
             report(&review);
@@ -144,8 +134,8 @@ impl Walk<'_> {
 
     /// Sets the turn that was `played` beside the one that the search `found`.
     fn compare(&mut self, played: Choice, found: Choice) -> Result<TurnReview, Stop> {
-        let (number, player) = (self.turns_left, self.board.mover());
-        let mut review = TurnReview { number, player, played, best: found };
+        let mut review =
+            TurnReview { number: self.turns_left, player: self.board.mover(), played, best: found };
         let is_proof = review.best.score().is_win();
         if review.best.turn() == review.played.turn() {
             if is_proof {
@@ -178,11 +168,10 @@ impl Walk<'_> {
     fn share_of_limits(&self) -> Limits {
         let parts = self.turns_left as u32 + 1;
         let limits = self.engine.limits.clone();
-        let limits = self
-            .meter
-            .nodes_left()
-            .into_iter()
-            .fold(limits, |limits, left| limits.nodes(left / u64::from(parts)));
-        self.meter.time_left().into_iter().fold(limits, |limits, left| limits.time(left / parts))
+        let nodes = self.meter.nodes_left().map(|left| left / u64::from(parts));
+        match self.meter.time_left() {
+            Some(left) => limits.nodes(nodes.unwrap_or(u64::MAX)).time(left / parts),
+            None => limits.nodes(nodes.unwrap_or(super::DEFAULT_NODES)),
+        }
     }
 }

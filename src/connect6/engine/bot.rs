@@ -10,7 +10,7 @@ use super::tables::Tables;
 use crate::connect6::model::{Board, PlayError};
 use crate::core::meter::Meter;
 use crate::core::threads;
-use crate::{Cancel, Limits, Stop};
+use crate::{Limits, Stop};
 
 /// An [`Engine`] that plays whole games.
 ///
@@ -57,7 +57,7 @@ impl Bot {
         self.clock = Some(Clock::new(total, increment));
         // Free the old tables first, to stay within the limit on memory.
         self.tables = None;
-        self.tables = lasting_tables(&self.engine.clone().limits(self.memory_only()));
+        self.tables = lasting_tables(&self.engine.clone().limits(self.without_effort_bound()));
         self
     }
 
@@ -92,7 +92,7 @@ impl Bot {
         mut report: impl FnMut(&Analysis),
     ) -> Result<Analysis, PlayError> {
         let Some(clock) = self.clock else {
-            return self.search(board, self.engine.limits.clone(), |analysis| {
+            return self.search(board, self.engine.effective_limits(), |analysis| {
                 report(analysis);
                 Ok(())
             });
@@ -100,9 +100,8 @@ impl Bot {
         let stopwatch = Meter::start(&Limits::new().time(clock.left));
         let time_left = || stopwatch.time_left().unwrap_or_default();
         let mut budget = clock.budget();
-        let limits =
-            self.engine.limits.cancel_token().into_iter().fold(self.memory_only(), Limits::cancel);
-        let analysis = self.search(board, limits.time(budget.hard), |analysis| {
+        let limits = self.without_effort_bound().time(budget.hard);
+        let analysis = self.search(board, limits, |analysis| {
             report(analysis);
             budget.allows_more(analysis, clock.left - time_left()).then_some(()).ok_or(Stop::Time)
         })?;
@@ -111,23 +110,26 @@ impl Bot {
     }
 
     /// Runs `wait`, which should return when the opponent has moved, and meanwhile searches `board`
-    /// on another thread. That speeds up the next turn, and costs no time on the clock.
+    /// on another thread. That speeds up the next turn, and costs no time on the clock. The wait
+    /// takes the place of the engine's limits on nodes and time, and its cancel token still holds.
     ///
     /// Below the full level, and without the feature `parallel`, it only runs `wait`.
     pub fn ponder<T>(&mut self, board: &Board, wait: impl FnOnce() -> T) -> T {
         let Some(tables) = self.tables.as_ref().filter(|_| threads::usable(2) > 1) else {
             return wait();
         };
-        let moved = Cancel::new();
-        let limits = self.memory_only().cancel(&moved);
-        let think = |(): &mut (), _: &mut Meter| {
-            let _ = self.engine.search(board, tables, &mut Meter::start(&limits), |_| Ok(()));
+        // A dismissal does not reach a nested team, so each thread runs a search of its own.
+        let engine = self.engine.clone().threads(1);
+        let think = |(): &mut (), meter: &mut Meter| {
+            let _ = engine.search(board, tables, meter, |_| Ok(()));
             Ok(())
         };
+        let thinkers = &mut vec![(); threads::usable(self.engine.threads)];
+        let meter = &mut Meter::start(&self.without_effort_bound());
         let mut result = None;
-        let _ = threads::fan_out(&mut Meter::start(&Limits::new()), &mut [()], think, |_| {
-            let _stop_thinking = CancelOnDrop(&moved);
+        let _ = threads::fan_out(meter, thinkers, think, |meter| {
             result = Some(wait());
+            meter.dismiss_team();
             Ok(())
         });
         result.expect("the lead always runs")
@@ -148,8 +150,9 @@ impl Bot {
         }
     }
 
-    fn memory_only(&self) -> Limits {
-        Limits::new().memory(self.engine.limits.memory_limit())
+    /// The engine's bound on memory and its cancel token, for a search that something else ends.
+    fn without_effort_bound(&self) -> Limits {
+        self.engine.limits.clone().nodes(u64::MAX).time(Duration::MAX)
     }
 }
 
@@ -167,13 +170,4 @@ fn has_one_turn(board: &Board) -> bool {
     let threats = board.threats(board.mover().opponent());
     let is_forced = threats.stones_to_block() == Some(board.stones_due());
     board.stone_count() == 0 || is_forced && threats.blocks().len() == 1
-}
-
-/// Also stops the search if the caller's closure panics.
-struct CancelOnDrop<'a>(&'a Cancel);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
 }

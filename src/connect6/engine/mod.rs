@@ -19,6 +19,7 @@ mod annotator;
 mod beginner;
 mod bot;
 mod clock;
+#[cfg(feature = "lab")]
 pub mod lab;
 mod levels;
 mod move_picker;
@@ -57,6 +58,7 @@ pub(super) use tables::Tables;
 use transposition::TranspositionTable;
 pub(super) use value::LIKELY_POINTS;
 
+/// The effort of a search for which the caller states none: about half a second on one core.
 const DEFAULT_NODES: u64 = 300_000;
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
 const MAX_CHOICES: usize = 1000;
@@ -110,20 +112,15 @@ impl Engine {
     /// The full level on one thread, stopping after 300,000 positions.
     pub const fn new() -> Self {
         Self {
-            limits: Self::default_limits(),
+            limits: Limits::new(),
             table_bytes: DEFAULT_TABLE_BYTES,
             threads: 1,
             options: Options::DEFAULT,
         }
     }
 
-    /// The limits of a new engine: 300,000 nodes.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(DEFAULT_NODES)
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes included. A node is
-    /// a position, in the main search or the threat search.
+    /// Bounds each search: by 300,000 nodes, unless these limits or a [depth](Self::depth) state
+    /// another effort. A node is a position, in the main search or the threat search.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -142,9 +139,10 @@ impl Engine {
         self
     }
 
-    /// Stops after searching this many turns deep, but at least one.
+    /// Stops after searching this many turns deep, but at least one. This lifts the default bound on
+    /// nodes.
     pub const fn depth(mut self, turns: usize) -> Self {
-        self.options.max_depth = turns;
+        self.options.max_depth = Some(turns);
         self
     }
 
@@ -203,7 +201,7 @@ impl Engine {
         board: &Board,
         mut report: impl FnMut(&Analysis),
     ) -> Result<Analysis, PlayError> {
-        let meter = &mut Meter::start(&self.limits);
+        let meter = &mut Meter::start(&self.effective_limits());
         self.choose(board, &self.new_tables(meter), meter, |analysis| {
             report(analysis);
             Ok(())
@@ -225,7 +223,7 @@ impl Engine {
     ///
     /// If the turn cannot be played.
     pub fn score_turn(&self, board: &Board, turn: Turn) -> Result<Analysis, PlayError> {
-        let meter = &mut Meter::start(&self.limits);
+        let meter = &mut Meter::start(&self.effective_limits());
         self.search_turn(board, turn, &self.new_tables(meter), meter)
     }
 
@@ -274,6 +272,14 @@ impl Engine {
         Ok(Analysis { choices: vec![choice], depth, nodes: meter.nodes(), stopped })
     }
 
+    /// The caller's limits, with the default bound on nodes unless an effort is stated.
+    fn effective_limits(&self) -> Limits {
+        match self.options.max_depth {
+            Some(_) => self.limits.clone(),
+            None => self.limits.or_nodes(DEFAULT_NODES),
+        }
+    }
+
     fn new_tables(&self, meter: &mut Meter) -> Tables {
         Tables::new(self.useful_table_bytes(), meter)
     }
@@ -307,7 +313,8 @@ impl Engine {
         let help = |(): &mut (), meter: &mut Meter| {
             Root::new(Search::new(board, &self.options, tables, meter)).deepen(|_| Ok(()))
         };
-        let (helpers, mut analysis) = (&mut vec![(); threads::usable(self.threads) - 1], None);
+        let helpers = &mut vec![(); threads::usable(self.threads) - 1];
+        let mut analysis = None;
         let _ = threads::fan_out(meter, helpers, help, |meter| {
             let mut root = Root::new(Search::new(board, &self.options, tables, meter));
             let ending =
@@ -327,7 +334,7 @@ impl Engine {
             .time_limit()
             .map(|time| time.as_micros() * threads::usable(self.threads) as u128);
         let by_depth = 1000_u128 << (2 * self.options.depth()).min(64);
-        let nodes = [self.limits.node_limit().map(u128::from), by_time]
+        let nodes = [self.effective_limits().node_limit().map(u128::from), by_time]
             .into_iter()
             .flatten()
             .fold(by_depth, u128::min);

@@ -27,7 +27,8 @@ impl fmt::Debug for ScorerSource {
 #[derive(Clone, Debug)]
 pub(super) struct Options {
     pub(super) level: Level,
-    pub(super) max_depth: usize,
+    /// In turns, if the caller has stated one.
+    pub(super) max_depth: Option<usize>,
     pub(super) threat_search: bool,
     /// Whether the root begins with the prover, which a caller may have run already.
     pub(super) root_prover: bool,
@@ -42,7 +43,7 @@ pub(super) struct Options {
 impl Options {
     pub(super) const DEFAULT: Self = Self {
         level: Level::Full,
-        max_depth: MAX_DEPTH,
+        max_depth: None,
         threat_search: true,
         root_prover: true,
         choices: 1,
@@ -53,7 +54,7 @@ impl Options {
     };
 
     pub(super) fn depth(&self) -> usize {
-        self.max_depth.clamp(1, self.level.handicap().depth)
+        self.max_depth.unwrap_or(MAX_DEPTH).clamp(1, self.level.handicap().depth)
     }
 
     pub(super) fn noise(&self) -> i32 {

@@ -1,8 +1,6 @@
 //! The tuned constants of the search. Costs and depths are in sixteenths of a bit, odds in
 //! points, and slopes in 64ths.
 
-use std::ops::RangeInclusive;
-
 use super::move_picker::Width;
 use super::nnue::{BIT, Evaluation};
 use crate::connect6::prover::{Prices, Reach};
@@ -30,7 +28,8 @@ macro_rules! params {
             pub const TUNED: Self = Self { $($name: $value,)* };
 
             /// Each constant, with its name and range.
-            pub fn each_mut(&mut self) -> Vec<(&'static str, &mut i32, RangeInclusive<i32>)> {
+            #[cfg(feature = "lab")]
+            pub fn each_mut(&mut self) -> Vec<(&'static str, &mut i32, std::ops::RangeInclusive<i32>)> {
                 vec![$((stringify!($name), &mut self.$name, $range),)*]
             }
         }

@@ -16,6 +16,7 @@ mod search;
 mod win_in_n;
 
 pub(super) use attacks::{Prices, promise};
+pub use deepening::NoWin;
 pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
 pub(super) use quick::find_short_win;
@@ -26,6 +27,7 @@ use crate::core::meter::Meter;
 use crate::{Limits, Never, Outcome};
 use win_in_n::WinInN;
 
+/// The effort of a call for which the caller states none, in positions.
 const DEFAULT_NODES: u64 = 10_000_000;
 
 /// Seeks a win by double threats for the side to move, in at most ten million positions.
@@ -39,7 +41,7 @@ const DEFAULT_NODES: u64 = 10_000_000;
 /// assert_eq!(proof.check(&board), Ok(()));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub fn prove(board: &Board) -> Outcome<Proof> {
+pub fn prove(board: &Board) -> Outcome<Proof, NoWin> {
     Prover::new().prove(board)
 }
 
@@ -76,23 +78,18 @@ pub struct Progress {
 impl Prover {
     /// A prover that stops after ten million positions.
     pub const fn new() -> Self {
-        Self { limits: Self::default_limits() }
+        Self { limits: Limits::new() }
     }
 
-    /// The limits of a new prover: ten million nodes.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(DEFAULT_NODES)
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes included. A node is
-    /// a position in which the attacker is to move.
+    /// Bounds each call: by ten million nodes, unless these limits state another effort. A node is a
+    /// position in which the attacker is to move.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Seeks a win for the side to move. A finished game has none.
-    pub fn prove(&self, board: &Board) -> Outcome<Proof> {
+    /// Seeks a win for the side to move.
+    pub fn prove(&self, board: &Board) -> Outcome<Proof, NoWin> {
         self.prove_with_progress(board, |_| {})
     }
 
@@ -101,9 +98,9 @@ impl Prover {
         &self,
         board: &Board,
         mut report: impl FnMut(&Progress),
-    ) -> Outcome<Proof> {
+    ) -> Outcome<Proof, NoWin> {
         let report = |depth, nodes| report(&Progress { depth, nodes });
-        deepening::search(board, u64::MAX, &mut Meter::start(&self.limits), report)
+        deepening::search(board, u64::MAX, &mut self.meter(), report)
     }
 
     /// Seeks the win by double threats with the least [`win_in`](Proof::win_in). A stopped search may
@@ -119,8 +116,8 @@ impl Prover {
     /// assert!(answers(turns).contains(&proof.turn()) && answers(turns - 1).is_empty());
     /// # Ok::<(), gridplay::connect6::ParseError>(())
     /// ```
-    pub fn shortest(&self, board: &Board) -> Outcome<Proof> {
-        let mut meter = Meter::start(&self.limits);
+    pub fn shortest(&self, board: &Board) -> Outcome<Proof, NoWin> {
+        let mut meter = self.meter();
         let proof = match deepening::search(board, u64::MAX, &mut meter, |_, _| {}) {
             Outcome::Solved(proof) => proof,
             no_win => return no_win,
@@ -135,19 +132,35 @@ impl Prover {
     /// [`win_in`](Proof::win_in) does. Turns that win in quieter ways are not sought. A stone that
     /// makes six alone is listed alone, and a stopped search has those found so far.
     pub fn winning_turns(&self, board: &Board, turns: usize) -> Outcome<Vec<Turn>, Never> {
-        let (mut meter, mut found) = (Meter::start(&self.limits), Vec::new());
+        let mut found = Vec::new();
         if turns == 0 || board.status().is_over() {
             return Outcome::Solved(found);
         }
-        match WinInN::new(board.mover(), &mut meter).first_turns(board, turns, &mut found) {
+        match WinInN::new(board.mover(), &mut self.meter()).first_turns(board, turns, &mut found) {
             Ok(()) => Outcome::Solved(found),
             Err(reason) => Outcome::Stopped { reason, best: Some(found) },
         }
+    }
+
+    fn meter(&self) -> Meter {
+        Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
     }
 }
 
 impl Default for Prover {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stated_effort_lifts_the_default_nodes() {
+        let nodes = |limits: Limits| Prover::new().limits(limits).meter().nodes_left();
+        assert_eq!(nodes(Limits::new().memory(1 << 20)), Some(10_000_000));
+        assert_eq!(nodes(Limits::unlimited()), None);
     }
 }

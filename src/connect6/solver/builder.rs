@@ -1,7 +1,7 @@
 //! The solver as users call it.
 
 use super::params;
-use super::search::{Company, Search, Stage};
+use super::search::{RootContext, Search, Stage};
 use super::strategy::Strategy;
 use crate::connect6::engine::Tables;
 use crate::connect6::model::{Board, Turn};
@@ -10,6 +10,7 @@ use crate::core::meter::Meter;
 use crate::core::threads;
 use crate::{Limits, Stop};
 
+/// The effort of a call for which the caller states none: under a minute on one core.
 const DEFAULT_NODES: u64 = 30_000_000;
 
 /// Seeks any forced win for the side to move, in at most thirty million nodes.
@@ -38,6 +39,8 @@ pub enum Verdict {
     Unknown,
     /// A limit ended the search.
     Stopped(Stop),
+    /// One side has won, or the board is full, so there is nothing to solve.
+    GameOver,
 }
 
 impl Verdict {
@@ -45,7 +48,7 @@ impl Verdict {
     pub fn win(self) -> Option<Strategy> {
         match self {
             Self::Win(strategy) => Some(strategy),
-            Self::Unknown | Self::Stopped(_) => None,
+            _ => None,
         }
     }
 
@@ -53,7 +56,7 @@ impl Verdict {
     pub const fn stopped(&self) -> Option<Stop> {
         match self {
             Self::Stopped(stop) => Some(*stop),
-            Self::Win(_) | Self::Unknown => None,
+            _ => None,
         }
     }
 }
@@ -86,18 +89,13 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// A solver with one thread and the [default limits](Self::default_limits).
+    /// A solver on one thread, which stops after thirty million nodes.
     pub const fn new() -> Self {
-        Self { limits: Self::default_limits(), threads: 1 }
+        Self { limits: Limits::new(), threads: 1 }
     }
 
-    /// Thirty million nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(DEFAULT_NODES)
-    }
-
-    /// Replaces the [default limits](Self::default_limits). A node is a position that is searched or
-    /// checked.
+    /// Bounds each call: by thirty million nodes, unless these limits state another effort. A node is
+    /// a position that is searched or checked.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -120,10 +118,17 @@ impl Solver {
         board: &Board,
         mut report: impl FnMut(&SolverProgress),
     ) -> Verdict {
-        match self.deepen(board, &mut Meter::start(&self.limits), &mut report) {
+        if board.status().is_over() {
+            return Verdict::GameOver;
+        }
+        match self.deepen(board, &mut self.meter(), &mut report) {
             Ok(strategy) => strategy.map_or(Verdict::Unknown, Verdict::Win),
             Err(stop) => Verdict::Stopped(stop),
         }
+    }
+
+    fn meter(&self) -> Meter {
+        Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
     }
 
     /// Iterative deepening: each pass lets the engine look further, and allows more quiet turns.
@@ -133,9 +138,6 @@ impl Solver {
         meter: &mut Meter,
         report: &mut dyn FnMut(&SolverProgress),
     ) -> Result<Option<Strategy>, Stop> {
-        if board.status().is_over() {
-            return Ok(None);
-        }
         let eighth = meter.room() / 8;
         let table_bytes = |pass: usize| params::table_bytes(pass).min(2 * eighth);
         meter.keep(table_bytes(params::PASSES) + params::DISPROOF_BYTES.min(eighth))?;
@@ -143,14 +145,15 @@ impl Solver {
         let new_search = || Search::new(board, disproofs.clone());
         let mut helpers: Vec<_> =
             (1..threads::usable(self.threads)).map(|_| new_search()).collect();
-        let (mut search, mut tables) = (new_search(), Tables::new(table_bytes(0), meter));
+        let mut search = new_search();
+        let mut tables = Tables::new(table_bytes(0), meter);
         for pass in 0..params::PASSES {
             let stage = Stage { pass, ply: 0, due: board.stones_due(), tables: &tables };
             let mut tell = |turn: Turn, meter: &Meter| {
                 report(&SolverProgress { turn: Some(turn), nodes: meter.total_nodes() });
             };
-            let company = &mut Company { helpers: &mut helpers, report: &mut tell };
-            if let Some(win) = search.attack(stage, company, meter)? {
+            let root = &mut RootContext { helpers: &mut helpers, report: &mut tell };
+            if let Some(win) = search.attack(stage, root, meter)? {
                 return Ok(Some(Strategy { root: win.node }));
             }
             report(&SolverProgress { turn: None, nodes: meter.nodes() });
@@ -165,5 +168,17 @@ impl Solver {
 impl Default for Solver {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stated_effort_lifts_the_default_nodes() {
+        let nodes = |limits: Limits| Solver::new().limits(limits).meter().nodes_left();
+        assert_eq!(nodes(Limits::new().memory(1 << 20)), Some(30_000_000));
+        assert_eq!(nodes(Limits::unlimited()), None);
     }
 }

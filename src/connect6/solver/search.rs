@@ -37,8 +37,8 @@ pub(super) struct Stage<'a> {
     pub(super) tables: &'a Tables,
 }
 
-/// Threads to share a turn's defences with, and someone to tell of the turn. Only the first turn has both.
-pub(super) struct Company<'a> {
+/// The helper threads and the progress callback, which only the root has.
+pub(super) struct RootContext<'a> {
     pub(super) helpers: &'a mut [Search],
     pub(super) report: &'a mut dyn FnMut(Turn, &Meter),
 }
@@ -74,7 +74,7 @@ impl Search {
     pub(super) fn attack(
         &mut self,
         stage: Stage<'_>,
-        company: &mut Company<'_>,
+        root: &mut RootContext<'_>,
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
         let mut win = self.by_known_node(stage, meter)?;
@@ -82,7 +82,7 @@ impl Search {
             win = self.by_double_threats(stage, meter)?;
         }
         if win.is_none() && stage.ply < params::quiet_turns(stage.pass) {
-            win = self.by_any_turn(stage, company, meter)?;
+            win = self.by_any_turn(stage, root, meter)?;
         }
         if let Some(win) = &win {
             let killers = &mut self.killers[stage.ply];
@@ -122,7 +122,7 @@ impl Search {
     fn by_any_turn(
         &mut self,
         stage: Stage<'_>,
-        company: &mut Company<'_>,
+        root: &mut RootContext<'_>,
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
         let (board, mut tried) = (self.board(stage.due), Vec::new());
@@ -141,7 +141,7 @@ impl Search {
                     continue;
                 }
                 tried.push(choice.turn());
-                let defend = |search: &mut Self| search.defend(choice, stage, company, meter);
+                let defend = |search: &mut Self| search.defend(choice, stage, root, meter);
                 if let Some(win) = self.with(choice.turn().points(), self.attacker, defend)? {
                     self.hold(win.node.bytes(), meter)?;
                     self.proved.insert(self.lines.key(), Arc::clone(&win.node));
@@ -157,7 +157,7 @@ impl Search {
         &mut self,
         choice: &Choice,
         stage: Stage<'_>,
-        Company { helpers, report }: &mut Company<'_>,
+        RootContext { helpers, report }: &mut RootContext<'_>,
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
         let (turn, attacker, mut zone) = (choice.turn(), self.attacker, Zone::new());
@@ -194,8 +194,8 @@ impl Search {
         loop {
             report(meter);
             let Some(block) = lock(cover).claim(&self.lines) else { return Ok(()) };
-            let company = &mut Company { helpers: &mut [], report: &mut |_, meter| report(meter) };
-            let attack = |search: &mut Self| search.attack(stage, company, meter);
+            let root = &mut RootContext { helpers: &mut [], report: &mut |_, meter| report(meter) };
+            let attack = |search: &mut Self| search.attack(stage, root, meter);
             let Some(win) = self.with(block.stones(), self.attacker.opponent(), attack)? else {
                 meter.dismiss_team();
                 return Ok(());

@@ -15,8 +15,9 @@ use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, PlayError, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 
-/// Nodes are shared, so a short strategy can have more lines than anyone could check.
-const DEFAULT_LIMITS: Limits = Limits::new().nodes(100_000_000);
+/// The winner's turns that a check plays out, if the caller states no effort. A bound is needed since
+/// nodes are shared, so that a short strategy can have more lines than anyone could check.
+const DEFAULT_NODES: u64 = 100_000_000;
 
 /// A win against every defence: a turn to play, and an answer to whatever the defender does next.
 ///
@@ -64,10 +65,11 @@ impl Strategy {
     ///
     /// The first flaw; or [`StrategyError::Stopped`] after 100 million nodes.
     pub fn check(&self, board: &Board) -> Result<usize, StrategyError> {
-        self.check_within(board, &DEFAULT_LIMITS)
+        self.check_within(board, &Limits::new())
     }
 
-    /// As [`check`](Self::check), with other limits. A node is a turn of the winner.
+    /// As [`check`](Self::check), within `limits`, which keep its bound on nodes unless they state
+    /// another effort. A node is a turn of the winner.
     ///
     /// # Errors
     ///
@@ -84,7 +86,7 @@ impl Strategy {
     /// As [`check`](Self::check).
     pub fn zone(&self, board: &Board) -> Result<Vec<Point>, StrategyError> {
         let mut zone = Zone::new();
-        self.derive(board, &DEFAULT_LIMITS, &mut zone)?;
+        self.derive(board, &Limits::new(), &mut zone)?;
         let barred = zone.barred();
         Ok(board.empty_points().filter(|&point| barred.contains(point)).collect())
     }
@@ -96,7 +98,7 @@ impl Strategy {
         zone: &mut Zone,
     ) -> Result<usize, StrategyError> {
         let attacker = board.status().to_move().ok_or(PlayError::GameOver)?;
-        let mut checker = Checker { attacker, meter: &mut Meter::start(limits) };
+        let mut checker = Checker { attacker, meter: &mut meter(limits) };
         checker.check(&mut board.lines().clone(), (&self.root, board.stones_due()), zone)
     }
 
@@ -108,9 +110,10 @@ impl Strategy {
     /// If a defence cannot be played, the game is over, or a flaw of the strategy lies on the way.
     pub fn next_turn(&self, start: &Board, defences: &[Turn]) -> Result<Turn, StrategyError> {
         let attacker = start.status().to_move().ok_or(PlayError::GameOver)?;
-        let mut checker = Checker { attacker, meter: &mut Meter::start(&DEFAULT_LIMITS) };
+        let mut checker = Checker { attacker, meter: &mut meter(&Limits::new()) };
+        let mut board = start.clone();
         // Zones hold for the position as the strategy knows it, which lacks the free stones.
-        let (mut board, mut known) = (start.clone(), start.lines().clone());
+        let mut known = start.lines().clone();
         let mut node = Arc::clone(&self.root);
         for &defence in defences {
             board.play(node.turn)?;
@@ -130,6 +133,10 @@ impl Strategy {
         board.play(node.turn).map_err(|_| StrategyError::Illegal(node.turn))?;
         Ok(node.turn)
     }
+}
+
+fn meter(limits: &Limits) -> Meter {
+    Meter::start(&limits.or_nodes(DEFAULT_NODES))
 }
 
 /// The first reply that covers `defence`. Later ones may not be part of the node's zone.
@@ -168,5 +175,17 @@ impl Eq for Strategy {}
 impl fmt::Debug for Strategy {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Strategy").field(&list(&self.root)).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_stated_effort_lifts_the_default_nodes() {
+        let nodes = |limits: Limits| meter(&limits).nodes_left();
+        assert_eq!(nodes(Limits::new().memory(1 << 20)), Some(100_000_000));
+        assert_eq!(nodes(Limits::unlimited()), None);
     }
 }

@@ -1,6 +1,7 @@
 //! `gridplay connect6 best`.
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use gridplay::connect6::{Analysis, Board, Turn};
@@ -33,7 +34,9 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.cases.answer_each(|record| {
             let board = record.into_board();
-            let engine = self.strength.engine(USUAL_TIME, interrupt::until_interrupt());
+            // A stated depth lifts the default time, as it lifts the library's default nodes.
+            let default_time = self.strength.depth.map_or(USUAL_TIME, |_| Duration::MAX);
+            let engine = self.strength.engine(default_time, interrupt::until_interrupt());
             let spinner = Progress::spinner();
             let show = |analysis: &Analysis| spinner.show(0.0, || analysis.to_string());
             let analysis = match self.turn {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use gridplay::Outcome;
-use gridplay::connect6::{Board, Proof, Prover};
+use gridplay::connect6::{Board, NoWin, Proof, Prover};
 use serde::Serialize;
 use serde_json::json;
 
@@ -42,7 +42,7 @@ impl Args {
 
 struct Verdict {
     board: Board,
-    outcome: Outcome<Proof>,
+    outcome: Outcome<Proof, NoWin>,
 }
 
 impl Answer for Verdict {
@@ -52,7 +52,7 @@ impl Answer for Verdict {
         };
         match &self.outcome {
             Outcome::Solved(proof) => format!("{attacker} wins: {}", line_text(&proof.line())),
-            Outcome::Unsolvable(()) => format!("{attacker} has no win by double threats"),
+            Outcome::Unsolvable(_) => format!("{attacker} has no win by double threats"),
             Outcome::Stopped { reason, .. } => format!("No win found for {attacker}: {reason}"),
         }
     }
@@ -70,7 +70,7 @@ impl Answer for Verdict {
             Outcome::Solved(proof) => {
                 json!({"status": "win", "line": proof.line(), "proof": proof})
             }
-            Outcome::Unsolvable(()) => json!({"status": "none"}),
+            Outcome::Unsolvable(_) => json!({"status": "none"}),
             Outcome::Stopped { reason, .. } => json!({"status": "stopped", "limit": reason}),
         }
     }

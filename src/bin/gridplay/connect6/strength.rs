@@ -42,9 +42,9 @@ impl Budget {
 pub struct Strength {
     #[command(flatten)]
     budget: Budget,
-    /// Look at most N turns ahead
+    /// Look at most N turns ahead; `best` then has no default time
     #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
-    depth: Option<usize>,
+    pub depth: Option<usize>,
     /// How well to play
     #[arg(long, ignore_case = true, default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(LEVELS).try_map(|name| name.parse::<Level>()))]
