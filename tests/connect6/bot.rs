@@ -60,6 +60,31 @@ fn a_bot_without_time_still_plays_a_whole_game() {
 
 #[cfg(feature = "parallel")]
 #[test]
+fn a_short_turn_starts_no_thread() {
+    /// Reports the thread of each search that begins.
+    #[derive(Clone)]
+    struct Witness(std::sync::mpsc::Sender<std::thread::ThreadId>);
+
+    impl Scorer<Connect6> for Witness {
+        fn score(&mut self, _: &Connect6, _: &Board) -> Score {
+            Score::ZERO
+        }
+
+        fn reset(&mut self, _: &Connect6, _: &Board) {
+            self.0.send(std::thread::current().id()).unwrap();
+        }
+    }
+
+    for (total, threads) in [(Duration::from_millis(30), 1), (HOUR, 2)] {
+        let (sender, searches) = std::sync::mpsc::channel();
+        let engine = engine(0).depth(1).threads(2).scorer(Witness(sender));
+        Bot::new(engine).clock(total, Duration::ZERO).best(&game(OPENING)).unwrap();
+        assert_eq!(searches.try_iter().collect::<HashSet<_>>().len(), threads);
+    }
+}
+
+#[cfg(feature = "parallel")]
+#[test]
 fn pondering_searches_until_the_wait_ends() {
     let (sender, scored) = std::sync::mpsc::channel();
     let scorer = move |_: &Board| {

@@ -52,7 +52,8 @@ impl Bot {
     /// [size](Engine::table_size) now, before the clock runs.
     ///
     /// A turn takes at most half of the time that is left, after a reserve for delays: an eighth
-    /// of `total`, up to two seconds.
+    /// of `total`, from 50 ms to two seconds, but at most two thirds of it. A turn of under 20 ms
+    /// runs on one thread.
     pub fn clock(mut self, total: Duration, increment: Duration) -> Self {
         self.clock = Some(Clock::new(total, increment));
         // Free the old tables first, to stay within the limit on memory.
@@ -92,7 +93,7 @@ impl Bot {
         mut report: impl FnMut(&Analysis),
     ) -> Result<Analysis, PlayError> {
         let Some(clock) = self.clock else {
-            return self.search(board, self.engine.effective_limits(), |analysis| {
+            return self.search(board, self.engine.clone(), |analysis| {
                 report(analysis);
                 Ok(())
             });
@@ -100,8 +101,9 @@ impl Bot {
         let stopwatch = Meter::start(&Limits::new().time(clock.left));
         let time_left = || stopwatch.time_left().unwrap_or_default();
         let mut budget = clock.budget();
-        let limits = self.without_effort_bound().time(budget.hard);
-        let analysis = self.search(board, limits, |analysis| {
+        let engine = self.engine.clone().limits(self.without_effort_bound().time(budget.hard));
+        let engine = if budget.allows_threads() { engine } else { engine.threads(1) };
+        let analysis = self.search(board, engine, |analysis| {
             report(analysis);
             budget.allows_more(analysis, clock.left - time_left()).then_some(()).ok_or(Stop::Time)
         })?;
@@ -138,12 +140,11 @@ impl Bot {
     fn search(
         &self,
         board: &Board,
-        limits: Limits,
+        engine: Engine,
         report: impl FnMut(&Analysis) -> Result<(), Stop>,
     ) -> Result<Analysis, PlayError> {
-        let engine = self.engine.clone().limits(limits);
-        let engine = if has_one_turn(board) { engine.depth(1) } else { engine };
-        let meter = &mut Meter::start(&engine.limits);
+        let meter = &mut Meter::start(&engine.effective_limits());
+        let engine = if has_one_turn(board) { engine.depth(1).threads(1) } else { engine };
         match &self.tables {
             Some(tables) => engine.choose(board, tables, meter, report),
             None => engine.choose(board, &engine.new_tables(meter), meter, report),

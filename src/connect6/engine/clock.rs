@@ -14,8 +14,13 @@ use crate::connect6::model::Turn;
 const HORIZON: u32 = 8;
 /// The hard limit, in shares.
 const MAX_SHARES: u32 = 3;
-/// An eighth of the total, but no more than this, is kept back for delays outside the search.
+/// The bounds on the eighth of the total that is kept back for delays outside the search. With five
+/// processes to a core, Linux kept the bot waiting for up to 29 ms in a turn, however short the game.
+const MIN_RESERVE: Duration = Duration::from_millis(50);
 const MAX_RESERVE: Duration = Duration::from_secs(2);
+/// A turn with a shorter hard limit runs on one thread. On that machine, starting a second thread and
+/// waiting for its end took 7 ms, even in a turn that needed no search.
+const MIN_TIME_FOR_THREADS: Duration = Duration::from_millis(20);
 /// The soft limit in shares, by how many iterations in a row have agreed on the turn.
 const SOFT_SHARES: [f64; 4] = [1.0, 0.7, 0.5, 0.4];
 /// A score that falls by more points than this counts as a change of mind.
@@ -31,7 +36,9 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn new(total: Duration, increment: Duration) -> Self {
-        Self { left: total, increment, reserve: (total / 8).min(MAX_RESERVE) }
+        // The shortest clocks keep a third of their time for thinking.
+        let reserve = (total / 8).clamp(MIN_RESERVE, MAX_RESERVE).min(total / 3 * 2);
+        Self { left: total, increment, reserve }
     }
 
     pub(super) fn budget(&self) -> Budget {
@@ -53,9 +60,14 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    pub(super) fn allows_threads(&self) -> bool {
+        self.hard >= MIN_TIME_FOR_THREADS
+    }
+
     /// Takes in an iteration that ended after `elapsed`, and says whether to begin another.
     pub(super) fn allows_more(&mut self, analysis: &Analysis, elapsed: Duration) -> bool {
-        let (turn, score) = (analysis.turn(), analysis.score());
+        let turn = analysis.turn();
+        let score = analysis.score();
         let agrees = self.last.replace((turn, score)).is_some_and(|(last_turn, last_score)| {
             let fall = last_score.points().zip(score.points()).map(|(old, new)| old - new);
             last_turn == turn && fall.is_none_or(|fall| fall <= ALARM)
@@ -69,6 +81,16 @@ impl Budget {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_short_clock_outlasts_four_time_slices_of_other_processes() {
+        for total in [30, 100, 500].map(Duration::from_millis) {
+            let mut clock = Clock::new(total, Duration::ZERO);
+            assert!(clock.budget().hard >= total / 10);
+            (0..91).for_each(|_| clock.left -= clock.budget().hard);
+            assert!(clock.left > 4 * Duration::from_millis(4), "{clock:?}");
+        }
+    }
 
     #[test]
     fn the_longest_game_at_the_hard_limit_leaves_the_reserve() {
