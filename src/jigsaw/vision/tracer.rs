@@ -38,7 +38,7 @@ const CONVINCING_MERIT: f64 = 0.55;
 ///
 /// # Errors
 ///
-/// If [`Tracer::default_limits`] are reached.
+/// If it would take more than 1 GiB of memory beside the image.
 pub fn trace(image: &Image) -> Result<Sheet, Stop> {
     Tracer::new().trace(image)
 }
@@ -50,11 +50,11 @@ pub fn trace(image: &Image) -> Result<Sheet, Stop> {
 ///
 /// ```
 /// use gridplay::jigsaw::{Image, Tracer};
-/// use gridplay::Stop;
+/// use gridplay::{Limits, Stop};
 ///
 /// let blank = Image::from_grey((100, 100), &[255; 10_000])?;
 /// assert!(Tracer::new().trace(&blank)?.outlines().is_empty());
-/// let hasty = Tracer::new().limits(Tracer::default_limits().nodes(100));
+/// let hasty = Tracer::new().limits(Limits::new().nodes(100));
 /// assert_eq!(hasty.trace(&blank), Err(Stop::Nodes));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -75,17 +75,12 @@ pub struct TraceProgress {
 }
 
 impl Tracer {
-    /// A tracer with the default limits.
+    /// A tracer that may hold 1 GiB beside the image. Nodes need no bound, as an image has one.
     pub const fn new() -> Self {
-        Self { limits: Self::default_limits() }
+        Self { limits: Limits::new() }
     }
 
-    /// 1 GiB beside the image. Nodes need no bound, as the size of an image has one.
-    pub const fn default_limits() -> Limits {
-        Limits::new()
-    }
-
-    /// Replaces the default limits.
+    /// Bounds each call. What `limits` leaves unset keeps its default.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
