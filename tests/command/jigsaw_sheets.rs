@@ -4,6 +4,7 @@ use std::fs;
 
 use gridplay::jigsaw::Image;
 use serde_json::json;
+use tiff::encoder::colortype::RGB8;
 
 use crate::common::command::{run, scratch_file};
 
@@ -41,6 +42,21 @@ fn reports_a_blot_on_an_image_from_standard_input() {
     let answer = result.json();
     assert_eq!(answer["sources"].as_array().unwrap().len(), 5);
     assert_eq!(answer["strays"][0]["kind"], "not_a_piece");
+}
+
+#[test]
+fn each_page_of_a_tiff_is_a_sheet() {
+    let mut file = std::io::Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    for page in [FIRST, SECOND].map(|path| Image::decode(&fs::read(path).unwrap()).unwrap()) {
+        let (width, height) = (page.size().width() as u32, page.size().height() as u32);
+        encoder.write_image::<RGB8>(width, height, &page.into_rgb()).unwrap();
+    }
+    let png = scratch_file("pages.png");
+    let text = run(&solve(&["--png", png.to_str().unwrap()]), file.get_ref().clone()).success();
+    assert!(text.starts_with("Solved: 4x3") && png.exists(), "{text}");
+    assert!(text.ends_with("Sheet 2, -, page 2: pieces 6 to 11\n"), "{text}");
+    assert!(run(&solve(&["--tiles", "5"]), file.into_inner()).refusal().contains("several pages"));
 }
 
 #[test]

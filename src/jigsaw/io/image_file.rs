@@ -1,4 +1,4 @@
-//! PNG, JPEG and TIFF files, by the `image` crate.
+//! Image files: PNG and JPEG by the `image` crate, and TIFF by `tiff_file`.
 
 use std::io::Cursor;
 
@@ -7,13 +7,17 @@ use image::{
     DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
 };
 
+use super::tiff_file::{self, MAX_DECODER_BYTES};
 use crate::Size;
 use crate::jigsaw::measured::{Image, ImageError};
 
-/// Enough for the largest image at 16 bits, and a decoder's own buffers.
-const MAX_DECODER_BYTES: u64 = 2 << 30;
-
 impl Image {
+    /// Whether `file` starts as a PNG, JPEG or TIFF file does. Needs the feature `image`.
+    pub fn recognises(file: &[u8]) -> bool {
+        tiff_file::is_tiff(file)
+            || matches!(image::guess_format(file), Ok(ImageFormat::Png | ImageFormat::Jpeg))
+    }
+
     /// The image in a PNG, JPEG or TIFF file, turned as its EXIF data says. It may be grey or in
     /// colour, with 8 or 16 bits. Needs the feature `image`.
     ///
@@ -28,33 +32,44 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// If `file` is in none of these formats, is damaged or has several pages. An image with more
-    /// than [`MAX_PIXELS`](Self::MAX_PIXELS) is refused before it is decoded.
+    /// As for [`decode_pages`](Self::decode_pages), which is the call for a file with several pages.
     pub fn decode(file: &[u8]) -> Result<Self, ImageError> {
-        let format = image::guess_format(file).map_err(|_| ImageError::UnknownFormat)?;
-        match format {
-            ImageFormat::Tiff if has_second_page(file) => return Err(ImageError::SeveralPages),
-            ImageFormat::Jpeg if is_cut_short(file) => {
-                return Err(ImageError::Undecodable { cause: "the file is cut short".to_owned() });
+        let mut pages = Self::decode_pages(file);
+        let first = pages.next().unwrap_or(Err(ImageError::UnknownFormat))?;
+        if pages.next().transpose()?.is_some() { Err(ImageError::SeveralPages) } else { Ok(first) }
+    }
+
+    /// Each page of a TIFF file, as a scanner's feeder saves them, or the one image of a PNG or JPEG
+    /// file. It decodes a page at a time, and passes over thumbnails. Needs the feature `image`.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{self, Image};
+    ///
+    /// let mut sheets = Vec::new();
+    /// for page in Image::decode_pages(std::fs::read("docs/pictures/sheet-1.jpg")?) {
+    ///     sheets.push(jigsaw::trace(&page?)?);
+    /// }
+    /// assert_eq!(sheets.len(), 1);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// The last item is an error if `file` is in none of these formats, is damaged, or is a rare kind
+    /// of TIFF. A page with more than [`MAX_PIXELS`](Self::MAX_PIXELS) is refused before it is decoded.
+    pub fn decode_pages(file: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Self, ImageError>> {
+        let is_tiff = tiff_file::is_tiff(file.as_ref());
+        let only = (!is_tiff).then(|| decode_png_or_jpeg(file.as_ref()));
+        let pages = is_tiff.then(|| tiff_file::pages(file)).into_iter().flatten();
+        only.into_iter().chain(pages).map(|page| {
+            let page = page?;
+            let size = size((page.width(), page.height()));
+            if page.has_alpha() {
+                Self::from_rgba(size, &page.into_rgba8())
+            } else {
+                Self::from_rgb(size, page.into_rgb8().into_raw())
             }
-            ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::Tiff => {}
-            _ => return Err(ImageError::UnknownFormat),
-        }
-        let mut limits = image::Limits::default();
-        limits.max_alloc = Some(MAX_DECODER_BYTES);
-        let mut reader = ImageReader::with_format(Cursor::new(file), format);
-        reader.limits(limits);
-        let mut decoder = reader.into_decoder().map_err(undecodable)?;
-        Self::check_size(size(decoder.dimensions()))?;
-        let orientation = decoder.orientation().map_err(undecodable)?;
-        let mut image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
-        image.apply_orientation(orientation);
-        let size = size((image.width(), image.height()));
-        if image.has_alpha() {
-            Self::from_rgba(size, &image.into_rgba8())
-        } else {
-            Self::from_rgb(size, image.into_rgb8().into_raw())
-        }
+        })
     }
 
     /// The image as a PNG file. Needs the feature `image`.
@@ -68,15 +83,24 @@ impl Image {
     }
 }
 
-/// `image` would read the first page alone, and lose the other pieces. A thumbnail is no page.
-fn has_second_page(file: &[u8]) -> bool {
-    let compare_pages = || -> tiff::TiffResult<bool> {
-        let mut decoder = tiff::decoder::Decoder::new(Cursor::new(file))?;
-        let first = size(decoder.dimensions()?);
-        decoder.next_image()?;
-        Ok(size(decoder.dimensions()?).area() > first.area() / 3)
+fn decode_png_or_jpeg(file: &[u8]) -> Result<DynamicImage, ImageError> {
+    let format = match image::guess_format(file) {
+        Ok(ImageFormat::Jpeg) if is_cut_short(file) => {
+            return Err(ImageError::Undecodable { cause: "the file is cut short".to_owned() });
+        }
+        Ok(format @ (ImageFormat::Png | ImageFormat::Jpeg)) => format,
+        _ => return Err(ImageError::UnknownFormat),
     };
-    compare_pages().unwrap_or(false)
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(MAX_DECODER_BYTES as u64);
+    let mut reader = ImageReader::with_format(Cursor::new(file), format);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(undecodable)?;
+    Image::check_size(size(decoder.dimensions()))?;
+    let orientation = decoder.orientation().map_err(undecodable)?;
+    let mut image = DynamicImage::from_decoder(decoder).map_err(undecodable)?;
+    image.apply_orientation(orientation);
+    Ok(image)
 }
 
 /// `image` would paint the rest of such a JPEG grey, and lose the pieces there.

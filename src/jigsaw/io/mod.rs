@@ -8,6 +8,8 @@ mod measured;
 mod stored;
 mod svg;
 mod text;
+#[cfg(feature = "image")]
+mod tiff_file;
 
 #[cfg(feature = "json")]
 pub use measured::{MeasuredList, ParseMeasuredError};

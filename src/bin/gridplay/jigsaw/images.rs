@@ -1,9 +1,10 @@
 //! Image files as the input and output of `gridplay jigsaw solve`.
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
-use gridplay::jigsaw::{Image, ImageError};
+use anyhow::{Context, Result};
+use gridplay::jigsaw::Image;
 
 use crate::encoding;
 use crate::files::OutputFile;
@@ -42,7 +43,7 @@ fn image_extension(path: &Path) -> Option<&'static str> {
 
 pub enum Content {
     Text(String),
-    Image(Image),
+    Image(ImageFile),
 }
 
 impl ImageOptions {
@@ -51,11 +52,12 @@ impl ImageOptions {
         let path = input.file.as_deref();
         let is_named_so = path.and_then(image_extension).is_some();
         let is_asked_for = !self.more.is_empty() || self.tiles.is_some() || self.png.is_some();
-        read_with(path, |bytes| match Image::decode(&bytes) {
-            Err(ImageError::UnknownFormat) if !is_named_so && !is_asked_for => {
-                Ok(Content::Text(encoding::decode(bytes, None)?))
-            }
-            image => Ok(Content::Image(image?)),
+        read_with(path, |bytes| {
+            Ok(if is_named_so || is_asked_for || Image::recognises(&bytes) {
+                Content::Image(ImageFile::new(path.unwrap_or(Path::new("-")), bytes))
+            } else {
+                Content::Text(encoding::decode(bytes, None)?)
+            })
         })
     }
 
@@ -65,6 +67,44 @@ impl ImageOptions {
     }
 }
 
-pub fn read_image(path: &Path) -> Result<Image> {
-    read_with(Some(path), |bytes| Ok(Image::decode(&bytes)?))
+/// An image file that can be decoded again and again, without staying in memory.
+pub struct ImageFile {
+    pub path: PathBuf,
+    /// The bytes of a pipe, which can be read only once.
+    held: Option<Vec<u8>>,
+}
+
+impl ImageFile {
+    fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        let is_pipe = path == Path::new("-") || !path.is_file();
+        Self { path: path.to_owned(), held: is_pipe.then_some(bytes) }
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        read_with(Some(path), |bytes| Ok(Self::new(path, bytes)))
+    }
+
+    /// The image, which must be the file's only one.
+    pub fn image(&self) -> Result<Image> {
+        Image::decode(&self.bytes()?).with_context(|| self.failure())
+    }
+
+    pub fn pages(&self) -> Box<dyn Iterator<Item = Result<Image>> + '_> {
+        match self.bytes().map(Image::decode_pages) {
+            Ok(pages) => Box::new(pages.map(|page| page.with_context(|| self.failure()))),
+            Err(error) => Box::new([Err(error)].into_iter()),
+        }
+    }
+
+    fn bytes(&self) -> Result<Cow<'_, [u8]>> {
+        let read = || read_with(Some(&self.path), |bytes| Ok(bytes.into()));
+        self.held.as_deref().map_or_else(read, |bytes| Ok(bytes.into()))
+    }
+
+    fn failure(&self) -> String {
+        match self.path.to_str() {
+            Some("-") => "cannot read standard input".to_owned(),
+            _ => format!("cannot read {}", self.path.display()),
+        }
+    }
 }

@@ -6,8 +6,9 @@ mod sheets;
 
 use anyhow::{Result, ensure};
 use assemble::{assemble, check_border};
-use gridplay::jigsaw::{Assembler, Border, Image, MeasuredList, Tiles};
+use gridplay::jigsaw::{Assembler, Border, MeasuredList, Tiles};
 
+use super::images::ImageFile;
 use super::solve::Solve;
 
 /// Assembles the measured pieces in `text`.
@@ -19,10 +20,10 @@ pub fn run(options: &Solve, text: &str) -> Result<()> {
 }
 
 /// Assembles the tiles of `image`, or the loose pieces on it and on the further images.
-pub fn run_on_image(options: &Solve, image: Image) -> Result<()> {
+pub fn run_on_image(options: &Solve, image: ImageFile) -> Result<()> {
     let Some(side) = options.images.tiles else { return sheets::run(options, image) };
     ensure!(options.images.more.is_empty(), "--tiles takes one image");
-    let tiles = Tiles::new(image, side)?;
+    let tiles = Tiles::new(image.image()?, side)?;
     let answer = assemble(options, &tiles, Assembler::new().size(tiles.size()).complete(true))?;
     let printed = options.output.print(&answer);
     options.images.write_png(|| Ok(tiles.to_image(answer.assembly()?)?)).and(printed)

@@ -1,7 +1,6 @@
 //! `gridplay jigsaw solve` on scans of loose pieces.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -11,7 +10,7 @@ use serde::Serialize;
 
 use super::answer::MeasuredAnswer;
 use super::assemble::{assemble, check_border};
-use crate::jigsaw::images::read_image;
+use crate::jigsaw::images::ImageFile;
 use crate::jigsaw::solve::Solve;
 use crate::output::{Answer, print_notes};
 use crate::progress::Progress;
@@ -19,18 +18,17 @@ use crate::progress::Progress;
 /// At most this many things that a sheet leaves out get a note.
 const STRAYS_SHOWN: usize = 20;
 
-/// Traces and assembles the sheets, of which the `first` has been read.
-pub fn run(options: &Solve, first: Image) -> Result<()> {
-    let first_path = options.input.file.as_deref().unwrap_or(Path::new("-"));
-    let more = options.images.more.iter().map(AsRef::as_ref);
-    let paths: Vec<&Path> = [first_path].into_iter().chain(more).collect();
-    let (traced, only) = match trace_all(options, &paths, first) {
+/// Traces and assembles the sheets in the `first` file and in the further ones.
+pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
+    let more = options.images.more.iter().map(|path| ImageFile::open(path));
+    let files: Vec<_> = [Ok(first)].into_iter().chain(more).collect::<Result<_>>()?;
+    let (traced, names) = match trace_all(options, &files) {
         Ok(done) => done,
         Err(error) => {
             return options.output.print(&MeasuredAnswer::new(error.downcast::<Stop>()?.into()));
         }
     };
-    let notes = paths.iter().zip(&traced).flat_map(|(path, sheet)| notes(path, sheet)).collect();
+    let notes = names.iter().zip(&traced).flat_map(|(name, sheet)| notes(name, sheet)).collect();
     let traced = print_notes((traced, notes));
     ensure!(
         traced.iter().any(|sheet| !sheet.outlines().is_empty()),
@@ -39,58 +37,51 @@ pub fn run(options: &Solve, first: Image) -> Result<()> {
     let sheets = Sheets::new(traced)?;
     check_border(sheets.scan(), options.rules.border.map(Border::from))?;
     let assembled = assemble(options, sheets.scan(), Assembler::new())?.drawn_with(sheets.scan());
-    let answer = SheetsAnswer { assembled, sheets: &sheets, paths: &paths };
+    let answer = SheetsAnswer { assembled, sheets: &sheets, names: &names };
     let printed = options.output.print(&answer);
-    let picture = || draw(&sheets, answer.assembled.assembly()?, &paths, only);
+    let picture = || draw(&sheets, answer.assembled.assembly()?, &files);
     options.images.write_png(picture).and(printed)
 }
 
-/// Holds one image at a time. With the sheets comes the image, if it is the only one.
-fn trace_all(
-    options: &Solve,
-    paths: &[&Path],
-    first: Image,
-) -> Result<(Vec<Sheet>, Option<Image>)> {
-    let (limits, started, bar) = (options.limits.of_case(None), Instant::now(), Progress::bar());
-    let (mut sheets, mut held) = (Vec::new(), Some(first));
-    for (number, path) in paths.iter().enumerate() {
-        let image = held.take().map_or_else(|| read_image(path), Ok)?;
-        let time_left = limits.time_limit().map(|time| time.saturating_sub(started.elapsed()));
-        let tracer = Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time));
-        let traced = tracer.trace_with_progress(&image, |now| {
-            let done = (number as f64 + now.done) / paths.len() as f64;
-            bar.show(done, || format!("tracing {}", path.display()));
-        });
-        sheets.push(traced?);
-        held = (paths.len() == 1).then_some(image);
+/// The sheets and their names. It holds one image at a time.
+fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Vec<Sheet>, Vec<String>)> {
+    let limits = options.limits.of_case(None);
+    let started = Instant::now();
+    let bar = Progress::bar();
+    let (mut sheets, mut names) = (Vec::new(), Vec::new());
+    for (number, file) in files.iter().enumerate() {
+        let path = file.path.display();
+        for image in file.pages() {
+            let time_left = limits.time_limit().map(|time| time.saturating_sub(started.elapsed()));
+            let tracer =
+                Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time));
+            sheets.push(tracer.trace_with_progress(&image?, |now| {
+                let done = (number as f64 + now.done) / files.len() as f64;
+                bar.show(done, || format!("tracing {path}"));
+            })?);
+        }
+        match sheets.len() - names.len() {
+            1 => names.push(path.to_string()),
+            pages => names.extend((1..=pages).map(|page| format!("{path}, page {page}"))),
+        }
     }
-    Ok((sheets, held))
+    Ok((sheets, names))
 }
 
-fn notes(path: &Path, sheet: &Sheet) -> Vec<String> {
+fn notes(name: &str, sheet: &Sheet) -> Vec<String> {
     let last = match sheet.strays().len().saturating_sub(STRAYS_SHOWN) {
         0 => sheet.outlines().is_empty().then(|| "no piece was found".to_owned()),
         more => Some(format!("{more} more things are left out, which --json lists")),
     };
     let notes = sheet.strays().iter().take(STRAYS_SHOWN).map(ToString::to_string).chain(last);
-    notes.map(|note| format!("{}: {note}", path.display())).collect()
+    notes.map(|note| format!("{name}: {note}")).collect()
 }
 
-/// Reads the images again, unless there is an `only` one.
-fn draw(
-    sheets: &Sheets,
-    assembly: &Assembly,
-    paths: &[&Path],
-    only: Option<Image>,
-) -> Result<Image> {
-    if only.is_some() {
-        return Ok(sheets.to_image(assembly, only)?);
-    }
-    let are_files = paths.iter().all(|path| path.is_file());
-    ensure!(are_files, "--png reads each of several images twice, so they must be files");
+/// Decodes the images again, one at a time.
+fn draw(sheets: &Sheets, assembly: &Assembly, files: &[ImageFile]) -> Result<Image> {
     let mut failure = None;
-    let images =
-        paths.iter().map_while(|path| read_image(path).map_err(|e| failure = Some(e)).ok());
+    let images = files.iter().flat_map(ImageFile::pages);
+    let images = images.map_while(|image| image.map_err(|error| failure = Some(error)).ok());
     let picture = sheets.to_image(assembly, images);
     failure.map_or_else(|| Ok(picture?), Err)
 }
@@ -98,7 +89,7 @@ fn draw(
 struct SheetsAnswer<'a> {
     assembled: MeasuredAnswer<'a>,
     sheets: &'a Sheets,
-    paths: &'a [&'a Path],
+    names: &'a [String],
 }
 
 #[derive(Serialize)]
@@ -123,13 +114,13 @@ impl Answer for SheetsAnswer<'_> {
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
         self.assembled.details(out)?;
         let mut first = 0;
-        for ((number, path), sheet) in (1..).zip(self.paths).zip(self.sheets.sheets()) {
+        for ((number, name), sheet) in (1..).zip(self.names).zip(self.sheets.sheets()) {
             let pieces = match sheet.outlines().len() {
                 0 => "no pieces".to_owned(),
                 1 => format!("piece {first}"),
                 count => format!("pieces {first} to {}", first + count - 1),
             };
-            writeln!(out, "Sheet {number}, {}: {pieces}", path.display())?;
+            writeln!(out, "Sheet {number}, {name}: {pieces}")?;
             first += sheet.outlines().len();
         }
         Ok(())
