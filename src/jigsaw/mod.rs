@@ -52,8 +52,8 @@ pub use io::{LinkError, ParseError};
 #[cfg(feature = "json")]
 pub use io::{MeasuredList, ParseMeasuredError};
 pub use measured::{
-    Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Image, ImageError, Outline,
-    OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
+    Assembler, Assembly, AssemblyError, AssemblyProgress, AssemblyStatus, EdgeCost, Image,
+    ImageError, Outline, OutlineError, Scan, ScanError, Seam, Tiles, TilesError, assemble,
 };
 pub use model::{
     Board, Border, Edge, EdgeKind, Frame, FrameError, Impossible, Join, Layout, MatchedJoins,

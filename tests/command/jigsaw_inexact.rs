@@ -51,9 +51,9 @@ fn shows_holes_strangers_and_doubts() {
     );
     assert_eq!(fs::read_to_string(picture).unwrap().matches("<polygon").count(), 24);
     let answer = jigsaw("solve --json", BOX).json();
-    let expected = json!(["unsolvable", "no piece fits 1 cell", [23]]);
+    let expected = json!(["incomplete", "no piece fits 1 cell", [23]]);
     assert_eq!(keys(&answer, ["status", "reason", "left_over"]), expected);
-    assert_eq!(keys(&answer, ["proved", "guess", "other_groups"]), json!([false, false, []]));
+    assert_eq!(keys(&answer, ["proved", "guess", "other_groups"]), json!([null, false, []]));
     assert!(text.contains("\nLeft over"), "{text}");
     assert_eq!(jigsaw("solve --json --complete", BOX).json()["status"], "solved");
 }
@@ -64,7 +64,7 @@ fn reports_separate_blocks() {
     pieces.retain(|piece| !(3..5).contains(&piece.home.unwrap().0.y()));
     let text: String = pieces.into_iter().map(line).collect();
     let answer = jigsaw("solve --json", &text).json();
-    assert_eq!(keys(&answer, ["status", "proved", "matched"]), json!(["unsolvable", false, 17]));
+    assert_eq!(keys(&answer, ["status", "matched"]), json!(["incomplete", 17]));
     assert_eq!(answer["other_groups"][0]["joins"].as_array().unwrap().len(), 10);
     let plain = jigsaw("solve", &text).success();
     assert!(plain.starts_with("Incomplete, as the rim is not all flat"), "{plain}");

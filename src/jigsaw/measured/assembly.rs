@@ -5,7 +5,7 @@ use std::fmt;
 use foldhash::HashSet;
 
 use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
-use crate::{Cell, Size};
+use crate::{Cell, Never, Outcome, Size, Stop};
 
 /// Measured pieces laid in a frame, with the cost of each join.
 ///
@@ -21,8 +21,25 @@ pub struct Assembly {
     /// The places of the placements, in the order of their pieces.
     by_piece: Vec<u32>,
     pieces: usize,
-    is_solved: bool,
+    /// Whether the frame is full, and its rim is the puzzle's.
+    is_whole: bool,
     other_groups: Vec<Assembly>,
+}
+
+/// How far an [`Assembly`] answers its puzzle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AssemblyStatus {
+    /// The frame is full, its rim is the puzzle's, and the layout is no guess. Foreign pieces may
+    /// be left over.
+    Solved,
+    /// The frame is full and its rim is the puzzle's, but the layout is a
+    /// [guess](Assembly::is_guess).
+    Uncertain,
+    /// Cells are empty, or the rim is not known to be the puzzle's. It is known if it is all flat or,
+    /// where no piece has a flat side, if the size is given or the heap is
+    /// [complete](super::Assembler::complete).
+    Incomplete,
 }
 
 /// A join of an [`Assembly`]: two pieces side by side, and how well they fit.
@@ -103,19 +120,28 @@ impl Assembly {
             seams,
             by_piece,
             pieces,
-            is_solved: false,
+            is_whole: false,
             other_groups: Vec::new(),
         }
     }
 
     /// Says whether the frame's rim is known to be the puzzle's.
     pub(crate) fn with_rim(self, has_rim: bool) -> Self {
-        Self { is_solved: has_rim && self.is_full(), ..self }
+        Self { is_whole: has_rim && self.is_full(), ..self }
     }
 
     /// They may share no piece with this assembly or each other.
     pub(crate) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
         Self { other_groups, ..self }
+    }
+
+    /// The outcome of a search that ended by itself with this assembly.
+    pub(crate) fn into_outcome(self) -> Outcome<Self, Never> {
+        if self.is_solved() {
+            Outcome::Solved(self)
+        } else {
+            Outcome::Stopped { reason: Stop::GaveUp, best: Some(self) }
+        }
     }
 
     /// The size of the frame.
@@ -157,11 +183,20 @@ impl Assembly {
         self.placements.len() == self.size.area()
     }
 
-    /// Whether the frame is full, and its rim is really the puzzle's: all flat or, if no piece has a
-    /// flat side, that of a given size or of a [complete](super::Assembler::complete) heap. Joins may
-    /// still be doubtful.
-    pub const fn is_solved(&self) -> bool {
-        self.is_solved
+    /// Whether the puzzle is solved, filled by guessing, or incomplete.
+    pub fn status(&self) -> AssemblyStatus {
+        if !self.is_whole {
+            AssemblyStatus::Incomplete
+        } else if self.is_guess() {
+            AssemblyStatus::Uncertain
+        } else {
+            AssemblyStatus::Solved
+        }
+    }
+
+    /// Whether the [`status`](Self::status) is [`Solved`](AssemblyStatus::Solved).
+    pub fn is_solved(&self) -> bool {
+        self.status() == AssemblyStatus::Solved
     }
 
     /// Whether over half of the joins are doubtful, as when all tabs have one shape. The layout is

@@ -16,7 +16,7 @@ mod kd_tree;
 pub(super) mod plane;
 
 pub use assembler::{Assembler, AssemblyProgress, assemble};
-pub use assembly::{Assembly, Seam};
+pub use assembly::{Assembly, AssemblyStatus, Seam};
 pub(super) use costs::is_closed;
 pub use costs::{EdgeCost, Outline, OutlineError, Scan, ScanError, Tiles, TilesError};
 pub use error::AssemblyError;

@@ -4,10 +4,10 @@ use std::error::Error;
 use std::fmt::Debug;
 
 use gridplay::jigsaw::{
-    self, Assembler, Assembly, AssemblyError, AssemblyProgress, EdgeCost, Outline, OutlineError,
-    PieceSide, Scan, ScanError, Seam, Side,
+    self, Assembler, Assembly, AssemblyError, AssemblyProgress, AssemblyStatus, EdgeCost, Outline,
+    OutlineError, PieceSide, Scan, ScanError, Seam, Side,
 };
-use gridplay::{Cell, Limits, Size};
+use gridplay::{Cell, Limits, Size, Stop};
 
 use super::cut::cut;
 
@@ -34,9 +34,10 @@ fn assembles_a_scan() -> Result<(), Box<dyn Error>> {
     let outcome = assembler.assemble_with_progress(cost, |&now| last = Some(now))?;
     assert_eq!(last.map(|now| (now.compared, now.laid, now.nodes > 0)), Some((8, 8, true)));
     assert_eq!(outcome, assembler.assemble(&scan)?);
-    assert!(jigsaw::assemble(&scan)?.is_solved());
+    assert_eq!(jigsaw::assemble(&scan)?.stopped(), Some(Stop::GaveUp));
 
-    let assembly = outcome.solved().ok_or("it was stopped")?;
+    let assembly = outcome.best().ok_or("it was stopped")?;
+    assert_eq!(assembly.status(), AssemblyStatus::Incomplete);
     assert_eq!((assembly.size(), assembly.is_full()), (Size::new(3, 3), false));
     assert!(assembly.holes().eq([Cell::new(1, 1)]));
     assert_eq!((assembly.placements().count(), assembly.unplaced().count()), (8, 0));
@@ -66,8 +67,7 @@ fn says_how_sure_an_assembly_is() -> Result<(), Box<dyn Error>> {
     assert!(scan.offset().abs() < 1.0 && !scan.uses_colours());
     assert!(scan.outlines()[0][0].points().len() <= Outline::MAX_POINTS);
 
-    let limits = Assembler::default_limits();
-    assert_eq!(limits.node_limit(), Some(2_000_000_000));
+    let limits = Limits::unlimited();
     let outcome = Assembler::new().complete(true).limits(limits).assemble(&scan)?;
     let assembly = outcome.solved().ok_or("it was stopped")?;
     assert!(assembly.is_solved() && !assembly.is_guess() && assembly.other_groups().is_empty());

@@ -1,12 +1,12 @@
 //! Heaps of outlines that could mislead the assembler, and what it says of them.
 
-use gridplay::Size;
-use gridplay::jigsaw::{self, Assembler, Assembly, Outline, Scan};
+use gridplay::jigsaw::{self, Assembler, Assembly, AssemblyStatus, Outline, Scan};
+use gridplay::{Size, Stop};
 
 use super::cut::{Dice, Traced, cut, is_true, scan, true_joins};
 
 fn assemble(pieces: &[Traced]) -> Assembly {
-    jigsaw::assemble(&scan(pieces)).unwrap().solved().unwrap()
+    jigsaw::assemble(&scan(pieces)).unwrap().best().unwrap()
 }
 
 fn is_inner(piece: &Traced) -> bool {
@@ -73,7 +73,7 @@ fn a_block_of_inner_pieces_is_solved_only_in_a_given_frame() {
     let assembly = assemble(&pieces);
     assert!(assembly.is_full() && !assembly.is_solved());
     for assembler in [Assembler::new().size((4, 3)), Assembler::new().complete(true)] {
-        let assembly = assembler.assemble(&scan(&pieces)).unwrap().solved().unwrap();
+        let assembly = assembler.assemble(&scan(&pieces)).unwrap().best().unwrap();
         assert!(assembly.is_solved() && true_joins(&assembly, &pieces) == 17);
     }
 }
@@ -98,7 +98,7 @@ fn a_foreign_piece_fills_a_hole_only_if_nothing_is_said_to_be_missing() {
         Traced { home: None, ..cut((3, 3), 1.0, 9).into_iter().find(is_inner).unwrap() };
     assert!(assemble(&pieces).unplaced().eq([swapped]));
 
-    let all = Assembler::new().complete(true).assemble(&scan(&pieces)).unwrap().solved().unwrap();
+    let all = Assembler::new().complete(true).assemble(&scan(&pieces)).unwrap().best().unwrap();
     assert!(all.is_solved() && true_joins(&all, &pieces) == 45);
     assert!(all.joins().all(|join| join.is_doubtful() != is_true(join, &pieces)), "{all}");
 }
@@ -108,7 +108,8 @@ fn tabs_of_one_shape_fill_the_frame_as_a_guess() {
     for seed in 0..4 {
         let pieces = one_tab_shape(Size::new(5, 4), seed, |_| [90; 3]);
         let assembly = assemble(&pieces);
-        assert!(assembly.is_solved() && assembly.is_guess(), "{assembly}");
+        assert_eq!(assembly.status(), AssemblyStatus::Uncertain, "{assembly}");
+        assert_eq!(jigsaw::assemble(&scan(&pieces)).unwrap().stopped(), Some(Stop::GaveUp));
         assert!(assembly.joins().all(|join| join.cost() < 0.02), "a tab meets a tab: {seed}");
     }
 }

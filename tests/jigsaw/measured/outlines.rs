@@ -10,7 +10,7 @@ use super::cut::{Traced, cut, is_true, scan, true_joins};
 use crate::common::seeded;
 
 fn assemble(pieces: &[Traced]) -> Assembly {
-    jigsaw::assemble(&scan(pieces)).unwrap().solved().unwrap()
+    jigsaw::assemble(&scan(pieces)).unwrap().best().unwrap()
 }
 
 fn moved(outline: &Outline, by: impl Fn([f64; 2]) -> [f64; 2]) -> Outline {
@@ -41,7 +41,7 @@ proptest! {
     #[test]
     fn lays_every_join_with_descriptors_or_without(width in 1..9_usize, height in 1..9_usize, seed: u64) {
         let pieces = cut((width, height), 1.5, seed);
-        let plain = jigsaw::assemble(&EveryPair(scan(&pieces))).unwrap().solved().unwrap();
+        let plain = jigsaw::assemble(&EveryPair(scan(&pieces))).unwrap().best().unwrap();
         for assembly in [assemble(&pieces), plain] {
             prop_assert_eq!(assembly.size(), Size::new(width.max(height), width.min(height)));
             prop_assert_eq!(true_joins(&assembly, &pieces), 2 * width * height - width - height);
@@ -74,7 +74,7 @@ fn work_grows_as_the_pieces_do() {
         let (pieces, mut nodes) = (cut(size, 2.0, 1), 0);
         let outcome =
             Assembler::new().assemble_with_progress(&scan(&pieces), |now| nodes = now.nodes);
-        let assembly = outcome.unwrap().solved().unwrap();
+        let assembly = outcome.unwrap().best().unwrap();
         assert_eq!(true_joins(&assembly, &pieces), 2 * pieces.len() - size.0 - size.1);
         nodes
     });
@@ -113,11 +113,11 @@ fn neither_the_unit_nor_the_place_of_a_side_matters() {
 #[test]
 fn keeps_a_given_frame_and_fixed_turns() {
     let mut pieces = cut((4, 7), 1.0, 5);
-    let sized = Assembler::new().size((4, 7)).assemble(&scan(&pieces)).unwrap().solved().unwrap();
+    let sized = Assembler::new().size((4, 7)).assemble(&scan(&pieces)).unwrap().best().unwrap();
     assert_eq!((sized.size(), true_joins(&sized, &pieces)), (Size::new(4, 7), 45));
 
     pieces.iter_mut().for_each(|piece| piece.sides.rotate_right(piece.home.unwrap().1.into()));
-    let upright = Assembler::new().turns(false).assemble(&scan(&pieces)).unwrap().solved().unwrap();
+    let upright = Assembler::new().turns(false).assemble(&scan(&pieces)).unwrap().best().unwrap();
     for (number, piece) in pieces.iter().enumerate() {
         let laid = upright.find(number).unwrap();
         assert_eq!((laid.cell(), laid.turns()), (piece.home.unwrap().0, 0));

@@ -1,6 +1,6 @@
 //! Assembly by a user's own cost.
 
-use gridplay::jigsaw::{self, Assembler, AssemblyError, EdgeCost, PieceSide, Side};
+use gridplay::jigsaw::{self, Assembler, AssemblyError, AssemblyStatus, EdgeCost, PieceSide, Side};
 use gridplay::{Limits, Size};
 use proptest::prelude::*;
 
@@ -70,7 +70,7 @@ fn any_scale_of_cost_lays_a_picture_without_a_rim() {
     ];
     for (number, cost) in costs.into_iter().enumerate() {
         let assembly =
-            jigsaw::assemble(&Tiles { cost, ..Tiles::new(12, 9) }).unwrap().solved().unwrap();
+            jigsaw::assemble(&Tiles { cost, ..Tiles::new(12, 9) }).unwrap().best().unwrap();
         assert_eq!((assembly.size(), assembly.is_full()), (Size::new(12, 9), true), "{number}");
         let apart = |join: jigsaw::Seam| join.sides()[0].piece().abs_diff(join.sides()[1].piece());
         assert!(assembly.joins().all(|join| [1, 12].contains(&apart(join))), "{number}");
@@ -82,8 +82,8 @@ fn ties_leave_no_holes() {
     let with = |describe| Tiles { cost: |_| 1.0, describe, ..Tiles::new(24, 18) };
     for tiles in [with(|_, _| Vec::new()), with(|_, _| vec![0.0])] {
         let assembler = Assembler::new().size((24, 18)).turns(false);
-        let assembly = assembler.assemble(&tiles).unwrap().solved().unwrap();
-        assert!(assembly.is_solved() && assembly.is_guess());
+        let assembly = assembler.assemble(&tiles).unwrap().best().unwrap();
+        assert_eq!(assembly.status(), AssemblyStatus::Uncertain);
         assert!(assembly.joins().all(|join| join.lead() == Some(0.0)));
     }
 }
@@ -94,9 +94,9 @@ fn a_complete_heap_is_all_laid_whatever_it_costs() {
         let costs = (0..50).map(f64::from).collect();
         let assembler = size.into_iter().fold(Assembler::new().complete(true), Assembler::size);
         let outcome = assembler.assemble(&Noise { pieces, costs, flat_one_in: usize::MAX });
-        let assembly = outcome.unwrap().solved().unwrap();
+        let assembly = outcome.unwrap().best().unwrap();
         assert_eq!(assembly.placements().count(), pieces);
-        assert_eq!(assembly.is_solved(), pieces != 30);
+        assert_eq!(assembly.status() == AssemblyStatus::Uncertain, pieces != 30);
     }
 }
 

@@ -7,7 +7,7 @@ use super::photo::{Mosaic, TILE, clouds};
 
 fn assemble(tiles: &Tiles, turns: bool) -> Assembly {
     let assembler = Assembler::new().size(tiles.size()).complete(true).turns(turns);
-    assembler.assemble(tiles).unwrap().solved().unwrap()
+    assembler.assemble(tiles).unwrap().best().unwrap()
 }
 
 /// Clouds under a sky of one colour, three tiles high.
@@ -65,7 +65,7 @@ fn only_the_order_of_the_costs_matters() {
     for assembler in [Assembler::new(), Assembler::new().size(tiles.size()).complete(true)] {
         let answer = |scale| {
             let outcome = assembler.clone().turns(false).assemble(&Rescaled(&tiles, scale));
-            let assembly = outcome.unwrap().solved().unwrap();
+            let assembly = outcome.unwrap().best().unwrap();
             (assembly.to_string(), assembly.joins().map(|join| join.lead()).collect::<Vec<_>>())
         };
         let expected = answer(|cost| cost);

@@ -27,7 +27,8 @@ use evidence::Evidence;
 pub use metered_cost::AssemblyProgress;
 use metered_cost::{Halt, MeteredCost};
 use partial_assembly::PartialAssembly;
-use placer::{Placer, Rules};
+use placer::Placer;
+use placer::Rules;
 
 use super::assembly::Assembly;
 use super::costs::EdgeCost;
@@ -35,6 +36,9 @@ use super::error::{self, AssemblyError};
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{PieceSide, Puzzle};
 use crate::{Limits, Never, Outcome, Size};
+
+/// The default bound on calls of the cost: enough to compare every pair of 15,000 pieces.
+const DEFAULT_NODES: u64 = 2_000_000_000;
 
 /// Lays measured pieces so that their edges fit best, in a frame that follows from them.
 ///
@@ -47,7 +51,7 @@ use crate::{Limits, Never, Outcome, Size};
 ///
 /// let image = Image::decode(&std::fs::read("docs/pictures/sheet-1.jpg")?)?;
 /// let sheets = Sheets::new([jigsaw::trace(&image)?])?;
-/// let assembly = jigsaw::assemble(sheets.scan())?.into_result()?;
+/// let assembly = jigsaw::assemble(sheets.scan())?.best().ok_or("it was stopped")?;
 /// assert!(assembly.joins().count() > 0);
 /// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -84,7 +88,7 @@ pub fn assemble(
 #[must_use]
 pub struct Assembler {
     limits: Limits,
-    rules: Rules,
+    pub(crate) rules: Rules,
 }
 
 impl Assembler {
@@ -96,15 +100,10 @@ impl Assembler {
     /// Any frame, pieces that may be turned, missing or foreign, and the default limits.
     pub const fn new() -> Self {
         let rules = Rules { size: None, turns: true, complete: false };
-        Self { limits: Self::default_limits(), rules }
+        Self { limits: Limits::new(), rules }
     }
 
-    /// Two billion nodes and 1 GiB.
-    pub const fn default_limits() -> Limits {
-        Limits::new().nodes(2_000_000_000)
-    }
-
-    /// Replaces the [default limits](Self::default_limits), their bound on nodes too.
+    /// Sets the limits. Unless they state nodes or time, the bound of two billion nodes stays.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -130,9 +129,10 @@ impl Assembler {
         self
     }
 
-    /// The assembly, which is [`Outcome::Solved`] also if it has holes or leaves pieces over; see
-    /// [`Assembly::is_solved`]. A search that is stopped gives the main block as far as it has got,
-    /// if it has one. Framing that block takes time past the limit, in proportion to its pieces.
+    /// The assembly. It is [`Outcome::Solved`] only if its [`status`](Assembly::status) is. One with
+    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`](crate::Stop::GaveUp).
+    ///
+    /// A search that a limit stops gives the main block as far as it has got, if it has one.
     ///
     /// # Errors
     ///
@@ -155,14 +155,26 @@ impl Assembler {
         pieces: &(impl EdgeCost + ?Sized),
         mut progress: impl FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
-        let meter = Meter::start(&self.limits);
+        self.run(&Borrowed(pieces), self.meter(), &mut progress)
+    }
+
+    pub(crate) fn meter(&self) -> Meter {
+        Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
+    }
+
+    pub(crate) fn run(
+        &self,
+        pieces: &dyn EdgeCost,
+        meter: Meter,
+        progress: &mut dyn FnMut(&AssemblyProgress),
+    ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         match (pieces.pieces(), self.rules.size) {
             (0, _) => Err(AssemblyError::NoPieces),
             (count, _) if count > Self::MAX_PIECES => Err(AssemblyError::TooManyPieces),
             (_, Some(size)) if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) => {
                 Err(AssemblyError::BadSize { size })
             }
-            _ => run(&Borrowed(pieces), self.rules, meter, &mut progress),
+            _ => run(pieces, self.rules, meter, progress),
         }
     }
 }
@@ -189,7 +201,7 @@ fn run(
             let mut placer = Placer { costs: &mut costs, evidence: &evidence, rules, best };
             let result = lay_main_block(&mut placer);
             match finish::finish(placer, result) {
-                (assembly, Ok(())) => return Ok(Outcome::Solved(assembly)),
+                (assembly, Ok(())) => return Ok(assembly.into_outcome()),
                 (assembly, Err(halt)) => (halt, Some(assembly)),
             }
         }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
-use gridplay::jigsaw::{Assembly, Scan, Seam};
+use gridplay::jigsaw::{Assembly, AssemblyStatus, Scan, Seam};
 use gridplay::{Never, Outcome, Stop};
 use serde::Serialize;
 
@@ -24,7 +24,8 @@ pub struct MeasuredAnswer<'a> {
 
 impl<'a> MeasuredAnswer<'a> {
     pub fn new(outcome: Outcome<Assembly, Never>) -> Self {
-        Self { limit: outcome.stopped(), assembly: outcome.best(), scan: None }
+        let limit = outcome.stopped().filter(|&stop| stop != Stop::GaveUp);
+        Self { limit, assembly: outcome.best(), scan: None }
     }
 
     pub fn drawn_with(self, scan: &'a Scan) -> Self {
@@ -36,9 +37,15 @@ impl<'a> MeasuredAnswer<'a> {
         self.assembly.as_ref().context("there is nothing to draw, as no piece was laid")
     }
 
-    /// Why a search that has finished did not solve the puzzle.
+    /// `None` if a limit stopped the search.
+    fn status(&self) -> Option<AssemblyStatus> {
+        self.assembly.as_ref().filter(|_| self.limit.is_none()).map(Assembly::status)
+    }
+
+    /// Why a search that has finished left the puzzle incomplete.
     fn reason(&self) -> Option<String> {
-        let assembly = self.assembly.as_ref().filter(|a| self.limit.is_none() && !a.is_solved())?;
+        let assembly =
+            self.assembly.as_ref().filter(|_| self.status() == Some(AssemblyStatus::Incomplete))?;
         Some(match assembly.size().area() - assembly.placements().count() {
             0 => "the rim is not all flat, so pieces may be missing beyond it".to_owned(),
             1 => "no piece fits 1 cell".to_owned(),
@@ -53,7 +60,7 @@ impl Answer for MeasuredAnswer<'_> {
         let verdict = match (self.limit, self.reason()) {
             (Some(limit), _) => format!("Stopped, as {limit}"),
             (None, Some(reason)) => format!("Incomplete, as {reason}"),
-            (None, None) if is_guess => "Filled by guessing".to_owned(),
+            (None, None) if is_guess => "Uncertain, as the frame was filled by guessing".to_owned(),
             (None, None) => "Solved".to_owned(),
         };
         let Some(assembly) = &self.assembly else { return verdict };
@@ -83,21 +90,20 @@ impl Answer for MeasuredAnswer<'_> {
     }
 
     fn json(&self) -> impl Serialize {
-        let reason = self.reason();
-        let status = match (self.limit, &reason) {
-            (Some(_), _) => "stopped",
-            (None, Some(_)) => "unsolvable",
-            (None, None) => "solved",
+        let status = match self.status() {
+            None => "stopped",
+            Some(AssemblyStatus::Solved) => "solved",
+            Some(AssemblyStatus::Uncertain) => "uncertain",
+            Some(_) => "incomplete",
         };
         let rest = self.assembly.as_ref().map(|assembly| AssemblyJson {
-            proved: reason.is_some().then_some(false),
             guess: assembly.is_guess(),
             matched: assembly.joins().count(),
             left_over: assembly.unplaced().collect(),
             assembly,
             other_groups: assembly.other_groups().is_empty().then_some([]),
         });
-        Json { status, limit: self.limit, reason, rest }
+        Json { status, limit: self.limit, reason: self.reason(), rest }
     }
 
     fn svg(&self) -> Result<String> {
@@ -108,8 +114,6 @@ impl Answer for MeasuredAnswer<'_> {
 
 #[derive(Serialize)]
 struct AssemblyJson<'a> {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    proved: Option<bool>,
     guess: bool,
     matched: usize,
     left_over: Vec<usize>,

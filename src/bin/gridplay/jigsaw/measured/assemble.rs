@@ -1,7 +1,7 @@
 //! Runs the assembler as the command's options say.
 
 use anyhow::{Result, ensure};
-use gridplay::jigsaw::{Assembler, Border, EdgeCost, Outline, Scan};
+use gridplay::jigsaw::{Assembler, AssemblyProgress, Border, EdgeCost, Outline, Scan};
 
 use super::answer::MeasuredAnswer;
 use crate::jigsaw::solve::Solve;
@@ -11,8 +11,15 @@ use crate::progress::Progress;
 pub fn assemble<'a>(
     options: &Solve,
     pieces: &dyn EdgeCost,
-    mut assembler: Assembler,
+    assembler: Assembler,
 ) -> Result<MeasuredAnswer<'a>> {
+    let assembler = configure(options, assembler)?;
+    let outcome = assembler.assemble_with_progress(pieces, show_progress(pieces.pieces()))?;
+    Ok(MeasuredAnswer::new(outcome))
+}
+
+/// `assembler` with the command's options on top of its own.
+pub fn configure(options: &Solve, mut assembler: Assembler) -> Result<Assembler> {
     ensure!(
         options.rules.frame.is_none() && !options.rules.two_sided,
         "--frame and --two-sided are for piece lists, not for measured pieces"
@@ -30,15 +37,18 @@ pub fn assemble<'a>(
     if options.complete {
         assembler = assembler.complete(true);
     }
-    let (bar, count) = (Progress::bar(), pieces.pieces());
-    let assembler = assembler.limits(options.limits.of_case(None));
-    let outcome = assembler.assemble_with_progress(pieces, |now| {
+    Ok(assembler.limits(options.limits.of_case(None)))
+}
+
+/// A callback that shows how far the assembly of `count` pieces has got.
+pub fn show_progress(count: usize) -> impl FnMut(&AssemblyProgress) {
+    let bar = Progress::bar();
+    move |now| {
         let done = (3 * now.compared + now.laid) as f64 / (4 * count) as f64;
         bar.show(done, || {
             format!("{} of {count} pieces compared, {} laid", now.compared, now.laid)
         });
-    })?;
-    Ok(MeasuredAnswer::new(outcome))
+    }
 }
 
 pub fn check_border(scan: &Scan, asked: Option<Border>) -> Result<()> {
