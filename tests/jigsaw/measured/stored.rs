@@ -1,6 +1,10 @@
 //! Stored samples of the `serde` forms, which later releases must still read and write.
 
-use gridplay::jigsaw::{Assembly, Outline, Scan};
+use std::fmt::Debug;
+
+use gridplay::jigsaw::{Assembly, AssemblyStatus, Outline, Scan};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 const SCAN: &str = include_str!("../../stored/jigsaw_inexact/scan.json");
@@ -68,18 +72,36 @@ fn groups_leads_and_colours_keep_their_forms() {
 }
 
 #[test]
-fn a_format_without_field_names_keeps_the_first_forms() {
+fn the_bytes_of_earlier_versions_still_open_also_inside_other_values() {
     let outline: Outline = serde_json::from_str(COLOURS).unwrap();
-    let bytes = postcard::to_allocvec(&(false, outline.points())).unwrap();
-    assert_eq!(postcard::to_allocvec(&outline).unwrap(), bytes);
-    assert_eq!(postcard::from_bytes::<Outline>(&bytes).unwrap().points(), outline.points());
+    let bytes = postcard::to_allocvec(&((false, outline.points()), 7_u8)).unwrap();
+    let (opened, after): (Outline, u8) = postcard::from_bytes(&bytes).unwrap();
+    assert_eq!((opened, after), (outline.with_colours([]), 7));
 
     let assembly: Assembly = serde_json::from_str(GROUPS).unwrap();
     let cells = vec![Some((2_usize, 0_u8)), Some((0, 1))];
     let joins = vec![([(0_usize, 0_usize), (1, 0)], 0.5, false)];
-    let bytes = postcard::to_allocvec(&([2_usize, 1, 5], cells, joins)).unwrap();
-    assert_eq!(postcard::to_allocvec(&assembly).unwrap(), bytes);
-    assert!(
-        postcard::from_bytes::<Assembly>(&bytes).unwrap().placements().eq(assembly.placements())
-    );
+    let bytes = postcard::to_allocvec(&([2_usize, 1, 5], cells, joins, 7_u8)).unwrap();
+    let (opened, after): (Assembly, u8) = postcard::from_bytes(&bytes).unwrap();
+    assert!(opened.placements().eq(assembly.placements()) && after == 7);
+}
+
+#[test]
+fn each_value_opens_equal_to_itself_with_field_names_or_without() {
+    fn check<T: Serialize + DeserializeOwned + PartialEq + Debug>(text: &str) {
+        let twice: [T; 2] = [0; 2].map(|_| serde_json::from_str(text).unwrap());
+        let bytes = postcard::to_allocvec(&twice).unwrap();
+        assert_eq!(postcard::from_bytes::<[T; 2]>(&bytes).unwrap(), twice);
+        let json = serde_json::to_value(&twice).unwrap();
+        assert_eq!(serde_json::from_value::<[T; 2]>(json).unwrap(), twice);
+    }
+    check::<Outline>(COLOURS);
+    check::<Scan>(SCAN);
+    check::<Scan>(&SCAN.replace("\"points\"", "\"colours\": [[1, 2, 3]], \"points\""));
+    check::<Assembly>(ASSEMBLY);
+    check::<Assembly>(GROUPS);
+    let guess = GROUPS.replace("\"doubtful\": false", "\"doubtful\": true");
+    let status = serde_json::from_str::<Assembly>(&guess).unwrap().status();
+    assert_eq!(status, AssemblyStatus::Uncertain);
+    check::<Assembly>(&guess);
 }

@@ -1,21 +1,57 @@
 //! The `serde` forms of an outline, a scan and an assembly.
 //!
-//! Compact formats such as bincode have no field names, so a new field would keep them from opening
-//! what version 0.1 stored. The fields added since are therefore kept in text formats only.
+//! Binary formats such as postcard have no field names, so a reader cannot tell whether a field that
+//! version 0.1 lacked will follow. There a list that every version has ends in a marker if it does:
+//! a point that is NaN, or one cell too many. No earlier version wrote either.
 
 use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
 
-use serde::de::Error;
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::jigsaw::measured::{Assembler, Assembly, Outline, Scan, Seam};
+use crate::jigsaw::measured::{Assembler, Assembly, AssemblyStatus, Outline, Scan, Seam};
 use crate::jigsaw::model::{Placement, Puzzle, Side};
 use crate::{Cell, Size};
 
-fn text_only<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
-    deserializer: D,
-) -> Result<T, D::Error> {
-    if deserializer.is_human_readable() { T::deserialize(deserializer) } else { Ok(T::default()) }
+/// A struct whose last field is in a binary format only if a marker announces it.
+trait Extended: DeserializeOwned {
+    const NAME: &str;
+    const FIELDS: &[&str];
+
+    fn from_fields<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error>;
+
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            Self::deserialize(deserializer)
+        } else {
+            deserializer.deserialize_struct(Self::NAME, Self::FIELDS, BinaryVisitor(PhantomData))
+        }
+    }
+}
+
+struct BinaryVisitor<T>(PhantomData<T>);
+
+impl<'de, T: Extended> Visitor<'de> for BinaryVisitor<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "struct {}", T::NAME)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<T, A::Error> {
+        T::deserialize(MapAccessDeserializer::new(map))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut fields: A) -> Result<T, A::Error> {
+        T::from_fields(&mut fields)
+    }
+}
+
+fn next<'de, A: SeqAccess<'de>, T: Deserialize<'de>>(fields: &mut A) -> Result<T, A::Error> {
+    fields.next_element()?.ok_or_else(|| Error::custom("a field is missing"))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -23,21 +59,42 @@ fn text_only<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
 struct StoredOutline<'a> {
     flat: bool,
     points: Cow<'a, [[f64; 2]]>,
-    #[serde(default, deserialize_with = "text_only", skip_serializing_if = "<[_]>::is_empty")]
+    #[serde(default, skip_serializing_if = "<[_]>::is_empty")]
     colours: Cow<'a, [[u8; 3]]>,
+}
+
+fn has_marker(points: &[[f64; 2]]) -> bool {
+    points.last().is_some_and(|[x, y]| x.is_nan() && y.is_nan())
+}
+
+impl Extended for StoredOutline<'_> {
+    const NAME: &'static str = "Outline";
+    const FIELDS: &'static [&'static str] = &["flat", "points", "colours"];
+
+    fn from_fields<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
+        let flat = next(fields)?;
+        let points: Cow<'_, [_]> = next(fields)?;
+        let colours = if has_marker(&points) { next(fields)? } else { Cow::default() };
+        Ok(Self { flat, points, colours })
+    }
 }
 
 impl Serialize for Outline {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let colours = if serializer.is_human_readable() { self.colours() } else { &[] };
-        let (flat, points) = (self.is_flat(), self.points().into());
-        StoredOutline { flat, points, colours: colours.into() }.serialize(serializer)
+        let mut points = Cow::from(self.points());
+        if !serializer.is_human_readable() && !self.colours().is_empty() {
+            points.to_mut().push([f64::NAN; 2]);
+        }
+        StoredOutline { flat: self.is_flat(), points, colours: self.colours().into() }
+            .serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Outline {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredOutline { flat, points, colours } = Deserialize::deserialize(deserializer)?;
+        let is_binary = !deserializer.is_human_readable();
+        let StoredOutline { flat, mut points, colours } = Extended::read(deserializer)?;
+        points.to_mut().pop_if(|&mut last| is_binary && !colours.is_empty() && has_marker(&[last]));
         let outline = Self::checked(flat, points.into()).map_err(D::Error::custom)?;
         Ok(outline.with_colours(colours.iter().copied()))
     }
@@ -62,7 +119,7 @@ impl<'de> Deserialize<'de> for Scan {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Assembly")]
 struct Stored {
     width: usize,
@@ -70,10 +127,43 @@ struct Stored {
     pieces: usize,
     cells: Cells,
     joins: Vec<StoredSeam>,
-    #[serde(default, deserialize_with = "text_only", skip_serializing_if = "std::ops::Not::not")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     solved: bool,
-    #[serde(default, deserialize_with = "text_only", skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    uncertain: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     other_groups: Vec<Group>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    extension: Option<Extension>,
+}
+
+/// What a binary format holds in place of the fields that version 0.1 lacked.
+#[derive(Serialize, Deserialize)]
+struct Extension {
+    has_rim: bool,
+    other_groups: Vec<Group>,
+    /// The leads of all joins, block after block.
+    leads: Vec<Option<f64>>,
+}
+
+impl Extended for Stored {
+    const NAME: &str = "Assembly";
+    const FIELDS: &[&str] = &["width", "height", "pieces", "cells", "joins", "extension"];
+
+    fn from_fields<'de, A: SeqAccess<'de>>(fields: &mut A) -> Result<Self, A::Error> {
+        let mut stored = Self {
+            width: next(fields)?,
+            height: next(fields)?,
+            pieces: next(fields)?,
+            cells: next(fields)?,
+            joins: next(fields)?,
+            ..Self::default()
+        };
+        if stored.cells.len() > stored.width.saturating_mul(stored.height) {
+            stored.extension = next(fields)?;
+        }
+        Ok(stored)
+    }
 }
 
 /// By rows: a piece and its turns.
@@ -97,36 +187,61 @@ struct StoredSeam {
     lead: Option<f64>,
 }
 
+fn text_only<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<f64>, D::Error> {
+    if deserializer.is_human_readable() { Option::deserialize(deserializer) } else { Ok(None) }
+}
+
 impl Serialize for Assembly {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let is_text = serializer.is_human_readable();
         let Group { width, height, cells, joins } = Group::of(self, is_text);
-        let others = self.other_groups().iter().filter(|_| is_text);
-        let other_groups = others.map(|group| Group::of(group, is_text)).collect();
-        let (pieces, solved) = (self.pieces(), is_text && self.is_solved());
-        Stored { width, height, pieces, cells, joins, solved, other_groups }.serialize(serializer)
+        let other_groups = self.other_groups().iter().map(|g| Group::of(g, is_text)).collect();
+        let mut stored =
+            Stored { width, height, pieces: self.pieces(), cells, joins, ..Stored::default() };
+        let status = self.status();
+        if is_text {
+            stored.solved = status == AssemblyStatus::Solved;
+            stored.uncertain = status == AssemblyStatus::Uncertain;
+            stored.other_groups = other_groups;
+        } else {
+            let has_rim = status != AssemblyStatus::Incomplete;
+            let leads = self.blocks().flat_map(Self::joins).map(Seam::lead).collect();
+            stored.cells.push(None);
+            stored.extension = Some(Extension { has_rim, other_groups, leads });
+        }
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Assembly {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Stored::deserialize(deserializer)?.check().map_err(D::Error::custom)
+        Stored::read(deserializer)?.check().map_err(D::Error::custom)
     }
 }
 
 impl Stored {
-    fn check(self) -> Result<Assembly, String> {
-        let Self { width, height, pieces, cells, joins, solved, other_groups } = self;
+    fn check(mut self) -> Result<Assembly, String> {
+        let mut has_rim = self.solved || self.uncertain;
+        if let Some(extension) = self.extension.take() {
+            self.cells.pop_if(|marker| marker.is_none());
+            has_rim = extension.has_rim;
+            self.other_groups = extension.other_groups;
+            let others = self.other_groups.iter_mut().flat_map(|group| &mut group.joins);
+            for (seam, lead) in self.joins.iter_mut().chain(others).zip(extension.leads) {
+                seam.lead = lead;
+            }
+        }
+        let Self { width, height, pieces, cells, joins, other_groups, .. } = self;
         if !(1..=Assembler::MAX_PIECES).contains(&pieces) {
             return Err(format!("an assembly has 1 to {} pieces", Assembler::MAX_PIECES));
         }
         let mut is_laid = vec![false; pieces];
         let main = Group { width, height, cells, joins }.check(&mut is_laid)?;
-        if solved && !main.is_full() {
+        if has_rim && !main.is_full() {
             return Err("a frame with holes is not solved".into());
         }
         let others = other_groups.into_iter().map(|group| group.check(&mut is_laid));
-        Ok(main.with_rim(solved).with_other_groups(others.collect::<Result<_, _>>()?))
+        Ok(main.with_rim(has_rim).with_other_groups(others.collect::<Result<_, _>>()?))
     }
 }
 
