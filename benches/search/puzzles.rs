@@ -51,7 +51,7 @@ fn peer_cost<S>(found: Option<(Vec<S>, u32)>) -> u64 {
 
 fn bfs(fewest: u64, tray: Tray) -> Race {
     let ours = move || {
-        let outcome = Bfs::new().limits(Limits::new()).solve(&Fifteen, &tray);
+        let outcome = Bfs::new().solve(&Fifteen, &tray);
         outcome.solved().expect("a solution").moves().len() as u64
     };
     Race::new(format!("bfs, 15-puzzle, {fewest} slides"), fewest, ours).against(
@@ -64,7 +64,7 @@ fn bfs(fewest: u64, tray: Tray) -> Race {
 }
 
 fn astar(name: &str, fewest: u64, tray: Tray) -> Race {
-    let search = AStar::new().limits(Limits::new());
+    let search = AStar::new();
     let ours = move || cost(search.solve(&Fifteen, &tray, |tray: &Tray| tray.distance() as u64));
     Race::new(format!("A*, 15-puzzle, {name}"), fewest, ours).against("pathfinding", move || {
         peer_cost(peer::astar(&tray, next_trays, |tray| tray.distance() as u32, is_solved))
@@ -116,7 +116,8 @@ fn ida_star() -> Race {
 }
 
 fn long_ida_star() -> Race {
-    let ours = || cost(IdaStar::new().limits(Limits::new()).solve(&Fifteen, &KORF_2, Manhattan));
+    let ours =
+        || cost(IdaStar::new().limits(Limits::unlimited()).solve(&Fifteen, &KORF_2, Manhattan));
     Race::new("IDA*, Korf's 2", 55, ours)
         .against("a recursion over Rules", || ida_star_over_rules(KORF_2))
         .against("a bare recursion", || bare_ida_star(KORF_2, Manhattan))

@@ -41,9 +41,6 @@ fn show_route(method: &str, outcome: Outcome<Route<Tray, Slide>>) {
             let method = format!("{method}, in {} nodes", route.nodes());
             show(&method, Outcome::Solved(route.into_path()));
         }
-        Outcome::Stopped { reason, best: Some(route) } => {
-            println!("{method}: at least {} slides, then {reason}", route.lower_bound());
-        }
         other => show(method, other.map(Route::into_path)),
     }
 }

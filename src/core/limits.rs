@@ -51,8 +51,8 @@ impl Limits {
         self
     }
 
-    /// Keeps the solver's tables within this many bytes. The generic searches count the heap behind
-    /// a state as [`Rules::state_heap_bytes`](crate::Rules::state_heap_bytes) reports it.
+    /// Keeps the solver's tables within this many bytes. The generic searches also measure the heap
+    /// that your states own, and their peak stays within twice the bound.
     pub const fn memory(mut self, bytes: usize) -> Self {
         self.memory = bytes;
         self

@@ -7,6 +7,7 @@ use std::time::Instant;
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 use web_time::Instant;
 
+use super::heap_gauge::HeapGauge;
 use super::team::{Member, Team};
 use crate::{Cancel, Limits, Stop};
 
@@ -31,6 +32,7 @@ pub(crate) struct Meter {
     memory_limit: usize,
     /// The bytes of the tables that outlive the work in hand.
     kept: usize,
+    heap: HeapGauge,
     cancel: Option<Cancel>,
     clock: Option<Clock>,
     member: Option<Member>,
@@ -71,6 +73,7 @@ impl Meter {
             // No allocation can be larger, and asking for one panics.
             memory_limit: limits.memory_limit().min(isize::MAX as usize),
             kept: 0,
+            heap: HeapGauge::new(limits.memory_limit()),
             cancel: limits.cancel_token().cloned(),
             clock: limits.time_limit().map(|allowed| Clock {
                 started: Instant::now(),
@@ -158,6 +161,27 @@ impl Meter {
         Ok(())
     }
 
+    /// Asks whether the heap behind a user's states `S` fits, now that the search holds `count` of
+    /// them. For a type that owns no heap, this compiles to nothing.
+    #[inline(always)]
+    pub(crate) fn hold_states<S>(&mut self, count: usize) -> Result<(), Stop> {
+        if std::mem::needs_drop::<S>() && self.heap.is_due(count) {
+            // A cache may fill all the room and work on, so the states always have a share.
+            let room = self.room().max(self.memory_limit / 4);
+            if self.heap.measure(count, self.kept) > room {
+                return Err(Stop::Memory);
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`check`](Self::check), for an iterator whose caller may have spent any time and memory
+    /// since its last item.
+    pub(crate) fn resume(&mut self) -> Result<(), Stop> {
+        self.heap.skip_pause();
+        self.check()
+    }
+
     /// Drops a list that has grown only by [`reserve`](Self::reserve).
     pub(crate) fn free<T>(&mut self, list: Vec<T>) {
         self.kept -= list.capacity() * size_of::<T>();
@@ -237,6 +261,7 @@ impl Meter {
             next_check: 0,
             memory_limit: self.room() / workers,
             kept: 0,
+            heap: HeapGauge::new(self.room() / workers),
             is_alone: false,
             member: Some(Member::new(team, self.total_nodes(), share)),
             ..self.clone()
@@ -276,7 +301,8 @@ mod tests {
 
     #[test]
     fn a_list_can_fill_the_room() {
-        let (mut meter, mut list) = (Meter::start(&Limits::new().memory(1000)), Vec::new());
+        let mut meter = Meter::start(&Limits::new().memory(1000));
+        let mut list = Vec::new();
         while meter.reserve(&mut list, 1).is_ok() {
             list.push(0_u64);
         }

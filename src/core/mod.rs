@@ -4,6 +4,7 @@ pub(crate) mod count;
 pub(crate) mod game;
 pub(crate) mod grid;
 pub(crate) mod hash_index;
+mod heap_gauge;
 pub(crate) mod limits;
 pub(crate) mod meter;
 pub(crate) mod names;

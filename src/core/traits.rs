@@ -70,13 +70,6 @@ pub trait Rules {
     fn cost_of_move(&self, _state: &Self::State, _mv: Self::Move) -> u64 {
         1
     }
-
-    /// The bytes of heap that a clone of `state` owns, such as the contents of a `Vec`; none by
-    /// default. The searches count them against the [memory limit](crate::Limits::memory). They ask
-    /// at every move, so answer in constant time. Leave out what clones share.
-    fn state_heap_bytes(&self, _state: &Self::State) -> usize {
-        0
-    }
 }
 
 /// The function in [`Rules::UNDO`]: it gets the state after a move, and that move.

@@ -31,7 +31,7 @@ pub fn backtrack<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<Path<P::Sta
 /// whose moves can form a cycle needs a [`depth`](Self::depth).
 ///
 /// ```
-/// use gridplay::{Puzzle, Rules, search::Backtrack};
+/// use gridplay::{Puzzle, Rules, Stop, search::Backtrack};
 ///
 /// /// Go down a staircase, one or two steps at a time.
 /// struct Stairs;
@@ -56,22 +56,24 @@ pub fn backtrack<P: Puzzle>(puzzle: &P, start: &P::State) -> Outcome<Path<P::Sta
 /// }
 ///
 /// assert_eq!(Backtrack::new().count(&Stairs, &10).solved(), Some(89.into()));
-/// for path in Backtrack::new().depth(5).solutions(&Stairs, &10) {
-///     assert_eq!(path?.moves(), [2; 5]);
-/// }
-/// # Ok::<(), gridplay::Stop>(())
+///
+/// // One way takes five moves, and the search says that it has left longer ones untried.
+/// let mut short = Backtrack::new().depth(5).solutions(&Stairs, &10);
+/// assert_eq!(short.next().unwrap()?.moves(), [2; 5]);
+/// assert_eq!(short.next(), Some(Err(Stop::Depth)));
+/// # Ok::<(), Stop>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Backtrack {
     limits: Limits,
-    depth: usize,
+    depth: Option<usize>,
 }
 
 impl Backtrack {
     /// A search to any depth, within ten million nodes and 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: Limits::new(), depth: usize::MAX }
+        Self { limits: Limits::new(), depth: None }
     }
 
     /// Bounds each call. The defaults are ten million nodes and 1 GiB.
@@ -80,10 +82,10 @@ impl Backtrack {
         self
     }
 
-    /// Takes only paths of at most this many moves for solutions, so `Unsolvable` then means that
-    /// none is so short. [`Solutions::was_cut_off`] tells whether a longer one may exist.
+    /// Follows no path beyond this many moves, in place of the default bound on nodes. A search
+    /// that has tried all shorter paths, and cut one off, ends with [`Stop::Depth`].
     pub const fn depth(mut self, moves: usize) -> Self {
-        self.depth = moves;
+        self.depth = Some(moves);
         self
     }
 
@@ -113,15 +115,16 @@ impl Backtrack {
     /// Yields every solution, finding each when it is asked for. The limits cover the whole
     /// iteration.
     pub fn solutions<'a, P: Puzzle>(&self, puzzle: &'a P, start: &P::State) -> Solutions<'a, P> {
+        let default_nodes = if self.depth.is_some() { u64::MAX } else { DEFAULT_NODES };
         Solutions {
             walk: Walk::new(puzzle, start),
-            meter: start_meter(&self.limits.or_nodes(DEFAULT_NODES)),
-            max_depth: self.depth,
+            meter: start_meter(&self.limits.or_nodes(default_nodes)),
+            max_depth: self.depth.unwrap_or(usize::MAX),
             path: Vec::new(),
             untried: Vec::new(),
             branches: Vec::new(),
             found: 0,
-            was_cut_off: false,
+            has_cut_a_path: false,
             is_unexamined: true,
         }
     }
@@ -150,13 +153,7 @@ impl Backtrack {
     }
 }
 
-impl Default for Backtrack {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-/// The iterator of [`Backtrack::solutions`]. Stopped by a limit, it yields one `Err` and ends.
+/// The iterator of [`Backtrack::solutions`]. Stopped by a limit or the depth, it yields one `Err` and ends.
 #[must_use = "iterators are lazy"]
 pub struct Solutions<'a, P: Puzzle> {
     walk: Walk<'a, P>,
@@ -167,35 +164,12 @@ pub struct Solutions<'a, P: Puzzle> {
     untried: Vec<(usize, P::Move)>,
     branches: Vec<P::Move>,
     found: u64,
-    was_cut_off: bool,
+    has_cut_a_path: bool,
     /// Whether the current state has yet to be looked at.
     is_unexamined: bool,
 }
 
 impl<P: Puzzle> Solutions<'_, P> {
-    /// Whether [`Backtrack::depth`] has cut off a path that could have gone on. If the iteration
-    /// ended without that and without an error, there is no other solution at any depth.
-    ///
-    /// ```
-    /// # use gridplay::{Puzzle, Rules};
-    /// # struct Pairs;
-    /// # impl Rules for Pairs {
-    /// #     type State = u32;
-    /// #     type Move = ();
-    /// #     fn moves(&self, left: &u32, out: &mut Vec<()>) { out.extend((*left >= 2).then_some(())) }
-    /// #     fn apply(&self, left: &mut u32, (): ()) { *left -= 2 }
-    /// # }
-    /// # impl Puzzle for Pairs { fn is_solved(&self, left: &u32) -> bool { *left == 0 } }
-    /// // Take socks away two at a time, until none is left.
-    /// let search = gridplay::search::Backtrack::new().depth(3);
-    /// let [mut five, mut eight] = [5, 8].map(|socks| search.solutions(&Pairs, &socks));
-    /// assert!(five.next().is_none() && !five.was_cut_off());
-    /// assert!(eight.next().is_none() && eight.was_cut_off());
-    /// ```
-    pub const fn was_cut_off(&self) -> bool {
-        self.was_cut_off
-    }
-
     /// Walks on to the next solved state, and says whether there is one.
     fn advance(&mut self, reporter: &mut Reporter<impl FnMut(&Progress)>) -> Result<bool, Stop> {
         loop {
@@ -206,7 +180,9 @@ impl<P: Puzzle> Solutions<'_, P> {
                 }
                 self.expand()?;
             }
-            let Some((depth, mv)) = self.untried.pop() else { return Ok(false) };
+            let Some((depth, mv)) = self.untried.pop() else {
+                return if self.has_cut_a_path { Err(Stop::Depth) } else { Ok(false) };
+            };
             for played in self.path.drain(depth..).rev() {
                 self.walk.leave(played);
             }
@@ -225,9 +201,9 @@ impl<P: Puzzle> Solutions<'_, P> {
             self.meter.reserve(&mut self.path, 1)?;
             self.meter.reserve(&mut self.untried, self.branches.len())?;
             self.untried.extend(self.branches.drain(..).rev().map(|mv| (depth, mv)));
-        } else if !self.was_cut_off {
+        } else if !self.has_cut_a_path {
             self.walk.rules.branches(&self.walk.state, &mut self.branches);
-            self.was_cut_off = !self.branches.is_empty();
+            self.has_cut_a_path = !self.branches.is_empty();
             self.branches.clear();
         }
         Ok(())
@@ -242,12 +218,12 @@ impl<P: Puzzle> Iterator for Solutions<'_, P> {
     type Item = Result<Path<P::State, P::Move>, Stop>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        // The caller may have spent any time since the last solution.
-        let stop = if self.untried.is_empty() { Ok(()) } else { self.meter.check() };
+        let stop = if self.untried.is_empty() { Ok(()) } else { self.meter.resume() };
         match stop.and_then(|()| self.advance(&mut Reporter::new(|_: &Progress| {}))) {
             Ok(found) => found.then(|| Ok(self.path())),
             Err(stop) => {
                 self.untried.clear();
+                self.has_cut_a_path = false;
                 Some(Err(stop))
             }
         }

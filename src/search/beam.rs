@@ -26,14 +26,11 @@ use crate::{Limits, Outcome, Puzzle, Score, Scorer, Stop};
 /// let fewer_left = |&days: &u64| Score::new(-(days as i64));
 /// assert_eq!(search::beam(&Fare, &700, fewer_left).solved().unwrap().moves(), [7; 100]);
 /// ```
-pub fn beam<P>(
+pub fn beam<P: Puzzle<State: Eq + Hash>>(
     puzzle: &P,
     start: &P::State,
     scorer: impl Scorer<P>,
-) -> Outcome<Path<P::State, P::Move>>
-where
-    P: Puzzle<State: Eq + Hash>,
-{
+) -> Outcome<Path<P::State, P::Move>> {
     Beam::new().solve(puzzle, start, scorer)
 }
 
@@ -85,30 +82,47 @@ impl Beam {
         self
     }
 
-    /// Seeks a solution. Stopped, it has the path to the state with the highest score.
-    pub fn solve<P>(
+    /// Seeks a solution. Stopped, it has no best so far.
+    pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
         start: &P::State,
         scorer: impl Scorer<P>,
-    ) -> Outcome<Path<P::State, P::Move>>
-    where
-        P: Puzzle<State: Eq + Hash>,
-    {
+    ) -> Outcome<Path<P::State, P::Move>> {
         self.solve_with_progress(puzzle, start, scorer, |_| {})
     }
 
     /// As [`solve`](Self::solve), and tells `progress` how far it has come.
-    pub fn solve_with_progress<P>(
+    pub fn solve_with_progress<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        scorer: impl Scorer<P>,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Path<P::State, P::Move>> {
+        let outcome = self.approach_with_progress(puzzle, start, scorer, progress);
+        outcome.stopped().map_or(outcome, Outcome::from)
+    }
+
+    /// Comes as near to a solution as it can. It differs from [`solve`](Self::solve) only when it
+    /// is stopped: its best so far is then the path to the state with the highest score.
+    pub fn approach<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+        scorer: impl Scorer<P>,
+    ) -> Outcome<Path<P::State, P::Move>> {
+        self.approach_with_progress(puzzle, start, scorer, |_| {})
+    }
+
+    /// As [`approach`](Self::approach), and tells `progress` how far it has come.
+    pub fn approach_with_progress<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
         start: &P::State,
         mut scorer: impl Scorer<P>,
         progress: impl FnMut(&Progress),
-    ) -> Outcome<Path<P::State, P::Move>>
-    where
-        P: Puzzle<State: Eq + Hash>,
-    {
+    ) -> Outcome<Path<P::State, P::Move>> {
         let best_path = Path { moves: Vec::new(), state: start.clone() };
         if puzzle.is_solved(start) {
             return Outcome::Solved(best_path);
@@ -187,7 +201,9 @@ where
 
     /// Goes down layer by layer, until it meets a solution or the beam dies out.
     fn descend(&mut self, pass: &mut Pass<'a, P>, meter: &mut Meter) -> Result<Found<P>, Stop> {
-        let (mut layer, mut depth, mut moves) = (0..1, 0, Vec::new());
+        let mut layer = 0..1;
+        let mut depth = 0;
+        let mut moves = Vec::new();
         while !layer.is_empty() {
             depth += 1;
             for parent in layer.clone() {
@@ -242,8 +258,9 @@ where
 
 impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
     fn new(puzzle: &'a P, start: &P::State, meter: &mut Meter) -> Result<Self, Stop> {
-        let (walk, mut kept) = (Walk::new(puzzle, start), Visited::new());
-        kept.insert(puzzle, Node::start(start.clone(), ()), meter)?;
+        let walk = Walk::new(puzzle, start);
+        let mut kept = Visited::new();
+        kept.insert(Node::start(start.clone(), ()), meter)?;
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
@@ -263,7 +280,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
             meter.check()?;
             let (parent, mv) = self.steps[index];
             let state = after(self.walk.rules, &self.kept[parent].state, mv);
-            self.kept.insert(self.walk.rules, Node::child(state, parent, mv, ()), meter)?;
+            self.kept.insert(Node::child(state, parent, mv, ()), meter)?;
         }
         self.has_pruned |= !self.ranking.is_empty();
         self.steps.clear();

@@ -10,7 +10,7 @@ use super::walk::after;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Stop};
 
-/// Finds the fewest moves from `start` to a solved state, within ten million nodes and 1 GiB.
+/// Finds the fewest moves from `start` to a solved state, within 1 GiB.
 ///
 /// It tries all legal moves, since [`Puzzle::branches`] need not keep the shortest way. The
 /// [module's example](super) shows it at work, and [`Bfs`] takes other limits.
@@ -21,10 +21,10 @@ use crate::{Limits, Outcome, Puzzle, Stop};
 /// let path = gridplay::search::bfs(&Fare, &13).solved().unwrap();
 /// assert_eq!(path.moves().len(), 7);
 /// ```
-pub fn bfs<P>(puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>>
-where
-    P: Puzzle<State: Eq + Hash>,
-{
+pub fn bfs<P: Puzzle<State: Eq + Hash>>(
+    puzzle: &P,
+    start: &P::State,
+) -> Outcome<Path<P::State, P::Move>> {
     Bfs::new().solve(puzzle, start)
 }
 
@@ -48,14 +48,14 @@ where
 /// let outcome = Bfs::new().limits(Limits::new().memory(1 << 20)).solve(&Endless, &0);
 /// assert_eq!(outcome.stopped(), Some(Stop::Memory));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Bfs {
     limits: Limits,
 }
 
 impl Bfs {
-    /// A search within ten million nodes and 1 GiB.
+    /// A search within 1 GiB.
     pub const fn new() -> Self {
         Self { limits: Limits::new() }
     }
@@ -67,34 +67,26 @@ impl Bfs {
     }
 
     /// Finds the fewest moves from `start` to a solved state. Stopped, it has no best so far.
-    pub fn solve<P>(&self, puzzle: &P, start: &P::State) -> Outcome<Path<P::State, P::Move>>
-    where
-        P: Puzzle<State: Eq + Hash>,
-    {
+    pub fn solve<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+    ) -> Outcome<Path<P::State, P::Move>> {
         self.solve_with_progress(puzzle, start, |_| {})
     }
 
     /// As [`solve`](Self::solve), and tells `progress` how far it has come.
-    pub fn solve_with_progress<P>(
+    pub fn solve_with_progress<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
         start: &P::State,
         progress: impl FnMut(&Progress),
-    ) -> Outcome<Path<P::State, P::Move>>
-    where
-        P: Puzzle<State: Eq + Hash>,
-    {
+    ) -> Outcome<Path<P::State, P::Move>> {
         if puzzle.is_solved(start) {
             return Outcome::Solved(Path { moves: Vec::new(), state: start.clone() });
         }
         let meter = start_meter(&self.limits);
         search(puzzle, start, meter, Reporter::new(progress)).map_or_else(Outcome::from, verdict)
-    }
-}
-
-impl Default for Bfs {
-    fn default() -> Self {
-        Self::new()
     }
 }
 
@@ -106,7 +98,7 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     mut reporter: Reporter<impl FnMut(&Progress)>,
 ) -> Result<Found<P>, Stop> {
     let mut visited = Visited::new();
-    visited.insert(puzzle, Node::start(start.clone(), ()), &mut meter)?;
+    visited.insert(Node::start(start.clone(), ()), &mut meter)?;
     let (mut moves, mut batch) = (Vec::new(), Batch::new());
     let (mut layer, mut depth) = (0..1, 0);
     while !layer.is_empty() {
@@ -124,11 +116,12 @@ fn search<P: Puzzle<State: Eq + Hash>>(
                 }
                 // In a reversible puzzle, most duplicates come from undoing the last move.
                 if state != *grandparent {
-                    batch.push(puzzle, state, parent, mv, &mut meter)?;
+                    batch.push(state, parent, mv, &mut meter)?;
+                    meter.hold_states::<P::State>(visited.len() as usize + batch.len())?;
                 }
             }
             if batch.is_full() || parent + 1 == layer.end {
-                batch.flush(puzzle, &mut visited, &mut meter)?;
+                batch.flush(&mut visited, &mut meter)?;
             }
             reporter.offer(Progress::at(meter.nodes(), depth));
         }

@@ -333,10 +333,6 @@ impl<P: Puzzle> Rules for UntilSolved<'_, P> {
     fn apply(&self, state: &mut P::State, mv: P::Move) {
         self.puzzle.apply(state, mv);
     }
-
-    fn state_heap_bytes(&self, state: &P::State) -> usize {
-        self.puzzle.state_heap_bytes(state)
-    }
 }
 
 /// Random games from `start`: the states of each, and the moves between them.

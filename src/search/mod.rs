@@ -45,9 +45,10 @@
 //! assert!(search::bfs(&Hundred, &101).is_unsolvable());
 //! ```
 //!
-//! A node is one move applied. Unless it is given other [`Limits`], each search stops after ten
-//! million nodes or at 1 GiB. None of them recurses, so depth costs no call stack. Which of
-//! several equally good answers is given, and after how many nodes, may change between releases.
+//! A node is one move applied. Unless it is given other [`Limits`], each search stops at 1 GiB, and
+//! one that does not keep every state also after ten million nodes. None of them recurses, so depth
+//! costs no call stack. Which of several equally good answers is given, and after how many nodes,
+//! may change between releases.
 //!
 //! [`Rules`]: crate::Rules
 //! [`Limits`]: crate::Limits

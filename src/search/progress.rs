@@ -1,6 +1,7 @@
 //! Reports from the searches of puzzles.
 
-use crate::Score;
+use super::path::verdict;
+use crate::{Outcome, Score, Stop};
 
 pub(super) const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 
@@ -44,5 +45,14 @@ impl<F: FnMut(&Progress)> Reporter<F> {
             self.due = progress.nodes + NODES_BETWEEN_REPORTS;
             (self.callback)(&progress);
         }
+    }
+
+    /// The outcome of a search that ended so. If a limit stopped it, `last` is reported first.
+    pub(super) fn conclude<T>(
+        mut self,
+        ending: Result<Option<T>, Stop>,
+        last: Progress,
+    ) -> Outcome<T> {
+        ending.inspect_err(|_| (self.callback)(&last)).map_or_else(Outcome::from, verdict)
     }
 }

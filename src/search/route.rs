@@ -1,12 +1,10 @@
 //! What the searches for the cheapest path find.
 
 use super::path::Path;
+use super::progress::{Progress, Reporter};
 use crate::{Outcome, Stop};
 
-/// A [`Path`] with its cost, and what is proved about the cost of any solution.
-///
-/// A search that was stopped gives a route of no moves, for the sake of its
-/// [`lower_bound`](Self::lower_bound).
+/// A [`Path`] with its cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Route<S, M> {
@@ -52,19 +50,12 @@ impl<S, M> Route<S, M> {
 /// A solution and its cost, none, or the limit that came first.
 pub(super) type Cheapest<S, M> = Result<Option<(Path<S, M>, u64)>, Stop>;
 
-/// The outcome of a search from `start` that ended so, and had by then proved `lower_bound`.
-pub(super) fn conclude<S: Clone, M>(
+/// The outcome of a search that had come as far as `last` when it ended.
+pub(super) fn conclude<S, M>(
     ending: Cheapest<S, M>,
-    start: &S,
-    lower_bound: u64,
-    nodes: u64,
+    last: Progress,
+    reporter: Reporter<impl FnMut(&Progress)>,
 ) -> Outcome<Route<S, M>> {
-    match ending {
-        Ok(Some((path, cost))) => Outcome::Solved(Route { path, cost, lower_bound: cost, nodes }),
-        Ok(None) => Outcome::Unsolvable(()),
-        Err(reason) => {
-            let path = Path { moves: Vec::new(), state: start.clone() };
-            Outcome::Stopped { reason, best: Some(Route { path, cost: 0, lower_bound, nodes }) }
-        }
-    }
+    let route = |(path, cost)| Route { path, cost, lower_bound: cost, nodes: last.nodes };
+    reporter.conclude(ending, last).map(route)
 }

@@ -10,10 +10,9 @@ use std::ops::{Index, IndexMut};
 use foldhash::fast::FixedState;
 
 use super::path::Path;
-use super::walk::heap_of;
+use crate::Stop;
 use crate::core::hash_index::{HashIndex, Id};
 use crate::core::meter::Meter;
-use crate::{Rules, Stop};
 
 const BLOCK_BYTES: usize = 1 << 16;
 const BATCH_LEN: usize = 64;
@@ -88,18 +87,16 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
-        rules: &impl Rules<State = S>,
         node: Node<S, M, L>,
         meter: &mut Meter,
     ) -> Result<(Id, &mut Node<S, M, L>), Stop> {
-        let id = self.insert_hashed(rules, hash_of(&node.state), node, meter)?;
+        let id = self.insert_hashed(hash_of(&node.state), node, meter)?;
         Ok((id, &mut self[id]))
     }
 
     #[inline(always)]
     fn insert_hashed(
         &mut self,
-        rules: &impl Rules<State = S>,
         hash: u32,
         node: Node<S, M, L>,
         meter: &mut Meter,
@@ -111,10 +108,9 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         let is_same = |id| Self::node_in(&self.blocks, id).state == node.state;
         let id = self.index.find_or_insert(hash, self.len, is_same, meter)?;
         if id == self.len {
-            let heap = heap_of(rules, &node.state);
             self.blocks[block].push(node);
             self.len += 1;
-            meter.keep(heap)?;
+            meter.hold_states::<S>(self.len as usize)?;
         }
         Ok(id)
     }
@@ -154,31 +150,28 @@ impl<S, M, L> IndexMut<Id> for Visited<S, M, L> {
 pub(super) struct Batch<S, M> {
     /// The hash of each state, the state, its parent and its move.
     children: Vec<(u32, S, Id, M)>,
-    /// The heap behind their states.
-    heap: usize,
 }
 
 impl<S: Clone + Eq + Hash, M: Copy> Batch<S, M> {
     pub(super) const fn new() -> Self {
-        Self { children: Vec::new(), heap: 0 }
+        Self { children: Vec::new() }
     }
 
     #[inline(always)]
     pub(super) fn push(
         &mut self,
-        rules: &impl Rules<State = S>,
         state: S,
         parent: Id,
         mv: M,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        if let heap @ 1.. = heap_of(rules, &state) {
-            self.heap += heap;
-            meter.hold(self.heap)?;
-        }
         meter.reserve(&mut self.children, 1)?;
         self.children.push((hash_of(&state), state, parent, mv));
         Ok(())
+    }
+
+    pub(super) const fn len(&self) -> usize {
+        self.children.len()
     }
 
     #[inline]
@@ -191,7 +184,6 @@ impl<S: Clone + Eq + Hash, M: Copy> Batch<S, M> {
     #[inline(never)]
     pub(super) fn flush(
         &mut self,
-        rules: &impl Rules<State = S>,
         visited: &mut Visited<S, M>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
@@ -200,9 +192,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Batch<S, M> {
                 self.children.iter().fold(0, |seen, node| seen ^ visited.index.prefetch(node.0)),
             );
         }
-        self.heap = 0;
         for (hash, state, parent, mv) in self.children.drain(..) {
-            visited.insert_hashed(rules, hash, Node::child(state, parent, mv, ()), meter)?;
+            visited.insert_hashed(hash, Node::child(state, parent, mv, ()), meter)?;
         }
         Ok(())
     }

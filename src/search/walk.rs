@@ -8,13 +8,13 @@ pub(super) struct Walk<'a, R: Rules> {
     pub(super) rules: &'a R,
     pub(super) state: R::State,
     copies: Vec<R::State>,
-    /// The heap behind `copies`.
-    heap: usize,
+    /// The moves that have been entered and not left.
+    depth: usize,
 }
 
 impl<'a, R: Rules> Walk<'a, R> {
     pub(super) fn new(rules: &'a R, start: &R::State) -> Self {
-        Self { rules, state: start.clone(), copies: Vec::new(), heap: 0 }
+        Self { rules, state: start.clone(), copies: Vec::new(), depth: 0 }
     }
 
     /// Plays `mv`, which counts as a node.
@@ -23,24 +23,21 @@ impl<'a, R: Rules> Walk<'a, R> {
         meter.tick()?;
         if R::UNDO.is_none() {
             meter.reserve(&mut self.copies, 1)?;
-            let copy = self.state.clone();
-            self.heap += heap_of(self.rules, &copy);
-            self.copies.push(copy);
+            self.copies.push(self.state.clone());
         }
         self.rules.apply(&mut self.state, mv);
-        match heap_of(self.rules, &self.state) {
-            0 => Ok(()),
-            heap => meter.hold(self.heap + heap),
-        }
+        // Without copies, the one state may still grow with each move.
+        self.depth += 1;
+        meter.hold_states::<R::State>(self.depth)
     }
 
     /// Takes back `mv`, the move entered last.
     #[inline]
     pub(super) fn leave(&mut self, mv: R::Move) {
+        self.depth -= 1;
         if let Some(undo) = R::UNDO {
             undo(self.rules, &mut self.state, mv);
         } else if let Some(copy) = self.copies.pop() {
-            self.heap -= heap_of(self.rules, &copy);
             self.state = copy;
         }
     }
@@ -52,14 +49,4 @@ pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::St
     let mut next = state.clone();
     rules.apply(&mut next, mv);
     next
-}
-
-/// The heap behind `state`, with the allocator's own record of it. Sums of these do not overflow
-/// before they pass a memory limit.
-#[inline]
-pub(super) fn heap_of<R: Rules>(rules: &R, state: &R::State) -> usize {
-    match rules.state_heap_bytes(state) {
-        0 => 0,
-        bytes => bytes.min(usize::MAX / 4) + 2 * size_of::<usize>(),
-    }
 }

@@ -32,9 +32,12 @@ fn puzzles() {
     assert_eq!(beam.solve(&Fifteen, &TWO_AWAY, |tray: &Tray| Score::new(-tray.distance())), solved);
 
     let backtrack = plain_data(Backtrack::default().depth(3));
-    assert_eq!(backtrack.count(&Fifteen, &TWO_AWAY), Outcome::Solved(1.into()));
+    assert_eq!(
+        backtrack.count(&Fifteen, &TWO_AWAY),
+        Outcome::Stopped { reason: Stop::Depth, best: Some(1.into()) }
+    );
     let solutions: Solutions<'_, Fifteen> = backtrack.solutions(&Fifteen, &TWO_AWAY);
-    assert_eq!(solutions.collect::<Result<Vec<_>, Stop>>(), Ok(vec![path]));
+    assert_eq!(solutions.collect::<Vec<_>>(), [Ok(path), Err(Stop::Depth)]);
     assert!(search::backtrack(&Fifteen, &Tray::SOLVED).solved().unwrap().moves().is_empty());
 }
 
@@ -45,7 +48,7 @@ fn progress() {
     let count = search.count_with_progress(&Fifteen, &TWO_AWAY, |&at| reports.push(plain_data(at)));
     let last = reports.last().unwrap();
     assert!(reports.is_sorted_by_key(|at| at.nodes) && last.depth <= 10 && last.best.is_none());
-    assert!((1..=count.solved().unwrap().to_u64().unwrap()).contains(&last.solutions));
+    assert!((1..=count.best().unwrap().to_u64().unwrap()).contains(&last.solutions));
 
     let first = search.solve_with_progress(&Fifteen, &TWO_AWAY, |_| {});
     assert_eq!(first, search.solve(&Fifteen, &TWO_AWAY));
@@ -70,10 +73,7 @@ fn cheapest_paths() {
         plain_data(search::astar(&Fifteen, &TWO_AWAY, Manhattan).solved().unwrap());
     assert_eq!((route.cost(), route.lower_bound(), route.state()), (2, 2, &Tray::SOLVED));
     assert_eq!(Fifteen.cost_of_move(&TWO_AWAY, route.moves()[0]), 1);
-    assert_eq!(
-        (Manhattan.estimate(&Fifteen, &TWO_AWAY), Fifteen.state_heap_bytes(&TWO_AWAY)),
-        (2, 0)
-    );
+    assert_eq!(Manhattan.estimate(&Fifteen, &TWO_AWAY), 2);
     assert!(route.nodes() >= 2);
 
     let solved = Outcome::Solved(route.into_path());

@@ -130,14 +130,23 @@ proptest! {
 
     #[test]
     fn stopped_searches_have_true_lower_bounds(map in maps(30), nodes in 0..30_u64) {
-        let (limits, estimates) = (Limits::new().nodes(nodes), map.estimates());
+        let limits = Limits::new().nodes(nodes);
+        let estimates = map.estimates();
+        let mut reported = [None; 2];
         let outcomes = [
-            AStar::new().limits(limits.clone()).solve(&map, &0, Following(&estimates)),
-            IdaStar::new().limits(limits).solve(&map, &0, Following(&estimates)),
+            AStar::new().limits(limits.clone()).solve_with_progress(
+                &map, &0, Following(&estimates), |at| reported[0] = Some(at.lower_bound),
+            ),
+            IdaStar::new().limits(limits).solve_with_progress(
+                &map, &0, Following(&estimates), |at| reported[1] = Some(at.lower_bound),
+            ),
         ];
         let bounds = estimates[0]..=map.cheapest_from(0).unwrap_or(u64::MAX);
-        for route in outcomes.into_iter().filter_map(Outcome::best) {
-            prop_assert!(bounds.contains(&route.lower_bound()), "{route:?}");
+        for (outcome, bound) in outcomes.into_iter().zip(reported) {
+            if outcome.stopped().is_some() {
+                prop_assert!(bounds.contains(&bound.unwrap()), "{bound:?}");
+                prop_assert_eq!(outcome.best(), None);
+            }
         }
     }
 

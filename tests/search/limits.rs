@@ -1,5 +1,7 @@
 //! Every search keeps to its limits, reports progress, and goes deep without the call stack.
 
+use std::cell::Cell;
+use std::hash::{Hash, Hasher};
 use std::thread;
 use std::time::Duration;
 
@@ -64,16 +66,14 @@ fn each_limit_stops_each_search() {
 
         let beam =
             Beam::new().limits(limits.clone()).solve(&Fifteen, &HOPELESS, Nearness::default());
-        assert_eq!(beam.stopped(), Some(stop));
-        assert!(beam.best().is_some());
+        assert_eq!(beam, stop.into());
 
         let astar = AStar::new().limits(limits.clone()).solve(&Fifteen, &HOPELESS, Manhattan);
         let ida_star =
             IdaStar::new()
                 .limits(limits.clone())
                 .solve(&Corridor, &u32::MAX, |left: &u32| u64::from(*left));
-        assert_eq!([astar.stopped(), ida_star.stopped()], [Some(stop); 2]);
-        assert!(astar.best().is_some() && ida_star.best().is_some());
+        assert_eq!((astar, ida_star), (stop.into(), stop.into()));
 
         let distances = Distances::new().limits(limits.clone()).solve(&Fifteen, [HOPELESS]);
         assert_eq!(distances.stopped(), Some(stop));
@@ -99,12 +99,96 @@ fn the_one_line_calls_end() {
 }
 
 #[test]
+fn the_default_bound_on_nodes_gives_way_only_to_a_stated_effort() {
+    let far = 10_000_001;
+    let stop = |search: Backtrack| search.solve(&Corridor, &far).stopped();
+    let no_effort = Limits::new().memory(1 << 29).cancel(&Cancel::new());
+    assert_eq!(stop(Backtrack::new().limits(no_effort)), Some(Stop::Nodes));
+    assert_eq!(stop(Backtrack::new().limits(Limits::unlimited())), None);
+    assert_eq!(stop(Backtrack::new().depth(far as usize)), None);
+    assert_eq!(stop(Backtrack::new().depth(99).limits(Limits::new().nodes(9))), Some(Stop::Nodes));
+}
+
+#[test]
+fn dijkstra_crosses_a_large_open_field_by_default() {
+    const SIDE: u16 = 1700;
+    struct Field;
+    impl Rules for Field {
+        type State = (u16, u16);
+        type Move = (u16, u16);
+
+        fn moves(&self, &(x, y): &(u16, u16), out: &mut Vec<(u16, u16)>) {
+            let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+            out.extend(around.into_iter().filter(|&(x, y)| x < SIDE && y < SIDE));
+        }
+
+        fn apply(&self, cell: &mut (u16, u16), to: (u16, u16)) {
+            *cell = to;
+        }
+    }
+    impl Puzzle for Field {
+        fn is_solved(&self, &cell: &(u16, u16)) -> bool {
+            cell == (SIDE - 1, SIDE - 1)
+        }
+    }
+    assert_eq!(search::dijkstra(&Field, &(0, 0)).solved().unwrap().cost(), 3398);
+}
+
+/// Counts comparisons of states, not time.
+#[test]
+fn ida_star_is_linear_in_its_path_and_sees_cycles_of_any_length() {
+    thread_local!(static COMPARISONS: Cell<u64> = const { Cell::new(0) });
+    #[derive(Clone, Debug, Eq)]
+    struct Place(u64);
+    impl PartialEq for Place {
+        fn eq(&self, other: &Self) -> bool {
+            COMPARISONS.set(COMPARISONS.get() + 1);
+            self.0 == other.0
+        }
+    }
+    impl Hash for Place {
+        fn hash<H: Hasher>(&self, hasher: &mut H) {
+            self.0.hash(hasher);
+        }
+    }
+    /// A corridor whose far end is the goal. Each place also has a free slide halfway back.
+    struct Slides(u64);
+    impl Rules for Slides {
+        type State = Place;
+        type Move = bool;
+
+        fn moves(&self, _: &Place, out: &mut Vec<bool>) {
+            out.extend([false, true]);
+        }
+
+        fn apply(&self, place: &mut Place, goes_on: bool) {
+            place.0 = if goes_on { place.0 + 1 } else { place.0 / 2 };
+        }
+
+        fn cost_of_move(&self, _: &Place, _: bool) -> u64 {
+            0
+        }
+    }
+    impl Puzzle for Slides {
+        fn is_solved(&self, place: &Place) -> bool {
+            place.0 == self.0
+        }
+    }
+    let length = 2_000_000;
+    let route = search::ida_star(&Slides(length), &Place(0), |_: &Place| 0).solved().unwrap();
+    assert_eq!((route.moves().len() as u64, route.nodes()), (length, 2 * length));
+    assert!(COMPARISONS.get() < 6 * length, "{}", COMPARISONS.get());
+}
+
+#[test]
 fn a_callback_can_cancel() {
     type Report<'a> = &'a dyn Fn(u64);
     let cancelling = |run: &dyn Fn(Limits, Report) -> Option<Stop>| {
         let token = Cancel::new();
+        let reports = Cell::new(0);
         let report = |nodes| {
-            assert!(nodes > 0 && !token.is_cancelled());
+            // A* and IDA* report once more when they stop.
+            assert!(nodes > 0 && reports.replace(reports.get() + 1) < 2);
             token.cancel();
         };
         assert_eq!(run(Limits::new().cancel(&token), &report), Some(Stop::Cancelled));
@@ -154,9 +238,10 @@ fn a_stopped_beam_has_the_path_to_its_best_state() {
     let start = Tray::new([0, 12, 9, 13, 15, 11, 10, 14, 3, 7, 2, 5, 4, 8, 1, 6]);
     let mut reported = None;
     let search = Beam::new().width(50).limits(Limits::new().nodes(40_000));
-    let outcome = search.solve_with_progress(&Fifteen, &start, Nearness::default(), |progress| {
-        reported = progress.best;
-    });
+    let outcome =
+        search.approach_with_progress(&Fifteen, &start, Nearness::default(), |progress| {
+            reported = progress.best;
+        });
     let path = outcome.best().unwrap();
     assert_eq!(plain::replay(&Fifteen, &start, path.moves()), *path.state());
     assert!(Score::new(-path.state().distance()) >= reported.unwrap());

@@ -19,6 +19,8 @@ mod examples;
 mod games;
 mod graph;
 mod harness;
+#[cfg(target_os = "linux")]
+mod heap;
 mod limits;
 mod mcts;
 mod plain;

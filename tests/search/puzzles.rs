@@ -1,7 +1,7 @@
 //! `bfs`, `backtrack` and `beam` against plain searches.
 
 use gridplay::search::{Backtrack, Beam, Path, backtrack, bfs};
-use gridplay::{Outcome, Score};
+use gridplay::{Outcome, Score, Stop};
 use proptest::prelude::*;
 
 use crate::common::seeded;
@@ -30,11 +30,11 @@ proptest! {
         let expected = plain::solutions(&graph, &0, depth);
         let search = Backtrack::new().depth(depth);
         let undoing = Graph::<true>(graph.0.clone());
-        let paths: Vec<_> = search.solutions(&graph, &0).map(Result::unwrap).collect();
-        prop_assert!(search.solutions(&undoing, &0).map(Result::unwrap).eq(paths.clone()));
+        let paths: Vec<_> = search.solutions(&graph, &0).flatten().collect();
+        prop_assert!(search.solutions(&undoing, &0).flatten().eq(paths.clone()));
         prop_assert!(paths.iter().map(Path::moves).eq(&expected));
         prop_assert_eq!(search.solve(&graph, &0).solved(), paths.first().cloned());
-        prop_assert_eq!(search.count(&graph, &0), Outcome::Solved((expected.len() as u64).into()));
+        prop_assert_eq!(search.count(&graph, &0).best(), Some((expected.len() as u64).into()));
     }
 
     #[test]
@@ -44,9 +44,13 @@ proptest! {
             layer.retain(|&at| !graph.0[at].is_goal);
             layer = layer.iter().flat_map(|at| plain::children(&graph, at)).collect();
         }
-        let mut solutions = Backtrack::new().depth(depth).solutions(&graph, &0);
-        solutions.by_ref().for_each(drop);
-        prop_assert_eq!(solutions.was_cut_off(), !layer.is_empty());
+        let stop = (!layer.is_empty()).then_some(Stop::Depth);
+        let search = Backtrack::new().depth(depth);
+        let from_first_error = search.solutions(&graph, &0).skip_while(Result::is_ok);
+        prop_assert!(from_first_error.eq(stop.map(Err)));
+        prop_assert_eq!(search.count(&graph, &0).stopped(), stop);
+        let first = search.solve(&graph, &0);
+        prop_assert!(first.is_solved() || first.stopped() == stop);
     }
 
     #[test]

@@ -43,10 +43,6 @@ impl Rules for Connect6 {
     fn try_apply(&self, board: &mut Board, point: Point) -> Result<(), IllegalMove<Point>> {
         board.place(point).map_err(|_| IllegalMove(point))
     }
-
-    fn state_heap_bytes(&self, board: &Board) -> usize {
-        size_of_val(board.lines()) + size_of_val(board.stones())
-    }
 }
 
 impl Game for Connect6 {

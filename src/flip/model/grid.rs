@@ -300,14 +300,6 @@ impl Grid {
         size_of_val(&self.words[..])
     }
 
-    /// The most heap that a clone takes, while its digits stay up to `highest`.
-    pub(crate) fn heap_bytes(&self, highest: u8) -> usize {
-        let words = self.words.len().max(depth(highest) * self.plane_length());
-        // A grid that gains a plane rounds its capacity up to a power of two.
-        let capacity = if words > self.words.len() { words.next_power_of_two() } else { words };
-        if words > self.words.inline_size() { capacity * size_of::<u64>() } else { 0 }
-    }
-
     /// Equal grids may differ in planes of zeros.
     fn significant_words(&self) -> &[u64] {
         &self.words[..self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1)]

@@ -10,10 +10,6 @@ impl Rules for Ruleset {
     type State = Grid;
     type Move = Cell;
 
-    fn state_heap_bytes(&self, lights: &Grid) -> usize {
-        lights.heap_bytes(self.colours() - 1)
-    }
-
     fn moves(&self, lights: &Grid, out: &mut Vec<Cell>) {
         if lights.size() == self.size() {
             let legal = self.buttons().filter(|&b| !self.is_lit_only() || lights.at(b) != 0);

@@ -29,10 +29,6 @@ impl Rules for Puzzle {
         let _ = layout.place(placement);
     }
 
-    fn state_heap_bytes(&self, layout: &Layout) -> usize {
-        layout.heap_bytes()
-    }
-
     fn try_apply(
         &self,
         layout: &mut Layout,

@@ -8,7 +8,7 @@ use crate::search::progress::{Progress, Reporter};
 use crate::search::route::{Cheapest, Route, conclude};
 use crate::{Heuristic, Limits, Outcome, Puzzle};
 
-/// Finds the cheapest solution by A\*, within ten million nodes and 1 GiB.
+/// Finds the cheapest solution by A\*, within 1 GiB.
 ///
 /// [`AStar`] has the details, and takes other limits.
 ///
@@ -78,18 +78,20 @@ pub fn dijkstra<P: Puzzle<State: Eq + Hash>>(
 /// use gridplay::{Limits, search::AStar};
 ///
 /// // The tickets of `astar`'s example, with too few nodes for a year.
-/// let outcome = AStar::new().limits(Limits::new().nodes(50)).solve(&Fare, &365, |left: &u64| 2 * left);
-/// assert!(!outcome.is_solved());
-/// assert_eq!(outcome.best().unwrap().lower_bound(), 730);
+/// let hasty = AStar::new().limits(Limits::new().nodes(50));
+/// let mut at_least = 0;
+/// let outcome =
+///     hasty.solve_with_progress(&Fare, &365, |left: &u64| 2 * left, |at| at_least = at.lower_bound);
+/// assert_eq!((outcome.best(), at_least), (None, 730));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct AStar {
     limits: Limits,
 }
 
 impl AStar {
-    /// A search within ten million nodes and 1 GiB.
+    /// A search within 1 GiB.
     pub const fn new() -> Self {
         Self { limits: Limits::new() }
     }
@@ -100,7 +102,7 @@ impl AStar {
         self
     }
 
-    /// Finds the cheapest solution. Stopped, it has a [`lower_bound`](Route::lower_bound).
+    /// Finds the cheapest solution. Stopped, it has no best so far.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -110,7 +112,8 @@ impl AStar {
         self.solve_with_progress(puzzle, start, heuristic, |_| {})
     }
 
-    /// As [`solve`](Self::solve), and tells `progress` how far it has come.
+    /// As [`solve`](Self::solve), and tells `progress` how far it has come. A search that is
+    /// stopped reports once more, with the [`lower_bound`](Progress::lower_bound) that it proved.
     pub fn solve_with_progress<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -119,14 +122,9 @@ impl AStar {
         progress: impl FnMut(&Progress),
     ) -> Outcome<Route<P::State, P::Move>> {
         let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
-        let ending = search(puzzle, start, &mut frontier, Reporter::new(progress));
-        conclude(ending, start, frontier.lower_bound(), frontier.meter.nodes())
-    }
-}
-
-impl Default for AStar {
-    fn default() -> Self {
-        Self::new()
+        let mut reporter = Reporter::new(progress);
+        let ending = search(puzzle, start, &mut frontier, &mut reporter);
+        conclude(ending, frontier.progress(), reporter)
     }
 }
 
@@ -134,7 +132,7 @@ fn search<P: Puzzle<State: Eq + Hash>>(
     puzzle: &P,
     start: &P::State,
     frontier: &mut Frontier<'_, P, impl Heuristic<P>>,
-    mut reporter: Reporter<impl FnMut(&Progress)>,
+    reporter: &mut Reporter<impl FnMut(&Progress)>,
 ) -> Cheapest<P::State, P::Move> {
     frontier.add_start(start.clone())?;
     while let Some((id, estimate)) = frontier.close_next()? {

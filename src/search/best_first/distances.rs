@@ -13,7 +13,7 @@ use crate::search::visited::{Node, Visited};
 use crate::{Limits, Never, Outcome, Rules, Stop};
 
 /// Finds every state that can be reached from `starts`, with its distance from the nearest of
-/// them, within ten million nodes and 1 GiB.
+/// them, within 1 GiB.
 ///
 /// Where every move can be undone at the same cost, start from the solved states: the distances
 /// then make a pattern database, and the farthest state is the puzzle's hardest level.
@@ -65,14 +65,14 @@ pub fn distances<R: Rules<State: Eq + Hash>>(
 /// let nearest = outcome.best().unwrap();
 /// assert_eq!((nearest.get(&357), nearest.get(&0)), (Some(17), None));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Distances {
     limits: Limits,
 }
 
 impl Distances {
-    /// A search within ten million nodes and 1 GiB.
+    /// A search within 1 GiB.
     pub const fn new() -> Self {
         Self { limits: Limits::new() }
     }
@@ -121,12 +121,6 @@ impl Distances {
             Ok(()) => Outcome::Solved(map),
             Err(reason) => Outcome::Stopped { reason, best: Some(map) },
         }
-    }
-}
-
-impl Default for Distances {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

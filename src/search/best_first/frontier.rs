@@ -42,21 +42,16 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
     pub(super) fn add_start(&mut self, state: R::State) -> Result<(), Stop> {
         let estimate = self.heuristic.estimate(self.rules, &state);
         let start = Node::start(state, Label { cost: 0, is_open: true });
-        let (id, _) = self.visited.insert(self.rules, start, &mut self.meter)?;
+        let (id, _) = self.visited.insert(start, &mut self.meter)?;
         if estimate < u64::MAX {
             self.open.push(estimate, estimate, id, &mut self.meter)?;
         }
         Ok(())
     }
 
-    /// The highest key that has been popped.
-    pub(super) const fn lower_bound(&self) -> u64 {
-        self.open.floor()
-    }
-
     #[inline]
     pub(super) fn progress(&self) -> Progress {
-        Progress { lower_bound: self.lower_bound(), ..Progress::at(self.meter.nodes(), 0) }
+        Progress { lower_bound: self.open.floor(), ..Progress::at(self.meter.nodes(), 0) }
     }
 
     /// Closes the open state with the least key, and gives it with its estimate.
@@ -92,7 +87,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
             }
             let cost = label.cost.saturating_add(self.rules.cost_of_move(from, mv));
             let unreached = Node::child(state, parent, mv, Label { cost: u64::MAX, is_open: true });
-            let (id, node) = self.visited.insert(self.rules, unreached, &mut self.meter)?;
+            let (id, node) = self.visited.insert(unreached, &mut self.meter)?;
             if cost < node.label.cost {
                 (node.parent, node.mv, node.label) =
                     (parent, Some(mv), Label { cost, is_open: true });

@@ -45,11 +45,13 @@ pub fn ida_star<P: Puzzle<State: Eq + Hash>>(
 /// use gridplay::{Limits, search::IdaStar};
 ///
 /// let hasty = IdaStar::new().limits(Limits::new().nodes(20));
-/// let outcome = hasty.solve(&Fare, &20, |left: &u64| 2 * left);
-/// assert!(!outcome.is_solved());
-/// assert!((40..=46).contains(&outcome.best().unwrap().lower_bound()));
+/// let mut at_least = 0;
+/// let outcome =
+///     hasty.solve_with_progress(&Fare, &20, |left: &u64| 2 * left, |at| at_least = at.lower_bound);
+/// assert_eq!(outcome.best(), None);
+/// assert!((40..=46).contains(&at_least));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct IdaStar {
     limits: Limits,
@@ -67,7 +69,7 @@ impl IdaStar {
         self
     }
 
-    /// Finds the cheapest solution. Stopped, it has a [`lower_bound`](Route::lower_bound).
+    /// Finds the cheapest solution. Stopped, it has no best so far.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -77,7 +79,8 @@ impl IdaStar {
         self.solve_with_progress(puzzle, start, heuristic, |_| {})
     }
 
-    /// As [`solve`](Self::solve), and tells `progress` how far it has come.
+    /// As [`solve`](Self::solve), and tells `progress` how far it has come. A search that is
+    /// stopped reports once more, with the [`lower_bound`](Progress::lower_bound) that it proved.
     pub fn solve_with_progress<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -87,13 +90,8 @@ impl IdaStar {
     ) -> Outcome<Route<P::State, P::Move>> {
         let mut search =
             Search::new(puzzle, heuristic, start_meter(&self.limits.or_nodes(DEFAULT_NODES)));
-        let ending = search.deepen(start, Reporter::new(progress));
-        conclude(ending, start, search.bound, search.meter.nodes())
-    }
-}
-
-impl Default for IdaStar {
-    fn default() -> Self {
-        Self::new()
+        let mut reporter = Reporter::new(progress);
+        let ending = search.deepen(start, &mut reporter);
+        conclude(ending, search.progress(0), reporter)
     }
 }

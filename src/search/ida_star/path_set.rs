@@ -1,13 +1,15 @@
 //! The path that a depth-first search is on, with a test for cycles in constant time.
 
 use std::hash::Hash;
+use std::mem;
 
 use crate::Stop;
-use crate::core::meter::Meter;
+use crate::core::meter::{Meter, USER_CALL};
 use crate::search::path::Path;
 use crate::search::visited::hash_of;
 
-const CHAINS: usize = 2048;
+/// The number of chains at the start. On a path of a hundred states, most of them are empty.
+const FIRST_CHAINS: usize = 2048;
 
 /// The states of the current path, as a stack and as a hash set with separate chaining.
 ///
@@ -15,8 +17,8 @@ const CHAINS: usize = 2048;
 /// its own chain. Chains lead from the start onwards, so what was left is always a chain's tail.
 pub(super) struct PathSet<S, M> {
     steps: Vec<Step<S, M>>,
-    /// Indexes into `steps`.
-    heads: Box<[usize; CHAINS]>,
+    /// Indexes into `steps`. Their number is a power of two, and more than the path has states.
+    heads: Vec<usize>,
 }
 
 struct Step<S, M> {
@@ -28,7 +30,7 @@ struct Step<S, M> {
 
 impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
     pub(super) fn new() -> Self {
-        Self { steps: Vec::new(), heads: Box::new([0; CHAINS]) }
+        Self { steps: Vec::new(), heads: vec![0; FIRST_CHAINS] }
     }
 
     /// The states in memory, those that the path has left included.
@@ -50,18 +52,37 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
         mv: Option<M>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        let chain = hash_of(state) as usize % CHAINS;
-        let (mut at, mut tail) = (self.heads[chain], None);
+        if depth >= self.heads.len() {
+            self.add_chains(depth, meter)?;
+        }
+        let chain = hash_of(state) as usize & (self.heads.len() - 1);
+        let mut at = self.heads[chain];
+        let mut tail = None;
         while self.steps.get(at).is_some_and(|step| (step.chain == chain) & (at < depth)) {
             if self.steps[at].state == *state {
                 return Ok(false);
             }
-            (at, tail) = (self.steps[at].next_in_chain, Some(at));
+            tail = Some(at);
+            at = self.steps[at].next_in_chain;
         }
         *tail.map_or(&mut self.heads[chain], |tail| &mut self.steps[tail].next_in_chain) = depth;
         let step = Step { state: state.clone(), mv, chain, next_in_chain: usize::MAX };
         put(&mut self.steps, depth, step, meter)?;
         Ok(true)
+    }
+
+    /// Doubles the chains, and links the first `depth` states into them anew.
+    #[cold]
+    fn add_chains(&mut self, depth: usize, meter: &mut Meter) -> Result<(), Stop> {
+        meter.keep(size_of_val(&self.heads[..]))?;
+        self.heads = vec![0; 2 * self.heads.len()];
+        for (at, step) in self.steps[..depth].iter_mut().enumerate().rev() {
+            meter.poll(USER_CALL)?;
+            step.chain = hash_of(&step.state) as usize & (self.heads.len() - 1);
+            let next = mem::replace(&mut self.heads[step.chain], at);
+            step.next_in_chain = if next > at { next } else { usize::MAX };
+        }
+        Ok(())
     }
 
     /// The path as far as its state at `depth`.

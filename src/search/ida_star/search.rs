@@ -8,7 +8,7 @@ use crate::core::meter::{Meter, USER_CALL};
 use crate::search::path::Path;
 use crate::search::progress::{Progress, Reporter};
 use crate::search::route::Cheapest;
-use crate::search::walk::{after, heap_of};
+use crate::search::walk::after;
 use crate::{Heuristic, Puzzle, Stop};
 
 /// A state within the bound that waits for its turn, `depth` moves from the start.
@@ -23,8 +23,8 @@ struct Untried<S, M> {
 pub(super) struct Search<'a, P: Puzzle, H> {
     puzzle: &'a P,
     heuristic: H,
-    pub(super) meter: Meter,
-    pub(super) bound: u64,
+    meter: Meter,
+    bound: u64,
     next_bound: u64,
     path: PathSet<P::State, P::Move>,
     /// A stack, of which the first `waiting` are in use. Every child is written to its top, and
@@ -32,8 +32,6 @@ pub(super) struct Search<'a, P: Puzzle, H> {
     untried: Vec<Untried<P::State, P::Move>>,
     waiting: usize,
     moves: Vec<P::Move>,
-    /// The most heap behind any state so far, which is counted for each that is held.
-    largest_heap: usize,
 }
 
 impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
@@ -48,14 +46,13 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             untried: Vec::new(),
             waiting: 0,
             moves: Vec::new(),
-            largest_heap: 0,
         }
     }
 
     pub(super) fn deepen(
         &mut self,
         start: &P::State,
-        mut reporter: Reporter<impl FnMut(&Progress)>,
+        reporter: &mut Reporter<impl FnMut(&Progress)>,
     ) -> Cheapest<P::State, P::Move> {
         if self.puzzle.is_solved(start) {
             return Ok(Some((Path { moves: Vec::new(), state: start.clone() }, 0)));
@@ -75,25 +72,32 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
                 } else {
                     self.expand(depth, cost, estimate)?;
                 }
-                let progress = Progress::at(self.meter.nodes(), depth);
-                reporter.offer(Progress { lower_bound: self.bound, ..progress });
+                reporter.offer(self.progress(depth));
             }
-            (self.bound, self.next_bound) = (self.next_bound, u64::MAX);
+            self.bound = std::mem::replace(&mut self.next_bound, u64::MAX);
         }
         Ok(None)
+    }
+
+    #[inline]
+    pub(super) fn progress(&self, depth: usize) -> Progress {
+        Progress { lower_bound: self.bound, ..Progress::at(self.meter.nodes(), depth) }
     }
 
     /// Queues the children of the path's state at `depth` that are within the bound.
     #[inline(always)]
     fn expand(&mut self, depth: usize, cost: u64, estimate: u64) -> Result<(), Stop> {
-        let (from, grandparent) =
-            (self.path.state(depth), self.path.state(depth.saturating_sub(1)));
+        let from = self.path.state(depth);
+        let grandparent = self.path.state(depth.saturating_sub(1));
         self.moves.clear();
         self.puzzle.moves(from, &mut self.moves);
         if self.moves.is_empty() {
             return self.meter.poll(USER_CALL);
         }
-        let (bound, mut next_bound, mut waiting) = (self.bound, self.next_bound, self.waiting);
+        // Local copies stay in registers across the calls of the user's code.
+        let bound = self.bound;
+        let mut next_bound = self.next_bound;
+        let mut waiting = self.waiting;
         for &mv in self.moves.iter().rev() {
             self.meter.tick()?;
             let state = after(self.puzzle, from, mv);
@@ -104,17 +108,14 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             let cost = cost.saturating_add(self.puzzle.cost_of_move(from, mv));
             let estimate = self.heuristic.estimate_after(self.puzzle, &state, mv, estimate);
             let total = cost.saturating_add(estimate);
-            if let heap @ 1.. = heap_of(self.puzzle, &state) {
-                self.largest_heap = self.largest_heap.max(heap);
-                let held = self.path.states_held() + self.untried.len() + 1;
-                self.meter.hold(self.largest_heap.saturating_mul(held))?;
-            }
             let child = Untried { state, mv, depth: depth + 1, cost, estimate };
             put(&mut self.untried, waiting, child, &mut self.meter)?;
+            self.meter.hold_states::<P::State>(self.path.states_held() + self.untried.len())?;
             waiting += usize::from(total <= bound);
             next_bound = next_bound.min(select_unpredictable(total <= bound, u64::MAX, total));
         }
-        (self.next_bound, self.waiting) = (next_bound, waiting);
+        self.next_bound = next_bound;
+        self.waiting = waiting;
         Ok(())
     }
 }

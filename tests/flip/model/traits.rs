@@ -40,7 +40,7 @@ proptest! {
 #[test]
 fn backtracking_meets_a_solution_in_every_order() {
     let board = read("111/111/111");
-    let count = |depth| Backtrack::new().depth(depth).count(board.rules(), board.lights()).solved();
+    let count = |depth| Backtrack::new().depth(depth).count(board.rules(), board.lights()).best();
     assert_eq!([count(4), count(5)], [Some(0.into()), Some(120.into())]);
 }
 
@@ -50,12 +50,4 @@ fn a_grid_of_another_size_has_no_moves_and_is_not_solved() {
     assert_eq!(crate::common::legal_moves(board.rules(), &stranger), []);
     assert!(board.rules().try_apply(&mut stranger, Cell::new(0, 0)).is_err());
     assert!(!board.rules().is_solved(&stranger));
-}
-
-#[test]
-fn a_generic_search_counts_the_heap_of_large_boards() {
-    let bytes = |text: &str| read(text).rules().state_heap_bytes(read(text).lights());
-    let rows = vec!["1".repeat(64); 60].join("/");
-    assert_eq!([bytes("111/111"), bytes(&rows)], [0, 480]);
-    assert!(bytes(&format!("colours 4/{rows}")) >= 960);
 }
