@@ -91,8 +91,13 @@ fn what_is_generated_is_solved_with_no_flags() {
 
 #[test]
 fn the_generator_says_when_it_found_no_board() {
-    assert_eq!(flip("generate --json --presses 99", "").json()["status"], "unsolvable");
-    assert_eq!(flip("generate --json --presses 16 --seconds 0.01", "").json()["status"], "stopped");
+    assert!(flip("generate --json --presses 99", "").unfinished().contains("unsolvable"));
+    assert!(
+        flip("generate --json --presses 16 --seconds 0.01", "").unfinished().contains("stopped")
+    );
+    let pack = flip("generate --size 4x4 --presses 7 --boards 99 --distinct", "");
+    assert!(pack.stderr.starts_with("note: only 6 such boards"), "{pack:?}");
+    assert_eq!(pack.success().lines().count(), 6);
 }
 
 #[test]

@@ -63,6 +63,13 @@ impl Run {
         serde_json::from_str(&stdout).expect("the output is JSON")
     }
 
+    /// The output of a run that must have said that it is not whole.
+    #[track_caller]
+    pub fn unfinished(self) -> String {
+        assert!(self.code == Some(3) && !self.stderr.is_empty(), "{self:?}");
+        self.stdout
+    }
+
     /// The message of a run that must have refused its input.
     #[track_caller]
     pub fn refusal(self) -> String {

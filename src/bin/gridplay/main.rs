@@ -16,6 +16,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser};
 
+use crate::output::Unfinished;
+
 /// Solves Lights Out boards and edge-matching jigsaws, and plays Connect6.
 #[derive(Debug, Parser)]
 #[command(name = "gridplay", version)]
@@ -44,9 +46,10 @@ fn run() -> anyhow::Result<()> {
 fn main() -> ExitCode {
     match run() {
         Err(error) if !is_closed_pipe(&error) => {
+            let (prefix, code) = if error.is::<Unfinished>() { ("", 3) } else { ("error: ", 2) };
             // If standard error is closed too, only the exit code can report the failure.
-            let _ = writeln!(io::stderr(), "error: {error:#}");
-            ExitCode::from(2)
+            let _ = writeln!(io::stderr(), "{prefix}{error:#}");
+            ExitCode::from(code)
         }
         _ => ExitCode::SUCCESS,
     }

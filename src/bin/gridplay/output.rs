@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use gridplay::Stop;
 use serde::Serialize;
 use serde_json::json;
@@ -38,6 +38,11 @@ pub struct Json<T> {
     pub rest: T,
 }
 
+/// The error for output that could pass for whole, and is not. The command exits with 3.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unfinished(pub String);
+
 #[derive(Debug, clap::Args)]
 pub struct Output {
     /// Print one JSON object on one line
@@ -46,6 +51,9 @@ pub struct Output {
     /// Also draw the answer into FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<OutputFile>,
+    /// Let a picture replace a file that is not an earlier picture
+    #[arg(long)]
+    force: bool,
 }
 
 /// Prints a reader's notes on standard error, and hands on what it read.
@@ -58,13 +66,11 @@ pub fn print_notes<T>((value, notes): (T, Vec<impl Display>)) -> T {
 }
 
 impl Output {
-    /// Says why a generator made nothing. Plain text goes to standard error, so that a program
-    /// in a pipe does not read it as a puzzle.
-    pub fn print_nothing_made(&self, limit: Option<Stop>, reason: &str) -> Result<()> {
+    /// With `--json`, prints the line that stands for a puzzle that a generator did not make. Plain
+    /// output has no such line, so that a program in a pipe does not read it as a puzzle.
+    pub fn print_not_made(&self, limit: Option<Stop>, reason: &str) -> Result<()> {
         let json = match limit {
-            _ if !self.json => {
-                return Ok(writeln!(io::stderr(), "Nothing was generated: {reason}")?);
-            }
+            _ if !self.json => return Ok(()),
             Some(limit) => json!({"status": "stopped", "limit": limit}),
             None => json!({"status": "unsolvable", "reason": reason}),
         };
@@ -90,7 +96,7 @@ impl Output {
     }
 
     /// Prints one line for each case, which comes with its line in the input, and fails at the end
-    /// if any was bad. An error must name its own line. Ctrl-C ends the batch after the current case.
+    /// if any was bad. An error must name its own line. A signal ends the batch with the current case.
     pub fn print_batch<A: Answer>(
         &self,
         cases: impl Iterator<Item = (usize, Result<A>)>,
@@ -108,13 +114,13 @@ impl Output {
                 Err(error) => writeln!(out, "error: {error}")?,
             }
             if interrupt::is_interrupted() {
-                break;
+                bail!(Unfinished(format!("The batch was interrupted at line {line}")));
             }
         }
         match bad_lines[..] {
             [] => Ok(()),
-            [line] => anyhow::bail!("line {line} is bad"),
-            [first, ..] => anyhow::bail!("{} lines are bad, from line {first}", bad_lines.len()),
+            [line] => bail!("line {line} is bad"),
+            [first, ..] => bail!("{} lines are bad, from line {first}", bad_lines.len()),
         }
     }
 

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
-use gridplay::Size;
+use anyhow::{Context, Result, bail};
 use gridplay::flip::{Board, GenerateError, Generator, Ruleset};
+use gridplay::{Size, Stop};
 use serde::Serialize;
 use serde_json::json;
 
@@ -13,7 +13,7 @@ use super::rules::Rules;
 use crate::input;
 use crate::interrupt;
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output, print_notes};
+use crate::output::{Answer, Output, Unfinished, print_notes};
 
 /// Under large rules, a search for a board cannot tell when there is none.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -65,36 +65,44 @@ impl Generate {
         self.print_all(seeds.map(|seed| Ok((seed, generator.clone().seed(seed).generate()?))))
     }
 
-    /// Prints as many of `levels` as were asked for. Ctrl-C ends the list after the current one.
+    /// Prints as many of `levels` as were asked for. A signal ends the list after the current one.
     fn print_all(
         &self,
-        mut levels: impl Iterator<Item = Result<(u64, Board), GenerateError>>,
+        levels: impl Iterator<Item = Result<(u64, Board), GenerateError>>,
     ) -> Result<()> {
-        let mut has_failed = false;
-        for made in 0..self.boards.unwrap_or(1) {
-            let Some(level) = levels.next() else {
-                let reason = format!("only {made} such boards differ up to symmetry");
-                return if has_failed {
-                    Ok(())
-                } else {
-                    self.output.print_nothing_made(None, &reason)
-                };
-            };
-            has_failed |= level.is_err();
+        let wanted = self.boards.unwrap_or(1);
+        let mut made = 0;
+        let mut failure = None;
+        for (_, level) in (0..wanted).zip(levels) {
             match level {
                 Ok((seed, board)) => {
-                    self.output.print(&Level { seed, text: self.text_of(&board)?, board })?
+                    self.output.print(&Level { seed, text: self.text_of(&board)?, board })?;
+                    made += 1;
                 }
                 Err(GenerateError::Stopped(limit)) => {
-                    self.output.print_nothing_made(Some(limit), &limit.to_string())?
+                    self.output.print_not_made(Some(limit), failure.insert(limit.to_string()))?;
                 }
-                Err(error) => self.output.print_nothing_made(None, &error.to_string())?,
+                Err(error) => {
+                    self.output.print_not_made(None, failure.insert(error.to_string()))?
+                }
             }
-            if interrupt::is_interrupted() {
+            if interrupt::is_interrupted() && made < wanted {
+                failure = Some(Stop::Cancelled.to_string());
                 break;
             }
         }
-        Ok(())
+        match failure {
+            Some(why) if made == 0 => bail!(Unfinished(format!("Nothing was generated: {why}"))),
+            Some(why) => {
+                bail!(Unfinished(format!("Only {made} of {wanted} were generated: {why}")))
+            }
+            None if made < wanted => {
+                let reason = format!("only {made} such boards differ up to symmetry");
+                print_notes(((), vec![&reason]));
+                self.output.print_not_made(None, &reason)
+            }
+            None => Ok(()),
+        }
     }
 
     fn rules(&self) -> Result<Ruleset> {

@@ -1,6 +1,6 @@
 //! `gridplay jigsaw count`.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gridplay::jigsaw::{Impossible, Layout, Puzzle, Shard, Solver};
 use gridplay::{Limits, Stop};
 use serde::Serialize;
@@ -9,7 +9,7 @@ use serde_json::json;
 use super::options::RuleOptions;
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Json, Output};
+use crate::output::{Answer, Json, Output, Unfinished};
 use crate::progress::Progress;
 
 #[derive(Debug, clap::Args)]
@@ -47,7 +47,11 @@ impl Count {
         let count = outcome.best().unwrap_or_default();
         let reason = (limit.is_none() && count == 0).then(|| evident_fault(&puzzle)).flatten();
         let shard = self.shard;
-        self.output.print(&CountAnswer { puzzle, solver, count, limit, reason, shard, nodes })
+        self.output.print(&CountAnswer { puzzle, solver, count, limit, reason, shard, nodes })?;
+        if let Some(limit) = limit {
+            bail!(Unfinished(format!("The count is not complete: {limit}")));
+        }
+        Ok(())
     }
 }
 

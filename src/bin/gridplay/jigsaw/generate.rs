@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gridplay::Size;
 use gridplay::jigsaw::{Frame, GenerateError, Generator, Layout};
 use serde::Serialize;
@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::answer::LayoutJson;
 use super::options::BorderName;
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output};
+use crate::output::{Answer, Output, Unfinished};
 use crate::progress::Progress;
 
 /// Some proofs of uniqueness would never end.
@@ -61,17 +61,17 @@ impl Generate {
             spinner.show(now.done, || format!("{:.0}% of a proof of uniqueness", 100.0 * now.done));
         });
         drop(spinner);
-        match generated {
+        let (limit, reason) = match generated {
             Err(GenerateError::Stopped(limit)) => {
                 let advice =
                     if self.unique { "; more shapes or colours make the proof easier" } else { "" };
-                self.output.print_nothing_made(Some(limit), &format!("{limit}{advice}"))
+                (Some(limit), format!("{limit}{advice}"))
             }
-            Err(error @ GenerateError::NotUnique { .. }) => {
-                self.output.print_nothing_made(None, &error.to_string())
-            }
-            generated => self.output.print(&Generated(generated?)),
-        }
+            Err(error @ GenerateError::NotUnique { .. }) => (None, error.to_string()),
+            generated => return self.output.print(&Generated(generated?)),
+        };
+        self.output.print_not_made(limit, &reason)?;
+        bail!(Unfinished(format!("Nothing was generated: {reason}")))
     }
 
     fn generator(&self) -> Generator {
