@@ -10,7 +10,7 @@ use gridplay::connect6::{Board, Form, Record};
 use gridplay_fuzz::{encoding, round_trip};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let Ok(text) = charset::decode_records(bytes.to_vec()) else { return };
+    let Ok(text) = charset::decode_records(bytes) else { return };
     let (mut records, lines) = (Record::parse_all(&text), text.split(['\n', '\r']).count());
     while let Some(record) = records.next() {
         let error_line = record.err().and_then(|error| error.line());

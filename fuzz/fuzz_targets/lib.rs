@@ -13,7 +13,7 @@ pub const LIMITS: Limits = Limits::new().nodes(200).memory(16 << 20);
 
 /// The text that the command makes of `bytes`.
 pub fn text(bytes: &[u8]) -> Option<String> {
-    encoding::decode(bytes.to_vec(), None).ok()
+    encoding::decode(bytes, None).ok()
 }
 
 /// Reads `text`, and checks that an error has a message and that a value reads back as it displays.

@@ -10,12 +10,13 @@ use std::process::{Command, Output};
 use tempfile::TempDir;
 
 const BOARD: &str = "010\n111\n010\n";
+const OLD: &str = "<?xml version=\"1.0\"?>\n<!-- old -->\n<svg/>";
 
 /// A folder with `board.txt` and `old.svg`.
 fn folder() -> TempDir {
     let folder = TempDir::new_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     fs::write(folder.path().join("board.txt"), BOARD).unwrap();
-    fs::write(folder.path().join("old.svg"), "old").unwrap();
+    fs::write(folder.path().join("old.svg"), OLD).unwrap();
     folder
 }
 
@@ -34,7 +35,7 @@ fn a_failed_write_leaves_the_folder_as_it_was() {
         let output = shell(folder.path(), &script);
         assert_eq!(output.status.code(), Some(2), "{output:?}");
         assert!(output.stdout.starts_with(b"1\n"), "{output:?}");
-        assert_eq!(fs::read_to_string(folder.path().join("old.svg")).unwrap(), "old");
+        assert_eq!(fs::read_to_string(folder.path().join("old.svg")).unwrap(), OLD);
         assert_eq!(fs::read_dir(&folder).unwrap().count(), 2);
     }
 }
@@ -80,11 +81,62 @@ fn sigterm_stops_the_work_and_an_ignored_sigint_does_not() {
                {{ read first; kill -{signal} $!; sleep 0.2; wc -l; }} < {signal}; wait $!"#
         );
         let output = shell(folder.path(), &script);
-        assert!(output.status.success(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().parse::<usize>().unwrap()
+        let lines: usize = String::from_utf8(output.stdout).unwrap().trim().parse().unwrap();
+        (lines == 8999, output.status.code())
     };
-    assert_eq!(lines_after("INT"), 8999);
-    assert!(lines_after("TERM") < 8999);
+    assert_eq!(lines_after("INT"), (true, Some(0)));
+    assert_eq!(lines_after("TERM"), (false, Some(3)));
+}
+
+#[test]
+fn a_batch_that_a_signal_cut_short_exits_with_3() {
+    let folder = folder();
+    fs::write(folder.path().join("batch.txt"), "010/111/010\n".repeat(90_000)).unwrap();
+    let script = r#"mkfifo pipe; "$0" flip solve --batch batch.txt > pipe &
+                    { read first; kill $!; sleep 0.2; cat; } < pipe; wait $!"#;
+    let output = shell(folder.path(), script);
+    assert_eq!(output.status.code(), Some(3));
+    assert!(output.stderr.starts_with(b"The batch was interrupted at line"));
+}
+
+#[test]
+fn a_picture_replaces_only_an_earlier_picture() {
+    let folder = folder();
+    let scan = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/pictures/sheet-1.jpg");
+    let scan = gridplay::jigsaw::Image::decode(&fs::read(scan).unwrap()).unwrap().to_png();
+    let page = b"<html><svg/></html>".to_vec();
+    fs::write(folder.path().join("2.png"), &scan).unwrap();
+    for (name, contents, words) in [
+        ("1.png", &scan, "jigsaw solve --png 1.png 2.png"),
+        ("page.svg", &page, "flip solve board.txt --svg page.svg"),
+    ] {
+        let path = folder.path().join(name);
+        fs::write(&path, contents).unwrap();
+        let exit = |flag| shell(folder.path(), &format!(r#""$0" {words} {flag}"#)).status.code();
+        assert_eq!(exit(""), Some(2));
+        assert!(fs::read(&path).unwrap() == *contents);
+        assert_eq!([exit("--force"), exit("")], [Some(0); 2]);
+        assert!(fs::read(&path).unwrap() != *contents);
+    }
+    assert!(
+        gridplay::jigsaw::Image::decode(&fs::read(folder.path().join("1.png")).unwrap()).is_ok()
+    );
+}
+
+#[test]
+fn an_open_stream_is_written_to_and_never_replaced() {
+    let folder = folder();
+    for (stream, descriptor) in
+        [("/dev/stdout", 1), ("/dev/stderr", 2), ("/dev/fd/3", 3), ("log", 1)]
+    {
+        let script = format!(
+            r#"echo earlier > log
+               {{ "$0" flip solve board.txt --svg {stream}; echo later >&{descriptor}; }} {descriptor}>> log"#
+        );
+        assert!(shell(folder.path(), &script).status.success());
+        let log = fs::read_to_string(folder.path().join("log")).unwrap();
+        assert!(log.starts_with("earlier\n") && log.ends_with("</svg>\nlater\n"), "{log}");
+    }
 }
 
 #[test]

@@ -18,12 +18,12 @@ pub struct Input {
 
 impl Input {
     pub fn read(&self) -> Result<String> {
-        read_with(self.file.as_deref(), |bytes| decode(bytes, None))
+        read_with(self.file.as_deref(), |bytes| decode(&bytes, None))
     }
 }
 
 pub fn read_file(path: &Path) -> Result<String> {
-    read_with(Some(path), |bytes| decode(bytes, None))
+    read_with(Some(path), |bytes| decode(&bytes, None))
 }
 
 /// What `convert` makes of the bytes of a file, or of standard input for `None` or `-`.

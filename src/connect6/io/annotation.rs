@@ -3,13 +3,17 @@
 use std::fmt;
 
 use super::error::SIDES;
-use super::properties::COMMENT;
+use super::properties::{COMMENT, MOVE_MARKS, Properties};
 use super::record::Record;
 use crate::connect6::{Annotation, BLACK, Choice, Mark, TurnReview};
 use crate::core::svg::Svg;
 
 /// SGF's mark of a bad move: 1 for bad, and 2 for very bad.
 const BAD_MOVE: &str = "BM";
+/// This crate's own property for a `BM` that was there before the verdict beside it, and must stay.
+const USERS_MARK: &str = "XB";
+/// The words by which the remark on a stopped annotation is found again.
+const GAP: [&str; 2] = ["Turns 1 to ", " are not annotated: "];
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 320.0;
@@ -59,25 +63,68 @@ fn prospects(choice: &Choice) -> String {
 }
 
 impl Record {
-    /// Adds a comment and SGF's bad-move mark to each turn that `annotation` marks. Other comments
-    /// stay, and turns that this game does not have are skipped.
+    /// Adds a verdict as a comment to each turn that `annotation` marks, and SGF's bad-move mark
+    /// unless the turn has a mark of the user's. Earlier verdicts on the turns that it weighed are
+    /// replaced, other comments stay, and turns that this game does not have are skipped.
+    ///
+    /// If a limit stopped the annotation, the last comment says which turns it did not reach.
     #[must_use]
     pub fn with_annotation(mut self, annotation: &Annotation) -> Self {
+        let turns: Vec<_> = self.board.turns().map(|(_, turn)| turn).collect();
         let mut stones = 0;
-        for (number, (_, turn)) in (1..).zip(self.board.turns()) {
+        for (number, &turn) in (1..).zip(&turns) {
             stones += turn.points().len();
             let is_this =
                 |review: &&TurnReview| (review.number(), review.played().turn()) == (number, turn);
-            let Some(review) = annotation.turns().iter().find(is_this) else { continue };
-            let Some(mark) = review.mark() else { continue };
-            let comment = review.to_string();
-            if !self.properties.get(stones, COMMENT).is_some_and(|old| old.contains(&comment)) {
-                self.properties.add(stones, COMMENT, comment.as_str().into());
+            if let Some(review) = annotation.turns().iter().find(is_this) {
+                remove_verdict(self.properties_of(stones));
+                add_verdict(self.properties_of(stones), review);
             }
-            self.properties.set(stones, BAD_MOVE, if mark == Mark::Mistake { "1" } else { "2" });
+        }
+        let last = self.properties_of(stones);
+        let is_gap = |line: &&str| line.starts_with(GAP[0]) && line.contains(GAP[1]);
+        let comment = last.get(COMMENT).unwrap_or_default();
+        let others: Vec<_> = comment.lines().filter(|line| !is_gap(line)).collect();
+        last.set(COMMENT, &others.join("\n"));
+        if let Some(limit) = annotation.stopped() {
+            let skipped =
+                annotation.turns().first().map_or(turns.len(), |first| first.number() - 1);
+            last.add(COMMENT, format!("{}{skipped}{}{limit}.", GAP[0], GAP[1]).as_str().into());
         }
         self
     }
+}
+
+fn add_verdict(properties: &mut Properties, review: &TurnReview) {
+    let Some(mark) = review.mark() else { return };
+    properties.add(COMMENT, review.to_string().as_str().into());
+    if properties.has_any(&[BAD_MOVE]) {
+        properties.set(USERS_MARK, "");
+    } else if !properties.has_any(&MOVE_MARKS) {
+        properties.set(BAD_MOVE, if mark == Mark::Mistake { "1" } else { "2" });
+    }
+}
+
+fn remove_verdict(properties: &mut Properties) {
+    let comment = properties.get(COMMENT).unwrap_or_default();
+    let lines = comment.lines().filter_map(|line| match find_verdict(line) {
+        Some([before, after]) => Some([before, after].concat()).filter(|rest| !rest.is_empty()),
+        None => Some(line.to_owned()),
+    });
+    let users_own = lines.collect::<Vec<_>>().join("\n");
+    if users_own != comment {
+        properties.set(COMMENT, &users_own);
+        properties.remove(if properties.has_any(&[USERS_MARK]) { USERS_MARK } else { BAD_MOVE });
+    }
+}
+
+/// The text before and after a verdict on this line, as a [`TurnReview`] displays it.
+fn find_verdict(line: &str) -> Option<[&str; 2]> {
+    const NEXT: &str = ". After ";
+    let (start, rest) = line.split_once(NEXT)?;
+    let before = LEGEND.iter().find_map(|(mark, _)| start.strip_suffix(&mark.to_string()))?;
+    let (prospects, after) = rest.split_once(NEXT)?.1.split_once('.')?;
+    (prospects.ends_with("% chance") || prospects.ends_with(" by force")).then_some([before, after])
 }
 
 impl Annotation {

@@ -139,12 +139,11 @@ fn is_date(field: &str) -> bool {
 
 pub(super) fn write(record: &Record) -> String {
     let mut text = format!("{{[C6]{}", header(record).iter().map(bracket).collect::<String>());
-    let stones =
-        record.board().stones().iter().filter_map(|&at| Some((at, record.board().get(at)?)));
-    for (number, (point, player)) in (1..).zip(stones) {
+    for (_, node) in record.tree.main_line() {
+        let Some((player, point)) = node.stone else { continue };
         let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
         text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);
-        for mark in record.properties.values(number, MARK) {
+        for mark in node.properties.values(MARK) {
             text.extend([MARK, &bracket(&mark.text)]);
         }
     }
@@ -159,7 +158,7 @@ fn header(record: &Record) -> Vec<String> {
     let fixed =
         [record.player(BLACK), record.player(WHITE), result, when_and_where, record.event()];
     let mut fields = Vec::from(fixed.map(|field| field.unwrap_or_default().to_owned()));
-    let remarks = record.properties.values(0, REMARKS);
+    let remarks = record.tree.0[0].properties.values(REMARKS);
     if !remarks.is_empty() && is_date(&fields[3]) && split_date(&fields[3]).1.is_empty() {
         // An empty field for the place keeps the event from being read as one.
         fields.insert(4, String::new());

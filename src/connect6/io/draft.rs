@@ -1,12 +1,12 @@
 //! A record while it is being read. The readers of all forms leave the rules of play to it.
 
 use std::collections::BTreeMap;
-use std::mem;
 
 use super::error::{MAX_VALUES, ParseError, Parsed};
-use super::properties::{Properties, RESULT, Value, result_text};
+use super::properties::{RESULT, is_header, result_text};
 use super::record::Record;
 use super::scanner::Scanner;
+use super::tree::Tree;
 use crate::connect6::model::point::SIDE;
 use crate::connect6::{Board, PlayError, Point, Setup};
 use crate::core::note::Notes;
@@ -29,11 +29,11 @@ pub(super) struct Draft {
     start: Start,
     /// Built at the first stone. From then on the size and the set-up cannot change.
     board: Option<Board>,
-    pub(super) properties: Properties,
+    pub(super) tree: Tree,
     pub(super) notes: Notes,
-    has_variations: bool,
     /// Why no stone may follow a pass, once one has been read.
     pass: Option<ParseError>,
+    resigned: Option<Player>,
     values: usize,
     /// No stone may follow: a side has resigned, or the winning turn's second stone has been read.
     is_closed: bool,
@@ -64,6 +64,10 @@ impl Draft {
         }
         self.stated_size = Some(size);
         Ok(())
+    }
+
+    pub(super) const fn is_before_play(&self) -> bool {
+        self.board.is_none()
     }
 
     pub(super) fn start(&mut self, at: Scanner) -> Parsed<&mut Start> {
@@ -123,17 +127,17 @@ impl Draft {
             self.is_closed = true;
             return Ok(());
         }
-        board.place(point).map_err(illegal)
+        let mover = board.mover();
+        board.place(point).map_err(illegal)?;
+        self.tree.push(self.tree.0.len(), Some((mover, point)));
+        Ok(())
     }
 
     /// The resignation of `player`, or else of the side to move.
     pub(super) fn resign(&mut self, player: Option<Player>, at: Scanner) -> Parsed {
         let board = self.board(player, at)?;
         let loser = board.status().to_move().map(|mover| player.unwrap_or(mover));
-        if let Some(loser) = loser.filter(|_| self.properties.get(0, RESULT).is_none()) {
-            let win = result_text(Status::Won(loser.opponent()));
-            self.properties.set(0, RESULT, &format!("{win}R"));
-        }
+        self.resigned = self.resigned.or(loser);
         self.is_closed = true;
         Ok(())
     }
@@ -146,17 +150,11 @@ impl Draft {
         }
     }
 
-    pub(super) fn note_variation(&mut self, at: Scanner) {
-        if !mem::replace(&mut self.has_variations, true) {
-            self.notes.add(at.0, "variations are passed over, and only the main line is read");
-        }
-    }
-
     pub(super) const fn stones_read(&self) -> usize {
         self.stones_read
     }
 
-    /// Counts one property value against the limit. Call it before keeping the value.
+    /// Counts one node or property value against the limit. Call it before keeping that.
     pub(super) fn count_value(&mut self, at: Scanner) -> Parsed {
         self.values += 1;
         if self.values > MAX_VALUES {
@@ -165,14 +163,20 @@ impl Draft {
         Ok(())
     }
 
-    /// Adds a property to the latest stone, or to the game if no stone has been played.
-    pub(super) fn add_property(&mut self, name: &str, value: impl Into<Value>) {
-        let stones = self.board.as_ref().map_or(0, |board| board.stones().len());
-        self.properties.add(stones, name, value.into());
+    /// Adds a property to the latest stone, or to the game if it is a header or no stone came yet.
+    pub(super) fn add_property(&mut self, name: &str, value: &str) {
+        let properties = if is_header(name) { self.tree.root_mut() } else { self.tree.last_mut() };
+        properties.add(name, value.into());
     }
 
     pub(super) fn finish(mut self, at: Scanner) -> Parsed<(Record, Vec<Note>)> {
         let board = self.board(None, at)?.clone();
-        Ok((Record { board, properties: self.properties }, self.notes.finish()))
+        self.tree.set_up(&board);
+        let mut record = Record { board, tree: self.tree };
+        if let Some(loser) = self.resigned.filter(|_| record.property(RESULT).is_none()) {
+            let win = result_text(Status::Won(loser.opponent()));
+            record.tree.root_mut().set(RESULT, &format!("{win}R"));
+        }
+        Ok((record, self.notes.finish()))
     }
 }

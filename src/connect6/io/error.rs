@@ -4,7 +4,7 @@ use crate::Player;
 use crate::connect6::{NotationError, PlayError, Point, SetupError};
 
 pub(super) const MAX_MEBIBYTES: usize = 64;
-pub(super) const MAX_VALUES: usize = 100_000;
+pub(super) const MAX_VALUES: usize = 1_000_000;
 /// The names of the sides, by index.
 pub(super) const SIDES: [&str; 2] = ["Black", "White"];
 
@@ -76,8 +76,8 @@ pub enum ParseError {
     /// The text is longer than 64 MiB.
     #[error("the record is longer than the limit of {MAX_MEBIBYTES} MiB")]
     TooLong,
-    /// The main line has more than 100,000 properties, header fields, marks and comments.
-    #[error("line {line}: the record has more than {MAX_VALUES} properties and comments")]
+    /// The record has more than 1,000,000 nodes, properties, header fields, marks and comments.
+    #[error("line {line}: the record has more than {MAX_VALUES} nodes, properties and comments")]
     TooManyNotes {
         /// The line of the first one too many.
         line: usize,

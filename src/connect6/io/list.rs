@@ -30,7 +30,7 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
 
 /// Quotes and brackets count as separators, so that CSV rows and JSON arrays read as lists.
 fn is_separator(c: char) -> bool {
-    is_blank(c) || ",;|\"'[]，；".contains(c)
+    is_blank(c) || ",;|+\"'[]，；".contains(c)
 }
 
 pub(super) fn opens_with_stone(line: &str) -> bool {
@@ -136,8 +136,7 @@ fn check_turn_number(number: &str, stones: usize, at: Scanner) -> Parsed {
 pub(super) fn write(record: &Record) -> String {
     let header =
         HEADER.into_iter().filter_map(|(name, label)| Some((label, record.property(name)?)));
-    let comment =
-        record.comment(0).into_iter().flat_map(str::lines).map(|line| (COMMENT_LABEL, line));
+    let comment = record.comments(0).flat_map(str::lines).map(|line| (COMMENT_LABEL, line));
     let mut lines: Vec<_> =
         header.chain(comment).map(|(label, text)| format!("# {label}: {text}")).collect();
     let board = record.board();

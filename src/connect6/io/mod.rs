@@ -1,10 +1,11 @@
 //! Connect6 as text and as SVG.
 //!
-//! A [`Record`] is a board with SGF `properties`, whichever form it came in. `read` tells the forms
+//! A [`Record`] is a board and a `tree` of nodes with SGF `properties`, whichever form it came in.
+//! `read` tells the forms
 //! apart and `write` picks one; `sgf`, `contest`, `list` and `diagram` each hold one grammar. They
 //! walk the text with a `scanner` and hand stones to a `draft`, which applies the rules of play.
-//! `collection` splits a text of many records, and
-//! `letters` is the two-letter notation of SGF and of the Cloudict protocol.
+//! `collection` splits a text of many records, and `letters` is the two-letter notation of SGF
+//! and of the Cloudict protocol.
 
 mod annotation;
 mod collection;
@@ -20,6 +21,7 @@ mod record;
 mod scanner;
 mod sgf;
 mod svg;
+mod tree;
 mod write;
 
 pub use collection::Records;

@@ -1,4 +1,4 @@
-//! All that a record holds beside its stones, under the names of SGF's properties.
+//! What a node of a record holds beside its stone, under the names of SGF's properties.
 
 use std::collections::BTreeMap;
 
@@ -9,6 +9,10 @@ use crate::{Player, Status};
 pub(super) const COLOURS: [&str; 2] = ["B", "W"];
 /// The stones due in a set-up position, for which SGF has no property of its own.
 pub(super) const STONES_DUE: &str = "SD";
+/// The properties that set a position up. The first three list points.
+pub(super) const SETUP: [&str; 5] = ["AB", "AW", "AE", "PL", STONES_DUE];
+/// SGF allows a node one judgement of its move: bad, good, doubtful or interesting.
+pub(super) const MOVE_MARKS: [&str; 4] = ["BM", "TE", "DO", "IT"];
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
 pub(super) const EVENT: &str = "EV";
 pub(super) const DATE: &str = "DT";
@@ -48,33 +52,34 @@ impl PartialEq for Value {
     }
 }
 
-/// The values of properties, by the number of stones played before them and by name.
+/// The values of one node's properties, by name.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Properties(BTreeMap<(usize, String), Vec<Value>>);
+pub(super) struct Properties(BTreeMap<String, Vec<Value>>);
 
 impl Properties {
-    pub(super) fn get(&self, stones: usize, name: &str) -> Option<&str> {
-        self.values(stones, name).first().map(|value| &*value.text)
+    pub(super) fn get(&self, name: &str) -> Option<&str> {
+        self.values(name).first().map(|value| &*value.text)
     }
 
-    pub(super) fn values(&self, stones: usize, name: &str) -> &[Value] {
-        self.0.get(&(stones, name.to_owned())).map_or(&[], Vec::as_slice)
+    pub(super) fn values(&self, name: &str) -> &[Value] {
+        self.0.get(name).map_or(&[], Vec::as_slice)
     }
 
-    /// The names and values after exactly this many stones.
-    pub(super) fn after(&self, stones: usize) -> impl Iterator<Item = (&str, &[Value])> {
-        let here = self.0.range((stones, String::new())..(stones + 1, String::new()));
-        here.map(|((_, name), values)| (name.as_str(), values.as_slice()))
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&str, &[Value])> {
+        self.0.iter().map(|(name, values)| (name.as_str(), values.as_slice()))
     }
 
-    /// Adds a value. Comments are joined into one, and a header property always goes to the game.
-    pub(super) fn add(&mut self, stones: usize, name: &str, mut value: Value) {
-        let is_header = HEADER.iter().any(|&(header, _)| header == name);
-        value.text = tidy(&value.text, is_header);
-        if value.text.is_empty() && (is_header || name == COMMENT) {
+    pub(super) fn has_any(&self, names: &[&str]) -> bool {
+        names.iter().any(|&name| self.0.contains_key(name))
+    }
+
+    /// Adds a value. A node has one comment, so comments are joined.
+    pub(super) fn add(&mut self, name: &str, mut value: Value) {
+        value.text = tidy(&value.text, is_header(name));
+        if value.text.is_empty() && (is_header(name) || name == COMMENT) {
             return;
         }
-        let values = self.0.entry((if is_header { 0 } else { stones }, name.into())).or_default();
+        let values = self.0.entry(name.into()).or_default();
         match values.first_mut() {
             Some(comment) if name == COMMENT => {
                 comment.text.extend(["\n", &value.text]);
@@ -84,19 +89,18 @@ impl Properties {
         }
     }
 
-    pub(super) fn set(&mut self, stones: usize, name: &str, text: &str) {
-        self.remove(stones, name);
-        self.add(stones, name, text.into());
+    pub(super) fn set(&mut self, name: &str, text: &str) {
+        self.remove(name);
+        self.add(name, text.into());
     }
 
-    pub(super) fn remove(&mut self, stones: usize, name: &str) {
-        self.0.remove(&(stones, name.to_owned()));
+    pub(super) fn remove(&mut self, name: &str) {
+        self.0.remove(name);
     }
+}
 
-    /// Drops the properties that come after more than this many stones.
-    pub(super) fn truncate(&mut self, stones: usize) {
-        self.0.retain(|(after, _), _| *after <= stones);
-    }
+pub(super) fn is_header(name: &str) -> bool {
+    HEADER.iter().any(|&(header, _)| header == name)
 }
 
 /// Normalises text so that it survives every form: trimmed, with no control character but LF.

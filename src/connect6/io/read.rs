@@ -32,7 +32,7 @@ impl Record {
         Ok(RecordReader::new().size(size).parse_with_notes(text)?.0)
     }
 
-    /// As `parse`, with a note on each thing that was passed over, such as variations.
+    /// As `parse`, with a note on each thing that was passed over, such as a title.
     ///
     /// ```
     /// use gridplay::connect6::Record;

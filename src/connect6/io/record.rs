@@ -1,14 +1,17 @@
 //! A game record: a board with its history and its properties.
 
-use super::properties::{self, COMMENT, DATE, EVENT, PLACE, PLAYERS, Properties, RESULT};
+use super::properties::{
+    self, COMMENT, DATE, EVENT, PLACE, PLAYERS, Properties, RESULT, is_header,
+};
+use super::tree::Tree;
 use crate::connect6::Board;
 use crate::core::names::names;
 use crate::{Player, Status};
 
-/// A game with its players, event, result and comments.
+/// A game with its players, event, result, comments and variations.
 ///
 /// `FromStr` reads every [`Form`] and tells them apart by itself; it also reads numbered turns, and
-/// the diagram that a [`Board`] displays. Of SGF with variations it reads the main line. `Display`
+/// the diagram that a [`Board`] displays. The board is that of the main line. `Display`
 /// writes [`Form::Sgf`], which holds everything, and that text is also the `serde` form.
 /// [`parse_all`](Self::parse_all) reads a collection of games.
 ///
@@ -23,10 +26,10 @@ use crate::{Player, Status};
 /// assert_eq!(contest, "{[C6][Ada][][][][Open];B(J,10);W(K,11);W(L,10)}");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, Default, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Record {
     pub(super) board: Board,
-    pub(super) properties: Properties,
+    pub(super) tree: Tree,
 }
 
 /// A way to write a [`Record`].
@@ -92,14 +95,22 @@ impl Record {
         self.property(RESULT).and_then(properties::read_result).or(shown)
     }
 
-    /// The comment on the position after this many stones; at 0, on the game.
+    /// The first of the [`comments`](Self::comments) after this many stones.
     pub fn comment(&self, stones: usize) -> Option<&str> {
-        self.properties.get(stones, COMMENT)
+        self.comments(stones).next()
+    }
+
+    /// The comments on the position after this many stones; at 0, on the game. There are several
+    /// where SGF has nodes without a stone.
+    pub fn comments(&self, stones: usize) -> impl Iterator<Item = &str> {
+        let nodes = self.tree.main_line().filter(move |&(played, _)| played == stones);
+        nodes.filter_map(|(_, node)| node.properties.get(COMMENT))
     }
 
     /// The first value of an SGF property of the whole game, such as `"BR"` for Black's rank.
     pub fn property(&self, name: &str) -> Option<&str> {
-        self.properties.get(0, name)
+        let mut nodes = self.tree.main_line().filter(|&(stones, _)| stones == 0 || is_header(name));
+        nodes.find_map(|(_, node)| node.properties.get(name))
     }
 
     /// Names one side. Here and in the other setters, empty text removes the entry.
@@ -135,39 +146,44 @@ impl Record {
     /// Comments on the last stone, or on the game if there is none.
     #[must_use]
     pub fn with_comment(mut self, comment: &str) -> Self {
-        self.properties.set(self.board.stones().len(), COMMENT, comment);
+        self.properties_of(self.board.stones().len()).set(COMMENT, comment);
         self
     }
 
-    /// The same game, played on or taken back to `board`. Comments on stones that it does not share
-    /// are dropped, and so is the stated result if the stones differ at all.
+    /// The same game, played on or taken back to `board`. Stones that it does not share are dropped
+    /// with their comments and variations, and so is the stated result if the stones differ at all.
     #[must_use]
     pub fn with_board(mut self, board: Board) -> Self {
         let (old, new) = (self.board.stones(), board.stones());
-        self.properties.truncate(old.iter().zip(new).take_while(|(old, new)| old == new).count());
-        if old != new {
-            self.properties.set(0, RESULT, "");
+        let shared = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        let is_same_game = old == new;
+        if self.board.rewound() == board.rewound() {
+            self.tree.follow(&board, shared);
+        } else {
+            self.tree.0.truncate(1);
+            self.tree.set_up(&board);
+            self.tree.follow(&board, 0);
         }
-        Self { board, ..self }
+        let record = Self { board, ..self };
+        if is_same_game { record } else { record.with_property(RESULT, "") }
+    }
+
+    /// The properties of the main line's stone with this number, or of the root for 0.
+    pub(super) fn properties_of(&mut self, stone: usize) -> &mut Properties {
+        let index = self.tree.index_of(stone).expect("each stone of the board has its node");
+        &mut self.tree.0[index].properties
     }
 
     fn with_property(mut self, name: &str, value: &str) -> Self {
-        self.properties.set(0, name, value);
+        let length = self.tree.main_line().count();
+        self.tree.0[..length].iter_mut().for_each(|node| node.properties.remove(name));
+        self.tree.root_mut().set(name, value);
         self
     }
 }
 
 impl From<Board> for Record {
     fn from(board: Board) -> Self {
-        Self { board, properties: Properties::default() }
-    }
-}
-
-impl PartialEq for Record {
-    /// Unlike boards, records differ by the order of their stones.
-    fn eq(&self, other: &Self) -> bool {
-        self.board == other.board
-            && self.board.stones() == other.board.stones()
-            && self.properties == other.properties
+        Self::default().with_board(board)
     }
 }

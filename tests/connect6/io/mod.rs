@@ -6,6 +6,7 @@ mod reading;
 mod refusals;
 mod round_trips;
 mod stored;
+mod trees;
 
 use gridplay::connect6::Record;
 

@@ -34,7 +34,6 @@ fn loose_sgf_gives_the_same_stones() {
 fn what_is_passed_over_gets_a_note() {
     for (text, note) in [
         ("\nRound 3\n(;B[JJ])", "line 2: \"Round 3\" is taken as a title"),
-        ("(;B[JJ]\n(;W[KK])\n(;W[AA])(;W[BB]))", "line 3: variations are passed over"),
         ("(;B[JJ]\n;W[];B[])", "line 2: a pass is ignored"),
         ("(;B[JJ])\n\nthe end", "line 3: \"the end\" after the end is passed over"),
         ("(;GM[4];B[JJ])", "line 1: GM is \"4\", not 511"),
@@ -110,7 +109,7 @@ fn each_of_many_bad_records_is_refused() {
 fn written_sgf_keeps_escaped_colons_and_set_up_out_of_moves() {
     let written = read(r"(;AP[a\:b:1.0];AB[aa];W[kk]LB[aa:x\:y]C[a:b\:c];PL[W];W[ll])").to_string();
     assert!(
-        written.ends_with(r"AB[AA]PL[W]SD[2]AP[a\:b:1.0];W[KK]C[a:b\:c]LB[aa:x\:y];W[LL])"),
+        written.ends_with(r"AP[a\:b:1.0];AB[AA]PL[W]SD[2];W[KK]C[a:b\:c]LB[aa:x\:y];W[LL])"),
         "{written}"
     );
     assert_eq!(read(&written).property("AP"), Some("a:b:1.0"));

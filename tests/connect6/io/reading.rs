@@ -15,6 +15,7 @@ fn every_form_gives_the_same_stones() {
         r#"[["j10"], ["k11", "l10"], ["i9"]]"#,
         "# (a title) {in brackets}\nj10 // the centre\nk11 l10 i9",
         "1.j10 2.k11l10 3.i9",
+        "J10\nK11+L10\nI9",
         "1. j10\n2) k11 l10\n3,i9",
         "(;FF[4]EV[x]PB[east [x]PW[a;b (bot)];B[j10];W[k11l10];B[i9])",
         "(;gm[511];b[jj];w[kk];w[lj];b[ii])",
@@ -106,5 +107,7 @@ fn contest_headers_vary() {
 fn nesting_costs_no_call_stack() {
     let depth = 300_000;
     let text = format!("(;B[JJ]{};W[KK]{})", "(;".repeat(depth), ")".repeat(depth));
-    assert_eq!(stones(&read(&text)), "j10 k11");
+    let record = read(&text);
+    assert_eq!(stones(&record), "j10 k11");
+    assert!(read(&record.to_string()) == record);
 }

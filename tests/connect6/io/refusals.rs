@@ -45,7 +45,7 @@ fn each_fault_is_named() {
         ("(;AB[AA]AW[AA])", "line 1: a1 is given two stones"),
         ("(;B[AA];AE[AA])", "line 1, column 11: a position can be set up only before"),
         (&"(".repeat(1_000_000), "line 1, column 2: expected ; to open a node"),
-        (&format!("(;X{})", "[]".repeat(100_001)), "line 1: the record has more than 100000"),
+        (&format!("(;X{})", "[]".repeat(1_000_000)), "line 1: the record has more than 1000000"),
         ("{[C6];B(J,10);B(K,11)}", "line 1: stone 2 (k11) is Black's, but it is White's turn"),
         ("{[先手];B(J 10)}", "line 1, column 11: expected a comma after the column"),
         ("{[C6];B(J,10)", "line 1, column 14: expected a stone such as B(J,10), or }, but the"),

@@ -38,36 +38,19 @@ impl Args {
             };
             let annotator = Annotator::new().limits(limits).threads(self.threads);
             let annotation = annotator.annotate_with_progress(record.board(), show);
-            let record = record.with_annotation(&annotation);
-            Ok(Annotated {
-                record: note_gap(record, &annotation),
-                annotation,
-                is_in_batch: self.cases.batch,
-            })
+            Ok(Annotated { record: record.with_annotation(&annotation), annotation })
         })
     }
-}
-
-/// Says in the record itself that turns without a comment were not all found good.
-fn note_gap(record: Record, annotation: &Annotation) -> Record {
-    let Some(limit) = annotation.stopped() else { return record };
-    let turns = record.board().turns().count();
-    let skipped = annotation.turns().first().map_or(turns, |review| review.number() - 1);
-    let earlier = record.comment(record.board().stones().len()).unwrap_or_default();
-    let comment = format!("{earlier}\nTurns 1 to {skipped} are not annotated: {limit}.");
-    record.with_comment(&comment)
 }
 
 struct Annotated {
     record: Record,
     annotation: Annotation,
-    is_in_batch: bool,
 }
 
 impl Answer for Annotated {
     fn headline(&self) -> String {
-        let sgf = self.record.to_string();
-        if self.is_in_batch { sgf.replace('\n', " ") } else { sgf }
+        self.record.to_string()
     }
 
     fn json(&self) -> impl Serialize {

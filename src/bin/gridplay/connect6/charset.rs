@@ -1,40 +1,76 @@
-//! Finds the charset that an SGF game states, which must be known before its text can be read.
+//! Finds the charset that each SGF game states, which must be known before its text can be read.
 //!
 //! This file uses only `encoding` of the command, so that a fuzz target can include it.
 
 use anyhow::Result;
+use encoding_rs::{BIG5, EUC_KR, Encoding, GB18030, GBK, SHIFT_JIS};
 
 use crate::encoding::decode;
 
-/// The text of `bytes`. Each game of a collection may state another charset in its `CA`.
-pub fn decode_records(bytes: Vec<u8>) -> Result<String> {
-    let (mut text, mut label) = (String::new(), None);
-    let (mut decoded, mut game_start) = (0, 0);
-    for at in 0..bytes.len() {
-        match &bytes[at..] {
-            [b'(', rest @ ..] if rest.trim_ascii_start().starts_with(b";") => game_start = at,
-            [b'C' | b'c', b'A' | b'a', b'[', rest @ ..] => {
-                let stated = read_label(rest).or(label);
-                if label.is_some() && stated != label {
-                    text += &decode(bytes[decoded..game_start].to_vec(), label)?;
-                    decoded = game_start;
-                }
-                label = stated;
+/// The text of `bytes`, with each game of a collection decoded by its own `CA`.
+pub fn decode_records(bytes: &[u8]) -> Result<String> {
+    if Encoding::for_bom(bytes).is_some() {
+        return decode(bytes, None);
+    }
+    let mut games = find_games(bytes);
+    // Neighbours without a label are decoded together, since more text makes a better guess.
+    games.dedup_by_key(|game| game.label);
+    let ends = games.iter().skip(1).map(|game| game.start).chain([bytes.len()]);
+    games.iter().zip(ends).map(|(game, end)| decode(&bytes[game.start..end], game.label)).collect()
+}
+
+struct Game {
+    start: usize,
+    label: Option<&'static Encoding>,
+}
+
+/// Where each game starts, and what its `CA` says. Text before the first game counts as part of it.
+fn find_games(bytes: &[u8]) -> Vec<Game> {
+    let mut games = Vec::new();
+    let mut game = Game { start: 0, label: None };
+    let mut depth = 0_usize;
+    let mut has_ended = false;
+    let mut is_in_value = false;
+    let mut rest = bytes.iter().enumerate();
+    while let Some((at, &byte)) = rest.next() {
+        match byte {
+            _ if byte == b'\\' || is_lead_byte(byte, game.label) => _ = rest.next(),
+            b']' => is_in_value = false,
+            _ if is_in_value => {}
+            b'[' => {
+                is_in_value = true;
+                game.label = game.label.or_else(|| read_label(&bytes[..at], &bytes[at + 1..]));
+            }
+            b'(' if depth == 0 && has_ended => {
+                games.push(std::mem::replace(&mut game, Game { start: at, label: None }));
+                depth = 1;
+            }
+            b'(' => depth += 1,
+            b')' => {
+                depth = depth.saturating_sub(1);
+                has_ended |= bytes[..at].trim_ascii_end().ends_with(b"]");
             }
             _ => {}
         }
     }
-    let mut rest = bytes;
-    rest.drain(..decoded);
-    let rest = decode(rest, label)?;
-    Ok(if text.is_empty() { rest } else { text + &rest })
+    games.push(game);
+    games
 }
 
-/// The name at the start of `value`, if it is one of a charset. UTF-16 counts as UTF-8, since the
-/// name was just read as ASCII.
-fn read_label(value: &[u8]) -> Option<&'static [u8]> {
-    const MAX_LEN: usize = 32;
-    let end = value.iter().take(MAX_LEN).position(|&byte| byte == b']')?;
-    encoding_rs::Encoding::for_label(&value[..end])
-        .map(|encoding| encoding.output_encoding().name().as_bytes())
+/// Whether `byte` starts a character whose second byte may look like a bracket or a backslash.
+fn is_lead_byte(byte: u8, label: Option<&'static Encoding>) -> bool {
+    match label {
+        Some(label) if label == SHIFT_JIS => matches!(byte, 0x81..=0x9f | 0xe0..),
+        Some(label) => byte > 0x80 && [BIG5, EUC_KR, GB18030, GBK].contains(&label),
+        None => false,
+    }
+}
+
+/// The charset at the start of `value`, if `before` ends in the name `CA`. UTF-16 counts as UTF-8,
+/// since the name was just read as ASCII.
+fn read_label(before: &[u8], value: &[u8]) -> Option<&'static Encoding> {
+    let name = before.trim_ascii_end().rsplit(|byte| !byte.is_ascii_alphabetic()).next()?;
+    name.eq_ignore_ascii_case(b"CA").then_some(())?;
+    let label = value.split(|&byte| byte == b']').next()?;
+    Encoding::for_label(label).map(Encoding::output_encoding)
 }

@@ -13,7 +13,7 @@ use gridplay::{Limits, Player, Status};
 
 use super::engine::USUAL_TIME;
 use super::lines::Lines;
-use super::records::{BoardSize, read_text};
+use super::records::{BoardSize, read_text, to_text};
 use super::strength::Strength;
 use super::words::{side, state_of_play, status_text};
 use crate::files::write_file;
@@ -225,7 +225,7 @@ impl<W: Write> Game<W> {
         let path = path.context("name a file, as in save game.sgf")?;
         let is_ours = may_overwrite || self.saved_to.as_ref() == Some(&path);
         ensure!(is_ours || !path.exists(), "that file exists; save! overwrites it");
-        let text = self.current_record().to_text(form_for(&path))? + "\n";
+        let text = to_text(&self.current_record(), form_for(&path))? + "\n";
         write_file(&path, text)?;
         writeln!(self.out, "Saved to {}.", path.display())?;
         self.saved_to = Some(path);

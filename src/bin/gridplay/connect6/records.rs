@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use gridplay::connect6::{Record, RecordReader};
+use gridplay::connect6::{Form, Record, RecordReader};
 
 use super::charset;
 use super::strength::in_range;
@@ -29,7 +29,15 @@ impl BoardSize {
 
 /// The text of a file of records, or of standard input for `None`.
 pub fn read_text(path: Option<&Path>) -> Result<String> {
-    read_with(path, charset::decode_records)
+    read_with(path, |bytes| charset::decode_records(&bytes))
+}
+
+/// The record in `form`, with a note on what that cannot hold.
+pub fn to_text(record: &Record, form: Form) -> Result<String> {
+    let text = record.to_text(form)?;
+    let lost = record.left_out(form).join(", ");
+    let note = (!lost.is_empty()).then(|| format!("the {form} form cannot hold {lost}; SGF can"));
+    Ok(print_notes((text, Vec::from_iter(note))))
 }
 
 #[derive(Debug, clap::Args)]

@@ -7,9 +7,9 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridplay::connect6::{BLACK, Form, LineScorer, Record, WHITE};
 use serde::Serialize;
 
-use super::records::Cases;
+use super::records::{Cases, to_text};
 use super::words::{side, state_of_play, status_json, status_text};
-use crate::output::Answer;
+use crate::output::{Answer, print_notes};
 
 const FORMS: [&str; 4] = ["list", "sgf", "little-golem", "contest"];
 
@@ -33,10 +33,13 @@ impl Args {
     }
 
     fn convert(&self, record: &Record, form: Form) -> Result<String> {
-        // A batch puts a record on one line, where a list's comment would swallow the stones.
-        let bare = (self.cases.batch && form == Form::List).then(|| record.board().clone().into());
-        let text = bare.as_ref().unwrap_or(record).to_text(form)?;
-        Ok(if self.cases.batch { text.replace('\n', " ") } else { text })
+        if self.cases.batch && form == Form::List {
+            // A batch of lists has a game a line, where a header would swallow the stones.
+            let bare = Record::from(record.board().clone());
+            let note = (bare != *record).then_some("a list in a batch holds only the stones");
+            return Ok(print_notes((bare.to_text(form)?.replace('\n', " "), Vec::from_iter(note))));
+        }
+        to_text(record, form)
     }
 }
 

@@ -56,14 +56,14 @@ impl ImageOptions {
             Ok(if is_named_so || is_asked_for || Image::recognises(&bytes) {
                 Content::Image(ImageFile::new(path.unwrap_or(Path::new("-")), bytes))
             } else {
-                Content::Text(encoding::decode(bytes, None)?)
+                Content::Text(encoding::decode(&bytes, None)?)
             })
         })
     }
 
     /// Draws and writes the picture, if `--png` asks for one.
     pub fn write_png(&self, draw: impl FnOnce() -> Result<Image>) -> Result<()> {
-        self.png.as_ref().map_or(Ok(()), |file| file.write(draw()?.to_png()))
+        self.png.as_ref().map_or(Ok(()), |file| file.write_png(&draw()?.to_png()))
     }
 }
 

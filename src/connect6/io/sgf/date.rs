@@ -8,23 +8,23 @@ const SPELLING: &str = "XD";
 
 /// Makes the date ISO, where it can be understood.
 pub(super) fn standardise(properties: &mut Properties) {
-    let [date] = properties.values(0, DATE) else { return };
+    let [date] = properties.values(DATE) else { return };
     let spelling = date.text.clone();
     // A list such as `2024-05-01,02` is good SGF as it is.
     let is_list = |rest: &str| rest.is_empty() || rest.starts_with(',');
     if let Some(iso) = iso(&spelling).filter(|iso| !spelling.strip_prefix(iso).is_some_and(is_list))
     {
-        properties.set(0, DATE, &iso);
-        properties.set(0, SPELLING, &spelling);
+        properties.set(DATE, &iso);
+        properties.set(SPELLING, &spelling);
     }
 }
 
 /// Undoes [`standardise`], unless another program has changed the date since.
 pub(super) fn restore(properties: &mut Properties) {
-    let spelling = properties.get(0, SPELLING).unwrap_or_default().to_owned();
-    properties.remove(0, SPELLING);
-    if iso(&spelling).is_some_and(|iso| properties.get(0, DATE) == Some(&iso)) {
-        properties.set(0, DATE, &spelling);
+    let spelling = properties.get(SPELLING).unwrap_or_default().to_owned();
+    properties.remove(SPELLING);
+    if iso(&spelling).is_some_and(|iso| properties.get(DATE) == Some(&iso)) {
+        properties.set(DATE, &spelling);
     }
 }
 

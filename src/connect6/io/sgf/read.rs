@@ -1,4 +1,4 @@
-//! Reads the main line of one SGF game.
+//! Reads the tree of one SGF game. Only the main line is held to the rules of play.
 
 use std::collections::BTreeSet;
 
@@ -6,11 +6,13 @@ use super::date;
 use crate::Player;
 use crate::connect6::io::draft::Draft;
 use crate::connect6::io::error::{ParseError, Parsed};
-use crate::connect6::io::letters::read_point;
+use crate::connect6::io::letters::{read_point, write_point};
 use crate::connect6::io::list::take_point;
-use crate::connect6::io::properties::{STONES_DUE, Value, read_colour};
+use crate::connect6::io::properties::{SETUP, STONES_DUE, Value, is_header, read_colour};
 use crate::connect6::io::scanner::{Scanner, holds_move, is_line_end};
+use crate::connect6::io::tree::Node;
 use crate::connect6::{BLACK, Point, SetupError, WHITE};
+use crate::core::span::Span;
 use crate::core::text::{is_blank, quote, trim};
 
 /// Spelt-out names that do not mark their short form with capitals.
@@ -36,10 +38,16 @@ pub(in crate::connect6::io) fn opens_bare(mut scanner: Scanner) -> bool {
 }
 
 pub(in crate::connect6::io) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
-    let mut game = Game { draft, other_game: None, set_in_node: BTreeSet::new() };
+    let mut game = Game {
+        draft,
+        other_game: None,
+        set_in_node: BTreeSet::new(),
+        depth: 0,
+        is_main_line: true,
+    };
     match (game.read_tree(scanner), game.other_game) {
         (Err(ParseError::OutOfTurn { .. }), Some((at, number))) => Err(not_connect6(number, at)),
-        (ending, _) => ending.map(|()| date::restore(&mut draft.properties)),
+        (ending, _) => ending.map(|()| date::restore(draft.tree.root_mut())),
     }
 }
 
@@ -53,42 +61,52 @@ struct Game<'a, 'text> {
     other_game: Option<(Scanner<'text>, &'text str)>,
     /// The points that the node in hand has put a stone on.
     set_in_node: BTreeSet<Point>,
+    /// The depth of the node that the next one follows.
+    depth: usize,
+    /// The main line is all that comes before the first `)`.
+    is_main_line: bool,
+}
+
+/// How a node of SGF is introduced.
+#[derive(Clone, Copy, PartialEq)]
+enum Opening {
+    Root,
+    Branch,
+    Sequel,
 }
 
 impl<'text> Game<'_, 'text> {
-    /// The main line is all that comes before the first `)`, so variations need only a counter.
     fn read_tree(&mut self, scanner: &mut Scanner<'text>) -> Parsed {
-        let is_bare = scanner.peek() != Some('(');
-        if is_bare {
-            self.read_node(scanner, true)?;
+        let is_bare = !scanner.eat("(");
+        if !scanner.eat(";") && !is_bare {
+            return Err(scanner.expected("; to open a node"));
         }
-        let (mut depth, mut is_main_line) = (usize::from(is_bare), true);
-        while !(scanner.peek().is_none() && is_bare && depth == 1) {
+        self.read_node(scanner, Opening::Root)?;
+        // For each open branch, the depth of the node that it leaves from.
+        let mut forks = Vec::new();
+        while !(scanner.peek().is_none() && is_bare && forks.is_empty()) {
             if scanner.eat(")") {
-                depth -= 1;
-                is_main_line = false;
-                if depth == 0 {
-                    break;
-                }
-                continue;
-            }
-            if scanner.eat("(") {
-                depth += 1;
-                if !is_main_line {
-                    self.draft.note_variation(*scanner);
-                }
+                let Some(fork) = forks.pop() else { break };
+                self.depth = fork;
+                self.is_main_line = false;
+            } else if scanner.eat("(") {
+                forks.push(self.depth);
                 scanner.require(";", "; to open a node")?;
+                self.read_node(scanner, Opening::Branch)?;
             } else {
                 scanner.require(";", "a property, a node or )")?;
+                self.read_node(scanner, Opening::Sequel)?;
             }
-            self.read_node(scanner, is_main_line)?;
         }
         Ok(())
     }
 
-    /// Off the main line, it only steps over the node.
-    fn read_node(&mut self, scanner: &mut Scanner<'text>, is_main_line: bool) -> Parsed {
+    /// Adds a node to the tree for each stone of the next node of SGF, or one if it has no stone.
+    fn read_node(&mut self, scanner: &mut Scanner<'text>, opening: Opening) -> Parsed {
+        self.draft.count_value(*scanner)?;
         self.set_in_node.clear();
+        let first = self.draft.tree.0.len();
+        let is_empty = !scanner.peek().is_some_and(|c| c.is_ascii_alphabetic());
         // Added at the end of the node, since a comment may stand before the stone that it is about.
         let mut properties = Vec::new();
         while scanner.peek().is_some_and(|c| c.is_ascii_alphabetic()) {
@@ -97,25 +115,86 @@ impl<'text> Game<'_, 'text> {
                 return Err(scanner.expected(&format!("[ after the property {}", quote(&name))));
             }
             while let (Some(_), at) = (scanner.peek(), *scanner)
-                && let Some(value) = scanner.bracketed(Some('\\'))?
+                && let Some(written) = scanner.bracketed(Some('\\'))?
             {
-                if is_main_line && !self.apply(&name, trim(value), at)? {
+                for value in self.read_value(&name, written, at)? {
                     self.draft.count_value(at)?;
                     properties.push((name.clone(), value));
-                    if holds_move(value) {
-                        let doubt = "holds a move as text; its ] may be missing, or follow a \\";
-                        self.draft.notes.add(at.0, format_args!("{name} {doubt}"));
-                    }
                 }
             }
         }
-        properties.iter().for_each(|(name, value)| self.draft.add_property(name, unescape(value)));
+        let tree = &mut self.draft.tree;
+        let has_stone = tree.0.len() > first;
+        // SGF keeps a set-up out of a move's node. A node that held only a pass leaves no trace.
+        let has_setup = properties.iter().any(|(name, _)| SETUP.contains(&name.as_str()));
+        let needs_own_node = match opening {
+            Opening::Root => false,
+            _ if has_stone => has_setup,
+            Opening::Branch => true,
+            Opening::Sequel => is_empty || !properties.is_empty(),
+        };
+        if needs_own_node {
+            tree.0.insert(first, Node::default());
+        }
+        for node in &mut tree.0[first..] {
+            self.depth += 1;
+            node.depth = self.depth;
+        }
+        for (name, value) in properties {
+            let is_setup = SETUP.contains(&name.as_str());
+            let index = match opening {
+                Opening::Root if is_setup || is_header(&name) => 0,
+                _ if is_setup => first,
+                _ => tree.0.len() - 1,
+            };
+            tree.0[index].properties.add(&name, value);
+        }
         Ok(())
     }
 
-    /// Applies a property that describes the board or the file. Returns `false` for any other.
+    /// Takes in one value of a property, and gives the values that its node keeps for it.
+    fn read_value(
+        &mut self,
+        name: &str,
+        written: &'text str,
+        at: Scanner<'text>,
+    ) -> Parsed<Vec<Value>> {
+        let value = trim(written);
+        let is_kept = if self.is_main_line {
+            self.apply(name, value, at)?
+        } else {
+            !self.add_variation_stones(name, value, at)? && !matches!(name, "FF" | "CA")
+        };
+        if !is_kept {
+            return Ok(Vec::new());
+        }
+        if let Some(points) = read_rectangle(value).filter(|_| SETUP[..3].contains(&name)) {
+            return Ok(points.map(|point| write_point(point).as_str().into()).collect());
+        }
+        if holds_move(written) {
+            let doubt = "holds a move as text; its ] may be missing, or follow a \\";
+            self.draft.notes.add(at.0, format_args!("{name} {doubt}"));
+        }
+        Ok(vec![unescape(written)])
+    }
+
+    /// Adds the stones of a move off the main line, and says whether the property was such a move.
+    /// A pass, or text that names no point, stays a property as it was written.
+    fn add_variation_stones(&mut self, name: &str, value: &str, at: Scanner) -> Parsed<bool> {
+        let Some(player) = read_colour(name) else { return Ok(false) };
+        let points: Result<Vec<Point>, _> = split_move(value).map(|text| text.parse()).collect();
+        let points = points.unwrap_or_default();
+        for &point in &points {
+            self.draft.count_value(at)?;
+            self.draft.tree.push(0, Some((player, point)));
+        }
+        Ok(!points.is_empty())
+    }
+
+    /// Applies a property of the main line, and says whether its node must keep it too.
     fn apply(&mut self, name: &str, value: &'text str, at: Scanner<'text>) -> Parsed<bool> {
         let bad = |what: &str| at.error(format!("{name} needs {what}, not {}", quote(value)));
+        let is_before_play = self.draft.is_before_play();
         match name {
             "B" => play(value, BLACK, self.draft, at)?,
             "W" => play(value, WHITE, self.draft, at)?,
@@ -130,9 +209,9 @@ impl<'text> Game<'_, 'text> {
                 self.draft.start(at)?.stones_due = Some(value.parse().map_err(|_| bad("1 or 2"))?);
             }
             "AB" | "AW" | "AE" | "FF" | "CA" => {}
-            _ => return Ok(false),
+            _ => return Ok(true),
         }
-        Ok(true)
+        Ok(is_before_play && SETUP.contains(&name) && !value.is_empty())
     }
 
     /// SGF numbers its games up to 40. Programs and editors that were made for Go (1) or Gomoku (4)
@@ -157,7 +236,6 @@ impl<'text> Game<'_, 'text> {
         owner: Option<Player>,
         at: Scanner,
     ) -> Parsed {
-        self.draft.count_value(at)?;
         let stones = &mut self.draft.start(at)?.stones;
         for point in points {
             match owner {
@@ -190,7 +268,6 @@ fn property_name(word: &str) -> String {
         .map_or(name.clone(), |&(_, short)| short.to_owned())
 }
 
-/// Plays `j10`, `k11l10`, `JJ` or `KKLJ`.
 fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
     if value.eq_ignore_ascii_case("resign") {
         return draft.resign(Some(player), at);
@@ -199,8 +276,14 @@ fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
         draft.pass(at);
         return Ok(());
     }
-    let mut scanner = Scanner(at.0.part(value));
-    while !scanner.rest().is_empty() {
+    split_move(value).try_for_each(|point| draft.stone(&point, Some(player), at))
+}
+
+/// The points of `j10`, `k11l10`, `JJ` or `KKLJ`, each spelt as `j10` is.
+fn split_move(value: &str) -> impl Iterator<Item = String> {
+    let mut scanner = Scanner(Span::whole(value));
+    std::iter::from_fn(move || {
+        scanner.peek()?;
         let point = match scanner.rest().get(..2).and_then(read_point) {
             Some(point) if matches!(value.len(), 2 | 4) => {
                 scanner.take(2);
@@ -208,10 +291,9 @@ fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
             }
             _ => take_point(&mut scanner).to_owned(),
         };
-        draft.stone(&point, Some(player), at)?;
-        scanner.take_while(|c| is_blank(c) || c == ',');
-    }
-    Ok(())
+        scanner.take_while(|c| is_blank(c) || matches!(c, ',' | '+'));
+        Some(point)
+    })
 }
 
 /// A point, or all between two corners as in `AA:CB`.

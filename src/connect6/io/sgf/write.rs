@@ -1,72 +1,101 @@
-//! Writes SGF: the header and any set-up in the root node, and then nodes that hold only moves.
-
-use std::ops::RangeInclusive;
+//! Writes a game tree as SGF.
 
 use super::date;
-use crate::connect6::io::letters::write_point;
-use crate::connect6::io::properties::{COLOURS, Properties, STONES_DUE, Value};
+use crate::connect6::Point;
+use crate::connect6::io::letters::{read_point, write_point};
+use crate::connect6::io::properties::{COLOURS, COMMENT, MOVE_MARKS, Properties, SETUP, Value};
 use crate::connect6::io::record::{Form, Record};
+use crate::connect6::io::tree::Node;
 use crate::connect6::model::point::SIDE;
-use crate::connect6::{BLACK, Board, Point, WHITE};
 
-/// [`Form::Sgf`] has a node for each stone, and [`Form::LittleGolem`] one for each turn.
+/// SGF allows a node one judgement of its position: even, good for a side, or unclear.
+const POSITION_MARKS: [&str; 4] = ["DM", "GB", "GW", "UC"];
+
+/// [`Form::Sgf`] has a node for each stone. [`Form::LittleGolem`] has one for each turn, except
+/// where one node could not hold all that the two stones have.
 pub(in crate::connect6::io) fn write(record: &Record, form: Form) -> String {
-    let board = record.board();
     let mut text = String::from("(;FF[4]CA[UTF-8]");
     if form == Form::Sgf {
         text += "GM[511]";
     }
-    if form == Form::Sgf || board.size() != SIDE {
-        text += &format!("SZ[{}]", board.size());
+    if form == Form::Sgf || record.board.size() != SIDE {
+        text += &format!("SZ[{}]", record.board.size());
     }
-    if board.is_set_up() {
-        write_setup(&mut text, board, form);
-    }
-    let mut root = one_node(record, 0..=0);
+    let nodes = &record.tree.0;
+    let mut root = nodes[0].properties.clone();
     date::standardise(&mut root);
-    write_node(&mut text, &root);
-    let mut played = 0;
-    for (player, turn) in board.turns() {
-        for node in turn.points().chunks(if form == Form::Sgf { 1 } else { 2 }) {
-            let points: String = node.iter().map(|&point| spell(point, form)).collect();
-            text += &format!(";{}[{points}]", COLOURS[player.index()]);
-            write_node(&mut text, &one_node(record, played + 1..=played + node.len()));
-            played += node.len();
+    write_properties(&mut text, &root, form);
+    // The depths at which the branches start that are not closed yet.
+    let mut open = Vec::new();
+    let mut rest = nodes.iter().zip(have_siblings(nodes)).skip(1).peekable();
+    while let Some((node, has_sibling)) = rest.next() {
+        while open.pop_if(|depth| *depth >= node.depth).is_some() {
+            text.push(')');
         }
+        if has_sibling {
+            open.push(node.depth);
+            text.push('(');
+        }
+        let second = rest.next_if(|&(next, has_sibling)| {
+            form == Form::LittleGolem && !has_sibling && can_merge(node, next)
+        });
+        write_node(&mut text, node, second.map(|(second, _)| second), form);
     }
-    text + ")"
+    text + &")".repeat(open.len() + 1)
+}
+
+/// For each node, whether its parent has another child.
+fn have_siblings(nodes: &[Node]) -> Vec<bool> {
+    let mut has_sibling = vec![false; nodes.len()];
+    let mut path: Vec<usize> = Vec::new();
+    for (index, node) in nodes.iter().enumerate() {
+        if let Some(&elder) = path.get(node.depth) {
+            has_sibling[elder] = true;
+            has_sibling[index] = true;
+        }
+        path.truncate(node.depth);
+        path.push(index);
+    }
+    has_sibling
+}
+
+/// Whether the nodes are two stones of a turn whose properties make one valid node.
+fn can_merge(first: &Node, second: &Node) -> bool {
+    let is_in_both =
+        |names: &[&str]| [first, second].iter().all(|node| node.properties.has_any(names));
+    first.stone.zip(second.stone).is_some_and(|((one, _), (other, _))| one == other)
+        && !is_in_both(&MOVE_MARKS)
+        && !is_in_both(&POSITION_MARKS)
+        && first.properties.iter().all(|(name, _)| name == COMMENT || !is_in_both(&[name]))
+}
+
+fn write_node(text: &mut String, first: &Node, second: Option<&Node>, form: Form) {
+    text.push(';');
+    if let Some((player, point)) = first.stone {
+        let other = second.and_then(|node| node.stone).map(|(_, point)| spell(point, form));
+        let points = spell(point, form) + &other.unwrap_or_default();
+        text.extend([COLOURS[player.index()], "[", &points, "]"]);
+    }
+    let mut properties = first.properties.clone();
+    for (name, values) in second.iter().flat_map(|node| node.properties.iter()) {
+        values.iter().for_each(|value| properties.add(name, value.clone()));
+    }
+    write_properties(text, &properties, form);
 }
 
 fn spell(point: Point, form: Form) -> String {
     if form == Form::Sgf { write_point(point) } else { point.to_string() }
 }
 
-fn write_setup(text: &mut String, board: &Board, form: Form) {
-    let start = board.rewound();
-    for side in [BLACK, WHITE] {
-        let stones = start.occupied().filter(|&(_, owner)| owner == side);
-        let values: String = stones.map(|(point, _)| format!("[{}]", spell(point, form))).collect();
-        if !values.is_empty() {
-            text.extend(["A", COLOURS[side.index()], &values]);
-        }
-    }
-    let (mover, due) = (COLOURS[start.mover().index()], 2 - start.phase() % 2);
-    *text += &format!("PL[{mover}]{STONES_DUE}[{due}]");
-}
-
-/// The properties of several stones as those of one node, in which no name may occur twice.
-fn one_node(record: &Record, stones: RangeInclusive<usize>) -> Properties {
-    let mut node = Properties::default();
-    for (name, values) in stones.flat_map(|stones| record.properties.after(stones)) {
-        values.iter().for_each(|value| node.add(0, name, value.clone()));
-    }
-    node
-}
-
-fn write_node(text: &mut String, node: &Properties) {
-    for (name, values) in node.after(0) {
+fn write_properties(text: &mut String, properties: &Properties, form: Form) {
+    for (name, values) in properties.iter() {
         *text += name;
-        values.iter().for_each(|value| write_value(text, value));
+        for value in values {
+            match read_point(&value.text).filter(|_| SETUP[..3].contains(&name)) {
+                Some(point) => text.extend(["[", &spell(point, form), "]"]),
+                None => write_value(text, value),
+            }
+        }
     }
 }
 

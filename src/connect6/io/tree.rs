@@ -1,0 +1,93 @@
+//! The game tree of a record, as a flat list, so that no work on it recurses.
+
+use super::letters::write_point;
+use super::properties::{COLOURS, Properties, SETUP, STONES_DUE};
+use crate::Player;
+use crate::connect6::{Board, Point};
+
+/// A node of SGF, with at most one stone.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Node {
+    /// The number of its ancestors.
+    pub(super) depth: usize,
+    pub(super) stone: Option<(Player, Point)>,
+    pub(super) properties: Properties,
+}
+
+/// The nodes in preorder. The root comes first and has no stone, and the main line follows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Tree(pub(super) Vec<Node>);
+
+impl Default for Tree {
+    fn default() -> Self {
+        Self(vec![Node::default()])
+    }
+}
+
+impl Tree {
+    /// Adds a node at the end of the list, and gives its properties.
+    pub(super) fn push(&mut self, depth: usize, stone: Option<(Player, Point)>) -> &mut Properties {
+        self.0.push(Node { depth, stone, properties: Properties::default() });
+        self.last_mut()
+    }
+
+    pub(super) fn last_mut(&mut self) -> &mut Properties {
+        &mut self.0.last_mut().expect("a tree has a root").properties
+    }
+
+    pub(super) fn root_mut(&mut self) -> &mut Properties {
+        &mut self.0[0].properties
+    }
+
+    /// The nodes of the main line, each with the number of stones played by then.
+    pub(super) fn main_line(&self) -> impl Iterator<Item = (usize, &Node)> {
+        let nodes = self.0.iter().enumerate().take_while(|(index, node)| node.depth == *index);
+        nodes.scan(0, |stones, (_, node)| {
+            *stones += usize::from(node.stone.is_some());
+            Some((*stones, node))
+        })
+    }
+
+    /// The index of the main line's node for the stone with this number, or of the root for 0.
+    pub(super) fn index_of(&self, stone: usize) -> Option<usize> {
+        self.main_line().position(|(stones, _)| stones == stone)
+    }
+
+    /// Makes the main line that of `board`, whose first `shared` stones it has already. Variations
+    /// stay if they leave the main line before the part that is replaced.
+    pub(super) fn follow(&mut self, board: &Board, shared: usize) {
+        let length = self.main_line().count();
+        let kept = self.index_of(shared + 1).unwrap_or(length);
+        let mut variations = self.0.split_off(length);
+        let dropped = variations.iter().take_while(|node| node.depth > kept).count();
+        variations.drain(..dropped);
+        self.0.truncate(kept);
+        for &point in &board.stones()[shared..] {
+            self.push(self.0.len(), board.get(point).map(|player| (player, point)));
+        }
+        // Without a node to stand beside, the first variation would become the main line.
+        if variations.first().is_some_and(|node| node.depth == self.0.len()) {
+            self.push(self.0.len(), None);
+        }
+        self.0.append(&mut variations);
+    }
+
+    /// States the position that `board` starts from in the root. A set-up that takes several nodes
+    /// stays in them, since a variation may leave it halfway.
+    pub(super) fn set_up(&mut self, board: &Board) {
+        let setup_nodes = self.main_line().filter(|(_, node)| node.properties.has_any(&SETUP));
+        let last = setup_nodes.last().map_or(0, |(_, node)| node.depth);
+        let properties = &mut self.0[last].properties;
+        let start = board.rewound();
+        if last == 0 {
+            SETUP.iter().for_each(|name| properties.remove(name));
+            for (point, owner) in start.occupied() {
+                properties.add(SETUP[owner.index()], write_point(point).as_str().into());
+            }
+        }
+        if board.is_set_up() {
+            properties.set("PL", COLOURS[start.mover().index()]);
+            properties.set(STONES_DUE, &(2 - start.phase() % 2).to_string());
+        }
+    }
+}
