@@ -228,3 +228,29 @@ fn a_stored_game_opens_and_a_spoilt_one_is_refused() {
         assert!(serde_json::from_str::<Board>(&stored.replace(whole, spoilt)).is_err(), "{spoilt}");
     }
 }
+
+proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn hints_towards_a_picture_end_at_that_picture(colours in 1..4_u32, seed: u64, moves in moves()) {
+        let generator = Generator::new((4, 3)).colours(colours).two_sided(seed % 2 == 0).seed(seed);
+        let mut picture = generator.generate_solved().unwrap();
+        if seed % 3 == 0 {
+            picture.remove((1, 0)).unwrap();
+        }
+        let mut board = Board::shuffled(picture.puzzle(), seed);
+        for step in moves {
+            play(&mut board, step).ok();
+        }
+        for _ in 0..2 * 12 {
+            if let Some(hint) = board.hint_towards(&picture).unwrap() {
+                board.follow(hint).unwrap();
+            }
+        }
+        prop_assert_eq!(board.hint_towards(&picture), Ok(None));
+        prop_assert_eq!(board.to_layout(), Ok(picture));
+        let other = Generator::new((2, 2)).generate_solved().unwrap();
+        prop_assert_eq!(board.hint_towards(&other), Err(PlaceError::OtherPuzzle));
+    }
+}

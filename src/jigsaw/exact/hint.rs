@@ -16,9 +16,9 @@ use crate::jigsaw::compiled::{EarlyExit, ITEM_STEPS};
 use crate::jigsaw::model::{
     Board, Impossible, Layout, Orientation, Parts, PlaceError, Placement, Puzzle, Side,
 };
-use crate::{Cell, Outcome, Stop};
+use crate::{Cell, Limits, Outcome, Stop};
 
-/// The next move towards a solution, from [`Solver::hint`].
+/// The next move towards a solution, from [`Solver::hint`] or [`Board::hint_towards`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -26,7 +26,7 @@ use crate::{Cell, Outcome, Stop};
 pub enum Hint {
     /// All that is laid is part of a solution, and so is this.
     Lay(Placement),
-    /// No solution has all that is laid. This piece stands in the way of one.
+    /// This piece stands in the way: no solution has all that is laid, or the given picture does not.
     Lift(Placement),
 }
 
@@ -50,6 +50,32 @@ impl Board {
             Hint::Lay(placement) => self.place(placement),
             Hint::Lift(laid) => self.remove(laid.cell()).map(drop),
         }
+    }
+
+    /// The next move towards `picture`, such as the layout that the puzzle was cut from, or `None`
+    /// once the board shows it. It takes no search, and tells pieces with the same edges apart.
+    ///
+    /// ```
+    /// use gridplay::jigsaw::{Board, Generator};
+    ///
+    /// let picture = Generator::new((16, 16)).colours(17).generate_solved()?;
+    /// let mut board = Board::shuffled(picture.puzzle(), 1);
+    /// while let Some(hint) = board.hint_towards(&picture)? {
+    ///     board.follow(hint)?;
+    /// }
+    /// assert_eq!(board.to_layout()?, picture);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`PlaceError::OtherPuzzle`] if `picture` is a layout of another puzzle.
+    pub fn hint_towards(&self, picture: &Layout) -> Result<Option<Hint>, PlaceError> {
+        if picture.puzzle() != self.puzzle() {
+            return Err(PlaceError::OtherPuzzle);
+        }
+        let target = Target { takes_twins: false, ..Target::upright(picture.clone()) };
+        Ok(target.hint(self, &mut Meter::start(&Limits::new())).expect("no limit is set"))
     }
 }
 
@@ -152,7 +178,7 @@ impl Solver {
                 Outcome::Stopped { reason, .. } => Err(EarlyExit::Stopped(reason)),
             };
         let target = match solve(&with_hints(puzzle, fitting), meter) {
-            Ok(solution) if has_moves => Target { solution, view: Orientation::UPRIGHT },
+            Ok(solution) if has_moves => Target::upright(solution),
             Err(EarlyExit::Unsolvable(_)) if has_moves => {
                 Target::facing(solve(puzzle, meter)?, board, meter)?
             }
@@ -171,9 +197,15 @@ fn with_hints(puzzle: &Puzzle, hints: Vec<Placement>) -> Puzzle {
 struct Target {
     solution: Layout,
     view: Orientation,
+    /// Whether a piece that shows the same edges will do for the solution's own.
+    takes_twins: bool,
 }
 
 impl Target {
+    const fn upright(solution: Layout) -> Self {
+        Self { solution, view: Orientation::UPRIGHT, takes_twins: true }
+    }
+
     /// The view of `solution` in which most of the board's pieces are right. Of equals, it is that
     /// in which most have the right side up.
     fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
@@ -191,7 +223,7 @@ impl Target {
         }
         let mut views: Vec<_> = puzzle.symmetries().iter().collect();
         views.sort_by_key(|&view| Reverse(votes[slot(view)]));
-        let mut target = Self { solution, view: Orientation::UPRIGHT };
+        let mut target = Self::upright(solution);
         for view in views {
             target.view = view;
             if puzzle.hints().iter().all(|&hint| target.shows(hint)) {
@@ -209,14 +241,16 @@ impl Target {
     /// Whether the target has `laid`, or a piece that looks the same, in its cell.
     fn shows(&self, laid: Placement) -> bool {
         let puzzle = self.solution.puzzle();
-        self.at(laid.cell())
-            .is_some_and(|wanted| wanted == laid || puzzle.laid(wanted) == puzzle.laid(laid))
+        self.at(laid.cell()).is_some_and(|wanted| {
+            wanted == laid || self.takes_twins && puzzle.laid(wanted) == puzzle.laid(laid)
+        })
     }
 
     fn hint(&self, board: &Board, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
         Ok(match self.piece_to_lift(board, meter)? {
             Some(laid) => Some(Hint::Lift(laid)),
-            None => cell_to_fill(&board.layout, meter)?
+            None => self
+                .cell_to_fill(&board.layout, meter)?
                 .and_then(|cell| self.piece_for(cell, board))
                 .map(Hint::Lay),
         })
@@ -263,16 +297,16 @@ impl Target {
         };
         board.unplaced().flat_map(ways).find(|&twin| self.shows(twin))
     }
-}
 
-/// The empty cell with the most pieces round it, which a player can best check. Of equals it is
-/// the one with the most rim, and then the first.
-fn cell_to_fill(layout: &Layout, meter: &mut Meter) -> Result<Option<Cell>, Stop> {
-    let mut best = None;
-    for cell in layout.empty_cells() {
-        meter.poll(ITEM_STEPS)?;
-        let pieces = Side::ALL.into_iter().filter_map(|side| layout.beside(cell, side)).count();
-        best = best.max(Some((pieces, layout.puzzle().frame().rim(cell).len(), Reverse(cell))));
+    /// The empty cell with the most pieces round it, which a player can best check. Of equals it is
+    /// the one with the most rim, and then the first.
+    fn cell_to_fill(&self, layout: &Layout, meter: &mut Meter) -> Result<Option<Cell>, Stop> {
+        let mut best = None;
+        for cell in layout.empty_cells().filter(|&cell| self.at(cell).is_some()) {
+            meter.poll(ITEM_STEPS)?;
+            let pieces = Side::ALL.into_iter().filter_map(|side| layout.beside(cell, side)).count();
+            best = best.max(Some((pieces, layout.puzzle().frame().rim(cell).len(), Reverse(cell))));
+        }
+        Ok(best.map(|(_, _, Reverse(cell))| cell))
     }
-    Ok(best.map(|(_, _, Reverse(cell))| cell))
 }

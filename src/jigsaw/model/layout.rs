@@ -263,4 +263,7 @@ pub enum PlaceError {
         /// The piece asked for.
         piece: usize,
     },
+    /// A board was given a layout of another puzzle.
+    #[error("the layout is of another puzzle")]
+    OtherPuzzle,
 }
