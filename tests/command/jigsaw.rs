@@ -103,8 +103,9 @@ fn shards_add_up() {
 #[test]
 fn running_out_of_time_proves_nothing() {
     let puzzle = Generator::new((16, 16)).colours(17).rim_palette(5).generate().unwrap();
-    let [solved, counted] = ["solve", "count"]
-        .map(|verb| jigsaw(&format!("{verb} --seconds 0.05 --json"), puzzle.to_string()).json());
+    let run = |verb| jigsaw(&format!("{verb} --seconds 0.05 --json"), puzzle.to_string());
+    let solved = run("solve").json();
+    let counted = serde_json::from_str(&run("count").unfinished()).unwrap();
     for answer in [&solved, &counted] {
         assert_eq!([&answer["status"], &answer["limit"]], ["stopped", "time"]);
     }
@@ -112,7 +113,23 @@ fn running_out_of_time_proves_nothing() {
     let generate = "generate --size 16x16 --colours 22 --unique --seconds 0.05";
     let plain = jigsaw(generate, "");
     assert!(plain.stdout.is_empty() && plain.stderr.contains("the time limit"), "{plain:?}");
-    assert_eq!(jigsaw(&format!("{generate} --json"), "").json()["limit"], "time");
+    assert!(jigsaw(&format!("{generate} --json"), "").unfinished().contains(r#""limit":"time""#));
+}
+
+#[test]
+fn sides_in_another_order_are_pointed_to_a_heading() {
+    let list = "0 2 0 1\n0 3 1 0\n2 0 0 4\n3 0 4 0";
+    assert!(jigsaw("solve", list).success().contains("heading"));
+    let headed = format!("top bottom left right\n{list}");
+    assert!(jigsaw("solve", headed).success().starts_with("Solved"));
+}
+
+#[test]
+fn a_link_keeps_its_parameters() {
+    let link = "https://e2.bucas.name/#board_w=2&board_h=1&board_edges=abaaaaab&motifs_order=x";
+    for verb in ["solve", "best"] {
+        assert!(jigsaw(&format!("{verb} --link"), link).success().contains("&motifs_order=x"));
+    }
 }
 
 #[test]

@@ -10,6 +10,9 @@ use serde::{Serialize, Serializer};
 use super::options::LinkOption;
 use crate::output::{Answer, Json};
 
+const ORDER_OF_SIDES: &str = "Sides are read as top, right, bottom, left. If the list has another \
+    order, give it a heading such as `top bottom left right`.";
+
 /// A solution, the best layout of a search, or why there is no solution.
 pub struct LayoutAnswer {
     /// Only the hints, if the search had nothing to show.
@@ -37,9 +40,15 @@ impl LayoutAnswer {
         Self { layout, is_perfect, limit, reason: None, optimal: Some(limit.is_none()), link: None }
     }
 
-    pub fn with_link(self, option: &LinkOption) -> Result<Self> {
-        Ok(Self { link: option.of(&self.layout)?.filter(|_| self.reason.is_none()), ..self })
+    pub fn with_link(self, option: &LinkOption, text: &str) -> Result<Self> {
+        Ok(Self { link: option.of(&self.layout, text)?.filter(|_| self.reason.is_none()), ..self })
     }
+}
+
+/// Whether sides in another order could be the cause. Counts of pieces and of edges ignore it.
+const fn may_be_order_of_sides(reason: Impossible) -> bool {
+    use Impossible::{CellCount, PieceCount, Unpaired};
+    !matches!(reason, CellCount { .. } | PieceCount { .. } | Unpaired { .. })
 }
 
 impl Answer for LayoutAnswer {
@@ -61,6 +70,8 @@ impl Answer for LayoutAnswer {
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
         if self.reason.is_none() {
             writeln!(out, "{}", self.layout)?;
+        } else if self.reason.is_some_and(may_be_order_of_sides) {
+            writeln!(out, "{ORDER_OF_SIDES}")?;
         }
         list_left_over(out, self.layout.unplaced().filter(|_| self.optimal.is_some()))?;
         self.link.iter().try_for_each(|link| writeln!(out, "{link}"))

@@ -35,7 +35,6 @@ impl Best {
         let text = self.input.read()?;
         ensure!(!MeasuredList::recognises(&text), "these are measured pieces; use `jigsaw solve`");
         let puzzle = self.rules.parse(&text)?;
-        drop(text);
         self.link.check(&puzzle)?;
         let optimiser = Optimiser::new()
             .limits(self.limits.of_case(Some(DEFAULT_TIME)))
@@ -48,6 +47,6 @@ impl Best {
         drop(spinner);
         let limit = outcome.stopped();
         let layout = outcome.best().unwrap_or_else(|| Layout::new(&puzzle));
-        self.output.print(&LayoutAnswer::of_best(layout, limit).with_link(&self.link)?)
+        self.output.print(&LayoutAnswer::of_best(layout, limit).with_link(&self.link, &text)?)
     }
 }

@@ -61,13 +61,14 @@ pub struct LinkOption {
 }
 
 impl LinkOption {
-    pub fn of(&self, layout: &Layout) -> Result<Option<String>, LinkError> {
-        self.link.then(|| layout.to_link()).transpose()
+    /// The link of `layout`, whose puzzle was read from `text`.
+    pub fn of(&self, layout: &Layout, text: &str) -> Result<Option<String>, LinkError> {
+        self.link.then(|| layout.to_link_like(text)).transpose()
     }
 
     /// Refuses a puzzle that no link can show, before a search is spent on it.
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), LinkError> {
-        self.of(&Layout::new(puzzle)).map(drop)
+        self.of(&Layout::new(puzzle), "").map(drop)
     }
 }
 

@@ -49,6 +49,6 @@ impl Solve {
             });
         });
         drop(bar);
-        self.output.print(&LayoutAnswer::of_solve(&puzzle, outcome).with_link(&self.link)?)
+        self.output.print(&LayoutAnswer::of_solve(&puzzle, outcome).with_link(&self.link, text)?)
     }
 }

@@ -66,6 +66,10 @@ pub(super) enum Fault {
     BesideLink,
     #[error("the link's board_edges must be four letters from a to z for each cell of its board")]
     BadLink,
+    #[error(
+        "the link's hints must be cells that hold a piece, counted from 0, as in hints=4.0-8.1"
+    )]
+    BadLinkHints,
     #[error("this is not a link of the Eternity II viewer, which has board_edges")]
     NoLink,
     #[error(

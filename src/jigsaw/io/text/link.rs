@@ -2,12 +2,17 @@
 //!
 //! `board_edges` has the cells by rows, each as four letters clockwise from the top, with `a` for
 //! colour 0. `board_pieces` has each cell's piece in three digits, from 1. An empty cell is `aaaa`
-//! and `000`.
+//! and `000`. `hints` lists the cells whose pieces are fixed, as in `4.0-8.1`. The digit after each
+//! point is the piece's turns in its owner's list, which the link already shows.
+
+use std::ops::Range;
 
 use super::error::Fault;
 use crate::Size;
-use crate::jigsaw::model::{Edge, EdgeKind, Layout, Piece, Puzzle, PuzzleError};
+use crate::core::text::lines;
+use crate::jigsaw::model::{Edge, EdgeKind, Layout, Piece, Placement, Puzzle, PuzzleError};
 
+const BLANK_LINK: &str = "https://e2.bucas.name/#puzzle=gridplay";
 const MAX_COLOUR: u32 = 25;
 const MAX_NUMBERED_PIECES: usize = 999;
 
@@ -34,7 +39,25 @@ impl Layout {
     ///
     /// If any piece of the puzzle has a tab, a blank, or a colour above 25.
     pub fn to_link(&self) -> Result<String, LinkError> {
-        let (pieces, size) = (self.puzzle().pieces(), self.size());
+        self.to_link_like("")
+    }
+
+    /// As [`to_link`](Self::to_link), but if the puzzle was read from a link in `text`, with that
+    /// link's address, its numbers for the pieces, and its other parameters, such as `motifs_order`.
+    ///
+    /// ```
+    /// let link = "https://e2.bucas.name/#board_w=2&board_h=1&board_edges=abaaaaab&motifs_order=x";
+    /// let layout = gridplay::jigsaw::solve(&link.parse()?).into_result()?;
+    /// assert!(layout.to_link_like(link)?.contains("&motifs_order=x"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`to_link`](Self::to_link).
+    pub fn to_link_like(&self, text: &str) -> Result<String, LinkError> {
+        let pieces = self.puzzle().pieces();
+        let size = self.size();
         let has_letter = |edge: Edge| {
             edge.is_flat() || (edge.kind() == EdgeKind::Colour && edge.number() <= MAX_COLOUR)
         };
@@ -43,18 +66,26 @@ impl Layout {
         {
             return Err(LinkError { edge });
         }
-        let (width, height) = (size.width(), size.height());
-        let mut link = format!(
-            "https://e2.bucas.name/#puzzle=gridplay&board_w={width}&board_h={height}&board_edges="
-        );
+        let given = lines(text).filter(|(_, line)| is_link(line)).find_map(|(_, line)| {
+            let link = Link::read(line).ok().filter(|link| link.pieces == pieces)?;
+            Some((address(line), link))
+        });
+        let mut link = given.as_ref().map_or(BLANK_LINK, |(address, _)| address).to_owned();
+        if given.as_ref().is_none_or(|(_, given)| given.size != size) {
+            set_parameter(&mut link, "board_w", &size.width().to_string());
+            set_parameter(&mut link, "board_h", &size.height().to_string());
+        }
         let edges =
             size.cells().flat_map(|cell| self.piece_at(cell).map_or([Edge::FLAT; 4], Piece::edges));
-        link.extend(edges.map(|edge| char::from(b'a' + edge.number() as u8)));
+        let letters: String = edges.map(|edge| char::from(b'a' + edge.number() as u8)).collect();
+        set_parameter(&mut link, "board_edges", &letters);
         if pieces.len() <= MAX_NUMBERED_PIECES {
+            let owners = given.as_ref().map_or(&[][..], |(_, given)| &given.numbers);
+            let number =
+                |laid: Placement| owners.get(laid.piece()).map_or(laid.piece() + 1, |&n| n);
             let numbers =
-                size.cells().map(|cell| self.get(cell).map_or(0, |laid| laid.piece() + 1));
-            link += "&board_pieces=";
-            link.extend(numbers.map(|number| format!("{number:03}")));
+                size.cells().map(|cell| format!("{:03}", self.get(cell).map_or(0, number)));
+            set_parameter(&mut link, "board_pieces", &numbers.collect::<String>());
         }
         Ok(link)
     }
@@ -64,7 +95,12 @@ impl Layout {
 pub(super) struct Link {
     pub(super) size: Size,
     /// In reading order, each piece as it lies.
-    pub(super) cells: Vec<Option<Piece>>,
+    pub(super) pieces: Vec<Piece>,
+    /// Where each of `pieces` lies.
+    pub(super) placements: Vec<Placement>,
+    pub(super) hints: Vec<Placement>,
+    /// The number of each of `pieces` in its owner's list, if the link numbers them all.
+    numbers: Vec<usize>,
 }
 
 impl Link {
@@ -74,7 +110,10 @@ impl Link {
         if letters.len() > Puzzle::MAX_PIECES {
             return Err(PuzzleError::TooManyPieces.into());
         }
-        let side = |name| parameter(line, name).map_or(Ok(letters.len().isqrt()), str::parse);
+        let side = |name| {
+            let stated = parameter(line, name).or_else(|| parameter(line, "puzzle_size"));
+            stated.map_or(Ok(letters.len().isqrt()), str::parse)
+        };
         let (Ok(width), Ok(height)) = (side("board_w"), side("board_h")) else {
             return Err(Fault::BadLink);
         };
@@ -82,13 +121,31 @@ impl Link {
         if !fills_board || !edges.iter().all(u8::is_ascii_alphabetic) {
             return Err(Fault::BadLink);
         }
-        let numbers = parameter(line, "board_pieces").unwrap_or_default().as_bytes().as_chunks().0;
-        let cells = letters.iter().enumerate().map(|(cell, letters)| {
+        let size = Size::new(width, height);
+        let digits = parameter(line, "board_pieces").unwrap_or_default();
+        let mut pieces = Vec::new();
+        let mut placements = Vec::new();
+        let mut numbers = Vec::new();
+        for (index, letters) in letters.iter().enumerate() {
             let colours = letters.map(|letter| u32::from(letter.to_ascii_lowercase() - b'a'));
-            let is_numbered = numbers.get(cell).is_some_and(|number| number != b"000");
-            (is_numbered || colours != [0; 4]).then(|| Piece::coloured(colours))
-        });
-        Ok(Self { size: Size::new(width, height), cells: cells.collect() })
+            let number = digits.get(3 * index..3 * index + 3).and_then(|text| text.parse().ok());
+            let number = number.filter(|&number: &usize| number != 0);
+            if number.is_some() || colours != [0; 4] {
+                placements.push(Placement::new(size.cell_at(index), pieces.len(), 0));
+                pieces.push(Piece::coloured(colours));
+                numbers.push(number);
+            }
+        }
+        let hinted = |hint: &str| {
+            let (index, _turns) = hint.split_once('.').unwrap_or((hint, ""));
+            let cell = size.cell_at(index.parse().ok().filter(|&index| index < size.area())?);
+            let piece = placements.binary_search_by_key(&cell, |laid| laid.cell()).ok()?;
+            Some(placements[piece])
+        };
+        let hints = parameter(line, "hints").unwrap_or_default().split_terminator('-').map(hinted);
+        let hints = hints.collect::<Option<_>>().ok_or(Fault::BadLinkHints)?;
+        let numbers = numbers.into_iter().collect::<Option<_>>().unwrap_or_default();
+        Ok(Self { size, pieces, placements, hints, numbers })
     }
 }
 
@@ -96,7 +153,36 @@ pub(super) fn is_link(line: &str) -> bool {
     line.contains("board_edges=")
 }
 
+/// The link on `line`, without the words, the brackets of Markdown or the escapes of HTML round it.
+fn address(line: &str) -> String {
+    let word = line.split([' ', '\t', '<', '>', '"']).find(|word| is_link(word)).unwrap_or(line);
+    let word = word.rsplit("](").find(|part| is_link(part)).unwrap_or(word);
+    let link = word.trim_start_matches('(').trim_end_matches([')', '.', ',']).replace("&amp;", "&");
+    match link.trim_start_matches(['#', '?']) {
+        parameters if !parameters.contains(['#', '?']) => {
+            format!("https://e2.bucas.name/#{parameters}")
+        }
+        _ => link,
+    }
+}
+
 fn parameter<'a>(link: &'a str, name: &str) -> Option<&'a str> {
-    let (_, rest) = link.split_once(&format!("{name}="))?;
-    rest.split(|c: char| !c.is_alphanumeric()).next()
+    Some(link[find_value(link, name)?].trim_end_matches('.'))
+}
+
+fn set_parameter(link: &mut String, name: &str, value: &str) {
+    match find_value(link, name) {
+        Some(old) => link.replace_range(old, value),
+        None => link.extend(["&", name, "=", value]),
+    }
+}
+
+/// Where the value of the parameter `name` stands in `link`.
+fn find_value(link: &str, name: &str) -> Option<Range<usize>> {
+    let key = format!("{name}=");
+    let is_whole =
+        |&(at, _): &(usize, &str)| !link[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+    let start = link.match_indices(&key).find(is_whole)?.0 + key.len();
+    let length = link[start..].find(|c: char| !c.is_alphanumeric() && !matches!(c, '.' | '-'));
+    Some(start..length.map_or(link.len(), |length| start + length))
 }

@@ -142,11 +142,12 @@ impl<'a, 'n> Pieces<'a, 'n> {
         if !self.list.is_empty() {
             return Err(Fault::BesideLink);
         }
-        let Link { size, cells } = Link::read(line.text)?;
+        let Link { size, pieces, hints, .. } = Link::read(line.text)?;
         self.rules.builder.size.get_or_insert(size);
-        cells.iter().flatten().try_for_each(|&piece| self.add(piece, Form::Link, line))?;
-        if self.list.len() < cells.len() {
-            let (filled, cells) = (self.list.len(), cells.len());
+        pieces.into_iter().try_for_each(|piece| self.add(piece, Form::Link, line))?;
+        hints.into_iter().try_for_each(|hint| self.rules.add_hint(hint, line))?;
+        let (filled, cells) = (self.list.len(), size.area());
+        if filled < cells {
             self.notes.add(
                 line,
                 format_args!("the link has pieces in only {filled} of its {cells} cells"),

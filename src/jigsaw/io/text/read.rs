@@ -10,7 +10,7 @@ use super::rules::Rules;
 use crate::Note;
 use crate::core::note::Notes;
 use crate::core::span::Span;
-use crate::jigsaw::model::{Layout, Placement, Puzzle, PuzzleBuilder};
+use crate::jigsaw::model::{Layout, Puzzle, PuzzleBuilder};
 
 impl FromStr for Puzzle {
     type Err = ParseError;
@@ -96,12 +96,11 @@ impl Layout {
     pub fn from_link(link: &str) -> Result<Self, ParseError> {
         let read = || -> Result<Self, Fault> {
             let link = Link::read(link)?;
-            let puzzle =
-                Puzzle::builder().size(link.size).build(link.cells.iter().flatten().copied())?;
+            let rules = PuzzleBuilder { hints: link.hints, ..Puzzle::builder().size(link.size) };
+            let puzzle = rules.build(link.pieces)?;
             let mut layout = Self::new(&puzzle);
-            let filled = link.size.cells().zip(&link.cells).filter(|(_, piece)| piece.is_some());
-            for (piece, (cell, _)) in filled.enumerate() {
-                layout.place(Placement::new(cell, piece, 0))?;
+            for laid in link.placements.into_iter().filter(|laid| !puzzle.is_hinted(laid.cell())) {
+                layout.place(laid)?;
             }
             Ok(layout)
         };
