@@ -47,9 +47,10 @@
 //!
 //! # Stability
 //!
-//! Programs keep compiling, stored text and `serde` forms keep opening, and a generator's seed keeps
-//! giving the same puzzle. A release may change which of equally good answers is given, node counts,
-//! the wording of errors, pictures, and how the Connect6 engine plays.
+//! A program that follows the manual keeps working, or the changelog has its upgrade step. Stored text
+//! and `serde` forms keep opening, and a generator's seed keeps giving the same puzzle. A release may
+//! change which of equally good answers is given, node counts, the wording of errors, pictures, and how
+//! the Connect6 engine plays.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // Each game uses only a part of the private helpers.

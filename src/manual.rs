@@ -13,7 +13,6 @@ pages! {
     readme: "README.md",
     flip: "docs/flip.md",
     jigsaw: "docs/jigsaw.md",
-    jigsaw_game: "docs/jigsaw-game.md",
     jigsaw_inexact: "docs/jigsaw-inexact.md",
     jigsaw_scans: "docs/jigsaw-scans.md",
     connect6: "docs/connect6.md",
