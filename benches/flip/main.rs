@@ -4,15 +4,17 @@ mod baselines;
 #[path = "../common/memory.rs"]
 mod memory;
 
+use std::hash::BuildHasher;
 use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::measurement::WallTime;
 use criterion::{BatchSize, BenchmarkGroup, Criterion, SamplingMode, Throughput};
-use gridplay::Size;
+use foldhash::quality::FixedState;
 use gridplay::flip::{
     Board, Generator, Goal, Grid, Method, Ruleset, RulesetBuilder, Solver, Stencil,
 };
+use gridplay::{Cancel, Limits, Size};
 
 fn group<'a>(criterion: &'a mut Criterion, name: &str) -> BenchmarkGroup<'a, WallTime> {
     let mut group = criterion.benchmark_group(format!("flip/{name}"));
@@ -101,6 +103,44 @@ fn fewest_presses(criterion: &mut Criterion) {
     }
 }
 
+/// Boards that take the parity classes a while, and boards that a player made by a few presses.
+fn high_nullity(criterion: &mut Criterion) {
+    let mut group = group(criterion, "high nullity");
+    let classic = Ruleset::builder();
+    for side in [65, 119, 79] {
+        let lights = Grid::from_fn((side, side), |_| 1).unwrap();
+        group.bench_function(format!("{side}x{side}, all on, proved"), |bencher| {
+            bencher.iter(|| from_scratch(&Solver::new(), &classic, lights.clone()));
+        });
+    }
+    let lines = Ruleset::builder().stencil(Stencil::RowColumn);
+    for (name, rules, side, made_by) in [
+        ("79x79", &classic, 79, 1500),
+        ("159x159", &classic, 159, 6000),
+        ("25x25 row-column", &lines, 25, 180),
+    ] {
+        let mut board = Board::blank(&rules.clone().build((side, side)).unwrap());
+        let mut cells: Vec<_> = board.size().cells().collect();
+        cells.sort_by_cached_key(|cell| FixedState::default().hash_one(cell));
+        cells[..made_by].iter().for_each(|&cell| board.press(cell).unwrap());
+        group.bench_function(format!("{name}, made by {made_by} presses, found"), |bencher| {
+            bencher.iter(|| assert!(finds(&board, made_by as u64)));
+        });
+    }
+}
+
+/// Whether the search finds a solution of at most so many presses. It is cancelled there.
+fn finds(board: &Board, most: u64) -> bool {
+    let token = Cancel::new();
+    let solver = Solver::new().limits(Limits::new().cancel(&token));
+    let _ = solver.solve_with_progress(board, |now| {
+        if now.presses.is_some_and(|presses| presses <= most) {
+            token.cancel();
+        }
+    });
+    token.is_cancelled()
+}
+
 fn other_rules(criterion: &mut Criterion) {
     let holes = (0..128 * 128).step_by(11).map(|cell| (cell % 128, cell / 128));
     let graph = (0..1 << 14).map(|b: usize| [b, b * b / 7, b * 7919 + 5].map(|l| l % (1 << 14)));
@@ -187,6 +227,7 @@ fn main() {
         four_by_four,
         dense_elimination,
         fewest_presses,
+        high_nullity,
         other_rules,
         lit_only,
         islands,

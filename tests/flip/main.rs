@@ -13,6 +13,9 @@ mod plain;
 mod solve;
 mod stored;
 
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 use gridplay::flip::{self, Board, Generator, Grid, Ruleset};
 
 #[track_caller]
@@ -38,4 +41,13 @@ fn all_on(rules: &Ruleset) -> Board {
 
 fn scrambled(rules: &Ruleset, seed: u64) -> Board {
     Generator::new(rules).seed(seed).generate().unwrap()
+}
+
+/// A blank board on which a press of each of so many random buttons is taken back.
+fn planted(rules: &Ruleset, presses: u64, seed: u64) -> Board {
+    let mut cells: Vec<_> = rules.size().cells().filter(|&cell| !rules.is_hole(cell)).collect();
+    cells.sort_by_cached_key(|cell| FixedState::with_seed(seed).hash_one(cell));
+    let mut board = Board::blank(rules);
+    cells[..presses as usize].iter().for_each(|&cell| board.unpress(cell).unwrap());
+    board
 }

@@ -1,13 +1,13 @@
 //! Boards beyond breadth-first search, where answers are checked by pressing and against each other.
 
 use gridplay::flip::{Board, Goal, Ruleset, RulesetBuilder, Solver, Stencil};
-use gridplay::{Outcome, Size};
+use gridplay::{Cancel, Limits, Outcome, Size};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
 use crate::common::seeded;
 use crate::plain::stencils;
-use crate::{fewest, scrambled};
+use crate::{fewest, planted, scrambled};
 
 /// A scrambled board has a solution; with one light changed, it has a solution or a witness.
 #[track_caller]
@@ -34,7 +34,7 @@ fn listed(rules: &Ruleset) -> Ruleset {
     builder.buttons(buttons).holes(holes).build(size).unwrap()
 }
 
-fn any_rules(most: usize) -> impl Strategy<Value = Ruleset> {
+pub fn any_rules(most: usize) -> impl Strategy<Value = Ruleset> {
     let colours = prop_oneof![Just(2), 2..=10_u8];
     let goal = prop_oneof![Just(Goal::Off), Just(Goal::On), Just(Goal::Uniform)];
     let holes = prop_oneof![Just(Vec::new()), vec((0..most, 0..most), 0..most * most / 3)];
@@ -140,5 +140,36 @@ fn a_few_presses_are_found_and_proved_among_countless_solutions() {
         // No two of these share a light, so each needs a press of its own.
         (0..8).for_each(|i| board.unpress((1 + 3 * i, 1 + i * i % 20)).unwrap());
         assert_eq!(fewest(&board), Some(8));
+    }
+}
+
+#[test]
+fn a_board_needs_no_more_presses_than_made_it() {
+    let new = Ruleset::builder;
+    let lines = new().stencil(Stencil::RowColumn);
+    for (builder, size, presses) in [
+        (new(), (79, 79), 1500),
+        (new(), (79, 79), 2000),
+        (new(), (159, 159), 6000),
+        (new().goal(Goal::Uniform), (123, 123), 3000),
+        (new(), (79, 159), 3000),
+        (new().wrap(true), (40, 40), 350),
+        (new().stencil(Stencil::Diagonal), (95, 95), 2000),
+        (new().colours(3).wrap(true), (54, 54), 600),
+        (lines.clone(), (25, 25), 180),
+        (lines.clone().holes([(0, 0), (7, 3)]), (61, 41), 800),
+        (lines.colours(4), (21, 21), 100),
+    ] {
+        let board = planted(&builder.clone().build(size).unwrap(), presses, 1);
+        // The search would go on for a proof, so it ends as soon as it has found enough.
+        let token = Cancel::new();
+        let solver = Solver::new().limits(Limits::new().nodes(1 << 27).cancel(&token));
+        let outcome = solver.solve_with_progress(&board, |now| {
+            if now.presses.is_some_and(|found| found <= presses) {
+                token.cancel();
+            }
+        });
+        let best = outcome.best().unwrap();
+        assert!(best.solves(&board) && best.presses() <= presses, "{builder:?} {size:?}");
     }
 }

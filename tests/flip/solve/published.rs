@@ -56,6 +56,12 @@ fn fewest_presses_for_a_board_that_is_all_on() {
     assert_eq!([30, 39, 47, 61, 62].map(presses), [376, 561, 971, 1629, 1742]);
 }
 
+/// The manual's term for side 119, which has 2^46 solutions.
+#[test]
+fn fewest_presses_beyond_the_published_sides() {
+    assert_eq!(fewest(&all_on(&Ruleset::new((119, 119)).unwrap())), Some(6409));
+}
+
 #[test]
 fn counts_outgrow_a_machine_word() {
     let count =

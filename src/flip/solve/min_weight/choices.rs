@@ -1,12 +1,13 @@
-//! Choices of generators, and bases of them that suit the parity classes.
+//! Choices of generators, and the linear map that finds them from their indices in two classes.
 
 use std::ops::BitXor;
 
-use crate::flip::solve::linear::xor_basis::{all_sums, eliminate};
+use crate::flip::solve::linear::xor_basis::{all_sums, eliminate, reduce};
 
-const MAX_SHARED_RANK: usize = 8;
+/// Two classes must fix a choice to within this many bits, since each doubles the work of a join.
+const MAX_FREE_BITS: usize = 4;
 
-/// A choice of generators, with its index in the table of each class. All are linear in it.
+/// A choice of generators, with its index in each parity class. All are linear in it.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
     pub(super) bits: u64,
@@ -23,56 +24,56 @@ impl BitXor for Choice {
     }
 }
 
-/// A basis of the choices, for the two classes of a diagonal.
-pub(super) struct Split {
+/// Two parity classes, whose indices together all but fix a choice.
+pub(super) struct Pair {
     pub(super) classes: [usize; 2],
-    /// The choices that change the one class and not the other.
-    pub(super) own: [Subspace; 2],
-    /// A choice from each coset of those two together.
-    pub(super) shared: Vec<Choice>,
+    pub(super) others: [usize; 2],
+    /// The choices that change neither class.
+    pub(super) kernel: Vec<Choice>,
+    /// For each of the two classes and each byte of an index, the share of each value of that byte.
+    shares: [Vec<Vec<Choice>>; 2],
 }
 
-impl Split {
-    /// `None` unless the two classes together fix the choice.
-    pub(super) fn new(classes: [usize; 2], units: &[Choice]) -> Option<Self> {
-        let own =
-            [classes[1], classes[0]].map(|other| eliminate(units, |c| c.indices[other].into()).1);
-        let both = own.concat();
-        if !eliminate(&both, |choice| choice.bits).1.is_empty() {
-            return None;
-        }
-        let shared =
-            eliminate(&[&both, units].concat(), |choice| choice.bits).0.split_off(both.len());
-        let own = own.map(|basis| Subspace::new(&basis));
-        (shared.len() <= MAX_SHARED_RANK).then(|| Self { classes, own, shared: all_sums(&shared) })
+impl Pair {
+    /// The pair of the first two classes of `order`, or `None` if they leave too many bits free.
+    /// `units` has a choice for each generator.
+    pub(super) fn new(order: [usize; 4], units: &[Choice]) -> Option<Self> {
+        let (classes, others) = ([order[0], order[1]], [order[2], order[3]]);
+        let key = |choice| key(classes, choice);
+        let (basis, kernel) = eliminate(units, key);
+        let shares = classes.map(|class| {
+            let used = units.iter().fold(0, |used, unit| used | unit.indices[class]);
+            let share = |bit: u32| {
+                let mut start = Choice::default();
+                start.indices[class] = 1 << bit;
+                reduce(&basis, start, key)
+            };
+            (0..used.count_ones()).map(share).collect::<Vec<_>>().chunks(8).map(all_sums).collect()
+        });
+        (kernel.len() <= MAX_FREE_BITS).then(|| Self {
+            classes,
+            others,
+            kernel: all_sums(&kernel),
+            shares,
+        })
     }
 
-    /// The classes of the other diagonal.
+    /// The share of an `index` of the first or the second class in a choice. The sum of a share of
+    /// each has the bits of a choice with both indices, and its indices in the other two classes.
     #[inline]
-    pub(super) fn others(&self) -> [usize; 2] {
-        self.classes.map(|class| class ^ 1)
-    }
-}
-
-/// The sums of a basis by number, from a table for each half of it.
-pub(super) struct Subspace {
-    low: Vec<Choice>,
-    high: Vec<Choice>,
-}
-
-impl Subspace {
-    fn new(basis: &[Choice]) -> Self {
-        let (low, high) = basis.split_at(basis.len() / 2);
-        Self { low: all_sums(low), high: all_sums(high) }
+    pub(super) fn share(&self, side: usize, index: u32) -> Choice {
+        let bytes = self.shares[side].iter().zip(index.to_le_bytes());
+        bytes.fold(Choice::default(), |sum, (shares, byte)| sum ^ shares[usize::from(byte)])
     }
 
-    pub(super) const fn len(&self) -> u32 {
-        (self.low.len() * self.high.len()) as u32
-    }
-
+    /// Two shares belong to one choice only if they have the same syndrome.
     #[inline]
-    pub(super) fn get(&self, number: u32) -> Choice {
-        let high = self.high[number as usize >> self.low.len().trailing_zeros()];
-        high ^ self.low[number as usize & (self.low.len() - 1)]
+    pub(super) fn syndrome(&self, share: Choice) -> u64 {
+        key(self.classes, share)
     }
+}
+
+#[inline]
+fn key([first, second]: [usize; 2], choice: Choice) -> u64 {
+    u64::from(choice.indices[first]) << 32 | u64::from(choice.indices[second])
 }

@@ -49,10 +49,14 @@ impl Component {
         if self.buttons.is_some() { self.code.weight(&self.gather(grid)) } else { grid.total() }
     }
 
+    /// The button of an entry of a row.
+    pub(super) fn button(&self, entry: usize) -> usize {
+        self.buttons.as_ref().map_or(entry, |buttons| buttons[entry] as usize)
+    }
+
     /// From 0 to 3, by the parity of the row and the column of an entry's button.
     pub(super) fn class_of(&self, entry: usize) -> usize {
-        let button = self.buttons.as_ref().map_or(entry, |buttons| buttons[entry] as usize);
-        let cell = self.size.cell_at(button);
+        let cell = self.size.cell_at(self.button(entry));
         cell.y() % 2 * 2 + cell.x() % 2
     }
 }

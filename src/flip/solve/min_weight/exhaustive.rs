@@ -7,13 +7,36 @@ use super::{information_sets, walsh};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::flip::solve::linear::GrayCode;
+use crate::flip::solve::linear::{GrayCode, Row};
 
 /// Below this many nodes, no cleverer method pays for its set-up.
 const LONG: u64 = 1 << 20;
 
 pub(super) fn is_long(code: &Code) -> bool {
     walsh::nodes(code).min(gray_code_nodes(code)) > LONG
+}
+
+enum Method {
+    GrayCode,
+    Walsh,
+    ParityClasses(Box<ParityClasses>),
+}
+
+/// The cheapest method for the coset of `origin`, and about how many nodes it takes.
+fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(Method, u64), Stop> {
+    let code = &component.code;
+    let classes = if is_long(code) { ParityClasses::plan(component, origin, meter)? } else { None };
+    let least = gray_code_nodes(code).min(walsh::nodes(code));
+    Ok(match classes.map(|classes| (classes.nodes(), classes)) {
+        Some((nodes, classes)) if nodes < least => (Method::ParityClasses(classes.into()), nodes),
+        _ if least == gray_code_nodes(code) => (Method::GrayCode, least),
+        _ => (Method::Walsh, least),
+    })
+}
+
+/// About what `settle` costs at worst.
+pub(super) fn nodes(component: &Component, origin: &Row, meter: &mut Meter) -> Result<u64, Stop> {
+    meter.scoped(|meter| cheapest(component, origin, meter)).map(|(_, nodes)| nodes)
 }
 
 /// Finds the lightest row of a component, or shows that it cannot make the best solution.
@@ -25,17 +48,18 @@ pub(super) fn settle(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let code = &component.code;
-    let classes =
-        if is_long(code) { ParityClasses::plan(component, &best.row, meter)? } else { None };
-    let classes_nodes = classes.as_ref().map_or(u64::MAX, ParityClasses::nodes);
-    let least = gray_code_nodes(code).min(walsh::nodes(code)).min(classes_nodes);
-    if information_sets::prove(code, best, least / 8, random, meter)? {
+    let (method, nodes) = cheapest(component, &best.row, meter)?;
+    if information_sets::prove(code, best, nodes / 8, random, meter)? {
         return Ok(());
     }
-    match classes {
-        _ if least == gray_code_nodes(code) => by_gray_code(code, best, meter),
-        Some(classes) if least == classes_nodes => classes.search(code, best, meter),
-        _ => walsh::search(code, best, meter),
+    match method {
+        Method::GrayCode => by_gray_code(code, best, meter),
+        Method::Walsh => walsh::search(code, best, meter),
+        Method::ParityClasses(classes) => match classes.search(code, best, meter) {
+            // The transform alone is slower, but needs next to no memory.
+            Err(Stop::Memory) if walsh::suits(code) => walsh::search(code, best, meter),
+            ending => ending,
+        },
     }
 }
 

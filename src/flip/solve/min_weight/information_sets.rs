@@ -5,6 +5,7 @@
 //! `n` sets, any solution not yet met has at least `n * (level + 1)` presses.
 
 use super::code::{Best, Code};
+use super::components::Component;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
@@ -21,6 +22,47 @@ pub(super) fn quick_search(
 ) -> Result<(), Stop> {
     local_search(code, code.generators.iter(), best.row.clone(), best, meter)?;
     meter.scoped(|meter| round(code, best, (0, SETS_IN_A_QUICK_SEARCH), random, meter)).map(drop)
+}
+
+/// A guess at the shortest solution, which need not be a solution.
+pub(super) struct Guess {
+    /// How often each button is pressed.
+    pub(super) presses: Vec<u8>,
+    /// The higher, the surer the guess is of that button.
+    pub(super) reliabilities: Vec<f32>,
+}
+
+/// Takes a guess, and tells whether it is the best solution so far.
+pub(super) type Offer<'a> = &'a mut dyn FnMut(&Guess, &mut Meter) -> Result<bool, Stop>;
+
+/// Ordered statistics decoding: tries the solution that agrees with `guess` on its most reliable
+/// information set, and searches locally from there.
+pub(super) fn nearest(
+    component: &Component,
+    guess: &Guess,
+    best: &mut Best<'_>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let code = &component.code;
+    meter.hold((prime_factors(&code.orders) + 3).saturating_mul(code.row_bytes()))?;
+    meter.spend(16 * code.length as u64)?;
+    let buttons = (0..code.length).map(|entry| component.button(entry));
+    let mut columns: Vec<_> =
+        buttons.clone().map(|b| guess.reliabilities[b]).zip(0..u32::MAX).collect();
+    columns.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+    let next_column = || columns.pop().map(|(_, column)| column as usize);
+    let Some(set) = Set::draw(code, next_column, meter)? else { return Ok(()) };
+
+    let guessed = code.ring.row_from(buttons.map(|button| guess.presses[button]));
+    let mut row = best.row.clone();
+    code.ring.add(&mut row, &guessed, code.ring.negative(1));
+    for pivot in &set.pivots {
+        meter.spend(code.nodes_each())?;
+        pivot.reduce(code.ring, &mut row);
+    }
+    code.ring.add(&mut row, &guessed, 1);
+    best.offer(code, &row, meter);
+    local_search(code, set.pivots.iter().map(|pivot| &pivot.row), row, best, meter)
 }
 
 /// Goes level by level while that costs at most `budget` nodes. Tells whether `best` is final.

@@ -7,7 +7,11 @@
 //!
 //! - a Gray code over the coset;
 //! - `walsh`, the fast Walsh-Hadamard transform, for two colours;
-//! - `parity_classes`, a meet in the middle over four tables, with bases from `choices`.
+//! - `parity_classes`, a meet in the middle over a `shortlist` for each of four classes, joined by
+//!   the linear maps of `choices`.
+//!
+//! Before a long proof, belief `propagation` or a `majority` vote guesses the presses that made the
+//! board, and ordered statistics decoding turns each guess into a solution.
 //!
 //! On a huge board, `sample` first decodes a punctured code, whose rows are short.
 
@@ -16,9 +20,12 @@ mod code;
 mod components;
 mod exhaustive;
 mod information_sets;
+mod majority;
 mod parity_classes;
+mod propagation;
 mod sample;
 mod search;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod walsh;

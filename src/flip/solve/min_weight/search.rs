@@ -2,13 +2,24 @@
 
 use super::code::Best;
 use super::components::{self, Component};
-use super::{exhaustive, information_sets, sample};
+use super::information_sets::Guess;
+use super::{exhaustive, information_sets, majority, propagation, sample};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::flip::model::Solution;
+use crate::flip::model::{Solution, Stencil};
 use crate::flip::solve::linear::{Particular, System};
 use crate::flip::solve::progress::Tracker;
 use crate::{Outcome, Stop};
+
+/// Guessing takes up to about this many nodes for each button, so it is left out where the proof
+/// takes fewer.
+const GUESS_NODES_PER_BUTTON: u64 = 1 << 13;
+/// A solution with less than one press for this many buttons is as short as a guess would be.
+const BUTTONS_PER_PRESS_WHEN_SHORT: u64 = 16;
+/// Sorting the reliabilities of more buttons would stall a cancel.
+const MAX_BUTTONS_TO_GUESS: usize = 1 << 19;
+/// The rounds of belief propagation: those that decode most boards, and those for the hardest.
+const ROUNDS: [u32; 2] = [4, 64];
 
 /// The best solution in the cosets of `candidates`, of which there is at least one. Without a `seed`
 /// there is no search, and it is the best of the candidates themselves.
@@ -65,12 +76,18 @@ impl Search<'_> {
         }
         let components = components::of(self.system, meter)?;
         // Improve everything a little first, since the proof for one component may use up the limits.
+        let long: Vec<_> = components.iter().filter(|c| exhaustive::is_long(&c.code)).collect();
         for candidate in candidates.iter_mut() {
-            for component in components.iter().filter(|c| exhaustive::is_long(&c.code)) {
+            for component in &long {
                 self.refine(candidate, component, 0, |best| {
                     information_sets::quick_search(&component.code, best, random, meter)
                 })?;
             }
+        }
+        match self.guess_all(candidates, &long, meter) {
+            // The proof may need less memory than the guesses.
+            Err(Stop::Memory) => {}
+            ending => ending?,
         }
         candidates.sort_by_key(|candidate| candidate.presses);
         for candidate in candidates {
@@ -86,6 +103,65 @@ impl Search<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Guesses the presses that made the board, where that is much cheaper than a proof.
+    fn guess_all(
+        &self,
+        candidates: &mut [Particular],
+        components: &[&Component],
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let buttons = self.system.rules.button_count();
+        if self.system.rules.button_size().area() > MAX_BUTTONS_TO_GUESS
+            || self.tracker.fewest() < buttons / BUTTONS_PER_PRESS_WHEN_SHORT
+        {
+            return Ok(());
+        }
+        let Some(largest) = components.last() else { return Ok(()) };
+        let origin = largest.gather(&candidates[0].grid);
+        if exhaustive::nodes(largest, &origin, meter)? / GUESS_NODES_PER_BUTTON < buttons {
+            return Ok(());
+        }
+        // Only one of several targets has a short solution, so each gets a few rounds first.
+        for &rounds in &ROUNDS[usize::from(candidates.len() == 1)..] {
+            for candidate in candidates.iter_mut() {
+                meter.scoped(|meter| self.guess(candidate, components, rounds, meter))?;
+            }
+        }
+        Ok(())
+    }
+
+    fn guess(
+        &self,
+        candidate: &mut Particular,
+        components: &[&Component],
+        rounds: u32,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let rules = self.system.rules;
+        let buttons = rules.button_size().area();
+        // Each button has a belief for each colour, and 16 bytes in the guess and its sorted copy.
+        meter.keep(buttons * (size_of::<f64>() * usize::from(rules.colours()) + 16))?;
+        let presses = (0..buttons).map(|button| candidate.grid.at(button)).collect();
+        let start = Guess { presses, reliabilities: vec![0.0; buttons] };
+        let offer = &mut |guess: &Guess, meter: &mut Meter| {
+            for component in components {
+                self.refine(candidate, component, 0, |best| {
+                    information_sets::nearest(component, guess, best, meter)
+                })?;
+            }
+            Ok((0..buttons).all(|button| guess.presses[button] == candidate.grid.at(button)))
+        };
+        match (rules.stencil(), rules.colours()) {
+            (Some(Stencil::RowColumn), _) => {
+                majority::decode(rules, start, offer, self.tracker, meter)
+            }
+            (_, 2 | 3 | 5 | 7) => {
+                propagation::decode(rules, start, rounds, offer, self.tracker, meter)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Lets `search` improve one component of an open candidate, and keeps what it found even if it

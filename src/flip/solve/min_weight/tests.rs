@@ -2,7 +2,6 @@
 
 use super::code::Best;
 use super::components::{self, Component};
-
 use super::parity_classes::ParityClasses;
 use super::{exhaustive, information_sets, walsh};
 use crate::Limits;
@@ -44,13 +43,52 @@ fn the_transform() {
     }
 }
 
+/// Boards of which two classes fix the solution exactly, all but one bit, or twice over.
+fn boards_with_classes() -> [(RulesetBuilder, usize); 6] {
+    let new = Ruleset::builder;
+    [(new(), 9), (new(), 19), (new(), 23), (new(), 33), (new(), 16), (new().wrap(true), 12)]
+}
+
 #[test]
 fn parity_classes() {
-    for side in [9, 19, 23, 33] {
-        check(Ruleset::builder(), side, |component, best, meter| {
+    for (builder, side) in boards_with_classes() {
+        check(builder, side, |component, best, meter| {
             let classes = ParityClasses::plan(component, &best.row, meter).unwrap().unwrap();
             classes.search(&component.code, best, meter).unwrap();
         });
+    }
+}
+
+#[test]
+fn parity_classes_whose_first_lists_are_too_short() {
+    for (builder, side) in boards_with_classes() {
+        check(builder, side, |component, best, meter| {
+            let mut classes = ParityClasses::plan(component, &best.row, meter).unwrap().unwrap();
+            // The first lists are empty, so they cannot hold the solution.
+            classes.rarity = 1 + component.code.generators.len();
+            classes.search(&component.code, best, meter).unwrap();
+        });
+    }
+}
+
+/// Only with this many solutions do the filters and the later tiers matter.
+#[test]
+fn parity_classes_agree_with_the_transform() {
+    let meter = &mut Meter::start(&Limits::new());
+    let mut random = Random::new(9);
+    for size in [(19, 19), (30, 30), (29, 59), (23, 47), (39, 19)].repeat(6) {
+        let rules = Ruleset::new(size).unwrap();
+        for component in components::of(linear::system(&rules, meter).unwrap(), meter).unwrap() {
+            let code = &component.code;
+            let row = code.ring.row_from((0..code.length).map(|_| random.below(2) as u8));
+            let tracker = Tracker::default();
+            let [mut plain, mut fast] = [(); 2].map(|()| Best::new(code, row.clone(), &tracker));
+            walsh::search(code, &mut plain, meter).unwrap();
+            let mut classes = ParityClasses::plan(&component, &row, meter).unwrap().unwrap();
+            classes.rarity += random.below(6);
+            classes.search(code, &mut fast, meter).unwrap();
+            assert_eq!(fast.weight, plain.weight, "{size:?}");
+        }
     }
 }
 

@@ -9,13 +9,19 @@ use foldhash::HashMap;
 use super::code::{Best, Code};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::flip::model::kernels::vectorised;
+use crate::flip::model::kernels::{ones, vectorised};
 use crate::flip::solve::linear::{Block, Row};
+use crate::flip::solve::progress::Tracker;
 
 const LANE_BITS: usize = 3;
-pub(super) const LANES: usize = 1 << LANE_BITS;
-/// A table of this many vectors fits the first-level cache; the largest, the second or third.
-const TABLE_BITS: (usize, usize) = (9, 17);
+const LANES: usize = 1 << LANE_BITS;
+/// The bits that one pass of radix-8 butterflies transforms.
+const PASS_BITS: usize = 3;
+/// The least and the most vectors of a table, as powers of two. The least fit the first-level cache.
+const TABLE_BITS: (usize, usize) = (3 * PASS_BITS, 6 * PASS_BITS);
+/// Two scores share a lane if none is further from zero than this, so that their distance from a
+/// threshold fits 16 bits.
+const MAX_PACKED_SCORE: i32 = (1 << 14) - 1;
 /// Equal signatures are merged this many at a time, since a large rehash would stall a cancel.
 const MERGED: usize = 1 << 17;
 
@@ -40,16 +46,16 @@ pub(super) fn nodes(code: &Code) -> u64 {
 pub(super) fn search(code: &Code, best: &mut Best<'_>, meter: &mut Meter) -> Result<(), Stop> {
     let origin = best.row.clone();
     let [terms] = terms(code, &origin, |_| 0, meter)?;
-    let mut record = score_of(code, best.weight);
-    scan(&terms, code.generators.len(), meter, |first, scores, meter| {
-        let top = highest(scores);
-        if top > record {
-            record = top;
-            let place = scores.iter().position(|&score| score == top).unwrap_or(0);
-            best.offer(code, &code.sum(&origin, first + place as u64), meter);
-        }
-        best.tracker.heartbeat(meter.nodes());
+    let threshold = score_of(code, best.weight) + 1;
+    scan(&terms, code.generators.len(), threshold, best.tracker, meter, |choice, score, meter| {
+        best.offer(code, &code.sum(&origin, choice), meter);
+        score + 1
     })
+}
+
+/// No score of `terms` is further from zero than this.
+pub(super) fn highest_score(terms: &[Term]) -> i32 {
+    terms.iter().map(|term| term.count.abs()).sum()
 }
 
 pub(super) const fn score_of(code: &Code, weight: u64) -> i32 {
@@ -97,30 +103,70 @@ fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
     signatures
 }
 
-/// Shows `visit` the scores of all choices of `bits` bits, run by run, each with its first choice.
-/// The high bits are fixed within a run, where they only change the signs of the terms.
+/// Shows `visit` each choice of `bits` bits whose score reaches `threshold`, in order and with that
+/// score. `visit` gives the threshold from then on, which must not fall.
+///
+/// It transforms one run of choices at a time. The high bits are fixed within a run, where they only
+/// change the signs of the terms.
 pub(super) fn scan(
     terms: &[Term],
     bits: usize,
+    mut threshold: i32,
+    tracker: &Tracker<'_>,
     meter: &mut Meter,
-    mut visit: impl FnMut(u64, &[i32], &mut Meter),
+    mut visit: impl FnMut(u64, i32, &mut Meter) -> i32,
 ) -> Result<(), Stop> {
-    let wanted = (terms.len().max(1).ilog2() as usize).clamp(TABLE_BITS.0, TABLE_BITS.1);
-    let table_bits = wanted.min(bits.saturating_sub(LANE_BITS));
-    meter.hold(size_of::<Lanes>() << table_bits)?;
-    let mut table = vec![[0; LANES]; 1 << table_bits];
+    // The transform is linear, so the two halves of a lane can score two choices at once (SWAR).
+    let highest = highest_score(terms);
+    let is_packed = highest <= MAX_PACKED_SCORE;
+    let packed: Vec<_> = terms.iter().take_while(|_| is_packed).map(pack).collect();
+    let terms = if is_packed { &packed } else { terms };
+    let units: i32 = if is_packed { 0x1_0001 } else { 1 };
+    let sign_bits = if is_packed { units << 15 } else { i32::MIN };
+    let half_bits = usize::from(is_packed);
+
+    let lane_bits = bits.saturating_sub(half_bits);
+    let wanted =
+        (terms.len().max(1).ilog2() as usize + PASS_BITS).clamp(TABLE_BITS.0, TABLE_BITS.1);
+    let table_bits = wanted.min(lane_bits.saturating_sub(LANE_BITS)) / PASS_BITS * PASS_BITS;
     let run_bits = table_bits + LANE_BITS;
-    for run in 0..1_u64 << bits.saturating_sub(run_bits) {
-        table.fill([0; LANES]);
+    meter.hold(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
+    // Vectors that straddle cache lines make the transform a quarter slower.
+    let mut buffer = vec![0; LANES + (1 << run_bits)];
+    let start = buffer.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
+    let table = &mut buffer[start..][..1 << run_bits];
+    let mut places = Vec::new();
+    for first in (0..1_u64 << lane_bits.saturating_sub(run_bits)).map(|run| run << run_bits) {
+        table.fill(0);
         for terms in terms.chunks(MERGED) {
             meter.spend(terms.len() as u64 / 2)?;
-            enter(&mut table, terms, run << run_bits);
+            enter(table.as_chunks_mut().0, terms, first);
         }
-        meter.spend(table.len() as u64)?;
-        transform(&mut table);
-        visit(run << run_bits, &table.as_flattened()[..1 << run_bits.min(bits)], meter);
+        meter.spend(1 << table_bits)?;
+        tracker.heartbeat(meter.nodes());
+        transform(table);
+        // The bias sets the sign bit of each score that reaches the threshold.
+        let bias = sign_bits.wrapping_sub(threshold.clamp(-highest, highest + 1) * units);
+        find_marked(table.as_chunks().0, bias, sign_bits, &mut places);
+        for place in places.drain(..) {
+            meter.poll(4)?;
+            let lane = table[place as usize];
+            let low = if is_packed { i32::from(lane as i16) } else { lane };
+            for (half, score) in (0..=half_bits as u64).zip([low, (lane - low) >> 16]) {
+                let choice = (first + u64::from(place)) << half_bits | half;
+                if score >= threshold && choice >> bits == 0 {
+                    threshold = visit(choice, score, meter);
+                }
+            }
+        }
     }
     Ok(())
+}
+
+/// Transforms a term along its lowest bit, into the two halves of its count.
+const fn pack(term: &Term) -> Term {
+    let high = if term.signature.is_multiple_of(2) { term.count } else { -term.count };
+    Term { signature: term.signature >> 1, count: term.count + (high << 16) }
 }
 
 /// The transform of the lowest bits of a signature, and then its negative.
@@ -149,40 +195,60 @@ vectorised! {
     }
 }
 
+/// One pass of radix-8 butterflies between entries that are `STRIDE` apart. It leaves a table of
+/// fewer than eight strides as it is. With a constant stride the compiler vectorises it reliably.
 #[inline(always)]
-fn butterfly(a: Lanes, b: Lanes) -> (Lanes, Lanes) {
-    (
-        std::array::from_fn(|i| a[i].wrapping_add(b[i])),
-        std::array::from_fn(|i| a[i].wrapping_sub(b[i])),
-    )
-}
-
-vectorised! {
-    /// Transforms across the vectors of `table`, two bits in a pass where it can.
-    fn transform(table: &mut [Lanes]) {
-        let mut stride = 1;
-        while 4 * stride <= table.len() {
-            for group in table.chunks_exact_mut(4 * stride) {
-                let (low, high) = group.split_at_mut(2 * stride);
-                let ((a, b), (c, d)) = (low.split_at_mut(stride), high.split_at_mut(stride));
-                for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
-                    let (low, high) = (butterfly(*a, *b), butterfly(*c, *d));
-                    (*a, *c) = butterfly(low.0, high.0);
-                    (*b, *d) = butterfly(low.1, high.1);
+fn butterflies<const STRIDE: usize>(table: &mut [i32]) {
+    for rows in table.as_chunks_mut::<STRIDE>().0.as_chunks_mut::<8>().0 {
+        for column in 0..STRIDE {
+            let mut sums = [0; 8];
+            sums.iter_mut().zip(&*rows).for_each(|(sum, row)| *sum = row[column]);
+            for bit in [1, 2, 4] {
+                for low in 0..8 {
+                    if low & bit == 0 {
+                        let (a, b) = (sums[low], sums[low | bit]);
+                        (sums[low], sums[low | bit]) = (a.wrapping_add(b), a.wrapping_sub(b));
+                    }
                 }
             }
-            stride *= 4;
-        }
-        let (low, high) = table.split_at_mut(stride);
-        for (a, b) in low.iter_mut().zip(high) {
-            (*a, *b) = butterfly(*a, *b);
+            rows.iter_mut().zip(sums).for_each(|(row, sum)| row[column] = sum);
         }
     }
 }
 
 vectorised! {
-    pub(super) fn highest(scores: &[i32]) -> i32 {
-        scores.iter().fold(i32::MIN, |top, &score| top.max(score))
+    /// Transforms across the vectors of `table`, whose number is a power of eight.
+    fn transform(table: &mut [i32]) {
+        for cached in table.chunks_mut(LANES << TABLE_BITS.0) {
+            butterflies::<LANES>(cached);
+            butterflies::<{ LANES << 3 }>(cached);
+            butterflies::<{ LANES << 6 }>(cached);
+        }
+        butterflies::<{ LANES << 9 }>(table);
+        butterflies::<{ LANES << 12 }>(table);
+        butterflies::<{ LANES << 15 }>(table);
+    }
+}
+
+vectorised! {
+    /// Appends the places of the lanes that have one of `marks` set once `bias` is added. Few have.
+    fn find_marked(table: &[Lanes], bias: i32, marks: i32, places: &mut Vec<u32>) {
+        let is_marked = |lanes: &[i32]| {
+            lanes.iter().fold(0, |any, lane| any | lane.wrapping_add(bias)) & marks != 0
+        };
+        let (blocks, rest) = table.as_flattened().as_chunks::<64>();
+        let mut take = |first: usize, lanes: &[i32]| {
+            let marked = lanes.iter().zip(0..64).fold(0, |marked, (&lane, place)| {
+                marked | u64::from(lane.wrapping_add(bias) & marks != 0) << place
+            });
+            places.extend(ones(marked).map(|place| (first + place) as u32));
+        };
+        for (index, block) in blocks.iter().enumerate() {
+            if is_marked(block) {
+                take(64 * index, block);
+            }
+        }
+        take(64 * blocks.len(), rest);
     }
 }
 
@@ -206,29 +272,46 @@ mod tests {
     }
 
     #[test]
-    fn a_scan_scores_every_choice_once() {
+    fn a_scan_gives_the_choices_that_reach_its_threshold() {
         let mut random = Random::new(4);
-        for bits in 0..15 {
-            let (terms, mut all) = (random_terms(bits, &mut random), Vec::new());
-            let scanned =
-                scan(&terms, bits, &mut Meter::start(&Limits::new()), |first, scores, _| {
-                    assert_eq!(first, all.len() as u64);
-                    all.extend_from_slice(scores);
+        // The larger scale is too much for half a lane.
+        for (bits, scale) in (0..15).flat_map(|bits| [(bits, 1), (bits, 200), (bits, 9999)]) {
+            let mut terms = random_terms(bits, &mut random);
+            terms.iter_mut().for_each(|term| term.count *= scale);
+            let scores = (0..1 << bits).map(|choice| (choice, plain_score(&terms, choice)));
+            for threshold in [-highest_score(&terms), 9 * scale] {
+                let mut found = Vec::new();
+                let meter = &mut Meter::start(&Limits::new());
+                let tracker = Tracker::default();
+                let scanned = scan(&terms, bits, threshold, &tracker, meter, |choice, score, _| {
+                    found.push((choice, score));
+                    threshold
                 });
-            assert_eq!(scanned, Ok(()));
-            assert!(all.into_iter().eq((0..1 << bits).map(|choice| plain_score(&terms, choice))));
+                assert_eq!(scanned, Ok(()));
+                assert!(scores.clone().filter(|&(_, score)| score >= threshold).eq(found));
+            }
         }
     }
 
     #[test]
-    fn the_portable_build_scores_alike() {
-        let terms = random_terms(12, &mut Random::new(5));
-        let mut table = vec![[0; LANES]; 32];
-        enter::portable(&mut table, &terms, 0xa00);
-        transform::portable(&mut table);
-        let scores: Vec<_> = (0xa00..0xb00).map(|choice| plain_score(&terms, choice)).collect();
-        assert_eq!(table.as_flattened(), scores);
-        assert_eq!(Some(highest::portable(&scores)), scores.iter().copied().max());
-        assert_eq!(highest(&scores), highest::portable(&scores));
+    fn both_builds_transform_the_largest_table() {
+        let terms = random_terms(24, &mut Random::new(5));
+        let mut table = vec![[0; LANES]; 1 << TABLE_BITS.1];
+        let mut portable = table.clone();
+        enter(&mut table, &terms, 5 << 21);
+        enter::portable(&mut portable, &terms, 5 << 21);
+        transform(table.as_flattened_mut());
+        transform::portable(portable.as_flattened_mut());
+        assert!(table == portable);
+        let scores = table.as_flattened();
+        for (choice, &score) in (5 << 21..).zip(scores).step_by(997) {
+            assert_eq!(score, plain_score(&terms, choice));
+        }
+        let negative: Vec<_> = (0..800).filter(|&place| scores[place as usize] < 0).collect();
+        for build in [find_marked, find_marked::portable] {
+            let mut places = Vec::new();
+            build(&table[..100], 0, i32::MIN, &mut places);
+            assert_eq!(places, negative);
+        }
     }
 }

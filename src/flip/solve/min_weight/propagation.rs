@@ -1,0 +1,184 @@
+//! Guesses the presses that made a board, by belief propagation, for a prime number `p` of colours.
+//!
+//! Each light is a parity check on its buttons, and any one solution gives the check's value. The
+//! `p`th power of the wiring matrix gives as many checks again. For a stencil they are as sparse,
+//! being the stencil at `p` times the stride, reflected at the border. So do its further powers.
+
+use smallvec::SmallVec;
+
+use super::information_sets::{Guess, Offer};
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::flip::model::Ruleset;
+use crate::flip::solve::progress::Tracker;
+
+/// A check on more buttons than this tells next to nothing about each.
+const MAX_MEAN_WEIGHT: usize = 16;
+/// A row with more terms is given up as dense. The cross takes up to 85 on the way to its 7th power.
+const MAX_PARTIAL_WEIGHT: usize = 256;
+/// The most powers of the wiring matrix. Their strides span a board of 1,000 cells a side.
+const MAX_POWERS: usize = 10;
+/// The prior probability that a button is not pressed.
+const UNPRESSED: f64 = 0.75;
+/// Each message is scaled by this factor, as the checks are not independent. On 79x79 boards made by
+/// 2,200 presses, 0.35 to 0.5 decoded the most, and 0.9 failed even on some made by 2,000.
+const DAMPING: f64 = 0.4;
+
+/// A button's term in a check, and the check's last message to it: that `symbol` presses are `odds`
+/// times as likely as any other number. For two colours, that loses nothing of the full message.
+#[derive(Clone, Copy, PartialEq)]
+struct Edge {
+    button: u32,
+    coefficient: u8,
+    symbol: u8,
+    odds: f32,
+}
+
+impl Edge {
+    const fn new(button: u32, coefficient: u8) -> Self {
+        Self { button, coefficient, symbol: 0, odds: 1.0 }
+    }
+}
+
+/// Terms whose sum is the same for all solutions.
+type Check = SmallVec<[Edge; 5]>;
+
+/// Starts from a `guess` that is a solution, and passes messages check by check for so many `rounds`.
+/// Offers its beliefs after 1, 2, 4 rounds and so on, until they are a solution.
+pub(super) fn decode(
+    rules: &Ruleset,
+    mut guess: Guess,
+    rounds: u32,
+    offer: Offer<'_>,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    let mut powers = parity_checks(rules, tracker, meter)?;
+    let solution = guess.presses.clone();
+    let colours = usize::from(rules.colours());
+    let others = (colours - 1) as f64;
+    let prior = |times| if times == 0 { UNPRESSED } else { (1.0 - UNPRESSED) / others };
+    let mut beliefs = (0..colours).map(prior).collect::<Vec<_>>().repeat(solution.len());
+    // Looking remainders and inverses up keeps divisions out of the inner loops.
+    let modulo: Vec<_> = (0..2 * colours * colours).map(|number| number % colours).collect();
+    let inverse = |number| (1..colours).find(|other| modulo[other * number] == 1).unwrap_or(0);
+    let inverses: Vec<_> = (0..colours).map(inverse).collect();
+    let mut biases = Vec::new();
+    for round in 1..=if powers.is_empty() { 0 } else { rounds } {
+        for check in powers.iter_mut().flatten() {
+            meter.spend(1 + 4 * check.len() as u64)?;
+            tracker.heartbeat(meter.nodes());
+            // Take the check's old messages back, and see what the likeliest presses leave lacking.
+            let mut lacking = 0;
+            let mut product = DAMPING;
+            for edge in check.iter_mut() {
+                let own = &mut beliefs[edge.button as usize * colours..][..colours];
+                own[usize::from(edge.symbol)] /= f64::from(edge.odds);
+                let (times, doubt) = likeliest(own);
+                let gap = usize::from(solution[edge.button as usize]) + colours - times;
+                lacking = modulo[lacking + usize::from(edge.coefficient) * gap];
+                edge.symbol = times as u8;
+                // The bias of a sum is the product of its terms' biases (the piling-up lemma).
+                let bias = (1.0 - doubt - doubt / others).max(f32::EPSILON.into());
+                product *= bias;
+                biases.push(bias);
+            }
+            // Tell each button to make that up, as firmly as the other buttons are believed.
+            for (edge, bias) in check.iter_mut().zip(biases.drain(..)) {
+                let change = lacking * inverses[usize::from(edge.coefficient)];
+                let symbol = modulo[usize::from(edge.symbol) + change];
+                edge.symbol = symbol as u8;
+                edge.odds = ((bias + others * product) / (bias - product)) as f32;
+                beliefs[edge.button as usize * colours + symbol] *= f64::from(edge.odds);
+            }
+        }
+        if round.is_power_of_two() {
+            for (button, (times, doubt)) in beliefs.chunks(colours).map(likeliest).enumerate() {
+                guess.presses[button] = times as u8;
+                guess.reliabilities[button] = -doubt as f32;
+            }
+            if offer(&guess, meter)? {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The number of presses with the highest of a button's `beliefs`, and the chance that it is wrong.
+#[inline]
+fn likeliest(beliefs: &[f64]) -> (usize, f64) {
+    let mut likeliest = 0;
+    let mut highest = beliefs[0];
+    let mut rest = 0.0;
+    for (times, &belief) in beliefs.iter().enumerate().skip(1) {
+        likeliest = if belief > highest { times } else { likeliest };
+        rest += belief.min(highest);
+        highest = belief.max(highest);
+    }
+    (likeliest, rest / (rest + highest))
+}
+
+/// The rows of the wiring matrix and of its powers, while those are sparse, new and fit in memory.
+fn parity_checks(
+    rules: &Ruleset,
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<Vec<Vec<Check>>, Stop> {
+    let lights = rules.size().area();
+    let wires = rules.button_size().area().saturating_mul(rules.widest_reach());
+    if wires / MAX_MEAN_WEIGHT > lights {
+        return Ok(Vec::new());
+    }
+    let bytes = lights.saturating_mul(size_of::<Check>()) + 2 * wires * size_of::<Edge>();
+    meter.keep(bytes)?;
+    let mut matrix = vec![Check::new(); lights];
+    for button in rules.buttons() {
+        meter.spend(2 * rules.widest_reach() as u64)?;
+        rules.reach(button, |light, step| matrix[light].push(Edge::new(button as u32, step)));
+    }
+    let mut powers = vec![matrix];
+    while powers.len() < MAX_POWERS
+        && rules.button_size() == rules.size()
+        && meter.keep(bytes).is_ok()
+        && let Some(next) = power(&powers[powers.len() - 1], rules.colours(), 2 * wires, meter)?
+        && !powers.contains(&next)
+    {
+        powers.push(next);
+        tracker.heartbeat(meter.nodes());
+    }
+    Ok(powers)
+}
+
+/// The `p`th power of `matrix` modulo `p`, unless it has more terms than there is `room` for.
+fn power(
+    matrix: &[Check],
+    p: u8,
+    mut room: usize,
+    meter: &mut Meter,
+) -> Result<Option<Vec<Check>>, Stop> {
+    let mut power = Vec::with_capacity(matrix.len());
+    let mut terms = Vec::new();
+    for mut row in matrix.iter().cloned() {
+        for _ in 1..p {
+            for factor in row.drain(..) {
+                let edges = &matrix[factor.button as usize];
+                meter.spend(1 + 4 * edges.len() as u64)?;
+                let scaled = |edge: &Edge| u32::from(edge.coefficient * factor.coefficient);
+                terms.extend(edges.iter().map(|edge| (edge.button, scaled(edge))));
+            }
+            terms.sort_unstable();
+            for like in terms.chunk_by(|a, b| a.0 == b.0) {
+                let sum = like.iter().map(|term| term.1).sum::<u32>() % u32::from(p);
+                row.extend((sum != 0).then(|| Edge::new(like[0].0, sum as u8)));
+            }
+            terms.clear();
+            if row.len() > MAX_PARTIAL_WEIGHT.min(room) {
+                return Ok(None);
+            }
+        }
+        room -= row.len();
+        power.push(Check::from_slice(&row));
+    }
+    Ok(Some(power))
+}
