@@ -69,6 +69,7 @@ fn solving() -> Tested {
     assert!(solution.is_optimal() && solution.solves(&board));
     assert_eq!((solution.presses(), solution.grid().non_zero().count()), (6, 6));
     assert_eq!(solver.hint(&board), Outcome::Solved(solution.moves().next()));
+    assert_eq!(solver.hint_with_progress(&board, |_| {}), solver.hint(&board));
     assert_ne!(solution.to_svg(&board), board.to_svg());
 
     let all: Solutions = solver.solutions(&board)?;

@@ -1,5 +1,6 @@
 //! Solves, counts and lists.
 
+use super::hint::Hinter;
 use super::linear::Small;
 use super::progress::{Progress, Tracker};
 use super::solutions::Solutions;
@@ -13,8 +14,11 @@ type Answer = Outcome<Solution, Impossible>;
 
 /// The nodes of a call whose limits state no effort. They take a few seconds.
 pub(crate) const DEFAULT_NODES: u64 = 1 << 30;
+/// The same for the fewest presses in any order. These nodes take about ten seconds, and are enough
+/// for the parity classes to prove a board with 2^64 solutions.
+const DEFAULT_NODES_TO_DECODE: u64 = 1 << 32;
 
-/// Solves `board` in the fewest presses, within 2<sup>30</sup> nodes (a few seconds) and 1 GiB.
+/// Solves `board` in the fewest presses, within the [default limits](Solver::limits).
 ///
 /// If the limits end the search first, the outcome is `Stopped`, and [`Outcome::best`] has the
 /// best solution so far. [`Solver`] has the options.
@@ -80,7 +84,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Seeks the fewest presses by [`Method::Auto`], within 2<sup>30</sup> nodes and 1 GiB.
+    /// Seeks the fewest presses by [`Method::Auto`], within the [default limits](Self::limits).
     pub const fn new() -> Self {
         Self { method: Method::Auto, any: false, limits: Limits::new(), seed: 0 }
     }
@@ -97,8 +101,9 @@ impl Solver {
         self
     }
 
-    /// The limits of each call. Unless they state nodes or time, a search stops after 2<sup>30</sup>
-    /// nodes. Breadth-first search keeps every state, so only memory bounds it by default.
+    /// The limits of each call. Unless they state nodes or time, the search for the fewest presses
+    /// stops after 2<sup>32</sup> nodes, about ten seconds; a listing or a lit-only search, after
+    /// 2<sup>30</sup>. Breadth-first search keeps every state, so only memory bounds it by default.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -132,7 +137,11 @@ impl Solver {
             self.limits.time_limit().is_some() || self.limits.cancel_token().is_some();
         match self.small(board.rules()) {
             Some(small) if !needs_meter => small.solve(board.lights()),
-            _ => self.run(board, &Tracker::default(), &mut Meter::start(&self.search_limits())),
+            _ => self.run(
+                board,
+                &Tracker::default(),
+                &mut Meter::start(&self.search_limits(board.rules())),
+            ),
         }
     }
 
@@ -144,12 +153,16 @@ impl Solver {
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
         Tracker::reporting(report, |tracker| {
-            self.run(board, tracker, &mut Meter::start(&self.search_limits()))
+            self.run(board, tracker, &mut Meter::start(&self.search_limits(board.rules())))
         })
     }
 
-    /// The button to press next: the first of [`solve`](Self::solve)'s solution, or `None` if the
-    /// board is solved.
+    /// The button to press next, or `None` if the board is solved. Following hints ends at the goal,
+    /// whatever the limit on nodes.
+    ///
+    /// `Solved` holds a press of a solution with the fewest presses, or of any if
+    /// [that will do](Self::any). `Stopped` holds a press of a solution that may be longer. A hint
+    /// looks several presses ahead, and divides its limits among those searches.
     ///
     /// ```
     /// use gridplay::flip::{Board, Solver};
@@ -162,18 +175,30 @@ impl Solver {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     ///
-    /// Lit-only hints lead to the goal even where the search is stopped, given two colours, the goal
-    /// off or uniform, and a symmetric wiring in which a press flips its own cell. Under other rules
-    /// each starts a solution, but only following one [`Solution`] is sure never to go in a circle.
+    /// Under lit-only rules for which no solution can be constructed, a stopped search has no hint.
     pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
-        if self.method == Method::Bfs || !board.rules().is_lit_only() {
+        self.hint_with_progress(board, |_| {})
+    }
+
+    /// As [`hint`](Self::hint), and calls `report` now and then.
+    pub fn hint_with_progress(
+        &self,
+        board: &Board,
+        report: impl FnMut(&Progress),
+    ) -> Outcome<Option<Cell>, Impossible> {
+        if self.small(board.rules()).is_some() {
             return self.solve(board).map(|solution| solution.moves().next());
         }
         let exact = self.clone().any(false);
-        let shortest =
-            |board: &Board, meter: &mut Meter| exact.run(board, &Tracker::default(), meter);
-        lit_only::hint(board, self.any, shortest, &mut Meter::start(&self.search_limits()))
-            .unwrap_or_else(Outcome::from)
+        Tracker::reporting(report, |tracker| {
+            let hinter = Hinter {
+                search: &|board, tracker, meter| exact.run(board, tracker, meter),
+                is_anytime: self.method == Method::Auto && !board.rules().is_lit_only(),
+                limits: &self.search_limits(board.rules()),
+                tracker,
+            };
+            hinter.hint(board, self.any).unwrap_or_else(Outcome::from)
+        })
     }
 
     /// The number of solutions that press each button fewer times than there are colours, in
@@ -259,8 +284,12 @@ impl Solver {
         Ok(Tracker::reporting(report, census)?.len() as u64 - 1)
     }
 
-    fn search_limits(&self) -> Limits {
-        self.limits.or_nodes(if self.method == Method::Bfs { u64::MAX } else { DEFAULT_NODES })
+    fn search_limits(&self, rules: &Ruleset) -> Limits {
+        self.limits.or_nodes(match self.method {
+            Method::Bfs => u64::MAX,
+            Method::Auto if rules.is_lit_only() => DEFAULT_NODES,
+            Method::Auto => DEFAULT_NODES_TO_DECODE,
+        })
     }
 
     /// The meter for work that ends by itself, and so needs no default bound on nodes.
@@ -331,11 +360,12 @@ mod tests {
 
     #[test]
     fn only_a_stated_effort_lifts_the_default_bound_on_nodes() {
-        let nodes = |limits| Solver::new().limits(limits).search_limits().node_limit();
-        assert_eq!(nodes(Limits::new().memory(1).cancel(&Cancel::new())), Some(DEFAULT_NODES));
+        let rules = Ruleset::new((9, 9)).unwrap();
+        let nodes = |limits| Solver::new().limits(limits).search_limits(&rules).node_limit();
+        assert_eq!(nodes(Limits::new().memory(1).cancel(&Cancel::new())), Some(1 << 32));
         assert_eq!(nodes(Limits::new().nodes(7)), Some(7));
         assert_eq!(nodes(Limits::new().time(Duration::from_secs(1))), None);
         assert_eq!(nodes(Limits::unlimited()), None);
-        assert_eq!(Solver::new().method(Method::Bfs).search_limits().node_limit(), None);
+        assert_eq!(Solver::new().method(Method::Bfs).search_limits(&rules).node_limit(), None);
     }
 }

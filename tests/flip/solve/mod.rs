@@ -1,3 +1,4 @@
+mod hints;
 mod islands;
 mod large;
 mod limits;

@@ -45,7 +45,8 @@ impl Equations<'_> {
         if self.has_lines() { 5 } else { self.0.widest_reach() }
     }
 
-    /// The unknowns in the order in which they become seeds: lines, then across the short side.
+    /// The unknowns in the order in which they become seeds: across the short side. The lines come
+    /// last, when their presses have forced them, so that every seed is a button.
     fn seed_order(self) -> impl Iterator<Item = usize> {
         let size = self.0.button_size();
         let (width, height) = (size.width(), size.height());
@@ -53,7 +54,7 @@ impl Equations<'_> {
         let buttons = (0..size.area()).map(move |place| {
             if is_wide { place % height * width + place / height } else { place }
         });
-        (size.area()..self.unknowns()).chain(buttons.filter(move |&b| self.0.has_button(b)))
+        buttons.filter(move |&b| self.0.has_button(b)).chain(size.area()..self.unknowns())
     }
 
     /// Visits the equations that hold `unknown`, each with its coefficient there.

@@ -59,7 +59,7 @@ impl Classic {
     }
 
     /// A first row is reduced modulo `quiet`, so it never presses its last cells.
-    pub(super) fn idle_buttons(&self) -> Range<usize> {
+    pub(super) fn pivot_buttons(&self) -> Range<usize> {
         self.size.width() - self.nullity()..self.size.width()
     }
 

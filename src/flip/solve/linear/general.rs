@@ -59,19 +59,10 @@ impl General {
         orders
     }
 
-    /// The spares, and the seeds that are in no row with which `solve` clears a check.
-    pub(super) fn idle_buttons(&self) -> impl Iterator<Item = usize> {
-        let rows = (0..self.chase.checks.len()).filter_map(|column| self.matrix.pivot(column));
-        let mut used = self.ring.zeros(self.columns());
-        for (row, _) in rows {
-            used.as_flattened_mut()
-                .iter_mut()
-                .zip(row.as_flattened())
-                .for_each(|(any, byte)| *any |= byte);
-        }
-        let seeds = self.seeds.iter().zip((0..self.columns()).rev());
-        let unused = seeds.filter(move |&(_, column)| self.ring.get(&used, column) == 0);
-        unused.map(|(seed, _)| seed).chain(&self.spares).map(|&seed| seed as usize)
+    /// The seeds at which the rows of quiet patterns start, and the spares.
+    pub(super) fn pivot_buttons(&self) -> impl Iterator<Item = usize> {
+        let seeds = self.quiet.iter().map(|column| &self.seeds[self.columns() - 1 - column]);
+        seeds.chain(&self.spares).map(|&seed| seed as usize)
     }
 
     pub(super) fn solve(
@@ -81,10 +72,18 @@ impl General {
         meter: &mut Meter,
     ) -> Result<Result<Grid, Grid>, Stop> {
         let mut row = self.lacks(rules, Some(gap), &[], meter)?;
-        Ok(match self.matrix.reduce(&mut row, self.chase.checks.len(), meter)? {
-            None => Ok(self.press(rules, Some(gap), (&row, &[]), meter)?.0),
-            Some(column) => Err(self.witness(rules, column, meter)?),
-        })
+        if let Some(column) = self.matrix.reduce(&mut row, self.chase.checks.len(), meter)? {
+            return Ok(Err(self.witness(rules, column, meter)?));
+        }
+        // By the Howell property, just one solution is below the leading entry at every pivot.
+        for &column in &self.quiet {
+            meter.poll(row.len())?;
+            if let Some((pattern, lead)) = self.matrix.pivot(column) {
+                let times = self.ring.negative(self.ring.get(&row, column) / lead);
+                self.ring.add(&mut row, pattern, times);
+            }
+        }
+        Ok(Ok(self.press(rules, Some(gap), (&row, &[]), meter)?.0))
     }
 
     pub(super) fn quiet(
@@ -140,6 +139,9 @@ impl General {
             for (word, digits) in (0..gap.plane_length()).zip(needs.as_chunks_mut().0) {
                 meter.poll(16)?;
                 *digits = gap.digits(word);
+                if equations.has_lines() {
+                    *digits = digits.map(|digit| ring.negative(digit));
+                }
             }
         }
         let seed_times = (0..self.columns()).rev().map(|column| ring.get(row, column));
@@ -149,10 +151,10 @@ impl General {
             *need = wrap_once(*need + ring.modulus - value, ring.modulus);
         };
         let mut presses = Grid::zeros(rules.button_size());
-        let (buttons, is_negated) = (rules.button_size().area(), equations.has_lines());
+        let buttons = rules.button_size().area();
         let found = |unknown, value| {
             if unknown < buttons {
-                presses.put(unknown, if is_negated { ring.negative(value) } else { value });
+                presses.put(unknown, value);
             }
         };
         self.chase.run(equations, &mut needs, (chosen, subtract), found, meter)?;

@@ -2,8 +2,9 @@
 //!
 //! Presses commute, so a solution is how often to press each button. The presses that change
 //! nothing are the *quiet patterns*, the null space of the system. A board's solutions are a
-//! `particular` one plus each quiet pattern, which `gray_code` enumerates. Exactly one of them lies on
-//! the `basis`.
+//! `particular` one plus each quiet pattern, which `gray_code` enumerates. The particular solution
+//! is *canonical*: it is reduced by the quiet patterns in echelon form, at their *pivot* buttons.
+//! Without one of its presses, it is thus the particular solution of the board after that press.
 //!
 //! The `system` is set up once for a set of rules (`prepared`), in one of these forms:
 //!
@@ -14,7 +15,6 @@
 //!
 //! Boards that fit a word bypass it: `small` solves them by the Method of Four Russians (`xor_basis`).
 
-mod basis;
 mod batches;
 mod chase;
 mod classic;

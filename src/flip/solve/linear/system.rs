@@ -100,6 +100,20 @@ impl<'a> System<'a> {
         self.quiet(&times, meter)
     }
 
+    /// Ones at the pivots of the quiet patterns. Modulo a prime, no particular solution presses them.
+    pub(crate) fn pivot_buttons(self) -> Grid {
+        let mut pivots = Grid::zeros(self.rules.button_size());
+        let mut mark = |button| pivots.put(button, 1);
+        match self.form {
+            Form::Classic(classic) => classic.pivot_buttons().for_each(mark),
+            Form::General(general) => general.pivot_buttons().for_each(mark),
+            Form::Islands(..) => self.islands().for_each(|(island, system)| {
+                system.pivot_buttons().support().for_each(|own| mark(island.buttons[own] as usize));
+            }),
+        }
+        pivots
+    }
+
     /// What one quiet pattern costs a search.
     pub(crate) fn nodes_each(self) -> u64 {
         let cells = self.rules.button_size().area() as u64;

@@ -8,12 +8,11 @@
 //! `search` splits a board into `part`s, its islands. For each, `greedy` finds some solution, and
 //! `ida_star` the shortest: IDA* from all light free solutions (`roots`), with a transposition
 //! table (`dead_ends`) and the lower bound of `parity`. Breadth-first search proves what those
-//! cannot. `hint` keeps hints from going round in circles.
+//! cannot.
 
 mod bit_set;
 mod dead_ends;
 mod greedy;
-mod hint;
 mod ida_star;
 mod parity;
 mod part;
@@ -21,5 +20,4 @@ mod position;
 mod roots;
 mod search;
 
-pub(super) use hint::hint;
-pub(super) use search::search;
+pub(super) use search::{construct, search};

@@ -95,17 +95,12 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries the greedy construction on a basis of buttons, and tells whether it succeeded. After its
-    /// first press, it gives the rest of the same path.
-    pub(super) fn construct_on_basis(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        let idle = self.system.onto_basis(&mut self.starts, meter)?;
-        self.construct(&idle, meter)
-    }
-
-    /// Tries the greedy construction that takes cells in order, with no detour by an `idle` button.
-    fn construct(&mut self, idle: &Grid, meter: &mut Meter) -> Result<bool, Stop> {
+    /// Tries the greedy construction, and tells whether it succeeded. It takes no detour by a pivot,
+    /// so the owed presses stay canonical: after its first press, it gives the rest of the same path.
+    pub(super) fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+        let pivots = self.system.pivot_buttons();
         for index in 0..self.starts.len() {
-            let greedy = Greedy::new(self.position(&self.starts[index].grid), idle);
+            let greedy = Greedy::new(self.position(&self.starts[index].grid), &pivots);
             let path = greedy.in_order(meter)?;
             self.offer(path);
         }
@@ -119,7 +114,7 @@ impl<'a> Part<'a> {
         tracker: &Tracker<'_>,
         meter: &mut Meter,
     ) -> Result<bool, Stop> {
-        if self.construct(&self.system.idle_buttons(), meter)? || self.starts.is_empty() {
+        if self.construct(meter)? || self.starts.is_empty() {
             return Ok(self.best.is_some());
         }
         for attempt in 0..RANDOM_WALKS * self.starts.len() {

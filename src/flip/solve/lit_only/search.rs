@@ -39,3 +39,20 @@ pub(crate) fn search(
         Err(reason) => Outcome::Stopped { reason, best: Some(best) },
     })
 }
+
+/// The greedy construction from the canonical solutions `free`, if it solves `board`.
+pub(crate) fn construct(
+    system: System<'_>,
+    board: &Board,
+    free: Vec<Particular>,
+    meter: &mut Meter,
+) -> Result<Option<Solution>, Stop> {
+    let mut buttons = Vec::new();
+    for mut part in Part::all(system, board, free, meter)? {
+        if !part.construct(meter)? {
+            return Ok(None);
+        }
+        buttons.extend(part.buttons());
+    }
+    Ok(Some(Solution::in_order(board.rules(), &buttons, false)))
+}
