@@ -1,4 +1,4 @@
-//! A stable counting sort that watches the limits.
+//! A stable counting sort that polls the limits, so that a long sort can be cancelled.
 
 use std::ops::Range;
 
@@ -6,27 +6,32 @@ use super::early_exit::ITEM_STEPS;
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// How many items are handled between two polls.
+/// The number of items handled between two polls of the limits. A round value, large enough that
+/// polling costs next to nothing.
 const CHUNK: usize = 1 << 10;
 
-/// Items grouped by a small number, and otherwise in the order in which they came.
+/// Items grouped by a small integer key in one flat array, as in a compressed sparse row (CSR)
+/// matrix. Within a bucket the items keep their input order.
 #[derive(Debug)]
 pub(crate) struct Buckets<T> {
     pub(crate) items: Vec<T>,
-    /// Where each bucket starts, and where the last ends.
+    /// The offset in `items` of each bucket, followed by the end of the last bucket.
     starts: Vec<u32>,
 }
 
 impl<T: Copy + Default> Buckets<T> {
-    /// `place` gives the bucket of each of `sources`, which is below `buckets`, and its item.
+    /// Sorts `sources` into `buckets` buckets. `place` maps a source to its bucket number, which
+    /// must be below `buckets`, and to the item to store there.
     pub(crate) fn new<S>(
         sources: &[S],
         buckets: usize,
         place: impl Fn(&S) -> (usize, T),
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        // The start of each bucket is first kept one place too far on, as the cursor that fills it.
-        let (mut starts, mut items) = (vec![0; buckets + 2], Vec::with_capacity(sources.len()));
+        // Counts are stored two places to the right. After the prefix sum, `starts[b + 1]` is the
+        // write cursor of bucket `b`, and filling `b` advances it to the start of bucket `b + 1`.
+        let mut starts = vec![0; buckets + 2];
+        let mut items = Vec::with_capacity(sources.len());
         for chunk in sources.chunks(CHUNK) {
             meter.poll(chunk.len() * ITEM_STEPS)?;
             chunk.iter().for_each(|source| starts[place(source).0 + 2] += 1);
@@ -51,7 +56,7 @@ impl<T: Copy + Default> Buckets<T> {
         Ok(Self { items, starts })
     }
 
-    /// Where `bucket` lies among the items.
+    /// The index range of `bucket` in `items`.
     #[inline]
     pub(crate) fn range(&self, bucket: usize) -> Range<usize> {
         self.starts[bucket] as usize..self.starts[bucket + 1] as usize

@@ -1,35 +1,37 @@
-//! Finds the piece types that fit a cell.
+//! An index from the edges that a cell requires to the piece types that have those edges.
 
 use std::ops::Range;
 
 use super::buckets::Buckets;
 use super::early_exit::ITEM_STEPS;
 use super::edge_ids::EdgeId;
-use super::piece_types::{Choice, PieceType};
-use super::puzzle::Compiled;
+use super::puzzle::{Choice, Compiled, PieceType};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{Orientation, Orientations, Side, Sides};
 
-/// Which sides of a cell have their edges settled, and by which of them to look candidates up.
+/// Describes a look-up of the pieces that fit a cell: which sides of the cell require a particular
+/// edge, and which of those sides form the index key.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Query {
     pub(crate) known: Sides,
-    /// It is the key, together with the next side clockwise if that is known too.
+    /// The first side of the key. The next side clockwise is the second, if its edge is known too.
     lead: Side,
 }
 
 impl Query {
-    /// Flat edges are the commonest, so two known sides that are not on the `rim` make the best key.
+    /// Chooses the most selective key among the `known` sides. Sides on the frame's `rim` are flat,
+    /// and flat edges are the commonest, so two adjacent inner sides make the best key.
     pub(crate) fn new(known: Sides, rim: Sides) -> Self {
         let before = |sides: Sides| sides.oriented(Orientation::new(3, false));
-        let (inner, pairs) = (known.and(rim.complement()), known.and(before(known)));
+        let inner = known.and(rim.complement());
+        let pairs = known.and(before(known));
         let best_first = [inner.and(before(inner)), inner.and(pairs), pairs, inner, known];
         let lead = best_first.into_iter().find_map(|sides| sides.iter().next());
         Self { known, lead: lead.unwrap_or(Side::Top) }
     }
 
-    /// Whether `edges` are the `wanted` ones on every known side.
+    /// Whether a piece's `edges` equal the `wanted` edges on every side that this query constrains.
     #[inline]
     pub(crate) fn matches(self, edges: [EdgeId; 4], wanted: &[EdgeId; 4]) -> bool {
         let wrong = Sides::from_fn(|side| edges[side as usize] != wanted[side as usize]);
@@ -39,18 +41,20 @@ impl Query {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    /// The rank of the edge on the right.
+    /// The secondary sort key: the [`rank`] of the id of the piece's right edge.
     right: u32,
     choice: Choice,
 }
 
-/// Every different look of every type, sorted by its top edge and then its right one. Any two
-/// adjacent sides are the top and right of some turn, so one index serves every cell.
+/// Every distinct orientation of every piece type, sorted by top edge and then by right edge. Any
+/// two adjacent sides are the top and right of some rotation, so one index serves every cell.
 #[derive(Debug)]
 pub(crate) struct CandidateIndex {
     by_top: Buckets<Entry>,
-    /// The id that sorts first. It varies the order of search where only one side is known.
+    /// The edge id that sorts first. Randomised restarts vary it, which changes the order of the
+    /// candidates for cells where only one side is known.
     first_id: EdgeId,
+    /// The number of distinct edge ids.
     ids: u32,
 }
 
@@ -59,7 +63,8 @@ impl CandidateIndex {
         Self::ordered(compiled, 0..compiled.types.len() as u32, 0, meter)
     }
 
-    /// A radix sort by two digits. Entries with the same two edges keep the order of `types`.
+    /// Builds the index by a radix sort, first by right edge and then by top edge. The sort is
+    /// stable, so entries with the same two edges keep the order of the type numbers in `types`.
     pub(crate) fn ordered(
         compiled: &Compiled,
         types: impl Iterator<Item = u32>,
@@ -67,30 +72,28 @@ impl CandidateIndex {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let ids = compiled.ids.len() as u32;
-        let mut looks = Vec::with_capacity(most_looks(compiled));
+        let mut entries = Vec::with_capacity(max_entries(compiled));
         for number in types {
             meter.poll(ITEM_STEPS)?;
             let PieceType { edges, period, is_chiral, .. } = compiled.types[number as usize];
             for way in Orientations::up_to(period, is_chiral).iter() {
                 let [top, right, ..] = compiled.ids.oriented(&edges, way);
                 let choice = Choice::new(number as usize, way);
-                looks.push((
-                    rank(top, first_id, ids),
-                    Entry { right: rank(right, first_id, ids), choice },
-                ));
+                let entry = Entry { right: rank(right, first_id, ids), choice };
+                entries.push((rank(top, first_id, ids), entry));
             }
         }
-        looks =
-            Buckets::new(&looks, ids as usize, |&look| (look.1.right as usize, look), meter)?.items;
-        let by_top =
-            Buckets::new(&looks, ids as usize, |&(top, entry)| (top as usize, entry), meter)?;
+        let buckets = ids as usize;
+        entries =
+            Buckets::new(&entries, buckets, |&pair| (pair.1.right as usize, pair), meter)?.items;
+        let by_top = Buckets::new(&entries, buckets, |&(top, entry)| (top as usize, entry), meter)?;
         Ok(Self { by_top, first_id, ids })
     }
 
-    /// The most that an index of `compiled` takes while it is built.
+    /// The peak memory, in bytes, of building an index for `compiled`.
     pub(crate) fn bytes(compiled: &Compiled) -> usize {
-        let per_look = 2 * size_of::<(EdgeId, Entry)>();
-        most_looks(compiled) * per_look + compiled.ids.len() * size_of::<u32>()
+        let per_entry = 2 * size_of::<(EdgeId, Entry)>();
+        max_entries(compiled) * per_entry + compiled.ids.len() * size_of::<u32>()
     }
 
     pub(crate) fn kept_bytes(&self) -> usize {
@@ -101,7 +104,8 @@ impl CandidateIndex {
         self.by_top.items.len()
     }
 
-    /// The entries that have the `wanted` edges on the key sides of `query`.
+    /// The range of index entries that have the `wanted` edges on the key sides of `query`. The
+    /// caller must still check any other known sides.
     #[inline]
     pub(crate) fn lookup(&self, query: Query, wanted: &[EdgeId; 4]) -> Range<u32> {
         let key = |side| {
@@ -117,13 +121,14 @@ impl CandidateIndex {
         start as u32..end as u32
     }
 
-    /// The number of the type of an entry.
+    /// The piece type of the index entry at position `entry`.
     #[inline]
     pub(crate) fn piece_type(&self, entry: u32) -> usize {
         self.by_top.items[entry as usize].choice.number()
     }
 
-    /// What an entry that was looked up for `query` stands for.
+    /// The piece type and orientation of an `entry` that was looked up for `query`. Entries are
+    /// stored with the key edge on top, so this rotates that edge to the query's key side.
     #[inline]
     pub(crate) fn choice(&self, compiled: &Compiled, query: Query, entry: u32) -> Choice {
         let on_top = self.by_top.items[entry as usize].choice;
@@ -132,11 +137,11 @@ impl CandidateIndex {
     }
 }
 
-fn most_looks(compiled: &Compiled) -> usize {
+fn max_entries(compiled: &Compiled) -> usize {
     compiled.types.len() * if compiled.puzzle.is_two_sided() { 8 } else { 4 }
 }
 
-/// The place of `id` among all `ids`, counting round from `first`.
+/// The position of `id` in the cyclic order of `0..ids` that starts at `first`.
 #[inline]
 const fn rank(id: EdgeId, first: EdgeId, ids: u32) -> u32 {
     if id >= first { id - first } else { id + ids - first }

@@ -9,25 +9,27 @@ use crate::core::meter::Meter;
 use crate::jigsaw::model::{Frame, Orientation, Orientations};
 use crate::{Cell, Size, Stop};
 
-/// A way through a frame, described from its top left corner.
+/// An order in which to fill the cells of a frame, described as starting at the top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
-    /// A growing square, then row by row. Nearly every cell has two neighbours laid, so a wrong
-    /// piece is found out at once, which large jigsaws need.
+    /// Fills a growing square, then any remaining rows. Nearly every cell has two filled neighbours
+    /// when it is reached, so a wrong piece is detected at once, which large jigsaws need.
     Square,
-    /// Row by row, but the first `head` and the last `tail` rows column by column, which keeps the
-    /// frontier short there and meets the far rim early.
+    /// Fills row by row, except that the first `head` and the last `tail` rows go column by column.
+    /// That keeps the boundary of the filled area short there, and reaches the bottom border early.
     Rows { head: usize, tail: usize },
-    /// Row by row down to a square, which then shrinks by a row and a column at a time. Few of the
-    /// last cells have three neighbours laid, which suits puzzles that are hard only at the end.
+    /// Fills row by row until the empty area is a square, then removes one row and one column of
+    /// that square at a time. Few of the last cells have three filled neighbours, which suits
+    /// puzzles that are hard only at the end.
     Peel,
-    /// The rim, and then the middle in this pattern. It suits a rim that is harder than the middle.
+    /// Fills the border cells, and then the interior in the given pattern. This suits puzzles whose
+    /// border is harder than their interior.
     RimThen(&'static Self),
 }
 
 impl Pattern {
-    /// Cells are filled stage by stage, and within a stage in reading order. The stages of a
-    /// `width` by `height` frame are below `3 * (width + height) + 4`.
+    /// The sort key of the cell at `x`, `y`: cells are filled by increasing stage, and in reading
+    /// order within a stage. Every stage is below `3 * (width + height) + 4`.
     fn stage(self, x: usize, y: usize, width: usize, height: usize) -> usize {
         match self {
             Self::Square => 2 * x.max(y) + usize::from(y >= x),
@@ -46,17 +48,17 @@ impl Pattern {
     }
 }
 
-/// A pattern, from any corner and in either direction.
+/// An order in which to fill a frame: a [`Pattern`], rotated or reflected to start at any corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct CellOrder {
     pub(crate) pattern: Pattern,
-    /// How to lay the board so that the pattern starts at its top left.
+    /// The rotation or reflection of the board that brings the starting corner to the top left.
     pub(crate) view: Orientation,
 }
 
 impl CellOrder {
-    /// The two views in which the corner `start` is at the top left: with the rows of the frame
-    /// as rows, and as columns.
+    /// The two orientations of a board of `size` that bring the corner `start` to the top left. The
+    /// first keeps rows as rows, and the second transposes them into columns.
     pub(crate) fn views(start: Cell, size: Size) -> [Orientation; 2] {
         [0, 1].map(|parity| {
             let mut views = Orientations::ALL.iter().filter(|view| view.turns() % 2 == parity);
@@ -64,10 +66,12 @@ impl CellOrder {
         })
     }
 
-    /// The index in reading order of each cell of `frame`, once.
+    /// The cells of `frame` in this order, each given by its row-major index.
     pub(crate) fn cells(self, frame: &Frame, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let (size, viewed) = (frame.size(), self.view.size(frame.size()));
-        // A step along a row of the view is a fixed step in reading order.
+        let size = frame.size();
+        let viewed = self.view.size(frame.size());
+        // One step along a row of the rotated board changes the row-major index by a constant,
+        // `across`, so the inner loop needs no coordinate transform.
         let index = |x, y| size.index_of(self.view.inverse().cell(Cell::new(x, y), viewed)) as u32;
         let across = index(usize::from(viewed.width() > 1), 0).wrapping_sub(index(0, 0));
         let mut staged = Vec::with_capacity(size.area());
@@ -80,16 +84,12 @@ impl CellOrder {
             }
         }
         let stages = 3 * (size.width() + size.height()) + 4;
-        let places =
-            Buckets::new(&staged, stages, |&(stage, cell)| (stage as usize, cell), meter)?.items;
-        if frame.is_rectangle() {
-            Ok(places)
-        } else {
-            most_constrained_first(frame, &places, meter)
-        }
+        let sorted = Buckets::new(&staged, stages, |&(stage, cell)| (stage as usize, cell), meter)?;
+        let cells = sorted.items;
+        if frame.is_rectangle() { Ok(cells) } else { most_constrained_first(frame, &cells, meter) }
     }
 
-    /// Puts some `cells` of a frame of `size` in this order.
+    /// Sorts `cells`, any subset of a frame of `size`, into this order.
     pub(crate) fn sort(self, cells: &mut [Cell], size: Size) {
         cells.sort_by_cached_key(|&cell| {
             let seen = self.view.cell(cell, size);
@@ -103,29 +103,31 @@ impl CellOrder {
     }
 }
 
-/// The cells of a shaped `frame`, always going on to one with the most neighbours before it, and of
-/// those to the first of `places`. A pattern alone would start afresh wherever it enters the shape.
+/// Orders the cells of a non-rectangular `frame` by maximum cardinality search: the next cell is
+/// the one with the most neighbours already listed, and ties go by `pattern_order`. The pattern
+/// alone would start an unconnected region wherever it re-enters the shape.
 fn most_constrained_first(
     frame: &Frame,
-    places: &[u32],
+    pattern_order: &[u32],
     meter: &mut Meter,
 ) -> Result<Vec<u32>, Stop> {
     const DONE: u8 = u8::MAX;
     let size = frame.size();
     let (mut ranks, mut neighbours) = (vec![0; size.area()], vec![0; size.area()]);
-    for (rank, &place) in (0_u32..).zip(places) {
+    for (rank, &place) in (0_u32..).zip(pattern_order) {
         meter.poll(ITEM_STEPS)?;
         ranks[place as usize] = rank;
     }
-    let (mut cells, mut queue) = (Vec::with_capacity(frame.area()), BinaryHeap::new());
-    for &start in places {
+    let mut cells = Vec::with_capacity(frame.area());
+    let mut queue = BinaryHeap::new();
+    for &start in pattern_order {
         meter.poll(ITEM_STEPS)?;
         if frame.contains(size.cell_at(start as usize)) {
             queue.push((0, Reverse(ranks[start as usize])));
         }
         while let Some((_, Reverse(rank))) = queue.pop() {
             meter.poll(ITEM_STEPS)?;
-            let cell = places[rank as usize] as usize;
+            let cell = pattern_order[rank as usize] as usize;
             if std::mem::replace(&mut neighbours[cell], DONE) == DONE {
                 continue;
             }
@@ -153,11 +155,10 @@ mod tests {
         let patterns = [Pattern::Square, rows, Pattern::Peel, Pattern::RimThen(&Pattern::Peel)];
         for corner in Size::new(7, 7).cells() {
             let size = Size::new(corner.x() + 1, corner.y() + 1);
-            for (pattern, view) in
-                patterns.into_iter().zip(CellOrder::views(corner, size).repeat(2))
-            {
-                let (order, meter) =
-                    (CellOrder { pattern, view }, &mut Meter::start(&Limits::new()));
+            let views = CellOrder::views(corner, size).repeat(2);
+            for (pattern, view) in patterns.into_iter().zip(views) {
+                let order = CellOrder { pattern, view };
+                let meter = &mut Meter::start(&Limits::new());
                 let listed = order.cells(&Frame::rectangle(size), meter).unwrap();
                 let mut sorted: Vec<_> = size.cells().collect();
                 order.sort(&mut sorted, size);

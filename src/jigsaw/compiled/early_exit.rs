@@ -1,13 +1,14 @@
-//! How set-up ends before there is anything to search.
+//! How preprocessing can end before a search starts, and how often it polls the limits.
 
 use crate::Stop;
 use crate::jigsaw::model::Impossible;
 
-/// The steps for which set-up polls the meter at each piece, edge or cell. Each may be the first to
-/// touch a page of a large table.
+/// The work that preprocessing reports to `Meter::poll` for each piece, edge or cell, in steps of a
+/// few nanoseconds. It is a generous round value, since any item may cause a page fault in a large
+/// table.
 pub(crate) const ITEM_STEPS: usize = 32;
 
-/// Why there is nothing to search.
+/// Why a solver ends without a result: the puzzle is proved unsolvable, or a limit was reached.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(crate) enum EarlyExit {
     #[error(transparent)]

@@ -1,4 +1,4 @@
-//! Interns a puzzle's edges as small consecutive numbers.
+//! Interns a puzzle's edges as small consecutive integers, so that they can index tables.
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -7,20 +7,23 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{Edge, EdgeKind, Orientation, Placement, Puzzle, Side, Sides};
 
-/// An interned edge. Where turns are forbidden it also names the side that the edge is on, and its
-/// mate is on the opposite side. Ids alone then keep every piece upright.
+/// An interned edge. If the puzzle forbids rotating pieces, the id also encodes the side that the
+/// edge is on, and matches only an id of the opposite side. Matching ids then keeps every piece
+/// upright with no further check.
 pub(crate) type EdgeId = u32;
 
 #[derive(Debug)]
 pub(crate) struct EdgeIds {
-    /// The ids of each piece, clockwise from the top.
+    /// The edge ids of each piece, clockwise from the top.
     pub(crate) pieces: Vec<[EdgeId; 4]>,
-    /// The id of a flat edge on each side.
+    /// The id of a flat (border) edge on each of the four sides.
     pub(crate) flat: [EdgeId; 4],
+    /// For each edge id, the id of the edge that fits it.
     mates: Vec<EdgeId>,
-    /// What each becomes when its piece is turned over; empty if the pieces are one-sided.
+    /// For each edge id, the id that the edge has once its piece is flipped over. Empty if the
+    /// pieces are one-sided.
     mirrors: Vec<EdgeId>,
-    /// By [class](Self::class).
+    /// The number of edges in the puzzle, indexed by [class](Self::class).
     counts: Vec<u32>,
 }
 
@@ -33,7 +36,8 @@ impl EdgeIds {
         let mut ids = Vec::with_capacity(pieces);
         for piece in puzzle.pieces() {
             meter.poll(ITEM_STEPS)?;
-            if interner.is_nearly_full() {
+            // Only an unsolvable puzzle has so many distinct edges that the map has to grow.
+            if interner.known.capacity() - interner.known.len() < 4 {
                 meter.hold(3 * pieces * Interner::BYTES_PER_PIECE)?;
             }
             let mut edges = [0; 4];
@@ -45,9 +49,8 @@ impl EdgeIds {
         let mirrors = interner.mirrors(puzzle, &ids, meter)?;
         let Interner { known, mates, .. } = interner;
         drop(known);
-        meter.keep(
-            size_of_val(&ids[..]) + 2 * size_of_val(&mates[..]) + size_of_val(&mirrors[..]),
-        )?;
+        let bytes = size_of_val(&ids[..]) + 2 * size_of_val(&mates[..]) + size_of_val(&mirrors[..]);
+        meter.keep(bytes)?;
         let mut this = Self { pieces: ids, flat, counts: vec![0; mates.len()], mates, mirrors };
         for piece in 0..pieces {
             meter.poll(ITEM_STEPS)?;
@@ -59,29 +62,28 @@ impl EdgeIds {
         Ok(this)
     }
 
-    /// The lesser of `id` and its mirror image. Turning over makes either of the other, so they are
-    /// counted together.
+    /// The representative of `id` and its mirror image: the smaller of the two. Flipping a piece
+    /// over turns one into the other, so edge counts treat them as one class.
     #[inline]
     pub(super) fn class(&self, id: EdgeId) -> EdgeId {
         self.mirrors.get(id as usize).map_or(id, |&image| id.min(image))
     }
 
-    /// The `edges` of a piece once it is laid with `orientation`.
+    /// The `edges` of a piece after it is rotated, and perhaps flipped, by `orientation`.
     #[inline]
     pub(crate) fn oriented(&self, edges: &[EdgeId; 4], orientation: Orientation) -> [EdgeId; 4] {
         let edges = orientation.arrange(edges);
         if orientation.is_over() { edges.map(|id| self.mirrors[id as usize]) } else { edges }
     }
 
-    /// The edge that fits `side` of the cell of `placement`.
+    /// The edge id that a neighbour needs in order to fit `side` of the placed piece.
     #[inline]
     pub(crate) fn mate_beside(&self, placement: Placement, side: Side) -> EdgeId {
-        self.mate(
-            self.oriented(&self.pieces[placement.piece()], placement.orientation())[side as usize],
-        )
+        let edges = self.oriented(&self.pieces[placement.piece()], placement.orientation());
+        self.mate(edges[side as usize])
     }
 
-    /// How many ids there are.
+    /// The number of distinct edge ids.
     pub(crate) fn len(&self) -> usize {
         self.mates.len()
     }
@@ -91,22 +93,27 @@ impl EdgeIds {
         self.mates[id as usize]
     }
 
-    /// How many edges have this id or its mirror image.
+    /// The number of edges in the puzzle that have this id or its mirror image.
     #[inline]
     pub(crate) fn count(&self, id: EdgeId) -> usize {
         self.counts[self.class(id) as usize] as usize
     }
 
-    /// How many other edges fit an edge with this id.
+    /// The number of other edges in the puzzle that fit an edge with this id.
     #[inline]
     pub(crate) fn partners(&self, id: EdgeId) -> usize {
-        let mate = self.mate(id);
-        self.count(mate).saturating_sub(usize::from(self.class(mate) == self.class(id)))
+        self.count(self.mate(id)).saturating_sub(usize::from(self.is_own_mate(id)))
+    }
+
+    /// Whether two edges of the class of `id` fit each other, as two edges of one colour do.
+    #[inline]
+    fn is_own_mate(&self, id: EdgeId) -> bool {
+        self.class(self.mate(id)) == self.class(id)
     }
 
     #[inline]
     pub(crate) fn is_flat(&self, id: EdgeId) -> bool {
-        // Flat edges were interned first.
+        // Flat edges were interned first, so the first comparison rejects most ids cheaply.
         id < 4 && self.flat.contains(&id)
     }
 
@@ -115,17 +122,15 @@ impl EdgeIds {
         Sides::from_fn(|side| self.is_flat(edges[side as usize]))
     }
 
-    /// How many edges with `id` are left when as many as possible are paired off.
+    /// The number of edges with `id` that stay without a partner when as many as possible are
+    /// paired with edges that fit them.
     pub(crate) fn surplus(&self, id: EdgeId) -> usize {
-        let (count, mate) = (self.count(id), self.mate(id));
-        if self.class(mate) == self.class(id) {
-            count % 2
-        } else {
-            count.saturating_sub(self.count(mate))
-        }
+        let count = self.count(id);
+        let unmatched = count.saturating_sub(self.count(self.mate(id)));
+        if self.is_own_mate(id) { count % 2 } else { unmatched }
     }
 
-    /// The sum of `term` over all classes.
+    /// The sum of `term` over all edge ids, counting an id and its mirror image once.
     pub(crate) fn sum(
         &self,
         term: impl Fn(EdgeId) -> usize,
@@ -136,28 +141,33 @@ impl EdgeIds {
     }
 }
 
-/// Gives out ids: one to an edge that is its own mate, and two in a row to a pair.
+/// Assigns edge ids. An edge that fits itself, such as a colour, gets one id. An edge and its
+/// distinct mate, such as a tab and its blank, get two consecutive ids.
 struct Interner {
-    /// The first id of each pair, by its number and family.
+    /// The first id of each pair of mates. The key packs the edge's number with its kind and, if
+    /// pieces may not be rotated, its axis.
     known: HashMap<u64, EdgeId>,
     mates: Vec<EdgeId>,
     turns: bool,
 }
 
 impl Interner {
-    /// The map at its emptiest, a piece's ids, and their mates.
+    /// An estimate of the bytes that interning takes for each piece: 80 for the hash map at its
+    /// lowest load factor, 16 for the piece's four ids, and 16 for their mates.
     const BYTES_PER_PIECE: usize = 80 + 16 + 16;
 
     fn new(puzzle: &Puzzle) -> Self {
-        // Room for every join and every edge of the rim to differ, since a rehash would not notice
-        // a cancel.
+        // Reserve enough for every join and every border edge to be distinct, because a rehash of a
+        // large map cannot be cancelled.
         let edges = 4 * puzzle.pieces().len();
         let pairs = (edges + puzzle.frame().rim_length(Sides::ALL).min(edges)) / 2 + 8;
-        let (known, mates) = (HashMap::with_capacity(pairs), Vec::with_capacity(2 * pairs));
+        let known = HashMap::with_capacity(pairs);
+        let mates = Vec::with_capacity(2 * pairs);
         Self { known, mates, turns: puzzle.allows_turns() }
     }
 
-    /// Interns the backs of two-sided pieces, whose `fronts` are done, and lists each id's image.
+    /// Interns the mirror images of the edges in `fronts`, and returns a table from each id to the
+    /// id of its mirror image. The table is empty unless the pieces are two-sided.
     fn mirrors(
         &mut self,
         puzzle: &Puzzle,
@@ -182,12 +192,6 @@ impl Interner {
         Ok(mirrors)
     }
 
-    /// Only the edges of an unsolvable puzzle are so various that the map has to grow.
-    #[inline]
-    fn is_nearly_full(&self) -> bool {
-        self.known.capacity() - self.known.len() < 4
-    }
-
     #[inline]
     fn id(&mut self, edge: Edge, side: Side) -> EdgeId {
         let is_typed = matches!(edge.kind(), EdgeKind::Outer | EdgeKind::Inner);
@@ -195,7 +199,8 @@ impl Interner {
         let (family, is_second) = if self.turns {
             (u8::from(is_typed), is_blank)
         } else {
-            // A pair is an edge on the top or right, and then its mate on the opposite side.
+            // Without rotation, a pair of ids is a top or right edge followed by the bottom or left
+            // edge that fits it.
             let is_second = matches!(side, Side::Bottom | Side::Left);
             let first_is_blank = is_typed && is_blank != is_second;
             (u8::from(is_typed) + 2 * u8::from(first_is_blank) + 4 * (side as u8 % 2), is_second)
@@ -205,7 +210,7 @@ impl Interner {
         known.unwrap_or_else(|| self.add(pair, !is_typed && self.turns)) + EdgeId::from(is_second)
     }
 
-    /// Returns the first id of the new `pair`.
+    /// Allocates ids for a new `pair` of mates (one id if `is_own_mate`), and returns the first.
     fn add(&mut self, pair: u64, is_own_mate: bool) -> EdgeId {
         let first = self.mates.len() as EdgeId;
         if !is_own_mate {

@@ -1,4 +1,4 @@
-//! Finds by counting why a puzzle has no solution.
+//! Checks necessary conditions for a solution by counting pieces and edges, without a search.
 
 use super::early_exit::{EarlyExit, ITEM_STEPS};
 use super::edge_ids::{EdgeId, EdgeIds};
@@ -8,13 +8,16 @@ use crate::jigsaw::model::{
     Border, Edge, EdgeKind, Impossible, Layout, PieceKind, Puzzle, Side, Sides,
 };
 
-/// The edge ids of `puzzle`, unless counting shows that it is unsolvable.
+/// Interns the edges of `puzzle` and returns their ids, or fails with the reason if the hints or
+/// the counts of pieces and edges prove the puzzle unsolvable.
 pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, EarlyExit> {
     meter.check()?;
-    let (pieces, size) = (puzzle.pieces().len(), puzzle.size());
-    let (cells, is_rectangle) = (puzzle.frame().area(), puzzle.frame().is_rectangle());
+    let pieces = puzzle.pieces().len();
+    let cells = puzzle.frame().area();
+    let is_rectangle = puzzle.frame().is_rectangle();
     if pieces != cells {
-        let of_rectangle = is_rectangle.then_some(Impossible::PieceCount { pieces, size });
+        let of_rectangle =
+            is_rectangle.then_some(Impossible::PieceCount { pieces, size: puzzle.size() });
         return Err(of_rectangle.unwrap_or(Impossible::CellCount { pieces, cells }).into());
     }
     let hinted = Layout::new(puzzle);
@@ -30,7 +33,8 @@ pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, Early
         Border::Flat => {
             let rim_pieces = counts.check_kinds()?;
             counts.check_pairs()?;
-            // At an inner corner, or past a piece that is turned over, the rim has no such order.
+            // The border check assumes that all border pieces run clockwise round a rectangle. A
+            // concave corner or a flipped piece breaks that assumption.
             if is_rectangle && !puzzle.is_two_sided() {
                 counts.check_pairs_along_rim(&rim_pieces)?;
             }
@@ -51,12 +55,15 @@ struct Counts<'a> {
 }
 
 impl Counts<'_> {
-    /// Each arrangement of flat edges must be as common among pieces as among cells. Returns the
-    /// pieces that have a flat edge.
+    /// Checks that each arrangement of flat sides (corner, border, interior and so on) occurs as
+    /// often among the pieces as among the cells. Returns the edges of the pieces with a flat side.
     fn check_kinds(&mut self) -> Result<Vec<[EdgeId; 4]>, EarlyExit> {
-        let (cells, ways) = (self.puzzle.frame().cells_by_rim(), self.puzzle.orientations());
+        let cells = self.puzzle.frame().cells_by_rim();
+        let ways = self.puzzle.orientations();
         let mut room = Sides::by_class(cells, ways);
-        let (mut rim_pieces, mut found, mut homeless) = (Vec::new(), [0; 3], None);
+        let mut rim_pieces = Vec::new();
+        let mut found = [0; 3];
+        let mut without_cell = None;
         for (piece, &edges) in self.ids.pieces.iter().enumerate() {
             self.meter.poll(ITEM_STEPS)?;
             let flats = self.puzzle.flats_of_piece(piece);
@@ -64,7 +71,7 @@ impl Counts<'_> {
             if flats != Sides::NONE {
                 rim_pieces.push(edges);
                 match &mut room[flats.class(ways).index()] {
-                    0 => homeless = homeless.or(Some(piece)),
+                    0 => without_cell = without_cell.or(Some(piece)),
                     left => *left -= 1,
                 }
             }
@@ -76,21 +83,21 @@ impl Counts<'_> {
                 return Err(Impossible::KindCount { kind, found, needed }.into());
             }
         }
-        homeless.map_or(Ok(rim_pieces), |piece| Err(Impossible::NoCell { piece }.into()))
+        without_cell.map_or(Ok(rim_pieces), |piece| Err(Impossible::NoCell { piece }.into()))
     }
 
-    /// There must be flat edges enough for the rim.
+    /// Checks that the pieces have enough flat edges to cover the frame's border.
     fn check_flats(&self) -> Result<(), Impossible> {
-        self.ids.flat.into_iter().try_for_each(|id| {
-            let sides = Sides::from_fn(|side| {
-                self.ids.class(self.ids.flat[side as usize]) == self.ids.class(id)
-            });
+        let ids = self.ids;
+        ids.flat.into_iter().try_for_each(|id| {
+            let sides = Sides::from_fn(|side| ids.class(ids.flat[side as usize]) == ids.class(id));
             let (found, needed) = (self.ids.count(id), self.puzzle.frame().rim_length(sides));
             if found < needed { Err(Impossible::FlatCount { found, needed }) } else { Ok(()) }
         })
     }
 
-    /// Every edge that is not flat lies inside, and so needs a mate.
+    /// Checks that every non-flat edge can have a partner, since no such edge may lie on the
+    /// border.
     fn check_pairs(&mut self) -> Result<(), EarlyExit> {
         for id in 0..self.ids.len() as EdgeId {
             self.meter.poll(ITEM_STEPS)?;
@@ -114,7 +121,7 @@ impl Counts<'_> {
         })
     }
 
-    /// An edge of the class of `id`, which occurs.
+    /// The first edge in the puzzle that has `id` or its mirror image. Such an edge must exist.
     fn edge_of(&mut self, id: EdgeId) -> Result<Edge, Stop> {
         let mut place = 0;
         while self.ids.class(self.ids.pieces.as_flattened()[place]) != self.ids.class(id) {
@@ -124,7 +131,9 @@ impl Counts<'_> {
         Ok(self.puzzle.pieces()[place / 4].edge(Side::ALL[place % 4]))
     }
 
-    /// Going round the rim, each edge that follows a flat one meets an edge that precedes one.
+    /// Checks that the border pieces can form a ring. Between two neighbours in the ring, the edge
+    /// clockwise after one piece's flat side meets the edge before the other's flat side, so the
+    /// two multisets of edges must pair up.
     fn check_pairs_along_rim(&mut self, rim_pieces: &[[EdgeId; 4]]) -> Result<(), EarlyExit> {
         let mut balance = vec![0_i32; self.ids.len()];
         for &edges in rim_pieces {
@@ -145,14 +154,14 @@ impl Counts<'_> {
         Ok(())
     }
 
-    /// Every edge without a mate must lie on the rim.
+    /// For puzzles with no border rule, checks that the frame's perimeter is long enough to take
+    /// all the edges that have no partner.
     fn check_room_on_rim(&mut self) -> Result<(), EarlyExit> {
         let unpaired = self.ids.sum(|id| self.ids.surplus(id), self.meter)?;
         let room = self.puzzle.frame().rim_length(Sides::ALL);
         if unpaired > room {
-            Err(Impossible::RimTooShort { unpaired, room }.into())
-        } else {
-            Ok(())
+            return Err(Impossible::RimTooShort { unpaired, room }.into());
         }
+        Ok(())
     }
 }

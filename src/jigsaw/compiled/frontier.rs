@@ -1,27 +1,29 @@
-//! Slots in a search's state for the joins that are half laid.
+//! Allocates slots in a search state for the frontier: the edges of placed pieces that face empty
+//! cells.
 
 use foldhash::HashMap;
 
 use crate::jigsaw::model::Side;
 
-/// Gives each join a slot from the step that lays its first piece to the step that lays its
-/// second, as a compiler allocates registers. Cells go by their index in reading order.
+/// Gives each pair of adjacent cells a slot in the search state, live from the step that fills the
+/// first cell to the step that fills the second. Slots are then reused, as in register allocation.
+/// Cells are identified by row-major index.
 #[derive(Debug)]
 pub(crate) struct Frontier {
-    /// By the empty cell and its side.
+    /// The live slots, keyed by the empty cell that will read the slot and the side of that cell.
     waiting: HashMap<(usize, Side), usize>,
     free: Vec<usize>,
-    /// One more than the highest slot so far.
+    /// One more than the highest slot allocated so far, which is the length that a state needs.
     pub(crate) end: usize,
 }
 
 impl Frontier {
-    /// Slots are numbered from `first`.
+    /// An allocator whose slots are numbered from `first`.
     pub(crate) fn new(first: usize) -> Self {
         Self { waiting: HashMap::default(), free: Vec::new(), end: first }
     }
 
-    /// A slot for the edge that is asked of `side` of the empty `cell`.
+    /// Allocates a slot to hold the edge that the empty `cell` will need on `side`.
     pub(crate) fn write(&mut self, cell: usize, side: Side) -> usize {
         let slot = self.free.pop().unwrap_or(self.end);
         self.end = self.end.max(slot + 1);
@@ -29,7 +31,7 @@ impl Frontier {
         slot
     }
 
-    /// The slots that were written for the sides of `cell`, which are free from now on.
+    /// Returns the slot allocated for each side of `cell`, if any, and frees those slots for reuse.
     pub(crate) fn read(&mut self, cell: usize) -> [Option<usize>; 4] {
         let slots = Side::ALL.map(|side| self.waiting.remove(&(cell, side)));
         self.free.extend(slots.into_iter().flatten());

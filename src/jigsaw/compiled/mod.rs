@@ -1,13 +1,14 @@
-//! A puzzle made ready for search, for the exact solver and the optimiser alike.
+//! Preprocesses a puzzle for search. The exact solver and the optimiser share the result.
 //!
-//! - `edge_ids` interns the edges as small consecutive numbers.
-//! - `feasibility` refutes by counting what needs no search.
-//! - `piece_types` merges identical pieces, and `puzzle` holds the result, a [`Compiled`].
-//! - `candidate_index` finds the types that fit a cell.
-//! - `symmetry` breaks the symmetry of the whole board.
-//! - `cell_order` has the orders in which to fill the frame, and `frontier` gives each half-laid
-//!   join a slot in a search's state.
+//! - `edge_ids` interns the edges as small consecutive integers.
+//! - `feasibility` proves some puzzles unsolvable by counting pieces and edges, without a search.
+//! - `puzzle` merges identical pieces into types, and holds the result, a [`Compiled`].
+//! - `candidate_index` finds the piece types that fit a cell.
+//! - `symmetry` breaks the rotation and reflection symmetry of the whole board.
+//! - `cell_order` has the orders in which a search fills the cells.
+//! - `frontier` allocates slots in a search state for the edges that face empty cells.
 //! - `buckets` is the counting sort behind the indexes and the orders.
+//! - `early_exit` says how preprocessing can end early, and how often it polls the limits.
 
 mod buckets;
 mod candidate_index;
@@ -16,7 +17,6 @@ mod early_exit;
 mod edge_ids;
 mod feasibility;
 mod frontier;
-mod piece_types;
 mod puzzle;
 mod symmetry;
 
@@ -26,6 +26,5 @@ pub(crate) use cell_order::{CellOrder, Pattern};
 pub(crate) use early_exit::{EarlyExit, ITEM_STEPS};
 pub(crate) use edge_ids::{EdgeId, EdgeIds};
 pub(crate) use frontier::Frontier;
-pub(crate) use piece_types::{Choice, PieceType};
-pub(crate) use puzzle::{Compiled, Unlaid};
+pub(crate) use puzzle::{Choice, Compiled, PieceType, Unlaid};
 pub(crate) use symmetry::{Pin, SymmetryBreaking, is_same_picture, moved_layout};

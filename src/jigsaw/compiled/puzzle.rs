@@ -1,37 +1,101 @@
-//! A puzzle in terms of edge ids and piece types.
+//! A puzzle in the form that searches use: edges as ids, and identical pieces merged into types.
 
 use bitvec::bitvec;
 use foldhash::{HashMap, HashMapExt};
 
 use super::early_exit::ITEM_STEPS;
 use super::edge_ids::{EdgeId, EdgeIds};
-use super::piece_types::{Choice, PieceType};
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{Orientation, Placement, Puzzle, Sides};
+use crate::jigsaw::model::{Border, Orientation, Orientations, Oriented, Placement, Puzzle, Sides};
 use crate::{Cell, Stop};
 
+/// One decision of a search: the number of a piece type, and the orientation to place it in.
+pub(crate) type Choice = Oriented;
+
+/// A class of pieces that are identical in some allowed orientation. A search branches on types,
+/// not pieces, so it does not revisit a solution with identical pieces swapped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PieceType {
+    /// The edges in canonical form: the allowed orientation whose ids are lexicographically least.
+    pub(crate) edges: [EdgeId; 4],
+    pub(crate) copies: u32,
+    /// The first piece of this type: the head of a linked list of all its pieces.
+    pub(super) first_copy: u32,
+    /// The sides that must lie on the frame's border, being flat or having no partner in the
+    /// puzzle.
+    pub(crate) outward: Sides,
+    /// The rotational period: the fewest quarter turns that leave the edges unchanged (1, 2 or 4).
+    pub(crate) period: u8,
+    /// Whether flipping the piece over gives edges that no rotation gives.
+    pub(super) is_chiral: bool,
+    /// The orientations that a search may try for this type. No two of them give the same edges.
+    pub(crate) orientations: Orientations,
+}
+
+impl PieceType {
+    /// The type of `piece`, with a copy count of zero, and the orientation that brings `piece` into
+    /// the type's canonical form.
+    #[inline]
+    fn of(puzzle: &Puzzle, ids: &EdgeIds, piece: usize) -> (Self, Orientation) {
+        let listed = &ids.pieces[piece];
+        let front = least_turn(listed, puzzle);
+        let least_back = || least_turn(&ids.oriented(listed, Orientation::OVER), puzzle);
+        let back = puzzle.is_two_sided().then(least_back);
+        let lesser_back = back.filter(|back| back.0 < front.0);
+        let (packed, turns) = lesser_back.unwrap_or(front);
+        let canonical = Orientation::new(turns, lesser_back.is_some());
+        let edges = ids.oriented(listed, canonical);
+        let is_chiral = back.is_some_and(|back| back.0 != front.0);
+        let outward = Sides::from_fn(|side| match puzzle.border() {
+            Border::Flat => ids.is_flat(edges[side as usize]),
+            Border::None | Border::Rim => ids.partners(edges[side as usize]) == 0,
+        });
+        let period = [1, 2].into_iter().find(|&turns| turned(packed, turns) == packed).unwrap_or(4);
+        let orientations = puzzle.orientations().and(Orientations::up_to(period, is_chiral));
+        let ty = Self { edges, copies: 0, first_copy: 0, outward, period, is_chiral, orientations };
+        (ty, canonical)
+    }
+}
+
+/// The lexicographically least rotation of `edges` that `puzzle` allows, and its number of quarter
+/// turns. The four ids are packed into one integer, so they rotate and compare without branches.
+#[inline]
+fn least_turn(edges: &[EdgeId; 4], puzzle: &Puzzle) -> (u128, u8) {
+    let packed = edges.iter().fold(0, |high, &id| high << EdgeId::BITS | u128::from(id));
+    let others = 1..if puzzle.allows_turns() { 4 } else { 1 };
+    others.map(|turns| (turned(packed, turns), turns)).fold((packed, 0), Ord::min)
+}
+
+#[inline]
+const fn turned(packed: u128, turns: u8) -> u128 {
+    packed.rotate_right(EdgeId::BITS * turns as u32)
+}
+
+/// A puzzle with its edges interned as ids and its identical pieces merged into types.
 #[derive(Debug)]
 pub(crate) struct Compiled {
     pub(crate) puzzle: Puzzle,
     pub(crate) ids: EdgeIds,
-    /// Of the pieces other than the hints.
+    /// The types of the pieces to be placed, which excludes the pieces fixed by hints.
     pub(crate) types: Vec<PieceType>,
-    /// Whether the outward sides fill the rim, so that no other side can lie there.
-    pub(crate) is_framed: bool,
+    /// Whether the sides that must lie on the frame's border are exactly enough to cover it. No
+    /// other side can then lie on the border.
+    pub(crate) is_rim_forced: bool,
     members: Vec<Member>,
 }
 
-/// How a piece belongs to its type.
+/// Links one piece to its piece type.
 #[derive(Clone, Copy, Debug, Default)]
 struct Member {
-    /// The type, and the orientation that makes the piece canonical.
+    /// The piece's type, and the orientation that brings the piece into the type's canonical form.
     canonical: Choice,
-    /// The next piece of the type.
+    /// The next piece in the linked list of the pieces of this type.
     next: u32,
 }
 
 impl Compiled {
-    /// The map of types at its emptiest.
+    /// An estimate of the bytes per piece of the hash map from edges to types, at its lowest load
+    /// factor.
     const MAP_BYTES_PER_PIECE: usize = 48;
 
     pub(crate) fn new(puzzle: &Puzzle, ids: EdgeIds, meter: &mut Meter) -> Result<Self, Stop> {
@@ -42,8 +106,10 @@ impl Compiled {
         puzzle.hints().iter().for_each(|hint| is_hinted.set(hint.piece(), true));
         let (mut types, mut members) =
             (Vec::with_capacity(pieces), vec![Member::default(); pieces]);
-        let (mut known, mut outward_sides) = (HashMap::with_capacity(pieces), 0);
-        // Backwards, so that each list of copies comes out in the order of the puzzle.
+        let mut known = HashMap::with_capacity(pieces);
+        let mut outward_sides = 0;
+        // Pieces are prepended to their type's list, so going backwards leaves each list in the
+        // puzzle's order.
         for piece in (0..pieces).rev() {
             meter.poll(ITEM_STEPS)?;
             let (piece_type, canonical) = PieceType::of(puzzle, &ids, piece);
@@ -58,16 +124,16 @@ impl Compiled {
                 members[piece] = Member { canonical: Choice::new(number, canonical), next };
             }
         }
-        let is_framed = outward_sides == puzzle.frame().rim_length(Sides::ALL);
-        Ok(Self { puzzle: puzzle.clone(), ids, types, is_framed, members })
+        let is_rim_forced = outward_sides == puzzle.frame().rim_length(Sides::ALL);
+        Ok(Self { puzzle: puzzle.clone(), ids, types, is_rim_forced, members })
     }
 
-    /// The number of the type of `piece`, which is not a hint.
+    /// The number of the type of `piece`, which must not be fixed by a hint.
     pub(crate) fn type_of(&self, piece: usize) -> usize {
         self.members[piece].canonical.number()
     }
 
-    /// Each different way to lay the type with this `number`.
+    /// Each distinct allowed orientation of the piece type with this `number`.
     pub(crate) fn choices(&self, number: usize) -> impl Iterator<Item = Choice> + Clone + use<> {
         self.types[number].orientations.iter().map(move |way| Choice::new(number, way))
     }
@@ -77,43 +143,35 @@ impl Compiled {
         self.ids.oriented(&self.types[choice.number()].edges, choice.orientation())
     }
 
-    /// The flat sides of a piece with these `edges`, if the border rule heeds them.
+    /// The flat sides of a piece with these `edges`, or no sides if the puzzle has no border rule.
     #[inline]
     pub(crate) fn flats(&self, edges: [EdgeId; 4]) -> Sides {
         self.puzzle.border().heeded(self.ids.flat_sides(edges))
     }
 
-    /// Whether `choice` may lie in a cell with this `rim`, whatever its neighbours are.
+    /// Whether `choice` may be placed in a cell whose sides `rim` lie on the frame's border. This
+    /// checks the border and the allowed orientations, but not the neighbours.
     #[inline]
     pub(crate) fn admits(&self, choice: Choice, rim: Sides) -> bool {
         let PieceType { outward, orientations, .. } = self.types[choice.number()];
         let outward = outward.oriented(choice.orientation());
-        let on_rim = if self.is_framed { rim } else { outward.and(rim) };
+        let on_rim = if self.is_rim_forced { rim } else { outward.and(rim) };
         (outward == on_rim) & orientations.contains(choice.orientation())
     }
 
-    /// Lays `piece` so that it looks like its type with `orientation`.
-    pub(crate) fn placement(
-        &self,
-        cell: Cell,
-        piece: usize,
-        orientation: Orientation,
-    ) -> Placement {
+    /// Places `piece` in `cell` so that it shows the edges that its type has in orientation `way`.
+    pub(crate) fn placement(&self, cell: Cell, piece: usize, way: Orientation) -> Placement {
         let canonical = self.members[piece].canonical;
         let period = self.types[canonical.number()].period;
-        Placement::oriented(
-            cell,
-            piece,
-            canonical.orientation().then(orientation).turned(0, period),
-        )
+        Placement::oriented(cell, piece, canonical.orientation().then(way).turned(0, period))
     }
 }
 
-/// The pieces of each type that are not laid, as the rest of its linked list.
+/// The pieces that are not yet placed, grouped by piece type.
 #[derive(Debug)]
 pub(crate) struct Unlaid<'a> {
     compiled: &'a Compiled,
-    /// The first of them, and how many they are.
+    /// For each type, the first unplaced piece in the type's linked list, and the number unplaced.
     lists: Vec<(u32, u32)>,
 }
 
@@ -127,14 +185,15 @@ impl<'a> Unlaid<'a> {
         self.lists[number].1 > 0
     }
 
-    /// Takes the next piece of the chosen type, which must have one, to lie in `cell`.
+    /// Removes the next unplaced piece of the type in `choice`, and returns its placement in
+    /// `cell`. The type must have a piece left.
     pub(crate) fn take(&mut self, cell: Cell, choice: Choice) -> Placement {
         let (piece, count) = self.lists[choice.number()];
         self.lists[choice.number()] = (self.compiled.members[piece as usize].next, count - 1);
         self.compiled.placement(cell, piece as usize, choice.orientation())
     }
 
-    /// Puts back the piece that was taken last.
+    /// Undoes [`take`](Self::take). `piece` must be the most recently taken piece of its type.
     pub(crate) fn put_back(&mut self, piece: usize) {
         let list = &mut self.lists[self.compiled.type_of(piece)];
         *list = (piece as u32, list.1 + 1);

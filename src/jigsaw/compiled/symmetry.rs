@@ -1,16 +1,16 @@
-//! Symmetry breaking: keeps a search from meeting a picture again with the whole board turned.
+//! Symmetry breaking: keeps a search from finding a solution again with the whole board rotated or
+//! flipped.
 
 use std::sync::Arc;
 
 use super::early_exit::{EarlyExit, ITEM_STEPS};
 use super::feasibility;
-use super::piece_types::Choice;
-use super::puzzle::Compiled;
+use super::puzzle::{Choice, Compiled};
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{Layout, Orientation, Orientations, Placement, Puzzle};
 use crate::{Cell, Stop};
 
-/// A piece that the search fixes in a corner as if it were a hint.
+/// A piece that is fixed in a corner before the search starts, to break the board's symmetry.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pin {
     pub(crate) cell: Cell,
@@ -24,26 +24,29 @@ impl Pin {
     }
 }
 
-/// The searches that together meet one of each set of pictures that are images of each other.
+/// A set of searches that together find every solution up to the board symmetries in `images`, each
+/// exactly once.
 #[derive(Debug)]
 pub(crate) struct SymmetryBreaking {
     pub(crate) compiled: Arc<Compiled>,
-    /// The pin of each search.
+    /// One entry for each search to run: the corner piece that it fixes, if any.
     pub(crate) pins: Vec<Option<Pin>>,
-    /// Each picture that is met stands for its images under these orientations of the board.
+    /// The board symmetries that were broken. Each solution that a search finds represents one
+    /// solution for each of these orientations of the board.
     pub(crate) images: Orientations,
 }
 
 impl SymmetryBreaking {
-    /// Compiles `puzzle`, unless counting refutes it.
+    /// Compiles `puzzle` and breaks its symmetry, or fails if counting proves it unsolvable.
     ///
-    /// Turning the board turns every piece. So a landmark, a piece with no copy and no symmetry of
-    /// its own, lies differently in each image of a picture, and limiting its orientations leaves
-    /// one image. A corner is best, since its orientation decides its cell, and the search can
-    /// start there.
+    /// The method needs a landmark: a piece with no duplicate and no symmetry of its own. Rotating
+    /// the board rotates every piece, so the landmark has a different orientation in each symmetric
+    /// copy of a solution, and restricting its orientations leaves one copy. A corner piece is the
+    /// best landmark, since its orientation decides its cell and the search can start there.
     pub(crate) fn new(puzzle: &Puzzle, meter: &mut Meter) -> Result<Self, EarlyExit> {
         let mut compiled = Compiled::new(puzzle, feasibility::check(puzzle, meter)?, meter)?;
-        let (mut pins, mut images) = (vec![None], Orientations::new(false, false));
+        let mut pins = vec![None];
+        let mut images = Orientations::new(false, false);
         if puzzle.hints().is_empty()
             && puzzle.symmetries() != images
             && let Some(landmark) = landmark(&compiled, meter)?
@@ -62,7 +65,9 @@ impl SymmetryBreaking {
     }
 }
 
-/// The landmark with the most edges that suit the rim, which a search tends to lay soonest.
+/// Chooses the piece type whose orientation is restricted to break the board's symmetry. It must
+/// have one copy and no symmetry of its own. The type with the most border sides is preferred,
+/// since a search tends to place it soonest.
 fn landmark(compiled: &Compiled, meter: &mut Meter) -> Result<Option<usize>, Stop> {
     let mut best = None;
     for (number, piece) in compiled.types.iter().enumerate() {
@@ -75,7 +80,8 @@ fn landmark(compiled: &Compiled, meter: &mut Meter) -> Result<Option<usize>, Sto
     Ok(best.map(|(_, number)| number))
 }
 
-/// A filter that passes each orientation unless one of `images` makes it of an earlier one.
+/// A stateful filter that accepts one orientation from each orbit under the board symmetries
+/// `images`: the first that it is shown.
 fn first_of_its_orbit(images: Orientations) -> impl FnMut(Orientation) -> bool {
     let mut seen = Vec::new();
     move |way| {
@@ -85,21 +91,21 @@ fn first_of_its_orbit(images: Orientations) -> impl FnMut(Orientation) -> bool {
     }
 }
 
-/// The ways to lay the `landmark` that are not `images` of each other, if it must lie in a corner.
+/// The placements of the piece type `landmark` in the frame's corners, one for each orbit under the
+/// board symmetries `images`. Empty unless that type is forced to lie in a corner.
 fn corner_pins(compiled: &Compiled, landmark: usize, images: Orientations) -> Vec<Option<Pin>> {
-    let (frame, outward) = (compiled.puzzle.frame(), compiled.types[landmark].outward);
+    let frame = compiled.puzzle.frame();
+    let outward = compiled.types[landmark].outward;
     let in_corner = |cell| compiled.choices(landmark).map(move |choice| Pin { cell, choice });
     let faces_out = |pin: &Pin| outward.oriented(pin.choice.orientation()) == frame.rim(pin.cell);
     let mut is_new = first_of_its_orbit(images);
-    let pins = frame
-        .corners()
-        .into_iter()
-        .filter(|_| compiled.is_framed && frame.is_rectangle())
-        .flat_map(in_corner);
+    let can_pin = compiled.is_rim_forced && frame.is_rectangle();
+    let pins = frame.corners().into_iter().filter(|_| can_pin).flat_map(in_corner);
     pins.filter(faces_out).filter(|pin| is_new(pin.choice.orientation())).map(Some).collect()
 }
 
-/// A layout without hints, with the whole board laid as `board`, one of its symmetries.
+/// A copy of `layout` with the whole board rotated or flipped by `board`, which must be a symmetry
+/// of the frame. The puzzle must have no hints.
 pub(crate) fn moved_layout(
     layout: &Layout,
     board: Orientation,
@@ -113,7 +119,8 @@ pub(crate) fn moved_layout(
     Ok(image)
 }
 
-/// Whether a symmetry of the board makes one solution look like the other.
+/// Whether two solutions show the same edges in every cell after some rotation or flip of the whole
+/// board.
 pub(crate) fn is_same_picture(
     first: &Layout,
     second: &Layout,
