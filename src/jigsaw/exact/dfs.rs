@@ -1,42 +1,47 @@
-//! Plain backtracking, a piece at a time, for puzzles of any size.
+//! Plain depth-first backtracking, one piece at a time, for puzzles of any size.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::engine::{Engine, Halt, report, slice};
+use super::engine::{Engine, Halt, charge_nodes, work_quantum};
 use super::plan::{Path, Plan, Step};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, EdgeId};
 
-/// [`Dfs::prefers_plentiful`] looks at no more candidates than this.
+/// The most candidates that a step compares when it looks for the piece type with the most copies
+/// left. A round bound that keeps the cost of a step constant.
 const MAX_COMPARED: usize = 64;
 
-/// The entries of the index that have not been tried in one step: from the most promising to the
-/// end, and then those that were passed over.
+/// The entries of the candidate index that one step has yet to try, as two ranges: from the
+/// preferred entry to the end, and then the entries before the preferred one.
 type Untried = [Range<u32>; 2];
 
 #[derive(Debug)]
 pub(super) struct Dfs {
-    plan: Arc<Plan>,
+    pub(super) plan: Arc<Plan>,
     index: Arc<CandidateIndex>,
-    /// For each cell, the edges that its piece must have. The order of cells is fixed, so a step
-    /// reads only what earlier ones wrote, and nothing needs undoing.
+    /// For each cell, the edges that its piece must have. The cell order is fixed, so a step reads
+    /// only what earlier steps wrote, and backtracking need not undo these writes.
     wanted: Vec<[EdgeId; 4]>,
+    /// The number of unplaced pieces of each type.
     stock: Vec<u32>,
-    path: Vec<Choice>,
-    /// One for each step after the prefix, up to the one being filled.
+    pub(super) choices: Vec<Choice>,
+    /// The untried candidates of each step, from the end of the task's prefix to the current step.
     stack: Vec<Untried>,
-    /// Whether each step tries the type with most copies left first, which keeps a choice of
-    /// types for the last cells.
+    /// Whether each step first tries the piece type with the most copies left. This value ordering
+    /// keeps a variety of types available for the last cells.
     pub(super) prefers_plentiful: bool,
-    /// A path of this length counts as found.
+    /// The depth at which the search reports [`Halt::Found`]: all steps, or fewer when it lists
+    /// prefixes.
     goal: usize,
-    /// Whether `path` is as long as the goal and has yet to be reported.
+    /// Whether the search has reached the goal depth and has not yet reported that.
     has_arrived: bool,
+    /// The deepest path reached so far.
     fullest: Path,
-    /// `fullest` and `path` agree this far, so a new record copies only the rest.
-    agreed: usize,
+    /// The length of the common prefix of `fullest` and `choices`. A new deepest path copies only
+    /// the choices after it.
+    common_prefix: usize,
 }
 
 impl Dfs {
@@ -51,13 +56,13 @@ impl Dfs {
             index: index.clone(),
             wanted: plan.wanted_edges(meter)?,
             stock: plan.stock(),
-            path: Vec::with_capacity(steps),
+            choices: Vec::with_capacity(steps),
             stack: Vec::with_capacity(steps + 1),
             prefers_plentiful: false,
             goal: steps,
             has_arrived: false,
             fullest: Path::new(plan),
-            agreed: 0,
+            common_prefix: 0,
         })
     }
 
@@ -65,13 +70,14 @@ impl Dfs {
         compiled.puzzle.size().area() * (size_of::<[EdgeId; 4]>() + size_of::<Untried>() + 3 * 4)
     }
 
-    /// Starts afresh, to find each way to fill the first `steps`.
+    /// Restarts the search with a depth limit, so that it finds every way to fill the first `steps`
+    /// cells.
     pub(super) fn begin_prefixes(&mut self, steps: usize) {
         self.goal = steps;
         self.begin(&[]);
     }
 
-    /// Searches on to the next path that is found, and says whether there was one.
+    /// Runs until the next path reaches the goal depth. Returns `false` if the search is exhausted.
     pub(super) fn find_next(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         loop {
             match self.run(meter)? {
@@ -81,32 +87,24 @@ impl Dfs {
         }
     }
 
-    pub(super) fn steps(&self) -> usize {
-        self.plan.steps.len()
-    }
-
-    pub(super) fn choices(&self) -> &[Choice] {
-        &self.path
-    }
-
-    /// Pushes the candidates of the next step, which are none once the goal is reached.
+    /// Pushes the candidates for the next cell on the stack, or an empty list at the goal depth.
     #[inline]
     fn open(&mut self) {
-        self.has_arrived = self.path.len() == self.goal;
-        let step = self.plan.steps.get(self.path.len()).filter(|_| !self.has_arrived);
+        self.has_arrived = self.choices.len() == self.goal;
+        let step = self.plan.steps.get(self.choices.len()).filter(|_| !self.has_arrived);
         self.stack.push(step.map_or([0..0, 0..0], |&step| self.candidates(step)));
     }
 
     #[inline]
     fn candidates(&self, step: Step) -> Untried {
         let Range { start, end } = self.index.lookup(step.query, &self.wanted[step.cell as usize]);
-        let first =
-            if self.prefers_plentiful { self.most_plentiful(step, start..end) } else { None };
-        let first = first.unwrap_or(start);
+        let best = self.prefers_plentiful.then(|| self.most_plentiful(step, start..end));
+        let first = best.flatten().unwrap_or(start);
         [first..end, start..first]
     }
 
-    /// Of the first few `entries`, the first that fits and has the most copies left.
+    /// Among the first [`MAX_COMPARED`] of `entries`, the one that fits `step` and whose piece type
+    /// has the most copies left. Ties go to the earliest.
     fn most_plentiful(&self, step: Step, entries: Range<u32>) -> Option<u32> {
         let mut best = (0, None);
         for entry in entries.take(MAX_COMPARED) {
@@ -118,7 +116,8 @@ impl Dfs {
         best.1
     }
 
-    /// The choice that `entry` stands for in `step`, if it fits.
+    /// The piece type and orientation of the index entry `entry`, if it fits the border and the
+    /// filled neighbours of the cell of `step`.
     #[inline(always)]
     fn fit(&self, step: Step, entry: u32) -> Option<Choice> {
         let compiled = &*self.plan.compiled;
@@ -128,10 +127,11 @@ impl Dfs {
         fits.then_some(choice)
     }
 
-    /// The next of the `untried` candidates that is in stock and fits. Each one tried costs `effort`.
+    /// Advances through the untried candidates of the current step to the next one that is unplaced
+    /// and fits. Adds one to `effort` for each candidate examined.
     #[inline]
     fn next_fit(&self, [first, rest]: &mut Untried, effort: &mut usize) -> Option<Choice> {
-        let step = *self.plan.steps.get(self.path.len())?;
+        let step = *self.plan.steps.get(self.choices.len())?;
         loop {
             let entry = first.next().or_else(|| rest.next())?;
             *effort += 1;
@@ -145,7 +145,8 @@ impl Dfs {
 
     #[inline]
     fn lay(&mut self, choice: Choice) {
-        let (compiled, step) = (&*self.plan.compiled, self.plan.steps[self.path.len()]);
+        let compiled = &*self.plan.compiled;
+        let step = self.plan.steps[self.choices.len()];
         let edges = compiled.edges(choice);
         for side in step.open.iter() {
             let neighbour = compiled.puzzle.frame().neighbour_index(step.cell as usize, side);
@@ -153,27 +154,27 @@ impl Dfs {
                 compiled.ids.mate(edges[side as usize]);
         }
         self.stock[choice.number()] -= 1;
-        self.path.push(choice);
-        if self.path.len() > self.fullest.choices.len() {
-            self.fullest.choices.truncate(self.agreed);
-            self.fullest.choices.extend_from_slice(&self.path[self.agreed..]);
-            self.agreed = self.path.len();
+        self.choices.push(choice);
+        if self.choices.len() > self.fullest.choices.len() {
+            self.fullest.choices.truncate(self.common_prefix);
+            self.fullest.choices.extend_from_slice(&self.choices[self.common_prefix..]);
+            self.common_prefix = self.choices.len();
         }
     }
 
     #[inline]
-    fn lift(&mut self) {
-        if let Some(choice) = self.path.pop() {
+    fn undo(&mut self) {
+        if let Some(choice) = self.choices.pop() {
             self.stock[choice.number()] += 1;
-            self.agreed = self.agreed.min(self.path.len());
+            self.common_prefix = self.common_prefix.min(self.choices.len());
         }
     }
 }
 
 impl Engine for Dfs {
     fn begin(&mut self, prefix: &[Choice]) {
-        while !self.path.is_empty() {
-            self.lift();
+        while !self.choices.is_empty() {
+            self.undo();
         }
         prefix.iter().for_each(|&choice| self.lay(choice));
         self.stack.clear();
@@ -181,7 +182,9 @@ impl Engine for Dfs {
     }
 
     fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
-        let (allowed, mut effort, mut nodes) = (slice(meter), 0, 0);
+        let allowed = work_quantum(meter);
+        let mut effort = 0;
+        let mut nodes = 0;
         let halt = loop {
             if std::mem::take(&mut self.has_arrived) {
                 break Halt::Found;
@@ -196,15 +199,15 @@ impl Engine for Dfs {
                 self.open();
                 nodes += 1;
             } else {
-                self.lift();
+                self.undo();
                 effort += 1;
             }
         };
-        report(halt, nodes, meter)
+        charge_nodes(halt, nodes, meter)
     }
 
     fn path(&self) -> Path {
-        Path { plan: self.plan.clone(), choices: self.path.clone() }
+        Path { plan: self.plan.clone(), choices: self.choices.clone() }
     }
 
     fn fullest(&self) -> &Path {

@@ -1,4 +1,4 @@
-//! What the two depth-first searches have in common.
+//! The interface shared by the plain and the batched depth-first search.
 
 use std::fmt::Debug;
 
@@ -7,40 +7,43 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::compiled::Choice;
 
-/// Why a search handed control back. It can be resumed after any of these.
+/// Why a search returned to its caller. The search can be resumed after any of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
-    /// It reached its last step.
+    /// The search has reached its goal depth, which normally means a solution.
     Found,
-    /// It has met everything.
+    /// The search has explored its whole tree.
     Exhausted,
-    /// It has worked for a fraction of a millisecond.
+    /// The search has used its work quantum, a fraction of a millisecond, and has more to do.
     Paused,
 }
 
-/// A search that meets every way to follow a [`Plan`](super::plan::Plan) once.
+/// A resumable depth-first search that finds each solution of a [`Plan`](super::plan::Plan) once.
 pub(super) trait Engine: Debug + Send + Sync {
-    /// Starts afresh, with the first steps filled as in `prefix`.
+    /// Restarts the search in the subtree whose first choices are `prefix`.
     fn begin(&mut self, prefix: &[Choice]);
 
-    /// Searches on, and tells `meter` how many pieces it lays.
+    /// Resumes the search, and charges `meter` one node for each piece placed.
     fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop>;
 
-    /// The path that was just [found](Halt::Found).
+    /// The choices of the solution for which [`run`](Self::run) has just returned [`Halt::Found`].
     fn path(&self) -> Path;
 
-    /// The longest path so far.
+    /// The deepest path that the search has reached so far.
     fn fullest(&self) -> &Path;
 }
 
-/// How much an engine may do before it pauses: about as many nodes.
-pub(super) fn slice(meter: &Meter) -> usize {
-    const SLICE: u64 = 1 << 13;
-    meter.nodes_left().map_or(SLICE, |left| left.saturating_add(1).min(SLICE)) as usize
+/// The work, roughly in nodes, that an engine may do before it pauses. It is at most one node more
+/// than `meter` has left, so that a node limit is noticed promptly.
+pub(super) fn work_quantum(meter: &Meter) -> usize {
+    /// A round number of nodes that takes a fraction of a millisecond.
+    const MAX_QUANTUM: u64 = 1 << 13;
+    meter.nodes_left().map_or(MAX_QUANTUM, |left| left.saturating_add(1).min(MAX_QUANTUM)) as usize
 }
 
-/// Counts the `nodes` of a run. The limits are read at every pause, however few the nodes were.
-pub(super) fn report(halt: Halt, nodes: usize, meter: &mut Meter) -> Result<Halt, Stop> {
+/// Charges `nodes` to `meter`, and passes `halt` on unless a limit is reached. Every pause also
+/// checks the clock and the cancel token, since a slow quantum may contain few nodes.
+pub(super) fn charge_nodes(halt: Halt, nodes: usize, meter: &mut Meter) -> Result<Halt, Stop> {
     meter.spend(nodes as u64)?;
     if halt == Halt::Paused {
         meter.check()?;

@@ -4,22 +4,22 @@ use std::iter::FusedIterator;
 
 use super::engine::Halt;
 use super::shard::Shard;
-use super::task_runner::TaskRunner;
-use super::tasks::Tasks;
+use super::tasks::{TaskRunner, Tasks};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking, moved_layout};
 use crate::jigsaw::model::{Layout, Orientation, Orientations, Puzzle};
 
-/// Every solution of a puzzle, found as it is asked for. See [`Solver::solutions`].
+/// A lazy iterator over all solutions of a puzzle. See [`Solver::solutions`].
 ///
-/// If a limit ends the search, the last item is an `Err` that says which.
+/// If a limit ends the search, the last item is an `Err` that names the limit.
 ///
 /// [`Solver::solutions`]: super::Solver::solutions
 #[derive(Debug)]
 #[must_use]
 pub struct Solutions {
-    /// `None` after the last item.
+    /// The running search, or the limit that stopped its set-up. `None` once the iterator has
+    /// ended.
     search: Option<Result<Enumeration, Stop>>,
     meter: Meter,
 }
@@ -56,8 +56,10 @@ impl FusedIterator for Solutions {}
 struct Enumeration {
     runner: TaskRunner,
     images: Orientations,
-    /// The last solution that the search met, and those of its images that are yet to be handed out.
+    /// The solution that the search found most recently.
     last: Option<Layout>,
+    /// The board symmetries under which `last` has yet to be yielded. Symmetry breaking keeps the
+    /// search from finding those copies itself.
     waiting: Vec<Orientation>,
 }
 

@@ -1,16 +1,21 @@
-//! Helps a player: completes a layout, and gives hints.
+//! Helps a player: completes a partial layout, and suggests the next move.
 //!
-//! To complete is to solve with the laid pieces fixed. A hint compares the board with a solution
-//! that is as near to it as can be had: the only one, where each edge has one partner; else one that
-//! keeps the pieces which fit; else any. The first and last are turned to face as the player's does.
+//! Completing is solving with the placed pieces fixed. A hint compares the board with a target
+//! solution, which is the first of these that exists:
+//!
+//! 1. The only solution, if each edge has just one partner.
+//! 2. A solution that keeps all of the player's pieces that fit their neighbours.
+//! 3. Any solution.
+//!
+//! In cases 1 and 3 the target is rotated to agree best with the player's board.
 
 use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
-use super::progress::Progress;
 use super::solver::Solver;
 use super::unique_edges;
+use super::workers::Progress;
 use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{EarlyExit, ITEM_STEPS};
 use crate::jigsaw::model::{
@@ -24,9 +29,10 @@ use crate::{Cell, Limits, Outcome, Stop};
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Hint {
-    /// All that is laid is part of a solution, and so is this.
+    /// Lay this piece next. A solution contains it together with all the pieces already laid.
     Lay(Placement),
-    /// This piece stands in the way: no solution has all that is laid, or the given picture does not.
+    /// Take this piece off the board. The pieces laid so far are not all part of one solution, or
+    /// of the picture that was given as the target.
     Lift(Placement),
 }
 
@@ -44,7 +50,8 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// As for [`place`](Self::place) and [`remove`](Self::remove), if the hint is for another board.
+    /// The errors of [`place`](Self::place) and [`remove`](Self::remove), which can occur if the
+    /// hint was made for another board.
     pub fn follow(&mut self, hint: Hint) -> Result<(), PlaceError> {
         match hint {
             Hint::Lay(placement) => self.place(placement),
@@ -53,7 +60,8 @@ impl Board {
     }
 
     /// The next move towards `picture`, such as the layout that the puzzle was cut from, or `None`
-    /// once the board shows it. It takes no search, and tells pieces with the same edges apart.
+    /// once the board shows it. No search is needed. Each cell must get the very piece that
+    /// `picture` has there, even if another piece has the same edges.
     ///
     /// ```
     /// use gridplay::jigsaw::{Board, Generator};
@@ -74,14 +82,14 @@ impl Board {
         if picture.puzzle() != self.puzzle() {
             return Err(PlaceError::OtherPuzzle);
         }
-        let target = Target { takes_twins: false, ..Target::upright(picture.clone()) };
+        let target = Target { accepts_duplicates: false, ..Target::upright(picture.clone()) };
         Ok(target.hint(self, &mut Meter::start(&Limits::new())).expect("no limit is set"))
     }
 }
 
 impl Solver {
-    /// A solution that leaves every piece of `layout` as it lies, or why there is none. The reason
-    /// speaks of the laid pieces as hints.
+    /// A solution that leaves every piece of `layout` where it lies, or the reason why there is
+    /// none. The laid pieces are treated as fixed, so that reason may call one of them a hint.
     ///
     /// ```
     /// use gridplay::jigsaw::{Generator, Solver};
@@ -111,8 +119,9 @@ impl Solver {
     /// The next move towards a solution, or `None` if the board is solved. Hints follow the way
     /// that the player has the picture facing, and following them always ends in a solution.
     ///
-    /// `Unsolvable` is about the puzzle, never the player's moves. If a search is stopped, its best
-    /// is to lift a piece that does not fit its neighbours.
+    /// `Unsolvable` means that the puzzle itself has no solution, whatever the player has laid. If
+    /// a limit stops the search, `best` suggests lifting a piece that does not fit its neighbours,
+    /// if there is one.
     ///
     /// ```
     /// use gridplay::jigsaw::{Board, Generator, Solver};
@@ -145,7 +154,9 @@ impl Solver {
         }
     }
 
-    /// Before it searches, it sets `misfit` to a piece that does not fit its neighbours.
+    /// Chooses a target solution and returns the next move towards it. Before any search, it sets
+    /// `misfit` to a piece that clashes with a neighbour, if there is one, so that the caller has a
+    /// move to suggest when a limit stops the search.
     fn find_hint(
         &self,
         board: &Board,
@@ -160,11 +171,10 @@ impl Solver {
         let mut fitting = Vec::new();
         for laid in board.placements() {
             meter.poll(ITEM_STEPS)?;
-            if puzzle.is_hinted(laid.cell()) {
-                fitting.push(laid);
-            } else if !puzzle.keeps_border(laid) {
+            let is_fixed = puzzle.is_hinted(laid.cell());
+            if !is_fixed && !puzzle.keeps_border(laid) {
                 return Ok(Some(Hint::Lift(laid)));
-            } else if board.layout.fits_neighbours(laid) {
+            } else if is_fixed || board.layout.fits_neighbours(laid) {
                 fitting.push(laid);
             } else {
                 *misfit = Some(laid);
@@ -188,33 +198,37 @@ impl Solver {
     }
 }
 
-/// `puzzle` with `hints`, which are in reading order, in place of its own.
+/// A copy of `puzzle` whose fixed pieces are replaced by `hints`, which must be in reading order.
 fn with_hints(puzzle: &Puzzle, hints: Vec<Placement>) -> Puzzle {
     Puzzle(Arc::new(Parts { hints, ..Parts::clone(&puzzle.0) }))
 }
 
-/// The picture that hints lead to: a solution, with the whole board laid as `view`.
+/// The layout that hints lead the player to: `solution`, with the whole board rotated or flipped by
+/// `view`.
 struct Target {
     solution: Layout,
     view: Orientation,
-    /// Whether a piece that shows the same edges will do for the solution's own.
-    takes_twins: bool,
+    /// Whether any piece with the same edges counts as correct in place of the solution's piece.
+    accepts_duplicates: bool,
 }
 
 impl Target {
     const fn upright(solution: Layout) -> Self {
-        Self { solution, view: Orientation::UPRIGHT, takes_twins: true }
+        Self { solution, view: Orientation::UPRIGHT, accepts_duplicates: true }
     }
 
-    /// The view of `solution` in which most of the board's pieces are right. Of equals, it is that
-    /// in which most have the right side up.
+    /// Orients `solution` so that the most pieces on `board` are already correct. Ties go to the
+    /// orientation in which the most pieces are rotated correctly, wherever they lie. Orientations
+    /// that contradict the puzzle's fixed pieces are skipped.
     fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
-        let (puzzle, size) = (board.puzzle(), solution.size());
+        let puzzle = board.puzzle();
+        let size = solution.size();
         let mut votes = [(0, 0); 8];
         let slot = |view: Orientation| usize::from(view.turns()) + 4 * usize::from(view.is_over());
         for laid in board.placements() {
             meter.poll(ITEM_STEPS)?;
-            // A piece has the right side up in just one view, so it votes for that.
+            // Each placed piece votes for the one board orientation in which its rotation is
+            // correct.
             let Some(home) = solution.find(laid.piece()) else { continue };
             let view = home.orientation().inverse().then(laid.orientation());
             let (right, upright) = &mut votes[slot(view)];
@@ -238,25 +252,25 @@ impl Target {
         Some(self.solution.get(self.view.inverse().cell(cell, size))?.moved(self.view, size))
     }
 
-    /// Whether the target has `laid`, or a piece that looks the same, in its cell.
+    /// Whether the placement `laid` agrees with the target: it is the target's piece for that cell
+    /// or, if duplicates are accepted, shows the same edges.
     fn shows(&self, laid: Placement) -> bool {
         let puzzle = self.solution.puzzle();
         self.at(laid.cell()).is_some_and(|wanted| {
-            wanted == laid || self.takes_twins && puzzle.laid(wanted) == puzzle.laid(laid)
+            wanted == laid || self.accepts_duplicates && puzzle.laid(wanted) == puzzle.laid(laid)
         })
     }
 
     fn hint(&self, board: &Board, meter: &mut Meter) -> Result<Option<Hint>, Stop> {
-        Ok(match self.piece_to_lift(board, meter)? {
-            Some(laid) => Some(Hint::Lift(laid)),
-            None => self
-                .cell_to_fill(&board.layout, meter)?
-                .and_then(|cell| self.piece_for(cell, board))
-                .map(Hint::Lay),
-        })
+        if let Some(laid) = self.piece_to_lift(board, meter)? {
+            return Ok(Some(Hint::Lift(laid)));
+        }
+        let cell = self.cell_to_fill(&board.layout, meter)?;
+        Ok(cell.and_then(|cell| self.piece_for(cell, board)).map(Hint::Lay))
     }
 
-    /// Of the wrong pieces, one with the most bad joins: if any of those was moved, the latest.
+    /// Chooses a piece to remove: among those that disagree with the target, one that clashes with
+    /// the most neighbours. Ties go to the piece that the player moved most recently.
     fn piece_to_lift(&self, board: &Board, meter: &mut Meter) -> Result<Option<Placement>, Stop> {
         let bad_joins = |laid: Placement| {
             let is_bad = |&side: &Side| {
@@ -282,31 +296,29 @@ impl Target {
         Ok(worst.map(|worst| moved.find(is_as_bad).unwrap_or(worst)))
     }
 
-    /// The target's piece for `cell` or, if the player has used that for its twin, the twin.
+    /// The placement to suggest for the empty `cell`: the target's piece or, if the player has
+    /// already used that piece elsewhere, an unplaced piece with the same edges.
     fn piece_for(&self, cell: Cell, board: &Board) -> Option<Placement> {
         let wanted = self.at(cell)?;
         if board.find(wanted.piece()).is_none() {
             return Some(wanted);
         }
-        let ways = |piece| {
-            board
-                .puzzle()
-                .orientations()
-                .iter()
-                .map(move |way| Placement::oriented(cell, piece, way))
-        };
-        board.unplaced().flat_map(ways).find(|&twin| self.shows(twin))
+        let orientations = board.puzzle().orientations();
+        let ways =
+            |piece| orientations.iter().map(move |way| Placement::oriented(cell, piece, way));
+        board.unplaced().flat_map(ways).find(|&duplicate| self.shows(duplicate))
     }
 
-    /// The empty cell with the most pieces round it, which a player can best check. Of equals it is
-    /// the one with the most rim, and then the first.
+    /// The empty cell with the most filled neighbours, where a player can best check a piece. Ties
+    /// go to the cell with the most border sides, and then to the first in reading order.
     fn cell_to_fill(&self, layout: &Layout, meter: &mut Meter) -> Result<Option<Cell>, Stop> {
         let mut best = None;
         for cell in layout.empty_cells().filter(|&cell| self.at(cell).is_some()) {
             meter.poll(ITEM_STEPS)?;
             let pieces = Side::ALL.into_iter().filter_map(|side| layout.beside(cell, side)).count();
-            best = best.max(Some((pieces, layout.puzzle().frame().rim(cell).len(), Reverse(cell))));
+            let priority = (pieces, layout.puzzle().frame().rim(cell).len());
+            best = best.max(Some((priority, Reverse(cell))));
         }
-        Ok(best.map(|(_, _, Reverse(cell))| cell))
+        Ok(best.map(|(_, Reverse(cell))| cell))
     }
 }

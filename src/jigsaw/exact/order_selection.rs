@@ -1,4 +1,5 @@
-//! Chooses the order of cells for a puzzle, by successive halving on estimates of the search's size.
+//! Chooses the order in which to fill a puzzle's cells, by successive halving on estimates of the
+//! size of each order's search tree.
 
 use std::sync::Arc;
 
@@ -8,33 +9,38 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CellOrder, Compiled, Pattern, Pin};
 use crate::{Cell, Stop};
 
-/// The states a step that each round of estimates follows. A round keeps the best third.
+/// The sample size, in states per depth, of the tree-size estimates in each round of successive
+/// halving. Each round keeps the best third of the cell orders. The sizes are round values.
 const SAMPLES: [usize; 3] = [64, 512, 4096];
-/// A few different patterns that are good for most puzzles.
+/// The fill patterns that are used when no estimate is made. They differ from each other, and each
+/// is good for most puzzles.
 const USUAL: [Pattern; 3] = [Pattern::Square, Pattern::RimThen(&Pattern::Peel), Pattern::Peel];
 const RIM_THEN_ROWS: Pattern = Pattern::RimThen(&Pattern::Rows { head: 0, tail: 0 });
 
-/// The orders in which to search one case of the symmetry breaking.
+/// The cell orders for one search, ranked by the expected size of their search trees.
 #[derive(Clone, Debug)]
 pub(super) struct Ranking {
+    /// The corner piece that this search fixes to break symmetry, if any.
     pub(super) pin: Option<Pin>,
-    /// At least one, the most promising first.
+    /// The cell orders, most promising first. Never empty.
     pub(super) orders: Vec<CellOrder>,
-    /// About how many nodes a whole search in the first has; infinite if that is not known.
+    /// The estimated node count of an exhaustive search in the first order, or infinity if unknown.
     pub(super) nodes: f64,
 }
 
 impl Ranking {
-    /// The usual patterns with their rows along the short side, without any estimate.
+    /// A default ranking that costs no estimates: the [`USUAL`] patterns, with rows running along
+    /// the frame's short side.
     pub(super) fn usual(compiled: &Compiled, pin: Option<Pin>) -> Self {
-        let (start, size) = (pin.map_or(Cell::new(0, 0), |pin| pin.cell), compiled.puzzle.size());
+        let start = pin.map_or(Cell::new(0, 0), |pin| pin.cell);
+        let size = compiled.puzzle.size();
         let view = CellOrder::views(start, size)[usize::from(size.width() > size.height())];
         let orders = USUAL.map(|pattern| CellOrder { pattern, view }).to_vec();
         Self { pin, orders, nodes: f64::INFINITY }
     }
 
-    /// Estimates stop when they would cost more than a small part of the search. The result depends
-    /// on nothing but the puzzle.
+    /// Ranks the cell orders by successive halving on estimates of their tree sizes. The result
+    /// depends only on the puzzle and `pin`, so all shards of a count agree on it.
     pub(super) fn estimated(
         compiled: &Arc<Compiled>,
         pin: Option<Pin>,
@@ -53,6 +59,7 @@ impl Ranking {
             let mut contenders = ranked.len();
             for sample in SAMPLES {
                 let cost = (contenders * sample * compiled.puzzle.frame().area()) as f64;
+                // Skip a round that would cost more than a sixteenth of the search itself.
                 if ranked[0].1 < 16.0 * cost {
                     break;
                 }
@@ -63,25 +70,21 @@ impl Ranking {
                 contenders = contenders.div_ceil(3);
             }
         }
-        Ok(Self {
-            pin,
-            nodes: ranked[0].1,
-            orders: ranked.iter().map(|&(order, _)| order).collect(),
-        })
+        let orders = ranked.iter().map(|&(order, _)| order).collect();
+        Ok(Self { pin, orders, nodes: ranked[0].1 })
     }
 }
 
-/// The orders from the pin, or from each corner that differs from the others.
+/// All cell orders worth estimating. They start at the corner of `pin` if there is one, and
+/// otherwise at each corner, or at just one if rotating the board makes the corners equivalent.
 fn all_orders(compiled: &Compiled, pin: Option<Pin>) -> impl Iterator<Item = CellOrder> {
-    let (puzzle, size) = (&compiled.puzzle, compiled.puzzle.size());
+    let puzzle = &compiled.puzzle;
+    let size = puzzle.size();
+    let are_corners_alike =
+        puzzle.allows_turns() && puzzle.frame().is_rectangle() && puzzle.hints().is_empty();
     let starts = match pin {
         Some(pin) => vec![pin.cell],
-        None if puzzle.allows_turns()
-            && puzzle.frame().is_rectangle()
-            && puzzle.hints().is_empty() =>
-        {
-            vec![Cell::new(0, 0)]
-        }
+        None if are_corners_alike => vec![Cell::new(0, 0)],
         None => puzzle.frame().corners().to_vec(),
     };
     starts.into_iter().flat_map(move |start| CellOrder::views(start, size)).flat_map(move |view| {

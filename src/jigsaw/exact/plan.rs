@@ -1,4 +1,4 @@
-//! An order of cells, with what a search knows on reaching each.
+//! A search plan: a fixed order of the cells, with the constraints on each cell precomputed.
 
 use std::sync::Arc;
 
@@ -11,14 +11,17 @@ use crate::jigsaw::compiled::{
 };
 use crate::jigsaw::model::{Layout, Placement, Sides};
 
-/// One cell to fill.
+/// One cell to fill, and which of its sides are constrained when the search reaches it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
+    /// The row-major index of the cell.
     pub(super) cell: u32,
-    /// The sides whose edges are settled by then: by the border rule, a hint or an earlier step.
+    /// The sides whose edges are already determined, by the border rule, a fixed piece or an
+    /// earlier step.
     pub(super) query: Query,
-    /// The sides whose neighbours are laid later.
+    /// The sides whose neighbours are filled by later steps.
     pub(super) open: Sides,
+    /// The sides that lie on the frame's border.
     pub(super) rim: Sides,
 }
 
@@ -36,7 +39,8 @@ impl Plan {
         order: CellOrder,
         meter: &mut Meter,
     ) -> Result<Arc<Self>, Stop> {
-        let (frame, size) = (compiled.puzzle.frame(), compiled.puzzle.size());
+        let frame = compiled.puzzle.frame();
+        let size = compiled.puzzle.size();
         let mut plan =
             Self { compiled: compiled.clone(), steps: Vec::with_capacity(frame.area()), pin };
         let mut is_laid = bitvec![0; size.area()];
@@ -55,13 +59,15 @@ impl Plan {
         Ok(Arc::new(plan))
     }
 
-    /// The hints and the pin.
+    /// The pieces placed before the search starts: the puzzle's hints, and the corner piece that is
+    /// pinned to break symmetry.
     fn fixed(&self) -> impl Iterator<Item = Placement> {
         let pin = self.pin.map(|pin| pin.placement(&self.compiled));
         self.compiled.puzzle.hints().iter().copied().chain(pin)
     }
 
-    /// For each cell, the edges that the border rule and the fixed pieces ask of it.
+    /// For each cell, the edges that the border rule and the fixed pieces require of it. Other
+    /// sides hold the flat id as a placeholder.
     pub(super) fn wanted_edges(&self, meter: &mut Meter) -> Result<Vec<[EdgeId; 4]>, Stop> {
         let Compiled { puzzle, ids, .. } = &*self.compiled;
         let mut wanted = Vec::with_capacity(puzzle.size().area());
@@ -79,7 +85,7 @@ impl Plan {
         Ok(wanted)
     }
 
-    /// How many pieces of each type there are to lay.
+    /// The number of pieces of each type that the search has to place.
     pub(super) fn stock(&self) -> Vec<u32> {
         let mut stock: Vec<_> = self.compiled.types.iter().map(|piece| piece.copies).collect();
         if let Some(pin) = self.pin {
@@ -89,7 +95,7 @@ impl Plan {
     }
 }
 
-/// The choices that a search has made in the first steps of a plan.
+/// A partial or complete solution: the choices made in the first steps of a plan.
 #[derive(Clone, Debug)]
 pub(super) struct Path {
     pub(super) plan: Arc<Plan>,
@@ -101,19 +107,20 @@ impl Path {
         Self { plan: plan.clone(), choices: Vec::with_capacity(plan.steps.len()) }
     }
 
-    /// How many pieces it lays, with the hints and the pin.
+    /// The number of pieces on the board, including those fixed before the search.
     pub(super) fn pieces(&self) -> usize {
         self.plan.compiled.puzzle.frame().area() - self.plan.steps.len() + self.choices.len()
     }
 
-    /// The one of `paths` that lays most.
+    /// Whichever of the two `paths` places more pieces.
     pub(super) fn fullest(paths: [Option<&Self>; 2]) -> Option<&Self> {
         paths.into_iter().flatten().max_by_key(|path| path.pieces())
     }
 
     pub(super) fn layout(&self) -> Layout {
         let Plan { compiled, steps, pin } = &*self.plan;
-        let (mut layout, mut unlaid) = (Layout::new(&compiled.puzzle), Unlaid::all(compiled));
+        let mut layout = Layout::new(&compiled.puzzle);
+        let mut unlaid = Unlaid::all(compiled);
         let cells = steps.iter().map(|step| compiled.puzzle.size().cell_at(step.cell as usize));
         let pin = pin.map(|pin| (pin.cell, pin.choice));
         for (cell, choice) in pin.into_iter().chain(cells.zip(self.choices.iter().copied())) {

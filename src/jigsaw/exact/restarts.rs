@@ -1,42 +1,47 @@
-//! Randomised restarts: short searches, each in a new order of cells and of pieces.
+//! Randomised restarts on the Luby schedule: short depth-first searches, each with a new random
+//! order of cells and of pieces.
 
 use std::sync::Arc;
 
 use super::dfs::Dfs;
 use super::engine::{Engine, Halt};
-use super::finds::Finds;
 use super::order_selection::Ranking;
 use super::plan::{Path, Plan, Step};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, EdgeId, PieceType};
+use crate::jigsaw::model::Layout;
 
-/// The shortest attempts get this many nodes for each cell that they have to fill.
+/// The unit of the Luby schedule: the shortest attempts get this many nodes for each cell to fill.
+/// A round heuristic value.
 const NODES_PER_CELL: u64 = 32;
-/// Types are sorted this many at a time, since one sort of millions would not notice a cancel.
+/// The number of piece types that are sorted in one call. A round bound, since one sort of millions
+/// of types could not be cancelled in time.
 const SORTED_TOGETHER: usize = 1 << 14;
 
-/// Where a puzzle has many solutions, one early mistake can hide them all from a depth-first
-/// search for hours. Starting again is cheaper than finding that mistake.
+/// A sequence of randomised depth-first searches with node limits. Even where a puzzle has many
+/// solutions, one early mistake can trap a single search for hours (a heavy-tailed run time), and
+/// restarting is cheaper than backtracking to that mistake.
 pub(super) struct Restarts {
     compiled: Arc<Compiled>,
     rankings: Vec<Ranking>,
     random: Random,
     started: u64,
-    /// The search in hand, and the nodes that it has left.
+    /// The running attempt, and the number of nodes that it may still spend.
     attempt: Option<(Dfs, u64)>,
-    /// The fullest path of the attempts before.
+    /// The deepest path of the attempts that have ended.
     earlier: Option<Path>,
 }
 
 impl Restarts {
-    pub(super) fn new(compiled: &Arc<Compiled>, rankings: Vec<Ranking>, seed: u64) -> Self {
-        let (compiled, random) = (compiled.clone(), Random::new(seed));
+    pub(super) fn new(compiled: Arc<Compiled>, rankings: Vec<Ranking>, seed: u64) -> Self {
+        let random = Random::new(seed);
         Self { compiled, rankings, random, started: 0, attempt: None, earlier: None }
     }
 
-    /// An attempt, its order of types, and the fullest path with its plan.
+    /// An estimate of the peak memory in bytes: one attempt with its index and its order of piece
+    /// types, and the deepest earlier path with its plan.
     pub(super) fn bytes(compiled: &Compiled) -> usize {
         let per_cell = 2 * size_of::<Step>() + size_of::<u32>() + 2 * size_of::<Choice>();
         CandidateIndex::bytes(compiled)
@@ -44,7 +49,7 @@ impl Restarts {
             + compiled.puzzle.frame().area() * per_cell
     }
 
-    /// How many attempts have ended.
+    /// The number of attempts that have ended.
     pub(super) fn finished(&self) -> u64 {
         self.started - u64::from(self.attempt.is_some())
     }
@@ -53,32 +58,36 @@ impl Restarts {
         Path::fullest([self.earlier.as_ref(), self.attempt.as_ref().map(|(dfs, _)| dfs.fullest())])
     }
 
-    /// Searches on for a moment, and perhaps adds to `finds`.
-    pub(super) fn run(&mut self, finds: &Finds, meter: &mut Meter) -> Result<(), Stop> {
-        let Some((dfs, nodes_left)) = &mut self.attempt else { return self.start(meter) };
+    /// Runs the current attempt for one work quantum, or starts the next attempt. Returns a
+    /// solution if one was found.
+    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
+        let Some((dfs, nodes_left)) = &mut self.attempt else {
+            return self.start(meter).map(|()| None);
+        };
         let before = meter.nodes();
         let halt = dfs.run(meter)?;
         *nodes_left = nodes_left.saturating_sub(meter.nodes() - before);
-        if halt == Halt::Found {
-            finds.add(dfs.path().layout(), meter)?;
-        }
+        let solution = (halt == Halt::Found).then(|| dfs.path().layout());
         if halt != Halt::Paused || *nodes_left == 0 {
-            (self.earlier, self.attempt) = (self.fullest().cloned(), None);
+            self.earlier = self.fullest().cloned();
+            self.attempt = None;
         }
-        Ok(())
+        Ok(solution)
     }
 
     fn start(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let (compiled, random) = (&self.compiled, &mut self.random);
+        let compiled = &self.compiled;
+        let random = &mut self.random;
         let Ranking { pin, orders, .. } = &self.rankings[random.below(self.rankings.len())];
-        // Each order is 0.7 times as likely as the one ranked before it.
+        // Draw a cell order geometrically: each is 0.7 times as likely as the one ranked before it.
         let rank = (0..).take_while(|_| random.below(10) < 7).count() % orders.len();
         let plan = Plan::new(compiled, *pin, orders[rank], meter)?;
-        let types = awkward_first(compiled, random, meter)?;
+        let types = hardest_types_first(compiled, random, meter)?;
         let first_id = random.below(compiled.ids.len()) as EdgeId;
         let index = CandidateIndex::ordered(compiled, types.iter().copied(), first_id, meter)?;
         let mut dfs = Dfs::new(&plan, &Arc::new(index), meter)?;
-        // This helps most puzzles that have copies, but it makes attempts alike.
+        // Trying the type with the most copies first helps most puzzles with duplicate pieces, but
+        // makes the attempts similar, so a quarter of them go without.
         dfs.prefers_plentiful = compiled.types.len() < plan.steps.len() && random.below(4) > 0;
         dfs.begin(&[]);
         self.started += 1;
@@ -87,9 +96,9 @@ impl Restarts {
     }
 }
 
-/// The types in a random order that tends to start with those that have many copies and few
-/// partners, so that the pieces left for the last cells are easy to lay.
-fn awkward_first(
+/// The numbers of the piece types in a random order, biased to start with types that have many
+/// copies and few matching edges. The pieces left for the last cells are then easy to place.
+fn hardest_types_first(
     compiled: &Compiled,
     random: &mut Random,
     meter: &mut Meter,
@@ -109,7 +118,8 @@ fn awkward_first(
     Ok(order)
 }
 
-/// Term `n`, from 1, of Luby's sequence 1, 1, 2, 1, 1, 2, 4, …, which spends equally on every length.
+/// Term `n`, counted from 1, of the Luby sequence 1, 1, 2, 1, 1, 2, 4, …. Used as restart lengths,
+/// it spends about the same total effort on each length.
 fn luby(mut n: u64) -> u64 {
     while !(n + 1).is_power_of_two() {
         n -= (1 << n.ilog2()) - 1;

@@ -1,4 +1,4 @@
-//! Parts of a count, for separate processes or machines.
+//! Splits a count of solutions into shards, which separate processes or machines can run.
 
 use std::fmt;
 use std::str::FromStr;
@@ -31,14 +31,14 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// The only part of one: the whole search.
+    /// Shard 1 of 1, which is the whole search.
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
     /// Part `number`, from 1, of `count`.
     ///
     /// # Errors
     ///
-    /// Unless `number` is 1 to `count`.
+    /// [`ShardError`] if `number` is not in `1..=count`.
     pub fn new(number: u32, count: u32) -> Result<Self, ShardError> {
         if (1..=count).contains(&number) {
             Ok(Self { number, count })
@@ -57,8 +57,9 @@ impl Shard {
         self.count
     }
 
-    /// Whether the task with this number is this part's. Each round deals one task to every part,
-    /// starting from a different one, so that no part is in step with the search's branching.
+    /// Whether the subtree numbered `task` belongs to this shard. Each run of `count` consecutive
+    /// tasks gives one to every shard, with a hashed offset, so that the assignment does not
+    /// correlate with the tree's branching pattern.
     pub(super) fn owns(self, task: u64) -> bool {
         let count = u64::from(self.count);
         let first = (task / count).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;
@@ -82,9 +83,8 @@ impl FromStr for Shard {
     type Err = ShardError;
 
     fn from_str(text: &str) -> Result<Self, ShardError> {
-        let numbers = text
-            .split_once('/')
-            .and_then(|(number, count)| number.trim().parse().ok().zip(count.trim().parse().ok()));
+        let parse = |number: &str| number.trim().parse().ok();
+        let numbers = text.split_once('/').and_then(|(i, n)| parse(i).zip(parse(n)));
         let (number, count) = numbers.ok_or_else(|| ShardError(quote(text)))?;
         Self::new(number, count)
     }
@@ -93,7 +93,7 @@ impl FromStr for Shard {
 #[cfg(feature = "serde")]
 crate::core::text::serde_as_text!(Shard);
 
-/// Numbers or text that are not a [`Shard`].
+/// The error for numbers or text that do not describe a valid [`Shard`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0} is not a shard; write I/N with I from 1 to N, as in 2/8")]
 pub struct ShardError(String);

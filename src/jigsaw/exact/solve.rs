@@ -1,53 +1,57 @@
-//! Finds a solution, or one more than is known.
+//! Finds one solution, or a second one to decide uniqueness, by interleaving an exhaustive search
+//! with randomised restarts.
+
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::batch::Program;
 use super::engine::Halt;
-use super::finds::Finds;
 use super::order_selection::Ranking;
 use super::plan::Path;
-use super::progress::Progress;
 use super::restarts::Restarts;
 use super::shard::Shard;
-use super::task_runner::TaskRunner;
-use super::tasks::Tasks;
+use super::tasks::{TaskRunner, Tasks};
 use super::unique_edges;
-use super::workers::{self, Worker};
+use super::workers::{self, Progress, Worker};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking};
-use crate::jigsaw::model::Puzzle;
+use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking, is_same_picture};
+use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Count, Stop};
 
-/// The restarts that a small puzzle gets before its orders are ranked, which takes far longer.
+/// The number of restarts that a small puzzle gets before its cell orders are ranked, which takes
+/// far longer. Fifteen is a whole cycle of the Luby sequence, ending with a run of length 8.
 const EARLY_RESTARTS: u64 = 15;
-/// The nodes that the tasks have to themselves at the start, for each piece.
+/// The nodes, per cell, that the exhaustive search spends before restarts get their first turn. A
+/// round heuristic value.
 const HEAD_START: i64 = 64;
-/// The nodes that a batch search gets for each one of the restarts, whose nodes are slower.
+/// The nodes that the batched exhaustive search gets for each node of the restarts. Its nodes were
+/// measured to be about 11 times as fast, so the two get similar shares of the time.
 const BATCH_SHARE: i64 = 8;
 
-/// A search for the first solution, or the first two.
+/// A search for one solution, or for two that differ, as `sink` demands.
 pub(super) struct Search<'a> {
     pub(super) seed: u64,
     pub(super) threads: usize,
-    pub(super) finds: &'a Finds,
-    /// The best that the search has to show if it is stopped.
+    pub(super) sink: &'a SolutionSink,
+    /// The deepest partial solution so far, which is the result if a limit stops the search.
     pub(super) fullest: Option<Path>,
     pub(super) progress: &'a mut dyn FnMut(&Progress),
 }
 
 impl Search<'_> {
-    /// Searches until there are enough finds, or no more.
+    /// Searches until the sink has all the solutions that it wants, or the tree is exhausted.
     pub(super) fn run(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<(), EarlyExit> {
         let fullest = puzzle.frame().area();
         let nodes = if let Some(only) = unique_edges::assemble(puzzle, meter)? {
-            self.finds.add(only, meter)?;
+            self.sink.add(Some(only), meter)?;
             fullest as u64
         } else {
             let symmetry = SymmetryBreaking::new(puzzle, meter)?;
             if Program::suits(&symmetry.compiled) {
                 self.restart_early(&symmetry, meter)?;
             }
-            if !self.finds.are_enough() {
+            if !self.sink.is_full() {
                 return Ok(self.search_tasks(&symmetry, meter)?);
             }
             meter.nodes()
@@ -56,17 +60,14 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn restart_early(
-        &mut self,
-        symmetry: &SymmetryBreaking,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        let SymmetryBreaking { compiled, pins, .. } = symmetry;
+    fn restart_early(&mut self, cases: &SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
+        let SymmetryBreaking { compiled, pins, .. } = cases;
         meter.hold(Restarts::bytes(compiled))?;
         let rankings = pins.iter().map(|&pin| Ranking::usual(compiled, pin)).collect();
-        let (mut restarts, mut ending) = (Restarts::new(compiled, rankings, self.seed), Ok(()));
-        while ending.is_ok() && restarts.finished() < EARLY_RESTARTS && !self.finds.are_enough() {
-            ending = restarts.run(self.finds, meter);
+        let mut restarts = Restarts::new(compiled.clone(), rankings, self.seed);
+        let mut ending = Ok(());
+        while ending.is_ok() && restarts.finished() < EARLY_RESTARTS && !self.sink.is_full() {
+            ending = restarts.run(meter).and_then(|solution| self.sink.add(solution, meter));
         }
         self.fullest = restarts.fullest().cloned();
         ending
@@ -74,14 +75,15 @@ impl Search<'_> {
 
     fn search_tasks(&mut self, symmetry: &SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
         let tasks = Tasks::new(symmetry, Shard::WHOLE, self.threads, meter)?;
-        let (compiled, mut seeds) = (&symmetry.compiled, Random::new(self.seed));
+        let compiled = &symmetry.compiled;
+        let mut seeds = Random::new(self.seed);
         let rankings: Vec<_> = tasks.cases.iter().map(|case| case.ranking.clone()).collect();
         let finder = |runner| Finder {
             runner,
             credit: HEAD_START * compiled.puzzle.frame().area() as i64,
             share: if Program::suits(compiled) { BATCH_SHARE } else { 1 },
-            restarts: Restarts::new(compiled, rankings.clone(), seeds.next_u64()),
-            finds: self.finds,
+            restarts: Restarts::new(compiled.clone(), rankings.clone(), seeds.next_u64()),
+            sink: self.sink,
             early: self.fullest.as_ref(),
         };
         let runners =
@@ -94,18 +96,19 @@ impl Search<'_> {
     }
 }
 
-/// Divides its time between the tasks, which never repeat themselves and so end, and restarts,
-/// which are quicker where solutions are many.
+/// One thread of a search for a solution. It alternates between the exhaustive search, which always
+/// terminates, and randomised restarts, which are quicker where solutions are many. The alignment
+/// prevents false sharing between threads.
 #[repr(align(128))]
 struct Finder<'a> {
     runner: TaskRunner,
-    /// The nodes that the runner may spend before the restarts have their turn.
+    /// The nodes that the exhaustive search may spend before the restarts get their next turn.
     credit: i64,
-    /// The credit that it gets for each node of the restarts.
+    /// The nodes of credit that the exhaustive search earns for each node that the restarts spend.
     share: i64,
     restarts: Restarts,
-    finds: &'a Finds,
-    /// The fullest path of the early restarts.
+    sink: &'a SolutionSink,
+    /// The deepest path of the restarts that ran before the threads started.
     early: Option<&'a Path>,
 }
 
@@ -114,25 +117,61 @@ impl Worker for Finder<'_> {
         let before = meter.nodes();
         if self.credit > 0 {
             match self.runner.run(meter)? {
-                Halt::Found => {
-                    self.runner.solution().map_or(Ok(()), |s| self.finds.add(s, meter))?
-                }
+                Halt::Found => self.sink.add(self.runner.solution(), meter)?,
                 Halt::Paused => {}
                 Halt::Exhausted => return Ok(false),
             }
             self.credit -= (meter.nodes() - before) as i64;
         } else {
-            self.restarts.run(self.finds, meter)?;
+            self.sink.add(self.restarts.run(meter)?, meter)?;
             self.credit += self.share * (1 + meter.nodes() - before) as i64;
         }
-        Ok(!self.finds.are_enough())
-    }
-
-    fn pictures(&self) -> u64 {
-        0
+        Ok(!self.sink.is_full())
     }
 
     fn fullest(&self) -> Option<&Path> {
         Path::fullest([self.early, Path::fullest([self.runner.fullest(), self.restarts.fullest()])])
+    }
+}
+
+/// Collects the solutions that the threads of one search find, and decides when to stop. The
+/// default value stops at the first solution.
+#[derive(Debug, Default)]
+pub(super) struct SolutionSink {
+    first: OnceLock<Layout>,
+    wants_second: bool,
+    /// Whether a solution was found that is not a rotation or flip of the first.
+    has_second: AtomicBool,
+}
+
+impl SolutionSink {
+    /// A sink for a uniqueness check, which stops at the second distinct solution. `known` is a
+    /// solution that the caller already has, and counts as the first.
+    pub(super) fn second(known: Option<Layout>) -> Self {
+        let first = known.map(OnceLock::from).unwrap_or_default();
+        Self { first, wants_second: true, ..Self::default() }
+    }
+
+    /// Records `solution`, if there is one, and stops the other threads once no more are wanted.
+    fn add(&self, solution: Option<Layout>, meter: &mut Meter) -> Result<(), Stop> {
+        let Some(solution) = solution else { return Ok(()) };
+        if let Err(solution) = self.first.set(solution)
+            && let Some(first) = self.first.get().filter(|_| self.wants_second)
+            && !is_same_picture(first, &solution, meter)?
+        {
+            self.has_second.store(true, Ordering::Relaxed);
+        }
+        if self.is_full() {
+            meter.dismiss_team();
+        }
+        Ok(())
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.first.get().is_some() && self.wants_second == self.has_second.load(Ordering::Relaxed)
+    }
+
+    pub(super) fn into_first(self) -> Option<Layout> {
+        self.first.into_inner()
     }
 }

@@ -1,12 +1,10 @@
-//! The exact solver's options and verbs.
+//! The exact solver's public interface: its options and its methods.
 
 use super::count::count;
 use super::enumerate::Solutions;
-use super::finds::Finds;
-use super::plan::Path;
-use super::progress::Progress;
 use super::shard::Shard;
-use super::solve::Search;
+use super::solve::{Search, SolutionSink};
+use super::workers::Progress;
 use crate::core::meter::Meter;
 use crate::core::threads;
 use crate::jigsaw::compiled::EarlyExit;
@@ -15,7 +13,8 @@ use crate::{Count, Limits, Never, Outcome};
 
 /// Lays the pieces so that every edge fits, or says why they cannot be.
 ///
-/// It stops at five billion nodes or 1 GiB. [`Solver`] has other limits and more verbs.
+/// The search stops at five billion nodes (pieces laid) or 1 GiB. Use a [`Solver`] to set other
+/// limits, or to count or list the solutions.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Puzzle, Impossible};
@@ -33,8 +32,8 @@ pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
 
 /// Solves puzzles exactly, and counts and lists their solutions.
 ///
-/// Solutions differ if their pictures do. Swapping identical pieces, or turning a piece onto
-/// itself, makes no new one; turning the whole board does.
+/// Two solutions are distinct if some cell shows different edges. Swapping identical pieces, or
+/// turning a symmetric piece onto itself, gives no new solution; turning the whole board does.
 ///
 /// A node is one piece laid. With one thread and no time limit, a result depends only on the puzzle
 /// and the options. Which solution comes first, and the number of nodes, may change between
@@ -54,17 +53,18 @@ pub fn solve(puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solver {
-    pub(super) limits: Limits,
+    limits: Limits,
     seed: u64,
     threads: usize,
     shard: Shard,
 }
 
 impl Solver {
-    /// The default bound on pieces laid, which takes about a minute.
+    /// The default node limit, where a node is one piece placed. A round value that takes about a
+    /// minute.
     pub(in crate::jigsaw) const DEFAULT_NODES: u64 = 5_000_000_000;
 
-    /// One thread, seed 0, and the default [limits](Self::limits).
+    /// A solver with one thread, seed 0, and the default [limits](Self::limits).
     pub const fn new() -> Self {
         Self { limits: Limits::new(), seed: 0, threads: 1, shard: Shard::WHOLE }
     }
@@ -73,33 +73,35 @@ impl Solver {
         Meter::start(&self.limits.or_nodes(Self::DEFAULT_NODES))
     }
 
-    /// Bounds each call. The defaults are five billion nodes and 1 GiB.
+    /// Sets the limits for each call. The defaults are five billion nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Seeds the restarts that look for a solution. Counts and lists do not depend on it.
+    /// Seeds the randomised restarts that look for a solution. Counting and listing the solutions
+    /// do not depend on the seed.
     pub const fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
 
-    /// Searches on this many threads; on one without the `parallel` feature. A count is
-    /// the same for any number.
+    /// Sets the number of search threads. Without the `parallel` feature only one is used. The
+    /// count of solutions does not depend on the number of threads.
     pub const fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
     }
 
-    /// Keeps [`count`](Self::count) and [`solutions`](Self::solutions) to one part of the search.
+    /// Restricts [`count`](Self::count) and [`solutions`](Self::solutions) to one part of the
+    /// search, so that several processes can share the work.
     pub const fn shard(mut self, shard: Shard) -> Self {
         self.shard = shard;
         self
     }
 
-    /// A solution, or the reason why there is none. A search that is stopped gives its fullest
-    /// layout, in which every join fits.
+    /// A solution, or the reason why there is none. If a limit stops the search, `best` is the
+    /// partial layout with the most pieces, in which every join fits.
     pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
         self.solve_with_progress(puzzle, |_| {})
     }
@@ -120,9 +122,11 @@ impl Solver {
         meter: &mut Meter,
         progress: &mut dyn FnMut(&Progress),
     ) -> Outcome<Layout, Impossible> {
-        let finds = Finds::default();
-        let (ending, fullest) = self.search(puzzle, &finds, meter, progress);
-        match (finds.into_first(), ending) {
+        let sink = SolutionSink::default();
+        let mut search = self.search(&sink, progress);
+        let ending = meter.scoped(|meter| search.run(puzzle, meter));
+        let fullest = search.fullest;
+        match (sink.into_first(), ending) {
             (Some(solution), _) => Outcome::Solved(solution),
             (None, Ok(())) => Outcome::Unsolvable(Impossible::Exhausted),
             (None, Err(EarlyExit::Unsolvable(reason))) => Outcome::Unsolvable(reason),
@@ -146,7 +150,8 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Count, Never> {
-        let (threads, mut meter) = (threads::usable(self.threads), self.meter());
+        let threads = threads::usable(self.threads);
+        let mut meter = self.meter();
         let mut total = Count::default();
         let mut report = |now: &Progress| {
             total.clone_from(&now.solutions);
@@ -158,7 +163,8 @@ impl Solver {
         }
     }
 
-    /// Each solution once, on one thread. The limits hold for all of them together, from this call.
+    /// A lazy iterator that yields each solution once, searching on one thread. The limits apply to
+    /// the whole iteration, and the clock starts at this call.
     ///
     /// ```
     /// use gridplay::jigsaw::{Puzzle, Solver};
@@ -173,12 +179,14 @@ impl Solver {
     }
 
     /// Whether there is only one solution, up to turning the whole board, or turning it over if
-    /// the pieces are two-sided. It stops at the second.
+    /// the pieces are two-sided. The search stops as soon as it finds a second solution.
     pub fn is_unique(&self, puzzle: &Puzzle) -> Outcome<bool, Impossible> {
         self.decide_uniqueness(puzzle, None, &mut self.meter(), &mut |_| {})
     }
 
-    /// Whether all solutions are images of one, which may be `known` already.
+    /// Whether `puzzle` has exactly one solution, up to rotating or flipping the whole board.
+    /// `known` is a solution that the caller already has, so that the search need only find
+    /// another.
     pub(crate) fn decide_uniqueness(
         &self,
         puzzle: &Puzzle,
@@ -186,27 +194,24 @@ impl Solver {
         meter: &mut Meter,
         progress: &mut dyn FnMut(&Progress),
     ) -> Outcome<bool, Impossible> {
-        let finds = Finds::second(known);
-        match self.search(puzzle, &finds, meter, progress).0 {
-            _ if finds.are_enough() => Outcome::Solved(false),
-            Ok(()) if finds.into_first().is_some() => Outcome::Solved(true),
+        let sink = SolutionSink::second(known);
+        match meter.scoped(|meter| self.search(&sink, progress).run(puzzle, meter)) {
+            _ if sink.is_full() => Outcome::Solved(false),
+            Ok(()) if sink.into_first().is_some() => Outcome::Solved(true),
             Ok(()) => Outcome::Unsolvable(Impossible::Exhausted),
             Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
             Err(EarlyExit::Stopped(stop)) => stop.into(),
         }
     }
 
-    /// How the search ended, and its fullest path if it was stopped.
-    fn search(
+    /// A search with this solver's options that puts its solutions in `sink`.
+    fn search<'a>(
         &self,
-        puzzle: &Puzzle,
-        finds: &Finds,
-        meter: &mut Meter,
-        progress: &mut dyn FnMut(&Progress),
-    ) -> (Result<(), EarlyExit>, Option<Path>) {
+        sink: &'a SolutionSink,
+        progress: &'a mut dyn FnMut(&Progress),
+    ) -> Search<'a> {
         let threads = threads::usable(self.threads);
-        let mut search = Search { seed: self.seed, threads, finds, fullest: None, progress };
-        (meter.scoped(|meter| search.run(puzzle, meter)), search.fullest)
+        Search { seed: self.seed, threads, sink, fullest: None, progress }
     }
 }
 

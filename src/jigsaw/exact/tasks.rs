@@ -1,54 +1,64 @@
-//! Cuts the whole search into tasks, for threads and shards to share.
+//! Splits the search tree into tasks, one for each subtree at a shallow depth, and hands them out
+//! to threads and shards.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::batch::Program;
 use super::dfs::Dfs;
-use super::engine::Engine;
+use super::engine::{Engine, Halt};
 use super::order_selection::Ranking;
-use super::plan::{Plan, Step};
+use super::plan::{Path, Plan, Step};
 use super::shard::Shard;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, SymmetryBreaking};
+use crate::jigsaw::model::Layout;
 
-/// Enough tasks that no thread waits long for the last one.
+/// The target number of subtrees for each thread. A round value, large enough that no thread idles
+/// for long while the last subtree is searched.
 const TASKS_PER_THREAD: u64 = 256;
-/// Tasks differ a lot in size, so a shard needs many for the differences to even out.
+/// The target number of subtrees for each shard. Subtrees vary widely in size, so a shard needs
+/// many for its total to be near the mean. A round value.
 const TASKS_PER_SHARD: u64 = 4096;
+/// A round cap on the target number of subtrees over all shards, which bounds the time to list
+/// them.
 const MAX_TASKS: u64 = 1 << 24;
-/// A search that has not branched enough by this step is not cut further down.
+/// The greatest depth at which the tree is split, even if that gives too few subtrees. A round
+/// bound.
 const MAX_PREFIX: usize = 64;
-/// A search of fewer nodes is over before anyone would want to share it or watch it.
+/// An unsharded search with fewer estimated nodes than this round value is not split. It ends too
+/// soon to gain from threads or progress reports.
 const SMALL_SEARCH: f64 = 1e5;
 
-/// One of the searches that the symmetry breaking asks for.
+/// The search for one case of the symmetry breaking, such as one placement of a fixed corner piece.
 #[derive(Debug)]
 pub(super) struct Case {
     pub(super) ranking: Ranking,
-    /// For the first order of the ranking.
+    /// The plan for the best-ranked cell order.
     plan: Arc<Plan>,
     program: Option<Arc<Program>>,
     prefixes: Prefixes,
 }
 
-/// Each way to fill the first `steps` of a plan is a task.
+/// The roots of the subtrees into which a search is split: every way to fill its first `steps`
+/// cells.
 #[derive(Debug, Default)]
 struct Prefixes {
     steps: usize,
-    /// How many there are in all shards together, and in this one.
+    /// The number of prefixes in all shards together.
     total: u64,
+    /// The number of prefixes in this shard.
     own: usize,
-    /// Those of this shard, end to end.
+    /// This shard's prefixes, concatenated. Each is `steps` choices long.
     choices: Vec<Choice>,
 }
 
-/// The tasks of one shard, which its workers take in turn. With several shards, the cut depends only
-/// on the puzzle and on how many they are.
+/// The work queue of one shard: the subtrees that its threads take in turn. With several shards,
+/// the split depends only on the puzzle and the number of shards, so all shards agree on it.
 #[derive(Debug)]
 pub(super) struct Tasks {
-    pub(super) compiled: Arc<Compiled>,
+    compiled: Arc<Compiled>,
     index: Arc<CandidateIndex>,
     pub(super) cases: Vec<Case>,
     taken: AtomicUsize,
@@ -78,65 +88,61 @@ impl Tasks {
             };
             let prefixes = cut(Dfs::new(&plan, &index, meter)?, wanted, shard, meter)?;
             let program = Program::compile(&plan, meter)?.map(Arc::new);
-            meter.keep(
-                size_of_val(&prefixes.choices[..]) + program.as_deref().map_or(0, Program::bytes),
-            )?;
+            let program_bytes = program.as_deref().map_or(0, Program::bytes);
+            meter.keep(size_of_val(&prefixes.choices[..]) + program_bytes)?;
             cases.push(Case { ranking, plan, program, prefixes });
         }
-        let (taken, finished) = Default::default();
+        let taken = AtomicUsize::new(0);
+        let finished = AtomicUsize::new(0);
         Ok(Arc::new(Self { compiled: compiled.clone(), index, cases, taken, finished }))
     }
 
-    /// The quickest search for the case with this `number` that fits in `bytes`, or else the smallest.
-    pub(super) fn engine(
+    /// An engine for the case with index `case`: the fast batch search if it is available and fits
+    /// in `bytes`, and otherwise the plain depth-first search.
+    fn engine(
         &self,
-        number: usize,
+        case: usize,
         bytes: usize,
         meter: &mut Meter,
     ) -> Result<Box<dyn Engine>, Stop> {
-        let case = &self.cases[number];
+        let case = &self.cases[case];
         Ok(match &case.program {
             Some(program) if program.engine_bytes() <= bytes => program.engine(),
             _ => Box::new(Dfs::new(&case.plan, &self.index, meter)?),
         })
     }
 
-    /// The next task that no worker has taken: the number of its case, and its prefix.
-    pub(super) fn take(&self) -> Option<(usize, &[Choice])> {
+    /// Claims the next subtree from the queue, and returns the index of its case and its prefix.
+    fn take(&self) -> Option<(usize, &[Choice])> {
         let mut task = self.taken.fetch_add(1, Ordering::Relaxed);
         for (number, Case { prefixes, .. }) in self.cases.iter().enumerate() {
             if task < prefixes.own {
-                return Some((
-                    number,
-                    &prefixes.choices[task * prefixes.steps..][..prefixes.steps],
-                ));
+                let start = task * prefixes.steps;
+                return Some((number, &prefixes.choices[start..start + prefixes.steps]));
             }
             task -= prefixes.own;
         }
         None
     }
 
-    pub(super) fn finish_one(&self) {
-        self.finished.fetch_add(1, Ordering::Relaxed);
-    }
-
-    /// The part of the tasks that is finished, from 0 to 1.
+    /// The fraction of this shard's tasks that are finished, from 0 to 1.
     pub(super) fn done(&self) -> f64 {
         let own: usize = self.cases.iter().map(|case| case.prefixes.own).sum();
         self.finished.load(Ordering::Relaxed) as f64 / own.max(1) as f64
     }
 }
 
-/// The shortest prefixes that make `wanted` tasks, or else those that make most.
+/// Splits the tree of `dfs` at the least depth that gives at least `wanted` subtrees or, failing
+/// that, at the depth that gives the most. Only the prefixes of `shard` are stored.
 fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Prefixes, Stop> {
     let mut best = Prefixes::default();
-    for steps in 0..=dfs.steps().min(MAX_PREFIX) {
+    for steps in 0..=dfs.plan.steps.len().min(MAX_PREFIX) {
         let mut found = Prefixes { steps, ..Prefixes::default() };
         dfs.begin_prefixes(steps);
         while dfs.find_next(meter)? {
             if shard.owns(found.total) {
                 meter.hold(3 * size_of_val(&found.choices[..]))?;
-                found.choices.extend(dfs.choices());
+                found.choices.extend(&dfs.choices);
                 found.own += 1;
             }
             found.total += 1;
@@ -147,4 +153,68 @@ fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Pre
         }
     }
     Ok(best)
+}
+
+/// One thread's consumer of the work queue: it takes subtrees in turn and searches each
+/// exhaustively.
+#[derive(Debug)]
+pub(super) struct TaskRunner {
+    tasks: Arc<Tasks>,
+    /// The memory, in bytes, that this thread's engine may allocate.
+    engine_bytes: usize,
+    /// The index of the current symmetry-breaking case, and the engine that searches it.
+    engine: Option<(usize, Box<dyn Engine>)>,
+    has_task: bool,
+    /// The deepest path found in earlier cases, whose engines have been dropped.
+    earlier: Option<Path>,
+}
+
+impl TaskRunner {
+    /// One runner for each of `threads`, or fewer if the memory limit demands it. `extra_bytes` is
+    /// the memory that each thread needs besides its engine.
+    pub(super) fn for_threads(
+        tasks: &Arc<Tasks>,
+        threads: usize,
+        extra_bytes: usize,
+        meter: &Meter,
+    ) -> Result<impl Iterator<Item = Self> + use<>, Stop> {
+        let workers = threads.min(meter.room() / (Dfs::bytes(&tasks.compiled) + extra_bytes));
+        let engine_bytes = meter.room().checked_div(workers).ok_or(Stop::Memory)? - extra_bytes;
+        let runner =
+            move |tasks| Self { tasks, engine_bytes, engine: None, has_task: false, earlier: None };
+        Ok(std::iter::repeat_n(tasks.clone(), workers).map(runner))
+    }
+
+    /// Searches for one work quantum, or takes the next task if the current one is finished.
+    /// Returns [`Halt::Exhausted`] only when the queue is empty.
+    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
+        if let Some((_, engine)) = self.engine.as_mut().filter(|_| self.has_task) {
+            match engine.run(meter)? {
+                Halt::Exhausted => _ = self.tasks.finished.fetch_add(1, Ordering::Relaxed),
+                halt => return Ok(halt),
+            }
+        }
+        self.has_task = false;
+        let Some((case, prefix)) = self.tasks.take() else { return Ok(Halt::Exhausted) };
+        if self.engine.as_ref().is_some_and(|&(in_hand, _)| in_hand != case) {
+            self.earlier = self.fullest().cloned();
+            self.engine = None;
+        }
+        let (_, engine) = match &mut self.engine {
+            Some(in_hand) => in_hand,
+            none => none.insert((case, self.tasks.engine(case, self.engine_bytes, meter)?)),
+        };
+        engine.begin(prefix);
+        self.has_task = true;
+        Ok(Halt::Paused)
+    }
+
+    /// The solution for which [`run`](Self::run) has just returned [`Halt::Found`].
+    pub(super) fn solution(&self) -> Option<Layout> {
+        self.engine.as_ref().map(|(_, engine)| engine.path().layout())
+    }
+
+    pub(super) fn fullest(&self) -> Option<&Path> {
+        Path::fullest([self.earlier.as_ref(), self.engine.as_ref().map(|(_, e)| e.fullest())])
+    }
 }

@@ -1,4 +1,5 @@
-//! Assembles a jigsaw in which every edge has one possible partner, without a search.
+//! Assembles a jigsaw in which every edge has exactly one possible partner, in linear time and
+//! without a search: a hash join pairs the edges, and the links are followed from a corner.
 
 use std::hash::BuildHasher;
 
@@ -12,23 +13,27 @@ use crate::jigsaw::model::{
     Border, Edge, EdgeKind, Frame, Layout, Orientation, Piece, Placement, Puzzle, Sides,
 };
 
-/// One side of one piece: four times the piece, plus the side.
-type End = u32;
+/// One side of one piece, encoded as `4 * piece + side`.
+type HalfEdge = u32;
 
-/// The partner of a flat edge.
-const RIM: End = End::MAX;
-/// About this many edges are paired off at a time, so that their map stays in the cache.
+/// The sentinel that is stored as the partner of a flat edge, which lies on the border.
+const RIM: HalfEdge = HalfEdge::MAX;
+/// The target number of edges in one partition of the hash join. A round value at which a
+/// partition's hash map stays in the cache.
 const BIN_EDGES: usize = 8192;
-/// The kind that fits each kind of edge, by its discriminant.
+/// The kind of edge that fits each [`EdgeKind`], indexed by discriminant.
 const MATE_KINDS: [EdgeKind; 4] =
     [EdgeKind::Flat, EdgeKind::Inner, EdgeKind::Outer, EdgeKind::Colour];
-/// Four edges in bins with room to spare, and their partners.
-const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<End>();
+/// The working memory for each piece, in bytes: its four edges in the hash partitions, one more as
+/// slack, and the four links to their partners.
+const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<HalfEdge>();
 
-/// The only solution of a jigsaw whose shapes are unique. `None` if it is another sort of puzzle or
-/// has no solution.
+/// Assembles a rectangular, one-sided jigsaw with a flat border in which every edge has exactly one
+/// partner. Returns `None` if the puzzle is of another sort or has no solution, so that the caller
+/// falls back on a search.
 pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
-    let (pieces, frame) = (puzzle.pieces(), puzzle.frame());
+    let pieces = puzzle.pieces();
+    let frame = puzzle.frame();
     meter.check()?;
     let is_plain =
         puzzle.border() == Border::Flat && frame.is_rectangle() && !puzzle.is_two_sided();
@@ -37,10 +42,10 @@ pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layo
     }
     meter.hold(pieces.len() * BYTES_PER_PIECE)?;
     let Some(partners) = partners(pieces, meter)? else { return Ok(None) };
-    let is_flat = |end: End| partners[end as usize] == RIM;
-    let is_corner = |&top: &End| is_flat(top) && is_flat(clockwise(top, 3));
-    for corner in (0..partners.len() as End).filter(is_corner).take(4) {
-        if let Some(tops) = unroll(&partners, corner, frame, meter)?
+    let is_flat = |end: HalfEdge| partners[end as usize] == RIM;
+    let is_corner = |&top: &HalfEdge| is_flat(top) && is_flat(clockwise(top, 3));
+    for corner in (0..partners.len() as HalfEdge).filter(is_corner).take(4) {
+        if let Some(tops) = follow_links(&partners, corner, frame, meter)?
             && let Some(layout) = lay(puzzle, &tops, meter)?
         {
             return Ok(Some(layout));
@@ -49,7 +54,8 @@ pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layo
     Ok(None)
 }
 
-/// Whether the first few pieces already show that the shapes are not unique.
+/// A quick rejection test: whether some shape occurs on three edges among the first 32 pieces, so
+/// that partners cannot be unique.
 fn repeats_early(pieces: &[Piece]) -> bool {
     let sample = pieces.iter().take(32).flat_map(|piece| piece.edges());
     let mut numbers: Vec<_> = sample.filter(|edge| !edge.is_flat()).map(Edge::number).collect();
@@ -57,21 +63,23 @@ fn repeats_early(pieces: &[Piece]) -> bool {
     numbers.windows(3).any(|three| three[0] == three[2])
 }
 
-/// An edge that waits for its partner.
+/// An edge in a partition of the hash join that finds each edge's partner.
 #[derive(Clone, Copy)]
 struct Binned {
+    /// The number of the edge's shape or colour, which is the join key.
     number: u32,
-    /// Four times its end, plus its kind.
+    /// The edge's [`HalfEdge`] and its [`EdgeKind`], packed as `4 * half_edge + kind`.
     end_and_kind: u32,
 }
 
 impl Binned {
-    /// Stands in the map for a number whose two edges have met.
+    /// The sentinel in the hash map for a shape whose two edges have both been seen.
     const PAIRED: u32 = u32::MAX;
 }
 
-/// The end that fits each end, if every shape or colour has just two edges and those fit.
-fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<End>>, Stop> {
+/// For each piece side, the piece side that fits it, found by a partitioned hash join on the shape
+/// number. Returns `None` unless every shape or colour occurs on exactly two edges that fit.
+fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<HalfEdge>>, Stop> {
     let mut partners = Vec::with_capacity(4 * pieces.len());
     let bin_count = (4 * pieces.len()).div_ceil(BIN_EDGES);
     let room = 4 * pieces.len() / bin_count * 9 / 8;
@@ -85,7 +93,7 @@ fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<End>>, Sto
             }
             let hash = FixedState::default().hash_one(edge.number()) >> 32;
             let bin = &mut bins[((hash * bin_count as u64) >> 32) as usize];
-            // Unique shapes spread evenly.
+            // Unique shapes hash evenly over the bins, so a full bin suggests that shapes repeat.
             if bin.len() == room {
                 return Ok(None);
             }
@@ -102,8 +110,9 @@ fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<End>>, Sto
     Ok(Some(partners))
 }
 
-/// Records the partners among the edges of `bin`, and says whether each has exactly one.
-fn pair_off(bin: &[Binned], waiting: &mut HashMap<u32, u32>, partners: &mut [End]) -> bool {
+/// Pairs the edges of `bin` by shape number, and records the links in `partners`. Returns whether
+/// every edge has exactly one partner. `waiting` is a scratch map.
+fn pair_off(bin: &[Binned], waiting: &mut HashMap<u32, u32>, partners: &mut [HalfEdge]) -> bool {
     waiting.clear();
     for &Binned { number, end_and_kind: this } in bin {
         let slot = waiting.entry(number).or_insert(this);
@@ -118,29 +127,31 @@ fn pair_off(bin: &[Binned], waiting: &mut HashMap<u32, u32>, partners: &mut [End
     2 * waiting.len() == bin.len()
 }
 
-/// The end that is `sides` further round the same piece.
-const fn clockwise(end: End, sides: u32) -> End {
+/// The side of the same piece that lies `sides` steps clockwise from `end`.
+const fn clockwise(end: HalfEdge, sides: u32) -> HalfEdge {
     end & !3 | end.wrapping_add(sides) & 3
 }
 
-/// The orientation that brings `end` to the top.
-const fn with_on_top(end: End) -> Orientation {
+/// The rotation of a piece that brings its side `end` to the top.
+const fn with_on_top(end: HalfEdge) -> Orientation {
     Orientation::new(end as u8, false).inverse()
 }
 
-/// The top end of the piece in each cell, if the links from `corner` fill `frame`.
+/// Fills `frame` by following the `partners` links, starting with the piece side `corner` at the
+/// top of the first cell. Returns the piece side at the top of each cell, or `None` if the links do
+/// not form that rectangle.
 ///
-/// Each cell follows from the one above it. A row's look-ups therefore do not wait for each other,
-/// which hides the cache misses that a walk from piece to piece would take one at a time.
-fn unroll(
-    partners: &[End],
-    corner: End,
+/// Each cell is derived from the cell above it, so the look-ups within a row are independent and
+/// their cache misses overlap. A walk from piece to piece would take them one at a time.
+fn follow_links(
+    partners: &[HalfEdge],
+    corner: HalfEdge,
     frame: &Frame,
     meter: &mut Meter,
-) -> Result<Option<Vec<End>>, Stop> {
+) -> Result<Option<Vec<HalfEdge>>, Stop> {
     let width = frame.size().width();
     let partners = partners.as_chunks::<4>().0;
-    let mut tops: Vec<End> = Vec::with_capacity(frame.area() + width);
+    let mut tops: Vec<HalfEdge> = Vec::with_capacity(frame.area() + width);
     tops.resize(width, corner);
     for (index, cell) in frame.cells().enumerate() {
         meter.poll(ITEM_STEPS)?;
@@ -160,10 +171,12 @@ fn unroll(
     Ok(Some(tops))
 }
 
-/// The layout with these top ends, if it uses each piece once and keeps the hints and turn rule.
-fn lay(puzzle: &Puzzle, tops: &[End], meter: &mut Meter) -> Result<Option<Layout>, Stop> {
+/// Builds the layout in which each cell has the piece side from `tops` at its top. Returns `None`
+/// if that repeats a piece, contradicts a hint, or rotates a piece where that is forbidden.
+fn lay(puzzle: &Puzzle, tops: &[HalfEdge], meter: &mut Meter) -> Result<Option<Layout>, Stop> {
     let size = puzzle.size();
-    let placement = |cell, top: End| Placement::oriented(cell, top as usize / 4, with_on_top(top));
+    let placement =
+        |cell, top: HalfEdge| Placement::oriented(cell, top as usize / 4, with_on_top(top));
     let is_kept =
         |&hint: &Placement| hint == placement(hint.cell(), tops[size.index_of(hint.cell())]);
     let is_upright = || tops.iter().all(|top| top % 4 == 0);

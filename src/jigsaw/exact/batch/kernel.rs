@@ -1,40 +1,45 @@
-//! Takes a batch of states through one step.
+//! Expands a batch of search states by one cell, with branchless loops.
 //!
-//! Backtracking a piece at a time spends most of its time on branches that cannot be predicted:
-//! is this candidate in stock, is there another? Here hundreds of states take the same step
-//! together, and those answers are only added to a counter: an item is always written, and kept
-//! from being overwritten if the answer is yes.
+//! Backtracking one piece at a time spends most of its time on mispredicted branches: is this
+//! candidate still unplaced, and is there another? Here hundreds of states take the same step
+//! together, and filtering is branchless: each item is always written to the output, and the output
+//! length grows by one only if the item passes.
 
 use multiversion::multiversion;
 
 use super::program::{Program, Stage};
 use super::table::{Candidate, Table};
 
-/// The most parents that are probed before their hits are unpacked.
+/// The most parent states that are probed before their candidate masks are unpacked. A round value
+/// that keeps the intermediate buffer small enough for the cache.
 const BLOCK: usize = 256;
-/// A block has fewer parents where it could otherwise have more children than this.
+/// The most children that one block of parent states should be able to produce. Steps with a high
+/// branching factor use smaller blocks to stay below this round bound.
 const BLOCK_CHILDREN: usize = 2048;
 
-/// `N` is a power of two, so that `% N` is a mask that spares a bounds check.
+/// A search state of `N` bytes: the bit set of unplaced pieces, then the edges that face empty
+/// cells. `N` is a power of two, so indexing with `% N` is a mask and needs no bounds check.
 pub(super) type State<const N: usize> = [u8; N];
 
-/// A candidate that fits a parent state.
+/// A child state that is not yet built: a parent state and a candidate piece that fits it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pick {
-    /// The parent's place in its batch.
+    /// The index of the parent state in its batch.
     pub(super) parent: u16,
     candidate: u16,
 }
 
-/// The candidates of one group that are in a parent's stock.
+/// A non-empty set of candidate pieces for one parent state, from one 64-bit window of the parent's
+/// bit set of unplaced pieces.
 #[derive(Clone, Copy, Debug, Default)]
 struct Hit {
     bits: u64,
-    /// The group in the high half and the parent in the low one, to be written at once.
+    /// The index of the table's candidate group in the high 32 bits and of the parent state in the
+    /// low 32, packed so that one store writes both.
     source: u64,
 }
 
-/// One step of a program.
+/// One step of a compiled search, with the table that it needs to expand states by one cell.
 #[derive(Clone, Copy)]
 pub(super) struct Kernel<'a> {
     program: &'a Program,
@@ -42,15 +47,16 @@ pub(super) struct Kernel<'a> {
     table: &'a Table,
 }
 
-/// The working memory for finding picks.
+/// A reusable buffer for listing the candidates that fit a batch of states.
 #[derive(Debug, Default)]
 pub(super) struct Picker {
     hits: Vec<Hit>,
 }
 
 impl Picker {
-    /// Lists what fits the parents from `*next` on, until there are about `enough` or the parents
-    /// run out. Advances `next`, and returns how many of `picks` it filled.
+    /// Writes to `picks` the candidates that fit `parents[*next..]`, block by block, until there
+    /// are at least `enough` or no parent is left. Advances `next` past the parents handled, and
+    /// returns the number of picks written.
     pub(super) fn pick<const N: usize>(
         &mut self,
         kernel: Kernel<'_>,
@@ -59,7 +65,8 @@ impl Picker {
         picks: &mut Vec<Pick>,
         enough: usize,
     ) -> usize {
-        let (block, mut count) = (kernel.block(), 0);
+        let block = kernel.block();
+        let mut count = 0;
         while *next < parents.len() && count < enough {
             let end = parents.len().min(*next + block);
             let most = (end - *next) * kernel.table.branching;
@@ -74,7 +81,8 @@ impl Picker {
     }
 }
 
-/// Makes `buffer` at least `length` long, with no room to spare.
+/// Pads `buffer` with `filler` to at least `length`. It reserves no spare capacity, so that the
+/// search's memory bound holds.
 pub(super) fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
     if buffer.len() < length {
         buffer.reserve_exact(length - buffer.len());
@@ -82,7 +90,8 @@ pub(super) fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
     }
 }
 
-/// Lists the candidates in stock for the parents from `first` on, and counts them.
+/// Writes to `picks` the unplaced candidates that match the key edges of each state in
+/// `parents[first..]`, and returns their number. `hits` is scratch space.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+popcnt"))]
 fn pick_block<const N: usize>(
     kernel: Kernel<'_>,
@@ -91,7 +100,7 @@ fn pick_block<const N: usize>(
     hits: &mut [Hit],
     picks: &mut [Pick],
 ) -> usize {
-    // Unrolled for the usual numbers of windows.
+    // Passing an array of fixed length lets the compiler unroll the loop over the windows.
     let found = match kernel.table.windows[..] {
         [a] => kernel.probe([a], parents, first, hits),
         [a, b] => kernel.probe([a, b], parents, first, hits),
@@ -102,6 +111,8 @@ fn pick_block<const N: usize>(
     kernel.unpack(hits, found, picks)
 }
 
+/// Builds one child state for each pick: copies the parent, marks the piece as placed, and writes
+/// the edges that it requires of its empty neighbours into `WRITES` slots.
 #[multiversion(targets("x86_64+avx2"))]
 fn lay_writing<const N: usize, const WRITES: usize>(
     kernel: Kernel<'_>,
@@ -110,12 +121,12 @@ fn lay_writing<const N: usize, const WRITES: usize>(
     children: &mut [State<N>],
 ) {
     let slots = kernel.stage.writes.map(|slot| slot % N);
-    let (candidates, flips) =
-        (&kernel.table.candidates[..], kernel.program.flips.as_chunks::<N>().0);
+    let candidates = &kernel.table.candidates[..];
+    let flips = kernel.program.flips.as_chunks::<N>().0;
     for (child, pick) in children.iter_mut().zip(picks) {
         let candidate = &candidates[usize::from(pick.candidate)];
-        let (parent, flip) =
-            (&parents[usize::from(pick.parent)], &flips[usize::from(candidate.item)]);
+        let parent = &parents[usize::from(pick.parent)];
+        let flip = &flips[usize::from(candidate.item)];
         for byte in 0..N {
             child[byte] = parent[byte] ^ flip[byte];
         }
@@ -137,7 +148,8 @@ impl<'a> Kernel<'a> {
         (BLOCK_CHILDREN / self.table.branching.max(1)).clamp(1, BLOCK)
     }
 
-    /// The most picks that a [`Picker`] makes when asked for `enough`.
+    /// An upper bound on the picks that [`Picker::pick`] writes when asked for `enough`. It can
+    /// overshoot by one block of parents.
     pub(super) fn most_picks(self, enough: usize) -> usize {
         enough + self.block() * self.table.branching
     }
@@ -147,7 +159,9 @@ impl<'a> Kernel<'a> {
         &self.table.candidates[usize::from(pick.candidate)]
     }
 
-    /// Masks each window of each parent's stock by its key, and counts the hits.
+    /// For each state in `parents[first..]`, ANDs each 64-bit window of its unplaced pieces with
+    /// the mask of the pieces that match its key edges. Writes the non-zero results to `hits`, and
+    /// returns their number.
     #[inline(always)]
     fn probe<const N: usize>(
         self,
@@ -157,7 +171,9 @@ impl<'a> Kernel<'a> {
         hits: &mut [Hit],
     ) -> usize {
         let [low, high] = self.stage.keys.map(|slot| slot % N);
-        let (windows, masks, ids) = (windows.as_ref(), &self.table.masks[..], self.program.ids);
+        let windows = windows.as_ref();
+        let masks = &self.table.masks[..];
+        let ids = self.program.ids;
         let mut found = 0;
         for (parent, state) in (first as u64..).zip(&parents[first..]) {
             let key = usize::from(state[high]) * ids + usize::from(state[low]);
@@ -174,16 +190,18 @@ impl<'a> Kernel<'a> {
         found
     }
 
-    /// Turns each of the `found` hits into the pick of its lowest bit, and queues the rest of it as
-    /// a new hit. Returns the number of picks.
+    /// Expands the first `found` bit masks in `hits` into one pick for each set bit, and returns
+    /// the number of picks. Each round takes a mask's lowest bit and appends the remaining bits to
+    /// `hits` as a new mask, which avoids an inner loop of unpredictable length.
     #[inline(always)]
     fn unpack(self, hits: &mut [Hit], mut found: usize, picks: &mut [Pick]) -> usize {
-        let (masks, firsts) = (&self.table.masks[..], &self.table.firsts[..]);
+        let masks = &self.table.masks[..];
+        let firsts = &self.table.firsts[..];
         let mut count = 0;
         while count < found {
             let hit = hits[count];
-            let (group, below) =
-                ((hit.source >> 32) as usize, !hit.bits & hit.bits.wrapping_sub(1));
+            let group = (hit.source >> 32) as usize;
+            let below = !hit.bits & hit.bits.wrapping_sub(1);
             let candidate = firsts[group] + (masks[group] & below).count_ones() as u16;
             picks[count] = Pick { parent: hit.source as u16, candidate };
             count += 1;
@@ -194,7 +212,8 @@ impl<'a> Kernel<'a> {
         count
     }
 
-    /// Moves the picks that also fit a third and fourth neighbour to the front, and counts them.
+    /// Filters `picks` in place by the cell's third and fourth filled neighbours, which the table
+    /// key does not cover. Returns the number kept, which are at the front.
     #[inline]
     fn keep_matching<const N: usize>(self, parents: &[State<N>], picks: &mut [Pick]) -> usize {
         let mut count = picks.len();
@@ -211,7 +230,7 @@ impl<'a> Kernel<'a> {
         count
     }
 
-    /// Makes the first of `children` the states after `picks`.
+    /// Builds the child state for each of `picks`, overwriting the front of `children`.
     #[inline]
     pub(super) fn lay<const N: usize>(
         self,
@@ -228,7 +247,7 @@ impl<'a> Kernel<'a> {
     }
 }
 
-/// The state with nothing laid.
+/// The root state of the search, in which no step has been taken.
 pub(super) fn start<const N: usize>(program: &Program) -> State<N> {
     std::array::from_fn(|byte| program.start[byte])
 }

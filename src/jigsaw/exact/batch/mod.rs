@@ -1,11 +1,12 @@
-//! The fast search for small, hard puzzles. It walks the same tree as the plain
-//! [`Dfs`](super::dfs::Dfs), but hundreds of states at a time and without a branch.
+//! The fast search for small, hard puzzles. It explores the same tree as the plain
+//! [`Dfs`](super::dfs::Dfs), but expands hundreds of states at a time with branchless loops.
 //!
-//! `program` compiles a plan: the pieces that are left become the bits of `stock`, and the candidates
-//! of each kind of step a `table` of masks over those. `kernel` takes a batch through one step,
-//! `search` is the depth-first search over batches, and `estimate` predicts the size of a tree.
+//! - `program` compiles a search plan into look-up tables and a byte layout for states.
+//! - `stock` encodes the unplaced pieces as a bit set.
+//! - `table` holds the candidates for each kind of step, as masks over that bit set.
+//! - `kernel` expands a batch of states by one cell.
+//! - `search` is the depth-first search over batches, and Knuth's estimator of the tree's size.
 
-mod estimate;
 mod kernel;
 mod program;
 mod search;
@@ -29,9 +30,11 @@ mod tests {
     use crate::jigsaw::exact::plan::Plan;
     use crate::jigsaw::{Border, Generator};
 
-    /// Every path that `engine` finds and its nodes, unless it needs too many for a test.
+    /// All solutions that `engine` finds, and its node count. `None` if it exceeds the test's
+    /// limit.
     fn tree(engine: &mut dyn Engine) -> Option<(BTreeSet<Vec<Choice>>, u64)> {
-        let (mut paths, mut meter) = (BTreeSet::new(), Meter::start(&Limits::new().nodes(30_000)));
+        let mut paths = BTreeSet::new();
+        let mut meter = Meter::start(&Limits::new().nodes(30_000));
         engine.begin(&[]);
         loop {
             match engine.run(&mut meter).ok()? {
@@ -53,8 +56,8 @@ mod tests {
             Generator::new((14, 14)).colours(90),
             Generator::new((21, 21)).colours(98),
         ] {
-            let (puzzle, meter) =
-                (generator.generate().unwrap(), &mut Meter::start(&Limits::new()));
+            let puzzle = generator.generate().unwrap();
+            let meter = &mut Meter::start(&Limits::new());
             let SymmetryBreaking { compiled, pins, .. } =
                 SymmetryBreaking::new(&puzzle, meter).unwrap();
             let index = Arc::new(CandidateIndex::new(&compiled, meter).unwrap());

@@ -1,15 +1,16 @@
-//! The pieces that are left, as bits.
+//! Encodes the stock, the set of unplaced pieces, as a bit set.
 
 use std::ops::Range;
 
 use crate::jigsaw::compiled::PieceType;
 use crate::jigsaw::exact::plan::Plan;
 
-/// One piece in the stock.
+/// One piece, and its position in the bit set of unplaced pieces.
 #[derive(Clone, Debug)]
 pub(super) struct Item {
     pub(super) piece_type: usize,
-    /// One bit; or one for even turns and one for odd, if two turns can fit the same two edges.
+    /// The piece's bits. Most pieces have one. A piece with three equal edges has two, for even and
+    /// odd rotations, because two of its rotations can match the same pair of edges.
     bits: Range<usize>,
 }
 
@@ -19,18 +20,20 @@ impl Item {
     }
 }
 
-/// The bits of all pieces. Of a type's copies only the next has its bits set, so a search never
-/// chooses between them.
+/// The layout of the bit set of unplaced pieces. Among identical pieces only the next one to be
+/// placed has its bits set, so a search never branches between identical pieces.
 pub(super) struct Stock {
-    /// Copies are in a row, and are laid from the first.
+    /// All pieces to be placed. Identical pieces are adjacent, and are placed in this order.
     pub(super) items: Vec<Item>,
 }
 
 impl Stock {
     pub(super) fn new(plan: &Plan) -> Self {
-        let (types, copies) = (&plan.compiled.types, plan.stock());
+        let types = &plan.compiled.types;
+        let copies = plan.stock();
         let mut order: Vec<_> = (0..types.len()).collect();
-        // Pieces that suit the same cells go together, so that a step looks at few words.
+        // Group interior, border and corner pieces, so that the candidates for one cell span few
+        // 64-bit words.
         order.sort_by_key(|&piece_type| types[piece_type].outward.len());
         let mut end = 0;
         let item = |piece_type: usize| {
@@ -47,12 +50,13 @@ impl Stock {
         self.items.last().map_or(0, |item| item.bits.end.div_ceil(8))
     }
 
-    /// The state of `length` bytes with nothing laid.
+    /// The root state, `length` bytes long: the first piece of each type has its bits set.
     pub(super) fn start(&self, length: usize) -> Vec<u8> {
         state_of(self.by_type().map(|copies| &copies[0]), length)
     }
 
-    /// For each item, the state of `length` bytes with the bits that change when it is laid.
+    /// For each piece, an XOR mask of `length` bytes that clears the piece's bits and sets those of
+    /// the next identical piece. The masks are concatenated.
     pub(super) fn flips(&self, length: usize) -> Vec<u8> {
         let with_next = self.by_type().flat_map(|copies| {
             (0..copies.len()).map(|copy| state_of(copies[copy..].iter().take(2), length))

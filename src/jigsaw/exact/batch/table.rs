@@ -1,53 +1,69 @@
-//! The candidates for one kind of step, as masks over the stock.
+//! Look-up tables from the edges that a cell requires to bit masks of the pieces that fit.
 
 use super::stock::Stock;
 use crate::jigsaw::compiled::{Choice, Compiled, EdgeId};
 use crate::jigsaw::model::Sides;
 
-/// All that decides a step's table.
+/// Everything that determines the candidate table of a step. Steps of equal kind share a table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Setting {
-    /// The edges that are the same on every path.
+pub(super) struct StepKind {
+    /// The required edges that are known before the search, from the border rule or a fixed piece.
     pub(super) fixed: [Option<EdgeId>; 4],
-    /// The sides whose edges are in slots. The first two make the key.
+    /// The sides whose required edges are read from the state. The first two form the table key.
     pub(super) read: Sides,
+    /// The sides whose neighbours are filled later.
     pub(super) open: Sides,
+    /// The sides that lie on the frame's border.
     pub(super) rim: Sides,
 }
 
-/// One piece, turned one way.
+/// One piece in one orientation, as an entry of a candidate table.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
-    /// The edges that it asks of its open neighbours, and from the back, those it is checked on.
+    /// From the front, the edge ids that the piece requires of its empty neighbours. From the back,
+    /// the piece's own edge ids that face a third and a fourth filled neighbour.
     pub(super) edges: [u8; 4],
     pub(super) choice: u16,
-    /// Its place among the items of the stock.
+    /// The index of the piece in [`Stock::items`].
     pub(super) item: u16,
 }
 
-/// A group is the candidates with one key in one 64-bit window of the stock. Groups are numbered
-/// by key, and then by window.
+/// The candidate pieces for one kind of step. A key encodes up to two required edges, and a window
+/// is 64 consecutive bits of the bit set of unplaced pieces. The candidates with one key in one
+/// window form a group, whose index is `key * windows.len() + window`.
 #[derive(Debug)]
 pub(super) struct Table {
-    /// The byte at which each window starts. Windows overlap where one bit fits a key twice.
+    /// The byte offset in a state of each 64-bit window. Windows overlap where two orientations of
+    /// a piece share a bit and match the same key, since each needs a mask bit of its own.
     pub(super) windows: Vec<usize>,
-    /// The bits of each group.
+    /// For each group (a key and a window), the bits of the pieces that match the key.
     pub(super) masks: Vec<u64>,
-    /// The candidate of each group's lowest bit. Those of its other bits follow it.
+    /// For each mask, the index in `candidates` for its lowest set bit. The candidates for higher
+    /// bits follow in order, so a popcount of the lower bits finds any of them.
     pub(super) firsts: Vec<u16>,
     pub(super) candidates: Vec<Candidate>,
-    /// The most candidates with one key.
+    /// The maximum branching factor: the most candidates that share one key.
     pub(super) branching: usize,
 }
 
-/// A window with the mask of each key.
+/// The sort key of a candidate in a [`Table`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Position {
+    key: usize,
+    window: usize,
+    bit: usize,
+}
+
+/// A 64-bit window of the bit set of unplaced pieces, while a table is being built: its byte
+/// offset, and its mask for each key.
 struct Window {
     byte: usize,
     masks: Vec<u64>,
 }
 
 impl Window {
-    /// Sets `bit` of the stock for `key`, unless it is outside the window or set already.
+    /// Sets `bit`, an index into the whole bit set, in the mask for `key`. Returns `false` if the
+    /// bit lies outside this window or is already set.
     fn claim(&mut self, key: usize, bit: usize) -> bool {
         let place = bit.wrapping_sub(8 * self.byte);
         let is_free = place < 64 && self.masks[key] >> place & 1 == 0;
@@ -59,16 +75,15 @@ impl Window {
 }
 
 impl Table {
-    pub(super) fn new(compiled: &Compiled, stock: &Stock, setting: Setting) -> Self {
-        let keys = compiled.ids.len().pow(setting.read.len().min(2) as u32);
-        let (mut windows, mut placed) = (Vec::<Window>::new(), Vec::new());
+    pub(super) fn new(compiled: &Compiled, stock: &Stock, kind: StepKind) -> Self {
+        let keys = compiled.ids.len().pow(kind.read.len().min(2) as u32);
+        let mut windows = Vec::<Window>::new();
+        let mut placed = Vec::new();
         for (number, item) in stock.items.iter().enumerate() {
-            for choice in compiled.choices(item.piece_type).filter(|&c| setting.admits(compiled, c))
-            {
-                let ((key, edges), bit) = (
-                    setting.key_and_edges(compiled, choice),
-                    item.bit(choice.orientation().turns().into()),
-                );
+            let choices = compiled.choices(item.piece_type);
+            for choice in choices.filter(|&choice| kind.admits(compiled, choice)) {
+                let (key, edges) = kind.key_and_edges(compiled, choice);
+                let bit = item.bit(choice.orientation().turns().into());
                 let window = windows.iter_mut().position(|window| window.claim(key, bit));
                 let window = window.unwrap_or_else(|| {
                     let byte = (item.bit(0) / 8).min(stock.bytes().saturating_sub(8));
@@ -78,11 +93,11 @@ impl Table {
                     windows.len() - 1
                 });
                 let candidate = Candidate { edges, choice: choice.0 as u16, item: number as u16 };
-                placed.push(((key, window, bit), candidate));
+                placed.push((Position { key, window, bit }, candidate));
             }
         }
         placed.sort_unstable_by_key(|&(place, _)| place);
-        let with_one_key = placed.chunk_by(|(a, _), (b, _)| a.0 == b.0);
+        let with_one_key = placed.chunk_by(|(a, _), (b, _)| a.key == b.key);
         let masks: Vec<_> =
             (0..keys).flat_map(|key| windows.iter().map(move |w| w.masks[key])).collect();
         let firsts = masks
@@ -104,15 +119,16 @@ impl Table {
     }
 }
 
-impl Setting {
-    /// Whether `choice` suits such a step, whatever is in its slots.
+impl StepKind {
+    /// Whether `choice` meets the constraints of this step that are known before the search: the
+    /// border and the fixed edges.
     fn admits(self, compiled: &Compiled, choice: Choice) -> bool {
         let mut sides = self.fixed.into_iter().zip(compiled.edges(choice));
         compiled.admits(choice, self.rim)
             && sides.all(|(fixed, id)| fixed.is_none_or(|fixed| fixed == id))
     }
 
-    /// The key of `choice`, and its [`Candidate::edges`].
+    /// The table key under which `choice` is listed, and the value of its [`Candidate::edges`].
     fn key_and_edges(self, compiled: &Compiled, choice: Choice) -> (usize, [u8; 4]) {
         let edges = compiled.edges(choice);
         let mut read = self.read.iter().map(|side| edges[side as usize] as usize);
