@@ -1,4 +1,4 @@
-//! The best layout so far, and the one way in which beams improve it.
+//! The incumbent (the best layout so far), and the step that improves it with a beam search.
 
 use super::beam::{self, Plan, Report, Settings, Width};
 use super::patch::Patch;
@@ -8,21 +8,22 @@ use crate::core::random::Random;
 use crate::jigsaw::compiled::Compiled;
 use crate::jigsaw::model::Layout;
 
-/// A layout that is better than all that an [`Optimiser`](super::Optimiser) has found before.
+/// A report of a layout that is better than any that the [`Optimiser`](super::Optimiser) found
+/// earlier in the same call.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Improvement {
-    /// The layout.
+    /// The new best layout.
     pub layout: Layout,
-    /// How many of its joins fit.
+    /// The number of joins in the layout whose two edges fit.
     pub matched: usize,
-    /// How many joins a full frame has.
+    /// The number of joins (pairs of adjacent cells) in the full frame.
     pub joins: usize,
     /// The nodes spent so far, by all threads together.
     pub nodes: u64,
 }
 
-/// Why a search ends.
+/// Why an optimisation ends: the best layout is proved optimal, or a limit is reached.
 #[derive(Clone, Copy, Debug, thiserror::Error)]
 pub(super) enum End {
     #[error("no layout is better")]
@@ -31,9 +32,10 @@ pub(super) enum End {
     Stopped(#[from] Stop),
 }
 
+/// The best layout so far, with the limits and the random numbers that all methods share.
 pub(super) struct Incumbent<'a> {
     pub(super) best: Improvement,
-    /// No layout matches more joins.
+    /// A proven upper bound on the number of joins that any layout can match.
     pub(super) upper_bound: usize,
     pub(super) meter: Meter,
     pub(super) random: Random,
@@ -46,19 +48,23 @@ impl Incumbent<'_> {
         &self.best.layout
     }
 
-    /// Ends the search if the layout has reached the upper bound.
+    /// Fails with [`End::Proved`] if the best layout has reached the upper bound, so that `?` ends
+    /// the search.
     pub(super) const fn check_gap(&self) -> Result<(), End> {
         if self.best.matched < self.upper_bound { Ok(()) } else { Err(End::Proved) }
     }
 
-    /// Reports that the layout now matches so many joins.
+    /// Records that the best layout now has `matched` matched joins, and calls the progress
+    /// callback. Fails with [`End::Proved`] if that reaches the upper bound.
     pub(super) fn announce(&mut self, matched: usize) -> Result<(), End> {
-        (self.best.matched, self.best.nodes) = (matched, self.meter.nodes());
+        self.best.matched = matched;
+        self.best.nodes = self.meter.nodes();
         (self.progress)(&self.best);
         self.check_gap()
     }
 
-    /// The plan for `patch`; `None` if it is more than a beam can number or hold.
+    /// Builds the beam search plan for `patch`. Returns `None` if the patch has too many distinct
+    /// edges, or if not even the narrowest beam fits in memory.
     pub(super) fn plan<'c>(
         &mut self,
         compiled: &'c Compiled,
@@ -71,21 +77,19 @@ impl Incumbent<'_> {
         }
     }
 
-    /// Runs a beam over `patch`, and keeps what it finds unless that is worse. The beam drops the
-    /// states that have lost `leeway` more joins than the layout does now.
+    /// Refills `patch` by a beam search, and adopts the result unless it is worse. The beam prunes
+    /// states with at least `slack` more unmatched joins than the patch has now, so a `slack` of 0
+    /// seeks only strict improvements.
     pub(super) fn run_beam(
         &mut self,
         (patch, plan): (&Patch, &Plan<'_>),
         width: Width,
-        leeway: usize,
+        slack: usize,
     ) -> Result<Report, End> {
-        let (lost, seed) = (patch.lost(self.layout()), self.random.next_u64());
-        let settings = Settings {
-            width,
-            lost_below: lost.saturating_add(leeway),
-            threads: self.threads,
-            seed,
-        };
+        let lost = patch.lost(self.layout());
+        let seed = self.random.next_u64();
+        let lost_below = lost.saturating_add(slack);
+        let settings = Settings { width, lost_below, threads: self.threads, seed };
         let report = beam::run(plan, settings, &mut self.meter)?;
         if let Some((placements, new_lost)) = report.best.as_ref().filter(|best| best.1 <= lost) {
             patch.replace(&mut self.best.layout, placements);

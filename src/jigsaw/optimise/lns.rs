@@ -1,7 +1,8 @@
-//! Large neighbourhood search: beams over small patches around the joins that do not fit.
+//! Large neighbourhood search (LNS): refills small patches round mismatches and holes by beam
+//! search.
 //!
-//! It uses what the passes over the whole frame leave of the limits, and is all that a puzzle gets
-//! which is too large for such a pass.
+//! LNS uses the time and nodes that the beams over the whole frame leave. For a puzzle too large
+//! for such a beam, it is the only method that improves the greedy layout piece by piece.
 
 use super::beam::Width;
 use super::incumbent::{End, Incumbent};
@@ -10,14 +11,19 @@ use crate::core::random::Random;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
 use crate::{Cell, Stop};
 
-/// A patch reaches at most this many cells from each of its faults.
-const MAX_REACH: usize = 4;
-/// Their number is a power of two, up to this one.
+/// The greatest radius, in cells, of the square that a patch covers round each mismatch or hole. A
+/// heuristic value.
+const MAX_RADIUS: usize = 4;
+/// A patch covers 2^k mismatches or holes, with k drawn uniformly from 0 to this heuristic value.
 const MAX_FAULTS_POWER: usize = 6;
+/// The most unplaced pieces that are offered to one patch besides its own. A round bound.
 const MAX_SPARES: usize = 512;
+/// The beam width, in states, for the first patches. A small round value.
 const FIRST_WIDTH: usize = 8;
+/// A round cap on the beam width, in states, which doubles whenever the search stagnates.
 const MAX_WIDTH: usize = 1 << 20;
-/// After this many patches in a row with no gain, the beams get twice as wide.
+/// The number of consecutive patches without improvement after which the beam width doubles. A
+/// heuristic value.
 const PATIENCE: usize = 24;
 
 #[derive(Debug)]
@@ -30,15 +36,12 @@ pub(super) struct Lns<'a> {
 
 impl<'a> Lns<'a> {
     pub(super) fn new(compiled: &'a Compiled) -> Self {
-        Self {
-            compiled,
-            orders: beam_orders(compiled.puzzle.size()),
-            width: FIRST_WIDTH,
-            failures: 0,
-        }
+        let orders = beam_orders(compiled.puzzle.size());
+        Self { compiled, orders, width: FIRST_WIDTH, failures: 0 }
     }
 
-    /// Goes over the faults in random groups, again and again, for about `nodes` nodes.
+    /// Repeatedly repairs the layout round random groups of its mismatches and holes, until about
+    /// `nodes` nodes are spent.
     pub(super) fn run(&mut self, search: &mut Incumbent<'_>, nodes: u64) -> Result<(), End> {
         let until = search.meter.nodes().saturating_add(nodes);
         while search.meter.nodes() <= until {
@@ -53,14 +56,14 @@ impl<'a> Lns<'a> {
         Ok(())
     }
 
-    /// The holes, and the pieces with a join that does not fit.
+    /// The cells that need repair: those that are empty, or whose piece mismatches a neighbour.
     fn faults(&self, search: &mut Incumbent<'_>) -> Result<Vec<Cell>, Stop> {
-        let (mut faults, layout) = (Vec::new(), &search.best.layout);
+        let mut faults = Vec::new();
+        let layout = &search.best.layout;
         for cell in self.compiled.puzzle.frame().cells() {
             search.meter.tick()?;
-            faults.extend(
-                layout.get(cell).is_none_or(|laid| !layout.fits_neighbours(laid)).then_some(cell),
-            );
+            let is_fault = layout.get(cell).is_none_or(|laid| !layout.fits_neighbours(laid));
+            faults.extend(is_fault.then_some(cell));
         }
         Ok(faults)
     }
@@ -71,13 +74,14 @@ impl<'a> Lns<'a> {
         centres: &[Cell],
         spares: &mut Vec<usize>,
     ) -> Result<(), End> {
-        let reach = search.random.below(MAX_REACH + 1);
+        let radius = search.random.below(MAX_RADIUS + 1);
         let order = self.orders[search.random.below(self.orders.len())];
         let offered = draw(spares, MAX_SPARES, &mut search.random);
-        let patch = Patch::around(search.layout(), centres, reach, &offered, order);
+        let patch = Patch::around(search.layout(), centres, radius, &offered, order);
         let matched = search.best.matched;
         match search.plan(self.compiled, &patch)? {
-            // Accept an equally good patch too, to move along a plateau.
+            /// drop ->> A slack of 1 accepts an equally good result too, so that the search can
+            /// cross plateaus.
             Some(plan) => drop(search.run_beam((&patch, &plan), Width::Fixed(self.width), 1)?),
             None if centres.len() == 1 => return Err(Stop::Memory.into()),
             None => {}
@@ -85,13 +89,14 @@ impl<'a> Lns<'a> {
         spares.extend(patch.pieces.iter().filter(|&&piece| search.layout().find(piece).is_none()));
         self.failures = if search.best.matched > matched { 0 } else { self.failures + 1 };
         if self.failures == PATIENCE {
-            (self.width, self.failures) = (MAX_WIDTH.min(2 * self.width), 0);
+            self.width = MAX_WIDTH.min(2 * self.width);
+            self.failures = 0;
         }
         Ok(())
     }
 }
 
-/// Takes up to `count` of `items` at random.
+/// Removes up to `count` random elements from `items`, and returns them.
 fn draw<T>(items: &mut Vec<T>, count: usize, random: &mut Random) -> Vec<T> {
     (0..count.min(items.len())).map(|_| items.swap_remove(random.below(items.len()))).collect()
 }

@@ -1,14 +1,14 @@
 //! The search for the layout with the most matched joins.
 //!
-//! `optimiser` has the options, and `portfolio` shares the limits out among these methods:
+//! `optimiser` has the options, and `portfolio` divides the time and nodes among these methods:
 //!
-//! 1. `greedy` grows a first layout in linear time.
+//! 1. `greedy` builds a first layout in linear time.
 //! 2. The exact solver gets a short turn, in case every join can be matched.
-//! 3. A `beam` search lays the whole frame, in the order of cells that `successive_halving` picks.
-//! 4. `lns`, a large neighbourhood search, lays a `patch` round the remaining faults at a time.
+//! 3. A `beam` search fills the whole frame, in the cell order that `successive_halving` picks.
+//! 4. `lns`, a large neighbourhood search, refills one `patch` at a time round the mismatches.
 //!
-//! All improve one `incumbent`. The search ends early only if that reaches the `upper_bound`, or a
-//! beam has been wide enough to drop nothing.
+//! All of them improve one `incumbent`, the best layout so far. The search ends before its limits
+//! only if the incumbent reaches an upper bound, or a beam was wide enough to be exhaustive.
 
 mod beam;
 mod greedy;
@@ -18,7 +18,6 @@ mod optimiser;
 mod patch;
 mod portfolio;
 mod successive_halving;
-mod upper_bound;
 
 pub use incumbent::Improvement;
 pub use optimiser::{Optimiser, best};

@@ -1,4 +1,4 @@
-//! The options and verbs of the search for the best layout.
+//! The public interface of the search for the best layout: its options and its methods.
 
 use super::incumbent::Improvement;
 use super::portfolio;
@@ -6,7 +6,8 @@ use crate::core::threads;
 use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Limits, Never, Outcome};
 
-/// The default bound on nodes, which takes a few seconds.
+/// The default node limit, where a node is about the work of extending one partial layout by one
+/// cell. A round value that takes a few seconds.
 const DEFAULT_NODES: u64 = 20_000_000;
 
 /// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
@@ -59,34 +60,34 @@ pub struct Optimiser {
 }
 
 impl Optimiser {
-    /// One thread, seed 0, and the default [limits](Self::limits).
+    /// An optimiser with one thread, seed 0, and the default [limits](Self::limits).
     pub const fn new() -> Self {
         Self { limits: Limits::new(), seed: 0, threads: 1 }
     }
 
-    /// Bounds each call. The defaults are 20 million nodes and 1 GiB.
+    /// Sets the limits for each call. The defaults are 20 million nodes and 1 GiB.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Seeds the choice among ties. Other seeds give other layouts, about as good.
+    /// Seeds the search's random choices. Other seeds give other layouts of similar quality.
     pub const fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
 
-    /// Searches on this many threads; on one without the `parallel` feature.
+    /// Sets the number of search threads. Without the `parallel` feature only one is used.
     pub const fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
     }
 
-    /// The best layout found. There always is one, however soon the search is stopped, though
-    /// beyond 100,000 pieces an early cancel or deadline leaves it unfinished.
+    /// Searches for the layout with the most matched joins. A layout is returned however soon the
+    /// search is stopped, but beyond 100,000 pieces an early cancel or deadline leaves cells empty.
     ///
-    /// [`Outcome::Solved`] says that no layout matches more joins. Whether all of them match is
-    /// for [`Layout::is_solved`] to say.
+    /// [`Outcome::Solved`] means that the layout is proved optimal, not that every join matches.
+    /// Use [`Layout::is_solved`] to check that.
     pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Never> {
         self.solve_with_progress(puzzle, |_| {})
     }
@@ -99,13 +100,8 @@ impl Optimiser {
         mut progress: impl FnMut(&Improvement),
     ) -> Outcome<Layout, Never> {
         let threads = threads::usable(self.threads);
-        portfolio::run(
-            puzzle,
-            &self.limits.or_nodes(DEFAULT_NODES),
-            self.seed,
-            threads,
-            &mut progress,
-        )
+        let limits = self.limits.or_nodes(DEFAULT_NODES);
+        portfolio::run(puzzle, &limits, self.seed, threads, &mut progress)
     }
 }
 

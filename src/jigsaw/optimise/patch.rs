@@ -1,4 +1,4 @@
-//! Parts of a layout that are lifted to be laid again.
+//! A patch: a set of cells whose pieces are removed and placed again by a beam search.
 
 use foldhash::HashSet;
 
@@ -6,11 +6,12 @@ use crate::jigsaw::compiled::{CellOrder, Pattern};
 use crate::jigsaw::model::{Layout, Orientations, Placement, Side};
 use crate::{Cell, Size};
 
-/// The orders of cells that are worth a beam's while in a frame of `size`.
+/// The cell orders that a beam search should try in a frame of `size`.
 pub(super) fn beam_orders(size: Size) -> Vec<CellOrder> {
     let side = size.width().min(size.height());
-    // A short frontier shows a beam soon what its choices lead to, which matters at first, when it
-    // is narrow, and at last, when pieces are scarce.
+    // The first and last rows go column by column, so that a bad choice leads to a mismatch within
+    // a few steps. That matters most at the start, where the beam is narrow, and at the end, where
+    // few pieces are left.
     let rows = Pattern::Rows { head: side / 5, tail: (side + 1) / 3 };
     let from_each_corner =
         |pattern| Orientations::ALL.iter().map(move |view| CellOrder { pattern, view });
@@ -19,29 +20,31 @@ pub(super) fn beam_orders(size: Size) -> Vec<CellOrder> {
     };
     let mut orders: Vec<_> = from_each_corner(rows).filter(has_short_rows).collect();
     orders.extend(from_each_corner(Pattern::Square).step_by(2));
-    // Where there is time for only two, they are one of each pattern.
+    // Put one order of each pattern first, in case there is time to try only two.
     let last = orders.len() - 1;
     orders.swap(1, last);
     orders
 }
 
-/// Cells without hints, in the order in which to fill them, and the pieces to choose from.
+/// A subproblem for a beam search: the cells to refill, in fill order, and the pieces available for
+/// them. Cells fixed by hints are never included.
 #[derive(Debug)]
 pub(super) struct Patch {
     pub(super) cells: Vec<Cell>,
     members: HashSet<Cell>,
     pub(super) pieces: Vec<usize>,
-    /// Whether a hole may move between the corners, the sides and the inside. That can strand a
-    /// beam with no piece that suits a cell, so it is tried last.
-    pub(super) holes_roam: bool,
+    /// Whether an empty cell may move between corner, border and interior positions. Allowing that
+    /// can leave a beam with no piece that suits a cell, so it is tried last.
+    pub(super) holes_may_move: bool,
 }
 
 impl Patch {
-    /// The most cells, and the most pieces. A beam numbers their orientations with 16 bits, so
-    /// two-sided pieces count twice.
+    /// The most cells or pieces in a patch of the whole frame. A beam numbers the four rotations of
+    /// every piece in 16 bits, so this is just under 2^16 / 4. Two-sided pieces count twice.
     const MAX_LEN: usize = 16_000;
 
-    /// Everything but the hints, unless that is too much.
+    /// The patch of all cells and pieces except the hints, or `None` if it would exceed
+    /// [`Self::MAX_LEN`].
     pub(super) fn whole(layout: &Layout, order: CellOrder) -> Option<Self> {
         let puzzle = layout.puzzle();
         let len = puzzle.frame().area().max(puzzle.pieces().len()) - puzzle.hints().len();
@@ -49,16 +52,17 @@ impl Patch {
             .then(|| Self::new(layout, puzzle.frame().cells(), layout.unplaced(), order))
     }
 
-    /// The cells within `reach` of each of `centres`, with the pieces in them and `spares`.
+    /// The patch of all cells within `radius` rows and columns of any of `centres`. Its pieces are
+    /// those now in these cells, plus the unplaced pieces `spares`.
     pub(super) fn around(
         layout: &Layout,
         centres: &[Cell],
-        reach: usize,
+        radius: usize,
         spares: &[usize],
         order: CellOrder,
     ) -> Self {
         let size = layout.size();
-        let span = |at: usize, len: usize| at.saturating_sub(reach)..len.min(at + reach + 1);
+        let span = |at: usize, len: usize| at.saturating_sub(radius)..len.min(at + radius + 1);
         let window = |centre: &Cell| {
             let columns = span(centre.x(), size.width());
             span(centre.y(), size.height())
@@ -83,24 +87,26 @@ impl Patch {
         order.sort(&mut cells, layout.size());
         let lifted = cells.iter().filter_map(|&cell| layout.get(cell)).map(Placement::piece);
         let pieces = lifted.chain(spares).collect();
-        Self { cells, members, pieces, holes_roam: false }
+        Self { cells, members, pieces, holes_may_move: false }
     }
 
     pub(super) fn contains(&self, cell: Cell) -> bool {
         self.members.contains(&cell)
     }
 
-    /// What lies outside the patch on `side` of `cell`.
+    /// The piece next to `cell` on `side`, if there is one and it lies outside the patch.
     pub(super) fn outside(&self, layout: &Layout, cell: Cell, side: Side) -> Option<Placement> {
         layout.beside(cell, side).filter(|other| !self.contains(other.cell()))
     }
 
-    /// How many joins the patch could match, inside and with its surroundings.
+    /// The number of joins that refilling the patch can match: those between two of its cells, and
+    /// those with the surrounding pieces.
     pub(super) fn joins(&self, layout: &Layout) -> usize {
         self.join_sides(layout).count()
     }
 
-    /// How many of those `layout` does not match.
+    /// The number of joins, within the patch or with the surrounding pieces, that `layout` leaves
+    /// unmatched.
     pub(super) fn lost(&self, layout: &Layout) -> usize {
         let is_lost = |&(cell, side): &(Cell, Side)| {
             let pair = layout.get(cell).zip(layout.beside(cell, side));
@@ -109,7 +115,7 @@ impl Patch {
         self.join_sides(layout).filter(is_lost).count()
     }
 
-    /// Replaces what lies in the patch.
+    /// Removes the pieces in the patch's cells from `layout`, and adds `placements` instead.
     pub(super) fn replace(&self, layout: &mut Layout, placements: &[Placement]) {
         for &cell in &self.cells {
             if let Some(old) = layout.get(cell) {
@@ -119,7 +125,7 @@ impl Patch {
         placements.iter().for_each(|&new| layout.lay(new));
     }
 
-    /// Each side of each cell.
+    /// Every pair of a cell of the patch and one of its four sides.
     pub(super) fn sides(&self) -> impl Iterator<Item = (Cell, Side)> {
         self.cells.iter().flat_map(|&cell| Side::ALL.map(|side| (cell, side)))
     }

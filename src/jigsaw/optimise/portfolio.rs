@@ -1,40 +1,51 @@
-//! Shares the limits out among the methods, from the first layout to the end.
+//! Runs the optimiser's methods in turn, and divides the time and nodes among them.
 
 use super::greedy;
 use super::incumbent::{End, Improvement, Incumbent};
 use super::lns::Lns;
 use super::successive_halving::Passes;
-use super::upper_bound::upper_bound;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::compiled::{Compiled, EdgeIds};
+use crate::jigsaw::compiled::{Compiled, EdgeIds, ITEM_STEPS};
 use crate::jigsaw::exact::Solver;
-use crate::jigsaw::model::{Layout, Puzzle};
+use crate::jigsaw::model::{Border, Layout, Puzzle, Sides};
 use crate::{Limits, Never, Outcome, Stop};
 
-/// The exact solver gets one part in so many of what is left: at first, and again after the narrow
-/// beams, by whether a solution then seems far or near.
+/// The exact solver's first turn gets the remaining time and nodes divided by this heuristic value.
 const FIRST_EXACT_PART: u32 = 32;
+/// The exact solver's second turn gets the remaining time and nodes divided by this heuristic
+/// value, if a perfect solution seems out of reach.
 const FAR_EXACT_PART: u32 = 24;
+/// The exact solver's second turn gets the remaining time and nodes divided by this heuristic
+/// value, if a perfect solution seems within reach.
 const NEAR_EXACT_PART: u32 = 3;
-/// Its first turn is also cut off here, so that a good layout never comes late.
+/// A round cap on the nodes of the exact solver's first turn, so that generous limits do not delay
+/// the first good layout from the beams.
 const FIRST_EXACT_NODES: u64 = 2_000_000;
-/// What stands for the nodes that are left where nothing limits them.
+/// The number of nodes assumed to be left when there is no node limit, so that the exact solver's
+/// share is finite. A round value.
 const ENDLESS_NODES: u64 = 1_000_000_000;
-/// A layout that loses no more joins than this is near a solution.
+/// If the best layout has at most this many unmatched joins, a perfect solution is taken to be
+/// within reach. A heuristic value.
 const FEW_JOINS: usize = 6;
-/// A greedy layout that loses at most this part of the joins is repaired before anything else, with so
-/// many nodes for each.
+/// If the greedy layout leaves at most one join in this many unmatched, local repair runs before
+/// any beam over the whole frame. A round heuristic value.
 const GOOD_START_PART: usize = 20;
+/// The nodes, per unmatched join, for the local repair of a nearly perfect greedy layout. A round
+/// value.
 const NODES_PER_FAULT: u64 = 4000;
-/// So many pieces are laid in some 20 ms.
+/// Up to this many pieces, the empty cells of a layout are filled even after a cancel or a
+/// deadline. Filling this many takes some 20 ms.
 const ALWAYS_FILLED: usize = 100_000;
 
-/// What the exact solver has shown, short of a solution.
+/// What a turn of the exact solver suggests about finding a layout with every join matched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Prospect {
+    /// No perfect layout exists, or the exact solver does not apply.
     None,
+    /// The solver was stopped with no sign that a perfect layout is close.
     Far,
+    /// The solver placed at least nine tenths of the pieces.
     Near,
 }
 
@@ -45,7 +56,9 @@ pub(super) fn run(
     threads: usize,
     progress: &mut dyn FnMut(&Improvement),
 ) -> Outcome<Layout, Never> {
-    let (meter, random, joins) = (Meter::start(limits), Random::new(seed), puzzle.frame().joins());
+    let meter = Meter::start(limits);
+    let random = Random::new(seed);
+    let joins = puzzle.frame().joins();
     let best = Improvement { layout: Layout::new(puzzle), matched: 0, joins, nodes: 0 };
     let mut search = Incumbent { best, upper_bound: joins, meter, random, threads, progress };
     let is_small = puzzle.size().area().max(puzzle.pieces().len()) <= ALWAYS_FILLED;
@@ -60,7 +73,9 @@ pub(super) fn run(
 
 struct Portfolio<'a> {
     limits: &'a Limits,
-    /// Gaps are filled past the limits, unless that would keep a cancel or a deadline waiting.
+    /// The limits for filling a layout's empty cells. They are unlimited, so that the result is
+    /// always a filled layout, except in puzzles so large that filling would delay a cancel or a
+    /// deadline.
     fill_meter: Meter,
 }
 
@@ -68,7 +83,8 @@ impl Portfolio<'_> {
     fn improve(&mut self, search: &mut Incumbent<'_>) -> Result<Never, End> {
         let compiled = &self.start_greedily(search)?;
         let prospect = self.solve_exactly(search, FIRST_EXACT_PART, FIRST_EXACT_NODES)?;
-        let (mut lns, joins) = (Lns::new(compiled), search.best.joins);
+        let mut lns = Lns::new(compiled);
+        let joins = search.best.joins;
         let lost = joins - search.best.matched;
         if lost <= joins / GOOD_START_PART {
             lns.run(search, lost as u64 * NODES_PER_FAULT)?;
@@ -76,11 +92,8 @@ impl Portfolio<'_> {
         let mut passes = Passes::warm_up(compiled, search)?;
         if prospect != Prospect::None {
             let is_near = prospect == Prospect::Near || search.best.matched + FEW_JOINS >= joins;
-            self.solve_exactly(
-                search,
-                if is_near { NEAR_EXACT_PART } else { FAR_EXACT_PART },
-                u64::MAX,
-            )?;
+            let parts = if is_near { NEAR_EXACT_PART } else { FAR_EXACT_PART };
+            self.solve_exactly(search, parts, u64::MAX)?;
         }
         passes.as_mut().map_or(Ok(()), |passes| passes.pick_order(search))?;
         loop {
@@ -91,9 +104,11 @@ impl Portfolio<'_> {
         }
     }
 
-    /// Compiles the puzzle and makes the first layout, which is filled even if the rest is stopped.
+    /// Compiles the puzzle, builds the first layout greedily, and computes the upper bound. The
+    /// layout's empty cells are filled even if a limit stops the earlier steps.
     fn start_greedily(&mut self, search: &mut Incumbent<'_>) -> Result<Compiled, End> {
-        let (layout, meter) = (&mut search.best.layout, &mut search.meter);
+        let layout = &mut search.best.layout;
+        let meter = &mut search.meter;
         let mut grow = || -> Result<Compiled, Stop> {
             let puzzle = layout.puzzle();
             meter.check()?;
@@ -109,14 +124,17 @@ impl Portfolio<'_> {
         search.check_gap().map(|()| compiled)
     }
 
-    /// Lets the exact solver try with one part in `parts` of what is left.
+    /// Runs the exact solver with `1 / parts` of the remaining time and nodes, and at most
+    /// `max_nodes`. Adopts its layout if that is better, or lowers the upper bound if it proves the
+    /// puzzle unsolvable.
     fn solve_exactly(
         &mut self,
         search: &mut Incumbent<'_>,
         parts: u32,
         max_nodes: u64,
     ) -> Result<Prospect, End> {
-        let (puzzle, meter) = (search.layout().puzzle().clone(), &mut search.meter);
+        let puzzle = search.layout().puzzle().clone();
+        let meter = &mut search.meter;
         if search.upper_bound < search.best.joins || puzzle.frame().area() != puzzle.pieces().len()
         {
             return Ok(Prospect::None);
@@ -135,7 +153,8 @@ impl Portfolio<'_> {
         let within_limits = meter.spend(spent).and_then(|()| meter.check());
         let prospect = match outcome {
             Outcome::Unsolvable(_) => {
-                // A hint that breaks the border rule is a reason too, and costs no join.
+                // Unsolvable normally means that at least one join must mismatch. The exception is
+                // a hint that breaks the border rule, which may cost no join.
                 if puzzle.hints().iter().all(|&hint| puzzle.keeps_border(hint)) {
                     search.upper_bound -= 1;
                     search.check_gap()?;
@@ -150,12 +169,9 @@ impl Portfolio<'_> {
         Ok(within_limits.map(|()| prospect)?)
     }
 
-    /// Fills the gaps of a layout of the exact solver, and keeps it if it is better.
-    fn complete(
-        &mut self,
-        search: &mut Incumbent<'_>,
-        mut layout: Layout,
-    ) -> Result<Prospect, End> {
+    /// Fills the empty cells of a `layout` from the exact solver, and adopts it if it beats the
+    /// best so far. Returns how close the solver came to a perfect layout.
+    fn complete(&mut self, search: &mut Incumbent, mut layout: Layout) -> Result<Prospect, End> {
         let is_near = 10 * layout.unplaced().count() <= layout.puzzle().frame().area();
         let matched = greedy::fill(&mut layout, &mut self.fill_meter)?;
         if matched > search.best.matched
@@ -166,4 +182,26 @@ impl Portfolio<'_> {
         }
         Ok(if is_near { Prospect::Near } else { Prospect::Far })
     }
+}
+
+/// An upper bound on the matched joins of any layout with as many pieces as `layout`, which must
+/// have as many as the border rule allows. The bound is the smaller of the number of edge pairs
+/// that can be formed, and the frame's joins minus those that one hole must lose.
+fn upper_bound(compiled: &Compiled, layout: &Layout, meter: &mut Meter) -> Result<usize, Stop> {
+    let Compiled { puzzle, ids, .. } = compiled;
+    let frame = puzzle.frame();
+    let is_flat_rule = puzzle.border() == Border::Flat;
+    let paired =
+        |id| if is_flat_rule && ids.is_flat(id) { 0 } else { ids.count(id) - ids.surplus(id) };
+    // Under `Border::Flat`, a hole can move only to a cell with the same number of neighbours.
+    // Under other rules, assume that it moves to the cell with the fewest.
+    let rims = Sides::every_set().filter(|rim| frame.cells_by_rim()[rim.index()] > 0);
+    let widest_rim = rims.max_by_key(|rim| rim.len()).unwrap_or_default();
+    let mut lost_to_a_hole = 0;
+    for hole in layout.empty_cells() {
+        meter.poll(ITEM_STEPS)?;
+        let rim = if is_flat_rule { frame.rim(hole) } else { widest_rim };
+        lost_to_a_hole = lost_to_a_hole.max(4 - rim.len());
+    }
+    Ok((ids.sum(paired, meter)? / 2).min(frame.joins() - lost_to_a_hole))
 }

@@ -1,6 +1,6 @@
-//! Beams over the whole frame: narrow ones to learn their cost and, by successive halving, the best
-//! order of cells; and then the widest that the limits allow, since one wide beam beats many narrow
-//! ones.
+//! Runs beam searches over the whole frame, called passes. Narrow passes measure the cost of a unit
+//! of width and choose the best cell order by successive halving. Then comes the widest pass that
+//! the limits allow, since one wide beam beats many narrow ones.
 
 use super::beam::{self, Width};
 use super::incumbent::{End, Incumbent};
@@ -9,29 +9,35 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
 use crate::jigsaw::model::Border;
 
-/// The warm-up ends at this part of the final width.
+/// The warm-up stops widening its beams once their width reaches the widest affordable width
+/// divided by this round heuristic value.
 const WARM_UP_PART: f64 = 200.0;
-/// The halving takes this part of what is left, in at most so many passes of at least this width.
+/// Successive halving of the cell orders gets the remaining time and nodes divided by this round
+/// heuristic value.
 const HALVING_PART: f64 = 10.0;
+/// The most beam searches that successive halving plans to run. A heuristic value.
 const HALVING_PASSES: usize = 96;
+/// The narrowest beam, in states, that is useful for comparing cell orders. With a small budget,
+/// successive halving runs fewer beams to keep this width. A round heuristic value.
 const HALVING_WIDTH: f64 = 16.0;
 
 #[derive(Debug)]
 pub(super) struct Passes<'a> {
     compiled: &'a Compiled,
-    /// The orders that are still in the running, best first, with the joins that each has lost in
+    /// The cell orders not yet eliminated, best first, each with its total of unmatched joins over
     /// all its passes.
     orders: Vec<(CellOrder, usize)>,
-    /// What the last pass cost for each unit of width, as [`beam::left`] counts.
+    /// The nodes and the seconds that the last fixed-width pass took per unit of beam width.
     unit_cost: [f64; 2],
     max_width: usize,
-    /// Set once no better layout keeps the holes to their sort of cell.
-    holes_roam: bool,
+    /// Whether holes may move between corner, border and interior cells. It is set once an
+    /// exhaustive pass has proved that no better layout exists without such a move.
+    holes_may_move: bool,
 }
 
 impl<'a> Passes<'a> {
-    /// Widens the beam fourfold at a time, which is all that easy puzzles need. `None` if the
-    /// puzzle is too large for one beam.
+    /// Runs beams over the whole frame, each four times as wide as the last, to measure their cost.
+    /// Easy puzzles need nothing more. Returns `None` if the puzzle is too large for one beam.
     pub(super) fn warm_up(
         compiled: &'a Compiled,
         search: &mut Incumbent<'_>,
@@ -39,7 +45,7 @@ impl<'a> Passes<'a> {
         let all = beam_orders(compiled.puzzle.size());
         let orders = all.iter().map(|&order| (order, 0)).collect();
         let mut passes =
-            Self { compiled, orders, unit_cost: [0.0; 2], max_width: 0, holes_roam: false };
+            Self { compiled, orders, unit_cost: [0.0; 2], max_width: 0, holes_may_move: false };
         let mut width = 4;
         for &order in all.iter().cycle() {
             if passes.run(search, order, Width::Fixed(width), usize::MAX)?.is_none() {
@@ -53,7 +59,8 @@ impl<'a> Passes<'a> {
         Ok(Some(passes))
     }
 
-    /// Tries the orders in rounds, and drops the worse half after each.
+    /// Chooses the cell order by successive halving: each round runs beams in every remaining
+    /// order, and drops the worse half of the orders.
     pub(super) fn pick_order(&mut self, search: &mut Incumbent<'_>) -> Result<(), End> {
         let total_width = self.affordable(&search.meter) / HALVING_PART;
         let count = HALVING_PASSES.min((total_width / HALVING_WIDTH) as usize).max(2);
@@ -71,45 +78,52 @@ impl<'a> Passes<'a> {
         Ok(())
     }
 
-    /// One pass in the best order, if what is left makes it worth while.
+    /// Runs one beam in the best cell order, as wide as the remaining limits allow. Returns `false`
+    /// if no beam is affordable or fits in memory.
     pub(super) fn widest(&mut self, search: &mut Incumbent<'_>) -> Result<bool, End> {
-        let (guess, order) = (self.affordable(&search.meter) as usize, self.orders[0].0);
+        let guess = self.affordable(&search.meter) as usize;
+        let order = self.orders[0].0;
         Ok(guess > 0 && self.run(search, order, Width::ToTheLimit { guess }, 0)?.is_some())
     }
 
-    /// The width of a pass that takes all that is left.
+    /// The beam width at which one pass would use up the remaining time, nodes or memory.
     fn affordable(&self, meter: &Meter) -> f64 {
-        let widths =
-            beam::left(meter).into_iter().zip(self.unit_cost).map(|(left, cost)| left / cost);
+        let widths = beam::budget_left(meter)
+            .into_iter()
+            .zip(self.unit_cost)
+            .map(|(left, cost)| left / cost);
         widths.fold(self.max_width as f64, f64::min)
     }
 
-    /// Runs one pass, and returns the joins that it lost; `None` if no beam can hold the frame.
+    /// Runs one beam over the whole frame, and returns the number of joins that it left unmatched
+    /// (all of them if it found no layout). Returns `None` if the frame is too large for a beam.
     fn run(
         &mut self,
         search: &mut Incumbent<'_>,
         order: CellOrder,
         width: Width,
-        leeway: usize,
+        slack: usize,
     ) -> Result<Option<usize>, End> {
         let Some(mut patch) = Patch::whole(search.layout(), order) else { return Ok(None) };
-        patch.holes_roam = self.holes_roam;
+        patch.holes_may_move = self.holes_may_move;
         let Some(plan) = search.plan(self.compiled, &patch)? else { return Ok(None) };
         self.max_width = beam::max_width(&plan, &search.meter);
-        let before = beam::left(&search.meter);
-        let report = search.run_beam((&patch, &plan), width, leeway)?;
+        let before = beam::budget_left(&search.meter);
+        let report = search.run_beam((&patch, &plan), width, slack)?;
         if let Width::Fixed(width) = width {
-            let after = beam::left(&search.meter);
-            // Where there is no limit this is not a number, which `min` passes over.
-            self.unit_cost = [0, 1].map(|gauge| (before[gauge] - after[gauge]) / width as f64);
+            let after = beam::budget_left(&search.meter);
+            // An unlimited resource gives ∞ − ∞ = NaN here, which `f64::min` ignores in
+            // `affordable`.
+            self.unit_cost = [0, 1].map(|budget| (before[budget] - after[budget]) / width as f64);
         }
-        // Only the rim rule lets one piece suit cells of several sorts.
-        let could_roam = self.compiled.puzzle.border() == Border::Rim
+        // Only `Border::Rim` lets one piece suit cells with different flat sides, and so lets a
+        // hole move between such cells.
+        let could_move = self.compiled.puzzle.border() == Border::Rim
             && search.layout().empty_cells().next().is_some();
-        if report.is_exhaustive && (self.holes_roam || !could_roam) {
+        if report.is_exhaustive && (self.holes_may_move || !could_move) {
             return Err(End::Proved);
         }
-        self.holes_roam |= report.is_exhaustive;
+        self.holes_may_move |= report.is_exhaustive;
         Ok(Some(report.best.map_or(patch.joins(search.layout()), |(_, lost)| lost)))
     }
 }

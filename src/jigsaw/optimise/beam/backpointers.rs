@@ -1,7 +1,8 @@
-//! The choices that led to each state of a beam.
+//! Records the choices that led to each state of a beam, so that the best layout can be recovered.
 //!
-//! Every [`RECENT`] steps, each state leaves its latest choices here. Most lines of descent soon
-//! die out, so dropping the nodes that nothing links to keeps these smaller than the beam.
+//! Every [`RECENT`] steps, each state moves its latest choices into a node of a tree, linked to its
+//! ancestor's node. Most lineages soon die out, so garbage-collecting the unreachable nodes keeps
+//! the tree smaller than the beam.
 
 use super::layer::{Block, Head, RECENT};
 use crate::Stop;
@@ -19,11 +20,13 @@ pub(super) struct Backpointers {
 }
 
 impl Backpointers {
-    /// What a state costs here at most: two whole generations, and the survivors of others.
+    /// The memory budgeted for backpointers, in bytes per beam state: two whole generations of
+    /// nodes, and as much as a third for the survivors of all older generations.
     pub(super) const STATE_BYTES: usize = 3 * size_of::<Node>();
 
-    /// Takes over the recent choices of the states in `blocks`. If the meter stops that, the
-    /// backpointers are as they were and `blocks` is spoilt.
+    /// Adds a generation: stores the recent choices of each state in `blocks` in a new node, and
+    /// links the state to that node. If a limit interrupts this, the backpointers are unchanged but
+    /// the links in `blocks` are invalid.
     pub(super) fn extend(&mut self, blocks: &mut [Block], meter: &mut Meter) -> Result<(), Stop> {
         let mut newest = Vec::with_capacity(blocks.iter().map(Block::len).sum());
         let mut compactor = Compactor::new(self.generations.last().map_or(&[], Vec::as_slice));
@@ -50,7 +53,8 @@ impl Backpointers {
             let parents = &mut older[younger - 1];
             let mut compactor = Compactor::new(parents);
             rest[0].iter_mut().for_each(|node| node.link = compactor.keep(node.link));
-            let (survivors, before) = (compactor.kept, parents.len());
+            let survivors = compactor.kept;
+            let before = parents.len();
             *parents = survivors;
             if parents.len() == before {
                 break;
@@ -58,7 +62,7 @@ impl Backpointers {
         }
     }
 
-    /// All the choices of a state that has made `steps` of them, first to last.
+    /// All choices, first to last, of the state `head`, which has filled `steps` cells.
     pub(super) fn choices(&self, head: &Head, steps: usize) -> Vec<u16> {
         let mut parts = vec![head.recent];
         let mut link = head.link;
@@ -71,10 +75,11 @@ impl Backpointers {
     }
 }
 
-/// Picks out the nodes of a generation that are still linked to.
+/// A copying garbage collector for one generation of backpointer nodes.
 struct Compactor<'a> {
     nodes: &'a [Node],
-    /// One more than each node's place in `kept`, or 0.
+    /// The forwarding table: each old node's index in `kept` plus one, or 0 if it is not yet
+    /// copied.
     places: Vec<u32>,
     kept: Vec<Node>,
 }
@@ -84,10 +89,10 @@ impl<'a> Compactor<'a> {
         Self { nodes, places: vec![0; nodes.len()], kept: Vec::new() }
     }
 
-    /// The new value of `link`.
+    /// Marks the node at index `link` as live, and returns its index after compaction.
     #[inline]
     fn keep(&mut self, link: u32) -> u32 {
-        // The first generation links to nothing.
+        // Nodes of the first generation have no ancestor, so their links point into an empty list.
         let Some(place) = self.places.get_mut(link as usize) else { return 0 };
         if *place == 0 {
             self.kept.push(self.nodes[link as usize]);

@@ -1,4 +1,4 @@
-//! The candidates for one sort of cell, indexed by the edges that they must fit.
+//! The pieces that a beam may place in one kind of cell, indexed by the edge colours on two sides.
 
 use super::heuristic::Heuristic;
 use super::palette::{Colour, NOTHING, tally_of};
@@ -8,26 +8,25 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::Buckets;
 use crate::jigsaw::model::Orientation;
 
-/// A type of piece in one orientation, or a hole.
+/// One way to fill a cell: a piece type in one orientation, or a hole (leaving the cell empty).
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
     pub(super) colours: [Colour; 4],
-    /// The colours that fit those.
+    /// The colour that the piece requires of the neighbour on each side, if that cell is filled
+    /// later.
     pub(super) mates: [Colour; 4],
-    /// What laying it adds to up to four different tallies.
-    changes: [(u16, u16); 4],
+    /// How placing the piece changes a state's per-colour edge counts: up to four pairs of a
+    /// tally's index and a wrapping increment.
+    pub(super) changes: [(u16, u16); 4],
+    /// The counter in a state of how many such pieces, or holes, are left.
     pub(super) left: Counter,
-    /// The place of its type among the remaining, and its orientation; `None` for a hole.
+    /// The piece's index in `Remaining::types` and its orientation, or `None` for a hole.
     pub(super) piece: Option<(u16, Orientation)>,
-    /// The reserves that it draws on, a bit for each.
+    /// A bit mask of the reserves of spare border pieces that placing this piece uses up.
     pub(super) draws: u16,
 }
 
 impl Candidate {
-    pub(super) fn new(left: Counter, piece: Option<(u16, Orientation)>) -> Self {
-        Self { left, piece, ..Self::default() }
-    }
-
     pub(super) fn change_tally(&mut self, colour: Colour, change: u16) {
         let tally = tally_of(colour) as u16;
         let place = self.changes.iter_mut().find(|(other, _)| [tally, NOTHING].contains(other));
@@ -49,18 +48,19 @@ impl Candidate {
     }
 }
 
-/// As much of a candidate as it takes to see whether a state can use it.
+/// A compact index entry for a [`Candidate`], with just enough to test whether a state has such a
+/// piece left.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
     pub(super) left: Counter,
     pub(super) candidate: u16,
-    /// Its colour on the first key side.
+    /// The candidate's colour on the first of the two indexed sides.
     pub(super) first: Colour,
 }
 
 #[derive(Debug)]
 pub(super) struct Candidates {
-    /// The pieces, and last the hole if there is one.
+    /// All candidates: the oriented pieces, followed by the hole if the cell may stay empty.
     pub(super) list: Vec<Candidate>,
     pub(super) hole: Option<Entry>,
     by_key: [Buckets<Entry>; 2],
@@ -69,7 +69,8 @@ pub(super) struct Candidates {
 }
 
 impl Candidates {
-    /// `keys` are the two sides to index by, and `colours` bounds the colours.
+    /// Indexes `list` by the colours on the two sides `keys`, singly and as a pair. Every colour
+    /// must be below `colours`.
     pub(super) fn new(
         list: Vec<Candidate>,
         keys: [usize; 2],
@@ -77,10 +78,8 @@ impl Candidates {
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let keyed = |(candidate, Candidate { colours, left, .. }): (u16, &Candidate)| {
-            (
-                keys.map(|side| colours[side]),
-                Entry { left: *left, candidate, first: colours[keys[0]] },
-            )
+            let key = keys.map(|side| colours[side]);
+            (key, Entry { left: *left, candidate, first: key[0] })
         };
         let mut entries: Vec<_> = (0..).zip(&list).map(keyed).collect();
         let hole = entries.pop_if(|(_, last)| list[usize::from(last.candidate)].piece.is_none());
@@ -93,19 +92,20 @@ impl Candidates {
         Ok(Self { list, hole: hole.map(|(_, hole)| hole), by_key, by_pair, pairs })
     }
 
-    /// Every piece.
+    /// The entries of all pieces, without the hole.
     #[inline]
     pub(super) fn all(&self) -> &[Entry] {
         &self.by_pair.items
     }
 
-    /// The pieces with `colour` on key side number `key`.
+    /// The pieces that have `colour` on the first (`key` 0) or second (`key` 1) indexed side.
     #[inline]
     pub(super) fn with_colour(&self, key: usize, colour: Colour) -> &[Entry] {
         self.by_key[key].get(colour.into())
     }
 
-    /// The pieces with both `colours` on the key sides and, if colours are many, a few others.
+    /// The pieces that have both `colours` on the two indexed sides. If the colours are many, hash
+    /// collisions may add a few other pieces.
     #[inline]
     pub(super) fn with_pair(&self, colours: [Colour; 2]) -> &[Entry] {
         self.by_pair.get(self.pairs.of(colours))

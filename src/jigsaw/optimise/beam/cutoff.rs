@@ -1,43 +1,50 @@
-//! Finds the rank that about as many children reach as the beam is wide.
+//! Estimates the beam's pruning threshold from a sample of its states: the rank (score) that about
+//! as many children reach as the beam is wide.
 
 use std::cmp::Reverse;
 use std::mem;
 
 use super::heuristic::NAT;
-use super::kernel::{Cutoff, Expansion, Kernel, LOST_JOIN};
+use super::kernel::{Cutoff, Expander, Expansion, LOST_JOIN};
 use super::layer::{Block, Layer};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// The sample is large enough for this many of its children to make the cut.
+/// The fewest children of the sample that should pass the threshold, if the beam is that wide. A
+/// round value that limits the sampling error.
 const MIN_PASSING: usize = 32;
-/// Unless every child can be tried, those this far behind the best are not worth keeping.
+/// The threshold is not lowered further once it is this far below the best child's rank, unless
+/// every candidate can be tried. A heuristic value: the penalty for four mismatches.
 const MAX_LAG: i32 = 4 * LOST_JOIN;
-/// With no child this far below its parents, there is none.
+/// If no child is found, the threshold is lowered by this much before the layer is taken to have no
+/// children. A round safe bound, in rank units.
 const MAX_FALL: i32 = 200 * NAT;
 
-/// Some of the states of a layer, evenly spread.
+/// An evenly spaced sample of a beam layer, used to estimate the next layer's pruning threshold.
 #[derive(Debug)]
 pub(super) struct Sample {
     states: Layer,
-    /// How many of their children should make the cut.
+    /// The number of the sample's children that should pass the threshold for the whole next layer
+    /// to have the target width.
     passing: usize,
     scratch: Block,
-    kernel: Kernel,
-    children: Vec<Probe>,
+    expander: Expander,
+    children: Vec<SampledChild>,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Probe {
+struct SampledChild {
     rank: i32,
-    /// Its parent's rank less the cost of its new mismatches, if it has any.
+    /// For a child that adds a mismatch, the parent's rank minus the new mismatch penalty, before
+    /// the heuristic's change is added. `None` for other children.
     before_gain: Option<i32>,
 }
 
 impl Sample {
     pub(super) fn new(row_len: usize) -> Self {
-        let (states, scratch) = (Layer::new(row_len), Block::new(row_len));
-        Self { states, passing: 1, scratch, kernel: Kernel::default(), children: Vec::new() }
+        let states = Layer::new(row_len);
+        let scratch = Block::new(row_len);
+        Self { states, passing: 1, scratch, expander: Expander::default(), children: Vec::new() }
     }
 
     pub(super) fn draw(&mut self, blocks: &[Block], width: usize) {
@@ -51,15 +58,16 @@ impl Sample {
         mem::take(&mut self.states.blocks)
     }
 
-    /// Lowers the cutoff until enough children pass. Mismatched children are many and slow to list,
-    /// so the first guess comes from those that fit.
+    /// Lowers the threshold until enough of the sample's children pass, and returns it. Children
+    /// must have fewer than `lost` unmatched joins. Mismatched children are many and slow to list,
+    /// so the first guess comes from the children that fit.
     pub(super) fn cutoff(
         &mut self,
         expansion: Expansion<'_>,
         lost: u16,
         meter: &mut Meter,
     ) -> Result<Cutoff, Stop> {
-        self.kernel.best_gain = None;
+        self.expander.best_gain = None;
         let fitting = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
         self.probe(expansion, fitting, meter)?;
         let parents = self.states.blocks.iter().flat_map(|block| &block.heads);
@@ -67,7 +75,7 @@ impl Sample {
         let mut rank = self.last_passing().unwrap_or(start);
         let mut fall = NAT;
         loop {
-            let cutoff = Cutoff { rank, lost, best_gain: self.kernel.best_gain.unwrap_or(0) };
+            let cutoff = Cutoff { rank, lost, best_gain: self.expander.best_gain.unwrap_or(0) };
             self.probe(expansion, cutoff, meter)?;
             if let Some(rank) = self.last_passing() {
                 return Ok(Cutoff { rank, lost, best_gain: self.expected_gain(rank) });
@@ -92,16 +100,16 @@ impl Sample {
         self.children.clear();
         for block in &self.states.blocks {
             self.scratch.copy_from(block);
-            for child in self.kernel.choose(expansion, &mut self.scratch, cutoff) {
+            for child in self.expander.choose(expansion, &mut self.scratch, cutoff) {
                 let parent = self.scratch.heads[usize::from(child.parent)];
                 let cost = i32::from(child.lost - parent.lost) * LOST_JOIN;
                 let before_gain = (cost > 0).then_some(parent.rank - cost);
-                self.children.push(Probe { rank: child.rank, before_gain });
+                self.children.push(SampledChild { rank: child.rank, before_gain });
             }
             if self.children.len() > 4 * self.passing {
                 keep_best(&mut self.children, self.passing);
             }
-            meter.spend(self.kernel.take_nodes())?;
+            meter.spend(self.expander.take_nodes())?;
         }
         Ok(())
     }
@@ -114,14 +122,15 @@ impl Sample {
         (self.children.len() >= self.passing).then(|| keep_best(&mut self.children, self.passing))
     }
 
-    /// The gain to assume when deciding whether a state can afford a mismatch. It is below the
-    /// highest seen: listing mismatched children that pass only by a rare gain would take most of the
-    /// time, which is better spent on a wider beam.
+    /// The heuristic gain to assume when deciding whether a state can afford a mismatch and still
+    /// reach the rank `cutoff`. It is deliberately below the highest gain seen: listing mismatched
+    /// children that pass only by a rare gain would take most of the time, which is better spent on
+    /// a wider beam.
     fn expected_gain(&self, cutoff: i32) -> i32 {
-        let need = |child: &Probe| Some(cutoff - child.before_gain?);
+        let need = |child: &SampledChild| Some(cutoff - child.before_gain?);
         let mut needs: Vec<_> = self.children.iter().filter_map(need).collect();
         let given_up = (needs.len() * 2 / 3).min(self.passing / 3);
-        let most = self.kernel.best_gain.unwrap_or(0);
+        let most = self.expander.best_gain.unwrap_or(0);
         if needs.is_empty() {
             return most;
         }
@@ -129,8 +138,9 @@ impl Sample {
     }
 }
 
-/// Keeps the best `count` of at least as many, and returns the rank of the last.
-fn keep_best(children: &mut Vec<Probe>, count: usize) -> i32 {
+/// Keeps the `count` highest-ranked `children`, of which there must be at least `count`, and
+/// returns the lowest rank kept.
+fn keep_best(children: &mut Vec<SampledChild>, count: usize) -> i32 {
     let last = children.select_nth_unstable_by_key(count - 1, |child| Reverse(child.rank)).1.rank;
     children.truncate(count);
     last

@@ -1,22 +1,29 @@
-//! The beam's heuristic: in how many ways the edges that are left can be paired off.
+//! The beam's heuristic: the logarithm of the number of ways to pair up the unmatched edges.
 //!
-//! Take one colour, with `loose` edges on pieces that are still to be laid and `waiting` edges
-//! that face an empty cell. A waiting edge can pair with a loose one, and loose ones with each
-//! other. The number of ways to do so, multiplied over all colours, estimates in how many ways
-//! the layout can be finished. It favours using some colours up early, which leaves few colours
-//! for the last cells, where there is little choice.
+//! For one colour, `loose` counts the edges on unplaced pieces, and `waiting` the edges of placed
+//! pieces that face an empty cell. A waiting edge can pair with a loose one, and loose edges with
+//! each other. The number of such pairings, multiplied over all colours, estimates the number of
+//! ways to complete the layout. The heuristic favours using up some colours early, which leaves few
+//! colours for the last cells, where there is little choice.
 
-/// Ranks are natural logarithms in this fixed-point unit.
+/// One nat in the fixed-point scale of the beam's scores, which are natural logarithms with 12
+/// fractional bits.
 pub(super) const NAT: i32 = 1 << 12;
 
+/// The number of entries in the heuristic's table: one for each `u16`, so that look-ups need no
+/// bounds check.
 const TALLIES: usize = 1 << 16;
-/// With less room than this for waiting edges, a tally says too little to be of use.
+/// The shortest useful row of the heuristic's table. If a colour has so many edges that a 16-bit
+/// tally can tell fewer counts of waiting edges apart, the heuristic is left at zero. A round
+/// value.
 const MIN_STRIDE: usize = 8;
 
-/// The logarithm of the number of pairings for each tally, `loose * stride + waiting`.
+/// A look-up table from a colour's tally to the logarithm of the number of ways to pair its edges.
+/// A tally packs two counts as `loose * stride + waiting`: the edges on unplaced pieces, and the
+/// placed edges that face an empty cell.
 ///
-/// Tallies wrap round. Too many waiting edges spill into the loose ones, which blurs the estimate
-/// for a while and does no other harm.
+/// Tallies use wrapping arithmetic. If `waiting` overflows into `loose`, the estimate is inaccurate
+/// for a while, and nothing else is affected.
 #[derive(Debug)]
 pub(super) struct Heuristic {
     values: Box<[i32; TALLIES]>,
@@ -26,8 +33,8 @@ pub(super) struct Heuristic {
 impl Heuristic {
     pub(super) const BYTES: usize = TALLIES * size_of::<i32>();
 
-    /// For colours of at most `edges` edges. An edge may also stay unpaired, which counts for
-    /// `unpaired` of a way.
+    /// Builds the table for colours with at most `edges` edges each. A pairing may leave edges
+    /// unpaired, and each such edge multiplies its weight by `unpaired`.
     pub(super) fn new(edges: usize, unpaired: f64) -> Self {
         let stride = (edges + 1).min(TALLIES / (edges + 2)).max(1);
         let mut values: Box<[i32; TALLIES]> =
@@ -41,19 +48,22 @@ impl Heuristic {
         Self { values, stride: stride as u16 }
     }
 
-    /// What one loose edge adds to a tally. A waiting edge adds 1.
+    /// The amount that one edge of an unplaced piece adds to its colour's tally. A placed edge that
+    /// faces an empty cell adds 1.
     pub(super) const fn loose(&self) -> u16 {
         self.stride
     }
 
-    /// How much better the estimate gets when `change` is added to `tally`.
+    /// The increase in the heuristic value when `change` is added to a colour's `tally`.
     #[inline]
     pub(super) fn gain(&self, tally: u16, change: u16) -> i32 {
         self.values[usize::from(tally.wrapping_add(change))] - self.values[usize::from(tally)]
     }
 }
 
-/// The table by rows of equal `loose`. One edge either stays unpaired or takes a loose one.
+/// Computes the log of the weighted number of pairings at each index `loose * stride + waiting`, by
+/// dynamic programming. The recurrence removes one edge, which either stays unpaired, with weight
+/// `unpaired`, or pairs with one of the loose edges (those on unplaced pieces).
 fn log_pairings(rows: usize, stride: usize, unpaired: f64) -> Vec<f64> {
     let log_unpaired = unpaired.ln();
     let mut logs = vec![0.0; rows * stride];
@@ -74,7 +84,8 @@ fn log_pairings(rows: usize, stride: usize, unpaired: f64) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    /// Tries every partner for the first edge; `true` is a waiting edge.
+    /// Counts weighted pairings by brute force. In `edges`, `true` marks a waiting edge, and two
+    /// waiting edges cannot pair.
     fn pairings(edges: &[bool], unpaired: f64) -> f64 {
         let Some((&first, rest)) = edges.split_first() else { return 1.0 };
         let partners = (0..rest.len()).filter(|&other| !(first && rest[other]));

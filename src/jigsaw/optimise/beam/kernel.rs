@@ -1,11 +1,11 @@
-//! Takes a block of states one cell further.
+//! Expands a block of beam states by one cell.
 //!
-//! The work is split into short loops over the whole block, each of which appends an item and
-//! then keeps it or not by adding to a length. So whether a piece is left, or a child is good
-//! enough, is never a branch, and those are the outcomes that a processor cannot foresee.
+//! The work is split into short loops over the whole block. Each loop filters without branching: it
+//! always writes an item, and adds 0 or 1 to the output length. Whether a piece is still unplaced,
+//! and whether a child scores well enough, would otherwise be unpredictable branches.
 //!
-//! The invariant: a state's rank is its heuristic value, less [`LOST_JOIN`] for each join that it has
-//! lost, plus a constant for its layer and a little noise.
+//! The invariant: a state's rank (score) is its heuristic value, minus [`LOST_JOIN`] for each
+//! unmatched join, plus a constant for its layer and a little noise.
 
 use super::candidates::{Candidate, Candidates, Entry};
 use super::heuristic::NAT;
@@ -13,31 +13,38 @@ use super::layer::{Block, Head, Layer, RECENT};
 use super::palette::{Colour, NOTHING, tally_of};
 use super::plan::{Plan, Step};
 
-/// What a lost join costs in rank: about the logarithm of how many more choices it opens.
+/// The score penalty for one unmatched join: 4.5 nats, roughly the logarithm of the factor by which
+/// allowing a mismatch multiplies the choices.
 pub(super) const LOST_JOIN: i32 = 9 * NAT / 2;
-/// What a hole costs, so that a state saves its holes for cells that nothing fits.
+/// The score penalty for leaving a cell empty, set to two mismatches so that a state saves its
+/// holes for cells that nothing fits.
 const HOLE: i32 = 2 * LOST_JOIN;
-/// A list of candidates this short is searched in full whenever a state can afford to match no key side.
+/// A cell with at most this many candidates has them all tried for any state that can afford to
+/// mismatch both indexed sides. A round bound on the cost of that scan.
 const FEW_CANDIDATES: usize = 256;
-/// Ranks differ by up to this much at random, to break ties.
+/// The number of bits of pseudo-random noise added to a child's score to break ties. Six bits are
+/// at most 1/64 of a nat.
 const NOISE_BITS: u32 = 6;
-/// How many entries can be read in the time of a node, which is about that of making a state.
+/// The approximate number of index entries that can be read in the time of one node, which is about
+/// the time to build one state. It converts work into nodes for the limits.
 const WORK_PER_NODE: usize = 48;
+/// The approximate cost of scoring one candidate, in units of reading one index entry.
 const WORK_PER_OFFER: usize = 4;
 
-/// What a child must reach to be kept.
+/// The pruning thresholds that a child state must pass to stay in the beam.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cutoff {
+    /// The lowest rank (score) that is kept.
     pub(super) rank: i32,
-    /// It must have lost fewer joins than this.
+    /// A child must have fewer unmatched joins than this.
     pub(super) lost: u16,
-    /// What a piece is expected to add to the heuristic value at most. It tells which states can afford
-    /// a mismatch; the others look only at pieces that fit.
+    /// The most that placing a piece is expected to add to the heuristic value. A state that would
+    /// miss the threshold even with this gain after a mismatch tries only pieces that fit.
     pub(super) best_gain: i32,
 }
 
 impl Cutoff {
-    /// Below any real rank, with room for sums.
+    /// A threshold below every real rank, yet far enough from `i32::MIN` that sums do not overflow.
     pub(super) const LOWEST: i32 = i32::MIN / 8;
 
     pub(super) const fn lets_all_pass(self) -> bool {
@@ -53,23 +60,26 @@ pub(super) struct Child {
     pub(super) lost: u16,
 }
 
-/// The working space of one thread.
+/// One thread's reusable buffers for expanding blocks of beam states.
 #[derive(Debug, Default)]
-pub(super) struct Kernel {
-    /// For each parent, the colours that it asks of the cell.
+pub(super) struct Expander {
+    /// For each parent state, the colours that its neighbours require on the four sides of the
+    /// cell.
     wanted: Vec<[Colour; 4]>,
-    /// Parents, each with a candidate that it has left.
+    /// The children to score, as pairs of a parent's index and the index of a candidate piece that
+    /// the parent has not used up.
     offers: FilterBuffer<(u16, u16)>,
     children: FilterBuffer<Child>,
-    /// The most that a piece has added to the heuristic value.
+    /// The largest increase in the heuristic value that any scored piece has given.
     pub(super) best_gain: Option<i32>,
-    /// A measure of time, in entries read.
+    /// The work done since it was last charged as nodes, in units of reading one index entry.
     work: usize,
 }
 
-impl Kernel {
-    /// Finds the children of `block` that reach `cutoff`. It closes the frontier of the parents in
-    /// place, so they are then fit only for [`emit_children`](Self::emit_children).
+impl Expander {
+    /// Finds the children of the states in `block` that pass `cutoff`. It updates the parents'
+    /// tallies and ranks in place, so afterwards they are valid only as input to
+    /// [`emit_children`](Self::emit_children).
     pub(super) fn choose(
         &mut self,
         expansion: Expansion<'_>,
@@ -83,12 +93,14 @@ impl Kernel {
         self.children.kept()
     }
 
-    /// The nodes spent since the last call; at least one.
+    /// Converts the work done since the last call into nodes, and returns at least one.
     pub(super) fn take_nodes(&mut self) -> u64 {
         (std::mem::take(&mut self.work) / WORK_PER_NODE + 1) as u64
     }
 
-    /// Reads what each parent asks of the cell, and stops those edges from waiting.
+    /// Reads the colours that each parent state requires of the cell being filled. The edges that
+    /// face this cell no longer await a partner, so they are subtracted from the parent's
+    /// per-colour tallies, and its rank is updated.
     fn close_frontier(&mut self, Expansion { plan, step, .. }: Expansion<'_>, block: &mut Block) {
         self.wanted.clear();
         for (head, row) in block.states_mut() {
@@ -104,13 +116,14 @@ impl Kernel {
         }
     }
 
-    /// Lists for each parent the pieces that it has left, with no more mismatches on the key
-    /// sides than it can afford.
+    /// Lists, for each parent state, the unplaced pieces worth scoring: those with no more
+    /// mismatches on the two indexed sides than the parent can afford under `cutoff`.
     fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
         let Expansion { step, candidates, .. } = expansion;
         self.offers.clear();
         for (parent, (head, wanted)) in (0..).zip(block.heads.iter().zip(&self.wanted)) {
             let row = block.row(parent.into());
+            // Futility pruning: a mismatch is tried only if the child could still pass the cutoff.
             let affords = |mismatches: u16| {
                 head.rank + cutoff.best_gain - i32::from(mismatches) * LOST_JOIN >= cutoff.rank
                     && head.lost + mismatches < cutoff.lost
@@ -124,6 +137,7 @@ impl Kernel {
             };
             let [first, second] = step.keys.map(|side| wanted[side]);
             let keys = u16::from(first != NOTHING) + u16::from(second != NOTHING);
+            let only_key = usize::from(first == NOTHING);
             let tries_all = keys == 0 || affords(keys);
             let found = match keys {
                 _ if tries_all && expansion.can_try_all() => 0,
@@ -132,10 +146,7 @@ impl Kernel {
                     offer(candidates.with_colour(0, first), None)
                         + offer(candidates.with_colour(1, second), Some(first))
                 }
-                1 => offer(
-                    candidates.with_colour(usize::from(first == NOTHING), first | second),
-                    None,
-                ),
+                1 => offer(candidates.with_colour(only_key, first | second), None),
                 _ => 0,
             };
             if tries_all && found == 0 {
@@ -147,22 +158,25 @@ impl Kernel {
         }
     }
 
+    /// Scores each listed pair of parent and candidate, and keeps the children that pass `cutoff`.
     fn rank_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
         let Expansion { plan, step, candidates, .. } = expansion;
         self.work += WORK_PER_OFFER * self.offers.kept().len();
         let mut best_gain = self.best_gain.unwrap_or(i32::MIN);
         self.children.clear();
         self.children.extend(self.offers.kept().iter().map(|&(parent, number)| {
-            let (head, row) = (&block.heads[usize::from(parent)], block.row(parent.into()));
-            let (candidate, wanted) =
-                (&candidates.list[usize::from(number)], self.wanted[usize::from(parent)]);
+            let head = &block.heads[usize::from(parent)];
+            let row = block.row(parent.into());
+            let candidate = &candidates.list[usize::from(number)];
+            let wanted = self.wanted[usize::from(parent)];
             let mut lost = mismatches(wanted, candidate.colours);
             let gain = if candidate.piece.is_some() {
                 let gain = candidate.gain(row, &plan.heuristic) + expansion.noise(head, number);
                 best_gain = best_gain.max(gain);
                 gain
             } else {
-                // Every state has the same holes in the end, so when they come matters little.
+                // All states end with the same number of holes, so the penalty for a hole's lost
+                // joins is refunded here, and the flat `HOLE` penalty is charged instead.
                 lost += step.open;
                 i32::from(step.joins) * LOST_JOIN - HOLE + expansion.noise(head, number)
             };
@@ -174,7 +188,8 @@ impl Kernel {
         self.best_gain = (best_gain > i32::MIN).then_some(best_gain);
     }
 
-    /// Adds `count` of the children that were last chosen to `next`.
+    /// Builds the `count` best children from the last call of [`choose`](Self::choose), and appends
+    /// them to the layer `next`.
     pub(super) fn emit_children(
         &mut self,
         expansion: Expansion<'_>,
@@ -195,7 +210,8 @@ impl Kernel {
     }
 }
 
-/// One step of a plan, as one beam takes it.
+/// The read-only context for expanding a beam by one cell: the plan's step, its candidates, and the
+/// salt of the tie-breaking noise.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Expansion<'a> {
     plan: &'a Plan<'a>,
@@ -223,7 +239,8 @@ impl<'a> Expansion<'a> {
     }
 }
 
-/// How many sides are offered another colour than they ask for, all four in one word.
+/// Counts the sides on which `offered` differs from `wanted`, ignoring sides that want [`NOTHING`].
+/// The four 16-bit colours are compared at once in one 64-bit word (SWAR).
 #[inline]
 fn mismatches(wanted: [Colour; 4], offered: [Colour; 4]) -> u16 {
     const ONES: u64 = 0x0001_0001_0001_0001;
@@ -248,7 +265,7 @@ fn lay(Expansion { plan, step, .. }: Expansion<'_>, candidate: &Candidate, row: 
     }
 }
 
-/// A list that filters what it is given without a branch.
+/// A reusable list with a branchless filtering append.
 #[derive(Debug, Default)]
 struct FilterBuffer<T> {
     items: Vec<T>,
@@ -260,7 +277,7 @@ impl<T: Copy + Default> FilterBuffer<T> {
         self.len = 0;
     }
 
-    /// Keeps the items that come with `true`, and says how many those were.
+    /// Appends the items that are paired with `true`, and returns their number.
     #[inline(always)]
     fn extend(&mut self, items: impl ExactSizeIterator<Item = (T, bool)>) -> usize {
         if self.items.len() < self.len + items.len() {

@@ -1,22 +1,26 @@
-//! The partial layouts of a beam, stored flat in blocks that fit the cache.
+//! Storage for the states (partial layouts) of a beam, in flat blocks that fit the cache.
 
-/// How many of its latest choices a state holds itself; the backpointers hold the rest.
+/// The number of latest choices that a state stores inline; older ones are in the backpointers.
+/// Eleven makes a [`Head`] exactly 32 bytes.
 pub(super) const RECENT: usize = 11;
+/// The size of one block of states in bytes: 32 KiB, a common size of the L1 data cache.
 const BLOCK_BYTES: usize = 1 << 15;
 
-/// The part of a state that has the same size for every puzzle.
+/// The fixed-size part of a beam state. The rest is a row of words whose length depends on the
+/// puzzle.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Head {
-    /// How promising the state is, counted from the cutoff of its layer.
+    /// The state's score, relative to the pruning threshold of its layer. Higher is better.
     pub(super) rank: i32,
-    /// Its node in the newest generation of the backpointers.
+    /// The index of the state's ancestor in the newest generation of backpointer nodes.
     pub(super) link: u32,
-    /// The joins that it has failed to match.
+    /// The number of joins that the state has left unmatched so far.
     pub(super) lost: u16,
     pub(super) recent: [u16; RECENT],
 }
 
-/// States, each a head and a row of words that the plan gives a meaning to.
+/// A cache-sized array of beam states. Each state is a [`Head`] and a row of `row_len` words, whose
+/// layout the beam's plan defines.
 #[derive(Clone, Debug)]
 pub(super) struct Block {
     pub(super) heads: Vec<Head>,
@@ -57,18 +61,20 @@ impl Block {
 
     #[inline]
     pub(super) fn push(&mut self, head: Head, row: &[u16]) -> (&mut Head, &mut [u16]) {
-        let (state, start) = (self.heads.len(), self.rows.len());
+        let state = self.heads.len();
+        let start = self.rows.len();
         self.heads.push(head);
         self.rows.extend_from_slice(row);
         (&mut self.heads[state], &mut self.rows[start..])
     }
 }
 
-/// States that have filled the same cells.
+/// The states at one depth of a beam, all of which have filled the same cells.
 #[derive(Debug)]
 pub(super) struct Layer {
     pub(super) blocks: Vec<Block>,
-    /// Blocks that have just been read. Writing to them again spares a trip to main memory.
+    /// A free list of blocks that were just read. They are still in the cache, so reusing them is
+    /// faster than allocating.
     spare: Vec<Block>,
     row_len: usize,
 }
@@ -78,7 +84,7 @@ impl Layer {
         Self { blocks: Vec::new(), spare: Vec::new(), row_len }
     }
 
-    /// Adds a copy of a state, for the caller to change.
+    /// Appends a copy of a state, and returns references through which the caller can modify it.
     #[inline]
     pub(super) fn push(&mut self, head: Head, row: &[u16]) -> (&mut Head, &mut [u16]) {
         if self.blocks.last().is_none_or(|block| block.len() == block.capacity) {
@@ -102,15 +108,11 @@ impl Layer {
         }
     }
 
-    pub(super) fn clear(&mut self) {
+    /// Replaces this layer's contents with every `stride`th state of `blocks`.
+    pub(super) fn sample(&mut self, blocks: &[Block], stride: usize) {
         while let Some(block) = self.blocks.pop() {
             self.recycle(block);
         }
-    }
-
-    /// Becomes a copy of every `stride`th state of `blocks`.
-    pub(super) fn sample(&mut self, blocks: &[Block], stride: usize) {
-        self.clear();
         let mut next = stride / 2;
         for block in blocks {
             while next < block.len() {

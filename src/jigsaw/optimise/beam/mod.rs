@@ -1,13 +1,16 @@
-//! A beam search that lays a patch of a layout again.
+//! A beam search that refills a patch of a layout, which may be the whole frame.
 //!
-//! It fills the cells in a fixed order, and keeps after each only the states of highest rank. A
-//! state's rank is its `heuristic` value less a price for each join that it has lost.
+//! The search fills the cells in a fixed order, and after each cell keeps only the states with the
+//! highest score, called the rank. A state's rank is its `heuristic` value minus a penalty for each
+//! lost join, which is a pair of adjacent cells whose edges do not match.
 //!
-//! - `plan` lays out a state: tallies of the colours of the `palette`, the `remaining` pieces and
-//!   the frontier. It also lists the `candidates` for each sort of cell.
-//! - `search` goes from `layer` to layer, as `width` allows, and keeps `backpointers`.
-//! - `cutoff` estimates from a sample the rank that makes the cut, so that the `workers` make a
-//!   layer with the `kernel` in one pass, with no sorting.
+//! - `plan` defines the memory layout of a state: a count for each edge colour of the `palette`,
+//!   the `remaining` pieces, and the frontier. It also lists the `candidates` for each kind of
+//!   cell.
+//! - `search` builds one `layer` of states after another, each as large as `width` allows, and
+//!   keeps `backpointers` to recover the best layout.
+//! - `cutoff` estimates from a sample the lowest rank to keep. The `workers` can then build a layer
+//!   with the `kernel` in one pass, with no sorting.
 
 mod backpointers;
 mod candidates;
@@ -24,4 +27,4 @@ mod workers;
 
 pub(super) use plan::Plan;
 pub(super) use search::{Report, Settings, max_width, run};
-pub(super) use width::{Width, left};
+pub(super) use width::{Width, budget_left};

@@ -1,15 +1,16 @@
-//! Small numbers for the edges that one beam meets.
+//! Renumbers the edges that one beam search can meet as small integers, called colours.
 
 use foldhash::HashMap;
 
 use crate::jigsaw::compiled::{Compiled, EdgeId};
 use crate::jigsaw::model::{Border, Side, Sides};
 
-/// An edge as a beam knows it. Half of it is the place of its tally in a state's row, which a
-/// tab shares with its blank.
+/// A beam's compact number for an edge. `colour / 2` is the index of the edge's count (its tally)
+/// in a state, and the low bit tells a tab from its blank, which share that count.
 pub(super) type Colour = u16;
 
-/// What a hole or the rim offers, and asks for. Its tally is never read.
+/// The placeholder colour for no edge or no constraint, as at a hole or on the frame's border. Its
+/// tally does not affect a state's score.
 pub(super) const NOTHING: Colour = 0;
 
 #[inline]
@@ -17,43 +18,47 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
     (colour / 2) as usize
 }
 
-/// Numbers the edge ids of one patch afresh, so that a state has few tallies.
+/// Maps the edge ids that occur in one patch to consecutive colours, so that a beam state needs few
+/// per-colour counts (tallies).
 #[derive(Debug)]
 pub(super) struct Palette<'a> {
     compiled: &'a Compiled,
-    /// The tally of each pair of mates, by the lesser id and by whether its joins run along the rim.
-    /// In a rectangle, those that do can never meet those that do not.
-    families: HashMap<(EdgeId, bool), usize>,
+    /// The tally index of each pair of matching edges, keyed by the smaller edge id and by whether
+    /// the edge joins two border pieces. In a rectangle, edges that join border pieces can never
+    /// meet the others, so they are counted apart.
+    tallies: HashMap<(EdgeId, bool), usize>,
 }
 
 impl<'a> Palette<'a> {
     pub(super) fn new(compiled: &'a Compiled) -> Self {
-        Self { compiled, families: HashMap::default() }
+        Self { compiled, tallies: HashMap::default() }
     }
 
-    /// The colours of a piece with these `edges`. They mean nothing once the palette has
+    /// The colours of a piece with these `edges`. The result is invalid if the palette has
     /// [overflowed](Self::has_overflowed).
     pub(super) fn colours(&mut self, edges: [EdgeId; 4]) -> [Colour; 4] {
         Side::ALL.map(|side| self.colour(edges[side as usize], side, self.compiled.flats(edges)))
     }
 
-    /// The colour of `id` in a join on `side` of a piece or cell that has `flats`.
+    /// The colour of the edge `id` on `side` of a piece or cell whose flat sides are `flats`. A new
+    /// colour is allocated on first use.
     pub(super) fn colour(&mut self, id: EdgeId, side: Side, flats: Sides) -> Colour {
-        let is_framed = self.compiled.puzzle.border() == Border::Flat;
-        if is_framed && flats.has(side) {
+        let is_flat_rule = self.compiled.puzzle.border() == Border::Flat;
+        if is_flat_rule && flats.has(side) {
             return NOTHING;
         }
-        let runs_along_rim = is_framed
+        let runs_along_rim = is_flat_rule
             && self.compiled.puzzle.frame().is_rectangle()
             && (flats.has(side.turned(1)) || flats.has(side.turned(3)));
-        let (lesser, next) = (id.min(self.compiled.ids.mate(id)), self.tallies());
-        let tally = *self.families.entry((lesser, runs_along_rim)).or_insert(next);
+        let lesser = id.min(self.compiled.ids.mate(id));
+        let next = self.tallies();
+        let tally = *self.tallies.entry((lesser, runs_along_rim)).or_insert(next);
         (2 * tally + usize::from(id != lesser)) as Colour
     }
 
-    /// How many tallies a state needs.
+    /// The number of per-colour counts that a state needs, including the dummy for [`NOTHING`].
     pub(super) fn tallies(&self) -> usize {
-        self.families.len() + 1
+        self.tallies.len() + 1
     }
 
     pub(super) fn has_overflowed(&self) -> bool {

@@ -1,7 +1,8 @@
-//! Everything that a beam works out before it starts.
+//! Precomputes a beam search: its steps, their candidates, and the memory layout of a state.
 //!
-//! A state's row holds, in this order: a tally for each colour, the counters of what remains, and
-//! the frontier, which is the colour that each laid edge asks of the empty cell that it faces.
+//! A state's row of words holds, in this order: a tally (edge count) for each colour, the counters
+//! of the unplaced pieces, and the frontier, which is the colour that each placed edge requires of
+//! the empty cell that it faces.
 
 use super::candidates::{Candidate, Candidates};
 use super::heuristic::Heuristic;
@@ -13,38 +14,44 @@ use crate::jigsaw::model::{Border, Layout, Placement, Puzzle, Side, Sides};
 use crate::jigsaw::optimise::patch::Patch;
 use crate::{Cell, Stop};
 
-/// What an edge that stays unpaired counts for in the heuristic, where none has to.
+/// The base weight of an unpaired edge in the heuristic's count of edge pairings, relative to 1 for
+/// a pair. It is raised when some edges cannot have a partner. A heuristic value.
 const UNPAIRED: f64 = 0.8;
-/// What even the smallest plan costs.
+/// The fixed cost, in nodes, charged for building a plan however small its patch. A round value.
 const SET_UP_NODES: usize = 200;
 
-/// The filling of one cell. Arrays go by side.
+/// The precomputed data for filling one cell. Arrays of four are indexed by side.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Step {
     pub(super) cell: Cell,
+    /// The index of this cell's candidate list in [`Plan::candidates`].
     pub(super) candidates: usize,
-    /// The two sides that the candidates are indexed by.
+    /// The two sides by whose colours the candidates are indexed.
     pub(super) keys: [usize; 2],
-    /// The words of the frontier that say what the cell must fit; word 0 is always [`NOTHING`].
+    /// The offsets in a state's row of the colours that earlier steps require of this cell. Sides
+    /// with no such requirement have offset 0, a word that always holds [`NOTHING`].
     pub(super) reads: [usize; 4],
-    /// What pieces outside the patch ask for instead.
+    /// The colours required by neighbours outside the patch, which are the same for every state.
     pub(super) fixed: [Colour; 4],
-    /// What the edge that faces this side counts for in its tally.
+    /// The amount that the neighbouring edge on each side contributes to its colour's tally, to be
+    /// subtracted when this cell is filled.
     pub(super) facing: [u16; 4],
-    /// The words of the frontier that take what the new piece asks for.
+    /// The offsets in a state's row that receive the colours which the new piece requires of its
+    /// later neighbours.
     pub(super) writes: [usize; 4],
-    /// How many neighbours come later.
+    /// The number of neighbours that later steps fill.
     pub(super) open: u16,
-    /// How many sides a piece here has that could match.
+    /// The number of sides of this cell that the border rule does not require to be flat.
     pub(super) joins: u16,
 }
 
-/// Cells that are alike in this share their candidates.
+/// Everything that determines a cell's candidate list. Cells of equal kind share one list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Setting {
+struct CellKind {
     flats: Sides,
     keys: [usize; 2],
-    /// What each edge counts for once it is laid; 0 unless it faces a later cell.
+    /// The amount that each edge of the placed piece adds to its colour's tally: 0 unless the edge
+    /// faces a cell that is filled later.
     opened: [u16; 4],
 }
 
@@ -55,12 +62,13 @@ pub(in crate::jigsaw::optimise) struct Plan<'a> {
     pub(super) candidates: Vec<Candidates>,
     pub(super) remaining: Remaining,
     pub(super) heuristic: Heuristic,
-    /// The row of the state that has laid nothing.
+    /// The row of the root state, in which no cell of the patch is filled.
     pub(super) root: Vec<u16>,
 }
 
 impl<'a> Plan<'a> {
-    /// The plan to lay `patch` of `layout` again; `None` if it has too many different edges.
+    /// Builds the plan for refilling `patch` of `layout`. Returns `None` if the patch has too many
+    /// distinct edges for 16-bit colours.
     pub(in crate::jigsaw::optimise) fn new(
         compiled: &'a Compiled,
         layout: &Layout,
@@ -81,18 +89,15 @@ impl<'a> Plan<'a> {
             root[tally_of(colour)] = role.weight(&heuristic).wrapping_add(root[tally_of(colour)]);
         }
         let remaining = Remaining::new(compiled, layout, patch, &mut root);
-        let (steps, candidates) = Default::default();
+        let steps = Vec::new();
+        let candidates = Vec::new();
         let mut plan = Self { compiled, steps, candidates, remaining, heuristic, root };
-        for setting in plan.add_steps(layout, patch, &mut palette) {
+        for kind in plan.add_steps(layout, patch, &mut palette) {
             meter.check()?;
             meter.hold(plan.bytes())?;
-            let list = plan.list_candidates(setting, &mut palette);
-            plan.candidates.push(Candidates::new(
-                list,
-                setting.keys,
-                2 * palette.tallies(),
-                meter,
-            )?);
+            let list = plan.list_candidates(kind, &mut palette);
+            let colours = 2 * palette.tallies();
+            plan.candidates.push(Candidates::new(list, kind.keys, colours, meter)?);
         }
         Ok(Some(plan))
     }
@@ -102,7 +107,8 @@ impl<'a> Plan<'a> {
         Heuristic::BYTES + size_of_val(&self.steps[..]) + candidates
     }
 
-    /// The pieces as a state with these choices has laid them.
+    /// Converts a state's `choices`, one candidate index for each step, into placements of actual
+    /// pieces. Holes are skipped.
     pub(super) fn placements(&self, choices: &[u16]) -> Vec<Placement> {
         let mut unlaid: Vec<_> =
             self.remaining.types.iter().map(|(copies, _)| copies.iter()).collect();
@@ -113,12 +119,20 @@ impl<'a> Plan<'a> {
         self.steps.iter().zip(choices).filter_map(place).collect()
     }
 
-    /// Gives each join in the patch a word of the frontier for as long as it is half laid, and
-    /// returns the settings that need candidates.
-    fn add_steps(&mut self, layout: &Layout, patch: &Patch, palette: &mut Palette) -> Vec<Setting> {
+    /// Appends a step for each cell of `patch`, and allocates a frontier word for each pair of
+    /// adjacent cells while only one of them is filled. Returns the distinct kinds of cell, each of
+    /// which needs a candidate list.
+    fn add_steps(
+        &mut self,
+        layout: &Layout,
+        patch: &Patch,
+        palette: &mut Palette,
+    ) -> Vec<CellKind> {
         let Compiled { puzzle, ids, .. } = self.compiled;
-        let (scratch, size) = (self.root.len(), puzzle.size());
-        let (mut settings, mut frontier) = (Vec::new(), Frontier::new(scratch + 1));
+        let scratch = self.root.len();
+        let size = puzzle.size();
+        let mut kinds = Vec::new();
+        let mut frontier = Frontier::new(scratch + 1);
         for &cell in &patch.cells {
             let flats = puzzle.flats_of_cell(cell);
             let reads = frontier.read(size.index_of(cell)).map(|word| word.unwrap_or(0));
@@ -141,36 +155,33 @@ impl<'a> Plan<'a> {
             let mut sides = [0, 1, 2, 3];
             sides.sort_by_key(|&side| (step.reads[side] == 0, step.fixed[side] == NOTHING));
             step.keys = [sides[0], sides[1]];
-            let setting = Setting { flats, keys: step.keys, opened };
-            step.candidates =
-                settings.iter().position(|&known| known == setting).unwrap_or(settings.len());
-            settings.extend((step.candidates == settings.len()).then_some(setting));
+            let kind = CellKind { flats, keys: step.keys, opened };
+            step.candidates = kinds.iter().position(|&known| known == kind).unwrap_or(kinds.len());
+            kinds.extend((step.candidates == kinds.len()).then_some(kind));
             self.steps.push(step);
         }
         self.root.resize(frontier.end, NOTHING);
-        settings
+        kinds
     }
 
-    fn list_candidates(&self, setting: Setting, palette: &mut Palette) -> Vec<Candidate> {
+    fn list_candidates(&self, kind: CellKind, palette: &mut Palette) -> Vec<Candidate> {
         let compiled @ Compiled { puzzle, ids, .. } = self.compiled;
         let mut list = Vec::new();
-        for (place, (copies, left)) in (0..).zip(&self.remaining.types) {
+        for (place, &(ref copies, left)) in (0..).zip(&self.remaining.types) {
             for choice in compiled.choices(compiled.type_of(copies[0])) {
                 let edges = compiled.edges(choice);
                 let flats = compiled.flats(edges);
-                if !puzzle.border().allows(flats, setting.flats) {
+                if !puzzle.border().allows(flats, kind.flats) {
                     continue;
                 }
-                let mut candidate = Candidate::new(*left, Some((place, choice.orientation())));
-                candidate.draws = self.remaining.draws(puzzle, flats, setting.flats);
-                candidate.colours = palette.colours(edges);
+                let piece = Some((place, choice.orientation()));
+                let draws = self.remaining.draws(puzzle, flats, kind.flats);
+                let colours = palette.colours(edges);
+                let mut candidate = Candidate { colours, left, piece, draws, ..Default::default() };
                 for (index, side) in Side::ALL.into_iter().enumerate() {
                     let own = Role::of(puzzle, flats, side).weight(&self.heuristic);
-                    candidate.change_tally(
-                        candidate.colours[index],
-                        setting.opened[index].wrapping_sub(own),
-                    );
-                    if setting.opened[index] != 0 {
+                    candidate.change_tally(colours[index], kind.opened[index].wrapping_sub(own));
+                    if kind.opened[index] != 0 {
                         candidate.mates[index] =
                             palette.colour(ids.mate(edges[index]), side, flats);
                     }
@@ -178,13 +189,14 @@ impl<'a> Plan<'a> {
                 list.push(candidate);
             }
         }
-        let holes = self.remaining.holes[setting.flats.class(puzzle.orientations()).index()];
-        list.extend(holes.map(|left| Candidate::new(left, None)));
+        let holes = self.remaining.holes[kind.flats.class(puzzle.orientations()).index()];
+        list.extend(holes.map(|left| Candidate { left, ..Candidate::default() }));
         list
     }
 }
 
-/// How an edge counts in the [`Heuristic`], where two waiting edges cannot pair.
+/// How an edge counts in the [`Heuristic`]'s number of pairings. A loose edge can pair with any
+/// edge of its colour, but two waiting edges cannot pair with each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     Loose,
@@ -192,7 +204,8 @@ enum Role {
 }
 
 impl Role {
-    /// The inner edges of border pieces never meet each other, so they wait from the start.
+    /// The role of the edge on `side` of an unplaced piece whose flat sides are `flats`. The inward
+    /// edges of border pieces can never meet each other, so they count as waiting from the start.
     fn of(puzzle: &Puzzle, flats: Sides, side: Side) -> Self {
         let size = puzzle.size();
         let has_interior = puzzle.border() == Border::Flat
@@ -202,7 +215,8 @@ impl Role {
         if faces_interior { Self::Waiting } else { Self::Loose }
     }
 
-    /// The role of a laid edge that faces `side` of `cell`.
+    /// The role of a placed piece's edge that faces `side` of the empty `cell`: the opposite of the
+    /// role of the edge that will meet it.
     fn facing(puzzle: &Puzzle, cell: Cell, side: Side) -> Self {
         match Self::of(puzzle, puzzle.flats_of_cell(cell), side) {
             Self::Loose => Self::Waiting,
@@ -218,14 +232,16 @@ impl Role {
     }
 }
 
-/// The edges of the patch's pieces, and those that face the patch from outside.
+/// The colour and role of every edge that the heuristic counts: the edges of the patch's pieces,
+/// and the edges that the surrounding pieces require of the patch.
 fn edges_to_match(
     compiled: &Compiled,
     layout: &Layout,
     patch: &Patch,
     palette: &mut Palette,
 ) -> Vec<(Colour, Role)> {
-    let (Compiled { puzzle, ids, .. }, mut edges) = (compiled, Vec::new());
+    let Compiled { puzzle, ids, .. } = compiled;
+    let mut edges = Vec::new();
     for &piece in &patch.pieces {
         let roles = Side::ALL.map(|side| Role::of(puzzle, puzzle.flats_of_piece(piece), side));
         edges.extend(palette.colours(ids.pieces[piece]).into_iter().zip(roles));
@@ -233,10 +249,8 @@ fn edges_to_match(
     for (cell, side) in patch.sides() {
         if let Some(fixed) = patch.outside(layout, cell, side) {
             let mate = ids.mate_beside(fixed, side.opposite());
-            edges.push((
-                palette.colour(mate, side, puzzle.flats_of_cell(cell)),
-                Role::facing(puzzle, cell, side),
-            ));
+            let colour = palette.colour(mate, side, puzzle.flats_of_cell(cell));
+            edges.push((colour, Role::facing(puzzle, cell, side)));
         }
     }
     edges
@@ -245,8 +259,9 @@ fn edges_to_match(
 fn heuristic_for(edges: &[(Colour, Role)], tallies: usize, joins: usize) -> Heuristic {
     let mut counts = vec![0; tallies];
     edges.iter().for_each(|&(colour, _)| counts[tally_of(colour)] += 1);
-    // At weight w, about w √n of a colour's n edges stay unpaired. Spare pieces and a free rim
-    // leave some that must.
+    // With weight w for an unpaired edge, about w √n of a colour's n edges stay unpaired. Spare
+    // pieces and an unconstrained border force `surplus` edges to stay unpaired, so w is raised to
+    // match.
     let surplus = edges.len().saturating_sub(2 * joins) as f64;
     let roots: f64 = counts.iter().map(|&count| (count as f64).sqrt()).sum();
     let unpaired = UNPAIRED + surplus / roots.max(1.0);

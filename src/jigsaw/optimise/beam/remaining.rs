@@ -1,11 +1,12 @@
-//! What a beam may lay, and how a state counts what it has left.
+//! The pieces and holes that a beam may place, and the packed counters in which each state tracks
+//! how many are left.
 
 use crate::Cell;
 use crate::jigsaw::compiled::Compiled;
 use crate::jigsaw::model::{Border, BySides, Layout, Puzzle, Sides};
 use crate::jigsaw::optimise::patch::Patch;
 
-/// A count in some bits of one word of a state's row.
+/// The position of a counter that is stored as a bit field in one word of a state's row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Counter {
     word: u16,
@@ -24,7 +25,9 @@ impl Counter {
     }
 }
 
-/// Under [`Border::Rim`] a piece that suits the rim may also lie inside, but only so many of them.
+/// Under [`Border::Rim`], a piece with flat sides may also lie inside the frame. A reserve counts
+/// how many pieces that suit one class of border cell can be used elsewhere, while leaving enough
+/// to fill those cells.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reserve {
     class: Sides,
@@ -33,22 +36,25 @@ pub(super) struct Reserve {
 
 #[derive(Debug)]
 pub(super) struct Remaining {
-    /// The pieces of each type in the patch, and the counter of those that are left.
+    /// For each piece type in the patch, its pieces and the counter of how many are unplaced.
     pub(super) types: Vec<(Vec<usize>, Counter)>,
-    /// The cells that are still to stay empty, by their class.
+    /// The counter of cells that must still be left empty, for each class of cell (its flat sides,
+    /// up to rotation). `None` if a class has no holes.
     pub(super) holes: BySides<Option<Counter>>,
     pub(super) reserves: Vec<Reserve>,
 }
 
 impl Remaining {
-    /// Appends its counters to `row`. As many cells of `patch` stay empty as are empty now.
+    /// Appends the initial counters for `patch` to the root state's `row`. The beam will leave as
+    /// many cells of the patch empty as are empty in `layout`.
     pub(super) fn new(
         compiled: &Compiled,
         layout: &Layout,
         patch: &Patch,
         row: &mut Vec<u16>,
     ) -> Self {
-        let (puzzle, mut pieces) = (layout.puzzle(), patch.pieces.clone());
+        let puzzle = layout.puzzle();
+        let mut pieces = patch.pieces.clone();
         let mut packer = Packer { row, free_bits: 0 };
         pieces.sort_by_key(|&piece| compiled.type_of(piece));
         let types = pieces.chunk_by(|&a, &b| compiled.type_of(a) == compiled.type_of(b));
@@ -56,7 +62,7 @@ impl Remaining {
 
         let (filled, empty): (Vec<_>, Vec<_>) =
             patch.cells.iter().partition(|&&cell| layout.get(cell).is_some());
-        if patch.holes_roam {
+        if patch.holes_may_move {
             let holes = [Some(packer.add(empty.len())); 16];
             return Self { types, holes, reserves: Vec::new() };
         }
@@ -68,9 +74,8 @@ impl Remaining {
         if puzzle.border() == Border::Rim {
             let cells = Sides::histogram(filled.iter().map(class));
             let pieces = Sides::histogram(pieces.iter().map(|&piece| puzzle.flats_of_piece(piece)));
-            for class in
-                Sides::every_set().filter(|class| class.len() > 0 && cells[class.index()] > 0)
-            {
+            let has_rim_cells = |class: &Sides| class.len() > 0 && cells[class.index()] > 0;
+            for class in Sides::every_set().filter(has_rim_cells) {
                 let suiting = |counts: BySides<usize>| -> usize {
                     let suits = |&flats: &Sides| puzzle.orientation_to_suit(flats, class).is_some();
                     Sides::every_set().filter(suits).map(|flats| counts[flats.index()]).sum()
@@ -82,7 +87,9 @@ impl Remaining {
         Self { types, holes, reserves }
     }
 
-    /// A bit for each reserve that a piece draws on by lying in a cell.
+    /// A bit mask of the reserves that are reduced by placing a piece with flat sides `piece` in a
+    /// cell with flat sides `cell`. A reserve is reduced if the piece could have filled its class
+    /// of border cell, and is used elsewhere.
     pub(super) fn draws(&self, puzzle: &Puzzle, piece: Sides, cell: Sides) -> u16 {
         let suits = |flats: Sides, class| puzzle.orientation_to_suit(flats, class).is_some();
         let is_wasted = |class| suits(piece, class) && !suits(cell, class);
@@ -105,7 +112,8 @@ impl Remaining {
     }
 }
 
-/// Gives each counter as few bits as it needs: one for a piece without copies.
+/// Packs counters as bit fields into the words of a state's row, each with as few bits as its
+/// initial value needs.
 struct Packer<'a> {
     row: &'a mut Vec<u16>,
     free_bits: u32,

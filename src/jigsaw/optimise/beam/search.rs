@@ -1,4 +1,4 @@
-//! One beam, from the first cell to the last.
+//! Runs one beam search, from the first cell of its plan to the last.
 
 use std::mem;
 
@@ -14,15 +14,17 @@ use crate::core::random::Random;
 use crate::jigsaw::model::Placement;
 use crate::{Limits, Stop};
 
-/// A beam that is stopped with no more than this many cells, of this many words a state, still
-/// to fill is finished narrowly. That takes milliseconds, and saves all that it has done.
+/// When a limit stops a beam, it is still finished at a small width if the cells left times the
+/// words per state are at most this round bound. That takes milliseconds, and keeps the beam's work
+/// from being lost.
 const FINISH_WORDS: usize = 1 << 13;
+/// The width, in states, at which a beam is finished after a limit has stopped it. A round value.
 const FINISH_WIDTH: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Settings {
     pub(crate) width: Width,
-    /// Only ways that lose fewer joins than this are of interest.
+    /// States with this many unmatched joins, or more, are pruned.
     pub(crate) lost_below: usize,
     pub(crate) threads: usize,
     pub(crate) seed: u64,
@@ -30,24 +32,26 @@ pub(crate) struct Settings {
 
 #[derive(Debug)]
 pub(crate) struct Report {
-    /// The best way found to lay the patch, and the joins that it loses.
+    /// The best placements found for the patch, and the number of joins that they leave unmatched.
     pub(crate) best: Option<(Vec<Placement>, usize)>,
-    /// Whether no better way exists.
+    /// Whether the beam dropped no state for lack of width, which proves that it missed no better
+    /// result.
     pub(crate) is_exhaustive: bool,
 }
 
-/// The greatest width that fits in the memory that `meter` has left.
+/// The greatest beam width, in states, that fits in the memory that `meter` has left.
 pub(crate) fn max_width(plan: &Plan<'_>, meter: &Meter) -> usize {
     capacity(plan, meter) * 2 / 3
 }
 
-/// How many states may be alive at once. A share of the memory is for samples and working space.
+/// The number of states, parents and children together, that fit in the memory that `meter` has
+/// left. An eighth of the memory is set aside for samples and buffers.
 fn capacity(plan: &Plan<'_>, meter: &Meter) -> usize {
     let state_bytes = Block::state_bytes(plan.root.len()) + Backpointers::STATE_BYTES;
     (meter.room().saturating_sub(plan.bytes()) / 8 * 7 / state_bytes).min(1 << 30)
 }
 
-/// The [`max_width`] of `plan` must not be 0.
+/// Runs a beam search over `plan`. The caller must have checked that [`max_width`] is not 0.
 pub(crate) fn run(plan: &Plan<'_>, settings: Settings, meter: &mut Meter) -> Result<Report, Stop> {
     let max_width = max_width(plan, meter);
     let mut beam = Beam::new(plan, settings, meter);
@@ -71,7 +75,7 @@ struct Beam<'a> {
     lost_below: u16,
     capacity: usize,
     random: Random,
-    /// How many cells the states have filled.
+    /// The number of cells that the current states have filled.
     depth: usize,
     blocks: Vec<Block>,
     backpointers: Backpointers,
@@ -102,7 +106,8 @@ impl<'a> Beam<'a> {
         self.depth == self.plan.steps.len() || self.blocks.is_empty()
     }
 
-    /// Fills the next cell. If the meter stops that, only the sample of the states is left.
+    /// Expands the beam by one cell, keeping about `width` children. If a limit interrupts this,
+    /// the current layer may be lost, and only `self.sample` is sure to hold valid states.
     fn advance(&mut self, width: usize, meter: &mut Meter) -> Result<(), Stop> {
         let expansion = Expansion::new(self.plan, self.depth, self.random.next_u64() as u32);
         self.sample.draw(&self.blocks, width);
@@ -120,7 +125,8 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    /// Finishes from the sample, beyond the limits.
+    /// Completes an interrupted beam from the sample of its last layer, at a small width and
+    /// ignoring the limits.
     fn finish_narrowly(&mut self) -> Result<(), Stop> {
         self.is_exhaustive = false;
         self.blocks = self.sample.take();
@@ -134,9 +140,7 @@ impl<'a> Beam<'a> {
     fn report(&self) -> Report {
         let best = self.blocks.iter().flat_map(|block| &block.heads).min_by_key(|head| head.lost);
         let lay = |head: &Head| self.plan.placements(&self.backpointers.choices(head, self.depth));
-        Report {
-            best: best.map(|head| (lay(head), head.lost.into())),
-            is_exhaustive: self.is_exhaustive,
-        }
+        let best = best.map(|head| (lay(head), head.lost.into()));
+        Report { best, is_exhaustive: self.is_exhaustive }
     }
 }

@@ -1,21 +1,22 @@
-//! Makes the next layer of a beam, with as many threads as it has work for.
+//! Builds the next layer of a beam in parallel, on as many threads as the layer has work for.
 
 use std::sync::Mutex;
 
-use super::kernel::{Cutoff, Expansion, Kernel};
+use super::kernel::{Cutoff, Expander, Expansion};
 use super::layer::{Block, Layer};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::threads::{fan_out, lock};
 
-/// A thread is not worth starting for fewer blocks.
+/// The fewest blocks of parent states that justify starting a thread. A round value.
 const BLOCKS_PER_THREAD: usize = 16;
 
-/// Hard limits, for when a sample has misled.
+/// Hard caps on the number of states, in case the threshold estimated from a sample lets too many
+/// children pass.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Quota {
     pub(super) children: usize,
-    /// Children and waiting parents together.
+    /// The most states in memory at once: children plus the parents not yet expanded.
     pub(super) alive: usize,
 }
 
@@ -24,11 +25,12 @@ pub(super) struct Workers(Vec<Worker>);
 
 #[derive(Debug)]
 struct Worker {
-    kernel: Kernel,
+    expander: Expander,
     children: Layer,
 }
 
-/// What the workers share.
+/// The state that the threads share while building a layer: the blocks of parents still to expand,
+/// and the counts that enforce the quota.
 struct Queue {
     parents: Vec<Block>,
     parents_alive: usize,
@@ -38,7 +40,8 @@ struct Queue {
 }
 
 impl Queue {
-    /// How many of the `wanted` children of a block of `parents` there is room for.
+    /// Records that a block of `parents` states has been expanded, and returns how many of its
+    /// `wanted` children the quota has room for.
     fn grant(&mut self, parents: usize, wanted: usize) -> usize {
         self.parents_alive -= parents;
         let limit = self.quota.children.min(self.quota.alive.saturating_sub(self.parents_alive));
@@ -51,11 +54,12 @@ impl Queue {
 
 impl Workers {
     pub(super) fn new(threads: usize, row_len: usize) -> Self {
-        let worker = |_| Worker { kernel: Kernel::default(), children: Layer::new(row_len) };
+        let worker = |_| Worker { expander: Expander::default(), children: Layer::new(row_len) };
         Self((0..threads).map(worker).collect())
     }
 
-    /// The children of `parents` that reach `cutoff`, and whether `quota` had room for all.
+    /// Expands `parents` by one cell. Returns the children that pass `cutoff`, and whether `quota`
+    /// had room for all of them.
     pub(super) fn next_layer(
         &mut self,
         expansion: Expansion<'_>,
@@ -74,7 +78,8 @@ impl Workers {
         let (lead, helpers) = self.0[..threads].split_at_mut(1);
         let result = fan_out(meter, helpers, work, |meter| work(&mut lead[0], meter));
         let children = self.0.iter_mut().flat_map(|worker| worker.children.blocks.drain(..));
-        let (children, queue) = (children.collect(), queue.into_inner());
+        let children = children.collect();
+        let queue = queue.into_inner();
         result.map(|()| (children, queue.is_ok_and(|queue| queue.is_whole)))
     }
 }
@@ -89,11 +94,11 @@ impl Worker {
     ) -> Result<(), Stop> {
         loop {
             let Some(mut block) = lock(queue).parents.pop() else { return Ok(()) };
-            let wanted = self.kernel.choose(expansion, &mut block, cutoff).len();
+            let wanted = self.expander.choose(expansion, &mut block, cutoff).len();
             let granted = lock(queue).grant(block.len(), wanted);
-            self.kernel.emit_children(expansion, &block, cutoff, granted, &mut self.children);
+            self.expander.emit_children(expansion, &block, cutoff, granted, &mut self.children);
             self.children.recycle(block);
-            meter.spend(self.kernel.take_nodes())?;
+            meter.spend(self.expander.take_nodes())?;
         }
     }
 }

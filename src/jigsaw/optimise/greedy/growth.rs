@@ -1,4 +1,4 @@
-//! Spreads a layout out from the pieces that are laid, flowing round holes.
+//! Grows a layout outwards from its placed pieces, leaving holes where no piece fits.
 
 use std::cmp::Reverse;
 use std::collections::VecDeque;
@@ -11,16 +11,23 @@ use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, ITEM_STEPS, Quer
 use crate::jigsaw::model::{Layout, Placement, Side, Sides};
 use crate::{Cell, Stop};
 
-/// A guess is trusted if a chain of pieces can be laid from it. The first half of them stay.
+/// The look-ahead depth, in pieces, that confirms a guess: a guess is accepted if this many pieces
+/// can be placed starting from it, and the first half of them are kept. A heuristic value.
 const LONG_CHAIN: usize = 36;
+/// The least look-ahead depth, in pieces. A failed guess is retried at a third of its depth, down
+/// to this heuristic value.
 const SHORT_CHAIN: usize = 4;
-/// Where shapes are too few for anything to be sure, looking for it must end soon. So growth has
-/// a credit of pieces to try: for each cell at first, for each piece laid, and for each guess.
+/// The initial budget of the search for forced pieces, in candidate tests per cell. The budget ends
+/// that search early in puzzles with too few shapes for anything to be forced. A round value.
 const FIRST_CREDIT: isize = 32;
+/// The candidate tests added to the budget for each piece that is placed for good. A round value.
 const EARNED_CREDIT: isize = 128;
+/// The most candidate tests that the look-ahead for one guess may spend. A round value.
 const GUESS_CREDIT: isize = 1 << 14;
+/// The number of candidate tests that are charged to the limits as one node. A round value.
 const TRIES_PER_NODE: usize = 8;
-/// How many candidates are tried in a cell at most.
+/// The most candidates that are tested in one visit to a cell. A round bound that keeps the growth
+/// near linear time.
 const MAX_TRIES: usize = 1024;
 
 pub(super) struct Growth<'a> {
@@ -28,36 +35,42 @@ pub(super) struct Growth<'a> {
     index: &'a CandidateIndex,
     pub(super) layout: Layout,
     unlaid: Unlaid<'a>,
-    /// Cells that have got a new neighbour.
+    /// The queue of cells to examine, because a neighbour of each has been filled.
     open: VecDeque<Cell>,
+    /// The remaining budget, in candidate tests, of the search for forced pieces.
     credit: isize,
-    /// For each entry of the index, how many from it on are used up. It is empty as long as pieces
-    /// may be lifted again.
+    /// Skip pointers: for each entry of the candidate index, the length of a run of entries from it
+    /// whose pieces are all placed. Empty during the phase in which placements can be undone.
     used_up: Vec<u32>,
 }
 
-/// Pieces that are laid on trial.
+/// A look-ahead in progress: a chain of pieces placed on trial, to confirm the first of them.
 struct Guess {
     chain: Vec<(Cell, Choice)>,
+    /// The number of pieces that the chain must reach for the guess to be accepted.
     length: usize,
-    /// A piece beside the first, laid before the guess.
+    /// A cell next to the chain's first piece that was filled before the guess.
     anchor: Cell,
-    /// The credit at which to give up.
+    /// The look-ahead is abandoned when the growth's remaining budget falls to this value.
     floor: isize,
 }
 
 impl<'a> Growth<'a> {
-    /// Starts from the hints.
+    /// A growth whose layout holds only the puzzle's hints.
     pub(super) fn new(compiled: &'a Compiled, index: &'a CandidateIndex) -> Self {
-        let (layout, unlaid) = (Layout::new(&compiled.puzzle), Unlaid::all(compiled));
+        let layout = Layout::new(&compiled.puzzle);
+        let unlaid = Unlaid::all(compiled);
         let credit = (FIRST_CREDIT * layout.size().area() as isize).min(16 * GUESS_CREDIT);
         Self { compiled, index, layout, unlaid, open: VecDeque::new(), credit, used_up: Vec::new() }
     }
 
-    /// Lays the only piece that fits two neighbours or more, and failing that a trusted guess.
-    pub(super) fn surely(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    /// Places forced pieces, as in constraint propagation: a piece is forced if it alone fits a
+    /// cell with two or more filled neighbours. When none is forced, it places a guess that a
+    /// look-ahead confirms. It ends when neither is possible or the budget is spent.
+    pub(super) fn grow_forced(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.open_frontier(meter)?;
-        // Cells with the length of chain to try. The cheapest guesses come first.
+        // Queues of cells to guess at, each cell with its look-ahead depth. The queues are served
+        // in this order, cheapest guesses first.
         let [mut ambiguous, mut on_rim, mut inside, mut failed] = [const { VecDeque::new() }; 4];
         while self.credit > 0 {
             if let Some(cell) = self.open.pop_front() {
@@ -66,7 +79,7 @@ impl<'a> Growth<'a> {
                     (1, _) => on_rim.push_back((cell, LONG_CHAIN)),
                     _ => match self.fits(cell, 2, meter)?[..] {
                         [] => {}
-                        [only] => self.settle(cell, only),
+                        [only] => self.commit(cell, only),
                         _ => ambiguous.push_back((cell, LONG_CHAIN)),
                     },
                 }
@@ -76,7 +89,7 @@ impl<'a> Growth<'a> {
             let Some((cell, length)) = queues.into_iter().find_map(VecDeque::pop_front) else {
                 break;
             };
-            // A true chain may have run into a hole.
+            // A correct guess can fail by running into a missing piece, so retry with less depth.
             if !self.guess(cell, length, meter)? && length > SHORT_CHAIN {
                 failed.push_back((cell, length / 3));
             }
@@ -84,17 +97,18 @@ impl<'a> Growth<'a> {
         Ok(())
     }
 
-    /// Lays the first piece that fits, cell by cell.
-    pub(super) fn greedily(&mut self, meter: &mut Meter) -> Result<(), Stop> {
+    /// Extends the layout cell by cell with the first piece that fits, with no look-ahead.
+    pub(super) fn grow_first_fit(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.used_up = vec![0; self.index.len()];
         self.open_frontier(meter)?;
         while let Some(cell) = self.open.pop_front() {
-            self.fits(cell, 1, meter)?.into_iter().for_each(|fit| self.settle(cell, fit));
+            self.fits(cell, 1, meter)?.into_iter().for_each(|fit| self.commit(cell, fit));
         }
         Ok(())
     }
 
-    /// Whether `cell` is now filled.
+    /// Looks for a chain of `length` fitting pieces that starts at `cell`, and keeps its first half
+    /// if there is one. Returns whether `cell` is now filled.
     fn guess(&mut self, cell: Cell, length: usize, meter: &mut Meter) -> Result<bool, Stop> {
         let anchor = self.laid_beside(cell).next().map_or(cell, Placement::cell);
         let floor = (self.credit - GUESS_CREDIT).max(0);
@@ -102,18 +116,20 @@ impl<'a> Growth<'a> {
         let is_trusted = self.extend(&mut guess, cell, meter);
         guess.chain.iter().rev().for_each(|&(cell, _)| self.lift(cell));
         if is_trusted? {
-            guess.chain.into_iter().take(length / 2).for_each(|(cell, fit)| self.settle(cell, fit));
+            guess.chain.into_iter().take(length / 2).for_each(|(cell, fit)| self.commit(cell, fit));
         }
         Ok(self.layout.get(cell).is_some())
     }
 
-    /// Lengthens the chain from `cell` by backtracking, and says whether it got long enough.
+    /// Extends the trial chain at `cell` by backtracking. Returns whether the chain reached its
+    /// target length or ran out of adjacent empty cells.
     fn extend(&mut self, guess: &mut Guess, cell: Cell, meter: &mut Meter) -> Result<bool, Stop> {
         for fit in self.fits(cell, usize::MAX, meter)? {
             self.lay(cell, fit);
             guess.chain.push((cell, fit));
             meter.spend((guess.chain.len() / 4) as u64)?;
-            let next = self.tightest_beside(guess).filter(|_| guess.chain.len() < guess.length);
+            let next =
+                self.most_constrained_cell(guess).filter(|_| guess.chain.len() < guess.length);
             if next.map_or(Ok(true), |next| self.extend(guess, next, meter))? {
                 return Ok(true);
             }
@@ -126,9 +142,10 @@ impl<'a> Growth<'a> {
         Ok(false)
     }
 
-    /// The empty cell with the most neighbours, and of those the nearest to where the chain is
-    /// anchored. A chain that led away would grow just as well round a wrong guess.
-    fn tightest_beside(&self, Guess { chain, anchor, .. }: &Guess) -> Option<Cell> {
+    /// The next cell for a trial chain: the empty cell beside the chain with the most filled
+    /// neighbours. Ties go to the cell nearest the anchor, because a chain that grew away from the
+    /// existing layout would not expose a wrong first piece.
+    fn most_constrained_cell(&self, Guess { chain, anchor, .. }: &Guess) -> Option<Cell> {
         let distance = |cell: Cell| {
             cell.x().abs_diff(anchor.x()).pow(2) + cell.y().abs_diff(anchor.y()).pow(2)
         };
@@ -136,16 +153,17 @@ impl<'a> Growth<'a> {
         cells.min_by_key(|&cell| (Reverse(self.neighbours(cell)), distance(cell)))
     }
 
-    /// Up to `most` choices that fit all round `cell`; none if it is filled. None of them wastes a
-    /// flat edge that the rim may need.
+    /// Up to `most` unplaced piece types, with orientations, that match all neighbours of `cell`;
+    /// none if the cell is filled. A piece's flat sides must be exactly those that the cell
+    /// requires, so that no border piece is wasted inside.
     fn fits(
         &mut self,
         cell: Cell,
         most: usize,
         meter: &mut Meter,
     ) -> Result<SmallVec<[Choice; 2]>, Stop> {
-        let (compiled @ Compiled { puzzle, ids, .. }, mut wanted) =
-            (self.compiled, self.compiled.ids.flat);
+        let compiled @ Compiled { puzzle, ids, .. } = self.compiled;
+        let mut wanted = self.compiled.ids.flat;
         let flats = puzzle.flats_of_cell(cell);
         let laid = Sides::from_fn(|side| {
             let mate =
@@ -155,7 +173,8 @@ impl<'a> Growth<'a> {
         let query = Query::new(laid.or(flats), flats);
         let is_empty = self.layout.get(cell).is_none();
         let mut entries = if is_empty { self.index.lookup(query, &wanted) } else { 0..0 };
-        let (mut fits, mut tries) = (SmallVec::new(), 0);
+        let mut fits = SmallVec::new();
+        let mut tries = 0;
         while tries < MAX_TRIES
             && fits.len() < most
             && let Some(choice) = self.next_unlaid(query, &mut entries, &mut tries)
@@ -170,8 +189,9 @@ impl<'a> Growth<'a> {
         meter.spend((1 + tries / TRIES_PER_NODE) as u64).map(|()| fits)
     }
 
-    /// Takes `entries` up to the first whose type has a piece left. Skipping runs that are used up,
-    /// with path compression, keeps the whole growth near linear.
+    /// Advances `entries` to the next index entry whose piece type has a piece left, and returns
+    /// its choice. Runs of used-up entries are skipped with path compression, which keeps the whole
+    /// growth near linear time.
     fn next_unlaid(
         &mut self,
         query: Query,
@@ -196,15 +216,15 @@ impl<'a> Growth<'a> {
         self.layout.lay(self.unlaid.take(cell, choice));
     }
 
-    /// Takes back the last piece laid, which is in `cell`.
+    /// Undoes the latest trial placement, which must be the piece in `cell`.
     fn lift(&mut self, cell: Cell) {
         if let Ok(lifted) = self.layout.remove(cell) {
             self.unlaid.put_back(lifted.piece());
         }
     }
 
-    /// Lays a piece for good.
-    pub(super) fn settle(&mut self, cell: Cell, choice: Choice) {
+    /// Places a piece permanently, and queues its empty neighbours for examination.
+    pub(super) fn commit(&mut self, cell: Cell, choice: Choice) {
         self.lay(cell, choice);
         self.credit = self.credit.saturating_add(EARNED_CREDIT);
         self.open.extend(empty_beside(&self.layout, cell));

@@ -1,4 +1,4 @@
-//! Grows layouts from several first pieces, and keeps the fullest.
+//! Grows layouts from several different first pieces, and keeps the one with the most pieces.
 
 use super::growth::Growth;
 use crate::core::meter::Meter;
@@ -6,16 +6,23 @@ use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, ITEM_STEPS};
 use crate::jigsaw::model::{Border, Layout, Orientation};
 use crate::{Cell, Stop};
 
-/// How many pieces are tried as the first, as one may be foreign or have lost its neighbours.
+/// The number of piece types tried as the first piece in a rectangular frame, which has four
+/// corners. One is not enough, since a piece may be from another puzzle or have lost its
+/// neighbours.
 const MAX_STARTS: usize = 4;
-/// In a shaped frame many pieces may suit the first cell.
+/// The number of piece types tried as the first piece in a non-rectangular frame, where many pieces
+/// may suit the first cell. A round bound.
 const MAX_SHAPED_STARTS: usize = 512;
+/// The most times that a growth is repeated from a shifted first cell, in puzzles with no border
+/// rule. A small heuristic bound.
 const MAX_SHIFTS: usize = 2;
-/// Two growths, each with a layout and lists of unlaid pieces, and the entries that are used up.
+/// An estimate of the working memory in bytes per piece: 16 for each of two growths (a layout and
+/// its lists of unplaced pieces), and 16 for the skip pointers into the candidate index.
 const BYTES_PER_PIECE: usize = 2 * 16 + 16;
 
-/// Adds pieces that fit to `layout`, which has only its hints. It keeps them if it is stopped.
-pub(in crate::jigsaw::optimise) fn grow(
+/// Greedily adds fitting pieces to `layout`, which must hold only the puzzle's hints. If a limit
+/// stops the growth, `layout` keeps the pieces placed so far.
+pub(crate) fn grow(
     compiled: &Compiled,
     layout: &mut Layout,
     meter: &mut Meter,
@@ -26,8 +33,8 @@ pub(in crate::jigsaw::optimise) fn grow(
     meter.hold(index.kept_bytes() + items * BYTES_PER_PIECE)?;
     let mut starts = Starts { compiled, index, best: Growth::new(compiled, index), laid: 0 };
     let has_hints = !compiled.puzzle.hints().is_empty();
-    let sure = if has_hints { starts.best.surely(meter) } else { starts.try_corners(meter) };
-    let ending = sure.and_then(|()| starts.best.greedily(meter));
+    let sure = if has_hints { starts.best.grow_forced(meter) } else { starts.try_corners(meter) };
+    let ending = sure.and_then(|()| starts.best.grow_first_fit(meter));
     *layout = starts.best.layout;
     ending
 }
@@ -36,15 +43,16 @@ struct Starts<'a> {
     compiled: &'a Compiled,
     index: &'a CandidateIndex,
     best: Growth<'a>,
-    /// How many pieces the best has laid.
+    /// The number of pieces in the layout of `best`.
     laid: usize,
 }
 
 impl Starts<'_> {
     fn try_corners(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let (compiled, puzzle) = (self.compiled, &self.compiled.puzzle);
-        let all = puzzle.frame().area().min(puzzle.pieces().len());
-        let (frame, mut starts) = (puzzle.frame(), 0);
+        let compiled = self.compiled;
+        let frame = compiled.puzzle.frame();
+        let all = frame.area().min(compiled.puzzle.pieces().len());
+        let mut starts = 0;
         let (corners, max_starts) = match frame.is_rectangle() {
             true => (frame.corners().to_vec(), MAX_STARTS),
             false => (frame.cells().take(1).collect(), MAX_SHAPED_STARTS),
@@ -54,8 +62,9 @@ impl Starts<'_> {
             let ways = in_corners(compiled, number, &corners);
             starts += usize::from(!ways.is_empty());
             for (cell, choice) in ways {
-                self.place_picture(cell, choice, meter)?;
-                // Where little is sure, most of a small budget is better spent on laying the rest.
+                self.try_start(cell, choice, meter)?;
+                // If a quarter of the node limit is spent and under half of the pieces are placed,
+                // the rest of the limit is better spent on placing the others than on more starts.
                 let is_costly = meter.nodes_left().is_some_and(|left| left / 3 < meter.nodes());
                 if self.laid == all || is_costly && 2 * self.laid < all {
                     return Ok(());
@@ -68,20 +77,20 @@ impl Starts<'_> {
         Ok(())
     }
 
-    /// Where nothing marks a corner piece, growth still ends at the picture's rim. So it is tried
-    /// again, shifted across the margins that it has left empty.
-    fn place_picture(
+    /// Grows a layout from `choice` in the cell `start`. With no border rule, the first piece may
+    /// belong anywhere, and growth then stops at the picture's true border and leaves empty
+    /// margins. The growth is repeated with the start shifted by those margins, so that the picture
+    /// fits the frame.
+    fn try_start(
         &mut self,
         mut start: Cell,
         choice: Choice,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let puzzle = &self.compiled.puzzle;
-        for _ in 0..=if puzzle.border() == Border::None && puzzle.frame().is_rectangle() {
-            MAX_SHIFTS
-        } else {
-            0
-        } {
+        let can_shift = puzzle.border() == Border::None && puzzle.frame().is_rectangle();
+        let shifts = if can_shift { MAX_SHIFTS } else { 0 };
+        for _ in 0..=shifts {
             let ([left, top], [right, bottom]) = self.grow_from(start, choice, meter)?;
             let (last_x, last_y) = puzzle.frame().corners()[2].into();
             let home =
@@ -93,7 +102,8 @@ impl Starts<'_> {
         Ok(())
     }
 
-    /// Returns the first and the last column and row that it has reached.
+    /// Grows a layout of forced pieces from `choice` in the cell `start`, and keeps it if it is the
+    /// largest so far. Returns its bounding box, as the least and the greatest `[x, y]`.
     fn grow_from(
         &mut self,
         start: Cell,
@@ -101,32 +111,32 @@ impl Starts<'_> {
         meter: &mut Meter,
     ) -> Result<([usize; 2], [usize; 2]), Stop> {
         let mut growth = Growth::new(self.compiled, self.index);
-        growth.settle(start, choice);
-        let grown = growth.surely(meter);
-        let (mut laid, mut first, mut last) = (0, [usize::MAX; 2], [0; 2]);
+        growth.commit(start, choice);
+        let grown = growth.grow_forced(meter);
+        let mut laid = 0;
+        let (mut first, mut last) = ([usize::MAX; 2], [0; 2]);
         for (x, y) in growth.layout.placements().map(|placement| placement.cell().into()) {
             laid += 1;
             (first, last) = ([first[0].min(x), first[1].min(y)], [last[0].max(x), last[1].max(y)]);
         }
         if laid > self.laid {
-            (self.best, self.laid) = (growth, laid);
+            self.best = growth;
+            self.laid = laid;
         }
         grown.map(|()| (first, last))
     }
 }
 
-/// The first way in which the type with this `number` suits one of `corners` exactly. A corner piece does
-/// not tell the long side from the short one, so there may be a second, a quarter turn further.
+/// The starting placements for the piece type `number`: orientations in which its flat sides are
+/// exactly those of one of `corners`. One is enough if a quarter turn maps the frame to itself.
+/// Otherwise up to two are returned, since a corner piece does not show which side is the long one.
 fn in_corners(compiled: &Compiled, number: usize, corners: &[Cell]) -> Vec<(Cell, Choice)> {
-    let (puzzle, quarter_turn) = (&compiled.puzzle, Orientation::new(1, false));
+    let puzzle = &compiled.puzzle;
     let in_corner = |choice| {
         let flats = compiled.flats(compiled.edges(choice));
         Some((corners.iter().copied().find(|&cell| puzzle.flats_of_cell(cell) == flats)?, choice))
     };
-    let ways = if puzzle.frame().is_rectangle() && puzzle.symmetries().contains(quarter_turn) {
-        1
-    } else {
-        2
-    };
-    compiled.choices(number).filter_map(in_corner).take(ways).collect()
+    let can_rotate =
+        puzzle.frame().is_rectangle() && puzzle.symmetries().contains(Orientation::new(1, false));
+    compiled.choices(number).filter_map(in_corner).take(if can_rotate { 1 } else { 2 }).collect()
 }
