@@ -113,7 +113,8 @@ fn most_constrained_first(
 ) -> Result<Vec<u32>, Stop> {
     const DONE: u8 = u8::MAX;
     let size = frame.size();
-    let (mut ranks, mut neighbours) = (vec![0; size.area()], vec![0; size.area()]);
+    let mut ranks = vec![0; size.area()];
+    let mut neighbours = vec![0; size.area()];
     for (rank, &place) in (0_u32..).zip(pattern_order) {
         meter.poll(ITEM_STEPS)?;
         ranks[place as usize] = rank;

@@ -104,8 +104,8 @@ impl Compiled {
         meter.hold(pieces * Self::MAP_BYTES_PER_PIECE)?;
         let mut is_hinted = bitvec![0; pieces];
         puzzle.hints().iter().for_each(|hint| is_hinted.set(hint.piece(), true));
-        let (mut types, mut members) =
-            (Vec::with_capacity(pieces), vec![Member::default(); pieces]);
+        let mut types = Vec::with_capacity(pieces);
+        let mut members = vec![Member::default(); pieces];
         let mut known = HashMap::with_capacity(pieces);
         let mut outward_sides = 0;
         // Pieces are prepended to their type's list, so going backwards leaves each list in the

@@ -80,8 +80,7 @@ impl<'a> Lns<'a> {
         let patch = Patch::around(search.layout(), centres, radius, &offered, order);
         let matched = search.best.matched;
         match search.plan(self.compiled, &patch)? {
-            /// drop ->> A slack of 1 accepts an equally good result too, so that the search can
-            /// cross plateaus.
+            // A slack of 1 also accepts an equally good result, so the search can cross plateaus.
             Some(plan) => drop(search.run_beam((&patch, &plan), Width::Fixed(self.width), 1)?),
             None if centres.len() == 1 => return Err(Stop::Memory.into()),
             None => {}
