@@ -12,14 +12,16 @@ use super::side::Side;
 use crate::Cell;
 use crate::core::random::Random;
 
-/// A tiny puzzle may be solved however it is dealt.
-const MAX_DEALS: usize = 64;
+/// How many shuffles are tried in search of one that is not already solved. The bound, a round
+/// number, is needed because every arrangement of a tiny puzzle may be a solution.
+const MAX_SHUFFLES: usize = 64;
 
-/// The state of a game: pieces in a frame as a player has dropped them, and the moves to undo.
+/// The state of a jigsaw game: the pieces that a player has placed, and the history for undo.
 ///
-/// Unlike a [`Layout`], it takes any piece in any cell, so a refusal gives nothing away. It refuses
-/// only a cell or piece that does not exist, a turn that the puzzle forbids, and a move of one of
-/// the puzzle's hints. A refused move changes nothing.
+/// Unlike a [`Layout`], a board accepts any piece in any cell, so a refused move never reveals part
+/// of the solution. It refuses only a cell or piece that does not exist, a rotation or flip that
+/// the puzzle forbids, and a move of a piece that the puzzle fixes (a hint). A refused move changes
+/// nothing.
 ///
 /// ```
 /// use gridplay::jigsaw::{Board, Placement, Puzzle};
@@ -37,12 +39,13 @@ const MAX_DEALS: usize = 64;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    /// It may break the border rule, so it is never handed out.
+    /// The placed pieces. Unlike any other layout, this one may break the border rule, so callers
+    /// get it only through the check in [`to_layout`](Self::to_layout).
     pub(crate) layout: Layout,
     pub(crate) history: Vec<Change>,
 }
 
-/// What one move took off the board, and what it laid.
+/// One entry of the undo history: the placements that a move removed, and those that it added.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct Change {
@@ -51,104 +54,116 @@ pub(crate) struct Change {
 }
 
 impl Board {
-    /// The frame of `puzzle` with only its hints laid.
+    /// A board for `puzzle` that is empty except for the pieces that the puzzle fixes (its hints).
     pub fn new(puzzle: &Puzzle) -> Self {
         Layout::new(puzzle).into()
     }
 
-    /// The pieces dealt into the cells at random, and turned at random as far as the puzzle allows.
-    /// Its hints stay. A seed gives the same board on every platform and in every release.
+    /// A board with the pieces in random cells, and in random orientations among those that the
+    /// puzzle allows. The puzzle's hints stay in place. A seed gives the same board on every
+    /// platform and in every release.
     pub fn shuffled(puzzle: &Puzzle, seed: u64) -> Self {
         let mut random = Random::new(seed);
-        let mut deals = (0..MAX_DEALS).map(|_| Self::deal(puzzle, &mut random));
-        deals.find(|board| !board.is_solved()).unwrap_or_else(|| Self::deal(puzzle, &mut random))
+        let mut shuffle = || Self::shuffle_once(puzzle, &mut random);
+        let unsolved = (0..MAX_SHUFFLES).map(|_| shuffle()).find(|board| !board.is_solved());
+        unsolved.unwrap_or_else(shuffle)
     }
 
-    fn deal(puzzle: &Puzzle, random: &mut Random) -> Self {
+    fn shuffle_once(puzzle: &Puzzle, random: &mut Random) -> Self {
         let mut layout = Layout::new(puzzle);
-        let ways: Vec<_> = puzzle.orientations().iter().collect();
-        let mut heap: Vec<_> = layout.unplaced().collect();
-        let cells: Vec<_> = layout.empty_cells().take(heap.len()).collect();
+        let orientations: Vec<_> = puzzle.orientations().iter().collect();
+        let mut unplaced: Vec<_> = layout.unplaced().collect();
+        let cells: Vec<_> = layout.empty_cells().take(unplaced.len()).collect();
         for cell in cells {
-            let piece = heap.swap_remove(random.below(heap.len()));
-            layout.lay(Placement::oriented(cell, piece, ways[random.below(ways.len())]));
+            let piece = unplaced.swap_remove(random.below(unplaced.len()));
+            let orientation = orientations[random.below(orientations.len())];
+            layout.lay(Placement::oriented(cell, piece, orientation));
         }
         layout.into()
     }
 
-    /// The puzzle whose pieces these are.
+    /// The puzzle that is played on this board.
     pub const fn puzzle(&self) -> &Puzzle {
         self.layout.puzzle()
     }
 
-    /// What lies in `cell`; `None` if it is empty or outside the frame.
+    /// The placement in `cell`; `None` if the cell is empty or outside the frame.
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Placement> {
         self.layout.get(cell)
     }
 
-    /// The piece in `cell`, turned as it lies.
+    /// The piece in `cell`, with its edges rotated and mirrored as it lies on the board.
     pub fn piece_at(&self, cell: impl Into<Cell>) -> Option<Piece> {
         self.layout.piece_at(cell)
     }
 
-    /// Where piece number `piece` lies; `None` if it is not laid.
+    /// The placement of piece number `piece`; `None` if that piece is not on the board.
     pub fn find(&self, piece: usize) -> Option<Placement> {
         self.layout.find(piece)
     }
 
-    /// The pieces that are laid, in reading order.
+    /// The placements of all pieces on the board, in row-major order.
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
         self.layout.placements()
     }
 
-    /// The numbers of the pieces that are not laid.
+    /// The numbers of the pieces that are not on the board.
     pub fn unplaced(&self) -> impl Iterator<Item = usize> {
         self.layout.unplaced()
     }
 
-    /// Whether every piece is laid, every cell is filled, and every edge fits.
+    /// Whether every piece is placed, every cell is filled, all touching edges match, and the
+    /// border rule holds.
     pub fn is_solved(&self) -> bool {
         self.layout.is_solved() && self.placements().all(|laid| self.puzzle().keeps_border(laid))
     }
 
-    /// The pieces that have snapped together, largest group first, and each in reading order. A
-    /// group may lie in the wrong place, and a piece that fits no neighbour is a group of its own.
+    /// The groups of pieces that are connected by matching edges (the connected components),
+    /// largest first, and each in row-major order. A group may lie in the wrong part of the frame,
+    /// and a piece that matches no neighbour is a group of its own.
     pub fn groups(&self) -> Vec<Vec<Placement>> {
         let mut is_seen = vec![false; self.puzzle().pieces().len()];
         let mut is_new = |laid: &Placement| !std::mem::replace(&mut is_seen[laid.piece()], true);
         let mut groups = Vec::new();
         for first in self.placements() {
-            // A flood fill, with the group as its queue.
-            let (mut group, mut done) = (Vec::from_iter(Some(first).filter(&mut is_new)), 0);
-            while let Some(&laid) = group.get(done) {
-                let snapped = Side::ALL.into_iter().filter_map(|side| self.snapped(laid, side));
-                group.extend(snapped.filter(&mut is_new));
-                done += 1;
+            if !is_new(&first) {
+                continue;
+            }
+            // A breadth-first flood fill, which uses `group` as its queue.
+            let mut group = vec![first];
+            let mut head = 0;
+            while let Some(&laid) = group.get(head) {
+                let matching = Side::ALL.map(|side| self.matching_neighbour(laid, side));
+                group.extend(matching.into_iter().flatten().filter(&mut is_new));
+                head += 1;
             }
             group.sort_unstable();
-            groups.extend((done > 0).then_some(group));
+            groups.push(group);
         }
         groups.sort_by_key(|group| Reverse(group.len()));
         groups
     }
 
-    /// The piece on `side` of `laid`, if the two fit. The flat edges of a jigsaw hold nothing.
-    fn snapped(&self, laid: Placement, side: Side) -> Option<Placement> {
-        let (puzzle, other) = (self.puzzle(), self.layout.beside(laid.cell(), side)?);
+    /// The piece on `side` of `laid`, if the touching edges match. Under [`Border::Flat`], two flat
+    /// edges do not count as a match, since both belong on the frame's boundary.
+    fn matching_neighbour(&self, laid: Placement, side: Side) -> Option<Placement> {
+        let puzzle = self.puzzle();
+        let other = self.layout.beside(laid.cell(), side)?;
         let is_rim = puzzle.border() == Border::Flat && puzzle.laid(laid).edge(side).is_flat();
         (puzzle.fit(laid, side, other) && !is_rim).then_some(other)
     }
 
-    /// Drops a piece, from wherever it was. A piece that lay in the cell leaves the board.
+    /// Puts a piece in a cell, moving it from its old cell if it is on the board. A piece that was
+    /// in the target cell leaves the board.
     ///
     /// # Errors
     ///
-    /// If the board refuses the move, as [above](Self).
+    /// If the cell or piece does not exist, the orientation is forbidden, or a hint would move.
     pub fn place(&mut self, placement: Placement) -> Result<(), PlaceError> {
         self.place_all([placement])
     }
 
-    /// Drops several pieces in one move, such as a [group](Self::groups) that the player drags.
+    /// Places several pieces as one move, such as a [group](Self::groups) that the player drags.
     ///
     /// # Errors
     ///
@@ -159,20 +174,21 @@ impl Board {
     ) -> Result<(), PlaceError> {
         let laid: Vec<_> = placements.into_iter().collect();
         let in_the_way = laid.iter().flat_map(|new| [self.get(new.cell()), self.find(new.piece())]);
-        self.play(in_the_way.flatten().collect(), laid)
+        self.play(Change { lifted: in_the_way.flatten().collect(), laid })
     }
 
-    /// Takes the piece in `cell` off the board, and says which it was.
+    /// Takes the piece in `cell` off the board, and returns its placement.
     ///
     /// # Errors
     ///
     /// If there is no piece there, or it is a hint.
     pub fn remove(&mut self, cell: impl Into<Cell>) -> Result<Placement, PlaceError> {
-        let laid = self.laid_in(cell.into())?;
-        self.play(vec![laid], Vec::new()).map(|()| laid)
+        let laid = self.layout.occupant(cell.into())?;
+        self.play(Change { lifted: vec![laid], laid: Vec::new() }).map(|()| laid)
     }
 
-    /// Exchanges what lies in two cells, either of which may be empty. The pieces keep their turns.
+    /// Exchanges the contents of two cells, either of which may be empty. The pieces keep their
+    /// orientations.
     ///
     /// # Errors
     ///
@@ -185,7 +201,7 @@ impl Board {
         self.place_all([moved(a, b), moved(b, a)].into_iter().flatten().filter(|_| a != b))
     }
 
-    /// Gives the piece in `cell` further clockwise quarter turns.
+    /// Rotates the piece in `cell` clockwise by `turns` quarter turns.
     ///
     /// # Errors
     ///
@@ -194,27 +210,28 @@ impl Board {
         self.reorient(cell.into(), Orientation::new(turns, false))
     }
 
-    /// Turns the piece in `cell` over, so that the edges now on its left and right change places.
+    /// Flips the piece in `cell`, so that the edges now on its left and right change places.
     ///
     /// # Errors
     ///
     /// If there is no piece there, it is a hint, or the puzzle is not two-sided.
     pub fn turn_over(&mut self, cell: impl Into<Cell>) -> Result<(), PlaceError> {
-        self.reorient(cell.into(), Orientation::new(0, true))
+        self.reorient(cell.into(), Orientation::OVER)
     }
 
-    /// Takes back the last move, and says whether there was one.
+    /// Takes back the last move. Returns `false` if there is no move to take back.
     pub fn undo(&mut self) -> bool {
         let last = self.history.pop();
         last.inspect(|change| self.revert(&change.laid, &change.lifted)).is_some()
     }
 
-    /// How many moves can be undone. One that changed nothing does not count.
+    /// The number of moves that can be undone. A move that changed nothing is not recorded.
     pub fn moves(&self) -> usize {
         self.history.len()
     }
 
-    /// The same pieces as a layout, for [`Solver::complete`](crate::jigsaw::Solver::complete).
+    /// Converts the board to a [`Layout`] with the same placements, for example to pass it to
+    /// [`Solver::complete`](crate::jigsaw::Solver::complete).
     ///
     /// # Errors
     ///
@@ -229,31 +246,26 @@ impl Board {
         }
     }
 
-    fn laid_in(&self, cell: Cell) -> Result<Placement, PlaceError> {
-        self.get(self.layout.inside(cell)?).ok_or(PlaceError::Empty { cell })
-    }
-
     fn reorient(&mut self, cell: Cell, by: Orientation) -> Result<(), PlaceError> {
-        let laid = self.laid_in(cell)?;
+        let laid = self.layout.occupant(cell)?;
         self.place(Placement::oriented(cell, laid.piece(), laid.orientation().then(by)))
     }
 
-    fn play(
-        &mut self,
-        mut lifted: Vec<Placement>,
-        mut laid: Vec<Placement>,
-    ) -> Result<(), PlaceError> {
-        laid.sort_unstable();
-        lifted.sort_unstable();
-        lifted.dedup();
-        if lifted != laid {
-            self.exchange(&lifted, &laid)?;
-            self.history.push(Change { lifted, laid });
+    /// Applies `change` to the board, and records it for undo unless it leaves every piece as it
+    /// was.
+    fn play(&mut self, mut change: Change) -> Result<(), PlaceError> {
+        change.laid.sort_unstable();
+        change.lifted.sort_unstable();
+        change.lifted.dedup();
+        if change.lifted != change.laid {
+            self.exchange(&change.lifted, &change.laid)?;
+            self.history.push(change);
         }
         Ok(())
     }
 
-    /// Lifts and then lays, with every check of a layout but the border rule, or else does nothing.
+    /// Removes the placements `lift` and then adds the placements `lay`, with every check of
+    /// [`Layout::place`] except the border rule. On an error the board is unchanged.
     pub(crate) fn exchange(
         &mut self,
         lift: &[Placement],
@@ -286,7 +298,7 @@ impl Board {
     }
 }
 
-/// A board with the pieces of `layout`, and no moves to undo.
+/// A board with the placements of `layout` and an empty undo history.
 impl From<Layout> for Board {
     fn from(layout: Layout) -> Self {
         Self { layout, history: Vec::new() }

@@ -1,9 +1,10 @@
-//! What a puzzle asks of the edges along the rim.
+//! The border rule, which says where a puzzle's flat (straight) edges may lie.
 
 use super::sides::Sides;
 use crate::core::names::names;
 
-/// What a puzzle asks of the edges along the rim of its frame.
+/// The rule for where flat (straight) edges may lie, and whether the rim of the frame, its outer
+/// boundary, must consist of them.
 ///
 /// ```
 /// use gridplay::jigsaw::{Border, Puzzle};
@@ -17,18 +18,20 @@ use crate::core::names::names;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Border {
-    /// Flat edges lie on the rim, and only they do: jigsaws and Eternity II.
+    /// Every edge on the rim is flat, and no other edge is, as in jigsaws and Eternity II.
     Flat,
     /// Any edge may lie anywhere: Scramble Squares and TetraVex.
     None,
-    /// The rim is all flat edges, which inside are a colour like any other: MacMahon's squares.
+    /// Every edge on the rim is flat. Inside the frame, flat edges match each other like any
+    /// colour, as in MacMahon's squares.
     Rim,
 }
 
 names!(Border: Flat = "flat", None = "none", Rim = "rim");
 
 impl Border {
-    /// Whether a piece whose sides `flat` are flat may lie in a cell whose sides `rim` are on the rim.
+    /// Whether this rule lets a piece lie in a cell. `flat` holds the sides on which the piece has
+    /// a flat edge, and `rim` the sides of the cell that are on the frame's boundary.
     #[inline]
     pub(crate) fn allows(self, flat: Sides, rim: Sides) -> bool {
         match self {
@@ -38,7 +41,8 @@ impl Border {
         }
     }
 
-    /// The flat sides of a piece or the rim of a cell, unless the rule ignores both.
+    /// Returns `sides` (a piece's flat sides, or a cell's sides on the frame's boundary), or the
+    /// empty set under [`Border::None`], which puts no constraint on either.
     #[inline]
     pub(crate) fn heeded(self, sides: Sides) -> Sides {
         if self == Self::None { Sides::NONE } else { sides }

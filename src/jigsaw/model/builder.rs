@@ -1,4 +1,4 @@
-//! The checked way to make a puzzle.
+//! Builds a puzzle: validates the pieces, rules and hints, and infers the rules that are not given.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -6,18 +6,18 @@ use std::sync::Arc;
 use bitvec::bitvec;
 
 use super::border::Border;
-use super::edge::Edge;
+use super::edge::{Edge, Mirrors};
 use super::frame::Frame;
-use super::infer_size::{nearest_rectangle, nearest_square};
-use super::mirrors::Mirrors;
 use super::orientation::{Orientation, Orientations};
 use super::piece::{Piece, PieceKind};
 use super::placement::Placement;
 use super::puzzle::{Parts, Puzzle};
 use super::side::Side;
+use super::sides::Sides;
 use crate::Size;
 
-/// The rules of a [`Puzzle`], waiting for its pieces. What is not set follows from them.
+/// Collects the rules of a [`Puzzle`]. Rules that are left unset are inferred from the pieces when
+/// the puzzle is built.
 ///
 /// ```
 /// use gridplay::jigsaw::{Border, Piece, Placement, Puzzle};
@@ -34,47 +34,52 @@ use crate::Size;
 #[must_use]
 pub struct PuzzleBuilder {
     pub(crate) size: Option<Size>,
-    /// It counts only while it has that size.
+    /// The shape of the frame. It is ignored unless its size equals `size`.
     pub(crate) frame: Option<Frame>,
     pub(crate) border: Option<Border>,
     pub(crate) turns: Option<bool>,
     pub(crate) two_sided: Option<bool>,
     pub(crate) mirrors: BTreeSet<[Edge; 2]>,
     pub(crate) hints: Vec<Placement>,
-    /// How a text spells the flat edge, if not as 0.
+    /// The number or name that stands for the flat edge in a text to be parsed, if that is not 0.
     pub(crate) flat: Option<String>,
 }
 
 impl PuzzleBuilder {
-    /// Makes the frame a rectangle. By default it is the one that the pieces come nearest to filling: by their
-    /// flat edges under [`Border::Flat`], and otherwise a square. It is then at least as wide as
-    /// high, unless turns are forbidden.
+    /// Makes the frame a rectangle of `size`.
+    ///
+    /// By default the size is inferred. Under [`Border::Flat`] it is the rectangle that best suits
+    /// the pieces' flat edges, which is at least as wide as high unless turns are forbidden. Under
+    /// the other border rules it is the square whose area is nearest to the number of pieces.
     pub fn size(mut self, size: impl Into<Size>) -> Self {
-        (self.size, self.frame) = (Some(size.into()), None);
+        self.size = Some(size.into());
+        self.frame = None;
         self
     }
 
     /// Sets a frame of any shape, in place of a [size](Self::size).
     pub fn frame(mut self, frame: Frame) -> Self {
-        (self.size, self.frame) = (Some(frame.size()), Some(frame));
+        self.size = Some(frame.size());
+        self.frame = Some(frame);
         self
     }
 
-    /// Sets the rule for the rim. The default is [`Border::Flat`] if any edge is flat, and
-    /// otherwise [`Border::None`].
+    /// Sets the rule for where flat edges may lie. The default is [`Border::Flat`] if any edge is
+    /// flat, and otherwise [`Border::None`].
     pub fn border(mut self, border: Border) -> Self {
         self.border = Some(border);
         self
     }
 
-    /// Allows turning pieces, which is the default, or forbids it.
+    /// Sets whether pieces may be rotated by quarter turns. By default they may.
     pub fn turns(mut self, allowed: bool) -> Self {
         self.turns = Some(allowed);
         self
     }
 
-    /// Allows turning pieces over, or forbids it, which is the default. That swaps a piece's left and
-    /// right edges, and leaves each edge as it is unless it has a [mirror image](Self::mirror).
+    /// Sets whether pieces may be flipped face down. By default they may not. Flipping swaps a
+    /// piece's left and right edges, and replaces each edge by its [mirror image](Self::mirror), if
+    /// it has one.
     ///
     /// ```
     /// use gridplay::jigsaw::{self, Puzzle};
@@ -89,20 +94,21 @@ impl PuzzleBuilder {
         self
     }
 
-    /// Says that `edge` and `image` become each other when a piece is turned over, and so do their
-    /// mates. The pieces are then [two-sided](Self::two_sided) by default.
+    /// Declares `edge` and `image` to be mirror images: each becomes the other when its piece is
+    /// flipped. The same then holds for the two edges that fit them. Declaring a mirror image makes
+    /// the pieces [two-sided](Self::two_sided) by default.
     pub fn mirror(mut self, edge: Edge, image: Edge) -> Self {
         self.mirrors.insert([edge, image]);
         self
     }
 
-    /// Fixes a piece in a cell.
+    /// Adds a hint: a piece that is fixed in a cell in every layout of the puzzle.
     pub fn hint(mut self, hint: Placement) -> Self {
         self.hints.push(hint);
         self
     }
 
-    /// The puzzle of these pieces.
+    /// Builds the puzzle of `pieces` under these rules.
     ///
     /// # Errors
     ///
@@ -131,6 +137,43 @@ impl PuzzleBuilder {
         check_hints(&parts)?;
         Ok(Puzzle(Arc::new(parts)))
     }
+}
+
+/// Infers the frame's size from the pieces' flat edges: the rectangle whose numbers of corner,
+/// border and interior cells best match `pieces`, some of which may be missing or spare. If pieces
+/// may be rotated, the rectangle is at least as wide as high.
+pub(super) fn nearest_rectangle(pieces: &[Piece], orientations: Orientations) -> Size {
+    let found = Sides::histogram(pieces.iter().map(|piece| piece.flat_sides()));
+    let found = Sides::by_class(found, orientations);
+    let flats: usize = Sides::every_set().zip(found).map(|(set, count)| set.len() * count).sum();
+    // A size is ranked by how many pieces would have to be added, removed or replaced to fill it. A
+    // tie goes to the larger frame, since pieces are lost more often than gained.
+    let mismatch = |size: Size| {
+        let needed = Sides::by_class(Frame::rectangle(size).cells_by_rim(), orientations);
+        let usable: usize = found.iter().zip(needed).map(|(&has, needs)| has.min(needs)).sum();
+        (size.area().max(pieces.len()) - usable, pieces.len().cmp(&size.area()))
+    };
+    // For each height, try the widths implied by the area (the number of pieces) and by the
+    // perimeter (the number of flat edges).
+    let landscape = (1..=pieces.len().isqrt() + 1).flat_map(|height| {
+        let by_area = pieces.len() / height;
+        let by_rim = (flats / 2).saturating_sub(height);
+        [by_area, by_area + 1, by_rim, by_rim + 1].map(|w| Size::new(w.max(height), height))
+    });
+    let quarter_turn = Orientation::new(1, false);
+    let portrait = landscape.clone().filter(|_| !orientations.contains(quarter_turn));
+    landscape
+        .chain(portrait.map(|size| quarter_turn.size(size)))
+        .filter(|size| size.area() <= Puzzle::MAX_PIECES)
+        .min_by_key(|&size| mismatch(size))
+        .unwrap_or(Size::new(1, 1))
+}
+
+/// The square whose area is nearest to the number of `pieces`.
+pub(super) fn nearest_square(pieces: usize) -> Size {
+    let below = pieces.isqrt();
+    let side = below + usize::from(pieces - below * below > below);
+    Size::new(side, side)
 }
 
 fn check_pieces(pieces: &[Piece]) -> Result<(), PuzzleError> {
@@ -188,37 +231,38 @@ fn check_hints(parts: &Parts) -> Result<(), PuzzleError> {
     Ok(())
 }
 
-/// Why pieces and rules do not make a [`Puzzle`].
+/// The reason why a list of pieces and its rules do not make a valid [`Puzzle`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PuzzleError {
     /// The list of pieces is empty.
     #[error("there are no pieces")]
     NoPieces,
-    /// There are more than [`Puzzle::MAX_PIECES`].
+    /// The list has more than [`Puzzle::MAX_PIECES`] pieces.
     #[error("there are more than the limit of {} pieces", Puzzle::MAX_PIECES)]
     TooManyPieces,
-    /// There are more than [`Puzzle::MAX_HINTS`].
+    /// The puzzle has more than [`Puzzle::MAX_HINTS`] hints.
     #[error("there are more than the limit of {} hints", Puzzle::MAX_HINTS)]
     TooManyHints,
-    /// The frame has no cell, or more than [`Puzzle::MAX_PIECES`].
+    /// The frame has no cells, or more than [`Puzzle::MAX_PIECES`] cells.
     #[error("a frame has 1 to {} cells, so it cannot be {size}", Puzzle::MAX_PIECES)]
     BadSize {
         /// The size asked for.
         size: Size,
     },
-    /// A shape or colour is numbered beyond what a piece list can hold.
+    /// The number of a shape or colour does not fit in an `i32`, as the text format requires.
     #[error("piece {piece} has an edge whose number is beyond 32 signed bits")]
     EdgeOutOfRange {
-        /// The piece with that edge.
+        /// The index of the first piece that has such an edge.
         piece: usize,
     },
-    /// One of your own edges is not the mate of its mate.
+    /// The `mate` function for your own edge type is not symmetric: applied twice to an edge, it
+    /// does not give that edge back.
     #[error("the {side} edge of piece {piece} is not the mate of its mate")]
     OneWayMate {
-        /// The first piece with that edge.
+        /// The index of the first piece that has such an edge.
         piece: usize,
-        /// Where the edge is.
+        /// The side of the piece on which the edge is.
         side: Side,
     },
     /// A hint's cell is not in the frame.
@@ -226,7 +270,7 @@ pub enum PuzzleError {
     HintOutsideFrame {
         /// The hint at fault.
         hint: Placement,
-        /// The frame.
+        /// The size of the frame.
         size: Size,
     },
     /// A hint's piece is not in the list.
@@ -234,10 +278,10 @@ pub enum PuzzleError {
     HintWithoutPiece {
         /// The hint at fault.
         hint: Placement,
-        /// How many pieces there are.
+        /// The number of pieces in the list.
         pieces: usize,
     },
-    /// A hint turns its piece although turns are forbidden.
+    /// A hint (a pre-placed piece) is rotated, although the puzzle forbids rotation.
     #[error("the hint at {} turns its piece, but turns are forbidden", hint.cell())]
     HintTurned {
         /// The hint at fault.
@@ -246,29 +290,29 @@ pub enum PuzzleError {
     /// Two different hints have the same cell or the same piece.
     #[error("another hint already has the cell {} or piece {}", hint.cell(), hint.piece())]
     HintsOverlap {
-        /// One of the two.
+        /// One of the two conflicting hints.
         hint: Placement,
     },
-    /// A hint turns its piece over although the pieces are not two-sided.
+    /// A hint (a pre-placed piece) is flipped, although the pieces are not two-sided.
     #[error("the hint at {} turns its piece over, but the pieces are not two-sided", hint.cell())]
     HintTurnedOver {
         /// The hint at fault.
         hint: Placement,
     },
-    /// An edge has two mirror images, or one that is out of range or of another sort: flat, a
-    /// colour, or a tab or blank.
+    /// An edge's mirror image is invalid: the edge has two different images, a number is out of
+    /// range, or the edge and its image are of different sorts (flat, colour, or tab and blank).
     #[error("{edge} needs one mirror image of its own sort, whose mate is the image of its mate")]
     BadMirror {
         /// The edge at fault.
         edge: Edge,
     },
-    /// More than a million shapes or colours differ from their mirror images.
+    /// More than a million pairs of an edge and a different mirror image are declared.
     #[error("there are more than the limit of {} mirror images", Mirrors::MAX_PAIRS)]
     TooManyMirrors,
 }
 
 impl PuzzleError {
-    /// The hint at fault, if one is.
+    /// The hint (pre-placed piece) that caused this error, if the error is about a single hint.
     pub(crate) const fn hint(self) -> Option<Placement> {
         match self {
             Self::HintOutsideFrame { hint, .. }

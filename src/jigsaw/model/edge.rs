@@ -1,8 +1,9 @@
-//! Edges, and which fits which.
+//! The edges of pieces: which edges match, and what an edge becomes when its piece is flipped.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
-/// What sort of [`Edge`] something is.
+/// Whether an [`Edge`] is flat, a tab, a blank or a colour.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
@@ -10,9 +11,9 @@ use std::fmt;
 pub enum EdgeKind {
     /// A straight edge. The [`Border`](super::Border) rule says where it may lie.
     Flat,
-    /// A tab, which fits the blank of the same shape.
+    /// A tab (a protruding knob), which fits the blank of the same shape.
     Outer,
-    /// A blank, which fits the tab of the same shape.
+    /// A blank (a socket), which fits the tab of the same shape.
     Inner,
     /// A colour, which fits the same colour.
     Colour,
@@ -37,25 +38,25 @@ pub struct Edge {
 }
 
 impl Edge {
-    /// The straight edge.
+    /// The straight edge, as on the outside of a jigsaw.
     pub const FLAT: Self = Self { kind: EdgeKind::Flat, number: 0 };
 
-    /// A tab of this shape.
+    /// The tab (protruding knob) with shape number `shape`.
     pub const fn outer(shape: u32) -> Self {
         Self::numbered(EdgeKind::Outer, shape)
     }
 
-    /// A blank of this shape.
+    /// The blank (socket) with shape number `shape`.
     pub const fn inner(shape: u32) -> Self {
         Self::numbered(EdgeKind::Inner, shape)
     }
 
-    /// An edge of this colour.
+    /// The edge with colour number `colour`.
     pub const fn colour(colour: u32) -> Self {
         Self::numbered(EdgeKind::Colour, colour)
     }
 
-    /// The edge that `number` stands for among typed edges: a tab if positive, a blank if negative.
+    /// Decodes a signed edge number: a tab if positive, a blank if negative, and flat if 0.
     pub(crate) const fn typed(number: i32) -> Self {
         let shape = number.unsigned_abs();
         if number < 0 { Self::inner(shape) } else { Self::outer(shape) }
@@ -65,13 +66,13 @@ impl Edge {
         if number == 0 { Self::FLAT } else { Self { kind, number } }
     }
 
-    /// What sort of edge this is.
+    /// Whether this edge is flat, a tab, a blank or a colour.
     #[inline]
     pub const fn kind(self) -> EdgeKind {
         self.kind
     }
 
-    /// The number of the shape or colour; 0 if flat.
+    /// The number of the edge's shape or colour; 0 if the edge is flat.
     #[inline]
     pub const fn number(self) -> u32 {
         self.number
@@ -83,7 +84,8 @@ impl Edge {
         self.number == 0
     }
 
-    /// The one edge that fits this one. Colours and the flat edge are their own mates.
+    /// The only edge that fits this edge: a tab's blank, or a blank's tab. A colour and the flat
+    /// edge each fit themselves.
     #[must_use]
     #[inline]
     pub const fn mate(self) -> Self {
@@ -95,18 +97,18 @@ impl Edge {
         Self { kind, number: self.number }
     }
 
-    /// Whether `other` is this edge's mate.
+    /// Whether `other` fits this edge, which means that it is this edge's [`mate`](Self::mate).
     #[inline]
     pub fn fits(self, other: Self) -> bool {
         self.mate() == other
     }
 
-    /// Whether a piece list can hold its number.
+    /// Whether the edge's signed number fits in an `i32`, as the text format requires.
     pub(crate) fn is_in_range(self) -> bool {
         i32::try_from(self.signed()).is_ok()
     }
 
-    /// The edge's number in a piece list: negative for a blank.
+    /// The edge's number as the text format writes it: negative for a blank, and 0 if flat.
     pub(crate) fn signed(self) -> i64 {
         let number = i64::from(self.number);
         if self.kind == EdgeKind::Inner { -number } else { number }
@@ -121,5 +123,46 @@ impl fmt::Display for Edge {
             EdgeKind::Inner => write!(f, "blank {}", self.number),
             EdgeKind::Colour => write!(f, "colour {}", self.number),
         }
+    }
+}
+
+/// Maps each edge to its mirror image: the edge that it becomes when its piece is flipped. Edges
+/// that are their own image are not stored. The map is an involution, and the images of two
+/// matching edges also match.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Mirrors(BTreeMap<Edge, Edge>);
+
+impl Mirrors {
+    /// The maximum number of mirror [pairs](Self::pairs) in a puzzle, a round bound on memory.
+    pub(crate) const MAX_PAIRS: usize = 1_000_000;
+
+    /// Builds the map from `pairs` of an edge and its image, adding the reverse of each pair and
+    /// the pair of their mates. The error is an edge that gets two different images, or whose pair
+    /// is out of range or has just one flat edge.
+    pub(super) fn new(pairs: &BTreeSet<[Edge; 2]>) -> Result<Self, Edge> {
+        let mut images = BTreeMap::new();
+        for &[edge, image] in pairs {
+            let both_ways = [[edge, image], [image, edge]];
+            let mut implied = both_ways.into_iter().flat_map(|pair| [pair, pair.map(Edge::mate)]);
+            let is_consistent = implied.all(|[from, to]| *images.entry(from).or_insert(to) == to);
+            let is_in_range = edge.is_in_range() && image.is_in_range();
+            if !is_consistent || !is_in_range || edge.is_flat() != image.is_flat() {
+                return Err(edge);
+            }
+        }
+        images.retain(|edge, image| edge != image);
+        Ok(Self(images))
+    }
+
+    #[inline]
+    pub(crate) fn image(&self, edge: Edge) -> Edge {
+        self.0.get(&edge).copied().unwrap_or(edge)
+    }
+
+    /// A minimal list of `[edge, image]` pairs from which [`new`](Self::new) rebuilds this map.
+    pub(crate) fn pairs(&self) -> impl Iterator<Item = [Edge; 2]> {
+        let is_canonical =
+            |&[edge, image]: &[Edge; 2]| edge <= image.min(edge.mate()).min(image.mate());
+        self.0.iter().map(|(&edge, &image)| [edge, image]).filter(is_canonical)
     }
 }

@@ -1,4 +1,4 @@
-//! The cells that a puzzle fills, and where their rim is.
+//! The frame: the set of cells that a puzzle fills, and its rim (its boundary).
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,8 +11,9 @@ use super::side::Side;
 use super::sides::{BySides, Sides};
 use crate::{Cell, Size};
 
-/// The cells that a puzzle fills: a rectangle, or any of its cells. A side that faces no cell is on
-/// the rim, round a hole too. It is written by rows, with 1 for a cell and 0 for none.
+/// The cells that a puzzle fills: a rectangle, or any subset of a rectangle. A side of a cell that
+/// faces no other cell is on the rim, also round a hole. The text form lists the rows, separated by
+/// `/`, with 1 for a cell and 0 for a gap.
 ///
 /// ```
 /// use gridplay::jigsaw::Frame;
@@ -25,11 +26,12 @@ use crate::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     size: Size,
-    /// `None` if every place is a cell.
+    /// `None` if the frame is the full rectangle.
     shape: Option<Arc<Shape>>,
 }
 
-/// The cells of a frame that is no rectangle, and what would take a pass over them to tell.
+/// The cell mask of a frame that is not a full rectangle, with cached properties that would
+/// otherwise each need a pass over all cells.
 #[derive(Debug, PartialEq, Eq, Hash)]
 struct Shape {
     is_cell: BitVec,
@@ -38,36 +40,38 @@ struct Shape {
     bounds: (Cell, Size),
 }
 
-/// Why text or cells are not a [`Frame`].
+/// The reason why a text or a set of cells is not a valid [`Frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum FrameError {
-    /// No place is a cell.
+    /// The frame has no cells.
     #[error("the frame has no cell")]
     Empty,
-    /// The rectangle round the frame has more places than a puzzle may have pieces.
+    /// The area of the rectangle round the frame exceeds the maximum number of pieces in a puzzle.
     #[error("the frame spans more than the limit of {} places", Frame::MAX_AREA)]
     TooLarge,
-    /// A row has another character than 0 and 1, or another length than the first.
+    /// A row has a character other than 0 and 1, or differs in length from the first row.
     #[error("row {row} of the frame is wrong; write equally long rows of 1 and 0, as in 110/111")]
     BadRow {
-        /// Which row, from 1.
+        /// The number of the faulty row, from 1.
         row: usize,
     },
 }
 
 impl Frame {
+    /// The maximum area of a frame's rectangle, in cells. It is a round bound, under which the
+    /// index of a cell, or of a piece with its orientation, fits in a `u32`.
     pub(super) const MAX_AREA: usize = 10_000_000;
 
     pub(crate) const fn rectangle(size: Size) -> Self {
         Self { size, shape: None }
     }
 
-    /// The frame of those places in a rectangle of `size` for which `is_cell` holds.
+    /// The frame made of those cells of a rectangle of `size` for which `is_cell` returns `true`.
     ///
     /// # Errors
     ///
-    /// If there are none, or the rectangle is too large.
+    /// If `is_cell` selects no cell, or the rectangle is too large.
     pub fn from_fn(
         size: impl Into<Size>,
         is_cell: impl FnMut(Cell) -> bool,
@@ -77,10 +81,10 @@ impl Frame {
             return Err(FrameError::TooLarge);
         }
         let is_cell: BitVec = size.cells().map(is_cell).collect();
-        is_cell.any().then(|| Self::of_bits(size, is_cell)).ok_or(FrameError::Empty)
+        is_cell.any().then(|| Self::from_bits(size, is_cell)).ok_or(FrameError::Empty)
     }
 
-    fn of_bits(size: Size, is_cell: BitVec) -> Self {
+    fn from_bits(size: Size, is_cell: BitVec) -> Self {
         let whole = Self::rectangle(size);
         if is_cell.all() {
             return whole;
@@ -90,7 +94,7 @@ impl Frame {
         let rim = |cell| Sides::from_fn(|side| !side.neighbour(cell, size).is_some_and(has));
         let cells_by_rim = Sides::histogram(cells().map(rim));
         let symmetries =
-            whole.symmetries().filter(|way| cells().all(|cell| has(way.cell(cell, size))));
+            whole.symmetries().filter(|board| cells().all(|cell| has(board.cell(cell, size))));
         let [(left, width), (top, height)] = [Cell::x, Cell::y].map(|axis| {
             let (first, last) =
                 cells().map(axis).fold((usize::MAX, 0), |(a, b), at| (a.min(at), b.max(at)));
@@ -100,18 +104,18 @@ impl Frame {
         Self { size, shape: Some(Arc::new(Shape { is_cell, cells_by_rim, symmetries, bounds })) }
     }
 
-    /// The rectangle in which the cells are numbered.
+    /// The size of the rectangle that contains the frame. Cell coordinates refer to this rectangle.
     #[inline]
     pub const fn size(&self) -> Size {
         self.size
     }
 
-    /// The number of cells.
+    /// The number of cells in the frame, not counting gaps.
     pub fn area(&self) -> usize {
         self.shape.as_ref().map_or(self.size.area(), |shape| shape.cells_by_rim.iter().sum())
     }
 
-    /// Whether `cell` is one of the frame's.
+    /// Whether `cell` is part of the frame.
     #[inline]
     pub fn contains(&self, cell: impl Into<Cell>) -> bool {
         let cell = cell.into();
@@ -119,9 +123,9 @@ impl Frame {
             && self.shape.as_ref().is_none_or(|shape| shape.is_cell[self.size.index_of(cell)])
     }
 
-    /// The cells in reading order.
+    /// The cells of the frame, in row-major order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + Clone {
-        // `Size::cells` would pay for a division at each.
+        // Nested ranges avoid the division that `Size::cells` does for every cell.
         let row = |y| (0..self.size.width()).map(move |x| Cell::new(x, y));
         (0..self.size.height())
             .flat_map(row)
@@ -133,25 +137,26 @@ impl Frame {
         self.shape.is_none()
     }
 
-    /// The top left and the size of the smallest rectangle round the cells.
+    /// The bounding box of the frame's cells, as its top left cell and its size.
     pub(crate) fn bounds(&self) -> (Cell, Size) {
         self.shape.as_ref().map_or((Cell::new(0, 0), self.size), |shape| shape.bounds)
     }
 
-    /// The cell on `side` of `cell`, or `None` at the rim.
+    /// The cell next to `cell` in the direction `side`, or `None` if that is outside the frame.
     #[inline]
     pub(crate) fn neighbour(&self, cell: Cell, side: Side) -> Option<Cell> {
         side.neighbour(cell, self.size).filter(|&other| self.is_rectangle() || self.contains(other))
     }
 
-    /// As [`neighbour`](Self::neighbour), by index in reading order. The neighbour must exist.
+    /// Like [`neighbour`](Self::neighbour), but on row-major indices and without a bounds check.
+    /// The neighbour must exist.
     #[inline]
     pub(crate) const fn neighbour_index(&self, cell: usize, side: Side) -> usize {
         let width = self.size.width();
         cell.wrapping_add([width.wrapping_neg(), 1, width, usize::MAX][side as usize])
     }
 
-    /// The sides of `cell` that lie on the rim.
+    /// The sides of `cell` that lie on the frame's boundary, because no cell is next to them.
     #[inline]
     pub(crate) fn rim(&self, cell: Cell) -> Sides {
         if !self.is_rectangle() {
@@ -162,18 +167,20 @@ impl Frame {
         Sides::from_fn(|side| on_rim[side as usize])
     }
 
-    /// The corners of the rectangle, clockwise from the top left.
+    /// The four corner cells of the frame's rectangle, clockwise from the top left. In a frame of
+    /// another shape they may be gaps.
     pub(crate) fn corners(&self) -> [Cell; 4] {
         let (right, bottom) = (self.size.width() - 1, self.size.height() - 1);
         [(0, 0), (right, 0), (right, bottom), (0, bottom)].map(Cell::from)
     }
 
-    /// How many cells have each set of sides on the rim.
+    /// A histogram of the cells by which of their sides lie on the frame's boundary.
     pub(crate) fn cells_by_rim(&self) -> BySides<usize> {
         if let Some(shape) = &self.shape {
             return shape.cells_by_rim;
         }
-        // The first line, those in the middle and the last: where each band starts, and its breadth.
+        // Each axis splits into three bands, given as (start, length): the first row or column, the
+        // middle ones, and the last. All cells where two bands cross have the same boundary sides.
         let bands = |len: usize| [(0, 1), (1, len.saturating_sub(2)), (len - 1, len.min(2) - 1)];
         let mut counts = [0; 16];
         for (y, rows) in bands(self.size.height()) {
@@ -184,32 +191,33 @@ impl Frame {
         counts
     }
 
-    /// How many edges lie on the rim and face towards one of `sides`.
+    /// The number of cell sides on the frame's boundary that face in one of the directions `sides`.
     pub(crate) fn rim_length(&self, sides: Sides) -> usize {
         let counts = Sides::every_set().zip(self.cells_by_rim());
         counts.map(|(rim, cells)| rim.and(sides).len() * cells).sum()
     }
 
-    /// How many pairs of cells lie side by side.
+    /// The number of pairs of adjacent cells.
     pub fn joins(&self) -> usize {
         2 * self.area() - self.rim_length(Sides::ALL) / 2
     }
 
-    /// The frame after the whole board is laid as `board`.
+    /// This frame, flipped and rotated as a whole by `board`.
     pub(crate) fn oriented(&self, board: Orientation) -> Self {
         let size = board.size(self.size);
         if self.is_rectangle() {
             return Self::rectangle(size);
         }
         let was_cell = |cell| self.contains(board.inverse().cell(cell, size));
-        Self::of_bits(size, size.cells().map(was_cell).collect())
+        Self::from_bits(size, size.cells().map(was_cell).collect())
     }
 
-    /// The ways to lay the rectangle onto itself that bring every cell onto a cell.
+    /// The frame's symmetry group: the rotations and flips of its rectangle that map every cell
+    /// onto a cell.
     pub(crate) fn symmetries(&self) -> Orientations {
         match &self.shape {
             Some(shape) => shape.symmetries,
-            None => Orientations::ALL.filter(|way| way.size(self.size) == self.size),
+            None => Orientations::ALL.filter(|board| board.size(self.size) == self.size),
         }
     }
 }

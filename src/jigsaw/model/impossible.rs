@@ -5,95 +5,102 @@ use super::piece::PieceKind;
 use super::placement::Placement;
 use crate::{Reason, Size};
 
-/// Why a puzzle has no solution. The message says it in a sentence.
+/// The reason why a puzzle has no solution. `Display` gives the reason as a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Impossible {
-    /// There are more or fewer pieces than cells.
-    #[error("{}: a {size} frame holds {}, and the list has {pieces}", gap(*pieces, size.area()), size.area())]
+    /// The number of pieces differs from the number of cells in a rectangular frame.
+    #[error("{}: a {size} frame holds {}, and the list has {pieces}", missing_or_spare(*pieces, size.area()), size.area())]
     PieceCount {
-        /// How many pieces there are.
+        /// The number of pieces in the list.
         pieces: usize,
-        /// The frame, given or inferred.
+        /// The size of the frame, given or inferred.
         size: Size,
     },
-    /// The frame needs another number of corner, border or interior pieces.
-    #[error("the frame needs {}, and the list has {found}", counted(*needed, &format!("{kind} piece")))]
+    /// The list has too many or too few corner, border or interior pieces for the frame.
+    #[error("the frame needs {}, and the list has {found}", plural(*needed, &format!("{kind} piece")))]
     KindCount {
-        /// Which of them.
+        /// The kind of piece whose count is wrong.
         kind: PieceKind,
-        /// How many there are.
+        /// The number of pieces of that kind in the list.
         found: usize,
-        /// How many the frame needs.
+        /// The number of pieces of that kind that the frame needs.
         needed: usize,
     },
-    /// No cell is left that suits the flat edges of a piece.
+    /// A piece's pattern of flat edges fits none of the cells that the other pieces leave free.
     #[error("no cell is left that suits the flat edges of piece {piece}")]
     NoCell {
-        /// The number of the piece.
+        /// The index of that piece in the list, from 0.
         piece: usize,
     },
-    /// The rim needs another number of flat edges; without turns, on one of its sides.
-    #[error("the rim needs {} where the pieces have {found}", counted(*needed, "flat edge"))]
+    /// The pieces have too few flat edges for the frame's boundary. If pieces may not be rotated,
+    /// the edges that face in different directions are counted separately.
+    #[error("the rim needs {} where the pieces have {found}", plural(*needed, "flat edge"))]
     FlatCount {
-        /// How many there are.
+        /// The number of flat edges on the pieces.
         found: usize,
-        /// How many the rim needs.
+        /// The number of flat edges that the frame's boundary needs.
         needed: usize,
     },
-    /// An edge and its mate cannot be paired off.
+    /// The edges of one shape or colour cannot all be paired: a shape has unequal numbers of tabs
+    /// and blanks, or a colour occurs an odd number of times.
     #[error("{}", unpaired(*edge, *count, *mates))]
     Unpaired {
-        /// The edge; of a tab and a blank, the tab.
+        /// The colour, or the tab of the shape, that cannot be paired.
         edge: Edge,
-        /// How often it has to lie inside the frame.
+        /// The number of copies of `edge` that must lie inside the frame.
         count: usize,
-        /// How often its mate has to; for a colour, the same odd number.
+        /// The number of copies of the matching edge that must lie inside the frame. A colour
+        /// matches itself, so for a colour this equals `count`.
         mates: usize,
     },
-    /// Without turns, an edge faces one way more often than its mate faces the other.
+    /// Pieces may not be rotated, and an edge faces in one direction more often than its matching
+    /// edge faces in the opposite direction.
     #[error("without turns, not every edge of {edge} has a mate that faces it")]
     Unopposed {
-        /// The edge.
+        /// The edge that has too few matching edges facing it.
         edge: Edge,
     },
-    /// Among the joins between the pieces of the rim, an edge cannot be paired off.
+    /// The border pieces cannot form a closed ring: on the sides where they touch each other, an
+    /// edge occurs more often than its matching edge.
     #[error("the rim cannot close: along it, {edge} is more common than its mate")]
     UnpairedOnRim {
-        /// The edge.
+        /// The edge that occurs more often than its matching edge.
         edge: Edge,
     },
-    /// More edges lack a mate than a free rim has room for.
+    /// Edges that have no matching edge must lie on the frame's boundary, and there are more of
+    /// them than the boundary has room for.
     #[error("{unpaired} edges have no mate, and the rim has room for {room}")]
     RimTooShort {
-        /// How many edges lack a mate.
+        /// The number of edges that have no matching edge.
         unpaired: usize,
-        /// How many edges lie on the rim.
+        /// The length of the frame's boundary, in edges.
         room: usize,
     },
-    /// A hint breaks the border rule, or does not fit the hint beside it.
+    /// A hint (a pre-placed piece) breaks the border rule, or does not match an adjacent hint.
     #[error("the hint at {} does not fit the rim or the hint beside it", hint.cell())]
     Hint {
         /// The hint at fault.
         hint: Placement,
     },
-    /// Counting shows no fault, but the search tried everything.
+    /// An exhaustive search found no solution, although the counts of pieces and edges allow one.
     #[error("every way of laying the pieces was tried")]
     Exhausted,
-    /// There are more or fewer pieces than cells in a frame that is no rectangle.
-    #[error("{}: the frame holds {cells}, and the list has {pieces}", gap(*pieces, *cells))]
+    /// The number of pieces differs from the number of cells in a frame that is not a rectangle.
+    #[error("{}: the frame holds {cells}, and the list has {pieces}", missing_or_spare(*pieces, *cells))]
     CellCount {
-        /// How many pieces there are.
+        /// The number of pieces in the list.
         pieces: usize,
-        /// How many cells.
+        /// The number of cells in the frame.
         cells: usize,
     },
-    /// An edge and its mirror image together cannot be paired off with their mates.
+    /// With two-sided pieces, the copies of an edge and of its mirror image, counted together,
+    /// cannot all be paired with matching edges.
     #[error("{edge} and its mirror image cannot all be given a mate")]
     UnpairedMirror {
-        /// The edge.
+        /// The edge that, together with its mirror image, cannot be paired.
         edge: Edge,
     },
 }
@@ -104,19 +111,20 @@ impl Reason for Impossible {
     }
 }
 
-fn gap(pieces: usize, cells: usize) -> String {
-    counted(cells.abs_diff(pieces), "piece") + if pieces < cells { " missing" } else { " spare" }
+fn missing_or_spare(pieces: usize, cells: usize) -> String {
+    plural(cells.abs_diff(pieces), "piece") + if pieces < cells { " missing" } else { " spare" }
 }
 
 fn unpaired(edge: Edge, count: usize, mates: usize) -> String {
-    let (number, times) = (edge.number(), counted(count, "time"));
+    let number = edge.number();
     if edge.mate() == edge {
+        let times = plural(count, "time");
         return format!("colour {number} occurs {times}; each inner colour needs an even number");
     }
-    let (tabs, blanks) = (counted(count, "tab"), counted(mates, "blank"));
+    let (tabs, blanks) = (plural(count, "tab"), plural(mates, "blank"));
     format!("shape {number} has {tabs} and {blanks}; it needs as many of each")
 }
 
-fn counted(count: usize, noun: &str) -> String {
+fn plural(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,4 +1,4 @@
-//! Which edge of a layout is attached to which.
+//! Joins: the pairs of adjacent pieces in a layout, and whether their touching edges match.
 
 use super::layout::Layout;
 use super::placement::Placement;
@@ -8,7 +8,7 @@ use super::side::{PieceSide, Side};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Join {
     placements: [Placement; 2],
-    /// The side of the first cell on which the second lies.
+    /// The direction from the first piece's cell to the second piece's cell.
     across: Side,
     fits: bool,
 }
@@ -19,38 +19,41 @@ impl Join {
         self.placements
     }
 
-    /// The side of each piece that touches the other.
+    /// The side of each piece that touches the other piece, named as in the piece list, before any
+    /// rotation.
     pub const fn sides(self) -> [PieceSide; 2] {
         let [first, second] = self.placements;
         [first.facing(self.across), second.facing(self.across.opposite())]
     }
 
-    /// Whether the two edges are mates.
+    /// Whether the two touching edges match: a tab and its blank, or two of the same colour.
     pub const fn fits(self) -> bool {
         self.fits
     }
 }
 
 impl Layout {
-    /// Every pair of pieces that lie side by side, in reading order.
+    /// Every pair of adjacent pieces, in row-major order of the left or upper piece.
     pub fn joins(&self) -> impl Iterator<Item = Join> {
         self.placements().flat_map(move |first| {
             [Side::Right, Side::Bottom].into_iter().filter_map(move |side| self.join(first, side))
         })
     }
 
-    /// How many joins fit.
+    /// The number of pairs of adjacent pieces whose touching edges match.
     pub fn matched(&self) -> usize {
         self.joins().filter(|join| join.fits).count()
     }
 
-    /// How many joins do not fit. An empty cell has no joins.
+    /// The number of pairs of adjacent pieces whose touching edges do not match. An edge that faces
+    /// an empty cell is not counted.
     pub fn mismatched(&self) -> usize {
         self.joins().filter(|join| !join.fits).count()
     }
 
-    /// The piece and side that touch `side` of piece number `piece`. Both sides are as the pieces
-    /// are listed, before their turns.
+    /// The neighbouring piece, and its side, that touch `side` of piece number `piece`; `None` if
+    /// that piece is not placed or has no neighbour there. Both sides are named as in the piece
+    /// list, before any rotation.
     ///
     /// ```
     /// use gridplay::jigsaw::{Layout, PieceSide, Puzzle, Side};

@@ -1,4 +1,4 @@
-//! Pieces laid in a frame.
+//! A partial or complete arrangement of a puzzle's pieces in its frame.
 
 use std::hash::{Hash, Hasher};
 
@@ -9,12 +9,14 @@ use super::puzzle::Puzzle;
 use super::side::Side;
 use crate::{Cell, Size};
 
-/// An empty cell, or a piece that is not laid. It is 0 so that a huge empty layout costs no time.
+/// Marks an empty cell or an unplaced piece. The marker is 0 so that a huge empty layout can be
+/// allocated as zeroed memory, without writing to it.
 const NONE: u32 = 0;
 
-/// Some or all of a [`Puzzle`]'s pieces, laid in its frame.
+/// An arrangement of some or all of a [`Puzzle`]'s pieces in its frame.
 ///
-/// A layout keeps the hints and the border rule, but its joins need not fit.
+/// A layout always contains the puzzle's hints (its pre-placed pieces) and refuses a placement that
+/// breaks the border rule, but the edges of adjacent pieces need not match.
 ///
 /// ```
 /// use gridplay::jigsaw::{Layout, Placement, Puzzle};
@@ -30,26 +32,38 @@ const NONE: u32 = 0;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Layout {
-    /// For each cell, one more than the word of its [`Oriented`] piece.
+    /// For each cell in row-major order, its piece and orientation packed as an [`Oriented`], plus
+    /// 1; or [`NONE`] if the cell is empty.
     cells: Vec<u32>,
-    /// For each piece, one more than the index of its cell.
-    homes: Vec<u32>,
+    /// For each piece, the row-major index of its cell plus 1; or [`NONE`] if it is not placed.
+    cell_of_piece: Vec<u32>,
     puzzle: Puzzle,
 }
 
 impl Layout {
-    /// The frame of `puzzle` with only its hints laid.
+    /// A layout for `puzzle` that is empty except for the pieces that the puzzle fixes (its hints).
     pub fn new(puzzle: &Puzzle) -> Self {
         let mut layout = Self {
             cells: vec![NONE; puzzle.size().area()],
-            homes: vec![NONE; puzzle.pieces().len()],
+            cell_of_piece: vec![NONE; puzzle.pieces().len()],
             puzzle: puzzle.clone(),
         };
         puzzle.hints().iter().for_each(|&hint| layout.lay(hint));
         layout
     }
 
-    /// The puzzle whose pieces these are.
+    /// Builds a layout from `placements` without checking them. They must be valid together, and
+    /// agree with the puzzle's hints.
+    pub(crate) fn with_placements(
+        puzzle: &Puzzle,
+        placements: impl Iterator<Item = Placement>,
+    ) -> Self {
+        let mut layout = Self::new(puzzle);
+        placements.for_each(|placement| layout.lay(placement));
+        layout
+    }
+
+    /// The puzzle whose pieces this layout arranges.
     pub const fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
@@ -60,38 +74,39 @@ impl Layout {
         self.puzzle.size()
     }
 
-    /// What lies in `cell`; `None` if it is empty or outside the frame.
+    /// The placement in `cell`; `None` if the cell is empty or outside the frame.
     #[inline]
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Placement> {
-        let (cell, size) = (cell.into(), self.size());
+        let cell = cell.into();
+        let size = self.size();
         let laid = if size.contains(cell) { self.cells[size.index_of(cell)] } else { NONE };
         let laid = Oriented(laid.checked_sub(1)?);
         Some(Placement::oriented(cell, laid.number(), laid.orientation()))
     }
 
-    /// The piece in `cell`, turned as it lies.
+    /// The piece in `cell`, with its edges rotated and mirrored as it lies in the layout.
     #[inline]
     pub fn piece_at(&self, cell: impl Into<Cell>) -> Option<Piece> {
         self.get(cell).map(|placement| self.puzzle.laid(placement))
     }
 
-    /// Where piece number `piece` lies; `None` if it is not laid.
+    /// The placement of piece number `piece`; `None` if that piece is not placed.
     pub fn find(&self, piece: usize) -> Option<Placement> {
-        let home = self.homes.get(piece)?.checked_sub(1)?;
-        self.get(self.size().cell_at(home as usize))
+        let index = self.cell_of_piece.get(piece)?.checked_sub(1)?;
+        self.get(self.size().cell_at(index as usize))
     }
 
-    /// The pieces that are laid, in reading order.
+    /// The placements of all placed pieces, in row-major order.
     pub fn placements(&self) -> impl Iterator<Item = Placement> {
         self.puzzle.frame().cells().filter_map(|cell| self.get(cell))
     }
 
-    /// The numbers of the pieces that are not laid.
+    /// The numbers of the pieces that are not placed.
     pub fn unplaced(&self) -> impl Iterator<Item = usize> {
-        (0..self.homes.len()).filter(|&piece| self.homes[piece] == NONE)
+        (0..self.cell_of_piece.len()).filter(|&piece| self.cell_of_piece[piece] == NONE)
     }
 
-    /// Lays a piece, whether or not it [fits](Self::fits) its neighbours.
+    /// Places a piece, whether or not it [fits](Self::fits) its neighbours.
     ///
     /// # Errors
     ///
@@ -103,14 +118,14 @@ impl Layout {
         Ok(())
     }
 
-    /// Takes the piece out of `cell`, and says which it was.
+    /// Takes the piece out of `cell`, and returns its placement.
     ///
     /// # Errors
     ///
     /// If there is no piece there, or it is a hint.
     pub fn remove(&mut self, cell: impl Into<Cell>) -> Result<Placement, PlaceError> {
-        let cell = self.inside(cell.into())?;
-        let placement = self.get(cell).ok_or(PlaceError::Empty { cell })?;
+        let cell = cell.into();
+        let placement = self.occupant(cell)?;
         if self.puzzle.is_hinted(cell) {
             return Err(PlaceError::Hint { cell });
         }
@@ -118,35 +133,37 @@ impl Layout {
         Ok(placement)
     }
 
-    /// Whether [`place`](Self::place) would accept `placement`, and all its joins would fit.
+    /// Whether [`place`](Self::place) would accept `placement`, and the piece would match all its
+    /// neighbours.
     pub fn fits(&self, placement: Placement) -> bool {
         self.check(placement).is_ok() && self.fits_neighbours(placement)
     }
 
     /// Whether every piece is laid, every cell is filled, and every edge fits.
     pub fn is_solved(&self) -> bool {
-        self.homes.len() == self.puzzle.frame().area()
-            && !self.homes.contains(&NONE)
+        self.cell_of_piece.len() == self.puzzle.frame().area()
+            && !self.cell_of_piece.contains(&NONE)
             && self.puzzle.hints().iter().all(|&hint| self.puzzle.keeps_border(hint))
             && self.mismatched() == 0
     }
 
-    /// What a clone allocates.
+    /// The number of heap bytes that cloning this layout allocates. The puzzle is shared, so it is
+    /// not counted.
     pub(crate) fn heap_bytes(&self) -> usize {
-        size_of_val(&self.cells[..]) + size_of_val(&self.homes[..])
+        size_of_val(&self.cells[..]) + size_of_val(&self.cell_of_piece[..])
     }
 
     pub(crate) fn empty_cells(&self) -> impl Iterator<Item = Cell> {
         self.puzzle.frame().cells().filter(|&cell| self.get(cell).is_none())
     }
 
-    /// What lies on `side` of `cell`.
+    /// The placement in the cell next to `cell` in the direction `side`, if there is one.
     #[inline]
     pub(crate) fn beside(&self, cell: Cell, side: Side) -> Option<Placement> {
         self.get(side.neighbour(cell, self.size())?)
     }
 
-    /// Whether `placement` fits each piece beside it.
+    /// Whether the edges of `placement` match those of every adjacent piece.
     pub(crate) fn fits_neighbours(&self, placement: Placement) -> bool {
         Side::ALL.into_iter().all(|side| {
             let other = self.beside(placement.cell(), side);
@@ -154,30 +171,40 @@ impl Layout {
         })
     }
 
-    /// [`place`](Self::place) without its checks.
+    /// Places a piece without the checks of [`place`](Self::place). The caller ensures that the
+    /// cell and the piece are free.
     #[inline]
     pub(crate) fn lay(&mut self, placement: Placement) {
         let index = self.size().index_of(placement.cell());
         self.cells[index] = 1 + Oriented::new(placement.piece(), placement.orientation()).0;
-        self.homes[placement.piece()] = 1 + index as u32;
+        self.cell_of_piece[placement.piece()] = 1 + index as u32;
     }
 
-    /// The inverse of [`lay`](Self::lay).
+    /// Removes `placement`, which must be in the layout, without any check. It undoes
+    /// [`lay`](Self::lay).
     pub(crate) fn lift(&mut self, placement: Placement) {
         let index = self.size().index_of(placement.cell());
         self.cells[index] = NONE;
-        self.homes[placement.piece()] = NONE;
+        self.cell_of_piece[placement.piece()] = NONE;
     }
 
+    /// The placement in `cell`, or an error if the cell is empty or outside the frame.
+    pub(super) fn occupant(&self, cell: Cell) -> Result<Placement, PlaceError> {
+        self.get(self.inside(cell)?).ok_or(PlaceError::Empty { cell })
+    }
+
+    /// Returns `cell`, or an error if it is outside the frame.
     pub(super) fn inside(&self, cell: Cell) -> Result<Cell, PlaceError> {
         let outside = PlaceError::OutsideFrame { cell, size: self.size() };
         self.puzzle.frame().contains(cell).then_some(cell).ok_or(outside)
     }
 
-    /// The border rule comes last, so that a [`Board`](super::Board) can waive it alone.
+    /// Checks that `placement` may be added. The border rule is checked last, so that a
+    /// [`Board`](super::Board) can ignore that one error and know that all other checks passed.
     pub(super) fn check(&self, placement: Placement) -> Result<(), PlaceError> {
-        let (cell, piece) = (self.inside(placement.cell())?, placement.piece());
-        if piece >= self.homes.len() {
+        let cell = self.inside(placement.cell())?;
+        let piece = placement.piece();
+        if piece >= self.cell_of_piece.len() {
             Err(PlaceError::NoSuchPiece { piece })
         } else if self.get(cell).is_some() {
             Err(PlaceError::Occupied { cell })
@@ -201,69 +228,70 @@ impl Hash for Layout {
     }
 }
 
-/// Why a [`Layout`] refused to take a piece or to give one up.
+/// The reason why a [`Layout`] or a [`Board`](super::Board) refused to place or remove a piece.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PlaceError {
     /// The cell is not in the frame.
     #[error("{cell} is outside the {size} frame")]
     OutsideFrame {
-        /// The cell asked for.
+        /// The cell that is outside the frame.
         cell: Cell,
-        /// The frame.
+        /// The size of the frame.
         size: Size,
     },
-    /// The piece is not in the puzzle.
+    /// The puzzle has no piece with this number.
     #[error("there is no piece {piece}")]
     NoSuchPiece {
-        /// The number asked for.
+        /// The piece number that is out of range.
         piece: usize,
     },
     /// Another piece lies in the cell.
     #[error("a piece already lies at {cell}")]
     Occupied {
-        /// The cell asked for.
+        /// The occupied cell.
         cell: Cell,
     },
-    /// The piece lies in another cell.
+    /// The piece is already placed in another cell.
     #[error("piece {piece} already lies at {cell}")]
     AlreadyLaid {
-        /// The piece asked for.
+        /// The number of the piece that was to be placed.
         piece: usize,
-        /// Where it lies.
+        /// The cell in which the piece already lies.
         cell: Cell,
     },
-    /// The puzzle forbids turns.
+    /// The placement rotates its piece, but the puzzle forbids rotation.
     #[error("piece {piece} is turned, but turns are forbidden")]
     Turned {
-        /// The piece asked for.
+        /// The number of the rotated piece.
         piece: usize,
     },
-    /// A flat edge would lie inside, or another on the rim, where the border rule forbids it.
+    /// The placement breaks the border rule: a flat edge would lie inside the frame, or an edge
+    /// that is not flat would lie on its boundary.
     #[error("{placement}, breaks the border rule")]
     BreaksBorder {
-        /// The placement asked for.
+        /// The placement that was refused.
         placement: Placement,
     },
-    /// There is no piece to remove.
+    /// The cell holds no piece to remove or turn.
     #[error("no piece lies at {cell}")]
     Empty {
-        /// The cell asked for.
+        /// The empty cell.
         cell: Cell,
     },
-    /// Hints cannot be removed.
+    /// The piece in the cell is fixed by the puzzle (a hint), so it cannot be moved.
     #[error("the piece at {cell} is a hint")]
     Hint {
-        /// The cell asked for.
+        /// The cell that holds the fixed piece.
         cell: Cell,
     },
-    /// The puzzle's pieces are not two-sided.
+    /// The placement flips its piece, but the puzzle's pieces are not two-sided.
     #[error("piece {piece} is turned over, but the pieces are not two-sided")]
     TurnedOver {
-        /// The piece asked for.
+        /// The number of the flipped piece.
         piece: usize,
     },
-    /// A board was given a layout of another puzzle.
+    /// The layout that was passed to a board belongs to a different puzzle.
     #[error("the layout is of another puzzle")]
     OtherPuzzle,
 }

@@ -1,9 +1,11 @@
-//! The eight ways in which a square can lie: the dihedral group of a piece, or of a whole board.
+//! The eight rotations and flips of a square (the dihedral group D4), applied to a piece or to a
+//! whole board.
 
 use super::side::Side;
 use crate::{Cell, Size};
 
-/// Turned over or not, which swaps left and right, and then given clockwise quarter turns.
+/// An optional left-right flip, followed by 0 to 3 clockwise quarter turns. Bits 0 and 1 hold the
+/// turns, and bit 2 the flip.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Orientation(u8);
 
@@ -26,14 +28,16 @@ impl Orientation {
         self.0 >= 4
     }
 
-    /// This, followed by `next`. Turning over reverses the turns that were made before it.
+    /// Composes two orientations: `self` is applied first, and then `next`. A flip in `next`
+    /// reverses the direction of the turns in `self`.
     #[inline]
     pub(crate) const fn then(self, next: Self) -> Self {
         let turns = if next.is_over() { 4 - self.turns() } else { self.turns() };
         Self::new(turns + next.turns(), self.is_over() != next.is_over())
     }
 
-    /// This with `turns` more, modulo the `period` (1, 2 or 4) after which a piece looks the same.
+    /// Adds `turns` quarter turns, modulo `period`, and keeps the flip. `period` (1, 2 or 4) is the
+    /// number of quarter turns after which the piece looks the same again.
     #[inline]
     pub(crate) const fn turned(self, turns: u8, period: u8) -> Self {
         Self(self.0 & 4 | (self.0 + turns) & (period - 1))
@@ -44,14 +48,16 @@ impl Orientation {
         if self.is_over() { self } else { Self::new(4 - self.turns(), false) }
     }
 
-    /// The side that has come to point towards `side`.
+    /// The side of the unrotated piece that points in the direction `side` once this orientation is
+    /// applied.
     #[inline]
     pub(crate) const fn source(self, side: Side) -> Side {
         let unturned = side.unturned(self.turns());
         if self.is_over() { Side::Top.unturned(unturned as u8) } else { unturned }
     }
 
-    /// What points each way, given what is on each side of the upright piece.
+    /// Permutes a value for each side (top, right, bottom, left) of an unrotated piece into the
+    /// order in which the sides lie once this orientation is applied.
     #[inline]
     pub(crate) fn arrange<T: Copy>(self, sides: &[T; 4]) -> [T; 4] {
         let top = self.source(Side::Top) as usize;
@@ -59,13 +65,14 @@ impl Orientation {
         [sides[top], sides[right % 4], sides[top ^ 2], sides[(right % 4) ^ 2]]
     }
 
-    /// The size of a board that is laid this way.
+    /// The size of a board after this orientation is applied: an odd number of turns swaps width
+    /// and height.
     #[inline]
     pub(crate) const fn size(self, size: Size) -> Size {
         if self.0.is_multiple_of(2) { size } else { Size::new(size.height(), size.width()) }
     }
 
-    /// Where `cell` goes when a board of `size` is laid this way.
+    /// The cell to which `cell` moves when this orientation is applied to a whole board of `size`.
     #[inline]
     pub(crate) fn cell(self, cell: Cell, size: Size) -> Cell {
         let (x, y) = cell.into();
@@ -80,19 +87,21 @@ impl Orientation {
     }
 }
 
-/// A set of orientations, a bit for each.
+/// A subset of the eight orientations, as a bit mask.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Orientations(u8);
 
 impl Orientations {
     pub(crate) const ALL: Self = Self(u8::MAX);
 
-    /// The orientations of a piece that may be given turns or not, and turned over or not.
+    /// The orientations open to a piece, given whether it may be rotated (`turns`) and whether it
+    /// may be flipped (`over`).
     pub(crate) const fn new(turns: bool, over: bool) -> Self {
         Self::up_to(if turns { 4 } else { 1 }, over)
     }
 
-    /// Those with fewer than `turns`, face up and, if `over`, also face down.
+    /// The orientations with fewer than `turns` quarter turns: the unflipped ones and, if `over` is
+    /// set, the flipped ones too.
     pub(crate) const fn up_to(turns: u8, over: bool) -> Self {
         let face_up = (1 << turns) - 1;
         Self(if over { face_up << 4 | face_up } else { face_up })
@@ -111,7 +120,8 @@ impl Orientations {
         self.0.count_ones() as usize
     }
 
-    /// Those that are face up come first, and fewer turns before more.
+    /// The orientations in this set: unflipped before flipped, and each of those by increasing
+    /// turns.
     #[inline]
     pub(crate) fn iter(self) -> impl Iterator<Item = Orientation> + Clone {
         let end = (u8::BITS - self.0.leading_zeros()) as u8;
@@ -124,7 +134,8 @@ impl Orientations {
     }
 }
 
-/// The number of a piece or of a piece type together with an orientation, in one word.
+/// The index of a piece or piece type, packed with an orientation into a `u32`. The orientation
+/// takes the low three bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Oriented(pub(crate) u32);
 
@@ -151,7 +162,9 @@ mod tests {
 
     #[test]
     fn pieces_and_boards_obey_the_laws_of_the_group() {
-        let (sides, cell, size) = ([0, 1, 2, 3], Cell::new(1, 0), Size::new(5, 3));
+        let sides = [0, 1, 2, 3];
+        let cell = Cell::new(1, 0);
+        let size = Size::new(5, 3);
         assert_eq!(Orientation::new(1, true).arrange(&sides), [1, 0, 3, 2]);
         for first in Orientations::ALL.iter() {
             assert_eq!(first.then(first.inverse()), Orientation::UPRIGHT);

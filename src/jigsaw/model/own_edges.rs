@@ -1,4 +1,4 @@
-//! Pieces with a user's own type of edge.
+//! Builds a puzzle from pieces with a user-defined edge type, by interning its values as [`Edge`]s.
 
 use std::hash::Hash;
 
@@ -11,10 +11,10 @@ use super::puzzle::Puzzle;
 use super::side::Side;
 
 impl PuzzleBuilder {
-    /// The puzzle of pieces with your own type of edge, each clockwise from the top. `mate` names
-    /// the one edge that fits an edge, or gives `None` for a flat one.
+    /// Builds a puzzle from pieces with your own edge type, each listed clockwise from the top.
+    /// `mate` returns the only edge that fits a given edge, or `None` for a flat edge.
     ///
-    /// An edge that is its own mate becomes a colour, and any other a tab or a blank.
+    /// An edge that fits itself becomes a colour, and any other edge becomes a tab or a blank.
     ///
     /// ```
     /// use gridplay::jigsaw::Puzzle;
@@ -30,7 +30,7 @@ impl PuzzleBuilder {
     ///
     /// # Errors
     ///
-    /// If an edge is not the mate of its mate, and as for [`build`](Self::build).
+    /// If applying `mate` twice does not give an edge back, and as for [`build`](Self::build).
     pub fn build_with_mates<E: Eq + Hash>(
         self,
         pieces: impl IntoIterator<Item = [E; 4]>,
@@ -39,8 +39,8 @@ impl PuzzleBuilder {
         self.build_with_own(pieces, mate, |_| None)
     }
 
-    /// As [`build_with_mates`](Self::build_with_mates), for [two-sided](Self::two_sided) pieces.
-    /// `mirror` says what an edge becomes when its piece is turned over.
+    /// Like [`build_with_mates`](Self::build_with_mates), for [two-sided](Self::two_sided) pieces.
+    /// `mirror` returns the edge that a given edge becomes when its piece is flipped.
     ///
     /// ```
     /// use gridplay::jigsaw::{self, Puzzle};
@@ -57,7 +57,7 @@ impl PuzzleBuilder {
     ///
     /// # Errors
     ///
-    /// If the images of two mates are not mates, and as for `build_with_mates`.
+    /// If the mirror images of two matching edges do not match, and as for `build_with_mates`.
     pub fn build_with_mirrors<E: Eq + Hash>(
         self,
         pieces: impl IntoIterator<Item = [E; 4]>,
@@ -73,13 +73,13 @@ impl PuzzleBuilder {
         mut mate: impl FnMut(&E) -> Option<E>,
         mut mirror: impl FnMut(&E) -> Option<E>,
     ) -> Result<Puzzle, PuzzleError> {
-        let (mut names, mut interned) =
-            (Names { known: HashMap::default(), numbers: 0 }, Vec::new());
+        let mut interner = Interner { known: HashMap::default(), last_number: 0 };
+        let mut interned = Vec::new();
         for (piece, own_edges) in pieces.into_iter().take(Puzzle::MAX_PIECES + 1).enumerate() {
             let mut edges = [Edge::FLAT; 4];
             for (side, own) in Side::ALL.into_iter().zip(own_edges) {
                 let mut intern = |own| {
-                    names.intern(own, &mut mate).ok_or(PuzzleError::OneWayMate { piece, side })
+                    interner.intern(own, &mut mate).ok_or(PuzzleError::OneWayMate { piece, side })
                 };
                 let image = mirror(&own);
                 edges[side as usize] = intern(own)?;
@@ -93,14 +93,16 @@ impl PuzzleBuilder {
     }
 }
 
-/// The edges that stand for a user's own.
-struct Names<E> {
+/// Assigns an [`Edge`] to each value of a user's edge type, numbering shapes and colours from 1 in
+/// order of first appearance.
+struct Interner<E> {
     known: HashMap<E, Edge>,
-    numbers: u32,
+    last_number: u32,
 }
 
-impl<E: Eq + Hash> Names<E> {
-    /// `None` if `own` is not the mate of its mate.
+impl<E: Eq + Hash> Interner<E> {
+    /// The [`Edge`] for the user's edge `own`. A new edge and its mate get the next number. Returns
+    /// `None` if `mate` is not symmetric: the mate of `own`'s mate must be `own`.
     fn intern(&mut self, own: E, mate: &mut impl FnMut(&E) -> Option<E>) -> Option<Edge> {
         if let Some(&edge) = self.known.get(&own) {
             return Some(edge);
@@ -109,8 +111,8 @@ impl<E: Eq + Hash> Names<E> {
         if mate(&other)? != own {
             return None;
         }
-        self.numbers += 1;
-        let edge = if other == own { Edge::colour } else { Edge::outer }(self.numbers);
+        self.last_number += 1;
+        let edge = if other == own { Edge::colour } else { Edge::outer }(self.last_number);
         self.known.extend([(own, edge), (other, edge.mate())]);
         Some(edge)
     }

@@ -1,4 +1,4 @@
-//! A whole layout turned, and whether two layouts show the same.
+//! Rotates and flips whole layouts, and compares layouts up to those symmetries.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use super::puzzle::{Parts, Puzzle};
 use crate::Cell;
 
 impl Layout {
-    /// The layout after clockwise quarter turns of the whole board; `None` if the puzzle forbids
-    /// turns. The frame and the hints turn with it, so where those change, so does its
-    /// [`puzzle`](Self::puzzle).
+    /// This layout with the whole board rotated by `turns` clockwise quarter turns; `None` if the
+    /// puzzle forbids rotation. The frame and the hints rotate too, so the result has a different
+    /// [`puzzle`](Self::puzzle) if the rotation changes them.
     ///
     /// ```
     /// let layout = gridplay::jigsaw::Generator::new((3, 2)).generate_solved()?;
@@ -25,65 +25,57 @@ impl Layout {
         self.oriented(Orientation::new(turns, false))
     }
 
-    /// The layout with the whole board turned over, left to right; `None` unless the puzzle is
-    /// two-sided. The frame and the hints follow, as in [`turned`](Self::turned).
+    /// This layout with the whole board flipped left to right; `None` unless the puzzle is
+    /// two-sided. The frame and the hints are flipped too, as in [`turned`](Self::turned).
     #[must_use]
     pub fn turned_over(&self) -> Option<Self> {
-        self.oriented(Orientation::new(0, true))
+        self.oriented(Orientation::OVER)
     }
 
-    /// Whether the whole board can be laid, in a way that its puzzle allows pieces to be, so that it
-    /// shows the edges and the empty cells of `other`. Identical pieces count as the same.
+    /// Whether this layout equals `other` up to a rotation or flip of the whole board, among those
+    /// that the puzzle allows for pieces. Cells are compared by their edges, so identical pieces
+    /// are interchangeable, and an empty cell equals only an empty cell.
     pub fn is_same_picture(&self, other: &Self) -> bool {
         self.puzzle().frame().area() == other.puzzle().frame().area()
             && self.overlays(other).any(|mut cells| cells.all(|is_same| is_same))
     }
 
-    /// For each way to lay this board on `other`, whether each of its cells looks the same as the
-    /// cell under it. Empty margins round a frame do not count.
+    /// Compares this layout with `other` under each allowed rotation or flip that aligns their
+    /// bounding boxes. Each inner iterator yields, for every cell of this frame, whether the cell
+    /// that it maps to in `other` has the same edges (or is empty too).
     pub(crate) fn overlays(
         &self,
         other: &Self,
     ) -> impl Iterator<Item = impl Iterator<Item = bool>> {
-        let (puzzle, frame) = (self.puzzle(), other.puzzle().frame());
-        let ((from, size), (to, other_size)) = (puzzle.frame().bounds(), frame.bounds());
-        let ways = puzzle.orientations().iter().filter(move |way| way.size(size) == other_size);
-        ways.map(move |way| {
+        let puzzle = self.puzzle();
+        let frame = other.puzzle().frame();
+        let (from, size) = puzzle.frame().bounds();
+        let (to, other_size) = frame.bounds();
+        let aligns = move |board: &Orientation| board.size(size) == other_size;
+        puzzle.orientations().iter().filter(aligns).map(move |board| {
             puzzle.frame().cells().map(move |cell| {
-                let moved = way.cell(Cell::new(cell.x() - from.x(), cell.y() - from.y()), size);
+                let moved = board.cell(Cell::new(cell.x() - from.x(), cell.y() - from.y()), size);
                 let under = Cell::new(moved.x() + to.x(), moved.y() + to.y());
-                let look = self.get(cell).map(|laid| puzzle.laid(laid.moved(way, self.size())));
-                frame.contains(under) && other.piece_at(under) == look
+                let piece = self.get(cell).map(|laid| puzzle.laid(laid.moved(board, self.size())));
+                frame.contains(under) && other.piece_at(under) == piece
             })
         })
     }
 
-    fn oriented(&self, way: Orientation) -> Option<Self> {
-        let (puzzle, moved) = (self.puzzle(), |laid: Placement| laid.moved(way, self.size()));
-        if !puzzle.orientations().contains(way) {
+    fn oriented(&self, orientation: Orientation) -> Option<Self> {
+        let puzzle = self.puzzle();
+        let moved = |laid: Placement| laid.moved(orientation, self.size());
+        if !puzzle.orientations().contains(orientation) {
             return None;
         }
-        let puzzle = if puzzle.hints().is_empty() && puzzle.symmetries().contains(way) {
+        let puzzle = if puzzle.hints().is_empty() && puzzle.symmetries().contains(orientation) {
             puzzle.clone()
         } else {
             let mut hints: Vec<_> = puzzle.hints().iter().copied().map(moved).collect();
             hints.sort_unstable();
-            Puzzle(Arc::new(Parts {
-                frame: puzzle.frame().oriented(way),
-                hints,
-                ..Parts::clone(&puzzle.0)
-            }))
+            let frame = puzzle.frame().oriented(orientation);
+            Puzzle(Arc::new(Parts { frame, hints, ..Parts::clone(&puzzle.0) }))
         };
         Some(Self::with_placements(&puzzle, self.placements().map(moved)))
-    }
-
-    /// A layout of `placements`, which must be valid together and include the hints.
-    pub(crate) fn with_placements(
-        puzzle: &Puzzle,
-        placements: impl Iterator<Item = Placement>,
-    ) -> Self {
-        let mut layout = Self::new(puzzle);
-        placements.for_each(|placement| layout.lay(placement));
-        layout
     }
 }

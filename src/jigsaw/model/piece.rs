@@ -7,17 +7,18 @@ use super::orientation::Orientation;
 use super::side::Side;
 use super::sides::Sides;
 
-/// Where in a frame a [`Piece`] belongs, by its flat edges.
+/// Whether a [`Piece`] belongs in a corner, on the border or in the interior, judged by its flat
+/// edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum PieceKind {
-    /// Two flat edges meet.
+    /// The piece has two adjacent flat edges.
     Corner,
-    /// One flat edge, or two opposite ones as in a single row.
+    /// The piece has one flat edge, or two opposite flat edges as in a puzzle of a single row.
     Border,
-    /// No flat edge.
+    /// The piece has no flat edge.
     Interior,
 }
 
@@ -52,7 +53,8 @@ impl fmt::Display for PieceKind {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "[Edge; 4]", into = "[Edge; 4]"))]
 pub struct Piece {
-    // Kept apart, since four padded edges would take 32 bytes instead of 20.
+    // Numbers and kinds are separate arrays, since `[Edge; 4]` with its padding would take 32 bytes
+    // instead of 20.
     numbers: [u32; 4],
     kinds: [EdgeKind; 4],
 }
@@ -64,17 +66,18 @@ impl Piece {
         Self { numbers: edges.map(Edge::number), kinds: edges.map(Edge::kind) }
     }
 
-    /// A piece of tabs (`n`), blanks (`-n`) and flat edges (0).
+    /// A piece from signed edge numbers, clockwise from the top: `n` is a tab, `-n` is the blank
+    /// that fits it, and 0 is flat.
     pub fn typed(edges: [i32; 4]) -> Self {
         Self::new(edges.map(Edge::typed))
     }
 
-    /// A piece of colours and flat edges (0).
+    /// A piece from colour numbers, clockwise from the top, where 0 is a flat edge.
     pub fn coloured(edges: [u32; 4]) -> Self {
         Self::new(edges.map(Edge::colour))
     }
 
-    /// The edge on one side.
+    /// The piece's edge on `side`.
     #[inline]
     pub const fn edge(self, side: Side) -> Edge {
         Edge { number: self.numbers[side as usize], kind: self.kinds[side as usize] }

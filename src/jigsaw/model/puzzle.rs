@@ -1,12 +1,11 @@
-//! A heap of pieces and the rules for laying them.
+//! A puzzle: a list of pieces, a frame, and the rules for placing the pieces.
 
 use std::sync::Arc;
 
 use super::border::Border;
 use super::builder::{PuzzleBuilder, PuzzleError};
-use super::edge::Edge;
+use super::edge::{Edge, Mirrors};
 use super::frame::Frame;
-use super::mirrors::Mirrors;
 use super::orientation::{Orientation, Orientations};
 use super::piece::Piece;
 use super::placement::Placement;
@@ -14,9 +13,10 @@ use super::side::Side;
 use super::sides::Sides;
 use crate::{Cell, Size};
 
-/// A heap of pieces, a frame, and the rules for laying the one in the other.
+/// A list of pieces, a frame of cells, and the rules for placing the pieces in the frame.
 ///
-/// A puzzle need not be solvable: pieces may be missing or spare. Clones share the pieces.
+/// A puzzle need not be solvable: pieces may be missing or spare. Cloning is cheap, since clones
+/// share their data.
 ///
 /// ```
 /// use gridplay::Size;
@@ -30,26 +30,28 @@ use crate::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Puzzle(pub(crate) Arc<Parts>);
 
-/// What a [`PuzzleBuilder`] has checked, or a generator has cut.
+/// The data behind a [`Puzzle`]. It is always valid, because only [`PuzzleBuilder`], the generator
+/// and the rotation of an existing puzzle construct it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Parts {
     pub(crate) frame: Frame,
     pub(crate) border: Border,
     pub(crate) orientations: Orientations,
     pub(crate) mirrors: Mirrors,
-    /// In reading order, each with a cell and a piece of its own.
+    /// The pre-placed pieces, sorted by cell in row-major order. No two share a cell or a piece.
     pub(crate) hints: Vec<Placement>,
     pub(crate) pieces: Vec<Piece>,
 }
 
 impl Puzzle {
-    /// The most pieces in a puzzle, and the most cells in its frame.
+    /// The maximum number of pieces in a puzzle, and of cells in its frame: ten million.
     pub const MAX_PIECES: usize = Frame::MAX_AREA;
 
-    /// The most hints in a puzzle.
+    /// The maximum number of hints (pre-placed pieces) in a puzzle, a round bound on memory.
     pub const MAX_HINTS: usize = 1_000_000;
 
-    /// A puzzle whose frame and border rule follow from its pieces, which may be turned.
+    /// A puzzle of `pieces`, which may be rotated. The size of the frame and the border rule are
+    /// inferred from the pieces.
     ///
     /// # Errors
     ///
@@ -63,7 +65,8 @@ impl Puzzle {
         PuzzleBuilder::default()
     }
 
-    /// This puzzle's size, rules and hints, to be changed or to be given other pieces.
+    /// A builder that starts from this puzzle's frame, rules and hints, for making a variant with
+    /// other rules or other pieces.
     ///
     /// ```
     /// use gridplay::jigsaw::Generator;
@@ -87,7 +90,7 @@ impl Puzzle {
         }
     }
 
-    /// The pieces, as they were listed.
+    /// The pieces, in the order and the orientation in which they were listed.
     #[inline]
     pub fn pieces(&self) -> &[Piece] {
         &self.0.pieces
@@ -99,48 +102,49 @@ impl Puzzle {
         self.0.frame.size()
     }
 
-    /// The rule for the rim.
+    /// The rule for where flat edges may lie.
     #[inline]
     pub fn border(&self) -> Border {
         self.0.border
     }
 
-    /// Whether pieces may be turned.
+    /// Whether pieces may be rotated by quarter turns.
     #[inline]
     pub fn allows_turns(&self) -> bool {
         self.0.orientations.contains(Orientation::new(1, false))
     }
 
-    /// The pieces that are fixed, in reading order.
+    /// The pieces that the puzzle fixes in place, sorted by cell in row-major order.
     pub fn hints(&self) -> &[Placement] {
         &self.0.hints
     }
 
-    /// Whether pieces may be turned over.
+    /// Whether pieces may be flipped face down.
     #[inline]
     pub fn is_two_sided(&self) -> bool {
         self.0.orientations.contains(Orientation::OVER)
     }
 
-    /// What `edge` becomes when its piece is turned over.
+    /// The mirror image of `edge`: the edge that it becomes when its piece is flipped face down.
     #[inline]
     pub fn mirror(&self, edge: Edge) -> Edge {
         self.0.mirrors.image(edge)
     }
 
-    /// The cells to fill.
+    /// The set of cells that the pieces must fill.
     #[inline]
     pub fn frame(&self) -> &Frame {
         &self.0.frame
     }
 
-    /// The ways in which a piece may be laid.
+    /// The rotations and flips that the rules allow for a piece.
     #[inline]
     pub(crate) fn orientations(&self) -> Orientations {
         self.0.orientations
     }
 
-    /// The ways to lay the whole board onto the frame that the pieces are allowed to follow.
+    /// The rotations and flips of the whole board that map the frame onto itself and that the rules
+    /// also allow for single pieces. Hints are not taken into account.
     pub(crate) fn symmetries(&self) -> Orientations {
         self.frame().symmetries().and(self.orientations())
     }
@@ -149,7 +153,8 @@ impl Puzzle {
         self.hints().binary_search_by_key(&cell, |hint| hint.cell()).is_ok()
     }
 
-    /// The piece of `placement`, which must exist, as it lies.
+    /// The piece that `placement` names, with its edges rotated and mirrored as it lies on the
+    /// board. Panics if the piece number is out of range.
     #[inline]
     pub(crate) fn laid(&self, placement: Placement) -> Piece {
         let piece = self.pieces()[placement.piece()].oriented(placement.orientation());
@@ -160,7 +165,8 @@ impl Puzzle {
         }
     }
 
-    /// Whether `first` fits `second`, which lies on its side `across`.
+    /// Whether the touching edges of two adjacent pieces match. `across` is the direction from
+    /// `first` to `second`.
     #[inline]
     pub(crate) fn fit(&self, first: Placement, across: Side, second: Placement) -> bool {
         let edge = |laid: Placement, side| {
@@ -170,24 +176,30 @@ impl Puzzle {
         edge(first, across).fits(edge(second, across.opposite()))
     }
 
-    /// The sides that the border rule wants flat in `cell`.
+    /// The sides on which a piece in `cell` must have a flat edge. The set is empty under
+    /// [`Border::None`].
     #[inline]
     pub(crate) fn flats_of_cell(&self, cell: Cell) -> Sides {
         self.border().heeded(self.frame().rim(cell))
     }
 
-    /// The flat sides of piece number `piece` as it is listed, if the border rule heeds them.
+    /// The sides on which piece number `piece`, unrotated, has a flat edge. The set is empty under
+    /// [`Border::None`], where flat edges do not constrain a piece's position.
     #[inline]
     pub(crate) fn flats_of_piece(&self, piece: usize) -> Sides {
         self.border().heeded(self.pieces()[piece].flat_sides())
     }
 
-    /// The first orientation in which a piece with the sides `flat` may lie in a cell with `rim`.
+    /// The first allowed orientation in which a piece whose flat sides are `flat` satisfies the
+    /// border rule in a cell whose sides on the frame's boundary are `rim`.
     pub(crate) fn orientation_to_suit(&self, flat: Sides, rim: Sides) -> Option<Orientation> {
-        self.orientations().iter().find(|&way| self.border().allows(flat.oriented(way), rim))
+        let suits =
+            |&orientation: &Orientation| self.border().allows(flat.oriented(orientation), rim);
+        self.orientations().iter().find(suits)
     }
 
-    /// Whether the border rule lets `placement`, whose piece must exist, lie where it does.
+    /// Whether `placement` satisfies the border rule, which says where flat edges may lie. Panics
+    /// if the piece number is out of range.
     pub(crate) fn keeps_border(&self, placement: Placement) -> bool {
         self.border().allows(self.laid(placement).flat_sides(), self.frame().rim(placement.cell()))
     }

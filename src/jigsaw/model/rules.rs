@@ -1,20 +1,22 @@
-//! The jigsaw as a puzzle for the generic searches.
+//! Implements the traits of the generic searches for jigsaws: a state is a layout, and a move
+//! places one piece.
 
 use super::layout::Layout;
 use super::placement::Placement;
 use super::puzzle::Puzzle;
 use crate::{Cell, IllegalMove, Rules, Score, Scorer, Undo};
 
-/// Every placement in `cell` that fits.
+/// Every placement of an unplaced piece in `cell` that obeys the rules and matches its neighbours.
 fn fitting(layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
-    let ways = layout.puzzle().orientations().iter();
-    let placements =
-        move |piece| ways.clone().map(move |way| Placement::oriented(cell, piece, way));
+    let orientations = layout.puzzle().orientations();
+    let placements = move |piece| {
+        orientations.iter().map(move |orientation| Placement::oriented(cell, piece, orientation))
+    };
     layout.unplaced().flat_map(placements).filter(|&placement| layout.fits(placement))
 }
 
-/// A move lays a piece where it [fits](Layout::fits). A layout knows its puzzle, so one of
-/// another puzzle is played by the rules of that.
+/// A move places a piece where it [fits](Layout::fits). Each layout refers to its own puzzle, and
+/// moves follow that puzzle's rules even if `self` is a different puzzle.
 impl Rules for Puzzle {
     type State = Layout;
     type Move = Placement;
@@ -38,8 +40,9 @@ impl Rules for Puzzle {
     }
 }
 
-/// The branches are the different looks that the first empty cell can be given, so a search meets
-/// each picture once, as the [`Solver`](crate::jigsaw::Solver) does.
+/// A search branches only on the first empty cell, and skips placements that would show the same
+/// four edges there. So it reaches each distinct solution once, as the
+/// [`Solver`](crate::jigsaw::Solver) does.
 impl crate::Puzzle for Puzzle {
     fn is_solved(&self, layout: &Layout) -> bool {
         layout.is_solved()
@@ -47,16 +50,14 @@ impl crate::Puzzle for Puzzle {
 
     fn branches(&self, layout: &Layout, out: &mut Vec<Placement>) {
         let Some(cell) = layout.empty_cells().next() else { return };
-        let mut looks = foldhash::HashSet::default();
-        out.extend(
-            fitting(layout, cell)
-                .filter(|&placement| looks.insert(layout.puzzle().laid(placement))),
-        );
+        let mut seen = foldhash::HashSet::default();
+        let is_new = |&placement: &Placement| seen.insert(layout.puzzle().laid(placement));
+        out.extend(fitting(layout, cell).filter(is_new));
     }
 }
 
-/// Scores a [`Layout`] by how many of its joins fit, and suggests placements for its first empty
-/// cell.
+/// Scores a [`Layout`] by the number of adjacent pairs of pieces whose edges match, and suggests
+/// placements for its first empty cell.
 ///
 /// ```
 /// use gridplay::Scorer;

@@ -10,13 +10,13 @@ use crate::{Cell, Size};
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 pub enum Side {
-    /// Towards row 0.
+    /// The upper side, which faces row 0.
     Top,
-    /// Away from column 0.
+    /// The right side, which faces away from column 0.
     Right,
-    /// Away from row 0.
+    /// The lower side, which faces away from row 0.
     Bottom,
-    /// Towards column 0.
+    /// The left side, which faces column 0.
     Left,
 }
 
@@ -38,7 +38,8 @@ impl Side {
         Self::ALL[(self as usize + turns as usize) % 4]
     }
 
-    /// The side that points this way after `turns` clockwise quarter turns.
+    /// The inverse of [`turned`](Self::turned): the side that `turns` clockwise quarter turns bring
+    /// to this direction.
     #[inline]
     pub(crate) const fn unturned(self, turns: u8) -> Self {
         self.turned(4 - turns % 4)
@@ -60,7 +61,7 @@ impl Side {
 
 names!(Side: Top = "top", Right = "right", Bottom = "bottom", Left = "left");
 
-/// One side of one piece, as the piece is listed, before any turns.
+/// One side of one piece. The side is named as in the piece list, before any rotation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct PieceSide {
     piece: usize,
@@ -68,7 +69,7 @@ pub struct PieceSide {
 }
 
 impl PieceSide {
-    /// `side` of piece number `piece`.
+    /// The side `side` of piece number `piece`.
     pub const fn new(piece: usize, side: Side) -> Self {
         Self { piece, side }
     }
@@ -78,16 +79,17 @@ impl PieceSide {
         self.piece
     }
 
-    /// Which of its sides.
+    /// The side of the piece, before any rotation.
     pub const fn side(self) -> Side {
         self.side
     }
 
-    /// Its place in a list of all sides, piece by piece.
+    /// The index of this side in a flat array that has four entries for each piece.
     pub(crate) const fn index(self) -> usize {
         4 * self.piece + self.side as usize
     }
 
+    /// The inverse of [`index`](Self::index).
     pub(crate) const fn at(index: usize) -> Self {
         Self::new(index / 4, Side::ALL[index % 4])
     }

@@ -3,18 +3,20 @@
 use super::orientation::{Orientation, Orientations};
 use super::side::Side;
 
-/// A set of sides, a bit for each.
+/// A subset of the four sides of a square, as a bit mask: bit 0 is the top, and the other bits
+/// follow clockwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Sides(u8);
 
-/// A value for each set of sides, at its [index](Sides::index).
+/// A table with one value for each of the 16 subsets of a square's sides, indexed by
+/// [`Sides::index`].
 pub(crate) type BySides<T> = [T; 16];
 
 impl Sides {
     pub(crate) const NONE: Self = Self(0);
     pub(crate) const ALL: Self = Self(0b1111);
 
-    /// All sixteen sets, by their index.
+    /// All 16 subsets of the four sides, in order of [`index`](Self::index).
     pub(crate) fn every_set() -> impl Iterator<Item = Self> + Clone {
         (0..16).map(Self)
     }
@@ -25,7 +27,7 @@ impl Sides {
         Self(bit(Side::Top) | bit(Side::Right) | bit(Side::Bottom) | bit(Side::Left))
     }
 
-    /// How often each set occurs in `sets`.
+    /// Counts how often each of the 16 subsets of sides occurs in `sets`.
     pub(crate) fn histogram(sets: impl Iterator<Item = Self>) -> BySides<usize> {
         let mut counts = [0; 16];
         sets.for_each(|set| counts[set.index()] += 1);
@@ -65,7 +67,8 @@ impl Sides {
         Self(self.0 ^ Self::ALL.0)
     }
 
-    /// Where these sides point once their piece is laid with `orientation`.
+    /// The directions in which these sides point after their piece is flipped and rotated by
+    /// `orientation`. A flip swaps the bits of left and right, and each turn rotates the four bits.
     #[inline]
     pub(crate) const fn oriented(self, orientation: Orientation) -> Self {
         let mirrored = self.0 & 0b0101 | (self.0 & 0b0010) << 2 | (self.0 & 0b1000) >> 2;
@@ -73,12 +76,14 @@ impl Sides {
         Self((bits << 4 | bits) >> (4 - orientation.turns()) & 0b1111)
     }
 
-    /// The least of the sets that `orientations` make of this one, which stands for them all.
+    /// The canonical representative of this set under `orientations`: the smallest bit mask among
+    /// its rotations and flips.
     pub(crate) fn class(self, orientations: Orientations) -> Self {
         orientations.iter().map(|orientation| self.oriented(orientation)).fold(self, Self::min)
     }
 
-    /// Adds up the `counts` of the sets in each [class](Self::class).
+    /// Sums the `counts` of the sets that are equivalent under `orientations`. Each sum is stored
+    /// at the index of the [canonical representative](Self::class), and the other entries are 0.
     pub(crate) fn by_class(counts: BySides<usize>, orientations: Orientations) -> BySides<usize> {
         let mut sums = [0; 16];
         for set in Self::every_set().filter(|set| counts[set.index()] > 0) {
