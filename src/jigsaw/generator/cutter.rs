@@ -1,4 +1,5 @@
-//! Cuts one puzzle. Users store seeds, so the order of the random draws here must never change.
+//! Generates one random puzzle: gives each pair of adjacent cells matching edges, then shuffles and
+//! rotates the pieces. Users store seeds, so the order of the random draws here must never change.
 
 use std::sync::Arc;
 
@@ -7,17 +8,19 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::compiled::ITEM_STEPS;
 use crate::jigsaw::model::{
-    Border, Edge, Frame, Layout, Orientation, Orientations, Parts, Piece, Placement, Puzzle, Side,
-    Sides,
+    Border, Edge, Frame, Layout, Mirrors, Orientation, Orientations, Parts, Piece, Placement,
+    Puzzle, Side, Sides,
 };
 
-/// The options that decide how a puzzle is cut.
+/// The generator's options that determine the pieces and rules of one random puzzle.
 #[derive(Clone, Debug)]
-pub(super) struct Style {
+pub(super) struct CutOptions {
     pub(super) frame: Frame,
-    pub(super) is_typed: bool,
-    /// How many shapes or colours there are; `None` for one a join.
+    /// Whether edges are tabs and blanks. Otherwise they are colours.
+    pub(super) has_tabs: bool,
+    /// The number of shapes or colours; `None` gives each pair of adjacent cells its own shape.
     pub(super) palette: Option<u32>,
+    /// The number of extra shapes or colours reserved for the edges between adjacent border pieces.
     pub(super) rim_palette: u32,
     pub(super) border: Border,
     pub(super) turns: bool,
@@ -25,57 +28,61 @@ pub(super) struct Style {
 }
 
 pub(super) struct Cutter<'a> {
-    pub(super) style: &'a Style,
+    pub(super) options: &'a CutOptions,
     pub(super) random: &'a mut Random,
     pub(super) meter: &'a mut Meter,
 }
 
-/// Shuffled numbers of shapes or colours, one for each edge that is to be cut.
+/// Shuffled stacks of shape or colour numbers, from which each new edge takes the top one.
+/// `along_rim` serves the edges between adjacent border pieces if they have a palette of their own,
+/// and `inner` serves all others.
 struct Decks {
     inner: Vec<u32>,
     along_rim: Vec<u32>,
 }
 
 impl Cutter<'_> {
-    /// A piece, the decks, its place in the list, and the layout.
+    /// The peak memory for each piece, in bytes: the piece itself, 8 for the record of where the
+    /// shuffle took it from, and 8 in the layout. The decks are freed before the last two exist.
     pub(super) const BYTES_PER_PIECE: usize = size_of::<Piece>() + 8 + 8;
 
-    /// A shuffled puzzle, laid as it was cut.
+    /// Generates a puzzle with shuffled pieces, and returns the solution from which it was cut.
     pub(super) fn cut(mut self) -> Result<Layout, Stop> {
-        let Style { ref frame, border, turns, two_sided, .. } = *self.style;
-        let (orientations, (mirrors, hints)) =
-            (Orientations::new(turns, two_sided), Default::default());
-        let mut pieces = self.picture()?;
-        let moves = self.scatter(&mut pieces, orientations)?;
+        let CutOptions { ref frame, border, turns, two_sided, .. } = *self.options;
+        let orientations = Orientations::new(turns, two_sided);
+        let mirrors = Mirrors::default();
+        let hints = Vec::new();
+        let mut pieces = self.solved_pieces()?;
+        let origins = self.shuffle(&mut pieces, orientations)?;
         let parts = Parts { frame: frame.clone(), border, orientations, mirrors, hints, pieces };
         let mut layout = Layout::new(&Puzzle(Arc::new(parts)));
-        for (piece, &(cell, given)) in moves.iter().enumerate() {
+        for (piece, &(cell, applied)) in origins.iter().enumerate() {
             self.meter.poll(ITEM_STEPS)?;
-            layout.lay(Placement::oriented(
-                frame.size().cell_at(cell as usize),
-                piece,
-                given.inverse(),
-            ));
+            let cell = frame.size().cell_at(cell as usize);
+            layout.lay(Placement::oriented(cell, piece, applied.inverse()));
         }
         Ok(layout)
     }
 
-    /// The pieces in reading order, upright.
-    fn picture(&mut self) -> Result<Vec<Piece>, Stop> {
-        let (frame, size) = (&self.style.frame, self.style.frame.size());
+    /// The pieces of the solved puzzle, unrotated and in row-major order. A piece's top and left
+    /// edges match the neighbours made before it, and its other edges are drawn from the decks.
+    fn solved_pieces(&mut self) -> Result<Vec<Piece>, Stop> {
+        let frame = &self.options.frame;
         let mut decks = self.decks()?;
         let mut pieces: Vec<Piece> = Vec::with_capacity(frame.area());
-        // The number of the last piece in each column.
-        let mut last = vec![0_u32; size.width()];
+        // The index of the latest piece in each column, by which the upper and left neighbours are
+        // found.
+        let mut last = vec![0_u32; frame.size().width()];
         for cell in frame.cells() {
             self.meter.poll(ITEM_STEPS)?;
-            let (rim, mut edges) = (frame.rim(cell), [Edge::FLAT; 4]);
+            let rim = frame.rim(cell);
+            let mut edges = [Edge::FLAT; 4];
             for side in Side::ALL {
                 edges[side as usize] = match frame.neighbour(cell, side) {
                     Some(laid) if laid < cell => {
                         pieces[last[laid.x()] as usize].edge(side.opposite()).mate()
                     }
-                    None if self.style.border != Border::None => Edge::FLAT,
+                    None if self.options.border != Border::None => Edge::FLAT,
                     _ if self.is_along_rim(rim, side) => self.draw(&mut decks.along_rim),
                     _ => self.draw(&mut decks.inner),
                 };
@@ -86,25 +93,28 @@ impl Cutter<'_> {
         Ok(pieces)
     }
 
-    /// Whether `side` of a cell with this `rim` is a join that takes its number from the rim's palette.
+    /// Whether the edge on `side` of a cell takes its number from the palette reserved for edges
+    /// between adjacent border pieces. `rim` holds the cell's sides on the frame's boundary.
     fn is_along_rim(&self, rim: Sides, side: Side) -> bool {
         let is_rim = |turns| rim.has(side.turned(turns));
-        self.style.rim_palette > 0 && !is_rim(0) && (is_rim(1) || is_rim(3))
+        self.options.rim_palette > 0 && !is_rim(0) && (is_rim(1) || is_rim(3))
     }
 
+    /// Shuffles the two decks of edge numbers, each with exactly one card for every edge that it
+    /// serves.
     fn decks(&mut self) -> Result<Decks, Stop> {
-        let Style { ref frame, palette, rim_palette, border, .. } = *self.style;
-        // Each join is drawn by the cell on its left or above it.
+        let CutOptions { ref frame, palette, rim_palette, border, .. } = *self.options;
+        // Of two adjacent cells, the left or upper one draws the number, so only right and bottom
+        // sides are counted.
         let drawn = |rim| {
             [Side::Right, Side::Bottom].into_iter().filter(|&s| self.is_along_rim(rim, s)).count()
         };
-        let along_rim: usize = Sides::every_set()
-            .zip(frame.cells_by_rim())
-            .map(|(rim, cells)| cells * drawn(rim))
-            .sum();
+        let cells_by_rim = Sides::every_set().zip(frame.cells_by_rim());
+        let along_rim: usize = cells_by_rim.map(|(rim, cells)| cells * drawn(rim)).sum();
         let free_edges = frame.rim_length(border.heeded(Sides::ALL).complement());
         let inner = frame.joins() - along_rim + free_edges;
         let palette = palette.unwrap_or(inner as u32);
+        // Under `Border::Rim` the numbers start at 0, so that flat edges also occur inside.
         let lowest = u32::from(border != Border::Rim);
         Ok(Decks {
             inner: self.deck(inner, lowest, palette + 1 - lowest)?,
@@ -112,7 +122,8 @@ impl Cutter<'_> {
         })
     }
 
-    /// `cards` numbers in a random order, going round the `kinds` from `lowest`.
+    /// A deck of `cards` numbers that cycle through the `kinds` values from `lowest` upwards, in
+    /// random order (an inside-out Fisher-Yates shuffle).
     fn deck(&mut self, cards: usize, lowest: u32, kinds: u32) -> Result<Vec<u32>, Stop> {
         let mut deck = Vec::with_capacity(cards);
         for card in 0..cards {
@@ -123,32 +134,35 @@ impl Cutter<'_> {
         Ok(deck)
     }
 
+    /// Makes an edge from the top number of `deck`: a colour, or at random a tab or a blank.
     fn draw(&mut self, deck: &mut Vec<u32>) -> Edge {
         let number = deck.pop().unwrap_or(0);
-        if self.style.is_typed {
+        if self.options.has_tabs {
             [Edge::outer, Edge::inner][self.random.below(2)](number)
         } else {
             Edge::colour(number)
         }
     }
 
-    /// Shuffles and turns `pieces`. Returns the cell that each came from, and how it was turned.
-    fn scatter(
+    /// Shuffles `pieces` (Fisher-Yates) and gives each a random orientation. Returns, for each
+    /// piece in the new order, the row-major index of its original cell and the orientation
+    /// applied.
+    fn shuffle(
         &mut self,
         pieces: &mut [Piece],
-        ways: Orientations,
+        orientations: Orientations,
     ) -> Result<Vec<(u32, Orientation)>, Stop> {
-        let ways: Vec<_> = ways.iter().collect();
-        let mut moves = Vec::with_capacity(pieces.len());
-        for (piece, cell) in self.style.frame.cells().enumerate() {
+        let allowed: Vec<_> = orientations.iter().collect();
+        let mut origins = Vec::with_capacity(pieces.len());
+        for (piece, cell) in self.options.frame.cells().enumerate() {
             self.meter.poll(ITEM_STEPS)?;
-            let given = ways[if ways.len() > 1 { self.random.below(ways.len()) } else { 0 }];
-            pieces[piece] = pieces[piece].oriented(given);
-            moves.push((self.style.frame.size().index_of(cell) as u32, given));
+            let choice = if allowed.len() > 1 { self.random.below(allowed.len()) } else { 0 };
+            pieces[piece] = pieces[piece].oriented(allowed[choice]);
+            origins.push((self.options.frame.size().index_of(cell) as u32, allowed[choice]));
             let other = self.random.below(piece + 1);
             pieces.swap(piece, other);
-            moves.swap(piece, other);
+            origins.swap(piece, other);
         }
-        Ok(moves)
+        Ok(origins)
     }
 }

@@ -1,22 +1,26 @@
-//! Cuts seeded puzzles: `cutter` cuts one, and the exact solver sorts out those that are not unique.
+//! Generates puzzles from a seed. `cutter` makes one random puzzle. If a unique solution is
+//! required, rejection sampling repeats that until the exact solver proves a puzzle unique.
 
 mod cutter;
 
-use self::cutter::{Cutter, Style};
+use self::cutter::{CutOptions, Cutter};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::exact::{Progress, Solver};
 use crate::jigsaw::model::{Border, Frame, Layout, Puzzle, PuzzleError, check_size};
 use crate::{Limits, Outcome, Size, Stop};
 
-/// How many puzzles are cut before giving up on a unique one.
-const ATTEMPTS: u32 = 1000;
+/// How many random puzzles are tried before the search for one with a unique solution gives up. The
+/// value is a round bound.
+const MAX_ATTEMPTS: u32 = 1000;
+/// The maximum number of shapes or colours, a round bound that keeps edge numbers within an `i32`.
 const MAX_PALETTE: u32 = 1_000_000_000;
 
-/// Cuts a picture into pieces, and shuffles and turns them.
+/// Generates a random solvable puzzle: it cuts a frame into matching pieces, then shuffles and
+/// rotates them.
 ///
 /// The same options give the same puzzle on every platform and in every release. Threads and limits
-/// decide only how soon it comes, or whether an error comes instead.
+/// affect only how long that takes, and whether an error is returned instead.
 ///
 /// ```
 /// use gridplay::jigsaw::{Generator, Solver};
@@ -29,7 +33,7 @@ const MAX_PALETTE: u32 = 1_000_000_000;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Generator {
-    style: Style,
+    options: CutOptions,
     is_unique: bool,
     seed: u64,
     threads: usize,
@@ -37,8 +41,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// A jigsaw with a flat border, in which every join has a shape of its own. The seed is 0, and
-    /// the limits are the [default](Self::limits).
+    /// A generator of jigsaws of `size` with a flat border, in which no two pairs of adjacent
+    /// pieces share a tab shape. The seed is 0, and the limits are the [default](Self::limits).
     pub fn new(size: impl Into<Size>) -> Self {
         Self::with_frame(Frame::rectangle(size.into()))
     }
@@ -53,82 +57,90 @@ impl Generator {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_frame(frame: Frame) -> Self {
-        let style = Style {
+        let options = CutOptions {
             frame,
-            is_typed: true,
+            has_tabs: true,
             palette: None,
             rim_palette: 0,
             border: Border::Flat,
             turns: true,
             two_sided: false,
         };
-        Self { style, is_unique: false, seed: 0, threads: 1, limits: Limits::new() }
+        Self { options, is_unique: false, seed: 0, threads: 1, limits: Limits::new() }
     }
 
-    /// Gives the joins tabs and blanks of this many shapes, each about equally often.
+    /// Makes the edges tabs and blanks, drawn from this many shapes, each used about equally often.
     pub const fn shapes(mut self, shapes: u32) -> Self {
-        (self.style.is_typed, self.style.palette) = (true, Some(shapes));
+        self.options.has_tabs = true;
+        self.options.palette = Some(shapes);
         self
     }
 
-    /// Gives the joins this many colours instead of shapes, each about equally often.
+    /// Makes the edges colours instead of tabs and blanks, drawn from this many colours, each used
+    /// about equally often.
     pub const fn colours(mut self, colours: u32) -> Self {
-        (self.style.is_typed, self.style.palette) = (false, Some(colours));
+        self.options.has_tabs = false;
+        self.options.palette = Some(colours);
         self
     }
 
-    /// Gives the joins along the rim this many further shapes or colours, and only those, as
-    /// Eternity II does. With 0, the default, they are like the other joins.
+    /// Reserves `count` extra shapes or colours for the edges between adjacent border pieces, which
+    /// then use no others, as in Eternity II. With 0, the default, those edges use the same shapes
+    /// or colours as the rest.
     pub const fn rim_palette(mut self, count: u32) -> Self {
-        self.style.rim_palette = count;
+        self.options.rim_palette = count;
         self
     }
 
-    /// Sets the rule for the rim. Under [`Border::Rim`], flat joins are as common as each shape or
-    /// colour.
+    /// Sets the rule for where flat edges lie. Under [`Border::Rim`], flat edges also occur inside
+    /// the frame, as often as each shape or colour.
     pub const fn border(mut self, border: Border) -> Self {
-        self.style.border = border;
+        self.options.border = border;
         self
     }
 
-    /// Allows turning pieces, which is the default, or forbids it.
+    /// Sets whether pieces may be rotated by quarter turns. By default they may.
     pub const fn turns(mut self, allowed: bool) -> Self {
-        self.style.turns = allowed;
+        self.options.turns = allowed;
         self
     }
 
-    /// Allows turning pieces over, and turns half of them over. By default they are one-sided.
+    /// Sets whether pieces may be flipped face down. If so, about half of them are listed flipped.
+    /// By default pieces are one-sided.
     pub const fn two_sided(mut self, allowed: bool) -> Self {
-        self.style.two_sided = allowed;
+        self.options.two_sided = allowed;
         self
     }
 
-    /// Whether the puzzle must have only one solution, up to turning the whole board. Puzzles are
-    /// then cut until one is proved to, which takes long if shapes or colours are few for the size.
+    /// Sets whether the puzzle must have exactly one solution, up to rotating or flipping the whole
+    /// board. Random puzzles are then generated until one is proved unique, which takes long if
+    /// there are few shapes or colours for the size.
     pub const fn unique(mut self, unique: bool) -> Self {
         self.is_unique = unique;
         self
     }
 
-    /// Chooses among the puzzles.
+    /// Sets the seed of the random numbers, which decides which puzzle is generated.
     pub const fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
         self
     }
 
-    /// Proves uniqueness on this many threads; on one without the `parallel` feature.
+    /// Sets the number of threads that prove a puzzle unique. Without the `parallel` feature, one
+    /// thread is used.
     pub const fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
     }
 
-    /// Bounds all the puzzles tried together. The defaults are the [solver's](Solver::limits).
+    /// Sets the limits on the whole generation, summed over all puzzles that are tried. The
+    /// defaults are the [solver's](Solver::limits).
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// The puzzle.
+    /// Generates the puzzle.
     ///
     /// # Errors
     ///
@@ -138,7 +150,8 @@ impl Generator {
         self.generate_solved().map(|layout| layout.puzzle().clone())
     }
 
-    /// The same [puzzle](Layout::puzzle) as [`generate`](Self::generate), laid as it was cut.
+    /// Generates the same puzzle as [`generate`](Self::generate), and returns the solution from
+    /// which it was cut. [`Layout::puzzle`] gives the puzzle itself.
     ///
     /// # Errors
     ///
@@ -157,50 +170,51 @@ impl Generator {
         &self,
         mut progress: impl FnMut(&Progress),
     ) -> Result<Layout, GenerateError> {
-        check_size(self.style.frame.size())?;
+        check_size(self.options.frame.size())?;
         let numbers =
-            u64::from(self.style.palette.unwrap_or(1)) + u64::from(self.style.rim_palette);
-        if self.style.palette == Some(0) || numbers > MAX_PALETTE.into() {
+            u64::from(self.options.palette.unwrap_or(1)) + u64::from(self.options.rim_palette);
+        if self.options.palette == Some(0) || numbers > MAX_PALETTE.into() {
             return Err(GenerateError::BadPalette);
         }
         let mut random = Random::new(self.seed);
         let mut meter = Meter::start(&self.limits.or_nodes(Solver::DEFAULT_NODES));
-        meter.hold(self.style.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
-        for _ in 0..ATTEMPTS {
+        meter.hold(self.options.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
+        for _ in 0..MAX_ATTEMPTS {
             meter.check()?;
-            let cutter = Cutter { style: &self.style, random: &mut random, meter: &mut meter };
+            let cutter = Cutter { options: &self.options, random: &mut random, meter: &mut meter };
             let layout = cutter.cut()?;
             if !self.is_unique {
                 return Ok(layout);
             }
-            let (solver, known) = (Solver::new().threads(self.threads), Some(layout.clone()));
+            let solver = Solver::new().threads(self.threads);
+            let known = Some(layout.clone());
             match solver.decide_uniqueness(layout.puzzle(), known, &mut meter, &mut progress) {
                 Outcome::Solved(true) => return Ok(layout),
                 Outcome::Stopped { reason, .. } => return Err(reason.into()),
                 _ => {}
             }
         }
-        Err(GenerateError::NotUnique { attempts: ATTEMPTS })
+        Err(GenerateError::NotUnique { attempts: MAX_ATTEMPTS })
     }
 }
 
-/// Why a [`Generator`] made no puzzle.
+/// The reason why a [`Generator`] made no puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum GenerateError {
-    /// The size is out of range.
+    /// The size of the frame is out of range.
     #[error(transparent)]
     Puzzle(#[from] PuzzleError),
-    /// There are no shapes or colours, or more than a billion.
+    /// The number of shapes or colours is 0, or more than a billion.
     #[error("there must be 1 to {MAX_PALETTE} shapes or colours")]
     BadPalette,
-    /// Every puzzle that was cut had several solutions.
+    /// A unique solution was required, but every puzzle that was tried had several.
     #[error("none of {attempts} puzzles had a unique solution; use more shapes or colours")]
     NotUnique {
-        /// How many were cut.
+        /// The number of puzzles that were tried.
         attempts: u32,
     },
-    /// A limit was reached.
+    /// A limit on nodes, time or memory was reached, or the generation was cancelled.
     #[error(transparent)]
     Stopped(#[from] Stop),
 }
