@@ -1,4 +1,5 @@
-//! The `serde` forms. Each is read back through the checks of its constructor.
+//! The `serde` forms of the jigsaw model. Deserialising applies the same checks as the
+//! constructors.
 
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -42,22 +43,22 @@ struct StoredPlacement {
     turns: u8,
 }
 
-/// The turns, and four more for a piece that is turned over. A further field would change the form
-/// in formats that do not name their fields.
+/// Encodes a placement's orientation in one number: its quarter turns, plus 4 if the piece is
+/// flipped. A separate field for the flip would break old data in formats without field names, such
+/// as postcard.
 fn stored_turns(placement: Placement) -> u8 {
     placement.turns() + 4 * u8::from(placement.is_turned_over())
 }
 
-fn checked_placement<E: Error>(
-    cell: Cell,
-    piece: usize,
-    turns: u8,
-    most: u8,
-) -> Result<Placement, E> {
-    if turns <= most {
-        Ok(Placement::oriented(cell, piece, Orientation::new(turns, turns >= 4)))
-    } else {
-        Err(E::custom(format_args!("piece {piece} has {turns} turns, and the most is {most}")))
+impl StoredPlacement {
+    /// Decodes the placement, whose `turns` include 4 for a flip. Fails if `turns` exceeds `most`.
+    fn decode<E: Error>(self, most: u8) -> Result<Placement, E> {
+        let Self { cell, piece, turns } = self;
+        if turns <= most {
+            Ok(Placement::oriented(cell, piece, Orientation::new(turns, turns >= 4)))
+        } else {
+            Err(E::custom(format_args!("piece {piece} has {turns} turns, and the most is {most}")))
+        }
     }
 }
 
@@ -70,8 +71,7 @@ impl Serialize for Placement {
 
 impl<'de> Deserialize<'de> for Placement {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let StoredPlacement { cell, piece, turns } = Deserialize::deserialize(deserializer)?;
-        checked_placement(cell, piece, turns, 7)
+        StoredPlacement::deserialize(deserializer)?.decode(7)
     }
 }
 
@@ -79,7 +79,8 @@ impl<'de> Deserialize<'de> for Placement {
 #[serde(rename = "Layout")]
 struct StoredLayout {
     puzzle: Puzzle,
-    /// The piece and turns of each cell, in reading order.
+    /// For each cell in row-major order, its piece number and its orientation as encoded by
+    /// [`stored_turns`]; `None` if the cell is empty.
     cells: Vec<Option<(usize, u8)>>,
 }
 
@@ -96,14 +97,14 @@ impl<'de> Deserialize<'de> for Layout {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let StoredLayout { puzzle, cells } = Deserialize::deserialize(deserializer)?;
         if cells.len() != puzzle.size().area() {
-            let (count, size) = (cells.len(), puzzle.size());
-            return Err(D::Error::custom(format_args!("{count} cells are not a {size} frame")));
+            let message = format!("{} cells are not a {} frame", cells.len(), puzzle.size());
+            return Err(D::Error::custom(message));
         }
-        let (mut layout, most) = (Self::new(&puzzle), if puzzle.is_two_sided() { 7 } else { 3 });
+        let mut layout = Self::new(&puzzle);
+        let most = if puzzle.is_two_sided() { 7 } else { 3 };
         for (cell, stored) in puzzle.size().cells().zip(cells) {
-            let placement = stored
-                .map(|(piece, turns)| checked_placement(cell, piece, turns, most))
-                .transpose()?;
+            let stored = stored.map(|(piece, turns)| StoredPlacement { cell, piece, turns });
+            let placement = stored.map(|stored| stored.decode(most)).transpose()?;
             match (layout.get(cell), placement) {
                 (None, Some(placement)) => layout.place(placement).map_err(D::Error::custom)?,
                 (hint, placement) if hint == placement => {}
@@ -118,16 +119,16 @@ impl<'de> Deserialize<'de> for Layout {
 #[serde(rename = "Board")]
 struct StoredBoard {
     puzzle: Puzzle,
-    /// Without the puzzle's hints.
+    /// The pieces that the player has placed. The puzzle's own hints are left out.
     placements: Vec<Placement>,
     history: Vec<Change>,
 }
 
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (puzzle, history) = (self.puzzle().clone(), self.history.clone());
+        let puzzle = self.puzzle().clone();
         let placements = self.placements().filter(|laid| !puzzle.is_hinted(laid.cell())).collect();
-        StoredBoard { puzzle, placements, history }.serialize(serializer)
+        StoredBoard { puzzle, placements, history: self.history.clone() }.serialize(serializer)
     }
 }
 
@@ -136,6 +137,7 @@ impl<'de> Deserialize<'de> for Board {
         let StoredBoard { puzzle, placements, history } = Deserialize::deserialize(deserializer)?;
         let mut board = Self::new(&puzzle);
         board.exchange(&[], &placements).map_err(D::Error::custom)?;
+        // Validate the history by undoing every move on a copy, since `undo` itself checks nothing.
         let mut earlier = board.clone();
         for (index, change) in history.iter().enumerate().rev() {
             earlier.exchange(&change.laid, &change.lifted).map_err(|error| {

@@ -1,17 +1,19 @@
-//! The outline of a piece, with a knob of its own for every shape.
+//! The outline of a piece as Bézier curves, with a different knob for every shape number.
 //!
-//! The 32 bits of a shape's number are dealt to eight measures of its knob, lowest bit first and to
-//! the coarsest step. So no two shapes are alike, and the fewer a puzzle has, the more they differ.
-//! Every knob is symmetric, so it still fits when its piece is turned over.
+//! A knob has eight geometric parameters of four bits each. The 32 bits of the shape number are
+//! distributed over them round-robin, and the number's lowest bits become the parameters' most
+//! significant bits. So no two shapes look alike, and small shape numbers differ the most. Every
+//! knob is symmetric, so it still fits when its piece is flipped.
 
 use crate::jigsaw::model::{Edge, EdgeKind, Piece, Side};
 
 type Point = (f64, f64);
 
 impl Piece {
-    /// The outline as cubic Bézier curves, each its start, two control points and its end. It runs
-    /// clockwise round the square from (0, 0) to (1, 1), with y downwards. Tabs reach out, and
-    /// blanks in, by less than 0.3. A blank has the outline of its tab, and of no other.
+    /// The piece's outline as cubic Bézier curves, each given as its start, two control points and
+    /// its end. The outline runs clockwise round the square from (0, 0) to (1, 1), with y
+    /// downwards. Tabs protrude, and blanks cut in, by less than 0.3. A blank has the same contour
+    /// as the tab that fits it, and as no other tab.
     ///
     /// ```
     /// use gridplay::jigsaw::Piece;
@@ -49,7 +51,8 @@ impl Piece {
     }
 }
 
-/// The curves of an edge, as places along it from its middle and out from the piece.
+/// The Bézier curves of one edge, in coordinates relative to that edge: the distance along it from
+/// its middle, and the distance outwards from the piece.
 fn profile(edge: Edge) -> Vec<[Point; 4]> {
     let sign = match edge.kind() {
         EdgeKind::Outer => 1.0,
@@ -62,19 +65,26 @@ fn profile(edge: Edge) -> Vec<[Point; 4]> {
     rising.into_iter().chain(rising.into_iter().rev().map(mirrored)).collect()
 }
 
-/// From the corner over the shoulder, into the neck, out to the cheek, and up to the top.
+/// The left half of the tab for `shape`, as four Bézier curves: from the piece's corner to the foot
+/// of the knob, to the narrowest point of the neck, to the widest point of the head, and to the
+/// tip.
 fn half_knob(shape: u32) -> [[Point; 4]; 4] {
-    let measure = |index: u32, least: f64, most: f64| {
+    let parameter = |index: u32, least: f64, most: f64| {
         let step = (0..4).fold(0, |step, digit| step << 1 | shape >> (index + 8 * digit) & 1);
         least + (most - least) * f64::from(step) / 15.0
     };
-    let (head, base, top) =
-        (measure(0, 0.09, 0.165), measure(1, -0.05, 0.05), measure(2, 0.21, 0.29));
-    let (wave, squareness) = (measure(3, -0.05, 0.09), measure(4, 0.4, 1.0));
-    let neck = head * measure(5, 0.4, 0.8);
-    let foot = neck + measure(6, 0.03, 0.14);
+    // `head`, `neck` and `foot` are half-widths of the knob. `base`, `throat`, `cheek` and `top`
+    // are the heights of its foot, neck, widest point and tip. All are fractions of the piece's
+    // side.
+    let head = parameter(0, 0.09, 0.165);
+    let base = parameter(1, -0.05, 0.05);
+    let top = parameter(2, 0.21, 0.29);
+    let wave = parameter(3, -0.05, 0.09);
+    let squareness = parameter(4, 0.4, 1.0);
+    let neck = head * parameter(5, 0.4, 0.8);
+    let foot = neck + parameter(6, 0.03, 0.14);
     let throat = base + 0.04;
-    let cheek = throat + (top - throat) * measure(7, 0.45, 0.75);
+    let cheek = throat + (top - throat) * parameter(7, 0.45, 0.75);
     let bend = 0.45 * (cheek - throat);
     [
         [(-0.5, 0.0), (-0.38, wave), (-foot - 0.08, base), (-foot, base)],

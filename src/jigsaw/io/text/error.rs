@@ -1,13 +1,17 @@
-//! What can be wrong with a piece list.
+//! The errors of the piece list parser, and its limits on the length of a line.
 
 use crate::core::span::Span;
 use crate::jigsaw::model::{FrameError, PlaceError, PuzzleError};
 
-/// No line needs more values, and a huge one must not fill the memory.
+/// The maximum number of values on one line. It is a round bound, far above what a piece needs,
+/// that keeps a huge line from filling the memory.
 pub(super) const MAX_FIELDS: usize = 256;
+/// The maximum length in bytes of a table row or of a line with letters, other than a `frame` rule.
+/// It is a round bound that keeps an unclosed quote from swallowing a huge file.
 pub(super) const MAX_ROW_BYTES: usize = 1 << 20;
 
-/// Text that is not a piece list. The message names the cause and, where there is one, the line.
+/// The error for a text that is not a valid piece list. The message names the cause and, if one
+/// line is at fault, that line.
 ///
 /// ```
 /// let error = "0 1 0 0\n0 0 -1".parse::<gridplay::jigsaw::Puzzle>().unwrap_err();
@@ -30,7 +34,8 @@ impl ParseError {
 
 const NAMED_EDGES: &str = "for edges by name, add the line `mates same` or `mates head tail`";
 
-/// The strings are quoted parts of the user's text.
+/// The cause of a [`ParseError`], without its line number. Each `String` is an excerpt of the
+/// input, already quoted for the message.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Fault {
     #[error("expected 4 numbers for a piece, found {0}")]
@@ -106,10 +111,10 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    pub(super) const LONG_LINE: Self = Self::Limit(MAX_FIELDS, "values on a line");
     pub(super) const LONG_ROW: Self = Self::Limit(MAX_ROW_BYTES, "bytes in a row");
 
-    /// The error of this fault on `line`, or in the text as a whole.
+    /// Makes a [`ParseError`] from this cause and the `line` at fault, or `None` if no single line
+    /// is.
     pub(super) fn on<'a>(self, line: impl Into<Option<Span<'a>>>) -> ParseError {
         ParseError { line: line.into().map(Span::line), fault: self }
     }

@@ -1,4 +1,4 @@
-//! Splits a line of a piece list into values.
+//! The tokeniser of piece lists: strips comments, splits a line into values, and parses numbers.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -8,14 +8,16 @@ use crate::jigsaw::model::Edge;
 
 pub(super) type Fields<'a> = SmallVec<[&'a str; 8]>;
 
-/// What a spreadsheet writes after `#` in a cell without a value.
-const FAILED_CELLS: [&str; 7] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
+/// A spreadsheet's error values, such as `#N/A`, without their `#`. They must not be taken for the
+/// start of a comment.
+const SPREADSHEET_ERRORS: [&str; 7] = ["N/A", "VALUE!", "REF!", "DIV/0!", "NAME?", "NUM!", "NULL!"];
 
 fn is_separator(c: char) -> bool {
     matches!(c, ',' | ';' | '|')
 }
 
-/// White space, and what spreadsheets and programs put round values.
+/// Whether `c` is white space, or a quote or bracket that spreadsheets and programs put round
+/// values.
 fn is_padding(c: char) -> bool {
     is_blank(c) || matches!(c, '"' | '\'' | '[' | ']' | '(' | ')')
 }
@@ -24,63 +26,65 @@ pub(super) fn is_one_of(word: &str, spellings: &[&str]) -> bool {
     spellings.iter().any(|spelling| word.eq_ignore_ascii_case(spelling))
 }
 
-/// Where the comment of `line` starts, at `#` or `//`.
-fn comment_start(line: &str) -> Option<usize> {
+/// The byte offset of the `#` or `//` that starts a comment in `line`. A `#` in a piece's name or
+/// in a spreadsheet's error value starts none, and neither does the `//` of a URL.
+pub(super) fn comment_start(line: &str) -> Option<usize> {
     let is_comment = |&at: &usize| {
-        let (before, after) = (&line[..at], &line[at + 1..]);
-        // As in the rows `Sky #1,0,1,-2,0` and `"#a",0,1,-2,0`, or the heading `Piece #,top,…`.
+        let before = &line[..at];
+        let after = &line[at + 1..];
+        // A `#` can be part of a name, as in the rows `Sky #1,0,1,-2,0` and `"#a",0,1,-2,0`, or in
+        // the heading `Piece #,top,…`.
         let is_attached = after
             .starts_with(|c: char| c.is_ascii_digit() || is_separator(c) || "\t\"".contains(c))
             || (before.ends_with('"') && !after.starts_with(' '));
         let is_in_name =
             at > 0 && is_attached && words(before).len() < 4 && words(after).len() >= 4;
-        !is_in_name && !FAILED_CELLS.iter().any(|cell| after.starts_with(cell))
+        !is_in_name && !SPREADSHEET_ERRORS.iter().any(|cell| after.starts_with(cell))
     };
     let hash = line.match_indices('#').map(|(at, _)| at).take(8).find(is_comment);
     let slashes = line.find("//").filter(|&at| !line[..at].ends_with(':'));
     hash.into_iter().chain(slashes).min()
 }
 
-pub(super) fn has_comment(text: &str) -> bool {
-    comment_start(text).is_some()
-}
-
-/// What follows the mark, if all of `line` is a comment.
+/// The text after the `#` or `//`, if the whole of `line` is a comment.
 pub(super) fn comment(line: &str) -> Option<&str> {
     line.strip_prefix('#').or(line.strip_prefix("//")).filter(|_| comment_start(line) == Some(0))
 }
 
-/// Whether the text right after a comment's mark is a name and a piece.
+/// Whether `comment`, the text after a comment marker, looks like a table row: a name that touches
+/// the marker, followed by at least four numbers.
 pub(super) fn is_attached_row(comment: &str) -> bool {
-    let (words, is_number) = (words(comment), |word: &&str| number(word).is_ok());
+    let is_number = |word: &&str| number(word).is_ok();
     comment.starts_with(char::is_alphanumeric)
-        && words[1..].iter().copied().filter(is_number).count() >= 4
+        && words(comment)[1..].iter().copied().filter(is_number).count() >= 4
 }
 
-/// Whether `line` could be a row with a name such as `#1`.
+/// Whether `line` could be a table row whose piece has a name such as `#1`, rather than a comment.
 pub(super) fn is_hash_name(line: &str) -> bool {
     let row = line.strip_prefix('#');
     row.is_some_and(|row| row.starts_with(|c: char| c.is_ascii_digit()) && is_attached_row(row))
 }
 
-/// A line or a cell without its comment or Markdown fence, its padding, and empty columns at its ends.
+/// Strips a line or a table cell of its comment, and of separators, quotes, brackets and white
+/// space at both ends. A Markdown code fence becomes empty.
 pub(super) fn content(line: &str) -> &str {
     let end = if line.starts_with("```") { Some(0) } else { comment_start(line) };
     line[..end.unwrap_or(line.len())].trim_matches(|c| is_separator(c) || is_padding(c))
 }
 
-/// The words of `content`, up to one more than the limit.
+/// Splits `content` at separators and padding, and drops empty words. It returns at most
+/// `MAX_FIELDS + 1` words, which is enough for the caller to see that the limit is exceeded.
 pub(super) fn words(content: &str) -> Fields<'_> {
     let words = content.split(|c| is_separator(c) || is_padding(c));
     words.filter(|word| !word.is_empty()).take(MAX_FIELDS + 1).collect()
 }
 
-/// The values of `content`, with an empty one for each empty column. Names may hold spaces where
-/// something else parts them.
+/// Splits `content` into values, keeping an empty string for each empty column. If edges are names
+/// (`has_names`) and the line has tabs or other separators, a name may contain spaces.
 pub(super) fn split(content: &str, has_names: bool) -> Fields<'_> {
-    let parts_names = |c| is_separator(c) || c == '\t';
-    if has_names && content.contains(parts_names) {
-        let names = content.split(parts_names).map(|name| name.trim_matches(is_padding));
+    let separates_names = |c| is_separator(c) || c == '\t';
+    if has_names && content.contains(separates_names) {
+        let names = content.split(separates_names).map(|name| name.trim_matches(is_padding));
         return names.take(MAX_FIELDS + 1).collect();
     }
     let columns = content.split(is_separator).map(words);
@@ -88,19 +92,27 @@ pub(super) fn split(content: &str, has_names: bool) -> Fields<'_> {
     values.take(MAX_FIELDS + 1).collect()
 }
 
-/// The common line, read in one pass: four short numbers with a space between them.
+/// The fast path for the most common line: four integers of at most nine digits, separated by
+/// single spaces. Returns `None` for any other line, which the general tokeniser then handles.
 pub(super) fn plain_piece(line: &str) -> Option<[i32; 4]> {
-    let (mut numbers, mut side) = ([0; 4], 0);
-    let (mut sign, mut value, mut digits) = (1, 0, 0);
+    let mut numbers = [0; 4];
+    let mut side = 0;
+    let mut sign = 1;
+    let mut value = 0;
+    let mut digits = 0;
     for byte in line.bytes() {
         match byte {
             b'0'..=b'9' if digits < 9 => {
-                (value, digits) = (10 * value + i32::from(byte - b'0'), digits + 1)
+                value = 10 * value + i32::from(byte - b'0');
+                digits += 1;
             }
             b'-' if digits == 0 && sign == 1 => sign = -1,
             b' ' if digits > 0 && side < 3 => {
                 numbers[side] = sign * value;
-                (side, sign, value, digits) = (side + 1, 1, 0, 0);
+                side += 1;
+                sign = 1;
+                value = 0;
+                digits = 0;
             }
             _ => return None,
         }
@@ -109,14 +121,15 @@ pub(super) fn plain_piece(line: &str) -> Option<[i32; 4]> {
     (side == 3 && digits > 0).then_some(numbers)
 }
 
-/// A whole number, perhaps with a typeset minus, a spreadsheet's `.0` or NumPy's exponent.
+/// Parses an integer. It also accepts a Unicode minus or en dash as the sign, a spreadsheet's `.0`
+/// or `.00`, and NumPy's scientific notation.
 pub(super) fn number(field: &str) -> Result<i32, Fault> {
     let (sign, unsigned) = match field.strip_prefix(['-', '−', '–']) {
         Some(rest) => (-1, rest),
         None => (1, field.strip_prefix('+').unwrap_or(field)),
     };
     let expanded = without_exponent(unsigned);
-    // Three zeros could be a thousand.
+    // `.000` is not accepted, since the point in `1.000` may be a thousands separator.
     let without_point = unsigned.strip_suffix(".0").or(unsigned.strip_suffix(".00"));
     let digits = expanded.as_deref().or(without_point).unwrap_or(unsigned);
     if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
@@ -126,13 +139,14 @@ pub(super) fn number(field: &str) -> Result<i32, Fault> {
     value.ok_or_else(|| Fault::OutOfRange(quote(field)))
 }
 
-/// A whole number from 0.
+/// Parses a non-negative integer, in any notation that [`number`] accepts.
 pub(super) fn index(field: &str) -> Option<usize> {
     number(field).ok()?.try_into().ok()
 }
 
-/// The digits of a whole number such as `1.20e+01`. `None` if they are not all spelt out, since
-/// they may then have been rounded.
+/// Expands an integer in scientific notation to plain digits, such as `1.20e+01` to `12`. Returns
+/// `None` for a fraction, and if the mantissa does not spell out every digit, since the value may
+/// then have been rounded.
 fn without_exponent(number: &str) -> Option<String> {
     let (mantissa, exponent) = number.split_once(['e', 'E'])?;
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
@@ -140,7 +154,8 @@ fn without_exponent(number: &str) -> Option<String> {
     rest.bytes().all(|digit| digit == b'0').then(|| [whole, shifted].concat())
 }
 
-/// An edge as it would be among typed ones, where a colour is marked with `=`.
+/// Parses a numeric edge: `n` is a tab, `-n` a blank, 0 flat, and `=n` a colour. The caller
+/// converts tabs to colours later if the whole list has no blanks.
 pub(super) fn edge(field: &str) -> Result<Edge, Fault> {
     match field.strip_prefix('=').map(number) {
         None if field.starts_with(char::is_alphabetic) => Err(Fault::Name(quote(field))),
@@ -150,8 +165,8 @@ pub(super) fn edge(field: &str) -> Result<Edge, Fault> {
     }
 }
 
-/// The top, right, bottom and left of a TetraVex tile, which is written top, left, right, bottom,
-/// and whether an `@` fixes it.
+/// Parses a TetraVex tile, which is four digits in the order top, left, right, bottom. Returns the
+/// colours clockwise from the top, and whether a trailing `@` marks the tile as pre-placed.
 pub(super) fn tetravex(content: &str) -> Option<([u32; 4], bool)> {
     let fixed = content.strip_suffix('@').map(self::content);
     let digits: [u8; 4] = fixed.unwrap_or(content).as_bytes().try_into().ok()?;

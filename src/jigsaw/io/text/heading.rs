@@ -1,10 +1,11 @@
-//! Which column of a heading names which side.
+//! Parses the heading of a table, to find the columns of the top, right, bottom and left edges.
 
 use super::error::Fault;
 use super::fields::{self, Fields, is_one_of};
 use crate::core::span::Span;
 
-/// The words for each side, and the initials, which count only where no column has such a word.
+/// For the top, right, bottom and left: the full words that name the side in a heading, and then
+/// its initials. Initials are tried only if no column has one of that side's full words.
 const SPELLINGS: [[&[&str]; 2]; 4] = [
     [&["top", "north", "up", "topedge"], &["t", "n", "u"]],
     [&["right", "east", "rightedge"], &["r", "e"]],
@@ -12,15 +13,17 @@ const SPELLINGS: [[&[&str]; 2]; 4] = [
     [&["left", "west", "leftedge"], &["l", "w"]],
 ];
 
-/// A line that names the four sides.
+/// A table's heading: a line that names the columns of the four sides.
 #[derive(Clone, Copy)]
 pub(super) struct Heading<'a> {
-    /// With the tabs that it starts with, and without the mark of a comment.
+    /// The text of the heading, with any leading tabs (which may be empty cells) and without a
+    /// comment marker.
     pub(super) line: Span<'a>,
-    /// NumPy writes its heading as a comment.
+    /// Whether the heading stands in a comment, which is how NumPy writes it.
     pub(super) is_comment: bool,
-    /// Which of its words is the top, right, bottom and left.
+    /// The indices, among the heading's words, of the words for top, right, bottom and left.
     pub(super) sides: [usize; 4],
+    /// The number of words in the heading, not counting "edge", "side" and "and".
     pub(super) words: usize,
 }
 
@@ -32,16 +35,17 @@ impl<'a> Heading<'a> {
     }
 }
 
-/// The columns of the top, right, bottom and left; `None` if fewer than three are named.
+/// The indices of the columns for top, right, bottom and left among the column `names`. Returns
+/// `None` if fewer than three sides are named, as the line is then no heading, and an error if one
+/// side is missing or ambiguous.
 pub(super) fn sides(names: &[&str]) -> Result<Option<[usize; 4]>, Fault> {
     let columns_with = |spellings: &[&str]| -> Vec<usize> {
         let names_it = |name| parts(name).any(|part| is_one_of(part, spellings));
         (0..names.len()).filter(|&column| names_it(names[column])).collect()
     };
     let found = SPELLINGS.map(|[words, initials]| {
-        Some(columns_with(words))
-            .filter(|found| !found.is_empty())
-            .unwrap_or_else(|| columns_with(initials))
+        let columns = columns_with(words);
+        if columns.is_empty() { columns_with(initials) } else { columns }
     });
     let is_shared = |side: usize| found[..side].contains(&found[side]);
     let named = (0..4).filter(|&side| !found[side].is_empty() && !is_shared(side)).count();
@@ -58,7 +62,7 @@ pub(super) fn is_side(word: &str) -> bool {
     SPELLINGS.iter().any(|[words, _]| is_one_of(word, words))
 }
 
-/// The words in a name such as `Top edge`, `edge_top` or `topEdge`.
+/// Splits a column name such as `Top edge`, `edge_top` or `topEdge` into its words.
 fn parts(name: &str) -> impl Iterator<Item = &str> {
     name.split([' ', '_', '-', '.', ':', '(', ')', '*']).flat_map(|word| {
         let humps =

@@ -1,22 +1,27 @@
-//! The links of the Eternity II viewer at e2.bucas.name, read and written.
+//! Reads and writes the URLs with which the Eternity II viewer at e2.bucas.name shows a board.
 //!
-//! `board_edges` has the cells by rows, each as four letters clockwise from the top, with `a` for
-//! colour 0. `board_pieces` has each cell's piece in three digits, from 1. An empty cell is `aaaa`
-//! and `000`. `hints` lists the cells whose pieces are fixed, as in `4.0-8.1`. The digit after each
-//! point is the piece's turns in its owner's list, which the link already shows.
+//! The parameter `board_edges` lists the cells in row-major order, each as four letters clockwise
+//! from the top, with `a` for colour 0. `board_pieces` gives each cell's piece number in three
+//! digits, from 1. An empty cell is `aaaa` and `000`. `hints` lists the cells whose pieces are
+//! fixed, as in `4.0-8.1`. The digit after each point is the piece's rotation relative to the
+//! original piece list. It is ignored, since `board_edges` shows the piece already rotated.
 
 use std::ops::Range;
 
-use super::error::Fault;
+use super::error::{Fault, ParseError};
 use crate::Size;
 use crate::core::text::lines;
-use crate::jigsaw::model::{Edge, EdgeKind, Layout, Piece, Placement, Puzzle, PuzzleError};
+use crate::jigsaw::model::{
+    Edge, EdgeKind, Layout, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError,
+};
 
-const BLANK_LINK: &str = "https://e2.bucas.name/#puzzle=gridplay";
+const DEFAULT_LINK: &str = "https://e2.bucas.name/#puzzle=gridplay";
+/// The highest colour number that a link can hold, since colours are the letters `a` (0) to `z`.
 const MAX_COLOUR: u32 = 25;
+/// The highest piece number that fits the three digits of a link's `board_pieces` parameter.
 const MAX_NUMBERED_PIECES: usize = 999;
 
-/// A puzzle that a link of the Eternity II viewer cannot show.
+/// The error for a puzzle that has an edge which a link of the Eternity II viewer cannot encode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a link of the Eternity II viewer holds only colours up to {MAX_COLOUR}, not {edge}")]
 pub struct LinkError {
@@ -24,8 +29,35 @@ pub struct LinkError {
 }
 
 impl Layout {
-    /// The layout as a link of the Eternity II viewer, which numbers pieces from 1. It does not
-    /// hold the rules, the hints, or the pieces that are not laid.
+    /// Parses a link (a URL) of the Eternity II viewer into the layout that it shows. The layout's
+    /// puzzle consists of the pieces on that board, oriented as they lie and numbered in row-major
+    /// order.
+    ///
+    /// ```
+    /// let link = "https://e2.bucas.name/#board_w=2&board_h=2&board_edges=abcaaadbceaadaae";
+    /// assert_eq!(gridplay::jigsaw::Layout::from_link(link)?.matched(), 4);
+    /// # Ok::<(), gridplay::jigsaw::ParseError>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the text is no such link, its board is empty, or a piece on it breaks the border rule.
+    pub fn from_link(link: &str) -> Result<Self, ParseError> {
+        let read = || -> Result<Self, Fault> {
+            let link = Link::read(link)?;
+            let rules = PuzzleBuilder { hints: link.hints, ..Puzzle::builder().size(link.size) };
+            let puzzle = rules.build(link.pieces)?;
+            let mut layout = Self::new(&puzzle);
+            for laid in link.placements.into_iter().filter(|laid| !puzzle.is_hinted(laid.cell())) {
+                layout.place(laid)?;
+            }
+            Ok(layout)
+        };
+        read().map_err(|fault| fault.on(None))
+    }
+
+    /// Encodes the layout as a link (a URL) of the Eternity II viewer, which numbers pieces from 1.
+    /// The link does not hold the rules, the hints, or the unplaced pieces.
     ///
     /// ```
     /// let puzzle = "0 1 0 0\n0 0 0 1\nhint 0 0 0 0".parse()?;
@@ -42,8 +74,9 @@ impl Layout {
         self.to_link_like("")
     }
 
-    /// As [`to_link`](Self::to_link), but if the puzzle was read from a link in `text`, with that
-    /// link's address, its numbers for the pieces, and its other parameters, such as `motifs_order`.
+    /// Like [`to_link`](Self::to_link), but if `text` contains the link from which the puzzle was
+    /// parsed, the result keeps that link's address, its piece numbers, and its other parameters,
+    /// such as `motifs_order`.
     ///
     /// ```
     /// let link = "https://e2.bucas.name/#board_w=2&board_h=1&board_edges=abaaaaab&motifs_order=x";
@@ -61,17 +94,16 @@ impl Layout {
         let has_letter = |edge: Edge| {
             edge.is_flat() || (edge.kind() == EdgeKind::Colour && edge.number() <= MAX_COLOUR)
         };
-        if let Some(edge) =
-            pieces.iter().flat_map(|piece| piece.edges()).find(|&edge| !has_letter(edge))
-        {
+        let mut all_edges = pieces.iter().flat_map(|piece| piece.edges());
+        if let Some(edge) = all_edges.find(|&edge| !has_letter(edge)) {
             return Err(LinkError { edge });
         }
-        let given = lines(text).filter(|(_, line)| is_link(line)).find_map(|(_, line)| {
+        let source = lines(text).filter(|(_, line)| is_link(line)).find_map(|(_, line)| {
             let link = Link::read(line).ok().filter(|link| link.pieces == pieces)?;
             Some((address(line), link))
         });
-        let mut link = given.as_ref().map_or(BLANK_LINK, |(address, _)| address).to_owned();
-        if given.as_ref().is_none_or(|(_, given)| given.size != size) {
+        let mut link = source.as_ref().map_or(DEFAULT_LINK, |(address, _)| address).to_owned();
+        if source.as_ref().is_none_or(|(_, source)| source.size != size) {
             set_parameter(&mut link, "board_w", &size.width().to_string());
             set_parameter(&mut link, "board_h", &size.height().to_string());
         }
@@ -80,9 +112,10 @@ impl Layout {
         let letters: String = edges.map(|edge| char::from(b'a' + edge.number() as u8)).collect();
         set_parameter(&mut link, "board_edges", &letters);
         if pieces.len() <= MAX_NUMBERED_PIECES {
-            let owners = given.as_ref().map_or(&[][..], |(_, given)| &given.numbers);
-            let number =
-                |laid: Placement| owners.get(laid.piece()).map_or(laid.piece() + 1, |&n| n);
+            let original_numbers = source.as_ref().map_or(&[][..], |(_, source)| &source.numbers);
+            let number = |laid: Placement| {
+                original_numbers.get(laid.piece()).map_or(laid.piece() + 1, |&n| n)
+            };
             let numbers =
                 size.cells().map(|cell| format!("{:03}", self.get(cell).map_or(0, number)));
             set_parameter(&mut link, "board_pieces", &numbers.collect::<String>());
@@ -91,15 +124,16 @@ impl Layout {
     }
 }
 
-/// The board of a link.
+/// The board described by a link of the Eternity II viewer.
 pub(super) struct Link {
     pub(super) size: Size,
-    /// In reading order, each piece as it lies.
+    /// The pieces on the board in row-major order, each oriented as it lies.
     pub(super) pieces: Vec<Piece>,
-    /// Where each of `pieces` lies.
+    /// The cell of each of `pieces`, as an unrotated placement.
     pub(super) placements: Vec<Placement>,
     pub(super) hints: Vec<Placement>,
-    /// The number of each of `pieces` in its owner's list, if the link numbers them all.
+    /// The number that the link's `board_pieces` parameter gives to each of `pieces`. The list is
+    /// empty unless every piece has a number.
     numbers: Vec<usize>,
 }
 
@@ -153,7 +187,8 @@ pub(super) fn is_link(line: &str) -> bool {
     line.contains("board_edges=")
 }
 
-/// The link on `line`, without the words, the brackets of Markdown or the escapes of HTML round it.
+/// Extracts the viewer's URL from `line`: drops the surrounding words and Markdown brackets, and
+/// unescapes HTML's `&amp;`. Bare parameters get the viewer's address put in front.
 fn address(line: &str) -> String {
     let word = line.split([' ', '\t', '<', '>', '"']).find(|word| is_link(word)).unwrap_or(line);
     let word = word.rsplit("](").find(|part| is_link(part)).unwrap_or(word);
@@ -177,7 +212,7 @@ fn set_parameter(link: &mut String, name: &str, value: &str) {
     }
 }
 
-/// Where the value of the parameter `name` stands in `link`.
+/// The byte range of the value of the URL parameter `name` in `link`.
 fn find_value(link: &str, name: &str) -> Option<Range<usize>> {
     let key = format!("{name}=");
     let is_whole =

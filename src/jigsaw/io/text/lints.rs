@@ -1,4 +1,5 @@
-//! Signs that a list which reads well was meant otherwise. Each gets a note, and changes nothing.
+//! Warnings about piece lists that parse, but were probably meant differently. A warning never
+//! changes the parsed puzzle.
 
 use foldhash::HashMap;
 
@@ -6,10 +7,12 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::jigsaw::model::{Border, Edge, Piece, Puzzle};
 
-/// Only so many edges are tried as the flat one.
+/// The maximum number of edge values that are tested as the intended flat edge. It is a round bound
+/// on the time, since each test is a pass over all pieces.
 const MAX_CANDIDATES: usize = 8;
 
-/// Notes a first row that numbers the columns, and a last row that adds them up.
+/// Warns if the first piece looks like a row of column numbers, or the last piece like a row of
+/// column totals. `first` and `last` are the source lines of those two pieces.
 pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], notes: &mut Notes) {
     let numbers = |piece: &Piece| piece.edges().map(Edge::signed);
     let [top_row, _, .., bottom_row] = puzzle.pieces() else { return };
@@ -28,11 +31,13 @@ pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], not
     }
 }
 
-/// Notes an edge that lies as the flat edges of a frame do, where 0 does not.
+/// Warns if the edges numbered 0 cannot form the border of a rectangle but those of another number
+/// can, which suggests that the list uses that number for the flat edge.
 pub(super) fn note_other_flat(pieces: &[Piece], first: Span<'_>, notes: &mut Notes) {
     if makes_rim(pieces, Edge::FLAT) {
         return;
     }
+    // The flat edge lies on two adjacent sides of a piece exactly four times: at the four corners.
     let mut corners = HashMap::<Edge, usize>::default();
     for edges in pieces.iter().map(|piece| piece.edges()) {
         for side in (0..4).filter(|&side| edges[side] == edges[(side + 1) % 4]) {
@@ -44,17 +49,16 @@ pub(super) fn note_other_flat(pieces: &[Piece], first: Span<'_>, notes: &mut Not
     candidates.sort_unstable();
     let rim = candidates.into_iter().take(MAX_CANDIDATES).find(|&edge| makes_rim(pieces, edge));
     if let Some(number) = rim.map(Edge::signed) {
-        notes.add(
-            first,
-            format_args!(
-                "0 is read as the flat edge, but {number} would make a frame; if that is flat, \
+        let note = format!(
+            "0 is read as the flat edge, but {number} would make a frame; if that is flat, \
              add the line `flat {number}` or give --flat {number}"
-            ),
         );
+        notes.add(first, note);
     }
 }
 
-/// Whether as many pieces have `edge`, as often, as the rim of some rectangle asks.
+/// Whether `edge` could be the flat edge of a rectangle of all `pieces`: its number of occurrences
+/// equals the perimeter, and the pieces without it are as many as the interior cells.
 fn makes_rim(pieces: &[Piece], edge: Edge) -> bool {
     let times = |piece: &Piece| piece.edges().iter().filter(|&&other| other == edge).count();
     let length: usize = pieces.iter().map(times).sum();

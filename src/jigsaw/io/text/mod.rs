@@ -1,14 +1,16 @@
-//! Piece lists, read and written, and layouts as text.
+//! The text formats: reads and writes piece lists, and writes layouts.
 //!
-//! `read` takes a list in three steps: the `rules` wherever they stand, the `preamble` of titles
-//! and a heading, and then the `pieces`. Those are plain lines, the rows of a `table`, or a `link`.
-//! An edge is a number, or one of the `names`. `doubts` are notes on the list as a whole.
+//! `read` parses a piece list in three passes: the `rules` wherever they stand, the `preamble`
+//! (titles and a table's `heading`), and then the `pieces`. Pieces come as plain lines, which
+//! `fields` tokenises, as the rows of a `table`, or as a `link` of the Eternity II viewer. An edge
+//! is a number, or a name that `names` resolves. `lints` warns of lists that parse but were
+//! probably meant differently, and `write` has the `Display` forms.
 
-mod doubts;
 mod error;
 mod fields;
 mod heading;
 mod link;
+mod lints;
 mod names;
 mod pieces;
 mod preamble;

@@ -1,4 +1,7 @@
-//! Edges by name, such as `owl/head`, and the `mates` lines that say which fit.
+//! Edges given by name, such as `owl/head`, and the `mates` rules that say which names match.
+//!
+//! A name consists of a motif (`owl`) and a half (`head`). After `mates head tail`, `owl/head` is a
+//! tab and `owl/tail` is its blank.
 
 use foldhash::HashMap;
 
@@ -8,21 +11,27 @@ use crate::core::span::Span;
 use crate::core::text::quote;
 use crate::jigsaw::model::Edge;
 
+/// The maximum number of words such as `head` and `tail` in all `mates` rules, two for each rule.
+/// It is a round bound on the time, since every edge name is tested against every word.
 const MAX_HALVES: usize = 32;
+/// The maximum number of distinct named shapes and colours in a list, a round bound on memory.
 const MAX_NAMES: usize = 1_000_000;
-/// What may stand between a motif and its half.
+/// The characters that may separate the two parts of an edge name, as in `owl/head` or `head-owl`.
 const JOINERS: [char; 6] = ['/', '-', '_', ' ', '.', ':'];
 
+/// The `mates` rules of a piece list, which say which named edges match.
 #[derive(Default)]
 pub(super) struct Mates {
-    /// Whether a name without a half is a colour, which fits itself.
+    /// Whether `mates same` was stated: a name without a word from `halves` is then a colour.
     pub(super) same: bool,
-    /// In lower case. Each pair is a tab's half and then a blank's.
+    /// The words of the rules such as `mates head tail`, in lower case. A word at an even index
+    /// marks a tab, and the word after it marks the matching blank.
     halves: Vec<String>,
 }
 
 impl Mates {
-    /// Takes the values of a `mates` line. `None` if they are neither `same` nor two new halves.
+    /// Adds the rule whose values follow `mates`. Returns `None` unless the values are `same`, a
+    /// pair that is already known, or two different new words.
     pub(super) fn add(&mut self, values: &[&str]) -> Option<()> {
         let values = values.iter().flat_map(|value| value.split('/')).take(3);
         match &values.map(str::to_lowercase).collect::<Vec<_>>()[..] {
@@ -46,32 +55,48 @@ impl Mates {
         self.split(&name.to_lowercase()).is_some()
     }
 
-    /// The motif of a lower-case name, and the index of its half. Where several halves could be
-    /// meant, one that stands apart wins, then one at the end, and then the longer.
-    fn split<'n>(&self, name: &'n str) -> Option<(&'n str, usize)> {
-        let readings = self.halves.iter().enumerate().flat_map(|(index, half)| {
-            let last = name.strip_suffix(half).map(|rest| (rest, rest.trim_end_matches(JOINERS)));
-            let first =
-                name.strip_prefix(half).map(|rest| (rest, rest.trim_start_matches(JOINERS)));
-            [last, first].into_iter().enumerate().filter_map(move |(end, reading)| {
-                let (rest, motif) = reading?;
-                Some(((rest == motif && !rest.is_empty(), end, motif.len()), motif, index))
+    /// Splits a lower-case edge name such as `owl/head` into its motif (`owl`) and one of the words
+    /// in `halves` (`head`). Returns the best such split, or `None` if the name has no such word.
+    fn split<'n>(&self, name: &'n str) -> Option<Split<'n>> {
+        let splits = self.halves.iter().enumerate().flat_map(|(half, word)| {
+            let suffix = name.strip_suffix(word).map(|rest| (rest, rest.trim_end_matches(JOINERS)));
+            let prefix =
+                name.strip_prefix(word).map(|rest| (rest, rest.trim_start_matches(JOINERS)));
+            [(suffix, false), (prefix, true)].into_iter().filter_map(move |(found, is_prefix)| {
+                let (rest, motif) = found?;
+                let lacks_joiner = rest == motif && !rest.is_empty();
+                Some(Split { lacks_joiner, is_prefix, motif_len: motif.len(), motif, half })
             })
         });
-        readings.min().map(|(_, motif, index)| (motif, index))
+        splits.min()
     }
 }
 
-/// Numbers the motifs from 1, in the order in which they first appear.
-#[derive(Default)]
-pub(super) struct Names<'a> {
-    /// By the motif and the pair of halves that it has, if any.
-    numbers: HashMap<(String, Option<usize>), usize>,
-    /// For each motif that has appeared only once, its name and its line.
-    lone: Vec<Option<(String, Span<'a>)>>,
+/// One way to split an edge name such as `owl/head` into a motif (`owl`) and a half (`head`). The
+/// derived order puts the best split first: a half set off by punctuation, then a half at the end
+/// of the name, then the shorter motif.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Split<'n> {
+    lacks_joiner: bool,
+    is_prefix: bool,
+    motif_len: usize,
+    motif: &'n str,
+    /// The index in [`Mates::halves`] of the word that the name starts or ends with.
+    half: usize,
 }
 
-impl<'a> Names<'a> {
+/// Interns edge names as shapes and colours, numbered from 1 in order of first appearance.
+#[derive(Default)]
+pub(super) struct NamedEdges<'a> {
+    /// The index, from 0, of each shape or colour. The key is the motif (`owl` in `owl/head`) and
+    /// the index of the `mates` rule that the name uses, or `None` for a colour.
+    numbers: HashMap<(String, Option<usize>), usize>,
+    /// For each shape or colour that has occurred only once, its quoted name and its source line.
+    /// The entry becomes `None` at the second occurrence.
+    seen_once: Vec<Option<(String, Span<'a>)>>,
+}
+
+impl<'a> NamedEdges<'a> {
     pub(super) fn edge(
         &mut self,
         name: &str,
@@ -80,25 +105,26 @@ impl<'a> Names<'a> {
     ) -> Result<Edge, Fault> {
         let lower = name.to_lowercase();
         let (motif, half) = match mates.split(&lower) {
-            Some((motif, half)) => (motif, Some(half)),
+            Some(Split { motif, half, .. }) => (motif, Some(half)),
             None if mates.same => (&*lower, None),
             None => return Err(Fault::NoHalf(quote(name))),
         };
         let key = (motif.to_owned(), half.map(|half| half / 2));
-        let index = *self.numbers.entry(key).or_insert(self.lone.len());
-        match self.lone.get_mut(index) {
-            Some(lone) => *lone = None,
+        let index = *self.numbers.entry(key).or_insert(self.seen_once.len());
+        match self.seen_once.get_mut(index) {
+            Some(entry) => *entry = None,
             None if index == MAX_NAMES => return Err(Fault::Limit(MAX_NAMES, "names of edges")),
-            None => self.lone.push(Some((quote(name), line))),
+            None => self.seen_once.push(Some((quote(name), line))),
         }
         let kind =
             half.map_or(Edge::colour as fn(_) -> _, |half| [Edge::outer, Edge::inner][half % 2]);
         Ok(kind(index as u32 + 1))
     }
 
-    /// Notes the names that nothing fits, as each may be a slip of the pen.
-    pub(super) fn note_lone(&self, notes: &mut Notes) {
-        for (name, line) in self.lone.iter().flatten() {
+    /// Warns of each shape or colour that occurs only once: nothing can match it, so its name may
+    /// be a typo.
+    pub(super) fn note_unmatched(&self, notes: &mut Notes) {
+        for (name, line) in self.seen_once.iter().flatten() {
             notes.add(*line, format_args!("no edge fits {name}; is it spelt like the others?"));
         }
     }

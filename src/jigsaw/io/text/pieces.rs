@@ -1,12 +1,13 @@
-//! The pieces of a list, row by row, and the puzzle that they make with its rules.
+//! Parses the rows of a piece list into pieces, and builds the puzzle from them and the list's
+//! rules.
 
-use super::doubts;
 use super::error::{Fault, ParseError};
 use super::fields::{self, is_one_of};
 use super::link::{self, Link};
-use super::names::Names;
+use super::lints;
+use super::names::NamedEdges;
 use super::preamble::Preamble;
-use super::rules::{self, Rules};
+use super::rules::{self, StatedRules};
 use super::table::{self, Columns};
 use crate::core::note::Notes;
 use crate::core::span::Span;
@@ -15,10 +16,12 @@ use crate::jigsaw::model::{
     Border, Edge, EdgeKind, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 
-/// How a spreadsheet's rows of totals start.
+/// The labels that mark a spreadsheet's summary row, which is skipped instead of read as a piece.
 const TOTALS: [&str; 8] =
     ["total", "total:", "totals", "grand total", "subtotal", "sum", "summe", "average"];
 
+/// The notation of a list's pieces: four edges a row, four-digit TetraVex tiles, or a link of the
+/// Eternity II viewer. One list cannot mix notations.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
     Edges,
@@ -26,23 +29,24 @@ enum Form {
     Link,
 }
 
-pub(super) struct Pieces<'a, 'n> {
-    rules: Rules<'a>,
+pub(super) struct PieceReader<'a, 'n> {
+    rules: StatedRules<'a>,
     notes: &'n mut Notes,
-    /// Positive numbers are tabs here, until the end shows whether they are colours.
+    /// The pieces read so far. Positive numbers are stored as tabs for now, since only the whole
+    /// list shows whether they are colours (they are if no number is negative).
     list: Vec<Piece>,
     form: Form,
-    names: Names<'a>,
-    /// The TetraVex tiles that `@` fixes, and their lines.
+    names: NamedEdges<'a>,
+    /// The index and the source line of each TetraVex tile that an `@` marks as pre-placed.
     fixed: Vec<(usize, Span<'a>)>,
-    /// The lines of the first piece and the last.
-    ends: Option<[Span<'a>; 2]>,
+    /// The source lines of the first and the last piece, to which warnings about the list refer.
+    first_and_last_line: Option<[Span<'a>; 2]>,
 }
 
-impl<'a, 'n> Pieces<'a, 'n> {
+impl<'a, 'n> PieceReader<'a, 'n> {
     pub(super) fn read(
         preamble: &Preamble<'a>,
-        rules: Rules<'a>,
+        rules: StatedRules<'a>,
         notes: &'n mut Notes,
     ) -> Result<Self, ParseError> {
         let body = preamble.body.ok_or_else(|| Fault::from(PuzzleError::NoPieces).on(None))?;
@@ -50,8 +54,15 @@ impl<'a, 'n> Pieces<'a, 'n> {
             Some(heading) => Columns::new(heading, body, notes),
             None => Columns::PLAIN,
         };
-        let (list, names, fixed) = Default::default();
-        let mut pieces = Self { rules, notes, list, form: Form::Edges, names, fixed, ends: None };
+        let mut pieces = Self {
+            rules,
+            notes,
+            list: Vec::new(),
+            form: Form::Edges,
+            names: NamedEdges::default(),
+            fixed: Vec::new(),
+            first_and_last_line: None,
+        };
         pieces.read_body(body, &columns)?;
         match preamble.count {
             Some((count, line)) if count != pieces.list.len() => {
@@ -81,7 +92,9 @@ impl<'a, 'n> Pieces<'a, 'n> {
         })
     }
 
-    /// Whether `line` is to be a piece, and not a rule, a comment or an empty row.
+    /// Whether `line` should be parsed as a piece, rather than skipped as a rule, a comment or an
+    /// empty row. Adds a warning if a skipped comment looks like a piece whose name starts with
+    /// `#`.
     fn is_row(&mut self, line: Span<'a>, columns: &Columns) -> bool {
         let Some(comment) = fields::comment(line.text) else {
             return !fields::content(line.text).is_empty() && !rules::is_rule(line);
@@ -146,55 +159,54 @@ impl<'a, 'n> Pieces<'a, 'n> {
         self.rules.builder.size.get_or_insert(size);
         pieces.into_iter().try_for_each(|piece| self.add(piece, Form::Link, line))?;
         hints.into_iter().try_for_each(|hint| self.rules.add_hint(hint, line))?;
-        let (filled, cells) = (self.list.len(), size.area());
+        let filled = self.list.len();
+        let cells = size.area();
         if filled < cells {
-            self.notes.add(
-                line,
-                format_args!("the link has pieces in only {filled} of its {cells} cells"),
-            );
+            let note = format!("the link has pieces in only {filled} of its {cells} cells");
+            self.notes.add(line, note);
         }
         Ok(())
     }
 
     fn add(&mut self, piece: Piece, form: Form, line: Span<'a>) -> Result<(), Fault> {
         if form != self.form && !self.list.is_empty() {
-            return Err(if self.form == Form::Link {
-                Fault::BesideLink
-            } else {
-                Fault::MixedForms
-            });
+            let follows_link = self.form == Form::Link;
+            return Err(if follows_link { Fault::BesideLink } else { Fault::MixedForms });
         }
         if self.list.len() == Puzzle::MAX_PIECES {
             return Err(PuzzleError::TooManyPieces.into());
         }
         self.form = form;
         self.list.push(piece);
-        self.ends.get_or_insert([line; 2])[1] = line;
+        self.first_and_last_line.get_or_insert([line; 2])[1] = line;
         Ok(())
     }
 
-    /// The puzzle, with the rules of `overrides` in place of the list's own.
+    /// Builds the puzzle from the parsed pieces. A rule set in `overrides` takes precedence over
+    /// the same rule in the text.
     pub(super) fn build(mut self, overrides: PuzzleBuilder) -> Result<Puzzle, ParseError> {
-        let mirrors = self.settle_edges_and_mirrors()?;
-        let mut builder = self.rules_under(overrides);
+        let mirrors = self.resolve_edges_and_mirrors()?;
+        let mut builder = self.merged_rules(overrides);
         builder.mirrors.extend(mirrors);
         if !self.fixed.is_empty() {
             self.hint_fixed_tiles(&builder)?;
         }
-        let (hints, lines) = (&self.rules.builder.hints, &self.rules.hint_lines);
+        let hints = &self.rules.builder.hints;
         builder.hints.extend(hints);
         let has_free_rim = builder.border.is_some_and(|border| border != Border::Flat);
         let puzzle = builder.build(std::mem::take(&mut self.list)).map_err(|error| {
             let at_fault = hints.iter().position(|&hint| Some(hint) == error.hint());
-            Fault::from(error).on(at_fault.map(|hint| lines[hint]))
+            Fault::from(error).on(at_fault.map(|hint| self.rules.hint_lines[hint]))
         })?;
-        self.note_doubts(&puzzle, has_free_rim);
+        self.run_lints(&puzzle, has_free_rim);
         Ok(puzzle)
     }
 
-    /// Each rule as `overrides` has it, or else the list, or else the list's form.
-    fn rules_under(&self, overrides: PuzzleBuilder) -> PuzzleBuilder {
-        let (own, is_tetravex) = (&self.rules.builder, self.form == Form::TetraVex);
+    /// Merges the rules by precedence: first the caller's `overrides`, then the rules stated in the
+    /// text, then the defaults of the notation (TetraVex has no border rule and no rotation).
+    fn merged_rules(&self, overrides: PuzzleBuilder) -> PuzzleBuilder {
+        let own = &self.rules.builder;
+        let is_tetravex = self.form == Form::TetraVex;
         let usual_border = (is_tetravex && own.flat.is_none()).then_some(Border::None);
         let frame = if overrides.size.is_some() { &overrides.frame } else { &own.frame };
         PuzzleBuilder {
@@ -207,48 +219,53 @@ impl<'a, 'n> Pieces<'a, 'n> {
         }
     }
 
-    fn note_doubts(&mut self, puzzle: &Puzzle, has_free_rim: bool) {
-        self.names.note_lone(self.notes);
+    fn run_lints(&mut self, puzzle: &Puzzle, has_free_rim: bool) {
+        self.names.note_unmatched(self.notes);
         let has_numbers = self.form == Form::Edges && !self.rules.mates.are_stated();
-        let Some(ends) = self.ends.filter(|_| has_numbers) else { return };
-        doubts::note_stray_rows(puzzle, ends, self.notes);
+        let Some(lines) = self.first_and_last_line.filter(|_| has_numbers) else { return };
+        lints::note_stray_rows(puzzle, lines, self.notes);
         if self.rules.builder.flat.is_none() && !has_free_rim && puzzle.frame().is_rectangle() {
-            doubts::note_other_flat(puzzle.pieces(), ends[0], self.notes);
+            lints::note_other_flat(puzzle.pieces(), lines[0], self.notes);
         }
     }
 
-    /// The pairs of the `mirror` lines. They pass for pieces while their numbers are settled.
-    fn settle_edges_and_mirrors(&mut self) -> Result<Vec<[Edge; 2]>, ParseError> {
+    /// Runs [`resolve_edges`](Self::resolve_edges), and returns the edge pairs of the `mirror`
+    /// lines. The pairs are appended to the list as temporary pieces, so that their numbers are
+    /// interpreted in the same way as those of the real pieces.
+    fn resolve_edges_and_mirrors(&mut self) -> Result<Vec<[Edge; 2]>, ParseError> {
         let pieces = self.list.len();
         for (pair, line) in std::mem::take(&mut self.rules.mirrors) {
             let [edge, image] =
                 pair.map(|cell| self.edge(cell, line).map_err(|fault| fault.on(line)));
-            let (edge, image) = (edge?, image?);
+            let [edge, image] = [edge?, image?];
             self.list.push(Piece::new([edge, image, edge, image]));
         }
-        self.settle_edges().map_err(|fault| fault.on(None))?;
+        self.resolve_edges().map_err(|fault| fault.on(None))?;
         let pairs = self.list.drain(pieces..);
         Ok(pairs.map(|pair| [pair.edge(Side::Top), pair.edge(Side::Right)]).collect())
     }
 
-    /// Makes numbers what the whole list shows them to be: flat, colours, or tabs and blanks.
-    fn settle_edges(&mut self) -> Result<(), Fault> {
+    /// Gives the edge numbers their final meaning, now that the whole list is known. Applies a
+    /// `flat` rule, and converts tabs to colours if the list has neither a blank nor a `typed`
+    /// rule. Named edges need no such step.
+    fn resolve_edges(&mut self) -> Result<(), Fault> {
         if self.rules.mates.are_stated() {
             return Ok(());
         }
         if let Some(flat) = &self.rules.builder.flat {
-            exchange_flat(&mut self.list, fields::number(flat)?.into())?;
+            renumber_flat(&mut self.list, fields::number(flat)?.into())?;
         }
         let has_blank = |piece: &Piece| piece.edges().map(Edge::kind).contains(&EdgeKind::Inner);
         if self.rules.is_typed != Some(true) && !self.list.iter().any(has_blank) {
-            self.list
-                .iter_mut()
-                .for_each(|piece| *piece = Piece::coloured(piece.edges().map(Edge::number)));
+            for piece in &mut self.list {
+                *piece = Piece::coloured(piece.edges().map(Edge::number));
+            }
         }
         Ok(())
     }
 
-    /// The nth tile belongs in the nth cell of the frame that `builder` finds for the tiles.
+    /// Turns each TetraVex tile marked with `@` into a hint that fixes the nth tile in the nth
+    /// cell. The puzzle is built once without those hints, to learn the width of the frame.
     fn hint_fixed_tiles(&mut self, builder: &PuzzleBuilder) -> Result<(), ParseError> {
         let plain = builder.clone().build(self.list.iter().copied());
         let width = plain.map_err(|error| Fault::from(error).on(None))?.size().width();
@@ -259,8 +276,9 @@ impl<'a, 'n> Pieces<'a, 'n> {
     }
 }
 
-/// Makes the edges numbered `flat` flat, and 0 a colour above all others.
-fn exchange_flat(pieces: &mut [Piece], flat: i64) -> Result<(), Fault> {
+/// Applies a `flat N` rule: edges numbered `flat` become flat, and edges numbered 0 become an
+/// ordinary colour, numbered one above the highest remaining number.
+fn renumber_flat(pieces: &mut [Piece], flat: i64) -> Result<(), Fault> {
     let edges = || pieces.iter().flat_map(|piece| piece.edges());
     if !edges().any(|edge| edge.signed() == flat) {
         return Err(Fault::NoSuchFlat(quote(&flat.to_string())));

@@ -1,25 +1,30 @@
-//! The lines above the pieces: titles, the size, and a heading.
+//! Parses the lines above the first piece: titles, the size, a count, and a table's heading.
 
 use super::error::{Fault, ParseError};
-use super::fields::{self, Fields};
+use super::fields;
 use super::heading::{Heading, is_side};
 use super::link;
-use super::rules::{self, Rules};
+use super::names::Mates;
+use super::rules::{self, StatedRules};
 use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::core::text::quote;
 
-/// A text with more titles than this is prose.
+/// The maximum number of title lines above the pieces, a round bound. A text with more is taken for
+/// prose and rejected.
 const MAX_TITLES: usize = 1000;
+/// The maximum number of lines above the pieces, comments included but not rules. It is a round
+/// bound on the time spent on a text that is no piece list.
 const MAX_LINES: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Preamble<'a> {
     pub(super) heading: Option<Heading<'a>>,
-    /// A number that stands alone. Heule's lists start with how many hints they have, and others
-    /// with how many pieces.
+    /// A number on a line of its own, and that line. The number must equal the number of pieces. A
+    /// lone 0 is ignored, since the piece lists published by Heule start with their number of
+    /// hints.
     pub(super) count: Option<(usize, Span<'a>)>,
-    /// The text from the line of the first piece.
+    /// The rest of the text, from the line of the first piece; `None` if no piece was found.
     pub(super) body: Option<Span<'a>>,
     titles: Vec<Span<'a>>,
 }
@@ -27,7 +32,7 @@ pub(super) struct Preamble<'a> {
 impl<'a> Preamble<'a> {
     pub(super) fn read(
         text: Span<'a>,
-        rules: &mut Rules<'a>,
+        rules: &mut StatedRules<'a>,
         notes: &mut Notes,
     ) -> Result<Self, ParseError> {
         let mut preamble = Self::default();
@@ -36,8 +41,8 @@ impl<'a> Preamble<'a> {
                 return Err(Fault::Limit(MAX_LINES, "lines above the pieces").on(line));
             } else if let Some(size) = rules::size(&fields::words(fields::content(line.text))) {
                 rules.set_size(size, line)?;
-            } else if !preamble.take(line, rules).map_err(|fault| fault.on(line))? {
-                preamble.check_last_title(line, rules)?;
+            } else if !preamble.consume(line, &rules.mates).map_err(|fault| fault.on(line))? {
+                preamble.check_last_title(line, &rules.mates)?;
                 preamble.body = Some(with_indent(line).through(text));
                 break;
             }
@@ -52,17 +57,18 @@ impl<'a> Preamble<'a> {
         Ok(preamble)
     }
 
-    /// Takes `line` unless the pieces start there.
-    fn take(&mut self, line: Span<'a>, rules: &Rules<'a>) -> Result<bool, Fault> {
+    /// Consumes `line` as part of the preamble and returns `true`, or returns `false` if `line` is
+    /// the first row of pieces.
+    fn consume(&mut self, line: Span<'a>, mates: &Mates) -> Result<bool, Fault> {
         if let Some(comment) = fields::comment(line.text) {
-            return Ok(self.take_comment(line.part(comment)));
+            return Ok(self.consume_comment(line.part(comment)));
         }
         let content = line.part(fields::content(line.text));
         if content.text.starts_with('{') {
             return Err(Fault::Json);
         }
         if content.text.contains("--") && !content.text.contains(char::is_alphanumeric) {
-            // A ruler, as under the heading of a table in Markdown.
+            // The line is a horizontal rule, such as the one under the heading of a Markdown table.
             return Ok(true);
         }
         let words = fields::words(content.text);
@@ -70,11 +76,11 @@ impl<'a> Preamble<'a> {
             return Ok(false);
         } else if let Some(count) = fields::index(content.text).filter(|_| self.count.is_none()) {
             self.count = Some((count, line)).filter(|_| count != 0);
-        } else if holds_piece(&words, rules) {
+        } else if holds_piece(&words, mates) {
             return Ok(false);
-        } else if let Some(heading) = self.read_heading(line, rules)? {
+        } else if let Some(heading) = self.read_heading(line, mates)? {
             self.heading = Some(heading);
-        } else if self.is_row(content.text, rules) {
+        } else if self.is_row(content.text, mates) {
             return Ok(false);
         } else if rules::is_misspelt(content) {
             return Err(Fault::BadRule(quote(content.text)));
@@ -84,9 +90,10 @@ impl<'a> Preamble<'a> {
         Ok(true)
     }
 
-    /// Under a heading, what looks like a comment may be a row whose name starts with `#`.
-    fn take_comment(&mut self, comment: Span<'a>) -> bool {
-        if !self.has_plain_heading()
+    /// Consumes a comment, which may hold the table's heading, and returns `true`. Returns `false`
+    /// if a heading came before and the comment looks like a piece whose name starts with `#`.
+    fn consume_comment(&mut self, comment: Span<'a>) -> bool {
+        if !self.has_real_heading()
             && let Ok(Some(heading)) = Heading::read(comment, true)
         {
             self.heading = Some(heading);
@@ -95,35 +102,35 @@ impl<'a> Preamble<'a> {
         self.heading.is_none() || !fields::is_attached_row(comment.text)
     }
 
-    fn has_plain_heading(&self) -> bool {
+    /// Whether a heading has been found outside a comment.
+    fn has_real_heading(&self) -> bool {
         self.heading.is_some_and(|heading| !heading.is_comment)
     }
 
-    fn read_heading(
-        &self,
-        line: Span<'a>,
-        rules: &Rules<'_>,
-    ) -> Result<Option<Heading<'a>>, Fault> {
+    fn read_heading(&self, line: Span<'a>, mates: &Mates) -> Result<Option<Heading<'a>>, Fault> {
         let heading = Heading::read(with_indent(line), false);
-        // Colours such as `r g b w` look like most of a heading.
-        if rules.mates.same {
-            return Ok(heading.ok().flatten().filter(|_| !self.has_plain_heading()));
+        // A piece of named colours, such as `r g b w`, can look like a faulty heading (right,
+        // bottom, west). So under `mates same`, a faulty or second heading is no error.
+        if mates.same {
+            return Ok(heading.ok().flatten().filter(|_| !self.has_real_heading()));
         }
         heading
     }
 
-    /// Whether a line without a piece's numbers is a row all the same, of names or with a slip.
-    fn is_row(&self, content: &str, rules: &Rules<'_>) -> bool {
-        let values = values(content, rules).len();
+    /// Whether a line in which [`holds_piece`] found no piece is still the first row rather than a
+    /// title: it has named edges, or is mostly digits and so probably a piece with a typo.
+    fn is_row(&self, content: &str, mates: &Mates) -> bool {
+        let values = count_values(content, mates);
         let letters = content.chars().filter(|c| c.is_alphabetic()).take(3).count();
-        (self.has_plain_heading() && values > 4)
-            || (rules.mates.same && values == 4)
+        (self.has_real_heading() && values > 4)
+            || (mates.same && values == 4)
             || (letters < 3 && content.contains(|c: char| c.is_ascii_digit()))
     }
 
-    /// A title as wide as a `row` with other columns is a heading that was not understood.
-    fn check_last_title(&self, row: Span<'_>, rules: &Rules<'_>) -> Result<(), ParseError> {
-        let width = |line: Span<'_>| values(fields::content(line.text), rules).len();
+    /// Fails if the last title has as many columns as the first `row`, and that is more than four.
+    /// Such a title must be a heading whose column names were not recognised.
+    fn check_last_title(&self, row: Span<'_>, mates: &Mates) -> Result<(), ParseError> {
+        let width = |line: Span<'_>| count_values(fields::content(line.text), mates);
         match self.titles.last() {
             Some(&title)
                 if self.heading.is_none() && width(row) > 4 && width(title) == width(row) =>
@@ -135,14 +142,16 @@ impl<'a> Preamble<'a> {
     }
 }
 
-fn values<'a>(content: &'a str, rules: &Rules<'_>) -> Fields<'a> {
-    fields::split(content, rules.mates.are_stated())
+fn count_values(content: &str, mates: &Mates) -> usize {
+    fields::split(content, mates.are_stated()).len()
 }
 
-/// Whether four edges stand together in `words`, or three in a line too short for a title.
-fn holds_piece(words: &[&str], rules: &Rules<'_>) -> bool {
+/// Whether a line's `words` look like a piece rather than a title: four consecutive numbers, at
+/// least three edges among at most five words, or at least four edges of which one is named. A word
+/// that starts with `#`, such as a spreadsheet's `#N/A`, counts as a number.
+fn holds_piece(words: &[&str], mates: &Mates) -> bool {
     let is_number = |word: &&str| word.starts_with('#') || fields::edge(word).is_ok();
-    let halves = words.iter().filter(|word| rules.mates.has_half(word) && !is_side(word)).count();
+    let halves = words.iter().filter(|word| mates.has_half(word) && !is_side(word)).count();
     let edges = halves + words.iter().copied().filter(is_number).count();
     words.windows(4).any(|run| run.iter().all(is_number))
         || (edges >= 3 && words.len() <= 5)
@@ -157,7 +166,8 @@ fn note_title(title: Span<'_>, notes: &mut Notes) {
     notes.add(title, format_args!("{} is passed over as a title{advice}", quote(title.text)));
 }
 
-/// `line` with the tabs before it, which may be the empty cells of a table.
+/// Extends the trimmed `line` back over its leading spaces and tabs, since leading tabs may be the
+/// empty cells of a table.
 fn with_indent(line: Span<'_>) -> Span<'_> {
     let before = line.before();
     line.part(&before[before.trim_end_matches([' ', '\t']).len()..]).through(line)

@@ -1,16 +1,15 @@
-//! Reads a piece list.
+//! The public entry points for parsing a piece list.
 
 use std::str::FromStr;
 
-use super::error::{Fault, ParseError};
-use super::link::Link;
-use super::pieces::Pieces;
+use super::error::ParseError;
+use super::pieces::PieceReader;
 use super::preamble::Preamble;
-use super::rules::Rules;
+use super::rules::StatedRules;
 use crate::Note;
 use crate::core::note::Notes;
 use crate::core::span::Span;
-use crate::jigsaw::model::{Layout, Puzzle, PuzzleBuilder};
+use crate::jigsaw::model::{Puzzle, PuzzleBuilder};
 
 impl FromStr for Puzzle {
     type Err = ParseError;
@@ -21,7 +20,8 @@ impl FromStr for Puzzle {
 }
 
 impl Puzzle {
-    /// As `parse`, with a [`Note`] on each line that was passed over but may have been meant.
+    /// Parses a piece list as `str::parse` does, and also returns warnings: a [`Note`] for each
+    /// line that was skipped or may have been misread.
     ///
     /// # Errors
     ///
@@ -32,7 +32,8 @@ impl Puzzle {
 }
 
 impl PuzzleBuilder {
-    /// The puzzle of a piece list. Rules set here override those in the text, and hints add up.
+    /// Parses a piece list into a puzzle. Rules set on this builder override those in the text, and
+    /// the hints of both are combined.
     ///
     /// ```
     /// use gridplay::jigsaw::{Border, Puzzle};
@@ -49,23 +50,25 @@ impl PuzzleBuilder {
         self.parse_with_notes(text).map(|(puzzle, _)| puzzle)
     }
 
-    /// As [`parse`](Self::parse), with a [`Note`] on each line that was passed over but may have
-    /// been meant.
+    /// Like [`parse`](Self::parse), and also returns warnings: a [`Note`] for each line that was
+    /// skipped or may have been misread.
     ///
     /// # Errors
     ///
     /// As for [`parse`](Self::parse).
     pub fn parse_with_notes(self, text: &str) -> Result<(Puzzle, Vec<Note>), ParseError> {
-        let (text, mut notes) = (Span::whole(text), Notes::default());
-        let mut rules = Rules::read(text)?;
+        let text = Span::whole(text);
+        let mut notes = Notes::default();
+        let mut rules = StatedRules::read(text)?;
         rules.builder.flat = self.flat.clone().or(rules.builder.flat);
         let preamble = Preamble::read(text, &mut rules, &mut notes)?;
-        let puzzle = Pieces::read(&preamble, rules, &mut notes)?.build(self)?;
+        let puzzle = PieceReader::read(&preamble, rules, &mut notes)?.build(self)?;
         Ok((puzzle, notes.finish()))
     }
 
-    /// Says which number or name is the flat edge in a text that is to be [parsed](Self::parse).
-    /// 0 is then an ordinary colour, numbered one above the highest.
+    /// Sets the number or name that stands for the flat edge in a text that is to be
+    /// [parsed](Self::parse). 0 is then an ordinary colour, renumbered to one above the highest
+    /// number.
     ///
     /// ```
     /// use gridplay::jigsaw::{Piece, Puzzle};
@@ -77,33 +80,5 @@ impl PuzzleBuilder {
     pub fn flat(mut self, edge: impl ToString) -> Self {
         self.flat = Some(edge.to_string());
         self
-    }
-}
-
-impl Layout {
-    /// The board that a link of the Eternity II viewer shows. Its puzzle is the link read as a piece
-    /// list: the pieces as they lie, numbered in reading order.
-    ///
-    /// ```
-    /// let link = "https://e2.bucas.name/#board_w=2&board_h=2&board_edges=abcaaadbceaadaae";
-    /// assert_eq!(gridplay::jigsaw::Layout::from_link(link)?.matched(), 4);
-    /// # Ok::<(), gridplay::jigsaw::ParseError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the text is no such link, its board is empty, or a piece on it breaks the border rule.
-    pub fn from_link(link: &str) -> Result<Self, ParseError> {
-        let read = || -> Result<Self, Fault> {
-            let link = Link::read(link)?;
-            let rules = PuzzleBuilder { hints: link.hints, ..Puzzle::builder().size(link.size) };
-            let puzzle = rules.build(link.pieces)?;
-            let mut layout = Self::new(&puzzle);
-            for laid in link.placements.into_iter().filter(|laid| !puzzle.is_hinted(laid.cell())) {
-                layout.place(laid)?;
-            }
-            Ok(layout)
-        };
-        read().map_err(|fault| fault.on(None))
     }
 }

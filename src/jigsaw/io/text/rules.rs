@@ -1,4 +1,5 @@
-//! The lines of a piece list that state rules and hints. They may stand anywhere.
+//! Parses the lines of a piece list that state rules and hints. Such lines may stand anywhere in
+//! the text, so they are read in a pass of their own.
 
 use super::error::{Fault, MAX_ROW_BYTES, ParseError};
 use super::fields::{self, Fields, is_one_of};
@@ -10,9 +11,9 @@ use crate::jigsaw::model::{
     Border, Frame, Mirrors, Orientation, Placement, Puzzle, PuzzleBuilder, PuzzleError, check_size,
 };
 
-/// Each rule's word, and the most values that it takes. A line with more may be a piece, whose
-/// name or first edge happens to be that word.
-const WORDS: [(&str, usize); 10] = [
+/// Each rule's keyword, and the maximum number of values after it. A line with more values is not
+/// taken for a rule, since it may be a piece whose name or first edge equals the keyword.
+const KEYWORDS: [(&str, usize); 10] = [
     ("hint", usize::MAX),
     ("size", 3),
     ("border", 2),
@@ -25,40 +26,41 @@ const WORDS: [(&str, usize); 10] = [
     ("mates", 2),
 ];
 
+/// The rules and hints that the text of a piece list states.
 #[derive(Default)]
-pub(super) struct Rules<'a> {
+pub(super) struct StatedRules<'a> {
     pub(super) builder: PuzzleBuilder,
-    /// The line of each hint in `builder`.
+    /// The source line of each hint in `builder`, for error messages.
     pub(super) hint_lines: Vec<Span<'a>>,
     size_line: Option<Span<'a>>,
+    /// The value of the `typed` rule, which makes positive numbers tabs even if none is negative.
     pub(super) is_typed: Option<bool>,
     pub(super) mates: Mates,
-    /// Edges and their mirror images, as they are spelt.
+    /// The two values and the source line of each `mirror` rule. The values stay text until the
+    /// pieces are read, since their meaning depends on the whole list.
     pub(super) mirrors: Vec<([&'a str; 2], Span<'a>)>,
 }
 
-impl<'a> Rules<'a> {
+impl<'a> StatedRules<'a> {
     pub(super) fn read(text: Span<'a>) -> Result<Self, ParseError> {
         let mut rules = Self::default();
         for line in lines_with_letters(text) {
             if line.text.len() > MAX_ROW_BYTES && line.rule("frame").is_none() {
                 return Err(Fault::LONG_ROW.on(line));
             }
-            match split(line) {
-                Some(("size", values)) => {
+            let Some((keyword, values)) = split(line) else { continue };
+            let on_line = |fault: Fault| fault.on(line);
+            match keyword {
+                "size" => {
                     rules.set_size(size(&values).ok_or_else(|| Fault::BadSize.on(line))?, line)?
                 }
-                Some(("frame", values)) => {
+                "frame" => {
                     let frame: Frame =
-                        values.join(" ").parse().map_err(|error| Fault::Frame(error).on(line))?;
+                        values.join(" ").parse().map_err(Fault::Frame).map_err(on_line)?;
                     rules.set_size(frame.size(), line)?;
-                    set_once(&mut rules.builder.frame, frame, "frame")
-                        .map_err(|fault| fault.on(line))?
+                    set_once(&mut rules.builder.frame, frame, "frame").map_err(on_line)?;
                 }
-                Some((word, values)) => {
-                    rules.add(word, &values, line).map_err(|fault| fault.on(line))?
-                }
-                None => {}
+                _ => rules.add(keyword, &values, line).map_err(on_line)?,
             }
         }
         Ok(rules)
@@ -66,18 +68,15 @@ impl<'a> Rules<'a> {
 
     fn add(&mut self, word: &str, values: &[&'a str], line: Span<'a>) -> Result<(), Fault> {
         let bad_rule = || Fault::BadRule(quote(fields::content(line.text)));
+        let is_on = || switch(values).ok_or_else(bad_rule);
         let builder = &mut self.builder;
         match word {
             "hint" => self.add_hint(hint(values).ok_or(Fault::BadHint)?, line),
             "border" => {
                 set_once(&mut builder.border, border(values).ok_or_else(bad_rule)?, "border")
             }
-            "no-turns" => {
-                set_once(&mut builder.turns, !switch(values).ok_or_else(bad_rule)?, "rule")
-            }
-            "two-sided" => {
-                set_once(&mut builder.two_sided, switch(values).ok_or_else(bad_rule)?, "rule")
-            }
+            "no-turns" => set_once(&mut builder.turns, !is_on()?, "rule"),
+            "two-sided" => set_once(&mut builder.two_sided, is_on()?, "rule"),
             "mirror" if self.mirrors.len() == Mirrors::MAX_PAIRS => {
                 Err(PuzzleError::TooManyMirrors.into())
             }
@@ -85,7 +84,7 @@ impl<'a> Rules<'a> {
                 .try_into()
                 .map(|pair| self.mirrors.push((pair, line)))
                 .map_err(|_| bad_rule()),
-            "typed" => set_once(&mut self.is_typed, switch(values).ok_or_else(bad_rule)?, "rule"),
+            "typed" => set_once(&mut self.is_typed, is_on()?, "rule"),
             "flat" if values.len() == 1 => {
                 set_once(&mut builder.flat, values[0].into(), "flat edge")
             }
@@ -103,7 +102,8 @@ impl<'a> Rules<'a> {
         Ok(())
     }
 
-    /// Of two lines that differ, the later is at fault, though it may be read first.
+    /// Records the `size` that `line` states. If two lines state different sizes, the error names
+    /// the one that is later in the text, although another pass may have read it first.
     pub(super) fn set_size(&mut self, size: Size, line: Span<'a>) -> Result<(), ParseError> {
         check_size(size).map_err(|error| Fault::from(error).on(line))?;
         let lines = [self.size_line.replace(line), Some(line)].into_iter().flatten();
@@ -112,14 +112,17 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// The lines that hold an ASCII letter. Blocks of digits and spaces, whose bytes are all below
-/// 64, are skipped without being split into lines.
+/// The lines that contain an ASCII letter, which are the only ones that can state a rule. For
+/// speed, blocks whose bytes are all below 64 (digits, signs and white space, but no letter) are
+/// skipped without being split into lines.
 fn lines_with_letters(text: Span<'_>) -> impl Iterator<Item = Span<'_>> {
     const BLOCK: usize = 64;
     let mut rest = text.text;
     std::iter::from_fn(move || {
-        let is_plain = |block: &&[u8; BLOCK]| block.iter().fold(0, |bits, byte| bits | byte) < 64;
-        let skipped = BLOCK * rest.as_bytes().as_chunks().0.iter().take_while(is_plain).count();
+        let has_no_letter =
+            |block: &&[u8; BLOCK]| block.iter().fold(0, |bits, byte| bits | byte) < 64;
+        let skipped =
+            BLOCK * rest.as_bytes().as_chunks().0.iter().take_while(has_no_letter).count();
         let letter =
             skipped + rest.as_bytes()[skipped..].iter().position(u8::is_ascii_alphabetic)?;
         let start = rest[..letter].rfind(['\n', '\r']).unwrap_or(0);
@@ -130,12 +133,12 @@ fn lines_with_letters(text: Span<'_>) -> impl Iterator<Item = Span<'_>> {
     })
 }
 
-/// The rule's word and its values, if `line` states a rule.
+/// Splits `line` into a rule's keyword and its values; `None` if the line states no rule.
 fn split(line: Span<'_>) -> Option<(&'static str, Fields<'_>)> {
-    // Most lines are pieces that start with a number, which this tells at once.
+    // Fast rejection: most lines are pieces, whose first letter or digit is a digit.
     line.text.bytes().find(u8::is_ascii_alphanumeric).filter(u8::is_ascii_alphabetic)?;
     let content = line.part(fields::content(line.text));
-    WORDS.into_iter().find_map(|(word, most)| {
+    KEYWORDS.into_iter().find_map(|(word, most)| {
         let values = fields::words(content.rule(word)?.text);
         (values.len() <= most).then_some((word, values))
     })
@@ -145,10 +148,11 @@ pub(super) fn is_rule(line: Span<'_>) -> bool {
     split(line).is_some()
 }
 
-/// Whether a line that is no rule looks like one. To pass it over would change the puzzle.
+/// Whether a line that did not parse as a rule looks like a misspelt rule. Such a line is an error,
+/// since skipping it as a title would silently change the puzzle.
 pub(super) fn is_misspelt(content: Span<'_>) -> bool {
     let has = |stem: &&str| content.text.to_lowercase().contains(stem);
-    WORDS.iter().any(|(word, _)| content.rule(word).is_some())
+    KEYWORDS.iter().any(|(word, _)| content.rule(word).is_some())
         || match fields::words(content.text)[..] {
             [_, value] if border(&[value]).is_some() => true,
             [_] | [_, _] => ["turn", "rotat", "sided"].iter().any(has),
@@ -156,6 +160,7 @@ pub(super) fn is_misspelt(content: Span<'_>) -> bool {
         }
 }
 
+/// Sets `rule` to `value`, or fails if an earlier line gave the rule a different value.
 fn set_once<T: PartialEq>(rule: &mut Option<T>, value: T, name: &'static str) -> Result<(), Fault> {
     if rule.as_ref().is_some_and(|earlier| *earlier != value) {
         return Err(Fault::Contradiction(name));
@@ -164,6 +169,7 @@ fn set_once<T: PartialEq>(rule: &mut Option<T>, value: T, name: &'static str) ->
     Ok(())
 }
 
+/// Parses the optional `true`, `yes`, `false` or `no` after a keyword. No value means `true`.
 fn switch(values: &[&str]) -> Option<bool> {
     match values {
         [] => Some(true),

@@ -1,4 +1,5 @@
-//! Pieces under a heading: where the edges stand in a row, and the rows of CSV.
+//! Parses pieces that stand in a table under a heading: finds the columns of the four edges, and
+//! reads the rows as CSV.
 
 use std::io::Read;
 use std::ops::RangeInclusive;
@@ -15,38 +16,39 @@ use crate::core::text::trim;
 
 const CLOCKWISE: [usize; 4] = [0, 1, 2, 3];
 
-/// The shape of the rows.
+/// The column format of a piece list: how its rows are split, and which columns hold the edges.
 pub(super) struct Columns {
-    /// The columns of the top, right, bottom and left.
+    /// The indices of the columns that hold the top, right, bottom and left edges.
     sides: [usize; 4],
-    /// How many cells a row may have.
+    /// The allowed number of cells in a row.
     widths: RangeInclusive<usize>,
-    /// `None` if the rows are split as plain lines are.
+    /// The CSV delimiter; `None` if rows are split by the tokeniser for plain lines instead.
     pub(super) delimiter: Option<u8>,
-    /// Whether `#1` at the start of a row is its name. Among rows that start with plain numbers,
-    /// it is a row that was commented out.
+    /// Whether a row that starts like `#1` is a piece with that name. If other rows start with a
+    /// digit, such a row is taken to be commented out instead.
     pub(super) has_hash_names: bool,
 }
 
 impl Columns {
-    /// Clockwise from the top, and nothing else.
+    /// The format of a list without a heading: exactly four edges a row, clockwise from the top.
     pub(super) const PLAIN: Self =
         Self { sides: CLOCKWISE, widths: 4..=4, delimiter: None, has_hash_names: false };
 
-    /// The columns that `heading` gives to the rows of `body`, judging by the first three.
+    /// Works out the column format from the `heading` and the first three rows of `body`.
     pub(super) fn new(heading: Heading<'_>, body: Span<'_>, notes: &mut Notes) -> Self {
         let rows = first_rows(body);
         let words: Vec<_> = rows.iter().map(|row| fields::words(fields::content(row))).collect();
-        let is_bare = words.iter().all(|row| row.len() == 4);
-        // Rows of four values may still be as wide as the heading, with an empty column.
+        let has_only_edges = words.iter().all(|row| row.len() == 4);
+        // A row with only four values may still be CSV with an empty extra column. It then has as
+        // many delimiters as the heading.
         let lines_up = |table: &Self| {
             let count = |text| trim(text).bytes().filter(|&c| Some(c) == table.delimiter).count();
             rows.first().is_some_and(|row| count(row) == count(heading.line.text))
         };
         let table = Self::delimited(heading.line.text, body.text);
         let mut columns = match table {
-            Some(table) if !is_bare || lines_up(&table) => table.with_index(&words),
-            _ if is_bare => Self::by_order(heading, notes),
+            Some(table) if !has_only_edges || lines_up(&table) => table.with_index(&words),
+            _ if has_only_edges => Self::by_order(heading, notes),
             _ => Self::spaced(heading, words[0].len()).with_index(&words),
         };
         if heading.is_comment && !columns.sides.is_sorted() {
@@ -57,49 +59,47 @@ impl Columns {
         columns
     }
 
-    /// The table of CSV whose delimiter parts both the sides of `heading` and the first row of `body`.
+    /// Detects the CSV delimiter: the first one that splits `heading` into columns that name the
+    /// four sides, and the first row of `body` into at least four cells. `None` if no delimiter
+    /// does.
     fn delimited(heading: &str, body: &str) -> Option<Self> {
-        // Between spaces, only quotes call for CSV.
-        let may_be = |delimiter: &u8| {
+        // A space counts as a CSV delimiter only if the rows contain quotes.
+        let is_possible = |delimiter: &u8| {
             heading.as_bytes().contains(delimiter) && (*delimiter != b' ' || body.contains('"'))
         };
-        let mut delimiters = b"\t;,| ".iter().copied().filter(may_be);
+        let mut delimiters = b"\t;,| ".iter().copied().filter(is_possible);
         delimiters.find_map(|delimiter| {
             let record = |text| reader(text, delimiter).into_records().next()?.ok();
-            let (names, row) = (record(heading)?, record(body)?);
-            let (names, row) = (cells(&names, delimiter), cells(&row, delimiter));
+            let records = [record(heading)?, record(body)?];
+            let [names, row] = records.each_ref().map(|record| cells(record, delimiter));
             let sides = heading::sides(&names).ok()??;
             let is_indented = row.len() > names.len() && row[0].is_empty() && !names[0].is_empty();
-            let (widths, delimiter) = (last(sides) + 1..=names.len(), Some(delimiter));
-            (row.len() >= 4 && !is_indented).then_some(Self {
-                sides,
-                widths,
-                delimiter,
-                ..Self::PLAIN
-            })
+            let widths = last(sides) + 1..=names.len();
+            let columns = Self { sides, widths, delimiter: Some(delimiter), ..Self::PLAIN };
+            (row.len() >= 4 && !is_indented).then_some(columns)
         })
     }
 
-    /// For rows of nothing but edges, where only the order of the heading's sides counts.
+    /// The format for rows of exactly four values, where the heading gives only the order of the
+    /// sides. If its side words are neither clockwise nor adjacent, the heading is taken for prose
+    /// and ignored with a warning.
     fn by_order(heading: Heading<'_>, notes: &mut Notes) -> Self {
         let order = heading.sides.map(|side| heading.sides.iter().filter(|&&c| c < side).count());
         if order != CLOCKWISE && last(heading.sides) != first(heading.sides) + 3 {
-            notes.add(
-                heading.line,
-                "this is passed over as prose; edges are read clockwise from the top",
-            );
+            let note = "this is passed over as prose; edges are read clockwise from the top";
+            notes.add(heading.line, note);
             return Self::PLAIN;
         }
         if heading.words > 4 && !heading.is_comment {
-            notes.add(
-                heading.line,
-                "the rows have 4 values, so only the order of these sides counts",
-            );
+            let note = "the rows have 4 values, so only the order of these sides counts";
+            notes.add(heading.line, note);
         }
         Self { sides: order, ..Self::PLAIN }
     }
 
-    /// For rows of `width` values between spaces, where a column's name may be several words.
+    /// The format for rows of `width` values separated by spaces. A column's name may be several
+    /// words, so the heading can have more words than a row has values. The edges are then found if
+    /// they are the first four or the last four columns.
     fn spaced(Heading { sides, words, .. }: Heading<'_>, width: usize) -> Self {
         let (sides, widths) = if last(sides) == 3 && words > 4 {
             (sides, 4..=MAX_FIELDS)
@@ -111,7 +111,8 @@ impl Columns {
         Self { sides, widths, ..Self::PLAIN }
     }
 
-    /// Allows for a first column that numbers the `rows` and has no name, as R and pandas print it.
+    /// Shifts the columns right by one if `rows` start with an unnamed index column that counts
+    /// from 0 or 1, as pandas and R print it.
     fn with_index(self, rows: &[Fields<'_>]) -> Self {
         let width = self.widths.end() + 1;
         let counts_from = |start| {
@@ -133,18 +134,19 @@ impl Columns {
         first(self.sides) > 0
     }
 
-    /// The top, right, bottom and left of a row.
+    /// Selects the cells of the top, right, bottom and left edges from `row`, or fails if the row
+    /// has too few or too many cells.
     pub(super) fn pick<'a>(&self, row: &[&'a str]) -> Result<[&'a str; 4], Fault> {
-        // A comment after the edges may hold delimiters, and a spreadsheet pads its rows.
-        let comment = (last(self.sides)..row.len()).find(|&cell| fields::has_comment(row[cell]));
+        // Cells after a trailing comment are ignored, since the comment may contain delimiters. So
+        // are empty cells at the end, with which a spreadsheet pads its rows.
+        let comment =
+            (last(self.sides)..row.len()).find(|&cell| fields::comment_start(row[cell]).is_some());
         let row = &row[..comment.map_or(row.len(), |cell| cell + 1)];
-        let filled = row
-            .iter()
-            .rposition(|cell| !fields::content(cell).is_empty())
-            .map_or(0, |cell| cell + 1);
+        let last_filled = row.iter().rposition(|cell| !fields::content(cell).is_empty());
+        let filled = last_filled.map_or(0, |cell| cell + 1);
         let (least, most) = (*self.widths.start(), *self.widths.end());
         match row.len() {
-            found if found > MAX_FIELDS => Err(Fault::LONG_LINE),
+            found if found > MAX_FIELDS => Err(Fault::Limit(MAX_FIELDS, "values on a line")),
             found if found < least && most == 4 => Err(Fault::TooFewEdges(found)),
             found if found < least => Err(Fault::ShortRow { expected: least, found }),
             _ if filled > most && most == 4 => Err(Fault::TooManyEdges(filled)),
@@ -168,15 +170,17 @@ fn last(sides: [usize; 4]) -> usize {
     sides.into_iter().fold(0, usize::max)
 }
 
-/// Hands each row of the CSV in `body` to `read`, as its text and its cells.
+/// Parses `body` as CSV, and calls `read` with the source text and the cells of each row.
 pub(super) fn read_rows<'a>(
     body: Span<'a>,
     delimiter: u8,
     mut read: impl FnMut(Span<'a>, &[&str]) -> Result<(), Fault>,
 ) -> Result<(), ParseError> {
-    let (mut reader, mut record) = (reader(body.text, delimiter), StringRecord::new());
+    let mut reader = reader(body.text, delimiter);
+    let mut record = StringRecord::new();
     let mut start = 0;
-    // Reading from a string fails only where the limit cuts a character in two.
+    // The input is valid UTF-8, so reading fails only if the limit on a row's bytes cuts a
+    // character in two. The loop is then entered, and reports that limit.
     while reader.read_record(&mut record).unwrap_or(true) {
         if reader.get_ref().limit() == 0 {
             let rest = body.part(trim(&body.text[start..]));
@@ -196,11 +200,9 @@ fn reader(text: &str, delimiter: u8) -> Reader<std::io::Take<&[u8]>> {
     ReaderBuilder::new().has_headers(false).flexible(true).delimiter(delimiter).from_reader(bytes)
 }
 
-/// Spaces that align columns make no cells.
+/// The cells of a CSV `record`. If the delimiter is a space, empty cells are dropped, since they
+/// come from the runs of spaces that align columns.
 fn cells(record: &StringRecord, delimiter: u8) -> Fields<'_> {
-    record
-        .iter()
-        .filter(|cell| delimiter != b' ' || !cell.is_empty())
-        .take(MAX_FIELDS + 1)
-        .collect()
+    let is_cell = |cell: &&str| delimiter != b' ' || !cell.is_empty();
+    record.iter().filter(is_cell).take(MAX_FIELDS + 1).collect()
 }

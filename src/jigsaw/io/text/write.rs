@@ -1,4 +1,4 @@
-//! Writes puzzles as piece lists, and layouts as pictures in text.
+//! The `Display` forms: a puzzle as a piece list, and a layout or board as a grid of piece numbers.
 
 use std::fmt;
 
@@ -9,7 +9,8 @@ fn has_edge(puzzle: &Puzzle, kind: EdgeKind) -> bool {
     edges.chain(puzzle.0.mirrors.pairs().flatten()).any(|edge| edge.kind() == kind)
 }
 
-/// The piece list, with every rule spelt out.
+/// Writes the puzzle as a piece list that parses back to an equal puzzle. The size and the border
+/// rule are always stated, so that nothing is left to inference.
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{} {}", self.size().width(), self.size().height())?;
@@ -37,26 +38,25 @@ impl fmt::Display for Puzzle {
         self.0.mirrors.pairs().try_for_each(|pair| line("\nmirror ", &pair))?;
         self.pieces().iter().try_for_each(|piece| line("\n", &piece.edges()))?;
         self.hints().iter().try_for_each(|hint| {
-            let ((x, y), over) =
-                (hint.cell().into(), if hint.is_turned_over() { " 1" } else { "" });
+            let (x, y) = hint.cell().into();
+            let over = if hint.is_turned_over() { " 1" } else { "" };
             write!(f, "\nhint {x} {y} {} {}{over}", hint.piece(), hint.turns())
         })
     }
 }
 
-/// A row of the frame a line. Each cell is its piece's number and an arrow to where the piece's
-/// top now points, or a dot if empty. A piece that is turned over has `u`, `r`, `d` or `l` for
-/// its arrow. `!` follows a piece with a join that does not fit.
+/// Writes one line for each row of the frame. A cell shows its piece's number and an arrow to where
+/// the piece's top now points, or a dot if it is empty. A flipped piece has `u`, `r`, `d` or `l` in
+/// place of the arrow. `!` follows a piece that does not match one of its neighbours.
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let marked = |laid| (laid, if self.fits_neighbours(laid) { ' ' } else { '!' });
-        write_grid(f, self.puzzle().frame(), self.puzzle().pieces().len(), |cell| {
-            self.get(cell).map(marked)
-        })
+        let puzzle = self.puzzle();
+        write_grid(f, puzzle.frame(), puzzle.pieces().len(), |cell| self.get(cell).map(marked))
     }
 }
 
-/// As a [`Layout`] displays.
+/// Writes the board as a grid of piece numbers, in the same form as a [`Layout`].
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.layout.fmt(f)
