@@ -1,5 +1,10 @@
 //! `alpha_beta` and MCTS beside `minimax`.
 
+mod exact;
+#[allow(dead_code)]
+#[path = "../../examples/othello/game.rs"]
+mod othello;
+
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::time::{Duration, Instant};
@@ -31,8 +36,10 @@ pub const REPORTS: [Report; 3] = [
     ("match, 7x7 Hex", hex_match),
 ];
 
-pub fn races() -> [Race; 4] {
+pub fn races() -> impl Iterator<Item = Race> {
     [connect_four(8), connect_four(14), playouts(1000), playouts(100_000)]
+        .into_iter()
+        .chain(exact::races())
 }
 
 /// Rules without data, for `minimax`, which takes a game as a type. Players must alternate.
@@ -132,7 +139,7 @@ fn connect_four(depth: u8) -> Race {
         columns.iter().for_each(|&column| ConnectFour.apply(&mut rack, column));
         rack
     });
-    let search = AlphaBeta::new().limits(Limits::new()).depth(depth.into());
+    let search = AlphaBeta::new().depth(depth.into());
     let ours = move |rack: &Rack| search.solve(&ConnectFour, rack, connect_four::judge).solved();
     let peer = |options| {
         let judge = |rack: &Rack| connect_four::judge(rack).for_player(rack.to_move);
@@ -170,7 +177,7 @@ fn peer_mcts() -> MonteCarloTreeSearch<Peer<Hex>> {
 }
 
 fn playouts(count: u32) -> Race {
-    let search = Mcts::new().limits(Limits::new()).playouts(count.into());
+    let search = Mcts::new().playouts(count.into());
     let ours = move || search.solve(&Hex, &Board::EMPTY).solved().expect("a move").playouts();
     Race::new(format!("MCTS, 7x7 Hex, {count} playouts"), count.into(), ours).against(
         "minimax",

@@ -1,6 +1,7 @@
 //! The traits for two-player games, and for the scorers that guide a search.
 
 use std::hash::{BuildHasher, Hash};
+use std::ops::RangeInclusive;
 
 use crate::{Never, Rules, Score, Status};
 
@@ -40,9 +41,53 @@ pub trait Game: Rules<State: Hash> {
     fn status(&self, state: &Self::State) -> Status;
 
     /// The key of `state` in a transposition table. Override it if the state keeps its own hash,
-    /// such as a Zobrist key.
+    /// such as a Zobrist key. States with the same key of your own count as one position.
     fn key(&self, state: &Self::State) -> u64 {
-        foldhash::quality::FixedState::default().hash_one(state)
+        default_key(state)
+    }
+
+    /// By how much the winner has won, in a `state` whose status is [`Won`](Status::Won). Every
+    /// search then plays for the widest win or the narrowest loss. `None`, the default, is an
+    /// outright win, which ranks above every margin.
+    fn margin(&self, _state: &Self::State) -> Option<u32> {
+        None
+    }
+
+    /// The least and the most that best play can give the side to move, in a game that is not
+    /// over. The [exact solver](crate::search::solve) skips the states that these bounds settle.
+    ///
+    /// Each is a win, a loss or [`Score::ZERO`] for a draw, with moves counted from `state`. A side
+    /// that cannot win at once has at most `Score::win_in(2)`, and one that can lose by no more than
+    /// 10 has at least `Score::LOSS.with_margin(10)`.
+    fn score_bounds(&self, _state: &Self::State) -> RangeInclusive<Score> {
+        Score::LOSS..=Score::WIN
+    }
+
+    /// How promising the legal move `mv` is. The [exact solver](crate::search::solve) tries the
+    /// highest first, which changes only its speed, never a score. Without priorities it prefers moves
+    /// that leave the opponent far fewer replies, and otherwise keeps the order of
+    /// [`moves`](Rules::moves).
+    fn move_priority(&self, _state: &Self::State, _mv: Self::Move) -> i32 {
+        0
+    }
+}
+
+/// The [`Game::key`] of a game that has none of its own.
+#[inline]
+pub(crate) fn default_key(state: &impl Hash) -> u64 {
+    foldhash::quality::FixedState::default().hash_one(state)
+}
+
+/// The first player's score if the game is over, given the `status` of `state`.
+#[inline]
+pub(crate) fn final_score<G: Game>(game: &G, state: &G::State, status: Status) -> Option<Score> {
+    match status {
+        Status::Turn(_) => None,
+        Status::Draw => Some(Score::ZERO),
+        Status::Won(winner) => {
+            let win = game.margin(state).map_or(Score::WIN, |by| Score::WIN.with_margin(by));
+            Some(win.for_player(winner))
+        }
     }
 }
 
@@ -85,6 +130,11 @@ pub trait Scorer<R: Rules> {
     fn candidates(&mut self, rules: &R, state: &R::State, out: &mut Vec<R::Move>) {
         rules.moves(state, out);
     }
+
+    /// Appends the legal moves that must be played out before the score of `state` is trusted, such
+    /// as captures; none by default. Alpha-beta follows them beyond its depth, in a quiescence
+    /// search. The side to move may decline them all, unless it has no other legal move.
+    fn noisy_moves(&mut self, _rules: &R, _state: &R::State, _out: &mut Vec<R::Move>) {}
 
     /// Says how promising each of the `candidates` of `state` is, for Monte Carlo tree search.
     /// `priors` has a 1 for each; write weights of zero or more, which need not add up to one.

@@ -3,28 +3,37 @@
 use std::fmt;
 use std::ops::Neg;
 
-use crate::{Player, Status};
+use crate::Player;
 
-const WIN: i32 = 2_000_000_000;
-const MAX_POINTS: i32 = 1_000_000_000;
+const MAX_POINTS: i64 = 1_000_000_000;
+const MAX_MOVES: i64 = 999_999_999;
+/// The low bits of a win count its moves down from all ones. The bits above them hold its rank,
+/// which is one more than its margin.
+const MOVE_BITS: u32 = 30;
+const MOVE_MASK: i64 = (1 << MOVE_BITS) - 1;
+/// The rank of a win that has no margin, which is above that of every margin.
+const OUTRIGHT_RANK: i64 = u32::MAX as i64 + 2;
+const WIN: i64 = OUTRIGHT_RANK << MOVE_BITS | MOVE_MASK;
 
 /// The value of a state: an estimate in points, or a win or loss at a distance in moves.
 ///
-/// Any win is above any estimate, and a nearer win above a farther one. Negation gives the other
-/// side's view.
+/// Any win is above any estimate. Wins rank by their [`margin`](Self::margin), with an outright win,
+/// which has none, above all others. Of two wins by the same margin the nearer is higher. Negation
+/// gives the other side's view.
 ///
 /// ```
 /// use gridplay::Score;
 ///
 /// assert!(Score::win_in(3) > Score::win_in(5));
 /// assert!(Score::win_in(5) > Score::new(i64::MAX));
+/// assert!(Score::win_in(5).with_margin(18) > Score::win_in(3).with_margin(2));
 /// assert_eq!(-Score::win_in(3), Score::loss_in(3));
 /// assert_eq!(Score::new(-40).points(), Some(-40));
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(try_from = "stored::Score", into = "stored::Score"))]
-pub struct Score(i32);
+pub struct Score(i64);
 
 impl Score {
     /// An even position, or a draw.
@@ -37,13 +46,13 @@ impl Score {
     /// An estimate, clamped to a billion points either way.
     #[inline]
     pub fn new(points: i64) -> Self {
-        Self(points.clamp(-i64::from(MAX_POINTS), i64::from(MAX_POINTS)) as i32)
+        Self(points.clamp(-MAX_POINTS, MAX_POINTS))
     }
 
     /// A win after `moves` more moves, counting both sides'.
     #[inline]
     pub fn win_in(moves: usize) -> Self {
-        Self(WIN - moves.min((WIN - MAX_POINTS - 1) as usize) as i32)
+        Self(WIN - moves.min(MAX_MOVES as usize) as i64)
     }
 
     /// A loss after `moves` more moves, counting both sides'.
@@ -52,16 +61,41 @@ impl Score {
         -Self::win_in(moves)
     }
 
+    /// The same win or loss, by `margin`. An estimate stays as it is.
+    #[must_use]
+    #[inline]
+    pub fn with_margin(self, margin: u32) -> Self {
+        if self.points().is_some() {
+            return self;
+        }
+        let rank = i64::from(margin) + 1;
+        Self(self.0.signum() * (rank << MOVE_BITS | self.0.abs() & MOVE_MASK))
+    }
+
+    /// The [margin](crate::Game::margin) of a win, or the negative of that of a loss. It is `None`
+    /// for an estimate, a draw, and an outright win or loss.
+    ///
+    /// ```
+    /// let score = gridplay::Score::loss_in(14).with_margin(18);
+    /// assert_eq!((score.margin(), score.moves_to_end()), (Some(-18), Some(14)));
+    /// assert_eq!(score.to_string(), "loss by 18 in 14");
+    /// ```
+    #[inline]
+    pub fn margin(self) -> Option<i64> {
+        let rank = self.0.abs() >> MOVE_BITS;
+        (1..OUTRIGHT_RANK).contains(&rank).then(|| self.0.signum() * (rank - 1))
+    }
+
     /// The estimate, or `None` for a win or a loss.
     #[inline]
     pub fn points(self) -> Option<i64> {
-        self.moves_to_end().is_none().then_some(self.0.into())
+        self.moves_to_end().is_none().then_some(self.0)
     }
 
     /// The distance to the win or loss, or `None` for an estimate.
     #[inline]
     pub fn moves_to_end(self) -> Option<usize> {
-        (self.is_win() || self.is_loss()).then(|| (WIN - self.0.abs()) as usize)
+        (self.is_win() || self.is_loss()).then(|| (!self.0.abs() & MOVE_MASK) as usize)
     }
 
     /// Whether this is a win at any distance.
@@ -90,14 +124,10 @@ impl Score {
     pub(crate) const MINUS_INFINITY: Self = Self(-WIN - 1);
     pub(crate) const INFINITY: Self = Self(WIN + 1);
 
-    /// The first player's score in a game that is over.
+    /// Whether this is a win that no margin can better.
     #[inline]
-    pub(crate) fn of_result(status: Status) -> Option<Self> {
-        match status {
-            Status::Turn(_) => None,
-            Status::Won(player) => Some(Self::WIN.for_player(player)),
-            Status::Draw => Some(Self::ZERO),
-        }
+    pub(crate) const fn is_outright_win(self) -> bool {
+        self.0 >> MOVE_BITS == OUTRIGHT_RANK
     }
 
     /// The least score above this one.
@@ -109,10 +139,8 @@ impl Score {
     /// The same estimate, or the same end `moves` farther away.
     #[inline]
     pub(crate) fn delayed(self, moves: i32) -> Self {
-        if self.0.abs() <= MAX_POINTS {
-            return self;
-        }
-        Self(self.0.signum() * (self.0.abs() - moves).max(MAX_POINTS + 1))
+        let Some(distance) = self.moves_to_end() else { return self };
+        Self(self.0 - self.0.signum() * i64::from(moves).min(MAX_MOVES - distance as i64))
     }
 }
 
@@ -128,10 +156,11 @@ impl Neg for Score {
 impl fmt::Display for Score {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let end = if self.is_win() { "win" } else { "loss" };
+        let by = self.margin().map_or(String::new(), |margin| format!(" by {}", margin.abs()));
         match self.moves_to_end() {
             None => fmt::Display::fmt(&self.0, f),
-            Some(0) => f.pad(end),
-            Some(moves) => f.pad(&format!("{end} in {moves}")),
+            Some(0) => f.pad(&format!("{end}{by}")),
+            Some(moves) => f.pad(&format!("{end}{by} in {moves}")),
         }
     }
 }
@@ -151,14 +180,18 @@ mod stored {
         Points(i64),
         WinIn(usize),
         LossIn(usize),
+        WinBy { margin: u32, moves: usize },
+        LossBy { margin: u32, moves: usize },
     }
 
     impl From<super::Score> for Score {
         fn from(score: super::Score) -> Self {
-            match score.moves_to_end() {
-                None => Self::Points(score.0.into()),
-                Some(moves) if score.is_win() => Self::WinIn(moves),
-                Some(moves) => Self::LossIn(moves),
+            let Some(moves) = score.moves_to_end() else { return Self::Points(score.0) };
+            match score.margin().map(|margin| margin.unsigned_abs() as u32) {
+                None if score.is_win() => Self::WinIn(moves),
+                None => Self::LossIn(moves),
+                Some(margin) if score.is_win() => Self::WinBy { margin, moves },
+                Some(margin) => Self::LossBy { margin, moves },
             }
         }
     }
@@ -171,6 +204,8 @@ mod stored {
                 Score::Points(points) => Self::new(points),
                 Score::WinIn(moves) => Self::win_in(moves),
                 Score::LossIn(moves) => Self::loss_in(moves),
+                Score::WinBy { margin, moves } => Self::win_in(moves).with_margin(margin),
+                Score::LossBy { margin, moves } => Self::loss_in(moves).with_margin(margin),
             };
             let is_unclamped = Score::from(score) == stored;
             is_unclamped.then_some(score).ok_or("a score is limited to a billion points or moves")
@@ -188,6 +223,23 @@ mod tests {
         assert!(Score::win_in(usize::MAX).is_win());
         assert!(Score::loss_in(usize::MAX).is_loss());
         assert_eq!(Score::loss_in(7).moves_to_end(), Some(7));
+    }
+
+    #[test]
+    fn margins_rank_between_estimates_and_outright_wins() {
+        let farthest = Score::win_in(usize::MAX);
+        let rising = [
+            Score::new(i64::MAX),
+            farthest.with_margin(0),
+            Score::WIN.with_margin(0),
+            farthest.with_margin(1),
+            Score::WIN.with_margin(u32::MAX),
+            farthest,
+        ];
+        assert!(rising.is_sorted_by(|a, b| a < b && -*a > -*b));
+        let margins = [None, Some(0), Some(0), Some(-1), Some(-i64::from(u32::MAX)), None];
+        assert_eq!(rising.map(|score| (-score).margin()), margins);
+        assert_eq!(rising[3].delayed(5), rising[3]);
     }
 
     #[test]

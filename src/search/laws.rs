@@ -31,14 +31,18 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::hash::Hash;
 
+use super::alpha_beta::{AlphaBeta, MAX_NOISY_MOVES};
 use super::best_first::distances;
 use super::walk::after;
+use crate::core::game::final_score;
 use crate::core::random::Random;
-use crate::{Game, Heuristic, IllegalMove, Outcome, Puzzle, Rules, Scorer, Stop};
+use crate::{Game, Heuristic, IllegalMove, Limits, Outcome, Puzzle, Rules, Score, Scorer, Stop};
 
 const PLAYOUTS: u64 = 8;
 /// Play in a puzzle need never end.
 const MAX_MOVES: usize = 400;
+/// The moves applied to find one state's true value. It keeps a whole check to a few million.
+const NODES_PER_VALUE: u64 = 1000;
 
 /// Why a check did not pass.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -67,7 +71,8 @@ pub fn check_rules<R>(rules: &R, start: &R::State) -> Result<(), LawError>
 where
     R: Rules<State: PartialEq + Debug>,
 {
-    let (at_start, mut random) = (legal_moves(rules, start), Random::new(PLAYOUTS));
+    let at_start = legal_moves(rules, start);
+    let mut random = Random::new(PLAYOUTS);
     for (states, played) in playouts(rules, start) {
         for state in &states {
             let legal = check_list("moves", state, |out| rules.moves(state, out))?;
@@ -119,8 +124,9 @@ where
     Ok(())
 }
 
-/// As [`check_rules`], and checks that there are moves exactly while it is someone's turn, and that
-/// states have the same key exactly if they are the same position.
+/// As [`check_rules`], and checks that there are moves exactly while it is someone's turn; that
+/// states have the same key exactly if they are the same position, with the same margin; and that
+/// `score_bounds` holds the true value wherever a short search finds that.
 ///
 /// ```
 #[doc = include_str!("doc_games/matches.txt")]
@@ -133,21 +139,24 @@ where
     check_rules(game, start)?;
     let mut seen = HashMap::new();
     for state in playouts(game, start).flat_map(|(states, _)| states) {
-        let (status, legal) = (game.status(&state), legal_moves(game, &state));
+        let status = game.status(&state);
+        let legal = legal_moves(game, &state);
         let agree = status.is_over() == legal.is_empty();
         ensure!(agree, "the status is {status:?} with the moves {legal:?} in {state:?}");
         check_keys_near(game, &state, &legal)?;
         // States may differ in their history and still be one position.
-        let position = (status, legal);
+        let position = (status, legal, final_score(game, &state, status));
         let known = seen.entry(game.key(&state)).or_insert_with(|| position.clone());
         ensure!(*known == position, "two positions share the key of {state:?}");
+        check_score_bounds(game, &state)?;
     }
     Ok(())
 }
 
 /// Checks that a scorer that follows play by its hooks agrees with a `fresh` one that is reset to
 /// each state, forwards, backwards and after a jump; that its candidates are distinct legal moves;
-/// and that their priors are finite and not negative.
+/// that their priors are finite and not negative; and that its noisy moves are distinct legal moves
+/// that run out.
 pub fn check_scorer<R, S>(
     rules: &R,
     start: &R::State,
@@ -172,6 +181,7 @@ where
             scorer.enter(rules, state, mv);
             compare(&mut scorer, state, "enter")?;
             check_candidates(rules, state, &mut scorer)?;
+            check_noisy_moves(rules, state.clone(), fresh())?;
         }
         // Only half of the way back, so that the next reset is a jump.
         for (at, &mv) in played.iter().enumerate().skip(played.len() / 2).rev() {
@@ -216,6 +226,56 @@ pub fn check_heuristic<P: Puzzle<State: Debug>>(
         }
     }
     Ok(())
+}
+
+fn check_score_bounds<G: Game<State: Debug>>(game: &G, state: &G::State) -> Result<(), LawError> {
+    if game.status(state).is_over() {
+        return Ok(());
+    }
+    let bounds = game.score_bounds(state);
+    let are_results =
+        [bounds.start(), bounds.end()].iter().all(|end| end.points().unwrap_or(0) == 0);
+    ensure!(are_results, "score_bounds gives {bounds:?}, not wins, losses or zero, in {state:?}");
+    ensure!(!bounds.is_empty(), "score_bounds gives {bounds:?}, which is empty, in {state:?}");
+    if bounds == (Score::LOSS..=Score::WIN) {
+        return Ok(());
+    }
+    // Alpha-beta does not use the bounds, so it can judge them.
+    let search = AlphaBeta::new().limits(Limits::new().nodes(NODES_PER_VALUE));
+    let analysis = search.solve(game, state, |_: &G::State| Score::ZERO).solved();
+    if let Some(value) = analysis.filter(|found| found.is_exact()).map(|found| found.score()) {
+        ensure!(
+            bounds.contains(&value),
+            "score_bounds gives {bounds:?} where the value is {value}, in {state:?}"
+        );
+    }
+    Ok(())
+}
+
+/// Follows a random line of noisy moves from `state`.
+fn check_noisy_moves<R: Rules<State: Debug>>(
+    rules: &R,
+    mut state: R::State,
+    mut scorer: impl Scorer<R>,
+) -> Result<(), LawError> {
+    let mut random = Random::new(0);
+    scorer.reset(rules, &state);
+    for _ in 0..=MAX_NOISY_MOVES {
+        // A search never asks for the noisy moves of a finished game.
+        let legal = legal_moves(rules, &state);
+        if legal.is_empty() {
+            return Ok(());
+        }
+        let noisy =
+            check_list("noisy_moves", &state, |out| scorer.noisy_moves(rules, &state, out))?;
+        for mv in &noisy {
+            ensure!(legal.contains(mv), "the noisy move {mv:?} is not legal in {state:?}");
+        }
+        let Some(mv) = pick(&noisy, &mut random) else { return Ok(()) };
+        rules.apply(&mut state, mv);
+        scorer.enter(rules, &state, mv);
+    }
+    Err(LawError::Broken(format!("{MAX_NOISY_MOVES} noisy moves in a row lead on to {state:?}")))
 }
 
 fn check_candidates<R: Rules<State: Debug>>(
@@ -296,7 +356,8 @@ fn check_keys_near<G: Game<State: PartialEq + Debug>>(
     legal: &[G::Move],
 ) -> Result<(), LawError> {
     let (Some(&a), Some(&b)) = (legal.first(), legal.last()) else { return Ok(()) };
-    let (mut next, key) = (after(game, state, a), game.key(state));
+    let mut next = after(game, state, a);
+    let key = game.key(state);
     let follows = (next == *state) == (game.key(&next) == key);
     ensure!(follows, "the key after {a:?} in {state:?} must change exactly if the state does");
     if let Some(undo) = G::UNDO {

@@ -85,6 +85,5 @@ pub use ida_star::{IdaStar, ida_star};
 pub use mcts::*;
 pub use path::Path;
 pub use progress::Progress;
-#[allow(unused_imports)]
 pub use retrograde::*;
 pub use route::Route;

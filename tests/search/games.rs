@@ -1,10 +1,17 @@
 //! `alpha_beta` against plain minimax.
 
+mod exact;
+#[path = "../../examples/othello/game.rs"]
+mod othello;
+pub mod scored;
+
 use gridplay::search::{self, AlphaBeta, Mcts};
 use gridplay::{Cancel, Game, Limits, Outcome, Player, Rules, Score, Scorer, Status, Stop};
 use proptest::prelude::*;
 
+use self::scored::{Guess, Scored, finite_games, games};
 use crate::common::seeded;
+use crate::connect_four::{ConnectFour, Rack, judge};
 use crate::graph::{Follower, Graph, acyclic_graphs, graphs};
 use crate::plain;
 
@@ -32,42 +39,6 @@ pub fn check<G: Game>(game: &G, state: &G::State, scorer: impl Scorer<G> + Copy,
             Outcome::Stopped { reason, .. } => panic!("{reason}"),
         }
     }
-}
-
-/// Take coins from either end of a row. As the manual advises, the game never ends: then there is
-/// only a pass.
-struct ForMargin(Vec<i64>);
-
-/// The coins that are left, and the first player's lead.
-type Table = (usize, usize, i64);
-
-impl Rules for ForMargin {
-    type State = Table;
-    type Move = Option<usize>;
-
-    fn moves(&self, &(first, end, _): &Table, out: &mut Vec<Option<usize>>) {
-        out.push((first < end).then_some(first));
-        out.extend((first + 1 < end).then(|| Some(end - 1)));
-    }
-
-    fn apply(&self, table: &mut Table, coin: Option<usize>) {
-        let (Some(coin), (first, end, lead)) = (coin, *table) else { return };
-        let lead = lead + if (end - first) % 2 == 0 { self.0[coin] } else { -self.0[coin] };
-        *table = if coin == first { (first + 1, end, lead) } else { (first, end - 1, lead) };
-    }
-}
-
-impl Game for ForMargin {
-    fn status(&self, &(first, end, _): &Table) -> Status {
-        Status::Turn(if (end - first) % 2 == 0 { Player::First } else { Player::Second })
-    }
-}
-
-#[test]
-fn a_game_that_ends_in_passes_is_played_for_its_margin() {
-    let (game, lead) = (ForMargin(vec![3, 9, 1, 2]), |table: &Table| Score::new(table.2));
-    let analysis = AlphaBeta::new().depth(9).solve(&game, &(0, 4, 0), lead).solved().unwrap();
-    assert_eq!((analysis.best_move(), analysis.score()), (Some(3), Score::new(7)));
 }
 
 /// A game with one move in each state, and no end.
@@ -111,6 +82,63 @@ fn a_token_or_a_bound_on_memory_keeps_the_default_bound() {
     assert_eq!([played.stopped(), searched.stopped()], [Some(Stop::Nodes); 2]);
 }
 
+#[test]
+fn a_session_saves_nodes_over_a_game() {
+    let search = AlphaBeta::new().depth(8);
+    let mut session = search.session(&ConnectFour, judge);
+    let mut rack = Rack::EMPTY;
+    let (mut fresh_nodes, mut session_nodes) = (0, 0);
+    while let Some(fresh) = search.solve(&ConnectFour, &rack, judge).solved() {
+        let kept = session.solve(&rack).solved().unwrap();
+        assert_eq!(kept.score(), fresh.score());
+        fresh_nodes += fresh.nodes();
+        session_nodes += kept.nodes();
+        ConnectFour.apply(&mut rack, kept.best_move());
+    }
+    assert!(session_nodes < fresh_nodes, "{session_nodes} against {fresh_nodes}");
+}
+
+/// Names every move noisy, and scores the steps taken.
+struct Restless;
+
+impl Scorer<Treadmill> for Restless {
+    fn score(&mut self, _: &Treadmill, &steps: &u64) -> Score {
+        Score::new(steps as i64)
+    }
+
+    fn noisy_moves(&mut self, _: &Treadmill, _: &u64, out: &mut Vec<()>) {
+        out.push(());
+    }
+}
+
+#[test]
+fn noisy_moves_that_never_run_out_are_cut_off_and_break_the_laws() {
+    let analysis = search::alpha_beta(&Treadmill, &0, Restless, 3).solved().unwrap();
+    assert_eq!(analysis.score(), Score::new(3 + 64));
+    let error = search::laws::check_scorer(&Treadmill, &0, || Restless).unwrap_err();
+    assert!(error.to_string().contains("64 noisy moves in a row"));
+}
+
+/// One session searches from many vertices, to changing depths and with stops in between.
+fn check_session<const UNDOES: bool>(game: &Scored<UNDOES>, values: &[Score], scorer: Guess) {
+    let mut session = AlphaBeta::new().session(game, scorer);
+    for at in 0..values.len().min(8) {
+        let Status::Turn(mover) = game.status(&at) else { continue };
+        let minimax = |depth| scored::minimax(game, &at, &mut { scorer }, depth).for_player(mover);
+        session.set_options(AlphaBeta::new().limits(Limits::new().nodes(20)));
+        assert!(session.solve(&at).best().is_some());
+
+        let depth = [5, 2, 4][at % 3];
+        let memory = if at == 4 { 20_000 } else { 1 << 30 };
+        session.set_options(AlphaBeta::new().depth(depth).limits(Limits::new().memory(memory)));
+        let outcome = session.solve_with_progress(&at, |analysis| {
+            assert_eq!(analysis.score(), minimax(analysis.depth()));
+            assert!(!analysis.is_exact() || analysis.score() == values[at].for_player(mover));
+        });
+        assert_eq!(outcome.solved().unwrap().score(), minimax(depth));
+    }
+}
+
 proptest! {
     #![proptest_config(seeded(500))]
 
@@ -118,6 +146,29 @@ proptest! {
     fn equals_minimax_in_games_with_circles(graph in graphs(), breadth in 0..6_usize) {
         check(&graph, &0, Follower::new(breadth), 7);
         check(&Graph::<true>(graph.0), &0, Follower::new(breadth), 7);
+    }
+
+    #[test]
+    fn a_session_equals_minimax_with_margins_and_quiescence(
+        game in games(),
+        breadth in 0..4_usize,
+        has_noisy_moves: bool,
+        claims_wins: bool,
+    ) {
+        let scorer = Guess { follower: Follower::new(breadth), has_noisy_moves, claims_wins };
+        check_session(&game, &game.values(), scorer);
+        check_session(&game.with_hooks(), &game.values(), scorer);
+    }
+
+    #[test]
+    fn a_search_by_the_clock_ends_once_it_is_exact(game in finite_games(), claims_wins: bool) {
+        let scorer = Guess { follower: Follower::new(usize::MAX), has_noisy_moves: true, claims_wins };
+        let search = AlphaBeta::new().limits(Limits::new().time(std::time::Duration::MAX));
+        if let Status::Turn(mover) = game.status(&0) {
+            let analysis = search.solve(&game, &0, scorer).solved().unwrap();
+            prop_assert!(analysis.is_exact());
+            prop_assert_eq!(analysis.score(), game.values()[0].for_player(mover));
+        }
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The harness notices each law that is broken.
 
+use std::ops::RangeInclusive;
+
 use gridplay::search::laws::{self, LawError};
 use gridplay::{Game, Heuristic, IllegalMove, Player, Puzzle, Rules, Score, Scorer, Status, Undo};
 
@@ -14,6 +16,10 @@ enum Fault {
     LostSolution,
     EarlyEnd,
     ConstantKey,
+    WrongBounds,
+    EmptyBounds,
+    BoundsInPoints,
+    IllegalNoisyMove,
     ForgottenLeave,
     ForgottenReset,
     IllegalCandidate,
@@ -77,6 +83,15 @@ impl Game for Heap {
     fn key(&self, &left: &i64) -> u64 {
         if self.0 == Fault::ConstantKey { 0 } else { left as u64 }
     }
+
+    fn score_bounds(&self, _: &i64) -> RangeInclusive<Score> {
+        match self.0 {
+            Fault::WrongBounds => Score::win_in(9)..=Score::WIN,
+            Fault::EmptyBounds => Score::WIN..=Score::LOSS,
+            Fault::BoundsInPoints => Score::new(-64)..=Score::new(64),
+            _ => Score::ZERO..=Score::WIN,
+        }
+    }
 }
 
 struct Left(i64);
@@ -101,6 +116,10 @@ impl Scorer<Heap> for Left {
     fn candidates(&mut self, heap: &Heap, left: &i64, out: &mut Vec<i64>) {
         heap.moves(left, out);
         out.extend((heap.0 == Fault::IllegalCandidate).then_some(3));
+    }
+
+    fn noisy_moves(&mut self, heap: &Heap, _: &i64, out: &mut Vec<i64>) {
+        out.push(if heap.0 == Fault::IllegalNoisyMove { 2 } else { 1 });
     }
 
     fn candidate_priors(&mut self, heap: &Heap, _: &i64, _: &[i64], priors: &mut [f32]) {
@@ -141,6 +160,10 @@ fn each_fault_is_named() {
         (Fault::LostSolution, "lose the solution 0"),
         (Fault::EarlyEnd, "Draw with the moves [1]"),
         (Fault::ConstantKey, "the key after"),
+        (Fault::WrongBounds, "where the value is 0"),
+        (Fault::EmptyBounds, "which is empty"),
+        (Fault::BoundsInPoints, "not wins, losses or zero"),
+        (Fault::IllegalNoisyMove, "the noisy move 2"),
         (Fault::ForgottenLeave, "the score after leave"),
         (Fault::ForgottenReset, "the score after reset"),
         (Fault::IllegalCandidate, "the candidate 3"),

@@ -1,11 +1,12 @@
 //! Monte Carlo tree search: its proofs against plain minimax, its counts, and its priors.
 
 use gridplay::search::{self, Mcts, MctsAnalysis};
-use gridplay::{Game, Limits, Outcome, Score, Scorer};
+use gridplay::{Game, Limits, Outcome, Player, Rules, Score, Scorer, Status};
 use proptest::prelude::*;
 
 use crate::common::seeded;
 use crate::connect_four::{ConnectFour, Rack, judge};
+use crate::games::scored::{delayed, finite_games};
 use crate::graph::{Edge, Follower, Graph, acyclic_graphs, graphs};
 use crate::plain;
 
@@ -15,7 +16,7 @@ fn result(graph: &Graph, at: usize, depth: usize) -> std::cmp::Ordering {
 }
 
 /// The line is legal, and what is proved holds at the root and after the best move.
-fn check(graph: &Graph, outcome: Outcome<MctsAnalysis<Edge>, gridplay::Status>) -> bool {
+fn check(graph: &Graph, outcome: Outcome<MctsAnalysis<Edge>, Status>) -> bool {
     let Some(player) = graph.status(&0).to_move() else {
         assert_eq!(outcome, Outcome::Unsolvable(graph.status(&0)));
         return true;
@@ -44,6 +45,20 @@ proptest! {
         let search = Mcts::new().threads(threads).exploration(10.0).playouts(100_000);
         prop_assert!(check(&graph, search.solve(&graph, &0)));
         prop_assert!(check(&graph, search.scorer(Follower::new(usize::MAX)).solve(&graph, &0)));
+    }
+
+    #[test]
+    fn proofs_have_the_true_margin(game in finite_games()) {
+        // Near the end of the graph, so that the tree can hold every line.
+        let start = game.graph.0.len().saturating_sub(9);
+        if let Status::Turn(mover) = game.status(&start) {
+            let search = Mcts::new().exploration(10.0).playouts(100_000);
+            let analysis = search.solve(&game, &start).solved().unwrap();
+            let values = game.values();
+            let scores = [analysis.proved().unwrap().for_player(mover), delayed(values[analysis.best_move().1])];
+            let outcome = |score: Score| (score.cmp(&Score::ZERO), score.margin());
+            prop_assert_eq!(scores.map(outcome), [outcome(values[start]); 2]);
+        }
     }
 
     #[test]
@@ -100,6 +115,41 @@ fn it_blocks_a_four_and_proves_a_double_threat() {
         assert!([1, 4].contains(&analysis.best_move()));
         assert_eq!(analysis.proved(), Some(Score::win_in(3)));
     }
+}
+
+/// The first player takes a win by 1 at once, or makes 30 moves that each add up to 2 to the margin.
+struct Harvest;
+
+impl Rules for Harvest {
+    /// The moves that are left, and the margin.
+    type State = (u32, u32);
+    type Move = Option<u32>;
+
+    fn moves(&self, &(left, _): &(u32, u32), out: &mut Vec<Option<u32>>) {
+        out.extend((left == 30).then_some(None));
+        out.extend((0..3).filter(|_| left > 0).map(Some));
+    }
+
+    fn apply(&self, state: &mut (u32, u32), gain: Option<u32>) {
+        *state = gain.map_or((0, 1), |gain| (state.0 - 1, state.1 + gain));
+    }
+}
+
+impl Game for Harvest {
+    fn status(&self, &(left, _): &(u32, u32)) -> Status {
+        if left == 0 { Status::Won(Player::First) } else { Status::Turn(Player::First) }
+    }
+
+    fn margin(&self, &(_, margin): &(u32, u32)) -> Option<u32> {
+        Some(margin)
+    }
+}
+
+#[test]
+fn it_plays_for_the_margin_before_anything_is_proved() {
+    let analysis = search::mcts(&Harvest, &(30, 0), 5000).solved().unwrap();
+    assert_eq!((analysis.best_move(), analysis.proved()), (Some(2), None));
+    assert_eq!(analysis.visits()[3].0, None);
 }
 
 /// Scores nothing, and gives the last column and all others these priors.

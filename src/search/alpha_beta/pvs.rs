@@ -6,8 +6,8 @@
 
 use std::mem;
 
-use super::cursor::Cursor;
-use super::transposition::{DepthAndBound, Entry, TranspositionTable};
+use super::cursor::{Cursor, Guide};
+use super::transposition::{DepthAndBound, Entry, Key, TranspositionTable};
 use super::window::{Evaluation, Window};
 use crate::core::meter::Meter;
 use crate::{Game, Player, Score, Scorer, Status, Stop};
@@ -17,7 +17,7 @@ const SORTING_DEPTH: usize = 3;
 
 /// A state whose moves are being searched.
 struct Frame<M> {
-    key: u64,
+    key: Key,
     player: Player,
     /// The window that it was entered with.
     window: Window,
@@ -31,12 +31,6 @@ struct Frame<M> {
     is_final: bool,
 }
 
-impl<M> Frame<M> {
-    fn narrowed(&self) -> Window {
-        Window { alpha: self.window.alpha.max(self.best), beta: self.window.beta }
-    }
-}
-
 /// What is kept for each distance from the root.
 #[derive(Clone)]
 struct Ply<M> {
@@ -48,7 +42,7 @@ struct Ply<M> {
 
 pub(super) struct Pvs<'a, G: Game, S> {
     cursor: Cursor<'a, G, S>,
-    table: TranspositionTable<G::Move>,
+    table: &'a mut TranspositionTable<G::Move>,
     depth: usize,
     frames: Vec<Frame<G::Move>>,
     moves: Vec<G::Move>,
@@ -56,13 +50,18 @@ pub(super) struct Pvs<'a, G: Game, S> {
 }
 
 impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
-    pub(super) fn new(game: &'a G, root: &G::State, scorer: S, mut meter: Meter) -> Self {
-        // The rest is for the stacks.
-        let table_bytes = meter.room() / 4 * 3;
-        meter.keep(table_bytes).expect("a part of the room fits");
+    pub(super) fn new(
+        game: &'a G,
+        root: &G::State,
+        guide: &'a mut Guide<S>,
+        table: &'a mut TranspositionTable<G::Move>,
+        mut meter: Meter,
+    ) -> Self {
+        table.begin(game, root, meter.room());
+        meter.keep(table.max_bytes()).expect("a part of the room fits");
         Self {
-            cursor: Cursor::new(game, root, scorer, meter),
-            table: TranspositionTable::new(table_bytes),
+            cursor: Cursor::new(game, root, guide, meter),
+            table,
             depth: 0,
             frames: Vec::new(),
             moves: Vec::new(),
@@ -85,6 +84,20 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         self.plies[0].line.iter().rev().copied().collect()
     }
 
+    /// Whether no deeper search could change `result`, that of the search that has just finished.
+    pub(super) fn is_settled(&self, result: Evaluation) -> bool {
+        // An outright win within the depth cannot be bettered. A win that the scorer claims lies at
+        // the horizon or beyond.
+        let trusted_depth = self.depth - usize::from(self.cursor.guide.claims_wins);
+        let is_near = result.value.moves_to_end().is_some_and(|end| end <= trusted_depth);
+        result.is_final || (is_near && result.value.margin().is_none())
+    }
+
+    /// Whether every legal move has been among the candidates wherever that matters.
+    pub(super) const fn saw_all_moves(&self) -> bool {
+        !self.cursor.guide.omits_moves
+    }
+
     /// Searches the root to `depth`. After a stop, it cannot be used again.
     pub(super) fn search(&mut self, depth: u16) -> Result<Evaluation, Stop> {
         self.depth = depth.into();
@@ -95,13 +108,17 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let mut result = self.visit(Window::FULL)?;
         while let Some(frame) = self.frames.last() {
             let mv = self.moves[frame.next];
+            let ply = self.frames.len() - 1;
+            let window = frame.window.above(frame.best);
+            let window = if frame.is_scouting { Window::null(window.alpha) } else { window };
+            let window = window.for_player(frame.player);
             if let Some(reply) = result {
                 self.cursor.leave(mv);
                 result = self.back_up(mv, reply);
+            } else if ply + 1 == self.depth {
+                let reply = self.cursor.search_leaf(mv, ply, 0, window)?;
+                result = self.back_up(mv, reply);
             } else {
-                let window = frame.narrowed();
-                let window = if frame.is_scouting { Window::null(window.alpha) } else { window };
-                let window = window.for_player(frame.player);
                 self.cursor.enter(mv)?;
                 result = self.visit(window)?;
             }
@@ -115,7 +132,6 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let ply = self.frames.len();
         self.plies[ply].line.clear();
         Ok(match self.cursor.status() {
-            _ if ply == self.depth => Some(self.cursor.evaluate(ply)),
             Status::Turn(player) if ply + 1 == self.depth && !self.table.has_recurrence() => {
                 Some(self.search_last_ply(player, window.for_player(player))?)
             }
@@ -132,10 +148,12 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let Some(mut best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
             return Ok(self.cursor.evaluate(ply));
         };
-        let (mut best, mut is_final) = (Score::MINUS_INFINITY, true);
+        let mut best = Score::MINUS_INFINITY;
+        let mut is_final = true;
         for at in 0..self.cursor.candidates.len() {
             let mv = self.cursor.candidates[at];
-            let reply = self.cursor.evaluate_move(mv, ply)?;
+            let reply =
+                self.cursor.search_leaf(mv, ply, 0, window.above(best).for_player(player))?;
             let value = reply.value.for_player(player);
             if value >= window.beta {
                 self.plies[ply].killer = Some(mv);
@@ -146,6 +164,10 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             }
             is_final &= reply.is_final;
         }
+        // A move that is left out this near the horizon can only spoil a result that is final here.
+        if is_final {
+            self.cursor.note_omitted_moves();
+        }
         if window.contains(best) {
             self.plies[ply].line.push(best_move);
         }
@@ -154,14 +176,15 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
 
     fn open(&mut self, player: Player, window: Window) -> Result<Option<Evaluation>, Stop> {
         let ply = self.frames.len();
-        let key = self.cursor.key();
+        let key = self.table.key(self.cursor.walk.rules, &self.cursor.walk.state);
         let known = self.table.probe(key, self.depth - ply);
-        if let Some(result) = known.and_then(|entry| self.probe_tt(&entry, player, window)) {
+        if let Some(result) = known.and_then(|entry| self.table_cutoff(&entry, player, window)) {
             return Ok(Some(result));
         }
         let Some(best_move) = self.cursor.find_candidates(self.plies[ply].killer) else {
             return Ok(Some(self.cursor.evaluate(ply)));
         };
+        self.cursor.note_omitted_moves();
         // Where positions recur, the table's move has been confirmed so often that sorting is
         // waste.
         let trusts_table = known.is_some() && self.table.has_recurrence();
@@ -186,23 +209,21 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         Ok(None)
     }
 
-    /// The result that `entry` settles, if any. Values inside the window are searched again for
-    /// their line, and deeper entries are passed over, so that the result is that of minimax.
+    /// The transposition cut-off that `entry` gives, if any. Values inside the window are searched
+    /// again for their line, and deeper entries are passed over, so that the result is that of minimax.
     #[inline]
-    fn probe_tt(
+    fn table_cutoff(
         &self,
         entry: &Entry<G::Move>,
         player: Player,
         window: Window,
     ) -> Option<Evaluation> {
         let ply = self.frames.len();
-        let (bound, depth) = (entry.bound, self.depth - ply);
-        let value = entry.score.delayed(ply as i32);
-        let applies = bound.depth() == depth || (bound.is_final() && bound.depth() < depth);
-        let settles = (value >= window.beta && bound.is_lower())
-            || (value <= window.alpha && bound.is_upper());
-        (applies && settles)
-            .then_some(Evaluation { value: value.for_player(player), is_final: bound.is_final() })
+        let depth = self.depth - ply;
+        let is_final = entry.bound.is_final();
+        let applies = entry.bound.depth() == depth || (is_final && entry.bound.depth() < depth);
+        let value = entry.cutoff(ply, window).filter(|_| applies)?;
+        Some(Evaluation { value: value.for_player(player), is_final })
     }
 
     /// Backs the result of `mv` up to the top frame, and gives that frame's if it is now finished.
@@ -211,7 +232,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let ply = self.frames.len() - 1;
         let frame = &mut self.frames[ply];
         let value = reply.value.for_player(frame.player);
-        if frame.narrowed().contains(value) {
+        if frame.window.above(frame.best).contains(value) {
             if frame.is_scouting {
                 frame.is_scouting = false;
                 return None;
@@ -240,7 +261,14 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         self.moves.truncate(first);
         let bound =
             DepthAndBound::new(self.depth - ply, best > window.alpha, best < window.beta, is_final);
-        self.table.store(Entry { key, score: best.delayed(-(ply as i32)), bound, best_move });
+        let score = best.delayed(-(ply as i32));
+        self.table.store(Entry {
+            key,
+            score,
+            bound,
+            best_move,
+            generation: self.table.generation(),
+        });
         Some(Evaluation { value: best.for_player(player), is_final })
     }
 }

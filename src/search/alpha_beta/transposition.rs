@@ -1,12 +1,16 @@
-//! The transposition table.
+//! The transposition table, of both the depth-limited search and the exact solver.
 //!
-//! A score is only reused at the depth that it was found at, so that the search equals minimax. A
-//! position's deepest entry lies under its key. Once some position has recurred at a lesser depth,
-//! the other depths are kept too, each under a key of its own.
+//! Alpha-beta reuses a score only at the depth that it was found at, so that the search equals
+//! minimax. A position's deepest entry lies under its key. Once some position has recurred at a
+//! lesser depth, the other depths are kept too, each under a key of its own. The solver's bounds have
+//! no depth, so it keeps one entry for a position.
+//!
+//! No entry depends on the root or on the path from it: distances count from the entry's position,
+//! and no search scores a repetition. So the table can last from one call to the next.
 //!
 //! The table is split into shards that double one at a time as they fill, so a short search pays
 //! for a small table and no step of growth takes long. At the memory limit, deeper entries push out
-//! shallower ones.
+//! shallower ones and those of earlier calls.
 
 use std::hash::BuildHasher;
 use std::mem;
@@ -14,7 +18,9 @@ use std::num::NonZeroU16;
 
 use foldhash::quality::FixedState;
 
-use crate::Score;
+use super::window::Window;
+use crate::core::game::default_key;
+use crate::{Game, Score};
 
 const SHARDS: usize = 256;
 const FIRST_BUCKETS: usize = 4;
@@ -22,8 +28,17 @@ const FIRST_BUCKETS: usize = 4;
 /// The greatest depth that a [`DepthAndBound`] has room for.
 pub(super) const MAX_DEPTH: u16 = u16::MAX >> 3;
 
-/// The depth of an entry, from 1, and what kind of bound its score is. They are packed so that two
-/// entries with small moves take half a cache line.
+/// A position's [`Game::key`], with 32 more bits of hash where that is the default one. A solver
+/// compares so many positions that 64 bits alone would collide now and then.
+#[derive(Clone, Copy, PartialEq)]
+#[repr(Rust, packed(4))]
+pub(super) struct Key {
+    hash: u64,
+    check: u32,
+}
+
+/// The depth of an entry, from 1, and what kind of bound its score is. They are packed so that an
+/// entry with a move of one byte takes 24.
 #[derive(Clone, Copy)]
 pub(super) struct DepthAndBound(NonZeroU16);
 
@@ -56,11 +71,24 @@ impl DepthAndBound {
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry<M> {
-    pub(super) key: u64,
+    pub(super) key: Key,
     /// For the player to move.
     pub(super) score: Score,
     pub(super) bound: DepthAndBound,
     pub(super) best_move: M,
+    /// The [`generation`](TranspositionTable::generation) that stored it.
+    pub(super) generation: u8,
+}
+
+impl<M> Entry<M> {
+    /// The score as seen from a root `ply` moves above, if it puts the position outside `window`.
+    #[inline]
+    pub(super) fn cutoff(&self, ply: usize, window: Window) -> Option<Score> {
+        let value = self.score.delayed(ply as i32);
+        let fails_high = value >= window.beta && self.bound.is_lower();
+        let fails_low = value <= window.alpha && self.bound.is_upper();
+        (fails_high || fails_low).then_some(value)
+    }
 }
 
 /// Two-tier replacement: the deepest entry that has come here, and the latest of the others.
@@ -68,7 +96,10 @@ type Bucket<M> = [Option<Entry<M>>; 2];
 
 pub(super) struct TranspositionTable<M> {
     shards: Vec<Shard<M>>,
-    spare_bytes: usize,
+    bytes: usize,
+    max_bytes: usize,
+    generation: u8,
+    has_default_keys: bool,
     has_recurrence: bool,
 }
 
@@ -80,12 +111,47 @@ struct Shard<M> {
 }
 
 impl<M: Copy> TranspositionTable<M> {
-    pub(super) fn new(bytes: usize) -> Self {
+    pub(super) fn new() -> Self {
         Self {
             shards: vec![Shard { buckets: Vec::new(), entries: 0 }; SHARDS],
-            spare_bytes: bytes.saturating_sub(SHARDS * size_of::<Shard<M>>()),
+            bytes: SHARDS * size_of::<Shard<M>>(),
+            max_bytes: 0,
+            generation: 0,
+            has_default_keys: false,
             has_recurrence: false,
         }
+    }
+
+    /// Starts a call that has `room` bytes, and leaves a quarter of them for its stacks. A table
+    /// that has outgrown its share is emptied.
+    pub(super) fn begin<G: Game>(&mut self, game: &G, root: &G::State, room: usize) {
+        let max_bytes = room / 4 * 3;
+        if self.bytes > max_bytes {
+            *self = Self::new();
+        }
+        self.max_bytes = max_bytes;
+        self.generation = self.generation.wrapping_add(1);
+        self.has_default_keys = game.key(root) == default_key(root);
+    }
+
+    pub(super) const fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    pub(super) const fn max_bytes(&self) -> usize {
+        self.max_bytes
+    }
+
+    /// Counts the calls. It only steers replacement, so it may wrap around.
+    pub(super) const fn generation(&self) -> u8 {
+        self.generation
+    }
+
+    /// A game's own key gets no check, since it may give one key to states that hash differently.
+    #[inline]
+    pub(super) fn key<G: Game>(&self, game: &G, state: &G::State) -> Key {
+        let check = self.has_default_keys.then(|| FixedState::with_seed(1).hash_one(state));
+        Key { hash: game.key(state), check: check.unwrap_or(0) as u32 }
     }
 
     /// Whether some position has been met at two depths within one iteration.
@@ -95,21 +161,22 @@ impl<M: Copy> TranspositionTable<M> {
 
     /// The position's entry at `depth` if there is one, or else its deepest.
     #[inline]
-    pub(super) fn probe(&self, key: u64, depth: usize) -> Option<Entry<M>> {
+    pub(super) fn probe(&self, key: Key, depth: usize) -> Option<Entry<M>> {
         let deepest = self.get(key);
-        if !self.has_recurrence || deepest.is_some_and(|entry| entry.bound.depth() <= depth) {
+        if deepest.map_or(!self.has_recurrence, |entry| entry.bound.depth() <= depth) {
             return deepest.copied();
         }
         self.get(key_at(key, depth)).or(deepest).copied()
     }
 
+    /// Adds `entry` beside those of its position at other depths.
     #[inline]
     pub(super) fn store(&mut self, entry: Entry<M>) {
         let at_own_depth =
             |entry: Entry<M>| Entry { key: key_at(entry.key, entry.bound.depth()), ..entry };
         match self.get(entry.key).copied() {
             Some(old) if old.bound.depth() > entry.bound.depth() => {
-                self.has_recurrence = true;
+                self.has_recurrence |= old.generation == entry.generation;
                 return self.insert(at_own_depth(entry));
             }
             Some(old) if self.has_recurrence && old.bound.depth() < entry.bound.depth() => {
@@ -121,16 +188,17 @@ impl<M: Copy> TranspositionTable<M> {
     }
 
     #[inline]
-    fn get(&self, key: u64) -> Option<&Entry<M>> {
+    pub(super) fn get(&self, key: Key) -> Option<&Entry<M>> {
         let shard = &self.shards[shard_of(key)];
         shard.buckets.get(shard.bucket_of(key))?.iter().flatten().find(|entry| entry.key == key)
     }
 
+    /// Adds `entry` in place of the one with its key.
     #[inline]
-    fn insert(&mut self, entry: Entry<M>) {
+    pub(super) fn insert(&mut self, entry: Entry<M>) {
         let shard = &mut self.shards[shard_of(entry.key)];
         if shard.entries >= shard.buckets.len() {
-            shard.grow_within(&mut self.spare_bytes);
+            self.bytes += shard.grow_within(self.max_bytes.saturating_sub(self.bytes));
         }
         shard.insert(entry);
     }
@@ -138,7 +206,7 @@ impl<M: Copy> TranspositionTable<M> {
 
 impl<M: Copy> Shard<M> {
     #[inline]
-    fn bucket_of(&self, key: u64) -> usize {
+    fn bucket_of(&self, key: Key) -> usize {
         (mix(key) >> 8) as usize & self.buckets.len().wrapping_sub(1)
     }
 
@@ -148,40 +216,63 @@ impl<M: Copy> Shard<M> {
         let Some([deepest, latest]) = self.buckets.get_mut(at) else { return };
         let other = match deepest {
             Some(old) if old.key == entry.key => return *old = entry,
-            Some(old) if old.bound.depth() > entry.bound.depth() => Some(entry),
+            Some(old)
+                if old.generation == entry.generation
+                    && old.bound.depth() > entry.bound.depth() =>
+            {
+                Some(entry)
+            }
             _ => deepest.replace(entry),
         };
         self.entries += usize::from(latest.is_none());
         *latest = other;
     }
 
+    /// Doubles the shard if the new buckets fit in `spare_bytes`, and gives the bytes it grew by.
     #[cold]
-    fn grow_within(&mut self, spare_bytes: &mut usize) {
+    fn grow_within(&mut self, spare_bytes: usize) -> usize {
         let len = (2 * self.buckets.len()).max(FIRST_BUCKETS);
-        let Some(left) = spare_bytes.checked_sub(len.saturating_mul(size_of::<Bucket<M>>())) else {
-            return;
-        };
+        if len.saturating_mul(size_of::<Bucket<M>>()) > spare_bytes {
+            return 0;
+        }
         let old = mem::replace(&mut self.buckets, vec![[None; 2]; len]);
-        *spare_bytes = left + size_of_val(&old[..]);
         self.entries = 0;
-        old.into_iter().flatten().flatten().for_each(|entry| self.insert(entry));
+        old.iter().flatten().flatten().for_each(|&entry| self.insert(entry));
+        (len - old.len()) * size_of::<Bucket<M>>()
     }
 }
 
 /// The key of an entry that is not its position's deepest.
 #[inline]
-fn key_at(key: u64, depth: usize) -> u64 {
-    FixedState::default().hash_one((key, depth))
+fn key_at(key: Key, depth: usize) -> Key {
+    Key { hash: default_key(&(key.hash, depth)), ..key }
 }
 
 #[inline]
-fn shard_of(key: u64) -> usize {
+fn shard_of(key: Key) -> usize {
     mix(key) as usize % SHARDS
 }
 
 /// A game's own key may be a bare bitboard, with little variety in any few of its bits.
 #[inline]
-fn mix(key: u64) -> u64 {
-    let product = u128::from(key) * 0x9e37_79b9_7f4a_7c15;
+fn mix(key: Key) -> u64 {
+    let product = u128::from(key.hash) * 0x9e37_79b9_7f4a_7c15;
     (product >> 64) as u64 ^ product as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn positions_whose_keys_collide_in_64_bits_keep_their_own_entries() {
+        let mut table = TranspositionTable { max_bytes: 1 << 20, ..TranspositionTable::new() };
+        let keys = [1, 2, 3].map(|check| Key { hash: 7, check });
+        let bound = DepthAndBound::new(1, true, true, true);
+        for (key, best_move) in keys.into_iter().zip(['a', 'b']) {
+            table.insert(Entry { key, score: Score::ZERO, bound, best_move, generation: 0 });
+        }
+        let found = keys.map(|key| table.get(key).map(|entry| entry.best_move));
+        assert_eq!(found, [Some('a'), Some('b'), None]);
+    }
 }

@@ -29,6 +29,12 @@ impl Window {
         Self { alpha, beta: alpha.successor() }
     }
 
+    /// What is left of the window once a move has reached `best`.
+    #[inline]
+    pub(super) fn above(self, best: Score) -> Self {
+        Self { alpha: self.alpha.max(best), ..self }
+    }
+
     #[inline]
     pub(super) fn is_null(self) -> bool {
         self.beta == self.alpha.successor()

@@ -18,8 +18,8 @@ pub struct MctsAnalysis<M> {
 }
 
 impl<M: Copy> MctsAnalysis<M> {
-    /// The move to play: one that is proved to win, or else the most visited of those that are not
-    /// proved to lose.
+    /// The move to play: the most visited of those that are not proved, unless a proved one is worth
+    /// more.
     pub fn best_move(&self) -> M {
         self.line[0]
     }
@@ -35,14 +35,15 @@ impl<M: Copy> MctsAnalysis<M> {
     }
 
     /// The mean result of the best move for the side to move: 1 for a win, 0.5 for a draw and 0 for
-    /// a loss. It is an estimate unless the result is [`proved`](Self::proved).
+    /// a loss. A win with a margin counts from 0.75, up to 1 for the widest margin that the search
+    /// met, and a loss likewise. It is an estimate unless the result is [`proved`](Self::proved).
     pub const fn value(&self) -> f64 {
         self.value
     }
 
-    /// The result for the side to move, if the search has settled it: a win or a loss, which need
-    /// not be the quickest, or zero for a draw. It holds against every legal move, also those that
-    /// are not among a scorer's [`candidates`](crate::Scorer::candidates).
+    /// The result for the side to move, if the search has settled it: a win or a loss with its
+    /// margin, which need not be the quickest, or zero for a draw. It holds against every legal move,
+    /// also those that are not among a scorer's [`candidates`](crate::Scorer::candidates).
     pub const fn proved(&self) -> Option<Score> {
         self.proved
     }

@@ -39,6 +39,7 @@ pub fn mcts<G: Game>(
 /// A playout walks down the tree to a leaf and evaluates it: by random moves to the end of the
 /// game, or by the [`scorer`](Self::scorer) `S`. After 1,000 random moves it counts as a draw.
 /// Players need not alternate. Wins, losses and draws that the tree proves are backed up exactly.
+/// In a game with a [margin](Game::margin), a wider win is worth more and a wider loss less.
 ///
 /// ```
 #[doc = include_str!("../doc_games/matches.txt")]
@@ -159,13 +160,12 @@ impl<S> Mcts<S> {
         S: Scorer<G> + Clone + Send,
     {
         let mut seeds = Random::new(self.seed);
-        let score_scale = self.score_scale;
         let playouts = self.playouts;
         let mut helpers: Vec<_> =
             (1..usable(self.threads)).map(|_| (self.scorer.clone(), seeds.next_u64())).collect();
         let with_helpers = |tree: &Mutex<Tree<G::Move>>, meter: &mut Meter, lead: Lead<'_>| {
             let help = |(scorer, seed): &mut (Option<S>, u64), meter: &mut Meter| {
-                let mut worker = Worker::new(game, state, scorer.take(), score_scale, *seed);
+                let mut worker = Worker::new(game, state, scorer.take(), *seed);
                 while worker.play_out(tree, playouts, meter)? {}
                 Ok(())
             };
@@ -191,11 +191,12 @@ impl<S> Mcts<S> {
         if status.is_over() {
             return Outcome::Unsolvable(status);
         }
-        let tree = Mutex::new(match self.scorer {
-            None => Tree::new(Policy::Uct, self.exploration.unwrap_or(UCT_EXPLORATION)),
-            Some(_) => Tree::new(Policy::Puct, self.exploration.unwrap_or(PUCT_EXPLORATION)),
-        });
-        let mut worker = Worker::new(game, state, self.scorer.clone(), self.score_scale, self.seed);
+        let (policy, exploration) = match self.scorer {
+            None => (Policy::Uct, self.exploration.unwrap_or(UCT_EXPLORATION)),
+            Some(_) => (Policy::Puct, self.exploration.unwrap_or(PUCT_EXPLORATION)),
+        };
+        let tree = Mutex::new(Tree::new(policy, exploration, self.score_scale));
+        let mut worker = Worker::new(game, state, self.scorer.clone(), self.seed);
         let planted = worker.plant(&mut lock(&tree), &mut meter);
         let mut lead = |meter: &mut Meter| {
             let mut due = NODES_BETWEEN_REPORTS;

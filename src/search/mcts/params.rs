@@ -11,3 +11,6 @@ pub(super) const FIRST_PLAY_REDUCTION: f32 = 0.1;
 pub(super) const VISITS_TO_EXPAND: u64 = 8;
 /// A random playout that is still going after so many moves counts as a draw.
 pub(super) const MAX_PLAYOUT_MOVES: usize = 1000;
+/// The share of a win's lead over a draw that depends on its margin. An even split keeps the
+/// narrowest win well clear of a draw.
+pub(super) const MARGIN_WEIGHT: f32 = 0.5;

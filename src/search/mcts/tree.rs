@@ -8,7 +8,7 @@ use std::iter;
 use std::ops::Range;
 
 use super::analysis::MctsAnalysis;
-use super::params::FIRST_PLAY_REDUCTION;
+use super::params::{FIRST_PLAY_REDUCTION, MARGIN_WEIGHT};
 use crate::core::meter::Meter;
 use crate::{Player, Score, Stop};
 
@@ -33,8 +33,8 @@ pub(super) struct Child<M> {
 
 /// What a playout found out about its leaf.
 pub(super) struct Report<M> {
-    /// For the first player, from 0 to 1.
-    pub(super) reward: f32,
+    /// The leaf's score or the playout's result, for the first player.
+    pub(super) score: Score,
     /// Whose moves the children are.
     pub(super) mover: Player,
     /// None unless the leaf is to be expanded.
@@ -53,7 +53,7 @@ struct Node<M> {
     /// A proved result, with its distance counted from before the move.
     proof: Option<Score>,
     children: Range<u32>,
-    /// Whether some legal move has no child, so that only a winning child proves this node.
+    /// Whether some legal move has no child, so that only an outright win proves this node.
     omits_moves: bool,
 }
 
@@ -75,12 +75,36 @@ impl<M> Node<M> {
         self.children.start as usize..self.children.end as usize
     }
 
-    fn mean(&self) -> f64 {
+    fn mean(&self, scale: RewardScale) -> f64 {
         match self.proof {
-            Some(proof) => reward_of(proof).into(),
+            Some(proof) => scale.reward(proof).into(),
             None if self.visits == 0 => 0.5,
             None => self.rewards / self.visits as f64,
         }
+    }
+}
+
+/// Turns scores into rewards from 0 to 1.
+#[derive(Clone, Copy)]
+struct RewardScale {
+    /// The lead in points that is one unit of the logistic function.
+    points: f32,
+    /// The widest margin met so far, and at least 1. A game need not say how wide its margins get.
+    widest_margin: u64,
+}
+
+impl RewardScale {
+    fn widen_to(&mut self, score: Score) {
+        self.widest_margin = self.widest_margin.max(score.margin().map_or(0, i64::unsigned_abs));
+    }
+
+    fn reward(self, score: Score) -> f32 {
+        if let Some(points) = score.points() {
+            return 1.0 / (1.0 + (-points as f32 / self.points).exp());
+        }
+        let share = |margin: i64| margin.abs() as f32 / self.widest_margin as f32;
+        let lead = 0.5 * (1.0 - MARGIN_WEIGHT * (1.0 - score.margin().map_or(1.0, share)));
+        if score.is_win() { 0.5 + lead } else { 0.5 - lead }
     }
 }
 
@@ -97,15 +121,17 @@ pub(super) struct Tree<M> {
     priorities: Vec<Priority>,
     policy: Policy,
     exploration: f32,
+    scale: RewardScale,
     started: u64,
     finished: u64,
 }
 
 impl<M: Copy> Tree<M> {
-    pub(super) fn new(policy: Policy, exploration: f32) -> Self {
+    pub(super) fn new(policy: Policy, exploration: f32, score_scale: f32) -> Self {
+        let scale = RewardScale { points: score_scale, widest_margin: 1 };
         let root = Node::leaf(None, Player::First, 1.0, None);
         let priorities = vec![Priority { value: 0.0, uncertainty: 0.0 }];
-        Self { nodes: vec![root], priorities, policy, exploration, started: 0, finished: 0 }
+        Self { nodes: vec![root], priorities, policy, exploration, scale, started: 0, finished: 0 }
     }
 
     /// Whether so many playouts have begun, or more would change nothing.
@@ -116,6 +142,7 @@ impl<M: Copy> Tree<M> {
 
     /// Gives the root its children.
     pub(super) fn plant(&mut self, report: &Report<M>, meter: &mut Meter) -> Result<(), Stop> {
+        self.scale.widen_to(report.score);
         self.expand(ROOT, report, meter)?;
         self.prove(ROOT);
         Ok(())
@@ -135,7 +162,7 @@ impl<M: Copy> Tree<M> {
         }
         let leaf = &self.nodes[at];
         leaf.proof.map_or(Leaf::Open { visits: leaf.visits }, |proof| Leaf::Proved {
-            reward: reward_of(proof.for_player(leaf.mover)),
+            score: proof.for_player(leaf.mover),
         })
     }
 
@@ -157,7 +184,7 @@ impl<M: Copy> Tree<M> {
         children.start + !(ranks.fold(0, u64::max) as u32) as usize
     }
 
-    /// Values start from 1, so that a proved loss at 0 is below all others.
+    /// Values start from 1, so that a proved outright loss at 0 is below all others.
     #[inline]
     fn update_priority(&mut self, at: usize) {
         let node = &self.nodes[at];
@@ -165,10 +192,11 @@ impl<M: Copy> Tree<M> {
             Policy::Uct => 1.0 / (node.visits.max(1) as f32).sqrt(),
             Policy::Puct => node.prior / (1 + node.visits) as f32,
         };
+        let value = 1.0 + node.mean(self.scale) as f32;
         self.priorities[at] = match node.proof {
-            Some(proof) if proof.is_loss() => Priority { value: 0.0, uncertainty: 0.0 },
-            Some(_) => Priority { value: 1.0 + node.mean() as f32, uncertainty: 0.0 },
-            None => Priority { value: 1.0 + node.mean() as f32, uncertainty },
+            Some(proof) if (-proof).is_outright_win() => Priority { value: 0.0, uncertainty: 0.0 },
+            Some(_) => Priority { value, uncertainty: 0.0 },
+            None => Priority { value, uncertainty },
         };
     }
 
@@ -180,17 +208,18 @@ impl<M: Copy> Tree<M> {
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let leaf = path.last().map_or(ROOT, |&(leaf, _)| leaf);
+        self.scale.widen_to(report.score);
         // Another thread may have expanded the leaf meanwhile.
         let mut may_be_proved = !report.children.is_empty() && self.nodes[leaf].children.is_empty();
         if may_be_proved {
             self.expand(leaf, report, meter)?;
         }
-        let mut reward = report.reward;
+        let mut reward = self.scale.reward(report.score);
         for at in path.iter().rev().map(|&(at, _)| at).chain([ROOT]) {
             may_be_proved = may_be_proved && self.prove(at);
             let node = &mut self.nodes[at];
             if let Some(proof) = node.proof {
-                reward = reward_of(proof.for_player(node.mover));
+                reward = self.scale.reward(proof.for_player(node.mover));
             }
             node.rewards += f64::from(reward_for(node.mover, reward));
             self.update_priority(at);
@@ -211,7 +240,8 @@ impl<M: Copy> Tree<M> {
         let end = u32::try_from(first + count).map_err(|_| Stop::Memory)?;
         meter.reserve(&mut self.nodes, count)?;
         meter.reserve(&mut self.priorities, count)?;
-        let first_play = 1.0 + reward_for(mover, report.reward) - FIRST_PLAY_REDUCTION;
+        let first_play =
+            1.0 + self.scale.reward(report.score.for_player(mover)) - FIRST_PLAY_REDUCTION;
         for &Child { mv, prior, result } in &report.children {
             let proof = result.map(|result| result.for_player(mover).delayed(1));
             self.nodes.push(Node::leaf(Some(mv), mover, prior, proof));
@@ -219,7 +249,8 @@ impl<M: Copy> Tree<M> {
                 Policy::Uct => Priority { value: 2.0 + prior, uncertainty: 1.0 },
                 Policy::Puct => Priority { value: first_play, uncertainty: prior },
             });
-            if proof.is_some() {
+            if let Some(proof) = proof {
+                self.scale.widen_to(proof);
                 self.update_priority(self.nodes.len() - 1);
             }
         }
@@ -228,14 +259,15 @@ impl<M: Copy> Tree<M> {
         Ok(())
     }
 
-    /// Gives a node its proof if one child wins or all legal moves are proved. Says whether it did.
+    /// Gives a node its proof if one child wins outright or all legal moves are proved, and says
+    /// whether it did.
     fn prove(&mut self, at: usize) -> bool {
         let children = &self.nodes[self.nodes[at].children()];
         let Some(best) = children.iter().filter_map(|child| child.proof).max() else {
             return false;
         };
         let is_open = |child: &Node<M>| child.proof.is_none();
-        if !best.is_win() && (self.nodes[at].omits_moves || children.iter().any(is_open)) {
+        if !best.is_outright_win() && (self.nodes[at].omits_moves || children.iter().any(is_open)) {
             return false;
         }
         let for_first = best.for_player(children[0].mover);
@@ -246,40 +278,42 @@ impl<M: Copy> Tree<M> {
     /// The standing of the root's moves, or `None` if the root has none.
     pub(super) fn analysis(&self, nodes: u64) -> Option<MctsAnalysis<M>> {
         let root = &self.nodes[ROOT];
-        let mut moves: Vec<_> = self.nodes[root.children()].iter().collect();
-        moves.sort_by_key(|child| Reverse(merit(child)));
+        let moves = self.ranked_children(root);
         let best = *moves.first()?;
         let line = iter::successors(Some(best), |node| {
-            let best = self.nodes[node.children()].iter().min_by_key(|child| Reverse(merit(child)));
+            let best = self.ranked_children(node).first().copied();
             best.filter(|best| best.visits > 0 || best.proof.is_some())
         });
         Some(MctsAnalysis {
             line: line.filter_map(|node| node.mv).collect(),
             visits: moves.iter().filter_map(|child| Some((child.mv?, child.visits))).collect(),
-            value: best.mean(),
+            value: best.mean(self.scale),
             proved: root.proof.and(best.proof),
             playouts: self.finished,
             nodes,
         })
     }
+
+    /// Orders moves for play, best first. Unproved moves rank by visits and prior. A proved move
+    /// ranks above them all if its reward is above the mean of the most visited one.
+    fn ranked_children(&self, parent: &Node<M>) -> Vec<&Node<M>> {
+        let mut children: Vec<_> = self.nodes[parent.children()].iter().collect();
+        children.sort_by_key(|child| Reverse((child.visits, child.prior.to_bits())));
+        let favourite = children.iter().copied().find(|child| child.proof.is_none());
+        children.sort_by_key(|&child| {
+            let judged_as = favourite.filter(|_| child.proof.is_none()).unwrap_or(child);
+            Reverse((judged_as.mean(self.scale).to_bits(), child.proof.unwrap_or(Score::ZERO)))
+        });
+        children
+    }
 }
 
 /// Where a selection ended.
 pub(super) enum Leaf {
-    /// The reward is the first player's.
-    Proved { reward: f32 },
+    /// The score is the first player's.
+    Proved { score: Score },
     /// The visits include this one.
     Open { visits: u64 },
-}
-
-/// Orders moves for play: proved wins, then by visits and prior, and last proved losses.
-fn merit<M>(node: &Node<M>) -> impl Ord + use<M> {
-    (node.proof.unwrap_or(Score::ZERO), node.visits, node.prior.to_bits())
-}
-
-/// The reward of a finished game with this result.
-pub(super) fn reward_of(result: Score) -> f32 {
-    0.5 + 0.5 * f32::from(result.cmp(&Score::ZERO) as i8)
 }
 
 /// Turns the first player's reward into `player`'s.

@@ -4,7 +4,8 @@ use std::sync::Mutex;
 
 use super::analysis::MctsAnalysis;
 use super::params::{MAX_PLAYOUT_MOVES, VISITS_TO_EXPAND};
-use super::tree::{Child, Leaf, Report, Tree, reward_of};
+use super::tree::{Child, Leaf, Report, Tree};
+use crate::core::game::final_score;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::core::random::Random;
 use crate::core::threads::lock;
@@ -14,7 +15,6 @@ use crate::{Game, Player, Score, Scorer, Stop};
 pub(super) struct Worker<'a, G: Game, S> {
     walk: Walk<'a, G>,
     scorer: Option<S>,
-    score_scale: f32,
     random: Random,
     /// The state of a random playout, which is never taken back.
     scratch: G::State,
@@ -25,27 +25,20 @@ pub(super) struct Worker<'a, G: Game, S> {
 }
 
 impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
-    pub(super) fn new(
-        game: &'a G,
-        root: &G::State,
-        mut scorer: Option<S>,
-        score_scale: f32,
-        seed: u64,
-    ) -> Self {
+    pub(super) fn new(game: &'a G, root: &G::State, mut scorer: Option<S>, seed: u64) -> Self {
         if let Some(scorer) = &mut scorer {
             scorer.reset(game, root);
         }
         Self {
             walk: Walk::new(game, root),
             scorer,
-            score_scale,
             random: Random::new(seed),
             scratch: root.clone(),
             path: Vec::new(),
             moves: Vec::new(),
             priors: Vec::new(),
             report: Report {
-                reward: 0.5,
+                score: Score::ZERO,
                 mover: Player::First,
                 children: Vec::new(),
                 omits_moves: false,
@@ -59,7 +52,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         tree: &mut Tree<G::Move>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        self.report.reward = self.score().unwrap_or(0.5);
+        self.report.score = self.score().unwrap_or(Score::ZERO);
         self.list_children(meter)?;
         tree.plant(&self.report, meter)
     }
@@ -86,8 +79,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         };
         let evaluated = match leaf {
             Leaf::Open { visits } => self.evaluate_leaf(visits, meter),
-            Leaf::Proved { reward } => {
-                self.report.reward = reward;
+            Leaf::Proved { score } => {
+                self.report.score = score;
                 meter.tick()
             }
         };
@@ -103,8 +96,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
             self.walk.enter(mv, meter)?;
             self.scorer.iter_mut().for_each(|scorer| scorer.enter(game, &self.walk.state, mv));
         }
-        self.report.reward = match self.score() {
-            Some(reward) => reward,
+        self.report.score = match self.score() {
+            Some(score) => score,
             None => self.play_at_random(meter)?,
         };
         if self.scorer.is_some() || visits >= VISITS_TO_EXPAND {
@@ -120,16 +113,13 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(())
     }
 
-    /// The first player's reward by the scorer, if there is one: the logistic function of its
-    /// score.
-    fn score(&mut self) -> Option<f32> {
-        let score = self.scorer.as_mut()?.score(self.walk.rules, &self.walk.state);
-        let logistic = |points: i64| 1.0 / (1.0 + (-points as f32 / self.score_scale).exp());
-        Some(score.points().map_or_else(|| reward_of(score), logistic))
+    /// The scorer's view of the current state, if there is a scorer.
+    fn score(&mut self) -> Option<Score> {
+        Some(self.scorer.as_mut()?.score(self.walk.rules, &self.walk.state))
     }
 
-    /// The first player's reward at the end of a game of random moves.
-    fn play_at_random(&mut self, meter: &mut Meter) -> Result<f32, Stop> {
+    /// The first player's score at the end of a game of random moves.
+    fn play_at_random(&mut self, meter: &mut Meter) -> Result<Score, Stop> {
         let game = self.walk.rules;
         let state = &mut self.scratch;
         state.clone_from(&self.walk.state);
@@ -142,7 +132,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
             meter.tick()?;
             game.apply(state, self.moves[self.random.below(self.moves.len())]);
         }
-        Ok(Score::of_result(game.status(state)).map_or(0.5, reward_of))
+        Ok(final_score(game, state, game.status(state)).unwrap_or(Score::ZERO))
     }
 
     /// Adds the moves of the current state to the report, and plays each to see if it ends the
@@ -153,7 +143,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         self.choose_moves();
         for (&mv, &prior) in self.moves.iter().zip(&self.priors) {
             self.walk.enter(mv, meter)?;
-            let result = Score::of_result(game.status(&self.walk.state));
+            let result = final_score(game, &self.walk.state, game.status(&self.walk.state));
             self.walk.leave(mv);
             self.report.children.push(Child { mv, prior, result });
         }

@@ -1,0 +1,276 @@
+//! One null-window search to the end of the game, on an explicit stack.
+//!
+//! It asks whether the root's value reaches a target, and fails soft. No repetition is ever scored,
+//! so every bound in the table holds whatever path leads to its position, and there is no
+//! graph-history interaction. Play that goes round a cycle is cut off by the distance in the target,
+//! or else ends the search with [`Stop::Depth`].
+
+use std::cmp::Reverse;
+
+use super::cursor::peek;
+use super::transposition::{DepthAndBound, Entry, Key, MAX_DEPTH, TranspositionTable};
+use super::window::Window;
+use crate::core::game::final_score;
+use crate::core::meter::Meter;
+use crate::search::walk::Walk;
+use crate::{Game, Player, Score, Status, Stop};
+
+/// A bound that took fewer nodes than this is not worth the cache that its entry takes. On Connect
+/// Four, 16 adds an eighth to the nodes that 8 takes, and 40 over a third.
+const MIN_NODES_TO_STORE: u64 = 12;
+/// Ordering by mobility ends after this many states in a row whose moves it could not tell apart.
+/// Othello never has so long a run, and even a short search hardly notices the cost.
+const MOBILITY_TRIALS: u32 = 200;
+
+/// A state whose moves are being searched.
+struct Frame<M> {
+    key: Key,
+    player: Player,
+    /// For `player`, as is every score within a frame. Between frames they are the first player's.
+    best: Score,
+    best_move: M,
+    /// Its open moves are `first..` of the shared list, and `next` is the one to search next.
+    first: usize,
+    next: usize,
+    nodes_before: u64,
+}
+
+/// What the searches of one game have learnt about it.
+pub(super) struct Knowledge<M> {
+    pub(super) table: TranspositionTable<M>,
+    /// Whether some line of play has repeated a position.
+    pub(super) has_cycle: bool,
+    /// What is left of [`MOBILITY_TRIALS`].
+    mobility_trials: u32,
+}
+
+impl<M: Copy> Knowledge<M> {
+    pub(super) fn new() -> Self {
+        Self {
+            table: TranspositionTable::new(),
+            has_cycle: false,
+            mobility_trials: MOBILITY_TRIALS,
+        }
+    }
+}
+
+pub(super) struct NullWindow<'a, G: Game> {
+    walk: Walk<'a, G>,
+    knowledge: &'a mut Knowledge<G::Move>,
+    meter: &'a mut Meter,
+    /// In the first player's view.
+    window: Window,
+    frames: Vec<Frame<G::Move>>,
+    /// Each open move with its priority.
+    moves: Vec<(i32, G::Move)>,
+    legal_moves: Vec<G::Move>,
+}
+
+impl<'a, G: Game> NullWindow<'a, G> {
+    pub(super) fn new(
+        game: &'a G,
+        root: &G::State,
+        window: Window,
+        knowledge: &'a mut Knowledge<G::Move>,
+        meter: &'a mut Meter,
+    ) -> Self {
+        let walk = Walk::new(game, root);
+        Self {
+            walk,
+            knowledge,
+            meter,
+            window,
+            frames: Vec::new(),
+            moves: Vec::new(),
+            legal_moves: Vec::new(),
+        }
+    }
+
+    /// Gives a bound on the root's value for `mover`, and the move that reaches a lower bound.
+    /// `progress` gets the nodes and the depth.
+    pub(super) fn search(
+        mut self,
+        mover: Player,
+        mut progress: impl FnMut(u64, usize),
+    ) -> Result<(Score, G::Move), Stop> {
+        self.open(mover, self.key(), None)?;
+        loop {
+            let ply = self.frames.len() - 1;
+            let frame = &mut self.frames[ply];
+            let is_cut_off = frame.best >= self.window.for_player(frame.player).beta;
+            let value = if !is_cut_off && frame.next < self.moves.len() {
+                let (_, mv) = self.moves[frame.next];
+                frame.next += 1;
+                self.walk.enter(mv, self.meter)?;
+                let Some(value) = self.visit()? else { continue };
+                value
+            } else if ply == 0 {
+                return Ok((frame.best, frame.best_move));
+            } else {
+                progress(self.meter.nodes(), ply);
+                self.close()
+            };
+            self.back_up(value);
+        }
+    }
+
+    #[inline]
+    fn key(&self) -> Key {
+        self.knowledge.table.key(self.walk.rules, &self.walk.state)
+    }
+
+    /// Gives the transposition cut-off of the state just entered, or opens a frame for it.
+    #[inline]
+    fn visit(&mut self) -> Result<Option<Score>, Stop> {
+        let ply = self.frames.len();
+        let player = self.walk.rules.status(&self.walk.state).to_move().unwrap_or(Player::First);
+        let key = self.key();
+        let known = self.knowledge.table.get(key);
+        if let Some(value) =
+            known.and_then(|entry| entry.cutoff(ply, self.window.for_player(player)))
+        {
+            return Ok(Some(value.for_player(player)));
+        }
+        if ply > MAX_DEPTH.into() {
+            return Err(Stop::Depth);
+        }
+        // Brent's cycle detection compares with one ancestor, which moves down at each power of two.
+        self.knowledge.has_cycle |= key == self.frames[(1 << ply.ilog2()) - 1].key;
+        let table_move = known.filter(|entry| entry.bound.is_lower()).map(|entry| entry.best_move);
+        self.open(player, key, table_move).map(|()| None)
+    }
+
+    /// Pushes a frame for the current state. Each move is first played once, to see whether it is
+    /// settled with no search, since one such move may spare the search of all others.
+    #[inline]
+    fn open(&mut self, player: Player, key: Key, table_move: Option<G::Move>) -> Result<(), Stop> {
+        let game = self.walk.rules;
+        let first = self.moves.len();
+        let nodes_before = self.meter.nodes();
+        self.legal_moves.clear();
+        game.moves(&self.walk.state, &mut self.legal_moves);
+        self.meter.reserve(&mut self.moves, self.legal_moves.len())?;
+        self.meter.reserve(&mut self.frames, 1)?;
+        // Rules that give a player the turn but no move have no value.
+        let mut best_move = *self.legal_moves.first().ok_or(Stop::GaveUp)?;
+        let mut best = Score::MINUS_INFINITY;
+        let ply = self.frames.len() + 1;
+        let beta = self.window.for_player(player).beta;
+        for &mv in &self.legal_moves {
+            let settled = peek(
+                &mut self.walk,
+                mv,
+                self.meter,
+                #[inline(always)]
+                |state| settle(game, state, ply, self.window),
+            )?;
+            match settled.map(|value| value.for_player(player)) {
+                None => self.moves.push((0, mv)),
+                Some(value) if value > best => (best, best_move) = (value, mv),
+                Some(_) => {}
+            }
+            if best >= beta {
+                self.moves.truncate(first);
+                break;
+            }
+        }
+        if self.moves.len() > first + 1 {
+            self.order_moves(first, player, table_move)?;
+        }
+        self.frames.push(Frame { key, player, best, best_move, first, next: first, nodes_before });
+        Ok(())
+    }
+
+    /// Sorts the open moves from `first` on: the table's move, and then by the game's priorities.
+    #[inline]
+    fn order_moves(
+        &mut self,
+        first: usize,
+        player: Player,
+        table_move: Option<G::Move>,
+    ) -> Result<(), Stop> {
+        for (priority, mv) in &mut self.moves[first..] {
+            *priority = self.walk.rules.move_priority(&self.walk.state, *mv);
+        }
+        if self.knowledge.mobility_trials > 0 && self.moves[first..].iter().all(|open| open.0 == 0)
+        {
+            self.rank_by_mobility(first, player)?;
+        }
+        self.moves[first..]
+            .sort_by_key(|&(priority, mv)| (Some(mv) != table_move, Reverse(priority)));
+        Ok(())
+    }
+
+    /// Fastest-first ordering, for a game that gives no priorities: the moves that leave the opponent
+    /// the fewest replies come first. Where all leave about as many, as in Connect Four or Hex, the
+    /// game's own order is better, and counting soon stops for good.
+    fn rank_by_mobility(&mut self, first: usize, player: Player) -> Result<(), Stop> {
+        let game = self.walk.rules;
+        let (mut fewest, mut most) = (usize::MAX, 0);
+        for (priority, mv) in &mut self.moves[first..] {
+            self.legal_moves.clear();
+            peek(&mut self.walk, *mv, self.meter, |state| {
+                if game.status(state) != Status::Turn(player) {
+                    game.moves(state, &mut self.legal_moves);
+                }
+            })?;
+            let replies = self.legal_moves.len();
+            (fewest, most) = (fewest.min(replies), most.max(replies));
+            *priority = -(replies as i32);
+        }
+        if most > fewest + 1 {
+            self.knowledge.mobility_trials = MOBILITY_TRIALS;
+        } else {
+            self.knowledge.mobility_trials -= 1;
+            self.moves[first..].iter_mut().for_each(|open| open.0 = 0);
+        }
+        Ok(())
+    }
+
+    /// Pops the top frame, stores its bound, and gives that bound in the first player's view.
+    #[inline]
+    fn close(&mut self) -> Score {
+        let frame = self.frames.pop().expect("a frame is open");
+        let Frame { key, player, best, best_move, .. } = frame;
+        self.moves.truncate(frame.first);
+        // The work that an entry saves takes the place of a depth when entries compete for a slot.
+        let work = self.meter.nodes() - frame.nodes_before;
+        if work >= MIN_NODES_TO_STORE {
+            let is_lower = best >= self.window.for_player(player).beta;
+            let bound = DepthAndBound::new(work.ilog2() as usize, is_lower, !is_lower, true);
+            let score = best.delayed(-(self.frames.len() as i32));
+            let table = &mut self.knowledge.table;
+            table.insert(Entry { key, score, bound, best_move, generation: table.generation() });
+        }
+        best.for_player(player)
+    }
+
+    /// Takes back the move that the top frame was searching, which has turned out to be worth `value`.
+    #[inline]
+    fn back_up(&mut self, value: Score) {
+        let frame = self.frames.last_mut().expect("the root's frame stays open");
+        let (_, mv) = self.moves[frame.next - 1];
+        self.walk.leave(mv);
+        let value = value.for_player(frame.player);
+        if value > frame.best {
+            (frame.best, frame.best_move) = (value, mv);
+        }
+    }
+}
+
+/// The first player's result in `state`, or a bound on it that is outside the window.
+#[inline(always)]
+fn settle<G: Game>(game: &G, state: &G::State, ply: usize, window: Window) -> Option<Score> {
+    let status = game.status(state);
+    let Status::Turn(player) = status else {
+        return final_score(game, state, status).map(|score| score.delayed(ply as i32));
+    };
+    // Mate distance pruning: a game that is not over lasts at least one more move.
+    let (lower, upper) = game.score_bounds(state).into_inner();
+    let lower = lower.max(Score::loss_in(1)).delayed(ply as i32);
+    let upper = upper.min(Score::win_in(1)).delayed(ply as i32);
+    let window = window.for_player(player);
+    let fails_high = (lower >= window.beta).then_some(lower);
+    let fails_low = (upper <= window.alpha).then_some(upper);
+    fails_high.or(fails_low).map(|value| value.for_player(player))
+}
