@@ -26,7 +26,8 @@
 //! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
 //! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
 //!   [`EdgeCost`] such as that of a [`Scan`] or of [`Tiles`].
-//! - [`trace`] finds loose pieces in an [`Image`], and [`Sheets`] makes a scan of them and draws the answer.
+//! - [`trace`] finds loose pieces in an [`Image`], and [`Sheets`] makes a scan of them, whatever the
+//!   camera's tilt, and draws the answer. [`Assembler::assemble_on_box`] lays them on the box's picture.
 //!
 //! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
 //! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
@@ -61,6 +62,6 @@ pub use model::{
 };
 pub use optimise::{Improvement, Optimiser, best};
 pub use vision::{
-    ContourError, Sheet, Sheets, SheetsError, Source, Stray, StrayKind, TraceProgress, Tracer,
-    trace,
+    Advice, BoxError, ContourError, Sheet, Sheets, SheetsError, Source, Stray, StrayKind,
+    TraceProgress, Tracer, trace,
 };

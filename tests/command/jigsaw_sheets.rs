@@ -10,6 +10,9 @@ use crate::common::command::{run, scratch_file};
 
 const FIRST: &str = "docs/pictures/sheet-1.jpg";
 const SECOND: &str = "docs/pictures/sheet-2.jpg";
+const PHONE: &str = "docs/pictures/phone.jpg";
+const HANDFUL: &str = "docs/pictures/handful.jpg";
+const BOX: &str = "docs/pictures/box.jpg";
 
 fn solve<'a>(arguments: &[&'a str]) -> Vec<&'a str> {
     [&["jigsaw", "solve"], arguments].concat()
@@ -57,6 +60,42 @@ fn each_page_of_a_tiff_is_a_sheet() {
     assert!(text.starts_with("Solved: 4x3") && png.exists(), "{text}");
     assert!(text.ends_with("Sheet 2, -, page 2: pieces 6 to 11\n"), "{text}");
     assert!(run(&solve(&["--tiles", "5"]), file.into_inner()).refusal().contains("several pages"));
+}
+
+#[test]
+fn names_a_sheet_that_is_given_twice_and_counts_it_once() {
+    let result = run(&solve(&[FIRST, SECOND, FIRST, "--json"]), "");
+    assert!(result.stderr.contains(&format!("{FIRST} shows the same pieces as")), "{result:?}");
+    assert_eq!(result.json()["status"], "solved");
+}
+
+#[test]
+fn lays_a_photograph_and_a_handful_on_the_box() {
+    let answer = run(&solve(&[PHONE, "--box", BOX, "--json"]), "").json();
+    assert_eq!((&answer["status"], &answer["width"]), (&json!("solved"), &json!(6)));
+
+    let png = scratch_file("handful.png");
+    let arguments =
+        [HANDFUL, "--box", BOX, "--size", "6x4", "--json", "--png", png.to_str().unwrap()];
+    let answer = run(&solve(&arguments), "").json();
+    let cells = answer["cells"].as_array().unwrap().iter();
+    let taken: Vec<_> =
+        (0..).zip(cells).filter(|(_, cell)| !cell.is_null()).map(|at| at.0).collect();
+    assert_eq!((taken, &answer["advice"]), (vec![1, 9, 10, 20], &json!([])));
+    assert!(png.exists());
+}
+
+#[test]
+fn says_that_a_box_is_of_another_puzzle() {
+    let answer = run(&solve(&[FIRST, SECOND, "--box", PHONE, "--json"]), "").json();
+    assert_eq!((&answer["status"], answer.get("cells")), (&json!("incomplete"), None));
+    assert!(answer["reason"].as_str().unwrap().contains("not found on the box"), "{answer}");
+}
+
+#[test]
+fn says_what_would_help_when_it_fails() {
+    let text = run(&solve(&[HANDFUL]), "").success();
+    assert!(text.contains("What may help: give the picture on the box"), "{text}");
 }
 
 #[test]

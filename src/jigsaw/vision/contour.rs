@@ -32,6 +32,13 @@ impl Contour {
         direction(self.after(index, reach) - self.after(index, -reach)) * -Point::I
     }
 
+    /// The turn at `index` between the chords of `reach` points before and after it, as a complex
+    /// number. Its argument is positive where a clockwise contour is convex.
+    pub(super) fn bend(&self, index: usize, reach: isize) -> Point {
+        let here = self.0[index];
+        (self.after(index, reach) - here) * (here - self.after(index, -reach)).conj()
+    }
+
     fn segments(&self) -> impl Iterator<Item = (Point, Point)> {
         self.0.iter().copied().zip(self.0[1..].iter().copied().chain([self.0[0]]))
     }
@@ -78,6 +85,17 @@ impl Contour {
         crossings.sort_unstable();
         crossings.as_chunks().0.iter().map(|&[(y, start), (_, end)]| (y, start..end)).collect()
     }
+}
+
+/// Non-maximum suppression round a ring: the places of the `values` that are highest within `reach`.
+pub(super) fn peaks(values: &[f64], reach: usize) -> impl Iterator<Item = usize> {
+    let count = values.len();
+    (0..count).filter(move |&at| {
+        (1..=reach.min(count)).all(|steps| {
+            values[at] > values[(at + steps) % count]
+                && values[at] >= values[(at + count - steps) % count]
+        })
+    })
 }
 
 #[cfg(test)]

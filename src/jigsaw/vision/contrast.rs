@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use multiversion::multiversion;
 
+use super::contour::Contour;
 use super::ground::Ground;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::Image;
@@ -16,6 +17,8 @@ const BAND: usize = 8;
 /// Light in fixed point, and the least that a shadow leaves of it.
 const FULL_LIGHT: i32 = 1024;
 const DEEPEST_SHADOW: i32 = 600;
+/// On a fully saturated ground, a shadow may take this much more.
+const VIVID_SHADOW: i32 = 100;
 /// A darkening that might be a shadow counts so many times less than any other change.
 const SHADOW_DISCOUNT: i32 = 2;
 /// A line of the rim has this contrast beyond the noise, but for one pixel in so many.
@@ -73,6 +76,13 @@ impl Contrast {
     pub(super) fn row_mut(&mut self, y: usize) -> &mut [u8] {
         let start = (y + 1) * self.stride() + 1;
         &mut self.values[start..][..self.size.width()]
+    }
+
+    /// Gives each pixel within `shape` the `value`.
+    pub(super) fn fill(&mut self, shape: &Contour, value: u8) {
+        for (y, columns) in shape.spans(self.size) {
+            self.row_mut(y)[columns].fill(value);
+        }
     }
 
     /// The value at any point, by bilinear interpolation.
@@ -146,11 +156,15 @@ fn compare(pixels: &[[u8; 3]], grounds: &[[u8; 3]], values: &mut [u8]) {
     for ((pixels, values), ground) in pixels.chunks(RUN).zip(values.chunks_mut(RUN)).zip(grounds) {
         let ground = [i32::from(ground[0]), i32::from(ground[1]), i32::from(ground[2])];
         let per_light = (FULL_LIGHT << 8) / (ground[0] + ground[1] + ground[2]).max(1) + 1;
-        let shadow_cost = ground[0].max(ground[1]).max(ground[2]) / SHADOW_DISCOUNT;
+        // A grey print looks like a shadow on a grey ground, but hardly any has a vivid ground's hue.
+        let least = ground[0].min(ground[1]).min(ground[2]);
+        let most = ground[0].max(ground[1]).max(ground[2]).max(1);
+        let shadow_cost = least * least / (most * SHADOW_DISCOUNT);
+        let deepest = DEEPEST_SHADOW - VIVID_SHADOW * (most - least) / most;
         for (value, pixel) in values.iter_mut().zip(pixels) {
             let pixel = [i32::from(pixel[0]), i32::from(pixel[1]), i32::from(pixel[2])];
             let light = ((pixel[0] + pixel[1] + pixel[2]) * per_light) >> 8;
-            let light = light.clamp(DEEPEST_SHADOW, FULL_LIGHT);
+            let light = light.clamp(deepest, FULL_LIGHT);
             let rest = |c: usize| (pixel[c] * FULL_LIGHT - ground[c] * light).abs();
             let sum = rest(0).max(rest(1)).max(rest(2)) + (FULL_LIGHT - light) * shadow_cost;
             *value = (sum as u32 / FULL_LIGHT as u32).min(255) as u8;

@@ -84,6 +84,16 @@ pub(super) fn quality(contour: &Contour, map: &Contrast) -> f64 {
     judged.clone().map(strength).sum::<f64>() / judged.len() as f64
 }
 
+/// Whether the ground is disturbed along a fifth of `contour`, just outside it.
+pub(super) fn has_shadow(contour: &Contour, span: f64, map: &Contrast) -> bool {
+    let outside = |index| {
+        contour.after(index, 0)
+            + contour.outwards(index, 2) * (REACH * span / 2.0).max(BEYOND as f64)
+    };
+    let count = contour.points().len();
+    5 * (0..count).filter(|&index| map.at(outside(index)) > FAIR_GROUND).count() > count
+}
+
 /// An active contour: moves the points of a piece of `span` across, onto its strongest smooth edge.
 pub(super) fn snap(contour: &Contour, span: f64, map: &Contrast) -> Contour {
     let (count, reach) = (contour.points().len(), (REACH * span) as usize + NEAR);

@@ -5,6 +5,9 @@ use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
+/// The sum of a larger square of pixels would overflow 16 bits.
+pub(super) const MAX_ZOOM: usize = 16;
+
 /// The mean colour of a small square round `centre`, whose corners are `reach` away.
 pub(crate) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
     let around = [Point::ONE, Point::I, -Point::ONE, -Point::I];
@@ -13,7 +16,7 @@ pub(crate) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
 }
 
 /// Pixel (0, 0) covers the square from there to (1, 1). Beyond the image, its edge goes on.
-fn bilinear(image: &Image, point: Point) -> [f32; 3] {
+pub(super) fn bilinear(image: &Image, point: Point) -> [f32; 3] {
     let size = image.size();
     interpolate(size, point, |x, y| image.pixels()[y * size.width() + x].map(f32::from))
 }
@@ -41,8 +44,8 @@ pub(super) fn interpolate(
     sum
 }
 
-/// A box filter: each pixel is the mean of a square of `zoom` by `zoom`, which is 2 to 16 and fits
-/// in the image. Rows and columns that fill no square are dropped.
+/// A box filter: each pixel is the mean of a square of `zoom` by `zoom`, which is 2 to
+/// [`MAX_ZOOM`] and fits in the image. Rows and columns that fill no square are dropped.
 pub(super) fn shrink(image: &Image, zoom: usize, meter: &mut Meter) -> Result<Image, Stop> {
     let width = image.size().width();
     let size = Size::new(width / zoom, image.size().height() / zoom);

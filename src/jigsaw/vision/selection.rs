@@ -1,5 +1,7 @@
 //! Chooses each piece's contour from those at all thresholds.
 
+use nalgebra::{Matrix3, Vector3};
+
 use super::contour::Contour;
 use super::contrast::Contrast;
 use super::corners::Cornered;
@@ -12,11 +14,15 @@ pub(super) const THRESHOLDS: [u8; 9] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
 const MIN_AREA: f64 = 250.0;
 /// What the oddest shape costs, beside an edge's quality.
 const ODDNESS_WEIGHT: f64 = 0.25;
+/// What each radian of roughness costs, beside that quality.
+const ROUGHNESS_WEIGHT: f64 = 0.005;
 /// Tabs and blanks make a piece's area differ from the usual by up to the first factor. The second
 /// is too odd for any piece, and less than two pieces together have.
 const AREA_FACTORS: [f64; 2] = [1.35, 1.8];
 /// In usual spans. Two pieces that are joined look much like one with a span of 1.41.
 const MAX_SPAN: f64 = 1.28;
+/// The standard deviation of the logarithm of a piece's area about the trend across its sheet.
+const AREA_SPREAD: f64 = 0.3;
 /// A contour with more of its points at the image's edge goes on beyond it.
 const MAX_AT_EDGE: f64 = 0.04;
 /// In pixels. The blur draws a contour up to so far in from that edge.
@@ -25,14 +31,15 @@ const EDGE_DEPTH: f64 = 1.5;
 /// A contour that is shaped like a piece.
 pub(super) struct Candidate {
     pub(super) shape: Cornered,
-    pub(super) threshold: u8,
+    threshold: u8,
     area: f64,
     quality: f64,
+    pub(super) roughness: f64,
 }
 
 impl Candidate {
     fn merit(&self) -> f64 {
-        self.quality - ODDNESS_WEIGHT * self.shape.oddness
+        self.quality - ODDNESS_WEIGHT * self.shape.oddness - ROUGHNESS_WEIGHT * self.roughness
     }
 }
 
@@ -51,9 +58,10 @@ pub(super) fn gather(
             if let Some(shape) = whole.as_ref().and_then(Cornered::find)
                 && !(0..4).all(|side| sides::is_flat(&shape, side))
             {
-                meter.keep(size_of_val(shape.contour.points()))?;
-                let (area, quality) = (shape.contour.area(), edges::quality(&shape.contour, map));
-                found.push(Candidate { shape, threshold, area, quality });
+                meter.keep(2 * size_of_val(shape.contour.points()))?;
+                let (area, quality) = (shape.contour.area(), edges::quality(&shape.traced, map));
+                let roughness = shape.roughness();
+                found.push(Candidate { shape, threshold, area, quality, roughness });
             }
         }
         Ok(())
@@ -83,11 +91,14 @@ impl Selection {
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
         let Some((area, span)) = usual_size(&mut candidates) else { return Ok(None) };
+        let growth = growth(&candidates, area, size);
         let [usual, most] = AREA_FACTORS.map(f64::ln);
         candidates.retain_mut(|candidate| {
-            let excess = ((candidate.area / area).ln().abs() - usual).max(0.0);
+            let growth = growth(candidate);
+            let excess = ((candidate.area / (area * growth)).ln().abs() - usual).max(0.0);
             candidate.shape.oddness += (excess / (most - usual)).powi(2);
-            candidate.shape.oddness <= 1.0 && candidate.shape.span() <= MAX_SPAN * span
+            candidate.shape.oddness <= 1.0
+                && candidate.shape.span() <= MAX_SPAN * span * growth.sqrt()
         });
         candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
         let (mut pieces, mut taken) = (Vec::new(), Contrast::blank(size));
@@ -97,18 +108,45 @@ impl Selection {
             let centre = corners.centroid();
             let probes = corners.points().iter().map(|corner| (corner + centre) / 2.0);
             if probes.chain([centre]).all(|probe| taken.at(probe) == 0.0) {
-                for (y, columns) in candidate.shape.contour.spans(size) {
-                    taken.row_mut(y)[columns].fill(1);
-                }
+                taken.fill(&candidate.shape.contour, 1);
                 pieces.push(candidate);
             }
         }
         Ok(Some(Self { pieces, span, taken }))
     }
 
+    /// The median of the thresholds at which the pieces were traced.
+    pub(super) fn threshold(&self) -> u8 {
+        let mut thresholds: Vec<_> = self.pieces.iter().map(|piece| piece.threshold).collect();
+        thresholds.sort_unstable();
+        thresholds[thresholds.len() / 2]
+    }
+
     pub(super) fn merit(&self) -> f64 {
         self.pieces.iter().map(Candidate::merit).sum()
     }
+}
+
+/// How many times the `usual` area a piece should have where it lies, since a tilted camera sees near
+/// pieces larger. It fits a plane to the logarithm, by ridge regression with Welsch's robust weights.
+fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidate) -> f64 + use<> {
+    let place = move |candidate: &Candidate| {
+        let centre = candidate.shape.quadrilateral().centroid();
+        let [x, y] = [centre.re / size.width() as f64, centre.im / size.height() as f64];
+        Vector3::new(1.0, x - 0.5, y - 0.5)
+    };
+    let points: Vec<_> = candidates.iter().map(|at| (place(at), (at.area / usual).ln())).collect();
+    let mut plane = Vector3::zeros();
+    for _ in 0..8 {
+        let (mut normal, mut sums) = (Matrix3::identity(), Vector3::zeros());
+        for (place, log_area) in &points {
+            let weight = (-((log_area - plane.dot(place)) / AREA_SPREAD).powi(2) / 2.0).exp();
+            normal += weight * place * place.transpose();
+            sums += weight * log_area * place;
+        }
+        plane = normal.cholesky().map_or(plane, |factors| factors.solve(&sums));
+    }
+    move |candidate| plane.dot(&place(candidate)).exp()
 }
 
 /// The median area and span. They are weighted by size, so that many small letters do not outvote a

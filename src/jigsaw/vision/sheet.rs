@@ -1,6 +1,8 @@
 //! What was found in one image.
 
+use super::contour::Contour;
 use super::strays::Stray;
+use super::thumbnail::Thumbnail;
 use crate::Size;
 use crate::jigsaw::measured::Outline;
 use crate::jigsaw::measured::plane::{Point, mean};
@@ -8,7 +10,8 @@ use crate::jigsaw::measured::plane::{Point, mean};
 /// A piece starts a new row if it lies this many spans below the first of the last row.
 const ROW_HEIGHT: f64 = 0.8;
 
-/// The pieces that were traced in one image, and what else lies there. It keeps no pixels.
+/// The pieces that were traced in one image, and what else lies there. It keeps no pixels but
+/// a thumbnail of each piece.
 ///
 /// [`trace`](super::trace) makes it, and [`Sheets`](super::Sheets) puts several together.
 #[derive(Clone, Debug, PartialEq)]
@@ -16,29 +19,42 @@ pub struct Sheet {
     size: Size,
     span: f64,
     outlines: Vec<[Outline; 4]>,
+    /// By piece, as the outlines are.
+    looks: Vec<Look>,
     strays: Vec<Stray>,
+}
+
+/// What the image shows of a piece besides its outlines.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Look {
+    pub(super) thumbnail: Thumbnail,
+    pub(super) has_shadow: bool,
+    /// Whether its contour seems to have strayed from the cut.
+    pub(super) is_rough: bool,
 }
 
 impl Sheet {
     pub(super) fn new(
         size: Size,
-        span: f64,
-        mut outlines: Vec<[Outline; 4]>,
+        mut pieces: Vec<([Outline; 4], Look)>,
         strays: Vec<Stray>,
     ) -> Self {
-        outlines.sort_by(|a, b| centre(a).im.total_cmp(&centre(b).im));
-        let mut rest = &mut outlines[..];
+        let span = usual_span(pieces.iter().map(|(sides, _)| sides));
+        let centre = |(sides, _): &([Outline; 4], Look)| centre(sides);
+        pieces.sort_by(|a, b| centre(a).im.total_cmp(&centre(b).im));
+        let mut rest = &mut pieces[..];
         while let Some(top) = rest.first().map(|first| centre(first).im) {
             let count = rest.partition_point(|piece| centre(piece).im <= top + ROW_HEIGHT * span);
             let (row, below) = rest.split_at_mut(count);
             row.sort_by(|a, b| centre(a).re.total_cmp(&centre(b).re));
             rest = below;
         }
-        Self { size, span, outlines, strays }
+        let (outlines, looks) = pieces.into_iter().unzip();
+        Self { size, span, outlines, looks, strays }
     }
 
     pub(super) fn empty(size: Size) -> Self {
-        Self::new(size, 0.0, Vec::new(), Vec::new())
+        Self::new(size, Vec::new(), Vec::new())
     }
 
     /// The size of the image.
@@ -57,13 +73,30 @@ impl Sheet {
         &self.strays
     }
 
+    pub(super) fn looks(&self) -> &[Look] {
+        &self.looks
+    }
+
     /// The usual distance between two corners, in pixels; 0 without pieces.
     pub(super) const fn span(&self) -> f64 {
         self.span
     }
 }
 
+/// The median, over `pieces`, of the side of a square with the area between their corners; or 0.
+pub(super) fn usual_span<'a>(pieces: impl IntoIterator<Item = &'a [Outline; 4]>) -> f64 {
+    let area = |sides| Contour::new(corners(sides).into()).area();
+    let mut areas: Vec<_> = pieces.into_iter().map(area).collect();
+    areas.sort_by(f64::total_cmp);
+    areas.get(areas.len() / 2).map_or(0.0, |area| area.abs().sqrt())
+}
+
+/// A piece's corners, clockwise from the start of its first side.
+pub(crate) fn corners(sides: &[Outline; 4]) -> [Point; 4] {
+    sides.each_ref().map(|side| side.ends()[0])
+}
+
 /// The middle of a piece's corners.
 pub(crate) fn centre(sides: &[Outline; 4]) -> Point {
-    mean(&sides.each_ref().map(|side| Point::new(side.points()[0][0], side.points()[0][1])))
+    mean(&corners(sides))
 }

@@ -64,7 +64,7 @@ pub(super) fn coloured(
 ) -> Result<[Outline; 4], OutlineError> {
     let depth = (DEPTH * shape.span()).max(MIN_DEPTH);
     let colour = |index: usize| {
-        let centre = shape.contour.after(index, 0) - shape.contour.outwards(index, 3) * depth;
+        let centre = shape.traced.after(index, 0) - shape.traced.outwards(index, 3) * depth;
         sampling::patch(image, centre, depth / 4.0)
     };
     outlines(shape, zoom, |outline, side| outline.with_colours(shape.side(side).map(colour)))

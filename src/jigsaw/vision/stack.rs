@@ -1,10 +1,11 @@
 //! The sheets of one puzzle.
 
-use super::sheet::{Sheet, centre};
-use crate::jigsaw::measured::{Scan, ScanError};
-
-/// A sheet whose pieces differ from the usual size by this factor has another scale.
-const MAX_SCALE_GAP: f64 = 1.45;
+use super::camera::{self, Camera};
+use super::likeness;
+use super::sheet::{Sheet, centre, usual_span};
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::{Outline, Scan, ScanError};
+use crate::{Limits, Stop};
 
 /// The traced sheets of one puzzle. Their pieces are numbered from 0, sheet after sheet.
 ///
@@ -25,6 +26,9 @@ const MAX_SCALE_GAP: f64 = 1.45;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheets {
     sheets: Vec<Sheet>,
+    /// By sheet, as are the originals.
+    cameras: Vec<Camera>,
+    originals: Vec<Option<usize>>,
     scan: Scan,
     span: f64,
 }
@@ -40,25 +44,37 @@ pub struct Source {
 }
 
 impl Sheets {
-    /// Puts together sheets that were scanned at one scale.
+    /// Puts sheets together, each photographed from its own angle and distance, or all scanned flat.
+    ///
+    /// A sheet that [repeats](Self::repeats) an earlier one keeps its number, but loses its pieces.
+    /// [`Tracer::combine`](super::Tracer::combine) does the same within limits.
     ///
     /// # Errors
     ///
-    /// If they have no pieces or too many, or if a sheet clearly has another scale.
+    /// If they have no pieces, or too many.
     pub fn new(sheets: impl IntoIterator<Item = Sheet>) -> Result<Self, SheetsError> {
-        let sheets: Vec<_> = sheets.into_iter().collect();
-        let spans = sheets.iter().flat_map(|sheet| sheet.outlines().iter().map(|_| sheet.span()));
-        let mut spans: Vec<_> = spans.collect();
-        spans.sort_by(f64::total_cmp);
-        let span = *spans.get(spans.len() / 2).ok_or(ScanError::NoPieces)?;
-        let is_odd = |sheet: &Sheet| {
-            !sheet.outlines().is_empty() && (sheet.span() / span).ln().abs() > MAX_SCALE_GAP.ln()
-        };
-        if let Some(sheet) = sheets.iter().position(is_odd) {
-            return Err(SheetsError::OtherScale { sheet });
+        Self::within(sheets.into_iter().collect(), &mut Meter::start(&Limits::new()), &mut |_| {})
+    }
+
+    pub(super) fn within(
+        mut sheets: Vec<Sheet>,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(f64),
+    ) -> Result<Self, SheetsError> {
+        let originals = likeness::repeats(&sheets, meter)?;
+        for (sheet, _) in sheets.iter_mut().zip(&originals).filter(|(_, first)| first.is_some()) {
+            *sheet = Sheet::empty(sheet.size());
         }
-        let scan = Scan::new(sheets.iter().flat_map(Sheet::outlines).cloned())?;
-        Ok(Self { sheets, scan, span })
+        let span = usual_span(sheets.iter().flat_map(Sheet::outlines));
+        let cameras = camera::fit(&sheets, span, meter, progress)?;
+        let pieces = sheets.iter().zip(&cameras).flat_map(|(sheet, camera)| {
+            sheet
+                .outlines()
+                .iter()
+                .map(|sides| sides.each_ref().map(|side| rectified(side, camera)))
+        });
+        let scan = Scan::new(pieces)?;
+        Ok(Self { sheets, cameras, originals, scan, span })
     }
 
     /// The sheets, as they were listed.
@@ -66,7 +82,13 @@ impl Sheets {
         &self.sheets
     }
 
-    /// All the pieces, for the [`Assembler`](crate::jigsaw::Assembler).
+    /// The earlier sheet whose pieces number `sheet` shows again, as a copy or a second photograph.
+    pub fn repeats(&self, sheet: usize) -> Option<usize> {
+        *self.originals.get(sheet)?
+    }
+
+    /// All the pieces for the [`Assembler`](crate::jigsaw::Assembler), as seen from straight above
+    /// and at one scale.
     pub const fn scan(&self) -> &Scan {
         &self.scan
     }
@@ -83,6 +105,18 @@ impl Sheets {
     pub(crate) const fn span(&self) -> f64 {
         self.span
     }
+
+    pub(crate) fn cameras(&self) -> &[Camera] {
+        &self.cameras
+    }
+}
+
+fn rectified(side: &Outline, camera: &Camera) -> Outline {
+    let points = side.trace().map(|pixel| camera.rectify(pixel)).map(|at| [at.re, at.im]);
+    match Outline::checked(side.is_flat(), points.collect()) {
+        Ok(moved) if !camera.is_identity() => moved.with_colours(side.colours().iter().copied()),
+        _ => side.clone(),
+    }
 }
 
 /// Why [`Sheets`] cannot be put together or drawn.
@@ -92,12 +126,9 @@ pub enum SheetsError {
     /// There are no pieces, or too many.
     #[error(transparent)]
     Scan(#[from] ScanError),
-    /// A sheet's pieces are about half as large again as most, or that much smaller.
-    #[error("the pieces of sheet {} have another size; scan all sheets at one scale", sheet + 1)]
-    OtherScale {
-        /// The sheet's number, from 0. The message counts from 1.
-        sheet: usize,
-    },
+    /// A limit was reached.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
     /// The image to draw from is missing, or has not the size of the one that was traced.
     #[error("the image of sheet {} is missing, or is not the one that was traced", sheet + 1)]
     WrongImage {

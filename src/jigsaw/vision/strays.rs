@@ -39,7 +39,7 @@ pub enum StrayKind {
     /// It lacks the shape or the size of the sheet's pieces: a coin, a label, or a piece whose print
     /// is too like the ground.
     NotAPiece,
-    /// Two or more pieces that touch.
+    /// Two or more pieces that overlap, or that touch and could not be told apart.
     Touching,
     /// It goes on beyond the edge of the image.
     CutOff,
@@ -88,9 +88,7 @@ fn full_cells(
     cell: usize,
     meter: &mut Meter,
 ) -> Result<Contrast, Stop> {
-    let mut thresholds: Vec<_> = selection.pieces.iter().map(|piece| piece.threshold).collect();
-    thresholds.sort_unstable();
-    let threshold = thresholds[thresholds.len() / 2];
+    let threshold = selection.threshold();
     let (width, height) = (map.size().width(), map.size().height());
     let mut cells = Contrast::blank(Size::new(width.div_ceil(cell), height.div_ceil(cell)));
     for top in (0..height).step_by(cell) {

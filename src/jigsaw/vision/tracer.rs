@@ -5,9 +5,11 @@ use std::borrow::Cow;
 use super::contrast::Contrast;
 use super::corners::Cornered;
 use super::ground::{Ground, Samples};
-use super::selection::{self, Selection, THRESHOLDS};
-use super::sheet::Sheet;
-use super::{edges, sampling, sides, strays};
+use super::selection::{self, Candidate, Selection, THRESHOLDS};
+use super::sheet::{Look, Sheet, corners};
+use super::stack::{Sheets, SheetsError};
+use super::thumbnail::Thumbnail;
+use super::{contacts, edges, sampling, sides, strays};
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::Image;
 use crate::{Limits, Stop};
@@ -21,9 +23,12 @@ const GROUNDS: usize = 3;
 /// With pieces of this mean merit, the ground is the right one.
 const CONVINCING_MERIT: f64 = 0.55;
 
+/// In radians. A well traced piece has a roughness of up to about 4.
+const MAX_ROUGHNESS: f64 = 8.0;
+
 /// Finds the pieces on a scan or photograph, and traces them.
 ///
-/// They lie apart on a plain ground of any colour, with the printed side or the back showing.
+/// They lie on a plain ground of any colour, with the printed side or the back showing.
 /// [`Tracer`] has limits and progress, and [`Sheets`](super::Sheets) goes on from here.
 ///
 /// ```
@@ -70,7 +75,8 @@ pub struct Tracer {
 pub struct TraceProgress {
     /// The nodes spent so far.
     pub nodes: u64,
-    /// About how much is done, from 0 to 1. It starts again if the first try finds no clear pieces.
+    /// About how much is done, from 0 to 1. It starts again if the first try finds no clear pieces,
+    /// or pieces that touch.
     pub done: f64,
 }
 
@@ -114,6 +120,29 @@ impl Tracer {
         let is_too_coarse = zoom > 1 && sheet.span() < AMPLE_SPAN * zoom as f64;
         if is_too_coarse { at_zoom(zoom / 2) } else { Ok(sheet) }
     }
+
+    /// As [`Sheets::new`], within this tracer's limits.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Sheets::new`], or if a limit is reached.
+    pub fn combine(&self, sheets: impl IntoIterator<Item = Sheet>) -> Result<Sheets, SheetsError> {
+        self.combine_with_progress(sheets, |_| {})
+    }
+
+    /// As [`combine`](Self::combine), calling `progress` on this thread after each fit of the cameras.
+    ///
+    /// # Errors
+    ///
+    /// As for [`combine`](Self::combine).
+    pub fn combine_with_progress(
+        &self,
+        sheets: impl IntoIterator<Item = Sheet>,
+        mut progress: impl FnMut(&TraceProgress),
+    ) -> Result<Sheets, SheetsError> {
+        let mut report = |done| progress(&TraceProgress { nodes: 0, done });
+        Sheets::within(sheets.into_iter().collect(), &mut Meter::start(&self.limits), &mut report)
+    }
 }
 
 impl Default for Tracer {
@@ -129,37 +158,51 @@ fn shrunk(
     meter: &mut Meter,
     progress: &mut dyn FnMut(&TraceProgress),
 ) -> Result<Sheet, Stop> {
-    // The copy has three bytes a pixel, and the maps of two grounds have two each.
-    meter.keep(7 * image.size().area() / (zoom * zoom))?;
+    // The copy has three bytes a pixel, the maps of two grounds have two each, and the pieces one.
+    meter.keep(8 * image.size().area() / (zoom * zoom))?;
     let small = match zoom {
         1 => Cow::Borrowed(image),
         _ => Cow::Owned(sampling::shrink(image, zoom, meter)?),
     };
-    let mut best: Option<(Contrast, Selection)> = None;
+    let mut best: Option<(Contrast, Ground, Selection)> = None;
     for ground in Samples::new(&small).take(GROUNDS) {
         let map = Contrast::new(&small, &ground, meter)?;
         let found = meter.scoped(|meter| select(&map, &ground, meter, progress))?;
         let Some(selection) = found else { continue };
         let is_convincing = selection.merit() >= CONVINCING_MERIT * selection.pieces.len() as f64;
-        if best.as_ref().is_none_or(|(_, best)| selection.merit() > best.merit()) {
-            best = Some((map, selection));
+        if best.as_ref().is_none_or(|(.., best)| selection.merit() > best.merit()) {
+            best = Some((map, ground, selection));
         }
         if is_convincing {
             break;
         }
     }
-    let Some((map, selection)) = best else { return Ok(Sheet::empty(image.size())) };
+    let Some((mut map, ground, mut selection)) = best else {
+        return Ok(Sheet::empty(image.size()));
+    };
+    if contacts::cut(&mut map, selection.threshold(), selection.span, meter)? {
+        selection = select(&map, &ground, meter, progress)?.unwrap_or(selection);
+    }
 
     let zoom = zoom as f64;
     let strays = strays::find(&map, &selection, zoom, meter)?;
     let mut pieces = Vec::new();
-    for shape in selection.pieces.into_iter().map(|piece| piece.shape) {
+    let mut taken = Contrast::blank(small.size());
+    for Candidate { shape, roughness, .. } in selection.pieces {
         meter.check()?;
         let shape =
-            Cornered::find(&edges::snap(&shape.contour, selection.span, &map)).unwrap_or(shape);
-        pieces.extend(sides::coloured(&shape, &small, zoom));
+            Cornered::find(&edges::snap(&shape.traced, selection.span, &map)).unwrap_or(shape);
+        let Ok(outlines) = sides::coloured(&shape, &small, zoom) else { continue };
+        let corners = corners(&outlines).map(|corner| corner / zoom);
+        taken.fill(&shape.traced, 1);
+        let look = Look {
+            thumbnail: Thumbnail::of_piece(corners, &small, &taken),
+            has_shadow: edges::has_shadow(&shape.traced, selection.span, &map),
+            is_rough: roughness > MAX_ROUGHNESS,
+        };
+        pieces.push((outlines, look));
     }
-    Ok(Sheet::new(image.size(), selection.span * zoom, pieces, strays))
+    Ok(Sheet::new(image.size(), pieces, strays))
 }
 
 fn select(

@@ -1,7 +1,8 @@
 //! Assembly of measured pieces.
 
 mod api;
-pub mod cut;
+pub mod camera;
+mod cut;
 mod doubt;
 mod outlines;
 mod own_cost;

@@ -74,6 +74,42 @@ impl Jigsaw {
         });
     }
 
+    /// The print as its box shows it: smaller, paler, and cropped a little carelessly.
+    pub fn box_picture(&self) -> Image {
+        let size = (60 * self.size.width(), 60 * self.size.height());
+        let far = [size.0 as f64, size.1 as f64];
+        let mut picture = Painting::new(size, [0; 3]);
+        picture.fill(&rectangle([0.0; 2], far), 1.0, |[x, y]| {
+            (self.print)([0.01 + 0.99 * x / far[0], 0.99 * y / far[1]]).map(|c| 30 + c / 5 * 4)
+        });
+        picture.photograph(2.0, 0.1)
+    }
+
+    /// Rounds off every corner of every piece, from `reach` sides before it to as far after it.
+    pub fn rounded(mut self, reach: f64) -> Self {
+        let gap = |a: Point, b: Point| (a[0] - b[0]).hypot(a[1] - b[1]);
+        for contour in &mut self.contours {
+            // A corner ends one side and starts the next.
+            let mut rounded = Vec::new();
+            let sides: Vec<_> = contour.chunk_by(|a, b| gap(*a, *b) > 1e-9).collect();
+            for (side, next) in sides.iter().zip(sides.iter().cycle().skip(1)) {
+                let [start, corner] = [side[0], next[0]];
+                let is_kept = |&at: &Point| gap(at, start).min(gap(at, corner)) > reach;
+                rounded.extend(side.iter().copied().filter(is_kept));
+                let towards =
+                    |at: &Point| similar(*at, corner, 0.0, reach / gap(*at, corner), corner);
+                let from = side.iter().rfind(|at| gap(**at, corner) > reach).map(towards).unwrap();
+                let to = next.iter().find(|at| gap(**at, corner) > reach).map(towards).unwrap();
+                let curve = |t: f64, c: usize| {
+                    (1.0 - t).powi(2) * from[c] + 2.0 * t * (1.0 - t) * corner[c] + t * t * to[c]
+                };
+                rounded.extend((0..=8).map(|step| [0, 1].map(|c| curve(f64::from(step) / 8.0, c))));
+            }
+            *contour = rounded;
+        }
+        self
+    }
+
     pub fn are_neighbours(&self, a: usize, b: usize) -> bool {
         let [[ax, ay], [bx, by]] = [a, b].map(|piece| self.middle(piece));
         (ax - bx).abs() + (ay - by).abs() == 1.0
@@ -109,6 +145,16 @@ pub fn sunset([x, y]: Point) -> Colour {
         [70.0 + 330.0 * y, 120.0 + 40.0 * x, 220.0 - 260.0 * y]
     };
     colour.map(|channel| channel as u8)
+}
+
+/// The sunset behind a swarm of balloons, so that each piece has something to be known by.
+pub fn balloons([x, y]: Point) -> Colour {
+    let at = [x * 15.0, y * 10.0];
+    let mut dice = Dice::new(1000 + 97 * at[0] as u64 + 7919 * at[1] as u64);
+    let radius = 0.27 + dice.within(0.1);
+    let [dx, dy] = at.map(|at| at.fract() - 0.5 - dice.within(0.5 - radius));
+    let colours = [[230, 40, 50], [250, 240, 225], [250, 190, 30], [120, 30, 130]];
+    if dx.hypot(dy) < radius { colours[dice.below(4)] } else { sunset([x, y]) }
 }
 
 pub fn disc([x, y]: Point, radius: f64) -> Vec<Point> {
@@ -153,6 +199,45 @@ impl Painting {
                 }
             }
         }
+    }
+
+    /// As a camera sees it that is tilted by `degrees` towards the `bearing`, in radians, and is `zoom`
+    /// times as near. With the painting comes the map from its old points to its new ones.
+    pub fn tilted(
+        &self,
+        degrees: f64,
+        bearing: f64,
+        zoom: f64,
+    ) -> (Self, impl Fn(Point) -> Point + use<>) {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        let middle = [self.size.width(), self.size.height()].map(|at| at as f64 / 2.0);
+        let distance = 1.7 * middle[0].hypot(middle[1]);
+        let size = Size::new((2.3 * zoom * middle[0]) as usize, (2.3 * zoom * middle[1]) as usize);
+        let centre = [size.width(), size.height()].map(|at| at as f64 / 2.0);
+        let shown = |cell: gridplay::Cell| {
+            let pixel = [cell.x(), cell.y()].map(|at| at as f64 + 0.5);
+            let [u, v] = similar(pixel, centre, -bearing, zoom.recip(), [0.0; 2]);
+            let depth = cos - u * sin / distance;
+            self.at(similar([u / depth, v * cos / depth], [0.0; 2], bearing, 1.0, middle))
+        };
+        let seen = move |point| {
+            let [x, y] = similar(point, middle, -bearing, 1.0, [0.0; 2]);
+            similar([x * cos, y], [0.0; 2], bearing, zoom / (1.0 + x * sin / distance), centre)
+        };
+        (Self { size, pixels: size.cells().map(shown).collect(), dice: Dice::new(3) }, seen)
+    }
+
+    /// Bilinear interpolation. Beyond the painting, its edge goes on.
+    fn at(&self, [x, y]: Point) -> [f32; 3] {
+        let width = self.size.width();
+        let x = (x - 0.5).clamp(0.0, width as f64 - 1.001);
+        let y = (y - 0.5).clamp(0.0, self.size.height() as f64 - 1.001);
+        let mix = |a: f32, b: f32, at: f64| a + (b - a) * at.fract() as f32;
+        let row = |y: usize, c: usize| {
+            let pair = &self.pixels[y * width + x as usize..];
+            mix(pair[0][c], pair[1][c], x)
+        };
+        [0, 1, 2].map(|c| mix(row(y as usize, c), row(y as usize + 1, c), y))
     }
 
     /// The image with `noise`, in light that falls by `fading` towards the far corner.

@@ -9,21 +9,21 @@ use gridplay::{Cancel, Limits, Size, Stop};
 use super::cut::{Dice, Point};
 use super::paint::{Colour, Jigsaw, Painting, cardboard, disc, rectangle, sunset};
 
-const BLACK: Colour = [8; 3];
-const WHITE: Colour = [245; 3];
-const FELT: Colour = [20, 150, 190];
+pub const BLACK: Colour = [8; 3];
+pub const WHITE: Colour = [245; 3];
+pub const FELT: Colour = [20, 150, 190];
 
-fn distance(a: Point, b: Point) -> f64 {
+pub fn distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]).hypot(a[1] - b[1])
 }
 
-fn is_near(centre: [usize; 2], point: Point, reach: f64) -> bool {
+pub fn is_near(centre: [usize; 2], point: Point, reach: f64) -> bool {
     distance(centre.map(|at| at as f64), point) < reach
 }
 
 /// `images` hold the shuffled pieces of a 4x3 puzzle.
 #[track_caller]
-fn assert_solved(puzzle: &Jigsaw, images: &[Image]) -> Sheets {
+pub fn assert_solved(puzzle: &Jigsaw, images: &[Image]) -> Sheets {
     let sheets = Sheets::new(images.iter().map(|image| jigsaw::trace(image).unwrap())).unwrap();
     assert_eq!(sheets.sources().count(), 12);
     assert!(sheets.sheets().iter().all(|sheet| sheet.strays().is_empty()));
@@ -157,15 +157,6 @@ fn images_of_any_shape_without_pieces_give_an_empty_sheet() {
 }
 
 #[test]
-fn refuses_a_sheet_at_another_scale() {
-    let sheets = [50.0, 50.0, 100.0].map(|side| {
-        let sheet = Jigsaw::new((4, 3), side, cardboard).sheet(&[0, 1], (2, 1), BLACK);
-        jigsaw::trace(&sheet.photograph(0.0, 0.0)).unwrap()
-    });
-    assert_eq!(Sheets::new(sheets), Err(SheetsError::OtherScale { sheet: 2 }));
-}
-
-#[test]
 fn keeps_to_its_limits_and_reports_progress() {
     let image =
         Jigsaw::new((4, 3), 50.0, sunset).sheet(&[0, 1], (2, 1), WHITE).photograph(0.0, 0.0);
@@ -245,18 +236,13 @@ fn raw_pixels_must_fill_their_size() {
 
 #[cfg(feature = "image")]
 #[test]
-#[ignore = "writes the pictures of docs/jigsaw-scans.md"]
-fn paint_the_pictures_of_the_manual() {
+#[ignore = "writes two pictures in docs/pictures"]
+fn paint_the_scans_of_the_examples() {
     let puzzle = Jigsaw::new((4, 3), 75.0, sunset);
     let sheet = |pieces| puzzle.sheet(pieces, (3, 2), WHITE).photograph(2.0, 0.1);
     let order = puzzle.shuffled();
     let images = [sheet(&order[..6]), sheet(&order[6..])];
-    let sheets = assert_solved(&puzzle, &images);
-    let assembly = jigsaw::assemble(sheets.scan()).unwrap().best().unwrap();
-    let solved = sheets.to_image(&assembly, &images).unwrap();
-    for (name, image) in
-        [("sheet-1", &images[0]), ("sheet-2", &images[1]), ("sheets-solved", &solved)]
-    {
+    for (name, image) in [("sheet-1", &images[0]), ("sheet-2", &images[1])] {
         std::fs::write(format!("docs/pictures/{name}.jpg"), super::paint::jpeg(image)).unwrap();
     }
 }

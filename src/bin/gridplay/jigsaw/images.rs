@@ -16,12 +16,15 @@ const EXTENSIONS: [&str; 11] =
 
 #[derive(Debug, clap::Args)]
 pub struct ImageOptions {
-    /// More scans of loose pieces, if FILE is one: PNG, JPEG or TIFF
+    /// More photographs or scans of loose pieces, if FILE is one: PNG, JPEG or TIFF
     #[arg(value_name = "IMAGE")]
     pub more: Vec<PathBuf>,
     /// Take FILE as one image of shuffled tiles, each N x N pixels
     #[arg(long, value_name = "N")]
     pub tiles: Option<usize>,
+    /// Lay the pieces on the picture of the puzzle's box, upright and cropped to that picture
+    #[arg(long = "box", value_name = "FILE", conflicts_with = "tiles")]
+    pub box_picture: Option<PathBuf>,
     /// From images: draw the picture into FILE, from the pieces' own pixels
     #[arg(long, value_name = "FILE", value_parser = parse_png_name)]
     png: Option<OutputFile>,
@@ -51,7 +54,10 @@ impl ImageOptions {
     pub fn read_first(&self, input: &Input) -> Result<Content> {
         let path = input.file.as_deref();
         let is_named_so = path.and_then(image_extension).is_some();
-        let is_asked_for = !self.more.is_empty() || self.tiles.is_some() || self.png.is_some();
+        let is_asked_for = !self.more.is_empty()
+            || self.tiles.is_some()
+            || self.box_picture.is_some()
+            || self.png.is_some();
         read_with(path, |bytes| {
             Ok(if is_named_so || is_asked_for || Image::recognises(&bytes) {
                 Content::Image(ImageFile::new(path.unwrap_or(Path::new("-")), bytes))

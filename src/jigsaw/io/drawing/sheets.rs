@@ -7,7 +7,8 @@ use crate::Size;
 use crate::jigsaw::io::measured::Arrangement;
 use crate::jigsaw::measured::plane::{Motion, Point};
 use crate::jigsaw::measured::{Assembly, Image, Outline};
-use crate::jigsaw::vision::{Contour, Sheet, Sheets, SheetsError, centre, patch};
+use crate::jigsaw::model::Placement;
+use crate::jigsaw::vision::{Camera, Contour, Sheet, Sheets, SheetsError, centre, corners, patch};
 
 /// Pixels to a piece's span, unless the picture would have more than so many in all.
 const SPAN: f64 = 140.0;
@@ -40,15 +41,51 @@ impl Sheets {
         assembly: &Assembly,
         images: impl IntoIterator<Item = impl Borrow<Image>>,
     ) -> Result<Image, SheetsError> {
+        self.draw(assembly, None, images)
+    }
+
+    /// As [`to_image`](Self::to_image), for an assembly that was laid on the `picture` of the box. A
+    /// pale copy of that lies under the frame, and so shows where each loose piece goes.
+    ///
+    /// # Errors
+    ///
+    /// As for [`to_image`](Self::to_image).
+    pub fn to_image_on_box(
+        &self,
+        assembly: &Assembly,
+        picture: &Image,
+        images: impl IntoIterator<Item = impl Borrow<Image>>,
+    ) -> Result<Image, SheetsError> {
+        self.draw(assembly, Some(picture).filter(|_| !assembly.is_full()), images)
+    }
+
+    fn draw(
+        &self,
+        assembly: &Assembly,
+        backdrop: Option<&Image>,
+        images: impl IntoIterator<Item = impl Borrow<Image>>,
+    ) -> Result<Image, SheetsError> {
         let arrangement = Arrangement::new(self.scan(), assembly);
+        let pieces = self.scan().outlines();
         let (keys, far_corner) = place_keys(self, arrangement.far_corner());
         let mut page = Page::new(self.span(), far_corner);
-        let (mut images, mut first_piece) = (images.into_iter(), 0);
+        let motion = |piece: usize| match assembly.find(piece).filter(|_| backdrop.is_some()) {
+            Some(laid) => into_cell(&pieces[piece], laid, assembly.size(), arrangement.frame),
+            None => arrangement.motion(piece),
+        };
+        if let Some(picture) = backdrop {
+            page.backdrop(picture, arrangement.frame);
+        }
+        let mut images = images.into_iter();
+        let mut first_piece = 0;
         for (number, (sheet, key)) in self.sheets().iter().zip(keys).enumerate() {
             let image = images.next().filter(|image| image.borrow().size() == sheet.size());
             let image = image.ok_or(SheetsError::WrongImage { sheet: number })?;
-            for (piece, sides) in (first_piece..).zip(sheet.outlines()) {
-                page.piece(sides, arrangement.motion(piece), image.borrow());
+            for (piece, sides) in
+                (first_piece..).zip(&pieces[first_piece..][..sheet.outlines().len()])
+            {
+                let camera = self.cameras()[number];
+                page.piece(sides, motion(piece), image.borrow(), camera);
             }
             page.key(key, sheet, image.borrow());
             page.key_labels(key, sheet, number, first_piece);
@@ -56,18 +93,33 @@ impl Sheets {
         }
 
         // Lines and labels go last, so that no tab covers one.
-        let pieces = self.scan().outlines();
         let doubts = assembly.blocks().flat_map(Assembly::joins).filter(|seam| seam.is_doubtful());
         for at in doubts.flat_map(|seam| seam.sides()).filter(|at| at.piece() < pieces.len()) {
-            page.doubt(&pieces[at.piece()][at.side() as usize], arrangement.motion(at.piece()));
+            page.doubt(&pieces[at.piece()][at.side() as usize], motion(at.piece()));
         }
         for (piece, (sides, source)) in pieces.iter().zip(self.sources()).enumerate() {
-            let (motion, centre) = (arrangement.motion(piece), centre(sides));
+            let motion = motion(piece);
+            let centre = centre(sides);
             let up = motion.apply(centre - Point::I) - motion.apply(centre);
             page.tag(motion.apply(centre), up, &format!("{}:{piece}", source.sheet + 1));
         }
         Ok(page.canvas.finish())
     }
+}
+
+/// What takes a piece to its cell of an even grid of `size`, which reaches from zero to `frame`.
+fn into_cell(sides: &[Outline; 4], laid: Placement, size: Size, frame: Point) -> Motion {
+    let mut cell = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, down)| {
+        let x = (laid.cell().x() + right) as f64 / size.width() as f64;
+        let y = (laid.cell().y() + down) as f64 / size.height() as f64;
+        Point::new(x * frame.re, y * frame.im)
+    });
+    cell.rotate_left(laid.turns().into());
+    Motion::aligning(&corners(sides), &cell)
+}
+
+fn rectangle(corner: Point, size: Point) -> Contour {
+    Contour::new(vec![corner, corner + size.re, corner + size, corner + size - size.re])
 }
 
 fn key_size(sheet: &Sheet) -> Point {
@@ -118,12 +170,24 @@ impl Page {
         side.points().iter().map(move |&[x, y]| self.pixel(motion.apply(Point::new(x, y))))
     }
 
-    fn piece(&mut self, sides: &[Outline; 4], motion: Motion, image: &Image) {
+    fn piece(&mut self, sides: &[Outline; 4], motion: Motion, image: &Image, camera: Camera) {
         let contour = Contour::new(sides.iter().flat_map(|side| self.line(side, motion)).collect());
         let (back, origin, pixel) = (motion.inverse(), self.origin(), self.zoom.recip());
-        self.canvas
-            .fill(&contour, |at| patch(image, back.apply((at - origin) * pixel), pixel / 3.0));
+        let project = camera.projection();
+        let source = |at: Point| project(back.apply((at - origin) * pixel));
+        self.canvas.fill(&contour, |at| patch(image, source(at), pixel / 3.0));
         self.canvas.stroke(contour.points(), Pen { colour: INK, width: 0.8 });
+    }
+
+    /// Stretches `picture` from zero to `frame`, half faded into white.
+    fn backdrop(&mut self, picture: &Image, frame: Point) {
+        let (corner, size) = (self.origin(), frame * self.zoom);
+        let across = picture.size().width() as f64 / size.re;
+        let down = picture.size().height() as f64 / size.im;
+        self.canvas.fill(&rectangle(corner, size), |at| {
+            let source = Point::new((at - corner).re * across, (at - corner).im * down);
+            patch(picture, source, across / 3.0).map(|level| 128 + level / 2)
+        });
     }
 
     fn doubt(&mut self, side: &Outline, motion: Motion) {
@@ -143,10 +207,9 @@ impl Page {
 
     fn key(&mut self, corner: Point, sheet: &Sheet, image: &Image) {
         let (corner, size) = (self.pixel(corner), key_size(sheet) * self.zoom);
-        let frame = vec![corner, corner + size.re, corner + size, corner + size - size.re];
         let pixel = (self.zoom * KEY_SCALE).recip();
         self.canvas
-            .fill(&Contour::new(frame), |at| patch(image, (at - corner) * pixel, pixel / 3.0));
+            .fill(&rectangle(corner, size), |at| patch(image, (at - corner) * pixel, pixel / 3.0));
     }
 
     fn key_labels(&mut self, corner: Point, sheet: &Sheet, number: usize, first_piece: usize) {

@@ -18,7 +18,7 @@ pub(crate) struct Arrangement<'a> {
     /// By piece.
     pub(super) poses: Vec<Pose<'a>>,
     /// The bottom right corners of the main block, and of everything.
-    pub(super) frame: Point,
+    pub(crate) frame: Point,
     far_corner: Point,
 }
 

@@ -1,18 +1,21 @@
-//! `gridplay jigsaw solve` on scans of loose pieces.
+//! `gridplay jigsaw solve` on photographs and scans of loose pieces.
 
 use std::io::{self, Write};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
-use gridplay::jigsaw::{Assembler, Assembly, Border, Image, Sheet, Sheets, StrayKind, Tracer};
+use anyhow::{Result, anyhow, ensure};
+use gridplay::jigsaw::{
+    Advice, Assembler, Assembly, Border, BoxError, EdgeCost, Image, Sheet, Sheets, SheetsError,
+    StrayKind, Tracer,
+};
 use gridplay::{Limits, Stop};
 use serde::Serialize;
 
 use super::answer::MeasuredAnswer;
-use super::assemble::{assemble, check_border};
+use super::assemble::{check_border, configure, show_progress};
 use crate::jigsaw::images::ImageFile;
 use crate::jigsaw::solve::Solve;
-use crate::output::{Answer, print_notes};
+use crate::output::{Answer, Json, print_notes};
 use crate::progress::Progress;
 
 /// At most this many things that a sheet leaves out get a note.
@@ -22,40 +25,57 @@ const STRAYS_SHOWN: usize = 20;
 pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
     let more = options.images.more.iter().map(|path| ImageFile::open(path));
     let files: Vec<_> = [Ok(first)].into_iter().chain(more).collect::<Result<_>>()?;
-    let (traced, names) = match trace_all(options, &files) {
+    let picture = options.images.box_picture.as_deref();
+    let picture = picture.map(|path| ImageFile::open(path)?.image()).transpose()?;
+    let assembler = configure(options, Assembler::new())?;
+    let (sheets, names) = match trace_all(options, &files) {
         Ok(done) => done,
         Err(error) => {
             return options.output.print(&MeasuredAnswer::new(error.downcast::<Stop>()?.into()));
         }
     };
-    let notes = names.iter().zip(&traced).flat_map(|(name, sheet)| notes(name, sheet)).collect();
-    let traced = print_notes((traced, notes));
-    ensure!(
-        traced.iter().any(|sheet| !sheet.outlines().is_empty()),
-        "no pieces were found; they must lie apart on a plain ground, or be tiles with --tiles"
-    );
-    let sheets = Sheets::new(traced)?;
-    check_border(sheets.scan(), options.rules.border.map(Border::from))?;
-    let assembled = assemble(options, sheets.scan(), Assembler::new())?.drawn_with(sheets.scan());
-    let answer = SheetsAnswer { assembled, sheets: &sheets, names: &names };
+    let scan = sheets.scan();
+    check_border(scan, options.rules.border.map(Border::from))?;
+    let progress = show_progress(scan.pieces());
+    let outcome = match &picture {
+        Some(picture) => assembler.assemble_on_box_with_progress(&sheets, picture, progress),
+        None => Ok(assembler.assemble_with_progress(scan, progress)?),
+    };
+    let answer = match outcome {
+        Ok(outcome) => {
+            let gave_up = outcome.stopped() == Some(Stop::GaveUp);
+            let assembled = MeasuredAnswer::new(outcome).drawn_with(scan);
+            // A part of a puzzle whose pieces all have their places needs no advice.
+            let has_failed = |found: &Assembly| found.is_guess() || found.unplaced().count() > 0;
+            let needs_advice = gave_up && assembled.assembly().is_ok_and(has_failed);
+            let mut advice = if needs_advice { sheets.advice() } else { Vec::new() };
+            advice.retain(|&advice| picture.is_none() || advice != Advice::Box);
+            SheetsAnswer { assembled: Ok(assembled), sheets: &sheets, names, advice }
+        }
+        Err(error @ BoxError::OtherPicture) => {
+            SheetsAnswer { assembled: Err(error), sheets: &sheets, names, advice: Vec::new() }
+        }
+        Err(error) => return Err(error.into()),
+    };
     let printed = options.output.print(&answer);
-    let picture = || draw(&sheets, answer.assembled.assembly()?, &files);
-    options.images.write_png(picture).and(printed)
+    let drawing = || draw(&sheets, answer.assembled()?.assembly()?, picture.as_ref(), &files);
+    options.images.write_png(drawing).and(printed)
 }
 
-/// The sheets and their names. It holds one image at a time.
-fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Vec<Sheet>, Vec<String>)> {
+/// The sheets and their names, with notes on what they leave out. It holds one image at a time.
+fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Sheets, Vec<String>)> {
     let limits = options.limits.of_case(None);
     let started = Instant::now();
+    let tracer = || {
+        let time_left = limits.time_limit().map(|time| time.saturating_sub(started.elapsed()));
+        Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time))
+    };
     let bar = Progress::bar();
     let (mut sheets, mut names) = (Vec::new(), Vec::new());
     for (number, file) in files.iter().enumerate() {
         let path = file.path.display();
         for image in file.pages() {
-            let time_left = limits.time_limit().map(|time| time.saturating_sub(started.elapsed()));
-            let tracer =
-                Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time));
-            sheets.push(tracer.trace_with_progress(&image?, |now| {
+            sheets.push(tracer().trace_with_progress(&image?, |now| {
                 let done = (number as f64 + now.done) / files.len() as f64;
                 bar.show(done, || format!("tracing {path}"));
             })?);
@@ -65,7 +85,25 @@ fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Vec<Sheet>, Vec<St
             pages => names.extend((1..=pages).map(|page| format!("{path}, page {page}"))),
         }
     }
-    Ok((sheets, names))
+    let mut notes: Vec<_> =
+        names.iter().zip(&sheets).flat_map(|(name, sheet)| notes(name, sheet)).collect();
+    ensure!(
+        sheets.iter().any(|sheet| !sheet.outlines().is_empty()),
+        "no pieces were found; they must lie apart on a plain ground, or be tiles with --tiles"
+    );
+    let sheets = tracer().combine_with_progress(sheets, |now| {
+        bar.show(now.done, || "finding the tilt of each sheet".to_owned());
+    });
+    drop(bar);
+    let sheets = sheets.map_err(|error| match error {
+        SheetsError::Stopped(stop) => anyhow::Error::from(stop),
+        error => error.into(),
+    })?;
+    notes.extend(names.iter().enumerate().filter_map(|(sheet, name)| {
+        let first = &names[sheets.repeats(sheet)?];
+        Some(format!("{name} shows the same pieces as {first}, so they are counted once"))
+    }));
+    Ok((print_notes((sheets, notes)), names))
 }
 
 fn notes(name: &str, sheet: &Sheet) -> Vec<String> {
@@ -78,26 +116,44 @@ fn notes(name: &str, sheet: &Sheet) -> Vec<String> {
 }
 
 /// Decodes the images again, one at a time.
-fn draw(sheets: &Sheets, assembly: &Assembly, files: &[ImageFile]) -> Result<Image> {
+fn draw(
+    sheets: &Sheets,
+    assembly: &Assembly,
+    picture: Option<&Image>,
+    files: &[ImageFile],
+) -> Result<Image> {
     let mut failure = None;
     let images = files.iter().flat_map(ImageFile::pages);
     let images = images.map_while(|image| image.map_err(|error| failure = Some(error)).ok());
-    let picture = sheets.to_image(assembly, images);
-    failure.map_or_else(|| Ok(picture?), Err)
+    let drawing = match picture {
+        Some(picture) => sheets.to_image_on_box(assembly, picture, images),
+        None => sheets.to_image(assembly, images),
+    };
+    failure.map_or_else(|| Ok(drawing?), Err)
 }
 
 struct SheetsAnswer<'a> {
-    assembled: MeasuredAnswer<'a>,
+    assembled: Result<MeasuredAnswer<'a>, BoxError>,
     sheets: &'a Sheets,
-    names: &'a [String],
+    names: Vec<String>,
+    advice: Vec<Advice>,
+}
+
+impl SheetsAnswer<'_> {
+    fn assembled(&self) -> Result<&MeasuredAnswer<'_>> {
+        self.assembled.as_ref().map_err(|error| anyhow!("there is nothing to draw, as {error}"))
+    }
 }
 
 #[derive(Serialize)]
 struct SheetsJson<T> {
     #[serde(flatten)]
-    assembled: T,
+    assembled: Option<T>,
+    #[serde(flatten)]
+    not_on_box: Option<Json<()>>,
     sources: Vec<[usize; 3]>,
     strays: Vec<StrayJson>,
+    advice: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -108,13 +164,14 @@ struct StrayJson {
 
 impl Answer for SheetsAnswer<'_> {
     fn headline(&self) -> String {
-        self.assembled.headline()
+        self.assembled.as_ref().map_or_else(|why| format!("Incomplete, as {why}"), Answer::headline)
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.assembled.details(out)?;
+        self.assembled.iter().try_for_each(|assembled| assembled.details(out))?;
+        self.advice.iter().try_for_each(|advice| writeln!(out, "What may help: {advice}"))?;
         let mut first = 0;
-        for ((number, name), sheet) in (1..).zip(self.names).zip(self.sheets.sheets()) {
+        for ((number, name), sheet) in (1..).zip(&self.names).zip(self.sheets.sheets()) {
             let pieces = match sheet.outlines().len() {
                 0 => "no pieces".to_owned(),
                 1 => format!("piece {first}"),
@@ -133,11 +190,23 @@ impl Answer for SheetsAnswer<'_> {
             let strays = sheet.strays().iter();
             strays.map(move |at| StrayJson { kind: name(at.kind), source: place(image, at.centre) })
         });
-        SheetsJson { assembled: self.assembled.json(), sources, strays: strays.collect() }
+        let reason = self.assembled.as_ref().err().map(ToString::to_string);
+        SheetsJson {
+            assembled: self.assembled.as_ref().ok().map(Answer::json),
+            not_on_box: reason.is_some().then_some(Json {
+                status: "incomplete",
+                limit: None,
+                reason,
+                rest: (),
+            }),
+            sources,
+            strays: strays.collect(),
+            advice: self.advice.iter().map(ToString::to_string).collect(),
+        }
     }
 
     fn svg(&self) -> Result<String> {
-        self.assembled.svg()
+        self.assembled()?.svg()
     }
 }
 

@@ -1,0 +1,86 @@
+//! What to do differently when the pieces are not solved.
+
+use std::fmt;
+
+use super::sheet::Sheet;
+use super::stack::Sheets;
+use super::strays::StrayKind;
+
+/// The shares of the pieces that are too many: with a shadow, and traced wrongly or not at all.
+const MAX_SHADOWED: f64 = 0.5;
+const MAX_FLAWED: f64 = 0.02;
+/// In pixels. Below this span, the differences between tabs are about a pixel.
+const MIN_SPAN: f64 = 70.0;
+/// The tangent of 20 degrees. Beyond that, the pieces' thickness hides their near or far edges.
+const MAX_TILT: f64 = 0.36;
+/// In levels of 255. Pieces with less detail on average show their backs.
+const MIN_PRINT: f32 = 6.0;
+
+/// Something that would help to solve pieces from images. Its `Display` says what to do, and why.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Advice {
+    /// Shadows lie along the pieces.
+    FlatterLight,
+    /// Some pieces are hard to tell from the ground.
+    PlainerGround,
+    /// The pieces are small in the images.
+    Closer,
+    /// The camera was tilted far.
+    FromAbove,
+    /// The print spoils the outlines.
+    Backs,
+    /// The pieces show no print, which could tell tabs of one shape apart.
+    Fronts,
+    /// The pieces show their print, which can be found on the box.
+    Box,
+}
+
+impl fmt::Display for Advice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::FlatterLight => "use flatter light, as shadows blur the pieces' edges",
+            Self::PlainerGround => "use a plainer ground, of a vivid colour that the print lacks",
+            Self::Closer => "take fewer pieces at a time, from nearer",
+            Self::FromAbove => "hold the camera straight above the pieces",
+            Self::Backs => "show the pieces' backs, whose edges are easier to trace",
+            Self::Fronts => "show the pieces' printed fronts, in case their tabs are alike",
+            Self::Box => "give the picture on the box",
+        })
+    }
+}
+
+impl Sheets {
+    /// What would help if these sheets are not solved, judged by their images. There is always some.
+    ///
+    /// ```
+    /// # #[cfg(feature = "image")] {
+    /// use gridplay::jigsaw::{self, Advice, Image, Sheets};
+    ///
+    /// let image = Image::decode(&std::fs::read("docs/pictures/sheet-1.jpg")?)?;
+    /// assert!(Sheets::new([jigsaw::trace(&image)?])?.advice().contains(&Advice::Box));
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn advice(&self) -> Vec<Advice> {
+        let looks: Vec<_> = self.sheets().iter().flat_map(Sheet::looks).collect();
+        let share = |count: usize| count as f64 / looks.len() as f64;
+        let shadowed = looks.iter().filter(|look| look.has_shadow).count();
+        let strays = self.sheets().iter().flat_map(Sheet::strays);
+        let lost = strays.filter(|stray| stray.kind == StrayKind::NotAPiece).count();
+        let is_flawed =
+            share(lost + looks.iter().filter(|look| look.is_rough).count()) > MAX_FLAWED;
+        let detail: f32 = looks.iter().map(|look| look.thumbnail.detail()).sum();
+        let is_printed = detail >= MIN_PRINT * looks.len() as f32;
+        let advice = [
+            (Advice::FlatterLight, share(shadowed) > MAX_SHADOWED),
+            (Advice::PlainerGround, is_flawed),
+            (Advice::Closer, self.span() < MIN_SPAN),
+            (Advice::FromAbove, self.cameras().iter().any(|at| at.tilt().norm() > MAX_TILT)),
+            (Advice::Backs, is_flawed && is_printed),
+            (Advice::Fronts, !is_printed),
+            (Advice::Box, is_printed),
+        ];
+        advice.into_iter().filter_map(|(advice, applies)| applies.then_some(advice)).collect()
+    }
+}

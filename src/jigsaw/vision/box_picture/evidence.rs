@@ -1,0 +1,230 @@
+//! Log-odds, in nats, that a piece lies in a cell and that two sides are mates.
+//!
+//! Scores have no unit of their own. But the best false matches of anything lie in about an
+//! exponential tail, and the gaps between the runners-up give its scale: the Hill estimator. In that
+//! unit, the best of only false matches leads the next by 1 on average, and by `x` once in `exp(x)`.
+
+use super::registration::{Pieces, poses};
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
+use crate::jigsaw::model::{PieceSide, Placement, Side};
+use crate::{Cell, Size, Stop};
+
+/// The tail's scale is judged by this many of the best matches.
+const TAIL: usize = 8;
+/// No evidence counts for more than this, as the box may hide a piece under its lettering.
+pub(super) const MAX_ODDS: f32 = 12.0;
+/// The picture is the pieces' if their best cells lead by more than this on average, plus the second
+/// number over the root of their count. Under the null hypothesis both numbers are 1.
+const MIN_MEAN_LEAD: [f32; 2] = [1.6, 4.0];
+/// Against each side that is flat but not on the rim, or the reverse. It may be traced wrongly.
+const FAULT_ODDS: f32 = 6.0;
+/// For a join that the assembler was sure of, and for one that it only guessed.
+pub(super) const SURE_JOIN_ODDS: f32 = 6.0;
+const GUESSED_JOIN_ODDS: f32 = 1.0;
+
+/// The [`TAIL`] highest of `items` by their scores, the highest first.
+fn best_few<T>(items: impl Iterator<Item = (T, f32)>) -> Vec<(T, f32)> {
+    let mut items: Vec<_> = items.collect();
+    if items.len() > TAIL {
+        items.select_nth_unstable_by(TAIL, |a, b| b.1.total_cmp(&a.1));
+    }
+    items.truncate(TAIL);
+    items.shrink_to_fit();
+    items.sort_by(|a, b| b.1.total_cmp(&a.1));
+    items
+}
+
+/// The scale of the tail that the runners-up of `best` lie in.
+fn tail_scale<T>(best: &[(T, f32)]) -> f32 {
+    let gaps = (2..best.len()).map(|rank| rank as f32 * (best[rank - 1].1 - best[rank].1));
+    gaps.sum::<f32>() / best.len().saturating_sub(2).max(1) as f32
+}
+
+/// The mean of the lists' scales, which is never zero.
+fn usual_scale<T>(lists: &[Vec<(T, f32)>]) -> f32 {
+    let lists = lists.iter().filter(|list| list.len() > 2);
+    let count = lists.clone().count().max(1) as f32;
+    (lists.map(|list| tail_scale(list)).sum::<f32>() / count).max(0.01)
+}
+
+/// For each piece, the odds of each of its poses against its best one.
+pub(super) struct CellOdds {
+    pub(super) size: Size,
+    odds: Vec<f32>,
+}
+
+impl CellOdds {
+    /// `None` if the `scores` of the pieces' poses are what chance would give.
+    pub(super) fn new(
+        mut scores: Vec<f32>,
+        size: Size,
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
+        let mut lists = Vec::new();
+        for scores in scores.chunks(4 * size.area()) {
+            meter.poll(scores.len())?;
+            lists.push(best_few(scores.iter().map(|&score| ((), score))));
+        }
+        let usual = usual_scale(&lists);
+        let mut leads = 0.0;
+        for (scores, best) in scores.chunks_mut(4 * size.area()).zip(&lists) {
+            meter.poll(scores.len())?;
+            // One list is too short to trust alone, so its scale is shrunk towards the usual one.
+            let scale = (tail_scale(best) + usual) / 2.0;
+            scores
+                .iter_mut()
+                .for_each(|score| *score = ((*score - best[0].1) / scale).max(-MAX_ODDS));
+            leads += ((best[0].1 - best[1].1) / scale).min(MAX_ODDS);
+        }
+        let count = lists.len() as f32;
+        let is_significant = leads / count > MIN_MEAN_LEAD[0] + MIN_MEAN_LEAD[1] / count.sqrt();
+        Ok(is_significant.then_some(Self { size, odds: scores }))
+    }
+
+    fn index(&self, laid: Placement) -> usize {
+        let turned = 4 * laid.piece() + usize::from(laid.turns());
+        turned * self.size.area() + self.size.index_of(laid.cell())
+    }
+
+    pub(super) fn of(&self, laid: Placement) -> f32 {
+        self.odds[self.index(laid)]
+    }
+
+    /// Counts against the poses whose flat sides are not those on the rim.
+    pub(super) fn add_rim(&mut self, pieces: &Pieces<'_>, meter: &mut Meter) -> Result<(), Stop> {
+        for (piece, odds) in self.odds.chunks_mut(4 * self.size.area()).enumerate() {
+            meter.poll(4 * odds.len())?;
+            for (laid, odds) in poses(piece, self.size).zip(odds) {
+                *odds -= FAULT_ODDS * pieces.faults(laid, self.size) as f32;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives each piece the odds of its whole segment: the pieces that sure joins tie it to. It keeps
+    /// its own odds, less those of one sure join, in case such a join is wrong.
+    pub(super) fn pool(
+        &mut self,
+        assembly: &Assembly,
+        joins: &JoinOdds,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let size = self.size;
+        for segment in segments(assembly, joins).into_iter().filter(|pieces| pieces.len() > 1) {
+            let first = segment[0];
+            let mut totals = Vec::new();
+            for pose in poses(first.piece(), size) {
+                meter.poll(4 * segment.len())?;
+                let odds = |&laid| {
+                    carried(laid, first, pose, size).map_or(-2.0 * MAX_ODDS, |at| self.of(at))
+                };
+                totals.push(segment.iter().map(odds).sum::<f32>());
+            }
+            let best = totals.iter().copied().fold(f32::MIN, f32::max);
+            for &laid in &segment {
+                meter.poll(8 * totals.len())?;
+                let own = self.index(Placement::new((0, 0), laid.piece(), 0));
+                self.odds[own..][..totals.len()]
+                    .iter_mut()
+                    .for_each(|odds| *odds -= SURE_JOIN_ODDS);
+                for (pose, total) in poses(first.piece(), size).zip(&totals) {
+                    if let Some(index) = carried(laid, first, pose, size).map(|at| self.index(at)) {
+                        self.odds[index] = self.odds[index].max(total - best);
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The connected components of the sure joins, by flood fill.
+fn segments(assembly: &Assembly, joins: &JoinOdds) -> Vec<Vec<Placement>> {
+    let mut unseen = vec![None; assembly.pieces()];
+    for laid in assembly.blocks().flat_map(Assembly::placements) {
+        unseen[laid.piece()] = Some(laid);
+    }
+    let mut segments = Vec::new();
+    for start in 0..unseen.len() {
+        let mut segment = Vec::from_iter(unseen[start].take());
+        let mut next = 0;
+        while let Some(&laid) = segment.get(next) {
+            let mates = Side::ALL.map(|side| joins.sure_mate(laid.facing(side)));
+            segment.extend(mates.into_iter().filter_map(|mate| unseen[mate?.piece()].take()));
+            next += 1;
+        }
+        segments.push(segment);
+    }
+    segments
+}
+
+/// Where `laid` goes when its segment moves rigidly, so that `from` goes `to`; `None` outside `size`.
+fn carried(laid: Placement, from: Placement, to: Placement, size: Size) -> Option<Placement> {
+    let turns = (to.turns() + 4 - from.turns()) % 4;
+    let x = laid.cell().x() as isize - from.cell().x() as isize;
+    let y = laid.cell().y() as isize - from.cell().y() as isize;
+    let (x, y) = [(x, y), (-y, x), (-x, -y), (y, -x)][usize::from(turns)];
+    let cell =
+        Cell::new(to.cell().x().checked_add_signed(x)?, to.cell().y().checked_add_signed(y)?);
+    size.contains(cell).then(|| Placement::new(cell, laid.piece(), laid.turns() + turns))
+}
+
+/// For each side, its likeliest mates with their odds against any other side.
+pub(super) struct JoinOdds {
+    mates: Vec<Vec<(PieceSide, f32)>>,
+    sure_mates: Vec<Option<PieceSide>>,
+}
+
+impl JoinOdds {
+    /// Takes the joins of `assembly`, and compares all the sides that it has no sure join for.
+    pub(super) fn new(
+        scan: &Scan,
+        assembly: Option<&Assembly>,
+        size: Size,
+        meter: &mut Meter,
+    ) -> Result<Self, Stop> {
+        let seams = || assembly.into_iter().flat_map(Assembly::blocks).flat_map(Assembly::joins);
+        let mut sure_mates = vec![None; 4 * scan.pieces()];
+        for [a, b] in seams().filter(|seam| !seam.is_doubtful()).map(|seam| seam.sides()) {
+            (sure_mates[a.index()], sure_mates[b.index()]) = (Some(b), Some(a));
+        }
+        let is_open = |side: &PieceSide| !scan.is_flat(*side) && sure_mates[side.index()].is_none();
+        let open: Vec<_> = (0..sure_mates.len()).map(PieceSide::at).filter(is_open).collect();
+        let mut mates = vec![Vec::new(); sure_mates.len()];
+        for &side in &open {
+            meter.spend(open.len() as u64)?;
+            let others = open.iter().filter(|other| other.piece() != side.piece());
+            let score = |other| -(scan.cost(side.min(other), side.max(other)) as f32 + 1e-6).ln();
+            mates[side.index()] = best_few(others.map(|&other| (other, score(other))));
+        }
+        let scale = usual_scale(&mates);
+        // Of a handful of pieces, few have their mates at hand.
+        let weight = (scan.pieces() as f32 / size.area() as f32).min(1.0);
+        for (list, sure) in mates.iter_mut().zip(&sure_mates) {
+            let last = list.last().map_or(0.0, |last| last.1);
+            for (_, score) in list.iter_mut() {
+                *score = weight * ((*score - last) / scale).min(SURE_JOIN_ODDS - GUESSED_JOIN_ODDS);
+            }
+            list.extend(sure.map(|mate| (mate, SURE_JOIN_ODDS)));
+        }
+        for [a, b] in seams().filter(|seam| seam.is_doubtful()).map(|seam| seam.sides()) {
+            mates[a.index()].push((b, weight * GUESSED_JOIN_ODDS));
+            mates[b.index()].push((a, weight * GUESSED_JOIN_ODDS));
+        }
+        Ok(Self { mates, sure_mates })
+    }
+
+    /// A mate may be listed twice, and its odds then add up.
+    pub(super) fn mates(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f32)> {
+        self.mates[side.index()].iter().copied()
+    }
+
+    pub(super) fn of(&self, side: PieceSide, mate: PieceSide) -> f32 {
+        self.mates(side).filter(|&(other, _)| other == mate).map(|(_, odds)| odds).sum()
+    }
+
+    pub(super) fn sure_mate(&self, side: PieceSide) -> Option<PieceSide> {
+        self.sure_mates[side.index()]
+    }
+}

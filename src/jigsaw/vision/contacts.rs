@@ -1,0 +1,113 @@
+//! Parts pieces that touch, by concave-point splitting.
+//!
+//! Where two pieces touch, the ground runs into a cusp from either side. Two cusps that point at each
+//! other are joined by a cut. A watershed would cut at the narrowest place, which is often the neck
+//! of the tab that touches; a neck is round, and so has no cusps.
+
+use super::contour::{Contour, peaks};
+use super::contrast::Contrast;
+use super::isolines;
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::plane::{Point, direction, length};
+
+/// In square spans. A larger contour is more than one piece, and a smaller hole is part of the print.
+const MIN_CLUMP_AREA: f64 = 1.45;
+const MIN_HOLE_AREA: f64 = 0.01;
+/// A contour is read at this many points to a span, and a turn between the chords of so many points.
+const POINTS_PER_SPAN: f64 = 50.0;
+const REACH: isize = 3;
+/// In radians. The neck of a tab turns by 0.8 to 1.2 within that reach.
+const MIN_CUSP_TURN: f64 = 1.3;
+/// In spans. Pieces that were pushed together seldom touch along more.
+const MAX_CUT: f64 = 0.7;
+/// In spans. A cut this near a better one would take off the tab that touches, and one with less
+/// contour than the second length between its cusps would take off a free tab.
+const TAB_HEIGHT: f64 = 0.4;
+const TAB_PERIMETER: f64 = 1.2;
+/// The least cosine between a cut and the way that each of its cusps points.
+const MIN_AIM: f64 = 0.6;
+/// In pixels. A cut goes on so far past its cusps, which lie further apart at a lower threshold.
+const OVERSHOOT: f64 = 2.0;
+
+struct Cusp {
+    tip: Point,
+    /// A unit vector from the ground into the pieces.
+    aim: Point,
+    /// In radians.
+    turn: f64,
+    is_in_hole: bool,
+    /// The number of its contour, and how many spans along that it lies from the start and the end.
+    contour: usize,
+    along: [f64; 2],
+}
+
+/// Clears a line in `map` along each contact between pieces of `span`. Says whether there was any.
+pub(super) fn cut(
+    map: &mut Contrast,
+    threshold: u8,
+    span: f64,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
+    let mut cusps = Vec::new();
+    isolines::outer_contours(map, threshold, f64::MIN, meter, |contour, _| {
+        if !(-MIN_HOLE_AREA..MIN_CLUMP_AREA).contains(&(contour.area() / (span * span))) {
+            cusps.extend(find_cusps(&contour, cusps.len(), span));
+        }
+        Ok(())
+    })?;
+    let mut pairs = Vec::new();
+    for (a, from) in cusps.iter().enumerate() {
+        meter.poll(4 * a)?;
+        let cost = |(b, to)| Some((cut_cost(from, to, span)?, [a, b]));
+        pairs.extend(cusps[..a].iter().enumerate().filter_map(cost));
+    }
+    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut middles: Vec<Point> = Vec::new();
+    for (_, pair) in pairs {
+        meter.poll(middles.len())?;
+        let [from, to] = pair.map(|cusp| cusps[cusp].tip);
+        let middle = (from + to) / 2.0;
+        if middles.iter().all(|other| length(other - middle) > TAB_HEIGHT * span) {
+            middles.push(middle);
+            clear_line(map, from, to);
+        }
+    }
+    Ok(!middles.is_empty())
+}
+
+fn find_cusps(contour: &Contour, number: usize, span: f64) -> Vec<Cusp> {
+    let is_in_hole = contour.area() < 0.0;
+    let count = (contour.perimeter() / span * POINTS_PER_SPAN) as usize + 1;
+    let contour = contour.resampled(count);
+    let turns: Vec<_> = (0..count).map(|point| -contour.bend(point, REACH).arg()).collect();
+    let cusp = |point: usize| {
+        let tip = contour.points()[point];
+        let aim = 2.0 * tip - contour.after(point, -REACH) - contour.after(point, REACH);
+        let along = [point, count - point].map(|points| points as f64 / POINTS_PER_SPAN);
+        Cusp { tip, aim: direction(aim), turn: turns[point], is_in_hole, contour: number, along }
+    };
+    peaks(&turns, REACH as usize).filter(|&point| turns[point] >= MIN_CUSP_TURN).map(cusp).collect()
+}
+
+/// The length of the cut, raised by how blunt its cusps are and how badly they aim at each other.
+/// `None` if it is no contact. `to` was found before `from`.
+fn cut_cost(from: &Cusp, to: &Cusp, span: f64) -> Option<f64> {
+    let line = to.tip - from.tip;
+    let aim = [from.aim, -to.aim].map(|aim| (aim * direction(line).conj()).re);
+    let between = (from.along[0] - to.along[0]).min(from.along[1] + to.along[0]);
+    let is_contact = length(line) <= MAX_CUT * span
+        && aim[0].min(aim[1]) >= MIN_AIM
+        && (from.contour != to.contour || between > TAB_PERIMETER)
+        && !(from.is_in_hole && to.is_in_hole);
+    is_contact.then(|| length(line) / (aim[0] * aim[1] * from.turn * to.turn).powi(2))
+}
+
+fn clear_line(map: &mut Contrast, from: Point, to: Point) {
+    let along = direction(to - from);
+    let (from, to) = (from - along * OVERSHOOT, to + along * OVERSHOOT);
+    // A line 1.5 pixels wide leaves no two pixels touching across it, even at their corners.
+    let across = along * Point::I * 0.75;
+    let line = Contour::new(vec![from - across, to - across, to + across, from + across]);
+    map.fill(&line, 0);
+}
