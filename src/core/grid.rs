@@ -115,13 +115,13 @@ impl Size {
         (0..self.area()).map(move |index| self.cell_at(index))
     }
 
-    /// The place of `cell`, which must lie in the grid, among [`cells`](Self::cells).
+    /// The row-major index of `cell`, which must lie in the grid.
     #[inline]
     pub(crate) const fn index_of(self, cell: Cell) -> usize {
         cell.y * self.width + cell.x
     }
 
-    /// The inverse of [`index_of`](Self::index_of).
+    /// The cell with this row-major index: the inverse of [`index_of`](Self::index_of).
     #[inline]
     pub(crate) const fn cell_at(self, index: usize) -> Cell {
         Cell::new(index % self.width, index / self.width)

@@ -11,19 +11,23 @@
 use super::limits::Stop;
 use super::meter::Meter;
 
+/// The slots in a bucket. Seven slots of 8 bytes and the control word fill a 64-byte cache line.
 const LANES: usize = 7;
-/// The states that a bucket holds on average before its shard grows.
+/// The maximum load: a shard grows when it holds this many states per bucket on average.
 const LOAD: usize = 5;
+/// A word with the lowest bit of each byte set. Multiplying a byte by it broadcasts the byte.
 const LOW_BITS: u64 = u64::MAX / 255;
 
 const FIRST_BUCKETS: usize = 4;
 /// A small index grows fourfold, since rehashing is much of a short search.
 const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
-/// An index of this size is split instead of doubled, which takes about a millisecond.
+/// An index with this many buckets is split into shards instead of doubled. Rehashing that many
+/// takes about a millisecond.
 const MAX_UNSHARDED_BUCKETS: usize = 1 << 13;
+/// The number of shards after the split: one for each value of the hash's top byte.
 const SHARDS: usize = 256;
 
-/// The number of a state, in the order of arrival.
+/// The number of a state. States are numbered in the order of insertion.
 pub(crate) type Id = u32;
 
 #[derive(Clone, Copy, Default)]
@@ -35,8 +39,8 @@ struct Slot {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket {
-    /// A byte with its top bit set for each slot in use, from the lowest up. The highest byte is
-    /// their number.
+    /// One tag byte for each slot in use, from the lowest byte up. The highest byte counts the
+    /// slots in use.
     control: u64,
     slots: [Slot; LANES],
 }
@@ -47,6 +51,8 @@ impl Bucket {
         (self.control >> (8 * LANES)) as usize
     }
 
+    /// The tag of `hash` in a control word: seven bits of the hash, and a top bit that marks the
+    /// slot as used.
     #[inline]
     const fn control_byte(hash: u32) -> u64 {
         ((hash >> 17) as u8 | 0x80) as u64
@@ -54,7 +60,8 @@ impl Bucket {
 
     #[inline(always)]
     fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Option<Id> {
-        // The top bit of each byte that is that of `hash`, and rarely that of another in use.
+        // The SWAR test for zero bytes sets the top bit of each byte that equals the tag of `hash`.
+        // It has rare false positives, but only among the slots in use.
         let difference = self.control ^ (Self::control_byte(hash) * LOW_BITS);
         let mut matches = difference.wrapping_sub(LOW_BITS) & !difference & (LOW_BITS << 7);
         while matches != 0 {
@@ -81,9 +88,9 @@ impl Bucket {
 
 #[derive(Clone)]
 struct Shard {
-    /// A power of two.
+    /// The number of buckets is a power of two.
     buckets: Vec<Bucket>,
-    /// How many more states it takes before it grows.
+    /// How many more states the shard can take before it must grow.
     room: usize,
 }
 
@@ -97,7 +104,8 @@ impl Shard {
         at & (self.buckets.len() - 1)
     }
 
-    /// The state with this hash that `is_same`, or else the first bucket with room for it.
+    /// Probes linearly for a state that has this hash and satisfies `is_same`. If there is none,
+    /// returns the index of the first bucket with a free slot as the error.
     #[inline(always)]
     fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Result<Id, usize> {
         let mut at = self.wrap(hash as usize);
@@ -136,21 +144,22 @@ impl HashIndex {
         (hash >> 24) as usize & (self.shards.len() - 1)
     }
 
-    /// Reads the bucket where a look-up of `hash` starts, to bring it into the cache. Pass the
-    /// result to `black_box`.
+    /// Reads the bucket where a look-up of `hash` starts, to bring it into the CPU cache. Pass the
+    /// result to `black_box`, or the compiler removes the read.
     #[inline]
     pub(crate) fn prefetch(&self, hash: u32) -> u32 {
         let shard = &self.shards[self.shard_of(hash)];
         shard.buckets[shard.wrap(hash as usize)].control as u32
     }
 
-    /// The number of the state with this hash that `is_same`.
+    /// The number of the state that has this hash and satisfies `is_same`, if there is one.
     #[inline]
     pub(crate) fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Option<Id> {
         self.shards[self.shard_of(hash)].find(hash, is_same).ok()
     }
 
-    /// As [`find`](Self::find), but a state that is not there gets the number `id`.
+    /// The number of the state that has this hash and satisfies `is_same`. If there is none,
+    /// inserts `id` under the hash and returns `id`.
     #[inline(always)]
     pub(crate) fn find_or_insert(
         &mut self,
@@ -197,7 +206,8 @@ impl HashIndex {
         meter.check()
     }
 
-    /// The buckets that each shard needs after a split. A poor hash may send all states to a few.
+    /// The number of buckets that each shard needs after the split. The states of each shard are
+    /// counted, since a poor hash function may send them all to a few shards.
     fn shard_lens(&self) -> Vec<usize> {
         let mut counts = [0_usize; SHARDS];
         let slots = self.shards[0].buckets.iter().flat_map(|bucket| &bucket.slots[..bucket.len()]);
@@ -215,7 +225,8 @@ mod tests {
     fn finds_every_state_after_a_split_however_uneven() {
         for mask in [u32::MAX, 0x0100_ffff] {
             let hash = |id: Id| id.wrapping_mul(0x9e37_79b9) & mask;
-            let (mut index, mut meter) = (HashIndex::new(), Meter::start(&Limits::new()));
+            let mut index = HashIndex::new();
+            let mut meter = Meter::start(&Limits::new());
             for id in 0..120_000 {
                 assert_eq!(index.find_or_insert(hash(id), id, |_| false, &mut meter), Ok(id));
             }

@@ -1,41 +1,46 @@
-//! Measures the heap behind a user's states, which no trait reveals, by the growth of the process's
-//! resident memory.
+//! Estimates the heap memory that a user's search states own. No trait reveals that size, so it is
+//! inferred from the growth of the process's resident set size (RSS).
 //!
-//! A sample is taken when the search holds more states than ever before, and an interval has passed
-//! that is too short to fill much of the memory limit. So a short search takes none, and nor does
-//! one of steady size. On Linux, page faults tell this thread's growth from that of others.
+//! The RSS is sampled only when the search holds more states than ever before and a sampling
+//! interval has passed. The interval is too short for the search to fill much of the memory limit.
+//! So a short search never pays for a sample, and nor does a search of constant size. On Linux,
+//! page-fault counts separate this thread's growth from that of other threads.
 
 use std::fs;
 use std::time::Duration;
 #[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
-use std::time::Instant;
+pub(super) use std::time::Instant;
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
-use web_time::Instant;
+pub(super) use web_time::Instant;
 
-/// An interval lasts a nanosecond for every so many bytes of the limit: 17 ms at 1 GiB. A thread
-/// touches about two new bytes a nanosecond, so an interval adds a few percent of the limit.
+/// The sampling interval is the memory limit divided by this rate: 17 ms for 1 GiB. A thread can
+/// touch about two new bytes a nanosecond, so memory grows by only a few percent of the limit
+/// between samples.
 const LIMIT_BYTES_PER_NANOSECOND: usize = 64;
-/// The shortest interval, which is several times as long as taking a sample.
+/// The shortest sampling interval. It is several times as long as taking one sample.
 const MIN_INTERVAL: Duration = Duration::from_micros(300);
-/// Samples that lie this many intervals apart show that the search paused in its growth.
+/// If two memory samples lie this many sampling intervals apart, the search is taken to have paused
+/// in its growth between them. A round figure.
 const PAUSE_INTERVALS: u32 = 4;
-/// The clock is read when the states have grown by an eighth, or by this many, which makes it cost
-/// under a nanosecond a state.
+/// The clock is read whenever the number of states has grown by an eighth or by this many,
+/// whichever is less. That keeps the cost of the clock under a nanosecond per state.
 const MAX_STATES_UNTIMED: usize = 32;
-/// The least that one page fault makes resident.
+/// The smallest page size in bytes, and so the least memory that one page fault makes resident.
 const PAGE_BYTES: usize = 4096;
 
+/// A running estimate of the heap bytes that the states of one search own.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeapGauge {
-    /// The number of states at which to read the clock next.
+    /// The number of stored states at which the clock is next read, to see whether a sample is due.
     due: usize,
     interval: Duration,
     /// When the last sample was taken, or else when the clock was first read.
     sampled_at: Option<Instant>,
     last: Option<Sample>,
-    /// The sum of the growth between samples, in bytes.
+    /// The total growth of resident memory over all samples, less the search's own tables, in
+    /// bytes.
     grown: usize,
-    /// The bytes for each new state, between the latest samples that had no pause between them.
+    /// The growth in bytes per new state, in the last three sampling intervals without a pause.
     rates: [usize; 3],
 }
 
@@ -50,8 +55,9 @@ impl HeapGauge {
         states >= self.due
     }
 
-    /// The bytes that `states` own, when the search's own tables take `tables`. Call it only when
-    /// it [is due](Self::is_due).
+    /// Estimates the heap bytes that the search's `states` states own. `tables` is the size in
+    /// bytes of the search's own tables, which the estimate leaves out. Call this only when
+    /// [`is_due`](Self::is_due) is true.
     pub(super) fn measure(&mut self, states: usize, tables: usize) -> usize {
         self.due = states + 1 + (states / 8).min(MAX_STATES_UNTIMED);
         let now = Instant::now();
@@ -64,7 +70,8 @@ impl HeapGauge {
                 let growth = after.growth_since(&before, has_paused).saturating_sub(tables);
                 self.grown = self.grown.saturating_add(growth);
                 if !has_paused {
-                    // A table that doubles may leave its old place resident, which is no steady growth.
+                    // A table that doubles may leave its old allocation resident. That is not
+                    // growth per state, so the tables' growth is subtracted a second time.
                     self.rates.rotate_right(1);
                     self.rates[0] = growth.saturating_sub(tables) / (after.states - before.states);
                 }
@@ -72,25 +79,30 @@ impl HeapGauge {
             self.last = sample;
             self.sampled_at = Some(Instant::now());
         }
-        // States that fill what an earlier search has freed cause no growth. Once that memory is
-        // used up, a steady rate of growth tells what those states own too.
+        // States that reuse memory freed by an earlier search do not raise the RSS, so `grown`
+        // misses them. Once that memory is used up, the lowest recent rate per state, applied to
+        // all states, accounts for them too.
         let steady_rate = self.rates.into_iter().min().unwrap_or(0);
         self.grown.max(steady_rate.saturating_mul(states))
     }
 
-    /// Leaves out the growth since the last sample, if the search has paused since then.
+    /// Drops the last sample if it is older than a pause, so that memory which the caller allocated
+    /// meanwhile is not charged to the search.
     pub(super) fn skip_pause(&mut self) {
         let pause = PAUSE_INTERVALS * self.interval;
         self.last.take_if(|_| self.sampled_at.is_some_and(|at| at.elapsed() >= pause));
     }
 }
 
+/// One reading of the resident bytes, with the search's number of states and bytes of tables at
+/// that time.
 #[derive(Clone, Copy, Debug)]
 struct Sample {
     states: usize,
     tables: usize,
     resident: usize,
-    /// The minor page faults of this thread, and those of all others. Only Linux gives them.
+    /// The minor page faults of this thread, and the sum over all other threads. Only Linux reports
+    /// them.
     faults: Option<(usize, usize)>,
 }
 
@@ -102,7 +114,9 @@ impl Sample {
         Some(Self { states, tables, resident: resident_bytes()?, faults })
     }
 
-    /// The bytes that this thread has made resident.
+    /// The bytes that this thread has made resident since `before`. That is the growth of the
+    /// process's RSS, unless other threads also had page faults: then it is estimated from this
+    /// thread's own faults.
     fn growth_since(&self, before: &Self, has_paused: bool) -> usize {
         let of_process = self.resident.saturating_sub(before.resident);
         match self.faults.zip(before.faults) {
@@ -116,7 +130,8 @@ impl Sample {
     }
 }
 
-/// Reads `minflt`, the eighth column after the program's name: see proc_pid_stat(5).
+/// Reads the count of minor page faults from a `stat` file of /proc. It is `minflt`, the eighth
+/// column after the program's name: see proc_pid_stat(5).
 fn page_faults(path: &str) -> Option<usize> {
     let stat = cfg!(target_os = "linux").then(|| fs::read_to_string(path).ok())??;
     stat.rsplit(')').next()?.split_whitespace().nth(7)?.parse().ok()

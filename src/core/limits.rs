@@ -1,4 +1,4 @@
-//! What a caller allows a piece of long work to spend.
+//! The bounds that a caller sets on long work, and the reasons why such work stops.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,9 +6,10 @@ use std::time::Duration;
 
 /// Bounds on nodes, time and memory, and a cancel token. All long work takes them.
 ///
-/// What you leave unset keeps the solver's default: 1 GiB of memory, and a bound on nodes that makes
-/// it end. That bound gives way to any bound on effort that you state: nodes, time, a solver's
-/// depth or playouts, or [`Limits::unlimited`]. A cancel token or a bound on memory never lifts it.
+/// What you leave unset keeps the solver's default: 1 GiB of memory, and a bound on nodes so that
+/// the solver always ends. That default bound on nodes is replaced by any bound on effort that you
+/// state: nodes, time, a solver's depth or playouts, or [`Limits::unlimited`]. Setting only a
+/// cancel token or a bound on memory leaves it in force.
 ///
 /// ```
 /// use gridplay::{Cancel, Limits};
@@ -82,7 +83,8 @@ impl Limits {
         self.memory
     }
 
-    /// These limits, with a solver's default bound on nodes unless the caller has stated an effort.
+    /// A copy of these limits that is bounded by `default` nodes, unless the caller has already set
+    /// a bound on nodes or time.
     pub(crate) fn or_nodes(&self, default: u64) -> Self {
         let is_stated = self.nodes.is_some() || self.time.is_some();
         if is_stated { self.clone() } else { self.clone().nodes(default) }
@@ -151,7 +153,7 @@ pub enum Stop {
     /// The bound on depth, beyond which a solution may lie.
     #[error("the depth limit was reached")]
     Depth,
-    /// A heuristic has done what it can, which proves nothing.
+    /// A heuristic search ended without an answer. A solution may still exist.
     #[error("the search gave up")]
     GaveUp,
 }

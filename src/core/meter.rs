@@ -1,42 +1,48 @@
-//! Holds running work to its [`Limits`].
+//! Enforces [`Limits`] on running work: counts nodes and memory, and watches the clock and the
+//! cancel token.
 
 use std::sync::Arc;
 use std::time::Duration;
-#[cfg(not(all(target_arch = "wasm32", target_os = "unknown")))]
-use std::time::Instant;
-#[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
-use web_time::Instant;
 
-use super::heap_gauge::HeapGauge;
-use super::team::{Member, Team};
+use super::heap_gauge::{HeapGauge, Instant};
+use super::worker_group::{Member, WorkerGroup};
 use crate::{Cancel, Limits, Stop};
 
-/// The clock is read about this often, however long a node takes.
+/// The target time between two readings of the clock. The number of nodes between readings adapts
+/// to meet it. A round figure, far below the 50 ms within which a deadline must be noticed.
 const CLOCK_PERIOD: Duration = Duration::from_micros(200);
+/// The most nodes between two readings of the clock. A round figure.
 const MAX_STRIDE: u64 = 1024;
-/// So few nodes fit in 50 ms even if each suddenly makes three calls of 2 ms.
+/// The most nodes between two readings of the clock when nodes run a user's code. Even if each node
+/// suddenly makes three calls of 2 ms, a deadline is noticed within 50 ms.
 const MAX_STRIDE_OF_SLOW_NODES: u64 = 8;
-/// A step takes a few nanoseconds, so the limits are read several times a millisecond.
+/// The steps of work that [`Meter::poll`] lets pass between two checks of the limits. A step takes
+/// a few nanoseconds, so the limits are checked several times a millisecond.
 const STEPS_BETWEEN_CHECKS: usize = 1 << 15;
-/// The steps to [`poll`](Meter::poll) for one call of a user's code.
+/// The steps to charge to [`Meter::poll`] for one call of a user's code, which may be slow. At this
+/// rate the limits are checked every eight calls.
 pub(crate) const USER_CALL: usize = STEPS_BETWEEN_CHECKS / MAX_STRIDE_OF_SLOW_NODES as usize;
 
-/// Counts the nodes and the memory of one call, and says when to stop. Once it has said so, it keeps
-/// saying so.
+/// Counts the nodes and the memory of one solver call, and returns a [`Stop`] when a limit is
+/// reached. After a stop for nodes, time or a cancel, every later check returns the same stop.
 #[derive(Clone, Debug)]
 pub(crate) struct Meter {
     nodes: u64,
+    /// The node count at which the limits are next checked.
     next_check: u64,
     node_limit: u64,
+    /// The steps of work polled since the last check of the limits.
     steps: usize,
     memory_limit: usize,
-    /// The bytes of the tables that outlive the work in hand.
+    /// The bytes of long-lived tables that are charged against the memory limit.
     kept: usize,
     heap: HeapGauge,
     cancel: Option<Cancel>,
     clock: Option<Clock>,
+    /// This thread's link to the other workers of a parallel search, if it runs in one.
     member: Option<Member>,
-    is_alone: bool,
+    /// Set during a `fan_out` without helper threads, which reuses its caller's meter.
+    is_sole_worker: bool,
     stop: Option<Stop>,
 }
 
@@ -45,12 +51,14 @@ struct Clock {
     started: Instant,
     allowed: Duration,
     last_reading: Duration,
-    /// Nodes between two readings.
+    /// The current number of nodes between two readings of the clock.
     stride: u64,
     max_stride: u64,
 }
 
 impl Clock {
+    /// Reads the clock, adapts the stride towards [`CLOCK_PERIOD`], and says whether the time is
+    /// up.
     fn has_run_out(&mut self) -> bool {
         let elapsed = self.started.elapsed();
         self.stride = if elapsed.saturating_sub(self.last_reading) < CLOCK_PERIOD {
@@ -83,48 +91,51 @@ impl Meter {
                 max_stride: MAX_STRIDE,
             }),
             member: None,
-            is_alone: false,
+            is_sole_worker: false,
             stop: None,
         }
     }
 
-    /// Reads the clock every few nodes, however fast they have been. This is for nodes that run a
-    /// user's code, which may slow down at any moment. Call it before the first node.
+    /// Makes the meter read the clock every few nodes, however fast the nodes have been so far.
+    /// This is for nodes that run a user's code, which may slow down at any moment. Call it before
+    /// the first node.
     pub(crate) const fn expect_slow_nodes(&mut self) {
         if let Some(clock) = &mut self.clock {
             clock.max_stride = MAX_STRIDE_OF_SLOW_NODES;
         }
     }
 
-    /// Counts one node.
+    /// Counts one node, and fails if a limit has been reached.
     #[inline]
     pub(crate) fn tick(&mut self) -> Result<(), Stop> {
         self.spend(1)
     }
 
-    /// Counts a batch of nodes. The tightest loops count for themselves and report here.
+    /// Counts a batch of nodes, and fails if a limit has been reached. Hot loops keep a local count
+    /// and pass it here now and then.
     #[inline]
     pub(crate) fn spend(&mut self, nodes: u64) -> Result<(), Stop> {
         self.nodes = self.nodes.saturating_add(nodes);
         if self.nodes < self.next_check { Ok(()) } else { self.check() }
     }
 
-    /// Looks at the limits now and then during set-up, which costs no nodes. A step is a few
-    /// nanoseconds of work, such as one operation on a word.
+    /// Counts `steps` of work that is not measured in nodes, such as set-up, and checks the limits
+    /// periodically. A step is a few nanoseconds of work, such as one operation on a word.
     #[inline]
     pub(crate) fn poll(&mut self, steps: usize) -> Result<(), Stop> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps < STEPS_BETWEEN_CHECKS { Ok(()) } else { self.check() }
     }
 
-    /// Looks at every limit now.
+    /// Checks the node limit, the deadline and the cancel token now, and schedules the next check.
     pub(crate) fn check(&mut self) -> Result<(), Stop> {
         self.stop = self.stop.or_else(|| self.reason_to_stop());
         if let Some(stop) = self.stop {
             self.next_check = 0;
             return Err(stop);
         }
-        // Without a clock nothing tells how slow a node is, so the flags are read at each one.
+        // Without a clock the meter cannot tell how slow nodes are, so the cancel token and the
+        // other workers' stop flag are checked at every node.
         let stride = match &self.clock {
             Some(clock) => clock.stride,
             None if self.cancel.is_some() || self.member.is_some() => 1,
@@ -148,25 +159,27 @@ impl Meter {
         }
     }
 
-    /// Asks whether tables of `bytes` fit beside what is kept. Call it before allocating, and
-    /// compute `bytes` with saturating arithmetic.
+    /// Checks that `bytes` more would fit in the memory limit, without charging them. Call it
+    /// before allocating, and compute `bytes` with saturating arithmetic.
     pub(crate) const fn hold(&self, bytes: usize) -> Result<(), Stop> {
         if bytes <= self.room() { Ok(()) } else { Err(Stop::Memory) }
     }
 
-    /// As [`hold`](Self::hold), for tables that stay.
+    /// Charges `bytes` of long-lived tables against the memory limit, or fails if they do not fit.
     pub(crate) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
         self.hold(bytes)?;
         self.kept += bytes;
         Ok(())
     }
 
-    /// Asks whether the heap behind a user's states `S` fits, now that the search holds `count` of
-    /// them. For a type that owns no heap, this compiles to nothing.
+    /// Checks that the heap memory owned by a user's states of type `S` fits in the memory limit,
+    /// now that the search stores `count` of them. For a type that owns no heap, this compiles to
+    /// nothing.
     #[inline(always)]
     pub(crate) fn hold_states<S>(&mut self, count: usize) -> Result<(), Stop> {
         if std::mem::needs_drop::<S>() && self.heap.is_due(count) {
-            // A cache may fill all the room and work on, so the states always have a share.
+            // A transposition table may take all the memory that is left while the search goes on,
+            // so the states are always allowed a quarter of the limit.
             let room = self.room().max(self.memory_limit / 4);
             if self.heap.measure(count, self.kept) > room {
                 return Err(Stop::Memory);
@@ -175,19 +188,20 @@ impl Meter {
         Ok(())
     }
 
-    /// As [`check`](Self::check), for an iterator whose caller may have spent any time and memory
-    /// since its last item.
+    /// Checks the limits when a lazy iterator resumes. The iterator's caller may have allocated any
+    /// amount of memory since the last item, so that growth is not charged to the search.
     pub(crate) fn resume(&mut self) -> Result<(), Stop> {
         self.heap.skip_pause();
         self.check()
     }
 
-    /// Drops a list that has grown only by [`reserve`](Self::reserve).
+    /// Drops a list that has grown only by [`reserve`](Self::reserve), and refunds its bytes.
     pub(crate) fn free<T>(&mut self, list: Vec<T>) {
         self.kept -= list.capacity() * size_of::<T>();
     }
 
-    /// Makes room in `list` for `more` items, and keeps the bytes that it grows by.
+    /// Reserves capacity in `list` for `more` items, and charges the growth against the memory
+    /// limit.
     #[inline]
     pub(crate) fn reserve<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         if more <= list.capacity() - list.len() { Ok(()) } else { self.grow(list, more) }
@@ -195,7 +209,8 @@ impl Meter {
 
     #[cold]
     fn grow<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {
-        // Near the limit a list grows by less than double, so that it can fill the room.
+        // Near the memory limit a list grows by less than double, so that it can use all the memory
+        // that is left.
         let lacking = more - (list.capacity() - list.len());
         let added = list.capacity().min(self.room() / size_of::<T>().max(1) / 4).max(lacking);
         self.keep(added.saturating_mul(size_of::<T>()))?;
@@ -203,7 +218,8 @@ impl Meter {
         Ok(())
     }
 
-    /// Runs `work`, which frees whatever it keeps.
+    /// Runs `work`, and then refunds all the memory that it charged. `work` must free those tables
+    /// before it returns.
     pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let kept = self.kept;
         let result = work(self);
@@ -211,7 +227,7 @@ impl Meter {
         result
     }
 
-    /// How many more bytes may be held.
+    /// The bytes that are left under the memory limit.
     pub(crate) const fn room(&self) -> usize {
         self.memory_limit - self.kept
     }
@@ -221,40 +237,43 @@ impl Meter {
         self.nodes
     }
 
-    /// The nodes of the whole call, with those that other threads have lately reported.
+    /// The nodes of the whole solver call: this thread's, and those that other threads had reported
+    /// when this thread last synchronised.
     pub(crate) fn total_nodes(&self) -> u64 {
         self.nodes.saturating_add(self.member.as_ref().map_or(0, Member::others))
     }
 
-    /// `None` without a node limit.
+    /// The nodes that are left under the node limit, or `None` if there is no such limit.
     pub(crate) fn nodes_left(&self) -> Option<u64> {
         (self.node_limit != u64::MAX).then(|| self.node_limit.saturating_sub(self.total_nodes()))
     }
 
-    /// `None` without a time limit.
+    /// The time until the deadline, or `None` if there is no time limit.
     pub(crate) fn time_left(&self) -> Option<Duration> {
         self.clock.as_ref().map(|clock| clock.allowed.saturating_sub(clock.started.elapsed()))
     }
 
-    /// Tells the other threads of a [`fan_out`](super::threads::fan_out) that the work is done.
-    /// Their meters then stop them.
+    /// Tells all workers of the innermost [`fan_out`](super::threads::fan_out) that the work has
+    /// succeeded. Their meters stop them at their next check.
     pub(crate) fn dismiss_team(&self) {
-        if let Some(member) = self.member.as_ref().filter(|_| !self.is_alone) {
-            member.team().end(Ok(()));
+        if let Some(member) = self.member.as_ref().filter(|_| !self.is_sole_worker) {
+            member.group.end(Ok(()));
         }
     }
 
-    /// Runs `work` as a team of one, whose dismissal must not reach a team around it.
-    pub(super) fn alone<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let was_alone = std::mem::replace(&mut self.is_alone, true);
+    /// Runs `work` as the only worker of a `fan_out`. Meanwhile
+    /// [`dismiss_team`](Self::dismiss_team) does nothing, so that it cannot stop the workers of an
+    /// enclosing `fan_out`.
+    pub(super) fn as_sole_worker<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_sole_worker = std::mem::replace(&mut self.is_sole_worker, true);
         let result = work(self);
-        self.is_alone = was_alone;
+        self.is_sole_worker = was_sole_worker;
         result
     }
 
-    /// The meter for one of the `workers` of `team`. It counts from zero, draws on the team's nodes,
-    /// and has an equal share of the memory that is left.
-    pub(super) fn fork(&self, team: &Arc<Team>, workers: usize) -> Self {
+    /// A meter for one of the `workers` threads of `group`. It counts nodes from zero, shares the
+    /// node limit with the group, and gets an equal share of the memory that is left.
+    pub(super) fn fork(&self, group: &Arc<WorkerGroup>, workers: usize) -> Self {
         let share = self.nodes_left().unwrap_or(u64::MAX) / workers as u64;
         Self {
             nodes: 0,
@@ -262,8 +281,8 @@ impl Meter {
             memory_limit: self.room() / workers,
             kept: 0,
             heap: HeapGauge::new(self.room() / workers),
-            is_alone: false,
-            member: Some(Member::new(team, self.total_nodes(), share)),
+            is_sole_worker: false,
+            member: Some(Member::new(group, self.total_nodes(), share)),
             ..self.clone()
         }
     }

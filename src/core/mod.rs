@@ -17,7 +17,7 @@ pub(crate) mod span;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;
 pub(crate) mod svg;
-mod team;
 pub(crate) mod text;
 pub(crate) mod threads;
 pub(crate) mod traits;
+mod worker_group;

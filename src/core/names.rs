@@ -10,12 +10,13 @@ pub struct ParseNameError {
     names: &'static [&'static str],
 }
 
-/// The position of `word` among `names`, in any letter case.
+/// The index of `word` in `names`, ignoring letter case and surrounding white space.
 pub(crate) fn position(word: &str, names: &'static [&str]) -> Result<usize, ParseNameError> {
     let found = names.iter().position(|name| name.eq_ignore_ascii_case(word.trim()));
     found.ok_or_else(|| ParseNameError { word: quote(word), names })
 }
 
+/// Implements `Display` and `FromStr` for an enum, from a list of `Variant = "name"`.
 macro_rules! names {
     ($type:ty: $($value:ident = $name:literal),+) => {
         impl std::fmt::Display for $type {

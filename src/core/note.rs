@@ -1,15 +1,16 @@
-//! What a reader tells the user about a text that it accepted.
+//! Warnings that a parser gives about a text that it accepted.
 
 use std::fmt;
 
 use super::span::Span;
 
-/// A text gets at most this many notes.
+/// The most notes that one text gets. A round figure that fits on a screen.
 const MAX_NOTES: usize = 20;
 
-/// Something that a reader passed over although it may have been meant, such as a title.
+/// A parser's warning about a part of the text that it skipped although it may have been meant,
+/// such as a title.
 ///
-/// Each game's `parse_with_notes` gives them, at most 20 for a text.
+/// Each game's `parse_with_notes` returns the notes, at most 20 for a text.
 ///
 /// ```
 /// # #[cfg(feature = "jigsaw")] {
@@ -31,13 +32,14 @@ impl Note {
         self.line
     }
 
-    /// The same note for a text that stands this many lines down in a longer one.
+    /// The same note, for a text that is preceded by this many lines in a longer file.
     pub(crate) const fn moved_down(mut self, lines: usize) -> Self {
         self.line += lines;
         self
     }
 
-    /// The same note on `line`, for a text that was one line of a longer one.
+    /// The same note with its line number set to `line`. Use it when the parsed text was one line
+    /// of a longer file.
     #[must_use]
     pub fn at_line(self, line: usize) -> Self {
         Self { line, ..self }
@@ -55,7 +57,8 @@ impl fmt::Display for Note {
 pub(crate) struct Notes(Vec<Note>);
 
 impl Notes {
-    /// Adds a note on the line where `place` starts. The last one with room says that it is the last.
+    /// Adds a note on the line where `place` starts, unless [`MAX_NOTES`] are stored already. The
+    /// last note that fits says that further notes are left out.
     pub(crate) fn add(&mut self, place: Span<'_>, message: impl fmt::Display) {
         if self.0.len() < MAX_NOTES {
             let is_last = self.0.len() + 1 == MAX_NOTES;

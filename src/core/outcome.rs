@@ -24,9 +24,9 @@ pub enum Outcome<S, R = ()> {
     Unsolvable(R),
     /// A limit ended the search, or a heuristic gave up. That proves nothing.
     Stopped {
-        /// What ended it.
+        /// The limit or other cause that ended the search.
         reason: Stop,
-        /// A real, if lesser, answer that the search had by then.
+        /// The best valid answer found before the stop, if any. It may be partial or not optimal.
         best: Option<S>,
     },
 }
@@ -36,20 +36,21 @@ pub enum Outcome<S, R = ()> {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Never {}
 
-/// The `R` of an [`Outcome`]: it words what was proved, for the error of [`Outcome::into_result`].
+/// The reason `R` in an [`Outcome::Unsolvable`]. It describes what was proved, for the error
+/// message of [`Outcome::into_result`].
 pub trait Reason {
     /// What was proved, as a clause in lower case.
     fn claim(&self) -> String;
 }
 
-/// A generic search has tried every state that it can reach.
+/// The generic searches give `()` as their reason: they have exhausted the reachable states.
 impl Reason for () {
     fn claim(&self) -> String {
         "no solution can be reached from the start".to_owned()
     }
 }
 
-/// A game's search was asked for a move in a finished game.
+/// Game searches give the final `Status` as their reason when asked for a move in a finished game.
 impl Reason for Status {
     fn claim(&self) -> String {
         "the game is over".to_owned()

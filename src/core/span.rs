@@ -1,9 +1,9 @@
-//! Parts of a text that know their line and column.
+//! Slices of a parser's input that can report their line and column.
 
 use super::text::{is_blank, lines, physical_lines};
 
-/// A part of a reader's input. Its place costs a pass over all that stands before it, so ask for
-/// that only to report something.
+/// A slice of a parser's input, together with the whole input. Computing its line or column scans
+/// the text before it, so do that only for an error or a note.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Span<'a> {
     pub(crate) text: &'a str,
@@ -15,12 +15,12 @@ impl<'a> Span<'a> {
         Self { text: source, source }
     }
 
-    /// `text` must be a slice of the same input.
+    /// The span of `text`, which must be a slice of the same input as this span.
     pub(crate) const fn part(self, text: &'a str) -> Self {
         Self { text, ..self }
     }
 
-    /// From the start of this span to the end of `last`.
+    /// The span from the start of this span to the end of `last`.
     pub(crate) fn through(self, last: Self) -> Self {
         self.part(&self.source[self.start()..last.start() + last.text.len()])
     }
@@ -30,10 +30,11 @@ impl<'a> Span<'a> {
         lines(self.text).map(move |(_, line)| self.part(line))
     }
 
-    /// The value, which may be empty, if this line states the rule `name`, in any letter case.
+    /// Parses this line as a setting called `name`, in any letter case, and returns its value,
+    /// which may be empty. Returns `None` if the line is anything else.
     ///
-    /// The spellings are `size 4x1`, `size=4x1`, `size: 4x1` and `--size=4x1`, with or without the
-    /// separators and quotes of a spreadsheet.
+    /// The accepted spellings are `size 4x1`, `size=4x1`, `size: 4x1` and `--size=4x1`, with or
+    /// without the separators and quotes of a CSV file.
     pub(crate) fn rule(self, name: &str) -> Option<Self> {
         let is_gap = |c| is_blank(c) || matches!(c, ':' | '=' | ',' | ';' | '"' | '\'');
         let text = self.text.trim_start_matches(is_gap);
@@ -52,7 +53,7 @@ impl<'a> Span<'a> {
     pub(crate) fn line(self) -> usize {
         let before = self.before();
         let line_start = before.rfind('\n').map_or(0, |end| end + 1);
-        // A CR right before the span ends a line, although no LF follows it.
+        // Each CR after the last LF ends a line by itself, including one right before the span.
         let (ended, open) = before.split_at(line_start);
         physical_lines(ended).count() + open.matches('\r').count()
     }
@@ -63,6 +64,7 @@ impl<'a> Span<'a> {
         1 + before.take_while(|c| !matches!(c, '\n' | '\r' | '\u{feff}')).count()
     }
 
+    /// The span's offset in the input, in bytes.
     fn start(self) -> usize {
         self.text.as_ptr().addr() - self.source.as_ptr().addr()
     }

@@ -1,4 +1,4 @@
-//! What the pictures of all games share.
+//! A minimal SVG writer, shared by the drawings of all games.
 
 use std::fmt::{self, Write};
 
@@ -17,7 +17,8 @@ impl Svg {
         svg
     }
 
-    /// Appends a line of markup. Users' text must go through [`label`](Self::label) instead.
+    /// Appends a line of raw markup. Text from a user must go through [`label`](Self::label)
+    /// instead, which escapes it.
     pub(crate) fn add(&mut self, markup: fmt::Arguments<'_>) {
         // Writing to a string cannot fail.
         let _ = writeln!(self.0, "{markup}");
@@ -26,9 +27,9 @@ impl Svg {
     /// Writes `text`, escaped, with its centre at (`x`, `y`).
     pub(crate) fn label(&mut self, (x, y): (f64, f64), size: f64, colour: &str, text: &str) {
         let baseline = y + 0.35 * size;
+        let text = escape(text);
         self.add(format_args!(
-            r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{colour}">{}</text>"#,
-            Escaped(text)
+            r#"<text x="{x:.1}" y="{baseline:.1}" font-size="{size:.1}" fill="{colour}">{text}</text>"#
         ));
     }
 
@@ -37,19 +38,11 @@ impl Svg {
     }
 }
 
-struct Escaped<'a>(&'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c {
-            '&' => f.write_str("&amp;"),
-            '<' => f.write_str("&lt;"),
-            '>' => f.write_str("&gt;"),
-            // XML has no way to spell most of these.
-            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => f.write_char(' '),
-            _ => f.write_char(c),
-        })
-    }
+/// Escapes `text` for XML. Control characters and noncharacters become spaces, since XML forbids
+/// most of them even as entities.
+fn escape(text: &str) -> String {
+    let is_forbidden = |c| matches!(c, '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}');
+    text.replace(is_forbidden, " ").replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 #[cfg(test)]

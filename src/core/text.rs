@@ -1,15 +1,17 @@
-//! What the text readers of all games share.
+//! Line splitting, trimming and quoting, shared by the parsers of all games.
 
 /// The lines of `text` that are not blank, trimmed, each with its number from 1.
 ///
-/// Byte order marks, zero-width spaces and the end-of-file mark of DOS are trimmed like white space.
+/// Byte order marks, zero-width spaces and the end-of-file mark of DOS are trimmed like white
+/// space.
 pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     (1..).zip(physical_lines(text).map(trim)).filter(|(_, line)| !line.is_empty())
 }
 
 /// Every line of `text`. A line ends in LF, CRLF or a lone CR.
 pub(crate) fn physical_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
-    // Searching for one character is several times faster, and lone CRs are rare.
+    // Splitting at LF alone is several times faster than at LF or CR, so lines are split again at
+    // CR only if the text has one.
     let pieces = if text.contains('\r') { usize::MAX } else { 1 };
     text.split('\n').flat_map(move |line| line.trim_end_matches('\r').splitn(pieces, '\r'))
 }
@@ -18,6 +20,8 @@ pub(crate) fn trim(text: &str) -> &str {
     text.trim_matches(is_blank)
 }
 
+/// Whether `c` is white space, a byte order mark, a zero-width space or the end-of-file mark of
+/// DOS.
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }

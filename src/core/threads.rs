@@ -1,32 +1,34 @@
-//! Runs workers side by side where the build has threads.
+//! Runs the workers of a parallel search on scoped threads.
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{panic, thread};
 
 use super::meter::Meter;
-use super::team::Team;
+use super::worker_group::WorkerGroup;
 use crate::Stop;
 
-/// More threads than this are never started, whatever is asked for.
+/// The most threads that one call uses, whatever the caller asks for. A round safe bound.
 const MAX_THREADS: usize = 256;
 
-/// How many workers to plan for when the caller asks for `threads`.
+/// The number of workers to use when the caller asks for `threads`. It is 1 without the `parallel`
+/// feature.
 pub(crate) fn usable(threads: usize) -> usize {
     if cfg!(feature = "parallel") { threads.clamp(1, MAX_THREADS) } else { 1 }
 }
 
-/// Ignores poisoning: a worker's panic ends the whole call, so what it left half done is never a result.
+/// Locks `shared` and ignores mutex poisoning. A worker's panic propagates out of the whole call,
+/// so data that the worker left inconsistent never reaches a result.
 pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Runs `lead` on this thread, where it may call the user's progress callback, and `help` on a
-/// thread of its own for each of `helpers`. Each gets a fork of `meter`, which has all their nodes
-/// afterwards. Without helpers, `lead` gets `meter` itself.
+/// Fork-join: runs `lead` on this thread, where it may call the user's progress callback, and
+/// `help` on a new thread for each of `helpers`. Each worker gets a fork of `meter`, and their
+/// nodes are added to `meter` at the end. Without helpers, `lead` gets `meter` itself.
 ///
 /// The first worker to fail, to panic or to call [`Meter::dismiss_team`] stops the others, and
 /// decides the result. A helper whose thread cannot be started runs after `lead`, so `lead` must
-/// never wait for one.
+/// never wait for a helper.
 pub(crate) fn fan_out<H: Send>(
     meter: &mut Meter,
     helpers: &mut [H],
@@ -34,37 +36,44 @@ pub(crate) fn fan_out<H: Send>(
     lead: impl FnOnce(&mut Meter) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
     if helpers.is_empty() {
-        return meter.alone(lead);
+        return meter.as_sole_worker(lead);
     }
-    let (team, workers) = (Arc::new(Team::default()), helpers.len() + 1);
-    let fork = meter.fork(&team, workers);
+    let group = Arc::new(WorkerGroup::default());
+    let workers = helpers.len() + 1;
+    let fork = meter.fork(&group, workers);
     let waiting = Mutex::new(helpers.iter_mut());
     let help_next = || {
         let helper = lock(&waiting).next()?;
-        Some(work(&team, fork.clone(), |meter| help(helper, meter)))
+        Some(work(&group, fork.clone(), |meter| help(helper, meter)))
     };
     let nodes = thread::scope(|scope| {
         let spawn = |_| thread::Builder::new().spawn_scoped(scope, help_next);
         let threads: Vec<_> = (1..workers).map(spawn).collect();
-        let led = work(&team, fork.clone(), lead);
-        let helped = threads.into_iter().filter_map(|thread| match thread {
+        let lead_nodes = work(&group, fork.clone(), lead);
+        let helper_nodes = threads.into_iter().filter_map(|thread| match thread {
             Ok(thread) => thread.join().unwrap_or_else(|panic| panic::resume_unwind(panic)),
             Err(_) => help_next(),
         });
-        helped.fold(led, u64::saturating_add)
+        helper_nodes.fold(lead_nodes, u64::saturating_add)
     });
-    // A limit that is passed only now stops the next piece of work, not this one.
+    // The workers have finished, so a limit that their total exceeds is ignored here. The meter
+    // reports it at its next check.
     let _ = meter.spend(nodes);
-    team.ending().unwrap_or(Ok(()))
+    group.ending().unwrap_or(Ok(()))
 }
 
-/// Runs one worker of `team`, and returns its nodes.
-fn work(team: &Team, mut meter: Meter, job: impl FnOnce(&mut Meter) -> Result<(), Stop>) -> u64 {
+/// Runs `job` as one worker of `group`, and returns the nodes that it spent. A failure or a panic
+/// stops the other workers.
+fn work(
+    group: &WorkerGroup,
+    mut meter: Meter,
+    job: impl FnOnce(&mut Meter) -> Result<(), Stop>,
+) -> u64 {
     match panic::catch_unwind(panic::AssertUnwindSafe(|| job(&mut meter))) {
         Ok(Ok(())) => {}
-        Ok(failure) => team.end(failure),
+        Ok(failure) => group.end(failure),
         Err(panic) => {
-            team.end(Err(Stop::Cancelled));
+            group.end(Err(Stop::Cancelled));
             panic::resume_unwind(panic)
         }
     }
@@ -76,7 +85,7 @@ mod tests {
     use super::*;
     use crate::Limits;
 
-    /// Far more than any of these tests spends, unless a worker is not stopped.
+    /// A node limit that these tests reach only if a worker fails to stop.
     const PLENTY: u64 = 1 << 31;
 
     fn spin(meter: &mut Meter) -> Result<(), Stop> {
@@ -107,7 +116,8 @@ mod tests {
 
     #[test]
     fn a_panic_stops_the_other_workers() {
-        let (mut meter, mut endings) = (Meter::start(&Limits::new().nodes(PLENTY)), [Ok(())]);
+        let mut meter = Meter::start(&Limits::new().nodes(PLENTY));
+        let mut endings = [Ok(())];
         let help = |ending: &mut Result<(), Stop>, meter: &mut Meter| {
             *ending = spin(meter);
             *ending
