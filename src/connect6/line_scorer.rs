@@ -1,4 +1,5 @@
-//! The plain evaluator: a weight for each run of six that only one side has stones in.
+//! A simple static evaluation: a weighted count of the six-point windows that hold stones of one
+//! side only.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -7,14 +8,15 @@ use crate::connect6::model::lines::{LINES, RUN, bits, crossings, runs_holding, z
 use crate::connect6::model::{BLACK, Board, Connect6, Point, Run, ThreatSet, WHITE, player_on};
 use crate::{Player, Score, Scorer, Status};
 
-/// How many stones [`Scorer::candidates`] offers in a quiet position.
+/// How many moves [`Scorer::candidates`] offers when neither side has a threat. A round figure.
 const CANDIDATES: usize = 12;
 
 /// Scores a board by its lines: each run of six points that holds stones of one side only adds a
 /// weight, by default 1, 10, 100, 1000 or 10000 for 1 to 5 stones. Six is a win.
 ///
-/// As a [`Scorer`] it is kept stone by stone, and offers as candidates a win, else the blocks of a
-/// threat, else the dozen stones that change the score most.
+/// As a [`Scorer`] it updates the score incrementally with each stone. Its candidate moves are an
+/// immediate win if there is one, else the points that block a threat, else the twelve points that
+/// gain the most.
 ///
 /// ```
 /// use gridplay::Score;
@@ -30,17 +32,19 @@ const CANDIDATES: usize = 12;
 /// ```
 #[derive(Clone)]
 pub struct LineScorer {
-    /// What a run is worth to Black, by its number of stones.
+    /// The value of a six-point window to the side that owns it, indexed by its number of stones.
     weights: [i64; RUN + 1],
-    /// For each side and each set of stones in a run, Black's gain by a stone of that side: first
-    /// if the run is its own, then if it is the opponent's.
+    /// The change in Black's score when a stone is added to a six-point window. The indices are the
+    /// side that plays, whether the window is that side's own (0) or the opponent's (1), and the
+    /// bit mask of the stones already in the window.
     gains: Box<[[[i64; 64]; 2]; 2]>,
-    /// The key of each board on the way to the present one, with its total.
+    /// A stack with the hash key and the score of each position from the search's root to the
+    /// current one.
     totals: Vec<(u64, i64)>,
 }
 
 impl LineScorer {
-    /// The scorer with the usual weights.
+    /// The scorer with the default weights.
     pub fn new() -> Self {
         Self::with_weights([1, 10, 100, 1000, 10_000])
     }
@@ -58,11 +62,16 @@ impl LineScorer {
     }
 
     /// The score of `board` as `player` sees it.
+    #[inline]
     pub fn score_for(&self, board: &Board, player: Player) -> Score {
-        self.score_for_black(board).for_player(player)
+        match board.status() {
+            Status::Won(winner) => Score::WIN.for_player(winner).for_player(player),
+            Status::Draw | Status::Turn(_) => Score::new(self.total(board)).for_player(player),
+        }
     }
 
-    /// The runs behind the score, each with what it adds for Black, the weightiest first.
+    /// The runs that make up the score, each with what it adds for Black. Those with the most
+    /// stones come first.
     pub fn breakdown(&self, board: &Board) -> Vec<(Run, Score)> {
         let mut runs: Vec<Run> = runs_of(board).collect();
         runs.sort_by_key(|run| Reverse(run.stone_count()));
@@ -73,15 +82,8 @@ impl LineScorer {
         runs.into_iter().map(|run| (run, worth(&run))).collect()
     }
 
-    #[inline]
-    fn score_for_black(&self, board: &Board) -> Score {
-        match board.status() {
-            Status::Won(winner) => Score::WIN.for_player(winner),
-            Status::Draw | Status::Turn(_) => Score::new(self.total(board)),
-        }
-    }
-
-    /// The kept total if it is this board's, so that a caller who skips the hooks is only slower.
+    /// Black's score on `board`. It comes from the stack if the top entry is for this board, and is
+    /// recomputed otherwise, so a caller who skips `enter` and `leave` still gets the right score.
     #[inline]
     fn total(&self, board: &Board) -> i64 {
         match self.totals.last() {
@@ -94,10 +96,11 @@ impl LineScorer {
         self.weights[run.stone_count()] * if run.owner() == BLACK { 1 } else { -1 }
     }
 
-    /// What Black gains by a stone of `player` on `point`, whether or not it lies there yet.
+    /// The change in Black's score from a stone of `player` on `point`, whether or not the stone is
+    /// on the board yet.
     ///
-    /// Only the runs through the point change: those free of the opponent grow by a stone, and
-    /// those that held only the opponent's are spoilt.
+    /// Only the six-point windows through the point change. Those without an opposing stone gain a
+    /// stone, and those that held only opposing stones lose their value.
     #[inline]
     fn gain(&self, board: &Board, point: Point, player: Player) -> i64 {
         let [grown, spoilt] = &self.gains[player.index()];
@@ -124,7 +127,7 @@ fn runs_of(board: &Board) -> impl Iterator<Item = Run> {
 impl Scorer<Connect6> for LineScorer {
     #[inline]
     fn score(&mut self, _: &Connect6, board: &Board) -> Score {
-        self.score_for_black(board)
+        self.score_for(board, BLACK)
     }
 
     fn reset(&mut self, _: &Connect6, board: &Board) {

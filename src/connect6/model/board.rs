@@ -1,4 +1,4 @@
-//! A position, and checked play on it.
+//! A Connect6 position with its history, and moves that are checked for legality.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -34,7 +34,8 @@ pub struct Board {
     size: usize,
     lines: Box<Lines>,
     history: Vec<Point>,
-    /// A stone's *phase* is its place in the cycle Black, Black, White, White. This is the first's.
+    /// The phase of the first stone of `history`. A stone's *phase* is its index, 0 to 3, in the
+    /// repeating order of play: Black, Black, White, White.
     first_phase: usize,
     empty_points: usize,
     winner: Option<Player>,
@@ -50,7 +51,8 @@ impl Board {
         Setup::new(size).build()
     }
 
-    /// `lines` must hold `stones` stones, and a six of at most one side.
+    /// A board with no history, whose next stone has this `phase`. `lines` must hold exactly
+    /// `stones` stones, and at most one side may have six in a row.
     pub(crate) fn starting_from(size: usize, lines: Lines, stones: usize, phase: usize) -> Self {
         Self {
             size,
@@ -87,7 +89,8 @@ impl Board {
         &self.history
     }
 
-    /// The same stones as turns, each with its player. The last turn may be unfinished.
+    /// The stones of the history grouped into turns, each with its player. The last turn may be
+    /// unfinished.
     pub fn turns(&self) -> impl Iterator<Item = (Player, Turn)> {
         let (opening, rest) = self.history.split_at((self.first_phase % 2).min(self.history.len()));
         let turns = opening.chunks(1).chain(rest.chunks(2));
@@ -113,14 +116,15 @@ impl Board {
         if self.winner.is_some() { 0 } else { (2 - self.phase() % 2).min(self.empty_points) }
     }
 
-    /// A Zobrist hash of the position: its size, its stones, and whose stones are due.
+    /// A Zobrist hash of the position: its size, its stones, the side to move and how many stones
+    /// that side has left to place.
     #[inline]
     pub const fn key(&self) -> u64 {
         const PHASES: [u64; 4] = [scramble(!0), scramble(!1), scramble(!2), scramble(!3)];
         self.lines.key() ^ PHASES[self.phase()]
     }
 
-    /// The runs that `player` could complete in one turn, and the ways to block them.
+    /// The runs of six points that `player` could complete in one turn, and the ways to block them.
     pub fn threats(&self, player: Player) -> Threats {
         Threats::new(&self.lines, player)
     }
@@ -152,9 +156,11 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If a stone cannot be placed, or the turn has too many or too few. The board is then as it was.
+    /// If a stone cannot be placed, or the turn has too many or too few. The board is then as it
+    /// was.
     pub fn play(&mut self, turn: Turn) -> Result<(), PlayError> {
-        let (due, given) = (self.stones_due(), turn.points().len());
+        let due = self.stones_due();
+        let given = turn.points().len();
         let [first, last] = turn.ends();
         if due == 0 {
             return Err(PlayError::GameOver);
@@ -215,7 +221,7 @@ impl Board {
         (0..POINTS).map(Point::from_index).filter_map(|point| Some((point, self.get(point)?)))
     }
 
-    /// The board with every stone taken back.
+    /// A copy of the board with every played stone taken back. The stones of a [`Setup`] stay.
     pub(crate) fn rewound(&self) -> Self {
         let mut board = self.clone();
         while board.undo().is_some() {}
@@ -228,6 +234,7 @@ impl Board {
         player_on(self.phase())
     }
 
+    /// The index of the next stone in the repeating order of play: Black, Black, White, White.
     #[inline]
     pub(crate) const fn phase(&self) -> usize {
         (self.first_phase + self.history.len()) % 4
@@ -243,13 +250,16 @@ impl Board {
         &self.lines
     }
 
-    /// For searches that try stones out. They must leave the lines as they found them.
+    /// Direct access to the bitboards, for searches that make and unmake moves without the history.
+    /// The caller must restore them before the board is used again.
     #[inline]
     pub(crate) fn lines_mut(&mut self) -> &mut Lines {
         &mut self.lines
     }
 }
 
+/// The side that places the stone with index `phase` in the repeating order Black, Black, White,
+/// White.
 #[inline]
 pub(crate) const fn player_on(phase: usize) -> Player {
     if phase % 4 < 2 { BLACK } else { WHITE }
@@ -322,9 +332,9 @@ pub enum PlayError {
     /// The turn has too many stones or too few.
     #[error("this turn takes {}", if *due == 1 { "one stone" } else { "two stones" })]
     StoneCount {
-        /// How many are due.
+        /// How many stones the side to move must place.
         due: usize,
-        /// How many the turn has.
+        /// How many stones the turn has.
         given: usize,
     },
 }

@@ -47,13 +47,14 @@ impl Setup {
         self
     }
 
-    /// Sets how many stones that side has left to place: by default 1 on an empty board, else 2.
+    /// Sets how many stones the side to move has left to place: by default 1 on an empty board,
+    /// else 2.
     pub const fn stones_due(mut self, stones: usize) -> Self {
         self.stones_due = Some(stones);
         self
     }
 
-    /// The board. If one side has six in a line, its game is over.
+    /// Builds the board. If one side has six in a line, the game is already over.
     ///
     /// # Errors
     ///
@@ -77,17 +78,16 @@ impl Setup {
             return Err(SetupError::TwoWinners);
         }
         let stones = self.stones.iter().map(Vec::len).sum();
+        let next_turn_phase = 2 * self.to_move.index() + 2;
         match self.stones_due.unwrap_or(if stones == 0 { 1 } else { 2 }) {
-            due @ (1 | 2) => {
-                Ok(Board::starting_from(size, lines, stones, 2 * self.to_move.index() + 2 - due))
-            }
+            due @ (1 | 2) => Ok(Board::starting_from(size, lines, stones, next_turn_phase - due)),
             due => Err(SetupError::StonesDue(due)),
         }
     }
 }
 
 impl Board {
-    /// The position before the first of [`stones`](Self::stones).
+    /// The position before the first played stone, as a [`Setup`].
     pub(crate) fn start(&self) -> Setup {
         let board = self.rewound();
         let stones_of = |side: Player| {
@@ -101,7 +101,8 @@ impl Board {
         }
     }
 
-    /// Whether the game began otherwise than with Black's one stone on an empty board.
+    /// Whether the game began from a custom position, instead of the standard start: an empty
+    /// board, with Black to place one stone.
     pub(crate) fn is_set_up(&self) -> bool {
         self.start() != Setup::new(self.size()).stones_due(1)
     }
@@ -138,7 +139,7 @@ mod stored {
     use serde::de::Error;
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-    use super::{BLACK, Board, Player, Point, Setup, WHITE};
+    use super::{Board, Player, Point, Setup};
 
     #[derive(Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
@@ -172,11 +173,7 @@ mod stored {
             let stored = StoredBoard::deserialize(deserializer)?;
             let mut start = Setup::new(stored.size);
             if let Some(StoredSetup { black, white, to_move, stones_due }) = stored.setup {
-                start = Setup {
-                    to_move,
-                    stones_due,
-                    ..start.stones(BLACK, black).stones(WHITE, white)
-                };
+                start = Setup { stones: [black, white], to_move, stones_due, ..start };
             }
             let mut board = start.build().map_err(D::Error::custom)?;
             for (number, point) in (1_usize..).zip(stored.stones) {

@@ -1,20 +1,26 @@
-//! The stones of a position, kept line by line so that runs of six can be found without a scan.
+//! Bitboards for every row, column and diagonal, with incremental counts of the stones in each
+//! window of six points, so that threats are found without a scan.
 //!
-//! A *line* is a whole row, column or diagonal, and a *place* is a position along it. A *run* is six
-//! places in a row, named by the first. Sets of places and sets of runs are both bit masks.
+//! A *line* is a whole row, column or diagonal, and a *place* is an index along a line. A *run* is
+//! a window of six consecutive places, identified by its first place. Sets of places and saved of
+//! runs are both bit masks.
 
 use std::iter;
 
 use super::point::{POINTS, Point, SIDE};
 use crate::Player;
 
+/// The number of stones in a row that wins, by the rules of Connect6.
 pub(crate) const RUN: usize = 6;
-/// Lines are numbered below this: rows and falling diagonals from 0, the others from 64.
+/// The bound on the indices of lines. Rows and falling diagonals are numbered from 0, and columns
+/// and rising diagonals from 64, so each direction falls within one word of a [`LineSet`].
 pub(crate) const LINES: usize = 128;
-/// A run with this many stones of one side and none of the other can be completed in one turn.
+/// A window of six points with this many stones of one side and none of the other is a threat: the
+/// two stones of one turn can complete it.
 pub(crate) const THREAT: usize = 4;
 
-/// Where a point lies on one of its four lines.
+/// One of the four lines (row, column, two diagonals) through a point, and the point's index along
+/// that line. The getters reduce both modulo their range, which spares bounds checks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crossing {
     line: u8,
@@ -33,11 +39,14 @@ impl Crossing {
     }
 }
 
+/// Look-up tables for the 19x19 grid, computed at compile time. Smaller boards use them too.
 struct Geometry {
     crossings: [[Crossing; 4]; POINTS],
     points: [[Point; 32]; LINES],
-    /// For each place, the runs that hold it, repeated in all eight lanes of a tally.
+    /// For each index along a line, the mask of the six-point windows that contain it, repeated in
+    /// all eight 16-bit lanes of [`Line::tallies`].
     lanes: [u128; 32],
+    /// The Zobrist key for each point and side.
     keys: [[u64; 2]; POINTS],
 }
 
@@ -67,7 +76,8 @@ static GEOMETRY: Geometry = {
     geometry
 };
 
-/// The `SplitMix64` function: unrelated bits for each input, also at compile time.
+/// The `SplitMix64` mixing function. It is `const`, so that Zobrist keys are computed at compile
+/// time.
 pub(crate) const fn scramble(input: u64) -> u64 {
     let mut bits = input.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -85,19 +95,22 @@ pub(crate) fn point_at(line: usize, place: usize) -> Point {
     GEOMETRY.points[line % LINES][place % 32]
 }
 
-/// The Zobrist key of a stone: what it changes in [`Lines::key`].
+/// The Zobrist key of a stone, which is XORed into [`Lines::key`] when the stone is placed or
+/// removed.
 #[inline]
 pub(crate) fn zobrist(point: Point, player: Player) -> u64 {
     GEOMETRY.keys[point.index()][player.index()]
 }
 
-/// The runs that hold `place`, whether or not they fit on the board.
+/// The mask of the six-point windows that contain index `place` of a line, including windows that
+/// run off the board. Bit `i` stands for the window that starts at index `i`.
 #[inline]
 pub(crate) const fn runs_holding(place: usize) -> u32 {
     0x3f << place >> (RUN - 1)
 }
 
-/// The places that any of `runs` hold.
+/// The mask of the points on a line that are covered by the six-point windows in `runs`. Bit `i` of
+/// `runs` stands for the window that starts at index `i`.
 #[inline]
 pub(crate) const fn places_of(runs: u32) -> u32 {
     let three = runs | runs << 1 | runs << 2;
@@ -114,7 +127,8 @@ pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
-/// A set of lines, which yields their numbers from the lowest.
+/// A bit set of rows, columns and diagonals. As an iterator it yields their indices in ascending
+/// order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct LineSet([u64; 2]);
 
@@ -140,15 +154,18 @@ impl Iterator for LineSet {
 /// One row, column or diagonal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Line {
-    /// For each side, eight lanes of 16 bits. Lane `k` is the set of runs that lie on the board
-    /// and hold at least `k` of its stones, so a stone moves its runs up a lane in one shift.
+    /// For each side, the number of its stones in every six-point window, as bit-sliced unary
+    /// counters in eight lanes of 16 bits. Lane `k` is the mask of the windows that lie on the
+    /// board and hold at least `k` of the side's stones, so one masked shift counts a new stone in
+    /// all its windows.
     tallies: [u128; 2],
     stones: [u32; 2],
     on_board: u32,
 }
 
 impl Line {
-    /// The runs with at least `stones` of `player` and none of the opponent.
+    /// The mask of the six-point windows with at least `stones` stones of `player` and none of the
+    /// opponent.
     #[inline]
     pub(crate) fn runs(&self, player: Player, stones: usize) -> u32 {
         let own = self.tallies[player.index()] >> (16 * stones);
@@ -172,13 +189,16 @@ impl Line {
     }
 }
 
-/// All the lines of a board. It knows nothing of turns, and checks nothing.
+/// The bitboards of all rows, columns and diagonals of a board. It does not track whose turn it is,
+/// and does not check that moves are legal.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Lines {
     lines: [Line; LINES],
-    /// For each side, the lines on which it has a run with two stones or more.
+    /// For each side, the lines where some six-point window has two or more of its stones and none
+    /// of the opponent's. Only on those lines can the side make a threat in one turn.
     promising: [LineSet; 2],
-    /// For each side, the lines on which it has a threat.
+    /// For each side, the lines where it has a threat: a six-point window with four or more of its
+    /// stones and none of the opponent's.
     threatening: [LineSet; 2],
     key: u64,
 }
@@ -201,18 +221,19 @@ impl Lines {
     /// Puts a stone on an empty point.
     #[inline]
     pub(crate) fn put(&mut self, point: Point, player: Player) {
-        self.drop_on(point, player);
+        self.add_stone(point, player);
         self.classify_lines_through(point);
     }
 
-    /// Takes a stone of `player` away.
+    /// Removes the stone of `player` from `point`.
     #[inline]
     pub(crate) fn take(&mut self, point: Point, player: Player) {
-        self.lift(point, player);
+        self.remove_stone(point, player);
         self.classify_lines_through(point);
     }
 
-    /// Does `work` while `stones` lie on the board, more cheaply than by taking them away.
+    /// Places `stones` for `player`, runs `work`, and removes them again. This is faster than `put`
+    /// and `take`, since the saved of lines are restored from a copy instead of recomputed.
     #[inline]
     pub(crate) fn with<T>(
         &mut self,
@@ -220,16 +241,17 @@ impl Lines {
         player: Player,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let sets = (self.promising, self.threatening);
+        let saved = (self.promising, self.threatening);
         stones.iter().for_each(|&point| self.put(point, player));
         let result = work(self);
-        stones.iter().for_each(|&point| self.lift(point, player));
-        (self.promising, self.threatening) = sets;
+        stones.iter().for_each(|&point| self.remove_stone(point, player));
+        (self.promising, self.threatening) = saved;
         result
     }
 
-    /// As [`with`](Self::with) for `stones` that block every threat of the opponent, and cheaper still.
-    /// Meanwhile [`promising`](Self::promising) also keeps the lines that they have spoilt.
+    /// A faster [`with`](Self::with), for `stones` that are known to block every threat of the
+    /// opponent. It does not update the opponent's [`promising`](Self::promising) lines, so during
+    /// `work` that set may include lines that the stones have blocked.
     #[inline(always)]
     pub(crate) fn with_block<T>(
         &mut self,
@@ -237,10 +259,11 @@ impl Lines {
         player: Player,
         work: impl FnOnce(&mut Self) -> T,
     ) -> T {
-        let sets = (self.promising, self.threatening);
-        let (mut promising, mut threatening) = (sets.0[player.index()], sets.1[player.index()]);
+        let saved = (self.promising, self.threatening);
+        let mut promising = self.promising(player);
+        let mut threatening = self.threatening(player);
         for &point in stones {
-            self.drop_on(point, player);
+            self.add_stone(point, player);
             for (direction, crossing) in crossings(point).into_iter().enumerate() {
                 let line = &self.lines[crossing.line()];
                 let bit =
@@ -250,26 +273,28 @@ impl Lines {
             }
         }
         self.threatening = Default::default();
-        (self.promising[player.index()], self.threatening[player.index()]) =
-            (promising, threatening);
+        self.promising[player.index()] = promising;
+        self.threatening[player.index()] = threatening;
         let result = work(self);
         for &point in stones {
-            self.lift(point, player);
+            self.remove_stone(point, player);
         }
-        (self.promising, self.threatening) = sets;
+        (self.promising, self.threatening) = saved;
         result
     }
 
     #[inline(always)]
-    fn drop_on(&mut self, point: Point, player: Player) {
+    fn add_stone(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
     }
 
     #[inline(always)]
-    fn lift(&mut self, point: Point, player: Player) {
+    fn remove_stone(&mut self, point: Point, player: Player) {
         self.toggle(point, player, |tally, runs| tally & (tally >> 16 | !runs));
     }
 
+    /// Flips the stone of `player` on `point` in the hash and in its four lines. `recount` maps a
+    /// line's old tally and the mask of the windows through the point to the new tally.
     #[inline(always)]
     fn toggle(&mut self, point: Point, player: Player, recount: impl Fn(u128, u128) -> u128) {
         self.key ^= zobrist(point, player);
@@ -281,18 +306,20 @@ impl Lines {
         }
     }
 
-    /// Puts the four lines into the sets that they belong in, and out of the others.
+    /// Recomputes, for both sides, whether each of the four lines through `point` is in the sets
+    /// `promising` and `threatening`.
     #[inline]
     fn classify_lines_through(&mut self, point: Point) {
         for (direction, crossing) in crossings(point).into_iter().enumerate() {
-            let (line, bit) = (&self.lines[crossing.line()], 1 << (crossing.line() % 64));
-            let note = |set: &mut LineSet, runs: u32| {
+            let line = &self.lines[crossing.line()];
+            let bit = 1 << (crossing.line() % 64);
+            let update = |set: &mut LineSet, runs: u32| {
                 let word = &mut set.0[direction / 2];
                 *word = *word & !bit | if runs == 0 { 0 } else { bit };
             };
             for side in [Player::First, Player::Second] {
-                note(&mut self.promising[side.index()], line.runs(side, 2));
-                note(&mut self.threatening[side.index()], line.runs(side, THREAT));
+                update(&mut self.promising[side.index()], line.runs(side, 2));
+                update(&mut self.threatening[side.index()], line.runs(side, THREAT));
             }
         }
     }
@@ -302,13 +329,14 @@ impl Lines {
         &self.lines[line % LINES]
     }
 
-    /// The set of lines on which `player` has a run with two stones or more.
+    /// The lines where some six-point window has two or more stones of `player` and none of the
+    /// opponent.
     #[inline]
     pub(crate) const fn promising(&self, player: Player) -> LineSet {
         self.promising[player.index()]
     }
 
-    /// The set of lines on which `player` has a threat.
+    /// The lines where `player` has a threat: a six-point window that one turn can complete.
     #[inline]
     pub(crate) const fn threatening(&self, player: Player) -> LineSet {
         self.threatening[player.index()]

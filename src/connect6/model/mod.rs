@@ -1,9 +1,10 @@
 //! The game itself: points, turns, the board and its threats. It knows no solver and no text form
 //! of a game.
 //!
-//! [`Board`] checks play and keeps the history. Under it, `lines` holds the stones as bitboards, one
-//! for each row, column and diagonal, with an incremental count of the stones in every run of six
-//! and a Zobrist hash. `threats` reads the threats and their blocks off those counts.
+//! [`Board`] checks that moves are legal and keeps the history. Under it, `lines` holds the stones
+//! as bitboards, one for each row, column and diagonal, with a Zobrist hash and an incremental
+//! count of the stones in every *run*, or window of six points. `threats` derives the threats and
+//! their blocks from those counts.
 
 pub(super) mod board;
 mod board_builder;

@@ -1,4 +1,4 @@
-//! Connect6 behind the crate's traits.
+//! Implements [`Rules`] and [`Game`] for Connect6, so that the generic searches can play it.
 
 use super::board::Board;
 use super::point::Point;
@@ -36,7 +36,8 @@ impl Rules for Connect6 {
 
     #[inline]
     fn apply(&self, board: &mut Board, point: Point) {
-        // The check is cheap, and an illegal stone would corrupt the board's tallies.
+        // An illegal move is ignored. Checking is cheap, and an illegal stone would corrupt the
+        // board's incremental counts.
         let _ = board.place(point);
     }
 

@@ -11,12 +11,13 @@ use crate::Player;
 pub struct Run {
     points: [Point; RUN],
     owner: Player,
-    /// A bit for each of `points` that is empty.
+    /// Bit `i` is set if `points[i]` is empty.
     gaps: u8,
 }
 
 impl Run {
-    /// The runs on `line` with at least `stones` of `owner`.
+    /// The runs on the line with index `line` that hold at least `stones` stones of `owner` and
+    /// none of the opponent.
     pub(crate) fn on_line(
         lines: &Lines,
         line: usize,
@@ -36,12 +37,12 @@ impl Run {
         self.points
     }
 
-    /// The side whose stones it holds.
+    /// The side whose stones the run holds.
     pub const fn owner(&self) -> Player {
         self.owner
     }
 
-    /// How many stones it holds, from 1 to 6.
+    /// How many stones the run holds, from 1 to 6.
     pub const fn stone_count(&self) -> usize {
         RUN - self.gaps.count_ones() as usize
     }

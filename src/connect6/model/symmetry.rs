@@ -86,7 +86,8 @@ impl Board {
     /// The same game, turned or mirrored, with its set-up and its history.
     #[must_use]
     pub fn transformed(&self, symmetry: Symmetry) -> Self {
-        let (size, start) = (self.size(), self.rewound());
+        let size = self.size();
+        let start = self.rewound();
         let image_of = |point| symmetry.point(point, size).expect("stones are on the board");
         let mut lines = Lines::new(size);
         start.occupied().for_each(|(point, owner)| lines.put(image_of(point), owner));
@@ -104,10 +105,12 @@ impl Board {
         Symmetry::ALL.into_iter().filter(keeps).collect()
     }
 
-    /// The one image that all eight images of this position share, and a symmetry that leads to it.
+    /// The canonical form of this position, which all its rotations and reflections share, and a
+    /// symmetry that maps this position to it.
     ///
-    /// It is the image whose stones, listed row by row with their owners, come first in
-    /// lexicographic order. That will not change, so an opening book can be keyed by it.
+    /// The canonical form is the image whose stones, listed row by row with their owners, come
+    /// first in lexicographic order. That definition will not change, so an opening book can be
+    /// keyed by it.
     pub fn canonical(&self) -> (Self, Symmetry) {
         let listing = |symmetry: &Symmetry| {
             let image_of = |(point, owner)| (symmetry.point(point, self.size()), owner);

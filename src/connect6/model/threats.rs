@@ -59,7 +59,8 @@ impl Threats {
     }
 }
 
-/// For each threat of one side, the turn that would complete it. The side must have no six.
+/// One side's threats, in a compact form for searches. Each threat is stored as its *gaps*: the one
+/// or two empty points that would complete six in a row. The side must not have six already.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ThreatSet(SmallVec<[Turn; 8]>);
 
@@ -84,13 +85,13 @@ impl ThreatSet {
         self.0.is_empty()
     }
 
-    /// The shortest way to a six with at most `stones`.
+    /// The turn that completes six in a row with the fewest stones, if that takes at most `stones`.
     pub(crate) fn completion(&self, stones: usize) -> Option<Turn> {
         let shortest = self.0.iter().copied().min_by_key(|gap| gap.points().len());
         shortest.filter(|gap| gap.points().len() <= stones)
     }
 
-    /// The gaps of every threat, some of them twice.
+    /// The empty points of every threat. A point may be listed more than once.
     #[inline]
     pub(crate) fn gaps(&self) -> impl Iterator<Item = Point> {
         self.0.iter().flat_map(|gap| gap.ends())
@@ -115,22 +116,23 @@ impl ThreatSet {
         Self(self.0.iter().copied().filter(|gap| !gap.contains(point)).collect())
     }
 
-    /// The points that block every threat alone; none if there is no threat.
+    /// The points where a single stone blocks every threat. Empty if there is no threat.
     #[inline]
     pub(crate) fn single_blocks(&self) -> impl Iterator<Item = Point> {
         let first = self.0.first().map_or(&[][..], Turn::points);
         first.iter().copied().filter(|&point| self.are_blocked_by(Turn::single(point)))
     }
 
-    /// Whether there are threats, and no one stone blocks them all.
+    /// Whether this is a double threat: there are threats, and no single stone blocks them all.
     #[inline]
     pub(crate) fn need_two(&self) -> bool {
         !self.is_empty() && self.single_blocks().next().is_none()
     }
 
-    /// The pairs that block every threat, where no one stone does.
+    /// The pairs of stones that block every threat. Call it only if no single stone does.
     ///
-    /// One stone must lie in the first threat, and the other in the first that this leaves.
+    /// One stone of a pair must block the first threat, and the other must block the first threat
+    /// that remains, so at most four pairs are tested.
     #[inline]
     pub(crate) fn pair_blocks(&self) -> SmallVec<[Turn; 4]> {
         let mut blocks = SmallVec::new();

@@ -1,8 +1,9 @@
 //! Move generation for the threat search: the pairs of stones that may make a double threat.
 //!
-//! The attacker has no threat yet, so a new one is either a run of three that gains one stone of
-//! the pair, or a run of two that gains both. Blocks are counted line by line, which overcounts
-//! where lines cross; the search checks each pair on the board.
+//! A *run* is a window of six points. The attacker has no threat yet, so a new threat is either a
+//! run with three stones that gains one stone of the pair, or a run with two that gains both. The
+//! stones needed to block are summed line by line, which overcounts where lines cross, so the
+//! search verifies each pair on the board.
 
 use std::cmp::Reverse;
 
@@ -12,71 +13,84 @@ use crate::Player;
 use crate::connect6::model::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
 use crate::connect6::model::{POINTS, Point, SIDE, ThreatSet, Turn};
 
+/// A candidate turn for the attacker, which may make a double threat.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Attack {
     pub(super) turn: Turn,
-    /// Whether it may take three stones to block, and so win outright.
+    /// Whether the turn's threats may need three stones to block. The defender has only two, so the
+    /// turn would win outright.
     pub(super) may_win: bool,
-    /// What trying it takes from the search's budget.
+    /// The amount by which this attack reduces the search's depth budget.
     pub(super) cost: u16,
+    /// A heuristic score for move ordering; higher is tried first. See [`promise`].
     promise: i16,
 }
 
-/// What each kind of attack costs beyond the 1 that all do. Wins are mostly chains in which each
-/// threat uses a stone of the turn before, so those come first as the budget grows.
+/// The surcharges on the depth budget for less likely attacks, on top of the base cost of 1. They
+/// act as depth reductions. Most wins are chains in which each threat uses a stone of the previous
+/// turn, so iterative deepening should reach such chains first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prices {
-    /// An attack that uses no stone of the attacker's last turn.
+    /// The surcharge for an attack whose threats use no stone of the attacker's previous turn.
     pub(crate) unrelated: u16,
-    /// Where one stone makes the double threat alone: how many of the best places for the spare
-    /// stone are free, and the price of the others.
+    /// If one stone makes a double threat alone, the turn's other stone is spare and may go
+    /// anywhere. This many of the best-ranked points for the spare stone carry no surcharge.
     pub(crate) free_spares: usize,
+    /// The surcharge for putting a spare stone on a point outside the best `free_spares`.
     pub(crate) other_spare: u16,
 }
 
 impl Prices {
-    /// Every attack costs the same, so that a budget counts turns.
+    /// No surcharges: every attack costs 1, so the depth budget is a number of turns.
     pub(super) const EVEN: Self = Self { unrelated: 0, free_spares: POINTS, other_spare: 0 };
-    /// Long chains of related threats are cheap, and most wins are such chains.
+    /// Prices that favour long chains in which each threat builds on the previous turn, as most
+    /// wins do. The surcharge of 1000 exceeds any budget, so a spare stone is tried only on its
+    /// best point.
     pub(crate) const CHAINS: Self = Self { unrelated: 3, free_spares: 1, other_spare: 1000 };
 }
 
-/// A stone that makes a threat by itself.
+/// An empty point where one stone of the attacker makes a threat by itself. Points where a stone
+/// does not are called *quiet*.
 #[derive(Clone, Copy, Debug)]
-struct Striker {
+struct ThreatStone {
     point: Point,
+    /// How many stones the defender needs to block this stone's threats, summed over its lines.
     blocks: u8,
+    /// Whether one of the stone's threats uses a stone of the attacker's previous turn.
     is_related: bool,
     promise: i16,
 }
 
-/// Places for a spare stone, each with its promise.
+/// Candidate points for the stone that a double threat leaves spare, each with its move-ordering
+/// score, best first.
 type Spares = SmallVec<[(Reverse<i16>, Point); 8]>;
 
 pub(super) struct AttackGenerator<'a> {
     pub(super) lines: &'a Lines,
     pub(super) attacker: Player,
     /// The defender's threats, which every attack must block.
-    pub(super) danger: &'a ThreatSet,
-    /// The attacker's last turn, if attacks are to build on it.
+    pub(super) defender_threats: &'a ThreatSet,
+    /// The attacker's previous turn. Attacks that do not build on it pay a surcharge; with `None`,
+    /// no attack does.
     pub(super) last: Option<Turn>,
     pub(super) prices: Prices,
     pub(super) budget: u16,
     pub(super) out: &'a mut Vec<Attack>,
-    /// Set if an attack may have been left out for its cost.
+    /// Set if an attack may have been skipped because it exceeds the budget. A failure to win is
+    /// then no disproof.
     pub(super) is_partial: bool,
 }
 
 impl AttackGenerator<'_> {
-    /// Appends the attacks within the budget, the most promising first.
+    /// Appends the attacks that are within the budget to `out`, in the order in which to try them.
     pub(super) fn generate(&mut self) {
         let first = self.out.len();
-        let strikers = self.strikers();
-        let mut striking = [0; SIDE];
-        strikers.iter().for_each(|striker| striking[striker.point.y()] |= 1 << striker.point.x());
-        let is_quiet = |point: Point| striking[point.y()] >> point.x() & 1_u32 == 0;
-        for (index, a) in strikers.iter().enumerate() {
-            for b in &strikers[..index] {
+        let threat_stones = self.threat_stones();
+        let mut threat_rows = [0; SIDE];
+        threat_stones.iter().for_each(|stone| threat_rows[stone.point.y()] |= 1 << stone.point.x());
+        let is_quiet = |point: Point| threat_rows[point.y()] >> point.x() & 1_u32 == 0;
+        for (index, a) in threat_stones.iter().enumerate() {
+            for b in &threat_stones[..index] {
                 let extra = self.price_unless(a.is_related || b.is_related);
                 let turn = Turn::pair(a.point, b.point);
                 self.offer(turn, a.blocks + b.blocks, extra, a.promise + b.promise);
@@ -86,12 +100,14 @@ impl AttackGenerator<'_> {
         for line in self.lines.promising(self.attacker) {
             self.offer_quiet_pairs_on(line, is_quiet);
         }
-        self.offer_with_spares(&strikers);
-        self.out[first..].sort_unstable_by_key(Attack::order);
+        self.offer_with_spares(&threat_stones);
+        self.out[first..].sort_unstable_by_key(Attack::sort_key);
     }
 
-    fn strikers(&self) -> SmallVec<[Striker; 16]> {
-        let mut strikers = SmallVec::<[Striker; 16]>::new();
+    /// Finds the empty points where one stone turns a window with three of the attacker's stones
+    /// into a threat.
+    fn threat_stones(&self) -> SmallVec<[ThreatStone; 16]> {
+        let mut threat_stones = SmallVec::<[ThreatStone; 16]>::new();
         for index in self.lines.promising(self.attacker) {
             let line = self.lines.line(index);
             let threes = line.runs(self.attacker, 3);
@@ -102,59 +118,64 @@ impl AttackGenerator<'_> {
             for place in bits(places_of(threes) & line.empty()) {
                 let fours = threes & runs_holding(place);
                 let blocks = stones_to_block(fours, line.empty() ^ 1 << place);
-                let (point, is_related) = (point_at(index, place), fours & related != 0);
-                if let Some(known) = strikers.iter_mut().find(|known| known.point == point) {
+                let point = point_at(index, place);
+                let is_related = fours & related != 0;
+                if let Some(known) = threat_stones.iter_mut().find(|known| known.point == point) {
                     known.blocks += blocks;
                     known.is_related |= is_related;
                 } else {
                     let promise = promise(self.lines, point, self.attacker, Some(index));
-                    strikers.push(Striker { point, blocks, is_related, promise });
+                    threat_stones.push(ThreatStone { point, blocks, is_related, promise });
                 }
             }
         }
-        strikers
+        threat_stones
     }
 
-    /// Pairs `striker` with each quiet stone that shares a run of two with it.
-    fn offer_with_partners(&mut self, striker: &Striker, is_quiet: impl Fn(Point) -> bool) {
-        for crossing in crossings(striker.point) {
-            let (index, a) = (crossing.line(), crossing.place());
+    /// Generates the attacks that pair `stone`, which makes a threat alone, with a quiet stone,
+    /// which does not. The two must share a six-point window that already holds two of the
+    /// attacker's stones.
+    fn offer_with_partners(&mut self, stone: &ThreatStone, is_quiet: impl Fn(Point) -> bool) {
+        for crossing in crossings(stone.point) {
+            let index = crossing.line();
+            let a = crossing.place();
             let line = self.lines.line(index);
             let [twos, threes] = [2, 3].map(|n| line.runs(self.attacker, n) & runs_holding(a));
             if twos == threes {
                 continue;
             }
-            let (empty, related) = (line.empty() ^ 1 << a, self.related_runs(index));
-            let across = striker.blocks - stones_to_block(threes, empty);
+            let empty = line.empty() ^ 1 << a;
+            let related = self.related_runs(index);
+            let across = stone.blocks - stones_to_block(threes, empty);
             for b in bits(places_of(twos) & empty & !places_of(threes)) {
-                let (partner, fours) = (point_at(index, b), threes | twos & runs_holding(b));
+                let partner = point_at(index, b);
+                let fours = threes | twos & runs_holding(b);
                 let blocks = across + stones_to_block(fours, empty ^ 1 << b);
                 if blocks >= 2 && is_quiet(partner) {
-                    let extra = self.price_unless(striker.is_related || fours & related != 0);
-                    self.offer_on(index, Turn::pair(striker.point, partner), blocks, extra);
+                    let extra = self.price_unless(stone.is_related || fours & related != 0);
+                    self.offer_on(index, Turn::pair(stone.point, partner), blocks, extra);
                 }
             }
         }
     }
 
-    /// The double threats of two quiet stones. Two runs take a stone each to block if no empty place
-    /// is left in both, so the pair must be all that is empty where they overlap.
+    /// Generates the double threats on the line `index` in which neither stone makes a threat
+    /// alone. Two six-point windows need one blocking stone each only if they share no empty point
+    /// afterwards, so the pair must fill all the empty points of their overlap.
     fn offer_quiet_pairs_on(&mut self, index: usize, is_quiet: impl Fn(Point) -> bool) {
         let line = self.lines.line(index);
         let twos = line.runs(self.attacker, 2) & !line.runs(self.attacker, 3);
         for first in bits(twos & (twos >> 2 | twos >> 3 | twos >> 4)) {
-            // The first run has four empty places, so the pair is the last two of them.
+            // The lower window has four empty points. The overlap is at its upper end, so the pair
+            // must be the highest two of them.
             let gaps = line.empty() & 0x3f << first;
             let pair = without_lowest(without_lowest(gaps));
             let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|place| place as usize);
             let fours = twos & runs_holding(a) & runs_holding(b);
             let overlap = gaps & 0x3f << fours.ilog2();
             let [a, b] = [a, b].map(|place| point_at(index, place));
-            if overlap == pair
-                && fours.trailing_zeros() as usize == first
-                && is_quiet(a)
-                && is_quiet(b)
-            {
+            let is_lowest_window = fours.trailing_zeros() as usize == first;
+            if overlap == pair && is_lowest_window && is_quiet(a) && is_quiet(b) {
                 let blocks = stones_to_block(fours, line.empty() ^ pair);
                 let extra = self.price_unless(fours & self.related_runs(index) != 0);
                 self.offer_on(index, Turn::pair(a, b), blocks, extra);
@@ -162,37 +183,42 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// Pairs each stone that makes a double threat alone with a block, or with any quiet stone.
-    fn offer_with_spares(&mut self, strikers: &[Striker]) {
+    /// Generates the attacks in which one stone makes a double threat alone. The spare stone blocks
+    /// the defender's remaining threats if there are any, and otherwise goes on a point that makes
+    /// no threat.
+    fn offer_with_spares(&mut self, threat_stones: &[ThreatStone]) {
         let mut spares = Spares::new();
-        for striker in strikers.iter().filter(|striker| striker.blocks >= 2) {
-            let extra = self.price_unless(striker.is_related);
-            if !self.danger.are_blocked_by(Turn::single(striker.point)) {
-                for block in self.danger.points() {
-                    let turn = Turn::pair(striker.point, block);
-                    self.offer(turn, striker.blocks, extra, striker.promise);
+        for stone in threat_stones.iter().filter(|stone| stone.blocks >= 2) {
+            let extra = self.price_unless(stone.is_related);
+            if !self.defender_threats.are_blocked_by(Turn::single(stone.point)) {
+                for block in self.defender_threats.points() {
+                    let turn = Turn::pair(stone.point, block);
+                    self.offer(turn, stone.blocks, extra, stone.promise);
                 }
                 continue;
             }
-            if extra >= self.budget && striker.blocks < 3 {
+            // Budget pruning: skip ranking the spare stones if the attack is too costly and cannot
+            // win outright.
+            if extra >= self.budget && stone.blocks < 3 {
                 self.is_partial = true;
                 continue;
             }
             if spares.is_empty() {
-                spares = self.spares(strikers);
+                spares = self.spares(threat_stones);
             }
             for (rank, &(Reverse(promise), spare)) in spares.iter().enumerate() {
                 let price =
                     if rank < self.prices.free_spares { 0 } else { self.prices.other_spare };
-                let turn = Turn::pair(striker.point, spare);
-                self.offer(turn, striker.blocks, extra + price, striker.promise + promise);
+                let turn = Turn::pair(stone.point, spare);
+                self.offer(turn, stone.blocks, extra + price, stone.promise + promise);
             }
         }
     }
 
-    /// The places for a spare stone that the budget may reach, the most promising first.
-    fn spares(&mut self, strikers: &[Striker]) -> Spares {
-        let (lines, attacker) = (self.lines, self.attacker);
+    /// The candidate points for a spare stone that are within the budget, best first. The points in
+    /// `threat_stones` are left out, since those pairs are generated separately.
+    fn spares(&mut self, threat_stones: &[ThreatStone]) -> Spares {
+        let Self { lines, attacker, .. } = *self;
         let takes_all = self.prices.other_spare < self.budget;
         self.is_partial |= !takes_all;
         let mut rows = [0_u32; SIDE];
@@ -206,7 +232,7 @@ impl AttackGenerator<'_> {
                 bits(places).for_each(|place| mark(point_at(index, place)));
             }
         }
-        strikers.iter().for_each(|striker| rows[striker.point.y()] &= !(1 << striker.point.x()));
+        threat_stones.iter().for_each(|stone| rows[stone.point.y()] &= !(1 << stone.point.x()));
 
         let wanted = if takes_all { POINTS } else { self.prices.free_spares };
         let mut spares = Spares::new();
@@ -222,15 +248,17 @@ impl AttackGenerator<'_> {
         spares
     }
 
-    /// The runs of a line that hold a stone of the last turn; all, if any attack counts as related.
+    /// The mask of the six-point windows on `line` that hold a stone of the attacker's previous
+    /// turn. If there is no such turn to build on, every window counts.
     fn related_runs(&self, line: usize) -> u32 {
         let Some(last) = self.last else { return u32::MAX };
         let on_line = last.ends().into_iter().flat_map(crossings).filter(|c| c.line() == line);
         on_line.fold(0, |runs, crossing| runs | runs_holding(crossing.place()))
     }
 
-    /// Without a price on unrelated attacks the budget counts turns. The last turn then tries every
-    /// double threat, since the count of blocks can miss one that wins outright.
+    /// Whether an attack with the surcharge `extra` is within the budget. If unrelated attacks have
+    /// no surcharge, the budget is a number of turns and every attack is allowed: even the last
+    /// turn must try them all, since the estimate of blocking stones can miss an outright win.
     const fn affords(&self, extra: u16) -> bool {
         extra < self.budget || self.prices.unrelated == 0
     }
@@ -239,13 +267,14 @@ impl AttackGenerator<'_> {
         if is_related { 0 } else { self.prices.unrelated }
     }
 
-    /// Offers two stones on the line `index`, whose promise lies in the lines across it.
+    /// Adds an attack whose two stones both lie on the line `index`, if it is admitted. Its
+    /// move-ordering score counts only the other lines through the stones.
     fn offer_on(&mut self, index: usize, turn: Turn, blocks: u8, extra: u16) {
         if self.admits(turn, blocks, extra) {
-            let ([a, b], except) = (turn.ends(), Some(index));
-            let (lines, attacker) = (self.lines, self.attacker);
-            let promise = promise(lines, a, attacker, except) + promise(lines, b, attacker, except);
-            self.out.push(Attack::pair(turn, blocks, extra, promise));
+            let [a, b] = turn.ends();
+            let score = promise(self.lines, a, self.attacker, Some(index))
+                + promise(self.lines, b, self.attacker, Some(index));
+            self.out.push(Attack::pair(turn, blocks, extra, score));
         }
     }
 
@@ -256,10 +285,12 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// Whether an attack that takes `blocks` stones to block is safe, and within the budget.
+    /// Whether to generate an attack that takes `blocks` stones to block. It must block all of the
+    /// defender's threats, and either be within the budget or possibly win outright.
     #[inline]
     fn admits(&mut self, turn: Turn, blocks: u8, extra: u16) -> bool {
-        let (is_safe, is_cheap) = (self.danger.are_blocked_by(turn), self.affords(extra));
+        let is_safe = self.defender_threats.are_blocked_by(turn);
+        let is_cheap = self.affords(extra);
         self.is_partial |= is_safe && !is_cheap && blocks < 3;
         is_safe && (is_cheap || blocks >= 3)
     }
@@ -270,13 +301,15 @@ impl Attack {
         Self { turn, may_win: blocks >= 3, cost: 1 + extra, promise }
     }
 
-    /// The rest of a begun turn, where there are few enough to try every stone.
+    /// An attack of one stone, for a turn that has only one stone left to place. The search tries
+    /// every point there, so these attacks are not ranked.
     pub(super) const fn single(point: Point) -> Self {
         Self { turn: Turn::single(point), may_win: true, cost: 1, promise: 0 }
     }
 
-    /// Possible wins first, then the cheapest, then the most promising; in one word, which sorts fast.
-    fn order(&self) -> u64 {
+    /// The key for move ordering, packed into one word for speed: possible outright wins first,
+    /// then the lowest cost, then the highest heuristic score.
+    fn sort_key(&self) -> u64 {
         let rank = u64::from(!self.may_win) << 32 | u64::from(self.cost) << 16;
         (rank | (i16::MAX - self.promise) as u64) << 18 | u64::from(self.turn.code())
     }
@@ -286,8 +319,9 @@ const fn without_lowest(mask: u32) -> u32 {
     mask & (mask - 1)
 }
 
-/// The fewest stones on `empty` places that block all `runs` of one line. Taking the last empty
-/// place of the first run that is left is optimal, as for any intervals.
+/// The fewest stones on `empty` points that block all the six-point windows `runs` of one line.
+/// This is the greedy algorithm for stabbing intervals, which is optimal: take the last empty point
+/// of the first window that is still open.
 #[inline]
 fn stones_to_block(mut runs: u32, empty: u32) -> u8 {
     let mut stones = 0;
@@ -299,11 +333,13 @@ fn stones_to_block(mut runs: u32, empty: u32) -> u8 {
     stones
 }
 
-/// How much a stone on `point` adds to `player`'s runs, leaving out the line `except`.
+/// A move-ordering score for a stone of `player` on `point`. Each six-point window through the
+/// point that is free of the opponent adds 1 if it holds one stone of `player`, and 3 if it holds
+/// more. Windows on the line `except` are not counted.
 #[inline(always)]
 pub(crate) fn promise(lines: &Lines, point: Point, player: Player, except: Option<usize>) -> i16 {
-    /// The size of each set of six runs; the baseline x86-64 cannot count bits.
-    const RUNS: [i16; 64] = {
+    /// A popcount table for 6-bit masks, since baseline x86-64 has no popcount instruction.
+    const POPCOUNT: [i16; 64] = {
         let mut counts = [0; 64];
         let mut set = 1;
         while set < 64 {
@@ -315,10 +351,10 @@ pub(crate) fn promise(lines: &Lines, point: Point, player: Player, except: Optio
     let mut promise = 0;
     for crossing in crossings(point) {
         let line = lines.line(crossing.line());
-        let through = |stones: usize| {
-            RUNS[(line.runs(player, stones) << 5 >> crossing.place() & 0x3f) as usize]
+        let count_runs = |stones: usize| {
+            POPCOUNT[(line.runs(player, stones) << 5 >> crossing.place() & 0x3f) as usize]
         };
-        promise += (through(1) + 2 * through(2)) * i16::from(Some(crossing.line()) != except);
+        promise += (count_runs(1) + 2 * count_runs(2)) * i16::from(Some(crossing.line()) != except);
     }
     promise
 }

@@ -1,4 +1,5 @@
-//! The exact search: iterative deepening over the budget, until a pass leaves nothing out.
+//! The complete threat search: iterative deepening on the depth budget, until a pass finds a win or
+//! prunes no attack.
 
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
@@ -8,12 +9,17 @@ use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Outcome, Reason, Status, Stop};
 
+/// Mild surcharges on unlikely attacks, so that every attack comes within the budget after a few
+/// passes.
 const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4 };
-/// Larger caches gain little, and every call pays for clearing one.
+/// The largest size of the transposition table, in bytes. Larger tables gain little, and take
+/// longer to clear.
 const MAX_CACHE_BYTES: usize = 16 << 20;
+/// The initial size of the transposition table, in bytes. It is small so that easy positions do not
+/// pay for clearing a large table.
 const FIRST_CACHE_BYTES: usize = 64 << 10;
 
-/// What a [`Prover`](super::Prover) has proved where it returns no proof.
+/// What a [`Prover`](super::Prover) has established when it reports that there is no win to prove.
 ///
 /// ```
 /// use gridplay::connect6::{self, NoWin};
@@ -27,7 +33,8 @@ const FIRST_CACHE_BYTES: usize = 64 << 10;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum NoWin {
-    /// The side to move has no win by double threats. It may still have a quieter one.
+    /// The side to move has no win by continuous double threats. It may still win by less forcing
+    /// play.
     #[error("there is no win by double threats")]
     ByDoubleThreats,
     /// One side has won, or the board is full.
@@ -41,8 +48,9 @@ impl Reason for NoWin {
     }
 }
 
-/// Searches within `meter` and at most `nodes`. After each pass that found no win, it reports the
-/// turns of that pass and the nodes so far.
+/// Seeks a win by double threats with iterative deepening, within the limits of `meter` and at most
+/// `nodes` nodes. After each inconclusive pass it calls `report` with the depth of that pass in the
+/// attacker's turns, and the nodes so far.
 pub(super) fn search(
     board: &Board,
     nodes: u64,
@@ -70,6 +78,8 @@ pub(super) fn search(
         spent = meter.nodes() - start;
         budget += 1;
         report(budget.into(), spent);
+        // Replace the table with one 16 times as large once the nodes could have filled half of its
+        // 8-byte slots.
         if bytes < most_bytes && spent > bytes as u64 / 16 {
             bytes = (bytes * 16).min(most_bytes);
             search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));

@@ -1,16 +1,20 @@
-//! A hash table of the positions in which the threat search found no win, and with what budget.
+//! The threat search's transposition table. It stores the positions in which no win was found, each
+//! with the depth budget that was searched.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// A slot holds a position's key, with the budget in place of its low bits.
+/// The mask of the low bits of a slot, which hold the depth budget. The other bits hold the top of
+/// the position's hash key.
 const BUDGET_BITS: u64 = 0xfff;
 
-/// Clones share one table, also between threads.
+/// A lock-free, always-replace transposition table of failed threat searches. Clones share one
+/// table, also between threads.
 #[derive(Clone, Debug)]
 pub(crate) struct DisproofCache(Arc<[AtomicU64]>);
 
 impl DisproofCache {
+    /// The budget that is stored for a position that has no win at any depth.
     pub(super) const ANY_BUDGET: u16 = BUDGET_BITS as u16;
 
     pub(crate) fn new(bytes: usize) -> Self {
@@ -23,6 +27,8 @@ impl DisproofCache {
         &self.0[key as usize & (self.0.len() - 1)]
     }
 
+    /// The depth budget with which the position `key` was searched without a win, if the table has
+    /// it.
     #[inline]
     pub(super) fn budget_tried(&self, key: u64) -> Option<u16> {
         let stored = self.slot(key).load(Relaxed);

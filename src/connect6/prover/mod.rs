@@ -1,15 +1,16 @@
-//! Proves wins by continuous double threats (VCDT), by threat-space search with iterative deepening.
+//! Proves wins by continuous double threats (VCDT), by threat-space search with iterative
+//! deepening.
 //!
 //! `attacks` generates the turns that may make a double threat, each with a cost. `search` is the
 //! depth-first AND/OR search within a budget of such costs, which the engine runs too, and
-//! `disproof_cache` remembers where it failed. `deepening` raises the budget until the answer is
-//! exact, and `quick` finds a short win for the engine. `proof` is the tree that comes out, and its
-//! checker. `win_in_n` bounds the search by turns, for the shortest win and for all first turns.
+//! `disproof_cache` is its transposition table. `deepening` raises the budget until the answer is
+//! exact, and `quick` finds a short win for the engine. `proof` holds the resulting proof tree and
+//! its checker. `win_in_n` bounds the search by turns, to find the shortest win and all winning
+//! first turns.
 
 mod attacks;
 mod deepening;
 mod disproof_cache;
-mod killers;
 mod proof;
 mod quick;
 mod search;
@@ -27,7 +28,7 @@ use crate::core::meter::Meter;
 use crate::{Limits, Never, Outcome};
 use win_in_n::WinInN;
 
-/// The effort of a call for which the caller states none, in positions.
+/// The node limit, in positions, when the caller sets no bound on nodes or time. A round figure.
 const DEFAULT_NODES: u64 = 10_000_000;
 
 /// Seeks a win by double threats for the side to move, in at most ten million positions.
@@ -48,8 +49,9 @@ pub fn prove(board: &Board) -> Outcome<Proof, NoWin> {
 /// [`prove`] with options.
 ///
 /// The search is exact: `Solved` has a proof, and `Unsolvable` means that no win by continuous
-/// double threats exists, wherever spare stones go. The side to move may still win in quieter ways.
-/// Short proofs tend to be found first, but the shortest is not promised.
+/// double threats exists, wherever the attacker puts stones that a threat does not need. The side
+/// to move may still win by less forcing play. Short proofs tend to be found first, but the
+/// shortest is not promised.
 ///
 /// ```
 /// use gridplay::connect6::{Board, Prover};
@@ -59,17 +61,17 @@ pub fn prove(board: &Board) -> Outcome<Proof, NoWin> {
 /// assert!(prover.prove(&"j10 k11 l10".parse::<Board>()?).is_unsolvable());
 /// # Ok::<(), gridplay::connect6::ParseError>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Prover {
     limits: Limits,
 }
 
-/// How far a [`Prover`] has come, after each pass that found no win.
+/// The progress of a [`Prover`], reported after each pass of iterative deepening that found no win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The attacker's turns in the longest lines of that pass.
+    /// The depth of the finished pass, in turns of the attacker.
     pub depth: usize,
     /// Positions visited so far.
     pub nodes: u64,
@@ -81,8 +83,8 @@ impl Prover {
         Self { limits: Limits::new() }
     }
 
-    /// Bounds each call: by ten million nodes, unless these limits state another effort. A node is a
-    /// position in which the attacker is to move.
+    /// Sets the limits of each call. The default of ten million nodes applies unless `limits` bound
+    /// nodes or time. A node is a position in which the attacker is to move.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -93,7 +95,7 @@ impl Prover {
         self.prove_with_progress(board, |_| {})
     }
 
-    /// As [`prove`](Self::prove), reporting on the way.
+    /// As [`prove`](Self::prove), and calls `report` after each pass of iterative deepening.
     pub fn prove_with_progress(
         &self,
         board: &Board,
@@ -103,8 +105,8 @@ impl Prover {
         deepening::search(board, u64::MAX, &mut self.meter(), report)
     }
 
-    /// Seeks the win by double threats with the least [`win_in`](Proof::win_in). A stopped search may
-    /// have a win that is not proved the shortest.
+    /// Seeks the win by double threats that takes the fewest turns, as [`Proof::win_in`] counts
+    /// them. A stopped search may have a win that is not proved the shortest.
     ///
     /// ```
     /// use gridplay::connect6::{Board, Prover};
@@ -128,9 +130,9 @@ impl Prover {
         }
     }
 
-    /// Every first turn that wins by double threats within `turns`, counted as
-    /// [`win_in`](Proof::win_in) does. Turns that win in quieter ways are not sought. A stone that
-    /// makes six alone is listed alone, and a stopped search has those found so far.
+    /// Every first turn that wins by double threats within `turns` turns, as [`Proof::win_in`]
+    /// counts them. Wins by less forcing play are not sought. A stone that makes six by itself is
+    /// listed as a turn of one stone. A stopped search returns the turns found so far.
     pub fn winning_turns(&self, board: &Board, turns: usize) -> Outcome<Vec<Turn>, Never> {
         let mut found = Vec::new();
         if turns == 0 || board.status().is_over() {
@@ -144,12 +146,6 @@ impl Prover {
 
     fn meter(&self) -> Meter {
         Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
-    }
-}
-
-impl Default for Prover {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

@@ -5,7 +5,8 @@ use std::fmt;
 use crate::Status;
 use crate::connect6::model::{Board, POINTS, PlayError, Point, Run, Turn};
 
-/// No game leaves the winner more turns than this.
+/// The most turns that one side can have in a game: each round fills four of the 361 points, and
+/// the first turn may have a single stone.
 const MAX_TURNS: usize = POINTS.div_ceil(4) + 1;
 
 /// A win by double threats: a turn to play, and for every way to block it, the proof from there.
@@ -33,16 +34,18 @@ pub struct Proof {
 }
 
 impl Proof {
-    /// A proof from elsewhere, to [`check`](Self::check): a turn, and each block with its answer.
+    /// Builds an unverified proof from the attacker's `turn` and, for each block by the defender,
+    /// the proof that follows. [`check`](Self::check) verifies it.
     ///
     /// # Errors
     ///
-    /// If it is deeper than any game is long.
+    /// If the tree is deeper than any game is long.
     pub fn new(turn: Turn, replies: Vec<(Turn, Self)>) -> Result<Self, ProofError> {
         let proof = Self::found(turn, replies);
         if proof.turn_count() <= MAX_TURNS { Ok(proof) } else { Err(ProofError::TooDeep) }
     }
 
+    /// Builds a proof without checking its depth, for trees that the search itself found.
     pub(super) const fn found(turn: Turn, replies: Vec<(Turn, Self)>) -> Self {
         Self { turn, replies }
     }
@@ -52,30 +55,30 @@ impl Proof {
         self.turn
     }
 
-    /// Every block with the proof that follows it. Empty if the turn makes six or cannot be blocked.
+    /// Every block with the proof that follows it. Empty if the turn makes six or cannot be
+    /// blocked.
     pub fn replies(&self) -> &[(Turn, Self)] {
         &self.replies
     }
 
-    /// The turns of both sides along the longest defence.
+    /// The principal variation: the turns of both sides along the longest defence.
     pub fn line(&self) -> Vec<Turn> {
         let mut line = vec![self.turn];
-        if let Some((block, proof)) =
-            self.replies.iter().max_by_key(|(_, proof)| proof.turn_count())
-        {
+        let longest = self.replies.iter().max_by_key(|(_, proof)| proof.turn_count());
+        if let Some((block, proof)) = longest {
             line.push(*block);
             line.extend(proof.line());
         }
         line
     }
 
-    /// The attacker's turns in [`line`](Self::line).
+    /// The number of the attacker's turns in [`line`](Self::line).
     pub fn turn_count(&self) -> usize {
         1 + self.replies.iter().map(|(_, proof)| proof.turn_count()).max().unwrap_or(0)
     }
 
-    /// The N of "win in N" on `board`: the winner's own turns against the longest defence, with the
-    /// one that makes six.
+    /// The N of "win in N" on `board`: the number of the winner's own turns against the longest
+    /// defence, including the turn that makes six.
     pub fn win_in(&self, board: &Board) -> usize {
         let mut end = board.clone();
         let is_played_out = self.line().into_iter().all(|turn| end.play(turn).is_ok());
@@ -171,22 +174,24 @@ mod stored {
     }
 
     thread_local! {
-        /// How many proofs enclose the one being read. Derived code has no other way to pass it down.
+        /// The nesting depth of the proof being deserialized. It is thread-local because derived
+        /// `Deserialize` code cannot pass state down.
         static DEPTH: Cell<usize> = const { Cell::new(0) };
     }
 
-    /// Puts the depth back, also if a deserializer panics.
-    struct Enclosing(usize);
+    /// Restores [`DEPTH`] when dropped, even if a deserializer panics.
+    struct DepthGuard(usize);
 
-    impl Drop for Enclosing {
+    impl Drop for DepthGuard {
         fn drop(&mut self) {
             DEPTH.set(self.0);
         }
     }
 
-    /// Refuses on the way down, since not every format bounds its own recursion.
+    /// Deserializes a sub-proof, but fails before recursing too deep. Not every serde format limits
+    /// its own recursion, so a deep input could otherwise overflow the stack.
     fn nested<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Proof, D::Error> {
-        let _enclosing = Enclosing(DEPTH.replace(DEPTH.get() + 1));
+        let _guard = DepthGuard(DEPTH.replace(DEPTH.get() + 1));
         if DEPTH.get() >= MAX_TURNS {
             return Err(D::Error::custom(ProofError::TooDeep));
         }
@@ -219,7 +224,7 @@ pub enum ProofError {
     Illegal {
         /// The turns so far.
         line: Vec<Turn>,
-        /// Why not.
+        /// Why the last turn is illegal.
         cause: PlayError,
     },
     /// A turn neither wins nor takes two stones to block.

@@ -1,7 +1,8 @@
 //! A quick search for a short win, with which the engine begins each turn.
 //!
-//! Whatever finds a win first, it is then shortened by iterative deepening over the number of turns.
-//! A turn later the rest of that win is a part of the same search, so the count of turns falls.
+//! Once any win is found, iterative deepening over the number of turns seeks a shorter one. On the
+//! engine's next turn the same search covers the rest of that win, so the distance to the win falls
+//! from turn to turn and the engine makes progress.
 
 use super::attacks::Prices;
 use super::deepening;
@@ -12,18 +13,25 @@ use crate::Stop;
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 
-/// The most nodes for the exact search, and for each of the other passes.
+/// The node limit of the complete iterative-deepening search. A round figure.
 const EXACT_NODES: u64 = 12_000;
+/// The node limit of each single pass at a fixed depth budget. A round figure.
 const PASS_NODES: u64 = 500;
+/// The size of a single pass's transposition table in bytes: about two slots for each of its nodes.
 const CACHE_BYTES: usize = 8 << 10;
+/// The depth budget of the first pass, which seeks a chain of threats that each build on the last.
+/// Each attack of such a chain costs 1.
 const CHAIN_BUDGET: u16 = 15;
-/// As [`Prices::EVEN`], with only the best places for a spare stone.
+/// Prices under which the budget counts turns, but a stone that the double threat does not need is
+/// tried only on its six best points.
 const FEW_SPARES: Prices = Prices { free_spares: 6, other_spare: 1000, ..Prices::EVEN };
 
-/// Sets `win` to the shortest win by double threats that it finds for the side to move, even if
-/// `meter` then stops it. Where there is none, it spends about `nodes` at most.
+/// Seeks a short win by double threats for the side to move, and stores the shortest found in
+/// `win`, which stays valid even if `meter` stops the search. If there is no win, it spends at most
+/// about `nodes` nodes.
 ///
-/// The proof may answer all the blocks of a threat at once, so only its line and length count.
+/// The proof may merge all the blocks of a threat into one reply, so it need not pass
+/// [`Proof::check`]. Use only its main line and its length.
 pub(crate) fn find_short_win(
     board: &Board,
     nodes: u64,
@@ -36,7 +44,8 @@ pub(crate) fn find_short_win(
         *win = deepening::search(board, EXACT_NODES.min(nodes), meter, |_, _| {}).solved();
     }
     for turns in 1..win.as_ref().map_or(0, Proof::turn_count) {
-        let (merged, exact) = (Reach::merged(turns as u16 - 1), Reach::exact(turns as u16 - 1));
+        let merged = Reach::merged(turns as u16 - 1);
+        let exact = Reach::exact(turns as u16 - 1);
         for (prices, reach) in [(FEW_SPARES, merged), (FEW_SPARES, exact), (Prices::EVEN, exact)] {
             if let Some(shorter) = pass(board, prices, (reach, PASS_NODES), meter)? {
                 *win = Some(shorter);
@@ -47,6 +56,7 @@ pub(crate) fn find_short_win(
     meter.check()
 }
 
+/// Runs one threat search with a fresh table. `pass` is its depth bound and its node limit.
 fn pass(
     board: &Board,
     prices: Prices,

@@ -1,8 +1,9 @@
-//! The depth-first search for a win by double threats.
+//! The depth-first AND/OR search for a win by double threats.
 //!
-//! An open four can be blocked in three ways, so a proof triples with each turn. A search that need
-//! not be complete can instead give the defender the stones of all blocks at once: extra stones never
-//! hurt a side, so a win against them all is a win against each.
+//! An open four can be blocked in three ways, so a proof tree triples with each turn. A search that
+//! need not be complete can instead use the *conservative defence* of threat-space search: the
+//! defender gets the stones of all blocks at once. Extra stones never hurt a side, so a win against
+//! the merged blocks is a win against each block.
 //!
 //! Each level of the recursion fills four points or more, so the board bounds its depth.
 
@@ -10,49 +11,57 @@ use smallvec::SmallVec;
 
 use super::attacks::{Attack, AttackGenerator, Prices, promise};
 use super::disproof_cache::DisproofCache;
-use super::killers::Killers;
 use super::proof::Proof;
 use crate::connect6::model::lines::{Lines, scramble};
 use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
-/// What a search within a budget found.
+/// The number of entries in the hash table of killer moves. A round figure.
+const KILLER_SLOTS: usize = 64;
+
+/// The result of a threat search with a depth budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finding {
     Win,
-    /// No win within the budget.
+    /// No win was found within the depth budget and the node limit, but a deeper search might find
+    /// one.
     Unknown,
-    /// No win at any budget, against blocks tried in that way.
+    /// A larger budget would find no win either. This is a full disproof only if the defender's
+    /// blocks were tried one by one, not merged.
     NoWin,
 }
 
-/// How far a search goes from a position.
+/// The depth bound of a threat search, and how it treats the defender's blocks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reach {
-    /// What the attacks of a line may cost together, but for the last.
+    /// The depth budget: the greatest total cost of the attacks in a variation, not counting the
+    /// final attack.
     pub(crate) budget: u16,
-    /// For this many turns the blocks are tried one by one, and after that all at once.
+    /// For this many turns the defender's blocks are searched one by one. After that the defender
+    /// gets the stones of all blocks at once, which is faster but may miss wins.
     pub(crate) exact_turns: u16,
 }
 
 impl Reach {
-    /// Tries the blocks one by one throughout.
+    /// A search that tries the defender's blocks one by one at every depth.
     pub(crate) const fn exact(budget: u16) -> Self {
         Self { budget, exact_turns: u16::MAX }
     }
 
-    /// Gives the defender all its blocks at once throughout.
+    /// A search that gives the defender the stones of all its blocks at once at every depth.
     pub(crate) const fn merged(budget: u16) -> Self {
         Self { budget, exact_turns: 0 }
     }
 
-    /// What is left after an attack, if it is within the budget.
+    /// The bound that remains after an attack of this `cost`, or `None` if the cost exceeds the
+    /// budget.
     fn after(self, cost: u16) -> Option<Self> {
         Some(Self { budget: self.budget.checked_sub(cost)?, ..self })
     }
 
-    /// Keeps apart the disproofs of searches that do not try the same blocks.
+    /// A salt for transposition-table keys. A failure against merged blocks says nothing about a
+    /// search that tries blocks one by one, so each value of `exact_turns` has its own entries.
     fn key(self) -> u64 {
         if self.exact_turns >= self.budget {
             0
@@ -62,27 +71,51 @@ impl Reach {
     }
 }
 
-/// One attack of a proof, in the order that a walk of the tree meets them.
+/// The killer heuristic: a small hash table of the attacks that won most recently. Such an attack
+/// is likely to win in sibling positions too, since most of the defender's turns do not affect it.
+#[derive(Clone, Debug)]
+struct Killers([Option<Turn>; KILLER_SLOTS]);
+
+impl Killers {
+    fn slot_of(turn: Turn) -> usize {
+        scramble(turn.code().into()) as usize % KILLER_SLOTS
+    }
+
+    /// Moves the first killer among `attacks` to the front, and extends it by setting its cost to
+    /// 0.
+    fn promote(&self, attacks: &mut [Attack]) {
+        let has_won = |attack: &Attack| self.0[Self::slot_of(attack.turn)] == Some(attack.turn);
+        if let Some(killer) = attacks.iter().position(has_won) {
+            attacks[..=killer].rotate_right(1);
+            attacks[0].cost = 0;
+        }
+    }
+}
+
+/// One node of a proof tree that is stored as a flat list in preorder.
 #[derive(Clone, Copy, Debug)]
-struct Step {
-    /// The defender's turn before it; meaningless in the first step.
+struct ProofStep {
+    /// The defender's turn that precedes `attack`. It has no meaning at the root.
     block: Turn,
     attack: Turn,
+    /// The number of children: one for each of the defender's blocks.
     replies: usize,
 }
 
+/// The state of the threat search. It is reused between runs, to keep its table and buffers.
 #[derive(Clone, Debug)]
 pub(crate) struct ThreatSearch {
     prices: Prices,
     disproofs: DisproofCache,
     killers: Option<Killers>,
-    /// The attacks of every level of the recursion, end to end.
+    /// The move stack: the candidate attacks of every level of the recursion, concatenated.
     attacks: Vec<Attack>,
-    steps: Vec<Step>,
+    /// The proof tree found so far, in preorder.
+    steps: Vec<ProofStep>,
     zone: PointSet,
     attacker: Player,
-    /// Positions that the call in progress may still visit.
-    allowance: u64,
+    /// The nodes that the current run may still visit.
+    nodes_left: u64,
 }
 
 impl ThreatSearch {
@@ -95,62 +128,70 @@ impl ThreatSearch {
             steps: vec![],
             zone: PointSet::default(),
             attacker: Player::First,
-            allowance: 0,
+            nodes_left: 0,
         }
     }
 
-    /// For a search of many similar positions, in which a win may be longer than the budget.
+    /// Turns on the killer heuristic, for searching many similar positions. Killers cost no budget,
+    /// so a win that is found may be longer than the budget.
     pub(crate) fn with_killers(self) -> Self {
-        Self { killers: Some(Killers::NONE), ..self }
+        Self { killers: Some(Killers([None; KILLER_SLOTS])), ..self }
     }
 
-    /// Seeks a win for `attacker`, who has `stones` to place and no six yet, within `reach` and
-    /// `allowance` positions. `lines` ends as it began.
+    /// Seeks a win by double threats for `attacker`, who has `stones` stones to place and no six
+    /// yet. The search is bounded by `reach` and visits at most `nodes_left` nodes. `lines` is
+    /// restored before it returns.
     pub(crate) fn run(
         &mut self,
         lines: &mut Lines,
         (attacker, stones): (Player, usize),
-        (reach, allowance): (Reach, u64),
+        (reach, nodes_left): (Reach, u64),
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
-        (self.attacker, self.allowance, self.zone) = (attacker, allowance, PointSet::default());
+        self.attacker = attacker;
+        self.nodes_left = nodes_left;
+        self.zone = PointSet::default();
         self.attacks.clear();
         self.steps.clear();
         if let Some(attack) = ThreatSet::new(lines, attacker).completion(stones) {
-            self.steps.push(Step { block: attack, attack, replies: 0 });
+            self.steps.push(ProofStep { block: attack, attack, replies: 0 });
             return Ok(Finding::Win);
         }
         if stones == 1 {
-            let danger = ThreatSet::new(lines, attacker.opponent());
-            let blocks = lines.empty_points().filter(|&at| danger.are_blocked_by(Turn::single(at)));
+            let threats = ThreatSet::new(lines, attacker.opponent());
+            let blocks =
+                lines.empty_points().filter(|&at| threats.are_blocked_by(Turn::single(at)));
             self.attacks.extend(blocks.map(Attack::single));
             return self.try_attacks(lines, 0, reach, meter);
         }
         self.attack(lines, None, reach, meter)
     }
 
-    /// After a win: its first turn.
+    /// The first turn of the win that the last run found.
     pub(crate) fn first_turn(&self) -> Turn {
         self.steps[0].attack
     }
 
-    /// After a win: the attacker's turns along the longest defence.
+    /// The number of the attacker's turns against the longest defence, in the win that the last run
+    /// found.
     pub(crate) fn turns(&self) -> usize {
-        fn walk<'a>(steps: &mut impl Iterator<Item = &'a Step>) -> usize {
+        fn walk<'a>(steps: &mut impl Iterator<Item = &'a ProofStep>) -> usize {
             let replies = steps.next().map_or(0, |step| step.replies);
             1 + (0..replies).map(|_| walk(steps)).max().unwrap_or(0)
         }
         walk(&mut self.steps.iter())
     }
 
-    /// After a win by threats: the stones of its attacks and the points that block them, and maybe more.
+    /// The relevance zone of the win that the last run found: a superset of the points where its
+    /// attacks are played or can be blocked. It is empty if the attacker could make six at once.
     pub(crate) const fn zone(&self) -> PointSet {
         self.zone
     }
 
-    /// After a win: its proof, which is whole if the search was [exact](Reach::exact).
+    /// The proof tree of the win that the last run found. It answers every block only if the search
+    /// was [exact](Reach::exact).
     pub(crate) fn proof(&self) -> Proof {
-        fn walk(steps: &mut &[Step]) -> (Turn, Proof) {
+        fn walk(steps: &mut &[ProofStep]) -> (Turn, Proof) {
             let step = steps[0];
             *steps = &steps[1..];
             let replies = (0..step.replies).map(|_| walk(steps)).collect();
@@ -159,7 +200,8 @@ impl ThreatSearch {
         walk(&mut &self.steps[..]).1
     }
 
-    /// The attacker is to place two stones, and has no threat.
+    /// Searches an OR node: the attacker has two stones to place and no threat on the board. `last`
+    /// is the attacker's previous turn.
     fn attack(
         &mut self,
         lines: &mut Lines,
@@ -169,24 +211,25 @@ impl ThreatSearch {
     ) -> Result<Finding, Stop> {
         let budget = reach.budget;
         let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
+        // Transposition-table cutoff: the position has already failed with at least this budget.
         match self.disproofs.budget_tried(key) {
             Some(DisproofCache::ANY_BUDGET) => return Ok(Finding::NoWin),
             Some(tried) if tried >= budget => return Ok(Finding::Unknown),
             _ => {}
         }
-        if self.allowance == 0 {
+        if self.nodes_left == 0 {
             return Ok(Finding::Unknown);
         }
-        self.allowance -= 1;
+        self.nodes_left -= 1;
         meter.tick()?;
 
-        let danger = ThreatSet::new(lines, self.attacker.opponent());
+        let defender_threats = ThreatSet::new(lines, self.attacker.opponent());
         let first = self.attacks.len();
         let mut generator = AttackGenerator {
             lines,
             attacker: self.attacker,
-            danger: &danger,
-            last: last.filter(|_| danger.is_empty()),
+            defender_threats: &defender_threats,
+            last: last.filter(|_| defender_threats.is_empty()),
             prices: self.prices,
             budget,
             out: &mut self.attacks,
@@ -204,13 +247,13 @@ impl ThreatSearch {
         self.attacks.truncate(first);
         match verdict {
             Finding::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
-            Finding::Unknown if self.allowance > 0 => self.disproofs.store(key, budget),
+            Finding::Unknown if self.nodes_left > 0 => self.disproofs.store(key, budget),
             Finding::Unknown | Finding::Win => {}
         }
         Ok(verdict)
     }
 
-    /// Tries the listed attacks from `first` on, until one wins.
+    /// Tries the attacks on the move stack from index `first` on, until one wins.
     fn try_attacks(
         &mut self,
         lines: &mut Lines,
@@ -218,10 +261,13 @@ impl ThreatSearch {
         reach: Reach,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
-        let (attacker, mut verdict) = (self.attacker, Finding::NoWin);
+        let attacker = self.attacker;
+        let mut verdict = Finding::NoWin;
         for index in first..self.attacks.len() {
             let Attack { turn, cost, may_win, .. } = self.attacks[index];
-            if self.allowance == 0 && !may_win {
+            // Node-limit cutoff. Possible outright wins are sorted first and need no further node,
+            // so they are still tried.
+            if self.nodes_left == 0 && !may_win {
                 return Ok(Finding::Unknown);
             }
             let steps = self.steps.len();
@@ -243,14 +289,19 @@ impl ThreatSearch {
         Ok(verdict)
     }
 
-    /// The attacker has played `attack`, and it wins.
+    /// Records a winning `attack`, which is on the board, as a killer move and in the relevance
+    /// zone.
     #[cold]
     fn remember(&mut self, lines: &Lines, attack: Turn) {
-        self.killers.iter_mut().for_each(|killers| killers.remember(attack));
+        if let Some(killers) = &mut self.killers {
+            killers.0[Killers::slot_of(attack)] = Some(attack);
+        }
         self.zone.extend(ThreatSet::new(lines, self.attacker).gaps().chain(attack.ends()));
     }
 
-    /// The attacker has played `attack`, and wins if it does so against every block.
+    /// Searches an AND node: the attacker has just played `attack`, and wins only by winning
+    /// against every block. `reach` is `None` if the budget is spent, and then only an unblockable
+    /// attack wins.
     fn defend(
         &mut self,
         lines: &mut Lines,
@@ -258,13 +309,15 @@ impl ThreatSearch {
         reach: Option<Reach>,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
-        let (attacker, defender) = (self.attacker, self.attacker.opponent());
+        let attacker = self.attacker;
+        let defender = self.attacker.opponent();
         let threats = ThreatSet::new(lines, attacker);
+        // Forcing-move pruning: an attack that a single stone blocks is no double threat.
         if !threats.need_two() {
             return Ok(Finding::NoWin);
         }
         let mut blocks = threats.pair_blocks();
-        self.steps.push(Step { block: attack, attack, replies: blocks.len() });
+        self.steps.push(ProofStep { block: attack, attack, replies: blocks.len() });
         let Some(mut reach) = reach.filter(|_| !blocks.is_empty()) else {
             return Ok(if blocks.is_empty() { Finding::Win } else { Finding::Unknown });
         };
@@ -272,7 +325,8 @@ impl ThreatSearch {
             return self.defend_at_once(lines, attack, &blocks, reach, meter);
         }
         reach.exact_turns = reach.exact_turns.saturating_sub(1);
-        // One good block refutes the attack, so the likeliest goes first.
+        // Move ordering: one successful block refutes the attack, so the block with the best
+        // heuristic score is tried first.
         let worth = |point: Point| {
             promise(lines, point, attacker, None) + promise(lines, point, defender, None)
         };
@@ -292,7 +346,8 @@ impl ThreatSearch {
         Ok(Finding::Win)
     }
 
-    /// Goes on against the stones of all `blocks` together. The first stands for them in the steps.
+    /// The conservative defence: places the stones of all `blocks` together, and searches on from
+    /// there. In the proof, the first block stands for all of them.
     fn defend_at_once(
         &mut self,
         lines: &mut Lines,
@@ -307,7 +362,8 @@ impl ThreatSearch {
                 stones.push(point);
             }
         }
-        let (answer, defender) = (self.steps.len(), self.attacker.opponent());
+        let answer = self.steps.len();
+        let defender = self.attacker.opponent();
         let verdict = lines.with_block(&stones, defender, |lines| {
             if lines.has_six(defender) {
                 Ok(Finding::NoWin)
@@ -316,7 +372,8 @@ impl ThreatSearch {
             }
         })?;
         if verdict == Finding::Win {
-            (self.steps[answer - 1].replies, self.steps[answer].block) = (1, blocks[0]);
+            self.steps[answer - 1].replies = 1;
+            self.steps[answer].block = blocks[0];
         }
         Ok(verdict)
     }

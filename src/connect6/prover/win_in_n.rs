@@ -1,4 +1,4 @@
-//! Wins by double threats within so many turns, for puzzle makers: a depth-limited threat search.
+//! A threat search that is limited to a number of turns, for composing "win in N" problems.
 
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
@@ -9,9 +9,11 @@ use crate::connect6::model::{Board, POINTS, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
+/// The size of the transposition table in bytes, unless the memory limit is lower. A round figure.
 const TABLE_BYTES: usize = 4 << 20;
 
-/// Turns are the winner's own, with the one that makes six.
+/// A threat search for wins within a number of turns. Only the winner's own turns are counted,
+/// including the turn that makes six.
 pub(super) struct WinInN<'a> {
     search: ThreatSearch,
     attacker: Player,
@@ -24,7 +26,7 @@ impl<'a> WinInN<'a> {
         Self { search: ThreatSearch::new(Prices::EVEN, disproofs), attacker, meter }
     }
 
-    /// The shortest win, if there is one in fewer than `turns`.
+    /// The shortest win by double threats, if one takes fewer than `turns` turns.
     pub(super) fn shorter(&mut self, board: &Board, turns: usize) -> Result<Option<Proof>, Stop> {
         let mut lines = board.lines().clone();
         for turns in 2..turns {
@@ -35,15 +37,16 @@ impl<'a> WinInN<'a> {
         Ok(None)
     }
 
-    /// Appends each first turn that wins within `turns` to `found`. A stone that makes six alone
-    /// stands for every turn with it.
+    /// Appends to `found` each first turn that wins within `turns` turns. A stone that makes six by
+    /// itself is listed once, alone, instead of with every possible second stone.
     pub(super) fn first_turns(
         &mut self,
         board: &Board,
         turns: usize,
         found: &mut Vec<Turn>,
     ) -> Result<(), Stop> {
-        let (mut lines, attacker) = (board.lines().clone(), self.attacker);
+        let mut lines = board.lines().clone();
+        let attacker = self.attacker;
         let (sixes, others): (Vec<Point>, Vec<Point>) = board
             .empty_points()
             .partition(|&point| lines.with(&[point], attacker, |lines| lines.has_six(attacker)));
@@ -60,12 +63,14 @@ impl<'a> WinInN<'a> {
         Ok(())
     }
 
-    /// Whether the attacker, who has just played, wins within `turns` more.
+    /// Whether the attacker, who has just played, wins within `turns` more turns against every
+    /// defence.
     fn has_won(&mut self, lines: &mut Lines, turns: usize) -> Result<bool, Stop> {
         if lines.has_six(self.attacker) {
             return Ok(true);
         }
-        let (threats, defender) = (ThreatSet::new(lines, self.attacker), self.attacker.opponent());
+        let threats = ThreatSet::new(lines, self.attacker);
+        let defender = self.attacker.opponent();
         if turns == 0 || !threats.need_two() || !lines.threatening(defender).is_empty() {
             return Ok(false);
         }
@@ -79,7 +84,8 @@ impl<'a> WinInN<'a> {
         Ok(true)
     }
 
-    /// Whether the attacker, with `due` stones to place, wins within `turns`, which is at least 2.
+    /// Whether the attacker, who has `due` stones to place, wins within `turns` turns. `turns` must
+    /// be at least 2.
     fn wins(&mut self, lines: &mut Lines, due: usize, turns: usize) -> Result<bool, Stop> {
         let reach = Reach::exact((turns - 2).min(POINTS) as u16);
         let verdict =
