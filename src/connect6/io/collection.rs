@@ -1,4 +1,5 @@
-//! Splits a text into its records, so that one bad record does not cost the others.
+//! Splits a text into its records, so that one malformed record does not prevent reading the
+//! others.
 
 use std::iter::FusedIterator;
 
@@ -41,34 +42,37 @@ impl RecordReader {
     }
 }
 
-/// The records of a text, from [`Record::parse_all`]. It goes on after one that is bad.
+/// An iterator over the records of a text, from [`Record::parse_all`]. It continues after a
+/// malformed record.
 #[derive(Clone, Debug)]
 pub struct Records<'a> {
     reader: RecordReader,
-    /// The text from the latest record on.
+    /// The input from the start of the most recently returned record.
     text: &'a str,
-    /// The length of that record, and its line and column.
+    /// The length of the most recently returned record, in bytes.
     length: usize,
+    /// The line and column at which the most recently returned record starts, from 1.
     place: (usize, usize),
     notes: Vec<Note>,
-    /// Whether a record was never closed. From then on records end by their lines, since a search
-    /// for the end of each could read all the rest of the text again.
+    /// Whether some record lacked its closing bracket. After that, records are split by lines
+    /// instead of by matching brackets, which could rescan the rest of the text for each record and
+    /// take quadratic time.
     is_damaged: bool,
 }
 
 impl Records<'_> {
-    /// The line on which the latest record starts, from 1.
+    /// The line on which the most recently returned record starts, from 1.
     pub const fn line(&self) -> usize {
         self.place.0
     }
 
-    /// What was passed over in the latest record.
+    /// The notes on what the parser skipped in the most recently returned record.
     pub fn notes(&self) -> &[Note] {
         &self.notes
     }
 
-    /// Steps over the latest record and the blanks after it. Places count on from that record, so
-    /// no part of the text is counted twice.
+    /// Moves to the start of the next record, or returns `None` at the end of the text. The line
+    /// and column are updated incrementally, so the text is scanned only once.
     fn advance(&mut self) -> Option<()> {
         let mut scanner = Scanner(Span::whole(self.text));
         scanner.take(self.length);
@@ -118,7 +122,8 @@ impl Iterator for Records<'_> {
 
 impl FusedIterator for Records<'_> {}
 
-/// Steps past the bracket that closes the record, if there is one.
+/// Moves past the bracket that closes the record at `scanner`. Returns `None` if the record is
+/// never closed.
 fn skip_record(scanner: &mut Scanner) -> Option<()> {
     let (open, close, escape) =
         if scanner.peek()? == '(' { ("(", ")", Some('\\')) } else { ("{", "}", None) };
@@ -129,7 +134,7 @@ fn skip_record(scanner: &mut Scanner) -> Option<()> {
         } else if scanner.eat(close) {
             depth -= 1;
         } else {
-            // A value that runs into a line that opens a record has lost its `]`.
+            // If a line inside the value starts a new record, the value's own `]` must be missing.
             let value = scanner.bracketed(escape).ok()??;
             let mut later_lines = value.split(is_line_end).skip(1);
             later_lines
@@ -143,8 +148,8 @@ fn skip_record(scanner: &mut Scanner) -> Option<()> {
     }
 }
 
-/// Steps over text after a record, up to the next record or the end of the line. Some programs put
-/// a comment there, in brackets, which may span lines.
+/// Skips the text after a record, up to the next record or the end of the line. Some programs put a
+/// comment there in square brackets, which may span lines.
 fn skip_rest_of_line(scanner: &mut Scanner) {
     let mut is_in_brackets = false;
     while let Some(c) = scanner.rest().chars().next() {
@@ -156,7 +161,7 @@ fn skip_rest_of_line(scanner: &mut Scanner) {
     }
 }
 
-/// Steps up to the next line that can start a record.
+/// Skips whole lines, up to the next line that can start a record.
 fn skip_by_lines(scanner: &mut Scanner) {
     loop {
         scanner.take_line();

@@ -1,7 +1,8 @@
-//! The form of the Chinese computer games contests.
+//! The record format of the Chinese computer games contests.
 //!
-//! The full header is `[C6][Black][White][result][date and place][event]`, but programs give
-//! the place a field of its own, leave fields out, and add others. They also type the full-width punctuation of Chinese.
+//! The full header is `[C6][Black][White][result][date and place][event]`. The parser is lenient,
+//! since programs give the place a field of its own, leave fields out, add others, and use
+//! full-width Chinese punctuation.
 
 use super::draft::Draft;
 use super::error::Parsed;
@@ -13,16 +14,18 @@ use crate::connect6::model::point::{SIDE, column_letter};
 use crate::connect6::{BLACK, WHITE};
 use crate::core::text::{is_blank, trim};
 
-/// The first spelling of each result is the one that is written.
+/// The spellings of each result that the parser accepts. The writer uses the first.
 const RESULTS: [(Status, &[&str]); 3] = [
     (Status::Won(BLACK), &["先手胜", "黑胜", "黑方胜", "BlackWin", "Black Win", "Black Wins"]),
     (Status::Won(WHITE), &["后手胜", "白胜", "白方胜", "WhiteWin", "White Win", "White Wins"]),
     (Status::Draw, &["平局", "和棋", "和局", "Draw"]),
 ];
-/// Fields count from 0, without the leading `[C6]`.
+/// The index of the result among the header's fields, from 0 and not counting the leading `[C6]`.
 const RESULT_FIELD: usize = 2;
+/// The number of fields in a complete header, not counting the leading `[C6]`.
 const FULL_HEADER: usize = 5;
-/// A player's judgement of a stone. SGF keeps it under the same name.
+/// The tag of a player's annotation on a stone, as in `B(J,10)MARK[1]`. It is stored as an SGF
+/// property of the same name.
 const MARK: &str = "MARK";
 
 pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
@@ -48,7 +51,7 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     }
 }
 
-/// Takes `(J,10)`, and gives `J10`.
+/// Consumes a point written as `(J,10)`, and returns it as `J10`.
 fn take_point(scanner: &mut Scanner) -> Parsed<String> {
     let mut point = String::new();
     for (opening, what) in [("(（", "( after the colour"), (",，", "a comma after the column")] {
@@ -61,7 +64,8 @@ fn take_point(scanner: &mut Scanner) -> Parsed<String> {
 }
 
 fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
-    let (at, mut fields) = (*scanner, Vec::new());
+    let at = *scanner;
+    let mut fields = Vec::new();
     while let Some(field) = scanner.bracketed(None)? {
         draft.count_value(*scanner)?;
         fields.push(trim(field));
@@ -85,17 +89,17 @@ fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     Ok(())
 }
 
-/// The players stand before the result, or before the date if there is no result.
+/// Stores the header's `fields` as properties of the game. In a short header, the players are the
+/// fields before the result, or before the date if there is no result.
 fn add_fields(fields: &[&str], draft: &mut Draft) {
     let ends_players = |field: &&str| read_result(field).is_some() || is_date(field);
     let players = match fields.len() {
         FULL_HEADER.. => RESULT_FIELD,
         _ => fields.iter().take(RESULT_FIELD).take_while(|field| !ends_players(field)).count(),
     };
-    PLAYERS
-        .iter()
-        .zip(&fields[..players])
-        .for_each(|(name, &player)| draft.add_property(name, player));
+    for (name, player) in PLAYERS.iter().zip(&fields[..players]) {
+        draft.add_property(name, player);
+    }
 
     let mut rest = fields[players..].iter().copied().peekable();
     let is_full = fields.len() >= FULL_HEADER;
@@ -112,14 +116,15 @@ fn add_fields(fields: &[&str], draft: &mut Draft) {
     rest.for_each(|remark| draft.add_property(REMARKS, remark));
 }
 
-/// The date at the start of `field`, if there is one, and the place after it.
+/// Splits a header field into its leading date, which may be empty, and the place that follows.
 fn split_date(field: &str) -> (&str, &str) {
     let is_of_date = |c: char| c.is_ascii_digit() || ".-/: 年月日".contains(c);
     let place = if is_date(field) { field.trim_start_matches(is_of_date) } else { field };
     field.split_at(field.len() - place.len())
 }
 
-/// A size other than 19 goes in a last field of this crate's own, such as `size 15`.
+/// The value of a header field such as `size 15`. The contest format has no board size, so this
+/// crate appends such a field for boards other than 19x19.
 fn read_size(field: &str) -> Option<&str> {
     let (word, size) = field.split_once(is_blank)?;
     word.eq_ignore_ascii_case("size").then_some(size)
@@ -141,8 +146,8 @@ pub(super) fn write(record: &Record) -> String {
     let mut text = format!("{{[C6]{}", header(record).iter().map(bracket).collect::<String>());
     for (_, node) in record.tree.main_line() {
         let Some((player, point)) = node.stone else { continue };
-        let (colour, column) = (['B', 'W'][player.index()], column_letter(point.x()));
-        text += &format!(";{colour}({},{})", column.to_ascii_uppercase(), point.y() + 1);
+        let column = column_letter(point.x()).to_ascii_uppercase();
+        text += &format!(";{}({column},{})", ['B', 'W'][player.index()], point.y() + 1);
         for mark in node.properties.values(MARK) {
             text.extend([MARK, &bracket(&mark.text)]);
         }
@@ -160,7 +165,8 @@ fn header(record: &Record) -> Vec<String> {
     let mut fields = Vec::from(fixed.map(|field| field.unwrap_or_default().to_owned()));
     let remarks = record.tree.0[0].properties.values(REMARKS);
     if !remarks.is_empty() && is_date(&fields[3]) && split_date(&fields[3]).1.is_empty() {
-        // An empty field for the place keeps the event from being read as one.
+        // After a date without a place, the parser would take the next field for the place. An
+        // empty field in between keeps the event from being misread.
         fields.insert(4, String::new());
     }
     fields.extend(remarks.iter().map(|remark| remark.text.clone()));
@@ -171,7 +177,8 @@ fn header(record: &Record) -> Vec<String> {
     fields
 }
 
-/// The form has no escapes, so brackets in the text are written as full-width brackets.
+/// Wraps `text` in square brackets. The contest format has no escapes, so brackets inside the text
+/// become full-width brackets.
 fn bracket(text: impl AsRef<str>) -> String {
     format!("[{}]", text.as_ref().replace('[', "［").replace(']', "］").replace('\n', " "))
 }

@@ -1,4 +1,4 @@
-//! The diagram that a board displays, read back as a position.
+//! Parses the ASCII diagram that `Board`'s `Display` prints.
 
 use super::draft::Draft;
 use super::error::Parsed;
@@ -9,7 +9,7 @@ use crate::connect6::model::point::{SIDE, column_letter};
 use crate::connect6::{BLACK, Point, WHITE};
 use crate::core::text::is_blank;
 
-/// Whether `line` is the letters of a board's columns.
+/// Whether `line` is the first line of a diagram: the column letters `a b c ...` of a board.
 pub(super) fn is_heading(line: &str) -> bool {
     let size = marks(line).take(SIDE + 1).count();
     (RUN..=SIDE).contains(&size) && marks(line).eq((0..size).map(column_letter))
@@ -38,7 +38,8 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
             start.stones.extend(Point::new(x, y).zip(owner));
         }
     }
-    // In a game, the number of stones tells whose are due. Black's first is the second of a turn.
+    // The number of stones determines the side to move and how many stones it has left. Black's
+    // single opening stone counts as the second stone of a turn, hence the 1.
     let [black, white] =
         [BLACK, WHITE].map(|side| start.stones.values().filter(|&&owner| owner == side).count());
     let phase = 1 + black + white;
@@ -48,6 +49,7 @@ pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
              turn it is; give the position in SGF, with AB, AW and PL"
         )));
     }
-    (start.to_move, start.stones_due) = (Some(player_on(phase)), Some(2 - phase % 2));
+    start.to_move = Some(player_on(phase));
+    start.stones_due = Some(2 - phase % 2);
     Ok(())
 }

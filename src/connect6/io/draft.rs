@@ -1,4 +1,5 @@
-//! A record while it is being read. The readers of all forms leave the rules of play to it.
+//! The builder of a record during parsing. The parsers of all formats feed it stones, and it checks
+//! them against the rules.
 
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ use crate::core::note::Notes;
 use crate::core::text::{quote, trim};
 use crate::{Note, Player, Status};
 
-/// What the text says of the position before the first stone.
+/// The starting position as the text states it, before any move is played.
 #[derive(Default)]
 pub(super) struct Start {
     pub(super) stones: BTreeMap<Point, Player>,
@@ -21,24 +22,29 @@ pub(super) struct Start {
     pub(super) stones_due: Option<usize>,
 }
 
-/// The argument `at` of each method is where its text stands, for error messages.
+/// A record under construction. In its methods, `at` is the position in the input that an error or
+/// a note should point to.
 #[derive(Default)]
 pub(super) struct Draft {
     callers_size: Option<usize>,
     stated_size: Option<usize>,
     start: Start,
-    /// Built at the first stone. From then on the size and the set-up cannot change.
+    /// The board, which is built when the first move is read. After that the size and the set-up
+    /// cannot change.
     board: Option<Board>,
     pub(super) tree: Tree,
     pub(super) notes: Notes,
-    /// Why no stone may follow a pass, once one has been read.
+    /// After a pass has been read, the error to return if another stone follows.
     pass: Option<ParseError>,
     resigned: Option<Player>,
+    /// The number of nodes and property values so far, which [`MAX_VALUES`] bounds.
     values: usize,
-    /// No stone may follow: a side has resigned, or the winning turn's second stone has been read.
+    /// Whether any further stone is an error, because a side has resigned or the surplus second
+    /// stone of the winning turn has been read.
     is_closed: bool,
-    /// Stones read so far, which may be one more than the board holds.
-    stones_read: usize,
+    /// The number of stones read. It exceeds those on the board by one if the winning turn had a
+    /// surplus second stone.
+    pub(super) stones_read: usize,
 }
 
 impl Draft {
@@ -46,7 +52,8 @@ impl Draft {
         Self { callers_size, ..Self::default() }
     }
 
-    /// Takes in a size such as `15`, `15x15` or `15:15`.
+    /// Sets the board size from text such as `15`, `15x15` or `15:15`, unless the caller has fixed
+    /// a size.
     pub(super) fn size(&mut self, text: &str, at: Scanner) -> Parsed {
         let (width, height) = text.split_once(['x', 'X', '×', ':']).unwrap_or((text, text));
         let size = match [width, height].map(|side| trim(side).parse::<usize>()) {
@@ -77,7 +84,8 @@ impl Draft {
         }
     }
 
-    /// Takes in the stated side to move. After the first stone, the rules alone decide that.
+    /// Sets the side to move in the starting position. After the first stone the rules decide whose
+    /// turn it is, and a statement that contradicts them only gets a note.
     pub(super) fn side_to_move(&mut self, player: Player, at: Scanner) {
         match &self.board {
             None => self.start.to_move = Some(player),
@@ -88,7 +96,8 @@ impl Draft {
         }
     }
 
-    /// The board. In a set-up position with no stated side to move, that side is `first_mover`.
+    /// The board, which is built on the first call. If the text sets up stones but names no side to
+    /// move, that side is `first_mover`.
     fn board(&mut self, first_mover: Option<Player>, at: Scanner) -> Parsed<&mut Board> {
         let board = self.board.take().map_or_else(|| self.setup(first_mover).build(), Ok);
         Ok(self.board.insert(board.map_err(|cause| ParseError::Setup { line: at.line(), cause })?))
@@ -104,11 +113,13 @@ impl Draft {
         stones_due.iter().fold(setup, |setup, &due| setup.stones_due(due))
     }
 
-    /// Plays the stone at `text`, such as `j10`, which the record may say is `player`'s.
+    /// Plays a stone on the point that `text` names, such as `j10`. If the record gives the stone's
+    /// colour, `player` holds it, and it must be the side to move.
     pub(super) fn stone(&mut self, text: &str, player: Option<Player>, at: Scanner) -> Parsed {
         self.pass.take().map_or(Ok(()), Err)?;
         self.stones_read += 1;
-        let (number, is_closed) = (self.stones_read, self.is_closed);
+        let number = self.stones_read;
+        let is_closed = self.is_closed;
         let bad_notation = |cause| ParseError::Notation { line: at.line(), number, cause };
         let point = text.parse().map_err(bad_notation)?;
         let illegal = |cause| ParseError::Illegal { line: at.line(), number, point, cause };
@@ -133,7 +144,7 @@ impl Draft {
         Ok(())
     }
 
-    /// The resignation of `player`, or else of the side to move.
+    /// Records that `player` resigns, or the side to move if `player` is `None`.
     pub(super) fn resign(&mut self, player: Option<Player>, at: Scanner) -> Parsed {
         let board = self.board(player, at)?;
         let loser = board.status().to_move().map(|mover| player.unwrap_or(mover));
@@ -142,7 +153,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Programs that were made for Go end a game with passes.
+    /// Records a pass. Connect6 has none, but programs made for Go end a game with passes, so a
+    /// pass is an error only if a stone follows it.
     pub(super) fn pass(&mut self, at: Scanner) {
         if self.pass.is_none() {
             self.notes.add(at.0, "a pass is ignored, since no stone follows it");
@@ -150,11 +162,8 @@ impl Draft {
         }
     }
 
-    pub(super) const fn stones_read(&self) -> usize {
-        self.stones_read
-    }
-
-    /// Counts one node or property value against the limit. Call it before keeping that.
+    /// Counts one node or property value against [`MAX_VALUES`]. Call it before storing the node or
+    /// value.
     pub(super) fn count_value(&mut self, at: Scanner) -> Parsed {
         self.values += 1;
         if self.values > MAX_VALUES {
@@ -163,7 +172,8 @@ impl Draft {
         Ok(())
     }
 
-    /// Adds a property to the latest stone, or to the game if it is a header or no stone came yet.
+    /// Adds a property to the node of the latest stone. It goes to the root instead if it describes
+    /// the whole game, such as a player's name, or if no stone has been read yet.
     pub(super) fn add_property(&mut self, name: &str, value: &str) {
         let properties = if is_header(name) { self.tree.root_mut() } else { self.tree.last_mut() };
         properties.add(name, value.into());

@@ -3,9 +3,12 @@
 use crate::Player;
 use crate::connect6::{NotationError, PlayError, Point, SetupError};
 
+/// The longest text of one record, in MiB. A round bound, far above any real record.
 pub(super) const MAX_MEBIBYTES: usize = 64;
+/// The most nodes and property values in one record, which bounds the parser's memory. A round
+/// bound, far above any real record.
 pub(super) const MAX_VALUES: usize = 1_000_000;
-/// The names of the sides, by index.
+/// The names of the sides, indexed by [`Player::index`].
 pub(super) const SIDES: [&str; 2] = ["Black", "White"];
 
 pub(super) type Parsed<T = ()> = Result<T, ParseError>;
@@ -14,24 +17,24 @@ pub(super) type Parsed<T = ()> = Result<T, ParseError>;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ParseError {
-    /// The text breaks the rules of its form.
+    /// The text violates the syntax of its format.
     #[error("line {line}, column {column}: {problem}")]
     Syntax {
         /// The line.
         line: usize,
         /// The column, in characters.
         column: usize,
-        /// What is wrong there, for a person.
+        /// A human-readable description of the fault.
         problem: String,
     },
-    /// What stands in place of a stone is not a point.
+    /// The text where a stone is expected does not name a point.
     #[error("line {line}: stone {number}: {cause}")]
     Notation {
         /// The line.
         line: usize,
-        /// Which stone of the game.
+        /// The stone's number in the game, from 1.
         number: usize,
-        /// What is wrong with it.
+        /// Why the text is not a point.
         cause: NotationError,
     },
     /// A stone cannot be placed.
@@ -39,11 +42,11 @@ pub enum ParseError {
     Illegal {
         /// The line.
         line: usize,
-        /// Which stone of the game.
+        /// The stone's number in the game, from 1.
         number: usize,
-        /// Where it is to go.
+        /// The point that the record gives for the stone.
         point: Point,
-        /// Why it cannot.
+        /// Why the stone is illegal.
         cause: PlayError,
     },
     /// A stone has the colour of the side that is not to move.
@@ -55,22 +58,22 @@ pub enum ParseError {
     OutOfTurn {
         /// The line.
         line: usize,
-        /// Which stone of the game.
+        /// The stone's number in the game, from 1.
         number: usize,
-        /// Where it is to go.
+        /// The point that the record gives for the stone.
         point: Point,
-        /// Whose the record says it is.
+        /// The colour that the record gives the stone.
         player: Player,
     },
-    /// No board has the size or the starting position that the text gives.
+    /// The board size or the starting position in the text is invalid.
     #[error("line {line}: {cause}")]
     Setup {
         /// The line.
         line: usize,
-        /// Why not.
+        /// What is wrong with the size or the position.
         cause: SetupError,
     },
-    /// No board has the size that the caller gave.
+    /// The board size that the caller passed is invalid.
     #[error(transparent)]
     Size(SetupError),
     /// The text is longer than 64 MiB.
@@ -79,13 +82,13 @@ pub enum ParseError {
     /// The record has more than 1,000,000 nodes, properties, header fields, marks and comments.
     #[error("line {line}: the record has more than {MAX_VALUES} nodes, properties and comments")]
     TooManyNotes {
-        /// The line of the first one too many.
+        /// The line on which the limit was exceeded.
         line: usize,
     },
 }
 
 impl ParseError {
-    /// The line at fault, if the fault is on one.
+    /// The line of the error, from 1, or `None` for an error that has no place in the text.
     pub const fn line(&self) -> Option<usize> {
         match *self {
             Self::Syntax { line, .. }
@@ -98,7 +101,8 @@ impl ParseError {
         }
     }
 
-    /// The same error for a record that starts at this line and column of a longer text.
+    /// The same error with its position translated into a longer text, in which the record starts
+    /// at this line and column.
     pub(super) fn starting_at(mut self, first_line: usize, first_column: usize) -> Self {
         if let Self::Syntax { line: 1, column, .. } = &mut self {
             *column += first_column - 1;

@@ -26,7 +26,8 @@ impl Turn {
         turn.ok_or_else(|| NotationError::Letters(quote(text)))
     }
 
-    /// The four capitals of that notation. One stone is written twice.
+    /// The turn in the notation of Cloudict and ConnectMore: four capitals, such as `KKLJ`. A
+    /// single stone is written twice.
     pub fn to_letters(self) -> String {
         self.ends().map(write_point).concat()
     }

@@ -1,4 +1,5 @@
-//! Stones in order, with or without the numbers of their turns.
+//! The plain list format: the stones in the order of play, such as `j10 k11 l10`, with or without
+//! turn numbers.
 
 use super::draft::Draft;
 use super::error::Parsed;
@@ -13,7 +14,8 @@ use crate::core::text::{is_blank, quote, trim};
 const COMMENT_LABEL: &str = "comment";
 
 pub(super) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
-    let (mut depth, mut outermost) = (0_usize, *scanner);
+    let mut depth = 0_usize;
+    let mut outermost = *scanner;
     while let Some(c) = scanner.peek() {
         if c == '[' && depth == 0 {
             outermost = *scanner;
@@ -38,12 +40,12 @@ pub(super) fn opens_with_stone(line: &str) -> bool {
     take_point(&mut Scanner(Span::whole(line))).parse::<Point>().is_ok()
 }
 
-/// Whether the line that starts here opens a list, with a stone or a size.
+/// Whether the line at `scanner` starts a record in the list format, with a stone or a board size.
 pub(super) fn opens(mut scanner: Scanner) -> bool {
     take_size(&mut { scanner }).is_some() || opens_with_stone(scanner.take_line())
 }
 
-/// Takes a comment or a size, and says whether one came next.
+/// Consumes a comment or a board size if one comes next, and returns whether it did.
 pub(super) fn read_comment_or_size(scanner: &mut Scanner, draft: &mut Draft) -> Parsed<bool> {
     let at = *scanner;
     if at.rest().starts_with('#') || at.rest().starts_with("//") {
@@ -56,8 +58,8 @@ pub(super) fn read_comment_or_size(scanner: &mut Scanner, draft: &mut Draft) -> 
     Ok(true)
 }
 
-/// Takes `size 15`, `size=15`, `size: 15` or `--size=15`, and gives the value. Stones may follow
-/// on the same line.
+/// Consumes `size 15`, `size=15`, `size: 15` or `--size=15`, and returns the value. Stones may
+/// follow on the same line.
 fn take_size<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
     let mut ahead = *scanner;
     ahead.take_while(|c| c == '-');
@@ -67,7 +69,9 @@ fn take_size<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
     Some(scanner.take_while(|c| !is_separator(c)))
 }
 
-/// `# size: 15` is a header like the others, but `# size 15` may be a line that was commented out.
+/// Stores the text of a comment line in the record. `# size: 15` sets the board size, in the style
+/// of the other header lines. `# size 15` may be a setting that was commented out, so it only gets
+/// a note.
 fn read_comment(comment: &str, draft: &mut Draft, at: Scanner) -> Parsed {
     let size = at.0.part(comment).rule("size").map(|size| size.text);
     if let Some(size) = size.filter(|size| size.starts_with(|c: char| c.is_ascii_digit())) {
@@ -82,7 +86,8 @@ fn read_comment(comment: &str, draft: &mut Draft, at: Scanner) -> Parsed {
     Ok(())
 }
 
-/// The property that a comment such as `black: Ada` gives.
+/// The SGF property name and the value for a comment such as `black: Ada`. A comment without a
+/// known label is an ordinary SGF comment.
 fn labelled(comment: &str) -> (&'static str, &str) {
     let known = comment.split_once(':').and_then(|(label, value)| {
         let mut labels = HEADER.into_iter().chain([(COMMENT, COMMENT_LABEL)]);
@@ -91,24 +96,25 @@ fn labelled(comment: &str) -> (&'static str, &str) {
     known.unwrap_or((COMMENT, comment))
 }
 
-/// Takes the number of a turn, a resignation or a stone.
+/// Parses the next item of a list: a turn number, the word `resign` or a stone.
 fn read_item(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let at = *scanner;
     let number = scanner.take_while(|c| c.is_ascii_digit());
     if !number.is_empty() {
         scanner.take_while(|c| matches!(c, '.' | ')' | ':'));
-        return check_turn_number(number, draft.stones_read(), at);
+        return check_turn_number(number, draft.stones_read, at);
     }
     match take_point(scanner) {
         word if word.eq_ignore_ascii_case("resign") => draft.resign(None, at),
-        word if draft.stones_read() == 0 && !word.contains(|c: char| c.is_ascii_digit()) => {
+        word if draft.stones_read == 0 && !word.contains(|c: char| c.is_ascii_digit()) => {
             Err(at.expected("a point such as j10, or # before a title"))
         }
         word => draft.stone(word, None, at),
     }
 }
 
-/// Takes one of the points that are written together in `k11l10`, or else a whole word.
+/// Consumes one point, even if another follows without a space as in `k11l10`. If no point comes
+/// next, it consumes the whole word.
 pub(super) fn take_point<'a>(scanner: &mut Scanner<'a>) -> &'a str {
     let mut ahead = *scanner;
     let column = ahead.take_while(|c| c.is_ascii_alphabetic());
@@ -120,7 +126,8 @@ pub(super) fn take_point<'a>(scanner: &mut Scanner<'a>) -> &'a str {
     }
 }
 
-/// A wrong turn number reveals a missing stone, which would change the colour of later ones.
+/// Checks a turn number against the count of `stones` read so far. A wrong number reveals a missing
+/// stone, which would silently change the colours of later stones.
 fn check_turn_number(number: &str, stones: usize, at: Scanner) -> Parsed {
     let turn = stones.div_ceil(2) + 1;
     if stones > 0 && stones.is_multiple_of(2) {

@@ -1,4 +1,5 @@
-//! What a node of a record holds beside its stone, under the names of SGF's properties.
+//! The properties of a record's nodes, such as comments and players' names. They are stored under
+//! their SGF names, whatever format they were read from.
 
 use std::collections::BTreeMap;
 
@@ -7,11 +8,14 @@ use crate::core::text::{physical_lines, trim};
 use crate::{Player, Status};
 
 pub(super) const COLOURS: [&str; 2] = ["B", "W"];
-/// The stones due in a set-up position, for which SGF has no property of its own.
+/// A private SGF property for the number of stones, 1 or 2, that the side to move has left to place
+/// in a set-up position. Standard SGF cannot express that.
 pub(super) const STONES_DUE: &str = "SD";
-/// The properties that set a position up. The first three list points.
+/// The SGF properties that set up a position. The values of the first three (add black, add white,
+/// add empty) are points.
 pub(super) const SETUP: [&str; 5] = ["AB", "AW", "AE", "PL", STONES_DUE];
-/// SGF allows a node one judgement of its move: bad, good, doubtful or interesting.
+/// SGF's move annotations: bad, good (tesuji), doubtful and interesting. A node may have only one
+/// of them.
 pub(super) const MOVE_MARKS: [&str; 4] = ["BM", "TE", "DO", "IT"];
 pub(super) const PLAYERS: [&str; 2] = ["PB", "PW"];
 pub(super) const EVENT: &str = "EV";
@@ -19,10 +23,12 @@ pub(super) const DATE: &str = "DT";
 pub(super) const PLACE: &str = "PC";
 pub(super) const RESULT: &str = "RE";
 pub(super) const COMMENT: &str = "C";
-/// Header fields of the contest form that have no fixed meaning.
+/// SGF's game comment, which stores the extra header fields of a contest record that have no fixed
+/// meaning.
 pub(super) const REMARKS: &str = "GC";
 
-/// The properties of the whole game that every form holds, with their labels in a list.
+/// The game information that every format can hold: each SGF property name, with its label in the
+/// list format.
 pub(super) const HEADER: [(&str, &str); 6] = [
     (PLAYERS[0], "black"),
     (PLAYERS[1], "white"),
@@ -32,11 +38,12 @@ pub(super) const HEADER: [(&str, &str); 6] = [
     (RESULT, "result"),
 ];
 
-/// The text of a property.
+/// One value of a property, without SGF's escapes.
 #[derive(Clone, Debug, Default, Eq)]
 pub(super) struct Value {
     pub(super) text: String,
-    /// For each colon of the text, whether SGF had it as `\:`, which does not divide a value in two.
+    /// For each colon in `text`, whether SGF escaped it as `\:`. An unescaped colon separates the
+    /// halves of a composed value, so the difference must survive a round trip.
     pub(super) escaped_colons: Vec<bool>,
 }
 
@@ -73,7 +80,8 @@ impl Properties {
         names.iter().any(|&name| self.0.contains_key(name))
     }
 
-    /// Adds a value. A node has one comment, so comments are joined.
+    /// Appends a value to the property `name`. SGF allows one comment per node, so a further
+    /// comment is joined to the first as a new line.
     pub(super) fn add(&mut self, name: &str, mut value: Value) {
         value.text = tidy(&value.text, is_header(name));
         if value.text.is_empty() && (is_header(name) || name == COMMENT) {

@@ -1,4 +1,4 @@
-//! Reads a record, telling its form by the first character of a line.
+//! Parses a record in any format, which it detects from the first characters of the lines.
 
 use std::str::FromStr;
 
@@ -32,7 +32,8 @@ impl Record {
         Ok(RecordReader::new().size(size).parse_with_notes(text)?.0)
     }
 
-    /// As `parse`, with a note on each thing that was passed over, such as a title.
+    /// As `parse`, and also returns a note on each part of the text that was skipped, such as a
+    /// title.
     ///
     /// ```
     /// use gridplay::connect6::Record;
@@ -85,7 +86,7 @@ pub struct RecordReader {
 }
 
 impl RecordReader {
-    /// A reader that goes by the text alone.
+    /// A reader that takes the board size from the text.
     pub const fn new() -> Self {
         Self { size: None }
     }
@@ -106,19 +107,22 @@ impl RecordReader {
         if text.len() > MAX_MEBIBYTES << 20 {
             return Err(ParseError::TooLong);
         }
-        let (start, mut draft) = (Scanner(Span::whole(text)), Draft::new(self.size));
+        let start = Scanner(Span::whole(text));
+        let mut draft = Draft::new(self.size);
         let (body, read_body) = find_body(start).unwrap_or((start, list::read));
         read_heading(Scanner(start.0.part(body.0.before())), &mut draft)?;
         let mut rest = body;
         read_body(&mut rest, &mut draft)?;
-        pass_over_end(rest, &mut draft)?;
+        skip_trailing_text(rest, &mut draft)?;
         draft.finish(body)
     }
 }
 
-/// Before the body, a line is a size or a comment as in a list, or else a title.
+/// Parses the lines before the body of a record. Each is a board size or a comment as in the list
+/// format, or else is taken as a title.
 fn read_heading(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
-    while let (Some(_), at) = (scanner.peek(), scanner) {
+    while scanner.peek().is_some() {
+        let at = scanner;
         if !list::read_comment_or_size(&mut scanner, draft)? {
             let title = scanner.take_line();
             draft.count_value(at)?;
@@ -129,8 +133,9 @@ fn read_heading(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
     Ok(())
 }
 
-/// Text after the end gets a note, unless it holds stones that would be lost.
-fn pass_over_end(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
+/// Skips any text after the end of a record, with a note. It is an error if that text holds moves
+/// or a second record, which would be lost.
+fn skip_trailing_text(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
     let (Some(_), at) = (scanner.peek(), scanner) else { return Ok(()) };
     let first_line = { at }.take_line();
     while !scanner.rest().is_empty() {
@@ -148,10 +153,13 @@ fn pass_over_end(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
     Ok(())
 }
 
-/// The first line that opens a form other than a list, unless a list has begun before it.
+/// Finds the first line that starts SGF, a contest record or a diagram, and returns its position
+/// and its parser. Returns `None` if there is no such line, or if a list of stones starts before
+/// it.
 fn find_body(mut scanner: Scanner) -> Option<(Scanner, Grammar)> {
     loop {
-        let (first, line) = (scanner.peek()?, { scanner }.take_line());
+        let first = scanner.peek()?;
+        let line = { scanner }.take_line();
         match first {
             '(' => return Some((scanner, sgf::read)),
             '{' => return Some((scanner, contest::read)),

@@ -10,9 +10,9 @@ use crate::{Player, Status};
 
 /// A game with its players, event, result, comments and variations.
 ///
-/// `FromStr` reads every [`Form`] and tells them apart by itself; it also reads numbered turns, and
-/// the diagram that a [`Board`] displays. The board is that of the main line. `Display`
-/// writes [`Form::Sgf`], which holds everything, and that text is also the `serde` form.
+/// `FromStr` reads every [`Form`] and detects which it is; it also reads numbered turns, and the
+/// diagram that a [`Board`] displays. The record's board is the end of the main line. `Display`
+/// writes [`Form::Sgf`], which loses nothing, and that text is also the `serde` form.
 /// [`parse_all`](Self::parse_all) reads a collection of games.
 ///
 /// ```
@@ -32,7 +32,7 @@ pub struct Record {
     pub(super) tree: Tree,
 }
 
-/// A way to write a [`Record`].
+/// A text format for a [`Record`].
 ///
 /// ```
 /// use gridplay::connect6::{Form, Record};
@@ -63,7 +63,7 @@ impl Record {
         &self.board
     }
 
-    /// Keeps only the board.
+    /// The final position with its history, without the record's properties and variations.
     pub fn into_board(self) -> Board {
         self.board
     }
@@ -88,8 +88,8 @@ impl Record {
         self.property(PLACE)
     }
 
-    /// How the game ended: as the record states, as after a resignation, or else as the board
-    /// shows. It is never [`Status::Turn`].
+    /// How the game ended. This is the result that the record states, such as a resignation, or
+    /// else the status of the board if the game is over. It is never [`Status::Turn`].
     pub fn result(&self) -> Option<Status> {
         let shown = Some(self.board.status()).filter(|status| status.is_over());
         self.property(RESULT).and_then(properties::read_result).or(shown)
@@ -100,8 +100,8 @@ impl Record {
         self.comments(stones).next()
     }
 
-    /// The comments on the position after this many stones; at 0, on the game. There are several
-    /// where SGF has nodes without a stone.
+    /// The comments on the position after this many stones, or on the whole game for 0. There can
+    /// be several, since SGF allows nodes without a stone.
     pub fn comments(&self, stones: usize) -> impl Iterator<Item = &str> {
         let nodes = self.tree.main_line().filter(move |&(played, _)| played == stones);
         nodes.filter_map(|(_, node)| node.properties.get(COMMENT))
@@ -113,45 +113,47 @@ impl Record {
         nodes.find_map(|(_, node)| node.properties.get(name))
     }
 
-    /// Names one side. Here and in the other setters, empty text removes the entry.
+    /// Sets the name of one side. Here and in the other setters, empty text removes the entry.
     #[must_use]
     pub fn with_player(self, side: Player, name: &str) -> Self {
         self.with_property(PLAYERS[side.index()], name)
     }
 
-    /// Names the event.
+    /// Sets the name of the event.
     #[must_use]
     pub fn with_event(self, event: &str) -> Self {
         self.with_property(EVENT, event)
     }
 
-    /// Says when the game was played. If it starts with its year, SGF gets it as `2024-05-01`.
+    /// Sets when the game was played. A date that starts with its year is written to SGF in ISO
+    /// form, such as `2024-05-01`.
     #[must_use]
     pub fn with_date(self, date: &str) -> Self {
         self.with_property(DATE, date)
     }
 
-    /// Says where the game was played.
+    /// Sets where the game was played.
     #[must_use]
     pub fn with_place(self, place: &str) -> Self {
         self.with_property(PLACE, place)
     }
 
-    /// States how the game ended; [`Status::Turn`] takes the statement back.
+    /// Sets the stated result of the game. [`Status::Turn`] removes it.
     #[must_use]
     pub fn with_result(self, result: Status) -> Self {
         self.with_property(RESULT, properties::result_text(result))
     }
 
-    /// Comments on the last stone, or on the game if there is none.
+    /// Sets the comment on the last stone, or on the game if no stone has been played.
     #[must_use]
     pub fn with_comment(mut self, comment: &str) -> Self {
         self.properties_of(self.board.stones().len()).set(COMMENT, comment);
         self
     }
 
-    /// The same game, played on or taken back to `board`. Stones that it does not share are dropped
-    /// with their comments and variations, and so is the stated result if the stones differ at all.
+    /// The record with its main line replaced by the history of `board`, as after playing on or
+    /// taking stones back. Stones after the common prefix are dropped with their comments and
+    /// variations. The stated result is dropped if the stones differ at all.
     #[must_use]
     pub fn with_board(mut self, board: Board) -> Self {
         let (old, new) = (self.board.stones(), board.stones());

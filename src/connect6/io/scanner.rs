@@ -6,7 +6,8 @@ use crate::core::text::{is_blank, quote};
 
 pub(super) const UNCLOSED: &str = "this [ is never closed; the record is cut short";
 
-/// The text that is still to be read. Copy it to look ahead, or to report an error there later.
+/// A cursor that holds the text still to be parsed. Copy it to look ahead, or to remember a
+/// position for a later error message.
 #[derive(Clone, Copy)]
 pub(super) struct Scanner<'a>(pub(super) Span<'a>);
 
@@ -29,25 +30,28 @@ impl<'a> Scanner<'a> {
         self.take_while(|c| !is_line_end(c))
     }
 
-    /// Skips blanks, and shows the character after them.
+    /// Skips white space, and returns the next character without consuming it.
     pub(super) fn peek(&mut self) -> Option<char> {
         self.take_while(is_blank);
         self.rest().chars().next()
     }
 
-    /// Skips blanks, and takes the next character if it is one of `any`.
+    /// Skips white space, and consumes the next character if it is one of the characters of `any`.
+    /// Returns whether it did.
     pub(super) fn eat(&mut self, any: &str) -> bool {
         let found = self.peek().filter(|&c| any.contains(c));
         found.map(|c| self.take(c.len_utf8())).is_some()
     }
 
-    /// Takes one of `any`, which must come next.
+    /// Consumes one of the characters of `any`, or fails with an error that says `what` was
+    /// expected.
     pub(super) fn require(&mut self, any: &str, what: &str) -> Parsed {
         if self.eat(any) { Ok(()) } else { Err(self.expected(what)) }
     }
 
-    /// Takes a value in square brackets, if one comes next. Some writers do not escape a `]` that
-    /// ends a name, so in `]]` only the last closes the value.
+    /// Consumes a value in square brackets, if one comes next, and returns the text inside. Some
+    /// programs do not escape a `]` at the end of a player's name, so in `]]` only the last bracket
+    /// closes the value.
     pub(super) fn bracketed(&mut self, escape: Option<char>) -> Parsed<Option<&'a str>> {
         if self.peek() != Some('[') {
             return Ok(None);
@@ -80,13 +84,14 @@ impl<'a> Scanner<'a> {
         self.error(format!("expected {what}, but found {}", quote({ self }.take_line())))
     }
 
-    /// Whether SGF or a contest record starts right here, as opposed to a remark in parentheses.
+    /// Whether an SGF or contest record starts exactly at the cursor, as opposed to a remark in
+    /// parentheses.
     pub(super) fn opens_record(mut self) -> bool {
         self.rest().starts_with(['(', '{']) && self.eat("({") && self.eat(";[")
     }
 }
 
-/// Whether `text` holds a stone as SGF or a contest record writes it.
+/// Whether `text` contains a move in the syntax of SGF (`;B[`) or of a contest record (`;B(`).
 pub(super) fn holds_move(text: &str) -> bool {
     let is_move = |node: &str| {
         matches!(node.trim_start().as_bytes(), [b'B' | b'W' | b'b' | b'w', b'[' | b'(', ..])

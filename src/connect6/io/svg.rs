@@ -7,9 +7,9 @@ use crate::connect6::{BLACK, Board, WHITE};
 use crate::core::svg::Svg;
 use crate::{Player, Status};
 
-/// The distance between lines, in pixels.
+/// The distance between the grid lines of the board, in pixels.
 const PITCH: f64 = 30.0;
-/// From the picture's edge to the first line.
+/// The distance from the picture's edge to the first grid line, in pixels.
 const MARGIN: f64 = 42.0;
 const STONE_RADIUS: f64 = 14.0;
 const CAPTION_SIZE: f64 = 14.0;
@@ -18,7 +18,8 @@ const CAPTION_PITCH: f64 = 21.0;
 const WOOD: &str = "#e6c288";
 const INK: &str = "#4d3b1f";
 const ACCENT: &str = "#e0312b";
-/// For Black and for White: the stone, its number, and its number in the last turn.
+/// For Black and for White: the colour of the stone, of its move number, and of that number if the
+/// stone belongs to the last turn.
 const STONE_COLOURS: [[&str; 3]; 2] =
     [["#1d1f24", "#fff", "#ffb84d"], ["#fbfaf6", "#1d1f24", "#c41e18"]];
 
@@ -107,7 +108,8 @@ fn draw_stones(svg: &mut Svg, board: &Board) {
     }
 }
 
-/// As much of `caption` as fits `width`. Chinese characters are about square, and others narrower.
+/// Truncates `caption` to fit `width` pixels. Widths are estimated: 1 em for a CJK character, and
+/// 0.6 em for others.
 fn shortened(caption: &str, width: f64) -> String {
     let mut room = width / CAPTION_SIZE - 2.0;
     let overflow = caption.find(|c: char| {

@@ -1,4 +1,5 @@
-//! The game tree of a record, as a flat list, so that no work on it recurses.
+//! The game tree of a record, stored as a flat list in preorder so that a deep tree cannot overflow
+//! the stack.
 
 use super::letters::write_point;
 use super::properties::{COLOURS, Properties, SETUP, STONES_DUE};
@@ -8,7 +9,7 @@ use crate::connect6::{Board, Point};
 /// A node of SGF, with at most one stone.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Node {
-    /// The number of its ancestors.
+    /// The node's depth in the tree; the root has 0.
     pub(super) depth: usize,
     pub(super) stone: Option<(Player, Point)>,
     pub(super) properties: Properties,
@@ -25,10 +26,9 @@ impl Default for Tree {
 }
 
 impl Tree {
-    /// Adds a node at the end of the list, and gives its properties.
-    pub(super) fn push(&mut self, depth: usize, stone: Option<(Player, Point)>) -> &mut Properties {
+    /// Appends a node without properties to the list.
+    pub(super) fn push(&mut self, depth: usize, stone: Option<(Player, Point)>) {
         self.0.push(Node { depth, stone, properties: Properties::default() });
-        self.last_mut()
     }
 
     pub(super) fn last_mut(&mut self) -> &mut Properties {
@@ -53,8 +53,8 @@ impl Tree {
         self.main_line().position(|(stones, _)| stones == stone)
     }
 
-    /// Makes the main line that of `board`, whose first `shared` stones it has already. Variations
-    /// stay if they leave the main line before the part that is replaced.
+    /// Replaces the main line with the history of `board`, whose first `shared` stones the main
+    /// line already has. Variations are kept if they branch off before the part that is replaced.
     pub(super) fn follow(&mut self, board: &Board, shared: usize) {
         let length = self.main_line().count();
         let kept = self.index_of(shared + 1).unwrap_or(length);
@@ -65,15 +65,17 @@ impl Tree {
         for &point in &board.stones()[shared..] {
             self.push(self.0.len(), board.get(point).map(|player| (player, point)));
         }
-        // Without a node to stand beside, the first variation would become the main line.
+        // If the main line now ends where a variation branches off, that variation would become the
+        // main line. An empty node as its elder sibling prevents that.
         if variations.first().is_some_and(|node| node.depth == self.0.len()) {
             self.push(self.0.len(), None);
         }
         self.0.append(&mut variations);
     }
 
-    /// States the position that `board` starts from in the root. A set-up that takes several nodes
-    /// stays in them, since a variation may leave it halfway.
+    /// Writes the starting position of `board` into the root as SGF set-up properties. A set-up
+    /// that is spread over several nodes stays there, since a variation may branch off between
+    /// them.
     pub(super) fn set_up(&mut self, board: &Board) {
         let setup_nodes = self.main_line().filter(|(_, node)| node.properties.has_any(&SETUP));
         let last = setup_nodes.last().map_or(0, |(_, node)| node.depth);

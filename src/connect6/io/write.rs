@@ -9,7 +9,8 @@ use super::record::{Form, Record};
 use super::{contest, list, sgf};
 
 impl Record {
-    /// Writes the record, with as much as `form` can hold. [`left_out`](Self::left_out) names the rest.
+    /// Writes the record in `form`, leaving out what that format cannot hold.
+    /// [`left_out`](Self::left_out) lists what is lost.
     ///
     /// # Errors
     ///
@@ -23,8 +24,8 @@ impl Record {
         }
     }
 
-    /// What [`to_text`](Self::to_text) cannot write in `form` as it is: `variations`, `comments`,
-    /// and other properties by their names in SGF. Both forms of SGF hold everything.
+    /// Lists what [`to_text`](Self::to_text) would lose or alter in `form`: `variations`,
+    /// `comments`, and other properties by their SGF names. Both SGF formats lose nothing.
     ///
     /// ```
     /// use gridplay::connect6::{Form, Record};
@@ -39,28 +40,29 @@ impl Record {
             return Vec::new();
         }
         let read_back: Option<Self> = self.to_text(form).ok().and_then(|text| text.parse().ok());
-        let kept: BTreeSet<_> = read_back.iter().flat_map(Self::entries).collect();
-        let lost = self.entries().filter(|entry| !kept.contains(entry));
+        let kept: BTreeSet<_> = read_back.iter().flat_map(Self::property_lines).collect();
+        let lost = self.property_lines().filter(|entry| !kept.contains(entry));
         let mut names: BTreeSet<_> =
             lost.map(|entry| if entry.name == COMMENT { "comments" } else { entry.name }).collect();
         names.extend((self.tree.main_line().count() < self.tree.0.len()).then_some("variations"));
         names.into_iter().collect()
     }
 
-    fn entries(&self) -> impl Iterator<Item = Entry<'_>> {
+    fn property_lines(&self) -> impl Iterator<Item = PropertyLine<'_>> {
         self.tree.main_line().flat_map(|(stones, node)| {
             node.properties.iter().flat_map(move |(name, values)| {
                 let stones = if is_header(name) { 0 } else { stones };
                 let lines = values.iter().flat_map(|value| value.text.split('\n'));
-                lines.map(move |line| Entry { stones, name, line: line.trim() })
+                lines.map(move |line| PropertyLine { stones, name, line: line.trim() })
             })
         })
     }
 }
 
-/// A line of a property's value on the main line, after this many stones.
+/// One line of a property's value on the main line of a record: the unit in which a record is
+/// compared with its converted copy. `stones` is the number of stones played by that node.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Entry<'a> {
+struct PropertyLine<'a> {
     stones: usize,
     name: &'a str,
     line: &'a str,

@@ -1,16 +1,18 @@
-//! SGF wants ISO dates, and records spell theirs in many ways, often with a time of day.
+//! Converts dates for SGF, which requires ISO 8601, while records write them in many ways and often
+//! add a time of day.
 //!
-//! So `DT` gets the ISO date, and a property of this crate's own keeps the spelling.
+//! The property `DT` gets the ISO date, and the private property `XD` keeps the original text, so
+//! that a record survives a round trip.
 
 use crate::connect6::io::properties::{DATE, Properties};
 
 const SPELLING: &str = "XD";
 
-/// Makes the date ISO, where it can be understood.
+/// Rewrites the date property in ISO form if it can be parsed, and saves the original text in `XD`.
 pub(super) fn standardise(properties: &mut Properties) {
     let [date] = properties.values(DATE) else { return };
     let spelling = date.text.clone();
-    // A list such as `2024-05-01,02` is good SGF as it is.
+    // A list of dates such as `2024-05-01,02` is already valid SGF, and is left alone.
     let is_list = |rest: &str| rest.is_empty() || rest.starts_with(',');
     if let Some(iso) = iso(&spelling).filter(|iso| !spelling.strip_prefix(iso).is_some_and(is_list))
     {
@@ -19,7 +21,8 @@ pub(super) fn standardise(properties: &mut Properties) {
     }
 }
 
-/// Undoes [`standardise`], unless another program has changed the date since.
+/// Puts back the original text of the date that [`standardise`] saved, unless another program has
+/// since changed the ISO date.
 pub(super) fn restore(properties: &mut Properties) {
     let spelling = properties.get(SPELLING).unwrap_or_default().to_owned();
     properties.remove(SPELLING);

@@ -1,4 +1,5 @@
-//! The Smart Game Format. It is read as other programs write it, and written as `FF[4]` asks.
+//! The Smart Game Format (SGF). The reader accepts the dialects of other programs, and the writer
+//! follows the `FF[4]` standard.
 
 mod date;
 mod read;

@@ -1,4 +1,4 @@
-//! Reads the tree of one SGF game. Only the main line is held to the rules of play.
+//! Parses the tree of one SGF game. Only the moves of the main line are checked for legality.
 
 use std::collections::BTreeSet;
 
@@ -15,7 +15,8 @@ use crate::connect6::{BLACK, Point, SetupError, WHITE};
 use crate::core::span::Span;
 use crate::core::text::{is_blank, quote, trim};
 
-/// Spelt-out names that do not mark their short form with capitals.
+/// Long property names and their short forms, for programs that do not spell the short form in the
+/// long name's capitals.
 const LONG_NAMES: [(&str, &str); 9] = [
     ("Black", "B"),
     ("White", "W"),
@@ -28,7 +29,8 @@ const LONG_NAMES: [(&str, &str); 9] = [
     ("PlayerWhite", "PW"),
 ];
 
-/// Whether a game without its parentheses starts here, as in `;B[JJ]` or `GM[511]`.
+/// Whether an SGF game that lacks its enclosing parentheses starts at `scanner`, as in `;B[JJ]` or
+/// `GM[511]`.
 pub(in crate::connect6::io) fn opens_bare(mut scanner: Scanner) -> bool {
     let has_node = scanner.eat(";");
     scanner.peek();
@@ -38,7 +40,7 @@ pub(in crate::connect6::io) fn opens_bare(mut scanner: Scanner) -> bool {
 }
 
 pub(in crate::connect6::io) fn read(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
-    let mut game = Game {
+    let mut game = GameParser {
         draft,
         other_game: None,
         set_in_node: BTreeSet::new(),
@@ -55,34 +57,36 @@ fn not_connect6(number: &str, at: Scanner) -> ParseError {
     at.error(format!("GM is {}, so this is another game; Connect6 is GM[511]", quote(number)))
 }
 
-struct Game<'a, 'text> {
+struct GameParser<'a, 'text> {
     draft: &'a mut Draft,
-    /// A `GM` that is not Connect6's, but that Connect6 records are known to carry.
+    /// The position and value of a `GM` property that is not Connect6's 511 but was accepted, such
+    /// as Go's 1. If a stone is then out of turn, the error says that this is another game.
     other_game: Option<(Scanner<'text>, &'text str)>,
-    /// The points that the node in hand has put a stone on.
+    /// The points on which the current node's set-up properties have put a stone, to detect
+    /// duplicates.
     set_in_node: BTreeSet<Point>,
-    /// The depth of the node that the next one follows.
+    /// The depth in the tree of the next node's parent.
     depth: usize,
-    /// The main line is all that comes before the first `)`.
+    /// Whether the parser is still in the main line, which is everything before the first `)`.
     is_main_line: bool,
 }
 
-/// How a node of SGF is introduced.
+/// Where an SGF node stands: at the root, first in a variation after `(`, or after another node.
 #[derive(Clone, Copy, PartialEq)]
-enum Opening {
+enum NodeKind {
     Root,
     Branch,
-    Sequel,
+    Continuation,
 }
 
-impl<'text> Game<'_, 'text> {
+impl<'text> GameParser<'_, 'text> {
     fn read_tree(&mut self, scanner: &mut Scanner<'text>) -> Parsed {
         let is_bare = !scanner.eat("(");
         if !scanner.eat(";") && !is_bare {
             return Err(scanner.expected("; to open a node"));
         }
-        self.read_node(scanner, Opening::Root)?;
-        // For each open branch, the depth of the node that it leaves from.
+        self.read_node(scanner, NodeKind::Root)?;
+        // For each open variation, the depth of its parent node.
         let mut forks = Vec::new();
         while !(scanner.peek().is_none() && is_bare && forks.is_empty()) {
             if scanner.eat(")") {
@@ -92,22 +96,24 @@ impl<'text> Game<'_, 'text> {
             } else if scanner.eat("(") {
                 forks.push(self.depth);
                 scanner.require(";", "; to open a node")?;
-                self.read_node(scanner, Opening::Branch)?;
+                self.read_node(scanner, NodeKind::Branch)?;
             } else {
                 scanner.require(";", "a property, a node or )")?;
-                self.read_node(scanner, Opening::Sequel)?;
+                self.read_node(scanner, NodeKind::Continuation)?;
             }
         }
         Ok(())
     }
 
-    /// Adds a node to the tree for each stone of the next node of SGF, or one if it has no stone.
-    fn read_node(&mut self, scanner: &mut Scanner<'text>, opening: Opening) -> Parsed {
+    /// Parses the next SGF node. The tree gets one node for each of its stones, or at most one node
+    /// if it has no stone.
+    fn read_node(&mut self, scanner: &mut Scanner<'text>, kind: NodeKind) -> Parsed {
         self.draft.count_value(*scanner)?;
         self.set_in_node.clear();
         let first = self.draft.tree.0.len();
         let is_empty = !scanner.peek().is_some_and(|c| c.is_ascii_alphabetic());
-        // Added at the end of the node, since a comment may stand before the stone that it is about.
+        // Properties are attached only after the whole node is read, since a comment may come
+        // before the stone that it is about.
         let mut properties = Vec::new();
         while scanner.peek().is_some_and(|c| c.is_ascii_alphabetic()) {
             let name = property_name(scanner.take_while(|c| c.is_ascii_alphabetic()));
@@ -125,13 +131,14 @@ impl<'text> Game<'_, 'text> {
         }
         let tree = &mut self.draft.tree;
         let has_stone = tree.0.len() > first;
-        // SGF keeps a set-up out of a move's node. A node that held only a pass leaves no trace.
+        // SGF forbids set-up properties in a node with a move, so they get a node of their own. A
+        // node that held only a pass is dropped.
         let has_setup = properties.iter().any(|(name, _)| SETUP.contains(&name.as_str()));
-        let needs_own_node = match opening {
-            Opening::Root => false,
+        let needs_own_node = match kind {
+            NodeKind::Root => false,
             _ if has_stone => has_setup,
-            Opening::Branch => true,
-            Opening::Sequel => is_empty || !properties.is_empty(),
+            NodeKind::Branch => true,
+            NodeKind::Continuation => is_empty || !properties.is_empty(),
         };
         if needs_own_node {
             tree.0.insert(first, Node::default());
@@ -142,8 +149,8 @@ impl<'text> Game<'_, 'text> {
         }
         for (name, value) in properties {
             let is_setup = SETUP.contains(&name.as_str());
-            let index = match opening {
-                Opening::Root if is_setup || is_header(&name) => 0,
+            let index = match kind {
+                NodeKind::Root if is_setup || is_header(&name) => 0,
                 _ if is_setup => first,
                 _ => tree.0.len() - 1,
             };
@@ -152,7 +159,8 @@ impl<'text> Game<'_, 'text> {
         Ok(())
     }
 
-    /// Takes in one value of a property, and gives the values that its node keeps for it.
+    /// Processes one value of the property `name`, and returns the values to store in the node:
+    /// none if the value was consumed, as a move is, and several for a rectangle of points.
     fn read_value(
         &mut self,
         name: &str,
@@ -178,8 +186,8 @@ impl<'text> Game<'_, 'text> {
         Ok(vec![unescape(written)])
     }
 
-    /// Adds the stones of a move off the main line, and says whether the property was such a move.
-    /// A pass, or text that names no point, stays a property as it was written.
+    /// If the property is a move in a variation, adds its stones to the tree and returns true. A
+    /// pass, or text that names no point, returns false and is kept as an ordinary property.
     fn add_variation_stones(&mut self, name: &str, value: &str, at: Scanner) -> Parsed<bool> {
         let Some(player) = read_colour(name) else { return Ok(false) };
         let points: Result<Vec<Point>, _> = split_move(value).map(|text| text.parse()).collect();
@@ -191,7 +199,8 @@ impl<'text> Game<'_, 'text> {
         Ok(!points.is_empty())
     }
 
-    /// Applies a property of the main line, and says whether its node must keep it too.
+    /// Applies a property of the main line to the game, such as a move or the board size. Returns
+    /// whether the property must also be stored in its node.
     fn apply(&mut self, name: &str, value: &'text str, at: Scanner<'text>) -> Parsed<bool> {
         let bad = |what: &str| at.error(format!("{name} needs {what}, not {}", quote(value)));
         let is_before_play = self.draft.is_before_play();
@@ -214,8 +223,9 @@ impl<'text> Game<'_, 'text> {
         Ok(is_before_play && SETUP.contains(&name) && !value.is_empty())
     }
 
-    /// SGF numbers its games up to 40. Programs and editors that were made for Go (1) or Gomoku (4)
-    /// keep that number for Connect6, so there the order of the stones decides.
+    /// Checks the game type `GM`. SGF assigns the numbers up to 40 to other games, and those are
+    /// refused. The exceptions are Go (1) and Gomoku (4), whose editors keep their number when they
+    /// save Connect6; such a record is accepted if its stones come in Connect6's order.
     fn check_game(&mut self, number: &'text str, at: Scanner<'text>) -> Parsed {
         if matches!(number.parse(), Ok(2 | 3 | 5..=40)) {
             return Err(not_connect6(number, at));
@@ -229,7 +239,8 @@ impl<'text> Game<'_, 'text> {
         Ok(())
     }
 
-    /// Puts stones of `owner` on `points` or clears them, whatever earlier nodes put there.
+    /// Puts set-up stones of `owner` on `points`, or clears the points if `owner` is `None`. This
+    /// overrides earlier nodes, but two stones on one point in the same node are an error.
     fn set_up(
         &mut self,
         points: impl Iterator<Item = Point>,
@@ -240,10 +251,8 @@ impl<'text> Game<'_, 'text> {
         for point in points {
             match owner {
                 Some(_) if !self.set_in_node.insert(point) => {
-                    return Err(ParseError::Setup {
-                        line: at.line(),
-                        cause: SetupError::Twice(point),
-                    });
+                    let cause = SetupError::Twice(point);
+                    return Err(ParseError::Setup { line: at.line(), cause });
                 }
                 Some(owner) => stones.insert(point, owner),
                 None => stones.remove(&point),
@@ -253,8 +262,10 @@ impl<'text> Game<'_, 'text> {
     }
 }
 
-/// The name in capitals. Before `FF[4]`, small letters only pad a name, as in `SiZe` and `Bl`; but
-/// some programs write `sz` or `Sz`. Names are cut short, since each value keeps a copy.
+/// Normalises a property name to its short form in capitals. Before `FF[4]`, lower-case letters in
+/// a name are padding to be dropped, as in `SiZe` and `Bl`; but some programs write `sz` or `Sz`
+/// for `SZ`. Long names are truncated to bound memory, since the name is copied for each of its
+/// values.
 fn property_name(word: &str) -> String {
     const MAX_LEN: usize = 32;
     let is_padded = matches!(word, "Bl" | "Wh" | "Co")
@@ -262,10 +273,8 @@ fn property_name(word: &str) -> String {
     let letters = word.chars().filter(|c| !is_padded || c.is_ascii_uppercase());
     let name: String = letters.take(MAX_LEN).map(|c| c.to_ascii_uppercase()).collect();
     let is_meant = |long: &str| long.eq_ignore_ascii_case(word) || long.eq_ignore_ascii_case(&name);
-    LONG_NAMES
-        .iter()
-        .find(|(long, _)| is_meant(long))
-        .map_or(name.clone(), |&(_, short)| short.to_owned())
+    let known = LONG_NAMES.iter().find(|(long, _)| is_meant(long));
+    known.map_or(name, |&(_, short)| short.to_owned())
 }
 
 fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
@@ -279,7 +288,8 @@ fn play(value: &str, player: Player, draft: &mut Draft, at: Scanner) -> Parsed {
     split_move(value).try_for_each(|point| draft.stone(&point, Some(player), at))
 }
 
-/// The points of `j10`, `k11l10`, `JJ` or `KKLJ`, each spelt as `j10` is.
+/// Splits the value of a move, such as `j10`, `k11l10`, `JJ` or `KKLJ`, into its points, each in
+/// the notation of `j10`.
 fn split_move(value: &str) -> impl Iterator<Item = String> {
     let mut scanner = Scanner(Span::whole(value));
     std::iter::from_fn(move || {
@@ -296,7 +306,8 @@ fn split_move(value: &str) -> impl Iterator<Item = String> {
     })
 }
 
-/// A point, or all between two corners as in `AA:CB`.
+/// Parses one point, or SGF's compressed list of points: the rectangle between two corners, as in
+/// `AA:CB`.
 fn read_rectangle(text: &str) -> Option<impl Iterator<Item = Point>> {
     let corner = |text: &str| read_point(text).or_else(|| text.parse().ok());
     let (from, to) = text.split_once(':').unwrap_or((text, text));
@@ -306,7 +317,8 @@ fn read_rectangle(text: &str) -> Option<impl Iterator<Item = Point>> {
     Some(span(from.y(), to.y()).flat_map(row))
 }
 
-/// A backslash escapes the character after it; before a line break, it joins the two lines.
+/// Removes SGF's escapes from a value. A backslash makes the next character literal, and a
+/// backslash before a line break joins the two lines.
 fn unescape(written: &str) -> Value {
     let mut value = Value::default();
     let mut chars = written.chars().peekable();

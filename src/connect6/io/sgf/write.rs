@@ -8,11 +8,13 @@ use crate::connect6::io::record::{Form, Record};
 use crate::connect6::io::tree::Node;
 use crate::connect6::model::point::SIDE;
 
-/// SGF allows a node one judgement of its position: even, good for a side, or unclear.
+/// SGF's position annotations: even, good for Black, good for White, and unclear. A node may have
+/// only one of them.
 const POSITION_MARKS: [&str; 4] = ["DM", "GB", "GW", "UC"];
 
-/// [`Form::Sgf`] has a node for each stone. [`Form::LittleGolem`] has one for each turn, except
-/// where one node could not hold all that the two stones have.
+/// The record as SGF. [`Form::Sgf`] has a node for each stone. [`Form::LittleGolem`] has a node for
+/// each turn, except where the properties of the two stones conflict or a variation starts between
+/// them.
 pub(in crate::connect6::io) fn write(record: &Record, form: Form) -> String {
     let mut text = String::from("(;FF[4]CA[UTF-8]");
     if form == Form::Sgf {
@@ -25,7 +27,7 @@ pub(in crate::connect6::io) fn write(record: &Record, form: Form) -> String {
     let mut root = nodes[0].properties.clone();
     date::standardise(&mut root);
     write_properties(&mut text, &root, form);
-    // The depths at which the branches start that are not closed yet.
+    // The depth of the first node of each variation whose `)` is still to be written.
     let mut open = Vec::new();
     let mut rest = nodes.iter().zip(have_siblings(nodes)).skip(1).peekable();
     while let Some((node, has_sibling)) = rest.next() {
@@ -49,8 +51,8 @@ fn have_siblings(nodes: &[Node]) -> Vec<bool> {
     let mut has_sibling = vec![false; nodes.len()];
     let mut path: Vec<usize> = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
-        if let Some(&elder) = path.get(node.depth) {
-            has_sibling[elder] = true;
+        if let Some(&previous_sibling) = path.get(node.depth) {
+            has_sibling[previous_sibling] = true;
             has_sibling[index] = true;
         }
         path.truncate(node.depth);
@@ -59,7 +61,8 @@ fn have_siblings(nodes: &[Node]) -> Vec<bool> {
     has_sibling
 }
 
-/// Whether the nodes are two stones of a turn whose properties make one valid node.
+/// Whether the nodes are the two stones of one turn, and their properties can share one valid SGF
+/// node.
 fn can_merge(first: &Node, second: &Node) -> bool {
     let is_in_both =
         |names: &[&str]| [first, second].iter().all(|node| node.properties.has_any(names));
