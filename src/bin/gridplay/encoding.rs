@@ -1,16 +1,17 @@
 //! Turns bytes into text, in whatever encoding they were saved.
 //!
-//! This file uses nothing else of the command, so that a fuzz target can include it.
+//! This file imports no other module of the command, so that a fuzz target can include it.
 
 use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-/// The detector is slow, so it sees only this many bytes from the first that is not ASCII.
+/// How many bytes the encoding detector reads, counted from the first byte that is not ASCII. A
+/// round bound, since the detector is slow.
 const SAMPLE_BYTES: usize = 1 << 18;
 
-/// The text of `bytes`, by their byte order mark, or else the `label` that the file states, or else
-/// the detector's guess.
+/// Decodes `bytes` as text. The encoding is taken from the byte order mark, or else from the
+/// `label` that the file declares, or else from the detector's guess.
 pub fn decode(bytes: &[u8], label: Option<&'static Encoding>) -> Result<String> {
     let (text, encoding, is_malformed) = label.unwrap_or_else(|| guess(bytes)).decode(bytes);
     ensure!(!is_malformed, "it is not valid {}; save it as UTF-8", encoding.name());

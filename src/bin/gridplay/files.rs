@@ -1,4 +1,5 @@
-//! Writes files so that nothing is lost: whole or not at all, and never over a user's data.
+//! Writes output files safely: atomically, and never over an input or a file that is not an earlier
+//! picture.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -9,14 +10,18 @@ use anyhow::{Context, Result, ensure};
 use clap::ArgMatches;
 use same_file::Handle;
 
-/// The bytes of a PNG file's signature and `IHDR` chunk, which come before any other chunk.
+/// The length in bytes of a PNG file's signature and `IHDR` chunk, which come before any other
+/// chunk.
 const PNG_HEADER_BYTES: usize = 33;
-/// The `tEXt` chunk, with its length and CRC, that tells the command's own pictures from scans.
+/// A PNG `tEXt` chunk, with its length and CRC, that marks a picture as drawn by this command. A
+/// marked file may be overwritten; a user's scan may not.
 const OWN_PNG_CHUNK: &[u8] = b"\0\0\0\x11tEXtSoftware\0gridplay\xb5\xe5\x3a\x4e";
-/// The bytes of a file that are read to tell its kind: enough for the prolog of an SVG file.
+/// How many bytes of an existing file are read to detect its type. A round figure that covers the
+/// XML prolog of an SVG file.
 const HEAD_BYTES: u64 = 4096;
 
-/// An argument that names a file to write. Every `PathBuf` argument is taken for an input.
+/// A command-line argument that names a file to write. It needs a type of its own because
+/// [`check_outputs`] treats every `PathBuf` argument as an input.
 #[derive(Clone, Debug)]
 pub struct OutputFile(pub PathBuf);
 
@@ -25,7 +30,7 @@ impl OutputFile {
         write_file(&self.0, contents)
     }
 
-    /// Writes `png` with the mark that lets a later run replace it.
+    /// Writes `png` with the marker chunk that allows a later run to overwrite the file.
     pub fn write_png(&self, png: &[u8]) -> Result<()> {
         let (header, rest) = png.split_at(PNG_HEADER_BYTES);
         self.write([header, OWN_PNG_CHUNK, rest].concat())
@@ -43,8 +48,9 @@ impl FromStr for OutputFile {
     }
 }
 
-/// Refuses a command that would write to a file that it reads, under whatever name, or replace a
-/// file that is not an earlier picture. It runs first, so that no long search is wasted.
+/// Fails if an output file is also an input, even through a link, or if without `--force` it would
+/// replace a file that is not an earlier picture. Call it before the command runs, so that no long
+/// search is wasted.
 pub fn check_outputs(arguments: &ArgMatches) -> Result<()> {
     if let Some((_, arguments)) = arguments.subcommand() {
         return check_outputs(arguments);
@@ -86,7 +92,8 @@ fn values<T: Clone + Send + Sync + 'static>(
     })
 }
 
-/// Opens only a regular file, since opening a pipe could block.
+/// The handle of `path` if it is a readable regular file. Other kinds are not opened, since opening
+/// a pipe could block.
 fn open_file(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok()).flatten()
 }
@@ -95,7 +102,8 @@ fn is_own_png(head: &[u8]) -> bool {
     head.get(PNG_HEADER_BYTES..).is_some_and(|chunks| chunks.starts_with(OWN_PNG_CHUNK))
 }
 
-/// Whether the root element is `svg`. A page or a log that only holds a picture is not one.
+/// Whether the file that starts with `head` has `svg` as its root element. An HTML page or a log
+/// that merely contains an SVG picture does not count.
 fn is_svg(head: &[u8]) -> bool {
     let text = String::from_utf8_lossy(head);
     let Some(tags) = text.trim_start_matches('\u{feff}').trim_start().strip_prefix('<') else {
@@ -105,9 +113,11 @@ fn is_svg(head: &[u8]) -> bool {
     root.is_some_and(|root| root.starts_with("svg"))
 }
 
-/// The stream that `path` names, if it is a device, a pipe, or a file that the shell has opened.
+/// Opens `path` for writing in place if it cannot be replaced by a rename: a device, a pipe, or a
+/// file to which the shell has redirected a stream. Returns `None` for an ordinary file.
 fn open_stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
-    // Opening a redirected stream anew would give it a second offset, and garble the output.
+    // Reopening a file that stdout or stderr is redirected to would create a second file offset,
+    // and the two would overwrite each other's output.
     let file = open_file(path);
     if file.is_some() && file == Handle::stdout().ok() {
         return Ok(Some(Box::new(io::stdout())));
@@ -122,7 +132,8 @@ fn open_stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
     Ok(None)
 }
 
-/// Writes `contents` to `path`. If that fails, a file that was there stays as it was.
+/// Writes `contents` to `path`. A regular file is replaced atomically, so a failure leaves its old
+/// contents intact.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let contents = contents.as_ref();
     let write = || match open_stream(path)? {
@@ -137,7 +148,8 @@ fn write_and_rename(target: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = target.parent().unwrap_or(target);
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     if target.exists() {
-        // Opening it keeps the rename from replacing a file that the user may not write.
+        // A rename ignores the target's permissions, so the target is first opened for writing,
+        // which fails if it is read-only.
         let old = File::options().append(true).open(target)?;
         file.as_file().set_permissions(old.metadata()?.permissions())?;
     }

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::encoding::decode;
 
+/// The largest input in MiB. A round bound, so that an endless stream cannot exhaust memory.
 const MAX_MEBIBYTES: u64 = 256;
 
 #[derive(Debug, clap::Args)]
@@ -26,7 +27,8 @@ pub fn read_file(path: &Path) -> Result<String> {
     read_with(Some(path), |bytes| decode(&bytes, None))
 }
 
-/// What `convert` makes of the bytes of a file, or of standard input for `None` or `-`.
+/// Reads the bytes of a file, or of standard input if `path` is `None` or `-`, and passes them to
+/// `convert`. Errors name the source.
 pub fn read_with<T>(path: Option<&Path>, convert: impl FnOnce(Vec<u8>) -> Result<T>) -> Result<T> {
     match path.filter(|&path| path != Path::new("-")) {
         Some(path) => {

@@ -1,4 +1,5 @@
-//! Lets Ctrl-C and SIGTERM stop the work, instead of ending the process with its answer unprinted.
+//! Turns Ctrl-C and SIGTERM into a cancel, so that the command can still print its best answer
+//! before it exits.
 
 use std::process;
 use std::sync::{Arc, OnceLock};
@@ -6,13 +7,14 @@ use std::time::{Duration, Instant};
 
 use gridplay::{Cancel, Limits};
 
-/// `timeout` signals the process and then its group, which must not count as a second request.
-const ECHO: Duration = Duration::from_millis(100);
+/// A second signal within this time of the first is ignored, since timeout(1) sends its signal
+/// twice: to the process and to its group. A round figure.
+const DUPLICATE_SIGNAL_WINDOW: Duration = Duration::from_millis(100);
 
 static TOKEN: OnceLock<Cancel> = OnceLock::new();
 
-/// Limits that an interrupt cancels. Call this after reading the input, so that Ctrl-C still ends
-/// a wait for it.
+/// Limits that Ctrl-C or SIGTERM cancels. This installs the signal handler, so call it after
+/// reading the input: until then Ctrl-C must still kill a process that waits on standard input.
 pub fn until_interrupt() -> Limits {
     Limits::new().cancel(TOKEN.get_or_init(|| {
         let token = Cancel::new();
@@ -26,14 +28,14 @@ pub fn is_interrupted() -> bool {
     TOKEN.get().is_some_and(Cancel::is_cancelled)
 }
 
-/// Runs `action` on another thread at the first Ctrl-C or SIGTERM. A second one ends the process.
-/// A process calls this once, or else [`until_interrupt`].
+/// Runs `action` on another thread at the first Ctrl-C or SIGTERM. A second signal ends the
+/// process. Call this at most once, and not together with [`until_interrupt`], which calls it too.
 pub fn on_interrupt(action: impl Fn() + Send + Sync + 'static) {
     let first = OnceLock::new();
     let handler = Arc::new(move |exit_code| {
         if first.set(Instant::now()).is_ok() {
             action();
-        } else if first.get().is_some_and(|time| time.elapsed() > ECHO) {
+        } else if first.get().is_some_and(|time| time.elapsed() > DUPLICATE_SIGNAL_WINDOW) {
             process::exit(exit_code);
         }
     });
@@ -42,6 +44,7 @@ pub fn on_interrupt(action: impl Fn() + Send + Sync + 'static) {
         let handler = Arc::clone(&handler);
         std::thread::spawn(move || signals.forever().for_each(|_| handler(143)));
     }
-    // This fails if SIGINT is ignored, as in a script's background job, and so leaves it ignored.
+    // Installing the handler fails if SIGINT is ignored, as in a script's background job. SIGINT
+    // then stays ignored, as it should.
     let _ = ctrlc::try_set_handler(move || handler(130));
 }

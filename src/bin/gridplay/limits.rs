@@ -17,9 +17,10 @@ pub struct LimitOptions {
 }
 
 impl LimitOptions {
-    /// The limits of one case, with `default_time` unless `--seconds` is given.
+    /// The limits for solving one puzzle. The time limit is `--seconds`, or else `default_time`;
+    /// with neither, the effort is unbounded.
     pub fn of_case(&self, default_time: Option<Duration>) -> Limits {
-        let limits = until_interrupt().memory(mebibytes(self.memory));
+        let limits = until_interrupt().memory(self.memory.saturating_mul(1 << 20));
         match self.seconds.or(default_time) {
             Some(time) => limits.time(time),
             None => limits.nodes(u64::MAX),
@@ -35,10 +36,6 @@ pub struct Workers {
     /// The seed of every random choice
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
-}
-
-pub fn mebibytes(count: usize) -> usize {
-    count.saturating_mul(1 << 20)
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, &'static str> {

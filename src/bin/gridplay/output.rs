@@ -11,12 +11,12 @@ use serde_json::json;
 use crate::files::OutputFile;
 use crate::interrupt;
 
-/// The answer to one case, in each form that the command can give it.
+/// The result for one puzzle or record, in each output format: text, JSON and SVG.
 pub trait Answer {
-    /// One line for a person, which is all that a batch prints.
+    /// A one-line summary for a person. In batch mode it is the only text that is printed.
     fn headline(&self) -> String;
 
-    /// Whole lines that follow the headline: a picture, and whatever else there is to say.
+    /// Writes the lines of text that follow the headline, such as a diagram of the board.
     fn details(&self, _out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     }
@@ -26,7 +26,7 @@ pub trait Answer {
     fn svg(&self) -> Result<String>;
 }
 
-/// The keys that an answer in JSON starts with, and then those of `rest`.
+/// The common keys at the start of a JSON answer, followed by the keys of `rest`.
 #[derive(Serialize)]
 pub struct Json<T> {
     pub status: &'static str,
@@ -38,7 +38,8 @@ pub struct Json<T> {
     pub rest: T,
 }
 
-/// The error for output that could pass for whole, and is not. The command exits with 3.
+/// The error for a run whose output is incomplete but could be mistaken for complete, such as a
+/// count that a limit stopped. The command exits with code 3.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct Unfinished(pub String);
@@ -56,18 +57,18 @@ pub struct Output {
     force: bool,
 }
 
-/// Prints a reader's notes on standard error, and hands on what it read.
+/// Prints a parser's notes on standard error, and returns the parsed value.
 pub fn print_notes<T>((value, notes): (T, Vec<impl Display>)) -> T {
     for note in notes {
-        // A note that cannot be shown must not cost the answer.
+        // A failure to print a note is ignored, so that the answer is still printed.
         let _ = writeln!(io::stderr(), "note: {note}");
     }
     value
 }
 
 impl Output {
-    /// With `--json`, prints the line that stands for a puzzle that a generator did not make. Plain
-    /// output has no such line, so that a program in a pipe does not read it as a puzzle.
+    /// With `--json`, prints a status line in place of a puzzle that the generator failed to make.
+    /// Plain output gets no such line, since a program in a pipe would read it as a puzzle.
     pub fn print_not_made(&self, limit: Option<Stop>, reason: &str) -> Result<()> {
         let json = match limit {
             _ if !self.json => return Ok(()),
@@ -95,8 +96,9 @@ impl Output {
         out.flush()
     }
 
-    /// Prints one line for each case, which comes with its line in the input, and fails at the end
-    /// if any was bad. An error must name its own line. A signal ends the batch with the current case.
+    /// Prints one line for each of `cases`, which pair a line number of the input with an answer or
+    /// an error. Errors are printed in place and must already name their line; if there were any,
+    /// the call fails at the end. Ctrl-C or SIGTERM ends the batch after the current case.
     pub fn print_batch<A: Answer>(
         &self,
         cases: impl Iterator<Item = (usize, Result<A>)>,

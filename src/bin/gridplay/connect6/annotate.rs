@@ -31,7 +31,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.cases.answer_each(|record| {
             let limits = self.budget.within(interrupt::until_interrupt(), DEFAULT_TIME);
-            let (bar, turns) = (Progress::bar(), record.board().turns().count());
+            let bar = Progress::bar();
+            let turns = record.board().turns().count();
             let show = |review: &TurnReview| {
                 let done = 1.0 - (review.number() - 1) as f64 / turns as f64;
                 bar.show(done, || format!("turn {}", review.number()));
@@ -66,7 +67,8 @@ impl Answer for Annotated {
         let turns: Value = self.annotation.turns().iter().map(turn_json).collect();
         let mut json = json!({"status": "annotated", "turns": turns, "record": self.record});
         if let Some(limit) = self.annotation.stopped() {
-            (json["status"], json["limit"]) = (json!("stopped"), json!(limit));
+            json["status"] = json!("stopped");
+            json["limit"] = json!(limit);
         }
         json
     }

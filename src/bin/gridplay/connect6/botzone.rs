@@ -1,7 +1,8 @@
-//! One turn on Botzone, which starts a bot afresh for each and gives it the whole game so far.
+//! Plays one turn on the Botzone contest platform, which starts the bot anew for every turn and
+//! sends it the whole game so far.
 //!
-//! This file uses only `lines` and `strength` of the command, so that `gridplay-botzone` and a fuzz
-//! target can include it.
+//! This file imports no module of the command but `lines` and `strength`, so that
+//! `gridplay-botzone` and a fuzz target can include it.
 
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
@@ -14,11 +15,15 @@ use serde::{Deserialize, Serialize};
 use super::lines::Lines;
 use super::strength::Strength;
 
-/// Botzone allows a second for the whole process.
+/// The default thinking time. Botzone allows one second for the whole process, including its
+/// start-up.
 const TIME: Duration = Duration::from_millis(800);
+/// The side of Botzone's Connect6 board, in points.
 const SIZE: usize = 15;
-/// One side's turns in the longest game, with the request that lets Black open.
+/// The most requests that a game can have: the opponent's turns on a full board, plus the empty
+/// request that tells Black to open.
 const MAX_REQUESTS: usize = SIZE * SIZE / 4 + 2;
+/// The largest input in MiB. A round bound, far above any real request.
 const MAX_MEBIBYTES: u64 = 16;
 
 #[derive(Debug, clap::Args)]
@@ -34,7 +39,8 @@ impl Args {
     }
 }
 
-/// A turn, with -1 for both coordinates of a stone that it does not have.
+/// A turn in Botzone's protocol: the coordinates of two stones, with -1 for both coordinates of a
+/// stone that is absent.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, Serialize)]
 struct Stones {
     x0: i64,
@@ -43,9 +49,8 @@ struct Stones {
     y1: i64,
 }
 
-impl Stones {
-    const NONE: Self = Self { x0: -1, y0: -1, x1: -1, y1: -1 };
-}
+/// The request that Botzone sends when the bot is to open the game.
+const EMPTY_TURN: Stones = Stones { x0: -1, y0: -1, x1: -1, y1: -1 };
 
 #[derive(Deserialize)]
 struct History {
@@ -54,7 +59,8 @@ struct History {
     responses: Vec<Stones>,
 }
 
-/// Reads the game as JSON or as numbers, and answers in kind. It does not wait for the input's end.
+/// Reads the game in Botzone's JSON or plain-number format, and writes the bot's turn in the same
+/// format. It stops reading once it has the game, since the host may keep the input open.
 pub fn answer(bot: &mut Bot, input: impl BufRead, mut out: impl Write) -> Result<()> {
     let mut input = input.take(MAX_MEBIBYTES << 20);
     let game = read_game(&mut Lines::new(&mut input, usize::MAX));
@@ -70,15 +76,15 @@ pub fn answer(bot: &mut Bot, input: impl BufRead, mut out: impl Write) -> Result
     Ok(out.flush()?)
 }
 
-/// The turns so far, and whether they came as JSON.
+/// Reads the turns played so far, and says whether they were in the JSON format.
 fn read_game(lines: &mut Lines<impl BufRead>) -> Result<(Vec<Stones>, bool)> {
-    let first = next_filled(lines)?;
+    let first = next_nonblank(lines)?;
     let is_json = first.starts_with('{');
     let turns = if is_json { read_json(&first) } else { read_numbers(&first, lines) };
     Ok((turns.with_context(|| format!("line {}", lines.number))?, is_json))
 }
 
-fn next_filled(lines: &mut Lines<impl BufRead>) -> Result<String> {
+fn next_nonblank(lines: &mut Lines<impl BufRead>) -> Result<String> {
     loop {
         let line = lines.next()?.context("the input ends too soon")??;
         if !line.is_empty() {
@@ -94,14 +100,16 @@ fn read_json(line: &str) -> Result<Vec<Stones>> {
     Ok(exchanges.chain(requests.last().copied()).collect())
 }
 
-/// Reads the number of requests k, and then 2k - 1 turns. What follows is the bot's stored data.
+/// Parses Botzone's plain format: the number of requests k, and then 2k - 1 turns of four numbers
+/// each. Anything after those is data that the bot stored earlier, and is ignored.
 fn read_numbers(first: &str, lines: &mut Lines<impl BufRead>) -> Result<Vec<Stones>> {
     let count = first.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
     let count = count.filter(|count| (1..=MAX_REQUESTS).contains(count)).with_context(|| {
         format!("expected JSON, or a number of requests from 1 to {MAX_REQUESTS}")
     })?;
     let wanted = 1 + 4 * (2 * count - 1);
-    let (mut numbers, mut line) = (Vec::new(), first.to_owned());
+    let mut numbers = Vec::new();
+    let mut line = first.to_owned();
     loop {
         for word in line.split_whitespace().take(wanted - numbers.len()) {
             numbers.push(word.parse().ok().context("a turn is four whole numbers")?);
@@ -110,13 +118,13 @@ fn read_numbers(first: &str, lines: &mut Lines<impl BufRead>) -> Result<Vec<Ston
             let (turns, _) = numbers[1..].as_chunks();
             return Ok(turns.iter().map(|&[x0, y0, x1, y1]| Stones { x0, y0, x1, y1 }).collect());
         }
-        line = next_filled(lines)?;
+        line = next_nonblank(lines)?;
     }
 }
 
 fn replay(turns: &[Stones]) -> Result<Board> {
     let mut board = Board::new(SIZE)?;
-    let played = turns.strip_prefix(&[Stones::NONE]).unwrap_or(turns);
+    let played = turns.strip_prefix(&[EMPTY_TURN]).unwrap_or(turns);
     for (number, &stones) in (1_usize..).zip(played) {
         let Stones { x0, y0, x1, y1 } = stones;
         let play = |board: &mut Board| anyhow::Ok(board.play(read_turn(stones)?)?);
@@ -137,10 +145,12 @@ fn read_turn(Stones { x0, y0, x1, y1 }: Stones) -> Result<Turn> {
 
 fn choose(bot: &mut Bot, board: &Board) -> Result<Stones> {
     let turn = bot.best(board)?.turn();
-    // Botzone wants every stone that is due, even if the first wins.
+    // Botzone requires both stones of a turn even if the first one wins, so any empty point fills
+    // the gap.
     let spares = board.empty_points().filter(|point| !turn.points().contains(point));
     let mut points = turn.points().iter().copied().chain(spares).take(board.stones_due());
     let mut next = || points.next().map_or((-1, -1), |point| (point.x() as i64, point.y() as i64));
-    let ((x0, y0), (x1, y1)) = (next(), next());
+    let (x0, y0) = next();
+    let (x1, y1) = next();
     Ok(Stones { x0, y0, x1, y1 })
 }

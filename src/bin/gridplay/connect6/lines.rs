@@ -1,6 +1,6 @@
 //! Reads lines as they arrive, from a person or a host that keeps the input open.
 //!
-//! This file uses nothing else of the command, so that a fuzz target can include it.
+//! This file imports no other module of the command, so that a fuzz target can include it.
 
 use std::io::{self, BufRead, Bytes};
 use std::mem::replace;
@@ -11,8 +11,8 @@ use encoding_rs::{Decoder, UTF_8};
 #[error("the line is longer than {0} bytes")]
 pub struct TooLong(usize);
 
-/// Lines that end in LF, CRLF or CR. They are UTF-8, unless a byte order mark says otherwise.
-/// NUL is skipped.
+/// A reader of lines that end in LF, CRLF or CR. The input is UTF-8, unless a byte order mark says
+/// otherwise. NUL characters are skipped.
 pub struct Lines<R> {
     bytes: Bytes<R>,
     decoder: Decoder,
@@ -24,13 +24,14 @@ pub struct Lines<R> {
 
 impl<R: BufRead> Lines<R> {
     pub fn new(input: R, max_bytes: usize) -> Self {
-        let (bytes, decoder) = (input.bytes(), UTF_8.new_decoder());
-        Self { bytes, decoder, max_bytes, follows_cr: false, number: 0 }
+        let decoder = UTF_8.new_decoder();
+        Self { bytes: input.bytes(), decoder, max_bytes, follows_cr: false, number: 0 }
     }
 
     /// The next line, trimmed, or `None` at the end of the input.
     pub fn next(&mut self) -> io::Result<Option<Result<String, TooLong>>> {
-        let (mut line, mut decoded) = (String::new(), String::with_capacity(16));
+        let mut line = String::new();
+        let mut decoded = String::with_capacity(16);
         while let Some(byte) = self.bytes.next().transpose()? {
             decoded.clear();
             let _ = self.decoder.decode_to_string(&[byte], &mut decoded, false);

@@ -1,4 +1,5 @@
-//! Where records come from, and where their answers go.
+//! The options and the input loop that the Connect6 subcommands share: read one record or a batch,
+//! and print an answer for each.
 
 use std::path::Path;
 
@@ -32,7 +33,7 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
     read_with(path, |bytes| charset::decode_records(&bytes))
 }
 
-/// The record in `form`, with a note on what that cannot hold.
+/// Writes the record in `form`, and prints a note if that format loses some of its contents.
 pub fn to_text(record: &Record, form: Form) -> Result<String> {
     let text = record.to_text(form)?;
     let lost = record.left_out(form).join(", ");

@@ -34,7 +34,8 @@ impl Args {
 
     fn convert(&self, record: &Record, form: Form) -> Result<String> {
         if self.cases.batch && form == Form::List {
-            // A batch of lists has a game a line, where a header would swallow the stones.
+            // A batch has one game per line. A `#` header on that line would comment out the
+            // stones, so only the stones are written.
             let bare = Record::from(record.board().clone());
             let note = (bare != *record).then_some("a list in a batch holds only the stones");
             return Ok(print_notes((bare.to_text(form)?.replace('\n', " "), Vec::from_iter(note))));
@@ -54,13 +55,13 @@ impl Replay {
         board.size() * board.size() - board.empty_points().count()
     }
 
-    /// Black's line score, while the game is on.
+    /// The [`LineScorer`]'s score for Black, or `None` if the game is over.
     fn score(&self) -> Option<i64> {
         let board = self.record.board();
         board.status().to_move().and_then(|_| LineScorer::new().score_for(board, BLACK).points())
     }
 
-    /// What the record says of the game, under its key in JSON.
+    /// The players, event, date and place that the record gives, each with its JSON key.
     fn header(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let record = &self.record;
         let fields = [
@@ -77,7 +78,8 @@ impl Replay {
 impl Answer for Replay {
     fn headline(&self) -> String {
         self.converted.clone().unwrap_or_else(|| {
-            let (state, stones) = (state_of_play(self.record.board()), self.stones());
+            let state = state_of_play(self.record.board());
+            let stones = self.stones();
             let score = self.score().map(|score| format!("; line score {score} for Black"));
             let plural = if stones == 1 { "" } else { "s" };
             format!("{state} after {stones} stone{plural}{}", score.unwrap_or_default())

@@ -15,7 +15,8 @@ use crate::interrupt;
 use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output, Unfinished, print_notes};
 
-/// Under large rules, a search for a board cannot tell when there is none.
+/// The default time limit for `--presses` and `--distinct`. On a large board the generator cannot
+/// prove that no such puzzle exists, and would search forever.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
@@ -65,7 +66,8 @@ impl Generate {
         self.print_all(seeds.map(|seed| Ok((seed, generator.clone().seed(seed).generate()?))))
     }
 
-    /// Prints as many of `levels` as were asked for. A signal ends the list after the current one.
+    /// Prints as many of `levels` as `--boards` asks for. Ctrl-C or SIGTERM ends the list after the
+    /// current board.
     fn print_all(
         &self,
         levels: impl Iterator<Item = Result<(u64, Board), GenerateError>>,

@@ -1,4 +1,4 @@
-//! The answer that is a layout.
+//! Prints a jigsaw layout as text, JSON or SVG, for `jigsaw solve` and `jigsaw best`.
 
 use std::io::{self, Write};
 
@@ -15,20 +15,22 @@ const ORDER_OF_SIDES: &str = "Sides are read as top, right, bottom, left. If the
 
 /// A solution, the best layout of a search, or why there is no solution.
 pub struct LayoutAnswer {
-    /// Only the hints, if the search had nothing to show.
+    /// The layout to show. If the search found none, it holds only the puzzle's pre-placed pieces.
     layout: Layout,
-    /// Whether the frame is full and every join fits. After `best`, pieces may be spare.
+    /// Whether the frame is full and every join matches. With `jigsaw best`, pieces may still be
+    /// left over.
     is_perfect: bool,
     limit: Option<Stop>,
     reason: Option<Impossible>,
-    /// After `best`, whether no layout is better.
+    /// For `jigsaw best`, whether the layout is proved optimal. `None` for `jigsaw solve`.
     optimal: Option<bool>,
     link: Option<String>,
 }
 
 impl LayoutAnswer {
     pub fn of_solve(puzzle: &Puzzle, outcome: Outcome<Layout, Impossible>) -> Self {
-        let (is_perfect, limit) = (outcome.is_solved(), outcome.stopped());
+        let is_perfect = outcome.is_solved();
+        let limit = outcome.stopped();
         let reason = if let Outcome::Unsolvable(reason) = outcome { Some(reason) } else { None };
         let layout = outcome.best().unwrap_or_else(|| Layout::new(puzzle));
         Self { layout, is_perfect, limit, reason, optimal: None, link: None }
@@ -45,7 +47,8 @@ impl LayoutAnswer {
     }
 }
 
-/// Whether sides in another order could be the cause. Counts of pieces and of edges ignore it.
+/// Whether the puzzle could be unsolvable only because its list gives each piece's sides in an
+/// unexpected order. Reasons that merely count pieces or edges do not depend on that order.
 const fn may_be_order_of_sides(reason: Impossible) -> bool {
     use Impossible::{CellCount, PieceCount, Unpaired};
     !matches!(reason, CellCount { .. } | PieceCount { .. } | Unpaired { .. })
@@ -59,8 +62,10 @@ impl Answer for LayoutAnswer {
             (None, Some(limit)) => format!("Stopped, as {limit}"),
             (None, None) => "The best possible".to_owned(),
         };
-        let (size, pieces) = (self.layout.size(), self.layout.puzzle().pieces().len());
-        let (laid, matched) = (pieces - self.layout.unplaced().count(), self.layout.matched());
+        let size = self.layout.size();
+        let pieces = self.layout.puzzle().pieces().len();
+        let laid = pieces - self.layout.unplaced().count();
+        let matched = self.layout.matched();
         let joins = self.layout.puzzle().frame().joins();
         format!(
             "{verdict}: {size}, {laid} of {pieces} pieces laid, {matched} of {joins} joins matched"
@@ -83,8 +88,8 @@ impl Answer for LayoutAnswer {
             None if self.is_perfect => "solved",
             None => "stopped",
         };
-        let (optimal, link) = (self.optimal, self.link.as_deref());
-        let layout = LayoutJson { optimal, link, ..LayoutJson::new(&self.layout) };
+        let link = self.link.as_deref();
+        let layout = LayoutJson { optimal: self.optimal, link, ..LayoutJson::new(&self.layout) };
         let reason = self.reason.map(|reason| reason.to_string());
         Json { status, limit: self.limit, rest: reason.is_none().then_some(layout), reason }
     }
@@ -108,11 +113,10 @@ pub struct LayoutJson<'a> {
 
 impl<'a> LayoutJson<'a> {
     pub fn new(layout: &'a Layout) -> Self {
-        let (width, height) = (layout.size().width(), layout.size().height());
         Self {
             optimal: None,
-            width,
-            height,
+            width: layout.size().width(),
+            height: layout.size().height(),
             cells: Cells(layout),
             matched: layout.matched(),
             link: None,
@@ -120,13 +124,14 @@ impl<'a> LayoutJson<'a> {
     }
 }
 
-/// For each place `[piece, turns]`, `[piece, turns, 1]` if it is turned over, or `null`. They are
-/// written without a copy of a million of them.
+/// Serializes each cell of a layout as `[piece, turns]`, as `[piece, turns, 1]` if the piece is
+/// turned over, or as `null` if the cell is empty. The cells are streamed, since there may be a
+/// million.
 struct Cells<'a>(&'a Layout);
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Laid {
+enum PlacementJson {
     FaceUp(usize, u8),
     TurnedOver(usize, u8, u8),
 }
@@ -135,8 +140,8 @@ impl Serialize for Cells<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let laid = |cell| {
             self.0.get(cell).map(|laid| match laid.is_turned_over() {
-                false => Laid::FaceUp(laid.piece(), laid.turns()),
-                true => Laid::TurnedOver(laid.piece(), laid.turns(), 1),
+                false => PlacementJson::FaceUp(laid.piece(), laid.turns()),
+                true => PlacementJson::TurnedOver(laid.piece(), laid.turns(), 1),
             })
         };
         serializer.collect_seq(self.0.size().cells().map(laid))

@@ -55,7 +55,8 @@ impl Count {
     }
 }
 
-/// Why there is no solution, if the feasibility checks find it without a search.
+/// The reason why the puzzle has no solution, if the solver's feasibility checks find one without
+/// searching.
 fn evident_fault(puzzle: &Puzzle) -> Option<Impossible> {
     Solver::new().limits(Limits::new().nodes(0)).solve(puzzle).unsolvable()
 }
@@ -93,7 +94,7 @@ impl Answer for CountAnswer {
         Json { status, limit: self.limit, reason: self.reason.map(|why| why.to_string()), rest }
     }
 
-    /// The first solution that was counted, or else the frame with its hints.
+    /// Draws the first solution, or the frame with only its pre-placed pieces if there is none.
     fn svg(&self) -> Result<String> {
         let first = self.solver.solutions(&self.puzzle).take(usize::from(self.count != 0)).next();
         Ok(first.and_then(Result::ok).unwrap_or_else(|| Layout::new(&self.puzzle)).to_svg())

@@ -14,7 +14,8 @@ use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output, Unfinished};
 use crate::progress::Progress;
 
-/// Some proofs of uniqueness would never end.
+/// The default time limit. Without one, `--unique` could run practically forever on a puzzle whose
+/// uniqueness is hard to prove.
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Debug, clap::Args)]
@@ -95,11 +96,11 @@ impl Generate {
     }
 }
 
-/// A puzzle, laid as it was cut.
+/// A generated puzzle, held as the solved layout from which its pieces were cut.
 struct Generated(Layout);
 
 impl Answer for Generated {
-    /// A comment, since the whole answer is a piece list.
+    /// The headline is a `#` comment, so that the whole output is a valid piece list.
     fn headline(&self) -> String {
         "# top, right, bottom and left of each piece".into()
     }

@@ -28,7 +28,8 @@ pub struct RuleOptions {
 }
 
 impl RuleOptions {
-    /// The puzzle of a piece list, with these options in place of its own rules.
+    /// Parses a piece list. Options given on the command line override the rules that the text
+    /// states.
     pub fn parse(&self, text: &str) -> Result<Puzzle, ParseError> {
         let mut rules = Puzzle::builder();
         if let Some(size) = self.size {
@@ -61,12 +62,14 @@ pub struct LinkOption {
 }
 
 impl LinkOption {
-    /// The link of `layout`, whose puzzle was read from `text`.
+    /// With `--link`, the Eternity II viewer's URL for `layout`. `text` is the puzzle's input; if
+    /// that was itself a link, its parameters are kept.
     pub fn of(&self, layout: &Layout, text: &str) -> Result<Option<String>, LinkError> {
         self.link.then(|| layout.to_link_like(text)).transpose()
     }
 
-    /// Refuses a puzzle that no link can show, before a search is spent on it.
+    /// With `--link`, fails early if the viewer's URL cannot represent `puzzle`, so that no search
+    /// is wasted.
     pub fn check(&self, puzzle: &Puzzle) -> Result<(), LinkError> {
         self.of(&Layout::new(puzzle), "").map(drop)
     }
