@@ -19,7 +19,7 @@ use crate::{Game, Player, Score, Status, Stop};
 /// Four, 16 adds an eighth to the nodes that 8 takes, and 40 over a third.
 const MIN_NODES_TO_STORE: u64 = 12;
 /// Ordering by mobility ends after this many states in a row whose moves it could not tell apart.
-/// Othello never has so long a run, and even a short search hardly notices the cost.
+/// It is a compromise: a search of a few thousand states hardly notices the cost.
 const MOBILITY_TRIALS: u32 = 200;
 
 /// A state whose moves are being searched.
@@ -39,7 +39,10 @@ struct Frame<M> {
 pub(super) struct Knowledge<M> {
     pub(super) table: TranspositionTable<M>,
     /// Whether some line of play has repeated a position.
-    pub(super) has_cycle: bool,
+    has_cycle: bool,
+    /// How often a position was searched with no entry in the table, and how often in spite of one.
+    first_visits: u64,
+    revisits: u64,
     /// What is left of [`MOBILITY_TRIALS`].
     mobility_trials: u32,
 }
@@ -49,8 +52,16 @@ impl<M: Copy> Knowledge<M> {
         Self {
             table: TranspositionTable::new(),
             has_cycle: false,
+            first_visits: 0,
+            revisits: 0,
             mobility_trials: MOBILITY_TRIALS,
         }
+    }
+
+    /// Whether play goes round in circles, or the same few positions are searched over and over at
+    /// different depths, as in a game of taking from a heap. Retrograde analysis may then be quicker.
+    const fn is_repetitive(&self) -> bool {
+        self.has_cycle || self.revisits > 2 * self.first_visits
     }
 }
 
@@ -87,12 +98,14 @@ impl<'a, G: Game> NullWindow<'a, G> {
     }
 
     /// Gives a bound on the root's value for `mover`, and the move that reaches a lower bound.
+    /// In a repetitive game it pauses with `None` once the meter has counted `pause_at` nodes.
     /// `progress` gets the nodes and the depth.
     pub(super) fn search(
         mut self,
         mover: Player,
+        pause_at: u64,
         mut progress: impl FnMut(u64, usize),
-    ) -> Result<(Score, G::Move), Stop> {
+    ) -> Result<Option<(Score, G::Move)>, Stop> {
         self.open(mover, self.key(), None)?;
         loop {
             let ply = self.frames.len() - 1;
@@ -105,7 +118,9 @@ impl<'a, G: Game> NullWindow<'a, G> {
                 let Some(value) = self.visit()? else { continue };
                 value
             } else if ply == 0 {
-                return Ok((frame.best, frame.best_move));
+                return Ok(Some((frame.best, frame.best_move)));
+            } else if self.meter.nodes() >= pause_at && self.knowledge.is_repetitive() {
+                return Ok(None);
             } else {
                 progress(self.meter.nodes(), ply);
                 self.close()
@@ -136,6 +151,8 @@ impl<'a, G: Game> NullWindow<'a, G> {
         }
         // Brent's cycle detection compares with one ancestor, which moves down at each power of two.
         self.knowledge.has_cycle |= key == self.frames[(1 << ply.ilog2()) - 1].key;
+        self.knowledge.first_visits += u64::from(known.is_none());
+        self.knowledge.revisits += u64::from(known.is_some());
         let table_move = known.filter(|entry| entry.bound.is_lower()).map(|entry| entry.best_move);
         self.open(player, key, table_move).map(|()| None)
     }

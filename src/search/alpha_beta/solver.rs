@@ -1,8 +1,8 @@
 //! The exact solver, which narrows the value of a position down by null-window searches.
 //!
 //! It asks first for near wins and losses, since those are cheap to settle, and then bisects. No such
-//! search can prove a draw by endless play. So once a game has shown a cycle, each search is followed
-//! by a retrograde analysis that may spend as many nodes, and the first of the two to finish answers.
+//! search can prove a draw by endless play, and it repeats work where positions recur at many depths.
+//! In such a game it takes turns with retrograde analysis (dovetailing), and the first to finish answers.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -18,9 +18,12 @@ use crate::search::retrograde::Tablebase;
 use crate::search::walk::after;
 use crate::{Game, Limits, Outcome, Player, Score, Status, Stop};
 
-/// The default bound on moves applied. With rules as quick as Connect Four's it takes about ten
-/// seconds, and the hardest of 400 middle games there needs a few million.
+/// The default bound on moves applied. With rules as quick as Connect Four's it takes under half
+/// a minute, and the hardest of 400 middle games there needs under three million.
 const DEFAULT_NODES: u64 = 200_000_000;
+/// The search gets this many nodes before retrograde analysis has its first turn, which is enough for
+/// a win in a few moves.
+const FIRST_TURN_NODES: u64 = 1000;
 
 /// Finds the true value of a position and its best move, within 200 million nodes and 1 GiB. It
 /// needs no scorer. Endless play is a draw.
@@ -43,7 +46,7 @@ pub fn solve<G: Game<State: Eq>>(game: &G, state: &G::State) -> Outcome<Solution
 ///
 /// The winner plays for the widest [margin](Game::margin) and then for the nearest end, and the
 /// loser for the opposite. [`Game::score_bounds`] and [`Game::move_priority`] make it faster. In a
-/// game with cycles it may have to keep every reachable state, as
+/// game whose positions recur it may have to keep every reachable state, as
 /// [`retrograde`](crate::search::retrograde) does.
 ///
 /// ```
@@ -196,6 +199,8 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         // Every move is better than `LOSS`, so the lower bound ends with a move that reaches it.
         let (mut lower, mut upper) = (Score::LOSS, Score::win_in(1));
         let mut best_move = None;
+        let nodes_before = meter.nodes();
+        let mut pause_at = nodes_before + FIRST_TURN_NODES;
         while !goal.is_met(lower, upper) {
             if let Some(tablebase) = &self.tablebase
                 && let Some(score) = tablebase.score(state, mover)
@@ -206,28 +211,29 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
 
             let target = next_target(lower, upper, self.has_margins);
             let window = Window::null(-target).for_player(mover.opponent());
-            let nodes_before = meter.nodes();
             let searched = meter.scoped(|meter| {
                 meter.keep(self.knowledge.table.max_bytes())?;
                 let report = |nodes, depth| reporter.offer(Progress::at(nodes, depth));
-                NullWindow::new(self.game, state, window, &mut self.knowledge, meter)
-                    .search(mover, report)
+                let search = NullWindow::new(self.game, state, window, &mut self.knowledge, meter);
+                search.search(mover, pause_at, report)
             });
             match searched {
-                Ok((bound, mv)) if bound >= target => (lower, best_move) = (bound, Some(mv)),
-                Ok((bound, _)) => upper = bound,
+                Ok(Some((bound, mv))) if bound >= target => (lower, best_move) = (bound, Some(mv)),
+                Ok(Some((bound, _))) => upper = bound,
+                // Each turn is as long as all before it, so restarts cost only a constant factor.
+                Ok(None) => {
+                    let spent = meter.nodes() - nodes_before;
+                    pause_at = match self.list_states(state, spent, meter, reporter) {
+                        Ok(()) | Err(Stop::GaveUp) => meter.nodes() + spent,
+                        // A game that is too large to list may still have a forced win.
+                        Err(Stop::Memory) => u64::MAX,
+                        Err(reason) => return Err(reason),
+                    };
+                }
                 Err(Stop::Depth) => self.list_states(state, u64::MAX, meter, reporter)?,
                 Err(reason) => return Err(reason),
             }
             self.has_margins |= lower.margin().or(upper.margin()).is_some();
-
-            if self.knowledge.has_cycle && searched.is_ok() && !goal.is_met(lower, upper) {
-                match self.list_states(state, meter.nodes() - nodes_before, meter, reporter) {
-                    // A game that is too large to list may still have a forced win.
-                    Ok(()) | Err(Stop::GaveUp | Stop::Memory) => {}
-                    Err(reason) => return Err(reason),
-                }
-            }
         }
         Ok((lower, best_move))
     }

@@ -122,6 +122,36 @@ fn a_near_win_is_found_in_a_game_with_cycles_that_is_too_large_to_list() {
     assert!(solution.nodes() < 50_000);
 }
 
+/// Take one to three matches, and whoever takes the last wins.
+struct Matches;
+
+impl Rules for Matches {
+    type State = (u32, Player);
+    type Move = u32;
+
+    fn moves(&self, &(heap, _): &(u32, Player), out: &mut Vec<u32>) {
+        out.extend(1..=heap.min(3));
+    }
+
+    fn apply(&self, (heap, player): &mut (u32, Player), taken: u32) {
+        (*heap, *player) = (*heap - taken, player.opponent());
+    }
+}
+
+impl Game for Matches {
+    fn status(&self, &(heap, player): &(u32, Player)) -> Status {
+        if heap == 0 { Status::Won(player.opponent()) } else { Status::Turn(player) }
+    }
+}
+
+/// Null windows alone would search each heap at each depth, which takes billions of nodes.
+#[test]
+fn a_long_game_of_few_positions_takes_linear_time() {
+    let solution = search::solve(&Matches, &(40_001, Player::First)).solved().unwrap();
+    assert_eq!((solution.best_move(), solution.score()), (1, Score::win_in(20_001)));
+    assert!(solution.nodes() < 2_000_000, "{}", solution.nodes());
+}
+
 #[test]
 fn each_limit_stops_both_searches() {
     let cancelled = Cancel::new();
