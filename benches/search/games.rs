@@ -193,7 +193,8 @@ fn playouts(count: u32) -> Race {
 fn hex_match() -> String {
     let mut peer = peer_mcts();
     peer.set_timeout(TIME_PER_MOVE);
-    let (mut wins, mut spent) = (0, [Duration::ZERO; 2]);
+    let mut wins = 0;
+    let mut spent = [Duration::ZERO; 2];
     for seed in 0..MATCH_GAMES {
         let us = if seed % 2 == 0 { Player::First } else { Player::Second };
         let ours = Mcts::new().seed(seed).limits(Limits::new().time(TIME_PER_MOVE));

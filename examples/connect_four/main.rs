@@ -29,7 +29,8 @@ fn play() {
         let Some(analysis) = search::alpha_beta(&ConnectFour, &rack, judge, depth).best() else {
             break;
         };
-        let (column, score) = (analysis.best_move(), analysis.score());
+        let column = analysis.best_move();
+        let score = analysis.score();
         println!("{name} plays {column}, scores it {score} and expects {:?}", analysis.line());
         ConnectFour.apply(&mut rack, column);
     }

@@ -247,12 +247,12 @@ fn passes_spoil_no_margin() {
 #[cfg(feature = "serde")]
 #[test]
 fn new_values_open_equal_to_themselves() {
-    use gridplay::search::{Analysis, MctsAnalysis, Solution};
+    use gridplay::search::{Analysis, Solution};
     use serde_json::json;
 
     let board = othello_after(55, 1);
     let to = |depth| search::alpha_beta(&Othello, &board, |_: &Board| Score::ZERO, depth);
-    let values: ([Score; 2], [Analysis<u8>; 2], MctsAnalysis<u8>, Solution<u8>, Verdict) = (
+    let values = (
         [Score::win_in(14).with_margin(u32::MAX), Score::LOSS.with_margin(0)],
         [1, 64].map(|depth| to(depth).solved().unwrap()),
         search::mcts(&Othello, &board, 100_000).solved().unwrap(),
