@@ -45,6 +45,15 @@ fn a_solution_in_hand_when_time_ends_is_not_optimal() {
 }
 
 #[test]
+fn a_count_that_was_stopped_exits_with_3() {
+    for words in ["solve --count --seconds 0", "solve --count --seconds 0 --batch"] {
+        let done = flip(words, "11");
+        assert!(done.stderr.contains("The count is missing: the time limit"), "{}", done.stderr);
+        done.unfinished();
+    }
+}
+
+#[test]
 fn flags_override_the_text() {
     let presses = |words: &str| {
         flip(words, "colours 3\nwrap\n111").success().lines().next().map(String::from)

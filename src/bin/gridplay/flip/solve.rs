@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use gridplay::flip::{self, Board, Grid, Impossible, Ruleset, RulesetBuilder, Solution, Solver};
 use gridplay::{Cell, Count, Outcome, Stop};
 use serde::{Serialize, Serializer};
@@ -11,7 +11,7 @@ use serde::{Serialize, Serializer};
 use super::rules::Rules;
 use crate::input::{Input, batch_lines};
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output, print_notes};
+use crate::output::{Answer, Output, Unfinished, print_notes};
 use crate::progress::Progress;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -61,33 +61,35 @@ impl Solve {
         let solver =
             Solver::new().method(method).any(self.any).seed(self.workers.seed).limits(limits);
         let builder = self.rules.builder();
-        if !self.batch {
+        let mut count_stop = None;
+        let mut report = |board: Board| {
+            // Counting goes first, so that interrupting a long search does not lose the count.
+            let count = self.count.then(|| solver.count(&board).ok()).flatten();
+            let nullity = self.count.then(|| solver.nullity(board.rules()));
+            let stop = count.as_ref().and_then(Outcome::stopped);
+            count_stop = count_stop.or(stop).or(nullity.and_then(Result::err));
+            let outcome =
+                if self.batch { solver.solve(&board) } else { solve_with_spinner(&solver, &board) };
+            let count = count.and_then(Outcome::solved);
+            Report { board, outcome, count, nullity: nullity.and_then(Result::ok) }
+        };
+        if self.batch {
+            let mut last_rules = None;
+            let cases = batch_lines(&text).filter(|(_, line)| !line.trim_start().starts_with("//"));
+            self.output.print_batch(cases.map(|(number, line)| {
+                let board = parse_line(builder.clone(), line, number);
+                let board = board.and_then(|board| with_shared_rules(board, &mut last_rules));
+                (number, board.map(&mut report))
+            }))?;
+        } else {
             let board = print_notes(builder.parse_with_notes(&text)?);
             drop(text);
-            let outcome = solve_with_spinner(&solver, &board);
-            return self.output.print(&self.report(&solver, outcome, board));
+            self.output.print(&report(board))?;
         }
-        let mut last_rules = None;
-        let cases = batch_lines(&text).filter(|(_, line)| !line.trim_start().starts_with("//"));
-        self.output.print_batch(cases.map(|(number, line)| {
-            let board = parse_line(builder.clone(), line, number);
-            let board = board.and_then(|board| with_shared_rules(board, &mut last_rules));
-            (number, board.map(|board| self.report(&solver, solver.solve(&board), board)))
-        }))
-    }
-
-    fn report(
-        &self,
-        solver: &Solver,
-        outcome: Outcome<Solution, Impossible>,
-        board: Board,
-    ) -> Report {
-        let (mut count, mut nullity) = (None, None);
-        if self.count {
-            count = solver.count(&board).ok().and_then(Outcome::solved);
-            nullity = solver.nullity(board.rules()).ok();
+        match count_stop {
+            Some(stop) => bail!(Unfinished(format!("The count is missing: {stop}"))),
+            None => Ok(()),
         }
-        Report { board, outcome, count, nullity }
     }
 }
 
