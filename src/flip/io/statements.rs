@@ -14,8 +14,8 @@ const BRACKETS: [char; 2] = ['[', ']'];
 const FENCE_LANGUAGES: [&str; 8] =
     ["text", "txt", "plain", "plaintext", "csv", "tsv", "json", "python"];
 
-/// The lines of `source`, split at `/` and into the rows of a nested list. Comments are dropped, and
-/// a link is cut down to its game ID.
+/// The lines of `source`, split at `/` and into the rows of a nested list. Comments are dropped,
+/// and a link is cut down to its game ID.
 pub(super) fn statements(
     source: &str,
 ) -> Result<impl Iterator<Item = Span<'_>> + Clone, ParseError> {

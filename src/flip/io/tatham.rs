@@ -61,7 +61,8 @@ fn split_size(text: &str) -> Option<(Size, &str)> {
     let end = text.bytes().take(32).position(|byte| matches!(byte, b':' | b'#'))?;
     let (size, rest) = text.split_at(end);
     let size = trim(size).trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    // A number before a `:` or `#` may also be a cell, so it takes both marks of an ID to be a side.
+    // A number before a `:` or `#` may also be a cell, so it takes both marks of an ID to be a
+    // side.
     let side = size.parse().ok().filter(|_| rest.starts_with(':') && rest.contains(','));
     Some((side.map(|side| Size::new(side, side)).or_else(|| size.parse().ok())?, rest))
 }

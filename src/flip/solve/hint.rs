@@ -71,7 +71,8 @@ impl Hinter<'_> {
         })
     }
 
-    /// Follows the searches until the potential is below that of `start`, and gives the first press.
+    /// Follows the searches until the potential is below that of `start`, and gives the first
+    /// press.
     fn look_ahead(
         &self,
         mut board: Board,

@@ -157,8 +157,8 @@ impl Solver {
         })
     }
 
-    /// The button to press next, or `None` if the board is solved. Following hints ends at the goal,
-    /// whatever the limit on nodes.
+    /// The button to press next, or `None` if the board is solved. Following hints ends at the
+    /// goal, whatever the limit on nodes.
     ///
     /// `Solved` holds a press of a solution with the fewest presses, or of any if
     /// [that will do](Self::any). `Stopped` holds a press of a solution that may be longer. A hint
@@ -235,8 +235,8 @@ impl Solver {
     }
 
     /// How many independent patterns of presses change nothing. With a prime number `p` of
-    /// colours, a solvable board has `p` to this power solutions for each state that meets its goal.
-    /// With a composite number, it is the highest nullity modulo any of its prime factors.
+    /// colours, a solvable board has `p` to this power solutions for each state that meets its
+    /// goal. With a composite number, it is the highest nullity modulo any of its prime factors.
     ///
     /// # Errors
     ///

@@ -1,9 +1,10 @@
 //! Light chasing for any wiring.
 //!
 //! Each light gives an equation in the presses of its buttons. An equation with one unknown left
-//! forces that unknown, if its coefficient has an inverse; when none is forced, the next unknown becomes a *seed*, to be chosen. Given
-//! the seeds, everything else follows in one pass, and only the equations that forced nothing, the
-//! *checks*, can fail. A stencil leaves about as many seeds as a few rows have cells.
+//! forces that unknown, if its coefficient has an inverse; when none is forced, the next unknown
+//! becomes a *seed*, to be chosen. Given the seeds, everything else follows in one pass, and only
+//! the equations that forced nothing, the *checks*, can fail. A stencil leaves about as many seeds
+//! as a few rows have cells.
 
 use std::collections::VecDeque;
 use std::mem;
@@ -140,8 +141,8 @@ impl Chase {
     /// Settles every unknown from the values of some `seeds`, the others being zero, and tells
     /// `found` of each that is not zero.
     ///
-    /// `needs` holds what each equation lacks; afterwards only the checks can lack anything. A value
-    /// may be one number or many side by side.
+    /// `needs` holds what each equation lacks; afterwards only the checks can lack anything. A
+    /// value may be one number or many side by side.
     #[inline]
     pub(super) fn run<T: Copy + Default + PartialEq>(
         &self,

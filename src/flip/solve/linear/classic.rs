@@ -76,8 +76,9 @@ impl Classic {
         })
     }
 
-    /// The least first row that clears `left`. It adds the multiple of the modulus that makes `left`
-    /// divisible by the effect: every step then has a short factor, however wide the board is.
+    /// The least first row that clears `left`. It adds the multiple of the modulus that makes
+    /// `left` divisible by the effect: every step then has a short factor, however wide the board
+    /// is.
     fn first_row(&self, mut left: Poly, meter: &mut Meter) -> Result<Option<Poly>, Stop> {
         let (multiple, rest) =
             left.clone().modulo(&self.effect, meter)?.divided(&self.divisor, meter)?;

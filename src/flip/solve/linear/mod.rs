@@ -13,7 +13,8 @@
 //!   the Howell form (`howell`, `ring`) for the few presses that chasing leaves free.
 //! - `islands`: a general system for each connected component of the wiring (`graph`).
 //!
-//! Boards that fit a word bypass it: `small` solves them by the Method of Four Russians (`xor_basis`).
+//! Boards that fit a word bypass it: `small` solves them by the Method of Four Russians
+//! (`xor_basis`).
 
 mod batches;
 mod chase;

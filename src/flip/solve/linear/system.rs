@@ -51,7 +51,8 @@ impl<'a> System<'a> {
         self.form.orders()
     }
 
-    /// The number of solutions of a board from which `targets` states that meet the goal are reached.
+    /// The number of solutions of a board from which `targets` states that meet the goal are
+    /// reached.
     pub(crate) fn count(self, targets: u32, meter: &mut Meter) -> Result<Count, Stop> {
         let mut exponents = [0; 11];
         self.orders().into_iter().for_each(|order| exponents[usize::from(order)] += 1);
@@ -100,7 +101,8 @@ impl<'a> System<'a> {
         self.quiet(&times, meter)
     }
 
-    /// Ones at the pivots of the quiet patterns. Modulo a prime, no particular solution presses them.
+    /// Ones at the pivots of the quiet patterns. Modulo a prime, no particular solution presses
+    /// them.
     pub(crate) fn pivot_buttons(self) -> Grid {
         let mut pivots = Grid::zeros(self.rules.button_size());
         let mut mark = |button| pivots.put(button, 1);

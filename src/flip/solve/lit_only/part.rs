@@ -95,8 +95,9 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries the greedy construction, and tells whether it succeeded. It takes no detour by a pivot,
-    /// so the owed presses stay canonical: after its first press, it gives the rest of the same path.
+    /// Tries the greedy construction, and tells whether it succeeded. It takes no detour by a
+    /// pivot, so the owed presses stay canonical: after its first press, it gives the rest of the
+    /// same path.
     pub(super) fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let pivots = self.system.pivot_buttons();
         for index in 0..self.starts.len() {

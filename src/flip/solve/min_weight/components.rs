@@ -1,6 +1,7 @@
 //! Splits the quiet patterns into groups that have no button in common.
 //!
-//! Holes and sparse wirings leave many small patterns. Apart, their costs add up and do not multiply.
+//! Holes and sparse wirings leave many small patterns. Apart, their costs add up and do not
+//! multiply.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;

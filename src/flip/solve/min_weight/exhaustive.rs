@@ -13,7 +13,7 @@ use crate::flip::solve::linear::{GrayCode, Row};
 const LONG: u64 = 1 << 20;
 
 pub(super) fn is_long(code: &Code) -> bool {
-    walsh::nodes(code).min(gray_code_nodes(code)) > LONG
+    plain_nodes(code) > LONG
 }
 
 enum Method {
@@ -26,7 +26,7 @@ enum Method {
 fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(Method, u64), Stop> {
     let code = &component.code;
     let classes = if is_long(code) { ParityClasses::plan(component, origin, meter)? } else { None };
-    let least = gray_code_nodes(code).min(walsh::nodes(code));
+    let least = plain_nodes(code);
     Ok(match classes.map(|classes| (classes.nodes(), classes)) {
         Some((nodes, classes)) if nodes < least => (Method::ParityClasses(classes.into()), nodes),
         _ if least == gray_code_nodes(code) => (Method::GrayCode, least),
@@ -34,9 +34,16 @@ fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(M
     })
 }
 
-/// About what `settle` costs at worst.
-pub(super) fn nodes(component: &Component, origin: &Row, meter: &mut Meter) -> Result<u64, Stop> {
-    meter.scoped(|meter| cheapest(component, origin, meter)).map(|(_, nodes)| nodes)
+/// Whether even the cheapest method takes more than `budget` nodes.
+pub(super) fn exceeds(
+    budget: u64,
+    component: &Component,
+    origin: &Row,
+    meter: &mut Meter,
+) -> Result<bool, Stop> {
+    // Planning the parity classes takes a while, so the other methods are asked first.
+    Ok(plain_nodes(&component.code) > budget
+        && meter.scoped(|meter| cheapest(component, origin, meter))?.1 > budget)
 }
 
 /// Finds the lightest row of a component, or shows that it cannot make the best solution.
@@ -61,6 +68,11 @@ pub(super) fn settle(
             ending => ending,
         },
     }
+}
+
+/// The nodes of the cheaper of the two methods that need no plan.
+fn plain_nodes(code: &Code) -> u64 {
+    gray_code_nodes(code).min(walsh::nodes(code))
 }
 
 fn gray_code_nodes(code: &Code) -> u64 {

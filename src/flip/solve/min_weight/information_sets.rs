@@ -11,7 +11,9 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::solve::linear::{Ring, Row, clear_column};
 
+/// A quick search draws at most this many sets, and fewer if they take more than so many nodes.
 const SETS_IN_A_QUICK_SEARCH: u64 = 16;
+const NODES_IN_A_QUICK_SEARCH: u64 = 1 << 27;
 
 /// Local search and a few rounds of Prange's decoding, which prove nothing.
 pub(super) fn quick_search(
@@ -21,7 +23,10 @@ pub(super) fn quick_search(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     local_search(code, code.generators.iter(), best.row.clone(), best, meter)?;
-    meter.scoped(|meter| round(code, best, (0, SETS_IN_A_QUICK_SEARCH), random, meter)).map(drop)
+    let row_sums = (code.generators.len() as u64).pow(2).max(1);
+    let sets = NODES_IN_A_QUICK_SEARCH / row_sums / code.nodes_each();
+    let sets = sets.clamp(1, SETS_IN_A_QUICK_SEARCH);
+    meter.scoped(|meter| round(code, best, (0, sets), random, meter)).map(drop)
 }
 
 /// A guess at the shortest solution, which need not be a solution.

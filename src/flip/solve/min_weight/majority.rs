@@ -12,7 +12,8 @@ use crate::flip::solve::progress::Tracker;
 /// How many rows serve as a start.
 const RESTARTS: usize = 32;
 
-/// Starts from a `guess` that is a solution, and offers each local minimum that is the lowest so far.
+/// Starts from a `guess` that is a solution, and offers each local minimum that is the lowest so
+/// far.
 pub(super) fn decode(
     rules: &Ruleset,
     mut guess: Guess,

@@ -176,7 +176,8 @@ impl<'a> Join<'a, '_> {
         Ok(self.lists.iter().all(|list| list.is_complete || top + 3 * list.ceiling < self.goal()))
     }
 
-    /// Tries each solution whose best and second best classes are those of `pair`, in these `tiers`.
+    /// Tries each solution whose best and second best classes are those of `pair`, in these
+    /// `tiers`.
     fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], meter: &mut Meter) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
@@ -213,8 +214,8 @@ impl<'a> Join<'a, '_> {
     }
 
     /// Filters for the third class, or for the third and the fourth. A solution whose best classes
-    /// have the scores `a` and `b` passes one of them if it beats the record. There are none if even
-    /// entries that are not listed could do.
+    /// have the scores `a` and `b` passes one of them if it beats the record. There are none if
+    /// even entries that are not listed could do.
     fn filters(&self, pair: &Pair, [a, b]: [i32; 2]) -> Vec<&'a Filter> {
         let lists = pair.others.map(|class| &self.lists[class]);
         let lacking = self.goal() - a - b;

@@ -14,14 +14,15 @@ use crate::flip::solve::progress::Tracker;
 
 /// A check on more buttons than this tells next to nothing about each.
 const MAX_MEAN_WEIGHT: usize = 16;
-/// A row with more terms is given up as dense. The cross takes up to 85 on the way to its 7th power.
+/// A row with more terms is given up as dense. The cross takes up to 85 on the way to its 7th
+/// power.
 const MAX_PARTIAL_WEIGHT: usize = 256;
 /// The most powers of the wiring matrix. Their strides span a board of 1,000 cells a side.
 const MAX_POWERS: usize = 10;
 /// The prior probability that a button is not pressed.
 const UNPRESSED: f64 = 0.75;
-/// Each message is scaled by this factor, as the checks are not independent. On 79x79 boards made by
-/// 2,200 presses, 0.35 to 0.5 decoded the most, and 0.9 failed even on some made by 2,000.
+/// Each message is scaled by this factor, as the checks are not independent. On 79x79 boards made
+/// by 2,200 presses, 0.35 to 0.5 decoded the most, and 0.9 failed even on some made by 2,000.
 const DAMPING: f64 = 0.4;
 
 /// A button's term in a check, and the check's last message to it: that `symbol` presses are `odds`
@@ -43,8 +44,8 @@ impl Edge {
 /// Terms whose sum is the same for all solutions.
 type Check = SmallVec<[Edge; 5]>;
 
-/// Starts from a `guess` that is a solution, and passes messages check by check for so many `rounds`.
-/// Offers its beliefs after 1, 2, 4 rounds and so on, until they are a solution.
+/// Starts from a `guess` that is a solution, and passes messages check by check for so many
+/// `rounds`. Offers its beliefs after 1, 2, 4 rounds and so on, until they are a solution.
 pub(super) fn decode(
     rules: &Ruleset,
     mut guess: Guess,

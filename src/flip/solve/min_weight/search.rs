@@ -21,8 +21,8 @@ const MAX_BUTTONS_TO_GUESS: usize = 1 << 19;
 /// The rounds of belief propagation: those that decode most boards, and those for the hardest.
 const ROUNDS: [u32; 2] = [4, 64];
 
-/// The best solution in the cosets of `candidates`, of which there is at least one. Without a `seed`
-/// there is no search, and it is the best of the candidates themselves.
+/// The best solution in the cosets of `candidates`, of which there is at least one. Without a
+/// `seed` there is no search, and it is the best of the candidates themselves.
 pub(crate) fn search<R>(
     system: System<'_>,
     mut candidates: Vec<Particular>,
@@ -75,7 +75,8 @@ impl Search<'_> {
             }
         }
         let components = components::of(self.system, meter)?;
-        // Improve everything a little first, since the proof for one component may use up the limits.
+        // Improve everything a little first, since the proof for one component may use up the
+        // limits.
         let long: Vec<_> = components.iter().filter(|c| exhaustive::is_long(&c.code)).collect();
         for candidate in candidates.iter_mut() {
             for component in &long {
@@ -120,7 +121,7 @@ impl Search<'_> {
         }
         let Some(largest) = components.last() else { return Ok(()) };
         let origin = largest.gather(&candidates[0].grid);
-        if exhaustive::nodes(largest, &origin, meter)? / GUESS_NODES_PER_BUTTON < buttons {
+        if !exhaustive::exceeds(buttons * GUESS_NODES_PER_BUTTON, largest, &origin, meter)? {
             return Ok(());
         }
         // Only one of several targets has a short solution, so each gets a few rounds first.
@@ -132,6 +133,7 @@ impl Search<'_> {
         Ok(())
     }
 
+    /// Improves `components` of `candidate` by the guesses of the decoder that suits the rules.
     fn guess(
         &self,
         candidate: &mut Particular,

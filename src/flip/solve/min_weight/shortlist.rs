@@ -8,7 +8,8 @@ use crate::core::meter::Meter;
 use crate::flip::model::kernels::vectorised;
 use crate::flip::solve::progress::Tracker;
 
-/// The most memory that an entry takes: 8 bytes in its tier, 21 in the hash map and about 50 in filters.
+/// The most memory that an entry takes: 8 bytes in its tier, 21 in the hash map and about 50 in
+/// filters.
 pub(super) const BYTES_PER_ENTRY: usize = 80;
 
 /// The indices that have one score.
@@ -24,7 +25,8 @@ pub(super) struct Shortlist {
     pub(super) ceiling: i32,
     pub(super) is_complete: bool,
     scores: HashMap<u32, i32>,
-    /// Filters of the highest tiers, each with the lowest score that it holds. The largest is first.
+    /// Filters of the highest tiers, each with the lowest score that it holds. The largest is
+    /// first.
     filters: Vec<(i32, Filter)>,
 }
 
@@ -90,7 +92,8 @@ impl Shortlist {
         walsh::scan(terms, bits, -highest, tracker, meter, |index, score, _| {
             tiers[(highest - score) as usize / 2].indices.push(index as u32);
             listed += 1;
-            // The room grows with the scan, so that the threshold is near its last value from early on.
+            // The allowed length grows with the scan, so that the threshold is nearly final from
+            // early on, and few entries are listed only to be dropped.
             let earned = (u128::from(index) * 2 * capacity as u128) >> bits;
             while listed > capacity.min(1 + capacity / 16 + earned as usize) {
                 listed -= tiers.pop().map_or(0, |lowest| lowest.indices.len());
@@ -104,7 +107,8 @@ impl Shortlist {
         let mut filters = Vec::new();
         let mut last_filtered = usize::MAX;
         for (place, tier) in tiers.iter().enumerate().rev() {
-            // A filter has 32 bits or more for each entry, except the few largest, which are seldom used.
+            // Each filter holds an eighth fewer entries than the last, and has 32 bits or more for
+            // each. Only the largest, which are seldom used, have fewer.
             if listed <= last_filtered / 8 * 7 {
                 let words = (listed / 2).min(capacity / 4).next_power_of_two();
                 filters.push((tier.score, Filter::new(&tiers[..=place], words, meter)?));
@@ -124,8 +128,10 @@ impl Shortlist {
         self.scores.get(&index).copied().unwrap_or(self.ceiling)
     }
 
-    /// A filter that holds each index that scores `least` or more, unless some are not listed.
+    /// A filter that holds each index that scores `least` or more. `None` if some may not be
+    /// listed.
     pub(super) fn filter(&self, least: i32) -> Option<&Filter> {
+        // No score lies just below the lowest of a filter, since all have one parity.
         let wide_enough = self.filters.partition_point(|&(lowest, _)| lowest <= least + 1);
         Some(&self.filters[wide_enough.checked_sub(1)?].1)
     }

@@ -17,7 +17,8 @@ const LANE_BITS: usize = 3;
 const LANES: usize = 1 << LANE_BITS;
 /// The bits that one pass of radix-8 butterflies transforms.
 const PASS_BITS: usize = 3;
-/// The least and the most vectors of a table, as powers of two. The least fit the first-level cache.
+/// The least and the most vectors of a table, as powers of two. The least fit the first-level
+/// cache.
 const TABLE_BITS: (usize, usize) = (3 * PASS_BITS, 6 * PASS_BITS);
 /// Two scores share a lane if none is further from zero than this, so that their distance from a
 /// threshold fits 16 bits.
@@ -106,8 +107,8 @@ fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
 /// Shows `visit` each choice of `bits` bits whose score reaches `threshold`, in order and with that
 /// score. `visit` gives the threshold from then on, which must not fall.
 ///
-/// It transforms one run of choices at a time. The high bits are fixed within a run, where they only
-/// change the signs of the terms.
+/// It transforms one run of choices at a time. The high bits are fixed within a run, where they
+/// only change the signs of the terms.
 pub(super) fn scan(
     terms: &[Term],
     bits: usize,
