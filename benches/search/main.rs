@@ -17,7 +17,9 @@ mod memory;
 
 mod amphipods;
 mod caves;
+mod cube;
 mod games;
+mod maps;
 mod morris;
 mod puzzles;
 mod race;
@@ -26,7 +28,12 @@ mod rook;
 use std::env;
 
 fn main() {
-    let races: Vec<_> = puzzles::races().into_iter().chain(games::races()).collect();
+    let races: Vec<_> = puzzles::races()
+        .into_iter()
+        .chain(maps::races())
+        .chain([cube::race()])
+        .chain(games::races())
+        .collect();
     race::probe_memory(&races);
     // `cargo test --all-targets` runs this too, without the flag.
     if !env::args().any(|argument| argument == "--bench") {

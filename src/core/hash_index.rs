@@ -18,7 +18,8 @@ const LOAD: usize = 5;
 /// A word with the lowest bit of each byte set. Multiplying a byte by it broadcasts the byte.
 const LOW_BITS: u64 = u64::MAX / 255;
 
-const FIRST_BUCKETS: usize = 4;
+/// Enough for 80 states, so that the shortest searches never rehash.
+const FIRST_BUCKETS: usize = 16;
 /// A small index grows fourfold, since rehashing is much of a short search.
 const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
 /// An index with this many buckets is split into shards instead of doubled. Rehashing that many
@@ -137,6 +138,14 @@ pub(crate) struct HashIndex {
 impl HashIndex {
     pub(crate) fn new() -> Self {
         Self { shards: vec![Shard::new(FIRST_BUCKETS)] }
+    }
+
+    /// The index of states that all differ, given their hashes in the order of arrival.
+    pub(crate) fn of_distinct(hashes: impl ExactSizeIterator<Item = u32>) -> Self {
+        let mut index =
+            Self { shards: vec![Shard::new((hashes.len() / LOAD + 1).next_power_of_two())] };
+        hashes.zip(0..).for_each(|(hash, id)| index.insert(Slot { hash, id }));
+        index
     }
 
     #[inline]

@@ -207,6 +207,24 @@ impl Meter {
         if more <= list.capacity() - list.len() { Ok(()) } else { self.grow(list, more) }
     }
 
+    /// Appends `more` copies of `item` to `list`, as [`reserve`](Self::reserve) allows. It polls,
+    /// since filling a large list takes a while.
+    pub(crate) fn extend<T: Clone>(
+        &mut self,
+        list: &mut Vec<T>,
+        more: usize,
+        item: T,
+    ) -> Result<(), Stop> {
+        self.reserve(list, more)?;
+        let len = list.len() + more;
+        while list.len() < len {
+            let added = (len - list.len()).min(STEPS_BETWEEN_CHECKS);
+            list.resize(list.len() + added, item.clone());
+            self.poll(added)?;
+        }
+        Ok(())
+    }
+
     #[cold]
     fn grow<T>(&mut self, list: &mut Vec<T>, more: usize) -> Result<(), Stop> {
         // Near the memory limit a list grows by less than double, so that it can use all the memory

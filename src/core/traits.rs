@@ -70,6 +70,28 @@ pub trait Rules {
     fn cost_of_move(&self, _state: &Self::State, _mv: Self::Move) -> u64 {
         1
     }
+
+    /// A small number for `state`, such as `y * width + x` on a grid; none by default. The searches
+    /// that keep states then look them up in an array, which is several times as fast as hashing.
+    ///
+    /// Equal states must have equal numbers. A state is hashed as usual if its number is far above
+    /// the count of states met so far, or is that of another state too.
+    #[inline]
+    fn number_of(&self, _state: &Self::State) -> Option<usize> {
+        None
+    }
+
+    /// Each legal move with the state that it leads to and its cost, for rules that make these
+    /// faster together than one move at a time; `None` by default. They must agree with
+    /// [`moves`](Self::moves), [`apply`](Self::apply) and [`cost_of_move`](Self::cost_of_move).
+    #[doc(hidden)]
+    #[inline]
+    fn successors(
+        &self,
+        _state: &Self::State,
+    ) -> Option<impl Iterator<Item = (Self::Move, Self::State, u64)>> {
+        None::<std::iter::Empty<_>>
+    }
 }
 
 /// The function in [`Rules::UNDO`]: it gets the state after a move, and that move.

@@ -260,7 +260,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
     fn new(puzzle: &'a P, start: &P::State, meter: &mut Meter) -> Result<Self, Stop> {
         let walk = Walk::new(puzzle, start);
         let mut kept = Visited::new();
-        kept.insert(Node::start(start.clone(), ()), meter)?;
+        kept.insert(puzzle, Node::start(start.clone(), ()), meter)?;
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
@@ -280,7 +280,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
             meter.check()?;
             let (parent, mv) = self.steps[index];
             let state = after(self.walk.rules, &self.kept[parent].state, mv);
-            self.kept.insert(Node::child(state, parent, mv, ()), meter)?;
+            self.kept.insert(self.walk.rules, Node::child(state, parent, mv, ()), meter)?;
         }
         self.has_pruned |= !self.ranking.is_empty();
         self.steps.clear();

@@ -2,13 +2,15 @@
 
 use std::hash::Hash;
 
+use super::bidirectional;
 use super::defaults::start_meter;
-use super::path::{Found, Path, verdict};
+use super::path::{Path, verdict};
 use super::progress::{Progress, Reporter};
+use super::trail::Trail;
 use super::visited::{Batch, Node, Visited};
-use super::walk::after;
-use crate::core::meter::Meter;
-use crate::{Limits, Outcome, Puzzle, Stop};
+use super::walk::{Halt, each_child};
+use crate::core::meter::{Meter, USER_CALL};
+use crate::{Limits, Outcome, Puzzle, Rules, Stop};
 
 /// Finds the fewest moves from `start` to a solved state, within 1 GiB.
 ///
@@ -26,6 +28,28 @@ pub fn bfs<P: Puzzle<State: Eq + Hash>>(
     start: &P::State,
 ) -> Outcome<Path<P::State, P::Move>> {
     Bfs::new().solve(puzzle, start)
+}
+
+/// Finds the fewest moves from any of `starts` to any of `goals` by searching from both ends, within
+/// 1 GiB. Each move must be one that another undoes.
+///
+/// Where the states multiply with each move, it meets about the square root of those that [`bfs`]
+/// does. [`Bfs::solve_between`] takes other limits, and rules for moves that go only one way.
+///
+/// ```
+/// use gridplay::search;
+///
+/// let leaps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
+/// let knight = search::rules(|&(x, y): &(i32, i32)| leaps.map(|(dx, dy)| (x + dx, y + dy)));
+/// let trail = search::bidirectional_bfs(&knight, [(0, 0)], [(7, 7)]).solved().unwrap();
+/// assert_eq!(trail.moves().len(), 6);
+/// ```
+pub fn bidirectional_bfs<R: Rules<State: Eq + Hash>>(
+    rules: &R,
+    starts: impl IntoIterator<Item = R::State>,
+    goals: impl IntoIterator<Item = R::State>,
+) -> Outcome<Trail<R::State, R::Move>> {
+    Bfs::new().solve_between(rules, rules, starts, goals)
 }
 
 /// Breadth-first search with options.
@@ -82,50 +106,125 @@ impl Bfs {
         start: &P::State,
         progress: impl FnMut(&Progress),
     ) -> Outcome<Path<P::State, P::Move>> {
-        if puzzle.is_solved(start) {
-            return Outcome::Solved(Path { moves: Vec::new(), state: start.clone() });
-        }
+        search(puzzle, [start.clone()], start_meter(&self.limits), progress, Visited::path)
+            .map_or_else(Outcome::from, verdict)
+    }
+
+    /// Finds the fewest moves from any of `starts` to a solved state, and the states on the way.
+    pub fn solve_from<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        starts: impl IntoIterator<Item = P::State>,
+    ) -> Outcome<Trail<P::State, P::Move>> {
+        self.solve_from_with_progress(puzzle, starts, |_| {})
+    }
+
+    /// As [`solve_from`](Self::solve_from), and tells `progress` how far it has come.
+    pub fn solve_from_with_progress<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        starts: impl IntoIterator<Item = P::State>,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Trail<P::State, P::Move>> {
         let meter = start_meter(&self.limits);
-        search(puzzle, start, meter, Reporter::new(progress)).map_or_else(Outcome::from, verdict)
+        search(puzzle, starts, meter, progress, |visited, last| {
+            visited.trail(last, 0).priced(puzzle)
+        })
+        .map_or_else(Outcome::from, verdict)
+    }
+
+    /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`] does.
+    ///
+    /// The successors of a state under `reverse` are its predecessors under `rules`. Where each move
+    /// can be undone, the two are the same. If the sides meet by a step that `rules` do not have, the
+    /// search ends with [`Stop::GaveUp`].
+    pub fn solve_between<R: Rules<State: Eq + Hash>>(
+        &self,
+        rules: &R,
+        reverse: &impl Rules<State = R::State, Move = R::Move>,
+        starts: impl IntoIterator<Item = R::State>,
+        goals: impl IntoIterator<Item = R::State>,
+    ) -> Outcome<Trail<R::State, R::Move>> {
+        self.solve_between_with_progress(rules, reverse, starts, goals, |_| {})
+    }
+
+    /// As [`solve_between`](Self::solve_between), and tells `progress` how far it has come.
+    pub fn solve_between_with_progress<R: Rules<State: Eq + Hash>>(
+        &self,
+        rules: &R,
+        reverse: &impl Rules<State = R::State, Move = R::Move>,
+        starts: impl IntoIterator<Item = R::State>,
+        goals: impl IntoIterator<Item = R::State>,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Trail<R::State, R::Move>> {
+        let search = bidirectional::Search::new(start_meter(&self.limits), Reporter::new(progress));
+        search.run(rules, reverse, starts, goals).map_or_else(Outcome::from, verdict)
     }
 }
 
-/// The visited states are in the order of arrival, so they are the queue as well.
-fn search<P: Puzzle<State: Eq + Hash>>(
+/// Gives what `answer` makes of the first solved state. The visited states are in the order of
+/// arrival, so they are the queue as well.
+fn search<P: Puzzle<State: Eq + Hash>, T>(
     puzzle: &P,
-    start: &P::State,
+    starts: impl IntoIterator<Item = P::State>,
     mut meter: Meter,
-    mut reporter: Reporter<impl FnMut(&Progress)>,
-) -> Result<Found<P>, Stop> {
+    progress: impl FnMut(&Progress),
+    answer: impl FnOnce(&Visited<P::State, P::Move>, &Node<P::State, P::Move>) -> T,
+) -> Result<Option<T>, Stop> {
     let mut visited = Visited::new();
-    visited.insert(Node::start(start.clone(), ()), &mut meter)?;
-    let (mut moves, mut batch) = (Vec::new(), Batch::new());
-    let (mut layer, mut depth) = (0..1, 0);
+    for start in starts {
+        if puzzle.is_solved(&start) {
+            return Ok(Some(answer(&visited, &Node::start(start, ()))));
+        }
+        meter.poll(USER_CALL)?;
+        visited.insert(puzzle, Node::start(start, ()), &mut meter)?;
+    }
+    let mut reporter = Reporter::new(progress);
+    let mut moves = Vec::new();
+    let mut batch = Batch::new();
+    let mut layer = 0..visited.len();
+    let mut depth = 0;
     while !layer.is_empty() {
         depth += 1;
         for parent in layer.clone() {
             let from = &visited[parent];
             let grandparent = &visited[from.parent].state;
-            moves.clear();
-            puzzle.moves(&from.state, &mut moves);
-            for &mv in &moves {
-                meter.tick()?;
-                let state = after(puzzle, &from.state, mv);
-                if puzzle.is_solved(&state) {
-                    return Ok(Some(visited.path(&Node::child(state, parent, mv, ()))));
+            let ending = each_child(puzzle, &from.state, &mut moves, &mut meter, |child, meter| {
+                if puzzle.is_solved(&child.state) {
+                    return Err(Halt::Found(Node::child(child.state, parent, child.mv, ())));
                 }
                 // In a reversible puzzle, most duplicates come from undoing the last move.
-                if state != *grandparent {
-                    batch.push(state, parent, mv, &mut meter)?;
-                    meter.hold_states::<P::State>(visited.len() as usize + batch.len())?;
+                if child.state != *grandparent {
+                    batch.push(
+                        Node::child(child.state, parent, child.mv, ()),
+                        visited.len(),
+                        meter,
+                    )?;
                 }
+                Ok(())
+            });
+            if let Err(halt) = ending {
+                return Ok(Some(answer(&visited, &halt.into_found()?)));
             }
             if batch.is_full() || parent + 1 == layer.end {
-                batch.flush(&mut visited, &mut meter)?;
+                flush(puzzle, &mut batch, &mut visited, &mut meter)?;
             }
             reporter.offer(Progress::at(meter.nodes(), depth));
         }
         layer = layer.end..visited.len();
     }
     Ok(None)
+}
+
+#[inline(never)]
+fn flush<R: Rules<State: Eq + Hash>>(
+    rules: &R,
+    batch: &mut Batch<R::State, R::Move>,
+    visited: &mut Visited<R::State, R::Move>,
+    meter: &mut Meter,
+) -> Result<(), Stop> {
+    for (hash, node) in batch.drain(visited) {
+        visited.insert_with(rules, node, |_| hash, meter)?;
+    }
+    Ok(())
 }

@@ -2,15 +2,21 @@
 //!
 //! | One line | With options | Needs | Finds |
 //! | --- | --- | --- | --- |
+//! | [`shortest_path`] | | Two closures | The states of a cheapest solution |
 //! | [`bfs`] | [`Bfs`] | [`Puzzle`] | The fewest moves to a solution |
+//! | [`bidirectional_bfs`] | [`Bfs`] | [`Rules`] whose moves can be undone | The fewest moves between given states |
 //! | [`astar`], [`dijkstra`] | [`AStar`] | [`Puzzle`]; for A\*, a [`Heuristic`] | The cheapest solution |
 //! | [`ida_star`] | [`IdaStar`] | [`Puzzle`], [`Heuristic`] | The same, in next to no memory |
 //! | [`distances`] | [`Distances`] | [`Rules`] | Every reachable state, with its distance |
+//! | [`reach`] | [`Distances`] | [`Rules`] | The same lazily, nearest first |
+//! | [`cheapest_paths`] | [`AllPaths`] | [`Puzzle`] | All cheapest solutions, their number and their states |
+//! | [`count_paths`] | [`AllPaths`] | [`Puzzle`] | The number of solutions, where paths merge |
 //! | [`backtrack`] | [`Backtrack`] | [`Puzzle`] | The first solution, all, or their number |
 //! | [`beam`] | [`Beam`] | [`Puzzle`], [`Scorer`] | A solution too deep for the others |
 //! | [`alpha_beta`] | [`AlphaBeta`] | [`Game`], [`Scorer`] | The best move and the expected line |
 //! | [`mcts`] | [`Mcts`] | [`Game`] | A good move, with or without a scorer |
 //!
+//! [`puzzle`] and [`rules`] make the traits from closures.
 //! The functions of [`laws`] test an implementation of the traits.
 //!
 //! ```
@@ -65,6 +71,8 @@ mod backtrack;
 mod beam;
 mod best_first;
 mod bfs;
+mod bidirectional;
+mod closures;
 mod defaults;
 mod ida_star;
 pub mod laws;
@@ -73,17 +81,23 @@ mod path;
 mod progress;
 mod retrograde;
 mod route;
+mod trail;
 mod visited;
 mod walk;
 
 pub use alpha_beta::*;
 pub use backtrack::{Backtrack, Solutions, backtrack};
 pub use beam::{Beam, beam};
-pub use best_first::{AStar, DistanceMap, Distances, astar, dijkstra, distances};
-pub use bfs::{Bfs, bfs};
+pub use best_first::{
+    AStar, AllPaths, CheapestPaths, Cycle, DistanceMap, Distances, Reach, astar, cheapest_paths,
+    count_paths, dijkstra, distances, reach,
+};
+pub use bfs::{Bfs, bfs, bidirectional_bfs};
+pub use closures::{Choice, FnPuzzle, Successor, puzzle, rules, shortest_path};
 pub use ida_star::{IdaStar, ida_star};
 pub use mcts::*;
 pub use path::Path;
 pub use progress::Progress;
 pub use retrograde::*;
 pub use route::Route;
+pub use trail::Trail;

@@ -1,5 +1,6 @@
 //! What the searches of puzzles find.
 
+use super::walk::after;
 use crate::{Outcome, Rules};
 
 /// Moves `M` from the starting state, and the state `S` that they lead to.
@@ -19,6 +20,24 @@ impl<S, M> Path<S, M> {
     /// The state after the last move.
     pub const fn state(&self) -> &S {
         &self.state
+    }
+
+    /// The states from `start` to the last one, both included. It plays the moves again, so pass the
+    /// rules and the start that the search had.
+    ///
+    /// ```
+    #[doc = include_str!("doc_games/fare.txt")]
+    /// let path = gridplay::search::bfs(&Fare, &14).solved().unwrap();
+    /// assert_eq!(path.states(&Fare, &14), [14, 7, 0]);
+    /// ```
+    pub fn states(&self, rules: &impl Rules<State = S, Move = M>, start: &S) -> Vec<S>
+    where
+        S: Clone,
+        M: Copy,
+    {
+        let mut moves = self.moves.iter();
+        let step = |state: &S| moves.next().map(|&mv| after(rules, state, mv));
+        std::iter::successors(Some(start.clone()), step).collect()
     }
 
     /// Keeps only the moves.

@@ -169,7 +169,7 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
             };
             Node::start(state, label)
         };
-        self.visited.insert(unseen(start.clone()), meter)?;
+        self.visited.insert(game, unseen(start.clone()), meter)?;
         let mut edges = Vec::new();
         let mut moves = Vec::new();
         let mut from = 0;
@@ -191,7 +191,7 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
             for &mv in &moves {
                 meter.tick()?;
                 let next = after(game, &self.visited[from].state, mv);
-                let (_, node) = self.visited.insert(unseen(next), meter)?;
+                let (_, node) = self.visited.insert(game, unseen(next), meter)?;
                 let previous = mem::replace(&mut node.label.last_edge, edges.len() as u32);
                 edges.push(Edge { from, mv, previous });
             }

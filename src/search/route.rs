@@ -2,7 +2,7 @@
 
 use super::path::Path;
 use super::progress::{Progress, Reporter};
-use crate::{Outcome, Stop};
+use crate::{Outcome, Rules, Stop};
 
 /// A [`Path`] with its cost.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,6 +23,15 @@ impl<S, M> Route<S, M> {
     /// The state after the last move.
     pub const fn state(&self) -> &S {
         self.path.state()
+    }
+
+    /// The states from `start` to the last one, as [`Path::states`] gives them.
+    pub fn states(&self, rules: &impl Rules<State = S, Move = M>, start: &S) -> Vec<S>
+    where
+        S: Clone,
+        M: Copy,
+    {
+        self.path.states(rules, start)
     }
 
     /// The sum of the moves' [costs](crate::Rules::cost_of_move).

@@ -1,23 +1,34 @@
 //! The states that a search has reached, each with the way back to the start.
 //!
-//! They lie in blocks, in the order of arrival, so that growing moves none of them.
+//! They lie in blocks, in the order of arrival, so that growing moves none of them. A state is
+//! found again through an array by its [number](Rules::number_of), or else through a hash index.
 
 use std::hash::{BuildHasher, Hash};
 use std::hint::black_box;
 use std::iter;
 use std::ops::{Index, IndexMut};
+use std::sync::OnceLock;
+use std::vec::Drain;
 
 use foldhash::fast::FixedState;
 
 use super::path::Path;
-use crate::Stop;
+use super::trail::Trail;
 use crate::core::hash_index::{HashIndex, Id};
-use crate::core::meter::Meter;
+use crate::core::meter::{Meter, USER_CALL};
+use crate::{Rules, Stop};
 
-const BLOCK_BYTES: usize = 1 << 16;
+/// The most that a block of nodes takes, which is small enough for allocators to hand out fast.
+const BLOCK_BYTES: usize = 1 << 15;
+/// The states in a full [`Batch`], which is more cache misses than a processor overlaps.
 const BATCH_LEN: usize = 64;
 /// The index of fewer states stays in the cache.
 const MIN_STATES_TO_PREFETCH: Id = 1 << 14;
+/// The array by numbers grows only while it has about this many slots for each state or fewer, so a
+/// short search of a large map does not pay for all of it.
+const MAX_SLOTS_PER_STATE: usize = 32;
+/// An empty slot of that array.
+const VACANT: Id = Id::MAX;
 
 /// A state, with the move `mv` that led to it from the state `parent`, and what else a search
 /// keeps about it.
@@ -48,7 +59,15 @@ pub(super) fn hash_of(state: &impl Hash) -> u32 {
 #[derive(Clone)]
 pub(super) struct Visited<S, M, L = ()> {
     blocks: Vec<Vec<Node<S, M, L>>>,
+    /// The state that has each number. A state whose slot is vacant has not been reached.
+    slots: Vec<Id>,
+    /// The states that had no slot when they arrived.
     index: HashIndex,
+    hashed: Id,
+    /// No state from this one on is in `index`.
+    hashed_end: Id,
+    /// An index of all states, which [`find`](Self::find) builds if some are only in `slots`.
+    full_index: OnceLock<HashIndex>,
     len: Id,
 }
 
@@ -56,11 +75,25 @@ impl<S, M, L> Visited<S, M, L> {
     const BLOCK_LEN: usize = (BLOCK_BYTES / size_of::<Node<S, M, L>>() / 2 + 1).next_power_of_two();
 
     pub(super) fn new() -> Self {
-        Self { blocks: Vec::new(), index: HashIndex::new(), len: 0 }
+        Self {
+            blocks: Vec::new(),
+            slots: Vec::new(),
+            index: HashIndex::new(),
+            hashed: 0,
+            hashed_end: 0,
+            full_index: OnceLock::new(),
+            len: 0,
+        }
     }
 
     pub(super) const fn len(&self) -> Id {
         self.len
+    }
+
+    /// Whether so many states are hashed that a look-up is likely to miss the cache.
+    #[inline]
+    pub(super) const fn outgrows_cache(&self) -> bool {
+        self.hashed >= MIN_STATES_TO_PREFETCH
     }
 
     #[inline]
@@ -79,40 +112,87 @@ impl<S, M, L> Visited<S, M, L> {
 }
 
 impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
+    /// Looks a state up after the search has ended, when the rules that number it may be gone.
     pub(super) fn find(&self, state: &S) -> Option<&Node<S, M, L>> {
-        self.index.find(hash_of(state), |id| self[id].state == *state).map(|id| &self[id])
+        let index = if self.slots.is_empty() {
+            &self.index
+        } else {
+            self.full_index.get_or_init(|| {
+                HashIndex::of_distinct((0..self.len).map(|id| hash_of(&self[id].state)))
+            })
+        };
+        index.find(hash_of(state), |id| self[id].state == *state).map(|id| &self[id])
     }
 
-    /// Adds `node` unless its state is there already, and gives that state's number and node.
+    /// Adds `node` unless its state is there already, and gives that state's id and node.
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
+        rules: &impl Rules<State = S>,
         node: Node<S, M, L>,
         meter: &mut Meter,
     ) -> Result<(Id, &mut Node<S, M, L>), Stop> {
-        let id = self.insert_hashed(hash_of(&node.state), node, meter)?;
-        Ok((id, &mut self[id]))
+        self.insert_with(rules, node, hash_of, meter)
     }
 
+    /// As [`insert`](Self::insert), where the caller may have the state's `hash` already.
     #[inline(always)]
-    fn insert_hashed(
+    pub(super) fn insert_with(
         &mut self,
-        hash: u32,
+        rules: &impl Rules<State = S>,
         node: Node<S, M, L>,
+        hash: impl FnOnce(&S) -> u32,
         meter: &mut Meter,
-    ) -> Result<Id, Stop> {
+    ) -> Result<(Id, &mut Node<S, M, L>), Stop> {
         let block = self.len as usize / Self::BLOCK_LEN;
         if block == self.blocks.len() {
             self.add_block(meter)?;
         }
-        let is_same = |id| Self::node_in(&self.blocks, id).state == node.state;
-        let id = self.index.find_or_insert(hash, self.len, is_same, meter)?;
-        if id == self.len {
-            self.blocks[block].push(node);
-            self.len += 1;
-            meter.hold_states::<S>(self.len as usize)?;
+        let number = rules.number_of(&node.state);
+        if let Some(number) = number
+            && number >= self.slots.len()
+            && number / MAX_SLOTS_PER_STATE < self.len as usize
+        {
+            self.add_slots(rules, number, meter)?;
         }
-        Ok(id)
+        let is_same = |id| Self::node_in(&self.blocks, id).state == node.state;
+        match number.and_then(|number| self.slots.get_mut(number)) {
+            Some(slot) if *slot == VACANT => *slot = self.len,
+            Some(&mut id) if is_same(id) => return Ok((id, &mut self[id])),
+            _ => match self.index.find_or_insert(hash(&node.state), self.len, is_same, meter)? {
+                id if id < self.len => return Ok((id, &mut self[id])),
+                id => {
+                    self.hashed += 1;
+                    self.hashed_end = id + 1;
+                }
+            },
+        }
+        let block = &mut self.blocks[block];
+        let place = block.len();
+        block.push(node);
+        self.len += 1;
+        meter.hold_states::<S>(self.len as usize)?;
+        Ok((self.len - 1, &mut block[place]))
+    }
+
+    /// Lengthens the array to a quarter beyond `number`, and moves in the hashed states that now fit.
+    #[cold]
+    fn add_slots(
+        &mut self,
+        rules: &impl Rules<State = S>,
+        number: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let more = (number - self.slots.len()).saturating_add(number / 4 + 1);
+        meter.extend(&mut self.slots, more, VACANT)?;
+        for id in 0..self.hashed_end {
+            meter.poll(USER_CALL)?;
+            let number = rules.number_of(&self[id].state);
+            if let Some(slot @ &mut VACANT) = number.and_then(|number| self.slots.get_mut(number)) {
+                *slot = id;
+            }
+        }
+        Ok(())
     }
 
     /// The nodes from `last`, whose parent has been visited, back to a start.
@@ -127,6 +207,19 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         let mut moves: Vec<M> = self.ancestry(last).filter_map(|node| node.mv).collect();
         moves.reverse();
         Path { moves, state: last.state.clone() }
+    }
+
+    pub(super) fn trail(&self, last: &Node<S, M, L>, cost: u64) -> Trail<S, M> {
+        let len = self.ancestry(last).count();
+        let mut trail =
+            Trail { states: Vec::with_capacity(len), moves: Vec::with_capacity(len), cost };
+        for node in self.ancestry(last) {
+            trail.states.push(node.state.clone());
+            trail.moves.extend(node.mv);
+        }
+        trail.states.reverse();
+        trail.moves.reverse();
+        trail
     }
 }
 
@@ -146,55 +239,52 @@ impl<S, M, L> IndexMut<Id> for Visited<S, M, L> {
     }
 }
 
-/// States that wait to be inserted together, so that their cache misses overlap.
-pub(super) struct Batch<S, M> {
-    /// The hash of each state, the state, its parent and its move.
-    children: Vec<(u32, S, Id, M)>,
+/// Nodes that wait to be inserted together, so that their cache misses overlap.
+pub(super) struct Batch<S, M, L = ()> {
+    /// Each with the hash of its state.
+    nodes: Vec<(u32, Node<S, M, L>)>,
 }
 
-impl<S: Clone + Eq + Hash, M: Copy> Batch<S, M> {
+impl<S: Hash, M, L> Batch<S, M, L> {
     pub(super) const fn new() -> Self {
-        Self { children: Vec::new() }
+        Self { nodes: Vec::new() }
     }
 
+    /// Adds `node`, beside the `visited` states that the search holds already.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
-        state: S,
-        parent: Id,
-        mv: M,
+        node: Node<S, M, L>,
+        visited: Id,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        meter.reserve(&mut self.children, 1)?;
-        self.children.push((hash_of(&state), state, parent, mv));
-        Ok(())
-    }
-
-    pub(super) const fn len(&self) -> usize {
-        self.children.len()
+        meter.reserve(&mut self.nodes, 1)?;
+        self.nodes.push((hash_of(&node.state), node));
+        meter.hold_states::<S>(visited as usize + self.nodes.len())
     }
 
     #[inline]
-    pub(super) fn is_full(&self) -> bool {
-        self.children.len() >= BATCH_LEN
+    pub(super) const fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
     }
 
-    /// Empties the batch into `visited`. The first loop has no branch that waits for memory, so the
-    /// processor fetches all the buckets at once, and the second finds them in the cache.
-    #[inline(never)]
-    pub(super) fn flush(
+    #[inline]
+    pub(super) const fn is_full(&self) -> bool {
+        self.nodes.len() >= BATCH_LEN
+    }
+
+    /// Takes out the nodes with their hashes, to be inserted into `visited`. The loop here has no
+    /// branch that waits for memory, so the processor fetches all their buckets at once.
+    #[inline]
+    pub(super) fn drain<K>(
         &mut self,
-        visited: &mut Visited<S, M>,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        if visited.len() >= MIN_STATES_TO_PREFETCH {
+        visited: &Visited<S, M, K>,
+    ) -> Drain<'_, (u32, Node<S, M, L>)> {
+        if visited.outgrows_cache() {
             black_box(
-                self.children.iter().fold(0, |seen, node| seen ^ visited.index.prefetch(node.0)),
+                self.nodes.iter().fold(0, |seen, (hash, _)| seen ^ visited.index.prefetch(*hash)),
             );
         }
-        for (hash, state, parent, mv) in self.children.drain(..) {
-            visited.insert_hashed(hash, Node::child(state, parent, mv, ()), meter)?;
-        }
-        Ok(())
+        self.nodes.drain(..)
     }
 }

@@ -1,6 +1,6 @@
 //! Makes and unmakes moves.
 
-use crate::core::meter::Meter;
+use crate::core::meter::{Meter, USER_CALL};
 use crate::{Rules, Stop};
 
 /// A state that moves can be taken back from: by [`Rules::UNDO`], or else from copies.
@@ -49,4 +49,70 @@ pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::St
     let mut next = state.clone();
     rules.apply(&mut next, mv);
     next
+}
+
+/// A state that the move `mv` has led to.
+pub(super) struct Child<R: Rules> {
+    pub(super) mv: R::Move,
+    pub(super) state: R::State,
+    /// The cost, if it came with the state. Otherwise it is asked for only where it is needed.
+    pub(super) cost: Option<u64>,
+}
+
+impl<R: Rules> Child<R> {
+    #[inline(always)]
+    pub(super) fn cost(&self, rules: &R, from: &R::State) -> u64 {
+        self.cost.unwrap_or_else(|| rules.cost_of_move(from, self.mv))
+    }
+}
+
+/// Calls `visit` with each child of `from`, which counts as a node. `moves` is scratch space.
+#[inline(always)]
+pub(super) fn each_child<R: Rules, E: From<Stop>>(
+    rules: &R,
+    from: &R::State,
+    moves: &mut Vec<R::Move>,
+    meter: &mut Meter,
+    mut visit: impl FnMut(Child<R>, &mut Meter) -> Result<(), E>,
+) -> Result<(), E> {
+    let nodes = meter.nodes();
+    if let Some(successors) = rules.successors(from) {
+        for (mv, state, cost) in successors {
+            meter.tick()?;
+            visit(Child { mv, state, cost: Some(cost) }, meter)?;
+        }
+    } else {
+        moves.clear();
+        rules.moves(from, moves);
+        for &mv in &*moves {
+            meter.tick()?;
+            visit(Child { mv, state: after(rules, from, mv), cost: None }, meter)?;
+        }
+    }
+    // A dead end costs no node, and still runs the user's code.
+    if meter.nodes() == nodes {
+        meter.poll(USER_CALL)?;
+    }
+    Ok(())
+}
+
+/// Why a visitor of [`each_child`] wants no more children.
+pub(super) enum Halt<T> {
+    Found(T),
+    Stopped(Stop),
+}
+
+impl<T> Halt<T> {
+    pub(super) fn into_found(self) -> Result<T, Stop> {
+        match self {
+            Self::Found(found) => Ok(found),
+            Self::Stopped(stop) => Err(stop),
+        }
+    }
+}
+
+impl<T> From<Stop> for Halt<T> {
+    fn from(stop: Stop) -> Self {
+        Self::Stopped(stop)
+    }
 }

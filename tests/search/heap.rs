@@ -9,7 +9,9 @@ use std::rc::Rc;
 use std::time::Duration;
 use std::{env, fs, thread};
 
-use gridplay::search::{AStar, AlphaBeta, Backtrack, Beam, Bfs, Distances, IdaStar, Mcts};
+use gridplay::search::{
+    AStar, AllPaths, AlphaBeta, Backtrack, Beam, Bfs, Distances, IdaStar, Mcts,
+};
 use gridplay::{Game, Limits, Player, Puzzle, Rules, Score, Status, Stop};
 
 const LIMIT: usize = 16 << 20;
@@ -124,7 +126,7 @@ fn the_limit_holds_in_every_search() {
     let start = Carrier { steps: 0, load: Vec::new() };
     let flat = |_: &Carrier<Vec<u8>>| Score::ZERO;
     let blind = |_: &Carrier<Vec<u8>>| 0;
-    in_own_processes(7, |case| {
+    in_own_processes(9, |case| {
         assert_fills_the_limit(|limits| match case {
             0 => Backtrack::new().limits(limits).solve(&rules, &start).stopped(),
             1 => Beam::new().limits(limits).solve(&rules, &start, flat).stopped(),
@@ -132,6 +134,11 @@ fn the_limit_holds_in_every_search() {
             3 => IdaStar::new().limits(limits).solve(&rules, &start, blind).stopped(),
             4 => Distances::new().limits(limits).solve(&rules, [start.clone()]).stopped(),
             5 => AlphaBeta::new().limits(limits).solve(&rules, &start, flat).stopped(),
+            6 => AllPaths::new().limits(limits).count(&rules, [start.clone()]).stopped(),
+            7 => Bfs::new()
+                .limits(limits)
+                .solve_between(&rules, &rules, [start.clone()], [])
+                .stopped(),
             _ => Mcts::new().scorer(flat).limits(limits).solve(&rules, &start).stopped(),
         });
     });
@@ -141,7 +148,7 @@ fn the_limit_holds_in_every_search() {
 #[test]
 fn searches_in_a_row_do_not_add_up() {
     in_own_processes(1, |_| {
-        assert_fills_the_limit(|limits| (0..5).map(|_| bfs(limits.clone(), words)).last()?);
+        assert_fills_the_limit(|limits| [(); 5].map(|()| bfs(limits.clone(), words))[4]);
     });
 }
 

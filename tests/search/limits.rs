@@ -5,7 +5,9 @@ use std::hash::{Hash, Hasher};
 use std::thread;
 use std::time::Duration;
 
-use gridplay::search::{self, AStar, AlphaBeta, Backtrack, Beam, Bfs, Distances, IdaStar, Mcts};
+use gridplay::search::{
+    self, AStar, AllPaths, AlphaBeta, Backtrack, Beam, Bfs, Distances, IdaStar, Mcts,
+};
 use gridplay::{Cancel, Game, Limits, Outcome, Player, Puzzle, Rules, Score, Status, Stop};
 
 use crate::connect_four::{ConnectFour, Rack, judge};
@@ -80,6 +82,17 @@ fn each_limit_stops_each_search() {
         let map = distances.best().unwrap();
         assert!(map.iter().all(|(tray, distance)| map.get(tray) == Some(distance)));
 
+        let reach = Distances::new().limits(limits.clone()).reach(&Fifteen, [HOPELESS]);
+        assert!(reach.skip_while(Result::is_ok).eq([Err(stop)]));
+
+        let all = AllPaths::new().limits(limits.clone());
+        assert_eq!(all.count(&Fifteen, [HOPELESS]), stop.into());
+        assert_eq!(all.cheapest(&Fifteen, [HOPELESS], Manhattan).stopped(), Some(stop));
+
+        let both_ends = Bfs::new().limits(limits.clone());
+        let between = both_ends.solve_between(&Fifteen, &Fifteen, [HOPELESS], [Tray::SOLVED]);
+        assert_eq!(between, stop.into());
+
         let mcts = Mcts::new().threads(2).limits(limits.clone()).solve(&ConnectFour, &Rack::EMPTY);
         assert_eq!(mcts.stopped(), Some(stop));
         assert!(mcts.best().unwrap().best_move() < 7);
@@ -112,26 +125,12 @@ fn the_default_bound_on_nodes_gives_way_only_to_a_stated_effort() {
 #[test]
 fn dijkstra_crosses_a_large_open_field_by_default() {
     const SIDE: u16 = 1700;
-    struct Field;
-    impl Rules for Field {
-        type State = (u16, u16);
-        type Move = (u16, u16);
-
-        fn moves(&self, &(x, y): &(u16, u16), out: &mut Vec<(u16, u16)>) {
-            let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
-            out.extend(around.into_iter().filter(|&(x, y)| x < SIDE && y < SIDE));
-        }
-
-        fn apply(&self, cell: &mut (u16, u16), to: (u16, u16)) {
-            *cell = to;
-        }
-    }
-    impl Puzzle for Field {
-        fn is_solved(&self, &cell: &(u16, u16)) -> bool {
-            cell == (SIDE - 1, SIDE - 1)
-        }
-    }
-    assert_eq!(search::dijkstra(&Field, &(0, 0)).solved().unwrap().cost(), 3398);
+    let steps = |&(x, y): &(u16, u16)| {
+        let around = [(x + 1, y), (x, y + 1), (x.wrapping_sub(1), y), (x, y.wrapping_sub(1))];
+        around.into_iter().filter(|&(x, y)| x < SIDE && y < SIDE)
+    };
+    let field = search::puzzle(steps, |&cell| cell == (SIDE - 1, SIDE - 1));
+    assert_eq!(search::dijkstra(&field, &(0, 0)).solved().unwrap().cost(), 3398);
 }
 
 /// Counts comparisons of states, not time.
@@ -151,31 +150,11 @@ fn ida_star_is_linear_in_its_path_and_sees_cycles_of_any_length() {
             self.0.hash(hasher);
         }
     }
-    /// A corridor whose far end is the goal. Each place also has a free slide halfway back.
-    struct Slides(u64);
-    impl Rules for Slides {
-        type State = Place;
-        type Move = bool;
-
-        fn moves(&self, _: &Place, out: &mut Vec<bool>) {
-            out.extend([false, true]);
-        }
-
-        fn apply(&self, place: &mut Place, goes_on: bool) {
-            place.0 = if goes_on { place.0 + 1 } else { place.0 / 2 };
-        }
-
-        fn cost_of_move(&self, _: &Place, _: bool) -> u64 {
-            0
-        }
-    }
-    impl Puzzle for Slides {
-        fn is_solved(&self, place: &Place) -> bool {
-            place.0 == self.0
-        }
-    }
+    // Each place of the corridor also has a slide halfway back. No move costs anything.
     let length = 2_000_000;
-    let route = search::ida_star(&Slides(length), &Place(0), |_: &Place| 0).solved().unwrap();
+    let slides = |place: &Place| [(Place(place.0 / 2), 0), (Place(place.0 + 1), 0)];
+    let corridor = search::puzzle(slides, |place| place.0 == length);
+    let route = search::ida_star(&corridor, &Place(0), |_: &Place| 0).solved().unwrap();
     assert_eq!((route.moves().len() as u64, route.nodes()), (length, 2 * length));
     assert!(COMPARISONS.get() < 6 * length, "{}", COMPARISONS.get());
 }
@@ -220,6 +199,19 @@ fn a_callback_can_cancel() {
     cancelling(&|limits, report| {
         let search = Distances::new().limits(limits);
         search.solve_with_progress(&Fifteen, [HOPELESS], |at| report(at.lower_bound)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = AllPaths::new().limits(limits);
+        search.count_with_progress(&Fifteen, [HOPELESS], |at| report(at.nodes)).stopped()
+    });
+    cancelling(&|limits, report| {
+        let search = Bfs::new().limits(limits);
+        let goals = [Tray::SOLVED];
+        search
+            .solve_between_with_progress(&Fifteen, &Fifteen, [HOPELESS], goals, |at| {
+                report(at.nodes)
+            })
+            .stopped()
     });
     cancelling(&|limits, report| {
         let search = Mcts::new().limits(limits);
@@ -270,6 +262,8 @@ fn depth_costs_no_call_stack() {
         let exact = |left: &u32| u64::from(*left);
         let routes =
             [search::dijkstra(&Corridor, &200_000), search::ida_star(&Corridor, &200_000, exact)];
+        let all = search::cheapest_paths(&Corridor, [200_000]).solved().unwrap();
+        assert!(all.iter().unwrap().map(|trail| trail.moves().len()).eq([200_000]));
         assert_eq!(routes.map(|route| route.solved().unwrap().cost()), [200_000; 2]);
         let analysis = AlphaBeta::new().solve(&Corridor, &1000, flat).solved().unwrap();
         assert_eq!((analysis.score(), analysis.line().len()), (Score::loss_in(1000), 1000));

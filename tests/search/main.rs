@@ -15,6 +15,7 @@ mod patterns;
 
 mod api;
 mod cheapest;
+mod closures;
 mod examples;
 mod games;
 mod graph;
@@ -23,6 +24,7 @@ mod harness;
 mod heap;
 mod limits;
 mod mcts;
+mod paths;
 mod plain;
 mod puzzles;
 #[cfg(feature = "serde")]

@@ -2,11 +2,13 @@
 
 use std::hash::Hash;
 
-use super::frontier::Frontier;
+use super::frontier::{Frontier, NoEstimate};
+use crate::core::hash_index::Id;
 use crate::search::defaults::start_meter;
 use crate::search::progress::{Progress, Reporter};
-use crate::search::route::{Cheapest, Route, conclude};
-use crate::{Heuristic, Limits, Outcome, Puzzle};
+use crate::search::route::{Route, conclude};
+use crate::search::trail::Trail;
+use crate::{Heuristic, Limits, Outcome, Puzzle, Stop};
 
 /// Finds the cheapest solution by A\*, within 1 GiB.
 ///
@@ -64,7 +66,7 @@ pub fn dijkstra<P: Puzzle<State: Eq + Hash>>(
     puzzle: &P,
     start: &P::State,
 ) -> Outcome<Route<P::State, P::Move>> {
-    astar(puzzle, start, |_: &P::State| 0)
+    astar(puzzle, start, NoEstimate)
 }
 
 /// A\* with options.
@@ -123,27 +125,54 @@ impl AStar {
     ) -> Outcome<Route<P::State, P::Move>> {
         let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
         let mut reporter = Reporter::new(progress);
-        let ending = search(puzzle, start, &mut frontier, &mut reporter);
-        conclude(ending, frontier.progress(), reporter)
+        let ending = search([start.clone()], &mut frontier, &mut reporter);
+        let path = |(id, cost)| (frontier.lists.visited.path(&frontier.lists.visited[id]), cost);
+        conclude(ending.map(|found| found.map(path)), frontier.progress(), reporter)
+    }
+
+    /// Finds the cheapest solution from any of `starts`, and the states on the way.
+    pub fn solve_from<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        starts: impl IntoIterator<Item = P::State>,
+        heuristic: impl Heuristic<P>,
+    ) -> Outcome<Trail<P::State, P::Move>> {
+        self.solve_from_with_progress(puzzle, starts, heuristic, |_| {})
+    }
+
+    /// As [`solve_from`](Self::solve_from), and reports as
+    /// [`solve_with_progress`](Self::solve_with_progress) does.
+    pub fn solve_from_with_progress<P: Puzzle<State: Eq + Hash>>(
+        &self,
+        puzzle: &P,
+        starts: impl IntoIterator<Item = P::State>,
+        heuristic: impl Heuristic<P>,
+        progress: impl FnMut(&Progress),
+    ) -> Outcome<Trail<P::State, P::Move>> {
+        let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
+        let mut reporter = Reporter::new(progress);
+        let ending = search(starts, &mut frontier, &mut reporter);
+        let trail = |(id, cost)| frontier.lists.visited.trail(&frontier.lists.visited[id], cost);
+        reporter.conclude(ending, frontier.progress()).map(trail)
     }
 }
 
+/// The first solved state to be closed, and the cost of the path to it.
 fn search<P: Puzzle<State: Eq + Hash>>(
-    puzzle: &P,
-    start: &P::State,
+    starts: impl IntoIterator<Item = P::State>,
     frontier: &mut Frontier<'_, P, impl Heuristic<P>>,
     reporter: &mut Reporter<impl FnMut(&Progress)>,
-) -> Cheapest<P::State, P::Move> {
-    frontier.add_start(start.clone())?;
+) -> Result<Option<(Id, u64)>, Stop> {
+    frontier.add_starts(starts)?;
     while let Some((id, estimate)) = frontier.close_next()? {
-        let (visited, last) = (&frontier.visited, &frontier.visited[id]);
-        if puzzle.is_solved(&last.state) {
-            // Under a heuristic that overestimates, the path may have become cheaper than its
-            // label.
-            let costs = visited.ancestry(last).filter_map(|node| {
-                Some(puzzle.cost_of_move(&visited[node.parent].state, node.mv?))
-            });
-            return Ok(Some((visited.path(last), costs.fold(0, u64::saturating_add))));
+        let last = &frontier.lists.visited[id];
+        if frontier.lists.rules.is_solved(&last.state) {
+            let cost = if frontier.lists.has_reopened {
+                frontier.lists.visited.trail(last, 0).priced(frontier.lists.rules).cost
+            } else {
+                last.label.cost
+            };
+            return Ok(Some((id, cost)));
         }
         frontier.expand(id, estimate)?;
         reporter.offer(frontier.progress());

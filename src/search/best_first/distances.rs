@@ -1,14 +1,15 @@
-//! Dijkstra's algorithm, to every state that can be reached.
+//! Dijkstra's algorithm, to every state that can be reached: all at once, or lazily.
 
 use std::fmt;
 use std::hash::Hash;
+use std::iter::FusedIterator;
 
-use super::frontier::{Frontier, Label};
+use super::frontier::{Frontier, Label, NoEstimate};
 use crate::core::hash_index::Id;
-use crate::core::meter::USER_CALL;
 use crate::search::defaults::start_meter;
 use crate::search::path::Path;
 use crate::search::progress::{Progress, Reporter};
+use crate::search::trail::Trail;
 use crate::search::visited::{Node, Visited};
 use crate::{Limits, Never, Outcome, Rules, Stop};
 
@@ -51,6 +52,27 @@ pub fn distances<R: Rules<State: Eq + Hash>>(
     Distances::new().solve(rules, starts)
 }
 
+/// Yields the states that can be reached from `starts`, nearest first, each with its distance. It
+/// searches only as far as it is asked to, and within 1 GiB.
+///
+/// [`Distances::reach`] takes other limits, and a greatest distance.
+///
+/// ```
+/// use gridplay::{Stop, search};
+///
+/// let sums = search::rules(|&sum: &u64| [(sum + 7, 1), (sum + 30, 2)]);
+/// let is_round = |reached: &Result<_, _>| !matches!(reached, Ok((sum, _)) if sum % 25 != 0);
+/// let nearest: Result<Vec<_>, Stop> = search::reach(&sums, [1]).filter(is_round).take(2).collect();
+/// assert_eq!(nearest?, [(75, 6), (50, 7)]);
+/// # Ok::<(), Stop>(())
+/// ```
+pub fn reach<R: Rules<State: Eq + Hash>>(
+    rules: &R,
+    starts: impl IntoIterator<Item = R::State>,
+) -> Reach<'_, R> {
+    Distances::new().reach(rules, starts)
+}
+
 /// The search for all reachable states, with options.
 ///
 /// A distance is the least sum of [costs](Rules::cost_of_move), and so by default the fewest moves.
@@ -69,18 +91,44 @@ pub fn distances<R: Rules<State: Eq + Hash>>(
 #[must_use]
 pub struct Distances {
     limits: Limits,
+    within: Option<u64>,
 }
 
 impl Distances {
     /// A search within 1 GiB.
     pub const fn new() -> Self {
-        Self { limits: Limits::new() }
+        Self { limits: Limits::new(), within: None }
     }
 
     /// Bounds each call. The only default is 1 GiB of memory.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
+    }
+
+    /// Asks only for the states at this distance or less.
+    ///
+    /// ```
+    /// use gridplay::search::{self, Distances};
+    ///
+    /// let plane = search::rules(|&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]);
+    /// assert_eq!(Distances::new().within(5).solve(&plane, [(0, 0)]).solved().unwrap().len(), 61);
+    /// ```
+    pub const fn within(mut self, distance: u64) -> Self {
+        self.within = Some(distance);
+        self
+    }
+
+    /// Yields the states one at a time, as [`reach`] does. The limits cover the whole iteration.
+    pub fn reach<'a, R: Rules<State: Eq + Hash>>(
+        &self,
+        rules: &'a R,
+        starts: impl IntoIterator<Item = R::State>,
+    ) -> Reach<'a, R> {
+        let mut frontier = Frontier::new(rules, NoEstimate, start_meter(&self.limits));
+        frontier.cap_keys(self.within.unwrap_or(u64::MAX));
+        let status = Some(frontier.add_starts(starts));
+        Reach { frontier, order: Vec::new(), status }
     }
 
     /// Finds the states that can be reached from `starts`. Stopped, it has the nearest ones, with
@@ -100,27 +148,65 @@ impl Distances {
         starts: impl IntoIterator<Item = R::State>,
         progress: impl FnMut(&Progress),
     ) -> Outcome<DistanceMap<R::State, R::Move>, Never> {
-        let mut frontier = Frontier::new(rules, |_: &R::State| 0, start_meter(&self.limits));
-        let (mut order, mut reporter) = (Vec::new(), Reporter::new(progress));
-        let search = || -> Result<(), Stop> {
-            for start in starts {
-                frontier.meter.poll(USER_CALL)?;
-                frontier.add_start(start)?;
+        let mut reach = self.reach(rules, starts);
+        let mut reporter = Reporter::new(progress);
+        loop {
+            match reach.advance() {
+                Ok(Some(_)) => reporter.offer(reach.frontier.progress()),
+                Ok(None) => return Outcome::Solved(reach.into_map()),
+                Err(reason) => return Outcome::Stopped { reason, best: Some(reach.into_map()) },
             }
-            loop {
-                frontier.meter.reserve(&mut order, 1)?;
-                let Some((id, _)) = frontier.close_next()? else { return Ok(()) };
-                order.push(id);
-                frontier.expand(id, 0)?;
-                reporter.offer(frontier.progress());
-            }
-        };
-        let ending = search();
-        let map = DistanceMap { visited: frontier.visited, order };
-        match ending {
-            Ok(()) => Outcome::Solved(map),
-            Err(reason) => Outcome::Stopped { reason, best: Some(map) },
         }
+    }
+}
+
+/// The iterator of [`reach`]. Stopped by a limit, it yields one `Err` and ends.
+#[must_use = "iterators are lazy"]
+pub struct Reach<'a, R: Rules> {
+    frontier: Frontier<'a, R, NoEstimate>,
+    /// The closed states, nearest first. The last is expanded only when another is asked for.
+    order: Vec<Id>,
+    /// Whether adding the starts met a limit, and `None` once the iteration has ended.
+    status: Option<Result<(), Stop>>,
+}
+
+impl<R: Rules<State: Eq + Hash>> Reach<'_, R> {
+    /// The states that have been yielded, with the paths to them.
+    pub fn into_map(self) -> DistanceMap<R::State, R::Move> {
+        DistanceMap { visited: self.frontier.lists.visited, order: self.order }
+    }
+
+    /// Closes the next state, if there is one.
+    #[inline]
+    fn advance(&mut self) -> Result<Option<Id>, Stop> {
+        self.status.transpose()?;
+        if let Some(&last) = self.order.last() {
+            self.frontier.expand(last, 0)?;
+        }
+        self.frontier.meter.reserve(&mut self.order, 1)?;
+        let next = self.frontier.close_next()?.map(|(id, _)| id);
+        self.order.extend(next);
+        Ok(next)
+    }
+}
+
+impl<R: Rules<State: Eq + Hash>> Iterator for Reach<'_, R> {
+    type Item = Result<(R::State, u64), Stop>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let running = self.status?.and_then(|()| self.frontier.meter.resume());
+        let next = running.and_then(|()| self.advance()).transpose();
+        self.status.take_if(|_| !matches!(next, Some(Ok(_))));
+        let node = next?.map(|id| &self.frontier.lists.visited[id]);
+        Some(node.map(|node| (node.state.clone(), node.label.cost)))
+    }
+}
+
+impl<R: Rules<State: Eq + Hash>> FusedIterator for Reach<'_, R> {}
+
+impl<R: Rules> fmt::Debug for Reach<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reach").field("yielded", &self.order.len()).finish_non_exhaustive()
     }
 }
 
@@ -151,6 +237,11 @@ impl<S: Clone + Eq + Hash, M: Copy> DistanceMap<S, M> {
     /// A cheapest path from one of the starts to `state`, if it was reached.
     pub fn path_to(&self, state: &S) -> Option<Path<S, M>> {
         self.closed(state).map(|node| self.visited.path(node))
+    }
+
+    /// As [`path_to`](Self::path_to), with the states on the way.
+    pub fn trail_to(&self, state: &S) -> Option<Trail<S, M>> {
+        self.closed(state).map(|node| self.visited.trail(node, node.label.cost))
     }
 
     /// The states with their distances, nearest first.

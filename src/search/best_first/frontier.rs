@@ -5,14 +5,19 @@
 //! admissible heuristic, no key that is popped is therefore above the cost of that solution.
 
 use std::hash::Hash;
+use std::mem;
 
-use super::radix_heap::RadixHeap;
+use super::open_list::OpenList;
 use crate::core::hash_index::Id;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::search::progress::Progress;
-use crate::search::visited::{Node, Visited};
-use crate::search::walk::after;
+use crate::search::visited::{Batch, Node, Visited, hash_of};
+use crate::search::walk::each_child;
 use crate::{Heuristic, Rules, Stop};
+
+/// At each key, children are batched for one node in so many of those before it. That bounds the
+/// nodes that batching can waste to an eighth.
+const NODES_PER_BATCHED_NODE: u64 = 8;
 
 /// Packed, so that the flag fits into the padding of a node.
 #[derive(Clone, Copy)]
@@ -23,81 +28,224 @@ pub(super) struct Label {
     pub(super) is_open: bool,
 }
 
-pub(super) struct Frontier<'a, R: Rules, H> {
-    rules: &'a R,
+/// The heuristic that makes A\* Dijkstra's algorithm.
+pub(in crate::search) struct NoEstimate;
+
+impl<R: Rules> Heuristic<R> for NoEstimate {
+    #[inline]
+    fn estimate(&mut self, _: &R, _: &R::State) -> u64 {
+        0
+    }
+}
+
+/// A way to a state that has yet to be compared with the best known one.
+#[derive(Clone, Copy)]
+struct Offer {
+    cost: u64,
+    parent_estimate: u64,
+}
+
+/// The open list and the closed list.
+pub(super) struct Lists<'a, R: Rules, H> {
+    pub(super) rules: &'a R,
     heuristic: H,
-    pub(super) meter: Meter,
     pub(super) visited: Visited<R::State, R::Move, Label>,
     /// A state whose cost falls is pushed again, and its older entries find it closed.
-    open: RadixHeap,
+    open: OpenList,
+    /// No state with a higher key is opened.
+    max_key: u64,
+    /// Whether a closed state has been reopened, which leaves the costs of its descendants too high.
+    pub(super) has_reopened: bool,
+}
+
+impl<R: Rules<State: Eq + Hash>, H: Heuristic<R>> Lists<'_, R, H> {
+    /// Edge relaxation: opens the state of `child` if this way to it is the cheapest so far. Gives
+    /// the state's id, and the least cost that was known before.
+    #[inline(always)]
+    fn relax(
+        &mut self,
+        child: Node<R::State, R::Move, Offer>,
+        hash: impl FnOnce(&R::State) -> u32,
+        meter: &mut Meter,
+    ) -> Result<(Id, u64), Stop> {
+        let Node { state, parent, mv, label: Offer { cost, parent_estimate } } = child;
+        let unreached = Node { state, parent, mv, label: Label { cost: u64::MAX, is_open: true } };
+        let (id, node) = self.visited.insert_with(self.rules, unreached, hash, meter)?;
+        let known = node.label.cost;
+        if cost < known
+            && let Some(mv) = mv
+        {
+            self.has_reopened |= !node.label.is_open;
+            node.parent = parent;
+            node.mv = Some(mv);
+            node.label = Label { cost, is_open: true };
+            let left = self.heuristic.estimate_after(self.rules, &node.state, mv, parent_estimate);
+            let key = cost.saturating_add(left);
+            if key <= self.max_key {
+                self.open.push(key, left, id, meter)?;
+            }
+        }
+        Ok((id, known))
+    }
+}
+
+pub(super) struct Frontier<'a, R: Rules, H> {
+    pub(super) lists: Lists<'a, R, H>,
+    pub(super) meter: Meter,
+    /// Children that wait to be relaxed.
+    batch: Batch<R::State, R::Move, Offer>,
+    /// The count of nodes from which children wait no longer, until the least key rises.
+    batch_until: u64,
     moves: Vec<R::Move>,
 }
 
 impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
+    #[inline]
     pub(super) fn new(rules: &'a R, heuristic: H, meter: Meter) -> Self {
-        let (visited, open) = (Visited::new(), RadixHeap::new());
-        Self { rules, heuristic, meter, visited, open, moves: Vec::new() }
+        let lists = Lists {
+            rules,
+            heuristic,
+            visited: Visited::new(),
+            open: OpenList::new(),
+            max_key: u64::MAX - 1,
+            has_reopened: false,
+        };
+        Self { lists, meter, batch: Batch::new(), batch_until: 0, moves: Vec::new() }
     }
 
-    pub(super) fn add_start(&mut self, state: R::State) -> Result<(), Stop> {
-        let estimate = self.heuristic.estimate(self.rules, &state);
-        let start = Node::start(state, Label { cost: 0, is_open: true });
-        let (id, _) = self.visited.insert(start, &mut self.meter)?;
-        if estimate < u64::MAX {
-            self.open.push(estimate, estimate, id, &mut self.meter)?;
+    /// Opens no state whose key is above `key`.
+    pub(super) fn cap_keys(&mut self, key: u64) {
+        self.lists.max_key = self.lists.max_key.min(key);
+    }
+
+    pub(super) fn add_starts(
+        &mut self,
+        starts: impl IntoIterator<Item = R::State>,
+    ) -> Result<(), Stop> {
+        for state in starts {
+            self.meter.poll(USER_CALL)?;
+            let estimate = self.lists.heuristic.estimate(self.lists.rules, &state);
+            let start = Node::start(state, Label { cost: 0, is_open: true });
+            let (id, _) = self.lists.visited.insert(self.lists.rules, start, &mut self.meter)?;
+            if estimate <= self.lists.max_key {
+                self.lists.open.push(estimate, estimate, id, &mut self.meter)?;
+            }
         }
         Ok(())
     }
 
     #[inline]
     pub(super) fn progress(&self) -> Progress {
-        Progress { lower_bound: self.open.floor(), ..Progress::at(self.meter.nodes(), 0) }
+        Progress { lower_bound: self.lists.open.floor(), ..Progress::at(self.meter.nodes(), 0) }
     }
 
     /// Closes the open state with the least key, and gives it with its estimate.
-    #[inline]
+    #[inline(always)]
     pub(super) fn close_next(&mut self) -> Result<Option<(Id, u64)>, Stop> {
-        while let Some((key, id)) = self.open.pop(&mut self.meter)? {
-            let label = &mut self.visited[id].label;
+        loop {
+            if !self.batch.is_empty() && self.is_flush_due() {
+                self.flush()?;
+            }
+            let Some((key, id)) = self.lists.open.pop(&mut self.meter)? else { return Ok(None) };
+            let label = &mut self.lists.visited[id].label;
             if label.is_open {
                 label.is_open = false;
                 return Ok(Some((id, key.saturating_sub(label.cost))));
             }
             self.meter.poll(16)?;
         }
-        Ok(None)
     }
 
-    /// Opens each child of `parent` that is new, or cheaper to reach than was known.
-    #[inline]
+    /// Opens each child of `parent` that is new, or cheaper to reach than was known. It may leave
+    /// that to a later [`close_next`](Self::close_next).
+    #[inline(always)]
     pub(super) fn expand(&mut self, parent: Id, estimate: u64) -> Result<(), Stop> {
-        let Node { ref state, parent: grandparent, label, .. } = self.visited[parent];
-        self.moves.clear();
-        self.rules.moves(state, &mut self.moves);
-        if self.moves.is_empty() {
-            return self.meter.poll(USER_CALL);
+        // Batching also spares the copies of two states, which are dear if they own heap.
+        if !self.lists.visited.outgrows_cache() && !mem::needs_drop::<R::State>() {
+            return self.expand_now(parent, estimate, |cost| cost, |_, _, _, _| Ok(()));
         }
-        for &mv in &self.moves {
-            self.meter.tick()?;
-            let from = &self.visited[parent].state;
-            let state = after(self.rules, from, mv);
-            // No move costs less than nothing, so the way back is never cheaper.
-            if state == self.visited[grandparent].state {
-                continue;
-            }
-            let cost = label.cost.saturating_add(self.rules.cost_of_move(from, mv));
-            let unreached = Node::child(state, parent, mv, Label { cost: u64::MAX, is_open: true });
-            let (id, node) = self.visited.insert(unreached, &mut self.meter)?;
-            if cost < node.label.cost {
-                (node.parent, node.mv, node.label) =
-                    (parent, Some(mv), Label { cost, is_open: true });
-                let left = self.heuristic.estimate_after(self.rules, &node.state, mv, estimate);
-                let key = cost.saturating_add(left);
-                if key < u64::MAX {
-                    self.open.push(key, left, id, &mut self.meter)?;
+        let Node { state: ref from, parent: grandparent, label, .. } = self.lists.visited[parent];
+        let grandparent = &self.lists.visited[grandparent].state;
+        each_child(
+            self.lists.rules,
+            from,
+            &mut self.moves,
+            &mut self.meter,
+            #[inline(always)]
+            |child, meter| {
+                // No move costs less than nothing, so the way back is never cheaper.
+                if child.state == *grandparent {
+                    return Ok(());
                 }
-            }
+                let offer = Offer {
+                    cost: label.cost.saturating_add(child.cost(self.lists.rules, from)),
+                    parent_estimate: estimate,
+                };
+                self.batch.push(
+                    Node::child(child.state, parent, child.mv, offer),
+                    self.lists.visited.len(),
+                    meter,
+                )
+            },
+        )
+    }
+
+    /// Children must be opened before the least key rises. Until then they may wait for a full batch,
+    /// but that keeps A\* from diving through the ties of its last key, so the wait is bounded.
+    #[inline(always)]
+    fn is_flush_due(&mut self) -> bool {
+        let nodes = self.meter.nodes();
+        let has_ties = self.lists.open.has_ties();
+        if !has_ties {
+            self.batch_until = nodes + nodes / NODES_PER_BATCHED_NODE;
+        }
+        !has_ties || nodes > self.batch_until || self.batch.is_full()
+    }
+
+    #[inline(never)]
+    fn flush(&mut self) -> Result<(), Stop> {
+        for (hash, child) in self.batch.drain(&self.lists.visited) {
+            self.lists.relax(child, |_| hash, &mut self.meter)?;
         }
         Ok(())
+    }
+
+    /// As [`expand`](Self::expand), at once, and with the cost of each move passed through `weigh`.
+    /// Each move that reaches a child at its least known cost goes to `record`, with whether it
+    /// lowered that cost.
+    #[inline(always)]
+    pub(super) fn expand_now(
+        &mut self,
+        parent: Id,
+        estimate: u64,
+        weigh: impl Fn(u64) -> u64,
+        mut record: impl FnMut(Id, R::Move, bool, &mut Meter) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let Node { state: from, parent: grandparent, label, .. } =
+            self.lists.visited[parent].clone();
+        let grandparent = self.lists.visited[grandparent].state.clone();
+        each_child(
+            self.lists.rules,
+            &from,
+            &mut self.moves,
+            &mut self.meter,
+            #[inline(always)]
+            |child, meter| {
+                let step = weigh(child.cost(self.lists.rules, &from));
+                // The way back is dearer than the way that is known, unless it costs nothing.
+                if child.state == grandparent && step > 0 {
+                    return Ok(());
+                }
+                let cost = label.cost.saturating_add(step);
+                let node = Node::child(
+                    child.state,
+                    parent,
+                    child.mv,
+                    Offer { cost, parent_estimate: estimate },
+                );
+                let (id, known) = self.lists.relax(node, hash_of, meter)?;
+                if cost <= known { record(id, child.mv, cost < known, meter) } else { Ok(()) }
+            },
+        )
     }
 }

@@ -1,13 +1,17 @@
 //! Best-first search: A\* (Hart, Nilsson and Raphael, 1968), and Dijkstra's algorithm (1959), which
 //! is A\* without a heuristic.
 //!
-//! `astar` stops at the first solved state, and `distances` goes on through all. Both expand a
-//! `frontier`, whose open list is a `radix_heap`.
+//! `astar` stops at the first solved state, `all_paths` at the last that is as cheap, and `distances`
+//! goes on through all. Each expands a `frontier`, whose `open_list` is a `radix_heap` once it is long.
 
+mod all_paths;
 mod astar;
 mod distances;
 mod frontier;
+mod open_list;
 mod radix_heap;
 
+pub use all_paths::{AllPaths, CheapestPaths, Cycle, cheapest_paths, count_paths};
 pub use astar::{AStar, astar, dijkstra};
-pub use distances::{DistanceMap, Distances, distances};
+pub use distances::{DistanceMap, Distances, Reach, distances, reach};
+pub(super) use frontier::NoEstimate;

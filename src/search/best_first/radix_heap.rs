@@ -68,12 +68,18 @@ pub(super) struct RadixHeap {
 }
 
 impl RadixHeap {
-    pub(super) const fn new() -> Self {
-        Self { floor: 0, above: Vec::new(), ties: Buckets::new(), below: BinaryHeap::new() }
+    pub(super) const fn new(floor: u64) -> Self {
+        Self { floor, above: Vec::new(), ties: Buckets::new(), below: BinaryHeap::new() }
     }
 
     pub(super) const fn floor(&self) -> u64 {
         self.floor
+    }
+
+    /// Whether the next entry to be popped leaves the floor where it is.
+    #[inline]
+    pub(super) const fn has_ties(&self) -> bool {
+        self.ties.occupied != 0
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use crate::core::meter::{Meter, USER_CALL};
 use crate::search::path::Path;
 use crate::search::progress::{Progress, Reporter};
 use crate::search::route::Cheapest;
-use crate::search::walk::after;
+use crate::search::walk::{Child, after};
 use crate::{Heuristic, Puzzle, Stop};
 
 /// A state within the bound that waits for its turn, `depth` moves from the start.
@@ -89,23 +89,36 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
     fn expand(&mut self, depth: usize, cost: u64, estimate: u64) -> Result<(), Stop> {
         let from = self.path.state(depth);
         let grandparent = self.path.state(depth.saturating_sub(1));
+        let successors = self.puzzle.successors(from);
+        let is_in_order = successors.is_some();
         self.moves.clear();
-        self.puzzle.moves(from, &mut self.moves);
-        if self.moves.is_empty() {
-            return self.meter.poll(USER_CALL);
+        if !is_in_order {
+            self.puzzle.moves(from, &mut self.moves);
         }
+        // The first move must end up on top of the stack.
+        let listed = successors.into_iter().flatten().map(|(mv, state, cost)| Child::<P> {
+            mv,
+            state,
+            cost: Some(cost),
+        });
+        let applied = self.moves.iter().rev().map(|&mv| Child {
+            mv,
+            state: after(self.puzzle, from, mv),
+            cost: None,
+        });
         // Local copies stay in registers across the calls of the user's code.
+        let nodes = self.meter.nodes();
         let bound = self.bound;
         let mut next_bound = self.next_bound;
         let mut waiting = self.waiting;
-        for &mv in self.moves.iter().rev() {
+        for child in listed.chain(applied) {
             self.meter.tick()?;
-            let state = after(self.puzzle, from, mv);
             // The commonest cycle is caught before it costs an estimate.
-            if state == *grandparent {
+            if child.state == *grandparent {
                 continue;
             }
-            let cost = cost.saturating_add(self.puzzle.cost_of_move(from, mv));
+            let cost = cost.saturating_add(child.cost(self.puzzle, from));
+            let Child { mv, state, .. } = child;
             let estimate = self.heuristic.estimate_after(self.puzzle, &state, mv, estimate);
             let total = cost.saturating_add(estimate);
             let child = Untried { state, mv, depth: depth + 1, cost, estimate };
@@ -114,8 +127,12 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             waiting += usize::from(total <= bound);
             next_bound = next_bound.min(select_unpredictable(total <= bound, u64::MAX, total));
         }
+        if is_in_order {
+            self.untried[self.waiting..waiting].reverse();
+        }
         self.next_bound = next_bound;
         self.waiting = waiting;
-        Ok(())
+        // A dead end costs no node, and still runs the user's code.
+        if self.meter.nodes() == nodes { self.meter.poll(USER_CALL) } else { Ok(()) }
     }
 }

@@ -1,0 +1,95 @@
+//! The priority queue of a best-first search: a short unsorted list at first, and then a radix heap,
+//! whose many buckets would take longer to set up than a short search takes to run.
+
+use std::hint::select_unpredictable;
+
+use super::radix_heap::RadixHeap;
+use crate::Stop;
+use crate::core::hash_index::Id;
+use crate::core::meter::Meter;
+
+/// The most entries of the short list. A pop passes over all of them.
+const MAX_SHORT_LEN: usize = 48;
+
+pub(super) struct OpenList {
+    /// Entries packed into words. From the top, a word has 32 bits of the key, 16 of
+    /// the estimate, and 16 of the id's complement, so that ties break as in the radix heap.
+    short: Vec<u64>,
+    /// The highest key popped from `short`.
+    floor: u64,
+    /// It takes over for good at the first entry that does not fit into `short`.
+    heap: Option<Box<RadixHeap>>,
+}
+
+/// The key, the estimate and the id in a word of the short list.
+const fn unpack(word: u64) -> (u64, u64, Id) {
+    (word >> 32, word >> 16 & 0xffff, !(word as u16) as Id)
+}
+
+impl OpenList {
+    pub(super) fn new() -> Self {
+        Self { short: Vec::with_capacity(MAX_SHORT_LEN), floor: 0, heap: None }
+    }
+
+    /// The highest key that has been popped.
+    #[inline]
+    pub(super) fn floor(&self) -> u64 {
+        self.heap.as_ref().map_or(self.floor, |heap| heap.floor())
+    }
+
+    /// Whether an entry is known to have the key [`floor`](Self::floor).
+    #[inline]
+    pub(super) fn has_ties(&self) -> bool {
+        self.heap.as_ref().is_some_and(|heap| heap.has_ties())
+    }
+
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        key: u64,
+        estimate: u64,
+        id: Id,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        if let Some(heap) = &mut self.heap {
+            return heap.push(key, estimate, id, meter);
+        }
+        if self.short.len() == MAX_SHORT_LEN || key > u32::MAX.into() || id > u16::MAX.into() {
+            return self.start_heap(key, estimate, id, meter);
+        }
+        self.short.push(key << 32 | estimate.min(0xffff) << 16 | u64::from(!(id as u16)));
+        Ok(())
+    }
+
+    #[cold]
+    fn start_heap(
+        &mut self,
+        key: u64,
+        estimate: u64,
+        id: Id,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let heap = self.heap.insert(Box::new(RadixHeap::new(self.floor)));
+        let mut entries = self.short.drain(..).map(unpack).chain([(key, estimate, id)]);
+        entries.try_for_each(|(key, estimate, id)| heap.push(key, estimate, id, meter))
+    }
+
+    /// Takes out an entry with the least key. After an error, the list must not be used again.
+    #[inline(always)]
+    pub(super) fn pop(&mut self, meter: &mut Meter) -> Result<Option<(u64, Id)>, Stop> {
+        if let Some(heap) = &mut self.heap {
+            return heap.pop(meter);
+        }
+        if self.short.is_empty() {
+            return Ok(None);
+        }
+        // A scan without a branch to mispredict is faster than a binary heap of this size.
+        let mut least = (u64::MAX, 0);
+        for (at, &word) in self.short.iter().enumerate() {
+            least = select_unpredictable(word < least.0, (word, at), least);
+        }
+        let (key, _, id) = unpack(self.short.swap_remove(least.1));
+        self.floor = self.floor.max(key);
+        Ok(Some((key, id)))
+    }
+}
