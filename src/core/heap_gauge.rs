@@ -101,17 +101,16 @@ struct Sample {
     states: usize,
     tables: usize,
     resident: usize,
-    /// The minor page faults of this thread, and the sum over all other threads. Only Linux reports
-    /// them.
-    faults: Option<(usize, usize)>,
+    /// The page faults just before `resident` was read, and just after. Only Linux gives them.
+    faults: Option<[Faults; 2]>,
 }
 
 impl Sample {
     fn take(states: usize, tables: usize) -> Option<Self> {
-        let own = page_faults("/proc/thread-self/stat");
-        let faults = own.zip(page_faults("/proc/self/stat"));
-        let faults = faults.map(|(own, all)| (own, all.saturating_sub(own)));
-        Some(Self { states, tables, resident: resident_bytes()?, faults })
+        let earlier = Faults::read();
+        let resident = resident_bytes()?;
+        let faults = earlier.zip(Faults::read()).map(<[Faults; 2]>::from);
+        Some(Self { states, tables, resident, faults })
     }
 
     /// The bytes that this thread has made resident since `before`. That is the growth of the
@@ -119,9 +118,9 @@ impl Sample {
     /// thread's own faults.
     fn growth_since(&self, before: &Self, has_paused: bool) -> usize {
         let of_process = self.resident.saturating_sub(before.resident);
-        match self.faults.zip(before.faults) {
-            Some(((own, others), (own_before, others_before))) if others != others_before => {
-                let faulted = own.saturating_sub(own_before).saturating_mul(PAGE_BYTES);
+        match before.faults.zip(self.faults) {
+            Some(([first, _], [_, last])) if last.of_others != first.of_others => {
+                let faulted = last.own.saturating_sub(first.own).saturating_mul(PAGE_BYTES);
                 // Over a long time, the same memory may be freed and faulted in many times.
                 if has_paused { faulted.min(of_process) } else { faulted }
             }
@@ -130,8 +129,21 @@ impl Sample {
     }
 }
 
-/// Reads the count of minor page faults from a `stat` file of /proc. It is `minflt`, the eighth
-/// column after the program's name: see proc_pid_stat(5).
+/// The minor page faults of this thread, and those of all others in the process.
+#[derive(Clone, Copy, Debug)]
+struct Faults {
+    own: usize,
+    of_others: usize,
+}
+
+impl Faults {
+    fn read() -> Option<Self> {
+        let own = page_faults("/proc/thread-self/stat")?;
+        Some(Self { own, of_others: page_faults("/proc/self/stat")?.saturating_sub(own) })
+    }
+}
+
+/// Reads `minflt`, the eighth column after the program's name: see proc_pid_stat(5).
 fn page_faults(path: &str) -> Option<usize> {
     let stat = cfg!(target_os = "linux").then(|| fs::read_to_string(path).ok())??;
     stat.rsplit(')').next()?.split_whitespace().nth(7)?.parse().ok()

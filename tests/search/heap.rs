@@ -162,6 +162,18 @@ fn what_another_thread_allocates_stops_no_search() {
     });
 }
 
+/// Each search needs about half of its limit.
+#[test]
+fn searches_side_by_side_do_not_stop_each_other() {
+    in_own_processes(1, |_| {
+        let search = || bfs(Limits::new().memory(LIMIT).nodes(7000), words);
+        let stops = thread::scope(|scope| {
+            [(); 8].map(|()| scope.spawn(search)).map(|it| it.join().unwrap())
+        });
+        assert_eq!(stops, [Some(Stop::Nodes); 8]);
+    });
+}
+
 #[test]
 fn what_states_share_counts_once() {
     let shared = Rc::new(vec![1_u8; LIMIT]);
