@@ -3,9 +3,14 @@
 use std::fmt;
 
 use foldhash::HashSet;
+use smallvec::SmallVec;
 
+use super::costs::EdgeCost;
 use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Never, Outcome, Size, Stop};
+
+/// The cost of a join with a flat side, about which an [`EdgeCost`] is never asked.
+pub(super) const FORCED_COST: f64 = 1e300;
 
 /// Measured pieces laid in a frame, with the cost of each join.
 ///
@@ -76,7 +81,8 @@ impl Seam {
         ]
     }
 
-    /// What [`EdgeCost::cost`](super::EdgeCost::cost) gave for them. It is finite.
+    /// What [`EdgeCost::cost`] gave for them. It is finite, and 10³⁰⁰ where a
+    /// [complete](super::Assembler::complete) heap forced a flat side against another piece.
     pub const fn cost(self) -> f64 {
         self.cost
     }
@@ -133,6 +139,16 @@ impl Assembly {
     /// They may share no piece with this assembly or each other.
     pub(crate) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
         Self { other_groups, ..self }
+    }
+
+    /// The same assembly, with each join's cost as `pieces` has it.
+    pub(super) fn with_costs(mut self, pieces: &dyn EdgeCost) -> Self {
+        let others = self.other_groups.iter_mut().flat_map(|group| &mut group.seams);
+        for seam in self.seams.iter_mut().chain(others).filter(|seam| seam.cost != FORCED_COST) {
+            let [a, b] = seam.sides();
+            seam.cost = pieces.cost(a.min(b), a.max(b));
+        }
+        self
     }
 
     /// The outcome of a search that ended by itself with this assembly.
@@ -199,10 +215,37 @@ impl Assembly {
         self.status() == AssemblyStatus::Solved
     }
 
-    /// Whether over half of the joins are doubtful, as when all tabs have one shape. The layout is
-    /// then only one of many that are about as good.
+    /// Whether other layouts may be about as good: over half of the joins are doubtful, as when all
+    /// tabs have one shape, or doubtful joins alone hold a part of a whole frame, as in a plain sky.
+    ///
+    /// One such piece, or one in 200, does not make a guess, since the others leave it its place.
     pub fn is_guess(&self) -> bool {
+        let laid = self.placements.len();
         2 * self.joins().filter(|seam| seam.is_doubtful).count() > self.seams.len()
+            || (self.is_whole && laid - self.largest_sure_part() > (laid / 200).max(1))
+    }
+
+    /// The most pieces that sure joins connect, by flood fill. The frame must be full.
+    fn largest_sure_part(&self) -> usize {
+        let mut neighbours = vec![SmallVec::<[usize; 4]>::new(); self.placements.len()];
+        for seam in self.joins().filter(|seam| !seam.is_doubtful) {
+            let [a, b] = seam.cells().map(|cell| self.size.index_of(cell));
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        let mut is_reached = vec![false; neighbours.len()];
+        let flood = |start| {
+            let mut stack = vec![start];
+            let mut count = 0;
+            while let Some(cell) = stack.pop() {
+                if !std::mem::replace(&mut is_reached[cell], true) {
+                    count += 1;
+                    stack.extend(&neighbours[cell]);
+                }
+            }
+            count
+        };
+        (0..neighbours.len()).map(flood).max().unwrap_or(0)
     }
 
     /// The blocks of pieces that fit together but join nothing in this frame, the largest first.

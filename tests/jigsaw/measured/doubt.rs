@@ -79,15 +79,47 @@ fn a_block_of_inner_pieces_is_solved_only_in_a_given_frame() {
 }
 
 #[test]
-fn strangers_are_not_solved_and_seldom_get_a_sure_join() {
-    let is_fooled = |heap: u64| {
+fn strangers_are_not_solved_and_get_no_sure_join() {
+    for heap in 0..10 {
         let stranger = |seed: u64| cut((3, 3), 1.0, 100 * heap + seed).into_iter().find(is_inner);
         let assembly = assemble(&(0..10 + 3 * heap).filter_map(stranger).collect::<Vec<_>>());
-        assert!(!assembly.is_solved(), "{heap}");
-        !assembly.other_groups().is_empty() || assembly.joins().any(|join| !join.is_doubtful())
-    };
-    // About one heap in thirty has enough lucky pairs to pass for parts of a puzzle.
-    assert!((0..10).filter(|&heap| is_fooled(heap)).count() <= 1);
+        assert!(!assembly.is_solved() && assembly.other_groups().is_empty(), "{heap}");
+        assert!(assembly.joins().all(|join| join.is_doubtful()), "{heap}");
+    }
+}
+
+#[test]
+fn a_small_puzzle_with_rough_outlines_is_sure_as_a_whole() {
+    for (size, joins) in [((3, 2), 7), ((4, 3), 17), ((4, 4), 24)] {
+        let pieces = cut(size, 9.0, 1);
+        let assembly = assemble(&pieces);
+        assert!(assembly.is_solved() && true_joins(&assembly, &pieces) == joins, "{assembly}");
+    }
+}
+
+#[test]
+fn half_a_puzzle_gets_no_sure_join_that_is_wrong() {
+    let pieces = cut((12, 10), 5.0, 0).split_off(60);
+    let assembly = assemble(&pieces);
+    let blocks = std::iter::once(&assembly).chain(assembly.other_groups());
+    let sure: Vec<_> = blocks.flat_map(Assembly::joins).filter(|j| !j.is_doubtful()).collect();
+    assert!(!sure.is_empty() && sure.iter().all(|&join| is_true(join, &pieces)), "{assembly}");
+}
+
+#[test]
+fn a_complete_heap_is_all_laid_even_if_sides_are_wrongly_flat_or_not() {
+    let mut pieces = cut((6, 5), 1.0, 3);
+    let inner = pieces.iter().position(is_inner).unwrap();
+    pieces[inner].sides[0] = Outline::flat(pieces[inner].sides[0].points().to_vec()).unwrap();
+    let rim = pieces.iter_mut().skip(inner + 1).flat_map(|piece| &mut piece.sides);
+    let rim = rim.filter(|side| side.is_flat()).take(1);
+    rim.for_each(|side| *side = Outline::new(side.points().to_vec()).unwrap());
+    assert_eq!(assemble(&pieces).unplaced().count(), 2);
+
+    let all = Assembler::new().complete(true).assemble(&scan(&pieces)).unwrap().best().unwrap();
+    assert!(all.is_full() && true_joins(&all, &pieces) == 49, "{all}");
+    let forced: Vec<_> = all.joins().filter(|join| join.cost() == 1e300).collect();
+    assert!(matches!(forced[..], [join] if join.is_doubtful()));
 }
 
 #[test]

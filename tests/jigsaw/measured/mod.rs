@@ -4,6 +4,7 @@ mod api;
 pub mod camera;
 mod cut;
 mod doubt;
+mod learning;
 mod outlines;
 mod own_cost;
 pub mod paint;

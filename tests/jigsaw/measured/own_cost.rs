@@ -116,6 +116,46 @@ fn refuses_costs_and_descriptors_that_are_not_numbers() {
     assert_eq!(error(uneven), AssemblyError::DescriptorLength { side, length: 1 });
 }
 
+/// Pieces whose sides are random points in six dimensions.
+struct Strangers(Vec<[[f32; 6]; 4]>);
+
+impl EdgeCost for Strangers {
+    fn pieces(&self) -> usize {
+        self.0.len()
+    }
+
+    fn is_flat(&self, _: PieceSide) -> bool {
+        false
+    }
+
+    fn cost(&self, a: PieceSide, b: PieceSide) -> f64 {
+        let [a, b] = [a, b].map(|at| self.0[at.piece()][at.side() as usize]);
+        a.iter().zip(b).map(|(a, b)| f64::from(a - b).powi(2)).sum()
+    }
+
+    fn descriptor(&self, at: PieceSide) -> Vec<f32> {
+        self.0[at.piece()][at.side() as usize].to_vec()
+    }
+}
+
+#[test]
+fn under_one_heap_of_strangers_in_thirty_gets_a_sure_join_at_any_size() {
+    let mut dice = Dice::new(1);
+    for (pieces, heaps) in [(2, 120), (3, 120), (5, 120), (12, 30), (300, 2)] {
+        for turns in [false, true] {
+            let mut is_fooled = || {
+                let piece = |_| [0; 4].map(|_| [0; 6].map(|_| dice.within(1.0) as f32));
+                let heap = Strangers((0..pieces).map(piece).collect());
+                let assembly =
+                    Assembler::new().turns(turns).assemble(&heap).unwrap().best().unwrap();
+                !assembly.other_groups().is_empty() || assembly.joins().any(|j| !j.is_doubtful())
+            };
+            let fooled = (0..heaps).filter(|_| is_fooled()).count();
+            assert!(30 * fooled <= heaps, "{fooled} of {heaps} heaps of {pieces}");
+        }
+    }
+}
+
 /// Costs and flat sides with no picture behind them.
 struct Noise {
     pieces: usize,
@@ -185,7 +225,9 @@ proptest! {
         prop_assert_eq!(assembly.joins().count(), beside.flatten().count());
         for join in assembly.joins() {
             let [a, b] = join.sides();
-            prop_assert!(join.cost().is_finite() && join.cost() == noise.cost(a.min(b), a.max(b)));
+            let is_forced = complete && (noise.is_flat(a) || noise.is_flat(b));
+            let cost = if is_forced { 1e300 } else { noise.cost(a.min(b), a.max(b)) };
+            prop_assert!(cost.is_finite() && join.cost() == cost);
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Assembly of photographs in square tiles.
 
-use gridplay::Size;
-use gridplay::jigsaw::{Assembler, Assembly, EdgeCost, Image, PieceSide, Side, Tiles, TilesError};
+use gridplay::jigsaw::{
+    Assembler, Assembly, AssemblyStatus, EdgeCost, Image, PieceSide, Side, Tiles, TilesError,
+};
+use gridplay::{Cancel, Limits, Size, Stop};
 
 use super::photo::{Mosaic, TILE, clouds};
 
@@ -37,9 +39,57 @@ fn doubts_the_joins_of_a_plain_sky_and_few_others() {
     let mosaic = Mosaic::new(&under_a_plain_sky(), false);
     let assembly = assemble(&mosaic.tiles(), false);
     let (right, wrong): (Vec<_>, Vec<_>) = assembly.joins().partition(|&join| mosaic.is_true(join));
-    assert!(assembly.is_solved() && wrong.len() > 30, "{assembly}");
+    assert!(assembly.status() == AssemblyStatus::Uncertain && wrong.len() > 30, "{assembly}");
     assert!(wrong.iter().all(|join| join.is_doubtful() && join.lead().unwrap() < 2.0));
     assert_eq!(right.iter().filter(|join| !join.is_doubtful()).count(), 104, "{assembly}");
+}
+
+#[test]
+fn a_row_of_three_tiles_is_solved() {
+    let mosaic = Image::from_grey((6, 2), &[80, 100, 0, 20, 40, 60].repeat(2)).unwrap();
+    let tiles = Tiles::new(mosaic, 2).unwrap();
+    let assembler = Assembler::new().size(tiles.size()).complete(true).turns(false);
+    let assembly = assembler.assemble(&tiles).unwrap().into_result().unwrap();
+    assert!(assembly.placements().map(|laid| laid.piece()).eq([1, 2, 0]));
+}
+
+#[test]
+fn restores_a_mosaic_whose_chroma_is_smeared_as_in_a_jpeg() {
+    let mosaic = Mosaic::new(&clouds((14, 9), 1), true);
+    let tiles = Tiles::new(with_smeared_chroma(&mosaic.image), TILE).unwrap();
+    let assembly = assemble(&tiles, true);
+    assert!(assembly.is_solved() && assembly.joins().all(|join| mosaic.is_true(join)));
+}
+
+/// What a JPEG's subsampling does: each pixel keeps its brightness, and takes a quarter of its
+/// chroma from each of its neighbours across and down.
+fn with_smeared_chroma(image: &Image) -> Image {
+    let size = image.size();
+    let luma = |[red, green, blue]: [f64; 3]| 0.299 * red + 0.587 * green + 0.114 * blue;
+    let pixel = |(x, y): (usize, usize)| {
+        let at = |x: usize, y: usize| {
+            let [x, y] = [x.min(size.width() - 1), y.min(size.height() - 1)];
+            image.pixels()[y * size.width() + x].map(f64::from)
+        };
+        let mut smeared = [0.0; 3];
+        for (dx, dy) in Size::new(3, 3).cells().map(<(usize, usize)>::from) {
+            let other = at((x + dx).saturating_sub(1), (y + dy).saturating_sub(1));
+            let weight = [0.25, 0.5, 0.25][dx] * [0.25, 0.5, 0.25][dy];
+            (0..3).for_each(|channel| smeared[channel] += weight * other[channel]);
+        }
+        smeared.map(|level| (level - luma(smeared) + luma(at(x, y))).round() as u8)
+    };
+    Image::from_rgb(size, size.cells().map(Into::into).flat_map(pixel).collect()).unwrap()
+}
+
+#[test]
+fn a_cancel_stops_the_set_up_and_spoils_nothing() {
+    let tiles = Mosaic::new(&clouds((14, 9), 1), false).tiles();
+    let cancelled = Cancel::new();
+    cancelled.cancel();
+    let outcome = Assembler::new().limits(Limits::new().cancel(&cancelled)).assemble(&tiles);
+    assert_eq!(outcome, Ok(Stop::Cancelled.into()));
+    assert!(assemble(&tiles, false).is_solved());
 }
 
 /// Tiles with each cost put through an increasing function.

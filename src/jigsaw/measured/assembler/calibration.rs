@@ -23,6 +23,18 @@ const BREAK_EVEN_PERCENT: i32 = 55;
 /// Ranks cannot show a gap between true and false costs. If every side's best cost is below all
 /// false ones, the gap is taken to be this many nats.
 const CLEAN_GAP: f64 = 6.0;
+/// This many blocks of 2x2 best buddies are a signal. A heap of unrelated pieces closes under 0.1 on
+/// average, whatever its size.
+const MIN_LOOPS: usize = 2;
+/// Under the null hypothesis that no pieces fit, the best mates' mean lead stays below the first of
+/// these plus the second over the root of the number of sides. Both are in nats, and come from
+/// simulated heaps of 2 to 1,500 pieces whose sides were random points in 1 to 20 dimensions.
+const NULL_LEAD: f64 = 2.1;
+const NULL_SPREAD: f64 = 10.5;
+/// A side with fewer runners-up than this counts as that part of a side, as its lead says less.
+const FULL_RUNNERS_UP: usize = 6;
+/// From this mean lead on, in nats, the signal is clear.
+const CLEAR_LEAD: f64 = 3.5;
 
 /// How well the costs tell a side's mate from other sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,6 +53,8 @@ pub(super) struct Calibration {
     typical: i32,
     chance: i32,
     pub(super) signal: Signal,
+    /// The calibration by ranks, if this is the linear one that stands in for it.
+    ranked: Option<Box<Self>>,
 }
 
 impl Calibration {
@@ -50,7 +64,8 @@ impl Calibration {
         let lists = sample.clone().map(|side| mates.of(side).map(|(_, cost)| cost).collect());
         let lists: Vec<Vec<f64>> = lists.filter(|list: &Vec<_>| !list.is_empty()).collect();
         // Best buddies, two sides that each fit the other best, stand for true joins.
-        let mut buddies: Vec<_> = sample.filter_map(|side| mates.best_buddy_cost(side)).collect();
+        let mut buddies: Vec<_> =
+            sample.filter_map(|side| Some(mates.best_buddy(side)?.1)).collect();
         buddies.sort_unstable_by(f64::total_cmp);
         let typical = quantile(&buddies, 50).unwrap_or(0.0);
         let chance = chance_costs(costs, mates)?;
@@ -60,15 +75,22 @@ impl Calibration {
         }
 
         let steps = nelson_aalen(&lists, &chance);
-        let mut ranked = Self { steps, typical: 0, chance: 0, signal: Signal::None };
-        ranked.signal = ranked.signal_in(&lists);
-        if ranked.signal == Signal::None {
-            return Ok(Self::linear(typical, &chance));
-        }
+        let mut ranked = Self { steps, typical: 0, chance: 0, signal: Signal::None, ranked: None };
+        ranked.signal = ranked.signal_in(&lists, mates.loops());
         ranked.typical = ranked.level(typical);
-        let chance = quantile(&chance, 50).map_or(0, |cost| ranked.level(cost));
-        ranked.chance = chance.max(ranked.typical + 2 * NAT);
-        Ok(ranked)
+        let usual = quantile(&chance, 50).map_or(0, |cost| ranked.level(cost));
+        ranked.chance = usual.max(ranked.typical + 2 * NAT);
+        Ok(match ranked.signal {
+            Signal::None => {
+                Self { ranked: Some(Box::new(ranked)), ..Self::linear(typical, &chance) }
+            }
+            _ => ranked,
+        })
+    }
+
+    /// The calibration by ranks, even if the signal is too weak for the search to go by it.
+    pub(super) fn ranked(&self) -> &Self {
+        self.ranked.as_deref().unwrap_or(self)
     }
 
     /// Where the best fits are all alike, their ranks are noise. Only the size of a cost still
@@ -78,22 +100,33 @@ impl Calibration {
         let step = (quantile(finite, 75).unwrap_or(typical) - typical) / f64::from(MAX_LEAD);
         let steps = (1..2 * MAX_LEAD).map(|level| typical + step * f64::from(level));
         let steps = steps.filter(|&cost| cost > typical).collect();
-        Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None }
+        Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None, ranked: None }
     }
 
-    /// Among strangers, best mates lead by 1.5 nats on average, with a standard deviation of about
-    /// `2.2 / √count`. A signal is three of those above that.
-    fn signal_in(&self, lists: &[Vec<f64>]) -> Signal {
-        let lead = |list: &Vec<f64>| match list[..] {
-            [best, next, ..] => (self.level(next) - self.level(best)).min(MAX_LEAD),
-            _ => MAX_LEAD,
-        };
-        let count = lists.len().max(1) as f64;
-        let mean = f64::from(lists.iter().map(lead).sum::<i32>()) / f64::from(NAT) / count;
-        match mean {
-            _ if mean < 1.5 + 6.5 / count.sqrt() => Signal::None,
-            ..3.5 => Signal::Weak,
-            _ => Signal::Clear,
+    /// Tests the null hypothesis that no pieces fit, by the `loops` of best buddies and by the mean
+    /// lead of the best mates. Pieces of a single row close no loop, and a weak signal has no lead.
+    fn signal_in(&self, lists: &[Vec<f64>], loops: usize) -> Signal {
+        let lead =
+            |list: &Vec<f64>| self.lead(list[0], list.get(1).copied().unwrap_or(f64::INFINITY));
+        let total = f64::from(lists.iter().map(lead).sum::<i32>()) / f64::from(NAT);
+        let mean = total / lists.len().max(1) as f64;
+        let runners_up = lists.iter().map(|list| (list.len() - 1).min(FULL_RUNNERS_UP));
+        let count = runners_up.sum::<usize>() as f64 / FULL_RUNNERS_UP as f64;
+        if loops < MIN_LOOPS && mean < NULL_LEAD + NULL_SPREAD / count.sqrt() {
+            Signal::None
+        } else if mean < CLEAR_LEAD {
+            Signal::Weak
+        } else {
+            Signal::Clear
+        }
+    }
+
+    /// By how much a join at `cost` beats one at the cost `rival`, which is infinite if there is none.
+    pub(super) fn lead(&self, cost: f64, rival: f64) -> i32 {
+        if rival.is_finite() {
+            (self.level(rival) - self.level(cost)).min(MAX_LEAD)
+        } else {
+            MAX_LEAD
         }
     }
 

@@ -119,8 +119,10 @@ impl Chooser<'_, '_> {
 
     /// The best that `own` could score with a free side other than `mate`.
     fn rival_score(&self, own: PieceSide, mate: PieceSide) -> i32 {
-        let rival =
-            self.lists.of(own).find(|&(other, _)| other != mate && !self.partial.is_joined(other));
+        let rival = self
+            .lists
+            .of(own)
+            .find(|&(other, _)| other != mate && self.partial.cost_at(other).is_none());
         self.calibration.score(rival.map_or(self.lists.unlisted_cost(own), |(_, cost)| cost))
     }
 

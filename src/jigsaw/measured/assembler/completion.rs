@@ -2,82 +2,136 @@
 
 use super::bounds::Bounds;
 use super::calibration::Signal;
+use super::draft::{Draft, Rules};
+use super::evidence::Evidence;
 use super::growth::{Growth, Policy};
 use super::lns;
 use super::metered_cost::{Halt, MeteredCost};
-use super::partial_assembly::{Join, PartialAssembly};
-use super::placer::{Placer, Rules};
+use super::partial_assembly::{Join, Laid, PartialAssembly, Spot};
 use super::segments::Segments;
 use crate::Size;
-use crate::jigsaw::model::PieceSide;
+use crate::jigsaw::measured::assembly::FORCED_COST;
+use crate::jigsaw::model::{PieceSide, Side};
 
 /// Lays a corner that missing pieces have cut off, if only one loose piece has the flat sides for
 /// it, and grows from there.
-pub(super) fn reach_corners(placer: &mut Placer<'_, '_>) -> Result<(), Halt> {
-    let frame = placer.frame();
-    let Placer { costs, evidence, best, .. } = placer;
-    for corner in frame.flat_corners() {
-        if best.at(corner).is_some() || best.facing(corner) != [None; 4] {
+pub(super) fn reach_corners<'a>(
+    costs: &mut MeteredCost<'_>,
+    draft: &Draft<'a>,
+) -> Result<Draft<'a>, Halt> {
+    let frame = draft.frame(costs);
+    let mut block = draft.block.clone();
+    for corner in frame.flat_corners().filter(|_| !draft.rules.complete) {
+        if block.at(corner).is_some() || block.facing(corner) != [None; 4] {
             continue;
         }
-        let ways = best.loose().flat_map(|piece| costs.ways_to_lay(piece, corner));
+        let ways = block.loose().flat_map(|piece| costs.ways_to_lay(piece, corner));
         let ways: Vec<_> = ways.filter(|laid| frame.allows(laid, costs)).take(2).collect();
         if let [only] = ways[..] {
-            let policy = Policy::new(frame, Some(evidence.calibration.good_score()));
-            Growth::new(costs, evidence, best, policy).grow_from(only)?;
+            let policy = Policy::new(frame, Some(draft.evidence.calibration.good_score()));
+            Growth::new(costs, draft.evidence, &mut block, policy).grow_from(only)?;
         }
     }
-    Ok(())
+    Ok(Draft { block, ..*draft })
 }
 
 /// Lays every piece if the caller says that the heap `is_complete`, or if it seems to be.
 ///
 /// The flat sides may count up to a whole frame by chance, as they do when whole rows are missing.
 /// So without the caller's word, the full frame is kept only if the joins bear it out.
-pub(super) fn fill_frame(placer: &mut Placer<'_, '_>, is_complete: bool) -> Result<(), Halt> {
-    let sizes = whole_sizes(placer.costs, placer.rules.size, is_complete);
-    let Some(size) = Bounds::best_size(&placer.best, placer.costs, sizes) else { return Ok(()) };
-    let signal = placer.evidence.calibration.signal;
-    let is_full =
-        placer.best.len() == size.area() && placer.frame().rectangle().1.area() == size.area();
-    if is_full && signal != Signal::None {
-        placer.rules.complete = is_complete;
-        return Ok(());
+pub(super) fn fill_frame<'a>(
+    costs: &mut MeteredCost<'_>,
+    draft: &Draft<'a>,
+    is_complete: bool,
+) -> Result<Draft<'a>, Halt> {
+    let sizes = whole_sizes(costs, draft.rules.size, is_complete);
+    let size = Bounds::best_size(&draft.block, costs, sizes);
+    let Some(size) = size.filter(|_| !draft.rules.complete) else { return Ok(draft.clone()) };
+    let signal = draft.evidence.calibration.signal;
+    let has_frame = draft.frame(costs).rectangle().1.area() == size.area();
+    let is_full = has_frame && draft.block.len() == size.area();
+    // Growth would move good pieces to make room for a few with wrong flat sides. Those are forced in.
+    let lacks_few = is_complete && has_frame && 10 * draft.block.len() >= 9 * size.area();
+    if (is_full && signal != Signal::None) || (lacks_few && signal == Signal::Clear) {
+        return Ok(Draft {
+            rules: Rules { complete: is_complete, ..draft.rules },
+            ..draft.clone()
+        });
     }
 
-    let empty = PartialAssembly::new(placer.costs.pieces());
-    let (old, old_rules) = (std::mem::replace(&mut placer.best, empty), placer.rules);
-    placer.rules = Rules { size: Some(size), complete: true, ..old_rules };
-    let window = placer.policy(Bounds::closed(&old, placer.costs, Some(size)));
-    let is_kept = placer.attempt(old.clone(), window).and_then(|_| {
-        if is_complete || signal != Signal::Clear {
-            placer.start()?;
-            lns::improve(placer)?;
-        }
-        Ok(is_complete || is_borne_out(placer)?)
-    });
-    if !matches!(is_kept, Ok(true)) {
-        (placer.best, placer.rules) = (old, old_rules);
+    let empty =
+        Draft::empty(draft.evidence, Rules { size: Some(size), complete: true, ..draft.rules });
+    let window = empty.policy(Bounds::closed(&draft.block, costs, Some(size)));
+    let mut full = empty.regrown(costs, draft.block.clone(), window)?.unwrap_or(empty);
+    if is_complete || signal != Signal::Clear {
+        let (restarted, result) = full.with_restarts(costs);
+        result?;
+        let regrown = lns::regrow(costs, &restarted)?;
+        full = lns::patch(costs, &regrown)?;
     }
-    is_kept.map(drop)
+    if !is_complete && signal == Signal::Clear {
+        // A foreign piece may have made up the count for a missing one.
+        full.block.lift(|laid| draft.evidence.calibration.is_misfit(laid.joins()));
+    }
+    Ok(if is_complete || is_borne_out(costs, &full)? { full } else { draft.clone() })
 }
 
 /// Whether the filled frame holds together, rather than being blocks that were forced side by side.
-/// With a clear signal it first lifts any foreign piece that made up the count for a missing one.
-fn is_borne_out(placer: &mut Placer<'_, '_>) -> Result<bool, Halt> {
-    let calibration = &placer.evidence.calibration;
+fn is_borne_out(costs: &mut MeteredCost<'_>, full: &Draft<'_>) -> Result<bool, Halt> {
+    let calibration = &full.evidence.calibration;
     let needed = match calibration.signal {
         Signal::None => return Ok(true),
-        Signal::Weak => placer.best.len() * 9 / 10,
-        Signal::Clear => {
-            placer.best.lift(|laid| calibration.is_misfit(laid.joins()));
-            placer.best.len().max(placer.best.pieces() * 9 / 10)
-        }
+        Signal::Weak => full.block.len() * 9 / 10,
+        Signal::Clear => full.block.len().max(costs.pieces() * 9 / 10),
     };
-    let (mut block, weight) =
-        (placer.best.clone(), |join: Join| calibration.lenient_score(join.cost));
-    Segments::contract(&block, weight, 0, &mut placer.costs.meter)?.keep_largest(&mut block);
+    let mut block = full.block.clone();
+    let weight = |join: Join| calibration.lenient_score(join.cost);
+    Segments::contract(&block, weight, 0, costs.meter)?.keep_largest(&mut block);
     Ok(block.len() >= needed)
+}
+
+/// Fills the holes of `frame` with the pieces that no growth could lay, such as one with a side that
+/// was wrongly traced as flat. A side that breaks the rule of the rim scores as the worst join does.
+pub(super) fn force_in(
+    costs: &mut MeteredCost<'_>,
+    evidence: &Evidence,
+    layout: &mut PartialAssembly,
+    frame: Bounds,
+) -> Result<(), Halt> {
+    let (Spot(left, top), size) = frame.rectangle();
+    let mut loose: Vec<_> = layout.loose().collect();
+    for spot in size.cells().map(|cell| Spot(left + cell.x() as i32, top + cell.y() as i32)) {
+        if loose.is_empty() || layout.at(spot).is_some() {
+            continue;
+        }
+        let facing = layout.facing(spot);
+        let mut ways: Vec<_> =
+            loose.iter().flat_map(|&piece| costs.ways_to_lay(piece, spot)).collect();
+        for laid in &mut ways {
+            costs.meter.poll(64)?;
+            for side in Side::ALL {
+                let Some(other) = facing[side as usize] else { continue };
+                let own = laid.facing(side);
+                let has_flat = costs.is_flat(own) || costs.is_flat(other);
+                let cost = if has_flat { FORCED_COST } else { costs.cost(own, other)? };
+                laid.costs[side as usize] = Some(cost);
+            }
+        }
+        let merit = |laid: &Laid| -> i32 {
+            let is_open_rim = |&side: &Side| {
+                !frame.contains(spot.beside(side)) && !costs.is_flat(laid.facing(side))
+            };
+            let rim = Side::ALL.into_iter().filter(is_open_rim).map(|_| FORCED_COST);
+            laid.joins().chain(rim).map(|cost| evidence.calibration.score(cost)).sum()
+        };
+        let best =
+            ways.into_iter().filter(|laid| laid.joins().all(f64::is_finite)).max_by_key(merit);
+        if let Some(laid) = best {
+            layout.lay(laid);
+            loose.retain(|&piece| piece != laid.piece);
+        }
+    }
+    Ok(())
 }
 
 /// The frames with a cell for each piece, and a rim as long as the flat sides are many. Without flat

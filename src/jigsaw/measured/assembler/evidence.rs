@@ -1,6 +1,6 @@
 //! What is known about the pieces before any is laid.
 
-use super::calibration::{Calibration, MAX_LEAD};
+use super::calibration::Calibration;
 use super::metered_cost::{Halt, MeteredCost};
 use super::nearest_mates::{MateFinder, MateLists};
 use super::partial_assembly::PartialAssembly;
@@ -31,7 +31,9 @@ impl Evidence {
         for side in sides {
             costs.meter.poll(64)?;
             if let Some((mate, cost)) = evidence.mates.of(side).next() {
-                confidence[side.piece()] += evidence.lead([side, mate], cost, |_| true);
+                confidence[side.piece()] += evidence
+                    .calibration
+                    .lead(cost, evidence.mates.rival_cost([side, mate], |_, _| true));
             }
         }
         evidence.seeds.sort_by_key(|&piece| -confidence[piece]);
@@ -48,22 +50,5 @@ impl Evidence {
     /// What `side` scores with a good false mate: the third on its list.
     pub(super) fn lookalike_score(&self, side: PieceSide) -> i32 {
         self.mates.of(side).nth(2).map_or(0, |(_, cost)| self.calibration.score(cost))
-    }
-
-    /// By how much a join beats the best rival for either of its sides.
-    pub(super) fn lead(
-        &self,
-        [a, b]: [PieceSide; 2],
-        cost: f64,
-        is_rival: impl Fn(PieceSide) -> bool,
-    ) -> i32 {
-        let rival = |side, mate| {
-            let rival = self.mates.of(side).find(|&(other, _)| other != mate && is_rival(other));
-            rival.map_or(self.mates.unlisted_cost(side), |(_, cost)| cost)
-        };
-        match rival(a, b).min(rival(b, a)) {
-            f64::INFINITY => MAX_LEAD,
-            rival => (self.calibration.score(cost) - self.calibration.score(rival)).min(MAX_LEAD),
-        }
     }
 }

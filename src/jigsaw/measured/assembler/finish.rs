@@ -1,39 +1,38 @@
-//! Turns a partial assembly into the answer, and says which of its joins to doubt.
+//! Turns the last draft into the answer: frames it, adds the other blocks, and has the joins judged.
 
 use super::bounds::Bounds;
-use super::calibration::{NAT, Signal};
-use super::evidence::Evidence;
-use super::metered_cost::Halt;
-use super::other_blocks;
-use super::partial_assembly::{Join, Laid, PartialAssembly, Spot};
-use super::placer::Placer;
-use super::segments::{SURE_LEAD, Segments};
+use super::calibration::NAT;
+use super::doubt::{JoinSet, Judge};
+use super::draft::Draft;
+use super::metered_cost::{Halt, MeteredCost};
+use super::partial_assembly::{Laid, PartialAssembly, Spot};
+use super::{completion, other_blocks};
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
-/// The answer of a search that ended with `result`, and what stopped it, if anything did.
+/// The answer of a search whose stages came to this `end`, and what halted it, if anything did.
+/// `is_complete` is the caller's word that every piece belongs in the frame.
 pub(super) fn finish(
-    mut placer: Placer<'_, '_>,
-    result: Result<(), Halt>,
+    costs: &mut MeteredCost<'_>,
+    draft: Draft<'_>,
+    is_complete: bool,
+    mut end: Result<(), Halt>,
 ) -> (Assembly, Result<(), Halt>) {
-    let frame = placer.frame();
-    placer.best.lift(|laid| !frame.allows(laid, placer.costs));
-    let Placer { costs, evidence, rules, best: mut partial, .. } = placer;
-    let main: Vec<_> = partial.iter().copied().collect();
-    let rest = result.and_then(|()| {
-        let blocks = other_blocks::grow(costs, evidence, &mut partial)?;
-        Ok((blocks, Segments::sure(&partial, evidence, &mut costs.meter)?))
-    });
+    let frame = draft.frame(costs);
+    let Draft { evidence, rules, block: mut layout } = draft;
+    layout.lift(|laid| !frame.allows(laid, costs));
+    if is_complete {
+        end = end.and_then(|()| completion::force_in(costs, evidence, &mut layout, frame));
+    }
+    let main: Vec<_> = layout.iter().copied().collect();
+    let mut blocks = Vec::new();
+    end = end
+        .and_then(|()| other_blocks::grow(costs, evidence, &mut layout))
+        .map(|grown| blocks = grown);
     costs.report(main.len());
 
-    let (blocks, sure) = rest.as_ref().map_or((&[][..], None), |(b, sure)| (b, Some(sure)));
-    let writer = Writer { partial: &partial, evidence, sure };
-    let others = blocks.iter().map(|block| writer.block(block, Bounds::around(block), false));
-    let others = others.filter(|block| block.joins().any(|seam| !seam.is_doubtful())).collect();
-
     let (_, size) = frame.rectangle();
-    let is_upright = rules.size.map_or(size.width() >= size.height(), |wanted| wanted == size);
     let has_rim = if costs.has_flats() {
         main.iter().all(|laid| {
             laid.open().all(|side| {
@@ -43,15 +42,24 @@ pub(super) fn finish(
     } else {
         rules.size.is_some() || rules.complete
     };
+    let is_whole = has_rim && main.len() == size.area() && main.len() == costs.pieces();
+    let judge = Judge::new(costs, evidence, &layout, is_whole);
+    let verdict = end.and_then(|()| Ok(judge.sure_joins(costs.meter)?));
+    let end = verdict.as_ref().map(drop).map_err(|&halt| halt);
+    let sure = verdict.unwrap_or_else(|_| judge.quickly_sure_joins());
+
+    let writer = Writer { layout: &layout, judge, sure };
+    let others = blocks.iter().map(|block| writer.block(block, Bounds::around(block), false));
+    let others = others.filter(|block| block.joins().any(|seam| !seam.is_doubtful())).collect();
+    let is_upright = rules.size.map_or(size.width() >= size.height(), |wanted| wanted == size);
     let assembly = writer.block(&main, frame, rules.turns && !is_upright);
-    (assembly.with_rim(has_rim).with_other_groups(others), rest.map(drop))
+    (assembly.with_rim(has_rim).with_other_groups(others), end)
 }
 
 struct Writer<'a> {
-    partial: &'a PartialAssembly,
-    evidence: &'a Evidence,
-    /// `None` if the search was stopped. Each join is then judged by itself.
-    sure: Option<&'a Segments>,
+    layout: &'a PartialAssembly,
+    judge: Judge<'a>,
+    sure: JoinSet,
 }
 
 impl Writer<'_> {
@@ -65,26 +73,16 @@ impl Writer<'_> {
             Placement::new(cell, laid.piece, laid.turns + u8::from(must_turn))
         };
         let seam = |laid: &Laid, side: Side| {
-            let join = self.partial.join(laid, side)?;
+            let join = self.layout.join(laid, side)?;
             let other = block.binary_search_by_key(&join.sides[1].piece(), |l| l.piece).ok()?;
-            Some(self.seam([place(laid), place(&block[other])], join))
+            let lead = f64::from(self.judge.lead(join)) / f64::from(NAT);
+            let is_doubtful = !self.sure.has(join.sides[0]);
+            Some(Seam::new([place(laid), place(&block[other])], join.cost, Some(lead), is_doubtful))
         };
         let seams =
             block.iter().flat_map(|laid| [Side::Right, Side::Bottom].map(|s| seam(laid, s)));
         let size = if must_turn { Size::new(size.height(), size.width()) } else { size };
         let placements = block.iter().map(place).collect();
-        Assembly::new(size, self.partial.pieces(), placements, seams.flatten().collect())
-    }
-
-    fn seam(&self, placements: [Placement; 2], join: Join) -> Seam {
-        let calibration = &self.evidence.calibration;
-        let lead = self.evidence.lead(join.sides, join.cost, |_| true);
-        let is_sure = self.sure.map_or(lead > SURE_LEAD, |sure| sure.holds(join));
-        // A piece that fits nowhere else may still happen to fit on one side.
-        let mut pieces = join.spots.into_iter().filter_map(|spot| self.partial.at(spot));
-        let is_misfit = calibration.is_misfit([join.cost])
-            || pieces.any(|laid| calibration.is_misfit(laid.joins()));
-        let is_doubtful = !is_sure || is_misfit || calibration.signal == Signal::None;
-        Seam::new(placements, join.cost, Some(f64::from(lead) / f64::from(NAT)), is_doubtful)
+        Assembly::new(size, self.layout.pieces(), placements, seams.flatten().collect())
     }
 }

@@ -1,11 +1,11 @@
 //! The caller's cost, checked and metered.
 
 use super::partial_assembly::{Laid, Spot};
-use crate::Stop;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::measured::error::AssemblyError;
 use crate::jigsaw::model::{PieceSide, Side, Sides};
+use crate::{Never, Outcome, Stop};
 
 /// How an [`Assembler`](super::Assembler) is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,7 +13,8 @@ use crate::jigsaw::model::{PieceSide, Side, Sides};
 pub struct AssemblyProgress {
     /// The nodes spent so far.
     pub nodes: u64,
-    /// How many pieces have had their sides' likeliest mates found, which comes first.
+    /// How many pieces have had their sides' likeliest mates found, which comes first. It and `laid`
+    /// start again each time that the assembler has learned a better cost.
     pub compared: usize,
     /// How many pieces are laid now.
     pub laid: usize,
@@ -29,6 +30,18 @@ pub(super) enum Halt {
     Stopped(#[from] Stop),
     #[error(transparent)]
     Failed(#[from] AssemblyError),
+}
+
+impl Halt {
+    pub(super) fn into_outcome<S>(
+        self,
+        best: Option<S>,
+    ) -> Result<Outcome<S, Never>, AssemblyError> {
+        match self {
+            Self::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
+            Self::Failed(error) => Err(error),
+        }
+    }
 }
 
 /// What two sides must agree in to meet at all: whether the sides before and after them are flat
@@ -48,7 +61,7 @@ impl SideClass {
 
 pub(super) struct MeteredCost<'a> {
     pub(super) unchecked: &'a dyn EdgeCost,
-    pub(super) meter: Meter,
+    pub(super) meter: &'a mut Meter,
     pub(super) allows_turns: bool,
     flats: Vec<Sides>,
     has_flats: bool,
@@ -60,10 +73,11 @@ impl<'a> MeteredCost<'a> {
     pub(super) fn new(
         costs: &'a dyn EdgeCost,
         allows_turns: bool,
-        mut meter: Meter,
+        meter: &'a mut Meter,
         progress: &'a mut dyn FnMut(&AssemblyProgress),
     ) -> Result<Self, Stop> {
         meter.expect_slow_nodes();
+        costs.set_up(meter)?;
         let flats_of = |piece| {
             meter.poll(USER_CALL)?;
             Ok(Sides::from_fn(|side| costs.is_flat(PieceSide::new(piece, side))))

@@ -1,41 +1,47 @@
-//! Greedy placement with restarts, and large neighbourhood search.
+//! Greedy placement with restarts, large neighbourhood search, and metric learning.
+//!
+//! A `pass` takes one cost through these stages, each of which starts from what the last one made:
 //!
 //! 1. `evidence`: `nearest_mates` lists each side's best mates, and `calibration` learns from their
 //!    ranks how to score a cost.
-//! 2. `placer`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what the
+//! 2. `draft`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what the
 //!    `chooser` picks for each spot.
 //! 3. `lns`: `segments` finds the parts that hold together, and the rest is lifted and grown again.
 //! 4. `completion`: if the flat sides count up to a whole frame, every piece is laid.
-//! 5. `finish`: `other_blocks` assembles what is left, and each join is judged.
+//! 5. `finish`: `other_blocks` assembles what is left, and `doubt` judges each join.
+//!
+//! If that leaves outlines unsettled, `learning` fits a `metric` to the likeliest joins, and runs
+//! further passes with it.
 
 mod bounds;
 mod calibration;
 mod chooser;
 mod completion;
+mod doubt;
+mod draft;
 mod evidence;
 mod finish;
 mod growth;
+mod learning;
 mod lns;
 mod metered_cost;
+mod metric;
 mod nearest_mates;
 mod other_blocks;
 mod partial_assembly;
-mod placer;
+mod pass;
 mod segments;
 
-use evidence::Evidence;
+use draft::Rules;
 pub use metered_cost::AssemblyProgress;
-use metered_cost::{Halt, MeteredCost};
-use partial_assembly::PartialAssembly;
-use placer::Placer;
-use placer::Rules;
+use pass::Pass;
 
 use super::assembly::Assembly;
-use super::costs::EdgeCost;
+use super::costs::{EdgeCost, Features};
 use super::error::{self, AssemblyError};
 use crate::core::meter::Meter;
 use crate::jigsaw::model::{PieceSide, Puzzle};
-use crate::{Limits, Never, Outcome, Size};
+use crate::{Limits, Never, Outcome, Size, Stop};
 
 /// The default bound on calls of the cost: enough to compare every pair of 15,000 pieces.
 const DEFAULT_NODES: u64 = 2_000_000_000;
@@ -122,15 +128,15 @@ impl Assembler {
         self
     }
 
-    /// Says that no piece is missing or foreign. Every piece is then laid, however badly it fits,
-    /// unless an infinite cost or its flat sides forbid that.
+    /// Says that no piece is missing or foreign. Every piece is then laid, however badly it fits
+    /// and even against its flat sides, unless the frame is too small or an infinite cost forbids it.
     pub const fn complete(mut self, nothing_is_missing: bool) -> Self {
         self.rules.complete = nothing_is_missing;
         self
     }
 
     /// The assembly. It is [`Outcome::Solved`] only if its [`status`](Assembly::status) is. One with
-    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`](crate::Stop::GaveUp).
+    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`].
     ///
     /// A search that a limit stops gives the main block as far as it has got, if it has one.
     ///
@@ -165,7 +171,7 @@ impl Assembler {
     pub(crate) fn run(
         &self,
         pieces: &dyn EdgeCost,
-        meter: Meter,
+        mut meter: Meter,
         progress: &mut dyn FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         match (pieces.pieces(), self.rules.size) {
@@ -174,7 +180,16 @@ impl Assembler {
             (_, Some(size)) if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) => {
                 Err(AssemblyError::BadSize { size })
             }
-            _ => run(pieces, self.rules, meter, progress),
+            _ => {
+                let passes = Pass::run(pieces, self.rules, &mut meter, progress).map(|first| {
+                    learning::improve(first, pieces, self.rules, &mut meter, progress)
+                });
+                match passes {
+                    Ok(Pass { assembly, end: Ok(()), .. }) => Ok(assembly.into_outcome()),
+                    Ok(Pass { assembly, end: Err(halt), .. }) => halt.into_outcome(Some(assembly)),
+                    Err(halt) => halt.into_outcome(None),
+                }
+            }
         }
     }
 }
@@ -183,47 +198,6 @@ impl Default for Assembler {
     fn default() -> Self {
         Self::new()
     }
-}
-
-fn run(
-    costs: &dyn EdgeCost,
-    rules: Rules,
-    meter: Meter,
-    progress: &mut dyn FnMut(&AssemblyProgress),
-) -> Result<Outcome<Assembly, Never>, AssemblyError> {
-    let prepare = || -> Result<_, Halt> {
-        let mut costs = MeteredCost::new(costs, rules.turns, meter, progress)?;
-        Ok((Evidence::gather(&mut costs)?, costs))
-    };
-    let (halt, best) = match prepare() {
-        Ok((evidence, mut costs)) => {
-            let best = PartialAssembly::new(costs.pieces());
-            let mut placer = Placer { costs: &mut costs, evidence: &evidence, rules, best };
-            let result = lay_main_block(&mut placer);
-            match finish::finish(placer, result) {
-                (assembly, Ok(())) => return Ok(assembly.into_outcome()),
-                (assembly, Err(halt)) => (halt, Some(assembly)),
-            }
-        }
-        Err(halt) => (halt, None),
-    };
-    match halt {
-        Halt::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
-        Halt::Failed(error) => Err(error),
-    }
-}
-
-fn lay_main_block(placer: &mut Placer<'_, '_>) -> Result<(), Halt> {
-    // Every piece can be laid only once the size is known.
-    let is_complete = placer.rules.complete;
-    placer.rules.complete &= placer.rules.size.is_some();
-    placer.start()?;
-    lns::improve(placer)?;
-    if !placer.rules.complete {
-        completion::reach_corners(placer)?;
-        completion::fill_frame(placer, is_complete)?;
-    }
-    Ok(())
 }
 
 /// Lets a cost of any type, sized or not, be a trait object, so that the search is compiled once.
@@ -248,5 +222,13 @@ impl<C: EdgeCost + ?Sized> EdgeCost for Borrowed<'_, C> {
 
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
         self.0.mate_descriptor(side)
+    }
+
+    fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
+        self.0.set_up(meter)
+    }
+
+    fn features(&self, side: PieceSide) -> Option<Features> {
+        self.0.features(side)
     }
 }

@@ -1,6 +1,9 @@
 //! For each side, the few others that fit it best.
 
 use std::collections::BTreeMap;
+use std::iter::successors;
+
+use smallvec::SmallVec;
 
 use super::metered_cost::{Halt, MeteredCost, SideClass};
 use crate::Stop;
@@ -40,10 +43,41 @@ impl MateLists {
         self.0[side.index()].costs[LISTED - 1]
     }
 
-    /// The cost of `side` and its best mate, if it is that mate's best too.
-    pub(super) fn best_buddy_cost(&self, side: PieceSide) -> Option<f64> {
-        let (mate, cost) = self.of(side).next()?;
-        (self.of(mate).next()?.0 == side).then_some(cost)
+    /// The cost of the best other mate of either side of a join, among those that `is_rival` accepts.
+    pub(super) fn rival_cost(
+        &self,
+        [a, b]: [PieceSide; 2],
+        is_rival: impl Fn(PieceSide, f64) -> bool,
+    ) -> f64 {
+        let rival = |side, mate| {
+            let rival = self.of(side).find(|&(other, cost)| other != mate && is_rival(other, cost));
+            rival.map_or(self.unlisted_cost(side), |(_, cost)| cost)
+        };
+        rival(a, b).min(rival(b, a))
+    }
+
+    /// The best mate of `side` and their cost, if `side` is that mate's best too.
+    pub(super) fn best_buddy(&self, side: PieceSide) -> Option<(PieceSide, f64)> {
+        self.of(side).next().filter(|&(mate, _)| self.of(mate).next().is_some_and(|m| m.0 == side))
+    }
+
+    /// Every pair of best buddies, once.
+    pub(super) fn best_buddies(&self) -> impl Iterator<Item = [PieceSide; 2]> {
+        let pair = |side| Some([side, self.best_buddy(side)?.0]);
+        (0..self.0.len()).map(PieceSide::at).filter_map(pair).filter(|[a, b]| a < b)
+    }
+
+    /// How many blocks of 2x2 pieces the best buddies close.
+    pub(super) fn loops(&self) -> usize {
+        let round_corner = |&side: &PieceSide| {
+            let (mate, _) = self.best_buddy(side)?;
+            Some(PieceSide::new(mate.piece(), mate.side().turned(1)))
+        };
+        let closes = |&start: &PieceSide| {
+            let walk: SmallVec<[_; 5]> = successors(Some(start), round_corner).take(5).collect();
+            matches!(walk[..], [a, b, c, d, end] if end == a && a.piece() != c.piece() && b.piece() != d.piece())
+        };
+        (0..self.0.len()).map(PieceSide::at).filter(closes).count() / 4
     }
 
     fn has(&self, owner: PieceSide, side: PieceSide) -> bool {
@@ -160,7 +194,7 @@ impl MateFinder {
             |side: u32| &self.descriptors[side as usize * self.dimensions..][..self.dimensions];
         let mut pool = |sides: Vec<u32>| match self.dimensions {
             0 => Ok(Pool::Plain(sides)),
-            _ => KdTree::new(sides, self.dimensions, point, &mut costs.meter).map(Pool::Described),
+            _ => KdTree::new(sides, self.dimensions, point, costs.meter).map(Pool::Described),
         };
         classes.into_iter().map(|(class, sides)| Ok((class, pool(sides)?))).collect()
     }

@@ -39,7 +39,7 @@ pub(super) fn grow(
     }
     Growth::new(costs, evidence, partial, Policy::new(bounds, Some(0))).fill()?;
 
-    let segments = Segments::blocks(partial, evidence, &mut costs.meter)?;
+    let segments = Segments::blocks(partial, evidence, costs.meter)?;
     let mut blocks = BTreeMap::<_, Vec<_>>::new();
     for &laid in partial.iter().filter(|laid| bounds.contains(laid.spot)) {
         blocks.entry(segments.of(laid.piece)).or_default().push(laid);

@@ -115,9 +115,10 @@ impl PartialAssembly {
         Side::ALL.map(|side| Some(self.at(spot.beside(side))?.facing(side.opposite())))
     }
 
-    pub(super) fn is_joined(&self, at: PieceSide) -> bool {
-        let laid = self.laid[at.piece()].as_ref();
-        laid.is_some_and(|laid| laid.costs[at.side().turned(laid.turns) as usize].is_some())
+    /// The cost of the join on this side, if it has one.
+    pub(super) fn cost_at(&self, at: PieceSide) -> Option<f64> {
+        let laid = self.laid[at.piece()].as_ref()?;
+        laid.costs[at.side().turned(laid.turns) as usize]
     }
 
     /// Whether `laid` is in a block of 2x2. Wrong joins seldom close such a loop.
@@ -149,6 +150,15 @@ impl PartialAssembly {
             [1, 3].map(|turns| self.join(self.at(from.beside(across.turned(turns)))?, across))
         };
         across.flat_map(beside).flatten()
+    }
+
+    /// The four joins of each block of 2x2.
+    pub(super) fn loops(&self) -> impl Iterator<Item = [Join; 4]> {
+        self.iter().filter_map(|first| {
+            let last = self.at(first.spot.beside(Side::Right).beside(Side::Bottom))?;
+            let [top, left] = [Side::Right, Side::Bottom].map(|side| self.join(first, side));
+            Some([top?, left?, self.join(last, Side::Top)?, self.join(last, Side::Left)?])
+        })
     }
 
     /// Every join, once.

@@ -18,7 +18,7 @@ use crate::core::meter::Meter;
 pub(super) const SURE_LEAD: i32 = 2 * NAT;
 /// Each join adds this much for agreeing with the others. Four of them do not pass `SURE_LEAD`, so
 /// a piece with a twin stays doubtful.
-const JOIN_CREDIT: i32 = SURE_LEAD / 4;
+pub(super) const JOIN_CREDIT: i32 = SURE_LEAD / 4;
 const PASSES: usize = 3;
 
 /// The joins between two segments. The greatest border is merged first.
@@ -60,7 +60,8 @@ impl Segments {
                 is_sure[side.index()] = true;
             }
             let lead = |join: Join| {
-                let lead = evidence.lead(join.sides, join.cost, |rival| !is_sure[rival.index()]);
+                let rival = evidence.mates.rival_cost(join.sides, |side, _| !is_sure[side.index()]);
+                let lead = evidence.calibration.lead(join.cost, rival);
                 // A rival that is better for one side may belong elsewhere, so it counts for little.
                 lead.max(-NAT) + JOIN_CREDIT
             };

@@ -1,5 +1,8 @@
 //! What an assembler asks about the pieces.
 
+use crate::Stop;
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::plane::Point;
 use crate::jigsaw::model::PieceSide;
 
 /// A heap of pieces, and how badly any two of their sides fit: by shape, by colour, or by what a
@@ -40,6 +43,8 @@ use crate::jigsaw::model::PieceSide;
 /// assert_eq!(assembly.get((1, 0)).map(|middle| middle.piece()), Some(2));
 /// # Ok::<(), jigsaw::AssemblyError>(())
 /// ```
+// The hidden methods take a private type, so that only this crate can call or override them.
+#[expect(private_interfaces)]
 pub trait EdgeCost {
     /// How many pieces there are. The other methods are asked only about these.
     fn pieces(&self) -> usize;
@@ -68,4 +73,28 @@ pub trait EdgeCost {
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
         self.descriptor(side)
     }
+
+    /// Does the work that the first call of `cost` would otherwise do without limits.
+    #[doc(hidden)]
+    fn set_up(&self, _: &mut Meter) -> Result<(), Stop> {
+        Ok(())
+    }
+
+    /// The measurements of a side, if the assembler should learn a better cost from them.
+    #[doc(hidden)]
+    fn features(&self, _: PieceSide) -> Option<Features> {
+        None
+    }
+}
+
+/// A side as a vector, for metric learning. All sides have equally many numbers, which are about 1
+/// for a whole side's length or for the whole range of a colour.
+pub(crate) struct Features {
+    pub(crate) own: Vec<f32>,
+    /// What `own` would be for a perfect mate.
+    pub(crate) mate: Vec<f32>,
+    /// The unit vector along the side in its image, on which its shadow depends.
+    pub(crate) direction: Point,
+    /// Positive for a tab, and negative for a blank.
+    pub(crate) bulge: f32,
 }

@@ -9,6 +9,7 @@ mod outlines;
 mod tiles;
 
 pub use edge_cost::EdgeCost;
+pub(super) use edge_cost::Features;
 pub(crate) use outlines::is_closed;
 pub use outlines::{Outline, OutlineError, Scan, ScanError};
 pub use tiles::{Tiles, TilesError};

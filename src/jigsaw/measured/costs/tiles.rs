@@ -4,19 +4,37 @@
 //! to continue its own gradient, and measures the error against how much that gradient varies. As
 //! Son and others do, it also measures how the error changes along the side, which tells texture
 //! from a change of light. Errors are summed unsquared, so that a few pixels cannot outvote the rest.
+//!
+//! A JPEG of the mosaic smears each tile's chroma into its neighbours' outermost pixels, and rings
+//! along the borders. There the chroma is taken from one pixel further in, and the noise is averaged out.
 
 use std::array::from_fn;
+use std::sync::OnceLock;
+
+use nalgebra::{Matrix3, Vector3};
 
 use super::edge_cost::EdgeCost;
-use crate::Size;
+use crate::core::meter::Meter;
 use crate::jigsaw::measured::error::MAX_PIECES;
 use crate::jigsaw::measured::image::Image;
 use crate::jigsaw::model::PieceSide;
+use crate::{Limits, Size, Stop};
 
 /// This much of the last step in colour is expected to go on beyond a side.
 const CARRIED: f32 = 0.7;
-/// The variance that rounding and compression add, which keeps a plain side's from being zero.
-const NOISE: f64 = 0.15;
+/// The variance that rounding adds, in squared levels. It keeps a plain side's from being zero.
+const ROUNDING_NOISE: f64 = 0.15;
+/// A mosaic was compressed if the chroma is this many times rougher at its tiles' borders than in
+/// their middles. Of 20 photographs, no lossless mosaic was above 1.1.
+const COMPRESSED_ROUGHNESS: f64 = 1.5;
+/// In a compressed mosaic, the weight of chroma beside brightness, and the least variance of the
+/// noise in squared levels. These put the true mate first most often, at qualities of 80 and 95.
+const COMPRESSED_CHROMA: f32 = 0.35;
+const MIN_COMPRESSED_NOISE: f64 = 4.0;
+/// A tile of fewer pixels across has no middle to compare its border with.
+const MIN_COMPRESSED_SIDE: usize = 10;
+/// The pixels of the tiles' sides from which compression is judged.
+const SAMPLED_PIXELS: usize = 1 << 15;
 /// A descriptor holds the mean colours of at most this many stretches of a side.
 const STRETCHES: usize = 7;
 /// In a descriptor hue counts this much more than brightness, as it varies less within an object.
@@ -43,12 +61,18 @@ type Run = [[f32; LANES]; 3];
 /// assert!(tiles.to_image(&assembly)?.pixels()[..8].is_sorted());
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Tiles {
     image: Image,
     side: usize,
-    /// By side.
-    models: Vec<SideModel>,
+    /// By side. They are made on first use, which the assembler does within its limits.
+    models: OnceLock<Vec<SideModel>>,
+}
+
+impl PartialEq for Tiles {
+    fn eq(&self, other: &Self) -> bool {
+        self.side == other.side && self.image == other.image
+    }
 }
 
 impl Tiles {
@@ -66,13 +90,8 @@ impl Tiles {
         if !size.width().is_multiple_of(side) || !size.height().is_multiple_of(side) {
             return Err(TilesError::Uneven { size, side });
         }
-        let mut tiles = Self { image, side, models: Vec::new() };
-        if tiles.pieces() > MAX_PIECES {
-            return Err(TilesError::TooManyTiles);
-        }
-        let model = |at| SideModel::new(&tiles.row(at, 0), &tiles.row(at, 1));
-        tiles.models = (0..4 * tiles.pieces()).map(PieceSide::at).map(model).collect();
-        Ok(tiles)
+        let tiles = Self { image, side, models: OnceLock::new() };
+        if tiles.pieces() > MAX_PIECES { Err(TilesError::TooManyTiles) } else { Ok(tiles) }
     }
 
     /// The mosaic's width and height in tiles, which are those of the photograph too.
@@ -100,12 +119,65 @@ impl Tiles {
         (0..self.side).map(pixel).collect()
     }
 
+    fn make_models(&self, meter: &mut Meter) -> Result<Vec<SideModel>, Stop> {
+        let noise = self.compression_noise();
+        let model = |at| {
+            meter.poll(128 * self.side)?;
+            Ok(match noise {
+                Some(noise) => {
+                    SideModel::compressed(&from_fn(|depth| self.unsmeared_row(at, depth)), noise)
+                }
+                None => SideModel::lossless(&from_fn(|depth| self.row(at, depth))),
+            })
+        };
+        (0..4 * self.pieces()).map(PieceSide::at).map(model).collect()
+    }
+
+    /// A [`row`](Self::row) whose chroma is damped, and taken from no pixel on the tile's border.
+    fn unsmeared_row(&self, at: PieceSide, depth: usize) -> Vec<Colour> {
+        let inner = self.row(at, depth + 1);
+        let mix = |(x, own): (usize, Colour)| {
+            chroma(inner[x.clamp(1, self.side - 2)])
+                .map(|part| luma(own) + COMPRESSED_CHROMA * part)
+        };
+        self.row(at, depth).into_iter().enumerate().map(mix).collect()
+    }
+
+    /// The variance that compressing the shuffled mosaic added just inside the tiles' borders, in
+    /// squared levels; `None` if the chroma is as smooth on the borders as in the middles.
+    fn compression_noise(&self) -> Option<f64> {
+        if self.side < MIN_COMPRESSED_SIDE {
+            return None;
+        }
+        let sides = 4 * self.pieces();
+        let stride = (sides * self.side).div_ceil(SAMPLED_PIXELS) | 1;
+        // The middle is at a multiple of 4, where a JPEG that the photograph once was is in phase.
+        let [border, inside, middle] = [0, 1, (self.side / 2 - 1) / 4 * 4].map(|depth| {
+            let roughness = |at| {
+                let steps = self.row(at, depth).into_iter().zip(self.row(at, depth + 1));
+                let steps = steps.flat_map(|(outer, inner)| chroma(minus(outer, inner)));
+                steps.map(|step| f64::from(step * step)).sum::<f64>() / self.side as f64
+            };
+            let mut all: Vec<_> =
+                (0..sides).step_by(stride).map(PieceSide::at).map(roughness).collect();
+            all.sort_unstable_by(f64::total_cmp);
+            all[all.len() / 2]
+        });
+        let is_compressed = border > COMPRESSED_ROUGHNESS * (middle + ROUNDING_NOISE);
+        is_compressed.then_some((inside - middle).max(MIN_COMPRESSED_NOISE))
+    }
+
     fn model(&self, at: PieceSide) -> Option<&SideModel> {
-        (at.piece() < self.models.len() / 4).then(|| &self.models[at.index()])
+        let models = self.models.get_or_init(|| {
+            let meter = &mut Meter::start(&Limits::unlimited());
+            self.make_models(meter).expect("nothing limits the models")
+        });
+        (at.piece() < models.len() / 4).then(|| &models[at.index()])
     }
 }
 
 /// No side is flat. A side of a tile that the mosaic does not have fits nothing.
+#[expect(private_interfaces)]
 impl EdgeCost for Tiles {
     fn pieces(&self) -> usize {
         self.size().area()
@@ -127,45 +199,88 @@ impl EdgeCost for Tiles {
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
         self.descriptor(side).rchunks(3).flatten().copied().collect()
     }
+
+    fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
+        if self.models.get().is_none() {
+            let models = self.make_models(meter)?;
+            self.models.get_or_init(|| models);
+        }
+        Ok(())
+    }
 }
 
 /// What a side expects of its mate, and what it shows to it.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct SideModel {
     colours: Expectation,
-    /// The differences between neighbouring pixels along the side.
-    changes: Expectation,
+    /// The same at another scale: the changes from pixel to pixel along the side or, where
+    /// compression has drowned those, the means of its stretches.
+    rescaled: Expectation,
+    /// The descriptor: the brightness and two opponent colours of each stretch.
     stretches: Box<[Colour]>,
 }
 
 impl SideModel {
-    /// `outer` is the last row of pixels, and `inner` the one before it.
-    fn new(outer: &[Colour], inner: &[Colour]) -> Self {
-        let gradients: Vec<_> = outer.iter().zip(inner).map(|(&a, &b)| minus(a, b)).collect();
-        let beyond = |part: f32| -> Vec<Colour> {
-            let step =
-                |(pixel, gradient): (&Colour, &Colour)| from_fn(|c| pixel[c] + part * gradient[c]);
-            outer.iter().zip(&gradients).map(step).collect()
+    /// `rows` are the last rows of pixels, the outermost first.
+    fn lossless(rows: &[Vec<Colour>; 2]) -> Self {
+        let [expected, shown, gradients] = continuation(rows)
+            .map(|row| -> Vec<_> { row.windows(2).map(|two| minus(two[1], two[0])).collect() });
+        Self::new(
+            rows,
+            ROUNDING_NOISE,
+            Expectation::new(&expected, &shown, &gradients, ROUNDING_NOISE),
+        )
+    }
+
+    /// Averaging two rows and a stretch takes off most of the `noise`, which a smooth sky needs.
+    fn compressed(rows: &[Vec<Colour>; 4], noise: f64) -> Self {
+        let coarse = [0, 2].map(|depth| {
+            let both = means(&rows[depth]).zip(means(&rows[depth + 1]));
+            both.map(|(a, b)| from_fn(|c| a[c].midpoint(b[c]))).collect()
+        });
+        let [expected, shown, gradients] = continuation(&coarse);
+        let pixels_each = rows[0].len() as f32 / expected.len() as f32;
+        let mut coarse =
+            Expectation::new(&expected, &shown, &gradients, noise / f64::from(2.0 * pixels_each));
+        // A stretch counts for as much as its pixels do.
+        coarse.whitening = coarse.whitening.map(|weight| weight * pixels_each);
+        Self::new(rows, noise, coarse)
+    }
+
+    fn new(rows: &[Vec<Colour>], noise: f64, rescaled: Expectation) -> Self {
+        let [expected, shown, gradients] = continuation(rows);
+        let halfway: Vec<_> = beyond(rows, CARRIED / 2.0).collect();
+        let opponents = |[r, g, b]: Colour| {
+            [(r + g + b) / 3.0, HUE * (r - b) / 2.5, HUE * (r + b - 2.0 * g) / 4.0]
         };
-        let changes = |row: &[Colour]| -> Vec<_> {
-            row.windows(2).map(|two| minus(two[1], two[0])).collect()
-        };
-        // A mate runs the other way.
-        let (shown, expected): (Vec<_>, _) =
-            (outer.iter().rev().copied().collect(), beyond(CARRIED));
         Self {
-            colours: Expectation::new(&expected, &shown, &gradients),
-            changes: Expectation::new(&changes(&expected), &changes(&shown), &changes(&gradients)),
-            stretches: stretches(&beyond(CARRIED / 2.0)),
+            colours: Expectation::new(&expected, &shown, &gradients, noise),
+            rescaled,
+            stretches: means(&halfway).map(opponents).collect(),
         }
     }
 
     fn surprise(&self, mate: &Self) -> f32 {
-        self.colours.surprise(&mate.colours) + self.changes.surprise(&mate.changes)
+        self.colours.surprise(&mate.colours) + self.rescaled.surprise(&mate.rescaled)
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// The outermost of `rows`, with this `part` of its last step in colour added.
+fn beyond(rows: &[Vec<Colour>], part: f32) -> impl Iterator<Item = Colour> {
+    let step = move |(outer, inner): (&Colour, &Colour)| {
+        from_fn(|c| outer[c] + part * (outer[c] - inner[c]))
+    };
+    rows[0].iter().zip(&rows[1]).map(step)
+}
+
+/// The row that is expected beyond `rows`, the outermost as a mate meets it, which is in reverse,
+/// and the last steps in colour.
+fn continuation(rows: &[Vec<Colour>]) -> [Vec<Colour>; 3] {
+    let gradients = rows[0].iter().zip(&rows[1]).map(|(&outer, &inner)| minus(outer, inner));
+    [beyond(rows, CARRIED).collect(), rows[0].iter().rev().copied().collect(), gradients.collect()]
+}
+
+#[derive(Clone, Debug)]
 struct Expectation {
     /// What the mate's row should be, and this side's own row as the mate meets it.
     runs: Box<[[Run; 2]]>,
@@ -175,11 +290,11 @@ struct Expectation {
 
 impl Expectation {
     /// `errors` are the side's own gradients, which show how far off `expected` may be.
-    fn new(expected: &[Colour], shown: &[Colour], errors: &[Colour]) -> Self {
+    fn new(expected: &[Colour], shown: &[Colour], errors: &[Colour], noise: f64) -> Self {
         let run =
             |pixels: &[Colour]| from_fn(|c| from_fn(|lane| pixels.get(lane).map_or(0.0, |p| p[c])));
         let runs = expected.chunks(LANES).zip(shown.chunks(LANES)).map(|(a, b)| [run(a), run(b)]);
-        Self { runs: runs.collect(), whitening: whitening(errors) }
+        Self { runs: runs.collect(), whitening: whitening(errors, noise) }
     }
 
     /// The sum of the Mahalanobis distances between what this expects and what `mate` shows.
@@ -198,32 +313,33 @@ impl Expectation {
     }
 }
 
-/// Inverts the Cholesky factor of the second moments of `errors`.
-fn whitening(errors: &[Colour]) -> [f32; 6] {
-    let moment = |a: usize, b: usize| {
-        let sum: f64 = errors.iter().map(|error| f64::from(error[a] * error[b])).sum();
-        sum / errors.len() as f64 + if a == b { NOISE } else { 0.0 }
-    };
-    let a = moment(0, 0).sqrt();
-    let (b, d) = (moment(1, 0) / a, moment(2, 0) / a);
-    let c = (moment(1, 1) - b * b).sqrt();
-    let e = (moment(2, 1) - d * b) / c;
-    let f = (moment(2, 2) - d * d - e * e).sqrt();
-    [1.0 / a, -b / (a * c), 1.0 / c, (b * e - c * d) / (a * c * f), -e / (c * f), 1.0 / f]
-        .map(|w| w as f32)
+/// Inverts the Cholesky factor of the second moments of `errors`, with `noise` on their diagonal.
+fn whitening(errors: &[Colour], noise: f64) -> [f32; 6] {
+    let errors = errors.iter().map(|error| Vector3::from(error.map(f64::from)));
+    let count = errors.len() as f64;
+    let moments = errors.map(|error| error * error.transpose()).sum::<Matrix3<f64>>() / count;
+    let factor = (moments + Matrix3::identity() * noise).cholesky();
+    let inverse = factor.and_then(|factor| factor.l().try_inverse());
+    let inverse = inverse.expect("the noise makes the moments positive definite");
+    [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)].map(|at| inverse[at] as f32)
 }
 
-/// The brightness and two opponent colours of each stretch of `row`. A reversed row has the same
-/// stretches, in reverse.
-fn stretches(row: &[Colour]) -> Box<[Colour]> {
+/// The mean colour of each stretch of `row`. A reversed row has the same stretches, in reverse.
+fn means(row: &[Colour]) -> impl Iterator<Item = Colour> {
     let count = STRETCHES.min(row.len());
-    let stretch = |place: usize| {
+    (0..count).map(move |place| {
         let part = &row[place * row.len() / count..((place + 1) * row.len()).div_ceil(count)];
-        let [r, g, b] =
-            from_fn(|c| part.iter().map(|pixel| pixel[c]).sum::<f32>() / part.len() as f32);
-        [(r + g + b) / 3.0, HUE * (r - b) / 2.5, HUE * (r + b - 2.0 * g) / 4.0]
-    };
-    (0..count).map(stretch).collect()
+        from_fn(|c| part.iter().map(|pixel| pixel[c]).sum::<f32>() / part.len() as f32)
+    })
+}
+
+/// The brightness as JPEG defines it.
+fn luma([red, green, blue]: Colour) -> f32 {
+    0.299 * red + 0.587 * green + 0.114 * blue
+}
+
+fn chroma(colour: Colour) -> Colour {
+    colour.map(|channel| channel - luma(colour))
 }
 
 fn minus(a: Colour, b: Colour) -> Colour {
@@ -259,7 +375,7 @@ mod tests {
     fn plain_distance(error: Colour, errors: &[Colour]) -> f64 {
         let moments: [[f64; 3]; 3] = from_fn(|a| {
             let sum = |b: usize| errors.iter().map(|e| f64::from(e[a] * e[b])).sum::<f64>();
-            from_fn(|b| sum(b) / errors.len() as f64 + if a == b { NOISE } else { 0.0 })
+            from_fn(|b| sum(b) / errors.len() as f64 + if a == b { ROUNDING_NOISE } else { 0.0 })
         });
         let determinant = |[a, b, c]: [[f64; 3]; 3]| -> f64 {
             (0..3)
@@ -281,7 +397,7 @@ mod tests {
             let (expected, shown, errors) = (row(), row(), row());
             let distances =
                 shown.iter().zip(&expected).map(|(&a, &b)| plain_distance(minus(a, b), &errors));
-            let side = Expectation::new(&expected, &shown, &errors);
+            let side = Expectation::new(&expected, &shown, &errors, ROUNDING_NOISE);
             assert!((f64::from(side.surprise(&side)) / distances.sum::<f64>() - 1.0).abs() < 1e-4);
         }
     }

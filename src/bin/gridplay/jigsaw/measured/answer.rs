@@ -131,11 +131,11 @@ fn doubts(block: &Assembly) -> String {
 
 /// The doubtful joins with the least lead.
 fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
-    if block.is_guess() {
-        return writeln!(out, "Doubtful: most joins, as other pieces would fit about as well");
-    }
     let lead = |seam: &Seam| seam.lead().unwrap_or_default();
     let mut doubtful: Vec<_> = block.joins().filter(|seam| seam.is_doubtful()).collect();
+    if 2 * doubtful.len() > block.joins().count() {
+        return writeln!(out, "Doubtful: most joins, as other pieces would fit about as well");
+    }
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));

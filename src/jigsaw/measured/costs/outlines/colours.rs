@@ -5,11 +5,15 @@
 //! zero for the backs of pieces, and high where all tabs have one shape.
 
 use super::outline::Outline;
-use super::profile::{MIN_GAP, Profile};
+use super::profile::{MIN_GAP, POINTS, Profile, cosine_transform};
+use crate::Stop;
+use crate::core::meter::Meter;
 
 /// How many colours of a side are compared, and how many of them a descriptor takes together.
-const SAMPLES: usize = 32;
+const SAMPLES: usize = POINTS;
 const STRETCH: usize = 8;
+/// Cosine waves of each channel that the assembler learns from. More only added noise on real fronts.
+const FEATURE_WAVES: usize = 8;
 /// A scanner's light differs across a sheet and with a side's direction, so brightness counts less
 /// than hue.
 const BRIGHTNESS: f32 = 0.5;
@@ -23,7 +27,7 @@ const RUNNERS_UP: usize = 6;
 const NEARLY: f32 = 0.9;
 
 /// Brightness and two opponent colours, at equal steps along a side.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 struct Strip([[f32; SAMPLES]; 3]);
 
 impl Strip {
@@ -57,7 +61,19 @@ impl Strip {
     }
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// The lowest frequencies of a side's `colours`, and those of a perfect mate's. A side without
+/// colours counts as black.
+pub(super) fn features(colours: &[[u8; 3]]) -> [impl Iterator<Item = f32> + use<>; 2] {
+    let Strip(own) = Strip::new(if colours.is_empty() { &[[0; 3]] } else { colours });
+    let mut mate = own;
+    mate.iter_mut().for_each(|channel| channel.reverse());
+    let waves = |channel: [f32; SAMPLES]| {
+        (0..FEATURE_WAVES).map(move |wave| cosine_transform(&channel, wave) / 255.0)
+    };
+    [own, mate].map(|channels| channels.into_iter().flat_map(waves))
+}
+
+#[derive(Clone, Debug)]
 pub(super) struct Colours {
     /// By side; `None` for a flat one.
     strips: Vec<Option<Strip>>,
@@ -69,40 +85,44 @@ pub(super) struct Colours {
 
 impl Colours {
     /// `None` if a side that is not flat has no colours, or if they do not help.
-    pub(super) fn fit(outlines: &[Outline], profiles: &[Profile]) -> Option<Self> {
-        let strip = |side: &Outline| match side.colours() {
-            _ if side.is_flat() => Some(None),
-            [] => None,
-            colours => Some(Some(Strip::new(colours))),
+    pub(super) fn fit(
+        outlines: &[Outline],
+        profiles: &[Profile],
+        meter: &mut Meter,
+    ) -> Result<Option<Self>, Stop> {
+        if outlines.iter().any(|side| !side.is_flat() && side.colours().is_empty()) {
+            return Ok(None);
+        }
+        let strip = |side: &Outline| {
+            meter.poll(256 + side.colours().len())?;
+            Ok((!side.is_flat()).then(|| Strip::new(side.colours())))
         };
-        let strips: Vec<_> = outlines.iter().map(strip).collect::<Option<_>>()?;
+        let strips = outlines.iter().map(strip).collect::<Result<Vec<_>, Stop>>()?;
         let sides =
             strips.iter().enumerate().filter_map(|(side, strip)| Some((side, strip.as_ref()?)));
         let sides: Vec<_> = sides.collect();
         // A side has at most three others on its own piece.
         if sides.len() < RUNNERS_UP + 6 {
-            return None;
+            return Ok(None);
         }
         let mut trials = POWERS.map(Trial::new);
         for &(own, strip) in sides.iter().step_by(sides.len().div_ceil(TRIED_SIDES)) {
             let wanted = profiles[own].mate();
             let others = sides.iter().filter(|(other, _)| other / 4 != own / 4);
             let compare = |&(other, theirs): &(usize, &Strip)| {
-                [wanted.distance(&profiles[other]).max(MIN_GAP), strip.difference(theirs)]
-                    .map(f32::ln)
+                meter.poll(64)?;
+                let gap = wanted.distance(&profiles[other]).max(MIN_GAP);
+                Ok([gap, strip.difference(theirs)].map(f32::ln))
             };
-            let mut logs: Vec<_> = others.map(compare).collect();
+            let mut logs = others.map(compare).collect::<Result<Vec<_>, Stop>>()?;
             trials.iter_mut().for_each(|trial| trial.add(&mut logs));
         }
         let enough = NEARLY * trials.iter().map(Trial::separation).fold(0.0, f32::max);
-        let best = trials.into_iter().find(|trial| trial.separation() >= enough)?;
-        let [typical_gap, typical_difference] = best.logs.map(|sum| (sum / best.sides).exp());
-        (best.power > 0.0).then_some(Self {
-            strips,
-            power: best.power,
-            typical_gap,
-            typical_difference,
-        })
+        let best = trials.into_iter().find(|trial| trial.separation() >= enough);
+        Ok(best.filter(|best| best.power > 0.0).map(|best| {
+            let [typical_gap, typical_difference] = best.logs.map(|sum| (sum / best.sides).exp());
+            Self { strips, power: best.power, typical_gap, typical_difference }
+        }))
     }
 
     /// What the gap between two sides is multiplied by: 1 for a usual pair of mates.

@@ -6,7 +6,7 @@
 
 use super::outline::Outline;
 use super::profile::{MIN_GAP, Profile, Smoothed};
-use crate::Limits;
+use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::measured::kd_tree::KdTree;
@@ -23,18 +23,24 @@ const FINE: f64 = 0.002;
 const GAIN: f32 = 0.9;
 
 /// How far the `outlines` lie outside the true ones. `profiles` are theirs, as they were traced.
-pub(super) fn fit(outlines: &[Outline], profiles: &[Profile], unit: f64) -> Option<f64> {
+pub(super) fn fit(
+    outlines: &[Outline],
+    profiles: &[Profile],
+    unit: f64,
+    meter: &mut Meter,
+) -> Result<Option<f64>, Stop> {
     let sides: Vec<_> =
         (0..).zip(outlines).filter(|(_, side)| !side.is_flat()).map(|(n, _)| n).collect();
     if sides.len() < MIN_SIDES {
-        return None;
+        return Ok(None);
     }
     let sample = sides.iter().step_by(sides.len().div_ceil(SAMPLE));
     let sample: Vec<_> =
         sample.map(|&side| (side, Smoothed::new(&outlines[side as usize]))).collect();
-    let descriptors: Vec<_> = profiles.iter().map(Profile::descriptor).collect();
+    let describe = |profile: &Profile| meter.poll(256).map(|()| profile.descriptor());
+    let descriptors = profiles.iter().map(describe).collect::<Result<Vec<_>, _>>()?;
     let point = |side: u32| &descriptors[side as usize][..];
-    let tree = KdTree::new(sides, point(0).len(), point, &mut Meter::start(&Limits::new())).ok()?;
+    let tree = KdTree::new(sides, point(0).len(), point, meter)?;
 
     let wanted = |side: &Smoothed, offset: f64| side.profile(unit, 2.0 * offset).mate();
     let mates_at = |offset: f64| -> Vec<(f32, u32)> {
@@ -57,7 +63,7 @@ pub(super) fn fit(outlines: &[Outline], profiles: &[Profile], unit: f64) -> Opti
                 wanted(side, offset).distance(&profiles[mate as usize])
             }))
         });
-    (gap < GAIN * best_gap_at(0.0)).then_some(offset)
+    Ok((gap < GAIN * best_gap_at(0.0)).then_some(offset))
 }
 
 /// The trial offset round `middle` with the least `gap`, and that gap.

@@ -8,7 +8,7 @@ use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 
 /// Smaller gaps, in sides, are rounding.
 pub(super) const MIN_GAP: f32 = 1e-4;
-const POINTS: usize = 32;
+pub(super) const POINTS: usize = 32;
 /// Noise makes a line longer in some places than in others, so it is smoothed at this finer
 /// spacing before the points are spread along it.
 const FINE_POINTS: usize = 96;
@@ -18,15 +18,17 @@ const SMOOTHINGS: usize = 8;
 const ALONG: f32 = 0.2;
 /// Cosine waves in a descriptor, each with an x and a y.
 const WAVES: usize = 8;
+/// Cosine waves that the assembler learns from. Ten did better than 8 or 14 on real fronts.
+const FEATURE_WAVES: usize = 10;
 const LANES: usize = 8;
 
-static COSINES: LazyLock<[[f32; POINTS]; WAVES]> = LazyLock::new(|| {
-    let angle = |wave: usize, i: usize| PI * (wave + 1) as f64 * (i as f64 + 0.5) / POINTS as f64;
+static COSINES: LazyLock<[[f32; POINTS]; FEATURE_WAVES + 1]> = LazyLock::new(|| {
+    let angle = |wave: usize, i: usize| PI * wave as f64 * (i as f64 + 0.5) / POINTS as f64;
     std::array::from_fn(|wave| std::array::from_fn(|i| angle(wave, i).cos() as f32))
 });
 
 /// Points at equal steps, about their centre, running to the right on the whole.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub(super) struct Profile {
     x: [f32; POINTS],
     y: [f32; POINTS],
@@ -57,7 +59,7 @@ impl Smoothed {
         let points: [Point; POINTS] = resample(&fine);
         let centre = mean(&points);
         let heading: Point =
-            points.iter().zip(COSINES[0]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
+            points.iter().zip(COSINES[1]).map(|(&p, c)| (centre - p) * f64::from(c)).sum();
         let level = direction(heading).conj() * unit.recip();
         let points = points.map(|point| (point - centre) * level);
         Profile { x: points.map(|point| point.re as f32), y: points.map(|point| point.im as f32) }
@@ -98,9 +100,28 @@ impl Profile {
 
     /// The lowest frequencies of the discrete cosine transform. Their distance is nearly that of the points.
     pub(super) fn descriptor(&self) -> Vec<f32> {
-        let along = |wave: &[f32; POINTS]| [&self.x, &self.y].map(|at| sum(|i| wave[i] * at[i]));
-        COSINES.iter().flat_map(along).collect()
+        self.waves(WAVES).collect()
     }
+
+    /// More frequencies than the descriptor has, for metric learning.
+    pub(super) fn features(&self) -> impl Iterator<Item = f32> {
+        self.waves(FEATURE_WAVES)
+    }
+
+    fn waves(&self, count: usize) -> impl Iterator<Item = f32> {
+        (1..=count).flat_map(|wave| [&self.x, &self.y].map(|values| cosine_transform(values, wave)))
+    }
+
+    /// How far the side's centre lies outside the line between its corners, in sides.
+    pub(super) const fn bulge(&self) -> f32 {
+        self.y[0].midpoint(self.y[POINTS - 1])
+    }
+}
+
+/// One coefficient of the discrete cosine transform (DCT-II), not normalised.
+pub(super) fn cosine_transform(values: &[f32; POINTS], wave: usize) -> f32 {
+    let cosines = &COSINES[wave];
+    sum(|i| cosines[i] * values[i])
 }
 
 /// One coordinate of the sum of two lines' tangents at each point.

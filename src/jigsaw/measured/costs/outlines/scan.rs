@@ -1,14 +1,18 @@
 //! A heap of traced pieces.
 
-use super::colours::Colours;
+use std::sync::OnceLock;
+
+use super::colours::{self, Colours};
 use super::offset;
 use super::order::{is_anticlockwise, put_in_order};
 use super::outline::Outline;
 use super::profile::{Profile, Smoothed};
-use crate::jigsaw::measured::costs::edge_cost::EdgeCost;
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::costs::edge_cost::{EdgeCost, Features};
 use crate::jigsaw::measured::error::MAX_PIECES;
-use crate::jigsaw::measured::plane::length;
+use crate::jigsaw::measured::plane::{direction, length};
 use crate::jigsaw::model::PieceSide;
+use crate::{Limits, Stop};
 
 /// No side spans more than this many times the usual, nor strays that far from its start.
 const MAX_RATIO: f64 = 100.0;
@@ -18,7 +22,9 @@ const MAX_RATIO: f64 = 100.0;
 /// As an [`EdgeCost`], it spreads points evenly along two sides, lays the one against the other as
 /// closely as a rigid motion can, and gives the root mean square gap, in the outlines' own unit.
 /// It allows for an [`offset`](Self::offset) of all outlines, and may weigh the gap by the
-/// [colours](Self::uses_colours). It has descriptors, so time grows about as the pieces do.
+/// [colours](Self::uses_colours). It has descriptors, so time grows about as the pieces do. The offset and
+/// the weight of the colours are
+/// fitted to the pieces on first use, which the assembler does within its limits.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Outline, Scan};
@@ -43,14 +49,48 @@ const MAX_RATIO: f64 = 100.0;
 /// assert!(scan.to_svg(&assembly).starts_with("<svg"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct Scan {
     outlines: Vec<[Outline; 4]>,
-    profiles: Vec<Profile>,
     /// The median span of a side.
     unit: f64,
+    fit: OnceLock<Fit>,
+}
+
+/// The fit follows from the outlines, whether it has been made yet or not.
+impl PartialEq for Scan {
+    fn eq(&self, other: &Self) -> bool {
+        self.outlines == other.outlines
+    }
+}
+
+/// The parameters of the cost, and each side in the form in which it is compared.
+#[derive(Clone, Debug)]
+struct Fit {
+    profiles: Vec<Profile>,
     offset: f64,
     colours: Option<Colours>,
+}
+
+impl Fit {
+    fn new(sides: &[Outline], unit: f64, meter: &mut Meter) -> Result<Self, Stop> {
+        let profiles_at = |offset, meter: &mut Meter| -> Result<Vec<_>, Stop> {
+            let profile = |side: &Outline| {
+                meter.poll(1024 + side.points().len())?;
+                Ok(Smoothed::new(side).profile(unit, offset))
+            };
+            sides.iter().map(profile).collect()
+        };
+        meter.hold(sides.len() * size_of::<Profile>())?;
+        let mut profiles = profiles_at(0.0, meter)?;
+        let offset = offset::fit(sides, &profiles, unit, meter)?;
+        if let Some(offset) = offset {
+            drop(profiles);
+            profiles = profiles_at(offset, meter)?;
+        }
+        let colours = Colours::fit(sides, &profiles, meter)?;
+        Ok(Self { profiles, offset: offset.unwrap_or(0.0), colours })
+    }
 }
 
 impl Scan {
@@ -84,14 +124,7 @@ impl Scan {
         if let Some(piece) = outlines.iter().position(is_anticlockwise) {
             return Err(ScanError::Anticlockwise { piece });
         }
-        let profile = |side, offset| Smoothed::new(side).profile(unit, offset);
-        let mut profiles: Vec<_> = sides.iter().map(|side| profile(side, 0.0)).collect();
-        let offset = offset::fit(sides, &profiles, unit);
-        if let Some(offset) = offset {
-            profiles.iter_mut().zip(sides).for_each(|(old, side)| *old = profile(side, offset));
-        }
-        let colours = Colours::fit(sides, &profiles);
-        Ok(Self { outlines, profiles, unit, offset: offset.unwrap_or(0.0), colours })
+        Ok(Self { outlines, unit, fit: OnceLock::new() })
     }
 
     /// The pieces, as they were listed, with their sides in order.
@@ -101,26 +134,35 @@ impl Scan {
 
     /// How far all outlines were found to lie outside the true ones, in their unit; negative if
     /// inside. The cost allows for it.
-    pub const fn offset(&self) -> f64 {
-        self.offset
+    pub fn offset(&self) -> f64 {
+        self.fit().offset
     }
 
     /// Whether the cost goes by the sides' [colours](Outline::with_colours) too. It does if every
     /// side that is not flat has them, and they tell mates apart better than the shapes alone.
-    pub const fn uses_colours(&self) -> bool {
-        self.colours.is_some()
+    pub fn uses_colours(&self) -> bool {
+        self.fit().colours.is_some()
     }
 
     pub(crate) const fn unit(&self) -> f64 {
         self.unit
     }
 
+    fn fit(&self) -> &Fit {
+        self.fit.get_or_init(|| {
+            let meter = &mut Meter::start(&Limits::unlimited().memory(usize::MAX));
+            Fit::new(self.outlines.as_flattened(), self.unit, meter)
+                .expect("nothing limits the fit")
+        })
+    }
+
     fn profile(&self, side: PieceSide) -> Option<&Profile> {
-        (side.piece() < self.outlines.len()).then(|| &self.profiles[side.index()])
+        (side.piece() < self.outlines.len()).then(|| &self.fit().profiles[side.index()])
     }
 }
 
 /// A side of a piece that the scan does not have is not flat, fits nothing and has no descriptor.
+#[expect(private_interfaces)]
 impl EdgeCost for Scan {
     fn pieces(&self) -> usize {
         self.outlines.len()
@@ -132,20 +174,42 @@ impl EdgeCost for Scan {
 
     fn cost(&self, a: PieceSide, b: PieceSide) -> f64 {
         let Some((own, other)) = self.profile(a).zip(self.profile(b)) else { return f64::INFINITY };
-        let factor = self.colours.as_ref().map_or(1.0, |all| all.factor(a.index(), b.index()));
+        let factor =
+            self.fit().colours.as_ref().map_or(1.0, |all| all.factor(a.index(), b.index()));
         f64::from(own.distance(&other.mate()) * factor) * self.unit
     }
 
     fn descriptor(&self, side: PieceSide) -> Vec<f32> {
         let Some(profile) = self.profile(side) else { return Vec::new() };
-        let colours = self.colours.iter().flat_map(|all| all.descriptor(side.index()));
+        let colours = self.fit().colours.iter().flat_map(|all| all.descriptor(side.index()));
         profile.descriptor().into_iter().chain(colours.flatten()).collect()
     }
 
     fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
         let Some(profile) = self.profile(side) else { return Vec::new() };
-        let colours = self.colours.iter().flat_map(|all| all.descriptor(side.index()).rev());
+        let colours = self.fit().colours.iter().flat_map(|all| all.descriptor(side.index()).rev());
         profile.mate().descriptor().into_iter().chain(colours.flatten()).collect()
+    }
+
+    fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
+        if self.fit.get().is_none() {
+            let fit = Fit::new(self.outlines.as_flattened(), self.unit, meter)?;
+            self.fit.get_or_init(|| fit);
+        }
+        Ok(())
+    }
+
+    fn features(&self, side: PieceSide) -> Option<Features> {
+        let profile = self.profile(side)?;
+        let outline = &self.outlines[side.piece()][side.side() as usize];
+        let [own_colours, mate_colours] = colours::features(outline.colours());
+        let [start, end] = outline.ends();
+        Some(Features {
+            own: profile.features().chain(own_colours).collect(),
+            mate: profile.mate().features().chain(mate_colours).collect(),
+            direction: direction(end - start),
+            bulge: profile.bulge(),
+        })
     }
 }
 

@@ -1,0 +1,44 @@
+//! The row of stages that leads from one cost to one assembly.
+
+use super::draft::{Draft, Rules};
+use super::evidence::Evidence;
+use super::metered_cost::{AssemblyProgress, Halt, MeteredCost};
+use super::{completion, finish, lns};
+use crate::core::meter::Meter;
+use crate::jigsaw::measured::assembly::Assembly;
+use crate::jigsaw::measured::costs::EdgeCost;
+use crate::jigsaw::model::PieceSide;
+
+/// A stage makes a new draft from the last one, which is still there if the stage is halted.
+type Stage<'a, 'e> = &'a dyn Fn(&mut MeteredCost<'_>, &Draft<'e>) -> Result<Draft<'e>, Halt>;
+
+/// What one run of the stages gave.
+pub(super) struct Pass {
+    pub(super) assembly: Assembly,
+    pub(super) best_buddies: Vec<[PieceSide; 2]>,
+    /// What cut the run short, if anything did.
+    pub(super) end: Result<(), Halt>,
+}
+
+impl Pass {
+    /// An error means that it was halted before any piece was laid.
+    pub(super) fn run(
+        cost: &dyn EdgeCost,
+        rules: Rules,
+        meter: &mut Meter,
+        progress: &mut dyn FnMut(&AssemblyProgress),
+    ) -> Result<Self, Halt> {
+        let costs = &mut MeteredCost::new(cost, rules.turns, meter, progress)?;
+        let evidence = Evidence::gather(costs)?;
+        let (mut draft, mut end) = Draft::empty(&evidence, rules).with_restarts(costs);
+        let stages: [Stage<'_, '_>; 4] =
+            [&lns::regrow, &lns::patch, &completion::reach_corners, &|costs, draft| {
+                completion::fill_frame(costs, draft, rules.complete)
+            }];
+        for stage in stages {
+            end = end.and_then(|()| stage(costs, &draft)).map(|next| draft = next);
+        }
+        let (assembly, end) = finish::finish(costs, draft, rules.complete, end);
+        Ok(Self { assembly, best_buddies: evidence.mates.best_buddies().collect(), end })
+    }
+}
