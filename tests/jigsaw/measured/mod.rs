@@ -2,7 +2,7 @@
 
 mod api;
 pub mod camera;
-mod cut;
+pub mod cut;
 mod doubt;
 mod learning;
 mod outlines;

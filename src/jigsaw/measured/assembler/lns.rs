@@ -112,6 +112,22 @@ pub(super) fn patch<'a>(costs: &mut MeteredCost<'_>, draft: &Draft<'a>) -> Resul
     Ok(best)
 }
 
+/// Lifts all the pieces whose joins are on the whole likelier false than true, so that they can
+/// trade places. One lucky join can tie such a piece to a sure segment, where no other stage lifts it.
+pub(super) fn swap_misfits<'a>(
+    costs: &mut MeteredCost<'_>,
+    draft: &Draft<'a>,
+) -> Result<Draft<'a>, Halt> {
+    let calibration = &draft.evidence.calibration;
+    let mut core = draft.block.clone();
+    core.lift(|laid| laid.joins().map(|cost| calibration.score(cost)).sum::<i32>() < 0);
+    if !has_aim(draft) || core.len() == draft.block.len() {
+        return Ok(draft.clone());
+    }
+    let better = draft.regrown(costs, core, draft.policy(draft.bounds(costs)))?;
+    Ok(better.unwrap_or_else(|| draft.clone()))
+}
+
 /// Where the pieces with a doubtful join lie.
 fn doubtful_spots(costs: &mut MeteredCost<'_>, draft: &Draft<'_>) -> Result<Vec<Spot>, Halt> {
     let segments = Segments::sure(&draft.block, draft.evidence, costs.meter)?;

@@ -7,7 +7,8 @@
 //! 2. `draft`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what the
 //!    `chooser` picks for each spot.
 //! 3. `lns`: `segments` finds the parts that hold together, and the rest is lifted and grown again.
-//! 4. `completion`: if the flat sides count up to a whole frame, every piece is laid.
+//! 4. `completion`: if the flat sides count up to a whole frame, every piece is laid. Then `lns`
+//!    lets the misfits trade places.
 //! 5. `finish`: `other_blocks` assembles what is left, and `doubt` judges each join.
 //!
 //! If that leaves outlines unsettled, `learning` fits a `metric` to the likeliest joins, and runs

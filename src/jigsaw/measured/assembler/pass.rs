@@ -31,10 +31,13 @@ impl Pass {
         let costs = &mut MeteredCost::new(cost, rules.turns, meter, progress)?;
         let evidence = Evidence::gather(costs)?;
         let (mut draft, mut end) = Draft::empty(&evidence, rules).with_restarts(costs);
-        let stages: [Stage<'_, '_>; 4] =
-            [&lns::regrow, &lns::patch, &completion::reach_corners, &|costs, draft| {
-                completion::fill_frame(costs, draft, rules.complete)
-            }];
+        let stages: [Stage<'_, '_>; 5] = [
+            &lns::regrow,
+            &lns::patch,
+            &completion::reach_corners,
+            &|costs, draft| completion::fill_frame(costs, draft, rules.complete),
+            &lns::swap_misfits,
+        ];
         for stage in stages {
             end = end.and_then(|()| stage(costs, &draft)).map(|next| draft = next);
         }
