@@ -1,12 +1,13 @@
-//! Hints that always lead to the goal, although each is sought afresh.
+//! Hints that always lead to the goal, although no state is kept from one hint to the next.
 //!
-//! The *construction* solves a board without search: it is the canonical solution, put in order
-//! greedily under lit-only rules. Its length is a potential, because after its first press the
-//! construction is the rest of it. So that press is always a safe hint, if a slow one.
+//! The *construction* solves a board without search: it is the canonical solution (see `linear`),
+//! put in order greedily under lit-only rules. Its length is a potential function: after its first
+//! press, the construction of the new board is the rest of the same solution, one press shorter. So
+//! that press is always a safe hint, though it may not be optimal.
 //!
-//! The press that a search suggests may raise the potential. It is the hint only if a lookahead,
-//! which follows such presses within the limits, reaches a lower potential than at the start. The
-//! following hints need less lookahead, so they take the same way, and the potential falls.
+//! The press that a search suggests may raise the potential. That press becomes the hint only if a
+//! lookahead, which follows such presses within the limits, reaches a lower potential than at the
+//! start. Later hints need less lookahead, so they follow the same path and the potential falls.
 
 use super::progress::Tracker;
 use super::{linear, lit_only};
@@ -14,17 +15,19 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Impossible, Solution};
 use crate::{Cell, Limits, Outcome, Stop};
 
-/// The most searches among which the limits are divided.
+/// The most lookahead searches among which one hint divides its node and time limits. A round cap,
+/// which keeps each search's share from becoming tiny.
 const MAX_SHARES: u64 = 64;
 
 pub(super) type Hint = Outcome<Option<Cell>, Impossible>;
-/// Seeks the fewest presses.
+/// A callback that searches for the solution of a board with the fewest presses.
 pub(super) type Search<'a> =
     &'a dyn Fn(&Board, &Tracker<'_>, &mut Meter) -> Outcome<Solution, Impossible>;
 
+/// The length and the first press of the solution that is built for a board without search.
 #[derive(Clone, Copy)]
 struct Construction {
-    /// `u64::MAX` if the construction fails.
+    /// The length of the constructed solution, or `u64::MAX` if none could be constructed.
     presses: u64,
     first: Option<Cell>,
 }
@@ -44,18 +47,32 @@ impl Construction {
             Ok(Self { presses, first: solution.and_then(|solution| solution.moves().next()) })
         })
     }
+
+    /// Chooses the press of `solution` to make next. If this constructed solution is no longer, its
+    /// own first press is used. Otherwise, where order is free, a press of one of `pivots` (the
+    /// free variables) goes first, since the construction agrees with `solution` once those are
+    /// made.
+    fn next_press(self, board: &Board, solution: &Solution, pivots: &Grid) -> Option<Cell> {
+        if self.presses <= solution.presses() {
+            return self.first;
+        }
+        let is_pressed =
+            |cell: &Cell| !board.rules().is_lit_only() && solution.grid().get(*cell) != Some(0);
+        pivots.non_zero().map(|(cell, _)| cell).find(is_pressed).or_else(|| solution.moves().next())
+    }
 }
 
 pub(super) struct Hinter<'a> {
     pub(super) search: Search<'a>,
-    /// Whether the search has a solution even when it is stopped early.
+    /// Whether `search` is an anytime algorithm, which returns a solution even when stopped early.
     pub(super) is_anytime: bool,
     pub(super) limits: &'a Limits,
     pub(super) tracker: &'a Tracker<'a>,
 }
 
 impl Hinter<'_> {
-    /// The next press for `board`. With `any`, the construction will do.
+    /// The next button to press on `board`. With `any`, the press need not belong to a shortest
+    /// solution, so the first press of the constructed solution is returned without a search.
     pub(super) fn hint(&self, board: &Board, any: bool) -> Result<Hint, Stop> {
         let meter = &mut Meter::start(self.limits);
         meter.check()?;
@@ -71,8 +88,8 @@ impl Hinter<'_> {
         })
     }
 
-    /// Follows the searches until the potential is below that of `start`, and gives the first
-    /// press.
+    /// Plays the presses that repeated searches suggest, until the board's constructed solution is
+    /// shorter than `start`, the original board's. Returns the first of those presses.
     fn look_ahead(
         &self,
         mut board: Board,
@@ -80,7 +97,8 @@ impl Hinter<'_> {
         pivots: &Grid,
         meter: &mut Meter,
     ) -> Result<Hint, Stop> {
-        // Once the presses of the pivots are made, the rest of a solution is the construction.
+        // After every press of a pivot button (a free variable) is made, the rest of a solution
+        // equals the constructed one. That bounds the number of lookahead steps.
         let steps = 1 + pivots.total() * u64::from(board.rules().colours() - 1);
         let shares = if self.is_anytime { steps.min(MAX_SHARES) } else { 1 };
         let mut stops_left = shares;
@@ -91,7 +109,7 @@ impl Hinter<'_> {
             if let Outcome::Unsolvable(why) = answer {
                 return Ok(Outcome::Unsolvable(why));
             }
-            let answer = answer.map(|solution| next_press(&board, &solution, here, pivots));
+            let answer = answer.map(|solution| here.next_press(&board, &solution, pivots));
             let reason = answer.stopped().unwrap_or(Stop::GaveUp);
             stops_left = stops_left.checked_sub(answer.stopped().is_some().into()).ok_or(reason)?;
             let press = answer.clone().best().flatten().ok_or(reason)?;
@@ -104,8 +122,9 @@ impl Hinter<'_> {
         }
     }
 
-    /// Searches within one of so many equal `shares` of the limits, and charges `meter` for it. The
-    /// answer thus depends on the board alone, and not on how far the lookahead has come.
+    /// Runs one search with `1 / shares` of the node and time limits, and charges its nodes to
+    /// `meter`. A fixed share makes the result depend on the board alone, and not on how much the
+    /// lookahead has already spent.
     fn search_with_share(
         &self,
         board: &Board,
@@ -127,20 +146,4 @@ impl Hinter<'_> {
         meter.spend(own.nodes())?;
         meter.check().map(|()| answer)
     }
-}
-
-/// The press of `solution` after which the construction follows it soonest: one of a pivot, if the
-/// order is free. If the construction is as short, it is the construction's own press.
-fn next_press(
-    board: &Board,
-    solution: &Solution,
-    here: Construction,
-    pivots: &Grid,
-) -> Option<Cell> {
-    if here.presses <= solution.presses() {
-        return here.first;
-    }
-    let is_pressed =
-        |cell: &Cell| !board.rules().is_lit_only() && solution.grid().get(*cell) != Some(0);
-    pivots.non_zero().map(|(cell, _)| cell).find(is_pressed).or_else(|| solution.moves().next())
 }

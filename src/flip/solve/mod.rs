@@ -1,12 +1,13 @@
-//! The solvers. `solver` picks one for each board, and `solutions` lists what `linear` finds.
+//! The solvers of flip puzzles. `solver` picks a method for each board, and `solutions` enumerates
+//! all solutions of a board.
 //!
 //! - `linear` finds some solution or a witness, by light chasing and Gaussian elimination.
 //! - `min_weight` turns some solution into one with the fewest presses: minimum-weight decoding.
 //! - `lit_only` orders the presses where only lit cells can be pressed: greedily, then by IDA*.
-//! - `bfs` is breadth-first search, and the oracle for the others.
-//! - `hint` turns their solutions into hints that cannot go round in circles.
+//! - `bfs` is breadth-first search, which tests also use as the oracle for the other methods.
+//! - `hint` turns solutions into hints that cannot cycle.
 //!
-//! All count their work on the core's `Meter`. Those that find solutions tell `progress` of them.
+//! Every method counts its work on a `Meter`, and reports its solutions through `progress`.
 
 pub(super) mod bfs;
 mod hint;

@@ -1,12 +1,13 @@
-//! The best solution so far, and progress reports.
+//! Tracks the length of the best solution so far, and sends progress reports to the user.
 
 use std::cell::{Cell, RefCell};
 
 use crate::core::meter::Meter;
 
+/// The search nodes between two periodic progress reports. A round figure, of the order of 10 ms.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
 
-/// How a search is getting on.
+/// A progress report of a search or a generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
@@ -17,7 +18,8 @@ pub struct Progress {
     pub nodes: u64,
 }
 
-/// Knows the presses of the best solution of one board so far, and calls the user back.
+/// Holds the press count of the best solution found so far for one board, and the user's progress
+/// callback.
 #[derive(Default)]
 pub(crate) struct Tracker<'a> {
     report: Option<&'a dyn Fn(&Progress)>,
@@ -35,13 +37,15 @@ impl Tracker<'_> {
         search(&Tracker { report: Some(&|now| report.borrow_mut()(now)), ..Tracker::default() })
     }
 
-    /// The upper bound for branch and bound.
+    /// The press count of the best solution so far, or `u64::MAX` if there is none: the upper bound
+    /// for branch and bound.
     #[inline]
     pub(crate) fn fewest(&self) -> u64 {
         self.fewest.get().unwrap_or(u64::MAX)
     }
 
-    /// Notes a solution of `presses`, and reports it if it is the best so far.
+    /// Records that a solution with `presses` presses was found, and reports it if it is the best
+    /// yet.
     #[inline]
     pub(crate) fn found(&self, presses: u64, meter: &Meter) {
         if presses < self.fewest() {
@@ -49,13 +53,14 @@ impl Tracker<'_> {
         }
     }
 
-    /// Reports `presses`, whatever came before.
+    /// Stores `presses` as the best count and reports it, even if it is higher than the last one.
     pub(crate) fn announce(&self, presses: u64, meter: &Meter) {
         self.fewest.set(Some(presses));
         self.report(meter.nodes());
     }
 
-    /// Reports if the last report was long ago. Every long loop calls this with the meter's nodes.
+    /// Sends a progress report if `NODES_BETWEEN_REPORTS` nodes have passed since the last one.
+    /// Every long loop calls this with the number of nodes spent so far.
     #[inline]
     pub(crate) fn heartbeat(&self, nodes: u64) {
         if nodes - self.last_report.get() >= NODES_BETWEEN_REPORTS {
@@ -63,7 +68,8 @@ impl Tracker<'_> {
         }
     }
 
-    /// Runs a search for another problem, of which the user hears only the heartbeats.
+    /// Runs `search` on a subproblem with a tracker of its own. The subproblem's solutions are not
+    /// reported to the user, but its node counts still trigger periodic reports.
     pub(crate) fn nested<T>(&self, search: impl FnOnce(&Tracker<'_>) -> T) -> T {
         Self::reporting(|now| self.heartbeat(now.nodes), search)
     }

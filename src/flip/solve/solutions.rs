@@ -22,20 +22,21 @@ use crate::{Limits, Stop};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Solutions {
-    /// `None` after the end.
+    /// The board whose solutions are listed, or `None` once the iteration has ended.
     board: Option<Board>,
     meter: Meter,
     walk: Option<Walk>,
 }
 
-/// Adds each quiet pattern, in Gray code order, to the particular solution of every target.
+/// The state of the enumeration. `grids` holds one solution for each reachable goal state, and each
+/// step adds a generator of the null space to all of them, in Gray code order.
 #[derive(Clone, Debug)]
 struct Walk {
     grids: Vec<Grid>,
-    /// How many of `grids` have been given since they last changed.
+    /// How many of `grids` have been yielded since the last Gray code step.
     given: usize,
     gray_code: GrayCode,
-    /// The generators that have been needed so far.
+    /// The generators of the null space, each computed when the Gray code first needs it.
     generators: Vec<Grid>,
 }
 
@@ -63,7 +64,8 @@ impl Iterator for Solutions {
     fn next(&mut self) -> Option<Self::Item> {
         let item = self.step();
         if !matches!(item, Ok(Some(_))) {
-            (self.board, self.walk) = (None, None);
+            self.board = None;
+            self.walk = None;
         }
         item.transpose()
     }

@@ -1,4 +1,4 @@
-//! Solves, counts and lists.
+//! `Solver`, the public entry point for solving boards, giving hints and counting solutions.
 
 use super::hint::Hinter;
 use super::linear::Small;
@@ -12,10 +12,12 @@ use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
 type Answer = Outcome<Solution, Impossible>;
 
-/// The nodes of a call whose limits state no effort. They take a few seconds.
+/// The default node limit, for a call whose limits state neither nodes nor time. This many nodes
+/// take a few seconds.
 pub(crate) const DEFAULT_NODES: u64 = 1 << 30;
-/// The same for the fewest presses in any order. These nodes take about ten seconds, and are enough
-/// for the parity classes to prove a board with 2^64 solutions.
+/// The default node limit of the search for the fewest presses, where their order is free. This
+/// many nodes take about ten seconds, and let the meet in the middle of `parity_classes` prove the
+/// optimum of a board with 2^64 solutions.
 const DEFAULT_NODES_TO_DECODE: u64 = 1 << 32;
 
 /// Solves `board` in the fewest presses, within the [default limits](Solver::limits).
@@ -34,7 +36,7 @@ pub fn solve(board: &Board) -> Outcome<Solution, Impossible> {
     Solver::new().solve(board)
 }
 
-/// How a [`Solver`] goes about a board.
+/// The algorithm that a [`Solver`] uses.
 ///
 /// ```
 /// use gridplay::flip::{Board, Method, Solver};
@@ -95,7 +97,7 @@ impl Solver {
         self
     }
 
-    /// Whether any solution will do, so that no time goes into seeking the fewest presses.
+    /// Whether any solution is acceptable, which skips the search for the fewest presses.
     pub const fn any(mut self, any: bool) -> Self {
         self.any = any;
         self
@@ -116,8 +118,9 @@ impl Solver {
         self
     }
 
-    /// Does the set-up for `rules` now, say while a game loads. The rules keep it, for all their
-    /// clones and boards. Otherwise the first call that needs it does it.
+    /// Sets up the linear system of `rules` now, for example while a game loads. The result is
+    /// cached in the rules, and shared by their clones and boards. Without this call, the set-up
+    /// happens in the first call that needs it.
     ///
     /// # Errors
     ///
@@ -132,16 +135,13 @@ impl Solver {
     /// [that will do](Self::any). `Stopped` holds the best so far, if there is one.
     #[inline]
     pub fn solve(&self, board: &Board) -> Outcome<Solution, Impossible> {
-        // Starting a meter would add half to the time of a small board.
+        // Starting a `Meter` would add 50% to the time of a small board, so it is skipped unless
+        // there is a deadline or a cancel token to check.
         let needs_meter =
             self.limits.time_limit().is_some() || self.limits.cancel_token().is_some();
         match self.small(board.rules()) {
             Some(small) if !needs_meter => small.solve(board.lights()),
-            _ => self.run(
-                board,
-                &Tracker::default(),
-                &mut Meter::start(&self.search_limits(board.rules())),
-            ),
+            _ => self.run(board, &Tracker::default(), &mut self.search_meter(board)),
         }
     }
 
@@ -152,9 +152,8 @@ impl Solver {
         board: &Board,
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
-        Tracker::reporting(report, |tracker| {
-            self.run(board, tracker, &mut Meter::start(&self.search_limits(board.rules())))
-        })
+        let meter = &mut self.search_meter(board);
+        Tracker::reporting(report, |tracker| self.run(board, tracker, meter))
     }
 
     /// The button to press next, or `None` if the board is solved. Following hints ends at the
@@ -228,10 +227,9 @@ impl Solver {
     /// The rules are lit-only.
     pub fn solutions(&self, board: &Board) -> Result<Solutions, OrderMatters> {
         if board.rules().is_lit_only() {
-            Err(OrderMatters)
-        } else {
-            Ok(Solutions::new(board, &self.limits.or_nodes(DEFAULT_NODES)))
+            return Err(OrderMatters);
         }
+        Ok(Solutions::new(board, &self.limits.or_nodes(DEFAULT_NODES)))
     }
 
     /// How many independent patterns of presses change nothing. With a prime number `p` of
@@ -280,8 +278,13 @@ impl Solver {
         if is_plain && linear::system(rules, &mut meter)?.orders().is_empty() {
             return Ok(rules.button_count() * u64::from(rules.colours() - 1));
         }
-        let census = |tracker: &Tracker<'_>| bfs::census(rules, u64::MAX, tracker, &mut meter);
-        Ok(Tracker::reporting(report, census)?.len() as u64 - 1)
+        let count = |tracker: &Tracker<'_>| bfs::census(rules, u64::MAX, tracker, &mut meter);
+        Ok(Tracker::reporting(report, count)?.len() as u64 - 1)
+    }
+
+    #[inline]
+    fn search_meter(&self, board: &Board) -> Meter {
+        Meter::start(&self.search_limits(board.rules()))
     }
 
     fn search_limits(&self, rules: &Ruleset) -> Limits {
@@ -292,7 +295,8 @@ impl Solver {
         })
     }
 
-    /// The meter for work that ends by itself, and so needs no default bound on nodes.
+    /// Starts a meter with the caller's limits and no default node limit, for work that always ends
+    /// by itself. Fails at once if the call is already cancelled or out of time.
     fn start(&self) -> Result<Meter, Stop> {
         let mut meter = Meter::start(&self.limits);
         meter.check().map(|()| meter)
@@ -329,18 +333,16 @@ impl Solver {
         }
         let system = linear::system(board.rules(), meter)?;
         match linear::particular(system, board.lights(), meter)? {
-            // What is impossible in any order is impossible under lit-only rules too.
+            // A board that is unsolvable when any cell may be pressed is also unsolvable under
+            // lit-only rules, so the witness holds for both.
             Err(witness) => Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
             Ok(free) if board.rules().is_lit_only() => {
                 lit_only::search(system, board, free, (self.any, self.seed), tracker, meter)
             }
-            Ok(free) => Ok(min_weight::search(
-                system,
-                free,
-                (!self.any).then_some(self.seed),
-                tracker,
-                meter,
-            )),
+            Ok(free) => {
+                let seed = (!self.any).then_some(self.seed);
+                Ok(min_weight::search(system, free, seed, tracker, meter))
+            }
         }
     }
 }

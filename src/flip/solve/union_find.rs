@@ -1,8 +1,9 @@
 //! Union-find, with path halving.
 
-/// Disjoint sets of numbers. The least member of a set is its root.
+/// Disjoint sets of the integers from 0 to `members - 1`. The least member of a set is its root.
 pub(super) struct UnionFind {
-    /// How far below each member its parent is, so that zeroed memory holds singletons.
+    /// Each member's index minus its parent's. With offsets, zeroed memory represents singleton
+    /// sets, and needs no initialising pass.
     to_parent: Vec<u32>,
 }
 

@@ -1,8 +1,8 @@
-//! The options that state rules.
+//! The command-line options that set the rules of a flip puzzle.
 
 use gridplay::flip::{Goal, Ruleset, RulesetBuilder, Stencil};
 
-/// Each overrides the line of its name in the text of a board.
+/// The rule options. Each overrides the header line of the same name in a board's text.
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct Rules {

@@ -14,6 +14,7 @@ use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output, Unfinished, print_notes};
 use crate::progress::Progress;
 
+/// The default time limit of the search for the fewest presses, as the help of `--any` states it.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]
@@ -103,13 +104,14 @@ fn solve_with_spinner(solver: &Solver, board: &Board) -> Outcome<Solution, Impos
     })
 }
 
-/// Reads the line of a batch that has this `number`.
+/// Parses one line of a batch as a board. Errors and printed notes refer to line `number`.
 fn parse_line(builder: RulesetBuilder, line: &str, number: usize) -> Result<Board> {
     let (board, notes) = builder.parse_with_notes(line).map_err(|error| error.at_line(number))?;
     Ok(print_notes((board, notes.into_iter().map(|note| note.at_line(number)).collect())))
 }
 
-/// Gives `board` the last rules if they equal its own, since those are prepared already.
+/// Rebuilds `board` on the previous board's ruleset `last` if the two are equal, to reuse the
+/// linear system cached there. Otherwise stores the board's ruleset in `last`.
 fn with_shared_rules(board: Board, last: &mut Option<Ruleset>) -> Result<Board> {
     match last {
         Some(rules) if rules == board.rules() => Ok(Board::new(rules, board.lights().clone())?),
@@ -140,7 +142,7 @@ impl Report {
         if let Outcome::Unsolvable(why) = &self.outcome { Some(why) } else { None }
     }
 
-    /// The presses one by one, where their order matters.
+    /// The solution's presses in sequence, under lit-only rules. `None` if order does not matter.
     fn order(&self) -> Option<Vec<Cell>> {
         self.solution().filter(|_| self.board.rules().is_lit_only()).map(|s| s.moves().collect())
     }
@@ -183,7 +185,8 @@ impl Answer for Report {
     }
 
     fn json(&self) -> impl Serialize {
-        let (solution, impossible) = (self.solution(), self.impossible());
+        let solution = self.solution();
+        let impossible = self.impossible();
         Json {
             status: match (solution, impossible) {
                 (Some(_), _) => "solved",
@@ -233,7 +236,7 @@ struct Json<'a> {
     nullity: Option<usize>,
 }
 
-/// A grid as a list of strings.
+/// Serialises a grid as a list of strings, one for each row.
 struct Rows<'a>(&'a Grid);
 
 impl Serialize for Rows<'_> {

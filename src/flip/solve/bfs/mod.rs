@@ -1,7 +1,8 @@
-//! Breadth-first search: from a board for its fewest presses, or back from the goal to count boards.
+//! Breadth-first search: forwards from a board to find its shortest solution, or backwards from the
+//! goal to count the boards at each distance.
 //!
 //! `word` keeps a visited bit for every state of a small two-colour board, and `wide` hashes the
-//! states of any other. Where presses commute, both try each set of them in only one order.
+//! states of any other. Where presses commute, both try each set of presses in only one order.
 
 mod search;
 mod wide;

@@ -1,4 +1,4 @@
-//! Picks the search that suits a board.
+//! Chooses between the bitmap and the hash table implementation of breadth-first search.
 
 use super::{wide, word};
 use crate::Stop;
@@ -19,18 +19,19 @@ pub(crate) fn shortest(
     meter.scoped(|meter| search(board, tracker, meter))
 }
 
-/// How many boards need 0, 1, 2 presses and so on, up to `most` or to the most that any needs.
+/// Counts boards by the length of their shortest solution: entry `n` is the number that need `n`
+/// presses. The list ends at `most` presses, or at the greatest distance if that is smaller.
 pub(crate) fn census(
     rules: &Ruleset,
     most: u64,
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Vec<u64>, Stop> {
-    let census = if word::suits(rules, meter) { word::census } else { wide::census };
-    meter.scoped(|meter| census(rules, most, tracker, meter))
+    let count = if word::suits(rules, meter) { word::count_by_depth } else { wide::count_by_depth };
+    meter.scoped(|meter| count(rules, most, tracker, meter))
 }
 
-/// How many states the lights have, or `u64::MAX`.
+/// The number of states of the board, reachable or not, saturating at `u64::MAX`.
 pub(crate) fn states(rules: &Ruleset) -> u64 {
     let lights = rules.size().area() as u64 - rules.holes().map_or(0, |holes| holes.total());
     u64::from(rules.colours()).saturating_pow(lights as u32)

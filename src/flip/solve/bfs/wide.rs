@@ -1,7 +1,9 @@
-//! The search for any board. States lie end to end in one list, so all its memory is counted.
+//! Breadth-first search for any board. States are packed end to end in one vector with a hash
+//! index, so that all their memory counts against the limit.
 //!
-//! Where presses commute, a state goes on only from its last button upwards. No state is lost: the
-//! least of its shortest sequences starts with the least of its parent's.
+//! Where presses commute, a state is expanded only by buttons at or above the one that created it.
+//! No state is lost, because the lexicographically least of its shortest sequences extends the
+//! least sequence of its parent.
 
 use std::borrow::Cow;
 use std::hash::BuildHasher;
@@ -14,10 +16,10 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Ruleset, depth};
 use crate::flip::solve::progress::Tracker;
 
-/// Finding a state in the index mostly misses the cache.
+/// The nodes charged for one look-up in the hash index, which is usually a cache miss.
 const NODES_PER_LOOKUP: u64 = 56;
 
-/// How a state was first reached.
+/// The parent state and the press by which a state was first reached.
 #[derive(Clone, Copy)]
 struct Link {
     parent: u32,
@@ -26,9 +28,9 @@ struct Link {
 
 struct States<'a> {
     rules: &'a Ruleset,
-    /// Whether presses are taken back.
+    /// Whether the search runs backwards from the goal, undoing presses.
     is_backward: bool,
-    /// The words of each state.
+    /// The number of 64-bit words that one state takes in `words`.
     stride: usize,
     words: Vec<u64>,
     links: Vec<Link>,
@@ -41,7 +43,8 @@ pub(super) fn search(
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let (rules, mut child) = (board.rules(), board.lights().clone());
+    let rules = board.rules();
+    let mut child = board.lights().clone();
     let mut states = States::new(rules, false, [child.clone()], meter)?;
     let words_of = |mut grid: Grid| grid.planes_mut(rules.colours() - 1).to_vec();
     let targets: Vec<_> = rules.targets().map(|target| words_of(target.into_owned())).collect();
@@ -56,15 +59,16 @@ pub(super) fn search(
     Ok(None)
 }
 
-pub(super) fn census(
+pub(super) fn count_by_depth(
     rules: &Ruleset,
     most: u64,
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Vec<u64>, Stop> {
     let mut states = States::new(rules, true, rules.targets().map(Cow::into_owned), meter)?;
-    let (mut level, mut counts, mut child) =
-        (0..states.links.len(), Vec::new(), Grid::zeros(rules.size()));
+    let mut level = 0..states.links.len();
+    let mut counts = Vec::new();
+    let mut child = Grid::zeros(rules.size());
     while !level.is_empty() {
         counts.push(level.len() as u64);
         for parent in level.clone().filter(|_| counts.len() as u64 <= most) {
@@ -86,15 +90,17 @@ impl<'a> States<'a> {
         let highest = rules.colours() - 1;
         let stride = depth(highest) * rules.size().area().div_ceil(64);
         meter.keep(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
-        let (words, links, index) = (Vec::new(), Vec::new(), HashIndex::new());
-        let mut states = Self { rules, is_backward, stride, words, links, index };
+        let index = HashIndex::new();
+        let mut states =
+            Self { rules, is_backward, stride, words: Vec::new(), links: Vec::new(), index };
         for mut start in starts {
             states.insert(start.planes_mut(highest), Link { parent: 0, button: 0 }, meter)?;
         }
         Ok(states)
     }
 
-    /// Queues the children of `parent`, made in `child`, until one of them is among `targets`.
+    /// Queues the unvisited children of state `parent`, using `child` as scratch space. Stops at
+    /// the first child that is among `targets`, and returns the link to it.
     #[inline]
     fn expand(
         &mut self,
@@ -103,7 +109,8 @@ impl<'a> States<'a> {
         targets: &[Vec<u64>],
         meter: &mut Meter,
     ) -> Result<Option<Link>, Stop> {
-        let (rules, highest) = (self.rules, self.rules.colours() - 1);
+        let rules = self.rules;
+        let highest = self.rules.colours() - 1;
         let nodes_each =
             NODES_PER_LOOKUP + (self.stride + rules.widest_reach() * depth(highest)) as u64;
         let first = if rules.is_lit_only() { 0 } else { self.links[parent].button as usize };
@@ -132,7 +139,7 @@ impl<'a> States<'a> {
         &self.words[index * self.stride..][..self.stride]
     }
 
-    /// Queues `state` unless it has been met.
+    /// Queues `state` unless it has been visited already.
     fn insert(&mut self, state: &[u64], link: Link, meter: &mut Meter) -> Result<(), Stop> {
         let (hash, id) = (FixedState::default().hash_one(state) as u32, self.links.len() as u32);
         let is_same =

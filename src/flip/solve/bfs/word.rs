@@ -1,9 +1,9 @@
-//! The search for two-colour boards that are small enough for a bit for every state.
+//! Breadth-first search for two-colour boards small enough for a bitmap of all states.
 //!
-//! Each level is made button by button, and a state goes on only with the buttons before the one
-//! that made it. So the states that may press a button are a suffix of their level, and nothing is
-//! stored but the states. No state is lost: it is made by the first button in any of its shortest
-//! sequences, and its parent's all come later.
+//! Each level is generated one button at a time. Where presses commute, a state is expanded only by
+//! buttons below the one that created it. The parents for a button are thus a suffix of their
+//! level, and no parent links are stored. No state is lost: it is created by the lowest button in
+//! any of its shortest sequences, and its parent's sequences use only higher ones.
 
 use std::ops::Range;
 
@@ -12,11 +12,14 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Board, Goal, Grid, Ruleset};
 use crate::flip::solve::progress::Tracker;
 
+/// The most cells of a board for this search. The bitmap of visited states then takes 128 MiB.
 const MAX_CELLS: usize = 30;
-/// With more cells, the visited bits miss the cache.
+/// The most cells for which the visited bitmap (then 4 MiB) is taken to fit the CPU cache. Larger
+/// boards are charged more nodes for each state.
 const MAX_CACHED_CELLS: usize = 25;
+/// How many parent states are expanded between two checks of the limits. A round figure.
 const BATCH: usize = 256;
-/// The queue of a 4x4 board never has to grow.
+/// The queue's initial capacity in states, which is all that a classic 4x4 board can reach.
 const FIRST_CAPACITY: usize = 4096;
 
 pub(super) fn suits(rules: &Ruleset, meter: &Meter) -> bool {
@@ -28,20 +31,23 @@ pub(super) fn suits(rules: &Ruleset, meter: &Meter) -> bool {
 struct Button {
     index: usize,
     flips: u32,
-    /// The light that must be on to press it, if any.
+    /// The mask of the light that must be on to press this button, or 0 unless the rules are
+    /// lit-only.
     needs: u32,
-    /// What that light is in the state from which the search goes on.
+    /// The value that `state & needs` must have for a state to be expanded by this button. It
+    /// differs from `needs` only in a backward search.
     before: u32,
 }
 
 struct Search {
-    /// A bit for each state.
+    /// The bitmap of visited states, indexed by the state itself.
     seen: Vec<u32>,
     queue: Vec<u32>,
-    /// Where the queue ended after each button of each level.
+    /// The length of `queue` after each button of each level. The states that one button added to
+    /// one level are called a run.
     run_ends: Vec<usize>,
     nodes_each: u64,
-    /// The new states of one batch.
+    /// Scratch space for the unvisited children of one batch of parents.
     fresh: [u32; BATCH],
 }
 
@@ -72,19 +78,20 @@ pub(super) fn search(
     Ok(None)
 }
 
-pub(super) fn census(
+pub(super) fn count_by_depth(
     rules: &Ruleset,
     most: u64,
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Vec<u64>, Stop> {
     let mut buttons = buttons(rules, |state| state, meter)?;
-    // To take a press back, its light must be on afterwards.
+    // The search runs backwards, and a press can be undone only if its light is on after the undo.
     buttons.iter_mut().for_each(|button| button.before &= !button.flips);
     let targets: Vec<_> = rules.targets().map(|target| target.bits()[0] as u32).collect();
     let mut search = Search::new(&targets, rules.size().area(), meter)?;
 
-    let (mut level, mut counts) = (0..targets.len(), Vec::new());
+    let mut level = 0..targets.len();
+    let mut counts = Vec::new();
     while !level.is_empty() {
         counts.push(level.len() as u64);
         for &button in buttons.iter().filter(|_| counts.len() as u64 <= most) {
@@ -96,8 +103,9 @@ pub(super) fn census(
     Ok(counts)
 }
 
-/// Where either colour will do, a state and its opposite are equally far from the goal. This makes
-/// them one state, that whose last light is off, and so halves the search. It commutes with XOR.
+/// Symmetry reduction. Where the goal is either uniform colour, a state and its complement are
+/// equally far from it. The returned function maps both to the one whose last light is off, which
+/// halves the search. The function is linear over XOR, so it also applies to press masks.
 fn folding(rules: &Ruleset) -> impl Fn(u32) -> u32 {
     let is_symmetric = *rules.goal() == Goal::Uniform && !rules.is_lit_only();
     let opposite = if is_symmetric { rules.all(1).bits()[0] as u32 } else { 0 };
@@ -114,12 +122,8 @@ fn buttons(
     for index in rules.buttons() {
         meter.poll(MAX_CELLS)?;
         let needs = if rules.is_lit_only() { 1 << index } else { 0 };
-        buttons.push(Button {
-            index,
-            flips: fold(rules.reach_word(index) as u32),
-            needs,
-            before: needs,
-        });
+        let flips = fold(rules.reach_word(index) as u32);
+        buttons.push(Button { index, flips, needs, before: needs });
     }
     Ok(buttons)
 }
@@ -128,7 +132,9 @@ impl Search {
     fn new(starts: &[u32], cells: usize, meter: &mut Meter) -> Result<Self, Stop> {
         let words = 1 << cells.saturating_sub(5);
         meter.keep(words * size_of::<u32>())?;
-        let (mut seen, mut queue, mut run_ends) = (vec![0; words], Vec::new(), Vec::new());
+        let mut seen = vec![0; words];
+        let mut queue = Vec::new();
+        let mut run_ends = Vec::new();
         let expected = (meter.room() / 64).clamp(1, FIRST_CAPACITY);
         meter.reserve(&mut queue, expected)?;
         meter.reserve(&mut run_ends, expected / 32)?;
@@ -138,7 +144,9 @@ impl Search {
         Ok(Self { seen, queue, run_ends, nodes_each, fresh: [0; BATCH] })
     }
 
-    /// The states of `level` that go on with the next of the `buttons`.
+    /// The range of `queue` that the next button must expand, given the current `level` and the
+    /// number of `buttons`. Where presses commute, only states created by higher buttons are
+    /// needed.
     #[inline]
     fn parents(&self, level: &Range<usize>, buttons: usize, rules: &Ruleset) -> Range<usize> {
         let same_run_before =
@@ -168,7 +176,9 @@ impl Search {
         Ok(())
     }
 
-    /// Walks back from `state`, which is in the last run: the run of a state names its button.
+    /// Reconstructs the presses that lead to `state`, which must be among the states queued last.
+    /// Each run (range of `queue`) was created by one button, so a state's run tells its last
+    /// press.
     fn path(
         &self,
         mut state: u32,
@@ -195,8 +205,8 @@ impl Search {
     }
 }
 
-/// Adds the children of `parents`, writes those that are new to `fresh`, and gives their number.
-/// Out of line, the loop keeps everything in registers.
+/// Presses `button` in each of `parents`, marks the children in `seen`, writes the new ones to
+/// `fresh`, and returns their number. Not inlined, so that the loop keeps its values in registers.
 #[inline(never)]
 fn add_children(
     seen: &mut [u32],

@@ -1,4 +1,5 @@
-//! Finds what each seed does to the checks, by chasing a block's worth of seeds side by side.
+//! Builds the matrix that light chasing leaves: the effect of each seed (freely chosen press) on
+//! the checks (equations that forced no press). Seeds are chased in batches, one in each SIMD lane.
 
 use std::mem;
 
@@ -12,8 +13,8 @@ pub(super) struct Batches<'a> {
     ring: Ring,
     equations: Equations<'a>,
     chase: &'a Chase,
-    /// A block for each equation, all zero between batches. Allocated as bytes, the pages are
-    /// zeroed lazily, so a large board causes no long pause.
+    /// The residual of each equation, as a block with a lane for each seed, all zero between
+    /// batches. A zeroed byte vector gets its pages lazily, so a large board causes no long pause.
     needs: Vec<u8>,
 }
 
@@ -28,14 +29,17 @@ impl<'a> Batches<'a> {
         Ok(Self { ring, equations, chase, needs: vec![0; equations.len() * BLOCK_BYTES] })
     }
 
-    /// Splits `seeds` into those whose rows are independent of the earlier ones, and the rest.
+    /// Splits `seeds` into those whose effect on the check equations is linearly independent of the
+    /// earlier seeds' effects, and the rest.
     pub(super) fn sift(
         &mut self,
         seeds: &[u32],
         meter: &mut Meter,
     ) -> Result<(Vec<u32>, Vec<u32>), Stop> {
         let checks = self.chase.checks.len();
-        let (mut span, mut needed, mut spares) = (Howell::new(self.ring, checks), vec![], vec![]);
+        let mut span = Howell::new(self.ring, checks);
+        let mut needed = vec![];
+        let mut spares = vec![];
         for batch in seeds.chunks(self.ring.lanes()) {
             if span.is_everything() {
                 spares.extend(&seeds[needed.len() + spares.len()..]);
@@ -54,13 +58,17 @@ impl<'a> Batches<'a> {
         Ok((needed, spares))
     }
 
-    /// The matrix with a column for each check, and then for each of `seeds`, the last first.
+    /// Builds the augmented matrix of `seeds` in Howell form. Each seed's row is its effect on the
+    /// check equations, followed by a unit vector that records the seed, with seeds in reverse
+    /// order.
     pub(super) fn eliminate(&mut self, seeds: &[u32], meter: &mut Meter) -> Result<Howell, Stop> {
-        let (ring, checks) = (self.ring, self.chase.checks.len());
+        let ring = self.ring;
+        let checks = self.chase.checks.len();
         let columns = checks + seeds.len();
         meter.hold(seeds.len().saturating_mul(ring.blocks(columns) * BLOCK_BYTES))?;
         meter.hold(columns.saturating_mul(size_of::<Row>()))?;
-        let (mut matrix, mut lowest) = (Howell::new(ring, columns), columns);
+        let mut matrix = Howell::new(ring, columns);
+        let mut lowest = columns;
         for batch in seeds.chunks(ring.lanes()) {
             meter.hold(matrix.bytes(batch.len()))?;
             let mut rows = self.rows(batch, columns, meter)?;
@@ -73,9 +81,11 @@ impl<'a> Batches<'a> {
         Ok(matrix)
     }
 
-    /// For each seed of `batch` alone, a row of `columns` that starts with what the checks lack.
+    /// Chases each seed of `batch` on its own. Returns a row of `columns` entries for each, which
+    /// starts with the residuals that the seed leaves in the check equations.
     fn rows(&mut self, batch: &[u32], columns: usize, meter: &mut Meter) -> Result<Vec<Row>, Stop> {
-        let (ring, needs) = (self.ring, self.needs.as_chunks_mut().0);
+        let ring = self.ring;
+        let needs = self.needs.as_chunks_mut().0;
         let units = batch.iter().enumerate().map(|(lane, &seed)| {
             let mut unit = [ZEROS];
             ring.set(&mut unit, lane, 1);

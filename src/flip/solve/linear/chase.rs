@@ -15,11 +15,13 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Ruleset, Wiring};
 
-/// The rules as equations modulo the second field. The coefficients are the steps of the wires.
+/// A ruleset viewed as a sparse linear system, with the modulus as the second field. A coefficient
+/// is the amount by which a button advances a light.
 ///
-/// The unknowns are the buttons, and the equations the cells. The row-column stencil would make
-/// them dense, so it gets one more of each for every row and column: a line's unknown and its
-/// presses sum to zero. A light's own press and its two lines then sum to *minus* its change.
+/// Each button is an unknown, and each cell an equation. The row-column stencil would make the
+/// system dense, so it gets an auxiliary unknown and equation for every row and column: the line's
+/// unknown plus the line's presses is zero. A light's own press plus the unknowns of its two lines
+/// is then *minus* the light's change.
 #[derive(Clone, Copy)]
 pub(super) struct Equations<'a>(pub(super) &'a Ruleset, pub(super) u8);
 
@@ -41,13 +43,14 @@ impl Equations<'_> {
         self.0.button_size().area() + self.lines()
     }
 
-    /// About how many equations an unknown is in.
+    /// About how many equations contain one unknown: the cost of substituting its value.
     pub(super) fn steps_each(self) -> usize {
         if self.has_lines() { 5 } else { self.0.widest_reach() }
     }
 
-    /// The unknowns in the order in which they become seeds: across the short side. The lines come
-    /// last, when their presses have forced them, so that every seed is a button.
+    /// The order in which unknowns are taken as seeds (free choices): across the board's short
+    /// side, which needs fewest. The auxiliary unknowns of rows and columns come last, when their
+    /// presses have forced them, so that every seed is a button.
     fn seed_order(self) -> impl Iterator<Item = usize> {
         let size = self.0.button_size();
         let (width, height) = (size.width(), size.height());
@@ -58,13 +61,14 @@ impl Equations<'_> {
         buttons.filter(move |&b| self.0.has_button(b)).chain(size.area()..self.unknowns())
     }
 
-    /// Visits the equations that hold `unknown`, each with its coefficient there.
+    /// Calls `visit` with each equation that contains `unknown`, and its coefficient there.
     #[inline]
     pub(super) fn holding(self, unknown: usize, mut visit: impl FnMut(usize, u8)) {
         if !self.has_lines() {
             return self.0.reach(unknown, visit);
         }
-        let (size, mut visit) = (self.0.size(), |equation| visit(equation, 1));
+        let size = self.0.size();
+        let mut visit = |equation| visit(equation, 1);
         let (rows, columns) = (size.area(), size.area() + size.height());
         visit(unknown);
         let (first, stride, length) = if unknown < rows {
@@ -78,7 +82,7 @@ impl Equations<'_> {
         (first..).step_by(stride).take(length).filter(|&c| self.0.has_light(c)).for_each(visit);
     }
 
-    /// The inverse of the coefficient of a step's unknown in its equation, if there is one.
+    /// The modular inverse of the coefficient of `step.unknown` in `step.equation`, if it has one.
     #[inline]
     fn inverse(self, step: Step) -> Option<u8> {
         if !self.0.has_steps() {
@@ -94,14 +98,15 @@ impl Equations<'_> {
     }
 }
 
-/// An unknown, and the equation that forces it.
+/// One substitution of light chasing: `equation` determines the value of `unknown`.
 #[derive(Clone, Copy, Debug)]
 struct Step {
     unknown: u32,
     equation: u32,
 }
 
-/// The order in which the seeds settle the other unknowns.
+/// A plan for light chasing: the substitutions that determine all other unknowns from the freely
+/// chosen ones (the seeds), and the equations that are left over as `checks`.
 #[derive(Debug)]
 pub(super) struct Chase {
     steps: Vec<Step>,
@@ -111,7 +116,7 @@ pub(super) struct Chase {
 impl Chase {
     pub(super) const BYTES_PER_STEP: usize = size_of::<Step>();
 
-    /// The chase and its seeds.
+    /// Plans the order of substitutions. Returns the plan, and the unknowns that it leaves free.
     pub(super) fn plan(
         equations: Equations<'_>,
         meter: &mut Meter,
@@ -138,11 +143,11 @@ impl Chase {
         size_of_val(&self.steps[..]) + size_of_val(&self.checks[..])
     }
 
-    /// Settles every unknown from the values of some `seeds`, the others being zero, and tells
-    /// `found` of each that is not zero.
+    /// Forward substitution: computes every unknown from the values in `seeds` (unlisted seeds are
+    /// zero), and calls `found` with each unknown that is not zero.
     ///
-    /// `needs` holds what each equation lacks; afterwards only the checks can lack anything. A
-    /// value may be one number or many side by side.
+    /// `needs` holds each equation's residual. Afterwards only the check equations can have a
+    /// nonzero one. `T` is one number, or a SIMD block of independent numbers.
     #[inline]
     pub(super) fn run<T: Copy + Default + PartialEq>(
         &self,
@@ -152,12 +157,13 @@ impl Chase {
         mut found: impl FnMut(usize, T),
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (steps_each, has_steps) = (equations.steps_each(), equations.0.has_steps());
+        let steps_each = equations.steps_each();
+        let has_steps = equations.0.has_steps();
         let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
             if value == T::default() {
                 return;
             }
-            // Most wirings have no steps, and should not pay for a loop at each wire.
+            // In most wirings every coefficient is 1, which needs no inner loop of subtractions.
             if has_steps {
                 equations.holding(unknown as usize, |e, coefficient| {
                     (0..coefficient).for_each(|_| subtract(&mut needs[e], &value));
@@ -175,7 +181,8 @@ impl Chase {
             meter.poll(steps_each)?;
             let mut value = needs[step.equation as usize];
             if has_steps && let Some(inverse) = equations.inverse(step) {
-                // Multiply by the inverse: subtract `modulus - inverse` times from zero.
+                // Multiply the residual by `inverse` with subtraction alone: subtract it
+                // `modulus - inverse` times from zero.
                 let need = mem::take(&mut value);
                 (inverse..equations.1).for_each(|_| subtract(&mut value, &need));
             }
@@ -184,8 +191,9 @@ impl Chase {
         Ok(())
     }
 
-    /// Given weights for the checks, weighs each forcing equation so that the equations of its
-    /// unknown sum to zero. Going backwards, all others of them have their weights by then.
+    /// Back substitution in the transposed system, which extends `weights` on the check equations
+    /// to all equations. Each step's equation gets the weight that cancels its unknown in the
+    /// weighted sum. In reverse order, the unknown's other equations already have their weights.
     pub(super) fn spread_weights(
         &self,
         equations: Equations<'_>,
@@ -208,11 +216,12 @@ impl Chase {
 
 struct Planner<'a> {
     equations: Equations<'a>,
-    /// For each equation, how many unknowns are left and their XOR, which names the last.
+    /// For each equation, the number of its undetermined unknowns and the XOR of their indices.
+    /// When one unknown is left, the XOR is its index.
     open: Vec<(u32, u32)>,
     is_settled: BitVec,
     has_forced: BitVec,
-    /// The equations that have come down to one unknown, oldest first.
+    /// A FIFO queue of the equations that were reduced to a single undetermined unknown.
     forcing: VecDeque<u32>,
 }
 
@@ -259,7 +268,8 @@ impl<'a> Planner<'a> {
     }
 
     fn checks(self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let (rules, mut checks) = (self.equations.0, Vec::new());
+        let rules = self.equations.0;
+        let mut checks = Vec::new();
         for equation in self.has_forced.iter_zeros() {
             meter.poll(1)?;
             if equation >= rules.size().area() || rules.has_light(equation) {

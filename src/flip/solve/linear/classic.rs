@@ -1,9 +1,10 @@
-//! The linear system of the classic rules, as one congruence of polynomials.
+//! The linear system of the classic Lights Out rules, as one congruence of polynomials over GF(2).
 //!
-//! The first row of presses decides the rest: each later row must put out what is left in the row
-//! above. Let `t` be the map that moves a row's bits to both neighbours. Cell `i` is then `U(i)`
-//! times cell 0, so rows are polynomials modulo `U(width)`; and a first row `p` adds
-//! `p U(height)(t + 1)` to what the chase leaves in the last row.
+//! In light chasing, the first row of presses determines the rest: each later row must turn off the
+//! lights left in the row above. Let `t` be the linear map that moves each bit of a row to both its
+//! neighbours, and `U` the Fibonacci polynomials. Cell `i` is then `U(i)` applied to cell 0, so
+//! rows are polynomials modulo `U(width)`. A first row `p` adds `p` times `U(height)`, evaluated at
+//! `t + 1`, to the lights that the chase leaves in the last row.
 
 use std::mem;
 use std::ops::Range;
@@ -14,17 +15,23 @@ use crate::flip::model::kernels;
 use crate::flip::model::{Grid, Ruleset, Stencil};
 use crate::{Size, Stop};
 
+/// An upper estimate of the memory, in bytes for each column of the board: 16 polynomials or rows,
+/// of one bit for each column.
+const BYTES_PER_COLUMN: usize = 2;
+
 #[derive(Debug)]
 pub(crate) struct Classic {
     size: Size,
     modulus: Poly,
-    /// What a first row of 1 adds to the last row. It is not zero, and no longer than either side.
+    /// The change in the last row's lights when the first row of presses is the polynomial 1. A
+    /// zero is stored as `modulus`. The degree is at most the board's shorter side.
     effect: Poly,
-    /// The greatest common divisor of the two. Only its multiples can be cleared from the last row.
+    /// The GCD of `modulus` and `effect`. Only its multiples can be cleared from the last row.
     divisor: Poly,
-    /// The modulus times this is `divisor`, modulo `effect`.
+    /// The Bézout coefficient: `modulus * cofactor` is congruent to `divisor` modulo `effect`.
     cofactor: Poly,
-    /// The multiples of this are the first rows of the quiet patterns.
+    /// `modulus / divisor`, whose multiples are the first rows of the press patterns that change no
+    /// light.
     quiet: Poly,
 }
 
@@ -35,7 +42,7 @@ impl Classic {
     }
 
     pub(super) fn new(size: Size, meter: &mut Meter) -> Result<Self, Stop> {
-        meter.hold(Self::bytes_for(size))?;
+        meter.hold(BYTES_PER_COLUMN * size.width())?;
         let [t, t_plus_one] = [[0, 1], [1, 1]].map(|terms| Poly::from_coefficients(&terms));
         let modulus = Poly::fibonacci(size.width(), &t, &Poly::default(), meter)?;
         let effect = Poly::fibonacci(size.height(), &t_plus_one, &modulus, meter)?;
@@ -46,24 +53,21 @@ impl Classic {
     }
 
     pub(super) const fn bytes(&self) -> usize {
-        Self::bytes_for(self.size)
-    }
-
-    /// The polynomials and the rows of a chase: at most sixteen of a bit a column.
-    const fn bytes_for(size: Size) -> usize {
-        2 * size.width()
+        BYTES_PER_COLUMN * self.size.width()
     }
 
     pub(super) fn nullity(&self) -> usize {
         self.divisor.degree().unwrap_or(0)
     }
 
-    /// A first row is reduced modulo `quiet`, so it never presses its last cells.
+    /// The free variables: the last `nullity` buttons of the first row. `solve` never presses them,
+    /// since it reduces the first row modulo `quiet`.
     pub(super) fn pivot_buttons(&self) -> Range<usize> {
         self.size.width() - self.nullity()..self.size.width()
     }
 
-    /// Two empty rows or columns side by side would force a whole quiet pattern to be empty.
+    /// A lower bound on the presses of a nonempty quiet pattern (presses that change no light). Two
+    /// adjacent rows or columns without a press would force the whole pattern to be empty.
     pub(super) fn least_quiet_presses(&self) -> u64 {
         self.size.width().max(self.size.height()) as u64 / 2
     }
@@ -76,9 +80,9 @@ impl Classic {
         })
     }
 
-    /// The least first row that clears `left`. It adds the multiple of the modulus that makes
-    /// `left` divisible by the effect: every step then has a short factor, however wide the board
-    /// is.
+    /// The first row of presses, of least degree, that clears the lights `left` in the last row, or
+    /// `None` if there is none. A multiple of `modulus` is added that makes `left` divisible by
+    /// `effect`. Each product then has one factor of low degree, however wide the board is.
     fn first_row(&self, mut left: Poly, meter: &mut Meter) -> Result<Option<Poly>, Stop> {
         let (multiple, rest) =
             left.clone().modulo(&self.effect, meter)?.divided(&self.divisor, meter)?;
@@ -96,8 +100,9 @@ impl Classic {
         self.presses(&self.row_of(&first, meter)?, &[], meter)
     }
 
-    /// The wiring is symmetric, so a witness is a quiet pattern that meets an odd number of the
-    /// lights `left` in the last row. A chase upwards from there gives its first row.
+    /// A certificate that the board is unsolvable. The wiring matrix is symmetric, so any null
+    /// vector that overlaps an odd number of the lights `left` in the last row is one. Its last row
+    /// is found first, and a chase upwards from there gives its first row.
     fn witness(&self, left: &[u64], meter: &mut Meter) -> Result<Grid, Stop> {
         let mut multiple = self.quiet.clone();
         let last = loop {
@@ -118,7 +123,7 @@ impl Classic {
         self.presses(&first, &[], meter)
     }
 
-    /// The words of a row.
+    /// The number of 64-bit words in one row of the board.
     const fn words(&self) -> usize {
         self.size.width().div_ceil(64)
     }
@@ -127,7 +132,7 @@ impl Classic {
         poly.to_fibonacci(self.words(), meter)
     }
 
-    /// All rows of a chase.
+    /// The whole grid of presses that light chasing derives from the `first` row and `lights`.
     fn presses(&self, first: &[u64], lights: &[u64], meter: &mut Meter) -> Result<Grid, Stop> {
         let mut bits = Vec::with_capacity(self.size.area() / 64 + 2);
         bits.push(0);
@@ -136,8 +141,9 @@ impl Classic {
         Ok(Grid::from_bits(self.size, bits))
     }
 
-    /// Shows `visit` each row of presses, followed by a word of zeros, and gives the lights left in
-    /// the last row. Empty `lights` stand for a board that is off.
+    /// Chases `lights` down the board, starting with the presses in `first`, and returns the lights
+    /// left in the last row. `visit` gets each row's index and presses, followed by a zero word. An
+    /// empty `lights` slice stands for a board with all lights off.
     fn chase(
         &self,
         first: &[u64],
@@ -145,7 +151,8 @@ impl Classic {
         mut visit: impl FnMut(usize, &[u64]),
         meter: &mut Meter,
     ) -> Result<Vec<u64>, Stop> {
-        let (width, words) = (self.size.width(), self.words());
+        let width = self.size.width();
+        let words = self.words();
         let (mut row, mut above) = ([&[0], first, &[0]].concat(), vec![0; words + 2]);
         let mut padded = vec![0; words + 1];
         for y in 0..self.size.height() {
@@ -153,11 +160,12 @@ impl Classic {
             visit(y, &row[1..]);
             let mut own = lights.get(y * width / 64..).unwrap_or_default();
             if own.len() <= words {
-                // Stale words of `padded` lie past the end of this row, and are masked off.
+                // Copy to `padded`, so that the kernel can read a word past the end of `lights`.
+                // Stale words in `padded` lie beyond this row, and are masked off below.
                 padded[..own.len()].copy_from_slice(own);
                 own = &padded;
             }
-            // The row above turns into the row below.
+            // The next row of presses is computed in place, in the buffer of the previous row.
             let below = &mut above[1..=words];
             kernels::chase_row(below, &row, own, y * width % 64);
             below[words - 1] &= u64::MAX >> (words * 64 - width);

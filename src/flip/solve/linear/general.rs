@@ -1,4 +1,5 @@
-//! The linear system of any rules: a chase, and elimination for the seeds that it leaves.
+//! The linear system of any rules: light chasing, then Gaussian elimination on the presses that
+//! chasing leaves free.
 
 use super::batches::Batches;
 use super::chase::{Chase, Equations};
@@ -9,30 +10,35 @@ use crate::core::meter::Meter;
 use crate::flip::model::kernels::wrap_once;
 use crate::flip::model::{Grid, Ruleset};
 
-/// A row of the matrix is what some seeds leave lacking at the checks, and then those seeds, the
-/// last first. So the rows that start past the checks are quiet patterns.
+/// A linear system that light chasing has reduced to its seeds (freely chosen presses) and checks
+/// (leftover equations). A row of `matrix` holds the residuals that a combination of seeds leaves
+/// in the checks, and then that combination, in reverse order of seeds. So the rows that are zero
+/// in all check columns generate the null space.
 #[derive(Debug)]
 pub(crate) struct General {
     ring: Ring,
     chase: Chase,
     /// The seeds that the matrix has columns for.
     seeds: Vec<u32>,
-    /// The seeds that depend linearly on those. Each gives a quiet pattern, computed on demand.
+    /// The seeds whose effect depends linearly on `seeds`, and which are left out of the matrix.
+    /// Each gives one generator of the null space, computed on demand.
     spares: Vec<u32>,
     matrix: Howell,
-    /// The columns where the rows of quiet patterns start.
+    /// The pivot columns of the matrix rows that lie in the null space.
     quiet: Vec<usize>,
 }
 
 impl General {
     pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
-        let (ring, equations) = (Ring { modulus }, Equations(rules, modulus));
+        let ring = Ring { modulus };
+        let equations = Equations(rules, modulus);
         meter.hold(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
         let (chase, seeds) = Chase::plan(equations, meter)?;
         meter.keep(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
         let mut batches = Batches::new(ring, equations, &chase, meter)?;
         let checks = chase.checks.len();
-        // The matrix grows with the square of its seeds, but the checks bound its rank.
+        // The matrix grows with the square of the number of seeds, but its rank is bounded by the
+        // number of checks. So where seeds far outnumber checks, the dependent ones are set aside.
         let (seeds, spares) = if seeds.len() > 2 * checks {
             batches.sift(&seeds, meter)?
         } else {
@@ -59,7 +65,7 @@ impl General {
         orders
     }
 
-    /// The seeds at which the rows of quiet patterns start, and the spares.
+    /// The free variables: the button at the pivot of each generator of the null space.
     pub(super) fn pivot_buttons(&self) -> impl Iterator<Item = usize> {
         let seeds = self.quiet.iter().map(|column| &self.seeds[self.columns() - 1 - column]);
         seeds.chain(&self.spares).map(|&seed| seed as usize)
@@ -71,11 +77,12 @@ impl General {
         gap: &Grid,
         meter: &mut Meter,
     ) -> Result<Result<Grid, Grid>, Stop> {
-        let mut row = self.lacks(rules, Some(gap), &[], meter)?;
+        let mut row = self.syndrome(rules, Some(gap), &[], meter)?;
         if let Some(column) = self.matrix.reduce(&mut row, self.chase.checks.len(), meter)? {
             return Ok(Err(self.witness(rules, column, meter)?));
         }
-        // By the Howell property, just one solution is below the leading entry at every pivot.
+        // Make the solution canonical. By the Howell property, exactly one solution is smaller than
+        // the leading entry at every pivot of the null space.
         for &column in &self.quiet {
             meter.poll(row.len())?;
             if let Some((pattern, lead)) = self.matrix.pivot(column) {
@@ -95,7 +102,7 @@ impl General {
         let spare_times = times.get(self.quiet.len()..).unwrap_or_default();
         let mut sum = self.ring.zeros(self.columns());
         if !spare_times.is_empty() {
-            sum = self.lacks(rules, None, spare_times, meter)?;
+            sum = self.syndrome(rules, None, spare_times, meter)?;
             self.matrix.reduce(&mut sum, self.chase.checks.len(), meter)?;
         }
         for (&column, &times) in self.quiet.iter().zip(times).filter(|&(_, &times)| times != 0) {
@@ -107,8 +114,9 @@ impl General {
         Ok(self.press(rules, None, (&sum, spare_times), meter)?.0)
     }
 
-    /// A row of what the checks lack after a chase in which only spares are chosen.
-    fn lacks(
+    /// A matrix row with the residuals of the check equations after chasing `gap`, when the spare
+    /// seeds are pressed `spare_times` times and all other seeds not at all.
+    fn syndrome(
         &self,
         rules: &Ruleset,
         gap: Option<&Grid>,
@@ -123,8 +131,9 @@ impl General {
         Ok(row)
     }
 
-    /// Chases `gap` with the seeds in `row`, and the spares taken as often as `spare_times` says.
-    /// Gives the presses, and what each equation still lacks.
+    /// Runs light chasing towards `gap`, the change that each light needs. `row` gives the press
+    /// counts of the matrix's seeds, and `spare_times` those of the spare seeds. Returns all
+    /// presses, and the residual of each equation.
     fn press(
         &self,
         rules: &Ruleset,
@@ -132,7 +141,8 @@ impl General {
         (row, spare_times): (&[Block], &[u8]),
         meter: &mut Meter,
     ) -> Result<(Grid, Vec<u8>), Stop> {
-        let (ring, equations) = (self.ring, Equations(rules, self.ring.modulus));
+        let ring = self.ring;
+        let equations = Equations(rules, self.ring.modulus);
         meter.hold(equations.len().saturating_mul(2))?;
         let mut needs = vec![0; equations.len().next_multiple_of(64)];
         if let Some(gap) = gap {

@@ -1,6 +1,6 @@
 //! Visits every combination of generators, by adding or taking away one at a time.
 
-/// A reflected Gray code with a radix for each digit.
+/// A reflected mixed-radix Gray code, with one digit for each generator of the null space.
 #[derive(Clone, Debug)]
 pub(crate) struct GrayCode {
     digits: Vec<Digit>,
@@ -10,7 +10,7 @@ pub(crate) struct GrayCode {
 #[derive(Clone, Debug)]
 struct Digit {
     order: u8,
-    /// Steps since it last changed direction.
+    /// How many steps this digit has taken since it last changed direction.
     steps: u8,
     is_rising: bool,
 }
@@ -23,14 +23,15 @@ impl GrayCode {
 }
 
 impl Iterator for GrayCode {
-    /// A generator, and how often to add it: once, or minus once.
+    /// The index of a generator, and the multiple of it to add: 1, or `modulus - 1` to subtract it.
     type Item = (usize, u8);
 
     #[inline]
     fn next(&mut self) -> Option<(usize, u8)> {
         let moving = self.digits.iter().position(|digit| digit.steps + 1 < digit.order)?;
         for digit in &mut self.digits[..moving] {
-            (digit.steps, digit.is_rising) = (0, !digit.is_rising);
+            digit.steps = 0;
+            digit.is_rising = !digit.is_rising;
         }
         let digit = &mut self.digits[moving];
         digit.steps += 1;

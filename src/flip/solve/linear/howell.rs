@@ -1,16 +1,18 @@
-//! Elimination modulo any number, composite ones too.
+//! Gaussian elimination modulo any number, including composite ones.
 //!
-//! A pivot is a divisor `d` of the modulus `k`. Where it is not 1, its row times `k / d` has a
-//! zero there and yet need not be zero, so that multiple is eliminated further like any other row.
-//! The result is the Howell form: whatever in the span starts with `n` zeros is a sum of the rows
-//! that do, and each member of the span takes each row a unique number of times below `k / d`.
+//! Each pivot is a divisor `d` of the modulus `k`. If `d` is not 1, the pivot row times `k / d` is
+//! zero in the pivot column but maybe not elsewhere, so that multiple is eliminated further like
+//! any other row. The result is the Howell form, which has two properties. Every vector of the span
+//! that starts with `n` zeros is a combination of the rows that do. And every vector of the span is
+//! a unique combination in which each row's coefficient is below its `k / d`.
 
 use super::ring::{BLOCK_BYTES, Ring, Row};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// Makes `column` zero in all `pending` rows, by way of its `pivot` row, which may be made or
-/// replaced. Together they keep their span. The first `skip` blocks of all rows must be zero.
+/// One step of Gaussian elimination: makes `column` zero in all `pending` rows, creating or
+/// replacing the column's `pivot` row as needed. The span of the pivot and the pending rows is
+/// preserved. The first `skip` blocks of all rows must be zero.
 pub(crate) fn clear_column(
     ring: Ring,
     (column, skip): (usize, usize),
@@ -45,7 +47,8 @@ pub(crate) fn clear_column(
     Ok(())
 }
 
-/// Makes a pivot row of `row` and the `old` one, whose entry divides both of theirs.
+/// Combines `row` and the `old` pivot row into a new pivot row, whose entry in `column` is the GCD
+/// of their entries and the modulus. Rows that need further elimination are added to `pending`.
 fn promote(
     ring: Ring,
     column: usize,
@@ -75,11 +78,11 @@ fn promote(
     row
 }
 
-/// A matrix in Howell form.
+/// A matrix in Howell form: the analogue of row echelon form modulo a composite number.
 #[derive(Debug)]
 pub(super) struct Howell {
     ring: Ring,
-    /// For each column, the row that starts there.
+    /// For each column, the row whose first nonzero entry is in that column, if there is one.
     pivots: Vec<Option<Row>>,
     rank: usize,
 }
@@ -89,14 +92,15 @@ impl Howell {
         Self { ring, pivots: vec![None; columns], rank: 0 }
     }
 
-    /// The memory of the matrix with `more` rows.
+    /// The bytes that the matrix would take after adding `more` rows.
     pub(super) fn bytes(&self, more: usize) -> usize {
         let row = self.ring.blocks(self.pivots.len()) * BLOCK_BYTES;
         row.saturating_mul(self.rank + more).saturating_add(size_of_val(&self.pivots[..]))
     }
 
-    /// Adds `rows`, which stay in the cache while the matrix passes by once. Only the `columns`
-    /// given, in order, may be other than zero in them and in the matrix.
+    /// Eliminates a batch of `rows` into the matrix. The batch stays in the cache during a single
+    /// pass over the matrix. `columns` must list, in ascending order, every column that may be
+    /// nonzero in the batch or the matrix.
     pub(super) fn insert(
         &mut self,
         mut rows: Vec<Row>,
@@ -115,17 +119,18 @@ impl Howell {
         Ok(())
     }
 
-    /// Whether every row is in the span.
+    /// Whether the rows span the whole space, which means that every column has a pivot of 1.
     pub(super) fn is_everything(&self) -> bool {
         (0..self.pivots.len()).all(|column| self.pivot(column).is_some_and(|(_, lead)| lead == 1))
     }
 
-    /// The row that starts at `column`, and its entry there.
+    /// The row whose pivot is in `column`, and the pivot's value.
     pub(super) fn pivot(&self, column: usize) -> Option<(&Row, u8)> {
         self.pivots[column].as_ref().map(|row| (row, self.ring.get(row, column)))
     }
 
-    /// Adds rows to `row` to clear its first `columns`. Gives the column where that fails, if any.
+    /// Subtracts matrix rows from `row` to make its first `columns` entries zero. Returns the first
+    /// column that cannot be cleared, or `None` on success.
     pub(super) fn reduce(
         &self,
         row: &mut Row,
@@ -134,7 +139,8 @@ impl Howell {
     ) -> Result<Option<usize>, Stop> {
         meter.poll(columns)?;
         for column in 0..columns {
-            let (value, skip) = (self.ring.get(row, column), column / self.ring.lanes());
+            let value = self.ring.get(row, column);
+            let skip = column / self.ring.lanes();
             match self.pivot(column) {
                 _ if value == 0 => {}
                 Some((pivot, lead)) if value.is_multiple_of(lead) => {
@@ -148,8 +154,9 @@ impl Howell {
         Ok(None)
     }
 
-    /// Columns and weights under which every row sums to zero, but not one whose reduction failed
-    /// at `column`. The Howell property makes each division here exact.
+    /// A certificate that a vector is outside the span, given the `column` at which `reduce` failed
+    /// on it. Returns (column, weight) pairs under which every matrix row has a weighted sum of
+    /// zero, while that vector does not. The Howell property makes each division here exact.
     pub(super) fn refute(
         &self,
         column: usize,

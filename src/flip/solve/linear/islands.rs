@@ -1,31 +1,44 @@
-//! Splits a board into *islands*: the connected components of its wiring.
+//! Splits a board into *islands*: the connected components of its wiring, found by union-find.
 //!
-//! Each island gets rules of its own, with its lights in one row and the goal off. Islands with
-//! equal wiring share them, as one *shape*, so that they share their set-up too.
+//! Each island gets a ruleset of its own, with its lights laid out in one row and the goal of all
+//! lights off. Islands with equal wiring share one ruleset, called a *shape*, so that its linear
+//! system is set up only once.
 
 use std::hash::BuildHasher;
+use std::iter;
 
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::graph::Graph;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Buttons, Grid, Ruleset, Stencil, Wiring};
+use crate::flip::solve::union_find::UnionFind;
 
-/// What a shape takes beside its wires, with the empty tables of its linear system.
+/// A round estimate of the fixed bytes of one island's ruleset and linear system, without its
+/// wires.
 const BYTES_PER_SHAPE: usize = 1024;
 
 #[derive(Debug, Default)]
 pub(crate) struct Islands {
     pub(super) shapes: Vec<Ruleset>,
-    /// The shape of each island, and its numbers of buttons and of lights.
-    islands: Vec<[u32; 3]>,
+    /// One header for each island, in the order of `members`.
+    islands: Vec<Header>,
     /// The buttons and then the lights of each island, by their indices on the whole board.
     members: Vec<u32>,
     pub(super) bytes: usize,
 }
 
+/// The index of an island's shape, and how many buttons and lights the island has.
+#[derive(Debug)]
+struct Header {
+    shape: u32,
+    buttons: u32,
+    lights: u32,
+}
+
+/// One connected component of the wiring. `buttons` and `lights` map the indices of the island's
+/// own `rules` to those of the whole board.
 #[derive(Clone, Copy)]
 pub(crate) struct Island<'a> {
     pub(crate) shape: usize,
@@ -35,7 +48,7 @@ pub(crate) struct Island<'a> {
 }
 
 impl Island<'_> {
-    /// This island's part of a grid over the lights of the whole board.
+    /// Extracts this island's lights from `whole`, a grid over the lights of the whole board.
     pub(crate) fn lights_in(self, whole: &Grid, meter: &mut Meter) -> Result<Grid, Stop> {
         let mut part = Grid::zeros(self.rules.size());
         for (index, &place) in self.lights.iter().enumerate() {
@@ -46,7 +59,8 @@ impl Island<'_> {
     }
 }
 
-/// Writes an island's grid to its `places` in `whole`, where there are zeros.
+/// Copies each entry `i` of an island's grid `part` to index `places[i]` of `whole`. Those entries
+/// of `whole` must be zero.
 pub(super) fn scatter(
     part: &Grid,
     places: &[u32],
@@ -60,14 +74,15 @@ pub(super) fn scatter(
 }
 
 impl Islands {
-    /// `None` where splitting would gain nothing, or would not fit in memory.
+    /// Splits `rules` into connected components. Returns `None` if splitting would gain nothing, or
+    /// would not fit in memory.
     pub(super) fn of(rules: &Ruleset, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         if !may_fall_apart(rules) {
             return Ok(None);
         }
         let graph = Graph::new(rules, meter)?;
-        // A button outside the largest island adds at most one seed to the chase. Up to a row's
-        // worth of them costs less than the split.
+        // Without a split, each button outside the largest island adds at most one free variable to
+        // light chasing. Up to sqrt(buttons) of those, about one row, cost less than splitting.
         let others = rules.button_count() - graph.largest;
         let wire_bytes = graph.wires.saturating_mul(2 * Buttons::BYTES_PER_BUNDLE);
         if others * others <= rules.button_count() || meter.hold(wire_bytes).is_err() {
@@ -79,10 +94,11 @@ impl Islands {
         for root in rules.buttons().filter(|&button| graph.sizes[button] != 0) {
             let (buttons, lights) = islands.add_members(&graph, root, meter)?;
             let wiring = local_wiring(rules, buttons, lights, &mut places, meter)?;
-            let counts = [buttons.len(), lights.len()];
-            let shape = islands.intern(rules, wiring, counts[1], &mut shapes_by_hash, meter)?;
+            let (buttons, lights) = (buttons.len() as u32, lights.len() as u32);
+            let shape =
+                islands.intern(rules, wiring, lights as usize, &mut shapes_by_hash, meter)?;
             meter.reserve(&mut islands.islands, 1)?;
-            islands.islands.push([shape, counts[0], counts[1]].map(|number| number as u32));
+            islands.islands.push(Header { shape: shape as u32, buttons, lights });
         }
         islands.bytes += size_of_val(&islands.islands[..]) + size_of_val(&islands.members[..]);
         Ok(Some(islands))
@@ -91,22 +107,24 @@ impl Islands {
     pub(super) fn iter(&self) -> impl Iterator<Item = Island<'_>> {
         let mut rest = &self.members[..];
         self.islands.iter().map(move |island| {
-            let [shape, buttons, lights] = island.map(|number| number as usize);
+            let shape = island.shape as usize;
             let members;
-            (members, rest) = rest.split_at(buttons + lights);
-            let (buttons, lights) = members.split_at(buttons);
+            (members, rest) = rest.split_at((island.buttons + island.lights) as usize);
+            let (buttons, lights) = members.split_at(island.buttons as usize);
             Island { shape, rules: &self.shapes[shape], buttons, lights }
         })
     }
 
-    /// Appends the buttons and the lights of the island of `root`, and gives them.
+    /// Appends to `members` the buttons and the lights of the component of `root`, and returns the
+    /// two slices.
     fn add_members(
         &mut self,
         graph: &Graph<'_>,
         root: usize,
         meter: &mut Meter,
     ) -> Result<(&[u32], &[u32]), Stop> {
-        let (start, first_light) = (self.members.len(), graph.rules.button_size().area());
+        let start = self.members.len();
+        let first_light = graph.rules.button_size().area();
         for node in graph.nodes_of(root) {
             meter.poll(4)?;
             meter.reserve(&mut self.members, 1)?;
@@ -114,7 +132,8 @@ impl Islands {
         }
         let (buttons, lights) = self.members[start..].split_at_mut(graph.sizes[root] as usize);
         if graph.rules.stencil().is_some() && is_wide(graph.rules, buttons, meter)? {
-            // The chase takes its seeds in this order, and needs fewest across the short side.
+            // Sort a wide island by column. Light chasing picks its free variables in this order,
+            // and needs fewest when it starts across the short side.
             let width = graph.rules.size().width() as u32;
             buttons.sort_by_key(|cell| cell % width);
             meter.check()?;
@@ -123,7 +142,8 @@ impl Islands {
         Ok((buttons, lights))
     }
 
-    /// The number of the shape with this wiring, which is added if it is new.
+    /// The index in `shapes` of the ruleset with this `wiring` and number of `lights`. The ruleset
+    /// is added if it is new.
     fn intern(
         &mut self,
         rules: &Ruleset,
@@ -146,8 +166,9 @@ impl Islands {
     }
 }
 
-/// Without holes, a named stencil leaves at most a few large islands. Rows and columns reach past
-/// holes, and their wires would be too many to list.
+/// Whether it is worth looking for connected components. Without holes, a named stencil leaves at
+/// most a few large ones. The row-column stencil reaches past holes, and has too many wires to
+/// list.
 fn may_fall_apart(rules: &Ruleset) -> bool {
     match rules.stencil() {
         Some(Stencil::RowColumn) => false,
@@ -156,7 +177,7 @@ fn may_fall_apart(rules: &Ruleset) -> bool {
     }
 }
 
-/// Whether `cells`, which are in reading order, span far more columns than rows.
+/// Whether `cells`, which are in row-major order, span over twice as many columns as rows.
 fn is_wide(rules: &Ruleset, cells: &[u32], meter: &mut Meter) -> Result<bool, Stop> {
     let at = |cell: u32| rules.size().cell_at(cell as usize);
     let (mut left, mut right) = (usize::MAX, 0);
@@ -167,7 +188,8 @@ fn is_wide(rules: &Ruleset, cells: &[u32], meter: &mut Meter) -> Result<bool, St
     Ok(right - left > 2 * (at(cells[cells.len() - 1]).y() - at(cells[0]).y() + 1))
 }
 
-/// The wires of `buttons`, to the positions in `lights`. `places` is scratch space for all cells.
+/// The wiring of one island's `buttons`, with each light renumbered to its position in `lights`.
+/// `places` is scratch space, with an entry for every cell of the board.
 fn local_wiring(
     rules: &Ruleset,
     buttons: &[u32],
@@ -179,7 +201,8 @@ fn local_wiring(
         meter.poll(1)?;
         places[light as usize] = place;
     }
-    let (mut wiring, mut wires) = (Buttons::default(), Vec::new());
+    let mut wiring = Buttons::default();
+    let mut wires = Vec::new();
     for &button in buttons {
         rules.reach(button as usize, |light, step| {
             wires.push((places[light] as usize, step.into()))
@@ -188,4 +211,74 @@ fn local_wiring(
         wiring.push(wires.drain(..));
     }
     Ok(wiring)
+}
+
+/// The connected components of the bipartite graph whose nodes are the buttons and then the lights.
+/// The root of a component is its first button.
+struct Graph<'a> {
+    rules: &'a Ruleset,
+    /// A linked list through each component: the node after each node, or 0 after the last.
+    next: Vec<u32>,
+    /// For each root, the number of buttons in its component. Zero for other buttons.
+    sizes: Vec<u32>,
+    /// The number of buttons in the largest component.
+    largest: u64,
+    wires: usize,
+}
+
+impl<'a> Graph<'a> {
+    fn new(rules: &'a Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
+        let first_light = rules.button_size().area();
+        let cells = rules.size().area();
+        meter.keep((first_light + cells).saturating_mul(3 * size_of::<u32>()))?;
+        let mut sets = UnionFind::new(first_light + cells);
+        let mut wires = 0;
+        for button in rules.buttons() {
+            let before = wires;
+            rules.reach(button, |light, _| {
+                sets.join(button, first_light + light);
+                wires += 1;
+            });
+            if rules.is_lit_only() {
+                sets.join(button, first_light + button);
+            }
+            meter.poll(4 * (1 + wires - before))?;
+        }
+
+        let next = vec![0; first_light + cells];
+        let mut graph = Self { rules, next, sizes: vec![0; first_light], largest: 0, wires };
+        let Some(first_button) = rules.buttons().next() else { return Ok(graph) };
+        for node in (0..first_light + cells).rev() {
+            meter.poll(4)?;
+            let is_button = node < first_light;
+            let exists = if is_button {
+                rules.has_button(node)
+            } else {
+                rules.has_light(node - first_light)
+            };
+            if exists {
+                // A light that no button reaches joins the first component, whose linear system
+                // then has no solution if that light has to change.
+                let root = Some(sets.root(node)).filter(|&root| root < first_light);
+                graph.insert(node, root.unwrap_or(first_button), is_button);
+            }
+        }
+        Ok(graph)
+    }
+
+    /// Links `node` into its component's list, right after `root`. Nodes are inserted in descending
+    /// order, so each list ends up ascending.
+    fn insert(&mut self, node: usize, root: usize, is_button: bool) {
+        if node != root {
+            (self.next[node], self.next[root]) = (self.next[root], node as u32);
+        }
+        self.sizes[root] += u32::from(is_button);
+        self.largest = self.largest.max(self.sizes[root].into());
+    }
+
+    fn nodes_of(&self, root: usize) -> impl Iterator<Item = usize> {
+        iter::successors(Some(root), |&node| {
+            Some(self.next[node] as usize).filter(|&next| next != 0)
+        })
+    }
 }

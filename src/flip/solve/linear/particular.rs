@@ -1,4 +1,5 @@
-//! A particular solution for each target, or one witness against them all.
+//! Finds a particular solution for each target (a state that meets the goal), or one witness that
+//! proves every target unreachable.
 
 use std::borrow::Cow;
 use std::mem;
@@ -8,27 +9,30 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Goal, Grid, Witness, depth};
 
-/// A solution that leads to one target.
+/// A particular solution of the linear system: presses that lead to one goal state.
 #[derive(Clone, Debug)]
 pub(crate) struct Particular {
     /// How often to press each button.
     pub(crate) grid: Grid,
-    /// The sum of `grid`.
+    /// The total number of presses in `grid`.
     pub(crate) presses: u64,
-    /// No solution for that target has fewer presses.
+    /// A lower bound on the presses of every solution that leads to the same goal state.
     pub(crate) lower_bound: u64,
 }
 
-/// A solution for each target that can be reached. There is at least one.
+/// One solution for each goal state that is reachable from `lights` when any button may be pressed.
+/// If no goal state is reachable, the inner result is a witness that proves it.
 pub(crate) fn particular(
     system: System<'_>,
     lights: &Grid,
     meter: &mut Meter,
 ) -> Result<Result<Vec<Particular>, Witness>, Stop> {
-    let (rules, colours) = (system.rules, system.rules.colours());
+    let rules = system.rules;
+    let colours = system.rules.colours();
     let largest = lights.size().area().max(rules.button_size().area());
     let grid_bytes = largest.div_ceil(8) * depth(colours - 1);
-    // The gap is the target minus the lights: modulo 2 and with the goal off, just the lights.
+    // The right-hand side (the gap) is the target minus the lights. With two colours and the goal
+    // of all lights off, that is `lights` itself, which needs no copy.
     let is_own_gap = colours == 2 && *rules.goal() == Goal::Off;
     meter.hold(if is_own_gap { grid_bytes } else { 2 * grid_bytes })?;
     let targets = (!is_own_gap).then(|| rules.targets()).into_iter().flatten();
@@ -38,7 +42,7 @@ pub(crate) fn particular(
         Cow::Owned(gap)
     });
 
-    // Without quiet patterns the solution is unique, so the bound is not worth a pass.
+    // With a trivial null space the solution is unique, so computing a lower bound is pointless.
     let has_choice = !system.orders().is_empty();
     let reach = rules.widest_reach() as u64;
     let lower_bound = |gap: &Grid| if has_choice { gap.total().div_ceil(reach) } else { 0 };
@@ -47,11 +51,10 @@ pub(crate) fn particular(
     for gap in gaps.chain(is_own_gap.then_some(Cow::Borrowed(lights))) {
         meter.keep(grid_bytes)?;
         match system.solve(&gap, meter)? {
-            Ok(grid) => solutions.push(Particular {
-                presses: grid.total(),
-                grid,
-                lower_bound: lower_bound(&gap),
-            }),
+            Ok(grid) => {
+                let lower_bound = lower_bound(&gap);
+                solutions.push(Particular { presses: grid.total(), grid, lower_bound });
+            }
             Err(weights) => witnesses.push(weights),
         }
     }
@@ -61,9 +64,10 @@ pub(crate) fn particular(
     Ok(Ok(solutions))
 }
 
-/// From a witness against each uniform colour, one against all: a combination whose weights sum
-/// to zero, while the board's weighted sum does not. Euclid's algorithm on the sums of the weights
-/// gives combinations that generate all with the sum zero, so one of them will do.
+/// Combines `witnesses`, each of which proves one uniform colour unreachable, into a witness
+/// against all colours. Its weights must sum to zero modulo `colours`, while the weighted sum of
+/// `lights` does not. Euclid's algorithm on the weights' sums yields generators of all zero-sum
+/// combinations, so one of those generators is such a witness.
 fn combine(
     mut witnesses: Vec<Grid>,
     lights: &Grid,

@@ -9,7 +9,7 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::kernels;
 
-/// The lower half of each block of 2, 4, and so on up to 64 bits.
+/// Mask `i` selects the lower half of every block of `2^(i + 1)` bits in a word.
 const LOWER_HALVES: [u64; 6] = [
     0x5555_5555_5555_5555,
     0x3333_3333_3333_3333,
@@ -19,7 +19,8 @@ const LOWER_HALVES: [u64; 6] = [
     0x0000_0000_ffff_ffff,
 ];
 
-/// Bit `i` is the coefficient of `t^i`. The last word is not zero.
+/// A polynomial over GF(2), in which bit `i` is the coefficient of `t^i`. The last word is never
+/// zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) struct Poly(Vec<u64>);
 
@@ -30,7 +31,7 @@ impl Poly {
         Self(words)
     }
 
-    /// From coefficients that are 0 or 1, the lowest first.
+    /// Builds a polynomial from coefficients that are 0 or 1, starting with the constant term.
     pub(super) fn from_coefficients(coefficients: &[u8]) -> Self {
         Self::trimmed(coefficients.chunks(64).map(|bits| kernels::gather(bits, 0)).collect())
     }
@@ -45,7 +46,7 @@ impl Poly {
         self.0.is_empty()
     }
 
-    /// `None` for zero.
+    /// The degree, or `None` for the zero polynomial.
     #[inline]
     pub(super) fn degree(&self) -> Option<usize> {
         self.0.last().map(|top| (self.0.len() - 1) * 64 + top.ilog2() as usize)
@@ -88,7 +89,8 @@ impl Poly {
         Self::trimmed(square)
     }
 
-    /// Leaves the remainder by `divisor`, and tells `term` each exponent of the quotient.
+    /// Long division in place: replaces `self` by its remainder modulo `divisor`, and calls `term`
+    /// with the exponent of each term of the quotient.
     #[inline]
     fn reduce(
         &mut self,
@@ -109,7 +111,7 @@ impl Poly {
         self.reduce(divisor, |_| {}, meter).map(|()| self)
     }
 
-    /// The quotient and the remainder.
+    /// Divides by `divisor`, and returns the quotient and the remainder.
     pub(super) fn divided(
         mut self,
         divisor: &Self,
@@ -123,7 +125,8 @@ impl Poly {
         Ok((Self::trimmed(quotient), self))
     }
 
-    /// The greatest common divisor with `modulus`, and its Bézout coefficient: extended Euclid.
+    /// The extended Euclidean algorithm. Returns the GCD of `self` and `modulus`, and the Bézout
+    /// coefficient of `self`.
     pub(super) fn common_divisor(
         self,
         modulus: &Self,
@@ -139,8 +142,8 @@ impl Poly {
         Ok(larger)
     }
 
-    /// `U(n)` at `x`, modulo `modulus` unless that is zero. It doubles the index, by
-    /// `U(2i) = U(i)² + U(i - 1)²` and `U(2i + 1) = x U(i)²`.
+    /// The Fibonacci polynomial `U(n)` evaluated at `x`, modulo `modulus` unless that is zero. Uses
+    /// fast doubling: `U(2i) = U(i)² + U(i - 1)²` and `U(2i + 1) = x U(i)²`.
     pub(super) fn fibonacci(
         n: usize,
         x: &Self,
@@ -161,7 +164,8 @@ impl Poly {
         Ok(last)
     }
 
-    /// The sum of `U(i)` over the ones of `bits`.
+    /// Converts from the Fibonacci basis: the sum of the polynomials `U(i)` for each set bit `i` of
+    /// `bits`.
     pub(super) fn from_fibonacci(bits: &[u64], meter: &mut Meter) -> Result<Self, Stop> {
         let mut words = padded(bits);
         for level in levels(&words).rev() {
@@ -191,9 +195,10 @@ const fn levels(words: &[u64]) -> Range<usize> {
     1..LOWER_HALVES.len() + words.len().ilog2() as usize
 }
 
-/// One level of the change of basis, and its own inverse. For `m = 2^level`,
-/// `U(m + j) = t^m U(j) + U(m - 2 - j)`: the upper half of a block of `2m` bits stays, and is
-/// mirrored onto the lower half, one place further down.
+/// One level of the divide-and-conquer change between the Fibonacci and the monomial basis. Each
+/// level is its own inverse. For `m = 2^level`, `U(m + j) = t^m U(j) + U(m - 2 - j)`. So in each
+/// block of `2m` bits, the upper half is bit-reversed, shifted down by one and XORed into the lower
+/// half.
 fn fold_halves(words: &mut [u64], level: usize, meter: &mut Meter) -> Result<(), Stop> {
     if let Some(&lower) = LOWER_HALVES.get(level) {
         let swap_halves = |word: u64, level: usize| {
@@ -208,7 +213,8 @@ fn fold_halves(words: &mut [u64], level: usize, meter: &mut Meter) -> Result<(),
     }
     let half = 1 << (level - LOWER_HALVES.len());
     for block in words.chunks_exact_mut(2 * half) {
-        let ((lower, upper), mut carry) = (block.split_at_mut(half), 0);
+        let (lower, upper) = block.split_at_mut(half);
+        let mut carry = 0;
         for (low, high) in lower.iter_mut().rev().zip(upper) {
             meter.poll(1)?;
             *low ^= high.reverse_bits() >> 1 | carry;
@@ -226,7 +232,8 @@ mod tests {
     #[test]
     fn doubling_and_the_change_of_basis_follow_the_recurrence() {
         let meter = &mut Meter::start(&Limits::new());
-        let (t, zero) = (Poly::monomial(1), Poly::default());
+        let t = Poly::monomial(1);
+        let zero = Poly::default();
         let (mut before, mut last) = (Poly::default(), Poly::monomial(0));
         for n in 0..300 {
             let unit = Poly::monomial(n).0;

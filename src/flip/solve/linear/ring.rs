@@ -1,17 +1,17 @@
-//! Rows of numbers modulo the number of colours.
+//! Vectors of integers modulo the number of colours, packed for SIMD arithmetic.
 
 use crate::Size;
 use crate::flip::model::Grid;
 use crate::flip::model::kernels::{self, EACH_BYTE, vectorised, wrap_once};
 
-/// One vector register: 256 entries modulo 2, or else 32.
+/// The contents of one 256-bit SIMD register: 256 entries modulo 2, or 32 for any other modulus.
 pub(crate) type Block = [u8; BLOCK_BYTES];
 pub(crate) type Row = Vec<Block>;
 pub(crate) const BLOCK_BYTES: usize = 32;
 pub(crate) const ZEROS: Block = [0; BLOCK_BYTES];
 const TOP_BITS: u64 = EACH_BYTE << 7;
 
-/// Arithmetic on rows. An entry is a bit modulo 2, and otherwise a byte.
+/// Arithmetic on rows modulo `modulus`. An entry takes one bit if the modulus is 2, else one byte.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Ring {
     pub(crate) modulus: u8,
@@ -23,7 +23,7 @@ impl Ring {
         self.modulus == 2
     }
 
-    /// The entries in a block.
+    /// The number of entries in one `Block`.
     #[inline]
     pub(crate) const fn lanes(self) -> usize {
         if self.is_binary() { 8 * BLOCK_BYTES } else { BLOCK_BYTES }
@@ -44,7 +44,7 @@ impl Ring {
         if self.is_binary() { bytes[index / 8] >> (index % 8) & 1 } else { bytes[index] }
     }
 
-    /// Sets an entry that is 0.
+    /// Sets entry `index` of `row` to `value`. The entry must be zero beforehand.
     #[inline]
     pub(crate) fn set(self, row: &mut [Block], index: usize, value: u8) {
         let (byte, shift) = if self.is_binary() { (index / 8, index % 8) } else { (index, 0) };
@@ -66,13 +66,13 @@ impl Ring {
         wrap_once(self.modulus - value, self.modulus)
     }
 
-    /// The largest number that divides both `value` and the modulus.
+    /// The greatest common divisor of `value` and the modulus.
     pub(crate) fn divisor(self, value: u8) -> u8 {
         let divides = |&d: &u8| value.is_multiple_of(d) && self.modulus.is_multiple_of(d);
         (1..=self.modulus).rev().find(divides).unwrap_or(1)
     }
 
-    /// Adds `source`, `times` over, to `target`.
+    /// Adds `times * source` to `target`, entry by entry, modulo the modulus.
     #[inline]
     pub(crate) fn add(self, target: &mut [Block], source: &[Block], times: u8) {
         match times {
@@ -93,7 +93,8 @@ impl Ring {
         product
     }
 
-    /// For one block of bytes, which is too short to pay for choosing instructions.
+    /// Subtracts `source` from `target` modulo the modulus, with one entry in each byte. A single
+    /// block is too short to repay run-time CPU dispatch, so this is inlined instead.
     #[inline(always)]
     pub(super) fn subtract_bytes(self, target: &mut Block, source: &Block) {
         let old = *target;
@@ -103,7 +104,7 @@ impl Ring {
         });
     }
 
-    /// The sum of the entries, each from 0 up.
+    /// The sum of the entries as plain integers, which is the number of presses in `row`.
     #[inline]
     pub(crate) fn weight(self, row: &[Block]) -> u64 {
         if self.is_binary() { count_bits(row) } else { sum_bytes(row) }
@@ -115,7 +116,7 @@ impl Ring {
         row
     }
 
-    /// The cells of `grid`, in reading order.
+    /// Packs the cells of `grid` into a row, in row-major order.
     pub(crate) fn row_of(self, grid: &Grid) -> Row {
         let mut row = self.zeros(grid.size().area());
         let bytes = row.as_flattened_mut();
@@ -132,7 +133,8 @@ impl Ring {
 
     /// The inverse of [`row_of`](Self::row_of).
     pub(crate) fn grid_of(self, row: &[Block], size: Size) -> Grid {
-        let (mut grid, bytes) = (Grid::zeros(size), row.as_flattened());
+        let mut grid = Grid::zeros(size);
+        let bytes = row.as_flattened();
         if self.is_binary() {
             let words = grid.bits_mut().iter_mut().zip(bytes.as_chunks().0);
             words.for_each(|(word, &bytes)| *word = u64::from_le_bytes(bytes));
@@ -163,7 +165,8 @@ vectorised! {
 }
 
 vectorised! {
-    /// An entry is at most 9, so 28 blocks add up lane by lane within a byte.
+    /// The sum of all bytes of `row`. An entry is at most 9, so 28 blocks can be accumulated in
+    /// byte lanes without overflow (28 * 9 = 252).
     fn sum_bytes(row: &[Block]) -> u64 {
         let mut total = 0;
         for blocks in row.chunks(28) {
@@ -186,7 +189,8 @@ mod tests {
     fn rows_agree_with_single_entries() {
         let mut random = Random::new(2);
         for modulus in 2..=10 {
-            let (ring, size) = (Ring { modulus }, Size::new(1 + random.below(3000), 1));
+            let ring = Ring { modulus };
+            let size = Size::new(1 + random.below(3000), 1);
             let [a, b] = [(); 2]
                 .map(|()| Grid::from_fn(size, |_| random.below(modulus.into()) as u8).unwrap());
             let (mut row, other) = (ring.row_of(&a), ring.row_of(&b));

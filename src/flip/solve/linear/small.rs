@@ -1,5 +1,5 @@
-//! Two-colour boards that fit a word, by the Method of Four Russians: elimination is linear, so its
-//! result is the XOR of a table entry for each four cells.
+//! Solves two-colour boards of up to 64 cells by the Method of Four Russians. Gaussian elimination
+//! is linear in the lights, so its result is the XOR of one table entry for each four cells.
 
 use std::ops::BitXor;
 
@@ -8,10 +8,11 @@ use crate::flip::model::kernels::{ones, vectorised};
 use crate::flip::model::{Grid, Impossible, Ruleset, Solution, Witness};
 use crate::{Outcome, Size};
 
-/// All solutions of a board are tried, so there must be few.
+/// The largest null space dimension that `Small` accepts. A round cap, since `solve` tries all
+/// `2^nullity` solutions.
 const MAX_NULLITY: usize = 8;
 
-/// Some presses, and the lights that are on after them.
+/// A set of presses and the lights that are on after them, both as bit masks.
 #[derive(Clone, Copy, Debug, Default)]
 struct Effect {
     presses: u64,
@@ -30,13 +31,15 @@ impl BitXor for Effect {
 pub(crate) struct Small {
     size: Size,
     button_size: Size,
-    /// For each four cells and each state of them, what elimination makes of that state. The sum
-    /// over a board leaves no light if and only if the board has a solution.
+    /// For each group of four cells and each of its 16 states, the presses that elimination makes
+    /// and the lights that remain. A board can be turned off exactly if the XOR of its entries
+    /// leaves no light.
     attempts: Vec<[Effect; 16]>,
-    /// For each light, the cells whose attempts leave it on: a witness if it is left on.
+    /// For each light, the mask of the cells that, lit alone, leave that light on after
+    /// elimination. If the light remains on for a board, its mask is a witness of unsolvability.
     witnesses: Vec<u64>,
     quiet: Vec<u64>,
-    /// The attempts at the one or two states that meet the goal.
+    /// The result of elimination for each of the two goal states. A single goal state is repeated.
     targets: [Effect; 2],
 }
 
@@ -70,7 +73,8 @@ impl Small {
 
     #[inline]
     pub(crate) fn solve(&self, lights: &Grid) -> Outcome<Solution, Impossible> {
-        let (mut rest, mut attempt) = (lights.bits()[0], Effect::default());
+        let mut rest = lights.bits()[0];
+        let mut attempt = Effect::default();
         for attempts in &self.attempts {
             attempt = attempt ^ attempts[rest as usize % 16];
             rest /= 16;
@@ -90,7 +94,8 @@ impl Small {
         Outcome::Solved(Solution::counted(grid, count.into(), true))
     }
 
-    /// Weights that tell the board from both targets, given the lights that are left for each.
+    /// A mask of cells whose parity proves both goal states unreachable. `first` and `second` are
+    /// the lights that elimination left on for each goal state.
     fn witness(&self, first: u64, second: u64) -> u64 {
         let of = |left: u64| self.witnesses[left.trailing_zeros() as usize];
         if first & second == 0 { of(first) ^ of(second) } else { of(first & second) }
@@ -98,9 +103,11 @@ impl Small {
 }
 
 vectorised! {
-    /// The fewest ones in a start plus any quiet patterns, and that sum. A Gray code visits them all.
+    /// Minimises the popcount over either of `starts` XOR any subset of `quiet`, in Gray code
+    /// order. Returns the least popcount and the word that has it.
     fn lightest(starts: [u64; 2], quiet: &[u64]) -> (u32, u64) {
-        let (mut best, mut sum) = ((u32::MAX, 0), 0);
+        let mut best = (u32::MAX, 0);
+        let mut sum = 0;
         for step in 1..=1_usize << quiet.len() {
             for presses in starts.map(|start| start ^ sum) {
                 best = if presses.count_ones() < best.0 { (presses.count_ones(), presses) } else { best };

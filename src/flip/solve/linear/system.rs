@@ -1,18 +1,22 @@
-//! The linear system of a set of rules, in whichever form suits them.
+//! The linear system of a ruleset, in whichever form suits the rules, and the cache that keeps it
+//! from one board to the next.
+
+use std::sync::OnceLock;
 
 use super::classic::Classic;
 use super::general::General;
 use super::islands::{Island, Islands, scatter};
 use super::ring::Ring;
+use super::small::Small;
 use crate::core::meter::Meter;
 use crate::flip::model::{Grid, Ruleset};
 use crate::{Count, Stop};
 
 #[derive(Debug)]
-pub(super) enum Form {
+enum Form {
     Classic(Classic),
     General(General),
-    /// With the form of each shape.
+    /// A board split into connected components, with one system for each distinct component wiring.
     Islands(Islands, Vec<Form>),
 }
 
@@ -20,7 +24,7 @@ pub(super) enum Form {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct System<'a> {
     pub(crate) rules: &'a Ruleset,
-    pub(super) form: &'a Form,
+    form: &'a Form,
 }
 
 impl<'a> System<'a> {
@@ -28,7 +32,8 @@ impl<'a> System<'a> {
         matches!(self.form, Form::Islands(..))
     }
 
-    /// Each island with its own system, if the board is split.
+    /// Each connected component of the wiring, with its own system. Empty unless the board is
+    /// split.
     pub(crate) fn islands(self) -> impl Iterator<Item = (Island<'a>, Self)> {
         let split = match self.form {
             Form::Islands(islands, forms) => Some((islands, forms)),
@@ -45,14 +50,14 @@ impl<'a> System<'a> {
         Ring { modulus: self.rules.colours() }
     }
 
-    /// One for each generator of the quiet patterns. Taking each generator fewer times than its
-    /// order gives every pattern once.
+    /// The order of each generator of the null space. Every null vector is a unique combination in
+    /// which each generator's coefficient is below its order.
     pub(crate) fn orders(self) -> Vec<u8> {
         self.form.orders()
     }
 
-    /// The number of solutions of a board from which `targets` states that meet the goal are
-    /// reached.
+    /// The number of solutions of a board that can reach `targets` goal states: `targets` times the
+    /// size of the null space.
     pub(crate) fn count(self, targets: u32, meter: &mut Meter) -> Result<Count, Stop> {
         let mut exponents = [0; 11];
         self.orders().into_iter().for_each(|order| exponents[usize::from(order)] += 1);
@@ -60,7 +65,8 @@ impl<'a> System<'a> {
         meter.check().map(|()| count)
     }
 
-    /// The fewest quiet patterns that generate all: the highest nullity modulo a prime factor.
+    /// The size of the smallest generating set of the null space, which is the highest nullity
+    /// modulo any prime factor of the number of colours.
     pub(crate) fn nullity(self, meter: &mut Meter) -> Result<usize, Stop> {
         let colours = self.rules.colours();
         let mut highest = 0;
@@ -75,13 +81,15 @@ impl<'a> System<'a> {
         Ok(highest)
     }
 
-    /// The quiet pattern that takes generator `i` as often as `times[i]` says.
+    /// The null vector (quiet pattern) that is the sum of `times[i]` times generator `i`, over all
+    /// `i`.
     pub(crate) fn quiet(self, times: &[u8], meter: &mut Meter) -> Result<Grid, Stop> {
         match self.form {
             Form::Classic(classic) => classic.quiet(times, meter),
             Form::General(general) => general.quiet(self.rules, times, meter),
             Form::Islands(..) => {
-                let (mut pattern, mut rest) = (Grid::zeros(self.rules.button_size()), times);
+                let mut pattern = Grid::zeros(self.rules.button_size());
+                let mut rest = times;
                 for (island, system) in self.islands() {
                     let own;
                     (own, rest) = rest.split_at(system.orders().len().min(rest.len()));
@@ -101,8 +109,8 @@ impl<'a> System<'a> {
         self.quiet(&times, meter)
     }
 
-    /// Ones at the pivots of the quiet patterns. Modulo a prime, no particular solution presses
-    /// them.
+    /// A grid that marks the free variables: the pivot buttons of the null space's generators. With
+    /// a prime number of colours, `solve` never presses them.
     pub(crate) fn pivot_buttons(self) -> Grid {
         let mut pivots = Grid::zeros(self.rules.button_size());
         let mut mark = |button| pivots.put(button, 1);
@@ -116,13 +124,13 @@ impl<'a> System<'a> {
         pivots
     }
 
-    /// What one quiet pattern costs a search.
+    /// The nodes that a search is charged for computing one generator of the null space.
     pub(crate) fn nodes_each(self) -> u64 {
         let cells = self.rules.button_size().area() as u64;
         1 + if matches!(self.form, Form::Classic(_)) { cells / 128 } else { cells * 2 }
     }
 
-    /// No quiet pattern but the empty one has fewer presses.
+    /// A lower bound on the presses of every nonzero null vector (the code's minimum distance).
     pub(crate) fn least_quiet_presses(self) -> u64 {
         match self.form {
             Form::Classic(classic) => classic.least_quiet_presses(),
@@ -154,8 +162,9 @@ impl<'a> System<'a> {
 }
 
 impl Form {
-    /// The system modulo the number of colours, or a factor of it.
-    pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
+    /// Builds the system of `rules` modulo `modulus`, which is the number of colours or a factor of
+    /// it.
+    fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
         if Classic::suits(rules) {
             return Classic::new(rules.size(), meter).map(Self::Classic);
         }
@@ -183,7 +192,7 @@ impl Form {
         }
     }
 
-    pub(super) fn bytes(&self) -> usize {
+    fn bytes(&self) -> usize {
         match self {
             Self::Classic(classic) => classic.bytes(),
             Self::General(general) => general.bytes(),
@@ -192,4 +201,38 @@ impl Form {
             }
         }
     }
+}
+
+/// The solver set-up that is cached in a ruleset, and shared by its clones and boards.
+struct Prepared {
+    small: Option<Small>,
+    form: OnceLock<Form>,
+}
+
+#[inline]
+fn prepared(rules: &Ruleset) -> &Prepared {
+    let cache =
+        rules.cache(|| Box::new(Prepared { small: Small::new(rules), form: OnceLock::new() }));
+    cache.downcast_ref().expect("nothing else fills the cache")
+}
+
+/// The cached table-driven solver for two-colour boards of up to 64 cells, if `rules` qualify.
+#[inline]
+pub(crate) fn small(rules: &Ruleset) -> Option<&Small> {
+    prepared(rules).small.as_ref()
+}
+
+/// The linear system of `rules`, built on first use and cached in them. Building it is charged no
+/// nodes, so that no result depends on whether the cache was already filled.
+pub(crate) fn system<'a>(rules: &'a Ruleset, meter: &mut Meter) -> Result<System<'a>, Stop> {
+    let kept = &prepared(rules).form;
+    let form = match kept.get() {
+        Some(form) => form,
+        None => {
+            let form = meter.scoped(|meter| Form::new(rules, rules.colours(), meter))?;
+            kept.get_or_init(|| form)
+        }
+    };
+    meter.keep(form.bytes())?;
+    Ok(System { rules, form })
 }

@@ -2,7 +2,8 @@
 
 use std::ops::BitXor;
 
-/// The members of `vectors` whose keys are independent, reduced, and the rest, reduced to key zero.
+/// Gaussian elimination on the `key` of each vector. Returns a basis in echelon form, and the
+/// dependent vectors reduced to key zero, whose payloads span the kernel.
 pub(crate) fn eliminate<T: Copy + BitXor<Output = T>>(
     vectors: &[T],
     key: impl Fn(T) -> u64,
@@ -15,7 +16,8 @@ pub(crate) fn eliminate<T: Copy + BitXor<Output = T>>(
     (basis, rest)
 }
 
-/// Clears the pivot of each member of `basis`: the lowest bit of its key, which no later one has.
+/// Reduces `start` by `basis`, which is in echelon form: each member's pivot is the lowest set bit
+/// of its `key`, and is clear in all later members. The result has every pivot bit clear.
 pub(crate) fn reduce<T: Copy + BitXor<Output = T>>(
     basis: &[T],
     start: T,
@@ -25,7 +27,7 @@ pub(crate) fn reduce<T: Copy + BitXor<Output = T>>(
     basis.iter().fold(start, |sum, &member| if has_pivot(sum, member) { sum ^ member } else { sum })
 }
 
-/// Sum `i` holds the members of `basis` that are the ones of `i`.
+/// The XOR of every subset of `basis`. Entry `i` combines the members whose bits are set in `i`.
 pub(crate) fn all_sums<T: Copy + Default + BitXor<Output = T>>(basis: &[T]) -> Vec<T> {
     let mut sums = vec![T::default()];
     basis.iter().for_each(|&member| (0..sums.len()).for_each(|i| sums.push(sums[i] ^ member)));

@@ -1,6 +1,6 @@
 //! A set of cells that finds its next member quickly, however sparse it is.
 
-/// A bitset with a summary level, which has a bit for each word that is not zero.
+/// A two-level bitset: `summary` has a set bit for each nonzero word of `words`.
 pub(super) struct BitSet {
     words: Vec<u64>,
     summary: Vec<u64>,
@@ -20,7 +20,7 @@ impl BitSet {
         put(&mut self.summary, cell / 64, self.words[cell / 64] != 0);
     }
 
-    /// The first member from `start` on, or else the first of all.
+    /// The least member at or after `start`, wrapping round to the least of all. `None` if empty.
     #[inline]
     pub(super) fn next_around(&self, start: usize) -> Option<usize> {
         self.next_from(start).or_else(|| self.next_from(0))
@@ -37,7 +37,7 @@ fn put(words: &mut [u64], bit: usize, value: bool) {
     words[bit / 64] = words[bit / 64] & !(1 << (bit % 64)) | u64::from(value) << (bit % 64);
 }
 
-/// The first bit from `start` on that is 1.
+/// The index of the first set bit of `words` at or after `start`.
 #[inline]
 fn first_one(words: &[u64], start: usize) -> Option<usize> {
     let (mut place, mut word) = (start / 64, words.get(start / 64)? & u64::MAX << (start % 64));
@@ -57,7 +57,8 @@ mod tests {
 
     #[test]
     fn agrees_with_an_ordered_set() {
-        let (mut random, cells) = (Random::new(8), 200 * 64);
+        let mut random = Random::new(8);
+        let cells = 200 * 64;
         let (mut fast, mut plain) = (BitSet::new(vec![0; cells / 64]), BTreeSet::new());
         for _ in 0..3000 {
             let start = random.below(cells + 1);

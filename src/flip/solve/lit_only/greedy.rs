@@ -1,9 +1,11 @@
-//! Finds some solution greedily: press a lit cell that is owed, and if there is none, take a detour.
+//! Finds some lit-only solution greedily. A cell is *owed* if the order-free solution still has to
+//! press it. Each step presses a lit cell that is owed, or failing that a *detour*: another lit
+//! cell.
 //!
-//! Take two colours, the goal off, and a wiring in which each press flips its own cell and any two
-//! cells flip each other or not. Then this cannot fail. If no owed cell is lit, any lit cell `v` has
-//! an owed neighbour `u`, and the presses `v`, `u`, `v` pay for `u`. Under other rules it is a
-//! random walk, which may fail.
+//! The method cannot fail with two colours, the goal off, and a symmetric wiring in which each
+//! press flips its own cell. If no owed cell is lit, any lit cell `v` then has an owed neighbour
+//! `u`, and the sequence `v`, `u`, `v` has the net effect of pressing `u`. Under other rules the
+//! method is a random walk, which may fail.
 
 use super::bit_set::BitSet;
 use super::position::Position;
@@ -13,20 +15,21 @@ use crate::core::random::Random;
 use crate::flip::model::Grid;
 use crate::flip::solve::progress::Tracker;
 
-/// A random walk gives up after this many presses for each cell and colour.
-const PATIENCE: usize = 16;
-/// The cells around an owed one among which a detour is sought first.
-const NEARBY: usize = 32;
+/// A random walk gives up after this many presses for each cell and colour. A round cap.
+const MAX_WALK_PRESSES_PER_CELL: usize = 16;
+/// The most cells that the breadth-first search of `nearest_detour` expands. A round cap.
+const MAX_NEARBY_CELLS: usize = 32;
 
 pub(super) struct Greedy<'a> {
     position: Position<'a>,
-    /// The buttons that are never a detour.
+    /// Nonzero at the buttons that may be pressed only while the solution requires them, never as
+    /// detours.
     barred: &'a Grid,
-    /// The lit cells that are owed.
+    /// The lit cells that the solution still has to press.
     ready: BitSet,
-    /// The lit cells that are neither owed nor barred.
+    /// The lit cells that the solution does not need, and that are not `barred`.
     detours: BitSet,
-    /// The cells that are owed, lit or not.
+    /// All cells that the solution still has to press, lit or not.
     owed: BitSet,
     path: Vec<usize>,
 }
@@ -43,8 +46,9 @@ impl<'a> Greedy<'a> {
         Self { position, barred, ready, detours, owed, path: Vec::new() }
     }
 
-    /// Always takes the first cell, so each press depends on the position alone. It takes linear
-    /// time, and costs no nodes.
+    /// The deterministic greedy walk, which always presses the eligible cell of lowest index, so
+    /// each press depends on the position alone. It takes linear time and is charged no nodes.
+    /// Returns the presses, or `None` if it gets stuck or reaches its cap on length.
     pub(super) fn in_order(mut self, meter: &mut Meter) -> Result<Option<Vec<usize>>, Stop> {
         let highest = usize::from(self.position.rules.colours() - 1);
         for _ in 0..self.position.lights.size().area().saturating_mul(3 * highest) {
@@ -63,7 +67,8 @@ impl<'a> Greedy<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Vec<usize>>, Stop> {
         let cells = self.position.lights.size().area();
-        let most = cells.saturating_mul(PATIENCE * usize::from(self.position.rules.colours()));
+        let most = cells
+            .saturating_mul(MAX_WALK_PRESSES_PER_CELL * usize::from(self.position.rules.colours()));
         while self.position.debt != 0 && self.path.len() < most {
             meter.spend(self.nodes_each())?;
             tracker.heartbeat(meter.nodes());
@@ -81,28 +86,30 @@ impl<'a> Greedy<'a> {
         Ok((self.position.debt == 0).then_some(self.path))
     }
 
-    /// A detour nearest to the first owed cell from `start` on, by a short breadth-first search along
-    /// wires that run both ways.
+    /// A lit cell near the first owed (still to be pressed) cell at or after `start`. It is found
+    /// by a short randomised breadth-first search, in which cells that change each other are
+    /// adjacent.
     fn nearest_detour(
         &self,
         start: usize,
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<Option<usize>, Stop> {
-        let (rules, mut queue) =
-            (self.position.rules, Vec::from_iter(self.owed.next_around(start)));
-        for place in 0..NEARBY {
+        let rules = self.position.rules;
+        let mut queue = Vec::from_iter(self.owed.next_around(start));
+        for place in 0..MAX_NEARBY_CELLS {
             let Some(&cell) = queue.get(place) else { break };
             let mut fresh = Vec::new();
             rules.reach(cell, |light, _| fresh.push(light));
             while !fresh.is_empty() {
                 meter.spend(self.nodes_each() / 4)?;
-                let (next, mut is_mutual) = (fresh.swap_remove(random.below(fresh.len())), false);
+                let next = fresh.swap_remove(random.below(fresh.len()));
+                let mut is_mutual = false;
                 rules.reach(next, |light, _| is_mutual |= light == cell);
                 if is_mutual && self.position.lights.at(next) != 0 {
                     return Ok(Some(next));
                 }
-                if is_mutual && queue.len() < NEARBY && !queue.contains(&next) {
+                if is_mutual && queue.len() < MAX_NEARBY_CELLS && !queue.contains(&next) {
                     queue.push(next);
                 }
             }
@@ -110,16 +117,16 @@ impl<'a> Greedy<'a> {
         Ok(None)
     }
 
-    /// The first detour from `start` on that changes an owed cell, or else just the first.
+    /// The first member of `detours` from `start` on, wrapping round, whose press changes a cell
+    /// that is still to be pressed. If there is no such member, the first one is returned anyway.
     fn useful_detour(&self, start: usize, meter: &mut Meter) -> Result<Option<usize>, Stop> {
         let Some(first) = self.detours.next_around(start) else { return Ok(None) };
         let mut button = first;
         loop {
             meter.spend(self.nodes_each() / 4)?;
             let mut is_useful = false;
-            self.position
-                .rules
-                .reach(button, |cell, _| is_useful |= self.position.owed.at(cell) != 0);
+            let Position { rules, owed, .. } = &self.position;
+            rules.reach(button, |cell, _| is_useful |= owed.at(cell) != 0);
             if is_useful {
                 return Ok(Some(button));
             }
@@ -134,14 +141,14 @@ impl<'a> Greedy<'a> {
         meter.reserve(&mut self.path, 1)?;
         self.path.push(button);
         self.position.press(button, 1);
-        self.sort(button);
-        self.position.rules.reach(button, |cell, _| self.sort(cell));
+        self.classify(button);
+        self.position.rules.reach(button, |cell, _| self.classify(cell));
         Ok(())
     }
 
-    /// Puts `cell` in the set where it belongs now.
+    /// Updates the membership of `cell` in `owed`, `ready` and `detours` after a press.
     #[inline]
-    fn sort(&mut self, cell: usize) {
+    fn classify(&mut self, cell: usize) {
         let (is_lit, is_owed) =
             (self.position.lights.at(cell) != 0, self.position.owed.at(cell) != 0);
         self.owed.set(cell, is_owed);

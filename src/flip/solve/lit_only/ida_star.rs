@@ -1,9 +1,8 @@
-//! The shortest solution by IDA*, from several free solutions at once.
+//! The shortest lit-only solution by IDA*, rooted at several solutions of the order-free game.
 //!
-//! Most presses commute, so a position is reached in very many orders. A transposition table of
-//! dead ends, under Zobrist keys, keeps each from being searched again.
+//! Most presses commute, so a position is reached in very many orders. A transposition table with
+//! Zobrist keys keeps each failed position from being searched again.
 
-use super::dead_ends::DeadEnds;
 use super::parity::Parity;
 use super::position::Position;
 use super::roots::Root;
@@ -14,22 +13,23 @@ use crate::flip::model::Board;
 use crate::flip::model::kernels::ones;
 use crate::flip::solve::progress::Tracker;
 
-/// On the stack of moves: take back the last press.
+/// A marker on the stack of moves, which means: undo the last press.
 const BACKTRACK: usize = usize::MAX;
 
 pub(super) struct IdaStar<'a> {
     board: &'a Board,
     tracker: &'a Tracker<'a>,
-    /// The search gives up when the meter has counted this many nodes.
+    /// The meter's node count beyond which this search gives up.
     last_node: u64,
     parity: Option<Parity>,
-    /// The key of a position is the sum of one of these for each owed press, and one for its target.
+    /// The Zobrist keys: one for each cell, then one for each goal state. A position's key is the
+    /// wrapping sum of its goal state's key and a cell's key for each press still to be made there.
     zobrist: Vec<u128>,
     key: u128,
-    dead_ends: DeadEnds,
+    table: TranspositionTable,
     position: Position<'a>,
     path: Vec<usize>,
-    /// The presses that are yet to be tried at each depth, the next one last.
+    /// The explicit depth-first stack of untried presses, with a `BACKTRACK` marker between depths.
     moves: Vec<usize>,
 }
 
@@ -40,14 +40,12 @@ impl<'a> IdaStar<'a> {
         tracker: &'a Tracker<'a>,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let (rules, mut random) = (board.rules(), Random::new(0));
+        let rules = board.rules();
+        let mut random = Random::new(0);
         let keys = board.size().area() + usize::from(rules.colours());
         meter.keep(keys.saturating_mul(size_of::<u128>()))?;
-        let mut draw = |_| {
-            meter
-                .poll(2)
-                .map(|()| u128::from(random.next_u64()) << 64 | u128::from(random.next_u64()))
-        };
+        let mut next_word = || u128::from(random.next_u64());
+        let mut draw = |_| meter.poll(2).map(|()| next_word() << 64 | next_word());
         Ok(Self {
             board,
             tracker,
@@ -55,7 +53,7 @@ impl<'a> IdaStar<'a> {
             last_node: meter.nodes().saturating_add(budget),
             parity: Parity::new(rules, meter)?,
             key: 0,
-            dead_ends: DeadEnds::new(),
+            table: TranspositionTable::new(),
             position: Position::new(rules, board.lights(), board.lights()),
             path: Vec::new(),
             moves: Vec::new(),
@@ -75,7 +73,9 @@ impl<'a> IdaStar<'a> {
             self.start_at(root, meter)?;
             estimates.push(self.estimate(meter)?);
         }
-        // The lengths from one root differ by whole cycles of a detour, or of two by their parity.
+        // The solution lengths from one root differ by multiples of `period`, so other bounds are
+        // skipped. An extra press costs a full cycle of colours, and under the parity bound such
+        // cycles come in pairs.
         let period = if self.parity.is_some() { 4 } else { self.board.rules().colours().into() };
         for bound in estimates.iter().copied().min().unwrap_or(upper_bound)..upper_bound {
             self.spend(roots.len() as u64, meter)?;
@@ -100,7 +100,7 @@ impl<'a> IdaStar<'a> {
         self.spend(16 + 2 * self.position.debt + root.owed.plane_length() as u64, meter)
     }
 
-    /// One iteration. Tells whether `path` now holds a solution of at most `bound` presses.
+    /// One IDA* iteration. Returns whether `path` now holds a solution of at most `bound` presses.
     fn depth_first(&mut self, bound: u64, meter: &mut Meter) -> Result<bool, Stop> {
         self.expand(bound, meter)?;
         while let Some(button) = self.moves.pop() {
@@ -120,17 +120,20 @@ impl<'a> IdaStar<'a> {
         Ok(false)
     }
 
-    /// Stacks the moves of the position, unless it cannot be solved in the presses that are `left`.
+    /// Pushes the current position's moves on the stack, unless the position provably needs more
+    /// than `left` presses.
     fn expand(&mut self, left: u64, meter: &mut Meter) -> Result<(), Stop> {
-        let (rules, debt, words) =
-            (self.board.rules(), self.position.debt, self.position.owed.plane_length());
+        let rules = self.board.rules();
+        let words = self.position.owed.plane_length();
         let nodes_each = (rules.widest_reach() * usize::from(rules.colours())) as u64;
         self.spend(48 + 2 * nodes_each + words as u64, meter)?;
-        if self.dead_ends.holds(self.key, left) || self.estimate(meter)? > left {
+        // Transposition cutoff, then the IDA* cutoff: the heuristic exceeds the presses left.
+        if self.table.is_dead_end(self.key, left) || self.estimate(meter)? > left {
             return Ok(());
         }
-        // It is stored at once, which also cuts cycles: if it is no dead end, the search is over.
-        self.dead_ends.store(self.key, left, meter);
+        // The position is stored as a failure before it is searched, which also cuts off cycles.
+        // That is safe, because the search ends as soon as any position succeeds.
+        self.table.store(self.key, left, meter);
 
         let Position { lights, owed, .. } = &self.position;
         let lit = |is_owed: bool| {
@@ -141,20 +144,20 @@ impl<'a> IdaStar<'a> {
         };
         let before = self.moves.len();
         meter.reserve(&mut self.moves, 1 + lights.size().area())?;
+        let can_detour = left - self.position.debt >= rules.colours().into();
+        let is_lit = |cell: &&usize| lights.at(**cell) != 0;
         match &self.parity {
-            _ if left - debt >= rules.colours().into() => {
-                self.moves.extend(lit(false).chain(lit(true)))
-            }
-            // Without detours the connected sets are independent, so one order of them is enough.
-            Some(parity) => self
-                .moves
-                .extend(parity.tightest_set().iter().filter(|&&cell| lights.at(cell) != 0)),
+            _ if can_detour => self.moves.extend(lit(false).chain(lit(true))),
+            // Partial-order reduction: with no presses to spare, the connected sets of cells still
+            // to be pressed are independent, so it is enough to branch within one set.
+            Some(parity) => self.moves.extend(parity.tightest_set().iter().filter(is_lit)),
             None => self.moves.extend(lit(true)),
         }
         meter.spend((self.moves.len() - before) as u64)
     }
 
-    /// The admissible heuristic: the debt, and two presses for each detour that parity demands.
+    /// The admissible heuristic: the presses still to be made, plus two for each extra cell
+    /// (detour) that the parity bound shows must be pressed and later undone.
     fn estimate(&mut self, meter: &mut Meter) -> Result<u64, Stop> {
         let Some(parity) = &mut self.parity else { return Ok(self.position.debt) };
         meter.spend(self.position.debt * parity.nodes_per_cell())?;
@@ -172,5 +175,50 @@ impl<'a> IdaStar<'a> {
     fn spend(&self, nodes: u64, meter: &mut Meter) -> Result<(), Stop> {
         self.tracker.heartbeat(meter.nodes());
         if meter.nodes() > self.last_node { Err(Stop::Nodes) } else { meter.spend(nodes) }
+    }
+}
+
+/// The transposition table's initial number of entries (2 KiB), so that short searches start fast.
+const FIRST_ENTRIES: usize = 1 << 7;
+/// The most entries of the transposition table: a round cap of 128 MiB.
+const MAX_ENTRIES: usize = 1 << 23;
+
+/// A direct-mapped transposition table of failed searches. An entry holds the top 96 bits of a
+/// position's Zobrist key, and in its low 32 bits a number of presses too small to solve it.
+struct TranspositionTable {
+    entries: Vec<u128>,
+    /// The number of calls of `store` since the table last grew.
+    stores: usize,
+}
+
+impl TranspositionTable {
+    fn new() -> Self {
+        Self { entries: vec![0; FIRST_ENTRIES], stores: 0 }
+    }
+
+    #[inline]
+    fn place(&self, key: u128) -> usize {
+        key as usize & (self.entries.len() - 1)
+    }
+
+    #[inline]
+    fn is_dead_end(&self, key: u128, presses: u64) -> bool {
+        let entry = self.entries[self.place(key)];
+        entry >> 32 == key >> 32 && u64::from(entry as u32) >= presses
+    }
+
+    /// Records that the position `key` cannot be solved within `presses`. After as many stores as
+    /// half its size, the table is replaced by an empty one four times as large, if memory allows.
+    #[inline]
+    fn store(&mut self, key: u128, presses: u64, meter: &mut Meter) {
+        self.stores += 1;
+        if self.stores == self.entries.len() / 2 && self.entries.len() < MAX_ENTRIES {
+            let bytes = 4 * size_of_val(&self.entries[..]);
+            if meter.hold(2 * bytes).and_then(|()| meter.keep(bytes)).is_ok() {
+                *self = Self { entries: vec![0; 4 * self.entries.len()], stores: 0 };
+            }
+        }
+        let place = self.place(key);
+        self.entries[place] = key >> 32 << 32 | u128::from(presses.min(u32::MAX.into()));
     }
 }

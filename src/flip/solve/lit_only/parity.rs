@@ -1,13 +1,15 @@
-//! A lower bound on the detours, from the parity of each connected set of owed cells.
+//! A lower bound on the detours (extra presses) of a lit-only solution, by a parity invariant.
 //!
-//! It holds for two colours on an undirected graph: each press flips its own cell and its
-//! neighbours. A cell is then lit if its owed neighbours, itself included, and its target sum to an
-//! odd number. Call a connected set of owed cells *odd* if its edges and its targets do.
+//! The bound holds for two colours on an undirected graph, where each press flips its own cell and
+//! its neighbours. Call a cell *owed* if it still has to be pressed. A cell is lit exactly if its
+//! goal value plus the number of owed cells in its closed neighbourhood is odd. Call a connected
+//! set of owed cells *odd* if its number of edges plus its goal values is odd.
 //!
-//! Paying a lit cell takes an even number off that sum, so it never removes an odd set. A detour
-//! adds an odd number, and joins at most as many sets as the cell has neighbours. So the detours
-//! are as odd as the number of odd sets, and each removes only a few of them. Every odd set also
-//! needs a detour on or beside it, so sets that are far apart need one each.
+//! Pressing a lit owed cell changes that sum by an even number, so it never removes an odd set. A
+//! detour changes the sum by an odd number, and joins at most as many sets as the cell has
+//! neighbours. So the number of detours has the parity of the number of odd sets, and each detour
+//! removes only a few. Every odd set also needs a detour on or beside it, so sets with disjoint
+//! neighbourhoods need one each.
 
 use std::ops::Range;
 
@@ -17,36 +19,41 @@ use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
 use crate::flip::model::kernels::ones;
 
-/// The neighbours of a cell within one word of a grid.
+/// The part of a cell's closed neighbourhood that lies in one 64-bit word of a grid.
 #[derive(Clone, Copy)]
 struct Mask {
     word: usize,
     bits: u64,
 }
 
+/// The adjacency of the cells as bit masks, and scratch space for the parity lower bound.
+#[derive(Default)]
 pub(super) struct Parity {
     masks: Vec<Mask>,
-    /// Where each cell's run in `masks` starts.
+    /// Offsets into `masks`, as in a CSR matrix: cell `i` owns `starts[i]..starts[i + 1]`.
     starts: Vec<usize>,
-    /// The most odd sets that one detour removes.
+    /// The most odd-parity sets (see the module's header) that one extra press can remove.
     most_per_detour: u64,
     unseen: Vec<u64>,
-    /// The cells on or beside the odd sets that were counted as far apart.
+    /// A bitset of the neighbourhoods of the odd-parity sets counted so far as pairwise disjoint.
     claimed: Vec<u64>,
-    /// The owed cells of the last position, set by set.
+    /// The cells still to be pressed in the last position evaluated, grouped by connected set.
     cells: Vec<usize>,
-    /// The set in `cells` with the fewest lit cells.
+    /// The range in `cells` of the connected set with the fewest lit cells.
     tightest: Range<usize>,
 }
 
 impl Parity {
-    /// `None` unless the rules are such a graph.
+    /// Returns `None` unless the rules have two colours and a symmetric wiring in which each press
+    /// flips its own cell, since the parity bound holds only then.
     pub(super) fn new(rules: &Ruleset, meter: &mut Meter) -> Result<Option<Self>, Stop> {
         if rules.colours() != 2 {
             return Ok(None);
         }
         meter.keep(rules.size().area().saturating_mul(2 * size_of::<usize>()))?;
-        let (mut masks, mut starts, mut lights) = (Vec::new(), vec![0], Vec::new());
+        let mut masks = Vec::new();
+        let mut starts = vec![0];
+        let mut lights = Vec::new();
         for cell in 0..rules.size().area() {
             meter.spend(8 * rules.widest_reach() as u64)?;
             lights.clear();
@@ -61,17 +68,9 @@ impl Parity {
             }));
             starts.push(masks.len());
         }
-        // A detour changes the number of odd sets by an odd number.
+        // An extra press changes the number of odd-parity sets by an odd amount, hence the `| 1`.
         let most_per_detour = rules.widest_reach().saturating_sub(2) as u64 | 1;
-        let parity = Self {
-            masks,
-            starts,
-            most_per_detour,
-            unseen: Vec::new(),
-            claimed: Vec::new(),
-            cells: Vec::new(),
-            tightest: 0..0,
-        };
+        let parity = Self { masks, starts, most_per_detour, ..Self::default() };
         Ok(parity.is_undirected(rules, meter)?.then_some(parity))
     }
 
@@ -93,18 +92,21 @@ impl Parity {
         found.is_ok_and(|place| masks[place].bits >> (light % 64) & 1 == 1)
     }
 
-    /// The work of `least_detours` for each owed cell.
+    /// The cost of `least_detours`, in search nodes for each cell that is still to be pressed.
     pub(super) fn nodes_per_cell(&self) -> u64 {
         6 + 3 * (self.masks.len() / self.starts.len()) as u64
     }
 
-    /// No solution takes fewer detours, or a number that differs from this by an odd one.
+    /// A lower bound on the detours (extra presses that must later be undone) of any solution from
+    /// `position`. Every solution's number of detours also has the same parity as this bound.
     pub(super) fn least_detours(&mut self, position: &Position<'_>) -> u64 {
         position.owed.bits().clone_into(&mut self.unseen);
         self.cells.clear();
         self.claimed.clear();
         self.claimed.resize(self.unseen.len(), 0);
-        let (mut odd_sets, mut far_apart, mut fewest_lit) = (0_u64, 0, u32::MAX);
+        let mut odd_sets = 0_u64;
+        let mut far_apart = 0;
+        let mut fewest_lit = u32::MAX;
         for word in 0..self.unseen.len() {
             while let Some(bit) = ones(self.unseen[word]).next() {
                 let start = self.cells.len();
@@ -120,7 +122,8 @@ impl Parity {
         least + (odd_sets - least) % 2
     }
 
-    /// Claims the neighbourhood of the set that begins at `start` in `cells`, if all of it is free.
+    /// Marks the neighbourhood of `cells[start..]` in `claimed`, unless it overlaps what is marked
+    /// already. Returns whether it did. This greedily packs disjoint neighbourhoods.
     fn claim(&mut self, start: usize) -> bool {
         let of_cell = |&cell: &usize| &self.masks[self.starts[cell]..self.starts[cell + 1]];
         let near = self.cells[start..].iter().flat_map(of_cell);
@@ -131,16 +134,20 @@ impl Parity {
         is_free
     }
 
-    /// Of the position that was last bounded, the connected set with the fewest lit cells.
+    /// The connected set of cells still to be pressed that has the fewest lit cells, and thus the
+    /// lowest branching factor. It refers to the position last passed to `least_detours`.
     pub(super) fn tightest_set(&self) -> &[usize] {
         &self.cells[self.tightest.clone()]
     }
 
-    /// Flood-fills the set of `first` into `cells`. Gives whether it is odd, and its lit cells.
+    /// Flood-fills from `first` through the cells still to be pressed, and appends them to `cells`.
+    /// Returns whether the set's edges plus goal values are odd, and how many of its cells are lit.
     #[inline]
     fn flood(&mut self, first: usize, position: &Position<'_>) -> (bool, u32) {
         let (owed, lights) = (position.owed.bits(), position.lights.bits());
-        let (mut next, mut twice_the_sum, mut lit) = (self.cells.len(), 0_u32, 0);
+        let mut next = self.cells.len();
+        let mut twice_the_sum = 0_u32;
+        let mut lit = 0;
         self.unseen[first / 64] ^= 1 << (first % 64);
         self.cells.push(first);
         while let Some(&cell) = self.cells.get(next) {
@@ -151,7 +158,8 @@ impl Parity {
                 self.unseen[word] &= !bits;
             }
             let light = (lights[cell / 64] >> (cell % 64) & 1) as u32;
-            let (neighbours, target) = (near - 1, (near + light) % 2);
+            let neighbours = near - 1;
+            let target = (near + light) % 2;
             twice_the_sum = twice_the_sum.wrapping_add(neighbours + 2 * target);
             lit += light;
             next += 1;

@@ -1,39 +1,53 @@
-//! The search of one island, or of a whole board.
+//! Drives the lit-only search. A board is split into independent parts. Every part first gets some
+//! solution, and then each is improved to the fewest presses.
 
 use super::greedy::Greedy;
 use super::ida_star::IdaStar;
 use super::position::Position;
 use super::roots::Roots;
-use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::flip::model::{Board, Goal, Grid};
+use crate::flip::model::{Board, Goal, Grid, Impossible, Solution};
 use crate::flip::solve::bfs;
 use crate::flip::solve::linear::{Particular, System};
 use crate::flip::solve::progress::Tracker;
+use crate::{Outcome, Stop};
 
+/// How many randomised greedy walks are tried from one order-free solution. A round figure.
 const RANDOM_WALKS: usize = 4;
-/// Breadth-first search can finish on this many states, so IDA* gets no more nodes than that.
+/// The largest state space that breadth-first search is expected to finish, a round figure. On such
+/// a board, IDA* gets one node for each state before breadth-first search takes over.
 const MAX_BFS_STATES: u64 = 1 << 26;
-/// Without a solution IDA* may never end, so after this many nodes breadth-first search takes over.
+/// The node budget of IDA* while no solution is known, after which breadth-first search takes over.
+/// IDA* alone might never end on an unsolvable board. The value is half the default node limit.
 const NODES_WITHOUT_SOLUTION: u64 = 1 << 29;
-/// A first breadth-first search within this memory shows at once if few states are within reach.
+/// The memory limit, in bytes, of a first breadth-first search, which quickly decides boards with
+/// few reachable states. A round figure.
 const BYTES_OF_A_SHORT_BFS: usize = 1 << 18;
 
-pub(super) struct Part<'a> {
+/// The random numbers and the progress tracker, which the searches of all parts share.
+struct Context<'a> {
+    random: Random,
+    tracker: &'a Tracker<'a>,
+}
+
+/// A subproblem that is solved on its own: one island, or else the whole board.
+struct Part<'a> {
     system: System<'a>,
     board: Board,
-    /// The index of each button on the whole board, unless this is the whole board.
+    /// The index on the whole board of each of this part's buttons. `None` if the part is the whole
+    /// board.
     places: Option<&'a [u32]>,
-    /// A free solution for each target that a legal press can lead to.
+    /// A solution that ignores the lit-only rule, for each goal state that a legal press can
+    /// produce.
     starts: Vec<Particular>,
     best: Option<Vec<usize>>,
-    pub(super) is_optimal: bool,
+    is_optimal: bool,
 }
 
 impl<'a> Part<'a> {
-    /// The parts of `board` that are not solved yet, the smallest first.
-    pub(super) fn all(
+    /// Splits `board` into independent parts, and returns the unsolved ones, smallest first.
+    fn all(
         system: System<'a>,
         board: &Board,
         starts: Vec<Particular>,
@@ -42,7 +56,7 @@ impl<'a> Part<'a> {
         if board.is_solved() {
             return Ok(Vec::new());
         }
-        // The rules of an island have the goal off.
+        // An island's ruleset always has the goal of all lights off, so other goals are not split.
         if !system.is_split() || *board.rules().goal() != Goal::Off {
             return Ok(vec![Self::new(system, board.clone(), None, starts, meter)?]);
         }
@@ -50,7 +64,8 @@ impl<'a> Part<'a> {
         for (island, system) in system.islands() {
             let board = Board::of_state(island.rules, island.lights_in(board.lights(), meter)?);
             if !board.is_solved() {
-                // Each button lies on its light, so both have the same places.
+                // Under lit-only rules, buttons and lights have the same indices, so `lights_in`
+                // also extracts the island's presses.
                 let grid = island.lights_in(&starts[0].grid, meter)?;
                 meter.keep(2 * grid.bytes() + 2 * size_of::<Particular>())?;
                 meter.reserve(&mut parts, 1)?;
@@ -78,13 +93,13 @@ impl<'a> Part<'a> {
         Ok(Self { system, board, places, starts, best: None, is_optimal: false })
     }
 
-    /// The presses of the best solution so far, or `u64::MAX`.
-    pub(super) fn presses(&self) -> u64 {
+    /// The length of the best solution so far, or `u64::MAX` if there is none.
+    fn presses(&self) -> u64 {
         self.best.as_ref().map_or(u64::MAX, |best| best.len() as u64)
     }
 
-    /// The best solution so far, by its buttons on the whole board.
-    pub(super) fn buttons(&self) -> impl Iterator<Item = usize> {
+    /// The presses of the best solution so far, as button indices on the whole board.
+    fn buttons(&self) -> impl Iterator<Item = usize> {
         let place = |&button: &usize| self.places.map_or(button, |places| places[button] as usize);
         self.best.iter().flatten().map(place)
     }
@@ -95,10 +110,11 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries the greedy construction, and tells whether it succeeded. It takes no detour by a
-    /// pivot, so the owed presses stay canonical: after its first press, it gives the rest of the
-    /// same path.
-    pub(super) fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+    /// Tries the deterministic greedy walk, and returns whether a solution is now known. The walk
+    /// makes no extra press on a pivot button (a free variable), so its remaining presses stay the
+    /// canonical solution. Rerun after its first press, it thus gives the rest of the same path,
+    /// which hints rely on.
+    fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let pivots = self.system.pivot_buttons();
         for index in 0..self.starts.len() {
             let greedy = Greedy::new(self.position(&self.starts[index].grid), &pivots);
@@ -108,82 +124,66 @@ impl<'a> Part<'a> {
         Ok(self.best.is_some())
     }
 
-    /// Finds some solution, or else proves that there is none and gives `false`.
-    pub(super) fn find_any(
-        &mut self,
-        random: &mut Random,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
-    ) -> Result<bool, Stop> {
+    /// Finds some solution and returns `true`, or proves that there is none and returns `false`.
+    fn find_any(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<bool, Stop> {
         if self.construct(meter)? || self.starts.is_empty() {
             return Ok(self.best.is_some());
         }
         for attempt in 0..RANDOM_WALKS * self.starts.len() {
-            self.walk_from(
-                &self.starts[attempt % self.starts.len()].grid.clone(),
-                random,
-                tracker,
-                meter,
-            )?;
+            let owed = self.starts[attempt % self.starts.len()].grid.clone();
+            self.walk_from(&owed, context, meter)?;
             if self.best.is_some() {
                 return Ok(true);
             }
         }
         let short_bfs = meter.scoped(|meter| {
             meter.keep(meter.room().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
-            self.breadth_first(tracker, meter)
+            self.breadth_first(context.tracker, meter)
         });
         if short_bfs.is_err() {
             meter.check()?;
-            self.find_shortest(random, tracker, meter)?;
+            self.find_shortest(context, meter)?;
         }
         Ok(self.best.is_some())
     }
 
-    /// Makes the best solution a shortest one. If it is stopped, it keeps what it found.
-    pub(super) fn find_shortest(
-        &mut self,
-        random: &mut Random,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    /// Improves `best` to a shortest solution. If a limit stops the search, `best` keeps any gain.
+    fn find_shortest(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<(), Stop> {
         if self.is_optimal {
             return Ok(());
         }
-        match meter.scoped(|meter| self.deepen(random, tracker, meter)) {
+        match meter.scoped(|meter| self.deepen(context, meter)) {
             Ok(others) if self.best.is_some() && self.presses() <= others => {
                 self.is_optimal = true;
                 Ok(())
             }
-            // Unless the meter has stopped, IDA* only ran out of its own nodes or memory.
-            _ => meter.check().and_then(|()| self.breadth_first(tracker, meter)),
+            // IDA* gave no proof. Unless the caller's limits have run out, fall back on
+            // breadth-first search.
+            _ => meter.check().and_then(|()| self.breadth_first(context.tracker, meter)),
         }
     }
 
-    /// Searches from the light free solutions. Gives a lower bound for all others.
-    fn deepen(
-        &mut self,
-        random: &mut Random,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
-    ) -> Result<u64, Stop> {
+    /// Runs random walks and IDA* from the short solutions of the order-free game. Returns a lower
+    /// bound on the presses of the order-free solutions that were not searched.
+    fn deepen(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<u64, Stop> {
+        let Context { random, tracker } = context;
         let roots =
             Roots::below(self.presses(), self.system, &self.starts, random, tracker, meter)?;
         let Some(lightest) = roots.list.first() else { return Ok(roots.others) };
         for _ in 0..RANDOM_WALKS {
             if self.presses() > lightest.owed.total() {
-                self.walk_from(&lightest.owed, random, tracker, meter)?;
+                self.walk_from(&lightest.owed, context, meter)?;
             }
         }
         if self.presses() > lightest.owed.total() {
-            let search = IdaStar::new(&self.board, self.budget(), tracker, meter)?;
+            let search = IdaStar::new(&self.board, self.budget(), context.tracker, meter)?;
             let path = search.search(&roots.list, self.presses(), meter)?;
             self.offer(path);
         }
         Ok(roots.others)
     }
 
-    /// The nodes after which IDA* gives way to breadth-first search.
+    /// The number of nodes after which IDA* gives way to breadth-first search.
     fn budget(&self) -> u64 {
         match bfs::states(self.board.rules()) {
             states if states <= MAX_BFS_STATES => states,
@@ -195,20 +195,20 @@ impl<'a> Part<'a> {
     fn walk_from(
         &mut self,
         owed: &Grid,
-        random: &mut Random,
-        tracker: &Tracker<'_>,
+        context: &mut Context<'_>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let none = Grid::zeros(owed.size());
-        let path = meter.scoped(|meter| {
-            Greedy::new(self.position(owed), &none).at_random(random, tracker, meter)
-        })?;
+        let greedy = Greedy::new(self.position(owed), &none);
+        let path =
+            meter.scoped(|meter| greedy.at_random(&mut context.random, context.tracker, meter))?;
         self.offer(path);
         Ok(())
     }
 
     fn breadth_first(&mut self, tracker: &Tracker<'_>, meter: &mut Meter) -> Result<(), Stop> {
-        (self.best, self.is_optimal) = (bfs::shortest(&self.board, tracker, meter)?, true);
+        self.best = bfs::shortest(&self.board, tracker, meter)?;
+        self.is_optimal = true;
         Ok(())
     }
 
@@ -217,10 +217,11 @@ impl<'a> Part<'a> {
     }
 }
 
-/// Whether a legal press leads to the target of the free solution `owed`. None lights all cells of
-/// a classic board, since a press leaves its own cell off.
+/// Whether some legal lit-only press ends in the goal state that the presses `owed` lead to. For
+/// example, no press can light every cell of a classic board, since it turns its own cell off.
 fn has_last_press(board: &Board, owed: &Grid, meter: &mut Meter) -> Result<bool, Stop> {
-    let (rules, mut target) = (board.rules(), board.lights().clone());
+    let rules = board.rules();
+    let mut target = board.lights().clone();
     for button in owed.support() {
         meter.poll(2 * rules.widest_reach())?;
         rules.press(&mut target, button, owed.at(button));
@@ -232,4 +233,56 @@ fn has_last_press(board: &Board, owed: &Grid, meter: &mut Meter) -> Result<bool,
         }
     }
     Ok(false)
+}
+
+/// Solves a lit-only `board`. `free` holds a solution for each reachable goal state that ignores
+/// the lit-only rule. With `any`, the first solution found is returned without shortening it.
+pub(crate) fn search(
+    system: System<'_>,
+    board: &Board,
+    free: Vec<Particular>,
+    (any, seed): (bool, u64),
+    tracker: &Tracker<'_>,
+    meter: &mut Meter,
+) -> Result<Outcome<Solution, Impossible>, Stop> {
+    let mut parts = Part::all(system, board, free, meter)?;
+    let context = &mut Context { random: Random::new(seed), tracker };
+    for part in &mut parts {
+        if !part.find_any(context, meter)? {
+            return Ok(Outcome::Unsolvable(Impossible::Exhausted));
+        }
+    }
+    tracker.found(parts.iter().map(Part::presses).sum(), meter);
+
+    let shortened = parts.iter_mut().filter(|_| !any).try_for_each(|part| {
+        let others = tracker.fewest() - part.presses();
+        let ending = part.find_shortest(context, meter);
+        tracker.found(others + part.presses(), meter);
+        ending
+    });
+    let buttons: Vec<_> = parts.iter().flat_map(Part::buttons).collect();
+    let best =
+        Solution::in_order(board.rules(), &buttons, parts.iter().all(|part| part.is_optimal));
+    Ok(match shortened {
+        Ok(()) => Outcome::Solved(best),
+        Err(reason) => Outcome::Stopped { reason, best: Some(best) },
+    })
+}
+
+/// Orders the canonical order-free solutions `free` into legal lit-only presses, greedily and
+/// without search. Returns `None` if that fails.
+pub(crate) fn construct(
+    system: System<'_>,
+    board: &Board,
+    free: Vec<Particular>,
+    meter: &mut Meter,
+) -> Result<Option<Solution>, Stop> {
+    let mut buttons = Vec::new();
+    for mut part in Part::all(system, board, free, meter)? {
+        if !part.construct(meter)? {
+            return Ok(None);
+        }
+        buttons.extend(part.buttons());
+    }
+    Ok(Some(Solution::in_order(board.rules(), &buttons, false)))
 }

@@ -1,15 +1,16 @@
-//! Lights, and the presses that are owed for them.
+//! A state of the lit-only search: the lights, and the presses that are still to be made.
 
 use crate::flip::model::kernels::wrap_once;
 use crate::flip::model::{Grid, Ruleset};
 
-/// Invariant: the owed presses, in any order, would take the lights to one fixed target.
+/// The lights, and the presses still to be made (`owed`). Invariant: making the owed presses, in
+/// any order and ignoring the lit-only rule, would take the lights to one fixed goal state.
 #[derive(Clone)]
 pub(super) struct Position<'a> {
     pub(super) rules: &'a Ruleset,
     pub(super) lights: Grid,
     pub(super) owed: Grid,
-    /// The sum of `owed`.
+    /// The total number of presses in `owed`.
     pub(super) debt: u64,
 }
 
@@ -18,11 +19,12 @@ impl<'a> Position<'a> {
         Self { rules, lights: lights.clone(), owed: owed.clone(), debt: owed.total() }
     }
 
-    /// Presses `button` fewer times than there are colours, lit or not. Gives how often it was owed
-    /// before, and is now.
+    /// Presses `button`, lit or not, `times` times, which must be less than the number of colours.
+    /// Returns the button's entry in `owed` before and after.
     #[inline]
     pub(super) fn press(&mut self, button: usize, times: u8) -> [u8; 2] {
-        let (colours, before) = (self.rules.colours(), self.owed.at(button));
+        let colours = self.rules.colours();
+        let before = self.owed.at(button);
         let after = wrap_once(before + colours - times, colours);
         self.rules.press(&mut self.lights, button, times);
         self.owed.put(button, after);

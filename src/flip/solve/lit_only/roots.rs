@@ -1,4 +1,4 @@
-//! The free solutions from which a short lit-only solution may come.
+//! The roots of the lit-only search: short solutions of the game in which any cell may be pressed.
 
 use crate::core::meter::Meter;
 use crate::core::random::Random;
@@ -8,26 +8,27 @@ use crate::flip::solve::min_weight;
 use crate::flip::solve::progress::Tracker;
 use crate::{Never, Outcome, Stop};
 
-/// With more free solutions for a target, only the lightest one is sought.
+/// The most order-free solutions of one goal state that are enumerated, a round cap. With more,
+/// only the shortest is found, by minimum-weight decoding.
 const MAX_COSET: u64 = 1 << 20;
 
-/// A solution of the free game.
+/// A root of IDA*: the press counts of a solution that ignores the lit-only rule.
 pub(super) struct Root {
     pub(super) owed: Grid,
-    /// Tells the targets apart.
+    /// The index of the goal state that this solution leads to, which goes into the Zobrist key.
     pub(super) target: usize,
 }
 
 pub(super) struct Roots {
-    /// The lightest comes first.
+    /// The roots, with the one of fewest presses first and the rest unsorted.
     pub(super) list: Vec<Root>,
-    /// No free solution that is missing from the list has fewer presses.
+    /// A lower bound on the presses of every order-free solution that is not in `list`.
     pub(super) others: u64,
 }
 
 impl Roots {
-    /// Those with fewer presses than `upper_bound` in the cosets of `starts`, as far as they can be
-    /// listed.
+    /// Lists the order-free solutions in the cosets of `starts` that have fewer than `upper_bound`
+    /// presses. If the cosets are too large to enumerate, lists only the shortest solution.
     pub(super) fn below(
         upper_bound: u64,
         system: System<'_>,
@@ -46,7 +47,8 @@ impl Roots {
             Outcome::Solved(lightest) => lightest,
             Outcome::Stopped { reason, .. } => return Err(reason),
         };
-        // Any other solution for the same target differs from it by a quiet pattern.
+        // Any other solution for the same goal state differs from `lightest` by a nonzero null
+        // vector, so the minimum distance bounds its presses from below (the triangle inequality).
         let apart = if starts.len() == 1 { system.least_quiet_presses() } else { 0 };
         let others = lightest.presses().max(apart.saturating_sub(lightest.presses()));
         Ok(Self { list: vec![Root { owed: lightest.grid().clone(), target: 0 }], others })
@@ -58,14 +60,17 @@ impl Roots {
         starts: &[Particular],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let (orders, colours, mut list) = (system.orders(), system.rules.colours(), Vec::new());
+        let orders = system.orders();
+        let colours = system.rules.colours();
+        let mut list = Vec::new();
         let bytes = starts.first().map_or(0, |start| start.grid.bytes());
         let nodes_each = if colours == 2 { 8 + bytes / 16 } else { 16 + 2 * bytes } as u64;
         meter.keep(orders.len().saturating_mul(bytes))?;
         let generators = (0..orders.len()).map(|index| system.generator(index, meter));
         let generators = generators.collect::<Result<Vec<_>, _>>()?;
         for (target, start) in starts.iter().enumerate() {
-            let (mut owed, mut gray_code) = (start.grid.clone(), GrayCode::new(&orders, colours));
+            let mut owed = start.grid.clone();
+            let mut gray_code = GrayCode::new(&orders, colours);
             loop {
                 meter.spend(nodes_each)?;
                 if owed.total() < upper_bound {

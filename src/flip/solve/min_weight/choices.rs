@@ -1,13 +1,16 @@
-//! Choices of generators, and the linear map that finds them from their indices in two classes.
+//! Recovers a choice (a subset of the null space's generators) from its projections onto two of the
+//! four parity classes of cells, by linear algebra over GF(2).
 
 use std::ops::BitXor;
 
 use crate::flip::solve::linear::xor_basis::{all_sums, eliminate, reduce};
 
-/// Two classes must fix a choice to within this many bits, since each doubles the work of a join.
+/// The largest kernel dimension, in bits, of the projection onto two parity classes. Each such bit
+/// doubles the work of joining the two classes' lists, so this is a small round cap.
 const MAX_FREE_BITS: usize = 4;
 
-/// A choice of generators, with its index in each parity class. All are linear in it.
+/// A subset of the null space's generators, as a bit mask, with its index in each of the four
+/// parity classes. The indices are GF(2)-linear in the mask, so choices combine by XOR.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
     pub(super) bits: u64,
@@ -24,19 +27,22 @@ impl BitXor for Choice {
     }
 }
 
-/// Two parity classes, whose indices together all but fix a choice.
+/// An ordered pair of parity classes, with the tables that recover a `Choice` from its indices in
+/// both. The two indices determine the choice up to a member of `kernel`.
 pub(super) struct Pair {
     pub(super) classes: [usize; 2],
     pub(super) others: [usize; 2],
-    /// The choices that change neither class.
+    /// Every choice whose index is zero in both classes of the pair.
     pub(super) kernel: Vec<Choice>,
-    /// For each of the two classes and each byte of an index, the share of each value of that byte.
+    /// Look-up tables for `share`, indexed by the class (first or second), the position of a byte
+    /// in an index, and the value of that byte.
     shares: [Vec<Vec<Choice>>; 2],
 }
 
 impl Pair {
-    /// The pair of the first two classes of `order`, or `None` if they leave too many bits free.
-    /// `units` has a choice for each generator.
+    /// Builds the tables for the first two classes of `order`, or returns `None` if their kernel
+    /// has more than `MAX_FREE_BITS` dimensions. `units` holds the `Choice` of each single
+    /// generator.
     pub(super) fn new(order: [usize; 4], units: &[Choice]) -> Option<Self> {
         let (classes, others) = ([order[0], order[1]], [order[2], order[3]]);
         let key = |choice| key(classes, choice);
@@ -58,15 +64,17 @@ impl Pair {
         })
     }
 
-    /// The share of an `index` of the first or the second class in a choice. The sum of a share of
-    /// each has the bits of a choice with both indices, and its indices in the other two classes.
+    /// The contribution to a choice of `index` in the first (`side` 0) or the second class. If two
+    /// contributions, one from each side, have equal syndromes, their XOR is a choice with both
+    /// indices: it holds that choice's generator mask and its indices in the other two classes.
     #[inline]
     pub(super) fn share(&self, side: usize, index: u32) -> Choice {
         let bytes = self.shares[side].iter().zip(index.to_le_bytes());
         bytes.fold(Choice::default(), |sum, (shares, byte)| sum ^ shares[usize::from(byte)])
     }
 
-    /// Two shares belong to one choice only if they have the same syndrome.
+    /// The residue that elimination left in `share`. A share of the first class and a share of the
+    /// second combine into a valid choice only if their syndromes are equal.
     #[inline]
     pub(super) fn syndrome(&self, share: Choice) -> u64 {
         key(self.classes, share)

@@ -1,14 +1,17 @@
-//! The quiet patterns as a linear code, and the lightest row of a coset so far.
+//! The quiet patterns (presses that change no light) as a linear code, and the lowest-weight word
+//! found so far in a coset of that code.
 
 use crate::core::meter::Meter;
 use crate::flip::model::kernels::ones;
 use crate::flip::solve::linear::{BLOCK_BYTES, Block, Ring, Row};
 use crate::flip::solve::progress::Tracker;
 
-/// The span of some quiet patterns, over some of the buttons.
+/// A linear code modulo the number of colours: the span of some quiet patterns (presses that change
+/// no light), restricted to some of the buttons.
 pub(super) struct Code {
     pub(super) ring: Ring,
-    /// The entries that count. A row may carry more, from the next block on.
+    /// The number of entries of a row that count towards its weight. A row may carry further
+    /// bookkeeping entries, starting in the next block.
     pub(super) length: usize,
     pub(super) generators: Vec<Row>,
     pub(super) orders: Vec<u8>,
@@ -24,17 +27,17 @@ impl Code {
         self.generators.first().map_or(0, Vec::len) * BLOCK_BYTES
     }
 
-    /// What it costs to add a row and to weigh the sum.
+    /// The cost, in search nodes, of adding one row to another and computing the sum's weight.
     pub(super) fn nodes_each(&self) -> u64 {
         4 + self.row_bytes() as u64 / 64
     }
 
-    /// How many rows the span has, or `u64::MAX`.
+    /// The number of codewords, saturating at `u64::MAX`.
     pub(super) fn size(&self) -> u64 {
         size_of_span(&self.orders)
     }
 
-    /// `row` plus the generators that are the ones of `choice`, with two colours.
+    /// Returns `row` plus each generator whose bit is set in `choice`. For binary codes only.
     pub(super) fn sum(&self, row: &[Block], choice: u64) -> Row {
         let mut sum = row.to_vec();
         for generator in ones(choice) {
@@ -48,13 +51,14 @@ pub(crate) fn size_of_span(orders: &[u8]) -> u64 {
     orders.iter().fold(1, |size, &order| size.saturating_mul(order.into()))
 }
 
-/// The lightest row of a coset so far.
+/// The incumbent of a search: the row of lowest weight (fewest presses) found so far in a coset.
 pub(super) struct Best<'a> {
     pub(super) row: Row,
     pub(super) weight: u64,
-    /// The other presses of the solution that the row is a part of, unless it is only a sample.
+    /// The presses that the whole solution makes outside this row's buttons. `None` if the row is
+    /// only a sample of the buttons, so that its weight is not reported as progress.
     pub(super) outside: Option<u64>,
-    /// Those of them that are final.
+    /// How many presses outside this row's buttons are final, because their components are solved.
     pub(super) settled: u64,
     pub(super) tracker: &'a Tracker<'a>,
 }
@@ -64,12 +68,13 @@ impl<'a> Best<'a> {
         Self { weight: code.weight(&row), row, outside: None, settled: 0, tracker }
     }
 
-    /// Only a row lighter than this is of any use.
+    /// The bound for pruning: a row must weigh less than this to improve both the incumbent row and
+    /// the best solution of the whole board.
     pub(super) fn upper_bound(&self) -> u64 {
         self.weight.min(self.tracker.fewest().saturating_sub(self.settled))
     }
 
-    /// Keeps `row` if it is lighter, and gives its weight.
+    /// Makes `row` the incumbent if its weight is lower. Returns the weight of `row` either way.
     #[inline]
     pub(super) fn offer(&mut self, code: &Code, row: &[Block], meter: &Meter) -> u64 {
         let weight = code.weight(row);

@@ -1,7 +1,7 @@
-//! Splits the quiet patterns into groups that have no button in common.
+//! Splits the quiet patterns (presses that change no light) into components that share no button.
 //!
-//! Holes and sparse wirings leave many small patterns. Apart, their costs add up and do not
-//! multiply.
+//! Holes and sparse wirings leave many small patterns. Searching each component on its own makes
+//! the total cost the sum of the components' costs instead of their product.
 
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
@@ -15,17 +15,21 @@ use crate::flip::solve::linear::{BLOCK_BYTES, Block, Row, System};
 use crate::flip::solve::union_find::UnionFind;
 use crate::{Size, Stop};
 
-/// Smaller spans are searched sooner than split.
+/// A code with at most this many words is not split, as searching it whole is quicker. A round
+/// figure.
 const MIN_SIZE_TO_SPLIT: u64 = 1 << 8;
-/// `gather` does not poll the meter, so it must be short.
+/// The largest board, in buttons, whose code is split. `Component::gather` does not check for a
+/// cancel, so this round cap keeps it short.
 const MAX_BUTTONS_TO_SPLIT: usize = 1 << 20;
-const NOBODY: u32 = u32::MAX;
+const NO_OWNER: u32 = u32::MAX;
 
+/// A set of buttons whose presses can be minimised independently of all others, with the linear
+/// code of the quiet patterns on those buttons.
 pub(super) struct Component {
     size: Size,
-    /// The button of each entry of a row, unless rows hold the whole grid.
+    /// The board's button index for each entry of a row, or `None` if rows cover the whole grid.
     buttons: Option<Vec<u32>>,
-    /// Islands of one shape share it.
+    /// The component's linear code, which identically wired islands of the board share.
     pub(super) code: Rc<Code>,
 }
 
@@ -45,24 +49,24 @@ impl Component {
         }
     }
 
-    /// The presses of `grid` that lie in this component.
+    /// The number of presses that `grid` makes on this component's buttons.
     pub(super) fn weight(&self, grid: &Grid) -> u64 {
         if self.buttons.is_some() { self.code.weight(&self.gather(grid)) } else { grid.total() }
     }
 
-    /// The button of an entry of a row.
+    /// The index on the board of the button at position `entry` in this component's rows.
     pub(super) fn button(&self, entry: usize) -> usize {
         self.buttons.as_ref().map_or(entry, |buttons| buttons[entry] as usize)
     }
 
-    /// From 0 to 3, by the parity of the row and the column of an entry's button.
+    /// The parity class of the button at position `entry`: `2 * (y % 2) + x % 2`, from 0 to 3.
     pub(super) fn class_of(&self, entry: usize) -> usize {
         let cell = self.size.cell_at(self.button(entry));
         cell.y() % 2 * 2 + cell.x() % 2
     }
 }
 
-/// The components of all quiet patterns, the smallest first.
+/// Splits the null space of `system` into independent components, sorted by number of codewords.
 pub(super) fn of(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
     let mut components =
         if system.is_split() { of_islands(system, meter)? } else { of_whole(system, meter)? };
@@ -70,9 +74,11 @@ pub(super) fn of(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>
     Ok(components)
 }
 
-/// Finds the components of each shape once, and places them on every island of that shape.
+/// The components of a board whose wiring is disconnected. They are computed once for each distinct
+/// wiring (shape), and mapped onto every island with that wiring.
 fn of_islands(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
-    let (mut components, mut by_shape) = (Vec::new(), HashMap::default());
+    let mut components = Vec::new();
+    let mut by_shape = HashMap::default();
     for (island, own_system) in system.islands() {
         meter.poll(8)?;
         let of_shape = match by_shape.entry(island.shape) {
@@ -95,11 +101,13 @@ fn of_islands(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, S
 }
 
 fn of_whole(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
-    let (ring, size, orders) = (system.ring(), system.rules.button_size(), system.orders());
+    let ring = system.ring();
+    let size = system.rules.button_size();
+    let orders = system.orders();
     if orders.is_empty() {
         return Ok(Vec::new());
     }
-    // A search holds a few rows beside the generators.
+    // Reserve memory for the generators, and for four working rows of the search.
     meter.keep((orders.len() + 4).saturating_mul(ring.blocks(size.area()) * BLOCK_BYTES))?;
     let mut generators = Vec::new();
     for index in 0..orders.len() {
@@ -113,7 +121,8 @@ fn of_whole(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Sto
     Ok(split.unwrap_or_else(|| vec![Component { size, buttons: None, code: code.into() }]))
 }
 
-/// `None` if the code is one component that covers most buttons.
+/// Splits `whole` into codes with disjoint supports. Returns `None` if there is only one and it
+/// covers more than half of the buttons, since copying it would gain little.
 fn split(whole: &Code, size: Size, meter: &mut Meter) -> Result<Option<Vec<Component>>, Stop> {
     let ring = whole.ring;
     let groups = groups(whole, meter)?;
@@ -141,16 +150,16 @@ struct Group {
     members: Vec<usize>,
 }
 
-/// Joins the generators that share a button, by union-find.
+/// Partitions the generators by union-find, so that any two that share a button are in one group.
 fn groups(code: &Code, meter: &mut Meter) -> Result<Vec<Group>, Stop> {
     meter.keep(code.length.saturating_mul(2 * size_of::<u32>()))?;
     let mut sets = UnionFind::new(code.generators.len());
-    let mut owners = vec![NOBODY; code.length];
+    let mut owners = vec![NO_OWNER; code.length];
     for (member, generator) in (0..).zip(&code.generators) {
         meter.spend(code.nodes_each() + code.weight(generator))?;
         for button in code.ring.support(generator) {
             let owner = std::mem::replace(&mut owners[button], member);
-            if owner != NOBODY {
+            if owner != NO_OWNER {
                 sets.join(owner as usize, member as usize);
             }
         }
@@ -159,7 +168,7 @@ fn groups(code: &Code, meter: &mut Meter) -> Result<Vec<Group>, Stop> {
     for member in 0..code.generators.len() {
         groups[sets.root(member)].members.push(member);
     }
-    for (button, owner) in (0..).zip(owners).filter(|&(_, owner)| owner != NOBODY) {
+    for (button, owner) in (0..).zip(owners).filter(|&(_, owner)| owner != NO_OWNER) {
         groups[sets.root(owner as usize)].buttons.push(button);
     }
     groups.retain(|group| !group.members.is_empty());

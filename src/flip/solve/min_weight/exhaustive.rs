@@ -1,4 +1,4 @@
-//! Accounts for every solution of a component, by the cheapest method.
+//! Exact minimum-weight search of one component, by the method with the lowest estimated cost.
 
 use super::code::{Best, Code};
 use super::components::Component;
@@ -9,11 +9,12 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::solve::linear::{GrayCode, Row};
 
-/// Below this many nodes, no cleverer method pays for its set-up.
-const LONG: u64 = 1 << 20;
+/// A search that is estimated at up to this many nodes runs directly, since heuristics and the meet
+/// in the middle would not repay their set-up. A round figure.
+const MAX_SHORT_SEARCH_NODES: u64 = 1 << 20;
 
 pub(super) fn is_long(code: &Code) -> bool {
-    plain_nodes(code) > LONG
+    plain_nodes(code) > MAX_SHORT_SEARCH_NODES
 }
 
 enum Method {
@@ -22,7 +23,7 @@ enum Method {
     ParityClasses(Box<ParityClasses>),
 }
 
-/// The cheapest method for the coset of `origin`, and about how many nodes it takes.
+/// The cheapest exact method for the coset of `origin`, and its estimated cost in search nodes.
 fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(Method, u64), Stop> {
     let code = &component.code;
     let classes = if is_long(code) { ParityClasses::plan(component, origin, meter)? } else { None };
@@ -34,20 +35,21 @@ fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(M
     })
 }
 
-/// Whether even the cheapest method takes more than `budget` nodes.
+/// Whether the cheapest exact method is estimated to take more than `budget` search nodes.
 pub(super) fn exceeds(
     budget: u64,
     component: &Component,
     origin: &Row,
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
-    // Planning the parity classes takes a while, so the other methods are asked first.
+    // Planning the meet in the middle is slow, so the simpler methods' cost is tested first.
     Ok(plain_nodes(&component.code) > budget
         && meter.scoped(|meter| cheapest(component, origin, meter))?.1 > budget)
 }
 
-/// Finds the lightest row of a component, or shows that it cannot make the best solution.
-/// Information sets go first, with an eighth of what the exhaustive method would cost.
+/// Finds the minimum-weight row of a component, or proves that no row can improve the board's best
+/// solution. Information set decoding is tried first, with a budget of an eighth of the exhaustive
+/// method's estimated cost.
 pub(super) fn settle(
     component: &Component,
     best: &mut Best<'_>,
@@ -63,14 +65,15 @@ pub(super) fn settle(
         Method::GrayCode => by_gray_code(code, best, meter),
         Method::Walsh => walsh::search(code, best, meter),
         Method::ParityClasses(classes) => match classes.search(code, best, meter) {
-            // The transform alone is slower, but needs next to no memory.
+            // Fall back on the Walsh-Hadamard transform, which is slower but needs little memory.
             Err(Stop::Memory) if walsh::suits(code) => walsh::search(code, best, meter),
             ending => ending,
         },
     }
 }
 
-/// The nodes of the cheaper of the two methods that need no plan.
+/// The estimated cost in nodes of Gray code enumeration or of the Walsh-Hadamard transform,
+/// whichever is cheaper.
 fn plain_nodes(code: &Code) -> u64 {
     gray_code_nodes(code).min(walsh::nodes(code))
 }
@@ -79,13 +82,15 @@ fn gray_code_nodes(code: &Code) -> u64 {
     code.size().saturating_mul(code.nodes_each())
 }
 
-/// Adds one generator at a time, and weighs each sum.
+/// Enumerates the whole coset of `best.row` in Gray code order, one row addition for each step, and
+/// keeps the row of lowest weight in `best`.
 pub(super) fn by_gray_code(
     code: &Code,
     best: &mut Best<'_>,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let (mut row, nodes_each) = (best.row.clone(), code.nodes_each());
+    let mut row = best.row.clone();
+    let nodes_each = code.nodes_each();
     for (generator, times) in GrayCode::new(&code.orders, code.ring.modulus) {
         meter.spend(nodes_each)?;
         code.ring.add(&mut row, &code.generators[generator], times);

@@ -1,8 +1,8 @@
-//! Finds and proves light solutions by information sets, after Brouwer and Zimmermann.
+//! Information set decoding, with the lower bound of the Brouwer-Zimmermann algorithm.
 //!
-//! An information set is a few buttons whose presses tell all solutions apart. A round at `level`
-//! draws disjoint sets, and for each visits the solutions with at most `level` presses on it. After
-//! `n` sets, any solution not yet met has at least `n * (level + 1)` presses.
+//! An information set is a set of buttons whose presses determine the whole solution. A round at
+//! `level` draws disjoint sets, and for each visits the solutions with at most `level` presses on
+//! it. After `n` sets, any solution not yet visited has at least `n * (level + 1)` presses.
 
 use super::code::{Best, Code};
 use super::components::Component;
@@ -11,11 +11,14 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::solve::linear::{Ring, Row, clear_column};
 
-/// A quick search draws at most this many sets, and fewer if they take more than so many nodes.
+/// The most information sets that `quick_search` draws. A round figure.
 const SETS_IN_A_QUICK_SEARCH: u64 = 16;
+/// `quick_search` draws fewer sets if their elimination would cost more than this many nodes. A
+/// round figure, of under a second.
 const NODES_IN_A_QUICK_SEARCH: u64 = 1 << 27;
 
-/// Local search and a few rounds of Prange's decoding, which prove nothing.
+/// Tries to improve `best` by local search and a few iterations of Prange's information set
+/// decoding. This is a heuristic, which gives no lower bound.
 pub(super) fn quick_search(
     code: &Code,
     best: &mut Best<'_>,
@@ -29,15 +32,17 @@ pub(super) fn quick_search(
     meter.scoped(|meter| round(code, best, (0, sets), random, meter)).map(drop)
 }
 
-/// A guess at the shortest solution, which need not be a solution.
+/// A heuristic decoder's estimate of the shortest solution. It need not solve the board.
 pub(super) struct Guess {
     /// How often each button is pressed.
     pub(super) presses: Vec<u8>,
-    /// The higher, the surer the guess is of that button.
+    /// A confidence score for each button: the higher, the likelier its entry in `presses` is
+    /// right.
     pub(super) reliabilities: Vec<f32>,
 }
 
-/// Takes a guess, and tells whether it is the best solution so far.
+/// A callback that receives a decoder's guess, and returns whether the guess equals the best
+/// solution known for its coset.
 pub(super) type Offer<'a> = &'a mut dyn FnMut(&Guess, &mut Meter) -> Result<bool, Stop>;
 
 /// Ordered statistics decoding: tries the solution that agrees with `guess` on its most reliable
@@ -56,7 +61,7 @@ pub(super) fn nearest(
         buttons.clone().map(|b| guess.reliabilities[b]).zip(0..u32::MAX).collect();
     columns.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let next_column = || columns.pop().map(|(_, column)| column as usize);
-    let Some(set) = Set::draw(code, next_column, meter)? else { return Ok(()) };
+    let Some(set) = InformationSet::draw(code, next_column, meter)? else { return Ok(()) };
 
     let guessed = code.ring.row_from(buttons.map(|button| guess.presses[button]));
     let mut row = best.row.clone();
@@ -70,7 +75,8 @@ pub(super) fn nearest(
     local_search(code, set.pivots.iter().map(|pivot| &pivot.row), row, best, meter)
 }
 
-/// Goes level by level while that costs at most `budget` nodes. Tells whether `best` is final.
+/// Runs Brouwer-Zimmermann rounds of rising level, while a round's estimated cost is at most
+/// `budget` nodes. Returns `true` if it proved that no row is below `best.upper_bound()`.
 pub(super) fn prove(
     code: &Code,
     best: &mut Best<'_>,
@@ -79,7 +85,8 @@ pub(super) fn prove(
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
     let rank = code.generators.len() as u64;
-    // The rows with at most `level` presses on a set: `rank + level` choose `level`, or fewer.
+    // An upper bound on the rows with at most `level` presses on one information set: the binomial
+    // coefficient C(rank + level, level).
     let mut visits = 1_u64;
     for level in 0..=best.weight {
         let sets = (code.length as u64 / rank).clamp(1, best.upper_bound() / (level + 1) + 1);
@@ -95,7 +102,8 @@ pub(super) fn prove(
     Ok(false)
 }
 
-/// Tells whether `best` is final.
+/// Draws up to `most_sets` disjoint information sets, and visits the rows with at most `level`
+/// presses on each. Returns `true` if the resulting lower bound reaches `best.upper_bound()`.
 fn round(
     code: &Code,
     best: &mut Best<'_>,
@@ -111,25 +119,23 @@ fn round(
     let mut next_column =
         || (!columns.is_empty()).then(|| columns.swap_remove(random.below(columns.len())) as usize);
     for done in 0..most_sets {
+        // The Brouwer-Zimmermann bound: every row not yet visited has at least this weight.
         if done * (level + 1) >= best.upper_bound() {
             return Ok(true);
         }
-        let Some(set) = Set::draw(code, &mut next_column, meter)? else { break };
+        let Some(set) = InformationSet::draw(code, &mut next_column, meter)? else { break };
         let mut spare = vec![best.row.clone(); level as usize + 1];
         set.visit(&mut spare, 0, level, best, meter)?;
-        // `visit` left the first of them with the fewest presses on the set.
-        local_search(
-            code,
-            set.pivots.iter().map(|pivot| &pivot.row),
-            spare.swap_remove(0),
-            best,
-            meter,
-        )?;
+        // `visit` left in `spare[0]` the row with the fewest presses on the information set, which
+        // is a good start for local search.
+        let patterns = set.pivots.iter().map(|pivot| &pivot.row);
+        local_search(code, patterns, spare.swap_remove(0), best, meter)?;
     }
     Ok(false)
 }
 
-/// Adds single `patterns` to `row` for as long as that makes it lighter.
+/// Hill climbing: adds a multiple of one of `patterns` to `row` at a time, until none lowers the
+/// row's weight. Every row tried is offered to `best`.
 fn local_search<'a>(
     code: &Code,
     patterns: impl ExactSizeIterator<Item = &'a Row> + Clone,
@@ -137,7 +143,9 @@ fn local_search<'a>(
     best: &mut Best<'_>,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let (mut weight, mut trial, mut failures) = (code.weight(&row), row.clone(), 0);
+    let mut weight = code.weight(&row);
+    let mut trial = row.clone();
+    let mut failures = 0;
     for pattern in patterns.clone().cycle() {
         failures += 1;
         trial.copy_from_slice(&row);
@@ -146,7 +154,8 @@ fn local_search<'a>(
             code.ring.add(&mut trial, pattern, 1);
             let tried = best.offer(code, &trial, meter);
             if tried < weight {
-                (weight, failures) = (tried, 0);
+                weight = tried;
+                failures = 0;
                 row.copy_from_slice(&trial);
             }
         }
@@ -157,7 +166,8 @@ fn local_search<'a>(
     Ok(())
 }
 
-/// How many primes multiply to the product of `orders`.
+/// The number of prime factors, with multiplicity, of the product of `orders`. It bounds the number
+/// of pivots in an echelon form of the code.
 fn prime_factors(orders: &[u8]) -> usize {
     const FACTORS: [usize; 11] = [0, 0, 1, 1, 2, 1, 2, 1, 3, 2, 2];
     orders.iter().map(|&order| FACTORS[usize::from(order)]).sum()
@@ -165,13 +175,14 @@ fn prime_factors(orders: &[u8]) -> usize {
 
 struct Pivot {
     column: usize,
-    /// The entry of `row` in that column, which divides the modulus.
+    /// The entry of `row` in `column`, which is a divisor of the modulus.
     lead: u8,
     row: Row,
 }
 
 impl Pivot {
-    /// Makes the entry of `row` in the column as small as it can be, and gives it.
+    /// Subtracts a multiple of the pivot row from `row`, to minimise the entry in the pivot column.
+    /// Returns the entry that remains.
     #[inline]
     fn reduce(&self, ring: Ring, row: &mut Row) -> u8 {
         let value = ring.get(row, self.column);
@@ -183,22 +194,26 @@ impl Pivot {
     }
 }
 
-/// Generators in reduced Howell form: none has anything in the column of an earlier one.
-struct Set<'a> {
+/// An information set, as the code's generators in reduced Howell form (echelon form modulo any
+/// number). Each generator is zero in the pivot columns of all earlier ones.
+struct InformationSet<'a> {
     code: &'a Code,
     pivots: Vec<Pivot>,
-    /// Whether each generator is also zero in the later columns, as it always is for a prime.
+    /// Whether each generator is also zero in all later pivot columns, as always for a prime
+    /// modulus.
     is_diagonal: bool,
 }
 
-impl<'a> Set<'a> {
-    /// `None` if the columns that are left make no information set.
+impl<'a> InformationSet<'a> {
+    /// Builds an information set by Gaussian elimination, on columns taken from `next_column`.
+    /// Returns `None` if the columns run out before the code's full rank is reached.
     fn draw(
         code: &'a Code,
         mut next_column: impl FnMut() -> Option<usize>,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
-        let (ring, mut pivots) = (code.ring, Vec::<Pivot>::new());
+        let ring = code.ring;
+        let mut pivots = Vec::<Pivot>::new();
         let copy = |row: &Row| meter.spend(code.nodes_each()).map(|()| row.clone());
         let mut pending = code.generators.iter().map(copy).collect::<Result<Vec<_>, _>>()?;
         let mut lacking = prime_factors(&code.orders);
@@ -221,9 +236,10 @@ impl<'a> Set<'a> {
         Ok(Some(Self { code, pivots, is_diagonal }))
     }
 
-    /// Offers every sum of `rows[0]` and the generators from `first` on that has at most `budget`
-    /// presses in their columns. It takes the least in each column, and branches off for more, so
-    /// it is only as deep as the budget. The other `rows` are room for the branches.
+    /// Offers to `best` every sum of `rows[0]` and the generators from index `first` on that has at
+    /// most `budget` presses in their pivot columns. The loop takes the least entry in each column
+    /// and recurses only for larger ones, so the recursion is no deeper than `budget`. The rest of
+    /// `rows` is scratch space, one row for each level of recursion.
     fn visit(
         &self,
         rows: &mut [Row],
@@ -232,9 +248,8 @@ impl<'a> Set<'a> {
         best: &mut Best<'_>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let (ring, Some((row, spare))) = (self.code.ring, rows.split_first_mut()) else {
-            return Ok(());
-        };
+        let ring = self.code.ring;
+        let Some((row, spare)) = rows.split_first_mut() else { return Ok(()) };
         if first == 0 {
             for pivot in &self.pivots {
                 meter.spend(self.code.nodes_each())?;

@@ -1,7 +1,8 @@
-//! Guesses the presses that made a `row-column` board, by majority votes.
+//! Majority-vote decoding, which estimates the shortest solution of a `row-column` board.
 //!
-//! A quiet pattern adds one number to each row and one to each column. So whole lines are shifted
-//! until none gains, as in the Gale-Berlekamp switching game.
+//! On such a board, a quiet pattern (presses that change no light) adds one constant to each row
+//! and one to each column. So the decoder adds constants to whole lines until no line can lower the
+//! number of presses, as in the Gale-Berlekamp switching game.
 
 use super::information_sets::{Guess, Offer};
 use crate::Stop;
@@ -9,11 +10,11 @@ use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
 use crate::flip::solve::progress::Tracker;
 
-/// How many rows serve as a start.
+/// The most restarts of the local search, each from a different row of the board. A round figure.
 const RESTARTS: usize = 32;
 
-/// Starts from a `guess` that is a solution, and offers each local minimum that is the lowest so
-/// far.
+/// Runs a local search with restarts from `guess`, which must be a solution. Passes to `offer` each
+/// local minimum that has fewer presses than all earlier ones.
 pub(super) fn decode(
     rules: &Ruleset,
     mut guess: Guess,
@@ -27,7 +28,7 @@ pub(super) fn decode(
     let lines = rows.chain((0..width).map(|x| (x..width * height).step_by(width)));
     let mut fewest = u64::MAX;
     for y in 0..height.min(RESTARTS) {
-        // Shift the columns so that this row has no presses.
+        // Restart: add a constant to each column, so that row `y` has no presses.
         let shifts = guess.presses[y * width..][..width].to_vec();
         for (times, shift) in guess.presses.iter_mut().zip(shifts.iter().cycle()) {
             *times = (*times + colours - shift) % colours;
@@ -51,8 +52,8 @@ pub(super) fn decode(
     Ok(())
 }
 
-/// Shifts `line` to its fewest presses, and tells whether that changed it. A button is as reliable
-/// as the narrower vote of its two lines.
+/// Adds to the buttons of `line` the constant that minimises their presses, and returns whether
+/// that constant was nonzero. Caps each button's reliability at the margin over the runner-up.
 fn vote(line: impl Iterator<Item = usize> + Clone, colours: u8, guess: &mut Guess) -> bool {
     let cost = |shift| line.clone().map(|b| u32::from((guess.presses[b] + shift) % colours)).sum();
     let mut costs: Vec<(u32, u8)> = (0..colours).map(|shift| (cost(shift), shift)).collect();

@@ -1,12 +1,15 @@
 //! A meet in the middle over the four parity classes of cells, for up to 2^64 solutions.
 //!
-//! On a classic board, the presses in one class depend on only about half of the generators, and
-//! any two classes all but fix the solution. Let a solution's classes score `a >= b >= c >= d`. To
-//! beat the record, `a + 3b` must exceed it, and few pairs of entries are that high. So each class
-//! gets a `shortlist` of its highest entries, and the lists are joined two at a time. The result is
-//! proved if the lists reach down to every `b` that could do. If not, longer lists are made.
+//! A cell's class is given by `x % 2` and `y % 2`. On a classic board, the presses in one class
+//! depend on only about half of the null space's dimensions, and any two classes nearly determine
+//! the solution. A class scores its unpressed buttons minus its pressed ones. If a solution's
+//! classes score `a >= b >= c >= d`, it beats the best score so far only if `a + 3b` does, and few
+//! pairs of entries are that high. So each class gets a `shortlist` of its highest-scoring entries,
+//! and the lists are joined two at a time. The result is optimal if the lists reach down to every
+//! `b` that could suffice. Otherwise the search repeats with longer lists.
 
 use std::collections::BinaryHeap;
+use std::iter::zip;
 
 use super::choices::{Choice, Pair};
 use super::code::{Best, Code};
@@ -18,17 +21,21 @@ use crate::core::meter::Meter;
 use crate::flip::model::kernels::ones;
 use crate::flip::solve::linear::Row;
 
-/// A list has a tier for every possible score, so the buttons must not be too many.
+/// The longest code, in buttons, that this method accepts. A round cap, needed because a shortlist
+/// allocates a bucket for every possible score.
 const MAX_BUTTONS: usize = 1 << 18;
-/// About one entry in `2^(rank / 4)` has the score that an average class of the best solution has.
-/// The first lists hold 2 to this power times as many, which is enough for most random boards.
+/// The first shortlists keep `2^SLACK_BITS` times the expected need, which is enough for most
+/// random boards. The expected need is one entry in `2^(rank / 4)`: about that many reach the score
+/// of an average class of the best solution.
 const SLACK_BITS: usize = 4;
-/// Beyond this size, one filter is slower than two that fit the second-level cache.
+/// The largest Bloom filter, in bytes, that a join uses alone. A larger filter is slower than two
+/// that fit the L2 cache.
 const MAX_FILTER_BYTES: usize = 1 << 19;
-/// Pairs of entries between two looks at the limits.
+/// How many pairs of list entries a join tests between two checks of the limits. A round figure.
 const BATCH: usize = 1 << 14;
 
-/// The terms of a class over the few bits that it depends on, without its constant term.
+/// The score function of one parity class, as Walsh-Hadamard terms over the `bits` independent bits
+/// that the score depends on. The constant term is left out.
 struct Class {
     terms: Vec<Term>,
     bits: usize,
@@ -36,17 +43,19 @@ struct Class {
 
 pub(super) struct ParityClasses {
     origin: Row,
-    /// The score of the buttons that no quiet pattern presses.
+    /// The score of the buttons that are the same in every solution: unpressed minus pressed.
     constant: i32,
     classes: [Class; 4],
-    /// Each pair of classes, in both orders.
+    /// The join tables of all 12 ordered pairs of classes.
     pairs: Vec<Pair>,
-    /// The first list of each class holds one in 2 to this power of its entries.
+    /// The first shortlist of each class holds one in `2^rarity` of the class's entries.
     pub(super) rarity: usize,
 }
 
 impl ParityClasses {
-    /// `None` unless each class depends on few generators, and any two all but fix the others.
+    /// Prepares the meet in the middle for the coset of `origin`. Returns `None` unless the code is
+    /// binary and small enough, each class depends on at most 32 bits, and any two classes nearly
+    /// determine the solution.
     pub(super) fn plan(
         component: &Component,
         origin: &Row,
@@ -74,7 +83,8 @@ impl ParityClasses {
                 ones(signature).for_each(|generator| units[generator].indices[class] |= 1 << place);
             }
         }
-        // Whichever class is first, the other three are its sums with 1, 2 and 3.
+        // XOR with 1, 2 and 3 maps any class to the other three, so this lists every ordered pair
+        // of classes, followed by the two classes that remain.
         let offsets = [[0, 1, 2, 3], [0, 2, 3, 1], [0, 3, 1, 2]];
         let orders = (0..4).flat_map(|first| offsets.map(|order| order.map(|by| first ^ by)));
         let pairs: Option<_> = orders.map(|order| Pair::new(order, &units)).collect();
@@ -82,7 +92,8 @@ impl ParityClasses {
         Ok(pairs.map(|pairs| Self { origin: origin.clone(), constant, classes, pairs, rarity }))
     }
 
-    /// About what `search` costs: a node for 16 entries of a scan, and 64 for an entry of a list.
+    /// The estimated cost of `search` in nodes: one for every 16 entries scanned, and 64 for each
+    /// entry kept in a shortlist.
     pub(super) fn nodes(&self) -> u64 {
         let entries: u64 = self.classes.iter().map(|class| 1 << class.bits).sum();
         entries / 16 + 64 * (entries >> self.rarity)
@@ -94,7 +105,8 @@ impl ParityClasses {
         best: &mut Best<'_>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        // The joins need room too, so each list may take a sixth of the memory.
+        // Each of the four shortlists may take a sixth of the memory, which leaves a third for
+        // joins.
         let most = (meter.room() / 6 / BYTES_PER_ENTRY) as u64;
         for round in 0.. {
             let wanted = |class: &Class| 1_u64 << (class.bits + 2 * round) >> self.rarity;
@@ -117,7 +129,8 @@ impl ParityClasses {
     }
 }
 
-/// Gives a basis of the signatures, and replaces each by the members that sum to it.
+/// Returns a GF(2) basis of the terms' signatures, and replaces each signature by its coordinates
+/// in that basis.
 fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     let mut basis: Vec<u64> = Vec::new();
     for term in terms {
@@ -136,6 +149,14 @@ fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     basis
 }
 
+/// The Bloom filter of a parity class, and the indices in that class that a join tests against it.
+struct Sieve<'a> {
+    filter: &'a Filter,
+    class: usize,
+    indices: Vec<u32>,
+}
+
+/// One pass of the meet in the middle, over the shortlists of all four parity classes.
 struct Join<'a, 'b> {
     plan: &'a ParityClasses,
     code: &'a Code,
@@ -144,17 +165,18 @@ struct Join<'a, 'b> {
 }
 
 impl<'a> Join<'a, '_> {
-    /// The least sum of the four scores that beats the record.
+    /// The least sum of the four class scores that beats the best solution so far.
     fn goal(&self) -> i32 {
         walsh::score_of(self.code, self.best.upper_bound()) - self.plan.constant + 1
     }
 
-    /// Tries each solution whose best two classes are listed. Tells whether no other can beat the
-    /// record.
+    /// Tries each promising solution whose two highest-scoring classes are in the shortlists.
+    /// Returns `true` if no solution outside the lists can beat the best one found.
     fn run(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        // Best first, so that the record rises before the large tiers come up. The queue holds each
-        // first tier with the next of its second tiers, by their places in the lists.
-        let (plan, lists) = (self.plan, self.lists);
+        // Pairs of tiers (entries of equal score) are joined best first, so that the bound tightens
+        // before the large tiers come up. For each tier `i` of a pair's first class, the heap holds
+        // the next tier `j` of its second class.
+        let Self { plan, lists, .. } = *self;
         let entry = |number: usize, [i, j]: [usize; 2]| {
             let [first, second] = plan.pairs[number].classes.map(|class| &lists[class].tiers);
             Some((first[i].score + 3 * second.get(j)?.score, (number, [i, j])))
@@ -176,8 +198,9 @@ impl<'a> Join<'a, '_> {
         Ok(self.lists.iter().all(|list| list.is_complete || top + 3 * list.ceiling < self.goal()))
     }
 
-    /// Tries each solution whose best and second best classes are those of `pair`, in these
-    /// `tiers`.
+    /// Tries each solution whose best and second-best classes are those of `pair`, with indices
+    /// from the two `tiers`. The indices are matched on their syndromes, by sorting and binary
+    /// search.
     fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], meter: &mut Meter) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
@@ -186,10 +209,8 @@ impl<'a> Join<'a, '_> {
         let mut seconds: Vec<_> = seconds.iter().map(|&index| pair.share(1, index)).collect();
         seconds.sort_unstable_by_key(|&share| pair.syndrome(share));
         let indices_in = |class: usize| seconds.iter().map(|share| share.indices[class]).collect();
-        let sieves: Vec<(_, _, Vec<_>)> = (self.filters(pair, scores).into_iter().zip(pair.others))
-            .map(|(filter, class)| (filter, class, indices_in(class)))
-            .collect();
-
+        let sieve = |(filter, class)| Sieve { filter, class, indices: indices_in(class) };
+        let sieves: Vec<_> = zip(self.filters(pair, scores), pair.others).map(sieve).collect();
         let mut places = Vec::new();
         let firsts = firsts.iter().map(|&index| pair.share(0, index));
         for first in firsts.flat_map(|first| pair.kernel.iter().map(move |&free| first ^ free)) {
@@ -200,7 +221,7 @@ impl<'a> Join<'a, '_> {
                 if sieves.is_empty() {
                     places.extend(0..batch.len());
                 }
-                for (filter, class, indices) in &sieves {
+                for Sieve { filter, class, indices } in &sieves {
                     meter.spend(batch.len() as u64 / 2)?;
                     sift(filter, first.indices[*class], &indices[batch.clone()], &mut places);
                 }
@@ -213,21 +234,23 @@ impl<'a> Join<'a, '_> {
         Ok(())
     }
 
-    /// Filters for the third class, or for the third and the fourth. A solution whose best classes
-    /// have the scores `a` and `b` passes one of them if it beats the record. There are none if
-    /// even entries that are not listed could do.
+    /// Bloom filters for the third class, or for the third and the fourth. A solution whose two
+    /// best classes score `a` and `b` must pass one of the filters to beat the best solution so
+    /// far. The result is empty if entries outside the shortlists could also score enough.
     fn filters(&self, pair: &Pair, [a, b]: [i32; 2]) -> Vec<&'a Filter> {
         let lists = pair.others.map(|class| &self.lists[class]);
         let lacking = self.goal() - a - b;
-        // The fourth class scores at most `b`, so the third must score the rest.
+        // The fourth class scores at most `b`, so the third must score at least `lacking - b`.
         let single =
             lists[0].filter(lacking - b).filter(|filter| filter.bytes() <= MAX_FILTER_BYTES);
-        // Where that rules out too little, one of the two must still score half.
+        // If that filter is missing or too large, use the fact that one of the two classes must
+        // score at least half of `lacking`.
         let both = || lists.iter().map(|list| list.filter((lacking + 1).div_euclid(2))).collect();
         single.map(|filter| vec![filter]).or_else(both).unwrap_or_default()
     }
 
-    /// Weighs `choice`, unless the lists of the other two classes show that it scores too little.
+    /// Computes the weight of the solution for `choice` and offers it as the best, unless the
+    /// shortlists' upper bounds for the other two classes show that it cannot score enough.
     fn try_choice(
         &mut self,
         pair: &Pair,
@@ -237,6 +260,7 @@ impl<'a> Join<'a, '_> {
     ) -> Result<(), Stop> {
         meter.spend(16)?;
         let bound = |class: usize| self.lists[class].upper_bound(choice.indices[class]).min(b);
+        // Bound pruning: the other two classes must be able to score what is lacking.
         let lacking = self.goal() - a - b - bound(pair.others[0]);
         if lacking <= b && lacking <= bound(pair.others[1]) {
             meter.spend(u64::from(choice.bits.count_ones()) * self.code.nodes_each() / 2)?;

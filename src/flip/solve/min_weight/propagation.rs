@@ -1,8 +1,9 @@
-//! Guesses the presses that made a board, by belief propagation, for a prime number `p` of colours.
+//! Estimates the shortest solution by belief propagation, for a prime number `p` of colours.
 //!
 //! Each light is a parity check on its buttons, and any one solution gives the check's value. The
-//! `p`th power of the wiring matrix gives as many checks again. For a stencil they are as sparse,
-//! being the stencil at `p` times the stride, reflected at the border. So do its further powers.
+//! `p`th power of the wiring matrix gives a second set of checks. For a stencil those are equally
+//! sparse, being the stencil at `p` times the stride, reflected at the border. Repeating the power
+//! gives further sets.
 
 use smallvec::SmallVec;
 
@@ -12,21 +13,24 @@ use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
 use crate::flip::solve::progress::Tracker;
 
-/// A check on more buttons than this tells next to nothing about each.
+/// Belief propagation is skipped if a parity check has more than this many buttons on average,
+/// since a dense check says almost nothing about each button. A round cap.
 const MAX_MEAN_WEIGHT: usize = 16;
-/// A row with more terms is given up as dense. The cross takes up to 85 on the way to its 7th
-/// power.
+/// A matrix power is abandoned as dense if a row of a partial product has more than this many
+/// nonzero entries. The cross stencil reaches 85 on the way to its 7th power.
 const MAX_PARTIAL_WEIGHT: usize = 256;
-/// The most powers of the wiring matrix. Their strides span a board of 1,000 cells a side.
+/// The most powers of the wiring matrix that serve as parity checks. Each at least doubles the
+/// stencil's stride, so ten span a board of 1,000 cells a side.
 const MAX_POWERS: usize = 10;
 /// The prior probability that a button is not pressed.
-const UNPRESSED: f64 = 0.75;
+const PRIOR_UNPRESSED: f64 = 0.75;
 /// Each message is scaled by this factor, as the checks are not independent. On 79x79 boards made
 /// by 2,200 presses, 0.35 to 0.5 decoded the most, and 0.9 failed even on some made by 2,000.
 const DAMPING: f64 = 0.4;
 
-/// A button's term in a check, and the check's last message to it: that `symbol` presses are `odds`
-/// times as likely as any other number. For two colours, that loses nothing of the full message.
+/// An edge of the Tanner graph: a button's term in a parity check, with the check's last message to
+/// the button. The message says that the press count `symbol` is `odds` times as likely as each
+/// other count. For two colours, that equals the full sum-product message.
 #[derive(Clone, Copy, PartialEq)]
 struct Edge {
     button: u32,
@@ -41,11 +45,12 @@ impl Edge {
     }
 }
 
-/// Terms whose sum is the same for all solutions.
+/// A parity check: the terms of a weighted sum of presses that is equal for all solutions.
 type Check = SmallVec<[Edge; 5]>;
 
-/// Starts from a `guess` that is a solution, and passes messages check by check for so many
-/// `rounds`. Offers its beliefs after 1, 2, 4 rounds and so on, until they are a solution.
+/// Runs up to `rounds` rounds of belief propagation, updating one check at a time. `guess` must
+/// start as a solution, which gives the checks' values. After rounds 1, 2, 4 and so on, the hard
+/// decisions go to `offer`, and decoding stops once `offer` returns `true`.
 pub(super) fn decode(
     rules: &Ruleset,
     mut guess: Guess,
@@ -58,9 +63,9 @@ pub(super) fn decode(
     let solution = guess.presses.clone();
     let colours = usize::from(rules.colours());
     let others = (colours - 1) as f64;
-    let prior = |times| if times == 0 { UNPRESSED } else { (1.0 - UNPRESSED) / others };
+    let prior = |times| if times == 0 { PRIOR_UNPRESSED } else { (1.0 - PRIOR_UNPRESSED) / others };
     let mut beliefs = (0..colours).map(prior).collect::<Vec<_>>().repeat(solution.len());
-    // Looking remainders and inverses up keeps divisions out of the inner loops.
+    // Tables of remainders and modular inverses keep divisions out of the inner loops.
     let modulo: Vec<_> = (0..2 * colours * colours).map(|number| number % colours).collect();
     let inverse = |number| (1..colours).find(|other| modulo[other * number] == 1).unwrap_or(0);
     let inverses: Vec<_> = (0..colours).map(inverse).collect();
@@ -69,7 +74,8 @@ pub(super) fn decode(
         for check in powers.iter_mut().flatten() {
             meter.spend(1 + 4 * check.len() as u64)?;
             tracker.heartbeat(meter.nodes());
-            // Take the check's old messages back, and see what the likeliest presses leave lacking.
+            // Divide this check's previous messages out of the beliefs, and compute in `lacking`
+            // the check's residual when every button takes its likeliest press count.
             let mut lacking = 0;
             let mut product = DAMPING;
             for edge in check.iter_mut() {
@@ -84,7 +90,8 @@ pub(super) fn decode(
                 product *= bias;
                 biases.push(bias);
             }
-            // Tell each button to make that up, as firmly as the other buttons are believed.
+            // Send each button the press count that would cancel the residual, with odds that come
+            // from the product of the other buttons' biases.
             for (edge, bias) in check.iter_mut().zip(biases.drain(..)) {
                 let change = lacking * inverses[usize::from(edge.coefficient)];
                 let symbol = modulo[usize::from(edge.symbol) + change];
@@ -106,7 +113,8 @@ pub(super) fn decode(
     Ok(())
 }
 
-/// The number of presses with the highest of a button's `beliefs`, and the chance that it is wrong.
+/// The likeliest press count under one button's unnormalised `beliefs`, and the probability that
+/// this count is wrong.
 #[inline]
 fn likeliest(beliefs: &[f64]) -> (usize, f64) {
     let mut likeliest = 0;
@@ -120,7 +128,8 @@ fn likeliest(beliefs: &[f64]) -> (usize, f64) {
     (likeliest, rest / (rest + highest))
 }
 
-/// The rows of the wiring matrix and of its powers, while those are sparse, new and fit in memory.
+/// The parity checks: the rows of the wiring matrix and of its repeated `p`th powers. Powers are
+/// added for as long as they are sparse, differ from the earlier ones and fit in memory.
 fn parity_checks(
     rules: &Ruleset,
     tracker: &Tracker<'_>,
@@ -151,7 +160,8 @@ fn parity_checks(
     Ok(powers)
 }
 
-/// The `p`th power of `matrix` modulo `p`, unless it has more terms than there is `room` for.
+/// The `p`th power of the sparse `matrix` modulo `p`, or `None` if the power has more than `room`
+/// nonzero entries or a row becomes dense.
 fn power(
     matrix: &[Check],
     p: u8,

@@ -1,7 +1,8 @@
-//! A first search of a huge board, on a random sample of its buttons: a punctured code.
+//! A first search of a huge board, on a punctured code: a random sample of its buttons.
 //!
-//! A solution with few presses has few in the sample too, and there a row costs next to nothing.
-//! Each row carries the generators that went into it, so the winner can be made in full.
+//! A solution with few presses also has few in the sample, where rows are short and cheap to add.
+//! Each row records which generators were added to it, so that the best row can be expanded into a
+//! solution of the whole board.
 
 use super::code::{Best, Code, size_of_span};
 use super::information_sets;
@@ -12,13 +13,18 @@ use crate::flip::model::Grid;
 use crate::flip::solve::linear::{BLOCK_BYTES, Particular, Row, System};
 use crate::flip::solve::progress::Tracker;
 
+/// Only a board with more buttons than this is sampled. A round figure.
 const MIN_BUTTONS: usize = 1 << 18;
+/// Only a null space with more members than this is sampled. A round figure.
 const MIN_SOLUTIONS: u64 = 1 << 16;
+/// How many buttons are sampled for each generator of the null space. A round figure.
 const SAMPLES_PER_GENERATOR: usize = 32;
+/// The node budget of a Brouwer-Zimmermann round on one candidate's sample. A round figure.
 const NODES_PER_CANDIDATE: u64 = 1 << 25;
 
 pub(super) fn suits(system: System<'_>) -> bool {
-    let (buttons, orders) = (system.rules.button_size().area(), system.orders());
+    let buttons = system.rules.button_size().area();
+    let orders = system.orders();
     !system.is_split()
         && buttons > MIN_BUTTONS.max(2 * SAMPLES_PER_GENERATOR * orders.len())
         && size_of_span(&orders) > MIN_SOLUTIONS
@@ -31,8 +37,10 @@ pub(super) fn improve(
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<(), Stop> {
-    let (ring, orders) = (system.ring(), system.orders());
-    let (rank, area) = (orders.len(), system.rules.button_size().area());
+    let ring = system.ring();
+    let orders = system.orders();
+    let rank = orders.len();
+    let area = system.rules.button_size().area();
     let length = (SAMPLES_PER_GENERATOR * rank).next_multiple_of(4096);
     let mut buttons: Vec<_> = (0..length).map(|_| random.below(area)).collect();
     buttons.sort_unstable();

@@ -1,4 +1,5 @@
-//! Improves the particular solution of each target, component by component.
+//! Drives the minimum-weight search: starts from one solution for each reachable goal state, and
+//! improves it one independent component at a time.
 
 use super::code::Best;
 use super::components::{self, Component};
@@ -11,18 +12,21 @@ use crate::flip::solve::linear::{Particular, System};
 use crate::flip::solve::progress::Tracker;
 use crate::{Outcome, Stop};
 
-/// Guessing takes up to about this many nodes for each button, so it is left out where the proof
-/// takes fewer.
+/// The approximate worst cost of heuristic decoding, in nodes for each button. Heuristic decoding
+/// is skipped where the exact search is estimated to cost less.
 const GUESS_NODES_PER_BUTTON: u64 = 1 << 13;
-/// A solution with less than one press for this many buttons is as short as a guess would be.
+/// Heuristic decoding is skipped once a solution has less than one press for this many buttons,
+/// since it is unlikely to find a shorter one. A round figure.
 const BUTTONS_PER_PRESS_WHEN_SHORT: u64 = 16;
-/// Sorting the reliabilities of more buttons would stall a cancel.
+/// The largest board, in buttons, for heuristic decoding. The decoder's reliabilities are sorted
+/// without a check for a cancel, so this round cap keeps the sort short.
 const MAX_BUTTONS_TO_GUESS: usize = 1 << 19;
-/// The rounds of belief propagation: those that decode most boards, and those for the hardest.
+/// The rounds of belief propagation in a short pass, which decodes most boards, and in a long pass
+/// for the hardest.
 const ROUNDS: [u32; 2] = [4, 64];
 
-/// The best solution in the cosets of `candidates`, of which there is at least one. Without a
-/// `seed` there is no search, and it is the best of the candidates themselves.
+/// Finds the solution with the fewest presses in the cosets of `candidates`, which must not be
+/// empty. If `seed` is `None` there is no search, and the shortest candidate is returned.
 pub(crate) fn search<R>(
     system: System<'_>,
     mut candidates: Vec<Particular>,
@@ -53,9 +57,10 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Whether the coset of `candidate` may yet beat the best solution.
+    /// Whether the coset of `candidate` may still hold a solution shorter than the best so far.
     fn is_open(&self, candidate: &Particular) -> bool {
-        // Any other solution in it differs from this one by a quiet pattern.
+        // Every other solution in the coset differs from `candidate` by a nonzero codeword, so the
+        // code's minimum distance bounds its presses from below (the triangle inequality).
         let others = self.system.least_quiet_presses().saturating_sub(candidate.presses);
         candidate.lower_bound.max(others) < self.tracker.fewest()
     }
@@ -66,17 +71,16 @@ impl Search<'_> {
         random: &mut Random,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        if sample::suits(self.system) {
-            meter.scoped(|meter| {
-                sample::improve(self.system, candidates, random, self.tracker, meter)
-            })?;
+        let Self { system, tracker } = *self;
+        if sample::suits(system) {
+            meter.scoped(|meter| sample::improve(system, candidates, random, tracker, meter))?;
             if !candidates.iter().any(|candidate| self.is_open(candidate)) {
                 return Ok(());
             }
         }
-        let components = components::of(self.system, meter)?;
-        // Improve everything a little first, since the proof for one component may use up the
-        // limits.
+        let components = components::of(system, meter)?;
+        // Run the quick heuristic on every large component first, since the exact search of a
+        // single component may use up the limits.
         let long: Vec<_> = components.iter().filter(|c| exhaustive::is_long(&c.code)).collect();
         for candidate in candidates.iter_mut() {
             for component in &long {
@@ -86,7 +90,7 @@ impl Search<'_> {
             }
         }
         match self.guess_all(candidates, &long, meter) {
-            // The proof may need less memory than the guesses.
+            // Carry on, since the exact search may need less memory than the heuristic decoders.
             Err(Stop::Memory) => {}
             ending => ending?,
         }
@@ -106,7 +110,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Guesses the presses that made the board, where that is much cheaper than a proof.
+    /// Runs a heuristic decoder on every candidate, if the exact search of the largest component
+    /// would cost more than the decoder.
     fn guess_all(
         &self,
         candidates: &mut [Particular],
@@ -124,7 +129,8 @@ impl Search<'_> {
         if !exhaustive::exceeds(buttons * GUESS_NODES_PER_BUTTON, largest, &origin, meter)? {
             return Ok(());
         }
-        // Only one of several targets has a short solution, so each gets a few rounds first.
+        // Of several goal states, usually only one has a short solution, so every candidate gets
+        // the short pass before any gets the long one. A lone candidate skips the short pass.
         for &rounds in &ROUNDS[usize::from(candidates.len() == 1)..] {
             for candidate in candidates.iter_mut() {
                 meter.scoped(|meter| self.guess(candidate, components, rounds, meter))?;
@@ -133,7 +139,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Improves `components` of `candidate` by the guesses of the decoder that suits the rules.
+    /// Improves `components` of `candidate` by majority voting under the `row-column` stencil, or
+    /// else by belief propagation if the number of colours is prime.
     fn guess(
         &self,
         candidate: &mut Particular,
@@ -143,7 +150,8 @@ impl Search<'_> {
     ) -> Result<(), Stop> {
         let rules = self.system.rules;
         let buttons = rules.button_size().area();
-        // Each button has a belief for each colour, and 16 bytes in the guess and its sorted copy.
+        // Reserve memory for each button: an `f64` belief for each colour, and 16 bytes for the
+        // guess and its sorted reliabilities.
         meter.keep(buttons * (size_of::<f64>() * usize::from(rules.colours()) + 16))?;
         let presses = (0..buttons).map(|button| candidate.grid.at(button)).collect();
         let start = Guess { presses, reliabilities: vec![0.0; buttons] };
@@ -155,19 +163,17 @@ impl Search<'_> {
             }
             Ok((0..buttons).all(|button| guess.presses[button] == candidate.grid.at(button)))
         };
+        let tracker = self.tracker;
         match (rules.stencil(), rules.colours()) {
-            (Some(Stencil::RowColumn), _) => {
-                majority::decode(rules, start, offer, self.tracker, meter)
-            }
-            (_, 2 | 3 | 5 | 7) => {
-                propagation::decode(rules, start, rounds, offer, self.tracker, meter)
-            }
+            (Some(Stencil::RowColumn), _) => majority::decode(rules, start, offer, tracker, meter),
+            (_, 2 | 3 | 5 | 7) => propagation::decode(rules, start, rounds, offer, tracker, meter),
             _ => Ok(()),
         }
     }
 
-    /// Lets `search` improve one component of an open candidate, and keeps what it found even if it
-    /// is stopped. `settled` presses outside the component are final. Gives the presses in it.
+    /// Runs `search` on one component of `candidate`, and keeps any improvement even if a limit
+    /// stops the search. `settled` counts the presses outside the component that are final. Returns
+    /// the presses inside the component, or 0 if the candidate cannot beat the best solution.
     fn refine(
         &self,
         candidate: &mut Particular,
@@ -179,8 +185,10 @@ impl Search<'_> {
             return Ok(0);
         }
         let mut best = Best::new(&component.code, component.gather(&candidate.grid), self.tracker);
-        let (before, outside) = (best.weight, candidate.presses - best.weight);
-        (best.outside, best.settled) = (Some(outside), settled);
+        let before = best.weight;
+        let outside = candidate.presses - before;
+        best.outside = Some(outside);
+        best.settled = settled;
         let result = search(&mut best);
         if best.weight < before {
             component.scatter(&best.row, &mut candidate.grid);

@@ -1,4 +1,4 @@
-//! The entries of one parity class that have the highest scores.
+//! The highest-scoring entries of one parity class, which the meet in the middle joins.
 
 use foldhash::HashMap;
 
@@ -8,30 +8,30 @@ use crate::core::meter::Meter;
 use crate::flip::model::kernels::vectorised;
 use crate::flip::solve::progress::Tracker;
 
-/// The most memory that an entry takes: 8 bytes in its tier, 21 in the hash map and about 50 in
-/// filters.
+/// An upper estimate of the bytes for one shortlist entry: 8 in its tier, 21 in the hash map and
+/// about 50 in Bloom filters.
 pub(super) const BYTES_PER_ENTRY: usize = 80;
 
-/// The indices that have one score.
+/// A bucket of a shortlist: all listed indices whose score is `score`.
 pub(super) struct Tier {
     pub(super) score: i32,
     pub(super) indices: Vec<u32>,
 }
 
 pub(super) struct Shortlist {
-    /// The highest score comes first, and no tier is empty.
+    /// The listed indices, bucketed by descending score. No bucket is empty.
     pub(super) tiers: Vec<Tier>,
-    /// No index that is missing from the list has a higher score.
+    /// An upper bound on the score of every index that is not listed.
     pub(super) ceiling: i32,
     pub(super) is_complete: bool,
     scores: HashMap<u32, i32>,
-    /// Filters of the highest tiers, each with the lowest score that it holds. The largest is
-    /// first.
+    /// Bloom filters, each of all listed indices whose score is at least the number beside it. They
+    /// are sorted by that number, so the largest filter comes first.
     filters: Vec<(i32, Filter)>,
 }
 
-/// A blocked Bloom filter of indices, with two bits of one word for each. Most filters fit the
-/// second-level cache, which the hash map would miss at every look-up.
+/// A blocked Bloom filter, in which each index sets two bits of one word. Most filters fit the L2
+/// cache, whereas a look-up in the shortlist's hash map would be a cache miss.
 pub(super) struct Filter(Vec<u64>);
 
 impl Filter {
@@ -53,7 +53,8 @@ impl Filter {
 }
 
 vectorised! {
-    /// Appends the place of each of `indices` whose sum with `offset` may be in `filter`. Few are.
+    /// Appends to `places` each position `i` for which `indices[i] ^ offset` passes the Bloom
+    /// `filter`. Hits are rare, so eight indices are tested at a time.
     pub(super) fn sift(filter: &Filter, offset: u32, indices: &[u32], places: &mut Vec<usize>) {
         let mask = filter.0.len() - 1;
         let words = &filter.0[..=mask];
@@ -74,7 +75,8 @@ vectorised! {
 }
 
 impl Shortlist {
-    /// Scans all indices of `bits` bits, and keeps at most `capacity` of them.
+    /// Scores all `2^bits` indices by the Walsh-Hadamard transform of `terms`, and keeps at most
+    /// `capacity` with the highest scores.
     pub(super) fn new(
         terms: &[Term],
         bits: usize,
@@ -82,7 +84,7 @@ impl Shortlist {
         tracker: &Tracker<'_>,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        // The scores of a class all have one parity, so every other number is a tier.
+        // All scores of a class have the same parity, so tiers are needed only at steps of two.
         let highest = walsh::highest_score(terms);
         meter.keep(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
         let scores = (-highest..=highest).rev().step_by(2);
@@ -92,8 +94,9 @@ impl Shortlist {
         walsh::scan(terms, bits, -highest, tracker, meter, |index, score, _| {
             tiers[(highest - score) as usize / 2].indices.push(index as u32);
             listed += 1;
-            // The allowed length grows with the scan, so that the threshold is nearly final from
-            // early on, and few entries are listed only to be dropped.
+            // The list's allowed length grows in proportion to the scan's progress. The score
+            // threshold is then near its final value early on, and few entries are listed only to
+            // be dropped.
             let earned = (u128::from(index) * 2 * capacity as u128) >> bits;
             while listed > capacity.min(1 + capacity / 16 + earned as usize) {
                 listed -= tiers.pop().map_or(0, |lowest| lowest.indices.len());
@@ -107,8 +110,9 @@ impl Shortlist {
         let mut filters = Vec::new();
         let mut last_filtered = usize::MAX;
         for (place, tier) in tiers.iter().enumerate().rev() {
-            // Each filter holds an eighth fewer entries than the last, and has 32 bits or more for
-            // each. Only the largest, which are seldom used, have fewer.
+            // Each Bloom filter holds at least an eighth fewer entries than the previous one, with
+            // 32 bits or more for each entry. Only the largest filters, which are seldom used, get
+            // fewer.
             if listed <= last_filtered / 8 * 7 {
                 let words = (listed / 2).min(capacity / 4).next_power_of_two();
                 filters.push((tier.score, Filter::new(&tiers[..=place], words, meter)?));
@@ -123,15 +127,15 @@ impl Shortlist {
         Ok(Self { tiers, ceiling, is_complete: ceiling < -highest, scores, filters })
     }
 
-    /// The score of `index` if it is listed, or else the ceiling.
+    /// An upper bound on the score of `index`, which is exact if the index is listed.
     pub(super) fn upper_bound(&self, index: u32) -> i32 {
         self.scores.get(&index).copied().unwrap_or(self.ceiling)
     }
 
-    /// A filter that holds each index that scores `least` or more. `None` if some may not be
-    /// listed.
+    /// The smallest Bloom filter that holds every index with a score of at least `least`. Returns
+    /// `None` if no filter reaches down to that score.
     pub(super) fn filter(&self, least: i32) -> Option<&Filter> {
-        // No score lies just below the lowest of a filter, since all have one parity.
+        // Scores come in steps of two, so a filter whose lowest score is `least + 1` also suffices.
         let wide_enough = self.filters.partition_point(|&(lowest, _)| lowest <= least + 1);
         Some(&self.filters[wide_enough.checked_sub(1)?].1)
     }

@@ -1,4 +1,4 @@
-//! Each way to the lightest row agrees with trying every row.
+//! Tests that each minimum-weight method agrees with exhaustive enumeration.
 
 use super::code::Best;
 use super::components::{self, Component};
@@ -11,15 +11,18 @@ use crate::flip::solve::linear::{self, Row};
 use crate::flip::solve::progress::Tracker;
 use crate::flip::{Ruleset, RulesetBuilder, Stencil};
 
-/// Runs `search` on random cosets of each component of the quiet patterns of a square board.
+/// Checks `search` against Gray code enumeration, on random cosets of each component of the null
+/// space of a square board.
 fn check(builder: RulesetBuilder, side: usize, search: fn(&Component, &mut Best<'_>, &mut Meter)) {
-    let (meter, mut random) = (&mut Meter::start(&Limits::new()), Random::new(6));
+    let meter = &mut Meter::start(&Limits::new());
+    let mut random = Random::new(6);
     let rules = builder.build((side, side)).unwrap();
     let components = components::of(linear::system(&rules, meter).unwrap(), meter).unwrap();
     for (component, rarity) in
         components.iter().flat_map(|component| [1, 1, 4, 16].map(|rarity| (component, rarity)))
     {
-        let (code, colours) = (&component.code, usize::from(rules.colours()));
+        let code = &component.code;
+        let colours = usize::from(rules.colours());
         assert!(code.size() > 1, "{rules:?} has no quiet patterns");
         let entry = |_| (random.below(colours) * usize::from(random.below(rarity) == 0)) as u8;
         let mut row: Row = code.ring.row_from((0..code.length).map(entry));
@@ -43,7 +46,8 @@ fn the_transform() {
     }
 }
 
-/// Boards of which two classes fix the solution exactly, all but one bit, or twice over.
+/// Rules and side lengths for which two parity classes determine the solution exactly, up to one
+/// bit, or redundantly.
 fn boards_with_classes() -> [(RulesetBuilder, usize); 6] {
     let new = Ruleset::builder;
     [(new(), 9), (new(), 19), (new(), 23), (new(), 33), (new(), 16), (new().wrap(true), 12)]
@@ -64,14 +68,15 @@ fn parity_classes_whose_first_lists_are_too_short() {
     for (builder, side) in boards_with_classes() {
         check(builder, side, |component, best, meter| {
             let mut classes = ParityClasses::plan(component, &best.row, meter).unwrap().unwrap();
-            // The first lists are empty, so they cannot hold the solution.
+            // This rarity makes the first shortlists empty, which forces a retry with longer lists.
             classes.rarity = 1 + component.code.generators.len();
             classes.search(&component.code, best, meter).unwrap();
         });
     }
 }
 
-/// Only with this many solutions do the filters and the later tiers matter.
+/// Uses boards with large null spaces, since only those exercise the Bloom filters and the
+/// lower-scoring tiers of the shortlists.
 #[test]
 fn parity_classes_agree_with_the_transform() {
     let meter = &mut Meter::start(&Limits::new());
@@ -105,15 +110,9 @@ fn information_sets() {
         (lines.colours(9), 2),
     ] {
         check(builder, side, |component, best, meter| {
+            let random = &mut Random::new(7);
             assert!(
-                information_sets::prove(
-                    &component.code,
-                    best,
-                    u64::MAX,
-                    &mut Random::new(7),
-                    meter
-                )
-                .unwrap()
+                information_sets::prove(&component.code, best, u64::MAX, random, meter).unwrap()
             );
         });
     }

@@ -1,8 +1,9 @@
-//! Scores every two-colour solution at once, by the Walsh-Hadamard transform.
+//! Scores every solution of a two-colour board, by the fast Walsh-Hadamard transform.
 //!
-//! A *choice* has a bit for each generator, and a button's *signature* has a bit for each generator
-//! that presses it. The choice changes the button if they share an odd number of bits. So its
-//! *score*, the buttons left alone minus those pressed, is the transform of the signatures.
+//! A *choice* is a bit mask of null-space generators to add to a first solution. A button's
+//! *signature* is the mask of the generators that press it. A choice toggles the button if the AND
+//! of the two masks has an odd popcount. So the *scores* of all choices (unpressed buttons minus
+//! pressed ones) are the transform of the signed histogram of signatures.
 
 use foldhash::HashMap;
 
@@ -15,20 +16,23 @@ use crate::flip::solve::progress::Tracker;
 
 const LANE_BITS: usize = 3;
 const LANES: usize = 1 << LANE_BITS;
-/// The bits that one pass of radix-8 butterflies transforms.
+/// The number of index bits that one pass of radix-8 butterflies transforms.
 const PASS_BITS: usize = 3;
-/// The least and the most vectors of a table, as powers of two. The least fit the first-level
-/// cache.
+/// The smallest and the largest size of the transform's table, as log2 of its number of vectors.
+/// The smallest size, 16 KiB, fits the L1 cache.
 const TABLE_BITS: (usize, usize) = (3 * PASS_BITS, 6 * PASS_BITS);
-/// Two scores share a lane if none is further from zero than this, so that their distance from a
-/// threshold fits 16 bits.
+/// The largest absolute score for which two scores are packed into one 32-bit lane. Up to this
+/// value, the difference between a score and a threshold fits a signed 16-bit half.
 const MAX_PACKED_SCORE: i32 = (1 << 14) - 1;
-/// Equal signatures are merged this many at a time, since a large rehash would stall a cancel.
-const MERGED: usize = 1 << 17;
+/// The most terms that are merged in a hash map, or added to the table, between two checks of the
+/// limits. A round cap, since a large rehash would delay a cancel.
+const TERMS_PER_BATCH: usize = 1 << 17;
 
 type Lanes = [i32; LANES];
 
-/// The buttons of one signature, each counted as 1, or as -1 if the choice 0 presses it.
+/// One nonzero input of the transform: the buttons that exactly the generators in the mask
+/// `signature` press. `count` adds -1 for each that the first solution presses, and 1 for each
+/// other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Term {
     pub(super) signature: u64,
@@ -39,7 +43,7 @@ pub(super) fn suits(code: &Code) -> bool {
     code.ring.is_binary() && (LANE_BITS..64).contains(&code.generators.len())
 }
 
-/// About what `search` costs, or `u64::MAX` if it does not suit the code.
+/// The estimated cost of `search` in nodes, or `u64::MAX` if the transform cannot handle `code`.
 pub(super) fn nodes(code: &Code) -> u64 {
     if suits(code) { code.size() / LANES as u64 + 8 * code.length as u64 } else { u64::MAX }
 }
@@ -54,7 +58,7 @@ pub(super) fn search(code: &Code, best: &mut Best<'_>, meter: &mut Meter) -> Res
     })
 }
 
-/// No score of `terms` is further from zero than this.
+/// An upper bound on the absolute value of every output of the transform of `terms`.
 pub(super) fn highest_score(terms: &[Term]) -> i32 {
     terms.iter().map(|term| term.count.abs()).sum()
 }
@@ -63,14 +67,15 @@ pub(super) const fn score_of(code: &Code, weight: u64) -> i32 {
     (code.length as i64 - 2 * weight as i64) as i32
 }
 
-/// The terms of the coset of `origin`, for each class of entries, in order of signature.
+/// Builds the transform's input for the coset of `origin`: one list of terms for each class that
+/// `class_of` assigns to the entries. Each batch of terms is sorted, so the order is deterministic.
 pub(super) fn terms<const CLASSES: usize>(
     code: &Code,
     origin: &Row,
     class_of: impl Fn(usize) -> usize,
     meter: &mut Meter,
 ) -> Result<[Vec<Term>; CLASSES], Stop> {
-    meter.hold(64 * code.length.min(MERGED))?;
+    meter.hold(64 * code.length.min(TERMS_PER_BATCH))?;
     let mut terms = [const { Vec::new() }; CLASSES];
     let mut counts: HashMap<(usize, u64), i32> = HashMap::default();
     for (block, first) in (0..code.length).step_by(256).enumerate() {
@@ -80,7 +85,7 @@ pub(super) fn terms<const CLASSES: usize>(
             let sign = 1 - 2 * i32::from(code.ring.get(origin, entry));
             *counts.entry((class_of(entry), signature)).or_default() += sign;
         }
-        if counts.len() >= MERGED || first + 256 >= code.length {
+        if counts.len() >= TERMS_PER_BATCH || first + 256 >= code.length {
             meter.keep(counts.len() * 2 * size_of::<Term>())?;
             let mut merged: Vec<_> = counts.drain().collect();
             merged.sort_unstable();
@@ -104,11 +109,12 @@ fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
     signatures
 }
 
-/// Shows `visit` each choice of `bits` bits whose score reaches `threshold`, in order and with that
-/// score. `visit` gives the threshold from then on, which must not fall.
+/// Computes the Walsh-Hadamard transform of `terms` over `bits` bits. Calls `visit`, in ascending
+/// order, with each index whose score reaches `threshold`, and with that score. `visit` returns the
+/// new threshold, which must not be lower.
 ///
-/// It transforms one run of choices at a time. The high bits are fixed within a run, where they
-/// only change the signs of the terms.
+/// The transform is computed one table-sized run of indices at a time. The high bits are fixed
+/// within a run, where they only change the signs of the terms.
 pub(super) fn scan(
     terms: &[Term],
     bits: usize,
@@ -132,21 +138,21 @@ pub(super) fn scan(
     let table_bits = wanted.min(lane_bits.saturating_sub(LANE_BITS)) / PASS_BITS * PASS_BITS;
     let run_bits = table_bits + LANE_BITS;
     meter.hold(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
-    // Vectors that straddle cache lines make the transform a quarter slower.
+    // Align the table, since vectors that straddle cache lines make the transform 25% slower.
     let mut buffer = vec![0; LANES + (1 << run_bits)];
     let start = buffer.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
     let table = &mut buffer[start..][..1 << run_bits];
     let mut places = Vec::new();
     for first in (0..1_u64 << lane_bits.saturating_sub(run_bits)).map(|run| run << run_bits) {
         table.fill(0);
-        for terms in terms.chunks(MERGED) {
+        for terms in terms.chunks(TERMS_PER_BATCH) {
             meter.spend(terms.len() as u64 / 2)?;
             enter(table.as_chunks_mut().0, terms, first);
         }
         meter.spend(1 << table_bits)?;
         tracker.heartbeat(meter.nodes());
         transform(table);
-        // The bias sets the sign bit of each score that reaches the threshold.
+        // Adding `bias` to a lane sets the sign bit of each score that reaches the threshold.
         let bias = sign_bits.wrapping_sub(threshold.clamp(-highest, highest + 1) * units);
         find_marked(table.as_chunks().0, bias, sign_bits, &mut places);
         for place in places.drain(..) {
@@ -164,14 +170,16 @@ pub(super) fn scan(
     Ok(())
 }
 
-/// Transforms a term along its lowest bit, into the two halves of its count.
+/// Applies the butterfly of the lowest signature bit to `term`, and packs the two results into the
+/// low and high 16 bits of its count.
 const fn pack(term: &Term) -> Term {
     let high = if term.signature.is_multiple_of(2) { term.count } else { -term.count };
     Term { signature: term.signature >> 1, count: term.count + (high << 16) }
 }
 
-/// The transform of the lowest bits of a signature, and then its negative.
-const WAVES: [Lanes; 2 * LANES] = {
+/// The eight rows of the 8x8 Hadamard matrix, followed by their negatives. Row `i` is the transform
+/// of a unit term whose three lowest signature bits are `i`.
+const HADAMARD_ROWS: [Lanes; 2 * LANES] = {
     let mut waves = [[0; LANES]; 2 * LANES];
     let mut place = 0;
     while place < 2 * LANES * LANES {
@@ -183,21 +191,23 @@ const WAVES: [Lanes; 2 * LANES] = {
 };
 
 vectorised! {
-    /// Adds the terms to `table`, transformed already along the lanes, so that no butterfly has to
-    /// cross lanes. `high` holds the bits of the choices that are above the table.
+    /// Adds `terms` to `table`, each already transformed along its three lane bits, so that no
+    /// butterfly has to cross SIMD lanes. `high` holds the index bits above the table's range,
+    /// which decide each term's sign.
     fn enter(table: &mut [Lanes], terms: &[Term], high: u64) {
         let mask = table.len() - 1;
         for term in terms {
             let is_negated = (term.signature & high).count_ones() as usize % 2;
-            let wave = &WAVES[is_negated * LANES + term.signature as usize % LANES];
+            let wave = &HADAMARD_ROWS[is_negated * LANES + term.signature as usize % LANES];
             let sums = &mut table[(term.signature >> LANE_BITS) as usize & mask];
             *sums = std::array::from_fn(|i| sums[i].wrapping_add(wave[i].wrapping_mul(term.count)));
         }
     }
 }
 
-/// One pass of radix-8 butterflies between entries that are `STRIDE` apart. It leaves a table of
-/// fewer than eight strides as it is. With a constant stride the compiler vectorises it reliably.
+/// One pass of radix-8 Walsh-Hadamard butterflies between entries that are `STRIDE` apart. A table
+/// shorter than `8 * STRIDE` is left unchanged. The stride is a constant because the compiler then
+/// vectorises the loop reliably.
 #[inline(always)]
 fn butterflies<const STRIDE: usize>(table: &mut [i32]) {
     for rows in table.as_chunks_mut::<STRIDE>().0.as_chunks_mut::<8>().0 {
@@ -218,7 +228,8 @@ fn butterflies<const STRIDE: usize>(table: &mut [i32]) {
 }
 
 vectorised! {
-    /// Transforms across the vectors of `table`, whose number is a power of eight.
+    /// The in-place Walsh-Hadamard transform across the 8-lane vectors of `table`, whose number
+    /// must be a power of eight. The first three passes run on chunks that fit the L1 cache.
     fn transform(table: &mut [i32]) {
         for cached in table.chunks_mut(LANES << TABLE_BITS.0) {
             butterflies::<LANES>(cached);
@@ -232,7 +243,8 @@ vectorised! {
 }
 
 vectorised! {
-    /// Appends the places of the lanes that have one of `marks` set once `bias` is added. Few have.
+    /// Appends to `places` the flat index of each lane for which `(lane + bias) & marks` is
+    /// nonzero. Hits are rare, so 64 lanes are tested at a time.
     fn find_marked(table: &[Lanes], bias: i32, marks: i32, places: &mut Vec<u32>) {
         let is_marked = |lanes: &[i32]| {
             lanes.iter().fold(0, |any, lane| any | lane.wrapping_add(bias)) & marks != 0
@@ -275,7 +287,7 @@ mod tests {
     #[test]
     fn a_scan_gives_the_choices_that_reach_its_threshold() {
         let mut random = Random::new(4);
-        // The larger scale is too much for half a lane.
+        // The largest scale overflows 16 bits, so it tests the path that does not pack two scores.
         for (bits, scale) in (0..15).flat_map(|bits| [(bits, 1), (bits, 200), (bits, 9999)]) {
             let mut terms = random_terms(bits, &mut random);
             terms.iter_mut().for_each(|term| term.count *= scale);
