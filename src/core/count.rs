@@ -1,4 +1,4 @@
-//! Numbers of solutions, which outgrow every machine word.
+//! An arbitrary-precision count of solutions.
 
 use std::fmt;
 use std::iter::Sum;
@@ -88,7 +88,8 @@ impl FromStr for Count {
     }
 }
 
-/// Divide and conquer, since `BigUint` reads digits in quadratic time and a count can have millions.
+/// Parses decimal digits by divide and conquer, since `BigUint`'s own parser takes quadratic time
+/// and a count can have millions of digits.
 fn decimal(digits: &str) -> Option<BigUint> {
     if digits.len() <= 4096 {
         return digits.parse().ok();

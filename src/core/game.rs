@@ -53,8 +53,8 @@ pub trait Game: Rules<State: Hash> {
         None
     }
 
-    /// The least and the most that best play can give the side to move, in a game that is not
-    /// over. The [exact solver](crate::search::solve) skips the states that these bounds settle.
+    /// Lower and upper bounds on the value of an unfinished `state` for the side to move. The
+    /// [exact solver](crate::search::solve) prunes the states whose bounds fall outside its window.
     ///
     /// Each is a win, a loss or [`Score::ZERO`] for a draw, with moves counted from `state`. A side
     /// that cannot win at once has at most `Score::win_in(2)`, and one that can lose by no more than
@@ -117,13 +117,13 @@ pub trait Scorer<R: Rules> {
     /// Higher is better. In a game, the score is for the first player, whoever is to move.
     fn score(&mut self, rules: &R, state: &R::State) -> Score;
 
-    /// The search continues from `state`, which may be unrelated to the one before.
+    /// Called when the search jumps to `state`, which may be unrelated to the previous state.
     fn reset(&mut self, _rules: &R, _state: &R::State) {}
 
-    /// The move has just been applied, giving `state`.
+    /// Called just after `mv` has been applied, giving `state`.
     fn enter(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
 
-    /// The move is about to be taken back; `state` still holds it.
+    /// Called just before `mv` is undone; `state` is still the state after the move.
     fn leave(&mut self, _rules: &R, _state: &R::State, _mv: R::Move) {}
 
     /// Appends the legal moves worth searching, best first; all of them by default.
@@ -154,7 +154,8 @@ impl<R: Rules, F: FnMut(&R::State) -> Score> Scorer<R> for F {
     }
 }
 
-/// The scorer of a search that has none.
+/// `Never` is the scorer type of a search that has no scorer. It has no values, so it is never
+/// called.
 impl<R: Rules> Scorer<R> for Never {
     fn score(&mut self, _: &R, _: &R::State) -> Score {
         match *self {}

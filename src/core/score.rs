@@ -5,10 +5,12 @@ use std::ops::Neg;
 
 use crate::Player;
 
+/// The largest magnitude of an estimate. Every score beyond it is a win or a loss.
 const MAX_POINTS: i64 = 1_000_000_000;
+/// The greatest distance to a win or a loss, in moves. It fits in [`MOVE_BITS`] bits.
 const MAX_MOVES: i64 = 999_999_999;
-/// The low bits of a win count its moves down from all ones. The bits above them hold its rank,
-/// which is one more than its margin.
+/// The width of a win's distance field. The low bits hold the complement of the distance, so that a
+/// nearer win is higher. The bits above hold the win's rank, which is its margin plus one.
 const MOVE_BITS: u32 = 30;
 const MOVE_MASK: i64 = (1 << MOVE_BITS) - 1;
 /// The rank of a win that has no margin, which is above that of every margin.
@@ -120,11 +122,11 @@ impl Score {
         }
     }
 
-    /// Below and above every score.
+    /// A bound below every score, for alpha-beta windows. `INFINITY` is its counterpart above.
     pub(crate) const MINUS_INFINITY: Self = Self(-WIN - 1);
     pub(crate) const INFINITY: Self = Self(WIN + 1);
 
-    /// Whether this is a win that no margin can better.
+    /// Whether this is a win without a margin, which ranks above every win with one.
     #[inline]
     pub(crate) const fn is_outright_win(self) -> bool {
         self.0 >> MOVE_BITS == OUTRIGHT_RANK
@@ -136,7 +138,7 @@ impl Score {
         Self(self.0 + 1)
     }
 
-    /// The same estimate, or the same end `moves` farther away.
+    /// This win or loss with `moves` added to its distance. An estimate is unchanged.
     #[inline]
     pub(crate) fn delayed(self, moves: i32) -> Self {
         let Some(distance) = self.moves_to_end() else { return self };
@@ -171,7 +173,7 @@ impl fmt::Debug for Score {
     }
 }
 
-/// The stored form says what a score means, so that the encoding stays free to change.
+/// The `serde` form names the kind of score, so that the bit encoding stays free to change.
 #[cfg(feature = "serde")]
 mod stored {
     #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::de::{Deserialize, Deserializer, Error};
 
-/// For `deserialize_with`: a list whose first item its owner relies on.
+/// For `deserialize_with`: refuses an empty list, for types that index its first item.
 pub(crate) fn non_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer: D,
 ) -> Result<Vec<T>, D::Error> {

@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-/// What never changes during play: the size, the wiring, the set of pieces.
+/// The fixed rules of a puzzle or game: its states, its legal moves, and how a move changes a
+/// state.
 ///
 /// Implement this and [`Puzzle`] or [`Game`](crate::Game) to use everything in [`search`](crate::search).
 ///
@@ -50,7 +51,7 @@ pub trait Rules {
     ///
     /// # Errors
     ///
-    /// Hands an illegal move back, and leaves the state as it was.
+    /// An illegal move is returned in the error, and the state is unchanged.
     fn try_apply(
         &self,
         state: &mut Self::State,
@@ -81,8 +82,8 @@ pub trait Rules {
         None
     }
 
-    /// Each legal move with the state that it leads to and its cost, for rules that make these
-    /// faster together than one move at a time; `None` by default. They must agree with
+    /// Each legal move with the state that it leads to and its cost, for rules that compute these
+    /// faster together than one move at a time; `None` by default. The results must agree with
     /// [`moves`](Self::moves), [`apply`](Self::apply) and [`cost_of_move`](Self::cost_of_move).
     #[doc(hidden)]
     #[inline]
@@ -149,9 +150,9 @@ pub trait Puzzle: Rules {
 
 /// Estimates the cost from a state to the nearest solution, to guide A\* and IDA\*.
 ///
-/// Their answers are the cheapest if it is admissible: never above the true cost. It need not be
-/// consistent. `u64::MAX` says that no solution can be reached. Any closure from `&State` to `u64`
-/// is a heuristic; implement the trait to update the estimate move by move.
+/// Those searches find the cheapest solution if the heuristic is admissible: never above the true
+/// cost. It need not be consistent. `u64::MAX` says that no solution can be reached. Any closure
+/// from `&State` to `u64` is a heuristic; implement the trait to update the estimate move by move.
 ///
 /// ```
 /// # use gridplay::{Puzzle, Rules};
@@ -185,8 +186,8 @@ pub trait Heuristic<R: Rules> {
     /// The estimate for `state`, which must depend on nothing else.
     fn estimate(&mut self, rules: &R, state: &R::State) -> u64;
 
-    /// The same estimate, given that `mv` has just led to `state` from a state whose estimate was
-    /// `before`.
+    /// The same value as [`estimate`](Self::estimate), computed incrementally: `mv` has just led to
+    /// `state` from a state whose estimate was `before`.
     #[inline]
     fn estimate_after(&mut self, rules: &R, state: &R::State, _mv: R::Move, _before: u64) -> u64 {
         self.estimate(rules, state)

@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::defaults::{DEFAULT_NODES, start_meter};
-use super::path::{Path, verdict};
+use super::path::{Path, outcome_of};
 use super::progress::{Progress, Reporter};
 use super::walk::Walk;
 use crate::core::meter::Meter;
@@ -89,7 +89,7 @@ impl Backtrack {
         self
     }
 
-    /// Finds the first solution. Stopped, it has no best so far.
+    /// Finds the first solution. A stopped search gives no partial answer.
     pub fn solve<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -107,7 +107,7 @@ impl Backtrack {
     ) -> Outcome<Path<P::State, P::Move>> {
         let mut search = self.solutions(puzzle, start);
         match search.advance(&mut Reporter::new(progress)) {
-            Ok(found) => verdict(found.then(|| search.path())),
+            Ok(found) => outcome_of(found.then(|| search.path())),
             Err(stop) => stop.into(),
         }
     }
@@ -129,7 +129,7 @@ impl Backtrack {
         }
     }
 
-    /// Counts the solutions. Stopped, it has the count so far.
+    /// Counts the solutions. A stopped search gives the count so far.
     pub fn count<P: Puzzle>(&self, puzzle: &P, start: &P::State) -> Outcome<Count, Never> {
         self.count_with_progress(puzzle, start, |_| {})
     }
@@ -153,24 +153,25 @@ impl Backtrack {
     }
 }
 
-/// The iterator of [`Backtrack::solutions`]. Stopped by a limit or the depth, it yields one `Err` and ends.
+/// The iterator of [`Backtrack::solutions`]. If a limit or the depth stops the search, the iterator
+/// yields one `Err` and ends.
 #[must_use = "iterators are lazy"]
 pub struct Solutions<'a, P: Puzzle> {
     walk: Walk<'a, P>,
     meter: Meter,
     max_depth: usize,
     path: Vec<P::Move>,
-    /// Each branch still to try, with the depth of the state that it leaves; the next is last.
+    /// A stack of the branches still to try, each with the depth of the state that it starts from.
     untried: Vec<(usize, P::Move)>,
     branches: Vec<P::Move>,
     found: u64,
     has_cut_a_path: bool,
-    /// Whether the current state has yet to be looked at.
+    /// Whether the current state still has to be tested for a solution and expanded.
     is_unexamined: bool,
 }
 
 impl<P: Puzzle> Solutions<'_, P> {
-    /// Walks on to the next solved state, and says whether there is one.
+    /// Continues the search to the next solved state, and returns whether there is one.
     fn advance(&mut self, reporter: &mut Reporter<impl FnMut(&Progress)>) -> Result<bool, Stop> {
         loop {
             if std::mem::take(&mut self.is_unexamined) {

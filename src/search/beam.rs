@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 use std::hash::Hash;
 
 use super::defaults::{DEFAULT_NODES, start_meter};
-use super::path::{Found, Path, verdict};
+use super::path::{Found, Path, outcome_of};
 use super::progress::{Progress, Reporter};
 use super::visited::{Node, Visited};
 use super::walk::{Walk, after};
@@ -82,7 +82,7 @@ impl Beam {
         self
     }
 
-    /// Seeks a solution. Stopped, it has no best so far.
+    /// Seeks a solution. A stopped search gives no partial answer.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -104,8 +104,8 @@ impl Beam {
         outcome.stopped().map_or(outcome, Outcome::from)
     }
 
-    /// Comes as near to a solution as it can. It differs from [`solve`](Self::solve) only when it
-    /// is stopped: its best so far is then the path to the state with the highest score.
+    /// As [`solve`](Self::solve), except that a stopped search gives a partial answer: the path to
+    /// the state with the highest score.
     pub fn approach<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -140,7 +140,7 @@ impl Beam {
             trusts_candidates: true,
         };
         match search.widen(start, &mut meter) {
-            Ok(found) => verdict(found),
+            Ok(found) => outcome_of(found),
             Err(reason) => Outcome::Stopped { reason, best: Some(search.best_path) },
         }
     }
@@ -160,17 +160,20 @@ struct Search<'a, P: Puzzle, S, F> {
     trusts_candidates: bool,
     best_score: Score,
     best_path: Path<P::State, P::Move>,
-    /// The best state, while that is of this pass and newer than `best_path`.
+    /// The highest-scoring node, if the current pass found it and `best_path` does not lead to it
+    /// yet.
     best_node: Option<Node<P::State, P::Move>>,
 }
 
-/// What one pass of the beam works on.
+/// The working data of one beam search at a fixed width.
 struct Pass<'a, P: Puzzle> {
     walk: Walk<'a, P>,
     kept: Visited<P::State, P::Move>,
-    /// The moves out of the current layer. Their states are made again only if they are kept.
+    /// The moves out of the current layer, each with its parent. To save memory the child states
+    /// are not stored, but recomputed for the moves that are kept.
     steps: Vec<(Id, P::Move)>,
-    /// The score and index of each step. Unlike a sort, a heap can be left at any moment.
+    /// The score and index of each of `steps`. A heap is used because, unlike a sort, it lets the
+    /// limits be checked between items.
     ranking: BinaryHeap<(Score, Reverse<usize>)>,
     has_pruned: bool,
 }
@@ -199,7 +202,7 @@ where
         }
     }
 
-    /// Goes down layer by layer, until it meets a solution or the beam dies out.
+    /// Runs one pass, layer by layer, until a solution is found or a layer is empty.
     fn descend(&mut self, pass: &mut Pass<'a, P>, meter: &mut Meter) -> Result<Found<P>, Stop> {
         let mut layer = 0..1;
         let mut depth = 0;
@@ -219,7 +222,8 @@ where
         Ok(None)
     }
 
-    /// Ranks the moves out of `parent`, unless one of them solves the puzzle.
+    /// Scores the children of `parent` and adds them to the pass's ranking. Returns the path at
+    /// once if a child is solved.
     fn expand(
         &mut self,
         pass: &mut Pass<'a, P>,
@@ -264,7 +268,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
-    /// Makes room for `more` steps. The ranking grows with them.
+    /// Reserves room for `more` steps, and charges the meter for the matching growth of `ranking`.
     fn reserve(&mut self, more: usize, meter: &mut Meter) -> Result<(), Stop> {
         let before = self.steps.capacity();
         meter.reserve(&mut self.steps, more)?;

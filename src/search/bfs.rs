@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use super::bidirectional;
 use super::defaults::start_meter;
-use super::path::{Path, verdict};
+use super::path::{Path, outcome_of};
 use super::progress::{Progress, Reporter};
 use super::trail::Trail;
 use super::visited::{Batch, Node, Visited};
@@ -90,7 +90,8 @@ impl Bfs {
         self
     }
 
-    /// Finds the fewest moves from `start` to a solved state. Stopped, it has no best so far.
+    /// Finds the fewest moves from `start` to a solved state. A stopped search gives no partial
+    /// answer.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -107,7 +108,7 @@ impl Bfs {
         progress: impl FnMut(&Progress),
     ) -> Outcome<Path<P::State, P::Move>> {
         search(puzzle, [start.clone()], start_meter(&self.limits), progress, Visited::path)
-            .map_or_else(Outcome::from, verdict)
+            .map_or_else(Outcome::from, outcome_of)
     }
 
     /// Finds the fewest moves from any of `starts` to a solved state, and the states on the way.
@@ -130,7 +131,7 @@ impl Bfs {
         search(puzzle, starts, meter, progress, |visited, last| {
             visited.trail(last, 0).priced(puzzle)
         })
-        .map_or_else(Outcome::from, verdict)
+        .map_or_else(Outcome::from, outcome_of)
     }
 
     /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`] does.
@@ -158,12 +159,12 @@ impl Bfs {
         progress: impl FnMut(&Progress),
     ) -> Outcome<Trail<R::State, R::Move>> {
         let search = bidirectional::Search::new(start_meter(&self.limits), Reporter::new(progress));
-        search.run(rules, reverse, starts, goals).map_or_else(Outcome::from, verdict)
+        search.run(rules, reverse, starts, goals).map_or_else(Outcome::from, outcome_of)
     }
 }
 
-/// Gives what `answer` makes of the first solved state. The visited states are in the order of
-/// arrival, so they are the queue as well.
+/// Searches breadth first, and returns `answer` applied to the first solved node. `Visited` stores
+/// states in order of discovery, so it also serves as the queue.
 fn search<P: Puzzle<State: Eq + Hash>, T>(
     puzzle: &P,
     starts: impl IntoIterator<Item = P::State>,
@@ -193,7 +194,8 @@ fn search<P: Puzzle<State: Eq + Hash>, T>(
                 if puzzle.is_solved(&child.state) {
                     return Err(Halt::Found(Node::child(child.state, parent, child.mv, ())));
                 }
-                // In a reversible puzzle, most duplicates come from undoing the last move.
+                // Parent pruning: in a reversible puzzle, most duplicates come from undoing the
+                // last move.
                 if child.state != *grandparent {
                     batch.push(
                         Node::child(child.state, parent, child.mv, ()),

@@ -28,7 +28,7 @@ pub(super) struct Search<R: Rules, F> {
     meter: Meter,
     reporter: Reporter<F>,
     moves: Vec<R::Move>,
-    /// The layers that both sides have expanded.
+    /// The number of layers expanded so far, summed over both sides.
     depth: usize,
 }
 
@@ -64,7 +64,8 @@ impl<R: Rules<State: Eq + Hash>, F: FnMut(&Progress)> Search<R, F> {
         Ok(None)
     }
 
-    /// Adds the states at which `side` begins, and gives one that the other side has too.
+    /// Adds the root states of `side`. Returns the first that is also a root of the other side, if
+    /// any.
     fn add_ends(
         &mut self,
         rules: &R,
@@ -81,8 +82,9 @@ impl<R: Rules<State: Eq + Hash>, F: FnMut(&Progress)> Search<R, F> {
         Ok(None)
     }
 
-    /// Replaces `layer` with the next one by the moves of `stepping`, or else gives a state of it
-    /// and a successor that the other side has reached.
+    /// Expands `layer` by the moves of `stepping`, and replaces it with the next layer. If the two
+    /// searches meet, returns instead a state of `layer` and its successor that the other side has
+    /// reached.
     fn expand(
         &mut self,
         rules: &R,
@@ -108,8 +110,8 @@ impl<R: Rules<State: Eq + Hash>, F: FnMut(&Progress)> Search<R, F> {
         Ok(None)
     }
 
-    /// The way to `front`, and on through `back` to a goal. It gives up if `rules` have no move that
-    /// undoes a step of the backward side.
+    /// Joins the forward path to `front` with the backward path from `back` to a goal. Fails with
+    /// `Stop::GaveUp` if `rules` have no forward move for some step of the backward path.
     fn join(&mut self, rules: &R, front: Id, back: Id) -> Result<TrailOf<R>, Stop> {
         let mut trail = self.visited.trail(&self.visited[front], 0);
         let mut from = &self.visited[front].state;

@@ -114,10 +114,11 @@ impl<S> Successor<S> for (S, u64) {
 #[derive(Clone, Copy, Debug, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choice {
-    /// The successor's place in the list, from 1, which lets an `Option` of a move take no more room.
+    /// The successor's index plus one. The niche of `NonZeroU32` keeps an `Option<Choice>` as small
+    /// as a `Choice`.
     place: NonZeroU32,
-    /// A hash of the successor and its cost. It finds the successor again if the closure lists them
-    /// in another order each time, as a new `HashSet` does.
+    /// A hash of the successor and its cost, by which the successor is found again if the closure
+    /// lists successors in a different order on each call, as iterating a new `HashSet` does.
     fingerprint: u32,
 }
 
@@ -140,8 +141,8 @@ impl Hash for Choice {
     }
 }
 
-/// What [`puzzle`] and [`rules`] make: states `S`, and the closures for their successors, the goal
-/// and their numbers.
+/// The puzzle that [`puzzle`] and [`rules`] return. `S` is the state, and `F`, `G` and `N` are the
+/// closures that list successors, test for the goal and number the states.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct FnPuzzle<S, F, G, N> {
@@ -181,8 +182,8 @@ impl<S: Hash, I: IntoIterator<Item: Successor<S>>, F: Fn(&S) -> I, G, N> FnPuzzl
         })
     }
 
-    /// The successor that `choice` stands for, and its cost. A stored move may have the fingerprint
-    /// of another platform, so its place decides where no fingerprint matches.
+    /// The successor that `choice` stands for, and its cost. A deserialised move may carry a
+    /// fingerprint hashed on another platform, so its index is used if no fingerprint matches.
     fn follow(&self, state: &S, choice: Choice) -> Option<(S, u64)> {
         let matches = |(listed, ..): &(Choice, S, u64)| listed.fingerprint == choice.fingerprint;
         let found = match self.list(state).nth(choice.index()) {

@@ -38,10 +38,13 @@ use crate::core::game::final_score;
 use crate::core::random::Random;
 use crate::{Game, Heuristic, IllegalMove, Limits, Outcome, Puzzle, Rules, Score, Scorer, Stop};
 
+/// The number of random games that each check plays.
 const PLAYOUTS: u64 = 8;
-/// Play in a puzzle need never end.
+/// The most moves in one random game, since random play in a puzzle need never end. The figure is a
+/// round one.
 const MAX_MOVES: usize = 400;
-/// The moves applied to find one state's true value. It keeps a whole check to a few million.
+/// The node limit of the search for one state's true value, chosen to keep a whole check to a few
+/// million nodes.
 const NODES_PER_VALUE: u64 = 1000;
 
 /// Why a check did not pass.
@@ -76,7 +79,8 @@ where
     for (states, played) in playouts(rules, start) {
         for state in &states {
             let legal = check_list("moves", state, |out| rules.moves(state, out))?;
-            // Moves from other states are the ones most likely to be let through by mistake.
+            // Also try moves that are legal in other states, since a faulty `try_apply` is most
+            // likely to accept those.
             let tried = [&legal, &played, &at_start].map(|moves| pick(moves, &mut random));
             for mv in tried.into_iter().flatten() {
                 check_try_apply(rules, state, mv, legal.contains(&mv))?;
@@ -117,7 +121,8 @@ where
         Outcome::Solved(reached) => Ok(reached),
         Outcome::Stopped { reason, .. } => Err(LawError::Stopped(reason)),
     };
-    let (by_moves, by_branches) = (reach(P::moves)?, reach(P::branches)?);
+    let by_moves = reach(P::moves)?;
+    let by_branches = reach(P::branches)?;
     for (solved, _) in by_moves.iter().filter(|(state, _)| puzzle.is_solved(state)) {
         ensure!(by_branches.get(solved).is_some(), "the branches lose the solution {solved:?}");
     }
@@ -144,7 +149,8 @@ where
         let agree = status.is_over() == legal.is_empty();
         ensure!(agree, "the status is {status:?} with the moves {legal:?} in {state:?}");
         check_keys_near(game, &state, &legal)?;
-        // States may differ in their history and still be one position.
+        // States with the same key may differ in their history, so compare only their status, moves
+        // and result.
         let position = (status, legal, final_score(game, &state, status));
         let known = seen.entry(game.key(&state)).or_insert_with(|| position.clone());
         ensure!(*known == position, "two positions share the key of {state:?}");
@@ -153,10 +159,10 @@ where
     Ok(())
 }
 
-/// Checks that a scorer that follows play by its hooks agrees with a `fresh` one that is reset to
-/// each state, forwards, backwards and after a jump; that its candidates are distinct legal moves;
-/// that their priors are finite and not negative; and that its noisy moves are distinct legal moves
-/// that run out.
+/// Checks that a scorer updated incrementally by its hooks agrees with a `fresh` scorer that is
+/// reset to each state, when moves are made, when they are undone, and after a reset. Also checks
+/// that candidates and noisy moves are distinct legal moves, that priors are finite and not
+/// negative, and that sequences of noisy moves end.
 pub fn check_scorer<R, S>(
     rules: &R,
     start: &R::State,
@@ -169,7 +175,8 @@ where
     let compare = |scorer: &mut S, state: &R::State, hook: &str| {
         let mut plain = fresh();
         plain.reset(rules, state);
-        let (score, right) = (scorer.score(rules, state), plain.score(rules, state));
+        let score = scorer.score(rules, state);
+        let right = plain.score(rules, state);
         ensure!(score == right, "the score after {hook} is {score}, not {right}, in {state:?}");
         Ok(())
     };
@@ -183,7 +190,7 @@ where
             check_candidates(rules, state, &mut scorer)?;
             check_noisy_moves(rules, state.clone(), fresh())?;
         }
-        // Only half of the way back, so that the next reset is a jump.
+        // Undo only half of the moves, so that the next `reset` starts from an unrelated state.
         for (at, &mv) in played.iter().enumerate().skip(played.len() / 2).rev() {
             scorer.leave(rules, &states[at + 1], mv);
             compare(&mut scorer, &states[at], "leave")?;
@@ -192,8 +199,9 @@ where
     Ok(())
 }
 
-/// Checks that `estimate_after` agrees with `estimate`, and that no estimate is above the cost at
-/// which play went on to a solution. Start at or near a solved state, so that play meets one.
+/// Checks that `estimate_after` agrees with `estimate`, and that no estimate exceeds the cost of a
+/// random line of play from its state to a solution. Start at or near a solved state, so that
+/// random play reaches a solution.
 ///
 /// ```
 #[doc = include_str!("doc_games/fare.txt")]
@@ -240,7 +248,8 @@ fn check_score_bounds<G: Game<State: Debug>>(game: &G, state: &G::State) -> Resu
     if bounds == (Score::LOSS..=Score::WIN) {
         return Ok(());
     }
-    // Alpha-beta does not use the bounds, so it can judge them.
+    // Depth-limited alpha-beta ignores `score_bounds`, so it gives an independent value to check
+    // the bounds against.
     let search = AlphaBeta::new().limits(Limits::new().nodes(NODES_PER_VALUE));
     let analysis = search.solve(game, state, |_: &G::State| Score::ZERO).solved();
     if let Some(value) = analysis.filter(|found| found.is_exact()).map(|found| found.score()) {
@@ -252,7 +261,8 @@ fn check_score_bounds<G: Game<State: Debug>>(game: &G, state: &G::State) -> Resu
     Ok(())
 }
 
-/// Follows a random line of noisy moves from `state`.
+/// Follows a random line of noisy moves from `state`, and checks that they are legal and that the
+/// line ends within the depth of the quiescence search.
 fn check_noisy_moves<R: Rules<State: Debug>>(
     rules: &R,
     mut state: R::State,
@@ -297,7 +307,8 @@ fn check_candidates<R: Rules<State: Debug>>(
     Ok(())
 }
 
-/// Checks a function that appends the moves of `state` to a list, and gives those moves.
+/// Checks that `append` adds distinct moves to a list, in a fixed order and without clearing the
+/// list. Returns those moves.
 fn check_list<M: Copy + Eq + Debug>(
     name: &str,
     state: &impl Debug,
@@ -348,8 +359,8 @@ fn check_undo<R: Rules<State: PartialEq + Debug>>(
     Ok(())
 }
 
-/// A move changes the key if it changes the state, `UNDO` restores it, and the order of moves that
-/// lead to equal states makes no difference to it.
+/// Checks `Game::key` around `state`: a move changes the key exactly if it changes the state,
+/// `UNDO` restores the key, and two move orders that transpose give the same key.
 fn check_keys_near<G: Game<State: PartialEq + Debug>>(
     game: &G,
     state: &G::State,
@@ -402,7 +413,8 @@ fn playouts<R: Rules>(
     start: &R::State,
 ) -> impl Iterator<Item = (Vec<R::State>, Vec<R::Move>)> {
     (0..PLAYOUTS).map(Random::new).map(|mut random| {
-        let (mut states, mut played) = (vec![start.clone()], Vec::new());
+        let mut states = vec![start.clone()];
+        let mut played = Vec::new();
         while played.len() < MAX_MOVES
             && let Some(mv) = pick(&legal_moves(rules, &states[played.len()]), &mut random)
         {

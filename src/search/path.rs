@@ -1,4 +1,4 @@
-//! What the searches of puzzles find.
+//! `Path`, the solution that a puzzle search returns.
 
 use super::walk::after;
 use crate::{Outcome, Rules};
@@ -54,7 +54,8 @@ impl<S, M> Path<S, M> {
 /// A solution under the rules `R`, or none.
 pub(super) type Found<R> = Option<Path<<R as Rules>::State, <R as Rules>::Move>>;
 
-/// The outcome of a search that ran to its end.
-pub(super) fn verdict<T>(found: Option<T>) -> Outcome<T> {
+/// The outcome of an exhaustive search: `Solved` if it `found` a solution, and otherwise
+/// `Unsolvable`.
+pub(super) fn outcome_of<T>(found: Option<T>) -> Outcome<T> {
     found.map_or(Outcome::Unsolvable(()), Outcome::Solved)
 }

@@ -1,8 +1,9 @@
 //! Reports from the searches of puzzles.
 
-use super::path::verdict;
+use super::path::outcome_of;
 use crate::{Outcome, Score, Stop};
 
+/// The nodes searched between two calls of a progress callback. The figure is a round one.
 pub(super) const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 
 /// How far the search of a puzzle has come. It is reported every few thousand nodes.
@@ -13,12 +14,12 @@ pub struct Progress {
     pub nodes: u64,
     /// How many moves from the start the search now is. Best-first searches leave it at 0.
     pub depth: usize,
-    /// The solutions that a count has met.
+    /// The solutions found so far, when backtracking.
     pub solutions: u64,
-    /// The highest score that a beam has met.
+    /// The highest score seen so far, in a beam search.
     pub best: Option<Score>,
-    /// The cost that A\* or IDA\* has proved every solution to have at least, or the distance that
-    /// [`distances`](super::distances) has come to.
+    /// The lower bound on the cost of a solution that A\* or IDA\* has proved, or the distance that
+    /// [`distances`](super::distances) has reached.
     pub lower_bound: u64,
 }
 
@@ -28,7 +29,7 @@ impl Progress {
     }
 }
 
-/// Passes on a report now and then.
+/// Throttles a progress callback to one call per [`NODES_BETWEEN_REPORTS`] nodes.
 pub(super) struct Reporter<F> {
     callback: F,
     due: u64,
@@ -47,12 +48,13 @@ impl<F: FnMut(&Progress)> Reporter<F> {
         }
     }
 
-    /// The outcome of a search that ended so. If a limit stopped it, `last` is reported first.
+    /// Converts the result of a search into an `Outcome`. If a limit stopped the search, the
+    /// callback first gets `last` as a final report.
     pub(super) fn conclude<T>(
         mut self,
         ending: Result<Option<T>, Stop>,
         last: Progress,
     ) -> Outcome<T> {
-        ending.inspect_err(|_| (self.callback)(&last)).map_or_else(Outcome::from, verdict)
+        ending.inspect_err(|_| (self.callback)(&last)).map_or_else(Outcome::from, outcome_of)
     }
 }

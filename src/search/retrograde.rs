@@ -1,24 +1,24 @@
 //! Retrograde analysis.
 //!
-//! A breadth-first search lists every reachable state and the moves into it. Results then spread
-//! backwards from the finished games, the widest and nearest first, as in Dijkstra's algorithm. So
-//! the first win that reaches a state is its mover's best, and the last loss its mover's least bad.
-//! A state that is never decided is a draw.
+//! A breadth-first search lists every reachable state and the moves into it. Results then propagate
+//! backwards from the finished games, the widest margin and shortest distance first, as in
+//! Dijkstra's algorithm. So the first win that reaches a state is its mover's best win, and the
+//! last loss is its mover's least bad loss. A state that is never decided is a draw.
 
 use std::collections::BinaryHeap;
 use std::hash::Hash;
-use std::{fmt, iter, mem};
+use std::{fmt, mem};
 
 use super::defaults::start_meter;
 use super::progress::{Progress, Reporter};
-use super::visited::{Node, Visited};
+use super::visited::{Edge, NO_EDGE, Node, Visited, edge_list};
 use super::walk::after;
 use crate::core::game::final_score;
-use crate::core::hash_index::Id;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Game, Limits, Never, Outcome, Player, Score, Stop};
 
-/// The [`Meter::poll`] steps for following one move backwards, which is a cache miss or two.
+/// The work charged to [`Meter::poll`] for following one move backwards, which costs a cache miss
+/// or two.
 const STEPS_PER_EDGE: usize = 64;
 
 /// Solves every position that can be reached from `start`, within 1 GiB. Endless play is a draw.
@@ -69,7 +69,8 @@ impl Retrograde {
         self
     }
 
-    /// Solves every position that can be reached from `start`. Stopped, it has nothing.
+    /// Solves every position that can be reached from `start`. A stopped analysis gives no partial
+    /// answer.
     pub fn solve<G: Game<State: Eq>>(
         &self,
         game: &G,
@@ -94,29 +95,21 @@ impl Retrograde {
 /// What [`retrograde`] finds: states `S`, each with its true value and its best move `M`.
 #[derive(Clone)]
 pub struct Tablebase<S, M> {
-    /// A node's `mv` is its best move.
+    /// Every reachable state. Here a node's `mv` is the best move out of its state, not the move
+    /// into it.
     visited: Visited<S, M, Label>,
 }
 
 #[derive(Clone)]
 struct Label {
-    /// For the first player. It is zero until the state is decided.
+    /// The state's value for the first player, which is zero until the state is decided.
     score: Score,
     mover: Player,
-    /// The moves that are not yet known to lose.
-    open_moves: u32,
-    /// The latest of the edges into this state.
+    /// The number of moves from this state whose results are still unknown.
+    undecided_moves: u32,
+    /// The index of the head of the linked list of edges into this state.
     last_edge: u32,
 }
-
-/// A move into a state. Those of one state form a linked list.
-struct Edge<M> {
-    from: Id,
-    mv: M,
-    previous: u32,
-}
-
-const NO_EDGE: u32 = u32::MAX;
 
 impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
     /// The result of best play for `player`: a win or a loss with its margin and distance, or zero
@@ -125,8 +118,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
         Some(self.visited.find(state)?.label.score.for_player(player))
     }
 
-    /// A move that keeps the score, so that following these moves ends a game that is won. It is
-    /// `None` once the game is over, and for a state that cannot be reached.
+    /// An optimal move in `state`. Following these moves always ends a won game. Returns `None`
+    /// once the game is over, and for a state that cannot be reached.
     pub fn best_move(&self, state: &S) -> Option<M> {
         self.visited.find(state)?.mv
     }
@@ -136,7 +129,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
         (0..self.visited.len()).map(|id| &self.visited[id].state)
     }
 
-    /// Fails with [`Stop::GaveUp`] if listing the states takes more than `max_nodes`.
+    /// Runs the retrograde analysis from `start`. Fails with [`Stop::GaveUp`] if listing the states
+    /// takes more than `max_nodes` nodes.
     pub(super) fn build(
         game: &impl Game<State = S, Move = M>,
         start: &S,
@@ -146,12 +140,12 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
     ) -> Result<Self, Stop> {
         let mut table = Self { visited: Visited::new() };
         let edges = table.list_states(game, start, max_nodes, meter, reporter)?;
-        table.spread_results(&edges, meter)?;
+        table.propagate_results(&edges, meter)?;
         table.choose_drawing_moves(&edges, meter)?;
         Ok(table)
     }
 
-    /// Visits all states, scores the finished games, and gives the edges.
+    /// Lists all reachable states breadth first, scores the finished games, and returns the edges.
     fn list_states(
         &mut self,
         game: &impl Game<State = S, Move = M>,
@@ -164,7 +158,7 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
             let label = Label {
                 score: Score::ZERO,
                 mover: Player::First,
-                open_moves: 0,
+                undecided_moves: 0,
                 last_edge: NO_EDGE,
             };
             Node::start(state, label)
@@ -180,8 +174,9 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
             game.moves(state, &mut moves);
             label.score = final_score(game, state, status).unwrap_or_default();
             label.mover = status.to_move().unwrap_or(Player::First);
-            label.open_moves = moves.len() as u32;
-            // Finished games cost no node, and there may be millions of them in a row.
+            label.undecided_moves = moves.len() as u32;
+            // A finished game counts no node, and millions may come in a row, so poll the limits
+            // here.
             meter.poll(USER_CALL)?;
             match (edges.len() + moves.len()) as u64 {
                 nodes if nodes > max_nodes => return Err(Stop::GaveUp),
@@ -192,8 +187,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
                 meter.tick()?;
                 let next = after(game, &self.visited[from].state, mv);
                 let (_, node) = self.visited.insert(game, unseen(next), meter)?;
-                let previous = mem::replace(&mut node.label.last_edge, edges.len() as u32);
-                edges.push(Edge { from, mv, previous });
+                let older = mem::replace(&mut node.label.last_edge, edges.len() as u32);
+                edges.push(Edge { from, mv, older });
             }
             reporter.offer(Progress::at(meter.nodes(), 0));
             from += 1;
@@ -201,8 +196,9 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
         Ok(edges)
     }
 
-    /// Decides every state that one side wins, with its best move.
-    fn spread_results(&mut self, edges: &[Edge<M>], meter: &mut Meter) -> Result<(), Stop> {
+    /// Propagates results backwards from the finished games, which gives every won or lost state
+    /// its score and best move.
+    fn propagate_results(&mut self, edges: &[Edge<M>], meter: &mut Meter) -> Result<(), Stop> {
         let mut queue = Vec::new();
         meter.reserve(&mut queue, self.visited.len() as usize)?;
         // The queue holds each decided state with the winner's score.
@@ -214,11 +210,12 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
         }
         while let Some((win, id)) = queue.pop() {
             let Label { score, last_edge, .. } = self.visited[id].label;
-            for edge in edges_from(last_edge, edges) {
+            for edge in edge_list(last_edge, edges) {
                 meter.poll(STEPS_PER_EDGE)?;
                 let Node { label, mv, .. } = &mut self.visited[edge.from];
-                label.open_moves -= 1;
-                let is_decided = score.for_player(label.mover).is_win() || label.open_moves == 0;
+                label.undecided_moves -= 1;
+                let is_decided =
+                    score.for_player(label.mover).is_win() || label.undecided_moves == 0;
                 if is_decided && label.score == Score::ZERO {
                     (label.score, *mv) = (score.delayed(1), Some(edge.mv));
                     queue.push((win.delayed(1), edge.from));
@@ -228,25 +225,20 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
         Ok(())
     }
 
-    /// Gives each drawn state a move to another.
+    /// Gives each drawn state, as its best move, a move to another drawn state.
     fn choose_drawing_moves(&mut self, edges: &[Edge<M>], meter: &mut Meter) -> Result<(), Stop> {
         for id in 0..self.visited.len() {
             meter.poll(STEPS_PER_EDGE)?;
             let Label { score: Score::ZERO, last_edge, .. } = self.visited[id].label else {
                 continue;
             };
-            for edge in edges_from(last_edge, edges) {
+            for edge in edge_list(last_edge, edges) {
                 meter.poll(STEPS_PER_EDGE)?;
                 self.visited[edge.from].mv.get_or_insert(edge.mv);
             }
         }
         Ok(())
     }
-}
-
-/// The linked list of edges that starts at `last`.
-fn edges_from<M>(last: u32, edges: &[Edge<M>]) -> impl Iterator<Item = &Edge<M>> {
-    iter::successors(edges.get(last as usize), |edge| edges.get(edge.previous as usize))
 }
 
 impl<S, M> fmt::Debug for Tablebase<S, M> {

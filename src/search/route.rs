@@ -1,4 +1,4 @@
-//! What the searches for the cheapest path find.
+//! `Route`, the solution that A\*, Dijkstra's algorithm and IDA\* return.
 
 use super::path::Path;
 use super::progress::{Progress, Reporter};
@@ -39,8 +39,8 @@ impl<S, M> Route<S, M> {
         self.cost
     }
 
-    /// No solution costs less, provided that the heuristic is admissible. For a solution it equals
-    /// the cost.
+    /// A lower bound on the cost of any solution, provided that the heuristic is admissible. It
+    /// equals [`cost`](Self::cost) for a route that a search returns as solved.
     pub const fn lower_bound(&self) -> u64 {
         self.lower_bound
     }
@@ -56,10 +56,12 @@ impl<S, M> Route<S, M> {
     }
 }
 
-/// A solution and its cost, none, or the limit that came first.
+/// The result of a search for the cheapest path: a solution with its cost, `None` if there is no
+/// solution, or the limit that stopped the search.
 pub(super) type Cheapest<S, M> = Result<Option<(Path<S, M>, u64)>, Stop>;
 
-/// The outcome of a search that had come as far as `last` when it ended.
+/// Converts the result of a search into an `Outcome` with a `Route`. `last` is the search's final
+/// progress, which supplies the node count.
 pub(super) fn conclude<S, M>(
     ending: Cheapest<S, M>,
     last: Progress,

@@ -1,8 +1,8 @@
-//! What the searches from several starts find.
+//! `Trail`, the solution that a search from several start states returns.
 
 use crate::Rules;
 
-/// A way through states `S` by moves `M`, with its cost.
+/// A path through states `S` by moves `M`, with its cost.
 ///
 /// Unlike a [`Path`](super::Path), it holds every state, and so tells which start it leaves from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -33,7 +33,7 @@ impl<S, M> Trail<S, M> {
         self.states
     }
 
-    /// Sets the cost to what the rules ask for the moves.
+    /// Returns this trail with its cost recomputed as the sum of its moves' costs under `rules`.
     pub(super) fn priced(self, rules: &impl Rules<State = S, Move = M>) -> Self
     where
         M: Copy,

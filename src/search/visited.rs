@@ -1,7 +1,8 @@
-//! The states that a search has reached, each with the way back to the start.
+//! The visited set of a search: every state reached, with a link to its parent.
 //!
-//! They lie in blocks, in the order of arrival, so that growing moves none of them. A state is
-//! found again through an array by its [number](Rules::number_of), or else through a hash index.
+//! Nodes are stored in fixed-size blocks, in order of discovery, so that growth moves none of them.
+//! A state is looked up in a direct-address table by its [number](Rules::number_of), or else in a
+//! hash index.
 
 use std::hash::{BuildHasher, Hash};
 use std::hint::black_box;
@@ -18,20 +19,22 @@ use crate::core::hash_index::{HashIndex, Id};
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Rules, Stop};
 
-/// The most that a block of nodes takes, which is small enough for allocators to hand out fast.
+/// The largest size of a block of nodes, in bytes: small enough for allocators to serve quickly.
 const BLOCK_BYTES: usize = 1 << 15;
-/// The states in a full [`Batch`], which is more cache misses than a processor overlaps.
+/// The number of states in a full [`Batch`], chosen to exceed the number of cache misses that a
+/// processor can overlap.
 const BATCH_LEN: usize = 64;
-/// The index of fewer states stays in the cache.
+/// The number of hashed states from which look-ups are prefetched. A smaller hash index stays in
+/// the CPU cache.
 const MIN_STATES_TO_PREFETCH: Id = 1 << 14;
-/// The array by numbers grows only while it has about this many slots for each state or fewer, so a
-/// short search of a large map does not pay for all of it.
+/// The direct-address table grows only while it has at most about this many slots per visited
+/// state, so that a short search of a large map does not allocate a slot for every cell.
 const MAX_SLOTS_PER_STATE: usize = 32;
-/// An empty slot of that array.
+/// Marks an empty slot of the direct-address table.
 const VACANT: Id = Id::MAX;
 
-/// A state, with the move `mv` that led to it from the state `parent`, and what else a search
-/// keeps about it.
+/// A visited state, with the move `mv` that led to it from the state `parent`. `label` holds the
+/// search's own data, such as a cost.
 #[derive(Clone)]
 pub(super) struct Node<S, M, L = ()> {
     pub(super) state: S,
@@ -51,6 +54,24 @@ impl<S, M, L> Node<S, M, L> {
     }
 }
 
+/// A move `mv` from the state `from`, for searches that follow moves backwards. The edges into one
+/// state form a linked list within a vector of all edges.
+#[derive(Clone)]
+pub(super) struct Edge<M> {
+    pub(super) from: Id,
+    pub(super) mv: M,
+    /// The index of the next edge into the same state, or [`NO_EDGE`].
+    pub(super) older: u32,
+}
+
+/// The index that ends a linked list of edges.
+pub(super) const NO_EDGE: u32 = u32::MAX;
+
+/// Follows the linked list of edges that starts at the index `head`.
+pub(super) fn edge_list<M>(head: u32, edges: &[Edge<M>]) -> impl Iterator<Item = &Edge<M>> {
+    iter::successors(edges.get(head as usize), |edge| edges.get(edge.older as usize))
+}
+
 #[inline]
 pub(super) fn hash_of(state: &impl Hash) -> u32 {
     FixedState::default().hash_one(state) as u32
@@ -59,14 +80,16 @@ pub(super) fn hash_of(state: &impl Hash) -> u32 {
 #[derive(Clone)]
 pub(super) struct Visited<S, M, L = ()> {
     blocks: Vec<Vec<Node<S, M, L>>>,
-    /// The state that has each number. A state whose slot is vacant has not been reached.
+    /// The direct-address table: the id of the state with each `Rules::number_of`, or [`VACANT`] if
+    /// no such state has been reached.
     slots: Vec<Id>,
-    /// The states that had no slot when they arrived.
+    /// The hash index of the states that got no slot in `slots` when they were inserted.
     index: HashIndex,
     hashed: Id,
-    /// No state from this one on is in `index`.
+    /// One more than the highest id in `index`.
     hashed_end: Id,
-    /// An index of all states, which [`find`](Self::find) builds if some are only in `slots`.
+    /// A hash index of all states, which [`find`](Self::find) builds on first use if some states
+    /// are only in `slots`.
     full_index: OnceLock<HashIndex>,
     len: Id,
 }
@@ -112,7 +135,8 @@ impl<S, M, L> Visited<S, M, L> {
 }
 
 impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
-    /// Looks a state up after the search has ended, when the rules that number it may be gone.
+    /// Looks up a state by hash alone. This serves after the search has ended, when the rules are
+    /// no longer at hand to give the state's number.
     pub(super) fn find(&self, state: &S) -> Option<&Node<S, M, L>> {
         let index = if self.slots.is_empty() {
             &self.index
@@ -124,7 +148,8 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         index.find(hash_of(state), |id| self[id].state == *state).map(|id| &self[id])
     }
 
-    /// Adds `node` unless its state is there already, and gives that state's id and node.
+    /// Adds `node` unless its state has been visited, and returns the id and the stored node of
+    /// that state.
     #[inline(always)]
     pub(super) fn insert(
         &mut self,
@@ -175,7 +200,8 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         Ok((self.len - 1, &mut block[place]))
     }
 
-    /// Lengthens the array to a quarter beyond `number`, and moves in the hashed states that now fit.
+    /// Grows the direct-address table to 1.25 times `number`, and gives slots to the hashed states
+    /// whose numbers now fit.
     #[cold]
     fn add_slots(
         &mut self,
@@ -195,7 +221,8 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         Ok(())
     }
 
-    /// The nodes from `last`, whose parent has been visited, back to a start.
+    /// Follows the parent links from `last` back to a start. `last` itself need not be stored, but
+    /// its parent must be.
     pub(super) fn ancestry<'a>(
         &'a self,
         last: &'a Node<S, M, L>,
@@ -241,7 +268,7 @@ impl<S, M, L> IndexMut<Id> for Visited<S, M, L> {
 
 /// Nodes that wait to be inserted together, so that their cache misses overlap.
 pub(super) struct Batch<S, M, L = ()> {
-    /// Each with the hash of its state.
+    /// The waiting nodes, each with the hash of its state.
     nodes: Vec<(u32, Node<S, M, L>)>,
 }
 
@@ -250,7 +277,8 @@ impl<S: Hash, M, L> Batch<S, M, L> {
         Self { nodes: Vec::new() }
     }
 
-    /// Adds `node`, beside the `visited` states that the search holds already.
+    /// Adds `node` to the batch. `visited` is the number of states that the search already stores,
+    /// for the memory limit.
     #[inline(always)]
     pub(super) fn push(
         &mut self,
@@ -273,8 +301,8 @@ impl<S: Hash, M, L> Batch<S, M, L> {
         self.nodes.len() >= BATCH_LEN
     }
 
-    /// Takes out the nodes with their hashes, to be inserted into `visited`. The loop here has no
-    /// branch that waits for memory, so the processor fetches all their buckets at once.
+    /// Drains the nodes with their hashes, for insertion into `visited`. First prefetches their
+    /// hash buckets in a branch-free loop, so that the cache misses overlap.
     #[inline]
     pub(super) fn drain<K>(
         &mut self,

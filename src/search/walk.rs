@@ -3,12 +3,13 @@
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Rules, Stop};
 
-/// A state that moves can be taken back from: by [`Rules::UNDO`], or else from copies.
+/// A current state on which moves are made and unmade: by [`Rules::UNDO`] if the rules have it, or
+/// else by restoring a copy (copy-make).
 pub(super) struct Walk<'a, R: Rules> {
     pub(super) rules: &'a R,
     pub(super) state: R::State,
     copies: Vec<R::State>,
-    /// The moves that have been entered and not left.
+    /// The number of moves made and not yet unmade.
     depth: usize,
 }
 
@@ -26,7 +27,7 @@ impl<'a, R: Rules> Walk<'a, R> {
             self.copies.push(self.state.clone());
         }
         self.rules.apply(&mut self.state, mv);
-        // Without copies, the one state may still grow with each move.
+        // Charge memory by depth even with `UNDO`, since the single state may grow with each move.
         self.depth += 1;
         meter.hold_states::<R::State>(self.depth)
     }
@@ -55,7 +56,8 @@ pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::St
 pub(super) struct Child<R: Rules> {
     pub(super) mv: R::Move,
     pub(super) state: R::State,
-    /// The cost, if it came with the state. Otherwise it is asked for only where it is needed.
+    /// The move's cost, if `Rules::successors` supplied it. Otherwise the cost is computed on
+    /// demand.
     pub(super) cost: Option<u64>,
 }
 
@@ -66,7 +68,8 @@ impl<R: Rules> Child<R> {
     }
 }
 
-/// Calls `visit` with each child of `from`, which counts as a node. `moves` is scratch space.
+/// Calls `visit` with each child of `from`, and counts one node per child. `moves` is scratch
+/// space.
 #[inline(always)]
 pub(super) fn each_child<R: Rules, E: From<Stop>>(
     rules: &R,
@@ -89,14 +92,14 @@ pub(super) fn each_child<R: Rules, E: From<Stop>>(
             visit(Child { mv, state: after(rules, from, mv), cost: None }, meter)?;
         }
     }
-    // A dead end costs no node, and still runs the user's code.
+    // A state without moves counts no node but still runs the user's code, so poll the limits.
     if meter.nodes() == nodes {
         meter.poll(USER_CALL)?;
     }
     Ok(())
 }
 
-/// Why a visitor of [`each_child`] wants no more children.
+/// An early exit from [`each_child`]: the visitor found its target, or a limit was reached.
 pub(super) enum Halt<T> {
     Found(T),
     Stopped(Stop),

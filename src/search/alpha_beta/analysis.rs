@@ -1,11 +1,11 @@
-//! What alpha-beta search makes of a state.
+//! The result of a depth-limited alpha-beta search.
 
 use crate::Score;
 
-/// What [`alpha_beta`](super::alpha_beta) makes of a state, in a game with moves `M`.
+/// The result of [`alpha_beta`](super::alpha_beta) for one state, in a game with moves `M`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Analysis<M> {
-    /// Never empty.
+    /// The principal variation, which is never empty.
     pub(super) line: Vec<M>,
     pub(super) score: Score,
     pub(super) depth: u16,
@@ -19,7 +19,8 @@ impl<M: Copy> Analysis<M> {
         self.line[0]
     }
 
-    /// The best play of both sides, from the best move to the depth or the end of the game.
+    /// The principal variation: the best play of both sides, from the best move to the search depth
+    /// or the end of the game.
     pub fn line(&self) -> &[M] {
         &self.line
     }
@@ -30,8 +31,8 @@ impl<M: Copy> Analysis<M> {
     }
 
     /// Whether the score is the game's true value: a win or a loss with its margin and distance, or
-    /// zero for a draw. Otherwise it rests on the scorer, by its estimates or by the moves that it
-    /// left out of its [`candidates`](crate::Scorer::candidates).
+    /// zero for a draw. A score is inexact if it depends on the scorer's estimates, or if the
+    /// scorer left legal moves out of its [`candidates`](crate::Scorer::candidates).
     ///
     /// ```
     #[doc = include_str!("../doc_games/matches.txt")]
@@ -56,8 +57,9 @@ impl<M: Copy> Analysis<M> {
     }
 }
 
-/// Readable formats mark an exact score with the field `exact`. Compact formats may have no field
-/// names, and their stored values must keep opening, so there a spare bit of the depth marks it.
+/// The `serde` form. Human-readable formats mark an exact score with the field `exact`. Binary
+/// formats have no field names, so a new field would break values already stored: there the top bit
+/// of `depth` is the mark.
 #[cfg(feature = "serde")]
 mod stored {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -66,7 +68,8 @@ mod stored {
 
     const EXACT_BIT: u16 = 1 << 15;
 
-    /// `E` is `bool`, or `()` to read a compact format.
+    /// The stored fields. `E` is the type of `exact`: `bool`, or `()` when reading a binary format,
+    /// which lacks that field.
     #[derive(Serialize, Deserialize)]
     #[serde(bound(deserialize = "M: Deserialize<'de>, E: Deserialize<'de>"))]
     struct Analysis<M, E: Default + PartialEq> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::analysis::Analysis;
-use super::cursor::Guide;
+use super::cursor::TrackedScorer;
 use super::pvs::Pvs;
 use super::transposition::{MAX_DEPTH, TranspositionTable};
 use crate::search::defaults::{DEFAULT_NODES, start_meter};
@@ -34,15 +34,17 @@ pub fn alpha_beta<G: Game>(
 
 /// Alpha-beta search with options.
 ///
-/// It deepens a move at a time, and asks at each state whose turn it is, so players need not
+/// The search deepens iteratively, and asks at each state whose turn it is, so players need not
 /// alternate. The score is exactly that of plain minimax over the scorer's
 /// [`candidates`](Scorer::candidates) to the same depth, with its
 /// [`noisy_moves`](Scorer::noisy_moves) played out at the horizon. Where the scorer offers no
-/// candidate, all legal moves are searched. Candidates are tried in their order, unless their scores
-/// or earlier results suggest a better one. The transposition table starts small and grows within
-/// the memory limit; a full table does not stop the search. A [`session`](Self::session) keeps it.
+/// candidate, all legal moves are searched. Candidates are tried in their order, unless their
+/// scores or earlier results suggest a better order. The transposition table starts small and grows
+/// within the memory limit; a full table does not stop the search. A [`session`](Self::session)
+/// keeps the table between calls.
 ///
-/// Play that repeats a position goes on to the depth. [`solve`](super::solve) settles such draws.
+/// Repetitions are not detected: such lines are searched to the full depth. The exact solver,
+/// [`solve`](super::solve), proves draws by endless play.
 ///
 /// ```
 #[doc = include_str!("../doc_games/matches.txt")]
@@ -53,7 +55,7 @@ pub fn alpha_beta<G: Game>(
 /// assert_eq!(outcome.stopped(), Some(Stop::Nodes));
 /// assert!(outcome.best().unwrap().depth() >= 4);
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct AlphaBeta {
     limits: Limits,
@@ -81,10 +83,10 @@ impl AlphaBeta {
 
     /// Finds the best move for the player whose turn it is.
     ///
-    /// It is `Solved` at the full depth, or sooner if looking further can change nothing, as when
-    /// the score [is exact](Analysis::is_exact). Stopped, it has the deepest analysis that it
-    /// finished, or else the first candidate at depth 0. A game that is over is `Unsolvable`, with
-    /// how it ended.
+    /// The outcome is `Solved` at the full depth, or sooner if a deeper search can change nothing,
+    /// as when the score [is exact](Analysis::is_exact). A stopped search gives the deepest
+    /// analysis that it finished, or else the first candidate at depth 0. A game that is over is
+    /// `Unsolvable`, with its final status.
     pub fn solve<G: Game>(
         &self,
         game: &G,
@@ -107,20 +109,14 @@ impl AlphaBeta {
 
     /// A search with these options that keeps its transposition table from one call to the next.
     pub fn session<'a, G: Game, S: Scorer<G>>(&self, game: &'a G, scorer: S) -> Session<'a, G, S> {
-        let guide = Guide { scorer, omits_moves: false, claims_wins: false };
-        Session { options: self.clone(), game, guide, table: TranspositionTable::new() }
-    }
-}
-
-impl Default for AlphaBeta {
-    fn default() -> Self {
-        Self::new()
+        let tracked = TrackedScorer { scorer, omits_moves: false, claims_wins: false };
+        Session { options: self.clone(), game, tracked, table: TranspositionTable::new() }
     }
 }
 
 /// An [`AlphaBeta`] search whose transposition table lasts from move to move.
 ///
-/// It is tied to one game and one scorer, so it gives the scores of a fresh search, whatever
+/// A session is tied to one game and one scorer, so it gives the scores of a fresh search, whatever
 /// positions came before.
 ///
 /// ```
@@ -135,7 +131,7 @@ impl Default for AlphaBeta {
 pub struct Session<'a, G: Game, S> {
     options: AlphaBeta,
     game: &'a G,
-    guide: Guide<S>,
+    tracked: TrackedScorer<S>,
     table: TranspositionTable<G::Move>,
 }
 
@@ -159,7 +155,7 @@ impl<G: Game, S: Scorer<G>> Session<'_, G, S> {
         let AlphaBeta { limits, depth: wanted_depth } = &self.options;
         let default_nodes = if wanted_depth.is_some() { u64::MAX } else { DEFAULT_NODES };
         let meter = start_meter(&limits.or_nodes(default_nodes));
-        let mut pvs = Pvs::new(self.game, state, &mut self.guide, &mut self.table, meter);
+        let mut pvs = Pvs::new(self.game, state, &mut self.tracked, &mut self.table, meter);
         let status = self.game.status(state);
         let Some((guess, estimate)) = pvs.fallback_move() else {
             return Outcome::Unsolvable(status);

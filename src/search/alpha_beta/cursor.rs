@@ -1,5 +1,5 @@
-//! The state that the search is at, with the scorer and the meter kept in step. It evaluates the
-//! horizon, by a quiescence search where the scorer names noisy moves.
+//! The current state of an alpha-beta search, with the scorer's hooks and the node count kept in
+//! step. Leaves are evaluated here, by a quiescence search if the scorer lists noisy moves.
 
 use std::mem;
 
@@ -9,20 +9,20 @@ use crate::core::meter::Meter;
 use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 
-/// The quiescence search goes this many moves beyond the horizon at most, which bounds its
-/// recursion. Chess needs 30 for its captures.
+/// The greatest depth of the quiescence search, in moves beyond the horizon, which bounds its
+/// recursion. This is a safe bound: chess needs 30 for its captures.
 pub(in crate::search) const MAX_NOISY_MOVES: usize = 64;
 
-/// A scorer, with what it has done so far that keeps a result from being exact.
-pub(super) struct Guide<S> {
+/// The user's scorer, with flags for behaviour that makes a search result inexact.
+pub(super) struct TrackedScorer<S> {
     pub(super) scorer: S,
-    /// Whether it has left a legal move out of its candidates.
+    /// Whether the scorer has ever left a legal move out of its candidates.
     pub(super) omits_moves: bool,
-    /// Whether it has scored an unfinished game as a win or a loss.
+    /// Whether the scorer has ever scored an unfinished game as a win or a loss.
     pub(super) claims_wins: bool,
 }
 
-impl<S> Guide<S> {
+impl<S> TrackedScorer<S> {
     /// The static evaluation of `state`, which is `ply` moves from the root.
     #[inline(always)]
     fn evaluate<G: Game>(&mut self, game: &G, state: &G::State, ply: usize) -> Evaluation
@@ -40,8 +40,8 @@ impl<S> Guide<S> {
     }
 }
 
-/// Looks at the state after `mv`, which counts as a node. Unlike entering and leaving the move, this
-/// lets a small state stay in registers.
+/// Calls `look` on the state after `mv`, and counts one node. For rules without `UNDO` the child is
+/// a local copy, so a small state can stay in registers, which `Walk::enter` would prevent.
 #[inline(always)]
 pub(super) fn peek<G: Game, T>(
     walk: &mut Walk<'_, G>,
@@ -63,22 +63,27 @@ pub(super) fn peek<G: Game, T>(
 
 pub(super) struct Cursor<'a, G: Game, S> {
     pub(super) walk: Walk<'a, G>,
-    pub(super) guide: &'a mut Guide<S>,
+    pub(super) tracked: &'a mut TrackedScorer<S>,
     pub(super) meter: Meter,
-    /// The moves of the state that [`find_candidates`](Self::find_candidates) was last called at.
+    /// The candidate moves that the latest [`find_candidates`](Self::find_candidates) listed.
     pub(super) candidates: Vec<G::Move>,
     scored_moves: Vec<(Score, G::Move)>,
-    /// The noisy moves of each state on the path of the quiescence search.
+    /// A stack with the noisy moves of every state on the current path of the quiescence search.
     noisy_moves: Vec<G::Move>,
     legal_moves: Vec<G::Move>,
 }
 
 impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
-    pub(super) fn new(game: &'a G, root: &G::State, guide: &'a mut Guide<S>, meter: Meter) -> Self {
-        guide.scorer.reset(game, root);
+    pub(super) fn new(
+        game: &'a G,
+        root: &G::State,
+        tracked: &'a mut TrackedScorer<S>,
+        meter: Meter,
+    ) -> Self {
+        tracked.scorer.reset(game, root);
         Self {
             walk: Walk::new(game, root),
-            guide,
+            tracked,
             meter,
             candidates: Vec::new(),
             scored_moves: Vec::new(),
@@ -95,24 +100,24 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
     #[inline]
     pub(super) fn enter(&mut self, mv: G::Move) -> Result<(), Stop> {
         self.walk.enter(mv, &mut self.meter)?;
-        self.guide.scorer.enter(self.walk.rules, &self.walk.state, mv);
+        self.tracked.scorer.enter(self.walk.rules, &self.walk.state, mv);
         Ok(())
     }
 
     #[inline]
     pub(super) fn leave(&mut self, mv: G::Move) {
-        self.guide.scorer.leave(self.walk.rules, &self.walk.state, mv);
+        self.tracked.scorer.leave(self.walk.rules, &self.walk.state, mv);
         self.walk.leave(mv);
     }
 
     /// The static evaluation of the current state, which is `ply` moves from the root.
     #[inline(always)]
     pub(super) fn evaluate(&mut self, ply: usize) -> Evaluation {
-        self.guide.evaluate(self.walk.rules, &self.walk.state, ply)
+        self.tracked.evaluate(self.walk.rules, &self.walk.state, ply)
     }
 
-    /// The static evaluation of the state after `mv`. With `lists_noisy_moves`, those of that state
-    /// are added to their list.
+    /// The static evaluation of the state after `mv`. If `lists_noisy_moves` is set, that state's
+    /// noisy moves are also pushed onto `self.noisy_moves`.
     #[inline(always)]
     fn evaluate_move(
         &mut self,
@@ -127,19 +132,20 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
             &mut self.meter,
             #[inline(always)]
             |state| {
-                self.guide.scorer.enter(game, state, mv);
-                let result = self.guide.evaluate(game, state, ply + 1);
+                self.tracked.scorer.enter(game, state, mv);
+                let result = self.tracked.evaluate(game, state, ply + 1);
                 if lists_noisy_moves && !result.is_final {
-                    self.guide.scorer.noisy_moves(game, state, &mut self.noisy_moves);
+                    self.tracked.scorer.noisy_moves(game, state, &mut self.noisy_moves);
                 }
-                self.guide.scorer.leave(game, state, mv);
+                self.tracked.scorer.leave(game, state, mv);
                 result
             },
         )
     }
 
-    /// The value of `mv`, which leads `beyond` moves past the horizon: the static evaluation once the
-    /// noisy moves have been played out. `window` is in the first player's view.
+    /// The value of the leaf that `mv` leads to, `beyond` moves past the horizon: its static
+    /// evaluation, or the result of a quiescence search if it has noisy moves. `window` is from the
+    /// first player's point of view.
     #[inline(always)]
     pub(super) fn search_leaf(
         &mut self,
@@ -158,7 +164,8 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         Ok(result)
     }
 
-    /// Searches the noisy moves from `first` on, and takes them off their list.
+    /// Quiescence search of the current state, whose noisy moves are `self.noisy_moves[first..]`.
+    /// Pops those moves before returning.
     #[inline(never)]
     fn quiesce(
         &mut self,
@@ -170,11 +177,12 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
     ) -> Result<Score, Stop> {
         let player = self.status().to_move().unwrap_or(Player::First);
         let window = window.for_player(player);
-        // Stand pat: a player who has a quiet move may keep the estimate.
+        // Stand pat: a player who has a quiet move may accept the static evaluation.
         let has_quiet_move = self.noisy_moves.len() - first < self.count_legal_moves();
         let mut best =
             if has_quiet_move { estimate.for_player(player) } else { Score::MINUS_INFINITY };
         for at in first..self.noisy_moves.len() {
+            // Beta cut-off.
             if best >= window.beta {
                 break;
             }
@@ -192,18 +200,19 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         self.legal_moves.len()
     }
 
-    /// Notes whether the candidates of the current state leave out a legal move.
+    /// Sets `omits_moves` if the current state has fewer candidates than legal moves.
     pub(super) fn note_omitted_moves(&mut self) {
-        if !self.guide.omits_moves {
-            self.guide.omits_moves = self.candidates.len() < self.count_legal_moves();
+        if !self.tracked.omits_moves {
+            self.tracked.omits_moves = self.candidates.len() < self.count_legal_moves();
         }
     }
 
-    /// Lists the candidates with `first` in front, and gives the one in front.
+    /// Fills `self.candidates`, moves `first` to the front if it is among them, and returns the
+    /// leading candidate.
     #[inline]
     pub(super) fn find_candidates(&mut self, first: Option<G::Move>) -> Option<G::Move> {
         self.candidates.clear();
-        self.guide.scorer.candidates(self.walk.rules, &self.walk.state, &mut self.candidates);
+        self.tracked.scorer.candidates(self.walk.rules, &self.walk.state, &mut self.candidates);
         if self.candidates.is_empty() {
             self.walk.rules.moves(&self.walk.state, &mut self.candidates);
         }
@@ -223,7 +232,7 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         }
     }
 
-    /// Orders the candidates by static evaluation, best for `player` first, and ties as they were.
+    /// Sorts the candidates by static evaluation, best for `player` first. The sort is stable.
     pub(super) fn sort_candidates(&mut self, player: Player) -> Result<(), Stop> {
         self.scored_moves.clear();
         for at in 0..self.candidates.len() {

@@ -1,9 +1,9 @@
 //! One null-window search to the end of the game, on an explicit stack.
 //!
-//! It asks whether the root's value reaches a target, and fails soft. No repetition is ever scored,
-//! so every bound in the table holds whatever path leads to its position, and there is no
-//! graph-history interaction. Play that goes round a cycle is cut off by the distance in the target,
-//! or else ends the search with [`Stop::Depth`].
+//! The search tests whether the root's value reaches a target, and is fail-soft. Repetitions are
+//! never scored, so every bound in the transposition table holds whatever path leads to its
+//! position, and there is no graph-history interaction. A cycle is cut off by mate distance
+//! pruning, or else ends the search with [`Stop::Depth`].
 
 use std::cmp::Reverse;
 
@@ -15,39 +15,43 @@ use crate::core::meter::Meter;
 use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Status, Stop};
 
-/// A bound that took fewer nodes than this is not worth the cache that its entry takes. On Connect
-/// Four, 16 adds an eighth to the nodes that 8 takes, and 40 over a third.
+/// The smallest subtree, in nodes, whose bound is stored in the transposition table. A smaller
+/// subtree is cheaper to search again. Measured on Connect Four: a threshold of 16 searches an
+/// eighth more nodes than one of 8, and 40 over a third more.
 const MIN_NODES_TO_STORE: u64 = 12;
-/// Ordering by mobility ends after this many states in a row whose moves it could not tell apart.
-/// It is a compromise: a search of a few thousand states hardly notices the cost.
+/// Move ordering by mobility is switched off after this many consecutive states in which all moves
+/// left about equally many replies. The figure is a compromise, small enough that a search of a few
+/// thousand states hardly notices the cost.
 const MOBILITY_TRIALS: u32 = 200;
 
-/// A state whose moves are being searched.
+/// A stack frame: a state whose moves are being searched.
 struct Frame<M> {
     key: Key,
     player: Player,
-    /// For `player`, as is every score within a frame. Between frames they are the first player's.
+    /// The best score so far, from `player`'s point of view like every score within a frame. Scores
+    /// passed between frames are from the first player's.
     best: Score,
     best_move: M,
-    /// Its open moves are `first..` of the shared list, and `next` is the one to search next.
+    /// This frame's moves are `NullWindow::moves[first..]`, and `next` indexes the next to search.
     first: usize,
     next: usize,
     nodes_before: u64,
 }
 
-/// What the searches of one game have learnt about it.
-pub(super) struct Knowledge<M> {
+/// The transposition table and statistics that successive null-window searches of one game share.
+pub(super) struct SearchCache<M> {
     pub(super) table: TranspositionTable<M>,
     /// Whether some line of play has repeated a position.
     has_cycle: bool,
-    /// How often a position was searched with no entry in the table, and how often in spite of one.
+    /// The visits to positions that missed the transposition table. `revisits` counts those that
+    /// hit it but got no cut-off.
     first_visits: u64,
     revisits: u64,
-    /// What is left of [`MOBILITY_TRIALS`].
+    /// Counts down from [`MOBILITY_TRIALS`]. At zero, move ordering by mobility is off.
     mobility_trials: u32,
 }
 
-impl<M: Copy> Knowledge<M> {
+impl<M: Copy> SearchCache<M> {
     pub(super) fn new() -> Self {
         Self {
             table: TranspositionTable::new(),
@@ -58,8 +62,8 @@ impl<M: Copy> Knowledge<M> {
         }
     }
 
-    /// Whether play goes round in circles, or the same few positions are searched over and over at
-    /// different depths, as in a game of taking from a heap. Retrograde analysis may then be quicker.
+    /// Whether the game has cycles, or the same few positions are searched again and again at
+    /// different depths, as in Nim. Retrograde analysis may then be quicker.
     const fn is_repetitive(&self) -> bool {
         self.has_cycle || self.revisits > 2 * self.first_visits
     }
@@ -67,12 +71,12 @@ impl<M: Copy> Knowledge<M> {
 
 pub(super) struct NullWindow<'a, G: Game> {
     walk: Walk<'a, G>,
-    knowledge: &'a mut Knowledge<G::Move>,
+    cache: &'a mut SearchCache<G::Move>,
     meter: &'a mut Meter,
-    /// In the first player's view.
+    /// The null window, from the first player's point of view.
     window: Window,
     frames: Vec<Frame<G::Move>>,
-    /// Each open move with its priority.
+    /// The moves of all frames that need a search, each with its ordering priority.
     moves: Vec<(i32, G::Move)>,
     legal_moves: Vec<G::Move>,
 }
@@ -82,13 +86,13 @@ impl<'a, G: Game> NullWindow<'a, G> {
         game: &'a G,
         root: &G::State,
         window: Window,
-        knowledge: &'a mut Knowledge<G::Move>,
+        cache: &'a mut SearchCache<G::Move>,
         meter: &'a mut Meter,
     ) -> Self {
         let walk = Walk::new(game, root);
         Self {
             walk,
-            knowledge,
+            cache,
             meter,
             window,
             frames: Vec::new(),
@@ -97,9 +101,9 @@ impl<'a, G: Game> NullWindow<'a, G> {
         }
     }
 
-    /// Gives a bound on the root's value for `mover`, and the move that reaches a lower bound.
-    /// In a repetitive game it pauses with `None` once the meter has counted `pause_at` nodes.
-    /// `progress` gets the nodes and the depth.
+    /// Returns a bound on the root's value for `mover`, with the move that achieves it if it is a
+    /// lower bound. If the game is repetitive, returns `None` once the meter has counted `pause_at`
+    /// nodes, so that retrograde analysis can run. `progress` gets the node count and the depth.
     pub(super) fn search(
         mut self,
         mover: Player,
@@ -119,7 +123,7 @@ impl<'a, G: Game> NullWindow<'a, G> {
                 value
             } else if ply == 0 {
                 return Ok(Some((frame.best, frame.best_move)));
-            } else if self.meter.nodes() >= pause_at && self.knowledge.is_repetitive() {
+            } else if self.meter.nodes() >= pause_at && self.cache.is_repetitive() {
                 return Ok(None);
             } else {
                 progress(self.meter.nodes(), ply);
@@ -131,16 +135,17 @@ impl<'a, G: Game> NullWindow<'a, G> {
 
     #[inline]
     fn key(&self) -> Key {
-        self.knowledge.table.key(self.walk.rules, &self.walk.state)
+        self.cache.table.key(self.walk.rules, &self.walk.state)
     }
 
-    /// Gives the transposition cut-off of the state just entered, or opens a frame for it.
+    /// Returns the value of the state just entered if the transposition table gives a cut-off.
+    /// Otherwise pushes a frame for the state and returns `None`.
     #[inline]
     fn visit(&mut self) -> Result<Option<Score>, Stop> {
         let ply = self.frames.len();
         let player = self.walk.rules.status(&self.walk.state).to_move().unwrap_or(Player::First);
         let key = self.key();
-        let known = self.knowledge.table.get(key);
+        let known = self.cache.table.get(key);
         if let Some(value) =
             known.and_then(|entry| entry.cutoff(ply, self.window.for_player(player)))
         {
@@ -149,16 +154,18 @@ impl<'a, G: Game> NullWindow<'a, G> {
         if ply > MAX_DEPTH.into() {
             return Err(Stop::Depth);
         }
-        // Brent's cycle detection compares with one ancestor, which moves down at each power of two.
-        self.knowledge.has_cycle |= key == self.frames[(1 << ply.ilog2()) - 1].key;
-        self.knowledge.first_visits += u64::from(known.is_none());
-        self.knowledge.revisits += u64::from(known.is_some());
+        // Brent's cycle detection: compare with a single ancestor, the one at the last power-of-two
+        // depth.
+        self.cache.has_cycle |= key == self.frames[(1 << ply.ilog2()) - 1].key;
+        self.cache.first_visits += u64::from(known.is_none());
+        self.cache.revisits += u64::from(known.is_some());
         let table_move = known.filter(|entry| entry.bound.is_lower()).map(|entry| entry.best_move);
         self.open(player, key, table_move).map(|()| None)
     }
 
-    /// Pushes a frame for the current state. Each move is first played once, to see whether it is
-    /// settled with no search, since one such move may spare the search of all others.
+    /// Pushes a frame for the current state. Each move is first played once to see whether its
+    /// result is known without a search, since a beta cut-off by such a move spares searching the
+    /// others.
     #[inline]
     fn open(&mut self, player: Player, key: Key, table_move: Option<G::Move>) -> Result<(), Stop> {
         let game = self.walk.rules;
@@ -168,7 +175,7 @@ impl<'a, G: Game> NullWindow<'a, G> {
         game.moves(&self.walk.state, &mut self.legal_moves);
         self.meter.reserve(&mut self.moves, self.legal_moves.len())?;
         self.meter.reserve(&mut self.frames, 1)?;
-        // Rules that give a player the turn but no move have no value.
+        // Rules that give a player the turn but no legal move are broken, so the search gives up.
         let mut best_move = *self.legal_moves.first().ok_or(Stop::GaveUp)?;
         let mut best = Score::MINUS_INFINITY;
         let ply = self.frames.len() + 1;
@@ -179,13 +186,14 @@ impl<'a, G: Game> NullWindow<'a, G> {
                 mv,
                 self.meter,
                 #[inline(always)]
-                |state| settle(game, state, ply, self.window),
+                |state| static_bound(game, state, ply, self.window),
             )?;
             match settled.map(|value| value.for_player(player)) {
                 None => self.moves.push((0, mv)),
                 Some(value) if value > best => (best, best_move) = (value, mv),
                 Some(_) => {}
             }
+            // Beta cut-off, before any move has been searched.
             if best >= beta {
                 self.moves.truncate(first);
                 break;
@@ -198,7 +206,8 @@ impl<'a, G: Game> NullWindow<'a, G> {
         Ok(())
     }
 
-    /// Sorts the open moves from `first` on: the table's move, and then by the game's priorities.
+    /// Sorts `self.moves[first..]`: the transposition table's move first, then by descending
+    /// priority.
     #[inline]
     fn order_moves(
         &mut self,
@@ -209,8 +218,7 @@ impl<'a, G: Game> NullWindow<'a, G> {
         for (priority, mv) in &mut self.moves[first..] {
             *priority = self.walk.rules.move_priority(&self.walk.state, *mv);
         }
-        if self.knowledge.mobility_trials > 0 && self.moves[first..].iter().all(|open| open.0 == 0)
-        {
+        if self.cache.mobility_trials > 0 && self.moves[first..].iter().all(|open| open.0 == 0) {
             self.rank_by_mobility(first, player)?;
         }
         self.moves[first..]
@@ -218,9 +226,10 @@ impl<'a, G: Game> NullWindow<'a, G> {
         Ok(())
     }
 
-    /// Fastest-first ordering, for a game that gives no priorities: the moves that leave the opponent
-    /// the fewest replies come first. Where all leave about as many, as in Connect Four or Hex, the
-    /// game's own order is better, and counting soon stops for good.
+    /// Fastest-first ordering, for a game that gives no priorities: the moves that leave the
+    /// opponent the fewest replies come first. Where all moves leave about equally many, as in
+    /// Connect Four or Hex, the game's own order is kept, and after [`MOBILITY_TRIALS`] such states
+    /// this is no longer called.
     fn rank_by_mobility(&mut self, first: usize, player: Player) -> Result<(), Stop> {
         let game = self.walk.rules;
         let (mut fewest, mut most) = (usize::MAX, 0);
@@ -236,33 +245,36 @@ impl<'a, G: Game> NullWindow<'a, G> {
             *priority = -(replies as i32);
         }
         if most > fewest + 1 {
-            self.knowledge.mobility_trials = MOBILITY_TRIALS;
+            self.cache.mobility_trials = MOBILITY_TRIALS;
         } else {
-            self.knowledge.mobility_trials -= 1;
+            self.cache.mobility_trials -= 1;
             self.moves[first..].iter_mut().for_each(|open| open.0 = 0);
         }
         Ok(())
     }
 
-    /// Pops the top frame, stores its bound, and gives that bound in the first player's view.
+    /// Pops the top frame, stores its bound in the transposition table, and returns that bound from
+    /// the first player's point of view.
     #[inline]
     fn close(&mut self) -> Score {
         let frame = self.frames.pop().expect("a frame is open");
         let Frame { key, player, best, best_move, .. } = frame;
         self.moves.truncate(frame.first);
-        // The work that an entry saves takes the place of a depth when entries compete for a slot.
+        // The replacement scheme prefers deep entries. These bounds have no depth, so the logarithm
+        // of the subtree's size is stored as the depth.
         let work = self.meter.nodes() - frame.nodes_before;
         if work >= MIN_NODES_TO_STORE {
             let is_lower = best >= self.window.for_player(player).beta;
             let bound = DepthAndBound::new(work.ilog2() as usize, is_lower, !is_lower, true);
             let score = best.delayed(-(self.frames.len() as i32));
-            let table = &mut self.knowledge.table;
-            table.insert(Entry { key, score, bound, best_move, generation: table.generation() });
+            let table = &mut self.cache.table;
+            table.insert(Entry { key, score, bound, best_move, generation: table.generation });
         }
         best.for_player(player)
     }
 
-    /// Takes back the move that the top frame was searching, which has turned out to be worth `value`.
+    /// Undoes the move that the top frame was searching, and updates the frame's best score with
+    /// that move's `value`.
     #[inline]
     fn back_up(&mut self, value: Score) {
         let frame = self.frames.last_mut().expect("the root's frame stays open");
@@ -275,9 +287,11 @@ impl<'a, G: Game> NullWindow<'a, G> {
     }
 }
 
-/// The first player's result in `state`, or a bound on it that is outside the window.
+/// Evaluates `state` without a search, for the first player: the result if the game is over, or
+/// else a bound from `Game::score_bounds` that falls outside `window`. `None` means that a search
+/// is needed.
 #[inline(always)]
-fn settle<G: Game>(game: &G, state: &G::State, ply: usize, window: Window) -> Option<Score> {
+fn static_bound<G: Game>(game: &G, state: &G::State, ply: usize, window: Window) -> Option<Score> {
     let status = game.status(state);
     let Status::Turn(player) = status else {
         return final_score(game, state, status).map(|score| score.delayed(ply as i32));

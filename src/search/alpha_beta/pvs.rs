@@ -1,37 +1,38 @@
 //! Principal variation search (PVS) to one depth, on an explicit stack.
 //!
-//! The first move of a state is searched with the whole window. Each later one is only asked
-//! whether it is better, with a null window, and is searched again if it is. Between frames, values
-//! and windows are in the first player's view; within one, in that of the player to move.
+//! The first move of a state is searched with the full window. Each later move is searched with a
+//! null window, and is re-searched if it proves better. Values and windows passed between frames
+//! are from the first player's point of view; within a frame, from that of the player to move.
 
 use std::mem;
 
-use super::cursor::{Cursor, Guide};
+use super::cursor::{Cursor, TrackedScorer};
 use super::transposition::{DepthAndBound, Entry, Key, TranspositionTable};
 use super::window::{Evaluation, Window};
 use crate::core::meter::Meter;
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 
-/// From this far before the horizon, scoring all moves to order them saves more than it costs.
+/// The least remaining depth, in plies, at which moves are sorted by static evaluation. Nearer the
+/// horizon, scoring every move costs more than the better ordering saves.
 const SORTING_DEPTH: usize = 3;
 
-/// A state whose moves are being searched.
+/// A stack frame: a state whose moves are being searched.
 struct Frame<M> {
     key: Key,
     player: Player,
-    /// The window that it was entered with.
+    /// The alpha-beta window on entry to this state.
     window: Window,
     best: Score,
     best_move: M,
-    /// Its moves are `first..` of the shared list, and `next` is the one being searched.
+    /// This frame's moves are `Pvs::moves[first..]`, and `next` indexes the one being searched.
     first: usize,
     next: usize,
-    /// Whether that move is searched with a null window.
+    /// Whether the current move is being searched with a null window.
     is_scouting: bool,
     is_final: bool,
 }
 
-/// What is kept for each distance from the root.
+/// The search data for one distance from the root.
 #[derive(Clone)]
 struct Ply<M> {
     /// The principal variation from the latest state at this ply, last move first.
@@ -53,14 +54,14 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
     pub(super) fn new(
         game: &'a G,
         root: &G::State,
-        guide: &'a mut Guide<S>,
+        tracked: &'a mut TrackedScorer<S>,
         table: &'a mut TranspositionTable<G::Move>,
         mut meter: Meter,
     ) -> Self {
         table.begin(game, root, meter.room());
-        meter.keep(table.max_bytes()).expect("a part of the room fits");
+        meter.keep(table.max_bytes).expect("a part of the room fits");
         Self {
-            cursor: Cursor::new(game, root, guide, meter),
+            cursor: Cursor::new(game, root, tracked, meter),
             table,
             depth: 0,
             frames: Vec::new(),
@@ -69,7 +70,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         }
     }
 
-    /// The first candidate and the scorer's estimate at the root, unless the game is over.
+    /// The move to play if no iteration finishes: the root's first candidate, with the root's
+    /// static evaluation. `None` if the game is over.
     pub(super) fn fallback_move(&mut self) -> Option<(G::Move, Score)> {
         self.cursor.status().to_move()?;
         Some((self.cursor.find_candidates(None)?, self.cursor.evaluate(0).value))
@@ -86,19 +88,20 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
 
     /// Whether no deeper search could change `result`, that of the search that has just finished.
     pub(super) fn is_settled(&self, result: Evaluation) -> bool {
-        // An outright win within the depth cannot be bettered. A win that the scorer claims lies at
-        // the horizon or beyond.
-        let trusted_depth = self.depth - usize::from(self.cursor.guide.claims_wins);
+        // No deeper search can improve on a win without a margin that lies within the depth. A win
+        // that the scorer merely claims lies at the horizon or beyond, so the last ply is not
+        // trusted then.
+        let trusted_depth = self.depth - usize::from(self.cursor.tracked.claims_wins);
         let is_near = result.value.moves_to_end().is_some_and(|end| end <= trusted_depth);
         result.is_final || (is_near && result.value.margin().is_none())
     }
 
-    /// Whether every legal move has been among the candidates wherever that matters.
+    /// Whether the scorer has omitted no legal move that could affect the exactness of a result.
     pub(super) const fn saw_all_moves(&self) -> bool {
-        !self.cursor.guide.omits_moves
+        !self.cursor.tracked.omits_moves
     }
 
-    /// Searches the root to `depth`. After a stop, it cannot be used again.
+    /// Searches the root to `depth`. After an error, this `Pvs` must not be used again.
     pub(super) fn search(&mut self, depth: u16) -> Result<Evaluation, Stop> {
         self.depth = depth.into();
         self.cursor.meter.reserve(&mut self.frames, self.depth)?;
@@ -126,13 +129,14 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         Ok(result.expect("closing the last frame gives a result"))
     }
 
-    /// Evaluates the state just reached, or opens a frame to search its moves.
+    /// Returns the value of the state just reached, or pushes a frame to search its moves and
+    /// returns `None`.
     #[inline]
     fn visit(&mut self, window: Window) -> Result<Option<Evaluation>, Stop> {
         let ply = self.frames.len();
         self.plies[ply].line.clear();
         Ok(match self.cursor.status() {
-            Status::Turn(player) if ply + 1 == self.depth && !self.table.has_recurrence() => {
+            Status::Turn(player) if ply + 1 == self.depth && !self.table.has_recurrence => {
                 Some(self.search_last_ply(player, window.for_player(player))?)
             }
             Status::Turn(player) => self.open(player, window.for_player(player))?,
@@ -140,8 +144,9 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         })
     }
 
-    /// Most states are one move from the horizon. They need no frame, and unless positions recur,
-    /// searching one again costs less than a cache miss in the table.
+    /// Searches a frontier node, one ply above the horizon, without a frame or the transposition
+    /// table. Most nodes are of this kind, and unless positions recur, searching one again costs
+    /// less than the cache miss of a probe.
     #[inline]
     fn search_last_ply(&mut self, player: Player, window: Window) -> Result<Evaluation, Stop> {
         let ply = self.frames.len();
@@ -155,6 +160,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             let reply =
                 self.cursor.search_leaf(mv, ply, 0, window.above(best).for_player(player))?;
             let value = reply.value.for_player(player);
+            // Beta cut-off.
             if value >= window.beta {
                 self.plies[ply].killer = Some(mv);
                 return Ok(reply);
@@ -164,7 +170,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             }
             is_final &= reply.is_final;
         }
-        // A move that is left out this near the horizon can only spoil a result that is final here.
+        // At a frontier node, an omitted move affects exactness only if every candidate ends the
+        // game, so legal moves are counted only then.
         if is_final {
             self.cursor.note_omitted_moves();
         }
@@ -185,9 +192,9 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             return Ok(Some(self.cursor.evaluate(ply)));
         };
         self.cursor.note_omitted_moves();
-        // Where positions recur, the table's move has been confirmed so often that sorting is
-        // waste.
-        let trusts_table = known.is_some() && self.table.has_recurrence();
+        // In a game whose positions recur, the transposition table's move is reliable enough that
+        // sorting the others is wasted work.
+        let trusts_table = known.is_some() && self.table.has_recurrence;
         if self.depth - ply >= SORTING_DEPTH && !trusts_table {
             self.cursor.sort_candidates(player)?;
         }
@@ -209,8 +216,9 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         Ok(None)
     }
 
-    /// The transposition cut-off that `entry` gives, if any. Values inside the window are searched
-    /// again for their line, and deeper entries are passed over, so that the result is that of minimax.
+    /// The transposition cut-off that `entry` gives, if any. A value inside the window gives none,
+    /// since its principal variation is needed. Neither does a deeper entry, so that the result
+    /// equals fixed-depth minimax.
     #[inline]
     fn table_cutoff(
         &self,
@@ -226,13 +234,15 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         Some(Evaluation { value: value.for_player(player), is_final })
     }
 
-    /// Backs the result of `mv` up to the top frame, and gives that frame's if it is now finished.
+    /// Updates the top frame with `reply`, the result of `mv`. Returns the frame's own result if
+    /// that finishes it.
     #[inline]
     fn back_up(&mut self, mv: G::Move, reply: Evaluation) -> Option<Evaluation> {
         let ply = self.frames.len() - 1;
         let frame = &mut self.frames[ply];
         let value = reply.value.for_player(frame.player);
         if frame.window.above(frame.best).contains(value) {
+            // The null-window search failed high, so re-search the move with the full window.
             if frame.is_scouting {
                 frame.is_scouting = false;
                 return None;
@@ -243,6 +253,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         if value > frame.best {
             (frame.best, frame.best_move) = (value, mv);
         }
+        // Beta cut-off.
         if value >= frame.window.beta {
             frame.is_final = reply.is_final;
             self.plies[ply].killer = Some(mv);
@@ -262,13 +273,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         let bound =
             DepthAndBound::new(self.depth - ply, best > window.alpha, best < window.beta, is_final);
         let score = best.delayed(-(ply as i32));
-        self.table.store(Entry {
-            key,
-            score,
-            bound,
-            best_move,
-            generation: self.table.generation(),
-        });
+        let generation = self.table.generation;
+        self.table.store(Entry { key, score, bound, best_move, generation });
         Some(Evaluation { value: best.for_player(player), is_final })
     }
 }

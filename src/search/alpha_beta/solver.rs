@@ -1,13 +1,14 @@
 //! The exact solver, which narrows the value of a position down by null-window searches.
 //!
-//! It asks first for near wins and losses, since those are cheap to settle, and then bisects. No such
-//! search can prove a draw by endless play, and it repeats work where positions recur at many depths.
-//! In such a game it takes turns with retrograde analysis (dovetailing), and the first to finish answers.
+//! The solver tests for short wins and losses first, since those are cheap to decide, and then
+//! bisects. A null-window search cannot prove a draw by endless play, and repeats work where
+//! positions recur at many depths. In such games the solver alternates between search and
+//! retrograde analysis (dovetailing), and the first to finish gives the answer.
 
 use std::cmp::Reverse;
 use std::fmt;
 
-use super::null_window::{Knowledge, NullWindow};
+use super::null_window::{NullWindow, SearchCache};
 use super::window::Window;
 use crate::core::game::final_score;
 use crate::core::meter::Meter;
@@ -18,12 +19,13 @@ use crate::search::retrograde::Tablebase;
 use crate::search::walk::after;
 use crate::{Game, Limits, Outcome, Player, Score, Status, Stop};
 
-/// The default bound on moves applied. With rules as quick as Connect Four's it takes under half
-/// a minute, and the hardest of 400 middle games there needs under three million.
+/// The default limit on nodes (moves applied). With rules as quick as Connect Four's, reaching it
+/// takes under half a minute, and the hardest of 400 Connect Four middle games needs under three
+/// million.
 const DEFAULT_NODES: u64 = 200_000_000;
-/// The search gets this many nodes before retrograde analysis has its first turn, which is enough for
-/// a win in a few moves.
-const FIRST_TURN_NODES: u64 = 1000;
+/// The nodes that the null-window search may use before retrograde analysis is first tried. This
+/// round figure is enough to find a win in a few moves.
+const FIRST_SLICE_NODES: u64 = 1000;
 
 /// Finds the true value of a position and its best move, within 200 million nodes and 1 GiB. It
 /// needs no scorer. Endless play is a draw.
@@ -65,7 +67,7 @@ pub struct Solver<'a, G: Game> {
     game: &'a G,
     limits: Limits,
     every_move: bool,
-    knowledge: Knowledge<G::Move>,
+    cache: SearchCache<G::Move>,
     /// Whether a search has met a win with a margin.
     has_margins: bool,
     /// The latest retrograde analysis, which answers for every state in it.
@@ -79,7 +81,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
             game,
             limits: Limits::new(),
             every_move: false,
-            knowledge: Knowledge::new(),
+            cache: SearchCache::new(),
             has_margins: false,
             tablebase: None,
         }
@@ -103,8 +105,9 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         self
     }
 
-    /// Finds the value of `state` and its best move. A game that is over is `Unsolvable`, with how it
-    /// ended. Stopped, it has no answer, but a further call goes on from what the table holds.
+    /// Finds the value of `state` and its best move. A game that is over is `Unsolvable`, with its
+    /// final status. A stopped search gives no answer, but a further call reuses the transposition
+    /// table.
     pub fn solve(&mut self, state: &G::State) -> Outcome<Solution<G::Move>, Status> {
         self.solve_with_progress(state, |_| {})
     }
@@ -120,10 +123,11 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
             let scores = if solver.every_move {
                 solver.score_moves(state, mover, meter, &mut reporter)?
             } else {
-                let (score, mv) = solver.narrow(state, mover, Goal::Score, meter, &mut reporter)?;
+                let (score, mv) =
+                    solver.narrow(state, mover, Precision::Score, meter, &mut reporter)?;
                 Vec::from_iter(mv.map(|mv| (mv, score)))
             };
-            // Only rules that break the laws leave no move.
+            // An unfinished game has no move only if its rules break the contract of `Game`.
             scores.first().ok_or(Stop::GaveUp)?;
             Ok(Solution { scores, nodes: meter.nodes() })
         })
@@ -142,12 +146,13 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
     ) -> Outcome<Verdict, Status> {
         let mut reporter = Reporter::new(progress);
         self.run(state, |solver, mover, meter| {
-            let (score, _) = solver.narrow(state, mover, Goal::Verdict, meter, &mut reporter)?;
+            let (score, _) =
+                solver.narrow(state, mover, Precision::Verdict, meter, &mut reporter)?;
             Ok(Verdict::of(score))
         })
     }
 
-    /// Runs one call under the limits, unless the game is over.
+    /// Runs `work` with a fresh meter for the solver's limits, unless the game is over.
     fn run<T>(
         &mut self,
         state: &G::State,
@@ -156,7 +161,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         let status = self.game.status(state);
         let Status::Turn(mover) = status else { return Outcome::Unsolvable(status) };
         let mut meter = start_meter(&self.limits.or_nodes(DEFAULT_NODES));
-        self.knowledge.table.begin(self.game, state, meter.room());
+        self.cache.table.begin(self.game, state, meter.room());
         work(self, mover, &mut meter).map_or_else(Outcome::from, Outcome::Solved)
     }
 
@@ -175,9 +180,10 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
             meter.tick()?;
             let next = after(self.game, state, mv);
             let for_first = match self.game.status(&next) {
-                Status::Turn(player) => {
-                    self.narrow(&next, player, Goal::Score, meter, reporter)?.0.for_player(player)
-                }
+                Status::Turn(player) => self
+                    .narrow(&next, player, Precision::Score, meter, reporter)?
+                    .0
+                    .for_player(player),
                 over => final_score(self.game, &next, over).unwrap_or_default(),
             };
             scores.push((mv, for_first.for_player(mover).delayed(1)));
@@ -186,22 +192,23 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         Ok(scores)
     }
 
-    /// Narrows the bounds on the value of `state` for `mover` until they meet `goal`. Gives the lower
-    /// bound and the move that reaches it.
+    /// Narrows the bounds on the value of `state` for `mover` by null-window searches, until they
+    /// are as tight as `precision` asks. Returns the lower bound and the move that achieves it.
     fn narrow(
         &mut self,
         state: &G::State,
         mover: Player,
-        goal: Goal,
+        precision: Precision,
         meter: &mut Meter,
         reporter: &mut Reporter<impl FnMut(&Progress)>,
     ) -> Result<(Score, Option<G::Move>), Stop> {
-        // Every move is better than `LOSS`, so the lower bound ends with a move that reaches it.
+        // Every move scores above `LOSS`, so some search raises the lower bound and supplies a best
+        // move.
         let (mut lower, mut upper) = (Score::LOSS, Score::win_in(1));
         let mut best_move = None;
         let nodes_before = meter.nodes();
-        let mut pause_at = nodes_before + FIRST_TURN_NODES;
-        while !goal.is_met(lower, upper) {
+        let mut pause_at = nodes_before + FIRST_SLICE_NODES;
+        while !precision.is_met(lower, upper) {
             if let Some(tablebase) = &self.tablebase
                 && let Some(score) = tablebase.score(state, mover)
             {
@@ -212,25 +219,27 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
             let target = next_target(lower, upper, self.has_margins);
             let window = Window::null(-target).for_player(mover.opponent());
             let searched = meter.scoped(|meter| {
-                meter.keep(self.knowledge.table.max_bytes())?;
+                meter.keep(self.cache.table.max_bytes)?;
                 let report = |nodes, depth| reporter.offer(Progress::at(nodes, depth));
-                let search = NullWindow::new(self.game, state, window, &mut self.knowledge, meter);
+                let search = NullWindow::new(self.game, state, window, &mut self.cache, meter);
                 search.search(mover, pause_at, report)
             });
             match searched {
                 Ok(Some((bound, mv))) if bound >= target => (lower, best_move) = (bound, Some(mv)),
                 Ok(Some((bound, _))) => upper = bound,
-                // Each turn is as long as all before it, so restarts cost only a constant factor.
+                // The search paused for retrograde analysis. Each time slice is as long as all
+                // earlier ones together, so restarts cost only a constant factor.
                 Ok(None) => {
                     let spent = meter.nodes() - nodes_before;
-                    pause_at = match self.list_states(state, spent, meter, reporter) {
+                    pause_at = match self.build_tablebase(state, spent, meter, reporter) {
                         Ok(()) | Err(Stop::GaveUp) => meter.nodes() + spent,
-                        // A game that is too large to list may still have a forced win.
+                        // The tablebase does not fit in memory. The search may still find a forced
+                        // win, so it goes on without further pauses.
                         Err(Stop::Memory) => u64::MAX,
                         Err(reason) => return Err(reason),
                     };
                 }
-                Err(Stop::Depth) => self.list_states(state, u64::MAX, meter, reporter)?,
+                Err(Stop::Depth) => self.build_tablebase(state, u64::MAX, meter, reporter)?,
                 Err(reason) => return Err(reason),
             }
             self.has_margins |= lower.margin().or(upper.margin()).is_some();
@@ -238,8 +247,8 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         Ok((lower, best_move))
     }
 
-    /// Makes the tablebase of all states that `state` reaches, or gives up after `max_nodes`.
-    fn list_states(
+    /// Builds the tablebase of all states reachable from `state`, or gives up after `max_nodes`.
+    fn build_tablebase(
         &mut self,
         state: &G::State,
         max_nodes: u64,
@@ -247,7 +256,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         reporter: &mut Reporter<impl FnMut(&Progress)>,
     ) -> Result<(), Stop> {
         meter.scoped(|meter| {
-            meter.keep(self.knowledge.table.bytes())?;
+            meter.keep(self.cache.table.bytes)?;
             self.tablebase = Some(Tablebase::build(self.game, state, max_nodes, meter, reporter)?);
             Ok(())
         })
@@ -260,21 +269,22 @@ impl<G: Game> fmt::Debug for Solver<'_, G> {
     }
 }
 
-/// How much a call wants to know of a value.
+/// What a call must determine: the exact score, or only win, draw or loss.
 #[derive(Clone, Copy, PartialEq)]
-enum Goal {
+enum Precision {
     Score,
     Verdict,
 }
 
-impl Goal {
+impl Precision {
     fn is_met(self, lower: Score, upper: Score) -> bool {
         lower >= upper || (self == Self::Verdict && Verdict::of(lower) == Verdict::of(upper))
     }
 }
 
-/// The score to ask for next, which is above `lower` and at most `upper`. A loss is asked for as the
-/// opponent's win. While both are open the nearer comes first.
+/// The target of the next null-window search, which is above `lower` and at most `upper`. A loss is
+/// tested as the opponent's win. While both a win and a loss are possible, the shorter is tested
+/// first.
 fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     let is_win_nearer = has_margins || upper.moves_to_end() <= lower.moves_to_end();
     if lower.is_loss() && !(upper.is_win() && is_win_nearer) {
@@ -284,9 +294,9 @@ fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     }
 }
 
-/// As [`next_target`], where `upper` is a win. It settles the margin and then the distance, each by
-/// exponential search and bisection. The distance grows by only half at a time, since the cost of a
-/// search is exponential in it.
+/// As [`next_target`], where `upper` is a win. The margin is determined first and then the
+/// distance, each by exponential search and bisection. The distance grows by only half at a time,
+/// since the cost of a search is exponential in the distance.
 fn next_win(lower: Score, upper: Score, has_margins: bool) -> Score {
     let any_win = Score::win_in(usize::MAX);
     let nearest = upper.moves_to_end().unwrap_or(0);
@@ -311,14 +321,14 @@ fn next_win(lower: Score, upper: Score, has_margins: bool) -> Score {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(bound(deserialize = "M: serde::Deserialize<'de>")))]
 pub struct Solution<M> {
-    /// Never empty.
+    /// Moves with their scores, best first. The list is never empty.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     scores: Vec<(M, Score)>,
     nodes: u64,
 }
 
 impl<M: Copy> Solution<M> {
-    /// A move that keeps the score.
+    /// An optimal move: one that achieves the [`score`](Self::score).
     pub fn best_move(&self) -> M {
         self.scores[0].0
     }

@@ -1,9 +1,9 @@
 //! The transposition table, of both the depth-limited search and the exact solver.
 //!
-//! Alpha-beta reuses a score only at the depth that it was found at, so that the search equals
-//! minimax. A position's deepest entry lies under its key. Once some position has recurred at a
-//! lesser depth, the other depths are kept too, each under a key of its own. The solver's bounds have
-//! no depth, so it keeps one entry for a position.
+//! Alpha-beta reuses a score only at the depth at which it was found, so that the search equals
+//! minimax. A position's deepest entry is stored under the position's key. Once any position has
+//! recurred at a lesser depth, entries for other depths are kept too, each under a key derived from
+//! its depth. The exact solver's bounds have no depth, so it keeps one entry per position.
 //!
 //! No entry depends on the root or on the path from it: distances count from the entry's position,
 //! and no search scores a repetition. So the table can last from one call to the next.
@@ -22,7 +22,9 @@ use super::window::Window;
 use crate::core::game::default_key;
 use crate::{Game, Score};
 
+/// The number of parts that the table grows in, so that one doubling rehashes few entries.
 const SHARDS: usize = 256;
+/// The buckets that a shard allocates for its first entry.
 const FIRST_BUCKETS: usize = 4;
 
 /// The greatest depth that a [`DepthAndBound`] has room for.
@@ -37,8 +39,8 @@ pub(super) struct Key {
     check: u32,
 }
 
-/// The depth of an entry, from 1, and what kind of bound its score is. They are packed so that an
-/// entry with a move of one byte takes 24.
+/// The depth of an entry, from 1, and the kind of bound that its score is. Both are packed into 16
+/// bits, so that an entry with a one-byte move takes 24 bytes.
 #[derive(Clone, Copy)]
 pub(super) struct DepthAndBound(NonZeroU16);
 
@@ -53,17 +55,17 @@ impl DepthAndBound {
         self.0.get() as usize >> 3
     }
 
-    /// Whether the true score is at least as high.
+    /// Whether the entry's score is a lower bound on the true score.
     pub(super) const fn is_lower(self) -> bool {
         self.0.get() & 1 != 0
     }
 
-    /// Whether the true score is at most as high.
+    /// Whether the entry's score is an upper bound on the true score.
     pub(super) const fn is_upper(self) -> bool {
         self.0.get() & 2 != 0
     }
 
-    /// Whether it rests on finished games alone, and so holds at every greater depth.
+    /// Whether the score depends only on finished games, and so holds at every greater depth.
     pub(super) const fn is_final(self) -> bool {
         self.0.get() & 4 != 0
     }
@@ -72,16 +74,17 @@ impl DepthAndBound {
 #[derive(Clone, Copy)]
 pub(super) struct Entry<M> {
     pub(super) key: Key,
-    /// For the player to move.
+    /// The score for the player to move, with the distance to a win counted from this position.
     pub(super) score: Score,
     pub(super) bound: DepthAndBound,
     pub(super) best_move: M,
-    /// The [`generation`](TranspositionTable::generation) that stored it.
+    /// The table's generation when this entry was stored.
     pub(super) generation: u8,
 }
 
 impl<M> Entry<M> {
-    /// The score as seen from a root `ply` moves above, if it puts the position outside `window`.
+    /// The entry's score, if it gives a cut-off for `window`. The distance to a win is converted to
+    /// count from the root, which is `ply` moves above.
     #[inline]
     pub(super) fn cutoff(&self, ply: usize, window: Window) -> Option<Score> {
         let value = self.score.delayed(ply as i32);
@@ -91,21 +94,25 @@ impl<M> Entry<M> {
     }
 }
 
-/// Two-tier replacement: the deepest entry that has come here, and the latest of the others.
+/// A bucket with two-tier replacement: a depth-preferred slot and an always-replace slot.
 type Bucket<M> = [Option<Entry<M>>; 2];
 
 pub(super) struct TranspositionTable<M> {
     shards: Vec<Shard<M>>,
-    bytes: usize,
-    max_bytes: usize,
-    generation: u8,
+    /// The memory that the table takes now, in bytes.
+    pub(super) bytes: usize,
+    pub(super) max_bytes: usize,
+    /// The number of calls so far, by which entries are aged. It only steers replacement, so it may
+    /// wrap around.
+    pub(super) generation: u8,
     has_default_keys: bool,
-    has_recurrence: bool,
+    /// Whether some position has been stored at a lesser depth after a greater one, in one call.
+    pub(super) has_recurrence: bool,
 }
 
 #[derive(Clone)]
 struct Shard<M> {
-    /// None, or a power of two.
+    /// The length is zero or a power of two.
     buckets: Vec<Bucket<M>>,
     entries: usize,
 }
@@ -122,8 +129,9 @@ impl<M: Copy> TranspositionTable<M> {
         }
     }
 
-    /// Starts a call that has `room` bytes, and leaves a quarter of them for its stacks. A table
-    /// that has outgrown its share is emptied.
+    /// Prepares the table for a search that may use `room` bytes. The table may take three
+    /// quarters, and the rest is left for the search's stacks. A table that is already larger is
+    /// emptied.
     pub(super) fn begin<G: Game>(&mut self, game: &G, root: &G::State, room: usize) {
         let max_bytes = room / 4 * 3;
         if self.bytes > max_bytes {
@@ -134,29 +142,12 @@ impl<M: Copy> TranspositionTable<M> {
         self.has_default_keys = game.key(root) == default_key(root);
     }
 
-    pub(super) const fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    pub(super) const fn max_bytes(&self) -> usize {
-        self.max_bytes
-    }
-
-    /// Counts the calls. It only steers replacement, so it may wrap around.
-    pub(super) const fn generation(&self) -> u8 {
-        self.generation
-    }
-
-    /// A game's own key gets no check, since it may give one key to states that hash differently.
+    /// The table's key for `state`. A custom `Game::key` gets no extra check bits, since it may
+    /// deliberately give one key to states that hash differently.
     #[inline]
     pub(super) fn key<G: Game>(&self, game: &G, state: &G::State) -> Key {
         let check = self.has_default_keys.then(|| FixedState::with_seed(1).hash_one(state));
         Key { hash: game.key(state), check: check.unwrap_or(0) as u32 }
-    }
-
-    /// Whether some position has been met at two depths within one iteration.
-    pub(super) const fn has_recurrence(&self) -> bool {
-        self.has_recurrence
     }
 
     /// The position's entry at `depth` if there is one, or else its deepest.
@@ -169,7 +160,7 @@ impl<M: Copy> TranspositionTable<M> {
         self.get(key_at(key, depth)).or(deepest).copied()
     }
 
-    /// Adds `entry` beside those of its position at other depths.
+    /// Stores `entry`, and keeps the same position's entries for other depths where that pays.
     #[inline]
     pub(super) fn store(&mut self, entry: Entry<M>) {
         let at_own_depth =
@@ -193,7 +184,7 @@ impl<M: Copy> TranspositionTable<M> {
         shard.buckets.get(shard.bucket_of(key))?.iter().flatten().find(|entry| entry.key == key)
     }
 
-    /// Adds `entry` in place of the one with its key.
+    /// Stores `entry`, replacing any entry with the same key.
     #[inline]
     pub(super) fn insert(&mut self, entry: Entry<M>) {
         let shard = &mut self.shards[shard_of(entry.key)];
@@ -228,7 +219,7 @@ impl<M: Copy> Shard<M> {
         *latest = other;
     }
 
-    /// Doubles the shard if the new buckets fit in `spare_bytes`, and gives the bytes it grew by.
+    /// Doubles the shard if the new buckets fit in `spare_bytes`, and returns its growth in bytes.
     #[cold]
     fn grow_within(&mut self, spare_bytes: usize) -> usize {
         let len = (2 * self.buckets.len()).max(FIRST_BUCKETS);
@@ -253,7 +244,8 @@ fn shard_of(key: Key) -> usize {
     mix(key) as usize % SHARDS
 }
 
-/// A game's own key may be a bare bitboard, with little variety in any few of its bits.
+/// Scrambles a key by a folded multiplication. A custom `Game::key` may be a bare bitboard, whose
+/// low bits alone would index the table badly.
 #[inline]
 fn mix(key: Key) -> u64 {
     let product = u128::from(key.hash) * 0x9e37_79b9_7f4a_7c15;

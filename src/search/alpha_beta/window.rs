@@ -1,19 +1,21 @@
-//! Windows, and what the search of a state returns.
+//! Alpha-beta windows, and the result of searching a state.
 //!
-//! Within the search the distance to a win counts from the root, so that all plies compare.
+//! Within a search the distance to a win counts from the root, so that scores from different plies
+//! are comparable.
 
 use crate::{Player, Score};
 
-/// What the search of a state found: its value if that is inside the window, else a bound on it.
+/// The fail-soft result of searching a state: its exact value if that is inside the window, or else
+/// a bound on the value.
 #[derive(Clone, Copy)]
 pub(super) struct Evaluation {
-    /// In the first player's view.
+    /// The value from the first player's point of view.
     pub(super) value: Score,
-    /// Whether it rests on finished games alone, and so holds at every greater depth.
+    /// Whether the value depends only on finished games, and so holds at every greater depth.
     pub(super) is_final: bool,
 }
 
-/// The values that matter: those above `alpha` and below `beta`.
+/// An alpha-beta window: the open interval of scores from `alpha` to `beta`.
 #[derive(Clone, Copy)]
 pub(super) struct Window {
     pub(super) alpha: Score,
@@ -23,13 +25,13 @@ pub(super) struct Window {
 impl Window {
     pub(super) const FULL: Self = Self { alpha: Score::MINUS_INFINITY, beta: Score::INFINITY };
 
-    /// The window that only asks whether a value is above `alpha`.
+    /// The null window that tests whether a value is above `alpha`.
     #[inline]
     pub(super) const fn null(alpha: Score) -> Self {
         Self { alpha, beta: alpha.successor() }
     }
 
-    /// What is left of the window once a move has reached `best`.
+    /// This window with alpha raised to `best`, if `best` is higher.
     #[inline]
     pub(super) fn above(self, best: Score) -> Self {
         Self { alpha: self.alpha.max(best), ..self }

@@ -15,11 +15,11 @@ use crate::core::meter::{Meter, USER_CALL};
 use crate::search::defaults::start_meter;
 use crate::search::progress::{Progress, Reporter};
 use crate::search::trail::Trail;
-use crate::search::visited::Visited;
+use crate::search::visited::{Edge, NO_EDGE, Visited, edge_list};
 use crate::{Count, Heuristic, Limits, Outcome, Puzzle, Reason, Stop};
 
-/// The steps to poll for one edge. Adding counts of a million bits still leaves the limits read
-/// every few milliseconds.
+/// The work charged to `Meter::poll` for one edge. The figure is high enough that the limits are
+/// read every few milliseconds even when adding counts of a million bits.
 const STEPS_PER_EDGE: usize = 128;
 
 /// Finds all the cheapest paths from any of `starts` to a solved state, within 1 GiB.
@@ -64,7 +64,7 @@ pub fn count_paths<P: Puzzle<State: Eq + Hash>>(
     AllPaths::new().count(puzzle, starts)
 }
 
-/// The paths can go round a cycle on their way to a goal, so they have no number.
+/// The number of paths is infinite, because a cycle lies on a path to a goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[error("a cycle makes the number of paths infinite")]
@@ -79,7 +79,7 @@ impl Reason for Cycle {
 /// The searches for all paths, with options.
 ///
 /// A path ends at its first solved state. Two moves between the same states make two paths. The
-/// searches keep every state that they meet, and stopped, they have no best so far.
+/// searches keep every state that they meet, and give no partial answer when stopped.
 ///
 /// ```
 #[doc = include_str!("../doc_games/fare.txt")]
@@ -154,7 +154,8 @@ impl AllPaths {
     }
 }
 
-/// Finds the cheapest paths, where `weigh` turns the cost of a move into the one that counts.
+/// Finds all cheapest paths. `weigh` maps each move's cost to the cost used in the search: the
+/// identity, or zero to make every path a cheapest one.
 fn search<P: Puzzle<State: Eq + Hash>>(
     mut frontier: Frontier<'_, P, impl Heuristic<P>>,
     starts: impl IntoIterator<Item = P::State>,
@@ -172,7 +173,7 @@ fn search<P: Puzzle<State: Eq + Hash>>(
         if cost.saturating_add(estimate) > least {
             break;
         } else if frontier.lists.rules.is_solved(&node.state) {
-            // Only under a heuristic that overestimates does a cheaper goal come later.
+            // A cheaper goal can be found after a dearer one only if the heuristic overestimates.
             if mem::replace(&mut least, cost) > cost {
                 goals.clear();
             }
@@ -198,23 +199,14 @@ fn search<P: Puzzle<State: Eq + Hash>>(
 #[derive(Clone)]
 struct Predecessors<M> {
     edges: Vec<Edge<M>>,
-    /// For each state, the index of the head of its list. It ends after the last state that has one.
+    /// For each state, the index in `edges` of the head of its list. States past the end of this
+    /// vector have no edges.
     newest: Vec<u32>,
 }
 
-#[derive(Clone)]
-struct Edge<M> {
-    from: Id,
-    mv: M,
-    /// The index of the next edge into the same state.
-    older: u32,
-}
-
-/// The index that ends a list of edges.
-const NO_EDGE: u32 = u32::MAX;
-
 impl<M> Predecessors<M> {
-    /// Adds a move into `to`. One that `is_cheaper` replaces those before it.
+    /// Records a move from `from` into `to`. If the move `is_cheaper` than the earlier edges into
+    /// `to`, it replaces them.
     fn add(
         &mut self,
         from: Id,
@@ -232,20 +224,17 @@ impl<M> Predecessors<M> {
         Ok(())
     }
 
-    fn newest_into(&self, to: Id) -> Option<&Edge<M>> {
-        self.edges.get(*self.newest.get(to as usize)? as usize)
-    }
-
-    fn older_than(&self, edge: &Edge<M>) -> Option<&Edge<M>> {
-        self.edges.get(edge.older as usize)
+    /// The edges into the state `to`, newest first.
+    fn edges_into(&self, to: Id) -> impl Iterator<Item = &Edge<M>> {
+        edge_list(self.newest.get(to as usize).copied().unwrap_or(NO_EDGE), &self.edges)
     }
 
     fn sources(&self, to: Id) -> impl Iterator<Item = usize> {
-        iter::successors(self.newest_into(to), |edge| self.older_than(edge))
-            .map(|edge| edge.from as usize)
+        self.edges_into(to).map(|edge| edge.from as usize)
     }
 
-    /// Those of the `len` states that lead to a goal, and for every state its number of edges into them.
+    /// Searches backwards from `goals` among `len` states. Returns the states that lead to a goal,
+    /// and for every state its number of edges into those states.
     fn leading_to(
         &self,
         goals: &[Id],
@@ -268,8 +257,9 @@ impl<M> Predecessors<M> {
         Ok((states, exits))
     }
 
-    /// Counts the paths from the first `starts` states to the goals, and takes each edge that it
-    /// follows out of `exits`. It never follows those of a cycle.
+    /// Counts the paths from the start states, whose ids are below `starts`, to the goals, by
+    /// Kahn's algorithm. `exits` holds each state's out-degree and is decremented for each edge
+    /// followed, so a non-zero entry afterwards shows a cycle.
     fn count_paths(
         &self,
         goals: &[Id],
@@ -284,7 +274,8 @@ impl<M> Predecessors<M> {
         let mut total = Count::default();
         let mut counts_made = exits.len();
         while let Some(to) = ready.pop_front() {
-            // Each count is freed once it is passed on, since all together may take quadratic memory.
+            // Each state's count is freed once it is passed to its predecessors, since all the big
+            // integers together may take quadratic memory.
             let onward = mem::take(&mut ways[to as usize]);
             if to < starts {
                 total += &onward;
@@ -307,7 +298,7 @@ impl<M> Predecessors<M> {
 pub struct CheapestPaths<S, M> {
     visited: Visited<S, M, Label>,
     graph: Predecessors<M>,
-    /// The starts are the first so many states.
+    /// The number of start states, which have the lowest ids.
     starts: Id,
     goals: Vec<Id>,
     states: Vec<Id>,
@@ -325,7 +316,8 @@ impl<S: Clone, M: Copy> CheapestPaths<S, M> {
     ///
     /// # Errors
     ///
-    /// If they can go round a cycle of moves that cost nothing.
+    /// There are infinitely many paths, because they can go round a cycle of moves that cost
+    /// nothing.
     pub fn count(&self) -> Result<Count, Cycle> {
         self.count.clone()
     }
@@ -345,8 +337,8 @@ impl<S: Clone, M: Copy> CheapestPaths<S, M> {
         Ok(self.goals.iter().flat_map(|&goal| self.paths_to(goal)))
     }
 
-    /// Searches depth first back from `goal`. Every state was reached from a start, so there is no
-    /// dead end.
+    /// Enumerates the paths to `goal` by a depth-first search backwards. Every state was reached
+    /// from a start, so there is no dead end.
     fn paths_to(&self, goal: Id) -> impl Iterator<Item = Trail<S, M>> {
         let mut edges: Vec<&Edge<M>> = Vec::new();
         let mut next = Some(goal);
@@ -355,17 +347,14 @@ impl<S: Clone, M: Copy> CheapestPaths<S, M> {
             let trail = (at < self.starts).then(|| {
                 let ids = edges.iter().rev().map(|edge| edge.from).chain([goal]);
                 let states = ids.map(|id| self.visited[id].state.clone()).collect();
-                Trail {
-                    states,
-                    moves: edges.iter().rev().map(|edge| edge.mv).collect(),
-                    cost: self.cost,
-                }
+                let moves = edges.iter().rev().map(|edge| edge.mv).collect();
+                Trail { states, moves, cost: self.cost }
             });
-            let mut untried = self.graph.newest_into(at);
+            let mut untried = self.graph.edges_into(at).next();
             while untried.is_none()
                 && let Some(tried) = edges.pop()
             {
-                untried = self.graph.older_than(tried);
+                untried = self.graph.edges.get(tried.older as usize);
             }
             edges.extend(untried);
             next = untried.map(|edge| edge.from);

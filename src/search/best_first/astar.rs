@@ -71,9 +71,10 @@ pub fn dijkstra<P: Puzzle<State: Eq + Hash>>(
 
 /// A\* with options.
 ///
-/// It tries all legal moves, and keeps every state that it meets, with the move that led to it and
-/// about 40 bytes more. The solution is the cheapest if the [`Heuristic`] is admissible, consistent
-/// or not. One that overestimates often finds a solution sooner, and proves nothing about its cost.
+/// The search tries all legal moves, and keeps every state that it meets, with the move that led
+/// there and about 40 bytes more. The solution is the cheapest if the [`Heuristic`] is admissible,
+/// consistent or not. A heuristic that overestimates often finds a solution sooner, but not always
+/// the cheapest.
 ///
 /// ```
 #[doc = include_str!("../doc_games/fare.txt")]
@@ -104,7 +105,7 @@ impl AStar {
         self
     }
 
-    /// Finds the cheapest solution. Stopped, it has no best so far.
+    /// Finds the cheapest solution. A stopped search gives no partial answer.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,
@@ -157,7 +158,7 @@ impl AStar {
     }
 }
 
-/// The first solved state to be closed, and the cost of the path to it.
+/// Runs A\* until a solved state is closed. Returns that state's id and the cost of the path to it.
 fn search<P: Puzzle<State: Eq + Hash>>(
     starts: impl IntoIterator<Item = P::State>,
     frontier: &mut Frontier<'_, P, impl Heuristic<P>>,

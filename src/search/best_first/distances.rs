@@ -131,8 +131,8 @@ impl Distances {
         Reach { frontier, order: Vec::new(), status }
     }
 
-    /// Finds the states that can be reached from `starts`. Stopped, it has the nearest ones, with
-    /// their true distances.
+    /// Finds the states that can be reached from `starts`. A stopped search gives the nearest
+    /// states, with their true distances.
     pub fn solve<R: Rules<State: Eq + Hash>>(
         &self,
         rules: &R,
@@ -160,13 +160,14 @@ impl Distances {
     }
 }
 
-/// The iterator of [`reach`]. Stopped by a limit, it yields one `Err` and ends.
+/// The iterator of [`reach`]. If a limit stops the search, the iterator yields one `Err` and ends.
 #[must_use = "iterators are lazy"]
 pub struct Reach<'a, R: Rules> {
     frontier: Frontier<'a, R, NoEstimate>,
     /// The closed states, nearest first. The last is expanded only when another is asked for.
     order: Vec<Id>,
-    /// Whether adding the starts met a limit, and `None` once the iteration has ended.
+    /// `Some(Ok)` while the iteration runs, `Some(Err)` if adding the start states hit a limit that
+    /// has yet to be yielded, and `None` once the iteration has ended.
     status: Option<Result<(), Stop>>,
 }
 
@@ -176,7 +177,8 @@ impl<R: Rules<State: Eq + Hash>> Reach<'_, R> {
         DistanceMap { visited: self.frontier.lists.visited, order: self.order }
     }
 
-    /// Closes the next state, if there is one.
+    /// One step of Dijkstra's algorithm: expands the state closed last, then closes and returns the
+    /// nearest open state.
     #[inline]
     fn advance(&mut self) -> Result<Option<Id>, Stop> {
         self.status.transpose()?;
@@ -214,7 +216,8 @@ impl<R: Rules> fmt::Debug for Reach<'_, R> {
 #[derive(Clone)]
 pub struct DistanceMap<S, M> {
     visited: Visited<S, M, Label>,
-    /// The closed states, nearest first. The distances of the others are not final.
+    /// The closed states, nearest first. The other states in `visited` have only tentative
+    /// distances.
     order: Vec<Id>,
 }
 

@@ -15,20 +15,22 @@ use crate::search::visited::{Batch, Node, Visited, hash_of};
 use crate::search::walk::each_child;
 use crate::{Heuristic, Rules, Stop};
 
-/// At each key, children are batched for one node in so many of those before it. That bounds the
-/// nodes that batching can waste to an eighth.
+/// Limits batching. Once the least key has risen, children are batched for at most one further node
+/// per this many nodes searched so far. Batching can delay the goal, and this keeps the wasted
+/// nodes to an eighth of the total.
 const NODES_PER_BATCHED_NODE: u64 = 8;
 
-/// Packed, so that the flag fits into the padding of a node.
+/// What a best-first search stores with each state. The struct is packed so that `is_open` fits
+/// into the padding of a `Node`.
 #[derive(Clone, Copy)]
 #[repr(Rust, packed)]
 pub(super) struct Label {
-    /// The least cost from a start that is known.
+    /// The least known cost from a start (the g-value).
     pub(super) cost: u64,
     pub(super) is_open: bool,
 }
 
-/// The heuristic that makes A\* Dijkstra's algorithm.
+/// The zero heuristic, with which A\* is Dijkstra's algorithm.
 pub(in crate::search) struct NoEstimate;
 
 impl<R: Rules> Heuristic<R> for NoEstimate {
@@ -38,9 +40,9 @@ impl<R: Rules> Heuristic<R> for NoEstimate {
     }
 }
 
-/// A way to a state that has yet to be compared with the best known one.
+/// The cost of a newly found path to a state, before it is compared with the best known cost.
 #[derive(Clone, Copy)]
-struct Offer {
+struct Tentative {
     cost: u64,
     parent_estimate: u64,
 }
@@ -50,25 +52,27 @@ pub(super) struct Lists<'a, R: Rules, H> {
     pub(super) rules: &'a R,
     heuristic: H,
     pub(super) visited: Visited<R::State, R::Move, Label>,
-    /// A state whose cost falls is pushed again, and its older entries find it closed.
+    /// The priority queue. There is no decrease-key: a state whose cost falls is pushed again, and
+    /// its stale entries are skipped when popped.
     open: OpenList,
-    /// No state with a higher key is opened.
+    /// States whose key (cost plus estimate) is above this are never queued.
     max_key: u64,
-    /// Whether a closed state has been reopened, which leaves the costs of its descendants too high.
+    /// Whether a closed state has been reopened. The stored costs of its descendants may then be
+    /// too high.
     pub(super) has_reopened: bool,
 }
 
 impl<R: Rules<State: Eq + Hash>, H: Heuristic<R>> Lists<'_, R, H> {
-    /// Edge relaxation: opens the state of `child` if this way to it is the cheapest so far. Gives
-    /// the state's id, and the least cost that was known before.
+    /// Edge relaxation: opens the state of `child` if this path to it is the cheapest so far.
+    /// Returns the state's id and its previous least cost, which is `u64::MAX` for a new state.
     #[inline(always)]
     fn relax(
         &mut self,
-        child: Node<R::State, R::Move, Offer>,
+        child: Node<R::State, R::Move, Tentative>,
         hash: impl FnOnce(&R::State) -> u32,
         meter: &mut Meter,
     ) -> Result<(Id, u64), Stop> {
-        let Node { state, parent, mv, label: Offer { cost, parent_estimate } } = child;
+        let Node { state, parent, mv, label: Tentative { cost, parent_estimate } } = child;
         let unreached = Node { state, parent, mv, label: Label { cost: u64::MAX, is_open: true } };
         let (id, node) = self.visited.insert_with(self.rules, unreached, hash, meter)?;
         let known = node.label.cost;
@@ -93,8 +97,8 @@ pub(super) struct Frontier<'a, R: Rules, H> {
     pub(super) lists: Lists<'a, R, H>,
     pub(super) meter: Meter,
     /// Children that wait to be relaxed.
-    batch: Batch<R::State, R::Move, Offer>,
-    /// The count of nodes from which children wait no longer, until the least key rises.
+    batch: Batch<R::State, R::Move, Tentative>,
+    /// The node count beyond which children are no longer batched, until the least key rises.
     batch_until: u64,
     moves: Vec<R::Move>,
 }
@@ -139,7 +143,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         Progress { lower_bound: self.lists.open.floor(), ..Progress::at(self.meter.nodes(), 0) }
     }
 
-    /// Closes the open state with the least key, and gives it with its estimate.
+    /// Closes the open state with the least key, and returns its id and its heuristic estimate.
     #[inline(always)]
     pub(super) fn close_next(&mut self) -> Result<Option<(Id, u64)>, Stop> {
         loop {
@@ -156,11 +160,12 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         }
     }
 
-    /// Opens each child of `parent` that is new, or cheaper to reach than was known. It may leave
-    /// that to a later [`close_next`](Self::close_next).
+    /// Opens each child of `parent` that is new or now cheaper to reach. The children may be
+    /// batched, and then a later [`close_next`](Self::close_next) opens them.
     #[inline(always)]
     pub(super) fn expand(&mut self, parent: Id, estimate: u64) -> Result<(), Stop> {
-        // Batching also spares the copies of two states, which are dear if they own heap.
+        // Batching pays once look-ups miss the cache. It also pays for states that own heap memory,
+        // since `expand_now` clones two states.
         if !self.lists.visited.outgrows_cache() && !mem::needs_drop::<R::State>() {
             return self.expand_now(parent, estimate, |cost| cost, |_, _, _, _| Ok(()));
         }
@@ -173,16 +178,17 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
             &mut self.meter,
             #[inline(always)]
             |child, meter| {
-                // No move costs less than nothing, so the way back is never cheaper.
+                // Parent pruning: costs are never negative, so returning to the previous state
+                // cannot be cheaper.
                 if child.state == *grandparent {
                     return Ok(());
                 }
-                let offer = Offer {
+                let tentative = Tentative {
                     cost: label.cost.saturating_add(child.cost(self.lists.rules, from)),
                     parent_estimate: estimate,
                 };
                 self.batch.push(
-                    Node::child(child.state, parent, child.mv, offer),
+                    Node::child(child.state, parent, child.mv, tentative),
                     self.lists.visited.len(),
                     meter,
                 )
@@ -190,8 +196,9 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         )
     }
 
-    /// Children must be opened before the least key rises. Until then they may wait for a full batch,
-    /// but that keeps A\* from diving through the ties of its last key, so the wait is bounded.
+    /// Whether the batched children must be relaxed now. That must happen before the least key
+    /// rises. Until then they may wait for a full batch, but waiting keeps A\* from going depth
+    /// first through the ties at its final key, so the wait is bounded.
     #[inline(always)]
     fn is_flush_due(&mut self) -> bool {
         let nodes = self.meter.nodes();
@@ -210,9 +217,9 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         Ok(())
     }
 
-    /// As [`expand`](Self::expand), at once, and with the cost of each move passed through `weigh`.
-    /// Each move that reaches a child at its least known cost goes to `record`, with whether it
-    /// lowered that cost.
+    /// As [`expand`](Self::expand), without batching, and with each move's cost mapped by `weigh`.
+    /// Calls `record` for each move that reaches a child at its least known cost, with whether the
+    /// move lowered that cost.
     #[inline(always)]
     pub(super) fn expand_now(
         &mut self,
@@ -232,17 +239,14 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
             #[inline(always)]
             |child, meter| {
                 let step = weigh(child.cost(self.lists.rules, &from));
-                // The way back is dearer than the way that is known, unless it costs nothing.
+                // Parent pruning: returning to the previous state costs more than the known path,
+                // unless the move is free.
                 if child.state == grandparent && step > 0 {
                     return Ok(());
                 }
                 let cost = label.cost.saturating_add(step);
-                let node = Node::child(
-                    child.state,
-                    parent,
-                    child.mv,
-                    Offer { cost, parent_estimate: estimate },
-                );
+                let tentative = Tentative { cost, parent_estimate: estimate };
+                let node = Node::child(child.state, parent, child.mv, tentative);
                 let (id, known) = self.lists.relax(node, hash_of, meter)?;
                 if cost <= known { record(id, child.mv, cost < known, meter) } else { Ok(()) }
             },

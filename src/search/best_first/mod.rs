@@ -1,8 +1,9 @@
 //! Best-first search: A\* (Hart, Nilsson and Raphael, 1968), and Dijkstra's algorithm (1959), which
 //! is A\* without a heuristic.
 //!
-//! `astar` stops at the first solved state, `all_paths` at the last that is as cheap, and `distances`
-//! goes on through all. Each expands a `frontier`, whose `open_list` is a `radix_heap` once it is long.
+//! `astar` stops at the first solved state, `all_paths` goes on until it has every equally cheap
+//! solution, and `distances` visits every reachable state. Each expands a `frontier`, whose
+//! `open_list` becomes a `radix_heap` once it is long.
 
 mod all_paths;
 mod astar;

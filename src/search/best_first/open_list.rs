@@ -8,20 +8,21 @@ use crate::Stop;
 use crate::core::hash_index::Id;
 use crate::core::meter::Meter;
 
-/// The most entries of the short list. A pop passes over all of them.
+/// The most entries that the unsorted list holds before the radix heap takes over. Each pop scans
+/// the whole list, so it must be short.
 const MAX_SHORT_LEN: usize = 48;
 
 pub(super) struct OpenList {
-    /// Entries packed into words. From the top, a word has 32 bits of the key, 16 of
+    /// The unsorted list, one word per entry. From the top, a word has 32 bits of the key, 16 of
     /// the estimate, and 16 of the id's complement, so that ties break as in the radix heap.
     short: Vec<u64>,
     /// The highest key popped from `short`.
     floor: u64,
-    /// It takes over for good at the first entry that does not fit into `short`.
+    /// The radix heap, which replaces `short` for good at the first entry that does not fit there.
     heap: Option<Box<RadixHeap>>,
 }
 
-/// The key, the estimate and the id in a word of the short list.
+/// Splits a word of the unsorted list into its key, estimate and id.
 const fn unpack(word: u64) -> (u64, u64, Id) {
     (word >> 32, word >> 16 & 0xffff, !(word as u16) as Id)
 }
@@ -83,7 +84,7 @@ impl OpenList {
         if self.short.is_empty() {
             return Ok(None);
         }
-        // A scan without a branch to mispredict is faster than a binary heap of this size.
+        // A branchless linear scan is faster than a binary heap of this size.
         let mut least = (u64::MAX, 0);
         for (at, &word) in self.short.iter().enumerate() {
             least = select_unpredictable(word < least.0, (word, at), least);

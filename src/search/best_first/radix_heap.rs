@@ -16,18 +16,19 @@ use crate::core::meter::Meter;
 
 const DIGIT_BITS: u32 = 6;
 const RADIX: usize = 1 << DIGIT_BITS;
-/// A bucket that was longer gives its memory back once it is emptied.
+/// The largest capacity, in entries, that an emptied bucket keeps for reuse. A larger bucket is
+/// freed. The figure is a round one.
 const MAX_IDLE_ENTRIES: usize = 256;
 
 #[derive(Clone, Copy)]
 struct Entry {
     key: u64,
     id: Id,
-    /// The estimate, up to 63.
+    /// The tie-breaker among equal keys: the heuristic estimate, capped at 63.
     rank: u8,
 }
 
-/// A list for each value of a digit, and a bit for each list that is not empty.
+/// One bucket for each value of a digit, with a bitmask of the buckets that are not empty.
 struct Buckets<T> {
     lists: [Vec<T>; RADIX],
     occupied: u64,
@@ -47,7 +48,7 @@ impl<T> Buckets<T> {
         Ok(())
     }
 
-    /// The latest item of the lowest list.
+    /// Pops the newest item of the lowest bucket that is not empty.
     #[inline]
     fn pop(&mut self) -> Option<T> {
         let digit = self.occupied.trailing_zeros();
@@ -59,11 +60,12 @@ impl<T> Buckets<T> {
 
 pub(super) struct RadixHeap {
     floor: u64,
-    /// For each place of a digit, from the lowest, as far as keys have needed.
+    /// The entries with keys above the floor: a set of buckets for each digit position, least
+    /// significant first, added as keys need them.
     above: Vec<Buckets<Entry>>,
-    /// The entries at the floor, by rank.
+    /// The entries whose key equals the floor, bucketed by `Entry::rank`.
     ties: Buckets<Id>,
-    /// Only an inconsistent heuristic gives keys below the floor.
+    /// The entries with keys below the floor, which only an inconsistent heuristic produces.
     below: BinaryHeap<(Reverse<u64>, Id)>,
 }
 
@@ -76,7 +78,7 @@ impl RadixHeap {
         self.floor
     }
 
-    /// Whether the next entry to be popped leaves the floor where it is.
+    /// Whether some entry's key equals the floor, so that the next pop will not raise the floor.
     #[inline]
     pub(super) const fn has_ties(&self) -> bool {
         self.ties.occupied != 0
@@ -93,11 +95,11 @@ impl RadixHeap {
         if key < self.floor {
             return self.push_below(key, id, meter);
         }
-        self.file(Entry { key, id, rank: estimate.min(RADIX as u64 - 1) as u8 }, meter)
+        self.insert(Entry { key, id, rank: estimate.min(RADIX as u64 - 1) as u8 }, meter)
     }
 
     #[inline(always)]
-    fn file(&mut self, entry: Entry, meter: &mut Meter) -> Result<(), Stop> {
+    fn insert(&mut self, entry: Entry, meter: &mut Meter) -> Result<(), Stop> {
         let Some(bit) = (entry.key ^ self.floor).checked_ilog2() else {
             return self.ties.push(entry.rank.into(), entry.id, meter);
         };
@@ -140,7 +142,7 @@ impl RadixHeap {
         self.floor = lowest.iter().fold(u64::MAX, |least, entry| least.min(entry.key));
         for entry in lowest.drain(..) {
             meter.poll(1)?;
-            self.file(entry, meter)?;
+            self.insert(entry, meter)?;
         }
         if lowest.capacity() > MAX_IDLE_ENTRIES {
             meter.free(lowest);

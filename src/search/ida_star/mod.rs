@@ -69,7 +69,7 @@ impl IdaStar {
         self
     }
 
-    /// Finds the cheapest solution. Stopped, it has no best so far.
+    /// Finds the cheapest solution. A stopped search gives no partial answer.
     pub fn solve<P: Puzzle<State: Eq + Hash>>(
         &self,
         puzzle: &P,

@@ -8,16 +8,18 @@ use crate::core::meter::{Meter, USER_CALL};
 use crate::search::path::Path;
 use crate::search::visited::hash_of;
 
-/// The number of chains at the start. On a path of a hundred states, most of them are empty.
+/// The initial number of hash chains: enough that most are empty on a path of a hundred states.
 const FIRST_CHAINS: usize = 2048;
 
 /// The states of the current path, as a stack and as a hash set with separate chaining.
 ///
-/// Backing up removes nothing. Instead a link counts only if it points into the path, at a state of
-/// its own chain. Chains lead from the start onwards, so what was left is always a chain's tail.
+/// Backtracking removes nothing from the set. Instead a link is valid only if it points to a step
+/// within the current depth that belongs to the same chain. Chains are ordered by depth, so stale
+/// steps are always at a chain's tail.
 pub(super) struct PathSet<S, M> {
     steps: Vec<Step<S, M>>,
-    /// Indexes into `steps`. Their number is a power of two, and more than the path has states.
+    /// The index in `steps` of each chain's first step. The length is a power of two, and above the
+    /// current depth.
     heads: Vec<usize>,
 }
 
@@ -33,7 +35,7 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
         Self { steps: Vec::new(), heads: vec![0; FIRST_CHAINS] }
     }
 
-    /// The states in memory, those that the path has left included.
+    /// The number of states in memory, including stale ones beyond the current depth.
     pub(super) const fn states_held(&self) -> usize {
         self.steps.len()
     }
@@ -43,7 +45,8 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
         &self.steps[depth].state
     }
 
-    /// Makes the path go to `state` after its first `depth` states, unless it is one of those.
+    /// Cuts the path to its first `depth` states and appends `state`. Returns `false`, and appends
+    /// nothing, if `state` is among those states and so would close a cycle.
     #[inline(always)]
     pub(super) fn branch_off(
         &mut self,
@@ -71,7 +74,7 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
         Ok(true)
     }
 
-    /// Doubles the chains, and links the first `depth` states into them anew.
+    /// Doubles the number of hash chains, and rehashes the first `depth` states.
     #[cold]
     fn add_chains(&mut self, depth: usize, meter: &mut Meter) -> Result<(), Stop> {
         meter.keep(size_of_val(&self.heads[..]))?;
@@ -92,7 +95,7 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
     }
 }
 
-/// Writes `item` over an old one at `at`, or else just past the end.
+/// Overwrites `stack[at]` with `item`, or pushes `item` if `at` is the stack's length.
 #[inline(always)]
 pub(super) fn put<T>(
     stack: &mut Vec<T>,

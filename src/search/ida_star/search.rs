@@ -11,7 +11,7 @@ use crate::search::route::Cheapest;
 use crate::search::walk::{Child, after};
 use crate::{Heuristic, Puzzle, Stop};
 
-/// A state within the bound that waits for its turn, `depth` moves from the start.
+/// A child within the cost bound that has yet to be expanded, `depth` moves from the start.
 struct Untried<S, M> {
     state: S,
     mv: M,
@@ -27,8 +27,9 @@ pub(super) struct Search<'a, P: Puzzle, H> {
     bound: u64,
     next_bound: u64,
     path: PathSet<P::State, P::Move>,
-    /// A stack, of which the first `waiting` are in use. Every child is written to its top, and
-    /// only one within the bound is counted, which spares a branch that cannot be predicted.
+    /// The depth-first stack, of which the first `waiting` entries are in use. Every child is
+    /// written to the top, but `waiting` grows only for a child within the bound, which avoids an
+    /// unpredictable branch.
     untried: Vec<Untried<P::State, P::Move>>,
     waiting: usize,
     moves: Vec<P::Move>,
@@ -113,7 +114,8 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         let mut waiting = self.waiting;
         for child in listed.chain(applied) {
             self.meter.tick()?;
-            // The commonest cycle is caught before it costs an estimate.
+            // Parent pruning: skip the move back to the previous state, the commonest cycle, before
+            // paying for its estimate.
             if child.state == *grandparent {
                 continue;
             }
@@ -132,7 +134,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         }
         self.next_bound = next_bound;
         self.waiting = waiting;
-        // A dead end costs no node, and still runs the user's code.
+        // A state without moves counts no node but still runs the user's code, so poll the limits.
         if self.meter.nodes() == nodes { self.meter.poll(USER_CALL) } else { Ok(()) }
     }
 }

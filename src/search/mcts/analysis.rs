@@ -1,13 +1,13 @@
-//! What Monte Carlo tree search makes of a state.
+//! The result of a Monte Carlo tree search.
 
 use crate::Score;
 
-/// What [`mcts`](super::mcts) makes of a state, in a game with moves `M`.
+/// The result of [`mcts`](super::mcts) for one state, in a game with moves `M`.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(bound(deserialize = "M: serde::Deserialize<'de>")))]
 pub struct MctsAnalysis<M> {
-    /// Never empty.
+    /// The principal variation, which is never empty.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     pub(super) line: Vec<M>,
     pub(super) visits: Vec<(M, u64)>,
@@ -18,8 +18,8 @@ pub struct MctsAnalysis<M> {
 }
 
 impl<M: Copy> MctsAnalysis<M> {
-    /// The move to play: the most visited of those that are not proved, unless a proved one is worth
-    /// more.
+    /// The move to play: the most visited move whose result is unproved, unless a move with a
+    /// proved result is worth more.
     pub fn best_move(&self) -> M {
         self.line[0]
     }

@@ -13,8 +13,8 @@ use crate::search::defaults::{DEFAULT_NODES, start_meter};
 use crate::search::progress::NODES_BETWEEN_REPORTS;
 use crate::{Game, Limits, Never, Outcome, Scorer, Status, Stop};
 
-/// Finds a good move by Monte Carlo tree search, from so many games of random moves, within 1 GiB.
-/// It needs no scorer.
+/// Finds a good move by Monte Carlo tree search with `playouts` random games, within 1 GiB. No
+/// scorer is needed.
 ///
 /// [`best`](Outcome::best) is `None` only once the game is over. [`Mcts`] has the details, and
 /// takes a scorer, a seed, threads and other limits.
@@ -31,7 +31,7 @@ pub fn mcts<G: Game>(
     state: &G::State,
     playouts: u64,
 ) -> Outcome<MctsAnalysis<G::Move>, Status> {
-    Mcts::new().playouts(playouts).run(game, state, |_, meter, lead| lead(meter), |_| {})
+    Mcts::new().playouts(playouts).run(game, state, |_, meter, main| main(meter), |_| {})
 }
 
 /// Monte Carlo tree search with options.
@@ -86,8 +86,8 @@ impl Default for Mcts {
     }
 }
 
-/// The calling thread's share of a search.
-type Lead<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<(), Stop>;
+/// The work of the calling thread, which runs playouts and reports progress.
+type MainWork<'a> = &'a mut dyn FnMut(&mut Meter) -> Result<(), Stop>;
 
 impl<S> Mcts<S> {
     /// Bounds each call. The defaults are 1 GiB and, unless playouts are set, ten million nodes.
@@ -138,8 +138,9 @@ impl<S> Mcts<S> {
 
     /// Finds a good move for the player whose turn it is.
     ///
-    /// It is `Solved` after all its playouts, or sooner if the result is proved. Stopped, it has
-    /// the analysis so far. A game that is over is `Unsolvable`, with how it ended.
+    /// The outcome is `Solved` after all playouts, or sooner if the result is proved. A stopped
+    /// search gives the analysis so far. A game that is over is `Unsolvable`, with its final
+    /// status.
     pub fn solve<G>(&self, game: &G, state: &G::State) -> Outcome<MctsAnalysis<G::Move>, Status>
     where
         G: Game<State: Sync, Move: Send> + Sync,
@@ -163,23 +164,25 @@ impl<S> Mcts<S> {
         let playouts = self.playouts;
         let mut helpers: Vec<_> =
             (1..usable(self.threads)).map(|_| (self.scorer.clone(), seeds.next_u64())).collect();
-        let with_helpers = |tree: &Mutex<Tree<G::Move>>, meter: &mut Meter, lead: Lead<'_>| {
+        let with_helpers = |tree: &Mutex<Tree<G::Move>>, meter: &mut Meter, main: MainWork<'_>| {
             let help = |(scorer, seed): &mut (Option<S>, u64), meter: &mut Meter| {
                 let mut worker = Worker::new(game, state, scorer.take(), *seed);
                 while worker.play_out(tree, playouts, meter)? {}
                 Ok(())
             };
-            fan_out(meter, &mut helpers, help, lead)
+            fan_out(meter, &mut helpers, help, main)
         };
         self.run(game, state, with_helpers, progress)
     }
 
-    /// Only `team`, which runs the lead beside any helpers, needs the game to be `Sync`.
+    /// Runs the search. `run_threads` must call the [`MainWork`] closure that it is given, and
+    /// may run helper threads beside it. Passing that in keeps `Sync` bounds off this function, so
+    /// that [`mcts`] accepts any game.
     fn run<G: Game>(
         &self,
         game: &G,
         state: &G::State,
-        team: impl FnOnce(&Mutex<Tree<G::Move>>, &mut Meter, Lead<'_>) -> Result<(), Stop>,
+        run_threads: impl FnOnce(&Mutex<Tree<G::Move>>, &mut Meter, MainWork<'_>) -> Result<(), Stop>,
         mut progress: impl FnMut(&MctsAnalysis<G::Move>),
     ) -> Outcome<MctsAnalysis<G::Move>, Status>
     where
@@ -197,8 +200,8 @@ impl<S> Mcts<S> {
         };
         let tree = Mutex::new(Tree::new(policy, exploration, self.score_scale));
         let mut worker = Worker::new(game, state, self.scorer.clone(), self.seed);
-        let planted = worker.plant(&mut lock(&tree), &mut meter);
-        let mut lead = |meter: &mut Meter| {
+        let expanded = worker.expand_root(&mut lock(&tree), &mut meter);
+        let mut main = |meter: &mut Meter| {
             let mut due = NODES_BETWEEN_REPORTS;
             while worker.play_out(&tree, self.playouts, meter)? {
                 if meter.nodes() >= due {
@@ -209,7 +212,7 @@ impl<S> Mcts<S> {
             }
             Ok(())
         };
-        let ending = planted.and_then(|()| team(&tree, &mut meter, &mut lead));
+        let ending = expanded.and_then(|()| run_threads(&tree, &mut meter, &mut main));
         let analysis = lock(&tree).analysis(meter.nodes());
         match (ending, analysis.or_else(|| worker.fallback(meter.nodes()))) {
             (_, None) => Outcome::Unsolvable(status),

@@ -1,7 +1,8 @@
 //! The search tree: selection, expansion and backpropagation.
 //!
-//! Nodes lie in one list, with the children of each side by side. A visit is counted on the way
-//! down and its reward on the way up, so that in between it looks like a loss to other threads.
+//! Nodes are stored in one vector, with each node's children contiguous. A visit is counted on the
+//! way down and its reward on the way up, so in between it acts as a virtual loss for other
+//! threads.
 
 use std::cmp::Reverse;
 use std::iter;
@@ -14,7 +15,8 @@ use crate::{Player, Score, Stop};
 
 const ROOT: usize = 0;
 
-/// How selection weighs a move's mean reward against the wish to learn more about it.
+/// The selection formula, which trades a move's mean reward against exploration. Below, `c` is the
+/// exploration constant, `N` the parent's visits and `n` the child's.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Policy {
     /// mean + c · √(ln N / n), after each move has been tried once, in the order of the priors.
@@ -23,7 +25,7 @@ pub(super) enum Policy {
     Puct,
 }
 
-/// A move out of a leaf.
+/// A child to add to the tree when a leaf is expanded.
 pub(super) struct Child<M> {
     pub(super) mv: M,
     pub(super) prior: f32,
@@ -31,20 +33,21 @@ pub(super) struct Child<M> {
     pub(super) result: Option<Score>,
 }
 
-/// What a playout found out about its leaf.
-pub(super) struct Report<M> {
+/// The result of evaluating a leaf, which a worker passes to the tree for backpropagation.
+pub(super) struct LeafReport<M> {
     /// The leaf's score or the playout's result, for the first player.
     pub(super) score: Score,
-    /// Whose moves the children are.
+    /// The player to move at the leaf.
     pub(super) mover: Player,
-    /// None unless the leaf is to be expanded.
+    /// The leaf's children. The list is empty unless the leaf is to be expanded.
     pub(super) children: Vec<Child<M>>,
     /// Whether the scorer left a legal move out of the children.
     pub(super) omits_moves: bool,
 }
 
 struct Node<M> {
-    /// The move that leads here, and who plays it. Rewards and proofs are that player's.
+    /// The move that leads to this node. Rewards and proofs are from the point of view of `mover`,
+    /// who plays it.
     mv: Option<M>,
     mover: Player,
     prior: f32,
@@ -53,7 +56,8 @@ struct Node<M> {
     /// A proved result, with its distance counted from before the move.
     proof: Option<Score>,
     children: Range<u32>,
-    /// Whether some legal move has no child, so that only an outright win proves this node.
+    /// Whether some legal move has no child. Only a child that wins outright can then prove this
+    /// node.
     omits_moves: bool,
 }
 
@@ -87,9 +91,10 @@ impl<M> Node<M> {
 /// Turns scores into rewards from 0 to 1.
 #[derive(Clone, Copy)]
 struct RewardScale {
-    /// The lead in points that is one unit of the logistic function.
+    /// The scale of the logistic function: an estimate is divided by this many points.
     points: f32,
-    /// The widest margin met so far, and at least 1. A game need not say how wide its margins get.
+    /// The widest winning margin seen so far, and at least 1. Margins are normalised by this, since
+    /// a game declares no maximum.
     widest_margin: u64,
 }
 
@@ -108,8 +113,8 @@ impl RewardScale {
     }
 }
 
-/// The two terms of a node's priority. They are kept apart from the nodes, so that selection reads
-/// few cache lines and takes no square root for each child.
+/// The exploitation and exploration terms of a node's selection score. They are cached in a vector
+/// of their own, so that selection reads few cache lines and takes no square root per child.
 #[derive(Clone, Copy)]
 struct Priority {
     value: f32,
@@ -134,28 +139,33 @@ impl<M: Copy> Tree<M> {
         Self { nodes: vec![root], priorities, policy, exploration, scale, started: 0, finished: 0 }
     }
 
-    /// Whether so many playouts have begun, or more would change nothing.
+    /// Whether the search is over: `playouts` playouts have begun, or the root's result is proved.
     pub(super) fn is_done(&self, playouts: Option<u64>) -> bool {
         playouts.is_some_and(|playouts| self.started >= playouts)
             || self.nodes[ROOT].proof.is_some()
     }
 
-    /// Gives the root its children.
-    pub(super) fn plant(&mut self, report: &Report<M>, meter: &mut Meter) -> Result<(), Stop> {
+    /// Expands the root with the children in `report`.
+    pub(super) fn expand_root(
+        &mut self,
+        report: &LeafReport<M>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         self.scale.widen_to(report.score);
         self.expand(ROOT, report, meter)?;
         self.prove(ROOT);
         Ok(())
     }
 
-    /// Lists in `path` the nodes from below the root down to a leaf, each with its move, and counts
-    /// a visit to them.
+    /// The selection phase: descends from the root to a leaf or a proved node, and counts a visit
+    /// to each node on the way. Appends those nodes to `path`, each with its move, without the
+    /// root.
     pub(super) fn select(&mut self, path: &mut Vec<(usize, M)>) -> Leaf {
         self.started += 1;
         self.nodes[ROOT].visits += 1;
         let mut at = ROOT;
         while self.nodes[at].proof.is_none() && !self.nodes[at].children.is_empty() {
-            at = self.most_urgent_child(at);
+            at = self.select_child(at);
             path.extend(self.nodes[at].mv.map(|mv| (at, mv)));
             self.nodes[at].visits += 1;
             self.update_priority(at);
@@ -167,7 +177,7 @@ impl<M: Copy> Tree<M> {
     }
 
     #[inline]
-    fn most_urgent_child(&self, parent: usize) -> usize {
+    fn select_child(&self, parent: usize) -> usize {
         let children = self.nodes[parent].children();
         let visits = self.nodes[parent].visits as f32;
         let weight = self.exploration
@@ -175,7 +185,8 @@ impl<M: Copy> Tree<M> {
                 Policy::Uct => visits.ln().sqrt(),
                 Policy::Puct => visits.sqrt(),
             };
-        // Floats that are not negative compare as their bits do, so the maximum needs no branch.
+        // Non-negative floats order as their bit patterns do, so the argmax is a branchless integer
+        // maximum, with the index in the low bits.
         let ranks =
             self.priorities[children.clone()].iter().zip(0..).map(|(child, at): (_, u32)| {
                 u64::from((child.value + weight * child.uncertainty).to_bits()) << 32
@@ -184,7 +195,8 @@ impl<M: Copy> Tree<M> {
         children.start + !(ranks.fold(0, u64::max) as u32) as usize
     }
 
-    /// Values start from 1, so that a proved outright loss at 0 is below all others.
+    /// Recomputes the cached selection terms of node `at`. Mean rewards are offset by 1, so that a
+    /// proved outright loss, given 0, ranks below every other move.
     #[inline]
     fn update_priority(&mut self, at: usize) {
         let node = &self.nodes[at];
@@ -200,11 +212,12 @@ impl<M: Copy> Tree<M> {
         };
     }
 
-    /// Takes in the report on the leaf of `path`: its children, its reward and what it proves.
+    /// Expansion and backpropagation: adds the children in `report` to the leaf of `path`, then
+    /// passes the reward and any proved result up to the root.
     pub(super) fn back_up(
         &mut self,
         path: &[(usize, M)],
-        report: &Report<M>,
+        report: &LeafReport<M>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let leaf = path.last().map_or(ROOT, |&(leaf, _)| leaf);
@@ -233,7 +246,12 @@ impl<M: Copy> Tree<M> {
         path.iter().for_each(|&(at, _)| self.nodes[at].visits -= 1);
     }
 
-    fn expand(&mut self, leaf: usize, report: &Report<M>, meter: &mut Meter) -> Result<(), Stop> {
+    fn expand(
+        &mut self,
+        leaf: usize,
+        report: &LeafReport<M>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let first = self.nodes.len();
         let count = report.children.len();
         let mover = report.mover;
@@ -259,8 +277,8 @@ impl<M: Copy> Tree<M> {
         Ok(())
     }
 
-    /// Gives a node its proof if one child wins outright or all legal moves are proved, and says
-    /// whether it did.
+    /// The MCTS-Solver rule: marks node `at` as proved if one child wins outright or all legal
+    /// moves are proved. Returns whether it did.
     fn prove(&mut self, at: usize) -> bool {
         let children = &self.nodes[self.nodes[at].children()];
         let Some(best) = children.iter().filter_map(|child| child.proof).max() else {
@@ -275,7 +293,7 @@ impl<M: Copy> Tree<M> {
         true
     }
 
-    /// The standing of the root's moves, or `None` if the root has none.
+    /// The analysis of the search so far, or `None` if the root has no children.
     pub(super) fn analysis(&self, nodes: u64) -> Option<MctsAnalysis<M>> {
         let root = &self.nodes[ROOT];
         let moves = self.ranked_children(root);
@@ -294,8 +312,9 @@ impl<M: Copy> Tree<M> {
         })
     }
 
-    /// Orders moves for play, best first. Unproved moves rank by visits and prior. A proved move
-    /// ranks above them all if its reward is above the mean of the most visited one.
+    /// Sorts the children of `parent` for the final choice of move, best first. Unproved moves rank
+    /// by visits and then by prior. A proved move ranks above them all if its reward exceeds the
+    /// mean reward of the most visited unproved move.
     fn ranked_children(&self, parent: &Node<M>) -> Vec<&Node<M>> {
         let mut children: Vec<_> = self.nodes[parent.children()].iter().collect();
         children.sort_by_key(|child| Reverse((child.visits, child.prior.to_bits())));
@@ -308,11 +327,11 @@ impl<M: Copy> Tree<M> {
     }
 }
 
-/// Where a selection ended.
+/// The kind of node at which the selection phase ended.
 pub(super) enum Leaf {
-    /// The score is the first player's.
+    /// A node whose result is proved, with that result for the first player.
     Proved { score: Score },
-    /// The visits include this one.
+    /// An unproved leaf, with its number of visits including the current one.
     Open { visits: u64 },
 }
 

@@ -1,10 +1,11 @@
-//! One thread's part of the search: it walks to a leaf, and evaluates it.
+//! One thread's part of Monte Carlo tree search: playing the moves to a selected leaf, and
+//! evaluating the leaf.
 
 use std::sync::Mutex;
 
 use super::analysis::MctsAnalysis;
 use super::params::{MAX_PLAYOUT_MOVES, VISITS_TO_EXPAND};
-use super::tree::{Child, Leaf, Report, Tree};
+use super::tree::{Child, Leaf, LeafReport, Tree};
 use crate::core::game::final_score;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::core::random::Random;
@@ -16,12 +17,12 @@ pub(super) struct Worker<'a, G: Game, S> {
     walk: Walk<'a, G>,
     scorer: Option<S>,
     random: Random,
-    /// The state of a random playout, which is never taken back.
+    /// A scratch copy of the state for random playouts, whose moves are never undone.
     scratch: G::State,
     path: Vec<(usize, G::Move)>,
     moves: Vec<G::Move>,
     priors: Vec<f32>,
-    report: Report<G::Move>,
+    report: LeafReport<G::Move>,
 }
 
 impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
@@ -37,7 +38,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
             path: Vec::new(),
             moves: Vec::new(),
             priors: Vec::new(),
-            report: Report {
+            report: LeafReport {
                 score: Score::ZERO,
                 mover: Player::First,
                 children: Vec::new(),
@@ -46,25 +47,27 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         }
     }
 
-    /// Gives the root of `tree` its children.
-    pub(super) fn plant(
+    /// Lists the root's moves and adds them to `tree`.
+    pub(super) fn expand_root(
         &mut self,
         tree: &mut Tree<G::Move>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         self.report.score = self.score().unwrap_or(Score::ZERO);
         self.list_children(meter)?;
-        tree.plant(&self.report, meter)
+        tree.expand_root(&self.report, meter)
     }
 
-    /// The first candidate, for when a limit came before the root had its children.
+    /// An analysis that names the first candidate move, for when a limit stops the search before
+    /// the root is expanded.
     pub(super) fn fallback(&self, nodes: u64) -> Option<MctsAnalysis<G::Move>> {
         let line = vec![*self.moves.first()?];
         let visits = self.moves.iter().map(|&mv| (mv, 0)).collect();
         Some(MctsAnalysis { line, visits, value: 0.5, proved: None, playouts: 0, nodes })
     }
 
-    /// Runs one playout, unless `playouts` have begun or the root is proved. Says whether it did.
+    /// Runs one iteration of selection, evaluation and backpropagation. Returns `false` without
+    /// doing so if `playouts` playouts have begun or the root is proved.
     pub(super) fn play_out(
         &mut self,
         tree: &Mutex<Tree<G::Move>>,
@@ -89,7 +92,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         ending.inspect_err(|_| tree.abandon(&self.path)).map(|()| true)
     }
 
-    /// Plays the moves of the path, fills in the report on its end, and returns to the root.
+    /// Plays the moves of `self.path`, evaluates the leaf into `self.report`, and undoes the moves.
     fn evaluate_leaf(&mut self, visits: u64, meter: &mut Meter) -> Result<(), Stop> {
         let game = self.walk.rules;
         for &(_, mv) in &self.path {
@@ -113,7 +116,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(())
     }
 
-    /// The scorer's view of the current state, if there is a scorer.
+    /// The scorer's evaluation of the current state, if there is a scorer.
     fn score(&mut self) -> Option<Score> {
         Some(self.scorer.as_mut()?.score(self.walk.rules, &self.walk.state))
     }
@@ -150,8 +153,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(())
     }
 
-    /// Lists the moves to search with their priors: the scorer's, or else random ones, which only
-    /// decide the order of the first visits.
+    /// Fills `self.moves` and `self.priors` for the current state. Without a scorer the priors are
+    /// random, and only shuffle the order in which children are first visited.
     fn choose_moves(&mut self) {
         let game = self.walk.rules;
         let state = &self.walk.state;
@@ -176,8 +179,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
     }
 }
 
-/// Makes weights add up to one. Those that are negative or not a number count as zero, and if all
-/// do, they become equal.
+/// Scales `weights` to sum to one. Negative and NaN weights count as zero, and if all count as zero
+/// the result is uniform.
 fn normalise(weights: &mut [f32]) {
     let valid = |weight: f32| if weight > 0.0 { f64::from(weight.min(f32::MAX)) } else { 0.0 };
     let sum: f64 = weights.iter().copied().map(valid).sum();
