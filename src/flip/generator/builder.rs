@@ -1,7 +1,6 @@
 //! The options of the generator.
 
-use super::error::GenerateError;
-use super::scrambler;
+use super::scrambler::{self, GenerateError};
 use crate::Limits;
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Ruleset};
@@ -28,7 +27,8 @@ pub struct Generator {
 }
 
 impl Generator {
-    /// Makes a random solvable board of `rules`, within 2<sup>30</sup> nodes and 1 GiB.
+    /// A generator of random solvable boards for `rules`, limited to 2<sup>30</sup> nodes and 1
+    /// GiB.
     pub fn new(rules: &Ruleset) -> Self {
         Self { rules: rules.clone(), presses: None, seed: 0, limits: Limits::new() }
     }
@@ -52,19 +52,20 @@ impl Generator {
         self
     }
 
-    /// The board. Without a number of presses it is not solved already, unless the rules seem to
-    /// allow no other.
+    /// Generates the board. If no number of presses was asked for, the board is not already solved,
+    /// unless 64 random tries all gave solved boards.
     ///
     /// # Errors
     ///
-    /// No board needs that many presses, or a limit is reached first. There may then be no such
-    /// board either: only rules with up to about 2<sup>25</sup> boards are searched in full.
+    /// No board needs the requested number of presses, or a limit is reached first. A limit may
+    /// also be reached when no such board exists: only rules with up to about 2<sup>25</sup> boards
+    /// are searched exhaustively.
     pub fn generate(&self) -> Result<Board, GenerateError> {
         self.generate_with_progress(|_| {})
     }
 
-    /// As [`generate`](Self::generate). While it seeks a number of presses, it calls `report` at
-    /// each board that needs more than all before it, and now and then between them.
+    /// As [`generate`](Self::generate). While seeking a given number of presses, it calls `report`
+    /// for each board that needs more presses than all earlier ones, and periodically in between.
     ///
     /// # Errors
     ///

@@ -5,9 +5,8 @@ use std::iter::FusedIterator;
 use foldhash::HashSet;
 
 use super::builder::Generator;
-use super::census::Census;
-use super::error::GenerateError;
-use super::scrambler::{self, NODES_PER_TRY};
+use super::deferred_bfs::DeferredBfs;
+use super::scrambler::{self, GenerateError, NODES_PER_TRY};
 use super::symmetries::Symmetries;
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid};
@@ -15,12 +14,13 @@ use crate::flip::solve::progress::Tracker;
 use crate::flip::solve::solver::DEFAULT_NODES;
 
 impl Generator {
-    /// The boards of this seed and the following ones, each with its seed, leaving out any that is
-    /// an image of an earlier one.
+    /// The boards of this seed and the following seeds, each with its seed, leaving out any board
+    /// that is a symmetric image of an earlier one.
     ///
-    /// The images of a board are its turns, its mirror images and on a torus its shifts, as far as
-    /// they keep the wiring, the holes and the goal. Where any one colour will do and any cell can
-    /// be pressed, so is the board with all lights advanced alike.
+    /// The images of a board are its rotations, its reflections and on a torus its translations, as
+    /// far as these preserve the wiring, the holes and the goal. With
+    /// [`Goal::Uniform`](crate::flip::Goal::Uniform), unless the rules are lit-only, advancing
+    /// every light by the same amount gives an image too.
     ///
     /// ```
     /// use gridplay::flip::{Generator, Ruleset};
@@ -43,19 +43,20 @@ impl Generator {
 
 /// The iterator of [`Generator::levels`].
 ///
-/// It ends when it has shown that no other level exists, or after an error. The limits hold for
-/// each level.
+/// The iterator ends when it has proved that no other level exists, or after an error. The limits
+/// apply to each level separately.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Levels {
-    /// With the next seed. `None` after the end.
+    /// The generator, set to the next seed to try, or `None` once the iteration has ended.
     generator: Option<Generator>,
     symmetries: Option<Symmetries>,
     /// The canonical forms of the levels so far.
     seen: HashSet<Grid>,
-    /// How many boards are images of those.
+    /// The number of boards that are symmetric images of the levels so far: the sum of their
+    /// orbits' sizes.
     covered: u64,
-    /// How many boards there are, once that is known.
+    /// The number of boards that qualify as levels, once a BFS has counted them.
     total: Option<u64>,
 }
 
@@ -70,21 +71,20 @@ impl Levels {
             Some(symmetries) => symmetries,
             None => self.symmetries.insert(meter.scoped(|meter| Symmetries::of(rules, meter))?),
         };
-        let mut census = Census::new(rules, presses.unwrap_or(u64::MAX), meter);
+        let mut full_search = DeferredBfs::new(rules, presses.unwrap_or(u64::MAX), meter);
         while self.total.is_none_or(|total| self.covered < total) {
             let level = (*seed, scrambler::generate(rules, *presses, *seed, tracker, meter)?);
             *seed = seed.wrapping_add(1);
             let (canonical, images) = symmetries.canonical(rules, level.1.lights(), meter)?;
-            meter.hold(
-                (self.seen.len() + 1).saturating_mul(2 * size_of::<Grid>() + canonical.bytes()),
-            )?;
+            let bytes_per_level = 2 * size_of::<Grid>() + canonical.bytes();
+            meter.hold((self.seen.len() + 1).saturating_mul(bytes_per_level))?;
             if self.seen.insert(canonical) {
                 self.covered += images;
                 return Ok(Some(level));
             }
             meter.spend(NODES_PER_TRY + rules.button_count() * 4 * rules.widest_reach() as u64)?;
             if self.total.is_none()
-                && let Some(counts) = census.take_if_due(rules, tracker, meter)?
+                && let Some(counts) = full_search.run_if_due(rules, tracker, meter)?
             {
                 // Without a number of presses, any board but a solved one is a level.
                 self.total = Some(counts.iter().skip(presses.unwrap_or(1) as usize).sum());

@@ -1,12 +1,11 @@
-//! Makes a board by taking presses back from the goal.
+//! Makes a board by undoing random presses from the goal.
 //!
-//! Users store seeds, so the draws from the random stream here must never change. Only the number
-//! of fewest presses is taken from the solver, never which they are.
+//! Users store seeds, so the sequence of random draws here must never change. Only the length of an
+//! optimal solution is taken from the solver, never its presses, which may differ between releases.
 
 use std::iter;
 
-use super::census::Census;
-use super::error::GenerateError;
+use super::deferred_bfs::DeferredBfs;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
@@ -15,8 +14,27 @@ use crate::flip::solve::linear;
 use crate::flip::solve::progress::Tracker;
 use crate::flip::solve::solver::Solver;
 
-/// Tries at a board that is not solved already. Some rules have no such board.
+/// Why a [`Generator`](super::Generator) made no board.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GenerateError {
+    /// No board of the rules needs as many presses as were asked for.
+    #[error("no board of these rules needs more than {bound} presses")]
+    TooManyPresses {
+        /// An upper bound on the presses that any board needs. It may not be tight.
+        bound: u64,
+    },
+    /// A limit was reached.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+}
+
+/// The attempts at a board that is not already solved, before a solved one is accepted: some rules
+/// have no other. Times the number of buttons, it is also the failed steps before hill climbing
+/// restarts. Stored seeds depend on this value.
 const TRIES: usize = 64;
+/// The nodes charged for the fixed cost of trying one board, so that a node limit ends any search
+/// for a board. The figure is a round one.
 pub(super) const NODES_PER_TRY: u64 = 256;
 
 pub(super) fn generate(
@@ -50,9 +68,11 @@ impl Scrambler<'_> {
         unsolved.unwrap_or_else(|| self.scrambled())
     }
 
-    /// Presses each button a random number of times; under lit-only rules, walks back at random.
+    /// A random solvable board: the goal with each button pressed a random number of times, or
+    /// under lit-only rules, a random walk backwards from the goal.
     fn scrambled(&mut self) -> Result<Board, Stop> {
-        let (rules, colours) = (self.rules, usize::from(self.rules.colours()));
+        let rules = self.rules;
+        let colours = usize::from(self.rules.colours());
         let mut lights = self.goal()?;
         for button in rules.buttons() {
             self.meter.poll(rules.widest_reach() * colours)?;
@@ -67,7 +87,7 @@ impl Scrambler<'_> {
         Ok(Board::of_state(rules, lights))
     }
 
-    /// A random one of the states that meet the goal.
+    /// A goal state, chosen at random if the goal allows several.
     fn goal(&mut self) -> Result<Grid, Stop> {
         self.meter.hold(self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1))?;
         Ok(match self.rules.goal() {
@@ -77,18 +97,21 @@ impl Scrambler<'_> {
         })
     }
 
-    /// Takes back a press of a random cell, if the rules allow that one.
+    /// Undoes a press of a random button if the rules allow that, and returns whether they did.
     fn step_back(&mut self, lights: &mut Grid) -> bool {
         let size = self.rules.button_size();
         self.rules.try_unpress(lights, size.cell_at(self.random.below(size.area()))).is_ok()
     }
 
-    /// Scrambles by that many presses, then hill-climbs. A step back adds at most one to the fewest
-    /// presses, so it never overshoots.
+    /// A board whose optimal solution has `wanted` presses, found by scrambling and then hill
+    /// climbing. Undoing one press lengthens the optimal solution by at most one, so the climb
+    /// never overshoots.
     fn exactly(&mut self, wanted: u64) -> Result<Board, GenerateError> {
-        let (mut census, mut record) = (Census::new(self.rules, wanted, self.meter), None);
+        let mut full_search = DeferredBfs::new(self.rules, wanted, self.meter);
+        let mut record = None;
         let mut lights = self.scrambled_by(wanted)?;
-        let (mut reached, mut failures) = (self.fewest(&lights)?, 0);
+        let mut reached = self.fewest_presses(&lights)?;
+        let mut failures = 0;
         loop {
             if Some(reached) > record {
                 record = Some(reached);
@@ -97,7 +120,7 @@ impl Scrambler<'_> {
             if reached == wanted {
                 return Ok(Board::of_state(self.rules, lights));
             }
-            if let Some(counts) = census.take_if_due(self.rules, self.tracker, self.meter)?
+            if let Some(counts) = full_search.run_if_due(self.rules, self.tracker, self.meter)?
                 && counts.len() as u64 <= wanted
             {
                 return Err(GenerateError::TooManyPresses { bound: counts.len() as u64 - 1 });
@@ -107,37 +130,45 @@ impl Scrambler<'_> {
             let mut next = lights.clone();
             failures += 1;
             if !self.step_back(&mut next) {
-                // Under lit-only rules there may be no way further back.
+                // Under lit-only rules a state may have no predecessor, so restart after many
+                // failures.
                 if failures > TRIES * self.rules.button_size().area() {
                     lights = self.scrambled_by(wanted)?;
-                    (reached, failures) = (self.fewest(&lights)?, 0);
+                    reached = self.fewest_presses(&lights)?;
+                    failures = 0;
                 }
                 continue;
             }
-            let presses = self.fewest(&next)?;
+            let presses = self.fewest_presses(&next)?;
             // Accept an easier board now and then, to escape a local maximum.
             if presses >= reached || failures > self.rules.button_size().area() {
-                (lights, reached, failures) = (next, presses, 0);
+                lights = next;
+                reached = presses;
+                failures = 0;
             }
         }
     }
 
-    /// No board needs more presses. A shortest way meets no state twice; and where order does not
-    /// matter, each generator of the quiet patterns can be used to lower the presses of one button.
+    /// An upper bound on the presses that any board needs. Under lit-only rules it is the number of
+    /// states less one, since a shortest path repeats no state. Otherwise each button needs fewer
+    /// presses than there are colours, and each generator of the null space (the quiet patterns)
+    /// lowers that bound for one button.
     fn bound(&mut self) -> Result<u64, Stop> {
-        let (rules, colours) = (self.rules, u64::from(self.rules.colours()));
-        let buttons = rules.button_count();
-        if rules.is_lit_only() {
+        let colours = u64::from(self.rules.colours());
+        let buttons = self.rules.button_count();
+        if self.rules.is_lit_only() {
             return Ok(colours.saturating_pow(buttons as u32) - 1);
         }
-        let orders = self.meter.scoped(|meter| linear::system(rules, meter))?.orders();
+        let orders = self.meter.scoped(|meter| linear::system(self.rules, meter))?.orders();
         let saved: u64 = orders.iter().map(|&order| colours - colours / u64::from(order)).sum();
         Ok(buttons * (colours - 1) - saved)
     }
 
-    /// The goal with `presses` taken back. Unless lit-only, no button gets a full cycle.
+    /// A goal state with `presses` random presses undone. Unless the rules are lit-only, each
+    /// button is chosen fewer times than there are colours, so that its presses do not cancel.
     fn scrambled_by(&mut self, presses: u64) -> Result<Grid, Stop> {
-        let (rules, mut lights) = (self.rules, self.goal()?);
+        let rules = self.rules;
+        let mut lights = self.goal()?;
         let highest = rules.colours() - 1;
         if rules.is_lit_only() {
             for _ in 0..presses {
@@ -146,8 +177,9 @@ impl Scrambler<'_> {
             }
             return Ok(lights);
         }
-        // Selection sampling, over each press that each button could get.
-        let (mut wanted, mut left) = (presses, rules.button_count() * u64::from(highest));
+        // Selection sampling (Knuth's Algorithm S) over all the presses that the buttons could get.
+        let mut wanted = presses;
+        let mut left = rules.button_count() * u64::from(highest);
         for button in rules.buttons().flat_map(|button| iter::repeat_n(button, highest.into())) {
             self.meter.poll(rules.widest_reach())?;
             if (u128::from(self.random.next_u64()) * u128::from(left)) >> 64 < u128::from(wanted) {
@@ -159,14 +191,16 @@ impl Scrambler<'_> {
         Ok(lights)
     }
 
-    /// The fewest presses for `lights`, which came from the goal and so have a solution.
-    fn fewest(&mut self, lights: &Grid) -> Result<u64, Stop> {
+    /// The length of an optimal solution of `lights`, which were scrambled from the goal and so are
+    /// solvable.
+    fn fewest_presses(&mut self, lights: &Grid) -> Result<u64, Stop> {
         let board = Board::of_state(self.rules, lights.clone());
         let outcome = self
             .meter
             .scoped(|meter| self.tracker.nested(|inner| Solver::new().run(&board, inner, meter)));
         outcome.stopped().map_or(Ok(()), Err)?;
-        // The solver's algebra costs no nodes. Charge for it here, so that a node limit ends the climb.
+        // The solver counts no nodes for linear algebra. Charge for that here, so that a node limit
+        // ends the hill climbing.
         self.meter.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
         Ok(outcome.solved().map_or(0, |solution| solution.presses()))
     }

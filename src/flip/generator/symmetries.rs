@@ -6,15 +6,16 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Goal, Grid, Ruleset};
 use crate::{Cell, Size, Stop};
 
-/// A turn or mirror image of the board, and on a torus a shift after it.
+/// An isometry of the board: a rotation or reflection, followed on a torus by a translation.
 #[derive(Clone, Copy, Debug)]
-struct Motion {
-    /// The bits swap the axes, flip left and right, and flip top and bottom.
+struct Isometry {
+    /// An element of the dihedral group of the square. Bit 0 swaps the axes, bit 1 flips left and
+    /// right, and bit 2 flips top and bottom.
     dihedral: u8,
     shift: Cell,
 }
 
-impl Motion {
+impl Isometry {
     #[inline]
     fn image(self, size: Size, index: usize) -> usize {
         let (x, y) = size.cell_at(index).into();
@@ -27,16 +28,17 @@ impl Motion {
         ))
     }
 
-    fn keeps(self, grid: &Grid) -> bool {
+    fn preserves(self, grid: &Grid) -> bool {
         grid.support().all(|cell| grid.at(self.image(grid.size(), cell)) == grid.at(cell))
     }
 }
 
-/// The motions that keep the wiring, the holes and the goal. Where any one colour will do and any
-/// cell can be pressed, advancing all lights alike is a symmetry too.
+/// The symmetry group of a ruleset: the isometries that preserve the wiring, the holes and the
+/// goal. With `Goal::Uniform`, unless the rules are lit-only, advancing every light by the same
+/// amount is a symmetry too.
 #[derive(Clone, Debug)]
 pub(super) struct Symmetries {
-    motions: Vec<Motion>,
+    isometries: Vec<Isometry>,
     recolourings: u8,
 }
 
@@ -44,27 +46,30 @@ impl Symmetries {
     pub(super) fn of(rules: &Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
         let size = rules.size();
         let pattern = if let Goal::Pattern(pattern) = rules.goal() { Some(pattern) } else { None };
-        let in_place = |dihedral| Motion { dihedral, shift: Cell::default() };
-        let (wiring, mut motions) = (moved_wiring(rules, in_place(0), meter)?, Vec::new());
+        let in_place = |dihedral| Isometry { dihedral, shift: Cell::default() };
+        let wiring = moved_wiring(rules, in_place(0), meter)?;
+        let mut isometries = Vec::new();
         for dihedral in (0..8).filter(|bits| bits & 1 == 0 || size.width() == size.height()) {
-            // A shift of a torus keeps any stencil.
+            // A translation of a torus preserves every stencil, so the wiring is checked without
+            // one.
             if meter.scoped(|meter| moved_wiring(rules, in_place(dihedral), meter))? != wiring {
                 continue;
             }
             for shift in size.cells().take(if rules.wraps() { size.area() } else { 1 }) {
-                let motion = Motion { dihedral, shift };
+                let isometry = Isometry { dihedral, shift };
                 meter.poll(size.area())?;
-                if rules.holes().into_iter().chain(pattern).all(|grid| motion.keeps(grid)) {
-                    meter.reserve(&mut motions, 1)?;
-                    motions.push(motion);
+                if rules.holes().into_iter().chain(pattern).all(|grid| isometry.preserves(grid)) {
+                    meter.reserve(&mut isometries, 1)?;
+                    isometries.push(isometry);
                 }
             }
         }
         let recolours = *rules.goal() == Goal::Uniform && !rules.is_lit_only();
-        Ok(Self { motions, recolourings: if recolours { rules.colours() } else { 1 } })
+        Ok(Self { isometries, recolourings: if recolours { rules.colours() } else { 1 } })
     }
 
-    /// The greatest image of `lights` in reading order, and how many different images there are.
+    /// The canonical form of `lights`, which is its lexicographically greatest image, and the size
+    /// of its orbit.
     pub(super) fn canonical(
         &self,
         rules: &Ruleset,
@@ -72,15 +77,17 @@ impl Symmetries {
         meter: &mut Meter,
     ) -> Result<(Grid, u64), Stop> {
         let size = rules.size();
-        let image = |(motion, advance): (Motion, u8)| {
+        let image = |(isometry, advance): (Isometry, u8)| {
             (0..size.area()).map(move |cell| {
                 let advance = if rules.has_light(cell) { advance } else { 0 };
-                (lights.at(motion.image(size, cell)) + advance) % rules.colours()
+                (lights.at(isometry.image(size, cell)) + advance) % rules.colours()
             })
         };
-        let (mut greatest, mut order, mut ties) = ((self.motions[0], 0), 0, 0);
+        let mut greatest = (self.isometries[0], 0);
+        let mut order = 0;
+        let mut ties = 0;
         for symmetry in
-            self.motions.iter().flat_map(|&m| (0..self.recolourings).map(move |a| (m, a)))
+            self.isometries.iter().flat_map(|&m| (0..self.recolourings).map(move |a| (m, a)))
         {
             let mut compared = 0;
             match image(symmetry).inspect(|_| compared += 1).cmp(image(greatest)) {
@@ -93,25 +100,26 @@ impl Symmetries {
         }
         let mut canonical = Grid::zeros(size);
         image(greatest).enumerate().for_each(|(cell, colour)| canonical.put(cell, colour));
-        // By the orbit-stabiliser theorem.
+        // By the orbit-stabiliser theorem, the orbit's size is the group's order over the
+        // stabiliser's.
         Ok((canonical, order / ties))
     }
 }
 
-/// The wires of each button after `motion`, holes included, all sorted. Under lit-only rules a
-/// button's own cell counts too, as a wire of step 0.
+/// The wiring transformed by `isometry`, as a sorted list of each button's sorted wires, so that two
+/// wirings can be compared. Holes are included. Under lit-only rules a button's position matters
+/// too, so its own cell is added as a wire of step 0.
 fn moved_wiring(
     rules: &Ruleset,
-    motion: Motion,
+    isometry: Isometry,
     meter: &mut Meter,
 ) -> Result<Vec<Vec<(usize, u8)>>, Stop> {
-    let (size, mut buttons) = (rules.size(), Vec::new());
+    let size = rules.size();
+    let mut buttons = Vec::new();
     for button in 0..rules.button_size().area() {
-        let mut wires =
-            Vec::from_iter(rules.is_lit_only().then(|| (motion.image(size, button), 0)));
-        rules
-            .wiring()
-            .reach(size, button, |cell, step| wires.push((motion.image(size, cell), step)));
+        let wire = |cell, step| (isometry.image(size, cell), step);
+        let mut wires = Vec::from_iter(rules.is_lit_only().then(|| wire(button, 0)));
+        rules.wiring().reach(size, button, |cell, step| wires.push(wire(cell, step)));
         wires.sort_unstable();
         meter.spend(32 + 16 * wires.len() as u64)?;
         meter.keep(wires.capacity() * size_of::<(usize, u8)>())?;

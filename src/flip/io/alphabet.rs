@@ -2,18 +2,20 @@
 
 use super::error::Fault;
 
+/// The pseudo-colour that marks a hole while a row is being parsed.
 pub(super) const HOLE: u8 = u8::MAX;
 /// The variation selector that follows some emoji.
 pub(super) const EMOJI_STYLE: char = '\u{fe0f}';
 const DIGITS: &str = "digits";
 const WHITE_AND_BLACK: &str = "w and b";
 
-/// The alphabet of a board, as far as its cells have shown it.
+/// The characters that a board's cells are written in, as inferred from the cells read so far.
 #[derive(Clone, Copy)]
 pub(super) enum Alphabet {
-    /// One of those that need no saying, by its name. Cells must be below `colours`.
+    /// One of the built-in alphabets, such as digits. `name` is `None` until the first cell shows
+    /// which. Cells must be below `colours`.
     Known { name: Option<&'static str>, colours: u8 },
-    /// The user named the lit character.
+    /// The user named the lit character. The first other character read becomes `dark`.
     Stated { lit: char, dark: Option<char> },
 }
 
@@ -45,7 +47,8 @@ impl Alphabet {
         }
     }
 
-    /// Whether each byte of `text` is a digit, and a colour.
+    /// Whether the alphabet is digits and every byte of `text` is a valid colour in it, which
+    /// allows the parser's fast path.
     #[inline]
     pub(super) fn is_all_digits(self, text: &str) -> bool {
         let highest = || text.bytes().fold(0, |highest, byte| highest.max(byte ^ b'0'));
@@ -57,7 +60,8 @@ impl Alphabet {
     }
 }
 
-/// The alphabet and the colour of a cell.
+/// The name of the built-in alphabet that has the character `c`, and the colour that `c` stands
+/// for.
 fn spelling(c: char) -> Option<(&'static str, u8)> {
     match c.to_ascii_lowercase() {
         '0'..='9' => Some((DIGITS, c as u8 - b'0')),
@@ -68,7 +72,8 @@ fn spelling(c: char) -> Option<(&'static str, u8)> {
     }
 }
 
-/// Whether `text` reads as prose, rather than as a row with a slip in it.
+/// Whether `text` is prose rather than a row with a typo: it has at least two letters that are in
+/// no built-in alphabet.
 pub(super) fn is_prose(text: &str) -> bool {
     text.chars().filter(|&c| c.is_alphabetic() && spelling(c).is_none()).nth(1).is_some()
 }

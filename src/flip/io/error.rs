@@ -1,4 +1,4 @@
-//! What can be wrong with a text.
+//! The errors of reading and writing boards as text.
 
 use std::fmt;
 
@@ -7,11 +7,14 @@ use crate::core::span::Span;
 use crate::core::text::quote;
 use crate::flip::model::BoardError;
 
-/// An ID has a bit for each pair of cells: 64 MiB of text at this size.
+/// The most cells in a game ID of Simon Tatham's Flip. An ID has a bit for each pair of cells,
+/// which makes 64 MiB of text at this size.
 pub(super) const MAX_GAME_ID_CELLS: usize = 1 << 14;
 
-/// These two keep the wiring that a text lists within a few hundred megabytes.
+/// The most wires on one `button` line. With [`MAX_SCATTERED_WIRES`], it keeps a parsed wiring
+/// within a few hundred megabytes.
 pub(super) const MAX_WIRES_ON_A_LINE: usize = 1 << 23;
+/// The most wires in a text, where a button's wires into one block of 32 lights count as one.
 pub(super) const MAX_SCATTERED_WIRES: usize = 1 << 24;
 
 const SAY_LIT: &str = "for other characters, name the lit one with a line `lit O` or with --lit O";
@@ -20,7 +23,7 @@ const SAY_LIT: &str = "for other characters, name the lit one with a line `lit O
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TathamError {
-    /// The board has rules that an ID cannot say.
+    /// The board has rules that a game ID cannot express.
     #[error(
         "a game ID needs two colours, the goal off, and a light and a button at every cell, \
          which can be pressed at any time"
@@ -40,7 +43,8 @@ pub struct ParseError {
 }
 
 impl ParseError {
-    /// The line at fault, from 1, unless it is the text as a whole.
+    /// The number of the line with the error, from 1, or `None` if the error concerns the whole
+    /// text.
     pub const fn line(&self) -> Option<usize> {
         self.line
     }
@@ -51,7 +55,8 @@ impl ParseError {
         Self { line: Some(line), ..self }
     }
 
-    /// For a value that stands alone, such as a stencil.
+    /// The same error without its line and column, for a value that is parsed on its own, such as a
+    /// stencil.
     pub(super) fn without_place(self) -> Self {
         self.fault.into()
     }
@@ -148,12 +153,12 @@ pub(super) enum Fault {
 }
 
 impl Fault {
-    /// This fault on the line where `span` starts.
+    /// A `ParseError` for this fault, located on the line where `span` starts.
     pub(super) fn on(self, span: Span<'_>) -> ParseError {
         ParseError { line: Some(span.line()), ..self.into() }
     }
 
-    /// This fault at the first character of `span`.
+    /// A `ParseError` for this fault, located at the line and column where `span` starts.
     pub(super) fn at(self, span: Span<'_>) -> ParseError {
         ParseError { column: Some(span.column()), ..self.on(span) }
     }

@@ -1,4 +1,4 @@
-//! The words that state rules.
+//! The keywords of the text format: the names of options, stencils and goals.
 
 use crate::core::span::Span;
 use crate::flip::model::{Goal, Stencil};
@@ -35,7 +35,7 @@ pub(super) enum Name {
     Button,
 }
 
-/// The name and the value, if `statement` states an option.
+/// Splits `statement` into an option's name and value, or returns `None` if it is not an option.
 pub(super) fn split(statement: Span<'_>) -> Option<(Name, Span<'_>)> {
     NAMES.iter().find_map(|&(word, name)| Some((name, statement.rule(word)?)))
 }

@@ -1,8 +1,9 @@
 //! The text forms of boards and their parts, and their pictures.
 //!
-//! `read` cuts a text into `statements`. Those that start with one of the `keywords` go to
-//! `options`, a game ID goes to `tatham`, and the rest to `table`. That finds the `rows` of cells,
-//! and each `row` is read in the board's `alphabet`. `write` is the inverse.
+//! `read` cuts a text into `statements`. A statement that starts with one of the `keywords` goes to
+//! `options`, a game ID goes to `tatham`, and the rest go to `table`. `table` finds the `rows` of
+//! cells, and each `row` is read in the board's `alphabet`. `write` is the inverse of `read`, and
+//! `svg` draws boards.
 
 mod alphabet;
 pub(super) mod error;

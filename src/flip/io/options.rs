@@ -1,4 +1,4 @@
-//! Reads the lines that state rules.
+//! Parses the option lines of a board's text, such as `colours 3`.
 
 use std::str::FromStr;
 
@@ -88,8 +88,8 @@ fn stencil(value: Span<'_>) -> Result<Stencil, ParseError> {
     }
 }
 
-/// The goal, and the holes of its pattern. A pattern that holds the character `lit` is in that
-/// alphabet.
+/// Parses the value of the option `goal`. Returns the goal, and the holes if it is a pattern with
+/// any. A pattern that contains the character `lit` is read with that as its lit cell.
 pub(super) fn goal(value: Span<'_>, lit: Option<char>) -> Result<(Goal, Option<Grid>), ParseError> {
     if let Some(goal) = look_up(&GOALS, value.text) {
         return Ok((goal, None));
@@ -104,7 +104,8 @@ pub(super) fn goal(value: Span<'_>, lit: Option<char>) -> Result<(Goal, Option<G
 }
 
 fn button(value: Span<'_>, buttons: &mut Buttons, notes: &mut Notes) -> Result<(), ParseError> {
-    let (mut words, mut bad_word) = (fields(value.text), None);
+    let mut words = fields(value.text);
+    let mut bad_word = None;
     let wires = words.by_ref().take(MAX_WIRES_ON_A_LINE);
     let repeats = buttons.push(wires.map_while(|word| {
         let wire = wire(word);
@@ -134,7 +135,7 @@ fn button(value: Span<'_>, buttons: &mut Buttons, notes: &mut Notes) -> Result<(
     Err(fault.on(value))
 }
 
-/// A light and its step.
+/// Parses a wire, `light` or `light:step`. The default step is 1.
 fn wire(word: &str) -> Option<(usize, i32)> {
     let (light, step) = word.split_once(':').unwrap_or((word, "1"));
     Some((light.parse::<u32>().ok()? as usize, step.parse().ok()?))

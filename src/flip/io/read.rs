@@ -24,7 +24,7 @@ impl FromStr for Board {
 }
 
 impl Board {
-    /// Reads a board as `str::parse` does, with notes on whatever may have been meant otherwise.
+    /// Reads a board as `str::parse` does, and also returns notes on any ambiguous input.
     ///
     /// ```
     /// let (board, notes) = gridplay::flip::Board::parse_with_notes("01\n11\n\n10\n00")?;
@@ -44,11 +44,8 @@ impl FromStr for Grid {
     type Err = ParseError;
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
-        match table::read(
-            statements(text)?,
-            Alphabet::new(MAX_COLOURS, None),
-            &mut Notes::default(),
-        )? {
+        let alphabet = Alphabet::new(MAX_COLOURS, None);
+        match table::read(statements(text)?, alphabet, &mut Notes::default())? {
             Cells { lights, holes: None, .. } => Ok(lights),
             Cells { holes: Some(_), .. } => Err(Fault::Hole.into()),
         }
@@ -80,33 +77,35 @@ impl RulesetBuilder {
     /// The text is not a board under these options.
     pub fn parse_with_notes(mut self, text: &str) -> Result<(Board, Vec<Note>), ParseError> {
         let all = statements(text)?;
-        let (mut rest, mut stated, mut notes) =
-            (all.clone().peekable(), Stated::default(), Notes::default());
+        let mut rest = all.clone().peekable();
+        let mut stated = Stated::default();
+        let mut notes = Notes::default();
         while let Some((name, value)) = rest.peek().copied().and_then(keywords::split) {
             stated.read(name, value, &mut notes)?;
             rest.next();
         }
         let has_own_goal = self.goal.is_some();
-        let blame = |fault| blame(fault, all, has_own_goal);
+        let locate = |fault| locate(fault, all, has_own_goal);
         let goal_holes = self.fall_back_on(stated.options, stated.goal)?;
 
         let Cells { lights, holes, alphabet } = self.read_cells(rest, &mut notes)?;
         if let Some(given) = stated.size.filter(|&given| given != lights.size()) {
-            return Err(blame(Fault::WrongSize { given, found: lights.size() }));
+            return Err(locate(Fault::WrongSize { given, found: lights.size() }));
         }
         if goal_holes.is_some() && goal_holes != holes {
-            return Err(blame(Fault::GoalHoles));
+            return Err(locate(Fault::GoalHoles));
         }
         if alphabet.is_white_and_black() {
             self.goal.get_or_insert(Goal::Uniform);
         }
-        let board =
-            self.build_around(lights.size(), holes).and_then(|rules| Board::new(&rules, lights));
-        Ok((board.map_err(|error| blame(error.into()))?, notes.finish()))
+        let board = self
+            .build_with_holes(lights.size(), holes)
+            .and_then(|rules| Board::new(&rules, lights));
+        Ok((board.map_err(|error| locate(error.into()))?, notes.finish()))
     }
 
-    /// Takes the options that are not set here from a text. Gives the holes of its `goal`, if that
-    /// is taken.
+    /// Fills the options that are unset in this builder from those parsed from the `text`, and from
+    /// the text's `goal` line. Returns the holes of that goal's pattern, if the goal is used.
     fn fall_back_on(
         &mut self,
         text: Self,
@@ -123,7 +122,8 @@ impl RulesetBuilder {
         Ok(holes)
     }
 
-    /// Reads what follows the options. A game ID also sets the wiring, unless that is set already.
+    /// Reads the cells that follow the options: a game ID, or rows. A game ID also sets the wiring,
+    /// unless an option has already set it.
     fn read_cells<'a>(
         &mut self,
         lines: impl Iterator<Item = Span<'a>> + Clone,
@@ -133,7 +133,7 @@ impl RulesetBuilder {
         let alphabet = Alphabet::new(colours, self.lit);
         let first = lines.clone().next().ok_or(Fault::NoBoard)?;
         let Some(game) = tatham::read(first.text) else {
-            return Ok(with_both_colours(table::read(lines, alphabet, notes)?, first, notes));
+            return Ok(resolve_dark_cells(table::read(lines, alphabet, notes)?, first, notes));
         };
         let (reach, lights) = game.map_err(|fault| fault.on(first))?;
         lines.clone().nth(1).map_or(Ok(()), |more| Err(Fault::AfterGameId.on(more)))?;
@@ -145,9 +145,9 @@ impl RulesetBuilder {
     }
 }
 
-/// Where the lit character is stated, `_` is the dark one unless there is another. Notes that, and
-/// a lit character that never occurs, on the `first` row.
-fn with_both_colours(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> Cells {
+/// If the lit character was stated and no dark character occurred, reads `_` as dark rather than as
+/// a hole. Adds a note on the `first` row for that, and also if the lit character never occurs.
+fn resolve_dark_cells(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> Cells {
     if let Alphabet::Stated { lit, dark } = cells.alphabet {
         if dark.is_none() && cells.holes.take().is_some() {
             notes.add(first, "_ is read as a dark cell, since no other character is");
@@ -159,8 +159,8 @@ fn with_both_colours(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> Ce
     cells
 }
 
-/// Puts `fault` on the line of the option that caused it, if the text has that.
-fn blame<'a>(
+/// Locates `fault` on the line of the option that caused it, if the text has such a line.
+fn locate<'a>(
     fault: Fault,
     statements: impl Iterator<Item = Span<'a>>,
     has_own_goal: bool,

@@ -11,7 +11,8 @@ use crate::core::text::quote;
 pub(super) struct Reader<'a> {
     pub(super) alphabet: Alphabet,
     first: Span<'a>,
-    /// The margin of the first row, which every row must repeat.
+    /// The number of empty spreadsheet columns before the first row's cells. Every row must have
+    /// the same number.
     margin: usize,
     /// The colours of the row that was read last.
     pub(super) row: Vec<u8>,
@@ -38,7 +39,8 @@ impl<'a> Reader<'a> {
     fn read_cells(&mut self, row: Span<'_>) -> Result<(), ParseError> {
         let has_decimal_commas = has_decimal_commas(row.text);
         let point = if has_decimal_commas { ',' } else { '.' };
-        let (mut open_separator, mut rest) = (None, row.text);
+        let mut open_separator = None;
+        let mut rest = row.text;
         while let Some(c) = rest.chars().next() {
             let here = row.part(rest);
             rest = &rest[c.len_utf8()..];
@@ -55,11 +57,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The empty spreadsheet columns before the cells of `row`.
+/// The number of empty spreadsheet columns before the cells of `row`.
 pub(super) fn margin(row: Span<'_>) -> usize {
     let padding = &row.text[..row.text.len() - row.text.trim_start_matches(is_padding).len()];
     let marks = padding.matches([',', ';']).count();
-    // Tabs were trimmed with the line. They only indent it, unless they also split its cells.
+    // Leading tabs were trimmed from the line. They count as empty columns only if tabs also
+    // separate the row's cells, and are otherwise indentation.
     if !row.text.contains('\t') || row.text.contains([',', ';']) {
         return marks;
     }
@@ -68,7 +71,8 @@ pub(super) fn margin(row: Span<'_>) -> usize {
     if starts_line { row.before().len() - before.len() } else { 0 }
 }
 
-/// Refuses a row whose cells stand apart, unless all do, and by one kind of separator.
+/// Checks that a row with separators has exactly one cell in each field, and does not mix `;` with
+/// other separators.
 fn check_spacing(row: Span<'_>) -> Result<(), ParseError> {
     let is_one_cell = |field: &str| {
         let mut chars = field.chars();
@@ -77,7 +81,8 @@ fn check_spacing(row: Span<'_>) -> Result<(), ParseError> {
     if let Some(field) = fields(row.text).find(|field| !is_one_cell(field)) {
         return Err(Fault::MixedSpacing(quote(field)).at(row.part(field)));
     }
-    // Otherwise `1 0; 0 1`, which means two rows, would read as one.
+    // Refuse `1 0; 0 1`, which means two rows in MATLAB's notation and would otherwise be read as
+    // one.
     let is_mixed =
         row.text.contains(';') && row.text.split(';').any(|part| fields(part).nth(1).is_some());
     if is_mixed { Err(Fault::MixedSeparators.on(row)) } else { Ok(()) }
@@ -94,8 +99,9 @@ pub(super) fn has_decimal_commas(row: &str) -> bool {
     numbers.clone().all(is_decimal) && numbers.count() > 1
 }
 
-/// Skips what belongs to `cell` at the start of `text`: the style of an emoji, or what NumPy and
-/// spreadsheets write after the digit of a whole number, as in `1.0e+00`.
+/// Skips the suffix of the character `cell` at the start of `text`: an emoji's variation selector,
+/// or the zero fraction and exponent that NumPy and spreadsheets write after a whole number, as in
+/// `1.0e+00`.
 #[inline]
 fn after_cell(cell: char, text: &str, point: char) -> &str {
     if !cell.is_ascii_digit() {

@@ -11,14 +11,14 @@ use crate::core::text::quote;
 use crate::flip::model::kernels;
 use crate::flip::model::{BoardError, Grid};
 
-/// The rows of a text, read.
+/// The parsed rows of a board, with the alphabet that they were written in.
 pub(super) struct Cells {
     pub(super) lights: Grid,
     pub(super) holes: Option<Grid>,
     pub(super) alphabet: Alphabet,
 }
 
-/// Reads rows of cells. They are walked twice, first for the size.
+/// Parses rows of cells into a grid. `rows` is traversed twice, the first time to find the size.
 pub(super) fn read<'a>(
     rows: impl Iterator<Item = Span<'a>> + Clone,
     alphabet: Alphabet,
@@ -29,15 +29,16 @@ pub(super) fn read<'a>(
     let (height, bytes) = measure(rows.clone())?;
     let size = Size::new(reader.row.len(), height);
     let bad_size = || explain(first, alphabet, Fault::Board(BoardError::Size(size)).on(first));
-    // Rows that are too short must not make the first one ask for a huge grid.
+    // A long first row over many short rows must not allocate a huge grid, so allocate only if the
+    // text has a byte for every cell.
     let fits = size.area() <= bytes;
     let mut lights = fits.then(|| Grid::new(size)).transpose().map_err(|_| bad_size())?;
     let mut holes = None;
     for (y, row) in rows.enumerate() {
         reader.read(row).map_err(|error| explain(row, alphabet, error))?;
         if reader.row.len() != size.width() {
-            let (found, expected) = (reader.row.len(), size.width());
-            return Err(explain(row, alphabet, Fault::Ragged { found, expected }.on(row)));
+            let fault = Fault::Ragged { found: reader.row.len(), expected: size.width() };
+            return Err(explain(row, alphabet, fault.on(row)));
         }
         if let Some(lights) = &mut lights {
             store(&reader.row, y * size.width(), lights, &mut holes);
@@ -47,10 +48,12 @@ pub(super) fn read<'a>(
     Ok(Cells { lights, holes, alphabet: reader.alphabet })
 }
 
-/// The number of rows, and their bytes. Several lines with slashes are more likely several boards
-/// than one, and are refused.
+/// The number of rows, and their total length in bytes. Rows split both by slashes and by line
+/// breaks are refused, since they are more likely several boards than one.
 fn measure<'a>(rows: impl Iterator<Item = Span<'a>>) -> Result<(usize, usize), ParseError> {
-    let (mut count, mut bytes, mut last_end) = (0, 0, None);
+    let mut count = 0;
+    let mut bytes = 0;
+    let mut last_end = None;
     let (mut has_slashes, mut has_lines) = (false, false);
     for row in rows {
         let gap = last_end.map_or("", |end| &row.before()[end..]);
@@ -61,12 +64,13 @@ fn measure<'a>(rows: impl Iterator<Item = Span<'a>>) -> Result<(usize, usize), P
             return Err(Fault::SlashesAndLines.on(row));
         }
         last_end = Some(row.before().len() + row.text.len());
-        (count, bytes) = (count + 1, bytes + row.text.len());
+        count += 1;
+        bytes += row.text.len();
     }
     Ok((count, bytes))
 }
 
-/// A better message than `error`, if `row` holds something other than cells.
+/// Replaces `error` with a more helpful one if `row` is empty, a misplaced option, or prose.
 fn explain(row: Span<'_>, alphabet: Alphabet, error: ParseError) -> ParseError {
     match row.text {
         "" => Fault::EmptyRow.on(row),

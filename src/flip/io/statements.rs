@@ -10,7 +10,8 @@ use crate::core::span::Span;
 use crate::core::text::{is_blank, trim};
 
 const BRACKETS: [char; 2] = ['[', ']'];
-/// The languages that a Markdown fence may name. Any other word there may be a row or an option.
+/// The language tags that are skipped after an opening Markdown fence. Any other word there may be
+/// a row or an option, and is kept.
 const FENCE_LANGUAGES: [&str; 8] =
     ["text", "txt", "plain", "plaintext", "csv", "tsv", "json", "python"];
 
@@ -35,7 +36,8 @@ pub(super) fn statements(
             line = line.through(next);
             is_open = ends_in_list(next.text).unwrap_or(true);
         }
-        // A pattern that has a line to itself may split its rows as a board does.
+        // A goal pattern on a line of its own may separate its rows by `/`, so do not split that
+        // line.
         let is_whole = lines.peek().is_some() && is_goal_pattern(line);
         Some((line, if is_whole { 1 } else { usize::MAX }))
     });
@@ -73,9 +75,11 @@ fn is_goal_pattern(line: Span<'_>) -> bool {
     !first.contains('|') && keywords::look_up(&GOALS, first).is_none()
 }
 
-/// Tells whether there are brackets, and refuses a list that is cut short or nested too deep.
+/// Returns whether the text has square brackets, and refuses brackets that are unbalanced or nested
+/// more than two deep.
 fn check_brackets<'a>(lines: impl Iterator<Item = Span<'a>>) -> Result<bool, ParseError> {
-    let (mut depth, mut last) = (0, None);
+    let mut depth = 0;
+    let mut last = None;
     for bracket in lines.flat_map(|line| line.text.matches(BRACKETS).map(move |b| line.part(b))) {
         depth += if bracket.text == "[" { 1 } else { -1 };
         if !(0..=2).contains(&depth) {
@@ -89,12 +93,13 @@ fn check_brackets<'a>(lines: impl Iterator<Item = Span<'a>>) -> Result<bool, Par
     }
 }
 
-/// Whether the last bracket of `line` opens a list, if it has any.
+/// Whether the last square bracket of `line` is an opening one, or `None` if there is no bracket.
 fn ends_in_list(line: &str) -> Option<bool> {
     line.rmatches(BRACKETS).next().map(|bracket| bracket == "[")
 }
 
-/// The rows in a part of a line: the part itself, or else its lists or their quoted strings.
+/// The rows in `part`, a piece of a line between slashes. Without brackets in the text, `part` is
+/// one row. With them (`is_list`), each inner list or quoted string is a row.
 fn rows_in(part: &str, is_list: bool) -> impl Iterator<Item = &str> + Clone {
     let rows = is_list.then(|| {
         part.split(BRACKETS).flat_map(|list| {

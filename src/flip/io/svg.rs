@@ -15,9 +15,11 @@ const PRESS: &str = "#e5395b";
 const WEIGHT: &str = "#1769aa";
 const PITCH: f64 = 40.0;
 const MARGIN: f64 = 8.0;
-/// A board with a longer side is drawn plainly, without tiles or numbers.
+/// The longest side, in cells, of a board that is drawn with tiles and numbers. A larger board is
+/// drawn as plain runs of colour.
 const MAX_TILED_SIDE: usize = 64;
-/// A board with a longer side is shown by every second cell, or every third, and so on.
+/// The most cells drawn along a side. A larger board is subsampled to every second cell, every
+/// third, and so on.
 const MAX_PLAIN_SIDE: usize = 1024;
 
 impl Board {
@@ -30,8 +32,9 @@ impl Board {
 }
 
 impl Solution {
-    /// `board` as an SVG document, with a disc on each button to press. A number in it says how
-    /// often, if more than once; under lit-only rules, it says when.
+    /// `board` as an SVG document, with a disc on each button to press. A number in the disc says
+    /// how often to press, if more than once; under lit-only rules, it gives the press's place in
+    /// the order.
     pub fn to_svg(&self, board: &Board) -> String {
         let label = |cell, times: u8| match times {
             _ if board.rules().is_lit_only() => {
@@ -53,7 +56,8 @@ impl Witness {
     }
 }
 
-/// Discs to draw: on the cells, or under the board if the grid has another size.
+/// The labelled discs that show presses or weights, one for each non-zero cell of `grid`. They are
+/// drawn on the board's cells, or below the board if `grid` has another size.
 struct Marks<'a> {
     grid: &'a Grid,
     colour: &'static str,
@@ -84,7 +88,8 @@ fn tiled(board: &Board, marks: Option<Marks<'_>>) -> String {
     let mut svg = Svg::new(extent(columns), extent(rows), BACKGROUND);
     for (cell, colour) in size.cells().filter_map(|cell| Some((cell, board.get(cell)?))) {
         let (x, y) = centre(cell.x(), cell.y());
-        let (left, top, fill) = (x - 18.0, y - 18.0, COLOURS[usize::from(colour)]);
+        let (left, top) = (x - 18.0, y - 18.0);
+        let fill = COLOURS[usize::from(colour)];
         svg.add(format_args!(
             r#"<rect x="{left}" y="{top}" width="36" height="36" rx="7" fill="{fill}"/>"#
         ));
@@ -108,7 +113,8 @@ fn disc(svg: &mut Svg, (x, y): (f64, f64), fill: &str, label: &str) {
     }
 }
 
-/// One path for each colour, of a line for each run of cells; marks are thinner lines.
+/// Draws a large board compactly: one SVG path per colour, with a horizontal line for each run of
+/// cells. Marks are drawn as thinner lines.
 fn plain(board: &Board, marks: Option<Marks<'_>>, longer_side: usize) -> String {
     let step = longer_side.div_ceil(MAX_PLAIN_SIDE);
     let shown =

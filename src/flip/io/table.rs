@@ -9,7 +9,8 @@ use crate::Size;
 use crate::core::note::Notes;
 use crate::core::span::Span;
 
-/// Reads the rows. A first line is their size if it fits them, and a heading if it is no row.
+/// Parses the rows of a board. The first line is taken as the board's size if it matches the rows
+/// after it, and as a table heading if it cannot be parsed as a row.
 pub(super) fn read<'a>(
     lines: impl Iterator<Item = Span<'a>> + Clone,
     alphabet: Alphabet,
@@ -25,7 +26,7 @@ pub(super) fn read<'a>(
     });
     let size_error = match sized {
         Some(Ok(cells)) => {
-            note_doubts(after_first, notes);
+            note_ambiguities(after_first, notes);
             return Ok(cells);
         }
         other => other.and_then(Result::err),
@@ -45,11 +46,12 @@ pub(super) fn read<'a>(
             cells
         }
     };
-    note_doubts(lines, notes);
+    note_ambiguities(lines, notes);
     Ok(cells)
 }
 
-/// The size that `line` may be. Within brackets, or after an empty cell, two numbers are a row.
+/// The board size that `line` could state. Two numbers within brackets, or after an empty
+/// spreadsheet cell, are a row and not a size.
 fn size_line(line: Span<'_>) -> Option<Size> {
     const LONGEST: usize = 256;
     let text = line.text.trim_matches(is_padding);
@@ -81,7 +83,8 @@ fn within_labels<'a>(
     rows::read(rows, alphabet).ok().filter(|cells| cells.lights.size().width() == columns)
 }
 
-/// How many `words` there are, if they count up from 0, 1 or A.
+/// The number of `words`, if they are consecutive row or column labels: numbers from 0 or 1, or
+/// letters from A or B.
 fn labels<'a>(words: impl Iterator<Item = &'a str>) -> Option<usize> {
     let letter = |word: &str| {
         "abcdefghijklmnopqrstuvwxyz".find(word.parse::<char>().ok()?.to_ascii_lowercase())
@@ -91,9 +94,13 @@ fn labels<'a>(words: impl Iterator<Item = &'a str>) -> Option<usize> {
     numbers.try_fold(1, |count, number| (number? == first + count).then_some(count + 1))
 }
 
-/// Notes what may have been meant otherwise: a decimal comma, or a gap between two boards.
-fn note_doubts<'a>(rows: impl Iterator<Item = Span<'a>>, notes: &mut Notes) {
-    let (mut last_end, mut narrowest, mut widest, mut decimal) = (None, usize::MAX, None, None);
+/// Adds notes on ambiguous input: commas that were read as decimal commas, and a gap between rows
+/// that may separate two boards.
+fn note_ambiguities<'a>(rows: impl Iterator<Item = Span<'a>>, notes: &mut Notes) {
+    let mut last_end = None;
+    let mut narrowest = usize::MAX;
+    let mut widest = None;
+    let mut decimal = None;
     for row in rows {
         decimal = decimal
             .or_else(|| (row.text.contains(',') && has_decimal_commas(row.text)).then_some(row));

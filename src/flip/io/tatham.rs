@@ -26,9 +26,10 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// An ID cannot say the board's rules, or the board is too large for one.
+    /// A game ID cannot express the board's rules, or the board is too large for an ID.
     pub fn to_tatham_id(&self) -> Result<String, TathamError> {
-        let (rules, size) = (self.rules(), self.size());
+        let rules = self.rules();
+        let size = self.size();
         let is_binary = rules.colours() == 2 && *rules.goal() == Goal::Off;
         let is_full = rules.holes().is_none() && rules.button_size() == size;
         if !is_binary || !is_full || rules.is_lit_only() {
@@ -54,22 +55,22 @@ fn to_hex(mut bits: Bits) -> String {
     digits.take(length).map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect()
 }
 
-/// The size at the start of an ID, and what follows it from the `:` or `#` on. As in the game, one
-/// number is the side of a square, and letters after the size change nothing.
+/// Splits a game ID into its size and the rest, from the `:` or `#` on. As in Tatham's Flip, a
+/// single number is the side of a square board, and letters after the size are ignored.
 fn split_size(text: &str) -> Option<(Size, &str)> {
     let text = text.trim_matches('"');
     let end = text.bytes().take(32).position(|byte| matches!(byte, b':' | b'#'))?;
     let (size, rest) = text.split_at(end);
     let size = trim(size).trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    // A number before a `:` or `#` may also be a cell, so it takes both marks of an ID to be a
-    // side.
+    // A single number before a `:` or `#` may also be a cell, so it counts as a side only if both
+    // the `:` and the `,` of a game ID follow.
     let side = size.parse().ok().filter(|_| rest.starts_with(':') && rest.contains(','));
     Some((side.map(|side| Size::new(side, side)).or_else(|| size.parse().ok())?, rest))
 }
 
 /// The wiring and the lights of `text`, if that is meant as a game ID.
 pub(super) fn read(text: &str) -> Option<Result<(Reach, Grid), Fault>> {
-    // A link may escape the punctuation of its ID.
+    // A URL may percent-encode the punctuation of its game ID.
     let mut text = Cow::Borrowed(text);
     if text.contains('%') {
         for (code, mark) in [("%3A", ":"), ("%3a", ":"), ("%2C", ","), ("%2c", ","), ("%23", "#")] {
@@ -110,12 +111,13 @@ fn from_hex(hex: &str, length: usize, part: &'static str, size: Size) -> Result<
     let digit = |byte: Option<&u8>| byte.map_or(Some(0), |&byte| char::from(byte).to_digit(16));
     let byte = |pair: &[u8]| Some((digit(pair.first())? << 4 | digit(pair.get(1))?) as u8);
     let bytes: Option<Vec<u8>> = hex.as_bytes().chunks(2).map(byte).collect();
-    let (bytes, expected) = (bytes.ok_or(Fault::GameId)?, length.div_ceil(4));
+    let bytes = bytes.ok_or(Fault::GameId)?;
+    let expected = length.div_ceil(4);
     if hex.len() != expected {
         return Err(Fault::GameIdLength { part, size, expected, found: hex.len() });
     }
     let mut bits = Bits::from_vec(bytes);
-    // The game ignores the bits that fill up the last digit, whatever they are.
+    // Tatham's Flip ignores the padding bits of the last hex digit, so they are not checked here.
     bits.truncate(length);
     Ok(bits)
 }

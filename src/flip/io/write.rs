@@ -14,7 +14,8 @@ fn write_rows(
     zero: u8,
     separator: char,
 ) -> fmt::Result {
-    let (width, area) = (grid.size().width(), grid.size().area());
+    let width = grid.size().width();
+    let area = grid.size().area();
     let mut column = 0;
     for word in 0..grid.plane_length() {
         let symbols = spell(grid, holes, word, zero);
@@ -34,7 +35,8 @@ fn write_rows(
     Ok(())
 }
 
-/// The symbols of 64 cells.
+/// The ASCII characters of the 64 cells in word number `word` of `grid`: digits, with `zero` for 0
+/// and `_` for a hole.
 fn spell(grid: &Grid, holes: Option<&Grid>, word: usize, zero: u8) -> [u8; 64] {
     let mut symbols = grid.digits(word).map(|digit| if digit == 0 { zero } else { b'0' + digit });
     for hole in ones(holes.map_or(0, |holes| holes.bits()[word])) {

@@ -7,8 +7,8 @@ use crate::{Cell, Size};
 
 /// A puzzle: its [`Ruleset`] and the present colour of each light.
 ///
-/// Its text says all of its rules, and is read back by `parse`. The alternate format, `{:#}`,
-/// writes it on one line. With `serde` a board is its text.
+/// A board's text states all of its rules, and is read back by `parse`. The alternate format,
+/// `{:#}`, writes the text on one line. With `serde` a board is stored as its text.
 ///
 /// ```
 /// use gridplay::flip::Board;
@@ -36,13 +36,13 @@ impl Board {
         Ok(Self::of_state(rules, lights))
     }
 
-    /// A board with every light of colour 0, to [`set`](Self::set) or [`press`](Self::press) a
-    /// level on.
+    /// A board with every light of colour 0, on which to build a level with [`set`](Self::set) or
+    /// [`press`](Self::press).
     pub fn blank(rules: &Ruleset) -> Self {
         Self::of_state(rules, Grid::zeros(rules.size()))
     }
 
-    /// `lights` must be a state of the rules.
+    /// As [`new`](Self::new), without the checks: `lights` must be a valid state of `rules`.
     pub(crate) fn of_state(rules: &Ruleset, lights: Grid) -> Self {
         Self { rules: rules.clone(), lights }
     }
@@ -76,7 +76,8 @@ impl Board {
     ///
     /// The cell is outside the board, there is no such colour, or it would light a hole.
     pub fn set(&mut self, cell: impl Into<Cell>, colour: u8) -> Result<(), BoardError> {
-        let (cell, colours) = (cell.into(), self.rules.colours());
+        let cell = cell.into();
+        let colours = self.rules.colours();
         if colour >= colours {
             return Err(BoardError::Colour { cell, colour, colours });
         }

@@ -1,15 +1,14 @@
-//! Puts rules together and checks them.
+//! The builder that validates options and makes a `Ruleset`.
 
 use super::bounds::{MAX_COLOURS, MAX_OFFSETS};
 use super::buttons::Buttons;
 use super::error::BoardError;
-use super::goal::Goal;
 use super::grid::{Grid, check_size};
-use super::rules::{Ruleset, Terms, check_colours};
+use super::rules::{Goal, Ruleset, Terms, check_colours};
 use super::wiring::{Stencil, Wiring};
 use crate::{Cell, Size};
 
-/// The options of a [`Ruleset`]. Those that are not set are the classic ones.
+/// The options of a [`Ruleset`]. An option that is not set is as in classic Lights Out.
 ///
 /// ```
 /// use gridplay::flip::{self, Board, Ruleset};
@@ -134,11 +133,12 @@ impl RulesetBuilder {
     ///
     /// An option is out of range, or does not fit the size or another option.
     pub fn build(self, size: impl Into<Size>) -> Result<Ruleset, BoardError> {
-        self.build_around(check_size(size.into())?, None)
+        self.build_with_holes(check_size(size.into())?, None)
     }
 
-    /// Builds the rules with more holes: the ones of a grid.
-    pub(crate) fn build_around(
+    /// As [`build`](Self::build) for a size that is already checked, with further holes at the
+    /// cells that are 1 in `holes`.
+    pub(crate) fn build_with_holes(
         self,
         size: Size,
         mut holes: Option<Grid>,
@@ -154,7 +154,8 @@ impl RulesetBuilder {
                 pattern.erase(holes);
             }
         }
-        let (wrap, lit_only) = (self.wrap == Some(true), self.lit_only == Some(true));
+        let wrap = self.wrap == Some(true);
+        let lit_only = self.lit_only == Some(true);
         let (wiring, stencil) =
             self.reach.unwrap_or(Reach::Stencil(Stencil::Cross)).wire(size, wrap, colours)?;
         let button_size = match &wiring {
@@ -200,9 +201,5 @@ impl Reach {
 }
 
 pub(crate) fn check_colour_count(colours: u8) -> Result<u8, BoardError> {
-    if (2..=MAX_COLOURS).contains(&colours) {
-        Ok(colours)
-    } else {
-        Err(BoardError::Colours(colours))
-    }
+    (2..=MAX_COLOURS).contains(&colours).then_some(colours).ok_or(BoardError::Colours(colours))
 }

@@ -7,7 +7,7 @@ use super::kernels::ones;
 /// For each button, its *wires*: a light, and the step by which a press advances it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Buttons {
-    /// Where each button's run in `bundles` ends.
+    /// For each button, the index in `bundles` at which its bundles end.
     ends: Vec<u32>,
     bundles: Vec<Bundle>,
     wires: usize,
@@ -15,8 +15,8 @@ pub(crate) struct Buttons {
     has_steps: bool,
 }
 
-/// The wires of one step to some of 32 lights in a row, so that a dense wiring takes three bits a
-/// pair.
+/// A button's wires into one aligned block of 32 lights, all with the same step, as a bitmask. A
+/// dense wiring thus takes three bits per wire.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Bundle {
     first: u32,
@@ -27,11 +27,14 @@ struct Bundle {
 impl Buttons {
     pub(crate) const BYTES_PER_BUNDLE: usize = size_of::<Bundle>();
 
-    /// Adds a button, whose wires may repeat and come in any order. Gives how many were repeats.
+    /// Adds a button, whose wires may repeat and come in any order. Returns the number of repeats
+    /// that were dropped.
     pub(crate) fn push(&mut self, wires: impl IntoIterator<Item = (usize, i32)>) -> usize {
-        let (start, mut listed) = (self.bundles.len(), 0);
+        let start = self.bundles.len();
+        let mut listed = 0;
         for (light, step) in wires.into_iter().take(MAX_WIRES + 1) {
-            // An index past 32 bits stays past the last light, for the builder to refuse.
+            // Saturate an index beyond 32 bits, so that it stays out of range and the builder
+            // refuses it.
             let light = u32::try_from(light).unwrap_or(u32::MAX);
             self.join(start, Bundle { first: light / 32 * 32, mask: 1 << (light % 32), step });
             self.has_steps |= step != 1;
@@ -42,7 +45,8 @@ impl Buttons {
             unsorted.sort_unstable_by_key(|bundle| (bundle.first, bundle.step));
             unsorted.into_iter().for_each(|bundle| self.join(start, bundle));
         }
-        let (mut distinct, mut advance) = (0, 0_usize);
+        let mut distinct = 0;
+        let mut advance = 0_usize;
         for Bundle { mask, step, .. } in &self.bundles[start..] {
             let count = mask.count_ones() as usize;
             distinct += count;
@@ -54,7 +58,8 @@ impl Buttons {
         listed - distinct
     }
 
-    /// Appends `bundle` to the run from `start`, merged into its last one if it can be.
+    /// Appends `bundle` to the current button's bundles, which begin at `start`. It is merged into
+    /// the last of them if the block and the step are the same.
     #[inline]
     fn join(&mut self, start: usize, bundle: Bundle) {
         match self.bundles[start..].last_mut() {
@@ -65,7 +70,8 @@ impl Buttons {
         }
     }
 
-    /// The same buttons with every step from 1 to below `colours`. Wires that do nothing are cut.
+    /// The same buttons with every step reduced modulo `colours`, and without the wires whose step
+    /// becomes 0. Fails if a button gives one light two different steps.
     pub(crate) fn modulo(self, colours: u8) -> Result<Self, BoardError> {
         if !self.has_steps {
             return Ok(self);
@@ -97,7 +103,7 @@ impl Buttons {
         self.len() > MAX_BUTTONS || self.wires > MAX_WIRES
     }
 
-    /// The highest sum of the steps of a button.
+    /// The largest sum of absolute steps over the wires of any one button.
     pub(crate) const fn widest(&self) -> usize {
         self.widest
     }
@@ -107,7 +113,8 @@ impl Buttons {
         self.has_steps
     }
 
-    /// The lights of `button`, each with its step. Those of one step come in order.
+    /// The lights of `button`, each with its step. Lights with the same step come in ascending
+    /// order.
     #[inline]
     pub(crate) fn wires(&self, button: usize) -> impl Iterator<Item = (usize, i32)> + '_ {
         self.bundles_of(button).iter().flat_map(|&Bundle { first, mask, step }| {
@@ -116,10 +123,8 @@ impl Buttons {
     }
 
     pub(crate) fn last_light(&self, button: usize) -> Option<usize> {
-        self.bundles_of(button)
-            .iter()
-            .map(|bundle| (bundle.first + bundle.mask.ilog2()) as usize)
-            .max()
+        let last_of = |bundle: &Bundle| (bundle.first + bundle.mask.ilog2()) as usize;
+        self.bundles_of(button).iter().map(last_of).max()
     }
 
     #[inline]

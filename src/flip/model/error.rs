@@ -1,4 +1,4 @@
-//! What can be wrong with rules, a board or a press.
+//! The errors of making rules or a board, and of pressing a button.
 
 use super::bounds::{MAX_BUTTONS, MAX_CELLS, MAX_COLOURS, MAX_OFFSETS, MAX_WIRES};
 use crate::{Cell, Size};

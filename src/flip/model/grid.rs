@@ -63,8 +63,8 @@ impl Grid {
 
     /// The digit of `cell`, or `None` outside the grid.
     pub fn get(&self, cell: impl Into<Cell>) -> Option<u8> {
-        let (cell, size) = (cell.into(), self.size());
-        size.contains(cell).then(|| self.at(size.index_of(cell)))
+        let cell = cell.into();
+        self.size().contains(cell).then(|| self.at(self.size().index_of(cell)))
     }
 
     /// Changes the digit of `cell`.
@@ -73,7 +73,8 @@ impl Grid {
     ///
     /// The cell is outside the grid, or the digit is above 9.
     pub fn set(&mut self, cell: impl Into<Cell>, digit: u8) -> Result<(), BoardError> {
-        let (cell, size) = (cell.into(), self.size());
+        let cell = cell.into();
+        let size = self.size();
         if !size.contains(cell) {
             return Err(BoardError::Outside { cell, size });
         }
@@ -117,7 +118,8 @@ impl Grid {
         moved
     }
 
-    /// The size must have passed [`check_size`].
+    /// A grid of zeros, without the check of [`new`](Self::new): `size` must have passed
+    /// [`check_size`].
     pub(crate) fn zeros(size: Size) -> Self {
         Self::from_words(size, smallvec![0; size.area().div_ceil(64)])
     }
@@ -126,7 +128,7 @@ impl Grid {
     pub(crate) fn filled(size: Size, digit: u8) -> Self {
         let mut grid = Self::zeros(size);
         let length = grid.plane_length();
-        grid.deepen(digit);
+        grid.add_planes_for(digit);
         for (bit, plane) in grid.words.chunks_mut(length).enumerate() {
             if digit >> bit & 1 == 1 {
                 plane.fill(u64::MAX);
@@ -136,13 +138,13 @@ impl Grid {
         grid
     }
 
-    /// Zeros and ones, in at most 64 cells.
+    /// A binary grid of at most 64 cells, from the bits of `word`.
     #[inline]
     pub(crate) fn from_word(size: Size, word: u64) -> Self {
         Self::from_words(size, SmallVec::from_buf_and_len([word, 0], 1))
     }
 
-    /// Zeros and ones. Any bits past the last cell must be 0.
+    /// A binary grid from its one bit plane. Any bits past the last cell must be 0.
     pub(crate) fn from_bits(size: Size, mut bits: Vec<u64>) -> Self {
         bits.truncate(size.area().div_ceil(64));
         Self::from_words(size, SmallVec::from_vec(bits))
@@ -158,7 +160,7 @@ impl Grid {
         self.size().area().div_ceil(64)
     }
 
-    /// The lowest plane, which is all of a grid of zeros and ones.
+    /// The lowest bit plane, which is the whole of a binary grid.
     #[inline]
     pub(crate) fn bits(&self) -> &[u64] {
         &self.words[..self.plane_length()]
@@ -170,16 +172,19 @@ impl Grid {
         &mut self.words[..length]
     }
 
-    /// Every plane that `digit` needs, and no other.
+    /// The words of exactly those bit planes that are needed to hold values up to `digit`. Missing
+    /// planes are added.
     pub(crate) fn planes_mut(&mut self, digit: u8) -> &mut [u64] {
-        self.deepen(digit);
+        self.add_planes_for(digit);
         let length = depth(digit) * self.plane_length();
         &mut self.words[..length]
     }
 
     #[inline]
     pub(crate) fn at(&self, index: usize) -> u8 {
-        let (mut word, mut plane, mut digit) = (index / 64, 0, 0);
+        let mut word = index / 64;
+        let mut plane = 0;
+        let mut digit = 0;
         while let Some(bits) = self.words.get(word) {
             digit |= ((bits >> (index % 64) & 1) as u8) << plane;
             word += self.plane_length();
@@ -191,9 +196,11 @@ impl Grid {
     #[inline]
     pub(crate) fn put(&mut self, index: usize, digit: u8) {
         if digit > 1 {
-            self.deepen(digit);
+            self.add_planes_for(digit);
         }
-        let (mut word, mut rest, length) = (index / 64, digit, self.plane_length());
+        let mut word = index / 64;
+        let mut rest = digit;
+        let length = self.plane_length();
         while let Some(bits) = self.words.get_mut(word) {
             *bits = *bits & !(1 << (index % 64)) | u64::from(rest & 1) << (index % 64);
             word += length;
@@ -201,7 +208,7 @@ impl Grid {
         }
     }
 
-    /// Adds `other`, `times` over, to every cell, modulo `colours`.
+    /// Adds `times` times `other` to this grid, cell by cell, modulo `colours`.
     pub(crate) fn add(&mut self, other: &Self, times: u8, colours: u8) {
         if colours == 2 {
             if times == 1 {
@@ -216,20 +223,20 @@ impl Grid {
         }
     }
 
-    fn deepen(&mut self, digit: u8) {
+    fn add_planes_for(&mut self, digit: u8) {
         let length = depth(digit) * self.plane_length();
         if self.words.len() < length {
             self.words.resize(length, 0);
         }
     }
 
-    /// Bit `plane` of 64 digits.
+    /// Word number `word` of bit plane `plane`, or 0 if the grid has no such plane.
     #[inline]
     pub(crate) fn word(&self, plane: usize, word: usize) -> u64 {
         self.words.get(plane * self.plane_length() + word).copied().unwrap_or(0)
     }
 
-    /// The digits of 64 cells.
+    /// The digits of the 64 cells from index `64 * word` on, one per byte.
     #[inline]
     pub(crate) fn digits(&self, word: usize) -> [u8; 64] {
         let mut digits = [0; 64];
@@ -243,16 +250,17 @@ impl Grid {
         digits
     }
 
-    /// Changes the digits of 64 cells. Those past the last cell must be 0.
+    /// Sets the digits of the 64 cells from index `64 * word` on. Any digits past the grid's last
+    /// cell must be 0.
     pub(crate) fn put_digits(&mut self, word: usize, digits: &[u8]) {
-        self.deepen(digits.iter().fold(0, |any, digit| any | digit));
+        self.add_planes_for(digits.iter().fold(0, |any, digit| any | digit));
         let length = self.plane_length();
         for (plane, bits) in self.words[word..].iter_mut().step_by(length).enumerate() {
             *bits = kernels::gather(digits, plane);
         }
     }
 
-    /// Which of 64 cells are not 0.
+    /// A bitmask of the non-zero cells among the 64 from index `64 * word` on.
     #[inline]
     pub(crate) fn occupied(&self, word: usize) -> u64 {
         (0..4).fold(0, |any, plane| any | self.word(plane, word))
@@ -300,13 +308,14 @@ impl Grid {
         size_of_val(&self.words[..])
     }
 
-    /// Equal grids may differ in planes of zeros.
+    /// The words without trailing zeros, for comparing and hashing: equal grids may differ in their
+    /// number of all-zero planes.
     fn significant_words(&self) -> &[u64] {
         &self.words[..self.words.iter().rposition(|&word| word != 0).map_or(0, |last| last + 1)]
     }
 }
 
-/// How many planes hold the digits up to `digit`.
+/// The number of bit planes needed for values up to `digit`, which is at least 1.
 pub(crate) const fn depth(digit: u8) -> usize {
     (digit | 1).ilog2() as usize + 1
 }
@@ -318,7 +327,7 @@ pub(crate) fn check_size(size: Size) -> Result<Size, BoardError> {
 impl Clone for Grid {
     #[inline]
     fn clone(&self) -> Self {
-        // A `SmallVec` clones itself word by word, which is slower.
+        // `from_slice` is a memcpy, whereas `SmallVec::clone` copies word by word, which is slower.
         Self { words: SmallVec::from_slice(&self.words), ..*self }
     }
 }

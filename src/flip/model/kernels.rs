@@ -4,8 +4,9 @@ use std::iter;
 
 pub(crate) const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// Defines a function that runs the best build of its body for this processor, and a module of
-/// the same name whose `portable` is the baseline build, for tests to compare it with.
+/// Defines a function with run-time dispatch to the best SIMD build of its body for this processor.
+/// Under test it also defines a module of the same name, whose `portable` is the baseline build to
+/// compare with.
 macro_rules! vectorised {
     ($(#[$doc:meta])* $vis:vis fn $name:ident($($arg:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block) => {
         $(#[$doc])*
@@ -23,7 +24,7 @@ macro_rules! vectorised {
 }
 pub(crate) use vectorised;
 
-/// The places of the ones in `word`, lowest first.
+/// The indices of the set bits of `word`, lowest first.
 #[inline]
 pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
@@ -33,14 +34,15 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
-/// The bits of `byte`, each in a byte of its own.
+/// Spreads `byte` over a word: bit `i` becomes the lowest bit of byte `i`.
 #[inline]
 pub(crate) const fn spread(byte: u8) -> u64 {
     let own_bits = (byte as u64 * EACH_BYTE) & 0x8040_2010_0804_0201;
     (own_bits + 0x7f * EACH_BYTE) >> 7 & EACH_BYTE
 }
 
-/// Bit `plane` of each of up to 64 bytes. One product collects eight of them in its top byte.
+/// Packs bit `plane` of each of up to 64 bytes into a word. One multiplication collects the bits of
+/// eight bytes into the product's top byte.
 #[inline]
 pub(crate) fn gather(bytes: &[u8], plane: usize) -> u64 {
     let (eights, rest) = bytes.as_chunks();
@@ -64,9 +66,11 @@ vectorised! {
 }
 
 vectorised! {
-    /// Adds `source`, moved up by `offset` bits, to `target`, which must hold all of its ones.
+    /// XORs the bit string `source`, shifted up by `offset` bits, into `target`, which must be long
+    /// enough for all its set bits.
     pub(crate) fn xor_at(target: &mut [u64], source: &[u64], offset: usize) {
-        let (target, shift) = (&mut target[offset / 64..], offset % 64);
+        let target = &mut target[offset / 64..];
+        let shift = offset % 64;
         let (Some(&first), Some(&last)) = (source.first(), source.last()) else { return };
         target[0] ^= first << shift;
         for (word, (&low, &high)) in target[1..].iter_mut().zip(source.iter().zip(&source[1..])) {
@@ -79,8 +83,9 @@ vectorised! {
 }
 
 vectorised! {
-    /// Appends the bits of `row`, which ends in a word of zeros, to the `length` bits in `target`.
-    /// Zeros must follow those, up to at least the next word, and will follow again.
+    /// Appends the bit string `row`, which must end in a zero word, to the first `length` bits of
+    /// `target`. `target` must be zero from bit `length` to the end of that word, and is
+    /// zero-padded again afterwards.
     pub(crate) fn append(target: &mut Vec<u64>, length: usize, row: &[u64]) {
         let shift = length % 64;
         target.truncate(length / 64 + 1);
@@ -90,10 +95,12 @@ vectorised! {
 }
 
 vectorised! {
-    /// Adds to `target` each bit of `row` with its two neighbours, and `lights` from bit `shift` on.
-    /// `row` has a word of zeros at each end, which `target` has not; `lights` has one word more.
+    /// One row of light chasing: XORs into `target` each bit of `row` with its left and right
+    /// neighbours, and the bits of `lights` from bit `shift` on. `row` is two words longer than
+    /// `target`, with a zero word at each end, and `lights` is one word longer.
     pub(crate) fn chase_row(target: &mut [u64], row: &[u64], lights: &[u64], shift: usize) {
-        let (row, lights) = (&row[..target.len() + 2], &lights[..=target.len()]);
+        let row = &row[..target.len() + 2];
+        let lights = &lights[..=target.len()];
         for (i, word) in target.iter_mut().enumerate() {
             let neighbours = funnel(row[i], row[i + 1], 1) ^ funnel(row[i + 1], row[i + 2], 63);
             let own = lights[i] >> shift | lights[i + 1] << 1 << (63 - shift);
@@ -102,14 +109,16 @@ vectorised! {
     }
 }
 
-/// Subtracts `amount` if `value` is at least that. Branchless: an underflow loses the `min`.
+/// Subtracts `amount` from `value` unless that would underflow. There is no branch: a wrapped
+/// difference is larger than `value`, so `min` discards it.
 #[inline(always)]
 pub(crate) fn wrap_once(value: u8, amount: u8) -> u8 {
     value.min(value.wrapping_sub(amount))
 }
 
 vectorised! {
-    /// Adds `source`, `times` over, to `target`. All numbers are below `modulus`, which is at most 10.
+    /// Adds `times` times `source` to `target`, element by element, modulo `modulus`. All inputs
+    /// are below `modulus`, which is at most 10.
     pub(crate) fn add_modulo(target: &mut [u8], source: &[u8], times: u8, modulus: u8) {
         let pairs = target.iter_mut().zip(source);
         if times == 1 {
@@ -138,7 +147,7 @@ mod tests {
         words.get(place / 64).map_or(0, |word| word >> (place % 64) & 1)
     }
 
-    /// Both builds of a kernel must add `expected(i)` to each bit `i` of `target`.
+    /// Checks that both builds of a kernel XOR `expected(i)` into each bit `i` of `target`.
     fn check(builds: [Build<'_>; 2], target: &[u64], expected: impl Fn(usize) -> u64) {
         for build in builds {
             let mut sum = target.to_vec();

@@ -1,6 +1,6 @@
 //! Rules, boards and answers. Nothing here searches or reads text.
 //!
-//! `rules` holds a `wiring` (a stencil, or listed `buttons`) and a `goal`, checked by `builder`. A
+//! `rules` holds a `wiring` (a stencil, or listed `buttons`) and a goal, checked by `builder`. A
 //! `board` adds the lights, as a bit-sliced `grid`. An answer is a `solution` or a `witness`.
 
 mod board;
@@ -8,12 +8,10 @@ pub(super) mod bounds;
 mod builder;
 mod buttons;
 mod error;
-mod goal;
 mod grid;
 pub(super) mod kernels;
 mod rules;
 mod solution;
-mod targets;
 mod traits;
 mod wiring;
 mod witness;
@@ -23,10 +21,9 @@ pub use builder::RulesetBuilder;
 pub(super) use builder::{Reach, check_colour_count};
 pub(super) use buttons::Buttons;
 pub use error::{BoardError, OrderMatters, PressError};
-pub use goal::Goal;
 pub use grid::Grid;
 pub(super) use grid::{check_size, depth};
-pub use rules::Ruleset;
+pub use rules::{Goal, Ruleset};
 pub use solution::Solution;
 pub use traits::CellsLeft;
 pub use wiring::Stencil;

@@ -1,6 +1,7 @@
-//! What never changes during play.
+//! `Ruleset`, the fixed part of a puzzle: its size, wiring, colours and goal.
 
 use std::any::Any;
+use std::borrow::Cow;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::panic::{RefUnwindSafe, UnwindSafe};
@@ -9,7 +10,6 @@ use std::sync::{Arc, OnceLock};
 use super::builder::RulesetBuilder;
 use super::buttons::Buttons;
 use super::error::{BoardError, PressError};
-use super::goal::Goal;
 use super::grid::Grid;
 use super::kernels::wrap_once;
 use super::wiring::{Stencil, Wiring};
@@ -17,9 +17,9 @@ use crate::{Cell, Size};
 
 /// The size, wiring, colours and goal of a puzzle.
 ///
-/// Clones are cheap and share one thing: the set-up that the algebraic solver does for the first
-/// board is kept here, so that every later board of these rules is solved at a fraction of the cost.
-/// With `serde`, rules are the text of their [blank](super::Board::blank) board.
+/// Clones are cheap, and share a cache of the algebraic solver's set-up, so that every board after
+/// the first is solved at a fraction of the cost. With `serde`, rules are stored as the text of
+/// their [blank](super::Board::blank) board.
 ///
 /// ```
 /// use gridplay::flip::{Goal, Ruleset, Stencil};
@@ -45,10 +45,11 @@ struct Shared {
     cache: OnceLock<Box<Cache>>,
 }
 
-/// The solvers' set-up. Its type is erased, so that the model need not know them.
+/// The solvers' precomputed data for a ruleset. Its type is erased, so that the model does not
+/// depend on the solvers.
 pub(crate) type Cache = dyn Any + Send + Sync + UnwindSafe + RefUnwindSafe;
 
-/// The rules proper, as checked by the builder.
+/// The contents of a `Ruleset`, as validated by the builder.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) struct Terms {
     pub(crate) size: Size,
@@ -57,7 +58,7 @@ pub(crate) struct Terms {
     pub(crate) stencil: Option<Stencil>,
     pub(crate) wrap: bool,
     pub(crate) wiring: Wiring,
-    /// `None` without any hole.
+    /// A grid with 1 at each hole, or `None` if there are no holes.
     pub(crate) holes: Option<Grid>,
     pub(crate) goal: Goal,
     pub(crate) lit_only: bool,
@@ -133,13 +134,15 @@ impl Ruleset {
     /// As [`lights_of`](Self::lights_of), each with how far a press advances it: 1, unless the rules
     /// have [dials](RulesetBuilder::dials). A step back is given as the equal step forward.
     pub fn steps_of(&self, button: impl Into<Cell>) -> Option<Vec<(Cell, u8)>> {
-        let (button, mut steps) = (self.button_index(button.into())?, Vec::new());
+        let button = self.button_index(button.into())?;
+        let mut steps = Vec::new();
         self.reach(button, |light, step| steps.push((self.size().cell_at(light), step)));
         steps.sort_unstable();
         Some(steps)
     }
 
-    /// The rules of a part of the board that `buttons` wire to a row of `lights`, with the goal off.
+    /// The rules of a subproblem: a single row of `lights` lights wired to `buttons`, with the same
+    /// colours and the goal of all lights off.
     pub(crate) fn of_part(&self, buttons: Buttons, lights: usize) -> Self {
         Self::from_terms(Terms {
             size: Size::new(lights.max(1), 1),
@@ -219,19 +222,21 @@ impl Ruleset {
         );
     }
 
-    /// The steps of no button sum to more than this, which is at least 1.
+    /// An upper bound, at least 1, on the sum of the steps of any one button. With all steps 1, it
+    /// bounds the lights that a press changes.
     pub(crate) fn widest_reach(&self) -> usize {
         self.wiring().widest_reach(self.size()).max(1)
     }
 
-    /// The lights of `button` as one word, on a board of at most 64 cells.
+    /// The lights of `button` as a bitmask, on a board of at most 64 cells.
     pub(crate) fn reach_word(&self, button: usize) -> u64 {
         let mut word = 0;
         self.reach(button, |light, _| word |= 1 << light);
         word
     }
 
-    /// Presses `button` fewer times than there are colours, lit or not.
+    /// Applies `times` presses of `button` to `lights`, without checking the lit-only rule. `times`
+    /// must be below the number of colours.
     #[inline]
     pub(crate) fn press(&self, lights: &mut Grid, button: usize, times: u8) {
         match (times, self.colours()) {
@@ -266,12 +271,70 @@ impl Ruleset {
         Ok(())
     }
 
-    /// Whether `lights` is a state of these rules.
+    /// Every state that meets the goal.
+    pub(crate) fn targets(&self) -> impl Iterator<Item = Cow<'_, Grid>> {
+        let has_lights = || (0..self.size().area()).any(|cell| self.has_light(cell));
+        let colours = match self.goal() {
+            Goal::Uniform if has_lights() => 0..self.colours(),
+            Goal::On => 1..2,
+            _ => 0..1,
+        };
+        colours.map(|colour| match self.goal() {
+            Goal::Pattern(pattern) => Cow::Borrowed(pattern),
+            _ => Cow::Owned(self.all(colour)),
+        })
+    }
+
+    /// The state in which every light has `colour`.
+    pub(crate) fn all(&self, colour: u8) -> Grid {
+        let mut grid = Grid::filled(self.size(), colour);
+        if let Some(holes) = self.holes() {
+            grid.erase(holes);
+        }
+        grid
+    }
+
+    pub(crate) fn is_goal(&self, lights: &Grid) -> bool {
+        let colour = match self.goal() {
+            Goal::Pattern(pattern) => return lights == pattern,
+            Goal::Off => return lights.support().next().is_none(),
+            Goal::On => 1,
+            Goal::Uniform => lights.support().next().map_or(0, |first| lights.at(first)),
+        };
+        *lights == self.all(colour)
+    }
+
+    /// Checks that `lights` is a valid state: of the right size, within the colours, and with no
+    /// lit hole.
     pub(crate) fn check(&self, lights: &Grid) -> Result<(), BoardError> {
         check_colours(lights, self.size(), self.colours())?;
         let lit_hole = self.holes().and_then(|holes| holes.support().find(|&i| lights.at(i) != 0));
         lit_hole.map_or(Ok(()), |index| Err(BoardError::LitHole(self.size().cell_at(index))))
     }
+}
+
+/// The lights that count as solved. Holes never count.
+///
+/// ```
+/// use gridplay::flip::{self, Board, Goal, Ruleset};
+///
+/// let rules = Ruleset::builder().goal(Goal::On).build((3, 3))?;
+/// let dark = Board::new(&rules, "000/000/000".parse()?)?;
+/// assert_eq!(flip::solve(&dark).into_result()?.presses(), 5);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Goal {
+    /// Every light has colour 0.
+    #[default]
+    Off,
+    /// Every light has colour 1.
+    On,
+    /// All lights have the same colour, whichever it is.
+    Uniform,
+    /// Each light has its colour in this grid.
+    Pattern(Grid),
 }
 
 pub(crate) fn check_colours(grid: &Grid, size: Size, colours: u8) -> Result<(), BoardError> {

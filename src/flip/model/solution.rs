@@ -30,7 +30,7 @@ use crate::Cell;
 pub struct Solution {
     grid: Grid,
     presses: u64,
-    /// Only under lit-only rules.
+    /// The presses in order. It is stored only under lit-only rules, where the order matters.
     order: Option<Box<[Cell]>>,
     is_optimal: bool,
 }
@@ -73,13 +73,15 @@ impl Solution {
         Self::counted(grid, presses, is_optimal)
     }
 
-    /// `presses` must be the sum of the grid.
+    /// As [`new`](Self::new), where the caller already knows `presses`, the sum of the grid's
+    /// digits.
     #[inline]
     pub(crate) const fn counted(grid: Grid, presses: u64, is_optimal: bool) -> Self {
         Self { grid, presses, order: None, is_optimal }
     }
 
-    /// A sequence of buttons. Its order is kept only where it matters.
+    /// The solution that presses `buttons` in sequence. The order is stored only under lit-only
+    /// rules.
     pub(crate) fn in_order(rules: &Ruleset, buttons: &[usize], is_optimal: bool) -> Self {
         let size = rules.button_size();
         let order = rules.is_lit_only().then(|| buttons.iter().map(|&b| size.cell_at(b)).collect());

@@ -18,7 +18,7 @@ impl Rules for Ruleset {
     }
 
     fn apply(&self, lights: &mut Grid, button: Cell) {
-        // The check costs little beside the press, and an illegal move then changes nothing.
+        // Checking legality costs little beside the press, and makes an illegal move a no-op.
         let _ = self.try_apply(lights, button);
     }
 

@@ -36,7 +36,8 @@ pub enum Stencil {
 /// The cells that each button reaches, holes included.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Wiring {
-    /// Distinct offsets, each shorter than the board. On a torus none is negative.
+    /// A stencil as distinct offsets, each smaller than the board's side. On a torus the offsets
+    /// are reduced modulo the sides, so none is negative.
     Offsets {
         offsets: Vec<(isize, isize)>,
         wrap: bool,
@@ -93,7 +94,7 @@ impl Wiring {
         }
     }
 
-    /// The steps of no button sum to more than this.
+    /// An upper bound on the sum of the steps of any one button.
     pub(crate) fn widest_reach(&self, size: Size) -> usize {
         match self {
             Self::Offsets { offsets, .. } => offsets.len(),

@@ -10,10 +10,11 @@ use crate::Reason;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Impossible {
-    /// Algebra found a quantity that no press changes, and that differs from the goal's.
+    /// Linear algebra found an invariant: a weighted sum of the lights that no press changes, and
+    /// that differs from the goal's.
     #[error("no press changes a weighted sum of the lights, and the goal has another sum")]
     Witness(Witness),
-    /// Breadth-first search met every state within reach.
+    /// Breadth-first search visited every reachable state, and none meets the goal.
     #[error("no state within reach meets the goal")]
     Exhausted,
 }
@@ -69,7 +70,8 @@ impl Witness {
 
     /// Checks the proof against `board`, from the definition and without the solver.
     pub fn proves(&self, board: &Board) -> bool {
-        let (rules, weights) = (board.rules(), &self.weights);
+        let rules = board.rules();
+        let weights = &self.weights;
         let colours = u64::from(rules.colours());
         let keeps_sum = |button| {
             let mut change = 0;

@@ -1,5 +1,5 @@
-//! Enumerates the boards of a small ruleset by BFS. The generator switches to this once random
-//! sampling has used as many nodes as the BFS would.
+//! Counts the boards of a small ruleset by BFS. The generator switches to this once random sampling
+//! has used as many nodes as the BFS would.
 
 use crate::Stop;
 use crate::core::meter::Meter;
@@ -7,25 +7,28 @@ use crate::flip::model::Ruleset;
 use crate::flip::solve::bfs;
 use crate::flip::solve::progress::Tracker;
 
+/// The estimated cost of the BFS, in nodes for each board that it visits.
 const NODES_PER_BOARD: u64 = 4;
 
-pub(super) struct Census {
+/// A BFS over all boards that runs at most once, when the meter reaches its estimated cost.
+pub(super) struct DeferredBfs {
     most_presses: u64,
-    /// The meter's count at which it is taken. `None` afterwards.
+    /// The meter's node count beyond which the BFS runs, or `None` once it has run.
     due: Option<u64>,
 }
 
-impl Census {
-    /// A census of the boards that need up to `most_presses`.
+impl DeferredBfs {
+    /// Schedules a BFS over the boards that need up to `most_presses` presses.
     pub(super) fn new(rules: &Ruleset, most_presses: u64, meter: &Meter) -> Self {
         let sequences = (rules.button_count() + 1).saturating_pow(most_presses.min(64) as u32);
         let nodes = bfs::states(rules).min(sequences).saturating_mul(NODES_PER_BOARD);
         Self { most_presses, due: Some(meter.nodes().saturating_add(nodes)) }
     }
 
-    /// How many boards need each number of presses. `None` before it is due, after it has been
-    /// taken, and if it does not fit in memory.
-    pub(super) fn take_if_due(
+    /// Runs the BFS if it is due, and returns the number of boards for each optimal number of
+    /// presses. Returns `None` if the BFS is not yet due, has already run, or does not fit in
+    /// memory.
+    pub(super) fn run_if_due(
         &mut self,
         rules: &Ruleset,
         tracker: &Tracker<'_>,
