@@ -30,8 +30,8 @@ pub fn bfs<P: Puzzle<State: Eq + Hash>>(
     Bfs::new().solve(puzzle, start)
 }
 
-/// Finds the fewest moves from any of `starts` to any of `goals` by searching from both ends, within
-/// 1 GiB. Each move must be one that another undoes.
+/// Finds the fewest moves from any of `starts` to any of `goals` by searching from both ends,
+/// within 1 GiB. Each move must be one that another undoes.
 ///
 /// Where the states multiply with each move, it meets about the square root of those that [`bfs`]
 /// does. [`Bfs::solve_between`] takes other limits, and rules for moves that go only one way.
@@ -134,11 +134,12 @@ impl Bfs {
         .map_or_else(Outcome::from, outcome_of)
     }
 
-    /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`] does.
+    /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`]
+    /// does.
     ///
-    /// The successors of a state under `reverse` are its predecessors under `rules`. Where each move
-    /// can be undone, the two are the same. If the sides meet by a step that `rules` do not have, the
-    /// search ends with [`Stop::GaveUp`].
+    /// The successors of a state under `reverse` are its predecessors under `rules`. Where each
+    /// move can be undone, the two are the same. If the sides meet by a step that `rules` do not
+    /// have, the search ends with [`Stop::GaveUp`].
     pub fn solve_between<R: Rules<State: Eq + Hash>>(
         &self,
         rules: &R,

@@ -40,8 +40,8 @@ pub fn shortest_path<S: Clone + Eq + Hash, I: IntoIterator<Item: Successor<S>>>(
     }
 }
 
-/// Makes a [`Puzzle`] for any search from two closures. `successors` lists the states one move away,
-/// alone or each in a pair with its `u64` cost.
+/// Makes a [`Puzzle`] for any search from two closures. `successors` lists the states one move
+/// away, alone or each in a pair with its `u64` cost.
 ///
 /// ```
 /// use gridplay::search;

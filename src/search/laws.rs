@@ -111,8 +111,8 @@ where
     Ok(())
 }
 
-/// Checks that branches reach every solved state that legal moves reach. This one visits all
-/// states, so the puzzle must be small: it gives up after ten million moves or at 1 GiB.
+/// Checks that branches reach every solved state that legal moves reach. This check visits all
+/// states, so the puzzle must be small: it gives up at 1 GiB.
 pub fn check_branches_keep_solutions<P>(puzzle: &P, start: &P::State) -> Result<(), LawError>
 where
     P: Puzzle<State: Eq + Hash + Debug>,

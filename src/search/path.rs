@@ -22,8 +22,8 @@ impl<S, M> Path<S, M> {
         &self.state
     }
 
-    /// The states from `start` to the last one, both included. It plays the moves again, so pass the
-    /// rules and the start that the search had.
+    /// The states from `start` to the last one, both included. It plays the moves again, so pass
+    /// the rules and the start that the search had.
     ///
     /// ```
     #[doc = include_str!("doc_games/fare.txt")]

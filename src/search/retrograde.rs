@@ -42,7 +42,8 @@ pub fn retrograde<G: Game<State: Eq>>(
     Retrograde::new().solve(game, start)
 }
 
-/// Retrograde analysis with options. It keeps every state and every move, so the game must be small.
+/// Retrograde analysis with options. It keeps every state and every move, so the game must be
+/// small.
 ///
 /// ```
 #[doc = include_str!("doc_games/matches.txt")]

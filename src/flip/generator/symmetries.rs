@@ -106,9 +106,9 @@ impl Symmetries {
     }
 }
 
-/// The wiring transformed by `isometry`, as a sorted list of each button's sorted wires, so that two
-/// wirings can be compared. Holes are included. Under lit-only rules a button's position matters
-/// too, so its own cell is added as a wire of step 0.
+/// The wiring transformed by `isometry`, as a sorted list of each button's sorted wires, so that
+/// two wirings can be compared. Holes are included. Under lit-only rules a button's position
+/// matters too, so its own cell is added as a wire of step 0.
 fn moved_wiring(
     rules: &Ruleset,
     isometry: Isometry,

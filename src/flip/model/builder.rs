@@ -114,8 +114,8 @@ impl RulesetBuilder {
         self
     }
 
-    /// For [`parse`](Self::parse): this character is a lit cell, and the board's one other character
-    /// is a dark one.
+    /// For [`parse`](Self::parse): this character is a lit cell, and the board's one other
+    /// character is a dark one.
     ///
     /// ```
     /// let board = gridplay::flip::Ruleset::builder().lit('o').parse("xox/ooo")?;

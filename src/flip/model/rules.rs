@@ -131,8 +131,8 @@ impl Ruleset {
         Some(self.steps_of(button)?.into_iter().map(|(light, _)| light).collect())
     }
 
-    /// As [`lights_of`](Self::lights_of), each with how far a press advances it: 1, unless the rules
-    /// have [dials](RulesetBuilder::dials). A step back is given as the equal step forward.
+    /// As [`lights_of`](Self::lights_of), each with how far a press advances it: 1, unless the
+    /// rules have [dials](RulesetBuilder::dials). A step back is given as the equal step forward.
     pub fn steps_of(&self, button: impl Into<Cell>) -> Option<Vec<(Cell, u8)>> {
         let button = self.button_index(button.into())?;
         let mut steps = Vec::new();

@@ -99,7 +99,8 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         self.limits = limits;
     }
 
-    /// Whether [`solve`](Self::solve) finds the score of every legal move, and not only of the best.
+    /// Whether [`solve`](Self::solve) finds the score of every legal move, and not only of the
+    /// best.
     pub const fn every_move(mut self, is_on: bool) -> Self {
         self.every_move = is_on;
         self

@@ -1,8 +1,8 @@
 //! All cheapest paths, and the number of all paths.
 //!
-//! A\* runs on past its first solution and records each move that reaches a state at its least cost.
-//! Those moves form the shortest-path graph. Its paths are counted backwards from the goals in
-//! topological order (Kahn, 1962), so a cycle matters only where it lies on a path to a goal. To
+//! A\* runs on past its first solution and records each move that reaches a state at its least
+//! cost. Those moves form the shortest-path graph. Its paths are counted backwards from the goals
+//! in topological order (Kahn, 1962), so a cycle matters only where it lies on a path to a goal. To
 //! count all paths, every move is taken to cost nothing, which makes all of them cheapest.
 
 use std::collections::VecDeque;

@@ -1,5 +1,5 @@
-//! The priority queue of a best-first search: a short unsorted list at first, and then a radix heap,
-//! whose many buckets would take longer to set up than a short search takes to run.
+//! The priority queue of a best-first search: a short unsorted list at first, and then a radix
+//! heap, whose many buckets would take longer to set up than a short search takes to run.
 
 use std::hint::select_unpredictable;
 

@@ -42,8 +42,8 @@ impl<M: Copy> MctsAnalysis<M> {
     }
 
     /// The result for the side to move, if the search has settled it: a win or a loss with its
-    /// margin, which need not be the quickest, or zero for a draw. It holds against every legal move,
-    /// also those that are not among a scorer's [`candidates`](crate::Scorer::candidates).
+    /// margin, which need not be the quickest, or zero for a draw. It holds against every legal
+    /// move, also those that are not among a scorer's [`candidates`](crate::Scorer::candidates).
     pub const fn proved(&self) -> Option<Score> {
         self.proved
     }

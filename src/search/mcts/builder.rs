@@ -96,7 +96,8 @@ impl<S> Mcts<S> {
         self
     }
 
-    /// Ends after this many playouts, on all threads together. This lifts the default bound on nodes.
+    /// Ends after this many playouts, on all threads together. This lifts the default bound on
+    /// nodes.
     pub const fn playouts(mut self, playouts: u64) -> Self {
         self.playouts = Some(playouts);
         self
@@ -175,14 +176,14 @@ impl<S> Mcts<S> {
         self.run(game, state, with_helpers, progress)
     }
 
-    /// Runs the search. `run_threads` must call the [`MainWork`] closure that it is given, and
-    /// may run helper threads beside it. Passing that in keeps `Sync` bounds off this function, so
-    /// that [`mcts`] accepts any game.
+    /// Runs the search. `launch` must call the [`MainWork`] closure that it is given, and may run
+    /// helper threads beside it. Passing that in keeps `Sync` bounds off this function, so that
+    /// [`mcts`] accepts any game.
     fn run<G: Game>(
         &self,
         game: &G,
         state: &G::State,
-        run_threads: impl FnOnce(&Mutex<Tree<G::Move>>, &mut Meter, MainWork<'_>) -> Result<(), Stop>,
+        launch: impl FnOnce(&Mutex<Tree<G::Move>>, &mut Meter, MainWork<'_>) -> Result<(), Stop>,
         mut progress: impl FnMut(&MctsAnalysis<G::Move>),
     ) -> Outcome<MctsAnalysis<G::Move>, Status>
     where
@@ -212,7 +213,7 @@ impl<S> Mcts<S> {
             }
             Ok(())
         };
-        let ending = expanded.and_then(|()| run_threads(&tree, &mut meter, &mut main));
+        let ending = expanded.and_then(|()| launch(&tree, &mut meter, &mut main));
         let analysis = lock(&tree).analysis(meter.nodes());
         match (ending, analysis.or_else(|| worker.fallback(meter.nodes()))) {
             (_, None) => Outcome::Unsolvable(status),
