@@ -37,7 +37,7 @@ impl DeferredBfs {
         if self.due.take_if(|due| meter.nodes() > *due).is_none() {
             return Ok(None);
         }
-        match bfs::census(rules, self.most_presses, tracker, meter) {
+        match bfs::count_by_depth(rules, self.most_presses, tracker, meter) {
             Err(Stop::Memory) => Ok(None),
             counts => counts.map(Some),
         }

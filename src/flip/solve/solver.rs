@@ -278,7 +278,8 @@ impl Solver {
         if is_plain && linear::system(rules, &mut meter)?.orders().is_empty() {
             return Ok(rules.button_count() * u64::from(rules.colours() - 1));
         }
-        let count = |tracker: &Tracker<'_>| bfs::census(rules, u64::MAX, tracker, &mut meter);
+        let count =
+            |tracker: &Tracker<'_>| bfs::count_by_depth(rules, u64::MAX, tracker, &mut meter);
         Ok(Tracker::reporting(report, count)?.len() as u64 - 1)
     }
 

@@ -8,4 +8,4 @@ mod search;
 mod wide;
 mod word;
 
-pub(crate) use search::{census, shortest, states};
+pub(crate) use search::{count_by_depth, shortest, states};

@@ -21,7 +21,7 @@ pub(crate) fn shortest(
 
 /// Counts boards by the length of their shortest solution: entry `n` is the number that need `n`
 /// presses. The list ends at `most` presses, or at the greatest distance if that is smaller.
-pub(crate) fn census(
+pub(crate) fn count_by_depth(
     rules: &Ruleset,
     most: u64,
     tracker: &Tracker<'_>,
