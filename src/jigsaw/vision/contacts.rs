@@ -9,9 +9,10 @@ use super::contrast::Contrast;
 use super::isolines;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::plane::{Point, direction, length};
+use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
-/// In square spans. A larger contour is more than one piece, and a smaller hole is part of the print.
+/// In square spans. A contour with more than the first area is more than one piece, and a hole with
+/// less than the second is part of the print.
 const MIN_CLUMP_AREA: f64 = 1.45;
 const MIN_HOLE_AREA: f64 = 0.01;
 /// A contour is read at this many points to a span, and a turn between the chords of so many points.
@@ -21,9 +22,10 @@ const REACH: isize = 3;
 const MIN_CUSP_TURN: f64 = 1.3;
 /// In spans. Pieces that were pushed together seldom touch along more.
 const MAX_CUT: f64 = 0.7;
-/// In spans. A cut this near a better one would take off the tab that touches, and one with less
-/// contour than the second length between its cusps would take off a free tab.
+/// In spans. A cut that lies within a tab's height and half its width of a better one would take off
+/// the tab that touches. One with less than a tab's perimeter between its cusps would take off a free tab.
 const TAB_HEIGHT: f64 = 0.4;
+const TAB_HALF_WIDTH: f64 = 0.13;
 const TAB_PERIMETER: f64 = 1.2;
 /// The least cosine between a cut and the way that each of its cusps points.
 const MIN_AIM: f64 = 0.6;
@@ -42,13 +44,13 @@ struct Cusp {
     along: [f64; 2],
 }
 
-/// Clears a line in `map` along each contact between pieces of `span`. Says whether there was any.
+/// A copy of `map` with a line cleared along each contact between pieces of `span`, if there is any.
 pub(super) fn cut(
-    map: &mut Contrast,
+    map: &Contrast,
     threshold: u8,
     span: f64,
     meter: &mut Meter,
-) -> Result<bool, Stop> {
+) -> Result<Option<Contrast>, Stop> {
     let mut cusps = Vec::new();
     isolines::outer_contours(map, threshold, f64::MIN, meter, |contour, _| {
         if !(-MIN_HOLE_AREA..MIN_CLUMP_AREA).contains(&(contour.area() / (span * span))) {
@@ -63,17 +65,22 @@ pub(super) fn cut(
         pairs.extend(cusps[..a].iter().enumerate().filter_map(cost));
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut middles: Vec<Point> = Vec::new();
+    let mut parted = None;
+    let mut cuts: Vec<[Point; 2]> = Vec::new();
     for (_, pair) in pairs {
-        meter.poll(middles.len())?;
+        meter.poll(4 * cuts.len())?;
         let [from, to] = pair.map(|cusp| cusps[cusp].tip);
-        let middle = (from + to) / 2.0;
-        if middles.iter().all(|other| length(other - middle) > TAB_HEIGHT * span) {
-            middles.push(middle);
-            clear_line(map, from, to);
+        let is_in_the_way = |better: &[Point; 2]| {
+            let offset = (mean(better) - mean(&[from, to])) * direction(to - from).conj() / span;
+            let is_at_neck = offset.re.abs() < TAB_HALF_WIDTH && offset.im.abs() < TAB_HEIGHT;
+            is_at_neck || better.contains(&from) || better.contains(&to)
+        };
+        if !cuts.iter().any(is_in_the_way) {
+            cuts.push([from, to]);
+            clear_line(parted.get_or_insert_with(|| map.clone()), from, to);
         }
     }
-    Ok(!middles.is_empty())
+    Ok(parted)
 }
 
 fn find_cusps(contour: &Contour, number: usize, span: f64) -> Vec<Cusp> {

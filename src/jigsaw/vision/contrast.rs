@@ -26,6 +26,7 @@ const RIM_CONTRAST: u8 = 12;
 const RIM_GAPS: usize = 10;
 
 /// A value for each pixel, 0 on the ground. A border of zeros closes every contour.
+#[derive(Clone)]
 pub(super) struct Contrast {
     size: Size,
     values: Vec<u8>,

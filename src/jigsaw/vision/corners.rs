@@ -21,7 +21,7 @@ const MAX_TURNS: usize = 20;
 
 /// The arc of a rounded corner is sought within each of these many points to either side. That allows
 /// radii up to about a third of a side.
-const ARC_REACHES: [isize; 2] = [7, 13];
+const ARC_REACHES: [isize; 3] = [7, 10, 13];
 /// In steps between points: how far a rounded corner's sides may stray from a line, and how far its
 /// tip lies from the contour. Blur alone takes about one step off a sharp corner.
 const STRAIGHTNESS: f64 = 0.5;
@@ -135,12 +135,14 @@ fn convex_turns(contour: &Contour, reach: isize) -> Vec<Turn> {
     peaks(&sharpnesses, reach as usize).map(turn).filter(|turn| turn.angle >= MIN_TURN).collect()
 }
 
-/// The arcs of up to `arc` points to either side that join two straight stretches at a right angle.
+/// The arcs of up to `arc` points to either side that join two straight stretches at about a right angle.
 fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Turn> {
     let step = contour.perimeter() / POINTS as f64;
     // A point of the straight stretch past the arc, and its direction away from the corner.
     let line = move |point: usize, way: isize| {
-        let points: Vec<_> = (arc..2 * arc).map(|at| contour.after(point, way * at)).collect();
+        let points: Vec<_> = (arc..arc + (arc + ARC_REACHES[0]) / 2)
+            .map(|at| contour.after(point, way * at))
+            .collect();
         let (near, far) = points.split_at(points.len() / 2);
         let (centre, away) = (mean(&points), direction(mean(far) - mean(near)));
         let is_on_line = |at: &Point| ((at - centre) * away.conj()).im.abs() <= STRAIGHTNESS * step;
@@ -152,7 +154,7 @@ fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Turn> {
             let angle = (ahead * -back.conj()).arg();
             let tip =
                 before + back * ((after - before) * ahead.conj()).im / (back * ahead.conj()).im;
-            let is_corner = (angle - FRAC_PI_2).abs() <= SKEW_SPREAD
+            let is_corner = (angle - FRAC_PI_2).abs() <= 2.0 * SKEW_SPREAD
                 && TIP_GAPS.contains(&(length(tip - nearest) / step));
             is_corner.then_some(Turn { point, angle, tip, arc })
         },

@@ -7,6 +7,7 @@ use super::contrast::Contrast;
 use super::corners::Cornered;
 use super::{edges, isolines, pinches, sides};
 use crate::core::meter::Meter;
+use crate::jigsaw::measured::plane::length;
 use crate::{Size, Stop};
 
 pub(super) const THRESHOLDS: [u8; 9] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
@@ -23,6 +24,8 @@ const AREA_FACTORS: [f64; 2] = [1.35, 1.8];
 const MAX_SPAN: f64 = 1.28;
 /// The standard deviation of the logarithm of a piece's area about the trend across its sheet.
 const AREA_SPREAD: f64 = 0.3;
+/// About eight pieces give this many. With fewer, the trend would bend to fit a pair that touches.
+const MIN_CANDIDATES_FOR_TREND: usize = 64;
 /// A contour with more of its points at the image's edge goes on beyond it.
 const MAX_AT_EDGE: f64 = 0.04;
 /// In pixels. The blur draws a contour up to so far in from that edge.
@@ -112,7 +115,18 @@ impl Selection {
                 pieces.push(candidate);
             }
         }
-        Ok(Some(Self { pieces, span, taken }))
+        Ok((!pieces.is_empty()).then_some(Self { pieces, span, taken }))
+    }
+
+    /// About the span of one piece, even if most of the selected ones are two that touch: the mean
+    /// distance across them, the shorter way.
+    pub(super) fn breadth(&self) -> f64 {
+        let breadth = |piece: &Candidate| {
+            let corners = piece.shape.quadrilateral();
+            let side = |from| length(corners.after(from, 1) - corners.after(from, 0));
+            (side(0) + side(2)).min(side(1) + side(3)) / 2.0
+        };
+        self.pieces.iter().map(breadth).sum::<f64>() / self.pieces.len() as f64
     }
 
     /// The median of the thresholds at which the pieces were traced.
@@ -137,7 +151,7 @@ fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidat
     };
     let points: Vec<_> = candidates.iter().map(|at| (place(at), (at.area / usual).ln())).collect();
     let mut plane = Vector3::zeros();
-    for _ in 0..8 {
+    for _ in (0..8).filter(|_| points.len() >= MIN_CANDIDATES_FOR_TREND) {
         let (mut normal, mut sums) = (Matrix3::identity(), Vector3::zeros());
         for (place, log_area) in &points {
             let weight = (-((log_area - plane.dot(place)) / AREA_SPREAD).powi(2) / 2.0).exp();

@@ -180,8 +180,11 @@ fn shrunk(
     let Some((mut map, ground, mut selection)) = best else {
         return Ok(Sheet::empty(image.size()));
     };
-    if contacts::cut(&mut map, selection.threshold(), selection.span, meter)? {
-        selection = select(&map, &ground, meter, progress)?.unwrap_or(selection);
+    if let Some(parted) = contacts::cut(&map, selection.threshold(), selection.breadth(), meter)?
+        && let Some(more) = select(&parted, &ground, meter, progress)?
+        && more.pieces.len() > selection.pieces.len()
+    {
+        (map, selection) = (parted, more);
     }
 
     let zoom = zoom as f64;

@@ -103,21 +103,30 @@ fn finds_rounded_corners_where_their_sides_would_meet() {
 fn parts_pieces_that_touch() {
     let puzzle = Jigsaw::new((4, 3), 80.0, cardboard);
     let mut sheet = Painting::new((700, 530), BLACK);
-    let mut last = Vec::new();
+    let mut last: Vec<[f64; 2]> = Vec::new();
     for (place, piece) in puzzle.shuffled().into_iter().enumerate() {
         let angle = place as f64 * FRAC_PI_2 + 0.3 * (place % 3) as f64;
         let mut at = puzzle.place(place, 4);
-        // Every second piece slides left until it meets the one before, and then presses on it.
-        let meets = |at| {
+        let points = |at| {
             let contour = puzzle.contour(piece, at, angle);
-            contour.iter().any(|&own| last.iter().any(|&other| distance(own, other) < 4.0))
+            let between = |pair: &[[f64; 2]], step| {
+                [0, 1].map(|c| pair[0][c] + (pair[1][c] - pair[0][c]) * f64::from(step) / 8.0)
+            };
+            let steps = |pair| (0..8).map(move |step| between(pair, step));
+            contour.windows(2).flat_map(steps).collect::<Vec<_>>()
         };
-        while place % 2 == 1 && !meets(at) {
-            at[0] -= 1.0;
+        // A piece slides left until it meets the one before, and then presses on it. The fourth would
+        // sink its tab into a corner, which leaves no cusps.
+        let mut is_sliding = place % 2 == 1 && place != 3;
+        while is_sliding {
+            let gap =
+                |&own| last.iter().map(|&other| distance(own, other)).fold(f64::MAX, f64::min);
+            let gap = points(at).iter().map(gap).fold(f64::MAX, f64::min);
+            at[0] -= gap.max(1.5);
+            is_sliding = gap >= 1.5;
         }
-        at[0] -= 4.0;
         puzzle.lay(piece, at, angle, &mut sheet);
-        last = puzzle.contour(piece, at, angle);
+        last = points(at);
     }
     assert_solved(&puzzle, &[sheet.photograph(2.0, 0.0)]);
 }
@@ -188,8 +197,8 @@ fn the_cameras_and_the_box_keep_to_their_limits_and_report_progress() {
     let within = |limits| Assembler::new().size((6, 4)).limits(limits);
     let mut nodes = Vec::new();
     let watch = |now: &jigsaw::AssemblyProgress| nodes.push(now.nodes);
-    within(Limits::new()).assemble_on_box_with_progress(&sheets, &picture, watch).unwrap();
-    assert!(nodes.len() > 9 && nodes.is_sorted());
+    let outcome = within(Limits::new()).assemble_on_box_with_progress(&sheets, &picture, watch);
+    assert!(outcome.is_ok() && nodes.len() > 9 && nodes.is_sorted());
     for (limits, reason) in [
         (Limits::new().nodes(nodes[nodes.len() - 1] - 1), Stop::Nodes),
         (Limits::new().memory(100_000), Stop::Memory),

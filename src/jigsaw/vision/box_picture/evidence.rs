@@ -14,9 +14,10 @@ use crate::{Cell, Size, Stop};
 const TAIL: usize = 8;
 /// No evidence counts for more than this, as the box may hide a piece under its lettering.
 pub(super) const MAX_ODDS: f32 = 12.0;
-/// The picture is the pieces' if their best cells lead by more than this on average, plus the second
-/// number over the root of their count. Under the null hypothesis both numbers are 1.
-const MIN_MEAN_LEAD: [f32; 2] = [1.6, 4.0];
+/// In nats. Pictures of other puzzles gave mean leads of up to 1.3, and the right ones over 6. The
+/// mean lead must exceed this by so many of its standard errors under the null hypothesis.
+const CHANCE_LEAD: f32 = 1.6;
+const SIGNIFICANCE: f32 = 4.0;
 /// Against each side that is flat but not on the rim, or the reverse. It may be traced wrongly.
 const FAULT_ODDS: f32 = 6.0;
 /// For a join that the assembler was sure of, and for one that it only guessed.
@@ -78,7 +79,7 @@ impl CellOdds {
             leads += ((best[0].1 - best[1].1) / scale).min(MAX_ODDS);
         }
         let count = lists.len() as f32;
-        let is_significant = leads / count > MIN_MEAN_LEAD[0] + MIN_MEAN_LEAD[1] / count.sqrt();
+        let is_significant = leads / count > CHANCE_LEAD + SIGNIFICANCE / count.sqrt();
         Ok(is_significant.then_some(Self { size, odds: scores }))
     }
 

@@ -131,7 +131,7 @@ pub enum BoxError {
     /// The pieces match the picture no better than chance would have them.
     #[error(
         "the pieces were not found on the box's picture; it must be this puzzle's and cropped to \
-         the picture, the pieces must lie face up, and only some of them need the puzzle's size"
+         the picture, the pieces must lie face up, and if some are missing, the puzzle's size must be given"
     )]
     OtherPicture,
     /// The assembler refuses the pieces or the size.

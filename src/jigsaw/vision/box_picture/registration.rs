@@ -19,10 +19,11 @@ const BATCH: usize = 24;
 const CELLS_PER_PIECE: std::ops::RangeInclusive<f64> = 0.9..=1.25;
 /// The most by which a cell is wider than high, or higher than wide.
 const MAX_ASPECT: f64 = 1.45;
-/// Each edge of the grid is sought this part of the picture to either side of the picture's edge, in
-/// steps of a part of a cell. With fewer pieces than the last number, chance would find a better fit.
-const MAX_MARGIN: f64 = 0.04;
-const MARGIN_STEP: f64 = 0.1;
+/// Each edge of the grid is first sought in so many steps to either side of the picture's edge, each
+/// this part of the picture. Then it is sought near there, in steps of a part of a cell.
+const COARSE_STEPS: (i32, f64) = (8, 0.005);
+const FINE_STEPS: (i32, f64) = (3, 0.08);
+/// With fewer pieces, chance would find a better fit than the true edges.
 const MIN_PIECES_FOR_MARGINS: usize = 12;
 /// Real cuts stray from the grid, so each cell is also tried in up to three steps to every side, each
 /// this part of a cell. Large puzzles get fewer steps, to keep the comparisons near the last number.
@@ -36,6 +37,7 @@ const MIN_MISMATCH: f32 = 0.05;
 pub(super) struct Pieces<'a> {
     scan: &'a Scan,
     may_turn: bool,
+    flats: usize,
     /// A column for each piece in each of its four turns.
     features: DMatrix<f32>,
 }
@@ -52,19 +54,22 @@ impl<'a> Pieces<'a> {
             features.extend(turns.take(4).flat_map(|turned| turned.features()));
         }
         let features = DMatrix::from_vec(FEATURES, columns, features);
-        Ok(Self { scan: sheets.scan(), may_turn, features })
+        let sides = sheets.scan().outlines().as_flattened();
+        let flats = sides.iter().filter(|side| side.is_flat()).count();
+        Ok(Self { scan: sheets.scan(), may_turn, flats, features })
     }
 
     /// How many sides of `laid` are flat within a frame of `size`, or are not flat on its rim. A
-    /// forbidden turn counts as more than any piece can have.
+    /// forbidden turn counts as far more than any piece can have.
     pub(super) fn faults(&self, laid: Placement, size: Size) -> usize {
-        let is_fault = |side: &Side| {
-            self.scan.is_flat(laid.facing(*side)) == side.neighbour(laid.cell(), size).is_some()
+        let is_fault = |&&side: &&Side| {
+            self.scan.is_flat(laid.facing(side)) == side.neighbour(laid.cell(), size).is_some()
         };
-        if self.may_turn || laid.turns() == 0 {
-            Side::ALL.iter().filter(|s| is_fault(s)).count()
-        } else {
-            1000
+        match self.flats {
+            _ if !self.may_turn && laid.turns() != 0 => 1000,
+            // The puzzle may have no flat rim.
+            0 => 0,
+            _ => Side::ALL.iter().filter(is_fault).count(),
         }
     }
 }
@@ -89,15 +94,17 @@ impl<'a> Grid<'a> {
     ) -> Result<Option<Self>, Stop> {
         let count = pieces.scan.pieces();
         let whole = |size| Self { size, picture, margins: [0.0; 4] };
-        let grids = frames(pieces.scan, picture.size(), given).into_iter().map(whole);
+        let grids = frames(pieces, picture.size(), given).into_iter().map(whole);
         let Some(mut best) = Self::best(grids, pieces, meter)? else { return Ok(None) };
-        // Coordinate descent: two rounds over the four edges.
-        for edge in (0..8).map(|step| step % 4).filter(|_| count >= MIN_PIECES_FOR_MARGINS) {
-            let step = MARGIN_STEP / [best.size.width(), best.size.height()][edge % 2] as f64;
-            let steps = (MAX_MARGIN / step) as i32;
+        // Coordinate descent over the four edges.
+        for round in (0..8).filter(|_| count >= MIN_PIECES_FOR_MARGINS) {
+            let edge = round % 4;
+            let cells = [best.size.width(), best.size.height()][edge % 2] as f64;
+            let (steps, step) =
+                if round < 4 { COARSE_STEPS } else { (FINE_STEPS.0, FINE_STEPS.1 / cells) };
             let moved = |steps: i32| {
                 let mut margins = best.margins;
-                margins[edge] = f64::from(steps) * step;
+                margins[edge] += f64::from(steps) * step;
                 Self { margins, ..best }
             };
             best = Self::best((-steps..=steps).map(moved), pieces, meter)?.unwrap_or(best);
@@ -112,14 +119,17 @@ impl<'a> Grid<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
         let count = pieces.scan.pieces();
+        let sample: Vec<_> = (0..count).step_by(count.div_ceil(BATCH)).collect();
+        let columns: Vec<_> = sample.iter().flat_map(|piece| 4 * piece..4 * piece + 4).collect();
+        let features = pieces.features.select_columns(&columns);
         let mut best = (f32::MIN, None);
         for grid in grids {
-            let cells = grid.cells(Point::ZERO, meter)?;
+            let all = grid.cells(Point::ZERO, meter)? * &features;
             let mut total = 0.0;
-            for piece in (0..count).step_by(count.div_ceil(BATCH)) {
-                meter.spend(cells.nrows() as u64)?;
-                let correlations = &cells * pieces.features.columns(4 * piece, 4);
-                let fitting = poses(piece, grid.size).zip(&correlations);
+            for (&piece, correlations) in sample.iter().zip(all.as_slice().chunks(4 * all.nrows()))
+            {
+                meter.spend(all.nrows() as u64)?;
+                let fitting = poses(piece, grid.size).zip(correlations);
                 let fitting = fitting.filter(|(laid, _)| pieces.faults(*laid, grid.size) == 0);
                 total += score(fitting.map(|(_, &value)| value).fold(0.0, f32::max));
             }
@@ -166,7 +176,7 @@ impl<'a> Grid<'a> {
 
     /// A row of features for each cell, moved by `shift` cells.
     fn cells(&self, shift: Point, meter: &mut Meter) -> Result<DMatrix<f32>, Stop> {
-        meter.hold(self.size.area() * (FEATURES + 4 * BATCH) * size_of::<f32>())?;
+        meter.hold(self.size.area().saturating_mul((FEATURES + 4 * BATCH) * size_of::<f32>()))?;
         let pixels = self.picture.size();
         let scaled = |point: Point, by: Point| Point::new(point.re * by.re, point.im * by.im);
         let whole = Point::new(pixels.width() as f64, pixels.height() as f64);
@@ -212,26 +222,30 @@ fn score(correlation: f32) -> f32 {
     -(1.0 + MIN_MISMATCH - correlation).ln()
 }
 
-/// The frames that the pieces of `scan` may have on a `picture`.
-fn frames(scan: &Scan, picture: Size, given: Option<Size>) -> Vec<Size> {
+/// The frames that `pieces` may have on a `picture`.
+fn frames(pieces: &Pieces<'_>, picture: Size, given: Option<Size>) -> Vec<Size> {
+    let has_shape = |size: &Size| {
+        let cell_width = picture.width() as f64 / size.width() as f64;
+        let aspect = cell_width * size.height() as f64 / picture.height() as f64;
+        (MAX_ASPECT.recip()..=MAX_ASPECT).contains(&aspect)
+    };
     if let Some(size) = given {
-        return vec![size, Size::new(size.height(), size.width())];
+        return preferring(vec![size, Size::new(size.height(), size.width())], has_shape);
     }
-    let count = scan.pieces();
+    let count = pieces.scan.pieces();
     let most = (count as f64 * CELLS_PER_PIECE.end()) as usize;
     let sizes =
         (1..=most).flat_map(|width| (1..=most / width).map(move |high| Size::new(width, high)));
-    let suits = |size: &Size| {
-        let wide = picture.width() as f64 / size.width() as f64;
-        let aspect = wide * size.height() as f64 / picture.height() as f64;
-        CELLS_PER_PIECE.contains(&(size.area() as f64 / count as f64))
-            && (MAX_ASPECT.recip()..=MAX_ASPECT).contains(&aspect)
-    };
-    let sizes: Vec<_> = sizes.filter(suits).collect();
+    let has_room = |size: &Size| CELLS_PER_PIECE.contains(&(size.area() as f64 / count as f64));
     // If the pieces and their flat sides add up to a frame, none is missing.
-    let flats = scan.outlines().as_flattened().iter().filter(|side| side.is_flat()).count();
+    let flats = pieces.flats;
     let adds_up = |size: &Size| {
         size.area() == count && flats.abs_diff(2 * (size.width() + size.height())) <= 1 + flats / 10
     };
-    if sizes.iter().any(adds_up) { sizes.into_iter().filter(adds_up).collect() } else { sizes }
+    preferring(sizes.filter(has_room).filter(has_shape).collect(), adds_up)
+}
+
+/// Those of `sizes` that pass `test`, or all of them if none does.
+fn preferring(sizes: Vec<Size>, test: impl Fn(&Size) -> bool) -> Vec<Size> {
+    if sizes.iter().any(&test) { sizes.into_iter().filter(test).collect() } else { sizes }
 }
