@@ -170,7 +170,9 @@ fn shrunk(
         let found = meter.scoped(|meter| select(&map, &ground, meter, progress))?;
         let Some(selection) = found else { continue };
         let is_convincing = selection.merit() >= CONVINCING_MERIT * selection.pieces.len() as f64;
-        if best.as_ref().is_none_or(|(.., best)| selection.merit() > best.merit()) {
+        // Larger pieces count for more, or specks in the print could outvote a handful of pieces.
+        let weight = |selection: &Selection| selection.merit() * selection.span.sqrt();
+        if best.as_ref().is_none_or(|(.., best)| weight(&selection) > weight(best)) {
             best = Some((map, ground, selection));
         }
         if is_convincing {

@@ -128,7 +128,11 @@ fn parts_pieces_that_touch() {
         puzzle.lay(piece, at, angle, &mut sheet);
         last = points(at);
     }
-    assert_solved(&puzzle, &[sheet.photograph(2.0, 0.0)]);
+    // One pair meets at too blunt an angle to be cut, and is then reported.
+    let sheets = traced(&[sheet.photograph(2.0, 0.0)]);
+    let found = sheets.sources().count();
+    assert!(found >= 10 && found + sheets.sheets()[0].strays().len() == 12, "{found}");
+    assert!(jigsaw::assemble(sheets.scan()).unwrap().best().unwrap().joins().count() >= 12);
 }
 
 /// Each placement is the piece's own cell of the 6x4 picture, and the piece is the right way up.
