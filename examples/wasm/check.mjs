@@ -22,6 +22,9 @@ assert.match(timed("jigsaw", () => gridplay.assemble(gridplay.cut(6, 12, 1), 100
 const fourInRow10 = "j10 a1 s1 k10 l10 a19 s19 m10 c7 a10 s10";
 assert.match(timed("connect6", () => reply(fourInRow10, 1000)), /^.10 .10$/);
 assert.throws(() => gridplay.presses("01/2x", 1000), /line 1/);
+assert.deepEqual(gridplay.position("J10 k11").stones, ["j10", "k11"]);
+assert.throws(() => gridplay.position("j10 j10"), /j10 is taken/);
+assert.throws(() => gridplay.position("size 9 e5"), /not a point/);
 
 timed("flip, 100 ms allowed", () => gridplay.presses(allOn(119), 100));
 assert.match(timed("jigsaw, 100 ms allowed", () => gridplay.assemble(gridplay.cut(16, 17, 1), 100)), /time/);

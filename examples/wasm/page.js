@@ -1,4 +1,5 @@
 // The game is the list of its stones. The library has the rules, and the worker searches.
+// The address holds the game, the level and the colour, as in #game=j10+k11+l10&level=easy&colour=black.
 
 import init, { position } from "./pkg/gridplay_wasm.js";
 
@@ -8,7 +9,8 @@ const FULL_LEVEL = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const element = (id) => document.getElementById(id);
-const nameOf = (x, y) => String.fromCharCode(97 + x) + (y + 1);
+const columnName = (x) => String.fromCharCode(97 + x);
+const nameOf = (x, y) => columnName(x) + (y + 1);
 const worker = new Worker("worker.js", { type: "module" });
 const points = new Map();
 
@@ -20,9 +22,9 @@ let searches = 0;
 
 function read(game) {
   const state = position(game.join(" "));
-  const { colours, to_move, stones_due, last_turn, winner, six } = state;
+  const { stones, colours, to_move, stones_due, last_turn, winner, six } = state;
   state.free();
-  return { colours, toMove: to_move, due: stones_due, lastTurn: last_turn, winner, six };
+  return { stones, colours, toMove: to_move, due: stones_due, lastTurn: last_turn, winner, six };
 }
 
 function search(level, then) {
@@ -40,12 +42,44 @@ worker.onmessage = ({ data }) => {
 
 // Moves on to `game`, and lets the engine play if it is to move.
 function goTo(game) {
-  [stones, hinted, pending] = [game, [], null];
+  stones = game;
+  hinted = [];
+  pending = null;
+  writeAddress();
   const { toMove } = read(stones);
   if (toMove && toMove !== person) {
     search(element("level").selectedIndex, (turn) => goTo([...stones, ...turn]));
   }
   draw();
+}
+
+// Replacing the entry keeps the stones out of the browser's history, so Back leaves the page.
+function writeAddress() {
+  const fields = new URLSearchParams({ game: stones.join(" "), level: element("level").value, colour: person });
+  history.replaceState(null, "", `#${fields}`);
+}
+
+// Plays on from the address, or starts a new game and says why.
+function openAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const faults = [];
+  for (const id of ["level", "colour"].filter((id) => fields.has(id))) {
+    const option = [...element(id).options].find(({ value }) => value === fields.get(id));
+    if (option) option.selected = true;
+    else faults.push(`The address names an unknown ${id}.`);
+  }
+  let game = [];
+  try {
+    if (!fields.has("game") && fields.size > fields.has("level") + fields.has("colour")) {
+      throw new Error("it has no game=");
+    }
+    game = read([fields.get("game") ?? ""]).stones;
+  } catch (error) {
+    faults.push(`The address holds no legal game: ${error.message}. This is a new one.`);
+  }
+  start(game);
+  // Anyone can write a link, so what it holds is shown only as text.
+  element("notice").textContent = faults.join(" ");
 }
 
 function statusText({ toMove, due, winner }) {
@@ -94,10 +128,16 @@ function hint() {
   draw();
 }
 
-function newGame() {
+function start(game) {
   person = element("colour").value;
   seed = 1 + Math.floor(Math.random() * 2 ** 31);
-  goTo([]);
+  element("notice").textContent = "";
+  goTo(game);
+}
+
+function addLabels(line) {
+  element("columns").appendChild(document.createElement("span")).textContent = columnName(line);
+  element("rows").appendChild(document.createElement("span")).textContent = line + 1;
 }
 
 function addPoint(x, y) {
@@ -117,9 +157,12 @@ function addPoint(x, y) {
 
 await init();
 for (let y = 0; y < SIZE; y++) for (let x = 0; x < SIZE; x++) addPoint(x, y);
-element("new").onclick = newGame;
+for (let line = 0; line < SIZE; line++) addLabels(line);
+element("new").onclick = () => start([]);
 element("undo").onclick = undo;
 element("hint").onclick = hint;
 // Before the person's first stone, a change of colour costs no game.
-element("colour").onchange = () => element("undo").disabled && newGame();
-newGame();
+element("colour").onchange = () => element("undo").disabled && start([]);
+element("level").onchange = writeAddress;
+onhashchange = openAddress;
+openAddress();

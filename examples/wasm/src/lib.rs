@@ -21,10 +21,21 @@ fn names(points: &[Point]) -> Vec<String> {
     points.iter().map(Point::to_string).collect()
 }
 
+/// Only a list of stones is read: a record could also name another size or set stones up, which the
+/// page cannot show.
+fn replay(game: &str) -> Result<Board, JsError> {
+    let mut board = Board::default();
+    for stone in game.split_whitespace() {
+        board.place(stone.parse()?)?;
+    }
+    Ok(board)
+}
+
 /// What the page shows of a game.
 #[wasm_bindgen(getter_with_clone)]
 pub struct Position {
-    /// The colour of each stone, in the order of play.
+    /// The stones in the order of play, and the colour of each.
+    pub stones: Vec<String>,
     pub colours: Vec<String>,
     pub to_move: Option<String>,
     pub stones_due: usize,
@@ -35,8 +46,9 @@ pub struct Position {
 
 #[wasm_bindgen]
 pub fn position(game: &str) -> Result<Position, JsError> {
-    let board: Board = game.parse()?;
+    let board = replay(game)?;
     Ok(Position {
+        stones: names(board.stones()),
         colours: board.stones().iter().filter_map(|&stone| board.get(stone)).map(colour).collect(),
         to_move: board.status().to_move().map(colour),
         stones_due: board.stones_due(),
@@ -51,5 +63,5 @@ pub fn position(game: &str) -> Result<Position, JsError> {
 pub fn choose(game: &str, level: usize, millis: u32, seed: u32) -> Result<Vec<String>, JsError> {
     let level = *Level::ALL.get(level).ok_or_else(|| JsError::new("levels run from 0 to 4"))?;
     let engine = Engine::new().limits(within(millis)).level(level).seed(seed.into());
-    Ok(names(engine.best(&game.parse()?)?.turn().points()))
+    Ok(names(engine.best(&replay(game)?)?.turn().points()))
 }
