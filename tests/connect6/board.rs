@@ -135,6 +135,7 @@ fn notation_is_read_strictly() {
     {
         assert!(bad.parse::<Turn>().is_err() && bad.parse::<Point>().is_err(), "{bad}");
     }
+    assert_eq!("L11+J9".parse(), Ok(turn("l11 j9")));
     assert_eq!("a1 a1".parse::<Turn>(), Err(NotationError::Twice(points("a1")[0])));
 }
 

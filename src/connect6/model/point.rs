@@ -187,7 +187,7 @@ impl FromStr for Turn {
         match letters.map(|(at, _)| at).take(3).collect::<Vec<_>>()[..] {
             [0] => Ok(Self::single(text.parse()?)),
             [0, second] => {
-                let first = trim(&text[..second]).trim_end_matches([',', ';']).parse()?;
+                let first = trim(&text[..second]).trim_end_matches([',', ';', '+']).parse()?;
                 let turn = Self::pair(first, text[second..].parse()?);
                 if turn.points().len() == 2 { Ok(turn) } else { Err(NotationError::Twice(first)) }
             }
