@@ -19,6 +19,7 @@
 //!   [`Bot`] plays whole games by a clock, and [`annotate`] finds a game's mistakes.
 //! - [`prove`] and [`Prover`] find wins by double threats, as a [`Proof`] that can be checked.
 //! - [`solve`] and [`Solver`] find any forced win, as a [`Strategy`] that can be checked and played.
+//! - [`book_win`] looks up White's first turn in the opening book, from which the engine plays.
 //! - [`Evaluator`] is the learned evaluator, and [`LineScorer`] the plain one. With [`Connect6`], the
 //!   rules as a [`Game`](crate::Game) whose moves are single stones, they work in the generic
 //!   [`search`](crate::search).
@@ -29,6 +30,7 @@
 //! The engine's play and scores, which proof is found, and node counts may change between releases.
 //! The line score and the record forms will not.
 
+mod book;
 mod engine;
 mod io;
 mod line_scorer;
@@ -36,6 +38,7 @@ mod model;
 mod prover;
 mod solver;
 
+pub use book::{BookWin, book_win};
 #[cfg(feature = "lab")]
 #[doc(hidden)]
 pub use engine::lab;

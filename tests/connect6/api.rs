@@ -23,6 +23,7 @@ fn types_can_be_shared_and_copied() {
     assert!(is_plain_data::<(Choice, Connect6, Level, LineScorer, Point, Turn, Run)>());
     assert!(is_plain_data::<(Proof, Prover, Progress, Setup, Threats)>());
     assert!(is_error::<NotationError>() && is_error::<PlayError>());
+    assert!(is_plain_data::<(connect6::BookWin, connect6::NoWin)>());
     assert!(is_error::<ProofError>() && is_error::<SetupError>());
 }
 

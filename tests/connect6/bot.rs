@@ -223,7 +223,7 @@ fn the_priors_follow_the_probabilities() {
 #[test]
 fn annotation_marks_what_went_wrong() {
     // White ignores Black, who makes a four, overlooks the six, and makes it a turn later.
-    let record: Record = "(;B[j10];W[a1s1]C[Bold.];B[k10l10];W[a19s19];B[m10c7];W[a10s10];B[c3q3];W[e1o1];B[n10o10])".parse().unwrap();
+    let record: Record = "(;B[k10];W[a1s1]C[Bold.];B[j10l10];W[a19s19];B[m10c7];W[a10s10];B[c3q3];W[e1o1];B[n10o10])".parse().unwrap();
     let annotation = Annotator::new().limits(Limits::new().nodes(40_000)).annotate(record.board());
     let marks: Vec<_> = annotation.turns().iter().map(|review| review.mark()).collect();
     assert_eq!((marks.len(), annotation.stopped()), (9, None));
@@ -236,7 +236,7 @@ fn annotation_marks_what_went_wrong() {
     let annotated = record.with_annotation(&annotation);
     assert!(annotated.comment(3).unwrap().starts_with("Bold.\n"));
     assert_eq!(annotated.clone().with_annotation(&annotation), annotated);
-    assert_eq!(annotation.to_svg().matches("<circle").count(), 3 + marks.iter().flatten().count());
+    assert_eq!(annotation.to_svg().matches("<circle").count(), 4 + marks.iter().flatten().count());
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 mod api;
 mod board;
+mod book;
 mod bot;
 #[path = "../common/mod.rs"]
 mod common;

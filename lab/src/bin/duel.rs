@@ -1,16 +1,16 @@
-//! Matches that need no second program: each level against the one below, and the bot's use of a
-//! clock against an even split of the same time.
+//! Matches that need no second program: each level against the one below, the bot's use of a
+//! clock against an even split of the same time, and the engine against itself from the book's turn.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use anyhow::{Result, ensure};
 use clap::Parser;
-use gridplay::connect6::{Board, Bot, Engine, Level, LineScorer, Point, Turn};
+use gridplay::connect6::{self, BLACK, Board, Bot, Engine, Level, LineScorer, Point, Turn};
 use gridplay::{Limits, Status};
-use gridplay_lab::{Dice, even_opening};
+use gridplay_lab::{Dice, even_opening, random_opening};
 
 /// Plays even openings twice each, colours swapped.
 #[derive(Debug, Parser)]
@@ -44,6 +44,12 @@ enum Pairing {
         /// The turns over which the engine splits the total
         #[arg(long, default_value_t = 20)]
         turns: u32,
+    },
+    /// The engine against itself, once each from openings of the book within three steps of the centre
+    Book {
+        /// The milliseconds of a turn
+        #[arg(long, default_value_t = 100)]
+        millis: u64,
     },
 }
 
@@ -139,6 +145,34 @@ impl Duel {
         Ok(())
     }
 
+    fn book(&self, time: Duration) -> Result<()> {
+        let engine = Engine::new().limits(Limits::new().time(time));
+        let mut won = 0;
+        let mut nodes = Vec::new();
+        let openings = lost_openings(self.games);
+        for opening in &openings {
+            let mut board = opening.clone();
+            let winner = loop {
+                let Status::Turn(side) = board.status() else { break None };
+                let analysis = engine.best(&board)?;
+                nodes.extend(analysis.stopped().map(|_| analysis.nodes()));
+                // Playing a proved result out would only take time.
+                if analysis.is_exact() && !analysis.is_from_book() {
+                    break Some(if analysis.score().is_win() { side } else { side.opponent() });
+                }
+                board.play(analysis.turn())?;
+            };
+            won += usize::from(winner == Some(BLACK));
+            if winner != Some(BLACK) {
+                let stones: Vec<String> = board.stones().iter().map(Point::to_string).collect();
+                println!("not won: {}", stones.join(" "));
+            }
+        }
+        let mean = nodes.iter().sum::<u64>() / nodes.len().max(1) as u64;
+        println!("Black won {won} of {}, with {mean} nodes in a whole turn", openings.len());
+        Ok(())
+    }
+
     fn play(&self, entrants: [Entrant; 2], clock: [Duration; 2]) -> Result<Tally> {
         let (tally, next_game) = (Tally::default(), AtomicUsize::new(0));
         let work = || loop {
@@ -153,6 +187,17 @@ impl Duel {
         })?;
         Ok(tally)
     }
+}
+
+/// Up to `count` random openings of the book near the centre, no two the same but for a symmetry.
+fn lost_openings(count: usize) -> Vec<Board> {
+    /// Enough to draw each of the 162 near openings: the rarest has a chance of 1 in 564.
+    const DRAWS: usize = 10_000;
+    let mut dice = Dice::new(0);
+    let mut seen = HashSet::new();
+    let draws = (0..DRAWS).map(|_| random_opening(&Board::default(), [9, 9], 3, &mut dice));
+    let lost = draws.filter(|board| connect6::book_win(board).is_some());
+    lost.filter(|board| seen.insert(board.canonical().0)).take(count).collect()
 }
 
 /// The referee keeps clocks of its own.
@@ -190,6 +235,7 @@ fn main() -> Result<()> {
     ensure!(duel.games > 0 && duel.jobs > 0, "--games and --jobs must be above 0");
     match duel.pairing {
         Pairing::Levels { nodes } => duel.levels(nodes),
+        Pairing::Book { millis } => duel.book(Duration::from_millis(millis)),
         Pairing::Clock { total, increment, turns } => {
             duel.clock([total, increment].map(Duration::from_millis), turns.max(1))
         }

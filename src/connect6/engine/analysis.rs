@@ -46,6 +46,11 @@ impl Analysis {
         self.score().points().is_none()
     }
 
+    /// Whether that turn and its score come from the [opening book](crate::connect6::book_win).
+    pub fn is_from_book(&self) -> bool {
+        self.choices[0].is_from_book
+    }
+
     /// The expected line, from that turn on.
     pub fn line(&self) -> &[Turn] {
         &self.choices[0].line
@@ -53,7 +58,7 @@ impl Analysis {
 
     /// The best few turns, the best first: at most as many as
     /// [`Engine::choices`](super::Engine::choices) asked for. There are fewer if one makes six, if few
-    /// avoid losing at once, on the empty board, and if a limit came before all were weighed. No two
+    /// avoid losing at once or by the book, on the empty board, and if a limit came before all were weighed. No two
     /// are the same but for a [symmetry](Board::symmetries) of the position, unless the scorer is your own.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
@@ -85,16 +90,21 @@ impl fmt::Display for Analysis {
 /// A turn that the engine has weighed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(from = "stored::Choice", into = "stored::Choice"))]
 pub struct Choice {
     score: Score,
     /// Never empty.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     line: Vec<Turn>,
+    is_from_book: bool,
 }
 
 impl Choice {
     pub(super) const fn new(score: Score, line: Vec<Turn>) -> Self {
-        Self { score, line }
+        Self { score, line, is_from_book: false }
+    }
+
+    pub(super) fn from_book(score: Score, turn: Turn) -> Self {
+        Self { score, line: vec![turn], is_from_book: true }
     }
 
     /// `turn`, which gave the board `after`, in the light of the best `reply` if the game goes on.
@@ -110,7 +120,9 @@ impl Choice {
             }
         };
         let rest = reply.into_iter().flat_map(Self::line).copied();
-        Self::new(score, [turn].into_iter().chain(rest).collect())
+        // The book proves White's turn lost by Black's reply, and says nothing of earlier turns.
+        let is_from_book = reply.is_some_and(|reply| reply.is_from_book) && score.is_loss();
+        Self { score, line: [turn].into_iter().chain(rest).collect(), is_from_book }
     }
 
     /// The turn.
@@ -127,6 +139,12 @@ impl Choice {
         self.score
     }
 
+    /// Whether the [opening book](crate::connect6::book_win) gave that score: a win for Black's
+    /// winning turn, or a loss for White's first turn.
+    pub const fn is_from_book(&self) -> bool {
+        self.is_from_book
+    }
+
     /// That score as a chance of winning, from 0 to 1. A draw counts as half a win. It is only
     /// meaningful on the scale of the built-in evaluator.
     pub fn win_probability(&self) -> f64 {
@@ -141,7 +159,55 @@ impl Choice {
 
 impl fmt::Display for Choice {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "score {}: {}", self.score, self.line[0])?;
+        let source = if self.is_from_book { " by the book" } else { "" };
+        write!(f, "score {}{source}: {}", self.score, self.line[0])?;
         self.line[1..].iter().try_for_each(|turn| write!(f, ", {turn}"))
+    }
+}
+
+/// A choice is stored as its score and line. A further field would misread what was stored in a format
+/// without field names, such as postcard, so the book's mark is one more kind of score.
+#[cfg(feature = "serde")]
+mod stored {
+    use super::{Score, Turn};
+
+    #[derive(serde::Serialize, serde::Deserialize)]
+    pub(super) struct Choice {
+        score: Kind,
+        #[serde(deserialize_with = "crate::core::stored::non_empty")]
+        line: Vec<Turn>,
+    }
+
+    /// The first three are those of a stored [`Score`], in its order.
+    #[derive(serde::Serialize, serde::Deserialize)]
+    #[serde(rename_all = "snake_case")]
+    enum Kind {
+        Points(i64),
+        WinIn(usize),
+        LossIn(usize),
+        Book(Score),
+    }
+
+    impl From<super::Choice> for Choice {
+        fn from(super::Choice { score, line, is_from_book }: super::Choice) -> Self {
+            let score = match score.moves_to_end() {
+                _ if is_from_book => Kind::Book(score),
+                Some(stones) if score.is_win() => Kind::WinIn(stones),
+                Some(stones) => Kind::LossIn(stones),
+                None => Kind::Points(score.points().unwrap_or_default()),
+            };
+            Self { score, line }
+        }
+    }
+
+    impl From<Choice> for super::Choice {
+        fn from(Choice { score, line }: Choice) -> Self {
+            match score {
+                Kind::Points(points) => Self::new(Score::new(points), line),
+                Kind::WinIn(stones) => Self::new(Score::win_in(stones), line),
+                Kind::LossIn(stones) => Self::new(Score::loss_in(stones), line),
+                Kind::Book(score) => Self { score, line, is_from_book: true },
+            }
+        }
     }
 }

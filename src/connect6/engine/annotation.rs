@@ -64,7 +64,12 @@ impl TurnReview {
     /// What is wrong with the turn, if anything.
     pub fn mark(&self) -> Option<Mark> {
         let fall = self.best.win_probability() - self.played.win_probability();
-        if self.best.score().is_win() && self.played.score() < Score::new(LIKELY_POINTS.into()) {
+        // The book's wins are beyond the search's sight, so a turn that keeps the chances may win too.
+        let is_win_evident = !self.best.is_from_book() || fall >= MISTAKE;
+        let keeps_win = self.played.score() >= Score::new(LIKELY_POINTS.into());
+        if self.played.is_from_book() && self.played.score().is_loss() {
+            Some(Mark::LostOpening)
+        } else if self.best.score().is_win() && is_win_evident && !keeps_win {
             Some(Mark::MissedWin)
         } else if fall >= BLUNDER {
             Some(Mark::Blunder)
@@ -86,4 +91,6 @@ pub enum Mark {
     Blunder,
     /// Another turn is proved to win, and no win was found after this one.
     MissedWin,
+    /// The [opening book](crate::connect6::book_win) has this first turn of White as lost.
+    LostOpening,
 }

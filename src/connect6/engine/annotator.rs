@@ -6,6 +6,7 @@
 use super::Engine;
 use super::analysis::{Analysis, Choice};
 use super::annotation::{Annotation, TurnReview};
+use super::opening;
 use super::tables::Tables;
 use super::value::LIKELY_POINTS;
 use crate::connect6::model::{Board, PlayError, Turn};
@@ -119,7 +120,8 @@ impl Walk<'_> {
         loop {
             let after = self.board.clone();
             let Some(turn) = self.board.undo_turn() else { return Ok(()) };
-            let played = Choice::leading_to(&after, turn, reply.as_ref());
+            let played = opening::book_score(&self.board, turn, &self.engine.options)
+                .unwrap_or_else(|| Choice::leading_to(&after, turn, reply.as_ref()));
             let found = self.weigh(None)?.unwrap_or_else(|| played.clone());
             let is_proved_lost = found.score().is_loss();
             let review = self.compare(played, found)?;

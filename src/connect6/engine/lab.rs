@@ -27,10 +27,11 @@ const SELF_PLAY: Params = Params {
     ..Params::TUNED
 };
 
-/// An engine with other weights and other constants.
+/// An engine with other weights and other constants. It has no book, which would hide their play.
 pub fn engine(network: &Arc<Network>, params: Params) -> Engine {
-    let mut engine = Engine::new();
-    (engine.options.network, engine.options.params) = (Some(Arc::clone(network)), params);
+    let mut engine = Engine::new().book(false);
+    engine.options.network = Some(Arc::clone(network));
+    engine.options.params = params;
     engine
 }
 

@@ -8,7 +8,7 @@
 //!   they divide the work (`abdada`).
 //! - `value` orders estimates and wins, and `params` has the tuned constants.
 //! - `options` is what the user sets, and `analysis` what comes back.
-//! - `levels` and `beginner` weaken the play, and `opening` varies it.
+//! - `levels` and `beginner` weaken the play, and `opening` takes it from the book or varies it.
 //! - Built on the engine are the `bot` with its `clock`, and the `annotator`. `scorer` is the
 //!   network as users see it.
 
@@ -152,6 +152,13 @@ impl Engine {
         self
     }
 
+    /// Turns the [opening book](super::book_win) on or off. With it, the full level plays the book's
+    /// winning turn as Black, and as White no first turn that the book has as lost.
+    pub const fn book(mut self, is_on: bool) -> Self {
+        self.options.book = is_on;
+        self
+    }
+
     /// Weighs the best `count` turns instead of only the best: at least 1, and at most 1,000.
     pub fn choices(mut self, count: usize) -> Self {
         self.options.choices = count.clamp(1, MAX_CHOICES);
@@ -245,7 +252,7 @@ impl Engine {
                 engine.search_turn(board, beginner::turn(board, &mut random), tables, meter)?;
             let _ = report(&analysis);
             Ok(analysis)
-        } else if self.options.seed != 0 && opening::is_opening(board) {
+        } else if self.options.seed != 0 && opening::is_varied(board, &engine.options) {
             let draw = |analysis: &Analysis| opening::draw(board, analysis, random.clone());
             let engine = engine.choices(opening::CHOICES);
             Ok(draw(&engine.search(board, tables, meter, |analysis| report(&draw(analysis)))?))
@@ -264,6 +271,9 @@ impl Engine {
     ) -> Result<Analysis, PlayError> {
         let mut after = board.clone();
         after.play(turn)?;
+        if let Some(choice) = opening::book_score(board, turn, &self.options) {
+            return Ok(Analysis { choices: vec![choice], depth: 0, nodes: 0, stopped: None });
+        }
         let engine = self.clone().choices(1).depth(self.options.depth() - 1);
         let reply = engine.search(&after, tables, meter, |_| Ok(())).ok();
         let choice =

@@ -30,6 +30,7 @@ pub(super) struct Options {
     /// In turns, if the caller has stated one.
     pub(super) max_depth: Option<usize>,
     pub(super) threat_search: bool,
+    pub(super) book: bool,
     /// Whether the root begins with the prover, which a caller may have run already.
     pub(super) root_prover: bool,
     pub(super) choices: usize,
@@ -45,6 +46,7 @@ impl Options {
         level: Level::Full,
         max_depth: None,
         threat_search: true,
+        book: true,
         root_prover: true,
         choices: 1,
         seed: 0,
@@ -59,6 +61,10 @@ impl Options {
 
     pub(super) fn noise(&self) -> i32 {
         self.level.handicap().noise.max(if self.seed == 0 { 0 } else { SEED_NOISE })
+    }
+
+    pub(super) fn uses_book(&self) -> bool {
+        self.book && self.level == Level::Full
     }
 
     pub(super) const fn searches_threats(&self) -> bool {

@@ -3,6 +3,7 @@
 use super::analysis::{Analysis, Choice};
 use super::move_picker::{Candidate, MovePicker, Width};
 use super::nnue::BIT;
+use super::opening;
 use super::params::{ROOT_LOSING_TRIES, TURN};
 use super::search::Search;
 use super::value::{self, INFINITE};
@@ -29,13 +30,15 @@ pub(super) struct Root<'a> {
     search: Search<'a>,
     picker: MovePicker,
     is_forced: bool,
+    /// Whether the turns that the book has as lost are left out.
+    avoids_lost_openings: bool,
     /// Turns that one of these maps onto each other are searched only once.
     symmetries: Vec<Symmetry>,
     /// The best so far in order, then the rest by cost.
     turns: Vec<RootTurn>,
     /// Whether the picker has no turn left at any cost.
     has_all_turns: bool,
-    /// A turn that needs no search: it wins, or everything loses.
+    /// A turn that needs no search: it wins, also by the book, or everything loses.
     decided: Option<Choice>,
     depth: usize,
 }
@@ -53,15 +56,15 @@ impl<'a> Root<'a> {
             None => board.symmetries(),
             Some(_) => vec![Symmetry::Identity],
         };
-        let (turns, has_all_turns) = (Vec::new(), false);
         let mut root = Self {
+            avoids_lost_openings: opening::can_avoid_loss(board, search.options),
+            decided: opening::book_choice(board, search.options),
             search,
             picker,
             is_forced,
             symmetries,
-            turns,
-            has_all_turns,
-            decided: None,
+            turns: Vec::new(),
+            has_all_turns: false,
             depth: 0,
         };
         if let Some(turn) = six {
@@ -84,7 +87,7 @@ impl<'a> Root<'a> {
         let next = loop {
             let Search { board, evaluator, .. } = &mut self.search;
             let next = self.picker.next(board, evaluator, most);
-            if !next.is_some_and(|next| self.has_image_of(next.turn)) {
+            if !next.is_some_and(|next| self.is_left_out(next.turn)) {
                 break next;
             }
         };
@@ -103,6 +106,12 @@ impl<'a> Root<'a> {
 
     fn has_image_of(&self, turn: Turn) -> bool {
         self.images(turn).skip(1).any(|image| self.turns.iter().any(|root| root.turn == image))
+    }
+
+    fn is_left_out(&self, turn: Turn) -> bool {
+        let Search { board, options, .. } = &self.search;
+        self.has_image_of(turn)
+            || self.avoids_lost_openings && opening::book_score(board, turn, options).is_some()
     }
 
     /// Searches ever deeper until the result is known, a limit is met or `report` says to stop.
@@ -151,7 +160,8 @@ impl<'a> Root<'a> {
     /// One iteration, in which the likeliest turns have `depth` left after them.
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
         // Costs count from the likeliest turn that does not lose.
-        let (mut base, mut index) = (None, 0);
+        let mut base = None;
+        let mut index = 0;
         let mut deferred = Vec::new();
         while let Some(most) = self.max_cost(index, depth, base) {
             let RootTurn { turn, cost, has_led, .. } = self.turns[index];
@@ -179,7 +189,8 @@ impl<'a> Root<'a> {
 
     /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
     fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
-        let (is_losing, params) = (self.is_losing(), self.search.params);
+        let is_losing = self.is_losing();
+        let params = self.search.params;
         if is_losing && index >= self.wanted() + ROOT_LOSING_TRIES + 8 * depth as usize {
             return None;
         }

@@ -23,8 +23,12 @@ const RIGHT: f64 = WIDTH - 24.0;
 const TOP: f64 = 44.0;
 const BOTTOM: f64 = HEIGHT - 52.0;
 const INK: &str = "#33363d";
-const LEGEND: [(Mark, &str); 3] =
-    [(Mark::Mistake, "#e6a100"), (Mark::Blunder, "#e0312b"), (Mark::MissedWin, "#2f7fe0")];
+const LEGEND: [(Mark, &str); 4] = [
+    (Mark::Mistake, "#e6a100"),
+    (Mark::Blunder, "#e0312b"),
+    (Mark::MissedWin, "#2f7fe0"),
+    (Mark::LostOpening, "#8e44ad"),
+];
 
 impl fmt::Display for Mark {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -32,6 +36,7 @@ impl fmt::Display for Mark {
             Self::Mistake => "Mistake",
             Self::Blunder => "Blunder",
             Self::MissedWin => "Missed win",
+            Self::LostOpening => "Lost opening",
         })
     }
 }
@@ -54,7 +59,12 @@ impl fmt::Display for TurnReview {
 fn prospects(choice: &Choice) -> String {
     match choice.score() {
         score if score.is_win() => "wins by force".to_owned(),
-        score if score.is_loss() => "loses by force".to_owned(),
+        score if score.is_loss() => match choice.line() {
+            [_, answer] if choice.is_from_book() => {
+                format!("loses to the book's {answer} by force")
+            }
+            _ => "loses by force".to_owned(),
+        },
         _ => {
             let percent = (100.0 * choice.win_probability()).clamp(1.0, 99.0);
             format!("has an estimated {percent:.0}% chance")
@@ -153,7 +163,7 @@ impl Annotation {
         for (column, (mark, colour)) in (0_u8..).zip(LEGEND) {
             let marked = self.turns().iter().filter(|review| review.mark() == Some(mark));
             marked.for_each(|review| draw_dot(&mut svg, place(review), colour));
-            let x = WIDTH / 2.0 + 130.0 * (f64::from(column) - 1.0);
+            let x = WIDTH / 2.0 + 130.0 * (f64::from(column) - 1.5);
             draw_dot(&mut svg, (x - 45.0, HEIGHT - 14.0), colour);
             svg.label((x, HEIGHT - 14.0), 12.0, INK, &mark.to_string());
         }

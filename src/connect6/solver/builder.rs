@@ -1,7 +1,7 @@
 //! The solver as users call it.
 
 use super::params;
-use super::search::{RootContext, Search, Stage};
+use super::search::{RootContext, Search, Stage, Win};
 use super::strategy::Strategy;
 use crate::connect6::engine::Tables;
 use crate::connect6::model::{Board, Turn};
@@ -121,10 +121,19 @@ impl Solver {
         if board.status().is_over() {
             return Verdict::GameOver;
         }
-        match self.deepen(board, &mut self.meter(), &mut report) {
-            Ok(strategy) => strategy.map_or(Verdict::Unknown, Verdict::Win),
-            Err(stop) => Verdict::Stopped(stop),
-        }
+        self.deepen(board, &mut report, Search::attack).unwrap_or_else(Verdict::Stopped)
+    }
+
+    /// Seeks a win that begins as `similar` does, and keeps as much of it as holds on `board`. That
+    /// makes the survey of openings in `lab/` several times faster. It is no part of the supported API.
+    #[cfg(feature = "lab")]
+    #[doc(hidden)]
+    pub fn adapt(&self, board: &Board, similar: &Strategy) -> Option<Strategy> {
+        self.deepen(board, &mut |_| {}, |search, stage, _, meter| {
+            search.adapt(&similar.root, stage, meter)
+        })
+        .ok()?
+        .win()
     }
 
     fn meter(&self) -> Meter {
@@ -135,9 +144,15 @@ impl Solver {
     fn deepen(
         &self,
         board: &Board,
-        meter: &mut Meter,
         report: &mut dyn FnMut(&SolverProgress),
-    ) -> Result<Option<Strategy>, Stop> {
+        attack: impl Fn(
+            &mut Search,
+            Stage<'_>,
+            &mut RootContext<'_>,
+            &mut Meter,
+        ) -> Result<Option<Win>, Stop>,
+    ) -> Result<Verdict, Stop> {
+        let meter = &mut self.meter();
         let eighth = meter.room() / 8;
         let table_bytes = |pass: usize| params::table_bytes(pass).min(2 * eighth);
         meter.keep(table_bytes(params::PASSES) + params::DISPROOF_BYTES.min(eighth))?;
@@ -153,15 +168,15 @@ impl Solver {
                 report(&SolverProgress { turn: Some(turn), nodes: meter.total_nodes() });
             };
             let root = &mut RootContext { helpers: &mut helpers, report: &mut tell };
-            if let Some(win) = search.attack(stage, root, meter)? {
-                return Ok(Some(Strategy { root: win.node }));
+            if let Some(win) = attack(&mut search, stage, root, meter)? {
+                return Ok(Verdict::Win(Strategy { root: win.node }));
             }
             report(&SolverProgress { turn: None, nodes: meter.nodes() });
             if table_bytes(pass + 1) > table_bytes(pass) {
                 tables = Tables::new(table_bytes(pass + 1), meter);
             }
         }
-        Ok(None)
+        Ok(Verdict::Unknown)
     }
 }
 

@@ -119,6 +119,6 @@ impl Checker<'_> {
 }
 
 #[inline]
-fn are_empty(lines: &Lines, points: &[Point]) -> bool {
+pub(super) fn are_empty(lines: &Lines, points: &[Point]) -> bool {
     points.iter().all(|&point| lines.is_empty(point))
 }

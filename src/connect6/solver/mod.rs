@@ -8,8 +8,8 @@
 //! - `checker` decides whether a node wins. It derives each `zone`, and strikes out the `defences`
 //!   that a reply covers.
 //! - `search` guesses nodes for the checker: those that won before, then the prover's double threats,
-//!   then the engine's best turns. `cover` chooses the defences to search, and `params` has the tuned
-//!   constants.
+//!   then the book's turn or the engine's best ones. `cover` chooses the defences to search, and
+//!   `params` has the tuned constants.
 //! - `builder` is the public call, and deepens iteratively.
 
 mod builder;

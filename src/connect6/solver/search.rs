@@ -8,11 +8,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::checker::Checker;
 use super::cover::Cover;
+use super::defences::Defences;
 use super::error::StrategyError;
 use super::node::{Block, MAX_HEIGHT, Node, Reply};
 use super::params;
 use super::zone::Zone;
-use crate::connect6::engine::{Choice, Engine, Tables};
+use crate::connect6::book::book_win;
+use crate::connect6::engine::{Engine, Tables};
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, Point, ThreatSet, Turn};
 use crate::connect6::prover::{DisproofCache, Finding, Prices, ThreatSearch};
@@ -84,13 +86,14 @@ impl Search {
         if win.is_none() && stage.ply < params::quiet_turns(stage.pass) {
             win = self.by_any_turn(stage, root, meter)?;
         }
-        if let Some(win) = &win {
-            let killers = &mut self.killers[stage.ply];
-            killers.retain(|killer| !Arc::ptr_eq(killer, &win.node));
-            killers.push_front(Arc::clone(&win.node));
-            killers.truncate(params::KILLERS);
-        }
-        Ok(win)
+        Ok(win.inspect(|win| self.add_killer(stage, &win.node)))
+    }
+
+    fn add_killer(&mut self, stage: Stage<'_>, node: &Arc<Node>) {
+        let killers = &mut self.killers[stage.ply];
+        killers.retain(|killer| !Arc::ptr_eq(killer, node));
+        killers.push_front(Arc::clone(node));
+        killers.truncate(params::KILLERS);
     }
 
     /// Simulation: tries nodes that won before, since most defences differ in nothing that matters.
@@ -118,14 +121,19 @@ impl Search {
         Ok(None)
     }
 
-    /// Tries the turns that the engine expects to win, and asks it for more as they fail.
+    /// Tries the book's turn, which is known to win. Elsewhere it tries the turns that the engine
+    /// expects to win, and asks for more as they fail.
     fn by_any_turn(
         &mut self,
         stage: Stage<'_>,
         root: &mut RootContext<'_>,
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
-        let (board, mut tried) = (self.board(stage.due), Vec::new());
+        let board = self.board(stage.due);
+        if let Some(win) = book_win(&board) {
+            return self.by_line(&[win.turn()], stage, root, meter);
+        }
+        let mut tried = Vec::new();
         for params::Query { depth, choices, least } in params::queries(stage.pass, stage.ply) {
             let engine = Engine::new()
                 .without_root_prover()
@@ -141,10 +149,7 @@ impl Search {
                     continue;
                 }
                 tried.push(choice.turn());
-                let defend = |search: &mut Self| search.defend(choice, stage, root, meter);
-                if let Some(win) = self.with(choice.turn().points(), self.attacker, defend)? {
-                    self.hold(win.node.bytes(), meter)?;
-                    self.proved.insert(self.lines.key(), Arc::clone(&win.node));
+                if let Some(win) = self.by_line(choice.line(), stage, root, meter)? {
                     return Ok(Some(win));
                 }
             }
@@ -152,22 +157,54 @@ impl Search {
         Ok(None)
     }
 
-    /// An AND node: the attacker has played the turn of `choice`, and needs an answer to every defence.
+    /// Tries the first turn of `line`. Its second, if it has one, is the defence to expect.
+    fn by_line(
+        &mut self,
+        line: &[Turn],
+        stage: Stage<'_>,
+        root: &mut RootContext<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<Win>, Stop> {
+        let turn = line[0];
+        let win = self.with(turn.points(), self.attacker, |search| {
+            let Some((defences, zone)) = search.defences_after(turn, meter)? else {
+                return Ok(None);
+            };
+            let may_pass = ThreatSet::new(&search.lines, search.attacker).is_empty();
+            let cover = Cover::new(defences, zone, line.get(1).copied(), may_pass);
+            search.defend(turn, cover, stage, root, meter)
+        })?;
+        if let Some(win) = &win {
+            self.hold(win.node.bytes(), meter)?;
+            self.proved.insert(self.lines.key(), Arc::clone(&win.node));
+        }
+        Ok(win)
+    }
+
+    /// The defences to the attacker's `turn`, which is on the board, and the zone so far. `None` if
+    /// the turn cannot win.
+    fn defences_after(
+        &self,
+        turn: Turn,
+        meter: &mut Meter,
+    ) -> Result<Option<(Defences, Zone)>, Stop> {
+        let mut zone = Zone::new();
+        zone.points.extend(turn.ends());
+        let mut checker = Checker { attacker: self.attacker, meter };
+        let defences = holds(checker.defences_after(&self.lines, turn, None, &mut zone))?;
+        Ok(defences.map(|defences| (defences, zone)))
+    }
+
+    /// An AND node: the attacker has played `turn`, and needs an answer to every defence of `cover`.
     fn defend(
         &mut self,
-        choice: &Choice,
+        turn: Turn,
+        cover: Cover,
         stage: Stage<'_>,
         RootContext { helpers, report }: &mut RootContext<'_>,
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
-        let (turn, attacker, mut zone) = (choice.turn(), self.attacker, Zone::new());
-        zone.points.extend(turn.ends());
-        let defences =
-            Checker { attacker, meter }.defences_after(&self.lines, turn, None, &mut zone);
-        let Some(defences) = holds(defences)? else { return Ok(None) };
-        let may_pass = ThreatSet::new(&self.lines, attacker).is_empty();
-        let cover = Mutex::new(Cover::new(defences, zone, choice.line().get(1).copied(), may_pass));
-
+        let cover = Mutex::new(cover);
         let stage = Stage { ply: stage.ply + 1, due: 2, ..stage };
         helpers.iter_mut().for_each(|helper| helper.lines.clone_from(&self.lines));
         threads::fan_out(
@@ -249,6 +286,65 @@ impl Search {
     fn hold(&mut self, bytes: usize, meter: &Meter) -> Result<(), Stop> {
         self.bytes += bytes;
         meter.hold(self.bytes)
+    }
+}
+
+/// Adapts a strategy that wins a similar position, for the survey of openings.
+#[cfg(feature = "lab")]
+impl Search {
+    /// Keeps the turn of `node` and the replies that still hold, and searches only for the others.
+    pub(super) fn adapt(
+        &mut self,
+        node: &Node,
+        stage: Stage<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<Win>, Stop> {
+        use super::checker::are_empty;
+
+        let turn = node.turn;
+        let context = &mut RootContext { helpers: &mut [], report: &mut |_, _| {} };
+        if !are_empty(&self.lines, turn.points()) || stage.ply >= params::quiet_turns(stage.pass) {
+            return Ok(None);
+        } else if node.replies.is_empty() {
+            return self.by_line(&[turn], stage, context, meter);
+        }
+        let next = Stage { ply: stage.ply + 1, due: 2, ..stage };
+        self.with(turn.points(), self.attacker, |search| {
+            let Some((defences, zone)) = search.defences_after(turn, meter)? else {
+                return Ok(None);
+            };
+            let mut cover = Cover::new(defences, zone, None, false);
+            for &Reply { block, ref then } in &node.replies {
+                if are_empty(&search.lines, block.stones()) && !cover.defences.is_empty() {
+                    let answer = |search: &mut Self| search.adapt_answer(then, next, meter);
+                    let win = search.with(block.stones(), search.attacker.opponent(), answer)?;
+                    let Some(win) = win else { return Ok(None) };
+                    cover.add(Reply { block, then: win.node }, &win.zone);
+                }
+            }
+            search.defend(turn, cover, stage, context, meter)
+        })
+    }
+
+    /// As [`attack`](Self::attack), with `node` to try first, and to adapt before the engine is asked.
+    fn adapt_answer(
+        &mut self,
+        node: &Arc<Node>,
+        stage: Stage<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<Win>, Stop> {
+        let mut win = checked(&mut self.lines, self.attacker, (node, 2), meter)?;
+        // A double threat is quicker to find again than to adapt.
+        if win.is_none() && node.replies.iter().any(|reply| reply.block.free_stones() > 0) {
+            win = self.by_known_node(stage, meter)?;
+            if win.is_none() {
+                win = self.adapt(node, stage, meter)?;
+            }
+        }
+        let context = &mut RootContext { helpers: &mut [], report: &mut |_, _| {} };
+        let Some(win) = win else { return self.attack(stage, context, meter) };
+        self.add_killer(stage, &win.node);
+        Ok(Some(win))
     }
 }
 

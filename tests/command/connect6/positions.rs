@@ -95,6 +95,18 @@ fn best_gives_several_choices_and_repeats_itself() {
 }
 
 #[test]
+fn best_says_when_its_turn_is_from_the_book() {
+    let lost = "j10 h9 l9";
+    let answer = connect6("best --json", lost).json();
+    assert_eq!((&answer["book"], &answer["nodes"]), (&json!(true), &json!(0)));
+    assert!(connect6("best", lost).success().contains("by the opening book"));
+    for flags in ["--no-book", "--level hard"] {
+        let searched = connect6(&format!("best --json --nodes 500 {flags}"), lost).json();
+        assert_eq!(searched.get("book"), None);
+    }
+}
+
+#[test]
 fn best_weighs_a_given_turn() {
     let answer = connect6("best --json --nodes 500 --stones 9 --turn s1s2", WON).json();
     assert_eq!((&answer["move"], &answer["loss_in"]), (&json!(["s1", "s2"]), &json!(3)));

@@ -1,93 +1,161 @@
-//! Tries to prove each first turn of White after `j10` lost, the near ones first.
+//! Extends the opening book: tries to prove lost each first turn of White that the book lacks.
 
+mod book;
 mod ledger;
 mod opening;
+mod precedents;
 mod svg;
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
 use gridplay::Limits;
-use gridplay::connect6::{Solver, Strategy, Symmetry};
+use gridplay::connect6::{Board, Engine, Proof, Solver, Strategy};
 
-use ledger::{Finding, Ledger};
+use book::Book;
+use ledger::Ledger;
 use opening::{NEAR, Opening};
+use precedents::Precedents;
+
+/// The book that the library embeds.
+const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../src/connect6/book.bin");
+/// The part of an opening's nodes that each adaptation of a similar opening's strategy may take.
+const ADAPTATION_DIVISOR: u64 = 8;
+/// The part of an opening's nodes with which the engine estimates Black's chance.
+const ESTIMATE_DIVISOR: u64 = 100;
 
 #[derive(Debug, Parser)]
 struct Args {
+    /// Try only these guesses, each a game up to Black's turn, as in "j10 i7 j8 k9 i11"
+    guesses: Vec<Board>,
     /// The nodes to spend on each opening. One that failed with fewer is tried again.
     #[arg(long, default_value_t = 3_000_000)]
     nodes: u64,
+    /// Try only openings in which the engine gives Black at least this chance, in percent
+    #[arg(long, default_value_t = 65.0)]
+    chance: f64,
     /// Try only openings whose stones lie within this many steps of the centre
     #[arg(long, default_value_t = 9)]
     steps: usize,
-    /// This process takes every SHARDS-th opening, from number SHARD on
-    #[arg(long, default_value_t = 0)]
-    shard: usize,
+    /// Adapt the strategies of this many similar openings before the solver starts afresh
     #[arg(long, default_value_t = 1)]
-    shards: usize,
-    /// Where the findings of all shards are kept, so that a run can be resumed
-    #[arg(long, default_value = "target/openings")]
-    folder: PathBuf,
+    adaptations: usize,
+    /// The threads of the solver
+    #[arg(long, default_value_t = 1)]
+    threads: usize,
+    /// The book to extend. An empty file starts a new one.
+    #[arg(long, default_value = BOOK)]
+    book: PathBuf,
+    /// Where the searches that failed are noted, so that a run can be resumed
+    #[arg(long, default_value = "target/openings.tsv")]
+    ledger: PathBuf,
     /// Draw the near openings in this file at the end
     #[arg(long)]
     svg: Option<PathBuf>,
 }
 
-fn main() -> Result<()> {
-    let args = Args::parse();
-    ensure!(args.shard < args.shards, "--shard counts from 0, and must be below --shards");
-    let (openings, mut ledger) = (opening::all(), Ledger::open(&args.folder, args.shard)?);
-    let solver = Solver::new().limits(Limits::new().nodes(args.nodes));
-    let own = openings.iter().skip(args.shard).step_by(args.shards);
-    for opening in own.filter(|opening| opening.steps() <= args.steps) {
-        ledger.catch_up()?;
-        if ledger.get(opening) >= Some(Finding::Open { nodes: args.nodes }) {
-            continue;
-        }
-        match solver.solve(opening.board()).win() {
-            Some(strategy) => spread(&strategy, opening, &openings, &mut ledger)?,
-            None => ledger.add(opening, Finding::Open { nodes: args.nodes })?,
-        }
+impl Args {
+    /// A strategy, with the image of `opening` that it wins.
+    fn adapt(&self, opening: &Opening, precedents: &Precedents) -> Option<(Board, Strategy)> {
+        let solver = Solver::new().limits(Limits::new().nodes(self.nodes / ADAPTATION_DIVISOR));
+        precedents.similar(opening, self.adaptations).into_iter().find_map(|(image, similar)| {
+            solver.adapt(&image, similar).map(|strategy| (image, strategy))
+        })
     }
-    ledger.catch_up()?;
-    let is_lost = |opening: &Opening| ledger.get(opening) == Some(Finding::Lost);
-    for steps in [NEAR, 9] {
-        let within = || openings.iter().filter(|opening| opening.steps() <= steps);
-        let (all, lost) = (within().count(), within().filter(|opening| is_lost(opening)).count());
-        let tried = within().filter(|opening| ledger.get(opening).is_some()).count();
+
+    fn solve(&self, opening: &Opening) -> Option<(Board, Strategy)> {
+        let solver = Solver::new().threads(self.threads).limits(Limits::new().nodes(self.nodes));
+        Some((opening.board().clone(), solver.solve(opening.board()).win()?))
+    }
+
+    /// Black's chance by the engine, in percent.
+    fn estimate(&self, opening: &Opening) -> Result<f64> {
+        let limits = Limits::new().nodes(self.nodes / ESTIMATE_DIVISOR);
+        let analysis = Engine::new().book(false).limits(limits).best(opening.board())?;
+        Ok(100.0 * analysis.choices()[0].win_probability())
+    }
+
+    /// Gives all the nodes to one turn of Black, where the solver would divide them among several.
+    fn try_guess(&self, book: &mut Book, guess: &Board) -> Result<()> {
+        let started = Instant::now();
+        let mut board = guess.clone();
+        let turn = board.undo_turn().context("a guess is empty")?;
+        let opening =
+            Opening::of(&board).context("a guess is j10 and a turn of each side, on 19x19")?;
+        let solver = Solver::new().limits(Limits::new().nodes(self.nodes));
+        let win = solver.adapt(&board, &Strategy::from(&Proof::new(turn, Vec::new())?));
+        if let Some(strategy) = &win {
+            book.add(&board, strategy)?;
+            book.save()?;
+        }
+        let finding = if win.is_some() { "lost to" } else { "still open after" };
         println!(
-            "Within {steps} steps: {lost} of {all} openings are proved lost, of {tried} tried"
+            "{}: {finding} the guess, {:.2} s",
+            opening.name(),
+            started.elapsed().as_secs_f64()
         );
+        Ok(())
     }
-    if let Some(path) = args.svg {
-        fs::write(&path, svg::near(&openings, is_lost))
-            .with_context(|| path.display().to_string())?;
+
+    /// The far openings go first: they are the easiest, and their strategies serve the nearer ones.
+    fn extend(&self, book: &mut Book, openings: &[Opening]) -> Result<()> {
+        let mut ledger =
+            Ledger::open(&self.ledger).with_context(|| self.ledger.display().to_string())?;
+        let mut precedents = Precedents::default();
+        for opening in openings.iter().rev().filter(|opening| opening.steps() <= self.steps) {
+            if book.contains(opening) || ledger.has_failed(opening, self.nodes) {
+                continue;
+            }
+            let started = Instant::now();
+            let mut win = self.adapt(opening, &precedents);
+            let mut finding = "lost, by an adapted strategy".to_owned();
+            if win.is_none() {
+                let chance = self.estimate(opening)?;
+                if chance < self.chance {
+                    println!("{}: passed over at {chance:.0}%", opening.name());
+                    continue;
+                }
+                win = self.solve(opening);
+                finding =
+                    format!("{} at {chance:.0}%", if win.is_some() { "lost" } else { "open" });
+            }
+            match win {
+                Some((image, strategy)) => {
+                    book.add(&image, &strategy)?;
+                    book.save()?;
+                    precedents.add(&image, &strategy);
+                }
+                None => ledger.add(opening, self.nodes)?,
+            }
+            println!("{}: {finding}, {:.2} s", opening.name(), started.elapsed().as_secs_f64());
+        }
+        Ok(())
     }
-    Ok(())
 }
 
-/// Marks as lost `found`, and each other opening that `strategy` beats in some orientation.
-fn spread(
-    strategy: &Strategy,
-    found: &Opening,
-    openings: &[Opening],
-    ledger: &mut Ledger,
-) -> Result<()> {
-    let zone = strategy.zone(found.board()).context("the solver's strategy does not hold")?;
-    ledger.add(found, Finding::Lost)?;
-    for opening in openings {
-        // A check takes as long as a short search, so only stones outside the zone get one.
-        let is_beaten = |symmetry: Symmetry| {
-            let image = opening.board().transformed(symmetry);
-            image.stones().iter().all(|stone| !zone.contains(stone))
-                && strategy.check(&image).is_ok()
-        };
-        if ledger.get(opening) != Some(Finding::Lost) && Symmetry::ALL.into_iter().any(is_beaten) {
-            ledger.add(opening, Finding::Lost)?;
-        }
+fn main() -> Result<()> {
+    let args = Args::parse();
+    if let Some(path) = args.svg.as_ref().filter(|path| path.is_file()) {
+        let is_svg = fs::read(path)?.starts_with(b"<svg");
+        ensure!(is_svg, "{} exists, and is not an SVG picture", path.display());
+    }
+    let openings = opening::all();
+    let mut book = Book::open(&args.book)?;
+    if args.guesses.is_empty() {
+        args.extend(&mut book, &openings)?;
+    }
+    args.guesses.iter().try_for_each(|guess| args.try_guess(&mut book, guess))?;
+    for steps in [NEAR, 9] {
+        let within = || openings.iter().filter(|opening| opening.steps() <= steps);
+        let lost = within().filter(|opening| book.contains(opening)).count();
+        println!("Within {steps} steps: {lost} of {} openings are proved lost", within().count());
+    }
+    if let Some(path) = args.svg {
+        fs::write(&path, svg::near(&openings, |opening| book.contains(opening)))
+            .with_context(|| path.display().to_string())?;
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use gridplay::connect6::{Board, Point, Turn};
 
-const CENTRE: usize = 9;
+const CENTRE: Point = Point::new(9, 9).unwrap();
 /// The steps from the centre within which players place their first stones.
 pub const NEAR: usize = 3;
 
@@ -24,11 +24,21 @@ pub fn all() -> Vec<Opening> {
             }
         }
     }
-    openings.sort_by_key(|opening| (opening.steps(), opening.white().map(steps).into_iter().min()));
+    openings.sort_by_key(|opening| (opening.steps(), steps(opening.near_and_far()[0])));
     openings
 }
 
 impl Opening {
+    /// The opening of which `board` is an image, if it is a game of `j10` and White's turn.
+    pub fn of(board: &Board) -> Option<Self> {
+        let (canonical, _) = board.canonical();
+        let [CENTRE, first, second] = *canonical.stones() else { return None };
+        let mut opening = Board::default();
+        opening.place(CENTRE).ok()?;
+        opening.play(Turn::pair(first.min(second), first.max(second))).ok()?;
+        (opening == canonical).then_some(Self(opening))
+    }
+
     pub const fn board(&self) -> &Board {
         &self.0
     }
@@ -42,15 +52,26 @@ impl Opening {
         format!("{first} {second}")
     }
 
-    /// How far White's farther stone is from the centre, in king's moves.
+    /// White's stones, the one nearer to the centre first.
+    pub fn near_and_far(&self) -> [Point; 2] {
+        let mut stones = self.white();
+        stones.sort_by_key(|&stone| steps(stone));
+        stones
+    }
+
+    /// How far White's farther stone is from the centre.
     pub fn steps(&self) -> usize {
-        let [first, second] = self.white().map(steps);
-        first.max(second)
+        steps(self.near_and_far()[1])
     }
 }
 
 fn steps(point: Point) -> usize {
-    point.x().abs_diff(CENTRE).max(point.y().abs_diff(CENTRE))
+    distance(point, CENTRE)
+}
+
+/// In king's moves.
+pub fn distance(a: Point, b: Point) -> usize {
+    a.x().abs_diff(b.x()).max(a.y().abs_diff(b.y()))
 }
 
 #[cfg(test)]

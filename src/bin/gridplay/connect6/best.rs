@@ -11,7 +11,7 @@ use serde_json::json;
 use super::engine::USUAL_TIME;
 use super::records::Cases;
 use super::strength::{Strength, in_range};
-use super::words::{choice_json, game_over, line_text, played_out, side, status_json};
+use super::words::{choice_json, game_over, line_text, played_out, score_text, side, status_json};
 use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
@@ -68,7 +68,7 @@ impl Answer for Advice {
         else {
             return game_over(&self.board);
         };
-        format!("{} plays {}, with a score of {}", side(player), analysis.turn(), analysis.score())
+        format!("{} plays {}, with {}", side(player), analysis.turn(), score_text(analysis))
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {

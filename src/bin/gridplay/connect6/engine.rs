@@ -185,7 +185,8 @@ impl Session {
         self.board.play(analysis.turn())?;
         (self.timed_game, self.has_just_moved) = (self.board.stones().to_vec(), true);
         let (depth, nodes, score) = (analysis.depth(), analysis.nodes(), analysis.score());
+        let source = if analysis.is_from_book() { " book" } else { "" };
         let letters = analysis.turn().to_letters();
-        Ok(format!("info depth {depth} nodes {nodes} score {score}\nmove {letters}"))
+        Ok(format!("info depth {depth} nodes {nodes} score {score}{source}\nmove {letters}"))
     }
 }

@@ -15,7 +15,7 @@ use super::engine::USUAL_TIME;
 use super::lines::Lines;
 use super::records::{BoardSize, read_text, to_text};
 use super::strength::Strength;
-use super::words::{side, state_of_play, status_text};
+use super::words::{score_text, side, state_of_play, status_text};
 use crate::files::write_file;
 use crate::interrupt::on_interrupt;
 
@@ -196,12 +196,14 @@ impl<W: Write> Game<W> {
             return Ok(self.show()?);
         }
         self.publish();
-        let turn = self.bot.best(&self.board)?.turn();
+        let analysis = self.bot.best(&self.board)?;
+        let turn = analysis.turn();
         self.board.play(turn)?;
         self.show()?;
         let is_threat = !self.status().is_over() && !self.board.threats(opponent).runs().is_empty();
         let warning = if is_threat { ", and threatens six" } else { "" };
-        Ok(writeln!(self.out, "{} plays {turn}{warning}.", side(opponent))?)
+        let source = if analysis.is_from_book() { " from the opening book" } else { "" };
+        Ok(writeln!(self.out, "{} plays {turn}{source}{warning}.", side(opponent))?)
     }
 
     fn undo(&mut self) -> Result<()> {
@@ -216,7 +218,7 @@ impl<W: Write> Game<W> {
     fn hint(&mut self) -> Result<()> {
         self.check_is_on()?;
         let analysis = self.adviser.best(&self.board)?;
-        Ok(writeln!(self.out, "Try {}, with a score of {}.", analysis.turn(), analysis.score())?)
+        Ok(writeln!(self.out, "Try {}, with {}.", analysis.turn(), score_text(&analysis))?)
     }
 
     fn save(&mut self, name: &str, may_overwrite: bool) -> Result<()> {

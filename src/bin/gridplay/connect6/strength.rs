@@ -49,6 +49,9 @@ pub struct Strength {
     #[arg(long, ignore_case = true, default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(LEVELS).try_map(|name| name.parse::<Level>()))]
     level: Level,
+    /// Do not use the opening book, from which the full level plays on 19x19
+    #[arg(long)]
+    no_book: bool,
     /// Keep the engine's tables within MB mebibytes
     #[arg(long, value_name = "MB", default_value_t = 32, value_parser = in_range(0, 1 << 20))]
     table: usize,
@@ -66,6 +69,7 @@ impl Strength {
         let engine = Engine::new()
             .limits(self.budget.within(limits.memory(usize::MAX), default_time))
             .level(self.level)
+            .book(!self.no_book)
             .table_size(self.table.saturating_mul(1 << 20))
             .threads(self.threads)
             .seed(self.seed);

@@ -1,6 +1,6 @@
 //! Sides, turns and states of play as text and as JSON values.
 
-use gridplay::connect6::{Board, Choice, Turn};
+use gridplay::connect6::{Analysis, Board, Choice, Turn};
 use gridplay::{Player, Status};
 use serde_json::{Value, json};
 
@@ -44,7 +44,17 @@ pub fn choice_json(choice: &Choice) -> Value {
         None => ("score", json!(score.points())),
     };
     let chance = (1000.0 * choice.win_probability()).round() / 1000.0;
-    json!({"move": choice.turn(), key: value, "win_probability": chance, "line": choice.line()})
+    let mut json = json!({"move": choice.turn(), key: value, "win_probability": chance, "line": choice.line()});
+    if choice.is_from_book() {
+        json["book"] = true.into();
+    }
+    json
+}
+
+/// The score of the best turn, and whether the opening book gave it.
+pub fn score_text(analysis: &Analysis) -> String {
+    let source = if analysis.is_from_book() { ", by the opening book" } else { "" };
+    format!("a score of {}{source}", analysis.score())
 }
 
 pub fn line_text(line: &[Turn]) -> String {
