@@ -218,11 +218,11 @@ impl Assembly {
     /// Whether other layouts may be about as good: over half of the joins are doubtful, as when all
     /// tabs have one shape, or doubtful joins alone hold a part of a whole frame, as in a plain sky.
     ///
-    /// One such piece, or one in 200, does not make a guess, since the others leave it its place.
+    /// One such piece, or about one in 200, does not make a guess, since the others leave it its place.
     pub fn is_guess(&self) -> bool {
         let laid = self.placements.len();
         2 * self.joins().filter(|seam| seam.is_doubtful).count() > self.seams.len()
-            || (self.is_whole && laid - self.largest_sure_part() > (laid / 200).max(1))
+            || (self.is_whole && laid - self.largest_sure_part() > ((laid + 100) / 200).max(1))
     }
 
     /// The most pieces that sure joins connect, by flood fill. The frame must be full.

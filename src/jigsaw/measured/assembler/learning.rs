@@ -15,6 +15,8 @@ use crate::jigsaw::model::PieceSide;
 const MAX_WARM_UPS: usize = 5;
 /// The most passes with a learned metric.
 const MAX_PASSES: usize = 4;
+/// The percentage by which a pass must raise the number of sure joins for another to follow.
+const MIN_GAIN_PERCENT: usize = 2;
 
 /// The best of the `first` pass, which went by the cost of `pieces`, and those by learned metrics.
 pub(super) fn improve(
@@ -33,20 +35,21 @@ pub(super) fn improve(
     }
     let mut passes = || {
         let mut examples = warm_up(examples_of(&best), pieces, rules, meter, progress)?;
-        let mut last = None;
+        let mut last_sure = 0;
         for _ in 0..MAX_PASSES {
             let Some(metric) = Metric::learn(pieces, &examples, meter)? else { break };
             let pass = Pass::run(&metric, rules, meter, progress)?;
             pass.end?;
             examples = examples_of(&pass);
-            let merit = Some(merit_of(&pass.assembly));
-            if merit > Some(merit_of(&best.assembly)) {
+            let merit @ (_, sure) = merit_of(&pass.assembly);
+            if merit > merit_of(&best.assembly) {
                 best.assembly = pass.assembly.with_costs(pieces);
             }
-            if merit <= last || is_settled(&best.assembly) {
+            // Another pass is worth its time only while each one makes more joins sure.
+            if 100 * sure <= (100 + MIN_GAIN_PERCENT) * last_sure || is_settled(&best.assembly) {
                 break;
             }
-            last = merit;
+            last_sure = sure;
         }
         Ok(())
     };
