@@ -13,6 +13,9 @@ use crate::Size;
 use crate::jigsaw::measured::assembly::FORCED_COST;
 use crate::jigsaw::model::{PieceSide, Side};
 
+/// With no signal, a frame of more pieces than this is filled but not improved: it stays a guess.
+const MAX_GUESSED_PIECES: usize = 200;
+
 /// Lays a corner that missing pieces have cut off, if only one loose piece has the flat sides for
 /// it, and grows from there.
 pub(super) fn reach_corners<'a>(
@@ -63,7 +66,8 @@ pub(super) fn fill_frame<'a>(
         Draft::empty(draft.evidence, Rules { size: Some(size), complete: true, ..draft.rules });
     let window = empty.policy(Bounds::closed(&draft.block, costs, Some(size)));
     let mut full = empty.regrown(costs, draft.block.clone(), window)?.unwrap_or(empty);
-    if is_complete || signal != Signal::Clear {
+    let is_hopeless = signal == Signal::None && size.area() > MAX_GUESSED_PIECES;
+    if is_complete || (signal != Signal::Clear && !is_hopeless) {
         let (restarted, result) = full.with_restarts(costs);
         result?;
         let regrown = lns::regrow(costs, &restarted)?;

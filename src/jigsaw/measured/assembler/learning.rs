@@ -10,9 +10,8 @@ use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::model::PieceSide;
 
-/// The most times that a metric is learned from best buddies alone, before any pass uses it. On
-/// real fronts the gain ended after four.
-const MAX_WARM_UPS: usize = 5;
+/// The most times that a metric is learned from best buddies alone, before any pass uses it.
+const MAX_WARM_UPS: usize = 8;
 /// The most passes with a learned metric.
 const MAX_PASSES: usize = 4;
 /// The percentage by which a pass must raise the number of sure joins for another to follow.
@@ -65,16 +64,19 @@ fn warm_up(
     meter: &mut Meter,
     progress: &mut dyn FnMut(&AssemblyProgress),
 ) -> Result<Vec<[PieceSide; 2]>, Halt> {
+    let mut last_count = 0;
     for _ in 0..MAX_WARM_UPS {
         let Some(metric) = Metric::learn(pieces, &examples, meter)? else { break };
         let costs = &mut MeteredCost::new(&metric, rules.turns, meter, progress)?;
         let sides: Vec<_> = (0..costs.pieces()).flat_map(|piece| costs.joinable(piece)).collect();
         let mates = MateFinder::new(costs, 0)?.lists(costs, &sides, &[])?;
         let buddies: Vec<_> = mates.best_buddies().collect();
-        if buddies.len() <= examples.len() {
+        let has_grown = buddies.len() > last_count;
+        last_count = buddies.len();
+        examples = buddies;
+        if !has_grown {
             break;
         }
-        examples = buddies;
     }
     Ok(examples)
 }
