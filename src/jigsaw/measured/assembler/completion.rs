@@ -13,8 +13,9 @@ use crate::Size;
 use crate::jigsaw::measured::assembly::FORCED_COST;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// With no signal, a frame of more pieces than this is filled but not improved: it stays a guess.
-const MAX_GUESSED_PIECES: usize = 200;
+/// A frame of more cells than this takes seconds to search again, so it is only filled if that
+/// search has little to gain: with no signal, or with few pieces left.
+const LARGE_FRAME: usize = 200;
 
 /// Lays a corner that missing pieces have cut off, if only one loose piece has the flat sides for
 /// it, and grows from there.
@@ -54,8 +55,9 @@ pub(super) fn fill_frame<'a>(
     let has_frame = draft.frame(costs).rectangle().1.area() == size.area();
     let is_full = has_frame && draft.block.len() == size.area();
     // Growth would move good pieces to make room for a few with wrong flat sides. Those are forced in.
-    let lacks_few = is_complete && has_frame && 10 * draft.block.len() >= 9 * size.area();
-    if (is_full && signal != Signal::None) || (lacks_few && signal == Signal::Clear) {
+    let lacks_few = has_frame && 10 * draft.block.len() >= 9 * size.area();
+    if (is_full && signal != Signal::None) || (is_complete && lacks_few && signal == Signal::Clear)
+    {
         return Ok(Draft {
             rules: Rules { complete: is_complete, ..draft.rules },
             ..draft.clone()
@@ -66,8 +68,11 @@ pub(super) fn fill_frame<'a>(
         Draft::empty(draft.evidence, Rules { size: Some(size), complete: true, ..draft.rules });
     let window = empty.policy(Bounds::closed(&draft.block, costs, Some(size)));
     let mut full = empty.regrown(costs, draft.block.clone(), window)?.unwrap_or(empty);
-    let is_hopeless = signal == Signal::None && size.area() > MAX_GUESSED_PIECES;
-    if is_complete || (signal != Signal::Clear && !is_hopeless) {
+    let is_large = size.area() > LARGE_FRAME;
+    let is_hopeless = signal == Signal::None && is_large;
+    let is_nearly_done =
+        signal == Signal::Clear || (signal == Signal::Weak && lacks_few && is_large);
+    if is_complete || !(is_nearly_done || is_hopeless) {
         let (restarted, result) = full.with_restarts(costs);
         result?;
         let regrown = lns::regrow(costs, &restarted)?;
