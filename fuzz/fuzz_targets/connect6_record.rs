@@ -19,6 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     let Some(record) = round_trip::<Record>(&text) else { return };
     for form in [Form::List, Form::LittleGolem, Form::Contest] {
+        drop(record.left_out(form));
         if let Ok(written) = record.to_text(form) {
             let board: Board = written.parse().expect("a written record reads back");
             assert_eq!((&board, board.stones()), (record.board(), record.board().stones()));

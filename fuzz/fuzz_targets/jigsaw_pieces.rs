@@ -15,7 +15,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     assert!(notes.len() <= 20 && notes.iter().all(|note| lines.contains(&note.line())));
     if let Outcome::Solved(layout) = Solver::new().limits(LIMITS).solve(&puzzle) {
         assert!(layout.is_solved());
-        if let Some(again) = layout.to_link().ok().and_then(|link| Layout::from_link(&link).ok()) {
+        let link = layout.to_link_like(&text).ok();
+        if let Some(again) = link.and_then(|link| Layout::from_link(&link).ok()) {
             assert_eq!(again.mismatched(), 0);
         }
     }
