@@ -27,7 +27,8 @@
 //!
 //! - Boards, puzzles and records are read with `parse`, written with `Display` and drawn with
 //!   `to_svg`. [`formats`] has their text and `serde` forms.
-//! - Each one-line call has a builder beside it for its options, and bounds that make it end.
+//! - Each one-line call has a builder beside it for its options, and bounds that make it end. An
+//!   option or a limit that you leave unset keeps its default.
 //! - All long work takes [`Limits`]: nodes, time, memory and a [`Cancel`] token. A method that ends
 //!   in `_with_progress` calls back on your thread.
 //! - An [`Outcome`] tells solved, proved impossible and stopped apart.

@@ -39,7 +39,7 @@ fn check<T: Serialize + DeserializeOwned + PartialEq + Debug + Clone>(value: &T)
 fn vocabulary(dice: &mut Dice) {
     let [x, y] = [0; 2].map(|_| dice.below(999));
     check(&(Cell::new(x, y), Size::new(x, y), Count::from(x as u64)));
-    check(&[Score::new(x as i64 - 500), Score::win_in(x), Score::loss_in(y)]);
+    check(&[Score::new(x as i64 - 500), Score::win_in(x), Score::loss_in(y).with_margin(x as u32)]);
     for reason in
         [Stop::Nodes, Stop::Time, Stop::Memory, Stop::Cancelled, Stop::Depth, Stop::GaveUp]
     {
@@ -57,6 +57,10 @@ fn games(dice: &mut Dice) {
     }
     check(&search::alpha_beta(&ConnectFour, &rack, judge, 4));
     check(&search::mcts(&ConnectFour, &rack, 50));
+    let mut solver = search::Solver::new(&ConnectFour).limits(Limits::new().nodes(2000));
+    check(&(solver.solve(&rack), solver.verdict(&rack)));
+    let doubling = search::puzzle(|&n: &usize| [n + 1, 2 * n], |&n| n == 30);
+    check(&search::dijkstra(&doubling, &dice.below(30)));
 }
 
 fn flip_boards(dice: &mut Dice) -> Checked {

@@ -92,6 +92,21 @@ pub const CASES: &[Case] = &[
             mcts.limits(limits).solve(&Connect6, &opening()).stopped()
         })
     }),
+    ("search: cheapest paths", || {
+        let board = scrambled(7);
+        Box::new(move |limits| {
+            let search = search::AllPaths::new().limits(limits);
+            search.cheapest(board.rules(), [board.lights().clone()]).stopped()
+        })
+    }),
+    ("search: exact solver", || {
+        Box::new(|limits| search::Solver::new(&Connect6).limits(limits).solve(&opening()).stopped())
+    }),
+    ("search: retrograde", || {
+        Box::new(|limits| {
+            search::Retrograde::new().limits(limits).solve(&Connect6, &opening()).stopped()
+        })
+    }),
     ("flip: BFS", || solving(scrambled(8), flip::Solver::new().method(Method::Bfs))),
     ("flip: fewest presses, 79x79", || solving(scrambled(79), flip::Solver::new())),
     ("flip: lit-only, 100x100", || {

@@ -15,6 +15,8 @@
 //! | [`beam`] | [`Beam`] | [`Puzzle`], [`Scorer`] | A solution too deep for the others |
 //! | [`alpha_beta`] | [`AlphaBeta`] | [`Game`], [`Scorer`] | The best move and the expected line |
 //! | [`mcts`] | [`Mcts`] | [`Game`] | A good move, with or without a scorer |
+//! | [`solve`] | [`Solver`] | [`Game`] | The true value of a position, and its best move |
+//! | [`retrograde`] | [`Retrograde`] | [`Game`] | The same for every position of a small game |
 //!
 //! [`puzzle`] and [`rules`] make the traits from closures.
 //! The functions of [`laws`] test an implementation of the traits.
@@ -51,10 +53,10 @@
 //! assert!(search::bfs(&Hundred, &101).is_unsolvable());
 //! ```
 //!
-//! A node is one move applied. Unless it is given other [`Limits`], each search stops at 1 GiB, and
-//! one that does not keep every state also after ten million nodes. None of them recurses, so depth
-//! costs no call stack. Which of several equally good answers is given, and after how many nodes,
-//! may change between releases.
+//! A node is one move applied. Each search stops at 1 GiB. One that does not keep every state also
+//! stops after ten million nodes, or [`solve`] after 200 million, unless you state an effort in its
+//! [`Limits`], its depth or its playouts. Depth costs no call stack. Which of several equally good
+//! answers is given, and after how many nodes, may change between releases.
 //!
 //! [`Rules`]: crate::Rules
 //! [`Limits`]: crate::Limits
@@ -63,9 +65,10 @@
 //! [`Game`]: crate::Game
 //! [`Scorer`]: crate::Scorer
 
-// Each algorithm has a file or a folder. Those that remember states (`bfs`, `best_first`, `beam`)
-// keep them in `visited`. Those that take moves back (`backtrack`, `alpha_beta`, `mcts`) do so on a
-// `walk`. `doc_games/` has the rules that several doc examples share.
+// Each algorithm has a file or a folder. The searches that remember states (`bfs`, `bidirectional`,
+// `best_first`, `beam`, `retrograde`) keep them in `visited`. The searches that make and unmake moves
+// (`backtrack`, `alpha_beta`, `mcts`) use a `walk`. `doc_games/` has the rules that several doc
+// examples share.
 mod alpha_beta;
 mod backtrack;
 mod beam;
@@ -85,7 +88,7 @@ mod trail;
 mod visited;
 mod walk;
 
-pub use alpha_beta::*;
+pub use alpha_beta::{AlphaBeta, Analysis, Session, Solution, Solver, Verdict, alpha_beta, solve};
 pub use backtrack::{Backtrack, Solutions, backtrack};
 pub use beam::{Beam, beam};
 pub use best_first::{
@@ -95,9 +98,9 @@ pub use best_first::{
 pub use bfs::{Bfs, bfs, bidirectional_bfs};
 pub use closures::{Choice, FnPuzzle, Successor, puzzle, rules, shortest_path};
 pub use ida_star::{IdaStar, ida_star};
-pub use mcts::*;
+pub use mcts::{Mcts, MctsAnalysis, mcts};
 pub use path::Path;
 pub use progress::Progress;
-pub use retrograde::*;
+pub use retrograde::{Retrograde, Tablebase, retrograde};
 pub use route::Route;
 pub use trail::Trail;
