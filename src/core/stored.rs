@@ -1,4 +1,4 @@
-//! Checks that several `serde` forms share.
+//! Checks on the fields of `serde` forms.
 
 use serde::de::{Deserialize, Deserializer, Error};
 
@@ -8,4 +8,10 @@ pub(crate) fn non_empty<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 ) -> Result<Vec<T>, D::Error> {
     let items = Vec::deserialize(deserializer)?;
     if items.is_empty() { Err(Error::invalid_length(0, &"at least one item")) } else { Ok(items) }
+}
+
+/// For `deserialize_with`: refuses NaN and infinities, which a binary format can hold and JSON cannot.
+pub(crate) fn finite<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+    let number = f64::deserialize(deserializer)?;
+    if number.is_finite() { Ok(number) } else { Err(Error::custom("a number is not finite")) }
 }

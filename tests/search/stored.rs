@@ -26,6 +26,8 @@ fn what_no_search_could_give_is_refused() {
     for score in [json!({"points": 1_000_000_001}), json!({"loss_in": 1_000_000_000})] {
         assert!(from_value::<Score>(score).unwrap_err().to_string().contains("billion"));
     }
+    let bytes = postcard::to_allocvec(&(vec![1_u8], 0_u8, f64::NAN, [0_u8; 3])).unwrap();
+    assert!(postcard::from_bytes::<MctsAnalysis<u8>>(&bytes).is_err());
     for analysis in [3, 4] {
         let mut values: Value = serde_json::from_str(VALUES).unwrap();
         values[analysis]["line"] = json!([]);

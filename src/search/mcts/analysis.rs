@@ -11,6 +11,7 @@ pub struct MctsAnalysis<M> {
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     pub(super) line: Vec<M>,
     pub(super) visits: Vec<(M, u64)>,
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::finite"))]
     pub(super) value: f64,
     pub(super) proved: Option<Score>,
     pub(super) playouts: u64,
