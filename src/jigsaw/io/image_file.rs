@@ -7,8 +7,7 @@ use image::{
     DynamicImage, ExtendedColorType, ImageDecoder, ImageEncoder, ImageFormat, ImageReader,
 };
 
-use super::tiff_file::{self, MAX_DECODER_BYTES};
-use crate::Size;
+use super::tiff_file::{self, MAX_DECODER_BYTES, size};
 use crate::jigsaw::measured::{Image, ImageError};
 
 impl Image {
@@ -18,8 +17,8 @@ impl Image {
             || matches!(image::guess_format(file), Ok(ImageFormat::Png | ImageFormat::Jpeg))
     }
 
-    /// The image in a PNG, JPEG or TIFF file, turned as its EXIF data says. It may be grey or in
-    /// colour, with 8 or 16 bits. Needs the feature `image`.
+    /// The image in a PNG, JPEG or TIFF file, rotated as its EXIF data says. It may be grey or in
+    /// colour, with 8 or 16 bits per channel. Needs the feature `image`.
     ///
     /// ```
     /// use gridplay::jigsaw::{Image, ImageError};
@@ -32,15 +31,16 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// As for [`decode_pages`](Self::decode_pages), which is the call for a file with several pages.
+    /// As for [`decode_pages`](Self::decode_pages), which reads a file with several pages.
     pub fn decode(file: &[u8]) -> Result<Self, ImageError> {
         let mut pages = Self::decode_pages(file);
         let first = pages.next().unwrap_or(Err(ImageError::UnknownFormat))?;
         if pages.next().transpose()?.is_some() { Err(ImageError::SeveralPages) } else { Ok(first) }
     }
 
-    /// Each page of a TIFF file, as a scanner's feeder saves them, or the one image of a PNG or JPEG
-    /// file. It decodes a page at a time, and passes over thumbnails. Needs the feature `image`.
+    /// Each page of a TIFF file, as a scanner's feeder saves them, or the one image of a PNG or
+    /// JPEG file. Pages are decoded one at a time, and thumbnails are skipped. Needs the feature
+    /// `image`.
     ///
     /// ```
     /// use gridplay::jigsaw::{self, Image};
@@ -55,8 +55,9 @@ impl Image {
     ///
     /// # Errors
     ///
-    /// The last item is an error if `file` is in none of these formats, is damaged, or is a rare kind
-    /// of TIFF. A page with more than [`MAX_PIXELS`](Self::MAX_PIXELS) is refused before it is decoded.
+    /// The last item is an error if `file` is in none of these formats, is damaged, or is a rare
+    /// kind of TIFF. A page with more than [`MAX_PIXELS`](Self::MAX_PIXELS) is refused before it is
+    /// decoded.
     pub fn decode_pages(file: impl AsRef<[u8]>) -> impl Iterator<Item = Result<Self, ImageError>> {
         let is_tiff = tiff_file::is_tiff(file.as_ref());
         let only = (!is_tiff).then(|| decode_png_or_jpeg(file.as_ref()));
@@ -74,8 +75,8 @@ impl Image {
 
     /// The image as a PNG file. Needs the feature `image`.
     pub fn to_png(&self) -> Vec<u8> {
-        let (mut file, size) = (Vec::new(), self.size());
-        let (width, height) = (size.width() as u32, size.height() as u32);
+        let mut file = Vec::new();
+        let (width, height) = (self.size().width() as u32, self.size().height() as u32);
         PngEncoder::new(&mut file)
             .write_image(self.pixels().as_flattened(), width, height, ExtendedColorType::Rgb8)
             .expect("PNG allows every size that an image can have");
@@ -103,11 +104,12 @@ fn decode_png_or_jpeg(file: &[u8]) -> Result<DynamicImage, ImageError> {
     Ok(image)
 }
 
-/// `image` would paint the rest of such a JPEG grey, and lose the pieces there.
+/// Whether a JPEG file is truncated. The `image` crate would silently paint the missing part grey,
+/// and the pieces there would be lost.
 fn is_cut_short(jpeg: &[u8]) -> bool {
     const START_OF_SCAN: u8 = 0xda;
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    // A thumbnail among the headers has an end of its own.
+    // The header segments are skipped, since an embedded thumbnail has its own end-of-image marker.
     let mut rest = &jpeg[2..];
     while let &[0xff, marker @ 0xc0..=0xfe, high, low, ..] = rest
         && marker != START_OF_SCAN
@@ -115,10 +117,6 @@ fn is_cut_short(jpeg: &[u8]) -> bool {
         rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
     }
     !rest.windows(2).rev().any(|marker| marker == END_OF_IMAGE)
-}
-
-fn size((width, height): (u32, u32)) -> Size {
-    Size::new(width as usize, height as usize)
 }
 
 fn undecodable(error: image::ImageError) -> ImageError {

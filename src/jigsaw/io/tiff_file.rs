@@ -1,4 +1,5 @@
-//! The pages of a TIFF file, by the `tiff` crate. `image` would read only the first.
+//! Decodes the pages of a TIFF file with the `tiff` crate. The `image` crate would read only the
+//! first page.
 
 use std::fmt::Display;
 use std::io::Cursor;
@@ -13,7 +14,8 @@ use tiff::{ColorType, TiffError};
 use crate::Size;
 use crate::jigsaw::measured::{Image, ImageError};
 
-/// Enough for the largest image at 16 bits, and a decoder's own buffers.
+/// The memory limit of an image decoder, in bytes: enough for the largest allowed image at 16 bits
+/// per channel, and for the decoder's own buffers.
 pub(super) const MAX_DECODER_BYTES: usize = i32::MAX as usize;
 /// The bits of `NewSubfileType` that mark a reduced copy of a page, and a transparency mask.
 const NOT_A_PAGE: u32 = 0b101;
@@ -26,7 +28,8 @@ pub(super) const fn is_tiff(file: &[u8]) -> bool {
     matches!(file, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..])
 }
 
-/// Decodes a page at a time, the right way up, and ends after the first error.
+/// Decodes the pages one at a time, each rotated as its orientation tag says. The iterator ends
+/// after the first error.
 pub(super) fn pages(
     file: impl AsRef<[u8]>,
 ) -> impl Iterator<Item = Result<DynamicImage, ImageError>> {
@@ -38,8 +41,7 @@ pub(super) fn pages(
     let mut next_page = move || {
         while let Some(decoder) = next.take() {
             let mut decoder = decoder.map_err(refusal)?;
-            let (width, height) = decoder.dimensions().map_err(refusal)?;
-            let size = Size::new(width as usize, height as usize);
+            let size = size(decoder.dimensions().map_err(refusal)?);
             let is_page = tag(&mut decoder, Tag::NewSubfileType)? & NOT_A_PAGE == 0
                 && !last_page.is_some_and(|page| is_thumbnail(size, page));
             let page = is_page.then(|| read_page(&mut decoder, size)).transpose()?;
@@ -56,7 +58,12 @@ pub(super) fn pages(
     std::iter::from_fn(move || next_page().transpose())
 }
 
-/// Whether `small` is tiny, and has the shape of `page` to within a pixel.
+pub(super) const fn size((width, height): (u32, u32)) -> Size {
+    Size::new(width as usize, height as usize)
+}
+
+/// Whether an image of size `small` looks like a thumbnail of `page`: tiny, and with the same
+/// aspect ratio to within two pixels.
 fn is_thumbnail(small: Size, page: Size) -> bool {
     let scale = small.width() as f64 / page.width() as f64;
     small.width().max(small.height()) <= MAX_THUMBNAIL
@@ -66,13 +73,14 @@ fn is_thumbnail(small: Size, page: Size) -> bool {
 
 type Reader<F> = Decoder<Cursor<F>>;
 
-/// The first value of a tag, or 0 without one.
+/// The first value of a TIFF tag, or 0 if the page lacks the tag.
 fn tag(decoder: &mut Reader<impl AsRef<[u8]>>, tag: Tag) -> Result<u32, ImageError> {
     let values = decoder.find_tag_unsigned_vec(tag).map_err(refusal)?;
     Ok(values.and_then(|values| values.first().copied()).unwrap_or(0))
 }
 
-/// The page's type of colour, unless the `tiff` crate would misread it or fail to name the cause.
+/// The page's colour type. Refuses the kinds of TIFF that the `tiff` crate would misread, or would
+/// reject without naming the cause.
 fn colour_type(decoder: &mut Reader<impl AsRef<[u8]>>) -> Result<ColorType, ImageError> {
     let palette = u32::from(PhotometricInterpretation::RGBPalette.to_u16());
     if tag(decoder, Tag::PhotometricInterpretation)? == palette {
@@ -145,7 +153,8 @@ fn read_page(
     Ok(page)
 }
 
-/// Scales each sample to 8 bits. Narrower ones are packed, in rows that start at a whole byte.
+/// Scales each sample to 8 bits. Samples of fewer bits arrive packed, in rows that each start at a
+/// byte boundary.
 fn to_bytes(raw: DecodingResult, bits: u8, width: usize) -> Result<Vec<u8>, ImageError> {
     let bits = usize::from(bits);
     match raw {
@@ -168,7 +177,7 @@ fn from_cmyk([cyan, magenta, yellow, black, alpha]: [u8; 5]) -> [u8; 4] {
     [light(cyan), light(magenta), light(yellow), alpha]
 }
 
-/// The full range and the coefficients of ITU-R BT.601, as in a JPEG file.
+/// Converts full-range YCbCr to RGBA with the coefficients of ITU-R BT.601, as in a JPEG file.
 fn from_ycbcr([luma, blue, red, ..]: [u8; 5]) -> [u8; 4] {
     let [blue, red] = [blue, red].map(|chroma| f32::from(chroma) - 128.0);
     let level = |offset: f32| (f32::from(luma) + offset + 0.5) as u8;

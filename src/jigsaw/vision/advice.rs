@@ -1,4 +1,4 @@
-//! What to do differently when the pieces are not solved.
+//! Advice on how to photograph the pieces again when a puzzle is not solved from its images.
 
 use std::fmt;
 
@@ -6,14 +6,19 @@ use super::sheet::Sheet;
 use super::stack::Sheets;
 use super::strays::StrayKind;
 
-/// The shares of the pieces that are too many: with a shadow, and traced wrongly or not at all.
+/// Flatter light is advised if more than this fraction of the pieces have a shadow.
 const MAX_SHADOWED: f64 = 0.5;
+/// A plainer background is advised if more than this fraction of the pieces were traced badly or
+/// not at all.
 const MAX_FLAWED: f64 = 0.02;
-/// In pixels. Below this span, the differences between tabs are about a pixel.
+/// A closer photograph is advised if a piece's corners are fewer than this many pixels apart. The
+/// tabs then differ from each other by only about a pixel.
 const MIN_SPAN: f64 = 70.0;
-/// The tangent of 20 degrees. Beyond that, the pieces' thickness hides their near or far edges.
+/// A view from above is advised if the tangent of the camera's tilt exceeds this (20 degrees).
+/// Beyond that, the pieces' thickness hides their near or far edges.
 const MAX_TILT: f64 = 0.36;
-/// In levels of 255. Pieces with less detail on average show their backs.
+/// Pieces whose colours have a lower mean absolute deviation than this, in 8-bit levels, are taken
+/// to show their unprinted backs.
 const MIN_PRINT: f32 = 6.0;
 
 /// Something that would help to solve pieces from images. Its `Display` says what to do, and why.
@@ -51,7 +56,8 @@ impl fmt::Display for Advice {
 }
 
 impl Sheets {
-    /// What would help if these sheets are not solved, judged by their images. There is always some.
+    /// What would help if these sheets are not solved, judged by their images. The list is never
+    /// empty.
     ///
     /// ```
     /// # #[cfg(feature = "image")] {

@@ -1,9 +1,11 @@
-//! Metric rectification: finds each sheet's tilt and distance from its own pieces.
+//! Metric rectification: estimates the camera's tilt and distance for each image (a sheet) from the
+//! pieces in it.
 //!
-//! The pieces of a puzzle have about one area, their corners form about a rectangle, and two sides
-//! that are mates have exactly one length. A pinhole camera for each sheet is fitted to these cues by
-//! robust least squares: Gauss-Newton steps on a Cauchy loss, a sheet at a time. A likelihood-ratio
-//! test then asks whether the cameras explain more than chance would, so flat scans stay as they are.
+//! The pieces of a puzzle have about equal areas, their corners form about a rectangle, and two
+//! sides that fit together (mates) have equal lengths. A pinhole camera for each sheet is fitted to
+//! these cues by robust least squares: Gauss-Newton steps on a Cauchy loss, a sheet at a time. A
+//! likelihood-ratio test then asks whether the cameras explain more than chance would, so that
+//! flatbed scans are left unchanged.
 
 use nalgebra::{SMatrix, SVector};
 
@@ -14,25 +16,30 @@ use crate::jigsaw::measured::plane::{Point, length};
 use crate::jigsaw::model::PieceSide;
 use crate::{Size, Stop};
 
-/// The focal length in image diagonals. A phone's main lens has 0.6, and its zoom lens 1.3.
+/// The assumed focal length, in image diagonals. A phone's main lens has 0.6, and its zoom lens
+/// 1.3.
 const FOCAL_LENGTH: f64 = 0.75;
-/// Standard deviations of the logarithm, as real puzzles have them: of a piece's area between its
-/// corners, of the ratio of its diagonals, and of the ratio of two mates' lengths.
+/// The standard deviation, in real puzzles, of the log of the area between a piece's corners.
 const AREA_SPREAD: f64 = 0.08;
+/// The standard deviation, in real puzzles, of the log ratio of a piece's two diagonals.
 const DIAGONAL_SPREAD: f64 = 0.06;
+/// The standard deviation, in real puzzles, of the log ratio of two mating sides' lengths.
 const MATE_SPREAD: f64 = 0.012;
 /// The standard deviations of the Gaussian prior on each of a [`Camera`]'s parameters.
 const PRIOR_SPREADS: [f64; PARAMETERS] = [0.2, 0.2, 0.015, 0.015, 10.0];
 const PARAMETERS: usize = 5;
+/// The index of the logarithm of the scale among a camera's parameters.
 const LOG_SCALE: usize = 4;
-/// The Cauchy loss halves the weight of a cue whose squared z-score is this.
+/// The squared z-score at which the Cauchy loss halves the weight of a residual.
 const OUTLIER: f64 = 4.0;
-/// The likelihood-ratio test asks for this many standard deviations of chi-squared.
+/// The fitted cameras are used only if they lower the loss by this many standard deviations more
+/// than the mean of the chi-squared distribution that chance would give.
 const SIGNIFICANCE: f64 = 5.0;
-/// It also asks for this gain for each piece. People sort pieces by edges or by colour, which makes
-/// the sheets of a flat scan differ a little in their pieces' areas.
+/// The further drop in loss, per piece, that the likelihood-ratio test demands. People sort pieces
+/// by edges or by colour, so even flatbed scans differ a little in their pieces' areas.
 const SORTING_GAIN: f64 = 0.25;
-/// Mates are sought this many times, each on the outlines that the last fit gave.
+/// How many times the fit alternates between matching sides on the rectified outlines and refining
+/// the cameras.
 const ROUNDS: usize = 2;
 /// Gauss-Newton steps for each sheet in a fit.
 const STEPS: usize = 12;
@@ -45,8 +52,9 @@ pub(crate) struct Camera {
     centre: Point,
     /// In pixels.
     focal_length: f64,
-    /// The tangent of the tilt, as a vector towards the far side. Then a small stretch, which allows
-    /// for another lens and for a cropped image. Last, the logarithm of the scale.
+    /// Parameters 0 and 1 are the tangent of the tilt, as a vector towards the far side. 2 and 3
+    /// are a small anisotropic stretch, which allows for another lens and for a cropped image. 4 is
+    /// the logarithm of the scale.
     parameters: Parameters,
 }
 
@@ -66,7 +74,8 @@ impl Camera {
         Point::new(self.parameters[0], self.parameters[1])
     }
 
-    /// The map's linear part is `a * z + b * conj(z)`. It undoes the foreshortening along the tilt.
+    /// The complex coefficients `[a, b]` of the homography's linear part `a * z + b * conj(z)`,
+    /// which undoes the foreshortening along the tilt.
     fn linear_part(&self) -> [Point; 2] {
         let tilt = self.tilt();
         let half = 0.5 / (1.0 + (1.0 + tilt.norm_sqr()).sqrt());
@@ -75,7 +84,8 @@ impl Camera {
             .map(|part| part * self.parameters[LOG_SCALE].exp())
     }
 
-    /// How far `offset` from the centre lies towards the horizon, which is at 1.
+    /// The perspective term of a pixel at `offset` from the image's centre: 0 at the centre, and 1
+    /// on the horizon.
     fn depth(&self, offset: Point) -> f64 {
         (offset * self.tilt().conj()).re / self.focal_length
     }
@@ -96,13 +106,10 @@ impl Camera {
             self.centre + offset / (1.0 + self.depth(offset))
         }
     }
-
-    fn prior_z_scores(&self) -> Parameters {
-        self.parameters.component_div(&Parameters::from(PRIOR_SPREADS))
-    }
 }
 
-/// Something that should hold on the table.
+/// A geometric constraint that should hold after rectification. Each gives one residual of the
+/// least-squares fit.
 #[derive(Clone, Copy)]
 enum Cue {
     UsualArea { piece: usize },
@@ -110,14 +117,15 @@ enum Cue {
     EqualLengths([PieceSide; 2]),
 }
 
-/// The pieces of all sheets, as far as the cues need them.
-struct Pieces {
+/// The observations to which the cameras are fitted: the corners of the pieces of all sheets.
+struct Observed {
     /// Each piece's sheet, and its corners in that sheet's pixels.
     corners: Vec<(usize, [Point; 4])>,
     usual_area: f64,
 }
 
-/// A camera for each of `sheets`, such that their pieces have about `span` from corner to corner.
+/// Fits a camera to each of `sheets`, scaled so that neighbouring corners of a rectified piece are
+/// about `span` apart. Returns identity cameras if the fit is not statistically significant.
 pub(super) fn fit(
     sheets: &[Sheet],
     span: f64,
@@ -129,12 +137,14 @@ pub(super) fn fit(
         sheets.iter().enumerate().flat_map(pieces)
     };
     let corners = numbered().map(|(sheet, sides)| (sheet, corners(sides))).collect();
-    let pieces = Pieces { corners, usual_area: span * span };
+    let pieces = Observed { corners, usual_area: span * span };
     let of_piece = |piece| [Cue::UsualArea { piece }, Cue::EqualDiagonals { piece }];
     let of_pieces: Vec<_> = (0..pieces.corners.len()).flat_map(of_piece).collect();
 
     let flat: Vec<_> = sheets.iter().map(|sheet| Camera::overhead(sheet.size())).collect();
     let mut cameras = flat.clone();
+    // Each sheet with pieces starts at the scale that its median piece suggests. Counting these
+    // sheets also gives the degrees of freedom for the likelihood-ratio test.
     let used = cameras.iter_mut().zip(sheets).filter(|(_, sheet)| sheet.span() > 0.0);
     let used =
         used.map(|(camera, sheet)| camera.parameters[LOG_SCALE] = (span / sheet.span()).ln());
@@ -157,8 +167,8 @@ pub(super) fn fit(
     Ok(if is_significant { cameras } else { flat })
 }
 
-impl Pieces {
-    /// By how many standard deviations `cue` fails under `cameras`.
+impl Observed {
+    /// The residual of `cue` under `cameras`, in standard deviations.
     fn z_score(&self, cue: Cue, cameras: &[Camera]) -> f64 {
         let line = |piece: usize, from: usize, steps: usize| {
             let (sheet, corners) = &self.corners[piece];
@@ -180,14 +190,16 @@ impl Pieces {
         }
     }
 
-    /// Twice the negative logarithm of the posterior, but for a constant.
+    /// Twice the negative log posterior of `cameras`, up to a constant.
     fn loss(&self, cameras: &[Camera], cues: &[Cue]) -> f64 {
         let cauchy = |&cue| OUTLIER * (self.z_score(cue, cameras).powi(2) / OUTLIER).ln_1p();
-        let prior = |camera: &Camera| camera.prior_z_scores().norm_squared();
+        let spreads = Parameters::from(PRIOR_SPREADS);
+        let prior = |camera: &Camera| camera.parameters.component_div(&spreads).norm_squared();
         cues.iter().map(cauchy).chain(cameras.iter().map(prior)).sum()
     }
 
-    /// Block coordinate descent, since each piece may have a sheet of its own.
+    /// Minimises the loss by block coordinate descent, one camera at a time. A joint solve would be
+    /// too large when each piece has an image of its own.
     fn refine(&self, cameras: &mut [Camera], cues: &[Cue], meter: &mut Meter) -> Result<(), Stop> {
         let mut by_sheet = vec![Vec::new(); cameras.len()];
         for &cue in cues {

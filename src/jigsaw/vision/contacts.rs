@@ -1,8 +1,8 @@
-//! Parts pieces that touch, by concave-point splitting.
+//! Separates pieces that touch in an image, by concave-point splitting.
 //!
-//! Where two pieces touch, the ground runs into a cusp from either side. Two cusps that point at each
-//! other are joined by a cut. A watershed would cut at the narrowest place, which is often the neck
-//! of the tab that touches; a neck is round, and so has no cusps.
+//! Where two pieces touch, the background runs into a cusp from either side. Two cusps that point
+//! at each other are joined by a cut. A watershed would cut at the narrowest place, which is often
+//! the neck of the touching tab; a neck is round, and so has no cusps.
 
 use super::contour::{Contour, peaks};
 use super::contrast::Contrast;
@@ -11,40 +11,52 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
-/// In square spans. A contour with more than the first area is more than one piece, and a hole with
-/// less than the second is part of the print.
+/// A contour that encloses at least this area holds more than one piece. The unit is the square of
+/// the span, which is the distance between neighbouring corners of a piece.
 const MIN_CLUMP_AREA: f64 = 1.45;
+/// A hole of less than this area, in squared piece widths, is part of the print and is ignored.
 const MIN_HOLE_AREA: f64 = 0.01;
-/// A contour is read at this many points to a span, and a turn between the chords of so many points.
+/// Contours are resampled at this many points per piece width before cusps are sought.
 const POINTS_PER_SPAN: f64 = 50.0;
+/// The turning angle at a point is measured between chords to the points this many before and
+/// after.
 const REACH: isize = 3;
-/// In radians. The neck of a tab turns by 0.8 to 1.2 within that reach.
+/// The least concave turning angle of a cusp, in radians. The neck of a tab turns by only 0.8 to
+/// 1.2.
 const MIN_CUSP_TURN: f64 = 1.3;
-/// In spans. Pieces that were pushed together seldom touch along more.
+/// The longest cut between two touching pieces, in piece widths. Pieces that were pushed together
+/// seldom touch along more.
 const MAX_CUT: f64 = 0.7;
-/// In spans. A cut that lies within a tab's height and half its width of a better one would take off
-/// the tab that touches. One with less than a tab's perimeter between its cusps would take off a free tab.
+/// The height of a tab, in piece widths. A cut that lies within this height and `TAB_HALF_WIDTH` of
+/// a better cut is rejected, because it would sever the touching tab at its neck.
 const TAB_HEIGHT: f64 = 0.4;
 const TAB_HALF_WIDTH: f64 = 0.13;
+/// The perimeter of a tab, in piece widths. Two cusps that are closer than this along one contour
+/// are not joined, because the cut would sever a free tab.
 const TAB_PERIMETER: f64 = 1.2;
-/// The least cosine between a cut and the way that each of its cusps points.
+/// The least cosine of the angle between a cut and the direction in which each of its cusps points.
 const MIN_AIM: f64 = 0.6;
-/// In pixels. A cut goes on so far past its cusps, which lie further apart at a lower threshold.
+/// How many pixels a cut extends past each of its cusps, which lie further apart when the image is
+/// traced at a lower threshold.
 const OVERSHOOT: f64 = 2.0;
 
+/// A sharp concave point of a contour, where two pieces may touch.
 struct Cusp {
     tip: Point,
-    /// A unit vector from the ground into the pieces.
+    /// A unit vector from the background into the pieces.
     aim: Point,
-    /// In radians.
+    /// The turning angle of the contour at the tip, in radians.
     turn: f64,
     is_in_hole: bool,
-    /// The number of its contour, and how many spans along that it lies from the start and the end.
+    /// An identifier that the cusps of one contour share.
     contour: usize,
+    /// The arc lengths from the contour's start to the cusp and from the cusp to its end, in piece
+    /// widths.
     along: [f64; 2],
 }
 
-/// A copy of `map` with a line cleared along each contact between pieces of `span`, if there is any.
+/// A copy of `map` with a line of background drawn along each contact between two pieces, or `None`
+/// if no pieces touch. `span` is the width of a piece in pixels.
 pub(super) fn cut(
     map: &Contrast,
     threshold: u8,
@@ -97,8 +109,9 @@ fn find_cusps(contour: &Contour, number: usize, span: f64) -> Vec<Cusp> {
     peaks(&turns, REACH as usize).filter(|&point| turns[point] >= MIN_CUSP_TURN).map(cusp).collect()
 }
 
-/// The length of the cut, raised by how blunt its cusps are and how badly they aim at each other.
-/// `None` if it is no contact. `to` was found before `from`.
+/// The cost of cutting between two cusps: the cut's length, raised if the cusps are blunt or point
+/// past each other. `None` if the cusps cannot be the two ends of one contact. On a shared contour,
+/// `to` must come before `from`.
 fn cut_cost(from: &Cusp, to: &Cusp, span: f64) -> Option<f64> {
     let line = to.tip - from.tip;
     let aim = [from.aim, -to.aim].map(|aim| (aim * direction(line).conj()).re);

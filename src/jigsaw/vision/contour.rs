@@ -1,11 +1,12 @@
-//! A closed line round something.
+//! Closed polygons, such as the boundary of a piece in an image.
 
 use std::ops::Range;
 
 use crate::Size;
 use crate::jigsaw::measured::plane::{Point, direction, equal_steps, length};
 
-/// A polygon of at least one point. Round a piece it runs clockwise, with y downwards.
+/// A closed polygon of at least one point. The boundary of a piece runs clockwise, with y
+/// downwards.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Contour(Vec<Point>);
 
@@ -18,16 +19,17 @@ impl Contour {
         &self.0
     }
 
-    /// The point `steps` after number `index`, going round.
+    /// The point that lies `steps` after point `index`, wrapping round the polygon.
     #[inline]
     pub(super) fn after(&self, index: usize, steps: isize) -> Point {
         let at = index as isize + steps;
-        // Dividing is slow, and seldom needed.
+        // The modulo is slow, so it is taken only when the index is out of range.
         let wrapped = || &self.0[at.rem_euclid(self.0.len() as isize) as usize];
         *self.0.get(at as usize).unwrap_or_else(wrapped)
     }
 
-    /// The unit normal at `index`, judged from `reach` points to either side.
+    /// The outward unit normal at point `index`, estimated from the points `reach` before and after
+    /// it.
     pub(super) fn outwards(&self, index: usize, reach: isize) -> Point {
         direction(self.after(index, reach) - self.after(index, -reach)) * -Point::I
     }
@@ -47,7 +49,7 @@ impl Contour {
         self.segments().map(|(from, to)| length(to - from)).sum()
     }
 
-    /// Each segment's triangle with the first point: its signed area, and its centre.
+    /// A fan triangulation from the first point: the signed area and the centroid of each triangle.
     fn triangles(&self) -> impl Iterator<Item = (f64, Point)> {
         let first = self.0[0];
         self.segments().map(move |(from, to)| {
@@ -55,23 +57,24 @@ impl Contour {
         })
     }
 
-    /// Negative if the contour runs anticlockwise, as round a hole.
+    /// The signed area, which is negative if the contour runs anticlockwise, as round a hole.
     pub(super) fn area(&self) -> f64 {
         self.triangles().map(|(area, _)| area).sum()
     }
 
-    /// The centre of the area, which must not be zero.
+    /// The centroid of the enclosed area. That area must not be zero.
     pub(super) fn centroid(&self) -> Point {
         self.triangles().map(|(area, centre)| centre * area).sum::<Point>() / self.area()
     }
 
-    /// The same line through `count` points at equal steps.
+    /// The contour resampled to `count` points at equal steps of arc length.
     pub(super) fn resampled(&self, count: usize) -> Self {
         let closed = [&self.0[..], &self.0[..1]].concat();
         Self(equal_steps(&closed, count + 1).take(count).collect())
     }
 
-    /// Scanline fill: the rows and columns of the pixels of `size` whose centres lie inside.
+    /// Scanline fill: each row, with a range of columns, of the pixels whose centres lie inside the
+    /// contour, clipped to an image of `size`.
     pub(crate) fn spans(&self, size: Size) -> Vec<(usize, Range<usize>)> {
         let first_pixel = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
         let mut crossings = Vec::new();
@@ -87,7 +90,8 @@ impl Contour {
     }
 }
 
-/// Non-maximum suppression round a ring: the places of the `values` that are highest within `reach`.
+/// Non-maximum suppression on a cyclic sequence: the indices of the `values` that are the highest
+/// within `reach` places to either side.
 pub(super) fn peaks(values: &[f64], reach: usize) -> impl Iterator<Item = usize> {
     let count = values.len();
     (0..count).filter(move |&at| {

@@ -1,4 +1,5 @@
-//! How far each pixel is from the colour of the ground.
+//! Background subtraction: a map of how far each pixel's colour is from the background (the
+//! ground).
 
 use std::ops::Range;
 
@@ -11,33 +12,41 @@ use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// This many pixels of a row share one colour of the ground, and so do this many rows.
+/// The background colour is interpolated once for each block of `RUN` columns by `BAND` rows of
+/// pixels, to save time.
 const RUN: usize = 16;
 const BAND: usize = 8;
-/// Light in fixed point, and the least that a shadow leaves of it.
+/// The fixed-point value of full illumination.
 const FULL_LIGHT: i32 = 1024;
+/// The illumination, out of `FULL_LIGHT`, in the darkest shadow on a grey background.
 const DEEPEST_SHADOW: i32 = 600;
-/// On a fully saturated ground, a shadow may take this much more.
+/// How much darker, out of `FULL_LIGHT`, a shadow may be on a fully saturated background than on
+/// grey.
 const VIVID_SHADOW: i32 = 100;
-/// A darkening that might be a shadow counts so many times less than any other change.
+/// A darkening that might be a shadow is divided by this, so it adds less contrast than any other
+/// change of colour.
 const SHADOW_DISCOUNT: i32 = 2;
-/// A line of the rim has this contrast beyond the noise, but for one pixel in so many.
+/// An outer row or column belongs to the scanner's rim if nearly all its pixels exceed the noise by
+/// this contrast, in 8-bit levels.
 const RIM_CONTRAST: u8 = 12;
+/// One pixel in this many of a row or column of the scanner's rim may look like background.
 const RIM_GAPS: usize = 10;
 
-/// A value for each pixel, 0 on the ground. A border of zeros closes every contour.
+/// A greyscale map of each pixel's difference from the background, which is 0. A one-pixel border
+/// of zeros makes every contour closed.
 #[derive(Clone)]
 pub(super) struct Contrast {
     size: Size,
     values: Vec<u8>,
-    /// The columns and the rows.
+    /// The ranges of the columns and of the rows that lie inside the scanner's rim.
     within_rim: [Range<usize>; 2],
 }
 
 impl Contrast {
     pub(super) fn new(image: &Image, ground: &Ground, meter: &mut Meter) -> Result<Self, Stop> {
         let mut map = Self::blank(image.size());
-        let (width, mut grounds) = (image.size().width(), Vec::new());
+        let width = image.size().width();
+        let mut grounds = Vec::new();
         for (y, pixels) in image.pixels().chunks(width).enumerate() {
             meter.spend(width as u64)?;
             if y % BAND == 0 {
@@ -56,12 +65,12 @@ impl Contrast {
         Self { size, values, within_rim: [0..size.width(), 0..size.height()] }
     }
 
-    /// The size without the border.
+    /// The size of the map without its border of zeros.
     pub(super) const fn size(&self) -> Size {
         self.size
     }
 
-    /// The values with the border, in rows of [`stride`](Self::stride).
+    /// All values, including the border of zeros, in rows of length [`stride`](Self::stride).
     pub(super) fn bordered(&self) -> &[u8] {
         &self.values
     }
@@ -79,7 +88,7 @@ impl Contrast {
         &mut self.values[start..][..self.size.width()]
     }
 
-    /// Gives each pixel within `shape` the `value`.
+    /// Sets each pixel inside `shape` to `value`.
     pub(super) fn fill(&mut self, shape: &Contour, value: u8) {
         for (y, columns) in shape.spans(self.size) {
             self.row_mut(y)[columns].fill(value);
@@ -101,7 +110,8 @@ impl Contrast {
         mix(along(row), along(row + 1), down)
     }
 
-    /// How far `point` is from the edge of the image, or from the rim if there is one.
+    /// The distance in pixels from `point` to the edge of the image, or to the scanner's rim if the
+    /// image shows one.
     pub(super) fn depth(&self, point: Point) -> f64 {
         let [columns, rows] = &self.within_rim;
         let along =
@@ -131,7 +141,7 @@ impl Contrast {
         self.within_rim = [columns, rows];
     }
 
-    /// A 3x3 binomial filter, against noise and the dots of the print.
+    /// Applies a 3x3 binomial filter, which suppresses noise and the print's halftone dots.
     fn blur(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let stride = self.stride();
         let (mut above, mut sums) = (vec![0; stride], vec![0; stride]);
@@ -150,14 +160,16 @@ impl Contrast {
     }
 }
 
-/// Splits each pixel's difference from the ground into a shadow, which dims all channels alike, and
-/// the rest. `grounds` has a colour for each run of the row.
+/// Writes the contrast of one row of `pixels` into `values`. Each pixel's difference from the
+/// background is split into a shadow, which dims all channels alike and is discounted, and a
+/// residual. `grounds` has one background colour for each `RUN` pixels.
 #[multiversion(targets("x86_64+avx2"))]
 fn compare(pixels: &[[u8; 3]], grounds: &[[u8; 3]], values: &mut [u8]) {
     for ((pixels, values), ground) in pixels.chunks(RUN).zip(values.chunks_mut(RUN)).zip(grounds) {
         let ground = [i32::from(ground[0]), i32::from(ground[1]), i32::from(ground[2])];
         let per_light = (FULL_LIGHT << 8) / (ground[0] + ground[1] + ground[2]).max(1) + 1;
-        // A grey print looks like a shadow on a grey ground, but hardly any has a vivid ground's hue.
+        // On a grey background, grey print looks like a shadow, so darkening must count. Hardly any
+        // print has the hue of a saturated background, so there darkening counts for little.
         let least = ground[0].min(ground[1]).min(ground[2]);
         let most = ground[0].max(ground[1]).max(ground[2]).max(1);
         let shadow_cost = least * least / (most * SHADOW_DISCOUNT);

@@ -1,7 +1,8 @@
 //! Finds the four corners on a piece's contour.
 //!
-//! Tabs have sharp turns too, so it scores every four candidate corners together, by a sum of squared
-//! z-scores. A rounded corner is a candidate too, and lies where its two straight sides would meet.
+//! Tabs have sharp turns too, so each set of four candidate corners is scored as a whole, by a sum
+//! of squared z-scores. A rounded corner is also a candidate, and is placed where its two straight
+//! sides would meet.
 
 use std::f64::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
@@ -9,58 +10,70 @@ use std::ops::RangeInclusive;
 use super::contour::{Contour, peaks};
 use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
-/// Points round the contour: about 55 to the distance between two corners.
+/// A contour is resampled to this many points, which gives about 55 per distance between two
+/// corners.
 const POINTS: usize = 384;
-/// A turn is measured between the chords of this many points before and after it.
+/// The turning angle at a point is measured between chords to the points this many before and
+/// after.
 const REACH: isize = 4;
-/// The way that a side leaves its corner is measured between these points, past the rounded tip.
+/// The direction in which a side leaves its corner (its arm) is measured between the points this
+/// many steps from the corner, which lie past the blurred tip.
 const ARM: [isize; 2] = [2, 8];
-/// In radians, as are the other angles.
+/// The least turning angle of a candidate corner, in radians.
 const MIN_TURN: f64 = 0.45;
+/// Only this many of the sharpest turns are candidate corners, since the search is quartic in them.
 const MAX_TURNS: usize = 20;
 
-/// The arc of a rounded corner is sought within each of these many points to either side. That allows
-/// radii up to about a third of a side.
+/// The half-lengths, in contour points, of the arcs that are tried as rounded corners. They allow
+/// radii of up to about a third of a side.
 const ARC_REACHES: [isize; 3] = [7, 10, 13];
-/// In steps between points: how far a rounded corner's sides may stray from a line, and how far its
-/// tip lies from the contour. Blur alone takes about one step off a sharp corner.
+/// How far the stretches beside a rounded corner may deviate from a straight line, in units of the
+/// spacing of the contour's points.
 const STRAIGHTNESS: f64 = 0.5;
+/// How far the extrapolated tip of a rounded corner may lie from the contour, in units of the
+/// spacing of its points. Blur alone takes about one unit off a sharp corner.
 const TIP_GAPS: RangeInclusive<f64> = 2.0..=9.0;
 
-/// A die turns by less than this between chords of two points, even round the neck of a tab.
+/// A die-cut side turns by less than this many radians between chords of two points, even round the
+/// neck of a tab.
 const MAX_SMOOTH_TURN: f64 = 0.6;
-/// A corner that turns by less is blunt.
+/// A corner that turns by less than this many radians is penalised as blunt.
 const SHARP_TURN: f64 = 1.3;
-/// The standard deviations in real pieces, first of the angle by which a corner is blunt.
+/// The standard deviation, in real pieces, of a corner's shortfall from `SHARP_TURN`, in radians.
 const BLUNTNESS_SPREAD: f64 = 0.35;
-/// Of the angle between a side's arm and its chord.
+/// The standard deviation, in real pieces, of the angle in radians between a side's chord and the
+/// direction in which the side leaves its corner.
 const FLARE_SPREAD: f64 = 0.4;
-/// Of the distance along a chord from its middle to the centre of its side, in chords.
+/// The standard deviation, in real pieces, of the offset of a side's centroid from the middle of
+/// its chord, along the chord and in chord lengths.
 const LOPSIDEDNESS_SPREAD: f64 = 0.08;
-/// Of the difference between a right angle and that of two chords.
+/// The standard deviation, in real pieces, of the angle between two adjacent chords, in radians
+/// about a right angle.
 const SKEW_SPREAD: f64 = 0.25;
-/// Of the logarithm of the ratio of the piece's area to that between its corners.
+/// The standard deviation, in real pieces, of the log ratio of the area between the corners to the
+/// piece's area.
 const AREA_SPREAD: f64 = 0.25;
 /// What a rounded corner adds to the score, since few corners are rounded and all tabs are.
 const ROUNDED_SCORE: f64 = 2.0;
 /// A contour whose best corners score above this is rejected.
 const MAX_CORNER_SCORE: f64 = 30.0;
 
-/// A contour with its corners.
+/// The contour of a piece, with its four corners located.
 #[derive(Clone, Debug)]
 pub(super) struct Cornered {
-    /// The edge as the image shows it.
+    /// The contour as the image shows it.
     pub(super) traced: Contour,
-    /// The same points, but with each rounded corner drawn out to its tip.
+    /// The traced contour, but with each rounded corner extended to a sharp tip.
     pub(super) contour: Contour,
-    /// Numbers of points, ascending.
+    /// The indices of the corners among the contour's points, in ascending order.
     pub(super) corners: [usize; 4],
-    /// How unlike a piece it is, from 0 to 1.
-    pub(super) oddness: f64,
+    /// How unlike a piece the shape is, from 0 for an ideal piece to 1 at the threshold of
+    /// rejection.
+    pub(super) penalty: f64,
 }
 
 impl Cornered {
-    /// `None` if `contour`, which runs clockwise, is not shaped like a piece.
+    /// Locates the corners of the clockwise `contour`. `None` if it is not shaped like a piece.
     pub(super) fn find(contour: &Contour) -> Option<Self> {
         let traced = contour.resampled(POINTS);
         let mut turns = sharp_turns(&traced);
@@ -68,7 +81,7 @@ impl Cornered {
         turns.sort_by_key(|turn| turn.point);
         let (score, corners) = best_four(&traced, &turns)?;
         let mut points = traced.points().to_vec();
-        for Turn { point, tip, arc, .. } in corners {
+        for Corner { point, tip, arc, .. } in corners {
             for steps in (1 - arc)..arc {
                 let end = traced.after(point, arc * steps.signum());
                 points[(point + POINTS).wrapping_add_signed(steps) % POINTS] =
@@ -76,12 +89,13 @@ impl Cornered {
             }
         }
         let corners = corners.map(|turn| turn.point);
-        let oddness = score / MAX_CORNER_SCORE;
-        Some(Self { traced, contour: Contour::new(points), corners, oddness })
+        let penalty = score / MAX_CORNER_SCORE;
+        Some(Self { traced, contour: Contour::new(points), corners, penalty })
     }
 
-    /// The sum of all turns beyond those of a die's cut, in radians. A die is smooth between its
-    /// corners, unlike junk, and unlike a contour that has strayed into the print.
+    /// The total turning along the sides in excess of `MAX_SMOOTH_TURN`, in radians. A die-cut
+    /// piece is smooth between its corners, unlike debris or a contour that has strayed into the
+    /// print.
     pub(super) fn roughness(&self) -> f64 {
         let between_corners = (0..4).flat_map(|side| {
             let (first, last) = self.side(side).into_inner();
@@ -97,13 +111,14 @@ impl Cornered {
         Contour::new(self.corners.map(|corner| self.contour.points()[corner]).into())
     }
 
-    /// The side of a square as large as that.
+    /// The piece's width: the side of a square with the same area as the quadrilateral of its
+    /// corners.
     pub(super) fn span(&self) -> f64 {
         self.quadrilateral().area().sqrt()
     }
 
-    /// The numbers of the points of side number `side`, with both its corners. They may run past
-    /// the last point.
+    /// The indices of the points of side number `side`, including both its corners. Indices may run
+    /// past the last point, and must then be wrapped.
     pub(super) fn side(&self, side: usize) -> RangeInclusive<usize> {
         between(self.corners[side], self.corners[(side + 1) % 4])
     }
@@ -113,76 +128,85 @@ fn between(from: usize, to: usize) -> RangeInclusive<usize> {
     from..=if to > from { to } else { to + POINTS }
 }
 
-/// A local maximum of curvature.
+/// A candidate corner: a local maximum of the contour's curvature.
 #[derive(Clone, Copy)]
-struct Turn {
+struct Corner {
     point: usize,
     angle: f64,
-    /// Where the sides meet, and how many points to either side the corner is rounded off.
+    /// The point where the two sides meet, extrapolated if the corner is rounded.
     tip: Point,
+    /// How many contour points to either side belong to the rounding; 0 for a sharp corner.
     arc: isize,
 }
 
-/// The convex turns between chords of `reach` points, in their order round the contour.
-fn convex_turns(contour: &Contour, reach: isize) -> Vec<Turn> {
-    // This grows with a convex angle, and is cheaper.
+/// The local maxima of the convex turning angle, measured between chords of `reach` points, in
+/// their order round the contour.
+fn convex_turns(contour: &Contour, reach: isize) -> Vec<Corner> {
+    // `1 - cos(angle)` grows with a convex angle, and is cheaper to compute than the angle.
     let sharpness = |bend: Point| if bend.im > 0.0 { 1.0 - direction(bend).re } else { 0.0 };
     let sharpnesses: Vec<_> = (0..POINTS).map(|at| sharpness(contour.bend(at, reach))).collect();
     let turn = |point| {
         let angle = contour.bend(point, reach).arg();
-        Turn { point, angle, tip: contour.points()[point], arc: 0 }
+        Corner { point, angle, tip: contour.points()[point], arc: 0 }
     };
     peaks(&sharpnesses, reach as usize).map(turn).filter(|turn| turn.angle >= MIN_TURN).collect()
 }
 
-/// The arcs of up to `arc` points to either side that join two straight stretches at about a right angle.
-fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Turn> {
+/// The candidate rounded corners: arcs of up to `arc` points to either side that join two straight
+/// stretches at about a right angle.
+fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Corner> {
     let step = contour.perimeter() / POINTS as f64;
-    // A point of the straight stretch past the arc, and its direction away from the corner.
+    // Fits a line to the stretch past the arc, and returns its centre and its direction away from
+    // the corner. `None` if the stretch is not straight.
     let line = move |point: usize, way: isize| {
         let points: Vec<_> = (arc..arc + (arc + ARC_REACHES[0]) / 2)
             .map(|at| contour.after(point, way * at))
             .collect();
         let (near, far) = points.split_at(points.len() / 2);
-        let (centre, away) = (mean(&points), direction(mean(far) - mean(near)));
+        let centre = mean(&points);
+        let away = direction(mean(far) - mean(near));
         let is_on_line = |at: &Point| ((at - centre) * away.conj()).im.abs() <= STRAIGHTNESS * step;
         points.iter().all(is_on_line).then_some((centre, away))
     };
-    convex_turns(contour, arc).into_iter().filter_map(
-        move |Turn { point, tip: nearest, .. }| {
-            let ((before, back), (after, ahead)) = (line(point, -1)?, line(point, 1)?);
-            let angle = (ahead * -back.conj()).arg();
-            let tip =
-                before + back * ((after - before) * ahead.conj()).im / (back * ahead.conj()).im;
-            let is_corner = (angle - FRAC_PI_2).abs() <= 2.0 * SKEW_SPREAD
-                && TIP_GAPS.contains(&(length(tip - nearest) / step));
-            is_corner.then_some(Turn { point, angle, tip, arc })
-        },
-    )
+    let rounded = move |Corner { point, tip: nearest, .. }| {
+        let (before, back) = line(point, -1)?;
+        let (after, ahead) = line(point, 1)?;
+        let angle = (ahead * -back.conj()).arg();
+        let tip = before + back * ((after - before) * ahead.conj()).im / (back * ahead.conj()).im;
+        let is_corner = (angle - FRAC_PI_2).abs() <= 2.0 * SKEW_SPREAD
+            && TIP_GAPS.contains(&(length(tip - nearest) / step));
+        is_corner.then_some(Corner { point, angle, tip, arc })
+    };
+    convex_turns(contour, arc).into_iter().filter_map(rounded)
 }
 
-fn sharp_turns(contour: &Contour) -> Vec<Turn> {
+fn sharp_turns(contour: &Contour) -> Vec<Corner> {
     let mut turns = convex_turns(contour, REACH);
     turns.sort_by(|a, b| b.angle.total_cmp(&a.angle));
     turns.truncate(MAX_TURNS);
     turns
 }
 
-/// Branch and bound over every four of `turns`: the least score, and its corners.
-fn best_four(contour: &Contour, turns: &[Turn]) -> Option<(f64, [Turn; 4])> {
-    let (count, area) = (turns.len(), contour.area());
+/// Searches every set of four of `turns` for the lowest score, and returns that score and its
+/// corners. `None` if no set scores below `MAX_CORNER_SCORE`.
+fn best_four(contour: &Contour, turns: &[Corner]) -> Option<(f64, [Corner; 4])> {
+    let count = turns.len();
+    let area = contour.area();
     let sides_from = |&from| turns.iter().map(|&to| side_score(contour, from, to)).collect();
     let sides: Vec<Vec<f64>> = turns.iter().map(sides_from).collect();
-    let (mut least, mut best) = (MAX_CORNER_SCORE, None);
+    let mut least = MAX_CORNER_SCORE;
+    let mut best = None;
     for (a, b) in (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))) {
         for (c, d) in (b + 1..count).flat_map(|c| (c + 1..count).map(move |d| (c, d))) {
             let of_sides = sides[a][b] + sides[b][c] + sides[c][d] + sides[d][a];
+            // Lower-bound pruning: the shape's score can only add to that of the sides.
             if of_sides < least {
                 let corners = [a, b, c, d].map(|turn| turns[turn]);
                 let tips = Contour::new(corners.map(|turn| turn.tip).into());
                 let score = of_sides + shape_score(&tips, area);
                 if score < least {
-                    (least, best) = (score, Some(corners));
+                    least = score;
+                    best = Some(corners);
                 }
             }
         }
@@ -190,16 +214,18 @@ fn best_four(contour: &Contour, turns: &[Turn]) -> Option<(f64, [Turn; 4])> {
     Some((least, best?))
 }
 
-/// A side starts at a sharp corner, leaves both corners along its chord, and has its tab in the
+/// The sum of squared z-scores for a side between two candidate corners; lower is better. An ideal
+/// side starts at a sharp corner, leaves both corners along its chord, and has its tab in the
 /// middle.
-fn side_score(contour: &Contour, from: Turn, to: Turn) -> f64 {
+fn side_score(contour: &Contour, from: Corner, to: Corner) -> f64 {
     let (start, end) = (from.tip, to.tip);
-    let (points, level) = (between(from.point, to.point), direction(end - start).conj());
+    let points = between(from.point, to.point);
+    let level = direction(end - start).conj();
     let count = points.clone().count();
     if !(POINTS / 16..=POINTS / 2).contains(&count) {
         return f64::INFINITY;
     }
-    let arm = |turn: Turn, way: isize| {
+    let arm = |turn: Corner, way: isize| {
         let [near, far] =
             ARM.map(|steps| contour.after(turn.point, way * (steps + (turn.arc - ARM[0]).max(0))));
         ((far - near) * level * way as f64).arg()
@@ -214,11 +240,8 @@ fn side_score(contour: &Contour, from: Turn, to: Turn) -> f64 {
         + (lopsidedness / LOPSIDEDNESS_SPREAD).powi(2)
 }
 
-/// The corners form a rectangle of about the piece's `area`.
+/// The sum of squared z-scores for how far `corners` are from a rectangle of the piece's `area`.
 fn shape_score(corners: &Contour, area: f64) -> f64 {
-    let skew = |corner: usize| {
-        let [before, here, after] = [-1, 0, 1].map(|steps| corners.after(corner, steps));
-        ((((after - here) * (here - before).conj()).arg() - FRAC_PI_2) / SKEW_SPREAD).powi(2)
-    };
+    let skew = |corner| ((corners.bend(corner, 1).arg() - FRAC_PI_2) / SKEW_SPREAD).powi(2);
     (0..4).map(skew).sum::<f64>() + ((corners.area() / area).ln() / AREA_SPREAD).powi(2)
 }

@@ -1,38 +1,44 @@
-//! How well a contour lies on an edge in the image, and moving it onto the edge.
+//! Measures how well a contour lies on an edge in the image, and snaps the contour to that edge.
 //!
-//! Both look at the contrast along lines across the contour. A piece's edge is sharp, unlike a
-//! shadow's. It has ground outside, unlike an edge in the print, and none inside, unlike a hair.
+//! Both steps sample the contrast along the contour's normals. A piece's edge is sharp, unlike a
+//! shadow's. It has background outside, unlike an edge in the print, and none inside, unlike a
+//! hair.
 
 use super::contour::Contour;
 use super::contrast::Contrast;
 use crate::jigsaw::measured::plane::Point;
 
-/// A fall in contrast of this much over two pixels is as likely a shadow's slope as an edge.
+/// The drop in contrast over two pixels, in 8-bit levels, that is as likely to be the slope of a
+/// shadow as the edge of a piece.
 const FAIR_FALL: f32 = 12.0;
-/// Contrast of this much outside an edge makes it as likely that the piece goes on there as not.
+/// The contrast just outside an edge, in 8-bit levels, that is as likely to be more of the piece as
+/// to be background.
 const FAIR_GROUND: f32 = 16.0;
-/// The piece and the ground are looked for this many pixels to either side of an edge.
+/// The piece's interior and the background are sampled this many pixels to either side of an edge.
 const BEYOND: usize = 3;
-/// A threshold lies within this many pixels of the edge that it follows.
+/// A thresholded contour is assumed to lie within this many pixels of the true edge.
 const NEAR: usize = 2;
-/// One point in so many is enough to judge a contour.
-const JUDGED: usize = 3;
-/// A contour may move by this part of the piece's span, as shadows are about so wide.
+/// A contour's quality is estimated from one point in this many, to save time.
+const QUALITY_STRIDE: usize = 3;
+/// Snapping may move a contour by this fraction of the piece's width, as shadows are about that
+/// wide.
 const REACH: f64 = 0.05;
-/// What a move of one pixel costs, beside an edge's strength: against the last point's move, and
-/// against staying.
+/// The smoothness penalty of snapping, in units of edge strength, for each pixel by which the
+/// offsets of two neighbouring points differ.
 const BEND_COST: f32 = 0.2;
+/// The penalty, in units of edge strength, for each pixel by which snapping moves a point.
 const MOVE_COST: f32 = 0.01;
-/// A point moves by the median of its own offset and those of this many points to either side.
+/// The radius, in contour points, of the median filter that smooths the offsets found by snapping.
 const SMOOTHING: usize = 2;
 
-/// The contrast at steps of one pixel outwards across a contour. Its places are numbered from 0,
-/// and the contour lies at the middle one.
-struct Section(Vec<f32>);
+/// A profile of the contrast along a contour's outward normal, at steps of one pixel. The candidate
+/// positions of the edge (places) are numbered from 0, and the contour lies at the middle one.
+struct Profile(Vec<f32>);
 
-impl Section {
+impl Profile {
     fn read(&mut self, map: &Contrast, contour: &Contour, index: usize, reach: usize) {
-        let (point, out) = (contour.points()[index], contour.outwards(index, 2));
+        let point = contour.points()[index];
+        let out = contour.outwards(index, 2);
         let offsets = -((reach + BEYOND) as isize)..(reach + BEYOND + 1) as isize;
         self.0.clear();
         self.0.extend(offsets.map(|offset| map.at(point + out * offset as f64)));
@@ -46,7 +52,8 @@ impl Section {
         (self.0[place + BEYOND - 1] - self.0[place + BEYOND + 1]).max(0.0)
     }
 
-    /// How much each place is like a piece's edge, from 0 to 1.
+    /// The edge strength at each position of the profile, from 0 to 1: high where the contrast
+    /// drops sharply from piece to background.
     fn strengths(&self) -> impl Iterator<Item = f32> {
         let share = |value: f32, fair: f32| value * value / (value * value + fair * fair);
         (0..self.places()).map(move |place| {
@@ -56,8 +63,9 @@ impl Section {
         })
     }
 
-    /// The steepest point of the slope at `place`, to a fraction of a pixel. A threshold lies
-    /// further out beside bright print than beside dark, but this is the cut for both.
+    /// The sub-pixel position of the steepest gradient near `place`, by hill climbing and a
+    /// parabolic fit. A threshold crossing lies further out beside bright print than beside dark,
+    /// whereas the steepest gradient marks the piece's edge for both.
     fn steepest(&self, mut place: usize) -> f64 {
         place = place.clamp(1, self.places() - 2);
         while place > 1 && self.fall(place - 1) > self.fall(place) {
@@ -75,35 +83,36 @@ impl Section {
 
 /// The mean strength of the edge along `contour`, from 0 to 1.
 pub(super) fn quality(contour: &Contour, map: &Contrast) -> f64 {
-    let mut section = Section(Vec::new());
+    let mut profile = Profile(Vec::new());
     let strength = |index| {
-        section.read(map, contour, index, NEAR);
-        f64::from(section.strengths().fold(0.0, f32::max))
+        profile.read(map, contour, index, NEAR);
+        f64::from(profile.strengths().fold(0.0, f32::max))
     };
-    let judged = (0..contour.points().len()).step_by(JUDGED);
+    let judged = (0..contour.points().len()).step_by(QUALITY_STRIDE);
     judged.clone().map(strength).sum::<f64>() / judged.len() as f64
 }
 
-/// Whether the ground is disturbed along a fifth of `contour`, just outside it.
+/// Whether the background just outside `contour` is disturbed, as by a shadow, along more than a
+/// fifth of its length. `span` is the piece's width in pixels.
 pub(super) fn has_shadow(contour: &Contour, span: f64, map: &Contrast) -> bool {
-    let outside = |index| {
-        contour.after(index, 0)
-            + contour.outwards(index, 2) * (REACH * span / 2.0).max(BEYOND as f64)
-    };
+    let gap = (REACH * span / 2.0).max(BEYOND as f64);
+    let outside = |index| contour.after(index, 0) + contour.outwards(index, 2) * gap;
     let count = contour.points().len();
     5 * (0..count).filter(|&index| map.at(outside(index)) > FAIR_GROUND).count() > count
 }
 
-/// An active contour: moves the points of a piece of `span` across, onto its strongest smooth edge.
+/// An active contour (snake): moves each point along its normal onto the strongest smooth edge
+/// nearby. `span` is the piece's width in pixels.
 pub(super) fn snap(contour: &Contour, span: f64, map: &Contrast) -> Contour {
-    let (count, reach) = (contour.points().len(), (REACH * span) as usize + NEAR);
+    let count = contour.points().len();
+    let reach = (REACH * span) as usize + NEAR;
     let read = |index| {
-        let mut section = Section(Vec::new());
-        section.read(map, contour, index, reach);
-        section
+        let mut profile = Profile(Vec::new());
+        profile.read(map, contour, index, reach);
+        profile
     };
-    let sections: Vec<_> = (0..count).map(read).collect();
-    let places = sections.iter().zip(strongest_path(&sections, reach));
+    let profiles: Vec<_> = (0..count).map(read).collect();
+    let places = profiles.iter().zip(strongest_path(&profiles, reach));
     let offsets: Vec<_> = places.map(|(at, place)| at.steepest(place) - reach as f64).collect();
     let moved = |index: usize| -> Point {
         let mut near: [f64; 2 * SMOOTHING + 1] =
@@ -114,27 +123,29 @@ pub(super) fn snap(contour: &Contour, span: f64, map: &Contrast) -> Contour {
     Contour::new((0..count).map(moved).collect())
 }
 
-/// Viterbi's algorithm: a place in each section, with the most strength for the least bending.
-fn strongest_path(sections: &[Section], middle: usize) -> Vec<usize> {
+/// The Viterbi algorithm: chooses an edge position in each profile so as to maximise the total edge
+/// strength, less the penalties for bending and for moving away from `middle`.
+fn strongest_path(profiles: &[Profile], middle: usize) -> Vec<usize> {
     let mut totals = vec![vec![0.0; 2 * middle + 1]];
-    for (last, section) in sections.iter().enumerate() {
+    for (last, profile) in profiles.iter().enumerate() {
         let total = |(place, strength): (usize, f32)| {
             let moved = MOVE_COST * place.abs_diff(middle) as f32;
             best_step(&totals[last], place).1 + strength - moved
         };
-        totals.push(section.strengths().enumerate().map(total).collect());
+        totals.push(profile.strengths().enumerate().map(total).collect());
     }
-    let last = &totals[sections.len()];
+    let last = &totals[profiles.len()];
     let mut place = (0..last.len()).max_by(|&a, &b| last[a].total_cmp(&last[b])).unwrap_or(middle);
-    let mut path = vec![0; sections.len()];
-    for index in (0..sections.len()).rev() {
+    let mut path = vec![0; profiles.len()];
+    for index in (0..profiles.len()).rev() {
         path[index] = place;
         place = best_step(&totals[index], place).0;
     }
     path
 }
 
-/// The place in the last section from which `place` is best reached, and the total from there.
+/// One Viterbi transition: the best predecessor of `place`, given the previous profile's `totals`,
+/// and its total less the bending penalty.
 fn best_step(totals: &[f32], place: usize) -> (usize, f32) {
     let steps = place.saturating_sub(2)..totals.len().min(place + 3);
     let steps = steps.map(|from| (from, totals[from] - BEND_COST * from.abs_diff(place) as f32));

@@ -1,8 +1,9 @@
-//! The colour of the ground that the pieces lie on.
+//! Estimates the colour of the background (the ground) that the pieces lie on.
 //!
-//! Light is never even, so each tile of the sheet has its own. It starts as the commonest colour,
-//! in the tile that has most of it. Mean shift then carries it from tile to tile, always next to the
-//! one with the most ground in it, so that it goes round the pieces and not through them.
+//! Lighting is never even, so each tile of the image has its own estimate. The first estimate is
+//! the commonest colour, in the tile that has most of it. Mean shift then propagates it from tile
+//! to tile, always to the neighbour with the most background next, so that the estimate spreads
+//! round the pieces and not through them.
 
 use std::collections::BinaryHeap;
 
@@ -11,34 +12,37 @@ use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Cell, Size};
 
-/// About this many pixels are looked at.
+/// The background is estimated from about this many pixels, whatever the size of the image.
 const SAMPLES: usize = 50_000;
-/// Samples along a tile.
+/// The side of a square tile, in samples.
 const TILE: usize = 8;
-/// A tile with fewer samples of ground takes its neighbours' colour.
+/// A tile with fewer samples of background than this takes its colour from its neighbours.
 const MIN_SUPPORT: usize = 10;
-/// How much the ground may change from one tile to the next, beyond its noise.
+/// How much the background may change from one tile to the next beyond its noise, in 8-bit levels.
 const DRIFT: u8 = 10;
+/// The sweeps of neighbour averaging that fill in the background colour of tiles that pieces cover.
 const RELAXATIONS: usize = 12;
 
 type Colour = [u8; 3];
 
-/// A sparse grid of a sheet's pixels, from which grounds are drawn, the commonest first.
+/// A sparse grid of an image's pixels. As an iterator, it yields hypotheses for the background, the
+/// commonest colour first.
 pub(super) struct Samples {
     tiles: Size,
-    /// Pixels along a tile.
+    /// The side of a tile, in pixels.
     pitch: usize,
-    /// For each tile, the samples that no ground has explained yet.
+    /// For each tile, the samples that match none of the backgrounds yielded so far.
     colours: Vec<Vec<Colour>>,
-    noise: u8,
+    /// The typical difference between neighbouring samples of the background, in 8-bit levels.
+    pub(super) noise: u8,
 }
 
-/// The ground's colour at every pixel.
+/// An estimate of the background's colour at every pixel, stored as one colour per tile.
 pub(super) struct Ground {
     tiles: Size,
     pitch: usize,
     colours: Vec<[f32; 3]>,
-    /// The usual difference between two pixels of the ground.
+    /// The typical difference between neighbouring samples of the background, in 8-bit levels.
     pub(super) noise: u8,
 }
 
@@ -54,7 +58,8 @@ impl Samples {
                 colours[tiles.index_of(Cell::new(x / pitch, y / pitch))].push(pixel);
             }
         }
-        // Twice the lower quartile stands for the median, which the pieces' print would raise.
+        // The noise is estimated as twice the lower quartile of the differences, since the pieces'
+        // print would inflate the median.
         let pairs = colours.iter().flat_map(|tile| tile.windows(2));
         let mut steps: Vec<_> = pairs.map(|pair| difference(pair[0], pair[1])).chain([0]).collect();
         let quartile = steps.len() / 4;
@@ -66,7 +71,8 @@ impl Samples {
         DRIFT.saturating_add(self.noise.saturating_mul(2))
     }
 
-    /// A sample of the commonest colour, from the tile that has most of it.
+    /// The tile that has most of the commonest colour, by a coarse histogram, and a sample of that
+    /// colour from it.
     fn seed(&self) -> Option<(usize, Colour)> {
         let bin = |colour: &Colour| colour.iter().fold(0, |bin, &c| bin * 16 + usize::from(c / 16));
         let mut counts = vec![0_u32; 16 * 16 * 16];
@@ -77,13 +83,12 @@ impl Samples {
         Some((tile, *alike(tile).next()?))
     }
 
-    /// One step of mean shift: how many samples of `tile` are near `guess`, and their mean if they
-    /// are enough.
+    /// One step of mean shift. Returns the number of samples of `tile` that are near `guess` (the
+    /// support) and their mean colour, or `guess` itself if they are too few.
     fn shift(&self, tile: usize, guess: Colour) -> (usize, Colour) {
+        let tolerance = self.tolerance();
         let (mut support, mut sums) = (0, [0; 3]);
-        for colour in
-            self.colours[tile].iter().filter(|&&c| difference(c, guess) <= self.tolerance())
-        {
+        for colour in self.colours[tile].iter().filter(|&&c| difference(c, guess) <= tolerance) {
             support += 1;
             (0..3).for_each(|c| sums[c] += usize::from(colour[c]));
         }
@@ -91,7 +96,8 @@ impl Samples {
         (support, if support < MIN_SUPPORT { guess } else { sums.map(mean) })
     }
 
-    /// For each tile, its support and its colour.
+    /// Propagates a seed colour to all tiles by best-first flood fill. Returns, for each tile, the
+    /// number of its samples that are background, and their colour.
     fn flood(&self, (tile, colour): (usize, Colour)) -> Vec<(usize, Colour)> {
         let mut settled = vec![None; self.tiles.area()];
         let mut queue = BinaryHeap::from([(0, tile, colour)]);
@@ -112,7 +118,8 @@ impl Iterator for Samples {
     type Item = Ground;
 
     fn next(&mut self) -> Option<Ground> {
-        let (found, tolerance) = (self.flood(self.seed()?), self.tolerance());
+        let found = self.flood(self.seed()?);
+        let tolerance = self.tolerance();
         for (samples, &(_, ground)) in self.colours.iter_mut().zip(&found) {
             samples.retain(|&colour| difference(colour, ground) > tolerance);
         }

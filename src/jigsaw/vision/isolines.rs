@@ -1,4 +1,4 @@
-//! Marching squares: the contours round everything that is above a threshold.
+//! Marching squares: traces the contours of the regions of a map that are above a threshold.
 
 use super::contour::Contour;
 use super::contrast::Contrast;
@@ -6,13 +6,14 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::Point;
 
-/// Pixels that one vector instruction tests.
+/// The number of pixels that are tested together, so that the compiler can use one vector
+/// instruction.
 const CHUNK: usize = 16;
-/// Left, up, right and down: each is a quarter turn clockwise from the last.
+/// The unit steps left, up, right and down. Each is a quarter turn clockwise from the one before.
 const STEPS: [(isize, isize); 4] = [(-1, 0), (0, -1), (1, 0), (0, 1)];
 
-/// Calls `found` with each outer contour round values above `threshold` that has at least
-/// `min_area`, those within another's hole too.
+/// Calls `found` with each contour of a region above `threshold` whose signed area is at least
+/// `min_area`. A positive `min_area` excludes holes, but not the regions that lie inside them.
 pub(super) fn outer_contours(
     map: &Contrast,
     threshold: u8,
@@ -20,7 +21,8 @@ pub(super) fn outer_contours(
     meter: &mut Meter,
     mut found: impl FnMut(Contour, &mut Meter) -> Result<(), Stop>,
 ) -> Result<(), Stop> {
-    let (values, stride) = (map.bordered(), map.stride());
+    let stride = map.stride();
+    let values = map.bordered();
     let mut walker = Walker { map, threshold, seen: vec![0; values.len().div_ceil(64)] };
     for (y, row) in values.chunks(stride).enumerate() {
         meter.poll(stride / 8)?;
@@ -40,7 +42,7 @@ pub(super) fn outer_contours(
     Ok(())
 }
 
-/// How many values pass `test` before one fails; `None` if none fails.
+/// The number of leading `values` that pass `test`, or `None` if all of them pass.
 #[inline]
 fn run_length(values: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
     let all_pass = |chunk: &&[u8; CHUNK]| chunk.iter().fold(true, |all, &value| all & test(value));
@@ -51,18 +53,20 @@ fn run_length(values: &[u8], test: impl Fn(u8) -> bool) -> Option<usize> {
 struct Walker<'a> {
     map: &'a Contrast,
     threshold: u8,
-    /// A bit for each pixel whose left edge a contour has passed.
+    /// A bitset of the pixels whose left edge lies on a contour that was already traced.
     seen: Vec<u64>,
 }
 
 impl Walker<'_> {
-    /// Walks along the edges between pixels from the left edge of `start`, with the inside on its
-    /// right. Each edge gives the point at which the values cross the threshold.
+    /// Traces one contour by crack following: walks along the edges between pixels from the left
+    /// edge of `start`, keeping the region on the right. Each edge contributes the interpolated
+    /// point at which the values cross the threshold.
     fn follow(&mut self, start: usize, meter: &mut Meter) -> Result<Contour, Stop> {
         let (values, stride) = (self.map.bordered(), self.map.stride());
         let offsets = STEPS.map(|(x, y)| x + y * stride as isize);
         let step = |pixel: usize, way: usize| pixel.wrapping_add_signed(offsets[way % 4]);
-        let (mut pixel, mut out, mut points) = (start, 0, Vec::new());
+        let (mut pixel, mut out) = (start, 0);
+        let mut points = Vec::new();
         while points.is_empty() || (pixel, out) != (start, 0) {
             meter.poll(4)?;
             self.seen[pixel / 64] |= u64::from(out == 0) << (pixel % 64);

@@ -1,4 +1,5 @@
-//! Compares sides by shape at any scale, which works before the sheets' cameras are known.
+//! Compares the sides of pieces by shape regardless of scale, which works before the images are
+//! rectified. It finds sides that probably fit together (mates), and images that were given twice.
 //!
 //! Both searches use Lowe's ratio test: a match counts if it is far nearer than the runner-up.
 
@@ -11,18 +12,23 @@ use crate::jigsaw::measured::Outline;
 use crate::jigsaw::measured::plane::{Point, mean, resample};
 use crate::jigsaw::model::PieceSide;
 
+/// The number of points to which a side is resampled for comparison.
 const POINTS: usize = 16;
 /// Mates are sought for at most this many sides, which keeps the time linear in the pieces.
 const MAX_QUERIES: usize = 2000;
-/// The greatest ratio of squared distances for a likely mate, and for the same piece seen again.
+/// The threshold of Lowe's ratio test, on squared distances, for two sides that probably fit
+/// together.
 const MATE_RATIO: f32 = 0.6;
+/// The threshold of Lowe's ratio test, on squared distances, for one piece seen in two images.
 const TWIN_RATIO: f32 = 0.25;
-/// So many of a sheet's pieces are looked for on the earlier sheets. Fewer than the second number
-/// prove nothing, since large puzzles repeat their cut.
+/// At most this many of an image's pieces are looked for in the earlier images, to detect a repeat.
 const PROBES: usize = 8;
+/// An image repeats another only if at least this many pieces match. Fewer prove nothing, since
+/// large puzzles reuse their piece shapes.
 const MIN_TWINS: usize = 3;
 
-/// Points at equal steps along a side, about their centre, and scaled to a norm of 1.
+/// A side normalised for Procrustes analysis: points at equal steps along it, centred on the origin
+/// and scaled to unit norm.
 pub(super) struct Shape {
     points: [Complex<f32>; POINTS],
     is_flat: bool,
@@ -39,14 +45,15 @@ impl Shape {
         Self { points, is_flat: side.is_flat() }
     }
 
-    /// The square of the full Procrustes distance, which ignores place, angle and scale.
+    /// The squared full Procrustes distance, which ignores translation, rotation and scale.
     fn distance(&self, other: &Self) -> f32 {
         let products = self.points.iter().zip(&other.points).map(|(a, b)| a * b.conj());
         (1.0 - products.sum::<Complex<f32>>().norm_sqr()).max(f32::EPSILON)
     }
 }
 
-/// Pairs of sides of which most are mates. `shapes` has four sides for each piece.
+/// Pairs of sides that probably fit together; a minority may be false matches. `shapes` has four
+/// sides for each piece.
 pub(super) fn likely_mates(
     shapes: impl Iterator<Item = Shape>,
     meter: &mut Meter,
@@ -63,7 +70,7 @@ pub(super) fn likely_mates(
         wanted.points.reverse();
         let others = sides.iter().filter(|(other, _)| other.piece() != side.piece());
         let distances = others.map(|(other, shape)| (*other, wanted.distance(shape)));
-        let mate = clear_nearest(distances, MATE_RATIO);
+        let mate = ratio_test(distances, MATE_RATIO);
         pairs.extend(mate.map(|mate| [mate.min(*side), mate.max(*side)]));
     }
     pairs.sort_unstable();
@@ -71,9 +78,10 @@ pub(super) fn likely_mates(
     Ok(pairs)
 }
 
-/// For each sheet, the earlier one whose pieces it shows again, as a copy or as a second photograph.
+/// For each sheet, the index of an earlier sheet that shows the same pieces, if it is a copy or a
+/// second photograph of one.
 pub(super) fn repeats(sheets: &[Sheet], meter: &mut Meter) -> Result<Vec<Option<usize>>, Stop> {
-    // Each piece of the sheets so far that repeat none, with its sheet.
+    // The sheet index and side shapes of every piece so far, except those on repeated sheets.
     let mut known: Vec<(usize, [Shape; 4])> = Vec::new();
     let mut originals = Vec::new();
     for (number, sheet) in sheets.iter().enumerate() {
@@ -84,8 +92,9 @@ pub(super) fn repeats(sheets: &[Sheet], meter: &mut Meter) -> Result<Vec<Option<
         for probe in (first..known.len()).step_by(sheet.outlines().len() / PROBES + 1) {
             meter.poll(16 * POINTS * known.len())?;
             let others = known[..probe].iter().chain(&known[probe + 1..]);
-            let distances = others.map(|(sheet, other)| (*sheet, apart(&known[probe].1, other)));
-            votes.push(clear_nearest(distances, TWIN_RATIO));
+            let distances =
+                others.map(|(sheet, other)| (*sheet, piece_gap(&known[probe].1, other)));
+            votes.push(ratio_test(distances, TWIN_RATIO));
         }
         let is_original = |&earlier: &usize| {
             let twins = votes.iter().filter(|&&vote| vote == Some(earlier)).count();
@@ -100,20 +109,22 @@ pub(super) fn repeats(sheets: &[Sheet], meter: &mut Meter) -> Result<Vec<Option<
     Ok(originals)
 }
 
-/// The distance between two pieces, in the turn that suits them best.
-fn apart(a: &[Shape; 4], b: &[Shape; 4]) -> f32 {
+/// The shape distance between two pieces, summed over their sides and minimised over the four
+/// rotations.
+fn piece_gap(a: &[Shape; 4], b: &[Shape; 4]) -> f32 {
     let turned = |turns| (0..4).map(|side| a[side].distance(&b[(side + turns) % 4])).sum();
     (0..4).map(turned).fold(f32::INFINITY, f32::min)
 }
 
-/// The nearest item, if its distance is below `ratio` times that of the runner-up.
-fn clear_nearest<T>(distances: impl Iterator<Item = (T, f32)>, ratio: f32) -> Option<T> {
+/// Lowe's ratio test: the nearest item, if its distance is below `ratio` times the runner-up's.
+fn ratio_test<T>(distances: impl Iterator<Item = (T, f32)>, ratio: f32) -> Option<T> {
     let mut nearest = None;
     let [mut least, mut next] = [f32::INFINITY; 2];
     for (item, distance) in distances {
         next = next.min(distance.max(least));
         if distance < least {
-            (nearest, least) = (Some(item), distance);
+            nearest = Some(item);
+            least = distance;
         }
     }
     nearest.filter(|_| next.is_finite() && least < ratio * next)

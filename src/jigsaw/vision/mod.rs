@@ -1,20 +1,23 @@
 //! From photographs and scans of loose pieces to their outlines, and to their places on the box.
 //!
-//! A [`Tracer`] takes one sheet through these steps:
+//! A *sheet* is one image of loose pieces, the *ground* is its background, and a piece's *span* or
+//! width is the distance between neighbouring corners. A [`Tracer`] takes one sheet through these
+//! steps:
 //!
 //! 1. `ground` follows the colour of the ground across the sheet, by mean shift.
 //! 2. `contrast` maps how far each pixel is from that colour.
 //! 3. `isolines` traces that map by marching squares. No one threshold suits both a dark print and
-//!    a smudge, so it tries many, as maximally stable extremal regions do.
-//! 4. `pinches` cuts hairs and cracks off each contour, and `corners` looks for its four corners.
+//!    a smudge, so many are tried, as for maximally stable extremal regions (MSER).
+//! 4. `pinches` cuts hairs and cracks off each contour, and `corners` finds its four corners.
 //! 5. `selection` keeps, of each piece's contours, the one that `edges` finds on the sharpest edge.
 //! 6. If pieces touch, `contacts` cuts them apart in the map, and steps 3 to 5 run again.
-//! 7. `sides` cuts each contour into outlines with their colours, `thumbnail` samples its print, and
-//!    `strays` reports what is left.
+//! 7. `sides` cuts each contour into outlines with their colours, `thumbnail` samples its print,
+//!    and `strays` reports what is left.
 //!
-//! [`Sheets`] makes one [`Scan`](crate::jigsaw::Scan) of the sheets. `likeness` finds those that were
-//! given twice, and the likely mates by which `camera` undoes each one's tilt and distance.
-//! `box_picture` lays the pieces on the box, and `advice` says what would help if they are not solved.
+//! [`Sheets`] combines the sheets into one [`Scan`](crate::jigsaw::Scan). `likeness` detects sheets
+//! that were given twice, and finds sides that probably fit together, from which `camera` estimates
+//! and undoes each sheet's tilt and distance. `box_picture` places the pieces on the picture of the
+//! box, and `advice` says what would help if the puzzle is not solved.
 
 mod advice;
 mod box_picture;

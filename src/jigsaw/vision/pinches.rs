@@ -1,32 +1,36 @@
-//! Cuts a contour where it nearly meets itself.
+//! Splits a contour at its pinches: the places where it nearly touches itself.
 //!
-//! That takes off a hair, bridges a crack where the print is like the ground, and parts two pieces
-//! that touch at a point. A tab's neck and a blank's mouth are several times wider.
+//! This removes a hair, bridges a crack where the print looks like the background, and separates
+//! two pieces that touch at a point. A tab's neck and a blank's mouth are several times wider than
+//! a pinch, and so are kept.
 
 use super::contour::Contour;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::length;
 
-/// The widest pinch, in areas per perimeter. That is about 4% of a side, also round a whole
-/// cluster of pieces.
+/// The widest gap that counts as a pinch, as a multiple of the contour's area over its perimeter.
+/// That is about 4% of a piece's side, even for a contour round a whole cluster of pieces.
 const WIDTH: f64 = 0.27;
-/// Points lie half a width apart. A loop has at least this many.
+/// The fewest contour points in a loop that is cut off. The points lie half a pinch width apart.
 const MIN_LOOP: usize = 8;
-/// A sharp tip or notch belongs to the cut. It has fewer points than this, and three points
-/// further on it has opened to less than so many widths, unlike the foot of a hair.
+/// A loop of fewer points than this may be a sharp tip or notch of the piece itself (a wedge),
+/// which must be kept.
 const MAX_WEDGE: usize = 24;
+/// A short loop is a wedge if the gap three points outside it is less than this many pinch widths.
+/// At the foot of a hair the gap opens faster.
 const WEDGE_OPENING: f64 = 2.6;
-/// A loop round one piece has fewer points than this.
+/// The most contour points in a loop that is cut off, which is enough to go round one piece.
 const MAX_LOOP: usize = 1000;
 
-/// The parts of `contour` that have at least `min_area`, without their pinches.
+/// Splits `contour` at all its pinches, and returns the parts that enclose at least `min_area`.
 pub(super) fn cut(
     contour: Contour,
     min_area: f64,
     meter: &mut Meter,
 ) -> Result<Vec<Contour>, Stop> {
-    let (mut parts, mut waiting) = (Vec::new(), vec![contour]);
+    let mut parts = Vec::new();
+    let mut waiting = vec![contour];
     while let Some(contour) = waiting.pop() {
         let perimeter = contour.perimeter();
         let width = (WIDTH * contour.area() / perimeter).max(1.0);
@@ -38,11 +42,13 @@ pub(super) fn cut(
     Ok(parts)
 }
 
-/// For each point, the steps to the last point within `width` of it; 1 if that makes no loop.
+/// For each point, how many steps ahead lies the last point within the distance `width` of it, or 1
+/// if skipping there would cut off no loop.
 fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
     let count = contour.points().len();
     let reach = MAX_LOOP.min(count / 2);
-    // In widths and a coordinate at a time, so that the compiler uses vector instructions.
+    // The coordinates are divided by `width` and stored in separate arrays, so that the compiler
+    // vectorises the distance tests.
     let round = || contour.points().iter().cycle().take(count + reach + 1);
     let (xs, ys): (Vec<_>, Vec<_>) =
         round().map(|point| ((point.re / width) as f32, (point.im / width) as f32)).unzip();
@@ -66,12 +72,13 @@ fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usi
 /// The contour that takes every shortcut, and the loops that it leaves out.
 fn take_shortcuts(contour: &Contour, shortcuts: &[usize]) -> (Contour, Vec<Contour>) {
     let count = shortcuts.len();
-    // One round brings the walk out of any loop that it starts in.
+    // The walk may start inside a loop, so one lap is made first to leave it.
     let mut at = 0;
     while at < count {
         at += shortcuts[at];
     }
-    let (end, mut rest, mut loops) = (at + count, Vec::new(), Vec::new());
+    let end = at + count;
+    let (mut rest, mut loops) = (Vec::new(), Vec::new());
     while at < end {
         let steps = shortcuts[at % count];
         rest.push(contour.after(at, 0));

@@ -1,21 +1,23 @@
-//! Reads an image between its pixels, or at a smaller size.
+//! Bilinear sampling and downscaling of images.
 
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// The sum of a larger square of pixels would overflow 16 bits.
+/// The largest factor of one downscaling. The sum of a larger square of pixels would overflow 16
+/// bits.
 pub(super) const MAX_ZOOM: usize = 16;
 
-/// The mean colour of a small square round `centre`, whose corners are `reach` away.
+/// The mean colour of four bilinear samples, each `reach` pixels from `centre`.
 pub(crate) fn patch(image: &Image, centre: Point, reach: f64) -> [u8; 3] {
     let around = [Point::ONE, Point::I, -Point::ONE, -Point::I];
     let colours = around.map(|way| bilinear(image, centre + way * reach));
     [0, 1, 2].map(|c| (colours.iter().map(|colour| colour[c]).sum::<f32>() / 4.0 + 0.5) as u8)
 }
 
-/// Pixel (0, 0) covers the square from there to (1, 1). Beyond the image, its edge goes on.
+/// The colour at `point`, by bilinear interpolation. Pixel (0, 0) covers the square from (0, 0) to
+/// (1, 1), and points outside the image are clamped to its edge.
 pub(super) fn bilinear(image: &Image, point: Point) -> [f32; 3] {
     let size = image.size();
     interpolate(size, point, |x, y| image.pixels()[y * size.width() + x].map(f32::from))
@@ -44,8 +46,9 @@ pub(super) fn interpolate(
     sum
 }
 
-/// A box filter: each pixel is the mean of a square of `zoom` by `zoom`, which is 2 to
-/// [`MAX_ZOOM`] and fits in the image. Rows and columns that fill no square are dropped.
+/// Downscales `image` by a box filter: each new pixel is the mean of a square of `zoom` by `zoom`.
+/// `zoom` must be from 2 to [`MAX_ZOOM`] and fit in the image. Rows and columns that fill no square
+/// are dropped.
 pub(super) fn shrink(image: &Image, zoom: usize, meter: &mut Meter) -> Result<Image, Stop> {
     let width = image.size().width();
     let size = Size::new(width / zoom, image.size().height() / zoom);
@@ -55,7 +58,8 @@ pub(super) fn shrink(image: &Image, zoom: usize, meter: &mut Meter) -> Result<Im
     let mut means = vec![[0; 3]; width];
     for band in image.pixels().chunks_exact(width * zoom) {
         meter.poll(band.len())?;
-        // It sums the squares at every column, as whole rows suit vector instructions.
+        // A square is summed at every column, although only one in `zoom` is used, because loops
+        // over whole rows vectorise.
         columns.fill(0);
         band.chunks(width).for_each(|row| add(&mut columns, row.as_flattened()));
         squares.fill(0);

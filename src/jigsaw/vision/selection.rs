@@ -1,4 +1,4 @@
-//! Chooses each piece's contour from those at all thresholds.
+//! Chooses the best contour for each piece from the candidates traced at all thresholds.
 
 use nalgebra::{Matrix3, Vector3};
 
@@ -10,25 +10,33 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::length;
 use crate::{Size, Stop};
 
+/// The contrasts, in 8-bit levels, at which contours are traced. Each is about 1.5 times the last.
 pub(super) const THRESHOLDS: [u8; 9] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
-/// In pixels. Nothing smaller shows the shape of a tab.
+/// The least area of a piece, in pixels. Nothing smaller shows the shape of a tab.
 const MIN_AREA: f64 = 250.0;
-/// What the oddest shape costs, beside an edge's quality.
-const ODDNESS_WEIGHT: f64 = 0.25;
-/// What each radian of roughness costs, beside that quality.
+/// What a candidate's merit loses for the worst shape that is still accepted. The merit starts as
+/// the edge quality, from 0 to 1.
+const PENALTY_WEIGHT: f64 = 0.25;
+/// What a candidate's merit, which is at most 1, loses for each radian of roughness along its
+/// sides.
 const ROUGHNESS_WEIGHT: f64 = 0.005;
-/// Tabs and blanks make a piece's area differ from the usual by up to the first factor. The second
-/// is too odd for any piece, and less than two pieces together have.
+/// Factors by which a piece's area may differ from the median. Up to the first, tabs and blanks
+/// explain the difference and there is no penalty. At the second, which is still less than two
+/// pieces together, the candidate is rejected.
 const AREA_FACTORS: [f64; 2] = [1.35, 1.8];
-/// In usual spans. Two pieces that are joined look much like one with a span of 1.41.
+/// The greatest width of a candidate, in median piece widths. Two joined pieces look much like one
+/// piece of width 1.41.
 const MAX_SPAN: f64 = 1.28;
-/// The standard deviation of the logarithm of a piece's area about the trend across its sheet.
+/// The standard deviation of the log of a piece's area about the trend that perspective causes
+/// across the image.
 const AREA_SPREAD: f64 = 0.3;
-/// About eight pieces give this many. With fewer, the trend would bend to fit a pair that touches.
+/// The fewest candidates, which about eight pieces give, to which a trend in area is fitted. With
+/// fewer, the trend would bend to fit a pair of touching pieces.
 const MIN_CANDIDATES_FOR_TREND: usize = 64;
-/// A contour with more of its points at the image's edge goes on beyond it.
+/// A contour with more than this fraction of its points at the image's edge is taken to be cut off.
 const MAX_AT_EDGE: f64 = 0.04;
-/// In pixels. The blur draws a contour up to so far in from that edge.
+/// A point within this many pixels of the image's edge counts as lying on it, since the blur pulls
+/// a contour inwards that far.
 const EDGE_DEPTH: f64 = 1.5;
 
 /// A contour that is shaped like a piece.
@@ -42,11 +50,11 @@ pub(super) struct Candidate {
 
 impl Candidate {
     fn merit(&self) -> f64 {
-        self.quality - ODDNESS_WEIGHT * self.shape.oddness - ROUGHNESS_WEIGHT * self.roughness
+        self.quality - PENALTY_WEIGHT * self.shape.penalty - ROUGHNESS_WEIGHT * self.roughness
     }
 }
 
-/// Adds the candidates at one threshold to `found`.
+/// Traces `map` at one `threshold`, and adds the contours that are shaped like pieces to `found`.
 pub(super) fn gather(
     map: &Contrast,
     threshold: u8,
@@ -57,12 +65,13 @@ pub(super) fn gather(
         for part in pinches::cut(contour, MIN_AREA, meter)? {
             meter.check()?;
             let whole = Some(part).filter(|part| !is_cut_off(part, map));
-            // With four flat sides, it is a label.
+            // A shape with four flat sides is a paper label, not a piece.
             if let Some(shape) = whole.as_ref().and_then(Cornered::find)
                 && !(0..4).all(|side| sides::is_flat(&shape, side))
             {
                 meter.keep(2 * size_of_val(shape.contour.points()))?;
-                let (area, quality) = (shape.contour.area(), edges::quality(&shape.traced, map));
+                let area = shape.contour.area();
+                let quality = edges::quality(&shape.traced, map);
                 let roughness = shape.roughness();
                 found.push(Candidate { shape, threshold, area, quality, roughness });
             }
@@ -76,18 +85,18 @@ fn is_cut_off(contour: &Contour, map: &Contrast) -> bool {
     at_edge as f64 > MAX_AT_EDGE * contour.points().len() as f64
 }
 
-/// The pieces of a sheet.
+/// The candidates that were chosen as the pieces of one image.
 pub(super) struct Selection {
     pub(super) pieces: Vec<Candidate>,
-    /// The usual span of a piece.
+    /// The median distance between neighbouring corners of a piece, in pixels.
     pub(super) span: f64,
-    /// 1 at each pixel of a piece.
+    /// A mask that is 1 at each pixel of a chosen piece.
     pub(super) taken: Contrast,
 }
 
 impl Selection {
-    /// Non-maximum suppression: takes the candidates of the usual size by merit, unless a better
-    /// one lies there. `None` if there are none.
+    /// Non-maximum suppression: takes the candidates of about the median size in order of merit,
+    /// and skips those that overlap a better one. `None` if no candidate is taken.
     pub(super) fn new(
         mut candidates: Vec<Candidate>,
         size: Size,
@@ -99,12 +108,13 @@ impl Selection {
         candidates.retain_mut(|candidate| {
             let growth = growth(candidate);
             let excess = ((candidate.area / (area * growth)).ln().abs() - usual).max(0.0);
-            candidate.shape.oddness += (excess / (most - usual)).powi(2);
-            candidate.shape.oddness <= 1.0
+            candidate.shape.penalty += (excess / (most - usual)).powi(2);
+            candidate.shape.penalty <= 1.0
                 && candidate.shape.span() <= MAX_SPAN * span * growth.sqrt()
         });
         candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
-        let (mut pieces, mut taken) = (Vec::new(), Contrast::blank(size));
+        let mut pieces = Vec::new();
+        let mut taken = Contrast::blank(size);
         for candidate in candidates {
             meter.check()?;
             let corners = candidate.shape.quadrilateral();
@@ -118,8 +128,8 @@ impl Selection {
         Ok((!pieces.is_empty()).then_some(Self { pieces, span, taken }))
     }
 
-    /// About the span of one piece, even if most of the selected ones are two that touch: the mean
-    /// distance across them, the shorter way.
+    /// The mean length of the shorter sides of the selected pieces. This estimates the width of one
+    /// piece even if most of the selected contours are pairs of touching pieces.
     pub(super) fn breadth(&self) -> f64 {
         let breadth = |piece: &Candidate| {
             let corners = piece.shape.quadrilateral();
@@ -141,8 +151,9 @@ impl Selection {
     }
 }
 
-/// How many times the `usual` area a piece should have where it lies, since a tilted camera sees near
-/// pieces larger. It fits a plane to the logarithm, by ridge regression with Welsch's robust weights.
+/// A function that gives the expected area of a piece at a candidate's position, as a multiple of
+/// `usual`, since a tilted camera sees near pieces larger. A plane is fitted to the log areas by
+/// ridge regression with Welsch's robust weights.
 fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidate) -> f64 + use<> {
     let place = move |candidate: &Candidate| {
         let centre = candidate.shape.quadrilateral().centroid();
@@ -163,8 +174,8 @@ fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidat
     move |candidate| plane.dot(&place(candidate)).exp()
 }
 
-/// The median area and span. They are weighted by size, so that many small letters do not outvote a
-/// few pieces.
+/// The area and the width of the median candidate. The median is weighted by size, so that many
+/// small letters in the image do not outvote a few pieces.
 fn usual_size(candidates: &mut [Candidate]) -> Option<(f64, f64)> {
     candidates.sort_by(|a, b| a.area.total_cmp(&b.area));
     let mut to_go = candidates.iter().map(|candidate| candidate.area.sqrt()).sum::<f64>() / 2.0;

@@ -7,7 +7,8 @@ use crate::Size;
 use crate::jigsaw::measured::Outline;
 use crate::jigsaw::measured::plane::{Point, mean};
 
-/// A piece starts a new row if it lies this many spans below the first of the last row.
+/// When pieces are sorted into reading order, a piece starts a new row if it lies more than this
+/// many piece widths below the top piece of the current row.
 const ROW_HEIGHT: f64 = 0.8;
 
 /// The pieces that were traced in one image, and what else lies there. It keeps no pixels but
@@ -19,7 +20,7 @@ pub struct Sheet {
     size: Size,
     span: f64,
     outlines: Vec<[Outline; 4]>,
-    /// By piece, as the outlines are.
+    /// The appearance of each piece, in the same order as `outlines`.
     looks: Vec<Look>,
     strays: Vec<Stray>,
 }
@@ -29,7 +30,7 @@ pub struct Sheet {
 pub(super) struct Look {
     pub(super) thumbnail: Thumbnail,
     pub(super) has_shadow: bool,
-    /// Whether its contour seems to have strayed from the cut.
+    /// Whether the contour is so jagged that it has probably strayed from the piece's true edge.
     pub(super) is_rough: bool,
 }
 
@@ -67,8 +68,8 @@ impl Sheet {
         &self.outlines
     }
 
-    /// What was left out. Dust, writing and the scanner's rim are passed over in silence, and so is
-    /// everything on a sheet without pieces.
+    /// The objects in the image that were not accepted as pieces. Dust, writing and the scanner's
+    /// rim are not listed, and nor is anything on a sheet without pieces.
     pub fn strays(&self) -> &[Stray] {
         &self.strays
     }
@@ -77,13 +78,14 @@ impl Sheet {
         &self.looks
     }
 
-    /// The usual distance between two corners, in pixels; 0 without pieces.
+    /// The median distance between neighbouring corners of a piece, in pixels; 0 without pieces.
     pub(super) const fn span(&self) -> f64 {
         self.span
     }
 }
 
-/// The median, over `pieces`, of the side of a square with the area between their corners; or 0.
+/// The median width of `pieces`, or 0 if there are none. A piece's width is the square root of the
+/// area between its corners.
 pub(super) fn usual_span<'a>(pieces: impl IntoIterator<Item = &'a [Outline; 4]>) -> f64 {
     let area = |sides| Contour::new(corners(sides).into()).area();
     let mut areas: Vec<_> = pieces.into_iter().map(area).collect();
@@ -96,7 +98,7 @@ pub(crate) fn corners(sides: &[Outline; 4]) -> [Point; 4] {
     sides.each_ref().map(|side| side.ends()[0])
 }
 
-/// The middle of a piece's corners.
+/// The mean of a piece's four corners.
 pub(crate) fn centre(sides: &[Outline; 4]) -> Point {
     mean(&corners(sides))
 }

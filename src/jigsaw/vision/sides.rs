@@ -1,4 +1,4 @@
-//! Cuts a piece's contour into its four outlines.
+//! Splits a piece's contour at its corners into the outlines of its four sides.
 
 use super::contour::Contour;
 use super::corners::Cornered;
@@ -6,11 +6,13 @@ use super::sampling;
 use crate::jigsaw::measured::plane::{Point, direction, length};
 use crate::jigsaw::measured::{Image, Outline, OutlineError};
 
-/// A side is flat if it keeps within this part of its chord's length from the chord.
+/// A side is flat if none of its points is further from its chord than this fraction of the chord's
+/// length.
 const FLATNESS: f64 = 0.08;
-/// Colours are taken this part of a span inside the cut, past its bevel and the ground's glow.
+/// Edge colours are sampled this fraction of the piece's width inside its contour, to avoid the
+/// bevel and the colour that bleeds in from the background.
 const DEPTH: f64 = 0.025;
-/// In pixels.
+/// Edge colours are sampled at least this many pixels inside the contour.
 const MIN_DEPTH: f64 = 2.5;
 
 impl Outline {
@@ -55,8 +57,8 @@ impl Outline {
     }
 }
 
-/// The outlines of `shape`, which was traced on `image`, with their colours and `zoom` times as
-/// large.
+/// The four sides of `shape`, with edge colours sampled from the `image` on which it was traced,
+/// and with their coordinates multiplied by `zoom`.
 pub(super) fn coloured(
     shape: &Cornered,
     image: &Image,
@@ -70,7 +72,8 @@ pub(super) fn coloured(
     outlines(shape, zoom, |outline, side| outline.with_colours(shape.side(side).map(colour)))
 }
 
-/// The top, right, bottom and left side. `finish` gets each with its number in `shape`.
+/// The top, right, bottom and left sides of `shape`, scaled by `zoom`. Each outline passes through
+/// `finish`, together with its side's index in `shape`.
 fn outlines(
     shape: &Cornered,
     zoom: f64,
@@ -90,7 +93,7 @@ fn outlines(
     Ok([outline(0)?, outline(1)?, outline(2)?, outline(3)?])
 }
 
-/// A side's first corner, and the way from there to its last.
+/// A side's first corner, and the vector from there to its last corner.
 fn chord(shape: &Cornered, side: usize) -> (Point, Point) {
     let [start, end] = [side, (side + 1) % 4].map(|at| shape.contour.points()[shape.corners[at]]);
     (start, end - start)

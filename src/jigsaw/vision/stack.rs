@@ -1,4 +1,4 @@
-//! The sheets of one puzzle.
+//! Combines the traced images (sheets) of one puzzle into one set of rectified pieces.
 
 use super::camera::{self, Camera};
 use super::likeness;
@@ -26,8 +26,9 @@ use crate::{Limits, Stop};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sheets {
     sheets: Vec<Sheet>,
-    /// By sheet, as are the originals.
+    /// The fitted camera of each sheet.
     cameras: Vec<Camera>,
+    /// For each sheet, the earlier sheet that it repeats, if any.
     originals: Vec<Option<usize>>,
     scan: Scan,
     span: f64,
@@ -44,7 +45,7 @@ pub struct Source {
 }
 
 impl Sheets {
-    /// Puts sheets together, each photographed from its own angle and distance, or all scanned flat.
+    /// Combines sheets, each photographed from its own angle and distance, or all scanned flat.
     ///
     /// A sheet that [repeats](Self::repeats) an earlier one keeps its number, but loses its pieces.
     /// [`Tracer::combine`](super::Tracer::combine) does the same within limits.
@@ -68,10 +69,8 @@ impl Sheets {
         let span = usual_span(sheets.iter().flat_map(Sheet::outlines));
         let cameras = camera::fit(&sheets, span, meter, progress)?;
         let pieces = sheets.iter().zip(&cameras).flat_map(|(sheet, camera)| {
-            sheet
-                .outlines()
-                .iter()
-                .map(|sides| sides.each_ref().map(|side| rectified(side, camera)))
+            let rectify = move |side| rectified(side, camera);
+            sheet.outlines().iter().map(move |sides| sides.each_ref().map(rectify))
         });
         let scan = Scan::new(pieces)?;
         Ok(Self { sheets, cameras, originals, scan, span })
@@ -82,7 +81,8 @@ impl Sheets {
         &self.sheets
     }
 
-    /// The earlier sheet whose pieces number `sheet` shows again, as a copy or a second photograph.
+    /// The index of the earlier sheet that shows the same pieces as sheet number `sheet`, if that
+    /// is a copy or a second photograph of one.
     pub fn repeats(&self, sheet: usize) -> Option<usize> {
         *self.originals.get(sheet)?
     }
@@ -101,7 +101,7 @@ impl Sheets {
         })
     }
 
-    /// The usual distance between two corners, in pixels.
+    /// The median distance between neighbouring corners of a piece, in pixels.
     pub(crate) const fn span(&self) -> f64 {
         self.span
     }
@@ -129,7 +129,7 @@ pub enum SheetsError {
     /// A limit was reached.
     #[error(transparent)]
     Stopped(#[from] Stop),
-    /// The image to draw from is missing, or has not the size of the one that was traced.
+    /// The image to draw from is missing, or differs in size from the one that was traced.
     #[error("the image of sheet {} is missing, or is not the one that was traced", sheet + 1)]
     WrongImage {
         /// The sheet's number, from 0. The message counts from 1.

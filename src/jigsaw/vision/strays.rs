@@ -1,4 +1,4 @@
-//! What lies on a sheet besides its pieces.
+//! Finds strays: the objects in an image that were not accepted as pieces.
 
 use std::fmt;
 
@@ -10,14 +10,15 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// What is left is looked at in cells, this many to a piece's span. Only full cells count: a
-/// morphological erosion, which drops dust, writing and the scanner's rim.
+/// Strays are sought on a coarse grid with this many cells per piece width. Only cells that are
+/// wholly foreground count: a morphological erosion, which drops dust, writing and the scanner's
+/// rim.
 const CELLS_PER_SPAN: f64 = 14.0;
-/// Areas in cells, of which a piece fills about 150. Anything smaller than the first is not
-/// reported, and anything larger than the second is more than one piece.
+/// The least area of a stray that is reported, in grid cells. A piece fills about 150.
 const MIN_AREA: f64 = 20.0;
+/// A stray of more than this many grid cells is larger than one piece, which fills about 150.
 const MAX_PIECE_AREA: f64 = 230.0;
-/// The square of the perimeter over the area. Pieces have more, and a label or a coin less.
+/// The least ratio of squared perimeter to area for a clump of pieces. A label or a coin has less.
 const MIN_RAGGEDNESS: f64 = 28.0;
 
 /// Something on a [`Sheet`](super::Sheet) that was left out, since it is not one whole piece.
@@ -26,9 +27,9 @@ const MIN_RAGGEDNESS: f64 = 28.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stray {
-    /// What it seems to be.
+    /// What the object seems to be.
     pub kind: StrayKind,
-    /// Its middle, as `[x, y]` in the image's pixels.
+    /// The object's centroid, as `[x, y]` in the image's pixels.
     pub centre: [usize; 2],
 }
 
@@ -36,12 +37,12 @@ pub struct Stray {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum StrayKind {
-    /// It lacks the shape or the size of the sheet's pieces: a coin, a label, or a piece whose print
-    /// is too like the ground.
+    /// The object lacks the shape or the size of the sheet's pieces: a coin, a label, or a piece
+    /// whose print is too like the background.
     NotAPiece,
     /// Two or more pieces that overlap, or that touch and could not be told apart.
     Touching,
-    /// It goes on beyond the edge of the image.
+    /// The object extends beyond the edge of the image.
     CutOff,
 }
 
@@ -57,8 +58,8 @@ impl fmt::Display for Stray {
     }
 }
 
-/// What stands out in `map` as much as the pieces do, and is not one of them. The image is `zoom`
-/// times as large as `map`.
+/// The objects that stand out in `map` as much as the selected pieces do, but are not among them.
+/// Their positions are multiplied by `zoom`, to give pixels of the original image.
 pub(super) fn find(
     map: &Contrast,
     selection: &Selection,
@@ -67,7 +68,7 @@ pub(super) fn find(
 ) -> Result<Vec<Stray>, Stop> {
     let cell = (selection.span / CELLS_PER_SPAN).round().max(1.0) as usize;
     let cells = full_cells(map, selection, cell, meter)?;
-    // Cells are whole pixels, so there are not quite as many to a span as were asked for.
+    // The cell size was rounded to whole pixels, so the area thresholds are rescaled to match.
     let area_unit = (selection.span / CELLS_PER_SPAN / cell as f64).powi(2);
     let mut strays = Vec::new();
     isolines::outer_contours(&cells, u8::MAX / 2, MIN_AREA * area_unit, meter, |contour, _| {
@@ -109,9 +110,6 @@ fn full_cells(
 
 fn classify(contour: &Contour, area_unit: f64) -> StrayKind {
     let is_ragged = contour.perimeter().powi(2) >= MIN_RAGGEDNESS * contour.area();
-    if is_ragged && contour.area() > MAX_PIECE_AREA * area_unit {
-        StrayKind::Touching
-    } else {
-        StrayKind::NotAPiece
-    }
+    let is_large = contour.area() > MAX_PIECE_AREA * area_unit;
+    if is_ragged && is_large { StrayKind::Touching } else { StrayKind::NotAPiece }
 }

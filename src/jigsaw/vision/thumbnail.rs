@@ -1,4 +1,5 @@
-//! The print between a piece's corners, or in a cell of the box's picture, in a few colours.
+//! Small resampled images of a piece's print, or of one cell of the picture on the box, and the
+//! feature vectors by which the two are compared.
 
 use std::array;
 
@@ -7,28 +8,34 @@ use super::sampling::bilinear;
 use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 
-/// Samples along each side. Finer detail does not survive the unevenness of the cut.
+/// The side of a thumbnail, in samples. Finer detail would not line up, as pieces are cut unevenly.
 pub(super) const GRID: usize = 16;
 const SAMPLES: usize = GRID * GRID;
-/// A piece's sample is the mean of a square with this many points along each side.
+/// Each sample of a piece's thumbnail averages this many points along each axis, against aliasing.
 const OVERSAMPLING: usize = 2;
-/// The length of a feature vector: three channels of each sample and of their mean, and the noise.
+/// The length of a feature vector: three channels for each sample, three for the mean colour, and
+/// one constant for the noise floor.
 pub(super) const FEATURES: usize = 3 * (SAMPLES + 1) + 1;
-/// What the mean colour counts for beside the detail, since light and ink differ from the box's.
+/// The weight of the mean colour relative to the detail. It is low because a piece's lighting and
+/// ink differ from those of the box.
 const MEAN_WEIGHT: f32 = 0.1;
-/// A high-pass filter takes off this share of the mean within so many samples. Smooth shading is
-/// alike in many cells, and fine detail in few.
+/// A high-pass filter subtracts this fraction of the local mean from each sample. Smooth shading is
+/// alike in many parts of a picture, whereas fine detail tells them apart.
 const HIGH_PASS: f32 = 0.8;
+/// The radius of the high-pass filter's local mean, in samples.
 const HIGH_PASS_REACH: usize = 2;
-/// In levels of 255. Fainter detail is noise, and is not scaled up to match a pattern.
+/// The noise floor, in 8-bit levels. It enters each feature vector as a constant, so that
+/// normalising does not amplify fainter detail into a pattern.
 const NOISE: f32 = 3.0;
 
-/// Colours in reading order; `None` in a blank.
+/// A square grid of colours in row-major order. A sample is `None` where it misses the piece, as in
+/// the socket (blank) for a neighbour's tab.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Thumbnail([Option<[u8; 3]>; SAMPLES]);
 
 impl Thumbnail {
-    /// The piece with these `corners` in `image`, clockwise from its top left. `taken` is 1 on pieces.
+    /// Samples the piece whose `corners` in `image` are given clockwise from its top left. `taken`
+    /// is a mask that is 1 on pieces.
     pub(super) fn of_piece(corners: [Point; 4], image: &Image, taken: &Contrast) -> Self {
         let mix = |from: Point, to: Point, step: usize| {
             from + (to - from) * ((step as f64 + 0.5) / (GRID * OVERSAMPLING) as f64)
@@ -46,7 +53,8 @@ impl Thumbnail {
         }))
     }
 
-    /// The rectangle of `size` at `corner` in a `picture` that has about a pixel for each sample.
+    /// Samples the rectangle of `size` whose top left is `corner`. `picture` must already be scaled
+    /// to about one pixel per sample.
     pub(super) fn of_cell(picture: &Image, corner: Point, size: Point) -> Self {
         Self(array::from_fn(|sample| {
             let [x, y] = [sample % GRID, sample / GRID].map(|at| (at as f64 + 0.5) / GRID as f64);
@@ -54,37 +62,34 @@ impl Thumbnail {
         }))
     }
 
-    /// After a quarter turn clockwise.
+    /// The thumbnail rotated a quarter turn clockwise.
     pub(super) fn turned(&self) -> Self {
         Self(array::from_fn(|at| self.0[(GRID - 1 - at % GRID) * GRID + at / GRID]))
     }
 
-    /// How far the colours are from their mean on average, in levels of 255.
+    /// The mean absolute deviation of the colours, in 8-bit levels.
     pub(super) fn detail(&self) -> f32 {
         let (colours, _) = self.centred();
         colours.as_flattened().iter().map(|gap| gap.abs()).sum::<f32>() / (3 * SAMPLES) as f32
     }
 
-    /// Each sample's difference from the mean, which is zero in a blank, and that mean. A colour is
-    /// its brightness about mid-grey, and two opponent hues.
+    /// Converts the samples to an opponent colour space: brightness about mid-grey, and two chroma
+    /// channels. Returns each sample's difference from the mean (zero if it is missing), and the
+    /// mean.
     fn centred(&self) -> ([[f32; 3]; SAMPLES], [f32; 3]) {
         let opponent = |[red, green, blue]: [f32; 3]| {
-            [
-                (red + green + blue) / 3.0 - 128.0,
-                (red - blue) * 0.75,
-                (red + blue) * 0.375 - green * 0.75,
-            ]
+            let brightness = (red + green + blue) / 3.0 - 128.0;
+            [brightness, (red - blue) * 0.75, (red + blue) * 0.375 - green * 0.75]
         };
         let colours = self.0.map(|colour| colour.map(|colour| opponent(colour.map(f32::from))));
         let count = colours.iter().flatten().count().max(1) as f32;
         let mean = [0, 1, 2].map(|c| colours.iter().flatten().map(|at| at[c]).sum::<f32>() / count);
-        (
-            colours.map(|colour| colour.map_or([0.0; 3], |at| [0, 1, 2].map(|c| at[c] - mean[c]))),
-            mean,
-        )
+        let centred = |colour: [f32; 3]| [0, 1, 2].map(|c| colour[c] - mean[c]);
+        (colours.map(|colour| colour.map_or([0.0; 3], centred)), mean)
     }
 
-    /// A unit vector, so that the dot product of two is their normalised cross-correlation.
+    /// The thumbnail's feature vector. It has unit length, so the dot product of two such vectors
+    /// is their normalised cross-correlation.
     pub(super) fn features(&self) -> [f32; FEATURES] {
         let (colours, mean) = self.centred();
         let weighted: [[f32; 4]; SAMPLES] = array::from_fn(|at| {

@@ -1,10 +1,10 @@
-//! The options and steps of tracing a sheet.
+//! The entry points for tracing the pieces in an image, and the pipeline that they run.
 
 use std::borrow::Cow;
 
 use super::contrast::Contrast;
 use super::corners::Cornered;
-use super::ground::{Ground, Samples};
+use super::ground::Samples;
 use super::selection::{self, Candidate, Selection, THRESHOLDS};
 use super::sheet::{Look, Sheet, corners};
 use super::stack::{Sheets, SheetsError};
@@ -16,14 +16,18 @@ use crate::{Limits, Stop};
 
 /// A larger image is shrunk to at most this many pixels, which also averages out its noise.
 const WORKING_PIXELS: usize = 4_000_000;
-/// If that leaves the pieces a smaller span than this, it is traced again at twice the size.
+/// If the pieces in the downscaled image are fewer than this many pixels wide, the image is traced
+/// again at twice the resolution or more.
 const AMPLE_SPAN: f64 = 50.0;
-/// The commonest colour may be that of the pieces' backs, or of the table round the paper.
+/// How many candidate background colours are tried. The commonest colour may be that of the pieces'
+/// backs, or of the table round the paper.
 const GROUNDS: usize = 3;
-/// With pieces of this mean merit, the ground is the right one.
+/// If the pieces' mean merit (edge quality less penalties, at most 1) reaches this, no further
+/// background colour is tried.
 const CONVINCING_MERIT: f64 = 0.55;
 
-/// In radians. A well traced piece has a roughness of up to about 4.
+/// A piece whose sides have more excess turning than this, in radians, counts as badly traced. A
+/// well traced piece has up to about 4.
 const MAX_ROUGHNESS: f64 = 8.0;
 
 /// Finds the pieces on a scan or photograph, and traces them.
@@ -63,7 +67,7 @@ pub fn trace(image: &Image) -> Result<Sheet, Stop> {
 /// assert_eq!(hasty.trace(&blank), Err(Stop::Nodes));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Tracer {
     limits: Limits,
@@ -75,13 +79,14 @@ pub struct Tracer {
 pub struct TraceProgress {
     /// The nodes spent so far.
     pub nodes: u64,
-    /// About how much is done, from 0 to 1. It starts again if the first try finds no clear pieces,
-    /// or pieces that touch.
+    /// The estimated fraction of the work that is done, from 0 to 1. It starts again if the first
+    /// try finds no clear pieces, or pieces that touch.
     pub done: f64,
 }
 
 impl Tracer {
-    /// A tracer that may hold 1 GiB beside the image. Nodes need no bound, as an image has one.
+    /// A tracer that may use 1 GiB of memory besides the image. There is no default limit on nodes,
+    /// since the image's size bounds the work.
     pub const fn new() -> Self {
         Self { limits: Limits::new() }
     }
@@ -112,7 +117,7 @@ impl Tracer {
         mut progress: impl FnMut(&TraceProgress),
     ) -> Result<Sheet, Stop> {
         let mut meter = Meter::start(&self.limits);
-        let mut at_zoom = |zoom| meter.scoped(|meter| shrunk(image, zoom, meter, &mut progress));
+        let mut at_zoom = |zoom| meter.scoped(|meter| trace_at(image, zoom, meter, &mut progress));
         let size = image.size();
         let zoom = (size.area() as f64 / WORKING_PIXELS as f64).sqrt().ceil() as usize;
         let zoom = zoom.min(size.width()).min(size.height());
@@ -130,7 +135,8 @@ impl Tracer {
         self.combine_with_progress(sheets, |_| {})
     }
 
-    /// As [`combine`](Self::combine), calling `progress` on this thread after each fit of the cameras.
+    /// As [`combine`](Self::combine), calling `progress` on this thread after each fit of the
+    /// cameras.
     ///
     /// # Errors
     ///
@@ -145,48 +151,44 @@ impl Tracer {
     }
 }
 
-impl Default for Tracer {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-/// Traces a copy of `image` that is `zoom` times smaller.
-fn shrunk(
+/// Traces a copy of `image` that is downscaled by `zoom`. The result is in the original's pixels.
+fn trace_at(
     image: &Image,
     zoom: usize,
     meter: &mut Meter,
     progress: &mut dyn FnMut(&TraceProgress),
 ) -> Result<Sheet, Stop> {
-    // The copy has three bytes a pixel, the maps of two grounds have two each, and the pieces one.
+    // Per pixel, the copy takes three bytes, the contrast map and piece mask take two for each of
+    // the best and the current background, and the final mask takes one.
     meter.keep(8 * image.size().area() / (zoom * zoom))?;
     let small = match zoom {
         1 => Cow::Borrowed(image),
         _ => Cow::Owned(sampling::shrink(image, zoom, meter)?),
     };
-    let mut best: Option<(Contrast, Ground, Selection)> = None;
-    for ground in Samples::new(&small).take(GROUNDS) {
+    let samples = Samples::new(&small);
+    let noise = samples.noise;
+    let mut best: Option<(Contrast, Selection)> = None;
+    for ground in samples.take(GROUNDS) {
         let map = Contrast::new(&small, &ground, meter)?;
-        let found = meter.scoped(|meter| select(&map, &ground, meter, progress))?;
+        let found = meter.scoped(|meter| select(&map, noise, meter, progress))?;
         let Some(selection) = found else { continue };
         let is_convincing = selection.merit() >= CONVINCING_MERIT * selection.pieces.len() as f64;
         // Larger pieces count for more, or specks in the print could outvote a handful of pieces.
         let weight = |selection: &Selection| selection.merit() * selection.span.sqrt();
-        if best.as_ref().is_none_or(|(.., best)| weight(&selection) > weight(best)) {
-            best = Some((map, ground, selection));
+        if best.as_ref().is_none_or(|(_, best)| weight(&selection) > weight(best)) {
+            best = Some((map, selection));
         }
         if is_convincing {
             break;
         }
     }
-    let Some((mut map, ground, mut selection)) = best else {
-        return Ok(Sheet::empty(image.size()));
-    };
+    let Some((mut map, mut selection)) = best else { return Ok(Sheet::empty(image.size())) };
     if let Some(parted) = contacts::cut(&map, selection.threshold(), selection.breadth(), meter)?
-        && let Some(more) = select(&parted, &ground, meter, progress)?
+        && let Some(more) = select(&parted, noise, meter, progress)?
         && more.pieces.len() > selection.pieces.len()
     {
-        (map, selection) = (parted, more);
+        map = parted;
+        selection = more;
     }
 
     let zoom = zoom as f64;
@@ -210,15 +212,16 @@ fn shrunk(
     Ok(Sheet::new(image.size(), pieces, strays))
 }
 
+/// Traces `map` at each threshold above the `noise`, and chooses the best contour for each piece.
 fn select(
     map: &Contrast,
-    ground: &Ground,
+    noise: u8,
     meter: &mut Meter,
     progress: &mut dyn FnMut(&TraceProgress),
 ) -> Result<Option<Selection>, Stop> {
     let mut candidates = Vec::new();
     for (tried, threshold) in (1..).zip(THRESHOLDS) {
-        if threshold > ground.noise {
+        if threshold > noise {
             selection::gather(map, threshold, &mut candidates, meter)?;
         }
         let done = f64::from(tried) / THRESHOLDS.len() as f64;

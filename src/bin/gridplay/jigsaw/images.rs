@@ -30,7 +30,8 @@ pub struct ImageOptions {
     png: Option<OutputFile>,
 }
 
-/// In `--png a.jpg b.jpg` the picture's name was forgotten, and the first scan must not be lost.
+/// Refuses the name of another image format for `--png`. In `--png a.jpg b.jpg` the user forgot the
+/// output's name, and the scan `a.jpg` must not be overwritten.
 fn parse_png_name(text: &str) -> Result<OutputFile, &'static str> {
     let file: OutputFile = text.parse()?;
     match image_extension(&file.0) {
@@ -50,7 +51,8 @@ pub enum Content {
 }
 
 impl ImageOptions {
-    /// Reads `input` as an image if it is one, or if its name or these options say so.
+    /// Reads `input` as an image if its bytes, its extension or these options say that it is one,
+    /// and otherwise as text.
     pub fn read_first(&self, input: &Input) -> Result<Content> {
         let path = input.file.as_deref();
         let is_named_so = path.and_then(image_extension).is_some();
@@ -73,7 +75,8 @@ impl ImageOptions {
     }
 }
 
-/// An image file that can be decoded again and again, without staying in memory.
+/// An image file that is read again whenever its pixels are needed, so that they need not stay in
+/// memory.
 pub struct ImageFile {
     pub path: PathBuf,
     /// The bytes of a pipe, which can be read only once.
@@ -90,7 +93,7 @@ impl ImageFile {
         read_with(Some(path), |bytes| Ok(Self::new(path, bytes)))
     }
 
-    /// The image, which must be the file's only one.
+    /// Decodes the file's only image. A file with several pages is an error.
     pub fn image(&self) -> Result<Image> {
         Image::decode(&self.bytes()?).with_context(|| self.failure())
     }

@@ -5,7 +5,8 @@ use crate::jigsaw::measured::plane::{Point, length};
 use crate::jigsaw::vision::Contour;
 use crate::{Cell, Size};
 
-/// The digits and the colon as strokes through points `xy`, on a grid 4 wide and 6 high.
+/// A stroke font for the digits and the colon. Each pair of digits is a point `xy` on a grid 4 wide
+/// and 6 high, and a space starts a new stroke.
 const GLYPHS: [&str; 11] = [
     "103041453616050110",
     "112026",
@@ -56,7 +57,8 @@ impl Canvas {
     pub(super) fn stroke(&mut self, points: &[Point], pen: Pen) {
         let reach = pen.width / 2.0 + 0.5;
         for pair in points.windows(2) {
-            let (from, way) = (pair[0], pair[1] - pair[0]);
+            let from = pair[0];
+            let way = pair[1] - from;
             let near = |a: f64, b: f64, count: usize| {
                 (a.min(b) - reach) as usize..count.min((a.max(b) + reach + 1.0) as usize)
             };
@@ -73,7 +75,8 @@ impl Canvas {
         }
     }
 
-    /// Writes digits and colons of `height` about `centre`, in white on a plate of `colour`.
+    /// Writes `text`, which may hold only digits and colons, centred on `centre` and `height`
+    /// pixels high, in white on a background of `colour`.
     pub(super) fn label(&mut self, centre: Point, height: f64, colour: [u8; 3], text: &str) {
         let unit = height / 6.0;
         let half = GLYPH_PITCH * unit * (text.len() - 1) as f64 / 2.0;

@@ -1,4 +1,5 @@
-//! Draws an assembly from the pieces' own pixels, with a small copy of each sheet as its key.
+//! Draws an assembly from the pieces' own pixels. Below it goes a key for each source image
+//! (sheet): a small copy with the pieces numbered.
 
 use std::borrow::Borrow;
 
@@ -10,14 +11,17 @@ use crate::jigsaw::measured::{Assembly, Image, Outline};
 use crate::jigsaw::model::Placement;
 use crate::jigsaw::vision::{Camera, Contour, Sheet, Sheets, SheetsError, centre, corners, patch};
 
-/// Pixels to a piece's span, unless the picture would have more than so many in all.
+/// The width at which a piece is drawn, in pixels, unless the drawing would exceed `MAX_PIXELS`.
 const SPAN: f64 = 140.0;
+/// A drawing that would have more pixels than this is scaled down.
 const MAX_PIXELS: f64 = 64e6;
-/// The size of a key's pieces, beside those of the picture.
+/// The scale of the small copies of the source images, relative to the assembled picture.
 const KEY_SCALE: f64 = 0.45;
-/// These lengths are in spans of the picture.
+/// The margin round the drawing and between its parts, in piece widths.
 const MARGIN: f64 = 0.45;
+/// The height of a label's digits, in piece widths.
 const TEXT_HEIGHT: f64 = 0.09;
+/// The length of the arrow that shows which way was up in a piece's image, in piece widths.
 const ARROW_REACH: f64 = 0.3;
 
 const PAPER: [u8; 3] = [221, 226, 232];
@@ -26,12 +30,13 @@ const WHITE: [u8; 3] = [255; 3];
 const DOUBT: [u8; 3] = [235, 20, 20];
 
 impl Sheets {
-    /// Draws `assembly`, which was made from these sheets, with the pixels of their `images`. It
-    /// takes those one at a time, so an iterator that decodes them keeps one in memory.
+    /// Draws `assembly`, which was made from these sheets, with the pixels of their `images`. The
+    /// images are taken one at a time, so an iterator that decodes them keeps only one in memory.
     ///
-    /// Each piece shows its sheet, from 1, and its number, as `2:35`. Its arrow pointed up when it
-    /// was scanned. Doubtful joins are red. Other blocks and left-over pieces lie below the main
-    /// one, and then come the sheets, with each piece's number and a red ring round each stray.
+    /// Each piece is labelled with its sheet, counted from 1, and its number, as `2:35`. Its arrow
+    /// shows which way was up in the image. Doubtful joins are red. Other blocks and left-over
+    /// pieces lie below the main block, and then come the sheets, with each piece's number and a
+    /// red ring round each stray.
     ///
     /// # Errors
     ///
@@ -44,8 +49,9 @@ impl Sheets {
         self.draw(assembly, None, images)
     }
 
-    /// As [`to_image`](Self::to_image), for an assembly that was laid on the `picture` of the box. A
-    /// pale copy of that lies under the frame, and so shows where each loose piece goes.
+    /// As [`to_image`](Self::to_image), for an assembly that was laid on the `picture` of the box.
+    /// If the assembly has gaps, a pale copy of the picture lies under it to show where each piece
+    /// goes.
     ///
     /// # Errors
     ///
@@ -81,14 +87,12 @@ impl Sheets {
         for (number, (sheet, key)) in self.sheets().iter().zip(keys).enumerate() {
             let image = images.next().filter(|image| image.borrow().size() == sheet.size());
             let image = image.ok_or(SheetsError::WrongImage { sheet: number })?;
-            for (piece, sides) in
-                (first_piece..).zip(&pieces[first_piece..][..sheet.outlines().len()])
-            {
-                let camera = self.cameras()[number];
+            let camera = self.cameras()[number];
+            let on_sheet = &pieces[first_piece..][..sheet.outlines().len()];
+            for (piece, sides) in (first_piece..).zip(on_sheet) {
                 page.piece(sides, motion(piece), image.borrow(), camera);
             }
-            page.key(key, sheet, image.borrow());
-            page.key_labels(key, sheet, number, first_piece);
+            page.key(key, sheet, image.borrow(), number, first_piece);
             first_piece += sheet.outlines().len();
         }
 
@@ -107,7 +111,8 @@ impl Sheets {
     }
 }
 
-/// What takes a piece to its cell of an even grid of `size`, which reaches from zero to `frame`.
+/// The rigid motion that takes a piece to its cell in a regular grid of `size`, which extends from
+/// the origin to the point `frame`.
 fn into_cell(sides: &[Outline; 4], laid: Placement, size: Size, frame: Point) -> Motion {
     let mut cell = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, down)| {
         let x = (laid.cell().x() + right) as f64 / size.width() as f64;
@@ -126,10 +131,13 @@ fn key_size(sheet: &Sheet) -> Point {
     Point::new(sheet.size().width() as f64, sheet.size().height() as f64) * KEY_SCALE
 }
 
-/// The top left of each sheet's key, in rows below the `picture`, and the far corner of it all.
+/// Lays out the small copies of the sheets in rows below the assembly, whose bottom right corner is
+/// `picture`. Returns each copy's top left corner, and the bottom right corner of the whole
+/// drawing.
 fn place_keys(sheets: &Sheets, picture: Point) -> (Vec<Point>, Point) {
     let gap = MARGIN * sheets.span();
-    let (mut next, mut far_corner) = (Point::new(0.0, picture.im + 2.0 * gap), picture);
+    let mut next = Point::new(0.0, picture.im + 2.0 * gap);
+    let mut far_corner = picture;
     let place = |size: Point| {
         if next.re > 0.0 && next.re + size.re > far_corner.re {
             next = Point::new(0.0, far_corner.im + gap);
@@ -142,11 +150,11 @@ fn place_keys(sheets: &Sheets, picture: Point) -> (Vec<Point>, Point) {
     (sheets.sheets().iter().map(key_size).map(place).collect(), far_corner)
 }
 
-/// A canvas that is addressed in the unit of the sheets' pixels.
+/// A canvas whose coordinates are in pixels of the source images, which it scales by `zoom`.
 struct Page {
     canvas: Canvas,
     zoom: f64,
-    /// In the canvas's pixels.
+    /// The width of a piece, in the canvas's pixels.
     span: f64,
 }
 
@@ -167,19 +175,21 @@ impl Page {
     }
 
     fn line(&self, side: &Outline, motion: Motion) -> impl Iterator<Item = Point> {
-        side.points().iter().map(move |&[x, y]| self.pixel(motion.apply(Point::new(x, y))))
+        side.trace().map(move |point| self.pixel(motion.apply(point)))
     }
 
     fn piece(&mut self, sides: &[Outline; 4], motion: Motion, image: &Image, camera: Camera) {
         let contour = Contour::new(sides.iter().flat_map(|side| self.line(side, motion)).collect());
-        let (back, origin, pixel) = (motion.inverse(), self.origin(), self.zoom.recip());
+        let back = motion.inverse();
+        let origin = self.origin();
+        let pixel = self.zoom.recip();
         let project = camera.projection();
         let source = |at: Point| project(back.apply((at - origin) * pixel));
         self.canvas.fill(&contour, |at| patch(image, source(at), pixel / 3.0));
         self.canvas.stroke(contour.points(), Pen { colour: INK, width: 0.8 });
     }
 
-    /// Stretches `picture` from zero to `frame`, half faded into white.
+    /// Draws `picture` half faded to white, stretched from the origin to the point `frame`.
     fn backdrop(&mut self, picture: &Image, frame: Point) {
         let (corner, size) = (self.origin(), frame * self.zoom);
         let across = picture.size().width() as f64 / size.re;
@@ -195,9 +205,10 @@ impl Page {
         self.canvas.stroke(&points, Pen { colour: DOUBT, width: self.span / 35.0 });
     }
 
-    /// A piece's label, and an arrow from it along the unit vector `up`.
+    /// Draws a piece's label at `centre`, and an arrow from there along the unit vector `up`.
     fn tag(&mut self, centre: Point, up: Point, text: &str) {
-        let (centre, arrow) = (self.pixel(centre), up * ARROW_REACH * self.span);
+        let centre = self.pixel(centre);
+        let arrow = up * ARROW_REACH * self.span;
         let barb = |side: f64| centre + arrow * Point::new(0.8, 0.16 * side);
         let strokes = [centre, centre + arrow, barb(1.0), centre + arrow, barb(-1.0)];
         self.canvas.stroke(&strokes, Pen { colour: WHITE, width: self.span / 32.0 });
@@ -205,32 +216,27 @@ impl Page {
         self.canvas.label(centre, TEXT_HEIGHT * self.span, INK, text);
     }
 
-    fn key(&mut self, corner: Point, sheet: &Sheet, image: &Image) {
-        let (corner, size) = (self.pixel(corner), key_size(sheet) * self.zoom);
-        let pixel = (self.zoom * KEY_SCALE).recip();
-        self.canvas
-            .fill(&rectangle(corner, size), |at| patch(image, (at - corner) * pixel, pixel / 3.0));
-    }
+    /// Draws a small copy of sheet `number` at `corner`, with its pieces numbered from `first` and
+    /// a ring round each object that is not a piece.
+    fn key(&mut self, corner: Point, sheet: &Sheet, image: &Image, number: usize, first: usize) {
+        let corner = self.pixel(corner);
+        let zoom = self.zoom * KEY_SCALE;
+        let pixel = zoom.recip();
+        let colour_at = |at: Point| patch(image, (at - corner) * pixel, pixel / 3.0);
+        self.canvas.fill(&rectangle(corner, key_size(sheet) * self.zoom), colour_at);
 
-    fn key_labels(&mut self, corner: Point, sheet: &Sheet, number: usize, first_piece: usize) {
-        let (corner, zoom) = (self.pixel(corner), self.zoom * KEY_SCALE);
         let height = TEXT_HEIGHT * self.span;
-        self.canvas.label(
-            corner - Point::I * height,
-            1.6 * height,
-            INK,
-            &format!("{}:", number + 1),
-        );
-        for (piece, sides) in (first_piece..).zip(sheet.outlines()) {
+        let title = format!("{}:", number + 1);
+        self.canvas.label(corner - Point::I * height, 1.6 * height, INK, &title);
+        for (piece, sides) in (first..).zip(sheet.outlines()) {
             self.canvas.label(corner + centre(sides) * zoom, height, INK, &piece.to_string());
         }
         for stray in sheet.strays() {
             let centre = corner + Point::new(stray.centre[0] as f64, stray.centre[1] as f64) * zoom;
             let radius = KEY_SCALE * self.span;
-            let ring =
-                (0..64).map(|step| centre + Point::from_polar(radius, f64::from(step) / 10.0));
-            self.canvas
-                .stroke(&ring.collect::<Vec<_>>(), Pen { colour: DOUBT, width: height / 4.0 });
+            let point = |step: i32| centre + Point::from_polar(radius, f64::from(step) / 10.0);
+            let ring: Vec<_> = (0..64).map(point).collect();
+            self.canvas.stroke(&ring, Pen { colour: DOUBT, width: height / 4.0 });
         }
     }
 }

@@ -3,24 +3,26 @@
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// A column of its own for each row of `gains`, with the greatest sum. The rows have `columns` finite
-/// values each, and are no more than that many.
+/// Assigns a distinct column to each row of the row-major matrix `gains`, so as to maximise the
+/// sum, and returns each row's column. The values must be finite, and there must be no more rows
+/// than `columns`.
 pub(super) fn solve(gains: &[f32], columns: usize, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
-    // The dual variables are the columns' prices. Each row holds a column that is best for it at those.
+    // The dual variables are prices on the columns. The invariant is that each assigned row holds a
+    // column that maximises its gain less the price.
     let mut prices = vec![0.0; columns];
     let mut holders: Vec<Option<usize>> = vec![None; columns];
     let mut held: Vec<usize> = Vec::new();
     for start in 0..gains.len() / columns {
         let cost =
             |row: usize, column: usize| prices[column] - f64::from(gains[row * columns + column]);
-        // Dijkstra's algorithm over the columns, until it reaches one that nobody holds.
+        // Dijkstra's algorithm over the columns finds the shortest augmenting path to a free one.
         let mut distances: Vec<f64> = (0..columns).map(|column| cost(start, column)).collect();
         let mut reached_from = vec![start; columns];
         let mut open: Vec<_> = (0..columns).collect();
         let mut closed = Vec::new();
         let mut column = loop {
             meter.poll(2 * columns)?;
-            // Of equally near columns it takes a free one, which ends the search.
+            // Ties go to a free column, since that ends the search.
             let key = |place: usize| (distances[open[place]], holders[open[place]].is_some());
             let nearest = (1..open.len()).fold(0, |a, b| if key(b) < key(a) { b } else { a });
             let nearest = open.swap_remove(nearest);
@@ -36,7 +38,7 @@ pub(super) fn solve(gains: &[f32], columns: usize, meter: &mut Meter) -> Result<
         };
         closed.into_iter().for_each(|other| prices[other] += distances[column] - distances[other]);
         held.push(column);
-        // Each row on the path moves on to the column that was reached from it.
+        // Augment: each row on the path takes the column that was reached from it.
         loop {
             let row = reached_from[column];
             holders[column] = Some(row);

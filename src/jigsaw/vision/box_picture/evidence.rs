@@ -1,8 +1,10 @@
-//! Log-odds, in nats, that a piece lies in a cell and that two sides are mates.
+//! Converts match scores into log-odds, in nats: that a piece lies in a given cell of the box's
+//! picture, and that two sides fit together (are mates).
 //!
-//! Scores have no unit of their own. But the best false matches of anything lie in about an
-//! exponential tail, and the gaps between the runners-up give its scale: the Hill estimator. In that
-//! unit, the best of only false matches leads the next by 1 on average, and by `x` once in `exp(x)`.
+//! Raw scores have no natural unit. But the best false matches lie in a roughly exponential tail,
+//! whose scale the Hill estimator gives from the gaps between the runners-up. In that unit, under
+//! the null hypothesis that all matches are false, the best leads the next by 1 on average, and by
+//! more than `x` with probability `exp(-x)`.
 
 use super::registration::{Pieces, poses};
 use crate::core::meter::Meter;
@@ -10,18 +12,23 @@ use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
 use crate::jigsaw::model::{PieceSide, Placement, Side};
 use crate::{Cell, Size, Stop};
 
-/// The tail's scale is judged by this many of the best matches.
+/// The scale of the tail of false matches is estimated from this many of the best scores.
 const TAIL: usize = 8;
-/// No evidence counts for more than this, as the box may hide a piece under its lettering.
+/// The cap, in nats, on the picture's evidence against placing a piece in a cell, since the box's
+/// lettering may hide the piece's true place.
 pub(super) const MAX_ODDS: f32 = 12.0;
-/// In nats. Pictures of other puzzles gave mean leads of up to 1.3, and the right ones over 6. The
-/// mean lead must exceed this by so many of its standard errors under the null hypothesis.
+/// The highest mean lead of a piece's best placement over its next, in nats, that is put down to
+/// chance. Pictures of other puzzles gave up to 1.3, and the right pictures over 6.
 const CHANCE_LEAD: f32 = 1.6;
+/// A picture is accepted only if the mean lead exceeds `CHANCE_LEAD` by this many standard errors
+/// under the null hypothesis.
 const SIGNIFICANCE: f32 = 4.0;
-/// Against each side that is flat but not on the rim, or the reverse. It may be traced wrongly.
+/// The log-odds, in nats, against a placement for each side that is flat but not on the puzzle's
+/// border, or the reverse. They are finite because the side may have been traced wrongly.
 const FAULT_ODDS: f32 = 6.0;
-/// For a join that the assembler was sure of, and for one that it only guessed.
+/// The log-odds, in nats, in favour of a join that the assembler was sure of.
 pub(super) const SURE_JOIN_ODDS: f32 = 6.0;
+/// The log-odds, in nats, in favour of a join that the assembler only guessed.
 const GUESSED_JOIN_ODDS: f32 = 1.0;
 
 /// The [`TAIL`] highest of `items` by their scores, the highest first.
@@ -36,27 +43,29 @@ fn best_few<T>(items: impl Iterator<Item = (T, f32)>) -> Vec<(T, f32)> {
     items
 }
 
-/// The scale of the tail that the runners-up of `best` lie in.
+/// The Hill estimate of the exponential tail's scale, from the descending scores in `best`. The top
+/// score is left out, since it may be a true match.
 fn tail_scale<T>(best: &[(T, f32)]) -> f32 {
     let gaps = (2..best.len()).map(|rank| rank as f32 * (best[rank - 1].1 - best[rank].1));
     gaps.sum::<f32>() / best.len().saturating_sub(2).max(1) as f32
 }
 
-/// The mean of the lists' scales, which is never zero.
+/// The mean of the tail scales of `lists`, with a small floor so that callers can divide by it.
 fn usual_scale<T>(lists: &[Vec<(T, f32)>]) -> f32 {
     let lists = lists.iter().filter(|list| list.len() > 2);
     let count = lists.clone().count().max(1) as f32;
     (lists.map(|list| tail_scale(list)).sum::<f32>() / count).max(0.01)
 }
 
-/// For each piece, the odds of each of its poses against its best one.
+/// For each piece, the log-odds of each pose (a cell and a rotation) relative to its best pose.
 pub(super) struct CellOdds {
     pub(super) size: Size,
     odds: Vec<f32>,
 }
 
 impl CellOdds {
-    /// `None` if the `scores` of the pieces' poses are what chance would give.
+    /// Converts the `scores` of all pieces' poses into log-odds. `None` if the best poses lead by
+    /// no more than chance would give, which means that the picture does not show these pieces.
     pub(super) fn new(
         mut scores: Vec<f32>,
         size: Size,
@@ -71,11 +80,11 @@ impl CellOdds {
         let mut leads = 0.0;
         for (scores, best) in scores.chunks_mut(4 * size.area()).zip(&lists) {
             meter.poll(scores.len())?;
-            // One list is too short to trust alone, so its scale is shrunk towards the usual one.
+            // One piece's few scores give a noisy scale, so it is shrunk towards the mean of all.
             let scale = (tail_scale(best) + usual) / 2.0;
-            scores
-                .iter_mut()
-                .for_each(|score| *score = ((*score - best[0].1) / scale).max(-MAX_ODDS));
+            for score in scores {
+                *score = ((*score - best[0].1) / scale).max(-MAX_ODDS);
+            }
             leads += ((best[0].1 - best[1].1) / scale).min(MAX_ODDS);
         }
         let count = lists.len() as f32;
@@ -92,7 +101,8 @@ impl CellOdds {
         self.odds[self.index(laid)]
     }
 
-    /// Counts against the poses whose flat sides are not those on the rim.
+    /// Penalises each pose for the flat sides that it puts inside the puzzle, and for the other
+    /// sides that it puts on the border.
     pub(super) fn add_rim(&mut self, pieces: &Pieces<'_>, meter: &mut Meter) -> Result<(), Stop> {
         for (piece, odds) in self.odds.chunks_mut(4 * self.size.area()).enumerate() {
             meter.poll(4 * odds.len())?;
@@ -103,8 +113,9 @@ impl CellOdds {
         Ok(())
     }
 
-    /// Gives each piece the odds of its whole segment: the pieces that sure joins tie it to. It keeps
-    /// its own odds, less those of one sure join, in case such a join is wrong.
+    /// Pools the evidence within each segment, which is a group of pieces connected by sure joins:
+    /// each pose gets the odds of the whole segment moved there rigidly. In case a join is wrong, a
+    /// pose keeps at least its own odds less those of one sure join.
     pub(super) fn pool(
         &mut self,
         assembly: &Assembly,
@@ -126,9 +137,8 @@ impl CellOdds {
             for &laid in &segment {
                 meter.poll(8 * totals.len())?;
                 let own = self.index(Placement::new((0, 0), laid.piece(), 0));
-                self.odds[own..][..totals.len()]
-                    .iter_mut()
-                    .for_each(|odds| *odds -= SURE_JOIN_ODDS);
+                let own = &mut self.odds[own..][..totals.len()];
+                own.iter_mut().for_each(|odds| *odds -= SURE_JOIN_ODDS);
                 for (pose, total) in poses(first.piece(), size).zip(&totals) {
                     if let Some(index) = carried(laid, first, pose, size).map(|at| self.index(at)) {
                         self.odds[index] = self.odds[index].max(total - best);
@@ -160,7 +170,8 @@ fn segments(assembly: &Assembly, joins: &JoinOdds) -> Vec<Vec<Placement>> {
     segments
 }
 
-/// Where `laid` goes when its segment moves rigidly, so that `from` goes `to`; `None` outside `size`.
+/// The placement of `laid` after the rigid motion that takes `from` to `to`, or `None` if that
+/// falls outside a grid of `size`.
 fn carried(laid: Placement, from: Placement, to: Placement, size: Size) -> Option<Placement> {
     let turns = (to.turns() + 4 - from.turns()) % 4;
     let x = laid.cell().x() as isize - from.cell().x() as isize;
@@ -171,14 +182,16 @@ fn carried(laid: Placement, from: Placement, to: Placement, size: Size) -> Optio
     size.contains(cell).then(|| Placement::new(cell, laid.piece(), laid.turns() + turns))
 }
 
-/// For each side, its likeliest mates with their odds against any other side.
+/// For each side of each piece, the sides most likely to fit it, with their log-odds relative to
+/// any unlisted side.
 pub(super) struct JoinOdds {
     mates: Vec<Vec<(PieceSide, f32)>>,
     sure_mates: Vec<Option<PieceSide>>,
 }
 
 impl JoinOdds {
-    /// Takes the joins of `assembly`, and compares all the sides that it has no sure join for.
+    /// Takes the joins of `assembly` as evidence, and compares pairwise all the sides that have no
+    /// sure join in it.
     pub(super) fn new(
         scan: &Scan,
         assembly: Option<&Assembly>,
@@ -200,7 +213,8 @@ impl JoinOdds {
             mates[side.index()] = best_few(others.map(|&other| (other, score(other))));
         }
         let scale = usual_scale(&mates);
-        // Of a handful of pieces, few have their mates at hand.
+        // If only a fraction of the puzzle's pieces are given, a side's true mate is among them
+        // only that often, so the evidence is scaled down.
         let weight = (scan.pieces() as f32 / size.area() as f32).min(1.0);
         for (list, sure) in mates.iter_mut().zip(&sure_mates) {
             let last = list.last().map_or(0.0, |last| last.1);
@@ -216,7 +230,8 @@ impl JoinOdds {
         Ok(Self { mates, sure_mates })
     }
 
-    /// A mate may be listed twice, and its odds then add up.
+    /// The likely mates of `side`, with their log-odds. A mate may be listed twice, and its odds
+    /// then add up.
     pub(super) fn mates(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f32)> {
         self.mates[side.index()].iter().copied()
     }

@@ -1,12 +1,12 @@
 //! Lays traced pieces on the picture of the puzzle's box.
 //!
 //! 1. The assembler finds what joins it can without the picture.
-//! 2. `registration` finds the frame's grid on the picture, and scores each piece in each cell and
-//!    turn by normalised cross-correlation.
-//! 3. `evidence` turns those scores, and the costs of joins, into log-odds. Pieces that surely join
-//!    pool theirs.
-//! 4. `placing` shares the cells out by a linear `assignment`, again and again with the joins to the
-//!    last neighbours added, and says which joins to doubt.
+//! 2. `registration` aligns the puzzle's grid with the picture, and scores each piece in each cell
+//!    and rotation by normalised cross-correlation.
+//! 3. `evidence` converts those scores, and the costs of joins, into log-odds. Pieces that are
+//!    surely joined pool their evidence.
+//! 4. `placing` assigns pieces to cells by repeated linear `assignment`, each time adding the odds
+//!    of joins to the previous round's neighbours, and marks the doubtful joins.
 
 mod assignment;
 mod evidence;
@@ -89,8 +89,8 @@ impl Assembler {
     }
 }
 
-/// The stages after the assembler's, which made the assembly `by_joins`. `None` if the picture does
-/// not show the pieces.
+/// Registers the `picture` and places the pieces on it. `by_joins` is what the assembler found
+/// without the picture. `None` if the picture does not show the pieces.
 fn lay_on_picture(
     assembler: &Assembler,
     sheets: &Sheets,
@@ -112,7 +112,8 @@ fn lay_on_picture(
 
     let Some(mut odds) = CellOdds::new(scores, grid.size, meter)? else { return Ok(None) };
     odds.add_rim(&pieces, meter)?;
-    // Among a handful of pieces, a join has too few rivals for the assembler to judge it by.
+    // With fewer than half of the pieces, a join has too few rivals for the assembler's confidence
+    // in it to mean much, so its joins are ignored.
     let by_joins = by_joins.filter(|_| 2 * scan.pieces() >= grid.size.area());
     let joins = JoinOdds::new(scan, by_joins, grid.size, meter)?;
     if let Some(assembly) = by_joins {
@@ -128,7 +129,7 @@ fn lay_on_picture(
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BoxError {
-    /// The pieces match the picture no better than chance would have them.
+    /// The pieces match the picture no better than chance.
     #[error(
         "the pieces were not found on the box's picture; it must be this puzzle's and cropped to \
          the picture, the pieces must lie face up, and if some are missing, the puzzle's size must be given"

@@ -1,7 +1,8 @@
-//! Shares the cells out among the pieces, and says which joins to doubt.
+//! Assigns the pieces to the cells of the box's picture, and marks the doubtful joins.
 //!
-//! The joins make this a quadratic assignment problem. It is linearised: each round solves the linear
-//! one in which the neighbours stay where the last round put them.
+//! The evidence of joins between neighbours makes this a quadratic assignment problem. It is
+//! linearised: each round solves the linear assignment problem in which the neighbours stay where
+//! the previous round put them.
 
 use super::assignment;
 use super::evidence::{CellOdds, JoinOdds, MAX_ODDS, SURE_JOIN_ODDS};
@@ -11,16 +12,27 @@ use crate::jigsaw::measured::{Assembly, EdgeCost, Scan, Seam};
 use crate::jigsaw::model::{PieceSide, Placement, Side};
 use crate::{Cell, Stop};
 
+/// The most rounds of linear assignment, a bound for when they do not reach a fixed point.
 const MAX_ROUNDS: usize = 10;
-/// In nats. By chance, a piece's best cell leads the next by this much once in 150 times.
+/// A piece's place counts as sure if its log-odds lead the next best by this many nats. Chance
+/// gives such a lead once in 150 times.
 const SURE_LEAD: f32 = 5.0;
-/// In nats. A piece is laid if its cell leads by this much, or if its joins have these odds together.
+/// A piece is placed only if its cell leads the next best by this many nats, or if the log-odds of
+/// its joins add up to as many.
 const LIKELY: f32 = 3.0;
-/// A join that costs this many times the median is doubtful, wherever the picture has its pieces.
+/// A join that costs more than this many times the median stays doubtful even if the picture places
+/// both of its pieces surely.
 const MISFIT: f64 = 4.0;
 
-/// What lies in each cell, in reading order.
+/// The placement in each cell of the puzzle, if any, in row-major order.
 type Cells = Vec<Option<Placement>>;
+
+/// Two neighbouring pieces, the sides at which they meet, and the cost of that fit.
+struct Join {
+    pair: [Placement; 2],
+    sides: [PieceSide; 2],
+    cost: f64,
+}
 
 pub(super) struct Placer<'a> {
     pub(super) scan: &'a Scan,
@@ -29,7 +41,8 @@ pub(super) struct Placer<'a> {
 }
 
 impl Placer<'_> {
-    /// The assembly. If it is `complete`, it also has the pieces whose places are mere guesses.
+    /// Finds the most likely assembly. If `complete` is set, it also includes the pieces whose
+    /// places are mere guesses.
     pub(super) fn place(&self, complete: bool, meter: &mut Meter) -> Result<Assembly, Stop> {
         let mut cells = vec![None; self.odds.size.area()];
         let mut best = (f32::MIN, cells.clone());
@@ -39,7 +52,7 @@ impl Placer<'_> {
                 break;
             }
             cells = next;
-            // Both of a join's pieces count it.
+            // The support is halved because each join is counted from both of its pieces.
             let odds = |&laid| self.odds.of(laid) + self.support(laid, &cells) / 2.0;
             let total = cells.iter().flatten().map(odds).sum();
             if total > best.0 {
@@ -47,7 +60,8 @@ impl Placer<'_> {
             }
         }
         let cells = best.1;
-        // Cells that clearly have their pieces are no rivals for the others.
+        // The leads are computed twice: a cell that is surely filled in the first pass is no rival
+        // for other pieces in the second.
         let leads = self.leads(&cells, &vec![0.0; cells.len()], meter)?;
         let leads = self.leads(&cells, &leads, meter)?;
         let kept = cells.iter().zip(&leads).map(|(laid, &lead)| {
@@ -56,20 +70,21 @@ impl Placer<'_> {
         Ok(self.assembly(&kept.collect(), &leads))
     }
 
-    /// The best assignment, given the joins to the `last` one's pieces.
+    /// One round of linear assignment, in which a pose also gains the odds of its joins to the
+    /// pieces as the `last` round placed them.
     fn assign(&self, last: &Cells, meter: &mut Meter) -> Result<Cells, Stop> {
         let size = self.odds.size;
         let pieces = self.scan.pieces();
-        // For each piece, the poses that would join it to a likely mate, and their odds.
+        // For each piece, the poses that would join it to a likely mate, with that join's log-odds.
         let mut offers = vec![Vec::new(); pieces];
         for (laid, side) in last.iter().flatten().flat_map(|&laid| Side::ALL.map(|to| (laid, to))) {
             let Some(cell) = side.neighbour(laid.cell(), size) else { continue };
             for (mate, odds) in self.joins.mates(laid.facing(side)) {
                 let turns = (side.opposite() as usize + 4 - mate.side() as usize) % 4;
-                offers[mate.piece()].push((size.index_of(cell), turns, odds));
+                offers[mate.piece()].push((Placement::new(cell, mate.piece(), turns as u8), odds));
             }
         }
-        // The columns past the cells take the pieces that are too many.
+        // If there are more pieces than cells, dummy columns take the surplus.
         let columns = pieces.max(size.area());
         meter.hold(pieces.saturating_mul(columns * (size_of::<f32>() + 1)))?;
         let mut gains = vec![-MAX_ODDS; pieces * columns];
@@ -79,10 +94,13 @@ impl Placer<'_> {
             let turned =
                 |cell| [0, 1, 2, 3].map(|turns| self.odds.of(Placement::new(cell, piece, turns)));
             let mut odds: Vec<_> = size.cells().map(turned).collect();
-            offers.iter().for_each(|&(cell, turns, more)| odds[cell][turns] += more);
+            for &(pose, more) in offers {
+                odds[size.index_of(pose.cell())][usize::from(pose.turns())] += more;
+            }
             for (at, odds) in (piece * columns..).zip(odds) {
                 let best = (1..4).fold(0, |a, b| if odds[b] > odds[a] { b } else { a });
-                (gains[at], best_turns[at]) = (odds[best], best as u8);
+                gains[at] = odds[best];
+                best_turns[at] = best as u8;
             }
         }
         let mut cells = vec![None; columns];
@@ -98,7 +116,7 @@ impl Placer<'_> {
         cells[self.odds.size.index_of(side.neighbour(cell, self.odds.size)?)]
     }
 
-    /// The odds of all the joins of `laid`.
+    /// The sum of the log-odds of the joins between `laid` and its neighbours in `cells`.
     fn support(&self, laid: Placement, cells: &Cells) -> f32 {
         let odds = |side: Side| {
             let other = self.beside(laid.cell(), side, cells)?;
@@ -107,38 +125,38 @@ impl Placer<'_> {
         Side::ALL.into_iter().filter_map(odds).sum()
     }
 
-    /// For each cell, by how much the picture favours its piece there over any other turn, and over
-    /// any cell whose `known` lead is not sure. Doubtful joins have no say, as they would vouch for
-    /// each other.
+    /// For each cell, the margin in nats by which its piece's pose beats that piece's best rival
+    /// pose. Cells whose `known` lead is already sure offer no rivals. Doubtful joins are not
+    /// counted, as they would vouch for each other.
     fn leads(&self, cells: &Cells, known: &[f32], meter: &mut Meter) -> Result<Vec<f32>, Stop> {
         let size = self.odds.size;
         let lead = |laid: Placement| {
             let is_free = |cell| cell == laid.cell() || known[size.index_of(cell)] < SURE_LEAD;
             let rivals = poses(laid.piece(), size).filter(|&at| at != laid && is_free(at.cell()));
-            // The last rival is that the piece is not on the picture at all.
+            // The fold starts from the rival hypothesis that the piece is not on the picture at
+            // all.
             self.odds.of(laid) - rivals.map(|at| self.odds.of(at)).fold(-SURE_JOIN_ODDS, f32::max)
         };
-        cells
-            .iter()
-            .map(|laid| meter.poll(8 * cells.len()).map(|()| laid.map_or(0.0, lead)))
-            .collect()
+        let checked =
+            |laid: &Option<_>| meter.poll(8 * cells.len()).map(|()| laid.map_or(0.0, lead));
+        cells.iter().map(checked).collect()
     }
 
+    /// Builds the assembly of `cells`. A join is sure if the assembler was sure of it, or if the
+    /// picture places both its pieces surely and their sides fit.
     fn assembly(&self, cells: &Cells, leads: &[f32]) -> Assembly {
         let size = self.odds.size;
         let join = |laid: Placement, side: Side| {
             let other = self.beside(laid.cell(), side, cells)?;
             let [a, b] = [laid.facing(side), other.facing(side.opposite())];
-            Some(([laid, other], [a, b], self.scan.cost(a.min(b), a.max(b))))
+            let cost = self.scan.cost(a.min(b), a.max(b));
+            Some(Join { pair: [laid, other], sides: [a, b], cost })
         };
-        let joins = cells
-            .iter()
-            .flatten()
-            .flat_map(|&laid| [Side::Right, Side::Bottom].map(|to| join(laid, to)));
-        let joins: Vec<_> = joins.flatten().collect();
-        let mut costs: Vec<_> = joins.iter().map(|(.., cost)| *cost).collect();
+        let joins_of = |&laid| [Side::Right, Side::Bottom].map(|to| join(laid, to));
+        let joins: Vec<_> = cells.iter().flatten().flat_map(joins_of).flatten().collect();
+        let mut costs: Vec<_> = joins.iter().map(|join| join.cost).collect();
         costs.sort_by(f64::total_cmp);
-        let seam = |&(pair, [a, b], cost): &([Placement; 2], [PieceSide; 2], f64)| {
+        let seam = |&Join { pair, sides: [a, b], cost }: &Join| {
             let is_shown = pair.iter().all(|laid| leads[size.index_of(laid.cell())] >= SURE_LEAD);
             let fits = cost <= MISFIT * costs[costs.len() / 2];
             let is_sure = self.joins.sure_mate(a) == Some(b) || (is_shown && fits);

@@ -1,4 +1,5 @@
-//! Finds the frame's grid on the box's picture, and compares each piece with each of its cells.
+//! Image registration: aligns the puzzle's grid with the picture on the box, and correlates each
+//! piece with each cell.
 
 use std::borrow::Cow;
 
@@ -13,24 +14,31 @@ use crate::jigsaw::vision::stack::Sheets;
 use crate::jigsaw::vision::thumbnail::{FEATURES, GRID, Thumbnail};
 use crate::{Size, Stop};
 
-/// A grid is judged by at most this many pieces. So many are also compared with the cells at a time.
+/// The number of pieces that are correlated with all cells in one matrix product. It is also the
+/// size of the sample of pieces by which a candidate grid is scored.
 const BATCH: usize = 24;
-/// Without a size, the frame has this many cells for each piece that was traced.
+/// If the puzzle's size is unknown, the grids that are tried have this many cells per traced piece.
 const CELLS_PER_PIECE: std::ops::RangeInclusive<f64> = 0.9..=1.25;
-/// The most by which a cell is wider than high, or higher than wide.
+/// The greatest aspect ratio of a cell, in either direction.
 const MAX_ASPECT: f64 = 1.45;
-/// Each edge of the grid is first sought in so many steps to either side of the picture's edge, each
-/// this part of the picture. Then it is sought near there, in steps of a part of a cell.
+/// The coarse search for each edge of the grid: the number of steps to either side of the picture's
+/// edge, and the step as a fraction of the picture.
 const COARSE_STEPS: (i32, f64) = (8, 0.005);
+/// The fine search for each edge of the grid: the number of steps to either side of the coarse
+/// result, and the step as a fraction of a cell.
 const FINE_STEPS: (i32, f64) = (3, 0.08);
-/// With fewer pieces, chance would find a better fit than the true edges.
+/// The grid's edges are searched for only with at least this many pieces. With fewer, chance would
+/// give a better fit than the true edges.
 const MIN_PIECES_FOR_MARGINS: usize = 12;
-/// Real cuts stray from the grid, so each cell is also tried in up to three steps to every side, each
-/// this part of a cell. Large puzzles get fewer steps, to keep the comparisons near the last number.
+/// The step, as a fraction of a cell, by which each cell is shifted in search of a better match,
+/// since real cuts stray from a regular grid.
 const SHIFT: f64 = 0.05;
+/// The most steps by which a cell is shifted in each direction.
 const MAX_SHIFTS: usize = 3;
+/// The budget of comparisons between a piece and a shifted cell. Large puzzles get fewer shifts to
+/// stay near it, but never fewer than one step each way.
 const COMPARISONS: usize = 9_000_000;
-/// No correlation is taken to be nearer than this to perfect.
+/// A floor added to one minus the correlation, so that a perfect match has a finite score.
 const MIN_MISMATCH: f32 = 0.05;
 
 /// The pieces, in the form in which they are compared with the picture.
@@ -38,7 +46,7 @@ pub(super) struct Pieces<'a> {
     scan: &'a Scan,
     may_turn: bool,
     flats: usize,
-    /// A column for each piece in each of its four turns.
+    /// A column of features for each piece in each of its four rotations.
     features: DMatrix<f32>,
 }
 
@@ -59,33 +67,33 @@ impl<'a> Pieces<'a> {
         Ok(Self { scan: sheets.scan(), may_turn, flats, features })
     }
 
-    /// How many sides of `laid` are flat within a frame of `size`, or are not flat on its rim. A
-    /// forbidden turn counts as far more than any piece can have.
+    /// The number of sides of the placement `laid` that are flat but inside a puzzle of `size`, or
+    /// on its border but not flat. A forbidden rotation counts as far more than four.
     pub(super) fn faults(&self, laid: Placement, size: Size) -> usize {
         let is_fault = |&&side: &&Side| {
             self.scan.is_flat(laid.facing(side)) == side.neighbour(laid.cell(), size).is_some()
         };
         match self.flats {
             _ if !self.may_turn && laid.turns() != 0 => 1000,
-            // The puzzle may have no flat rim.
+            // No piece has a flat side, so the puzzle may have no straight border at all.
             0 => 0,
             _ => Side::ALL.iter().filter(is_fault).count(),
         }
     }
 }
 
-/// The cells of a frame on a picture.
-#[derive(Clone)]
+/// The puzzle's grid of cells, laid over the picture on the box.
 pub(super) struct Grid<'a> {
     pub(super) size: Size,
     picture: &'a Image,
-    /// How far the left, top, right and bottom edge lie inside the picture's, in parts of it.
+    /// How far the grid's left, top, right and bottom edges lie inside the picture's, as fractions
+    /// of its width or height.
     margins: [f64; 4],
 }
 
 impl<'a> Grid<'a> {
-    /// The grid that suits the pieces best, of the `given` size either way round. `None` if no frame
-    /// for so many pieces has the picture's shape.
+    /// The grid that matches the pieces best. If a size is `given`, it is tried in both
+    /// orientations. `None` if no grid for this many pieces has the picture's aspect ratio.
     pub(super) fn find(
         pieces: &Pieces<'_>,
         picture: &'a Image,
@@ -112,7 +120,7 @@ impl<'a> Grid<'a> {
         Ok(Some(best))
     }
 
-    /// The one of `grids` in which a sample of the pieces has the highest sum of best scores.
+    /// The grid among `grids` with the highest sum of best scores over a sample of the pieces.
     fn best(
         grids: impl Iterator<Item = Self>,
         pieces: &Pieces<'_>,
@@ -126,8 +134,8 @@ impl<'a> Grid<'a> {
         for grid in grids {
             let all = grid.cells(Point::ZERO, meter)? * &features;
             let mut total = 0.0;
-            for (&piece, correlations) in sample.iter().zip(all.as_slice().chunks(4 * all.nrows()))
-            {
+            let by_piece = all.as_slice().chunks(4 * all.nrows());
+            for (&piece, correlations) in sample.iter().zip(by_piece) {
                 meter.spend(all.nrows() as u64)?;
                 let fitting = poses(piece, grid.size).zip(correlations);
                 let fitting = fitting.filter(|(laid, _)| pieces.faults(*laid, grid.size) == 0);
@@ -140,7 +148,8 @@ impl<'a> Grid<'a> {
         Ok(best.1)
     }
 
-    /// For each piece, its score in each of its [`poses`].
+    /// For each piece, its match score in each of its [`poses`], at the best of several small
+    /// shifts.
     pub(super) fn scores(
         &self,
         pieces: &Pieces<'_>,
@@ -174,7 +183,8 @@ impl<'a> Grid<'a> {
         Ok(best)
     }
 
-    /// A row of features for each cell, moved by `shift` cells.
+    /// A matrix with a row of features for each cell of the picture. The grid is first moved by
+    /// `shift`, which is measured in cells.
     fn cells(&self, shift: Point, meter: &mut Meter) -> Result<DMatrix<f32>, Stop> {
         meter.hold(self.size.area().saturating_mul((FEATURES + 4 * BATCH) * size_of::<f32>()))?;
         let pixels = self.picture.size();
@@ -198,7 +208,8 @@ impl<'a> Grid<'a> {
     }
 }
 
-/// `picture` at one to two pixels for each sample of a frame of `cells`, so that no detail aliases.
+/// Downscales `picture` to one or two pixels per thumbnail sample, for a puzzle of `cells` cells,
+/// so that sampling it does not alias.
 pub(super) fn shrunk(picture: &Image, cells: usize, meter: &mut Meter) -> Result<Image, Stop> {
     let mut small = Cow::Borrowed(picture);
     loop {
@@ -211,18 +222,19 @@ pub(super) fn shrunk(picture: &Image, cells: usize, meter: &mut Meter) -> Result
     }
 }
 
-/// Every place for `piece` in a frame of `size`: each cell unturned, then each after one turn, and so on.
+/// Every placement of `piece` in a grid of `size`: all cells unrotated, then all after one quarter
+/// turn, and so on.
 pub(super) fn poses(piece: usize, size: Size) -> impl Iterator<Item = Placement> {
     (0..4).flat_map(move |turns| size.cells().map(move |cell| Placement::new(cell, piece, turns)))
 }
 
-/// The logarithm of the squared distance between two unit vectors, negated, as in a Gaussian
-/// likelihood whose variance is not known.
+/// Converts a correlation into a match score: the negative log of the squared distance between the
+/// two unit vectors, as in a Gaussian likelihood of unknown variance.
 fn score(correlation: f32) -> f32 {
     -(1.0 + MIN_MISMATCH - correlation).ln()
 }
 
-/// The frames that `pieces` may have on a `picture`.
+/// The sizes of grid that a puzzle of `pieces` may have, given the aspect ratio of its `picture`.
 fn frames(pieces: &Pieces<'_>, picture: Size, given: Option<Size>) -> Vec<Size> {
     let has_shape = |size: &Size| {
         let cell_width = picture.width() as f64 / size.width() as f64;
@@ -237,7 +249,8 @@ fn frames(pieces: &Pieces<'_>, picture: Size, given: Option<Size>) -> Vec<Size> 
     let sizes =
         (1..=most).flat_map(|width| (1..=most / width).map(move |high| Size::new(width, high)));
     let has_room = |size: &Size| CELLS_PER_PIECE.contains(&(size.area() as f64 / count as f64));
-    // If the pieces and their flat sides add up to a frame, none is missing.
+    // If a grid has one cell per piece, and about as many border edges as there are flat sides,
+    // then no piece is missing and that grid is preferred.
     let flats = pieces.flats;
     let adds_up = |size: &Size| {
         size.area() == count && flats.abs_diff(2 * (size.width() + size.height())) <= 1 + flats / 10

@@ -18,10 +18,11 @@ use crate::jigsaw::solve::Solve;
 use crate::output::{Answer, Json, print_notes};
 use crate::progress::Progress;
 
-/// At most this many things that a sheet leaves out get a note.
+/// At most this many of an image's strays (objects that are not whole pieces) get their own note.
 const STRAYS_SHOWN: usize = 20;
 
-/// Traces and assembles the sheets in the `first` file and in the further ones.
+/// Traces and assembles the pieces in the `first` image file and in the others that `options`
+/// names.
 pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
     let more = options.images.more.iter().map(|path| ImageFile::open(path));
     let files: Vec<_> = [Ok(first)].into_iter().chain(more).collect::<Result<_>>()?;
@@ -45,7 +46,7 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
         Ok(outcome) => {
             let gave_up = outcome.stopped() == Some(Stop::GaveUp);
             let assembled = MeasuredAnswer::new(outcome).drawn_with(scan);
-            // A part of a puzzle whose pieces all have their places needs no advice.
+            // An incomplete puzzle needs no advice if every piece that was given has been placed.
             let has_failed = |found: &Assembly| found.is_guess() || found.unplaced().count() > 0;
             let needs_advice = gave_up && assembled.assembly().is_ok_and(has_failed);
             let mut advice = if needs_advice { sheets.advice() } else { Vec::new() };
@@ -62,7 +63,8 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
     options.images.write_png(drawing).and(printed)
 }
 
-/// The sheets and their names, with notes on what they leave out. It holds one image at a time.
+/// Traces every page of `files`, with one image in memory at a time, and prints notes on what was
+/// left out. Returns the sheets, and a name for each.
 fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Sheets, Vec<String>)> {
     let limits = options.limits.of_case(None);
     let started = Instant::now();
@@ -71,7 +73,8 @@ fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Sheets, Vec<String
         Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time))
     };
     let bar = Progress::bar();
-    let (mut sheets, mut names) = (Vec::new(), Vec::new());
+    let mut sheets = Vec::new();
+    let mut names = Vec::new();
     for (number, file) in files.iter().enumerate() {
         let path = file.path.display();
         for image in file.pages() {
@@ -115,7 +118,7 @@ fn notes(name: &str, sheet: &Sheet) -> Vec<String> {
     notes.map(|note| format!("{name}: {note}")).collect()
 }
 
-/// Decodes the images again, one at a time.
+/// Draws `assembly`, decoding the image `files` again one at a time for their pixels.
 fn draw(
     sheets: &Sheets,
     assembly: &Assembly,
