@@ -52,6 +52,7 @@ proptest! {
     #[test]
     fn a_sample_of_the_entries_is_solved_and_checked_again(board in lost_opening()) {
         let strategy = connect6::solve(&board).win().unwrap();
+        // The solver may prove another turn sooner, but for this sample it does not.
         prop_assert_eq!(strategy.turn(), book_win(&board).unwrap().turn());
         prop_assert!(strategy.check(&board).is_ok());
     }

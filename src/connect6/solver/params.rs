@@ -32,10 +32,11 @@ pub(super) struct Query {
     pub(super) least: i32,
 }
 
-/// The engine's searches to run in turn. Only the first turn takes long shots, since one further down
-/// would be paid for under every defence.
-pub(super) fn queries(pass: usize, ply: usize) -> impl Iterator<Item = Query> {
-    let (depth, daring) = (4 + pass, if ply == 0 { pass } else { 0 });
+/// The engine's searches to run in turn. Long shots are for a first turn that the book does not have,
+/// since one further down would be paid for under every defence.
+pub(super) fn queries(pass: usize, takes_long_shots: bool) -> impl Iterator<Item = Query> {
+    let depth = 4 + pass;
+    let daring = if takes_long_shots { pass } else { 0 };
     let least = (PROMISING - FALL * daring as i32).max(FLOOR);
     let sure = (1..depth).map(|depth| Query { depth, choices: 1, least: LIKELY_POINTS });
     sure.chain([Query { depth, choices: 1 + daring, least }])

@@ -121,8 +121,8 @@ impl Search {
         Ok(None)
     }
 
-    /// Tries the book's turn, which is known to win. Elsewhere it tries the turns that the engine
-    /// expects to win, and asks for more as they fail.
+    /// Tries the book's turn, and then the turns that the engine expects to win, asking it for more as
+    /// they fail. The book's turn is known to win, but another may be quicker to prove.
     fn by_any_turn(
         &mut self,
         stage: Stage<'_>,
@@ -130,12 +130,17 @@ impl Search {
         meter: &mut Meter,
     ) -> Result<Option<Win>, Stop> {
         let board = self.board(stage.due);
-        if let Some(win) = book_win(&board) {
-            return self.by_line(&[win.turn()], stage, root, meter);
+        let mut tried = Vec::from_iter(book_win(&board).map(|win| win.turn()));
+        if !tried.is_empty()
+            && let Some(win) = self.by_line(&tried, stage, root, meter)?
+        {
+            return Ok(Some(win));
         }
-        let mut tried = Vec::new();
-        for params::Query { depth, choices, least } in params::queries(stage.pass, stage.ply) {
+        let takes_long_shots = stage.ply == 0 && tried.is_empty();
+        for params::Query { depth, choices, least } in params::queries(stage.pass, takes_long_shots)
+        {
             let engine = Engine::new()
+                .book(false)
                 .without_root_prover()
                 .without_static_pruning()
                 .depth(depth)
