@@ -1,4 +1,4 @@
-//! Measured pieces, laid.
+//! The result of assembling measured pieces: their placements, their joins, and a status.
 
 use std::fmt;
 
@@ -9,7 +9,8 @@ use super::costs::EdgeCost;
 use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Never, Outcome, Size, Stop};
 
-/// The cost of a join with a flat side, about which an [`EdgeCost`] is never asked.
+/// The sentinel cost of a forced join in which a side is flat. An [`EdgeCost`] is never asked about
+/// flat sides. The value is finite, since stored assemblies allow only finite costs.
 pub(super) const FORCED_COST: f64 = 1e300;
 
 /// Measured pieces laid in a frame, with the cost of each join.
@@ -19,11 +20,12 @@ pub(super) const FORCED_COST: f64 = 1e300;
 /// draws it with its outlines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assembly {
+    /// The size of the frame, in cells.
     size: Size,
-    /// In reading order, as are the seams.
+    /// The placed pieces, sorted by cell in reading order. `seams` is sorted likewise.
     placements: Vec<Placement>,
     seams: Vec<Seam>,
-    /// The places of the placements, in the order of their pieces.
+    /// Indices into `placements`, sorted by piece number for binary search.
     by_piece: Vec<u32>,
     pieces: usize,
     /// Whether the frame is full, and its rim is the puzzle's.
@@ -89,15 +91,16 @@ impl Seam {
 
     /// How far this join is ahead of the runner-up: the best other mate of either of its sides.
     ///
-    /// It is roughly the natural logarithm of how many times more seldom chance gives so low a cost, and so
-    /// has no unit. It is 0 for a tie, negative if the runner-up fits better, and at most 10. Only an
-    /// assembly that was stored by version 0.1 has none.
+    /// The lead is roughly the natural logarithm of how many times more rarely a non-mate costs as
+    /// little as this join than as little as the runner-up, so it has no unit. It is 0 for a tie,
+    /// negative if the runner-up fits better, and at most 10. It is `None` only in an assembly that
+    /// was stored by version 0.1.
     pub const fn lead(self) -> Option<f64> {
         self.lead
     }
 
     /// Whether the join may well be wrong: it fits badly, or another piece would have done about as
-    /// well and the joins round it do not settle the matter. Where that begins may change between
+    /// well and the joins round it do not settle the matter. The thresholds may change between
     /// releases.
     pub const fn is_doubtful(self) -> bool {
         self.is_doubtful
@@ -109,7 +112,8 @@ impl Seam {
 }
 
 impl Assembly {
-    /// No two placements may share a cell or a piece.
+    /// Builds an assembly of a puzzle of `pieces` pieces. No two `placements` may share a cell or
+    /// a piece, which is not checked.
     pub(crate) fn new(
         size: Size,
         pieces: usize,
@@ -131,17 +135,20 @@ impl Assembly {
         }
     }
 
-    /// Says whether the frame's rim is known to be the puzzle's.
+    /// Records whether the frame's rim is known to be the puzzle's outer edge, which
+    /// [`AssemblyStatus::Solved`] requires.
     pub(crate) fn with_rim(self, has_rim: bool) -> Self {
         Self { is_whole: has_rim && self.is_full(), ..self }
     }
 
-    /// They may share no piece with this assembly or each other.
+    /// Attaches the separately assembled blocks, which must share no piece with this assembly or
+    /// with each other.
     pub(crate) fn with_other_groups(self, other_groups: Vec<Self>) -> Self {
         Self { other_groups, ..self }
     }
 
-    /// The same assembly, with each join's cost as `pieces` has it.
+    /// Recomputes the cost of each unforced join by `pieces`. An assembly found with a learned
+    /// metric thereby reports costs in the user's own unit.
     pub(super) fn with_costs(mut self, pieces: &dyn EdgeCost) -> Self {
         let others = self.other_groups.iter_mut().flat_map(|group| &mut group.seams);
         for seam in self.seams.iter_mut().chain(others).filter(|seam| seam.cost != FORCED_COST) {
@@ -216,16 +223,19 @@ impl Assembly {
     }
 
     /// Whether other layouts may be about as good: over half of the joins are doubtful, as when all
-    /// tabs have one shape, or doubtful joins alone hold a part of a whole frame, as in a plain sky.
+    /// tabs have one shape, or a part of a full frame is attached only by doubtful joins, as in a
+    /// plain sky.
     ///
-    /// One such piece, or about one in 200, does not make a guess, since the others leave it its place.
+    /// A single piece that is attached only by doubtful joins, or about one piece in 200, does not
+    /// make a guess, since the other pieces leave it only one place.
     pub fn is_guess(&self) -> bool {
         let laid = self.placements.len();
         2 * self.joins().filter(|seam| seam.is_doubtful).count() > self.seams.len()
             || (self.is_whole && laid - self.largest_sure_part() > ((laid + 100) / 200).max(1))
     }
 
-    /// The most pieces that sure joins connect, by flood fill. The frame must be full.
+    /// The number of pieces in the largest component that sure (not doubtful) joins connect, found
+    /// by flood fill. The frame must be full.
     fn largest_sure_part(&self) -> usize {
         let mut neighbours = vec![SmallVec::<[usize; 4]>::new(); self.placements.len()];
         for seam in self.joins().filter(|seam| !seam.is_doubtful) {
@@ -253,7 +263,7 @@ impl Assembly {
         &self.other_groups
     }
 
-    /// This block, and then the others.
+    /// This assembly's main block, followed by its [`other_groups`](Self::other_groups).
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(&self.other_groups)
     }

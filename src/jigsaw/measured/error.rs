@@ -1,4 +1,4 @@
-//! What the assembler refuses.
+//! The errors of the assembler, and the limits on its input.
 
 use crate::Size;
 use crate::jigsaw::model::{PieceSide, Puzzle};

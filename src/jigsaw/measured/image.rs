@@ -1,10 +1,10 @@
-//! Raw pixels.
+//! An RGB image in memory, and the errors of making or decoding one.
 
 use std::fmt;
 
 use crate::Size;
 
-/// What shows through transparent pixels: a ground that hardly any piece shares.
+/// The background colour behind transparent pixels, chosen because hardly any puzzle piece has it.
 const MAGENTA: [u8; 3] = [255, 0, 255];
 
 /// A scan, a photograph or a drawn answer: rows of pixels from the top left, each red, green and
@@ -65,7 +65,8 @@ impl Image {
         Ok(Self::from_pixels(size, grey.iter().map(|&level| [level; 3]).collect()))
     }
 
-    /// `pixels` must fill `size`.
+    /// Wraps `pixels`, in reading order, without checking them: there must be exactly
+    /// `size.area()`.
     pub(crate) fn from_pixels(size: Size, pixels: Vec<[u8; 3]>) -> Self {
         Self { size, rgb: pixels.into_flattened() }
     }

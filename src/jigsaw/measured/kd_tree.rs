@@ -7,41 +7,46 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 
-const LEAF: usize = 12;
-/// Points that the widest axis of a part is judged by.
+/// The most points in a leaf of the k-d tree.
+const LEAF_SIZE: usize = 12;
+/// The most points that are sampled to find a subtree's axis of greatest variance.
 const SPREAD_SAMPLE: usize = 64;
 
-/// A k-d tree. Each part is split in the middle of its range of points, so it needs no links.
+/// An implicit k-d tree. Each subtree is a range of the point array and is split at its median, so
+/// no child pointers are stored.
 #[derive(Debug)]
 pub(super) struct KdTree {
     dimensions: usize,
-    /// The points' numbers, in the order of the leaves.
+    /// The caller's id of each point, in the order of the leaves.
     numbers: Vec<u32>,
-    /// Their coordinates, in that order.
+    /// The points' coordinates, `dimensions` for each point, in the order of the leaves.
     points: Vec<f32>,
-    /// At the middle of each part that is split: the axis and where it is cut.
-    cuts: Vec<(u16, f32)>,
+    /// The splitting axis and coordinate of each inner node, stored at the middle index of the
+    /// node's range.
+    splits: Vec<(u16, f32)>,
 }
 
-/// A square distance. Those are never negative, and such floats sort as their bits do.
+/// A squared Euclidean distance, as the bits of its `f32`. Non-negative floats sort as their bits
+/// do, so this gives a total order.
 type Distance = u32;
 
 impl KdTree {
-    /// The tree of the points with these `numbers`.
+    /// Builds the tree over the point ids `numbers`. `point` gives the coordinates for an id.
     pub(super) fn new<'a>(
         mut numbers: Vec<u32>,
         dimensions: usize,
         point: impl Fn(u32) -> &'a [f32],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let mut cuts = vec![(0, 0.0); numbers.len()];
-        let mut parts = vec![(0, numbers.len())];
+        let mut splits = vec![(0, 0.0); numbers.len()];
+        let mut subtrees = vec![(0, numbers.len())];
         let mut keyed = Vec::new();
-        while let Some((start, end)) = parts.pop() {
-            if end - start <= LEAF {
+        while let Some((start, end)) = subtrees.pop() {
+            if end - start <= LEAF_SIZE {
                 continue;
             }
-            let (part, middle) = (&mut numbers[start..end], start.midpoint(end));
+            let part = &mut numbers[start..end];
+            let middle = start.midpoint(end);
             let axis = widest_axis(part, dimensions, &point);
             keyed.clear();
             for &number in &*part {
@@ -50,19 +55,20 @@ impl KdTree {
             }
             let cut = keyed.select_nth_unstable_by(middle - start, |a, b| a.0.total_cmp(&b.0)).1.0;
             part.iter_mut().zip(&keyed).for_each(|(number, keyed)| *number = keyed.1);
-            cuts[middle] = (axis as u16, cut);
-            parts.extend([(start, middle), (middle, end)]);
+            splits[middle] = (axis as u16, cut);
+            subtrees.extend([(start, middle), (middle, end)]);
         }
         let mut points = Vec::with_capacity(numbers.len() * dimensions);
         for &number in &numbers {
             meter.poll(dimensions)?;
             points.extend_from_slice(point(number));
         }
-        Ok(Self { dimensions, numbers, points, cuts })
+        Ok(Self { dimensions, numbers, points, splits })
     }
 
-    /// The numbers of the `count` points nearest to `query`, among about `effort` that lie in the
-    /// most promising leaves. Ties go at random, so that equal queries find different points.
+    /// The ids of `count` approximate nearest neighbours of `query`, in no order. The search
+    /// examines about `effort` points, the most promising leaves first. Ties are broken at random,
+    /// so that equal queries find different points.
     pub(super) fn nearest(
         &self,
         query: &[f32],
@@ -71,22 +77,22 @@ impl KdTree {
         ties: &mut Random,
     ) -> Vec<u32> {
         let mut seen: Vec<(Distance, u32)> =
-            Vec::with_capacity(effort.min(self.numbers.len()) + LEAF);
+            Vec::with_capacity(effort.min(self.numbers.len()) + LEAF_SIZE);
         let salt = ties.next_u64() as u32;
-        let mut parts = BinaryHeap::from([(Reverse(0), 0, self.numbers.len())]);
+        let mut subtrees = BinaryHeap::from([(Reverse(0), 0, self.numbers.len())]);
         while let Some((Reverse(away), mut start, mut end)) =
-            parts.pop().filter(|_| seen.len() < effort)
+            subtrees.pop().filter(|_| seen.len() < effort)
         {
-            while end - start > LEAF {
+            while end - start > LEAF_SIZE {
                 let middle = start.midpoint(end);
-                let (axis, cut) = self.cuts[middle];
+                let (axis, cut) = self.splits[middle];
                 let beyond = query[usize::from(axis)] - cut;
                 let further = Reverse((f32::from_bits(away) + beyond * beyond).to_bits());
                 if beyond < 0.0 || (beyond == 0.0 && ties.below(2) == 0) {
-                    parts.push((further, middle, end));
+                    subtrees.push((further, middle, end));
                     end = middle;
                 } else {
-                    parts.push((further, start, middle));
+                    subtrees.push((further, start, middle));
                     start = middle;
                 }
             }
@@ -101,7 +107,8 @@ impl KdTree {
     }
 }
 
-/// Sums in four lanes, which the compiler turns into vector instructions.
+/// The squared Euclidean distance. It is summed in four lanes, so that the compiler can vectorise
+/// the loop.
 fn distance(a: &[f32], b: &[f32]) -> Distance {
     let ((a_fours, a_rest), (b_fours, b_rest)) = (a.as_chunks::<4>(), b.as_chunks::<4>());
     let mut sums = [0.0; 4];
@@ -134,7 +141,8 @@ mod tests {
         let points: Vec<[f32; 5]> = (0..2000).map(|_| [0; 5].map(|_| coordinate())).collect();
         let meter = &mut Meter::start(&Limits::new());
         let tree = KdTree::new((0..2000).collect(), 5, |n| &points[n as usize], meter).unwrap();
-        let (mut found_quickly, mut ties) = (0, Random::new(2));
+        let mut found_quickly = 0;
+        let mut ties = Random::new(2);
         for query in (0..100).map(|_| [0; 5].map(|_| coordinate())) {
             let mut plain: Vec<u32> = (0..2000).collect();
             let square =

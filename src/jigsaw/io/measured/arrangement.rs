@@ -6,26 +6,30 @@ use crate::jigsaw::measured::plane::{Motion, Point};
 use crate::jigsaw::measured::{Assembly, Scan};
 use crate::jigsaw::model::Placement;
 
-/// Blocks and loose pieces lie this many sides apart.
+/// The gap between blocks and loose pieces in the drawing, in side lengths.
 const GAP: f64 = 0.7;
-/// A row of them is at least this many sides long.
+/// The least width of a row of blocks and loose pieces below the main block, in side lengths.
 const MIN_ROW: f64 = 7.0;
 const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point::I];
 
-/// A place for every piece, in the outlines' unit, with the main block's top left corner at zero.
+/// The pose of every piece in a drawing, in the outlines' unit, with the main block's top left
+/// corner at the origin.
 #[derive(Debug)]
 pub(crate) struct Arrangement<'a> {
-    /// By piece.
+    /// The pose of each piece, indexed by piece number.
     pub(super) poses: Vec<Pose<'a>>,
-    /// The bottom right corners of the main block, and of everything.
+    /// The bottom right corner of the main block.
     pub(crate) frame: Point,
+    /// The bottom right corner of the whole drawing.
     far_corner: Point,
 }
 
 impl<'a> Arrangement<'a> {
-    /// Pieces of `assembly` that `scan` does not have are passed over.
+    /// Arranges the pieces of `scan` as `assembly` lays them. Piece numbers that `scan` does not
+    /// have are ignored.
     pub(crate) fn new(scan: &'a Scan, assembly: &Assembly) -> Self {
-        let (pieces, unit) = (scan.outlines().len(), scan.unit());
+        let pieces = scan.outlines().len();
+        let unit = scan.unit();
         let mut poses = vec![None; pieces];
         let mut shelves: Option<Shelves> = None;
         for block in assembly.blocks() {
@@ -56,7 +60,8 @@ impl<'a> Arrangement<'a> {
         Self { poses, frame: shelves.frame, far_corner: shelves.far_corner }
     }
 
-    /// What takes `piece` from its own coordinates to its place, if its sides were traced in one.
+    /// The rigid motion from the traced coordinates of `piece` to its place in the drawing. It is
+    /// meaningful only if the piece's four sides were traced in one coordinate system.
     pub(crate) fn motion(&self, piece: usize) -> Motion {
         self.poses[piece].motion()
     }
@@ -72,7 +77,7 @@ struct Shelves {
     frame: Point,
     gap: f64,
     width: f64,
-    /// The top left of what is free in the last row.
+    /// The top left corner of the free space in the last row.
     next: Point,
     far_corner: Point,
 }
@@ -83,7 +88,8 @@ impl Shelves {
         Self { frame, gap: GAP * unit, width, next: Point::new(0.0, frame.im), far_corner: frame }
     }
 
-    /// The top left corner for a rectangle of `size`.
+    /// Reserves room for a rectangle of `size`, starting a new row if need be, and returns its top
+    /// left corner.
     fn place(&mut self, size: Point) -> Point {
         if self.next.re + size.re + self.gap > self.width {
             self.next = Point::new(0.0, self.far_corner.im);

@@ -1,4 +1,5 @@
-//! Reads measured pieces: a JSON object each, on a line or several, perhaps in one list.
+//! Parses the text form of measured pieces: one JSON object for each piece, on one line or several,
+//! optionally inside a JSON array.
 
 use std::str::FromStr;
 
@@ -9,8 +10,10 @@ use crate::jigsaw::measured::{Assembler, Outline, Scan, ScanError};
 use crate::jigsaw::model::Border;
 use crate::{ParseSizeError, Size};
 
-/// These bound the memory that a text can ask for: a point of 6 bytes takes 16 once it is read.
+/// The limit on the JSON text of one piece, in MiB. It bounds the memory that parsing takes: a
+/// point written in 6 bytes occupies 16.
 const MAX_PIECE_MEBIBYTES: usize = 16;
+/// The limit on the outline points of all pieces together, which take 256 MB at 16 bytes each.
 const MAX_POINTS: usize = 16_000_000;
 
 /// A list of measured pieces, a JSON object each, and the rules on lines of their own. It needs the
@@ -53,7 +56,7 @@ impl FromStr for MeasuredList {
     type Err = ParseMeasuredError;
 
     fn from_str(text: &str) -> Result<Self, ParseMeasuredError> {
-        let Draft { pieces, lines, size, border, no_turns, .. } = Draft::read(&tidy(text))?;
+        let Reader { pieces, lines, size, border, no_turns, .. } = Reader::read(&normalise(text))?;
         let scan = Scan::new(pieces).map_err(|error| match error {
             ScanError::Anticlockwise { piece } => Fault::Scan(error).on(lines[piece]),
             ScanError::OutOfScale { side } => Fault::Scan(error).on(lines[side.piece()]),
@@ -63,9 +66,9 @@ impl FromStr for MeasuredList {
     }
 }
 
-/// What has been read so far.
+/// The state of the parser: the pieces and rules that have been read so far.
 #[derive(Default)]
-struct Draft {
+struct Reader {
     pieces: Vec<[Outline; 4]>,
     /// The line on which each piece starts.
     lines: Vec<usize>,
@@ -75,25 +78,26 @@ struct Draft {
     no_turns: bool,
 }
 
-impl Draft {
+impl Reader {
     fn read(mut text: &str) -> Result<Self, ParseMeasuredError> {
-        let (mut draft, mut line) = (Self::default(), 1);
+        let mut reader = Self::default();
+        let mut line = 1;
         while let Some(first) =
-            text.chars().next().filter(|_| draft.pieces.len() <= Assembler::MAX_PIECES)
+            text.chars().next().filter(|_| reader.pieces.len() <= Assembler::MAX_PIECES)
         {
             let length = if first.is_whitespace() || ",;[]".contains(first) {
                 first.len_utf8()
             } else if first == '{' {
-                draft.piece(text, line)?
+                reader.piece(text, line)?
             } else {
                 let rule = text.lines().next().unwrap_or(text);
-                draft.rule(rule).map_err(|fault| fault.on(line))?;
+                reader.rule(rule).map_err(|fault| fault.on(line))?;
                 rule.len()
             };
             line += text[..length].bytes().filter(|&byte| byte == b'\n').count();
             text = &text[length..];
         }
-        Ok(draft)
+        Ok(reader)
     }
 
     /// Reads the piece that `text` starts with, on `line`, and returns its length in bytes.
@@ -155,43 +159,49 @@ fn two_numbers(text: &str) -> Option<Size> {
     words.next().is_none().then_some(size)
 }
 
-/// One letter case and one line end, without what editors and spreadsheets add.
-fn tidy(text: &str) -> String {
-    let mut tidied = String::with_capacity(text.len() + 1);
+/// Normalises `text` for parsing: lower case, trimmed lines that end in `\n`, and no CSV quoting
+/// round a JSON object that was saved from a spreadsheet.
+fn normalise(text: &str) -> String {
+    let mut normalised = String::with_capacity(text.len() + 1);
     for line in physical_lines(text).map(trim) {
         match line.strip_prefix("\"{").and_then(|cell| cell.rsplit_once("}\"")) {
             Some((cell, after)) => {
-                // A spreadsheet doubles each quote. `replace` would hold a third copy of the text.
-                tidied.push('{');
-                tidied.extend(cell.split("\"\"").flat_map(|part| ["\"", part]).skip(1));
-                tidied.extend(["}", after]);
+                // CSV doubles each quote inside a cell. `str::replace` would undo that too, but
+                // hold a third copy of the text.
+                normalised.push('{');
+                normalised.extend(cell.split("\"\"").flat_map(|part| ["\"", part]).skip(1));
+                normalised.extend(["}", after]);
             }
-            None => tidied.push_str(line),
+            None => normalised.push_str(line),
         }
-        tidied.push('\n');
+        normalised.push('\n');
     }
-    tidied.make_ascii_lowercase();
-    tidied
+    normalised.make_ascii_lowercase();
+    normalised
 }
 
-/// `serde_json` counts lines from the start of the piece, so its place is replaced by ours.
+/// Converts a `serde_json` error in the piece that starts on `first_line`. `serde_json` counts
+/// lines from the start of the piece, so its position is replaced by the line number in the whole
+/// text.
 fn json_error(json: &str, first_line: usize, error: &serde_json::Error) -> ParseMeasuredError {
     let (below, column) = (error.line().saturating_sub(1), error.column());
     let line = json.lines().nth(below).unwrap_or_default();
     let cause = match line.get(column.saturating_sub(2)..column + 2) {
-        // Python writes these, though JSON has no such numbers.
+        // Python's `json` module writes NaN and Infinity, though JSON has no such numbers.
         Some(near) if near.contains("nan") || near.contains("inf") => {
             "a number is NaN or infinite".to_owned()
         }
         _ => error.to_string().replace(&format!(" at line {} column {column}", error.line()), ""),
     };
-    // A line that is cut short is noticed only on the next.
+    // `serde_json` notices a truncated line only on the next one, so a piece that seems to be on
+    // one line is reported at its first line.
     let is_one_line =
         error.is_eof() || json.lines().nth(1).is_some_and(|next| next.starts_with("{\"sides"));
     Fault::Json(cause).on(first_line + if is_one_line { 0 } else { below })
 }
 
-/// Text that is not a [`MeasuredList`]. The message names the cause and, where there is one, the line.
+/// Text that is not a [`MeasuredList`]. The message names the cause and, where there is one, the
+/// line.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{}{fault}", line.map(|line| format!("line {line}: ")).unwrap_or_default())]
 pub struct ParseMeasuredError {

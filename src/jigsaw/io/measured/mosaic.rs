@@ -10,9 +10,10 @@ impl Tiles {
     ///
     /// If the picture would have more than [`Image::MAX_PIXELS`].
     pub fn to_image(&self, assembly: &Assembly) -> Result<Image, ImageError> {
-        let (frame, side) = (assembly.size(), self.side());
+        let side = self.side();
+        let in_pixels = |tiles: usize| tiles.saturating_mul(side);
         let size =
-            Size::new(frame.width().saturating_mul(side), frame.height().saturating_mul(side));
+            Size::new(in_pixels(assembly.size().width()), in_pixels(assembly.size().height()));
         Image::check_size(size)?;
         let mut pixels = vec![[0; 3]; size.area()];
         for laid in assembly.placements().filter(|laid| laid.piece() < self.pieces()) {

@@ -1,18 +1,22 @@
-//! Where to draw each outline of an assembly.
+//! Computes the pose (position and rotation) in which each piece of an assembly is drawn.
 //!
-//! Laying each piece against the last would add up their errors. So each starts in its cell of a
-//! grid, and then settles against all its neighbours.
+//! Aligning each piece with the previous one would accumulate their errors. So each piece starts in
+//! its cell of a grid, and is then repeatedly aligned with all its neighbours (Gauss-Seidel
+//! relaxation).
 
 use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
 use crate::jigsaw::measured::{Outline, Scan, Seam, is_closed};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
-const SETTLINGS: usize = 16;
-/// Points of a side that are laid against its neighbour's.
-const MARKS: usize = 8;
+/// How many times each piece is aligned with its neighbours.
+const RELAXATION_SWEEPS: usize = 16;
+/// The number of equally spaced points on a side that are aligned with those of the neighbour's
+/// side.
+const LANDMARKS: usize = 8;
 
-/// The lines between the columns and between the rows, as far apart as their pieces are large.
+/// The coordinates of the grid lines. Each column is as wide, and each row as high, as its pieces
+/// are on average.
 #[derive(Debug)]
 pub(super) struct Grid {
     columns: Vec<f64>,
@@ -53,16 +57,18 @@ impl Grid {
     }
 }
 
-/// A piece in the picture. Its sides go by the way that they now face.
+/// The position of a piece in the drawing. Its arrays are indexed by the direction in which each
+/// side faces after the piece is turned.
 #[derive(Clone, Debug)]
 pub(super) struct Pose<'a> {
     sides: [(&'a Outline, Motion); 4],
-    marks: [[Point; MARKS]; 4],
+    landmarks: [[Point; LANDMARKS]; 4],
     settled: Motion,
 }
 
 impl<'a> Pose<'a> {
-    /// The piece of `laid` with its corners near `corners`.
+    /// Poses the piece of `laid` so that its corners lie as near as possible to `corners`, which
+    /// run clockwise from the top left.
     pub(super) fn new(scan: &'a Scan, laid: Placement, corners: [Point; 4]) -> Self {
         let outlines = Side::ALL.map(|side| outline(scan, laid, side));
         let whole = Motion::aligning(&outlines.map(|outline| outline.ends()[0]), &corners);
@@ -73,10 +79,10 @@ impl<'a> Pose<'a> {
             };
             (outlines[side], if is_whole { whole } else { alone() })
         });
-        let marks = sides.map(|(outline, motion)| {
+        let landmarks = sides.map(|(outline, motion)| {
             resample(&outline.trace().map(|point| motion.apply(point)).collect::<Vec<_>>())
         });
-        Self { sides, marks, settled: Motion::NONE }
+        Self { sides, landmarks, settled: Motion::NONE }
     }
 
     pub(super) fn side(&self, side: Side) -> impl Iterator<Item = Point> {
@@ -84,13 +90,14 @@ impl<'a> Pose<'a> {
         outline.trace().map(move |point| self.settled.apply(motion.apply(point)))
     }
 
-    /// The motion of its top side, which is that of all if they were traced in one.
+    /// The rigid motion from the traced coordinates of the side that faces up to the drawing. It
+    /// applies to the whole piece if all four sides were traced in one coordinate system.
     pub(super) fn motion(&self) -> Motion {
         self.sides[0].1.then(self.settled)
     }
 
     pub(super) fn centre(&self) -> Point {
-        self.settled.apply(mean(&self.marks.map(|marks| marks[0])))
+        self.settled.apply(mean(&self.landmarks.map(|landmarks| landmarks[0])))
     }
 }
 
@@ -98,7 +105,8 @@ fn outline(scan: &Scan, laid: Placement, side: Side) -> &Outline {
     &scan.outlines()[laid.piece()][side.unturned(laid.turns()) as usize]
 }
 
-/// Moves each of `poses`, which go by piece, against the neighbours that it surely fits.
+/// Refines `poses`, which are indexed by piece, by repeatedly aligning each piece with the
+/// neighbours that sure (not doubtful) `joins` connect it to.
 pub(super) fn settle(poses: &mut [Option<Pose<'_>>], joins: impl Iterator<Item = Seam>) {
     let mut neighbours = vec![[None; 4]; poses.len()];
     for seam in joins.filter(|seam| !seam.is_doubtful()) {
@@ -110,14 +118,14 @@ pub(super) fn settle(poses: &mut [Option<Pose<'_>>], joins: impl Iterator<Item =
         }
     }
     let (mut from, mut to) = (Vec::new(), Vec::new());
-    for piece in (0..SETTLINGS).flat_map(|_| 0..neighbours.len()) {
+    for piece in (0..RELAXATION_SWEEPS).flat_map(|_| 0..neighbours.len()) {
         let Some(pose) = &poses[piece] else { continue };
         from.clear();
         to.clear();
         for (side, other) in Side::ALL.into_iter().zip(neighbours[piece]) {
             let Some(other) = other.and_then(|other| poses[other].as_ref()) else { continue };
-            from.extend(pose.marks[side as usize]);
-            let theirs = other.marks[side.opposite() as usize].into_iter().rev();
+            from.extend(pose.landmarks[side as usize]);
+            let theirs = other.landmarks[side.opposite() as usize].into_iter().rev();
             to.extend(theirs.map(|mark| other.settled.apply(mark)));
         }
         if let Some(pose) = poses[piece].as_mut().filter(|_| !from.is_empty()) {

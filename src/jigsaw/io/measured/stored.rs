@@ -1,8 +1,9 @@
 //! The `serde` forms of an outline, a scan and an assembly.
 //!
-//! Binary formats such as postcard have no field names, so a reader cannot tell whether a field that
-//! version 0.1 lacked will follow. There a list that every version has ends in a marker if it does:
-//! a point that is NaN, or one cell too many. No earlier version wrote either.
+//! Binary formats such as postcard have no field names, so a reader cannot tell whether the fields
+//! added after version 0.1 follow. In those formats, a list that every version stores ends in a
+//! marker if they do: a NaN point in an outline, or one surplus cell in an assembly. Version 0.1
+//! wrote neither marker.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -16,7 +17,8 @@ use crate::jigsaw::measured::{Assembler, Assembly, AssemblyStatus, Outline, Scan
 use crate::jigsaw::model::{Placement, Puzzle, Side};
 use crate::{Cell, Size};
 
-/// A struct whose last field is in a binary format only if a marker announces it.
+/// A stored struct that has gained a last field since version 0.1. In a binary format that field is
+/// present only if a marker in an earlier field announces it.
 trait Extended: DeserializeOwned {
     const NAME: &str;
     const FIELDS: &[&str];
@@ -100,7 +102,7 @@ impl<'de> Deserialize<'de> for Outline {
     }
 }
 
-/// One piece of a scan.
+/// The stored form of one piece of a scan: an object whose `sides` are its outlines.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Piece<S> {
     pub(super) sides: S,
@@ -137,12 +139,14 @@ struct Stored {
     extension: Option<Extension>,
 }
 
-/// What a binary format holds in place of the fields that version 0.1 lacked.
+/// The fields of an assembly that were added after version 0.1, as binary formats store them. Text
+/// formats use optional named fields instead.
 #[derive(Serialize, Deserialize)]
 struct Extension {
     has_rim: bool,
     other_groups: Vec<Group>,
-    /// The leads of all joins, block after block.
+    /// The [`Seam::lead`] of every join: those of the main block first, then those of each other
+    /// group.
     leads: Vec<Option<f64>>,
 }
 
@@ -166,7 +170,8 @@ impl Extended for Stored {
     }
 }
 
-/// By rows: a piece and its turns.
+/// The cells of a frame in reading order: a piece number and its quarter turns, or `None` for a
+/// hole.
 type Cells = Vec<Option<(usize, u8)>>;
 
 #[derive(Serialize, Deserialize)]
@@ -259,7 +264,8 @@ impl Group {
         Self { width, height, cells, joins: block.joins().map(store).collect() }
     }
 
-    /// `is_laid` says which pieces earlier groups have, and gains those of this one.
+    /// Validates this stored block and converts it to an [`Assembly`]. `is_laid` flags the pieces
+    /// that earlier blocks hold, so that none is used twice; this block's pieces are added to it.
     fn check(self, is_laid: &mut [bool]) -> Result<Assembly, String> {
         let size = Size::new(self.width, self.height);
         if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) || size.area() != self.cells.len() {

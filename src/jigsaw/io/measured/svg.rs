@@ -9,12 +9,15 @@ use crate::jigsaw::measured::plane::{Point, length};
 use crate::jigsaw::measured::{Assembly, Scan, Seam};
 use crate::jigsaw::model::Side;
 
-/// Pixels to a usual side, and round the drawing.
-const SIDE: f64 = 56.0;
+/// The length at which the median side of a piece is drawn, in pixels.
+const SIDE_PIXELS: f64 = 56.0;
+/// The blank margin round the drawing, in pixels.
 const MARGIN: f64 = 28.0;
+/// How far the background rectangle lies inside the frame, in pixels.
 const INSET: f64 = 8.0;
-/// Points nearer than this many pixels to the last are not drawn.
-const DETAIL: f64 = 0.7;
+/// An outline point nearer than this many pixels to the previous drawn point is skipped, to keep
+/// the file small.
+const MIN_STEP_PIXELS: f64 = 0.7;
 
 const PAPER: &str = "#ffffff";
 const TABLE: &str = "#dde2e8";
@@ -26,7 +29,7 @@ const DOUBT: &str = "#d81e1e";
 impl Scan {
     /// Draws `assembly`, which was made from these pieces, with their outlines laid together.
     ///
-    /// Each piece shows its number. Doubtful joins are red, and show their cost to a pointer. The
+    /// Each piece shows its number. Doubtful joins are red, and show their cost in a tooltip. The
     /// other groups and the pieces that are left over lie below.
     pub fn to_svg(&self, assembly: &Assembly) -> String {
         let arrangement = Arrangement::new(self, assembly);
@@ -42,7 +45,7 @@ impl Scan {
         for seam in assembly.blocks().flat_map(Assembly::joins).filter(|seam| seam.is_doubtful()) {
             drawing.doubt(seam, poses);
         }
-        // Numbers go last, so that no tab covers one.
+        // The piece numbers are drawn last, so that no neighbour's tab covers one.
         poses.iter().enumerate().for_each(|(piece, pose)| drawing.number(pose, piece));
         drawing.svg.finish()
     }
@@ -55,11 +58,13 @@ struct Drawing {
 
 impl Drawing {
     fn new(unit: f64, frame: Point, whole: Point) -> Self {
-        let zoom = SIDE / unit;
+        let zoom = SIDE_PIXELS / unit;
         let (frame, whole) = (frame * zoom, whole * zoom);
         let mut svg = Svg::new(whole.re + 2.0 * MARGIN, whole.im + 2.0 * MARGIN, PAPER);
-        // The table shows through holes. It is inset, since a real rim is not straight.
-        let (corner, inset) = (MARGIN + INSET, |length: f64| (length - 2.0 * INSET).max(0.0));
+        // A background rectangle makes holes visible. It is inset, so that it does not show round a
+        // rim that is not quite straight.
+        let corner = MARGIN + INSET;
+        let inset = |length: f64| (length - 2.0 * INSET).max(0.0);
         svg.add(format_args!(
             r#"<rect x="{corner}" y="{corner}" width="{:.1}" height="{:.1}" fill="{TABLE}"/>"#,
             inset(frame.re),
@@ -77,7 +82,7 @@ impl Drawing {
 
     fn number(&mut self, pose: &Pose<'_>, number: usize) {
         let centre = self.pixel(pose.centre());
-        self.svg.label((centre.re, centre.im), SIDE / 5.5, INK, &number.to_string());
+        self.svg.label((centre.re, centre.im), SIDE_PIXELS / 5.5, INK, &number.to_string());
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
@@ -96,9 +101,10 @@ impl Drawing {
     }
 
     fn points(&self, points: impl Iterator<Item = Point>) -> String {
-        let (mut text, mut last) = (String::new(), None);
+        let mut text = String::new();
+        let mut last = None;
         for pixel in points.map(|point| self.pixel(point)) {
-            if last.is_none_or(|last: Point| length(pixel - last) >= DETAIL) {
+            if last.is_none_or(|last: Point| length(pixel - last) >= MIN_STEP_PIXELS) {
                 let gap = if last.replace(pixel).is_some() { " " } else { "" };
                 // Writing to a string cannot fail.
                 let _ = write!(text, "{gap}{:.1},{:.1}", pixel.re, pixel.im);

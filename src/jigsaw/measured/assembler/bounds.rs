@@ -1,7 +1,8 @@
-//! Where pieces may be laid, and the frame round pieces that were laid without one.
+//! The region in which pieces may be laid, and the frame round pieces that were laid without one.
 //!
-//! The rim goes by a vote of the flat sides, so a missing corner or a stray border piece does not
-//! move it. Without flat sides a frame of a given size floats, until the pieces span it.
+//! The position of the rim is decided by a vote of the flat sides, so a missing corner or a stray
+//! border piece does not move it. Without flat sides, a frame of a given size is *floating*: its
+//! position stays open until the placed pieces span it.
 
 use std::collections::BTreeMap;
 
@@ -10,15 +11,18 @@ use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::Size;
 use crate::jigsaw::model::Side;
 
-/// For each side, how far [towards](Spot::towards) it the last line of cells lies.
+/// A rectangle as its extent in each direction, indexed by [`Side`]: the [`Spot::towards`]
+/// coordinate of its outermost row or column.
 type Ends<T = i32> = [T; 4];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bounds {
     ends: Ends<Option<i32>>,
-    /// For each side, whether the pieces in its last line must be flat towards it, and only they.
+    /// For each direction, whether the rim there is flat: a piece must then have a flat side in
+    /// that direction if and only if it lies in the outermost row or column.
     is_flat: [bool; 4],
-    /// The two ways in which a floating frame may lie, and the ends of the pieces laid in it.
+    /// For a frame of known size and unknown position: its two possible orientations, and the
+    /// bounding box of the pieces laid so far.
     floating: Option<([Size; 2], Ends)>,
 }
 
@@ -37,26 +41,27 @@ impl Bounds {
         Self { ends, ..Self::default() }
     }
 
-    /// The frame that the flat sides of `partial` suggest. Without a `size`, sides with no flat rim
-    /// stay open.
+    /// Infers the bounds from the flat sides of the pieces in `partial`. Without a `size`, a
+    /// direction in which no flat rim is found stays unbounded.
     pub(super) fn fit(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
         size: Option<Size>,
     ) -> Self {
-        if !costs.has_flats() {
+        if !costs.has_flats {
             return Self::floating(size, costs.allows_turns);
         }
-        let tally = Tally::new(partial, costs);
+        let counts = LineCounts::new(partial, costs);
         let ends = match size {
-            Some(size) => tally.best_window(size, costs.allows_turns).1.map(Some),
-            None => tally.0.each_ref().map(voted_end),
+            Some(size) => counts.best_window(size, costs.allows_turns).1.map(Some),
+            None => counts.0.each_ref().map(voted_end),
         };
         Self { ends, is_flat: ends.map(|end| end.is_some()), floating: None }
     }
 
-    /// As [`fit`](Self::fit), with the open sides closed round the pieces. Where no flat side marks
-    /// the rim, strays are left outside, since any piece may happen to fit one side of it.
+    /// Like [`fit`](Self::fit), but bounded in all four directions, round the placed pieces. In a
+    /// puzzle without flat sides, sparse outer rows and columns are left out, since any piece may
+    /// fit one side of the block by chance.
     pub(super) fn closed(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
@@ -64,7 +69,7 @@ impl Bounds {
     ) -> Self {
         let mut bounds = Self { floating: None, ..Self::fit(partial, costs, size) };
         if let Some(size) = size {
-            let window = Tally::new(partial, costs).best_window(size, costs.allows_turns).1;
+            let window = LineCounts::new(partial, costs).best_window(size, costs.allows_turns).1;
             bounds.ends = window.map(Some);
         }
         let last_line = |side| {
@@ -78,27 +83,28 @@ impl Bounds {
             };
             lines
                 .into_iter()
-                .rfind(|(_, line)| costs.has_flats() || is_sure(line))
+                .rfind(|(_, line)| costs.has_flats || is_sure(line))
                 .map(|(end, _)| end)
         };
         bounds.ends = Side::ALL.map(|side| bounds.ends[side as usize].or_else(|| last_line(side)));
         bounds
     }
 
-    /// The one of `sizes` that holds the most of `partial`.
+    /// The size among `sizes` whose best-placed frame covers the most pieces and flat rim sides of
+    /// `partial`. Ties go to the squarer size.
     pub(super) fn best_size(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
         sizes: Vec<Size>,
     ) -> Option<Size> {
-        let tally = Tally::new(partial, costs);
+        let counts = LineCounts::new(partial, costs);
         let squareness = |size: Size| size.width().min(size.height());
         let merit =
-            |&size: &Size| (tally.best_window(size, costs.allows_turns).0, squareness(size));
+            |&size: &Size| (counts.best_window(size, costs.allows_turns).0, squareness(size));
         sizes.into_iter().max_by_key(merit)
     }
 
-    /// The same frame, one line further towards `side`.
+    /// The same frame, moved by one cell towards `side`.
     pub(super) fn shifted(mut self, side: Side) -> Self {
         for (side, step) in [(side, 1), (side.opposite(), -1)] {
             self.ends[side as usize] = self.ends[side as usize].map(|end| end + step);
@@ -106,12 +112,13 @@ impl Bounds {
         self
     }
 
-    /// A closed frame, given a quarter turn and set floating.
+    /// Bounds with this closed frame's width and height swapped, and no fixed position.
     pub(super) fn floating_turned(self) -> Self {
         Self::floating(Some(ways(self.rectangle().1, true)[1]), false)
     }
 
-    /// Tells a floating frame that a piece lies in `spot`.
+    /// Adds `spot` to the bounding box that a frame with no fixed position must cover. Other bounds
+    /// are unchanged.
     pub(super) fn enclose(&mut self, spot: Spot) {
         if let Some((_, ends)) = &mut self.floating {
             *ends = stretched(*ends, spot);
@@ -138,7 +145,7 @@ impl Bounds {
         Side::ALL.into_iter().zip(self.ends).filter_map(|(side, end)| Some((side, end?)))
     }
 
-    /// The corners that are known, if the rim is flat.
+    /// The corner spots of the frame at which two flat rims of known position meet.
     pub(super) fn flat_corners(&self) -> impl Iterator<Item = Spot> + use<> {
         let [top, right, bottom, left] =
             [0, 1, 2, 3].map(|side| self.ends[side].filter(|_| self.is_flat[side]));
@@ -154,7 +161,8 @@ impl Bounds {
     }
 }
 
-/// A frame of `size` lying and standing, or only lying if pieces may not be turned.
+/// The two orientations of a frame of `size`: as given, and transposed. Both are `size` if pieces
+/// may not be turned.
 fn ways(size: Size, turns: bool) -> [Size; 2] {
     [size, if turns { Size::new(size.height(), size.width()) } else { size }]
 }
@@ -168,13 +176,14 @@ fn size_within([top, right, bottom, left]: Ends) -> Size {
     Size::new(length(left, right), length(top, bottom))
 }
 
-/// How many pieces lie in each line of cells, and how many of them are flat towards one side.
+/// For each row or column, keyed by its coordinate in one direction: the number of pieces in it,
+/// and the number of those with a flat side in that direction.
 type Lines = BTreeMap<i32, (usize, usize)>;
 
-/// The lines of an assembly, as seen from each side.
-struct Tally([Lines; 4]);
+/// Histograms of an assembly's pieces and flat sides by row or column, one for each direction.
+struct LineCounts([Lines; 4]);
 
-impl Tally {
+impl LineCounts {
     fn new(partial: &PartialAssembly, costs: &MeteredCost<'_>) -> Self {
         Self(Side::ALL.map(|side| {
             let mut lines = Lines::new();
@@ -187,7 +196,8 @@ impl Tally {
         }))
     }
 
-    /// The most pieces and flat sides that a frame of `size` can hold, and its ends.
+    /// Finds the best position and orientation for a frame of `size`. Returns its score (pieces
+    /// covered on each axis, plus flat sides on its rim) and its extents.
     fn best_window(&self, size: Size, turns: bool) -> (usize, Ends) {
         let [top, right, bottom, left] = &self.0;
         let [lying, standing] = ways(size, turns).map(|size| {
@@ -199,15 +209,17 @@ impl Tally {
     }
 }
 
-/// The line with the most flat sides, unless more pieces than that lie beyond it.
+/// The coordinate of the rim in one direction: the row or column with the most flat sides. `None`
+/// unless those flat sides outnumber the pieces that lie beyond it.
 fn voted_end(lines: &Lines) -> Option<i32> {
     let (&end, &(_, votes)) = lines.iter().max_by_key(|(_, (_, flats))| flats)?;
     let beyond: usize = lines.range(end + 1..).map(|(_, (pieces, _))| pieces).sum();
     (votes > beyond).then_some(end)
 }
 
-/// The score of the best span of `length` lines, and its ends. `far` and `near` are the same
-/// lines, seen from opposite sides.
+/// Slides a window of `length` rows or columns along one axis, using prefix sums. Returns the best
+/// score (pieces inside plus flat sides at both ends), and that window's far and near extents.
+/// `far` and `near` count the same lines from opposite directions.
 fn best_span(far: &Lines, near: &Lines, length: i32) -> (usize, i32, i32) {
     let flats = |lines: &Lines, end| lines.get(&end).map_or(0, |&(_, flats)| flats);
     let running = far.iter().scan(0, |sum, (&line, &(pieces, _))| {

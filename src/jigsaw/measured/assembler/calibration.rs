@@ -1,76 +1,87 @@
-//! Turns costs of any scale into scores, by their ranks alone.
+//! Turns edge costs of any scale into scores, using only the ranks of the costs.
 //!
-//! A cost's *level* is the logarithm of how many false mates of a side cost as little. So two costs
-//! are one nat apart if chance reaches the lower `e` times less often. Sides differ by a constant in
-//! level, as a plain sky has more lookalikes than a face. That is a proportional hazards model, and
-//! the Nelson-Aalen estimator learns its curve from the runners-up on the sides' lists.
+//! The *level* of a cost is the logarithm of the expected number of non-mates of a side that cost
+//! as little. Two costs are therefore one nat apart if non-mates reach the lower one `e` times less
+//! often. Sides differ by a constant in level, as a plain sky has more lookalikes than a face. That
+//! is a proportional hazards model. The Nelson-Aalen estimator fits its curve to the runners-up on
+//! each side's list of best mates, which are taken to be non-mates.
 
 use super::metered_cost::{Halt, MeteredCost};
 use super::nearest_mates::MateLists;
 use crate::core::random::Random;
 use crate::jigsaw::model::PieceSide;
 
-/// Levels and scores are whole numbers, with this many to a nat.
+/// One nat (a factor of `e` in likelihood) in the fixed-point unit of levels, scores and leads.
 pub(super) const NAT: i32 = 64;
-/// No lead over a rival counts for more than this.
+/// The cap on a join's lead, which is its margin over the best competing mate.
 pub(super) const MAX_LEAD: i32 = 10 * NAT;
-/// The most sides whose lists are read, and the most random pairs that are drawn.
-const SIDES: usize = 4096;
-const PAIRS: usize = 4096;
-/// A join scores zero at this percentage of the way from a true join to a chance one. It is over
-/// half, so that one good side outweighs one damaged side.
+/// The most sides whose lists of best mates are sampled to fit the calibration.
+const MAX_SAMPLED_SIDES: usize = 4096;
+/// The most random pairs of sides that are drawn to estimate the costs of non-mates.
+const MAX_RANDOM_PAIRS: usize = 4096;
+/// A join scores zero at this percentage of the way from the level of a typical true join to that
+/// of a random pair. The value is over 50, so that one good side outweighs one damaged side.
 const BREAK_EVEN_PERCENT: i32 = 55;
-/// Ranks cannot show a gap between true and false costs. If every side's best cost is below all
-/// false ones, the gap is taken to be this many nats.
+/// The gap in level, in nats, that is assumed between true and false joins when every side's best
+/// cost is below all runners-up. Ranks alone cannot measure such a gap.
 const CLEAN_GAP: f64 = 6.0;
-/// This many blocks of 2x2 best buddies are a signal. A heap of unrelated pieces closes under 0.1 on
-/// average, whatever its size.
+/// The number of 2x2 blocks of best buddies (mutual best mates) that rejects the null hypothesis
+/// that no pieces fit. Unrelated pieces form under 0.1 such blocks on average.
 const MIN_LOOPS: usize = 2;
-/// Under the null hypothesis that no pieces fit, the best mates' mean lead stays below the first of
-/// these plus the second over the root of the number of sides. Both are in nats, and come from
-/// simulated heaps of 2 to 1,500 pieces whose sides were random points in 1 to 20 dimensions.
+/// Under the null hypothesis that no pieces fit, the mean lead of the best mates over the
+/// runners-up stays below `NULL_LEAD + NULL_SPREAD / sqrt(sides)` nats. Both values were checked on
+/// simulated sets of 2 to 300 unrelated pieces, whose sides were random points.
 const NULL_LEAD: f64 = 2.1;
+/// The term of the bound on the mean lead, in nats, that shrinks with the root of the sample size.
+/// See [`NULL_LEAD`].
 const NULL_SPREAD: f64 = 10.5;
-/// A side with fewer runners-up than this counts as that part of a side, as its lead says less.
+/// The number of runners-up that a side needs to count fully in the sample size of the significance
+/// test. A side with fewer counts in proportion, as its lead is noisier.
 const FULL_RUNNERS_UP: usize = 6;
-/// From this mean lead on, in nats, the signal is clear.
+/// The mean lead of the best mates, in nats, from which the signal is [`Signal::Clear`].
 const CLEAR_LEAD: f64 = 3.5;
 
 /// How well the costs tell a side's mate from other sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Signal {
-    /// The best mates lead by no more than chance would have them.
+    /// The best mates lead the runners-up by no more than they would among unrelated pieces.
     None,
+    /// Some pieces fit, but the mean lead of the best mates is below [`CLEAR_LEAD`].
     Weak,
+    /// Some pieces fit, and the mean lead of the best mates is at least [`CLEAR_LEAD`].
     Clear,
 }
 
+/// A monotone map from costs to integer levels and scores, in units of 1/[`NAT`] nat.
 #[derive(Debug)]
 pub(super) struct Calibration {
-    /// The costs at which the level rises by one.
+    /// The ascending costs at which the level rises by one unit.
     steps: Vec<f64>,
-    /// The levels of a usual true join, and of a usual random pair.
+    /// The level of the median true join.
     typical: i32,
+    /// The level of the median random pair of sides, and at least 2 nats above `typical`.
     chance: i32,
     pub(super) signal: Signal,
-    /// The calibration by ranks, if this is the linear one that stands in for it.
+    /// The rank-based calibration, kept when `self` is the linear fallback that replaces it.
     ranked: Option<Box<Self>>,
 }
 
 impl Calibration {
     pub(super) fn learn(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Self, Halt> {
         let sides = 4 * costs.pieces();
-        let sample = (0..sides).step_by(sides.div_ceil(SIDES) | 1).map(PieceSide::at);
+        let sample = (0..sides).step_by(sides.div_ceil(MAX_SAMPLED_SIDES) | 1).map(PieceSide::at);
         let lists = sample.clone().map(|side| mates.of(side).map(|(_, cost)| cost).collect());
         let lists: Vec<Vec<f64>> = lists.filter(|list: &Vec<_>| !list.is_empty()).collect();
-        // Best buddies, two sides that each fit the other best, stand for true joins.
+        // Best buddies (two sides that are each other's best mate) serve as the sample of true
+        // joins.
         let mut buddies: Vec<_> =
             sample.filter_map(|side| Some(mates.best_buddy(side)?.1)).collect();
         buddies.sort_unstable_by(f64::total_cmp);
         let typical = quantile(&buddies, 50).unwrap_or(0.0);
         let chance = chance_costs(costs, mates)?;
         if costs.pieces() == 2 && chance.is_empty() && buddies.len() > 2 {
-            // Two upright pieces can meet in several ways, but no side has a runner-up to rank by.
+            // Two pieces that may not be turned can meet in several ways, but no side has a
+            // runner-up, so there are no ranks to fit.
             return Ok(Self::linear(buddies[0], &buddies));
         }
 
@@ -88,13 +99,15 @@ impl Calibration {
         })
     }
 
-    /// The calibration by ranks, even if the signal is too weak for the search to go by it.
+    /// The rank-based calibration, even where the search uses the linear fallback for lack of
+    /// signal.
     pub(super) fn ranked(&self) -> &Self {
         self.ranked.as_deref().unwrap_or(self)
     }
 
-    /// Where the best fits are all alike, their ranks are noise. Only the size of a cost still
-    /// tells a misfit, such as a tab against a tab.
+    /// The fallback calibration, which is linear in the cost from the `typical` true join to the
+    /// upper quartile of the sorted `chance` costs. Where the best fits are all alike their ranks
+    /// are noise, but the size of a cost still exposes a misfit, such as a tab against a tab.
     fn linear(typical: f64, chance: &[f64]) -> Self {
         let finite = &chance[..chance.partition_point(|cost| cost.is_finite())];
         let step = (quantile(finite, 75).unwrap_or(typical) - typical) / f64::from(MAX_LEAD);
@@ -103,8 +116,9 @@ impl Calibration {
         Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None, ranked: None }
     }
 
-    /// Tests the null hypothesis that no pieces fit, by the `loops` of best buddies and by the mean
-    /// lead of the best mates. Pieces of a single row close no loop, and a weak signal has no lead.
+    /// Tests the null hypothesis that no pieces fit. Either of two statistics rejects it: the
+    /// number of 2x2 `loops` of best buddies, or the mean lead of the best mates in `lists`. Both
+    /// are needed, since a one-row puzzle has no loops and noisy costs give small leads.
     fn signal_in(&self, lists: &[Vec<f64>], loops: usize) -> Signal {
         let lead =
             |list: &Vec<f64>| self.lead(list[0], list.get(1).copied().unwrap_or(f64::INFINITY));
@@ -121,7 +135,8 @@ impl Calibration {
         }
     }
 
-    /// By how much a join at `cost` beats one at the cost `rival`, which is infinite if there is none.
+    /// The margin in level by which a join at `cost` beats a competing join at the cost `rival`,
+    /// capped at [`MAX_LEAD`]. `rival` is infinite if there is no competitor.
     pub(super) fn lead(&self, cost: f64, rival: f64) -> i32 {
         if rival.is_finite() {
             (self.level(rival) - self.level(cost)).min(MAX_LEAD)
@@ -134,17 +149,18 @@ impl Calibration {
         self.steps.partition_point(|&step| step <= cost) as i32
     }
 
-    /// Higher is better. It is positive if a join at this cost is likelier true than false.
+    /// The score of a join at `cost`. Higher is better, and a positive score means that the join is
+    /// more likely true than false.
     pub(super) fn score(&self, cost: f64) -> i32 {
         self.typical + self.typical_score() - self.level(cost)
     }
 
-    /// A join that scores more holds two blocks together by itself.
+    /// The score above which a single join is enough to hold two blocks of pieces together.
     pub(super) fn good_score(&self) -> i32 {
         self.typical_score() / 3
     }
 
-    /// What a usual true join scores.
+    /// The score of the median true join.
     fn typical_score(&self) -> i32 {
         (self.chance - self.typical) * BREAK_EVEN_PERCENT / 100
     }
@@ -154,23 +170,25 @@ impl Calibration {
         costs.into_iter().map(|cost| self.lenient_score(cost)).sum::<i32>() < 0
     }
 
-    /// As [`score`](Self::score), but positive up to halfway from there to a random pair.
+    /// Like [`score`](Self::score), but with the zero point moved halfway towards the level of a
+    /// random pair, so that only clear misfits are negative.
     pub(super) fn lenient_score(&self, cost: f64) -> i32 {
         (self.typical + self.typical_score() + self.chance) / 2 - self.level(cost)
     }
 }
 
-/// The sorted costs of random pairs, of which neither is the other's best mate.
+/// Samples the costs of non-mates: random pairs of sides, of which neither is the other's best
+/// mate. Returns the costs in ascending order.
 fn chance_costs(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Vec<f64>, Halt> {
-    let (sides, mut random) = (4 * costs.pieces(), Random::new(0));
-    let draws = 0..PAIRS.min(sides.saturating_mul(4 * sides));
+    let sides = 4 * costs.pieces();
+    let mut random = Random::new(0);
+    let draws = 0..MAX_RANDOM_PAIRS.min(sides.saturating_mul(4 * sides));
     let mut pairs: Vec<_> = draws.map(|_| [0; 2].map(|_| random.below(sides))).collect();
     pairs.sort_unstable();
     pairs.dedup();
-    let is_best = |a, b| mates.of(a).next().is_some_and(|(best, _)| best == b);
     let mut chance = Vec::new();
     for [a, b] in pairs.into_iter().map(|pair| pair.map(PieceSide::at)) {
-        if costs.can_meet(a, b) && !is_best(a, b) && !is_best(b, a) {
+        if costs.can_meet(a, b) && !mates.is_best(a, b) && !mates.is_best(b, a) {
             chance.push(costs.cost(a, b)?);
         }
     }
@@ -178,31 +196,43 @@ fn chance_costs(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Vec<f6
     Ok(chance)
 }
 
-/// The steps of the level. Each false cost raises it by one over the number of false costs so far,
-/// counted on the lists that have not yet ended.
+/// One non-mate's cost, as an event of the Nelson-Aalen estimator.
+struct Event {
+    cost: f64,
+    /// How many costs this event adds to the risk set.
+    added: usize,
+    /// How many costs leave the risk set after this event, because their list ends here.
+    ended: usize,
+}
+
+/// Estimates the level as a function of cost by the Nelson-Aalen method, and returns the costs at
+/// which it rises by one unit. Each runner-up in `lists`, in order of cost, raises the level by one
+/// over the number of runners-up seen so far on lists that have not yet ended.
 ///
-/// `chance` is one more list, which reaches furthest. It mixes all kinds of sides, so it joins in
-/// only where nearly all the other lists have ended.
+/// `chance`, the sorted costs of random pairs, extends the curve to high costs. It mixes all kinds
+/// of sides, so it is used only from the cost at which 90% of the lists have ended.
 fn nelson_aalen(lists: &[Vec<f64>], chance: &[f64]) -> Vec<f64> {
     let mut ends: Vec<_> = lists.iter().filter_map(|list| list.last().copied()).collect();
     ends.sort_unstable_by(f64::total_cmp);
     let joins_in = quantile(&ends, 90).unwrap_or(f64::NEG_INFINITY);
     let passed = chance.partition_point(|&cost| cost < joins_in);
 
-    // A cost, how many it adds to the count, and how many it takes off by ending a list.
-    let mut events: Vec<(f64, usize, usize)> = Vec::new();
+    let mut events: Vec<Event> = Vec::new();
     for (list, passed) in lists.iter().map(|list| (&list[1..], 0)).chain([(chance, passed)]) {
         events.extend((1..).zip(list).skip(passed).map(|(place, &cost)| {
             let added = if place == passed + 1 { place } else { 1 };
-            (cost, added, if place == list.len() { place } else { 0 })
+            Event { cost, added, ended: if place == list.len() { place } else { 0 } }
         }));
     }
-    events.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then((a.2, a.1).cmp(&(b.2, b.1))));
-    let lowest = events.first().map_or(f64::INFINITY, |event| event.0);
+    events.sort_unstable_by(|a, b| {
+        a.cost.total_cmp(&b.cost).then((a.ended, a.added).cmp(&(b.ended, b.added)))
+    });
+    let lowest = events.first().map_or(f64::INFINITY, |event| event.cost);
     let apart = lists.iter().filter(|list| list[0] < lowest).count() as f64;
     let mut level = CLEAN_GAP * (apart / lists.len().max(1) as f64).powi(2);
-    let (mut steps, mut at_risk) = (Vec::new(), 0);
-    for (cost, added, ended) in events {
+    let mut steps = Vec::new();
+    let mut at_risk = 0;
+    for Event { cost, added, ended } in events {
         at_risk += added;
         level += (at_risk as f64).recip();
         at_risk -= ended;

@@ -9,22 +9,29 @@ use super::nearest_mates::MateLists;
 use super::partial_assembly::{Facing, Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// If the best piece leads by less than this, the best few are compared by what could follow them.
-const CLOSE: i32 = 5 * NAT;
+/// If the best candidate for a spot leads the second by less than this, a one-step look-ahead
+/// breaks the tie. It also caps the loss that the look-ahead finds in one direction.
+const LOOK_AHEAD_MARGIN: i32 = 5 * NAT;
+/// How many of the best candidates for a spot the look-ahead compares.
 const CONTENDERS: usize = 3;
+/// How many of the best candidates for an adjacent spot the look-ahead tries against each
+/// contender.
 const FOLLOWERS: usize = 4;
-/// As a last resort, a spot is offered this many ways to lay pieces that nobody has listed.
-const UNLISTED: usize = 16;
+/// The most placements of arbitrary loose pieces that are tried in a spot for which the neighbours'
+/// lists of best mates offer nothing.
+const FALLBACKS: usize = 16;
 
-/// A piece as it would lie.
+/// A possible placement of a piece in an empty spot, with its scores.
 #[derive(Clone, Copy, Debug)]
 struct Candidate {
     laid: Laid,
-    /// The sum of its joins' scores.
+    /// The sum of the scores of the joins that the placement would make.
     score: i32,
-    /// By how much those joins beat the best other mates of its own sides.
+    /// The summed margins by which the placement's joins beat the best other mates of the piece's
+    /// sides.
     lead: i32,
-    /// What candidates are ranked by. The score alone would favour plain pieces, which fit anywhere.
+    /// The ranking key: the mean of `score` and `lead`. The score alone would favour featureless
+    /// pieces, which fit anywhere.
     merit: i32,
 }
 
@@ -34,13 +41,15 @@ pub(super) struct Chooser<'a, 'b> {
     pub(super) lists: &'a MateLists,
     pub(super) partial: &'a PartialAssembly,
     pub(super) bounds: &'a Bounds,
-    /// Pieces for a spot whose neighbours have listed none that may lie there.
+    /// Fallback pieces, tried when the neighbours' lists of best mates offer none that may lie in
+    /// the spot.
     pub(super) unlisted: &'a [usize],
 }
 
 impl Chooser<'_, '_> {
-    /// The best piece for `spot` whose joins score more than `min_score` on average. The confidence
-    /// is its lead over the next best piece, plus its sides' leads over their other mates.
+    /// Returns a confidence and the best placement for `spot`, among those whose joins score more
+    /// than `min_score` on average. The confidence is the placement's margin over the next best
+    /// one, plus its sides' margins over their other mates.
     pub(super) fn choose(
         &mut self,
         spot: Spot,
@@ -52,7 +61,7 @@ impl Chooser<'_, '_> {
         let floor = min_score.map_or(i32::MIN, |score| score * joins);
         ranked.retain(|candidate| candidate.score > floor);
         ranked.truncate(CONTENDERS);
-        if matches!(ranked[..], [best, next, ..] if best.merit - next.merit < CLOSE) {
+        if matches!(ranked[..], [best, next, ..] if best.merit - next.merit < LOOK_AHEAD_MARGIN) {
             for side in Side::ALL.into_iter().filter(|&side| facing[side as usize].is_none()) {
                 self.look_ahead(&mut ranked, spot, side)?;
             }
@@ -66,8 +75,9 @@ impl Chooser<'_, '_> {
         Ok(Some((lead + best.lead, best.laid)))
     }
 
-    /// Lowers the merit of each contender that none of the best pieces for the next spot towards
-    /// `side` would fit. That closes one more loop, and so is worth nearly one more neighbour.
+    /// One-step look-ahead: penalises each contender for `spot` that fits badly with the best
+    /// candidates for the adjacent spot towards `side`. Such a fit closes another 2x2 loop, so it
+    /// is nearly as informative as another placed neighbour.
     fn look_ahead(
         &mut self,
         contenders: &mut [Candidate],
@@ -80,7 +90,7 @@ impl Chooser<'_, '_> {
             let own = contender.laid.facing(side);
             let ideal =
                 self.lists.of(own).next().map_or(0, |(_, cost)| self.calibration.score(cost));
-            let mut loss = CLOSE;
+            let mut loss = LOOK_AHEAD_MARGIN;
             for follower in followers.iter().take(FOLLOWERS) {
                 let other = follower.laid.facing(side.opposite());
                 if self.costs.can_meet(own, other) {
@@ -103,7 +113,8 @@ impl Chooser<'_, '_> {
         let facing = self.partial.facing(spot);
         for laid in self.offers(spot, facing) {
             let Some(laid) = self.with_costs(laid, facing)? else { continue };
-            let (mut score, mut lead) = (0, 0);
+            let mut score = 0;
+            let mut lead = 0;
             for side in Side::ALL {
                 if let Some((mate, cost)) = facing[side as usize].zip(laid.costs[side as usize]) {
                     let join = self.calibration.score(cost);
@@ -117,7 +128,7 @@ impl Chooser<'_, '_> {
         Ok(ranked)
     }
 
-    /// The best that `own` could score with a free side other than `mate`.
+    /// The best score that the side `own` could get with an unjoined side other than `mate`.
     fn rival_score(&self, own: PieceSide, mate: PieceSide) -> i32 {
         let rival = self
             .lists
@@ -126,7 +137,8 @@ impl Chooser<'_, '_> {
         self.calibration.score(rival.map_or(self.lists.unlisted_cost(own), |(_, cost)| cost))
     }
 
-    /// The loose pieces on the neighbours' lists, each with the costs that it is listed for.
+    /// The candidate placements for `spot`: loose pieces on the neighbours' lists of best mates,
+    /// with the join costs that those lists already hold, or else the fallback pieces.
     fn offers(&self, spot: Spot, facing: Facing) -> SmallVec<[Laid; 8]> {
         let mut offers = SmallVec::<[Laid; 8]>::new();
         for (side, neighbour) in Side::ALL.into_iter().zip(facing) {
@@ -145,12 +157,13 @@ impl Chooser<'_, '_> {
         if offers.is_empty() && facing != [None; 4] {
             let loose = self.unlisted.iter().rev().filter(|&&piece| self.partial.is_loose(piece));
             let ways = loose.flat_map(|&piece| self.costs.ways_to_lay(piece, spot));
-            offers.extend(ways.filter(|laid| self.bounds.allows(laid, self.costs)).take(UNLISTED));
+            offers.extend(ways.filter(|laid| self.bounds.allows(laid, self.costs)).take(FALLBACKS));
         }
         offers
     }
 
-    /// Adds the costs of the other joins; `None` if the flat sides or a cost forbid the piece.
+    /// Computes the join costs that `laid` still lacks against its neighbours. Returns `None` if
+    /// flat sides or an infinite cost forbid the placement.
     fn with_costs(&mut self, mut laid: Laid, facing: Facing) -> Result<Option<Laid>, Halt> {
         for (side, other) in Side::ALL.into_iter().zip(facing) {
             let Some(other) = other.filter(|_| laid.costs[side as usize].is_none()) else {

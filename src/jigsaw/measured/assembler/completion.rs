@@ -1,4 +1,4 @@
-//! Lays the pieces that only the frame can place.
+//! Lays the pieces that their joins alone cannot place, by using the shape of the frame.
 
 use super::bounds::Bounds;
 use super::calibration::Signal;
@@ -13,12 +13,13 @@ use crate::Size;
 use crate::jigsaw::measured::assembly::FORCED_COST;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// A frame of more cells than this takes seconds to search again, so it is only filled if that
-/// search has little to gain: with no signal, or with few pieces left.
+/// The number of cells above which searching a frame again from scratch takes seconds. In a larger
+/// frame that search is skipped if it has little to gain: with no signal in the costs, or with few
+/// pieces left to lay.
 const LARGE_FRAME: usize = 200;
 
-/// Lays a corner that missing pieces have cut off, if only one loose piece has the flat sides for
-/// it, and grows from there.
+/// Fills each corner of the frame that missing pieces have cut off from the block, if exactly one
+/// placement of a loose piece has the right flat sides, and grows from that corner.
 pub(super) fn reach_corners<'a>(
     costs: &mut MeteredCost<'_>,
     draft: &Draft<'a>,
@@ -39,10 +40,11 @@ pub(super) fn reach_corners<'a>(
     Ok(Draft { block, ..*draft })
 }
 
-/// Lays every piece if the caller says that the heap `is_complete`, or if it seems to be.
+/// Lays every piece if the user says that none is missing or foreign (`is_complete`), or if the
+/// numbers of pieces and flat sides match a whole frame.
 ///
-/// The flat sides may count up to a whole frame by chance, as they do when whole rows are missing.
-/// So without the caller's word, the full frame is kept only if the joins bear it out.
+/// The numbers can match by chance, as when whole rows are missing. So without `is_complete`, the
+/// filled frame is kept only if its joins hold it together.
 pub(super) fn fill_frame<'a>(
     costs: &mut MeteredCost<'_>,
     draft: &Draft<'a>,
@@ -54,7 +56,8 @@ pub(super) fn fill_frame<'a>(
     let signal = draft.evidence.calibration.signal;
     let has_frame = draft.frame(costs).rectangle().1.area() == size.area();
     let is_full = has_frame && draft.block.len() == size.area();
-    // Growth would move good pieces to make room for a few with wrong flat sides. Those are forced in.
+    // If few pieces are left, they probably have wrongly traced flat sides. Growth would move good
+    // pieces to make room for them, so they are left to `force_in`.
     let lacks_few = has_frame && 10 * draft.block.len() >= 9 * size.area();
     if (is_full && signal != Signal::None) || (is_complete && lacks_few && signal == Signal::Clear)
     {
@@ -99,8 +102,9 @@ fn is_borne_out(costs: &mut MeteredCost<'_>, full: &Draft<'_>) -> Result<bool, H
     Ok(block.len() >= needed)
 }
 
-/// Fills the holes of `frame` with the pieces that no growth could lay, such as one with a side that
-/// was wrongly traced as flat. A side that breaks the rule of the rim scores as the worst join does.
+/// Greedily fills the holes of `frame` with the pieces that growth could not lay, such as one with
+/// a side wrongly traced as flat. A flat side against a neighbour, or a non-flat side on the rim,
+/// gets the worst possible score.
 pub(super) fn force_in(
     costs: &mut MeteredCost<'_>,
     evidence: &Evidence,
@@ -143,8 +147,9 @@ pub(super) fn force_in(
     Ok(())
 }
 
-/// The frames with a cell for each piece, and a rim as long as the flat sides are many. Without flat
-/// sides only a `given` size can be one. A heap that `is_complete` takes any if none has its rim.
+/// The frame sizes that have one cell for each piece and a perimeter equal to the number of flat
+/// sides. Without flat sides, only the `given` size qualifies. If none qualifies and the puzzle
+/// `is_complete`, the condition on the perimeter is dropped.
 fn whole_sizes(costs: &MeteredCost<'_>, given: Option<Size>, is_complete: bool) -> Vec<Size> {
     let pieces = costs.pieces();
     let flats = (0..4 * pieces).filter(|&side| costs.is_flat(PieceSide::at(side))).count();

@@ -1,67 +1,57 @@
-//! Decides which joins of a layout are sure.
+//! Decides which joins of a layout are sure and which are doubtful.
 //!
 //! Where nearly every side has found its mate, the layout is judged as a whole, by elimination: a
-//! rival that is needed elsewhere does not count. Otherwise a side's true mate may be missing or
-//! mislaid, and its best rival wins by default. There each join needs evidence that chance could not
-//! have given: a loop of best buddies, or a lead that survives a Bonferroni correction.
+//! competing mate (a rival) that is needed elsewhere does not count against a join. Otherwise a
+//! side's true mate may be missing or misplaced, and a non-mate wins by default. Each join then
+//! needs evidence that chance could not have given: a 2x2 loop of best buddies (mutual best mates),
+//! or a lead over its rivals that survives a Bonferroni correction.
 
 use super::calibration::{Calibration, NAT, Signal};
 use super::evidence::Evidence;
 use super::metered_cost::MeteredCost;
 use super::nearest_mates::MateLists;
-use super::partial_assembly::{Join, PartialAssembly};
+use super::partial_assembly::{Join, JoinSet, PartialAssembly};
 use super::segments::{JOIN_CREDIT, SURE_LEAD, Segments};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::model::PieceSide;
 
-// These were chosen on some 700 puzzles that were cut from six real ones and distorted, as the
-// values that left the fewest wrong joins sure without doubting many more right ones.
-/// The percentage of the sides that elimination must settle for its verdict to stand.
+// The thresholds below were tuned on distorted puzzles cut from six real ones, to mark the fewest
+// wrong joins as sure without doubting many more right ones.
+
+/// The percentage of the joinable sides that elimination must settle for its verdict to be accepted
+/// without a test of each join.
 const MIN_SETTLED_PERCENT: usize = 85;
-/// In a whole frame of which it settles this percentage, as under a plain sky, any loop of settled
-/// joins is sure. Elsewhere they must all be best buddies.
+/// The percentage of the sides of a completely filled frame that elimination must settle for any
+/// 2x2 loop of settled joins to be sure, as in a picture with a plain sky. Below it, the joins of a
+/// loop must also be mutual best mates.
 const MIN_ANCHORED_PERCENT: usize = 50;
-/// With no signal, a whole frame is still believed if this percentage of its sides lie against
-/// their best mates. A small puzzle has too few sides to show a signal in any other way.
+/// The percentage of the sides of a completely filled frame that must lie against their best mates
+/// for its joins to be judged although calibration found no signal. A small puzzle has too few
+/// sides to pass the calibration's significance test.
 const MIN_BEST_MATES_PERCENT: usize = 80;
-/// The most that one join counts against its piece, as its side may be damaged.
+/// The cap on the negative lead that one join counts against its piece, as one side may be damaged.
 const MAX_DEFICIT: i32 = 2 * NAT;
-/// The lead, beyond the logarithm of the number of open sides, that a join outside any loop needs.
+/// The lead that a join outside any 2x2 loop needs to be sure, on top of the Bonferroni term: the
+/// logarithm of the number of sides that are in no loop.
 const LONE_MARGIN: i32 = 2 * NAT;
+/// The most rounds of elimination. Each round stops counting the sides that the previous round
+/// settled as rivals.
 const MAX_ROUNDS: usize = 8;
 
-/// A set of joins, as a flag for each of their sides.
-pub(super) struct JoinSet(Vec<bool>);
-
-impl JoinSet {
-    fn new(pieces: usize, joins: impl Iterator<Item = Join>) -> Self {
-        let mut set = Self(vec![false; 4 * pieces]);
-        joins.flat_map(|join| join.sides).for_each(|side| set.0[side.index()] = true);
-        set
-    }
-
-    pub(super) fn has(&self, side: PieceSide) -> bool {
-        self.0[side.index()]
-    }
-
-    fn sides(&self) -> usize {
-        self.0.iter().filter(|&&is_in| is_in).count()
-    }
-}
-
+/// Classifies the joins of one layout as sure or doubtful.
 pub(super) struct Judge<'a> {
     layout: &'a PartialAssembly,
     mates: &'a MateLists,
     calibration: &'a Calibration,
-    /// How many sides would be joined if the puzzle were solved.
+    /// The number of sides that would be joined if the puzzle were solved.
     joinable: usize,
     is_whole: bool,
     has_signal: bool,
 }
 
 impl<'a> Judge<'a> {
-    /// The layout `is_whole` if it has every piece in a full frame with the puzzle's rim.
+    /// `is_whole` says that `layout` holds every piece, in a full frame whose rim is the puzzle's.
     pub(super) fn new(
         costs: &MeteredCost<'_>,
         evidence: &'a Evidence,
@@ -72,11 +62,9 @@ impl<'a> Judge<'a> {
         let joinable = if is_whole {
             layout.iter().map(|laid| laid.joins().count()).sum()
         } else {
-            (0..costs.pieces()).flat_map(|piece| costs.joinable(piece)).count()
+            costs.joinable_sides().count()
         };
-        let is_best = |&[side, mate]: &[PieceSide; 2]| {
-            mates.of(side).next().is_some_and(|(best, _)| best == mate)
-        };
+        let is_best = |&[side, mate]: &[PieceSide; 2]| mates.is_best(side, mate);
         let with_best_mate =
             layout.joins().flat_map(|Join { sides: [a, b], .. }| [[a, b], [b, a]]).filter(is_best);
         let has_signal = calibration.signal != Signal::None
@@ -84,7 +72,8 @@ impl<'a> Judge<'a> {
         Self { layout, mates, calibration: calibration.ranked(), joinable, is_whole, has_signal }
     }
 
-    /// By how much `join` beats the best other mate of either of its sides.
+    /// The margin, in units of 1/[`NAT`] nat, by which `join` beats the best competing mate of
+    /// either of its sides.
     pub(super) fn lead(&self, join: Join) -> i32 {
         self.calibration.lead(join.cost, self.mates.rival_cost(join.sides, |_, _| true))
     }
@@ -106,7 +95,8 @@ impl<'a> Judge<'a> {
         Ok(self.beyond_chance(&self.select(is_candidate)))
     }
 
-    /// The verdict on a search that was halted, which has no time for elimination.
+    /// A cheaper form of [`Self::sure_joins`] that skips elimination, for a search that a limit has
+    /// stopped.
     pub(super) fn quickly_sure_joins(&self) -> JoinSet {
         self.beyond_chance(&self.select(|join| self.has_signal && self.lead(join) > 0))
     }
@@ -115,8 +105,9 @@ impl<'a> Judge<'a> {
         JoinSet::new(self.layout.pieces(), self.layout.joins().filter(|&join| is_in(join)))
     }
 
-    /// The joins within segments whose joins lead their rivals. A side is no rival if it fits its own
-    /// neighbour better, or was settled in the last round.
+    /// The joins that elimination settles: those inside segments (clusters of pieces) whose joins
+    /// beat their competing mates. A side does not compete if it fits its present neighbour better,
+    /// or was settled in the previous round.
     fn by_elimination(&self, meter: &mut Meter) -> Result<JoinSet, Stop> {
         let mut settled = self.select(|_| false);
         for _ in 0..MAX_ROUNDS {
@@ -128,7 +119,8 @@ impl<'a> Judge<'a> {
                 self.calibration.lead(join.cost, rival).max(-MAX_DEFICIT) + JOIN_CREDIT
             };
             let segments = Segments::contract(self.layout, weight, SURE_LEAD, meter)?;
-            // One lucky join can tie a piece to a segment before its bad joins are counted.
+            // One lucky join can tie a piece to a segment before its bad joins are counted, so each
+            // piece must also have enough weight over all its joins in the segment.
             let mut support = vec![0; self.layout.pieces()];
             for join in self.layout.joins().filter(|&join| segments.holds(join)) {
                 meter.poll(64)?;
@@ -146,15 +138,17 @@ impl<'a> Judge<'a> {
         Ok(settled)
     }
 
-    /// Whether `join`, or either of its pieces on the whole, fits about as badly as a random pair.
+    /// Whether `join`, or the joins of either of its pieces on average, fit about as badly as a
+    /// random pair of sides.
     fn is_misfit(&self, join: Join) -> bool {
         let mut pieces = join.spots.into_iter().filter_map(|spot| self.layout.at(spot));
         self.calibration.is_misfit([join.cost])
             || pieces.any(|laid| self.calibration.is_misfit(laid.joins()))
     }
 
-    /// Those of the `candidates` that close a loop with each other, or lead by more than the luckiest
-    /// of all the other sides would.
+    /// The joins among `candidates` that chance cannot explain: those that form a 2x2 loop with
+    /// other candidates, and those whose lead passes a Bonferroni threshold over the remaining
+    /// sides.
     fn beyond_chance(&self, candidates: &JoinSet) -> JoinSet {
         let loops = self
             .layout

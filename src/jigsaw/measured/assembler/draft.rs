@@ -1,4 +1,5 @@
-//! The main block as one stage hands it to the next, and the first stage, which grows it.
+//! The draft, which is the main block of pieces that the stages hand on, and the first stage, which
+//! grows a draft greedily with restarts.
 
 use super::bounds::Bounds;
 use super::evidence::Evidence;
@@ -8,10 +9,10 @@ use super::partial_assembly::{Join, Laid, PartialAssembly, Spot};
 use super::segments::Segments;
 use crate::Size;
 
-/// The most growths from a fresh seed.
+/// The most times that greedy growth is started, each time from another seed piece.
 const MAX_STARTS: usize = 8;
 
-/// What the caller says about the puzzle.
+/// The user's constraints on the puzzle: its size, whether pieces turn, and whether it is complete.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rules {
     pub(crate) size: Option<Size>,
@@ -20,11 +21,12 @@ pub(crate) struct Rules {
     pub(crate) complete: bool,
 }
 
-/// A main block, with the evidence and the rules by which it was laid.
+/// A candidate solution: the main block of placed pieces, with the evidence and rules used to lay
+/// it.
 #[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub(super) evidence: &'a Evidence,
-    /// If they are `complete`, they have a size.
+    /// Invariant: `rules.complete` is set only if `rules.size` is known.
     pub(super) rules: Rules,
     pub(super) block: PartialAssembly,
 }
@@ -36,7 +38,8 @@ impl<'a> Draft<'a> {
         Self { evidence, rules, block: PartialAssembly::new(evidence.seeds.len()) }
     }
 
-    /// Where the pieces may lie, as far as the block shows it.
+    /// The region in which further pieces may be laid, inferred from the block's flat sides and the
+    /// given size.
     pub(super) fn bounds(&self, costs: &MeteredCost<'_>) -> Bounds {
         Bounds::fit(&self.block, costs, self.rules.size)
     }
@@ -50,14 +53,15 @@ impl<'a> Draft<'a> {
         Policy::new(bounds, (!self.rules.complete).then_some(0))
     }
 
-    /// Grows from the most confident piece, and from others until the result is large and compact.
-    /// One wrong join early on misplaces a whole block, and another start seldom repeats it.
+    /// Grows a block from the most confident seed piece, and restarts from other seeds until the
+    /// best block holds over half of the pieces and fills 90% of its frame. One early wrong join
+    /// misplaces a whole block, and another start seldom repeats it.
     ///
-    /// It also gives a draft if it is halted, since no earlier stage has one.
+    /// The best draft so far is returned even after a halt, since no earlier stage has one.
     pub(super) fn with_restarts(mut self, costs: &mut MeteredCost<'_>) -> (Self, Result<(), Halt>) {
         let pieces = costs.pieces();
         let wanted = pieces.min(self.rules.size.map_or(pieces, Size::area));
-        // Pieces that fewer growths have reached go first.
+        // The next seed is the piece that the fewest earlier growths have reached.
         let mut reached = vec![0; pieces];
         for _ in 0..MAX_STARTS {
             let seeds = self.evidence.seeds.iter().copied();
@@ -82,17 +86,18 @@ impl<'a> Draft<'a> {
         (self, Ok(()))
     }
 
-    /// Grows with the rim left open, since a few pieces cannot tell where it is, and then inside
-    /// the rim that the flat sides vote for.
+    /// Grows the block in two steps: first with no rim, since a few pieces cannot show where the
+    /// rim is, and then inside the rim that the placed flat sides vote for.
     fn grow_and_frame(&mut self, costs: &mut MeteredCost<'_>) -> Result<(), Halt> {
-        if costs.has_flats() {
+        if costs.has_flats {
             let open = Bounds::floating(self.rules.size, self.rules.turns);
             self.grow(costs, Policy::new(open, Some(0)))?;
         }
         self.grow(costs, self.policy(self.bounds(costs)))
     }
 
-    /// Unless any piece may be laid, it drops what only chance joins tie to the largest block.
+    /// Grows the block greedily under `policy`. If the policy has a minimum score, only the largest
+    /// well-joined segment is then kept, which drops pieces attached by chance joins.
     fn grow(&mut self, costs: &mut MeteredCost<'_>, policy: Policy) -> Result<(), Halt> {
         let Self { evidence, block, .. } = self;
         block.lift(|laid| !policy.bounds.allows(laid, costs));
@@ -103,7 +108,7 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// The draft that grows from `core`, if it is better than this one.
+    /// Grows a new draft from the pieces of `core`. Returns it only if it is better than `self`.
     pub(super) fn regrown(
         &self,
         costs: &mut MeteredCost<'_>,
@@ -119,8 +124,10 @@ impl<'a> Draft<'a> {
         other.block.len() == 0 || (self.block.len() > 0 && self.merit() > other.merit())
     }
 
-    /// In a complete frame, each side's score counts against that of its lookalikes. Otherwise it
-    /// would pay to turn the sides with the most detail, which cost the most, towards the rim.
+    /// The key by which drafts are compared: the pieces laid (only for a complete puzzle), then the
+    /// total score of the joins. For a complete puzzle each side's score is taken relative to that
+    /// of a good non-mate. Otherwise it would pay to turn the most detailed sides, which cost the
+    /// most, towards the rim.
     fn merit(&self) -> (usize, i64) {
         let score = self.evidence.total_score(&self.block);
         if !self.rules.complete {

@@ -6,7 +6,8 @@ use super::nearest_mates::{MateFinder, MateLists};
 use super::partial_assembly::PartialAssembly;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// Three partial assemblies, and the segments of one.
+/// An estimate of the search's memory for each piece: three partial assemblies, and 400 bytes for
+/// segmenting one of them.
 const BYTES_PER_PIECE: usize = 3 * PartialAssembly::PIECE_BYTES + 400;
 
 #[derive(Debug)]
@@ -15,29 +16,28 @@ pub(super) struct Evidence {
     /// Each side's best mates among all sides.
     pub(super) mates: MateLists,
     pub(super) calibration: Calibration,
-    /// The pieces, those first whose sides' best mates lead by the most.
+    /// All pieces, in the order in which to try them as seeds of growth: by descending total margin
+    /// of their sides' best mates over the runners-up.
     pub(super) seeds: Vec<usize>,
 }
 
 impl Evidence {
     pub(super) fn gather(costs: &mut MeteredCost<'_>) -> Result<Self, Halt> {
         let finder = MateFinder::new(costs, BYTES_PER_PIECE)?;
-        let sides: Vec<_> = (0..costs.pieces()).flat_map(|piece| costs.joinable(piece)).collect();
+        let sides: Vec<_> = costs.joinable_sides().collect();
         let mates = finder.lists(costs, &sides, &[])?;
         let calibration = Calibration::learn(costs, &mates)?;
-        let mut evidence =
-            Self { finder, mates, calibration, seeds: (0..costs.pieces()).collect() };
         let mut confidence = vec![0; costs.pieces()];
         for side in sides {
             costs.meter.poll(64)?;
-            if let Some((mate, cost)) = evidence.mates.of(side).next() {
-                confidence[side.piece()] += evidence
-                    .calibration
-                    .lead(cost, evidence.mates.rival_cost([side, mate], |_, _| true));
+            if let Some((mate, cost)) = mates.of(side).next() {
+                confidence[side.piece()] +=
+                    calibration.lead(cost, mates.rival_cost([side, mate], |_, _| true));
             }
         }
-        evidence.seeds.sort_by_key(|&piece| -confidence[piece]);
-        Ok(evidence)
+        let mut seeds: Vec<_> = (0..costs.pieces()).collect();
+        seeds.sort_by_key(|&piece| -confidence[piece]);
+        Ok(Self { finder, mates, calibration, seeds })
     }
 
     pub(super) fn total_score(&self, partial: &PartialAssembly) -> i64 {
@@ -47,7 +47,8 @@ impl Evidence {
         joins.flatten().map(|cost| i64::from(self.calibration.score(cost))).sum()
     }
 
-    /// What `side` scores with a good false mate: the third on its list.
+    /// The score of `side` with a good non-mate, taken to be the third on its list of best mates; 0
+    /// if the list is shorter.
     pub(super) fn lookalike_score(&self, side: PieceSide) -> i32 {
         self.mates.of(side).nth(2).map_or(0, |(_, cost)| self.calibration.score(cost))
     }

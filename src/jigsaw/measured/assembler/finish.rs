@@ -1,18 +1,31 @@
-//! Turns the last draft into the answer: frames it, adds the other blocks, and has the joins judged.
+//! Turns the last draft into the answer: frames the main block, assembles the remaining pieces
+//! into separate blocks, and has the joins judged.
+
+use std::collections::BTreeMap;
 
 use super::bounds::Bounds;
-use super::calibration::NAT;
-use super::doubt::{JoinSet, Judge};
+use super::calibration::{NAT, Signal};
+use super::completion;
+use super::doubt::Judge;
 use super::draft::Draft;
+use super::evidence::Evidence;
+use super::growth::{Growth, Policy};
 use super::metered_cost::{Halt, MeteredCost};
-use super::partial_assembly::{Laid, PartialAssembly, Spot};
-use super::{completion, other_blocks};
+use super::partial_assembly::{JoinSet, Laid, PartialAssembly, Spot};
+use super::segments::Segments;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
-/// The answer of a search whose stages came to this `end`, and what halted it, if anything did.
-/// `is_complete` is the caller's word that every piece belongs in the frame.
+/// The distance in cells between the seeds of separate blocks. All blocks share one grid, and this
+/// exceeds the limit on pieces twice over, so no two blocks can touch.
+const SPACING: i32 = 1 << 19;
+/// The seeds are set out in rows of this many, which keeps their coordinates within `i32`.
+const COLUMNS: i32 = 1 << 10;
+
+/// Builds the [`Assembly`] from the final `draft`. `end` says whether an earlier stage was halted,
+/// in which case the slow steps are skipped; it is returned with any new halt. `is_complete` is the
+/// user's promise that every piece belongs in the frame.
 pub(super) fn finish(
     costs: &mut MeteredCost<'_>,
     draft: Draft<'_>,
@@ -28,12 +41,12 @@ pub(super) fn finish(
     let main: Vec<_> = layout.iter().copied().collect();
     let mut blocks = Vec::new();
     end = end
-        .and_then(|()| other_blocks::grow(costs, evidence, &mut layout))
+        .and_then(|()| grow_other_blocks(costs, evidence, &mut layout))
         .map(|grown| blocks = grown);
     costs.report(main.len());
 
     let (_, size) = frame.rectangle();
-    let has_rim = if costs.has_flats() {
+    let has_rim = if costs.has_flats {
         main.iter().all(|laid| {
             laid.open().all(|side| {
                 costs.is_flat(laid.facing(side)) || frame.contains(laid.spot.beside(side))
@@ -56,6 +69,43 @@ pub(super) fn finish(
     (assembly.with_rim(has_rim).with_other_groups(others), end)
 }
 
+/// Grows separate blocks from the loose pieces, and adds them to `partial` far from the main block.
+/// Returns the pieces of each new block, the largest block first.
+fn grow_other_blocks(
+    costs: &mut MeteredCost<'_>,
+    evidence: &Evidence,
+    partial: &mut PartialAssembly,
+) -> Result<Vec<Vec<Laid>>, Halt> {
+    if partial.loose_count() < 2 || evidence.calibration.signal == Signal::None {
+        return Ok(Vec::new());
+    }
+    let bounds = Bounds::right_of(SPACING / 2);
+    // The first round accepts only good joins, so that no block takes a piece that clearly belongs
+    // to another.
+    let good = Policy::new(bounds, Some(evidence.calibration.good_score()));
+    for (place, &seed) in (0..).zip(&evidence.seeds) {
+        if partial.is_loose(seed) {
+            let origin = Spot((1 + place % COLUMNS) * SPACING, place / COLUMNS * SPACING);
+            let before = partial.len();
+            Growth::new(costs, evidence, partial, good).grow_from(Laid::new(origin, seed, 0))?;
+            if partial.len() == before + 1 {
+                partial.remove(origin);
+            }
+        }
+    }
+    Growth::new(costs, evidence, partial, Policy::new(bounds, Some(0))).fill()?;
+
+    let segments = Segments::blocks(partial, evidence, costs.meter)?;
+    let mut blocks = BTreeMap::<_, Vec<_>>::new();
+    for &laid in partial.iter().filter(|laid| bounds.contains(laid.spot)) {
+        blocks.entry(segments.of(laid.piece)).or_default().push(laid);
+    }
+    let mut blocks: Vec<_> = blocks.into_values().collect();
+    blocks.sort_by_key(|block| std::cmp::Reverse(block.len()));
+    Ok(blocks)
+}
+
+/// Converts blocks of the final layout to [`Assembly`] values.
 struct Writer<'a> {
     layout: &'a PartialAssembly,
     judge: Judge<'a>,
@@ -63,7 +113,8 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The assembly of `block` in `frame`, given a quarter turn if it `must_turn`.
+    /// Converts the pieces of `block` to an [`Assembly`] with the size of `frame`, rotated by a
+    /// quarter turn if `must_turn`.
     fn block(&self, block: &[Laid], frame: Bounds, must_turn: bool) -> Assembly {
         let (Spot(left, top), size) = frame.rectangle();
         let place = |laid: &Laid| {

@@ -11,16 +11,18 @@ use super::nearest_mates::MateLists;
 use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::Side;
 
-/// Before a less confident move is made, the lists are renewed if half their pieces are laid.
+/// The confidence below which a placement waits for the lists of best mates to be rebuilt, if half
+/// of the pieces on those lists have been laid since they were built.
 const CONFIDENT: i32 = 6 * NAT;
 
-/// How one growth goes about it.
+/// The parameters of one run of greedy placement.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Policy {
     pub(super) bounds: Bounds,
     /// A piece is laid only if its joins score more than this on average; `None` lays any piece.
     pub(super) min_score: Option<i32>,
-    /// The confidence that each neighbour adds, which fills enclosed spots before exposed ones.
+    /// The confidence that each placed neighbour adds to a spot, so that enclosed spots are filled
+    /// before exposed ones.
     pub(super) neighbour_bonus: i32,
 }
 
@@ -35,11 +37,14 @@ pub(super) struct Growth<'a, 'b> {
     evidence: &'a Evidence,
     partial: &'a mut PartialAssembly,
     policy: Policy,
-    /// Lists of only the pieces that were loose when they were made.
+    /// The lists of best mates as last rebuilt over the loose pieces; `None` while the initial
+    /// lists are in use.
     renewed: Option<MateLists>,
-    /// The pieces for the last resort, some of which may be laid by now.
+    /// Fallback pieces for spots to which the lists of best mates offer nothing. Some may have been
+    /// laid since they were collected.
     unlisted: Vec<usize>,
-    /// Empty spots, by the confidence that they had when they were queued.
+    /// A lazy priority queue of empty spots, keyed by the confidence of their best placement when
+    /// they were queued.
     queue: BinaryHeap<(i32, Spot)>,
 }
 
@@ -50,23 +55,25 @@ impl<'a, 'b> Growth<'a, 'b> {
         partial: &'a mut PartialAssembly,
         policy: Policy,
     ) -> Self {
-        let (renewed, unlisted, queue) = Default::default();
-        Self { costs, evidence, partial, policy, renewed, unlisted, queue }
+        let queue = BinaryHeap::new();
+        Self { costs, evidence, partial, policy, renewed: None, unlisted: Vec::new(), queue }
     }
 
-    /// Lays `seed` and grows from it alone, in a time that depends only on what it lays.
+    /// Lays `seed` and grows outwards from it only. The time taken depends on the number of pieces
+    /// added, not on the size of the puzzle.
     pub(super) fn grow_from(mut self, seed: Laid) -> Result<(), Halt> {
         self.lay(seed)?;
         self.lay_queued(0)
     }
 
-    /// Fills every spot that it can reach and has a piece for.
+    /// Grows the assembly from all its open sides, until few or no further pieces can be laid.
     pub(super) fn fill(mut self) -> Result<(), Halt> {
         self.partial.iter().for_each(|laid| self.policy.bounds.enclose(laid.spot));
         if self.partial.loose_count() > self.partial.len() {
             self.pass(self.partial.pieces() / 2)?;
         }
-        // A pass that lays little is the last, which keeps the total time linear.
+        // Stop after a pass that lays under 1/16 of the loose pieces, which keeps the total time
+        // linear.
         while let loose @ 1.. = self.partial.loose_count() {
             self.renew_lists()?;
             self.pass(loose / 2)?;
@@ -81,7 +88,8 @@ impl<'a, 'b> Growth<'a, 'b> {
         Ok(())
     }
 
-    /// The pieces that a side has listed get laid elsewhere, so it lists the loose ones instead.
+    /// Rebuilds the lists of best mates over the loose pieces only, since the old lists fill up
+    /// with pieces that have been laid elsewhere.
     fn renew_lists(&mut self) -> Result<(), Halt> {
         let open: Vec<_> = self.open_sides().map(|(laid, side)| laid.facing(side)).collect();
         let loose = self.partial.loose().flat_map(|piece| self.costs.joinable(piece));
@@ -99,25 +107,28 @@ impl<'a, 'b> Growth<'a, 'b> {
         })
     }
 
-    /// Queues every spot afresh, and lays what it can.
-    fn pass(&mut self, outdated_at: usize) -> Result<(), Halt> {
+    /// Refills the queue with every empty spot next to an open side, and runs [`Self::lay_queued`].
+    fn pass(&mut self, stale_threshold: usize) -> Result<(), Halt> {
         let mut spots: Vec<_> = self.open_sides().map(|(l, side)| l.spot.beside(side)).collect();
         spots.sort_unstable();
         spots.dedup();
         self.queue.clear();
         spots.into_iter().try_for_each(|spot| self.enqueue(spot))?;
-        self.lay_queued(outdated_at)
+        self.lay_queued(stale_threshold)
     }
 
-    /// Once no more than `outdated_at` pieces are loose, it stops at the first unconfident move.
-    fn lay_queued(&mut self, outdated_at: usize) -> Result<(), Halt> {
-        while let Some((promised, spot)) = self.queue.pop() {
-            if promised < CONFIDENT && self.partial.loose_count() <= outdated_at {
+    /// Lays pieces in the queued spots, the most confident first. Once at most `stale_threshold`
+    /// pieces are loose, it stops at the first spot below [`CONFIDENT`], so that the caller can
+    /// rebuild the lists of best mates.
+    fn lay_queued(&mut self, stale_threshold: usize) -> Result<(), Halt> {
+        while let Some((queued_confidence, spot)) = self.queue.pop() {
+            if queued_confidence < CONFIDENT && self.partial.loose_count() <= stale_threshold {
                 break;
             }
             match self.choose(spot)? {
-                // Its piece may have gone elsewhere, or a new neighbour may disagree.
-                Some((confidence, _)) if confidence < promised => {
+                // The queued confidence is stale: the spot's best piece was laid elsewhere, or a
+                // new neighbour fits it badly.
+                Some((confidence, _)) if confidence < queued_confidence => {
                     self.queue.push((confidence, spot));
                 }
                 Some((_, laid)) => self.lay(laid)?,

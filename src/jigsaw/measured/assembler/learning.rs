@@ -10,14 +10,17 @@ use crate::jigsaw::measured::assembly::{Assembly, Seam};
 use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::model::PieceSide;
 
-/// The most times that a metric is learned from best buddies alone, before any pass uses it.
+/// The most rounds of learning a metric from best buddies (mutual best mates) alone, before the
+/// first assembly pass that uses a learned metric.
 const MAX_WARM_UPS: usize = 8;
-/// The most passes with a learned metric.
+/// The most assembly passes that use a learned metric.
 const MAX_PASSES: usize = 4;
 /// The percentage by which a pass must raise the number of sure joins for another to follow.
 const MIN_GAIN_PERCENT: usize = 2;
 
-/// The best of the `first` pass, which went by the cost of `pieces`, and those by learned metrics.
+/// Runs further assembly passes with learned metrics, and returns the best result. The `first`
+/// pass, which used the cost of `pieces`, is returned as it is if it was halted, needs no
+/// improvement, or the pieces have no features to learn from.
 pub(super) fn improve(
     first: Pass,
     pieces: &dyn EdgeCost,
@@ -56,7 +59,8 @@ pub(super) fn improve(
     Pass { end, ..best }
 }
 
-/// Learns from the best buddies of each metric in turn, for as long as they grow in number.
+/// Alternates between learning a metric from `examples` and replacing them by that metric's best
+/// buddies (mutual best mates), while their number grows. Returns the last examples.
 fn warm_up(
     mut examples: Vec<[PieceSide; 2]>,
     pieces: &dyn EdgeCost,
@@ -68,7 +72,7 @@ fn warm_up(
     for _ in 0..MAX_WARM_UPS {
         let Some(metric) = Metric::learn(pieces, &examples, meter)? else { break };
         let costs = &mut MeteredCost::new(&metric, rules.turns, meter, progress)?;
-        let sides: Vec<_> = (0..costs.pieces()).flat_map(|piece| costs.joinable(piece)).collect();
+        let sides: Vec<_> = costs.joinable_sides().collect();
         let mates = MateFinder::new(costs, 0)?.lists(costs, &sides, &[])?;
         let buddies: Vec<_> = mates.best_buddies().collect();
         let has_grown = buddies.len() > last_count;
@@ -81,7 +85,8 @@ fn warm_up(
     Ok(examples)
 }
 
-/// The sure joins of `pass`, and its best buddies among the other sides.
+/// The training examples that `pass` gives: its sure joins, and the mutual best mates among the
+/// sides that are in no sure join.
 fn examples_of(pass: &Pass) -> Vec<[PieceSide; 2]> {
     let mut examples: Vec<_> = sure_joins(&pass.assembly).map(Seam::sides).collect();
     let mut is_taken = vec![false; 4 * pass.assembly.pieces()];
@@ -100,7 +105,8 @@ fn merit_of(assembly: &Assembly) -> (bool, usize) {
     (assembly.is_solved(), sure_joins(assembly).count())
 }
 
-/// Whether a better cost has little to add: the puzzle is solved, or only lacks pieces.
+/// Whether a learned cost could add little: `assembly` is solved, or is no guess and has at most
+/// one doubtful join or unplaced piece for every 100 pieces.
 fn is_settled(assembly: &Assembly) -> bool {
     let doubtful = assembly.joins().filter(|seam| seam.is_doubtful()).count();
     let open = doubtful + assembly.unplaced().count();

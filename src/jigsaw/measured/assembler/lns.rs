@@ -10,47 +10,53 @@ use super::segments::Segments;
 use crate::core::random::Random;
 use crate::jigsaw::model::Side;
 
-/// Growth is deterministic, so each regrowth that fails is followed by one with the next of these.
+/// The values of [`Policy::neighbour_bonus`] to try. Growth is deterministic, so a retry needs
+/// another value to give another result.
 const NEIGHBOUR_BONUSES: [i32; 3] = [3 * NAT / 2, 3 * NAT, NAT / 2];
+/// The largest Chebyshev radius, in cells, round each centre from which [`patch`] removes pieces.
 const MAX_RADIUS: usize = 6;
+/// The most destroy-and-repair iterations of [`patch`].
 const MAX_PATCHES: usize = 400;
-/// The nodes that each kind of repair may take: so many, and so many more for each piece. Pieces
-/// that may be turned get three times as much.
+/// The node budget of [`regrow`]: a fixed part, and a part for each piece. It is tripled if pieces
+/// may be turned.
 const REGROWTH_NODES: (u64, u64) = (600_000, 200);
+/// The node budget of [`patch`], in the same form as [`REGROWTH_NODES`].
 const PATCH_NODES: (u64, u64) = (100_000, 100);
 
-/// Whether any layout is better than another, which takes a signal or a frame to fill.
-fn has_aim(draft: &Draft<'_>) -> bool {
+/// Whether layouts can be meaningfully compared: either the costs tell mates from non-mates, or the
+/// frame must be filled.
+fn can_compare(draft: &Draft<'_>) -> bool {
     draft.rules.complete || draft.evidence.calibration.signal != Signal::None
 }
 
-fn last_node(costs: &MeteredCost<'_>, (fixed, each): (u64, u64)) -> u64 {
+fn node_limit(costs: &MeteredCost<'_>, (fixed, each): (u64, u64)) -> u64 {
     let ways = if costs.allows_turns { 3 } else { 1 };
     costs.meter.nodes() + ways * (fixed + each * costs.pieces() as u64)
 }
 
-/// Keeps only the largest sure segment, which drops any block that lies in the wrong place, and
-/// grows again.
+/// Repeatedly keeps only the largest segment of sure joins, which drops any misplaced block, and
+/// grows the rest again, while that improves the draft.
 pub(super) fn regrow<'a>(
     costs: &mut MeteredCost<'_>,
     draft: &Draft<'a>,
 ) -> Result<Draft<'a>, Halt> {
-    let last_node = last_node(costs, REGROWTH_NODES);
+    let node_limit = node_limit(costs, REGROWTH_NODES);
     let mut best = draft.clone();
     let mut failures = 0;
-    'improved: while has_aim(&best) {
+    'improved: while can_compare(&best) {
         let mut core = best.block.clone();
         Segments::sure(&core, best.evidence, costs.meter)?.keep_largest(&mut core);
         if core.len() == best.block.len() {
             break;
         }
         let others = other_frames(costs, &best, &core);
-        // Only the choice between frames is worth several tries.
+        // Several neighbour bonuses are tried only if there are alternative frames to choose
+        // between.
         let tries = if others.is_empty() { 1 } else { NEIGHBOUR_BONUSES.len() };
         let frames: Vec<_> = others.into_iter().chain([best.bounds(costs)]).collect();
         for &neighbour_bonus in &NEIGHBOUR_BONUSES[failures.min(tries)..tries] {
             for &bounds in &frames {
-                if costs.meter.nodes() > last_node {
+                if costs.meter.nodes() > node_limit {
                     break 'improved;
                 }
                 let policy = Policy { neighbour_bonus, ..best.policy(bounds) };
@@ -66,10 +72,11 @@ pub(super) fn regrow<'a>(
     Ok(best)
 }
 
-/// A frame with no flat rim may have settled in the wrong place. These are the frames that hold
-/// `core` too: one line further each way, and the one that is a quarter turn off.
+/// Alternative frames for a puzzle of known size without flat sides, whose frame may be misplaced:
+/// the present frame shifted by one cell in each direction, and transposed. Only those that contain
+/// all of `core` are returned.
 fn other_frames(costs: &MeteredCost<'_>, draft: &Draft<'_>, core: &PartialAssembly) -> Vec<Bounds> {
-    if draft.rules.size.is_none() || costs.has_flats() {
+    if draft.rules.size.is_none() || costs.has_flats {
         return Vec::new();
     }
     let frame = draft.frame(costs);
@@ -82,23 +89,25 @@ fn other_frames(costs: &MeteredCost<'_>, draft: &Draft<'_>, core: &PartialAssemb
     frames
 }
 
-/// Lays the doubtful pieces again round two places at a time, so that those can trade pieces.
+/// Destroy and repair: removes the doubtful pieces near two random centres and grows again, keeping
+/// each improvement. Two centres let pieces move from one area to the other.
 pub(super) fn patch<'a>(costs: &mut MeteredCost<'_>, draft: &Draft<'a>) -> Result<Draft<'a>, Halt> {
-    let last_node = last_node(costs, PATCH_NODES);
+    let node_limit = node_limit(costs, PATCH_NODES);
     let policy = draft.policy(draft.bounds(costs));
     let mut best = draft.clone();
-    let mut doubtful = if has_aim(draft) { doubtful_spots(costs, draft)? } else { Vec::new() };
+    let mut doubtful = if can_compare(draft) { doubtful_spots(costs, draft)? } else { Vec::new() };
     let mut failures = 0;
     let mut random = Random::new(0);
     for _ in 0..MAX_PATCHES {
-        if failures >= 8 * doubtful.len() || costs.meter.nodes() > last_node {
+        if failures >= 8 * doubtful.len() || costs.meter.nodes() > node_limit {
             break;
         }
         let centres = [0; 2].map(|_| doubtful[random.below(doubtful.len())]);
         let radius = 1 + random.below(MAX_RADIUS) as i32;
         let is_near = |spot| centres.iter().any(|centre| centre.distance(spot) <= radius);
         let mut partial = best.block.clone();
-        // A few stay, so that the same patch does not always grow the same way.
+        // One piece in eight stays at random, so that the same area does not always regrow the same
+        // way.
         let lifted = doubtful.iter().filter(|&&spot| is_near(spot) && random.below(8) > 0);
         lifted.for_each(|&spot| partial.remove(spot));
         let neighbour_bonus = NEIGHBOUR_BONUSES[random.below(NEIGHBOUR_BONUSES.len())];
@@ -112,8 +121,9 @@ pub(super) fn patch<'a>(costs: &mut MeteredCost<'_>, draft: &Draft<'a>) -> Resul
     Ok(best)
 }
 
-/// Lifts all the pieces whose joins are on the whole likelier false than true, so that they can
-/// trade places. One lucky join can tie such a piece to a sure segment, where no other stage lifts it.
+/// Removes all pieces whose joins have a negative total score and grows again, so that they can
+/// trade places. One lucky join can tie such a piece to a sure segment, from which no other stage
+/// removes it.
 pub(super) fn swap_misfits<'a>(
     costs: &mut MeteredCost<'_>,
     draft: &Draft<'a>,
@@ -121,14 +131,15 @@ pub(super) fn swap_misfits<'a>(
     let calibration = &draft.evidence.calibration;
     let mut core = draft.block.clone();
     core.lift(|laid| laid.joins().map(|cost| calibration.score(cost)).sum::<i32>() < 0);
-    if !has_aim(draft) || core.len() == draft.block.len() {
+    if !can_compare(draft) || core.len() == draft.block.len() {
         return Ok(draft.clone());
     }
     let better = draft.regrown(costs, core, draft.policy(draft.bounds(costs)))?;
     Ok(better.unwrap_or_else(|| draft.clone()))
 }
 
-/// Where the pieces with a doubtful join lie.
+/// The sorted spots of the pieces that have a doubtful join, which is one between two different
+/// sure segments.
 fn doubtful_spots(costs: &mut MeteredCost<'_>, draft: &Draft<'_>) -> Result<Vec<Spot>, Halt> {
     let segments = Segments::sure(&draft.block, draft.evidence, costs.meter)?;
     let doubtful = draft.block.joins().filter(|&join| !segments.holds(join));

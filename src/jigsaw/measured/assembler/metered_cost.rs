@@ -1,11 +1,12 @@
-//! The caller's cost, checked and metered.
+//! Wraps the user's cost function: validates its values, counts its calls against the limits, and
+//! reports progress.
 
 use super::partial_assembly::{Laid, Spot};
+use crate::Stop;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::measured::error::AssemblyError;
 use crate::jigsaw::model::{PieceSide, Side, Sides};
-use crate::{Never, Outcome, Stop};
 
 /// How an [`Assembler`](super::Assembler) is getting on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,14 +14,14 @@ use crate::{Never, Outcome, Stop};
 pub struct AssemblyProgress {
     /// The nodes spent so far.
     pub nodes: u64,
-    /// How many pieces have had their sides' likeliest mates found, which comes first. It and `laid`
-    /// start again each time that the assembler has learned a better cost.
+    /// The number of pieces whose sides' likeliest mates have been found, which is the first phase.
+    /// This count and `laid` restart each time that the assembler has learned a better cost.
     pub compared: usize,
     /// How many pieces are laid now.
     pub laid: usize,
 }
 
-/// Progress is reported each time that this many pieces have been compared or laid.
+/// The number of pieces that are compared or laid between two progress reports.
 const REPORT_PERIOD: usize = 16;
 
 /// Why a search ends early.
@@ -32,20 +33,8 @@ pub(super) enum Halt {
     Failed(#[from] AssemblyError),
 }
 
-impl Halt {
-    pub(super) fn into_outcome<S>(
-        self,
-        best: Option<S>,
-    ) -> Result<Outcome<S, Never>, AssemblyError> {
-        match self {
-            Self::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
-            Self::Failed(error) => Err(error),
-        }
-    }
-}
-
-/// What two sides must agree in to meet at all: whether the sides before and after them are flat
-/// and, if pieces cannot be turned, which way they face.
+/// The properties that decide which sides can be joined at all: whether the two adjacent sides of
+/// the piece are flat and, if pieces may not be turned, the direction in which the side faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SideClass {
     flat_beside: [bool; 2],
@@ -53,6 +42,7 @@ pub(super) struct SideClass {
 }
 
 impl SideClass {
+    /// The class that a side must have to join a side of this class.
     pub(super) fn mate(self) -> Self {
         let [before, after] = self.flat_beside;
         Self { flat_beside: [after, before], facing: self.facing.map(Side::opposite) }
@@ -64,7 +54,8 @@ pub(super) struct MeteredCost<'a> {
     pub(super) meter: &'a mut Meter,
     pub(super) allows_turns: bool,
     flats: Vec<Sides>,
-    has_flats: bool,
+    /// Whether any piece has a flat side.
+    pub(super) has_flats: bool,
     progress: &'a mut dyn FnMut(&AssemblyProgress),
     compared: usize,
 }
@@ -95,11 +86,7 @@ impl<'a> MeteredCost<'a> {
         self.flats[at.piece()].has(at.side())
     }
 
-    pub(super) fn has_flats(&self) -> bool {
-        self.has_flats
-    }
-
-    /// `piece` in `spot`, in each way that it may be turned.
+    /// The placements of `piece` in `spot`, one for each allowed rotation.
     pub(super) fn ways_to_lay(&self, piece: usize, spot: Spot) -> impl Iterator<Item = Laid> {
         (0..if self.allows_turns { 4 } else { 1 }).map(move |turns| Laid::new(spot, piece, turns))
     }
@@ -107,6 +94,11 @@ impl<'a> MeteredCost<'a> {
     /// The sides of `piece` that are not flat.
     pub(super) fn joinable(&self, piece: usize) -> impl Iterator<Item = PieceSide> + use<> {
         self.flats[piece].complement().iter().map(move |side| PieceSide::new(piece, side))
+    }
+
+    /// Every side that is not flat, in order of side index.
+    pub(super) fn joinable_sides(&self) -> impl Iterator<Item = PieceSide> {
+        (0..self.pieces()).flat_map(|piece| self.joinable(piece))
     }
 
     pub(super) fn class(&self, at: PieceSide) -> SideClass {
@@ -150,7 +142,7 @@ impl<'a> MeteredCost<'a> {
     }
 
     pub(super) fn report(&mut self, laid: usize) {
-        let (nodes, compared) = (self.meter.nodes(), self.compared);
-        (self.progress)(&AssemblyProgress { nodes, compared, laid });
+        let nodes = self.meter.nodes();
+        (self.progress)(&AssemblyProgress { nodes, compared: self.compared, laid });
     }
 }

@@ -1,13 +1,13 @@
 //! A cost that is learned from examples of true joins: KISSME (Köstinger and others, 2012).
 //!
-//! The residual of a join is the tab's features less those that its blank expects. The part of it
-//! that the two sides' directions in the image predict, which is shadow and thickness, is regressed
-//! out. The rest is whitened by its covariance, and each axis weighed by how much more widely
-//! strangers spread along it.
+//! The residual of a join is the tab's features minus those that its blank expects of a mate. The
+//! part of the residual that the two sides' directions in the image predict, which comes from
+//! shadow and thickness, is regressed out. The rest is whitened by its covariance, and each
+//! principal axis is weighted by how much more widely non-mates spread along it.
 //!
 //! Two things keep a small puzzle from overfitting. The covariance is shrunk towards its diagonal.
-//! And the metric is cross-fitted: all pairs of pieces fall into folds, and a pair is judged only by
-//! what the examples of the other folds taught, so no wrong example can vouch for itself.
+//! And the metric is cross-fitted: the pairs of pieces are split into folds, and a pair is scored
+//! by a model trained on the other folds, so no wrong example can confirm itself.
 
 use nalgebra::{DMatrix, DVector};
 
@@ -16,21 +16,26 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::costs::{EdgeCost, Features};
 use crate::jigsaw::model::PieceSide;
 
+/// The number of cross-fitting folds.
 const FOLDS: usize = 4;
-/// Fewer examples than this teach nothing, and more than that only take time.
+/// The fewest example joins from which a metric is learned.
 const MIN_EXAMPLES: usize = 16;
+/// The most example joins that are used. A larger set is subsampled to save time.
 const MAX_EXAMPLES: usize = 2000;
-/// The axes that are kept, the most telling first, and how many of them make a descriptor.
+/// The dimension of the learned embedding. The most discriminative axes are kept.
 const AXES: usize = 32;
+/// How many leading axes of the embedding form the descriptor for nearest-neighbour search.
 const DESCRIPTOR_AXES: usize = 20;
-/// The penalty of the ridge regression on directions, in examples.
+/// The penalty of the ridge regression of residuals on the sides' directions, in units of one
+/// example's weight.
 const RIDGE: f64 = 2.0;
 /// Added to each feature's variance, since a grey image has no variance in hue.
 const MIN_VARIANCE: f64 = 1e-5;
-/// The least squared weight of an axis, which few examples may have judged wrongly.
+/// The floor on an axis's squared weight, since a small sample may underrate the axis.
 const MIN_WEIGHT: f64 = 0.02;
 
-/// A side in one fold's space, where true joins have about unit variance on each axis.
+/// A side's coordinates under one fold's projection, in its role as the tab and as the blank of a
+/// join.
 struct Embedding {
     as_tab: [f32; AXES],
     as_blank: [f32; AXES],
@@ -38,19 +43,22 @@ struct Embedding {
 
 pub(super) struct Metric<'a> {
     pieces: &'a dyn EdgeCost,
-    /// By side: its bulge, and its embedding in each fold.
+    /// Indexed by side: its bulge (positive for a tab, negative for a blank), and its embedding in
+    /// each fold.
     sides: Vec<(f32, [Embedding; FOLDS])>,
 }
 
 impl<'a> Metric<'a> {
-    /// `None` if the examples are too few, or if the metric would take too much of the memory.
+    /// Learns a metric from `examples`, which are pairs of sides believed to be mates. Returns
+    /// `None` if the examples are too few, the memory limit is too low, or the fit fails.
     pub(super) fn learn(
         pieces: &'a dyn EdgeCost,
         examples: &[[PieceSide; 2]],
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
         let count = 4 * pieces.pieces();
-        // A pass needs about as much again.
+        // The embeddings' memory is doubled, as the assembly pass that uses them needs about as
+        // much.
         if examples.len() < MIN_EXAMPLES
             || meter.hold(2 * count * size_of::<[Embedding; FOLDS]>()).is_err()
         {
@@ -110,15 +118,16 @@ impl EdgeCost for Metric<'_> {
     }
 }
 
-/// The linear map of one fold.
+/// The map from a side's features to its embedding, fitted for one cross-fitting fold.
 struct Projection {
     /// The residual that each of the [`covariates`] predicts, a column each.
     bias: DMatrix<f64>,
-    /// The weighted axes, a row each.
+    /// The projection matrix: each row is one whitened and weighted axis.
     axes: DMatrix<f64>,
 }
 
-/// A constant and the direction of the tab, and then the direction of the blank.
+/// The five regressors of a join: an intercept and the tab's direction, then the blank's direction.
+/// The entries of a side that is `None` are zero.
 fn covariates(tab: Option<&Features>, blank: Option<&Features>) -> DVector<f64> {
     let [one, x, y] = tab.map_or([0.0; 3], |tab| [1.0, tab.direction.re, tab.direction.im]);
     let blank = blank.map(|blank| blank.direction).unwrap_or_default();
@@ -130,7 +139,8 @@ fn vector(features: &[f32]) -> DVector<f64> {
 }
 
 impl Projection {
-    /// Each example is a tab and its blank. `None` if there are none, or a decomposition fails.
+    /// Fits the projection to `examples`, each the features of a tab and of its blank. Returns
+    /// `None` if there are no examples or a matrix decomposition fails.
     fn fit(examples: &[&[Features; 2]]) -> Option<Self> {
         let count = examples.len() as f64;
         let dimensions = examples.first()?[0].own.len();
@@ -148,7 +158,8 @@ impl Projection {
 
         let mut mates = scatter(&(residuals - &bias * covariates)) / count;
         let variances = mates.diagonal().add_scalar(MIN_VARIANCE);
-        // The diagonal counts as one example for each dimension.
+        // Shrink the covariance towards its diagonal, which weighs as much as one example for each
+        // dimension.
         mates *= count / (count + dimensions as f64);
         mates.set_diagonal(&variances);
         let whitening = mates
@@ -156,18 +167,18 @@ impl Projection {
             .l()
             .solve_lower_triangular(&DMatrix::identity(dimensions, dimensions))?;
 
-        // The difference of two strangers has twice the covariance of one side.
+        // The difference of two independent non-mates has twice the covariance of one side.
         let mut tabs =
             columns(&|tab, _| vector(&tab.own) - &bias * self::covariates(Some(tab), None));
         let mean = tabs.column_mean();
         tabs.column_iter_mut().for_each(|mut tab| tab -= &mean);
-        let strangers =
+        let non_mates =
             (scatter(&(&whitening * tabs)) * (2.0 / count)).try_symmetric_eigen(1e-9, 10_000)?;
         let mut order: Vec<_> = (0..dimensions).collect();
-        order.sort_by(|&a, &b| strangers.eigenvalues[b].total_cmp(&strangers.eigenvalues[a]));
+        order.sort_by(|&a, &b| non_mates.eigenvalues[b].total_cmp(&non_mates.eigenvalues[a]));
         let weighted = DMatrix::from_fn(AXES.min(dimensions), dimensions, |axis, feature| {
-            let spread = strangers.eigenvalues[order[axis]].max(1.0);
-            strangers.eigenvectors[(feature, order[axis])]
+            let spread = non_mates.eigenvalues[order[axis]].max(1.0);
+            non_mates.eigenvectors[(feature, order[axis])]
                 * (1.0 - spread.recip()).max(MIN_WEIGHT).sqrt()
         });
         Some(Self { bias, axes: weighted * whitening })

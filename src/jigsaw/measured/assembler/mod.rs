@@ -4,12 +4,13 @@
 //!
 //! 1. `evidence`: `nearest_mates` lists each side's best mates, and `calibration` learns from their
 //!    ranks how to score a cost.
-//! 2. `draft`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what the
-//!    `chooser` picks for each spot.
+//! 2. `draft`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what
+//!    the `chooser` picks for each spot.
 //! 3. `lns`: `segments` finds the parts that hold together, and the rest is lifted and grown again.
 //! 4. `completion`: if the flat sides count up to a whole frame, every piece is laid. Then `lns`
 //!    lets the misfits trade places.
-//! 5. `finish`: `other_blocks` assembles what is left, and `doubt` judges each join.
+//! 5. `finish`: the remaining pieces are assembled into separate blocks, and `doubt` judges each
+//!    join.
 //!
 //! If that leaves outlines unsettled, `learning` fits a `metric` to the likeliest joins, and runs
 //! further passes with it.
@@ -28,13 +29,13 @@ mod lns;
 mod metered_cost;
 mod metric;
 mod nearest_mates;
-mod other_blocks;
 mod partial_assembly;
 mod pass;
 mod segments;
 
 use draft::Rules;
 pub use metered_cost::AssemblyProgress;
+use metered_cost::Halt;
 use pass::Pass;
 
 use super::assembly::Assembly;
@@ -44,13 +45,14 @@ use crate::core::meter::Meter;
 use crate::jigsaw::model::{PieceSide, Puzzle};
 use crate::{Limits, Never, Outcome, Size, Stop};
 
-/// The default bound on calls of the cost: enough to compare every pair of 15,000 pieces.
+/// The default node limit, in calls of the cost function: enough to compare every pair of sides of
+/// 15,000 pieces.
 const DEFAULT_NODES: u64 = 2_000_000_000;
 
 /// Lays measured pieces so that their edges fit best, in a frame that follows from them.
 ///
-/// It stops at two billion nodes or 1 GiB. [`Assembler`] has other limits and options. The pieces are
-/// a [`Scan`](super::Scan), [`Tiles`](super::Tiles), or your own [`EdgeCost`].
+/// It stops at two billion nodes or 1 GiB. [`Assembler`] has other limits and options. The pieces
+/// are a [`Scan`](super::Scan), [`Tiles`](super::Tiles), or your own [`EdgeCost`].
 ///
 /// ```
 /// # #[cfg(feature = "image")] {
@@ -176,21 +178,23 @@ impl Assembler {
         progress: &mut dyn FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         match (pieces.pieces(), self.rules.size) {
-            (0, _) => Err(AssemblyError::NoPieces),
-            (count, _) if count > Self::MAX_PIECES => Err(AssemblyError::TooManyPieces),
+            (0, _) => return Err(AssemblyError::NoPieces),
+            (count, _) if count > Self::MAX_PIECES => return Err(AssemblyError::TooManyPieces),
             (_, Some(size)) if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) => {
-                Err(AssemblyError::BadSize { size })
+                return Err(AssemblyError::BadSize { size });
             }
-            _ => {
-                let passes = Pass::run(pieces, self.rules, &mut meter, progress).map(|first| {
-                    learning::improve(first, pieces, self.rules, &mut meter, progress)
-                });
-                match passes {
-                    Ok(Pass { assembly, end: Ok(()), .. }) => Ok(assembly.into_outcome()),
-                    Ok(Pass { assembly, end: Err(halt), .. }) => halt.into_outcome(Some(assembly)),
-                    Err(halt) => halt.into_outcome(None),
-                }
-            }
+            _ => {}
+        }
+        let passes = Pass::run(pieces, self.rules, &mut meter, progress)
+            .map(|first| learning::improve(first, pieces, self.rules, &mut meter, progress));
+        let (halt, best) = match passes {
+            Ok(Pass { assembly, end: Ok(()), .. }) => return Ok(assembly.into_outcome()),
+            Ok(Pass { assembly, end: Err(halt), .. }) => (halt, Some(assembly)),
+            Err(halt) => (halt, None),
+        };
+        match halt {
+            Halt::Stopped(reason) => Ok(Outcome::Stopped { reason, best }),
+            Halt::Failed(error) => Err(error),
         }
     }
 }
@@ -201,7 +205,8 @@ impl Default for Assembler {
     }
 }
 
-/// Lets a cost of any type, sized or not, be a trait object, so that the search is compiled once.
+/// Wraps a reference to an [`EdgeCost`] that may be unsized, so that it can become a `dyn EdgeCost`
+/// and the search is compiled only once.
 struct Borrowed<'a, C: ?Sized>(&'a C);
 
 impl<C: EdgeCost + ?Sized> EdgeCost for Borrowed<'_, C> {

@@ -1,4 +1,4 @@
-//! For each side, the few others that fit it best.
+//! Candidate lists: for each side, the few other sides that fit it best (its k nearest mates).
 
 use std::collections::BTreeMap;
 use std::iter::successors;
@@ -13,20 +13,23 @@ use crate::jigsaw::measured::error::{AssemblyError, MAX_DESCRIPTOR};
 use crate::jigsaw::measured::kd_tree::KdTree;
 use crate::jigsaw::model::PieceSide;
 
-const LISTED: usize = 12;
-/// With descriptors, a side is compared with this many others: the nearest among the
-/// `LOOKED_AT` that the k-d tree visits.
-const COMPARED: usize = 24;
-const LOOKED_AT: usize = 400;
+/// How many best mates are kept for each side.
+const LIST_LENGTH: usize = 12;
+/// With descriptors, the number of a side's approximate nearest neighbours whose exact cost is
+/// computed.
+const NEAREST_COMPARED: usize = 24;
+/// About how many descriptors the k-d tree examines in one query.
+const POINTS_VISITED: usize = 400;
 
-/// The sides, best first, and their costs. Infinite costs stand for empty places.
+/// One side's best mates, as side indices, and their costs in ascending order. An infinite cost
+/// marks an unused slot.
 #[derive(Clone, Copy, Debug)]
 struct List {
-    sides: [u32; LISTED],
-    costs: [f64; LISTED],
+    sides: [u32; LIST_LENGTH],
+    costs: [f64; LIST_LENGTH],
 }
 
-/// A list for each side.
+/// The list of best mates of every side, indexed by side.
 #[derive(Debug)]
 pub(super) struct MateLists(Vec<List>);
 
@@ -38,12 +41,15 @@ impl MateLists {
         listed.map(|(&side, &cost)| (PieceSide::at(side as usize), cost))
     }
 
-    /// No side that is missing from the list of `side` costs less than this.
+    /// A lower bound on the cost of any side that was compared with `side` and is not on its list:
+    /// the last cost of the list, which is infinite if the list is not full.
     pub(super) fn unlisted_cost(&self, side: PieceSide) -> f64 {
-        self.0[side.index()].costs[LISTED - 1]
+        self.0[side.index()].costs[LIST_LENGTH - 1]
     }
 
-    /// The cost of the best other mate of either side of a join, among those that `is_rival` accepts.
+    /// The lowest cost of a competing mate for either side of the join of `a` and `b`, counting
+    /// only the listed mates that `is_rival` accepts. A side with no such mate gives its
+    /// [`unlisted_cost`](Self::unlisted_cost).
     pub(super) fn rival_cost(
         &self,
         [a, b]: [PieceSide; 2],
@@ -56,18 +62,23 @@ impl MateLists {
         rival(a, b).min(rival(b, a))
     }
 
-    /// The best mate of `side` and their cost, if `side` is that mate's best too.
-    pub(super) fn best_buddy(&self, side: PieceSide) -> Option<(PieceSide, f64)> {
-        self.of(side).next().filter(|&(mate, _)| self.of(mate).next().is_some_and(|m| m.0 == side))
+    /// Whether `mate` is first on the list of `side`.
+    pub(super) fn is_best(&self, side: PieceSide, mate: PieceSide) -> bool {
+        self.of(side).next().is_some_and(|(best, _)| best == mate)
     }
 
-    /// Every pair of best buddies, once.
+    /// The best mate of `side` and their cost, if `side` is that mate's best too.
+    pub(super) fn best_buddy(&self, side: PieceSide) -> Option<(PieceSide, f64)> {
+        self.of(side).next().filter(|&(mate, _)| self.is_best(mate, side))
+    }
+
+    /// Every pair of best buddies (sides that are each other's best mate), once.
     pub(super) fn best_buddies(&self) -> impl Iterator<Item = [PieceSide; 2]> {
         let pair = |side| Some([side, self.best_buddy(side)?.0]);
         (0..self.0.len()).map(PieceSide::at).filter_map(pair).filter(|[a, b]| a < b)
     }
 
-    /// How many blocks of 2x2 pieces the best buddies close.
+    /// The number of 2x2 blocks of pieces in which all four joins are between mutual best mates.
     pub(super) fn loops(&self) -> usize {
         let round_corner = |&side: &PieceSide| {
             let (mate, _) = self.best_buddy(side)?;
@@ -84,20 +95,22 @@ impl MateLists {
         self.0[owner.index()].sides.contains(&(side.index() as u32))
     }
 
-    /// Ties go by a hash of the pair. In the order of their numbers, all lists would hold the same
-    /// few sides, and be used up together.
+    /// Inserts `side` into the list of `owner` if `cost` is low enough. Ties are broken by a hash
+    /// of the pair: broken by side index, all lists would hold the same few sides and run out
+    /// together.
     fn insert(&mut self, owner: PieceSide, side: PieceSide, cost: f64) {
         if cost > self.unlisted_cost(owner) || !cost.is_finite() {
             return;
         }
         let hash = |side: u32| (side ^ owner.index() as u32).wrapping_mul(0x9e37_79b9);
-        let (list, side) = (&mut self.0[owner.index()], side.index() as u32);
+        let list = &mut self.0[owner.index()];
+        let side = side.index() as u32;
         let beats = |place: usize| {
             cost < list.costs[place]
                 || (cost == list.costs[place] && hash(side) < hash(list.sides[place]))
         };
-        if beats(LISTED - 1) && !list.sides.contains(&side) {
-            let place = (0..LISTED).take_while(|&place| !beats(place)).count();
+        if beats(LIST_LENGTH - 1) && !list.sides.contains(&side) {
+            let place = (0..LIST_LENGTH).take_while(|&place| !beats(place)).count();
             list.sides[place..].rotate_right(1);
             list.costs[place..].rotate_right(1);
             (list.sides[place], list.costs[place]) = (side, cost);
@@ -105,7 +118,8 @@ impl MateLists {
     }
 }
 
-/// The sides of one class: in order or, if they have descriptors, by those.
+/// The candidate mates of one [`SideClass`]: a sorted list of side indices or, if the sides have
+/// descriptors, a k-d tree over those.
 enum Pool {
     Plain(Vec<u32>),
     Described(KdTree),
@@ -120,13 +134,15 @@ pub(super) struct MateFinder {
 }
 
 impl MateFinder {
-    /// `other_bytes` is what the rest of the search holds for each piece.
+    /// Collects and checks the descriptors of all sides. It first checks the memory limit, counting
+    /// `other_bytes` for each piece on behalf of the rest of the search.
     pub(super) fn new(costs: &mut MeteredCost<'_>, other_bytes: usize) -> Result<Self, Halt> {
         let pieces = costs.pieces();
-        let first = (0..pieces).flat_map(|piece| costs.joinable(piece)).next();
+        let first = costs.joinable_sides().next();
         let length = first.map_or(0, |side| costs.unchecked.descriptor(side).len());
         let dimensions = length.min(MAX_DESCRIPTOR);
-        // There are two sets of lists. A tree copies the descriptors, and needs words to sort them.
+        // Two sets of lists can exist at once. The k-d trees copy the descriptors, and take up to
+        // 10 more words a side to build.
         let side_bytes = 2 * size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
         costs.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
 
@@ -143,16 +159,18 @@ impl MateFinder {
         Ok(finder)
     }
 
-    /// Compares the `loose` sides, which are in order, with each other and with the `open` ones.
+    /// Builds the lists of best mates by comparing the `loose` sides (of unplaced pieces, sorted by
+    /// index) with each other and with the `open` sides (unjoined sides of placed pieces).
     pub(super) fn lists(
         &self,
         costs: &mut MeteredCost<'_>,
         loose: &[PieceSide],
         open: &[PieceSide],
     ) -> Result<MateLists, Halt> {
-        let empty = List { sides: [u32::MAX; LISTED], costs: [f64::INFINITY; LISTED] };
+        let empty = List { sides: [u32::MAX; LIST_LENGTH], costs: [f64::INFINITY; LIST_LENGTH] };
         let mut lists = MateLists(vec![empty; 4 * costs.pieces()]);
-        let (pools, mut ties) = (self.pools(costs, loose)?, Random::new(0));
+        let pools = self.pools(costs, loose)?;
+        let mut ties = Random::new(0);
         for (place, &asker) in loose.iter().chain(open).enumerate() {
             costs.meter.poll(USER_CALL)?;
             let Some(pool) = pools.get(&costs.class(asker).mate()) else { continue };
@@ -160,7 +178,7 @@ impl MateFinder {
             let candidates = match pool {
                 Pool::Described(tree) => {
                     let wanted = self.checked(asker, costs.unchecked.mate_descriptor(asker))?;
-                    nearest = tree.nearest(&wanted, COMPARED, LOOKED_AT, &mut ties);
+                    nearest = tree.nearest(&wanted, NEAREST_COMPARED, POINTS_VISITED, &mut ties);
                     &nearest
                 }
                 Pool::Plain(all) if place >= loose.len() => &all[..],

@@ -1,10 +1,10 @@
-//! Pieces laid on a grid without bounds.
+//! A partial assembly: pieces laid on an unbounded grid, with the costs of their joins.
 
 use foldhash::HashMap;
 
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// A column and a row, which may be negative.
+/// A position on the unbounded grid: column and row, either of which may be negative.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Spot(pub(super) i32, pub(super) i32);
 
@@ -19,21 +19,23 @@ impl Spot {
         }
     }
 
-    /// How far it lies towards `side`.
+    /// The spot's coordinate along the direction `side`: x for right, -x for left, and so on.
     pub(super) const fn towards(self, side: Side) -> i32 {
         [-self.1, self.0, self.1, -self.0][side as usize]
     }
 
-    /// The larger of the distances across and down.
+    /// The Chebyshev distance to `other`, in cells.
     pub(super) fn distance(self, other: Self) -> i32 {
         (self.0 - other.0).abs().max((self.1 - other.1).abs())
     }
 }
 
-/// For each side of a spot, the side of the neighbour that faces it.
+/// For each direction from a spot, the side that the neighbouring piece turns towards the spot, or
+/// `None` without a neighbour.
 pub(super) type Facing = [Option<PieceSide>; 4];
 
-/// A piece as it lies, and the cost of its join on each side that has a neighbour.
+/// A placed piece: its position, its quarter turns, and the cost of its join in each direction that
+/// has a neighbour.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Laid {
     pub(super) spot: Spot,
@@ -47,7 +49,7 @@ impl Laid {
         Self { spot, piece, turns, costs: [None; 4] }
     }
 
-    /// Its own side that points towards `side`.
+    /// The side of this piece that, after its turns, points in the direction `side`.
     pub(super) const fn facing(&self, side: Side) -> PieceSide {
         PieceSide::new(self.piece, side.unturned(self.turns))
     }
@@ -56,7 +58,7 @@ impl Laid {
         self.costs.into_iter().flatten()
     }
 
-    /// The directions in which it has no neighbour.
+    /// The directions in which this piece has no neighbour.
     pub(super) fn open(&self) -> impl Iterator<Item = Side> {
         Side::ALL.into_iter().filter(|&side| self.costs[side as usize].is_none())
     }
@@ -70,9 +72,29 @@ pub(super) struct Join {
     pub(super) cost: f64,
 }
 
+/// A set of joins, as a flag for each of their sides.
+pub(super) struct JoinSet(Vec<bool>);
+
+impl JoinSet {
+    pub(super) fn new(pieces: usize, joins: impl Iterator<Item = Join>) -> Self {
+        let mut set = Self(vec![false; 4 * pieces]);
+        joins.flat_map(|join| join.sides).for_each(|side| set.0[side.index()] = true);
+        set
+    }
+
+    pub(super) fn has(&self, side: PieceSide) -> bool {
+        self.0[side.index()]
+    }
+
+    /// The number of sides in the set, which is twice the number of joins.
+    pub(super) fn sides(&self) -> usize {
+        self.0.iter().filter(|&&is_in| is_in).count()
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct PartialAssembly {
-    /// By piece.
+    /// The placement of each piece, indexed by piece number; `None` for a loose (unplaced) piece.
     laid: Vec<Option<Laid>>,
     pieces_by_spot: HashMap<Spot, u32>,
 }
@@ -115,13 +137,14 @@ impl PartialAssembly {
         Side::ALL.map(|side| Some(self.at(spot.beside(side))?.facing(side.opposite())))
     }
 
-    /// The cost of the join on this side, if it has one.
+    /// The cost of the join at the side `at`; `None` if its piece is loose or has no neighbour
+    /// there.
     pub(super) fn cost_at(&self, at: PieceSide) -> Option<f64> {
         let laid = self.laid[at.piece()].as_ref()?;
         laid.costs[at.side().turned(laid.turns) as usize]
     }
 
-    /// Whether `laid` is in a block of 2x2. Wrong joins seldom close such a loop.
+    /// Whether `laid` is part of a full 2x2 block of pieces. Wrong joins seldom close such a loop.
     pub(super) fn is_in_loop(&self, laid: &Laid) -> bool {
         Side::ALL.into_iter().any(|side| {
             let (first, second) = (laid.spot.beside(side), laid.spot.beside(side.turned(1)));
@@ -130,19 +153,20 @@ impl PartialAssembly {
         })
     }
 
-    /// The pieces that are laid, by their numbers.
+    /// The placed pieces, in order of piece number.
     pub(super) fn iter(&self) -> impl Iterator<Item = &Laid> + Clone {
         self.laid.iter().flatten()
     }
 
     /// The join of `laid` towards `side`.
     pub(super) fn join(&self, laid: &Laid, side: Side) -> Option<Join> {
-        let (cost, other) = (laid.costs[side as usize]?, self.at(laid.spot.beside(side))?);
+        let cost = laid.costs[side as usize]?;
+        let other = self.at(laid.spot.beside(side))?;
         let sides = [laid.facing(side), other.facing(side.opposite())];
         Some(Join { spots: [laid.spot, other.spot], sides, cost })
     }
 
-    /// The joins that continue the cut of `join`, at either end.
+    /// The up to two joins that lie on the same grid line as `join` and touch its ends.
     pub(super) fn joins_beside(&self, join: Join) -> impl Iterator<Item = Join> {
         let [from, to] = join.spots;
         let across = Side::ALL.into_iter().filter(move |&side| from.beside(side) == to);
@@ -170,10 +194,10 @@ impl PartialAssembly {
     pub(super) fn lay(&mut self, laid: Laid) {
         self.pieces_by_spot.insert(laid.spot, laid.piece as u32);
         self.laid[laid.piece] = Some(laid);
-        self.tell_neighbours(laid.spot, laid.costs);
+        self.set_neighbour_costs(laid.spot, laid.costs);
     }
 
-    /// Lifts all the pieces that `is_wrong` picks out.
+    /// Removes every placed piece for which `is_wrong` is true.
     pub(super) fn lift(&mut self, mut is_wrong: impl FnMut(&Laid) -> bool) {
         let wrong: Vec<_> = self.iter().filter(|laid| is_wrong(laid)).map(|l| l.spot).collect();
         wrong.into_iter().for_each(|spot| self.remove(spot));
@@ -182,11 +206,11 @@ impl PartialAssembly {
     pub(super) fn remove(&mut self, spot: Spot) {
         if let Some(piece) = self.pieces_by_spot.remove(&spot) {
             self.laid[piece as usize] = None;
-            self.tell_neighbours(spot, [None; 4]);
+            self.set_neighbour_costs(spot, [None; 4]);
         }
     }
 
-    fn tell_neighbours(&mut self, spot: Spot, costs: [Option<f64>; 4]) {
+    fn set_neighbour_costs(&mut self, spot: Spot, costs: [Option<f64>; 4]) {
         for (side, cost) in Side::ALL.into_iter().zip(costs) {
             let neighbour = self.pieces_by_spot.get(&spot.beside(side));
             if let Some(laid) = neighbour.and_then(|&piece| self.laid[piece as usize].as_mut()) {

@@ -1,4 +1,4 @@
-//! The row of stages that leads from one cost to one assembly.
+//! One pass of the assembler: the pipeline of stages from a cost function to an assembly.
 
 use super::draft::{Draft, Rules};
 use super::evidence::Evidence;
@@ -9,19 +9,21 @@ use crate::jigsaw::measured::assembly::Assembly;
 use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::model::PieceSide;
 
-/// A stage makes a new draft from the last one, which is still there if the stage is halted.
+/// A stage of the pipeline. It borrows the previous draft and returns a new one, so the previous
+/// draft survives if a limit stops the stage.
 type Stage<'a, 'e> = &'a dyn Fn(&mut MeteredCost<'_>, &Draft<'e>) -> Result<Draft<'e>, Halt>;
 
-/// What one run of the stages gave.
+/// The result of one run of the assembler's pipeline.
 pub(super) struct Pass {
     pub(super) assembly: Assembly,
     pub(super) best_buddies: Vec<[PieceSide; 2]>,
-    /// What cut the run short, if anything did.
+    /// The limit or error that cut the run short, if any.
     pub(super) end: Result<(), Halt>,
 }
 
 impl Pass {
-    /// An error means that it was halted before any piece was laid.
+    /// Runs every stage with `cost`. Returns an error only if the run is halted before any piece is
+    /// laid; a later halt is recorded in `end`.
     pub(super) fn run(
         cost: &dyn EdgeCost,
         rules: Rules,

@@ -1,7 +1,7 @@
 //! Splits an assembly into segments that hold together, by greedy additive edge contraction.
 //!
 //! Each piece starts as a segment. The two segments whose common joins weigh the most in sum are
-//! merged, for as long as that sum passes a threshold. So several weak joins confirm each other,
+//! merged, for as long as that sum rounds a threshold. So several weak joins confirm each other,
 //! and one lucky join does not tie two blocks whose other joins are bad.
 
 use std::collections::BinaryHeap;
@@ -10,32 +10,38 @@ use foldhash::HashMap;
 
 use super::calibration::{NAT, Signal};
 use super::evidence::Evidence;
-use super::partial_assembly::{Join, PartialAssembly};
+use super::partial_assembly::{Join, JoinSet, PartialAssembly};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// Joins are sure if their leads add up to this.
+/// Two segments are surely joined if the leads (margins over competing mates) of the joins between
+/// them add up to more than this.
 pub(super) const SURE_LEAD: i32 = 2 * NAT;
-/// Each join adds this much for agreeing with the others. Four of them do not pass `SURE_LEAD`, so
-/// a piece with a twin stays doubtful.
+/// A bonus on each join's lead, for being consistent with the other joins. Four bonuses alone do
+/// not exceed [`SURE_LEAD`], so a piece with an identical twin stays doubtful.
 pub(super) const JOIN_CREDIT: i32 = SURE_LEAD / 4;
-const PASSES: usize = 3;
+/// The most rounds of segmentation in [`Segments::sure`].
+const MAX_ROUNDS: usize = 3;
 
-/// The joins between two segments. The greatest border is merged first.
+/// The joins between two segments, summed. The derived order is the merge priority: confirmed
+/// boundaries first, then by weight.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Border {
-    /// Whether a good join lies beside one of them. A lucky join has none, so it waits until the
-    /// segments have grown and its bad neighbours count against it.
+struct Boundary {
+    /// Whether a join of this boundary is continued, along the same grid line, by a join of
+    /// positive weight. A chance join seldom is, so its merge waits until the segments have grown
+    /// and the bad joins next to it count against it.
     is_confirmed: bool,
     weight: i32,
 }
 
-/// For each piece, the piece that stands for its segment.
+/// A partition of the pieces into segments (clusters): for each piece, its segment's representative
+/// piece.
 #[derive(Debug)]
 pub(super) struct Segments(Vec<u32>);
 
 impl Segments {
-    /// The segments whose joins fit: the separate blocks of the puzzle.
+    /// Partitions `partial` into segments whose joins score well. These are the separate blocks of
+    /// the puzzle.
     pub(super) fn blocks(
         partial: &PartialAssembly,
         evidence: &Evidence,
@@ -45,24 +51,24 @@ impl Segments {
         Self::contract(partial, score, evidence.calibration.good_score(), meter)
     }
 
-    /// The segments whose joins lead their rivals. A side that is surely joined is
-    /// no rival, so each pass finds larger segments than the last.
+    /// Partitions `partial` into segments whose joins beat the competing mates of their sides. A
+    /// side that was joined inside a segment in one round no longer competes in the next, so the
+    /// segments can grow from round to round.
     pub(super) fn sure(
         partial: &PartialAssembly,
         evidence: &Evidence,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         let mut segments = Self::single(partial.pieces());
-        let passes = if evidence.calibration.signal == Signal::None { 0 } else { PASSES };
-        for _ in 0..passes {
-            let mut is_sure = vec![false; 4 * partial.pieces()];
-            for side in partial.joins().filter(|&join| segments.holds(join)).flat_map(|j| j.sides) {
-                is_sure[side.index()] = true;
-            }
+        let rounds = if evidence.calibration.signal == Signal::None { 0 } else { MAX_ROUNDS };
+        for _ in 0..rounds {
+            let held = partial.joins().filter(|&join| segments.holds(join));
+            let sure = JoinSet::new(partial.pieces(), held);
             let lead = |join: Join| {
-                let rival = evidence.mates.rival_cost(join.sides, |side, _| !is_sure[side.index()]);
+                let rival = evidence.mates.rival_cost(join.sides, |side, _| !sure.has(side));
                 let lead = evidence.calibration.lead(join.cost, rival);
-                // A rival that is better for one side may belong elsewhere, so it counts for little.
+                // A competing mate that fits one side better may belong elsewhere, so the penalty
+                // is capped at one nat.
                 lead.max(-NAT) + JOIN_CREDIT
             };
             segments = Self::contract(partial, lead, SURE_LEAD, meter)?;
@@ -77,19 +83,20 @@ impl Segments {
         Self((0..pieces as u32).collect())
     }
 
-    /// Merges segments while the `weight` of their common joins is above `threshold`.
+    /// Greedy additive edge contraction: starting from single pieces, merges two segments while the
+    /// total `weight` of the joins between them exceeds `threshold`.
     pub(super) fn contract(
         partial: &PartialAssembly,
         weight: impl Fn(Join) -> i32,
         threshold: i32,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let mut borders = vec![HashMap::<u32, Border>::default(); partial.pieces()];
+        let mut borders = vec![HashMap::<u32, Boundary>::default(); partial.pieces()];
         let mut queue = BinaryHeap::new();
         for join in partial.joins() {
             meter.poll(256)?;
             let is_confirmed = partial.joins_beside(join).any(|other| weight(other) > 0);
-            let border = Border { is_confirmed, weight: weight(join) };
+            let border = Boundary { is_confirmed, weight: weight(join) };
             let [a, b] = join.sides.map(|side| side.piece() as u32);
             borders[a as usize].insert(b, border);
             borders[b as usize].insert(a, border);
@@ -132,7 +139,7 @@ impl Segments {
         self.of(join.sides[0].piece()) == self.of(join.sides[1].piece())
     }
 
-    /// Lifts all but the largest segment.
+    /// Removes from `partial` every piece outside the largest segment.
     pub(super) fn keep_largest(&self, partial: &mut PartialAssembly) {
         let mut sizes = vec![0; self.0.len()];
         partial.iter().for_each(|laid| sizes[self.of(laid.piece) as usize] += 1);

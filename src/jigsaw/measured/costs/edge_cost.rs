@@ -74,27 +74,30 @@ pub trait EdgeCost {
         self.descriptor(side)
     }
 
-    /// Does the work that the first call of `cost` would otherwise do without limits.
+    /// Does the cost's lazy precomputation within the limits of the meter. Otherwise the first call
+    /// of `cost` would do it, with no way to be stopped.
     #[doc(hidden)]
     fn set_up(&self, _: &mut Meter) -> Result<(), Stop> {
         Ok(())
     }
 
-    /// The measurements of a side, if the assembler should learn a better cost from them.
+    /// The feature vector of a side, from which the assembler can learn a better cost; `None` if
+    /// this cost offers none.
     #[doc(hidden)]
     fn features(&self, _: PieceSide) -> Option<Features> {
         None
     }
 }
 
-/// A side as a vector, for metric learning. All sides have equally many numbers, which are about 1
-/// for a whole side's length or for the whole range of a colour.
+/// A side's feature vectors, for metric learning. All sides have equally many features, scaled so
+/// that a side's length, or the whole range of a colour channel, is about 1.
 pub(crate) struct Features {
     pub(crate) own: Vec<f32>,
-    /// What `own` would be for a perfect mate.
+    /// The features that a perfect mate of this side would have.
     pub(crate) mate: Vec<f32>,
-    /// The unit vector along the side in its image, on which its shadow depends.
+    /// The unit vector from the side's start to its end in the scanned image. The side's shadow
+    /// depends on it.
     pub(crate) direction: Point,
-    /// Positive for a tab, and negative for a blank.
+    /// How far the side bulges out of its piece: positive for a tab, and negative for a blank.
     pub(crate) bulge: f32,
 }

@@ -1,12 +1,14 @@
 //! The cost for a photograph that is cut into square tiles.
 //!
-//! It is Gallagher's Mahalanobis gradient compatibility (MGC): each side expects the pixels beyond it
-//! to continue its own gradient, and measures the error against how much that gradient varies. As
-//! Son and others do, it also measures how the error changes along the side, which tells texture
-//! from a change of light. Errors are summed unsquared, so that a few pixels cannot outvote the rest.
+//! The cost is Gallagher's Mahalanobis gradient compatibility (MGC): each side predicts the pixels
+//! beyond it by continuing its own gradient, and measures the error against the variation of that
+//! gradient. Following Son and others, it also measures how the error changes along the side, which
+//! tells texture from a change of light. Errors are summed unsquared, so that a few outlying pixels
+//! cannot dominate.
 //!
-//! A JPEG of the mosaic smears each tile's chroma into its neighbours' outermost pixels, and rings
-//! along the borders. There the chroma is taken from one pixel further in, and the noise is averaged out.
+//! JPEG compression of the mosaic smears each tile's chroma into its neighbours' outermost pixels,
+//! and causes ringing along the borders. For such a mosaic the chroma is taken from one pixel
+//! further in, and the noise is reduced by averaging.
 
 use std::array::from_fn;
 use std::sync::OnceLock;
@@ -20,25 +22,32 @@ use crate::jigsaw::measured::image::Image;
 use crate::jigsaw::model::PieceSide;
 use crate::{Limits, Size, Stop};
 
-/// This much of the last step in colour is expected to go on beyond a side.
-const CARRIED: f32 = 0.7;
-/// The variance that rounding adds, in squared levels. It keeps a plain side's from being zero.
+/// The fraction of the colour gradient at a tile's edge that is predicted to continue into the
+/// neighbouring tile.
+const EXTRAPOLATION: f32 = 0.7;
+/// The noise variance that is allowed for 8-bit rounding, in squared levels. It keeps the
+/// covariance of a uniformly coloured side invertible.
 const ROUNDING_NOISE: f64 = 0.15;
-/// A mosaic was compressed if the chroma is this many times rougher at its tiles' borders than in
-/// their middles. Of 20 photographs, no lossless mosaic was above 1.1.
+/// A mosaic counts as JPEG-compressed if the mean squared chroma gradient at its tiles' borders
+/// exceeds this multiple of that in their middles. On 20 photographs, no lossless mosaic was above
+/// 1.1.
 const COMPRESSED_ROUGHNESS: f64 = 1.5;
-/// In a compressed mosaic, the weight of chroma beside brightness, and the least variance of the
-/// noise in squared levels. These put the true mate first most often, at qualities of 80 and 95.
+/// The weight of chroma relative to brightness in a compressed mosaic. This value and
+/// [`MIN_COMPRESSED_NOISE`] ranked the true mate first most often, at JPEG qualities 80 and 95.
 const COMPRESSED_CHROMA: f32 = 0.35;
+/// The floor on the estimated noise variance of a compressed mosaic, in squared levels.
 const MIN_COMPRESSED_NOISE: f64 = 4.0;
-/// A tile of fewer pixels across has no middle to compare its border with.
+/// The least tile width, in pixels, for which compression is detected. A smaller tile has no
+/// interior to compare its border with.
 const MIN_COMPRESSED_SIDE: usize = 10;
-/// The pixels of the tiles' sides from which compression is judged.
+/// About how many pixels along the tiles' sides are sampled, at most, to detect compression.
 const SAMPLED_PIXELS: usize = 1 << 15;
-/// A descriptor holds the mean colours of at most this many stretches of a side.
+/// The most stretches (runs of consecutive pixels) into which a side is divided. A descriptor holds
+/// the mean colour of each.
 const STRETCHES: usize = 7;
-/// In a descriptor hue counts this much more than brightness, as it varies less within an object.
-const HUE: f32 = 4.0;
+/// The weight of the opponent-colour channels relative to brightness in a descriptor. Hue varies
+/// less than brightness within an object.
+const HUE_WEIGHT: f32 = 4.0;
 const LANES: usize = 4;
 
 type Colour = [f32; 3];
@@ -48,7 +57,7 @@ type Run = [[f32; LANES]; 3];
 /// A photograph as a shuffled mosaic of square tiles, which are numbered by rows.
 ///
 /// As an [`EdgeCost`], it says how badly the colours run on from one tile into another. It has
-/// descriptors, so time grows about as the tiles do.
+/// descriptors, so the time to assemble is about linear in the number of tiles.
 ///
 /// ```
 /// use gridplay::jigsaw::{Assembler, Image, Tiles};
@@ -65,7 +74,8 @@ type Run = [[f32; LANES]; 3];
 pub struct Tiles {
     image: Image,
     side: usize,
-    /// By side. They are made on first use, which the assembler does within its limits.
+    /// The model of each side, by side index. The models are built on first use, which the
+    /// assembler does within its limits.
     models: OnceLock<Vec<SideModel>>,
 }
 
@@ -104,16 +114,18 @@ impl Tiles {
         self.side
     }
 
-    /// The pixel at (`x`, `y`) of `tile`, once that is given `turns`.
+    /// The pixel at (`x`, `y`) of `tile` after `turns` clockwise quarter turns.
     pub(crate) fn pixel(&self, tile: usize, turns: u8, x: usize, y: usize) -> [u8; 3] {
-        let (last, cell) = (self.side - 1, self.size().cell_at(tile));
+        let last = self.side - 1;
+        let cell = self.size().cell_at(tile);
         let ways = [(x, y), (y, last - x), (last - x, last - y), (last - y, x)];
         let (x, y) = ways[usize::from(turns % 4)];
         let row = (cell.y() * self.side + y) * self.image.size().width();
         self.image.pixels()[row + cell.x() * self.side + x]
     }
 
-    /// The pixels at `depth` behind a side, clockwise.
+    /// The row of pixels that runs parallel to the side `at`, `depth` pixels inside the tile, in
+    /// clockwise order.
     fn row(&self, at: PieceSide, depth: usize) -> Vec<Colour> {
         let pixel = |x| self.pixel(at.piece(), 4 - at.side() as u8, x, depth).map(f32::from);
         (0..self.side).map(pixel).collect()
@@ -133,7 +145,8 @@ impl Tiles {
         (0..4 * self.pieces()).map(PieceSide::at).map(model).collect()
     }
 
-    /// A [`row`](Self::row) whose chroma is damped, and taken from no pixel on the tile's border.
+    /// Like [`row`](Self::row), for a JPEG-compressed mosaic: the chroma is scaled down, and taken
+    /// from one pixel further in, since compression smears it across the tile's border.
     fn unsmeared_row(&self, at: PieceSide, depth: usize) -> Vec<Colour> {
         let inner = self.row(at, depth + 1);
         let mix = |(x, own): (usize, Colour)| {
@@ -151,7 +164,8 @@ impl Tiles {
         }
         let sides = 4 * self.pieces();
         let stride = (sides * self.side).div_ceil(SAMPLED_PIXELS) | 1;
-        // The middle is at a multiple of 4, where a JPEG that the photograph once was is in phase.
+        // The middle depth is a multiple of 4, so that it is in phase with the border on the block
+        // grid of any JPEG compression that the photograph had before it was cut.
         let [border, inside, middle] = [0, 1, (self.side / 2 - 1) / 4 * 4].map(|depth| {
             let roughness = |at| {
                 let steps = self.row(at, depth).into_iter().zip(self.row(at, depth + 1));
@@ -189,7 +203,7 @@ impl EdgeCost for Tiles {
 
     fn cost(&self, a: PieceSide, b: PieceSide) -> f64 {
         let both = self.model(a).zip(self.model(b));
-        both.map_or(f64::INFINITY, |(a, b)| f64::from(a.surprise(b) + b.surprise(a)))
+        both.map_or(f64::INFINITY, |(a, b)| f64::from(a.mismatch(b) + b.mismatch(a)))
     }
 
     fn descriptor(&self, side: PieceSide) -> Vec<f32> {
@@ -209,63 +223,62 @@ impl EdgeCost for Tiles {
     }
 }
 
-/// What a side expects of its mate, and what it shows to it.
+/// What the cost precomputes for one side of a tile: its predictions of a mate's pixels, and its
+/// descriptor.
 #[derive(Clone, Debug)]
 struct SideModel {
-    colours: Expectation,
-    /// The same at another scale: the changes from pixel to pixel along the side or, where
-    /// compression has drowned those, the means of its stretches.
-    rescaled: Expectation,
+    colours: Prediction,
+    /// A second prediction, of the differences between adjacent pixels along the side or, in a
+    /// compressed mosaic where noise drowns those, of the mean colours of stretches of the side.
+    rescaled: Prediction,
     /// The descriptor: the brightness and two opponent colours of each stretch.
     stretches: Box<[Colour]>,
 }
 
 impl SideModel {
-    /// `rows` are the last rows of pixels, the outermost first.
+    /// The model of a side in an uncompressed mosaic. `rows` are the two rows of pixels nearest the
+    /// side, the outermost first.
     fn lossless(rows: &[Vec<Colour>; 2]) -> Self {
-        let [expected, shown, gradients] = continuation(rows)
+        let differences = continuation(rows)
             .map(|row| -> Vec<_> { row.windows(2).map(|two| minus(two[1], two[0])).collect() });
-        Self::new(
-            rows,
-            ROUNDING_NOISE,
-            Expectation::new(&expected, &shown, &gradients, ROUNDING_NOISE),
-        )
+        Self::new(rows, ROUNDING_NOISE, Prediction::new(&differences, ROUNDING_NOISE))
     }
 
-    /// Averaging two rows and a stretch takes off most of the `noise`, which a smooth sky needs.
+    /// The model of a side in a JPEG-compressed mosaic, from its four outermost `rows`. The second
+    /// prediction averages over pairs of rows and stretches of pixels, which removes most of the
+    /// `noise` variance; a smooth sky cannot be matched otherwise.
     fn compressed(rows: &[Vec<Colour>; 4], noise: f64) -> Self {
         let coarse = [0, 2].map(|depth| {
             let both = means(&rows[depth]).zip(means(&rows[depth + 1]));
             both.map(|(a, b)| from_fn(|c| a[c].midpoint(b[c]))).collect()
         });
-        let [expected, shown, gradients] = continuation(&coarse);
-        let pixels_each = rows[0].len() as f32 / expected.len() as f32;
-        let mut coarse =
-            Expectation::new(&expected, &shown, &gradients, noise / f64::from(2.0 * pixels_each));
-        // A stretch counts for as much as its pixels do.
+        let coarse = continuation(&coarse);
+        let pixels_each = rows[0].len() as f32 / coarse[0].len() as f32;
+        let mut coarse = Prediction::new(&coarse, noise / f64::from(2.0 * pixels_each));
+        // Weight each stretch by its number of pixels, to match the per-pixel prediction.
         coarse.whitening = coarse.whitening.map(|weight| weight * pixels_each);
         Self::new(rows, noise, coarse)
     }
 
-    fn new(rows: &[Vec<Colour>], noise: f64, rescaled: Expectation) -> Self {
-        let [expected, shown, gradients] = continuation(rows);
-        let halfway: Vec<_> = beyond(rows, CARRIED / 2.0).collect();
+    fn new(rows: &[Vec<Colour>], noise: f64, rescaled: Prediction) -> Self {
+        let halfway: Vec<_> = beyond(rows, EXTRAPOLATION / 2.0).collect();
         let opponents = |[r, g, b]: Colour| {
-            [(r + g + b) / 3.0, HUE * (r - b) / 2.5, HUE * (r + b - 2.0 * g) / 4.0]
+            [(r + g + b) / 3.0, HUE_WEIGHT * (r - b) / 2.5, HUE_WEIGHT * (r + b - 2.0 * g) / 4.0]
         };
         Self {
-            colours: Expectation::new(&expected, &shown, &gradients, noise),
+            colours: Prediction::new(&continuation(rows), noise),
             rescaled,
             stretches: means(&halfway).map(opponents).collect(),
         }
     }
 
-    fn surprise(&self, mate: &Self) -> f32 {
-        self.colours.surprise(&mate.colours) + self.rescaled.surprise(&mate.rescaled)
+    fn mismatch(&self, mate: &Self) -> f32 {
+        self.colours.mismatch(&mate.colours) + self.rescaled.mismatch(&mate.rescaled)
     }
 }
 
-/// The outermost of `rows`, with this `part` of its last step in colour added.
+/// Extrapolates past a tile's edge: the outermost of `rows`, plus the fraction `part` of the
+/// gradient from the second row to it.
 fn beyond(rows: &[Vec<Colour>], part: f32) -> impl Iterator<Item = Colour> {
     let step = move |(outer, inner): (&Colour, &Colour)| {
         from_fn(|c| outer[c] + part * (outer[c] - inner[c]))
@@ -273,33 +286,41 @@ fn beyond(rows: &[Vec<Colour>], part: f32) -> impl Iterator<Item = Colour> {
     rows[0].iter().zip(&rows[1]).map(step)
 }
 
-/// The row that is expected beyond `rows`, the outermost as a mate meets it, which is in reverse,
-/// and the last steps in colour.
+/// Returns three rows for a side whose pixel `rows` are given outermost first: the predicted row
+/// beyond the edge, the outermost row reversed (as a mate meets it), and the gradients across the
+/// last two rows.
 fn continuation(rows: &[Vec<Colour>]) -> [Vec<Colour>; 3] {
     let gradients = rows[0].iter().zip(&rows[1]).map(|(&outer, &inner)| minus(outer, inner));
-    [beyond(rows, CARRIED).collect(), rows[0].iter().rev().copied().collect(), gradients.collect()]
+    let shown = rows[0].iter().rev().copied();
+    [beyond(rows, EXTRAPOLATION).collect(), shown.collect(), gradients.collect()]
 }
 
+/// A side's prediction of its mate's outermost row, with the covariance of the prediction's error.
 #[derive(Clone, Debug)]
-struct Expectation {
-    /// What the mate's row should be, and this side's own row as the mate meets it.
+struct Prediction {
+    /// For each group of [`LANES`] pixels: the predicted colours of the mate, and this side's own
+    /// colours in the order in which a mate meets them.
     runs: Box<[[Run; 2]]>,
-    /// The inverse of the errors' covariance `L·Lᵀ`, as the rows of the lower triangle `L⁻¹`.
+    /// The whitening matrix `L⁻¹`, where `L·Lᵀ` is the covariance of the errors, packed as the rows
+    /// of its lower triangle.
     whitening: [f32; 6],
 }
 
-impl Expectation {
-    /// `errors` are the side's own gradients, which show how far off `expected` may be.
-    fn new(expected: &[Colour], shown: &[Colour], errors: &[Colour], noise: f64) -> Self {
+impl Prediction {
+    /// `expected` is the predicted row of the mate, and `shown` is this side's own row, reversed.
+    /// The error covariance is estimated from `errors`, the side's own gradients, plus the variance
+    /// `noise`.
+    fn new([expected, shown, errors]: &[Vec<Colour>; 3], noise: f64) -> Self {
         let run =
             |pixels: &[Colour]| from_fn(|c| from_fn(|lane| pixels.get(lane).map_or(0.0, |p| p[c])));
         let runs = expected.chunks(LANES).zip(shown.chunks(LANES)).map(|(a, b)| [run(a), run(b)]);
         Self { runs: runs.collect(), whitening: whitening(errors, noise) }
     }
 
-    /// The sum of the Mahalanobis distances between what this expects and what `mate` shows.
-    fn surprise(&self, mate: &Self) -> f32 {
-        let (w, mut sums) = (self.whitening, [0.0; LANES]);
+    /// The sum of the Mahalanobis distances between the predicted pixels and those of `mate`.
+    fn mismatch(&self, mate: &Self) -> f32 {
+        let w = self.whitening;
+        let mut sums = [0.0; LANES];
         for ([expected, _], [_, shown]) in self.runs.iter().zip(&mate.runs) {
             let [r, g, b]: Run = from_fn(|c| from_fn(|lane| shown[c][lane] - expected[c][lane]));
             sums = from_fn(|i| {
@@ -371,7 +392,7 @@ mod tests {
     use super::*;
     use crate::core::random::Random;
 
-    /// The length of `error` under the moments of `errors`, by Cramer's rule.
+    /// The Mahalanobis length of `error` under the second moments of `errors`, by Cramer's rule.
     fn plain_distance(error: Colour, errors: &[Colour]) -> f64 {
         let moments: [[f64; 3]; 3] = from_fn(|a| {
             let sum = |b: usize| errors.iter().map(|e| f64::from(e[a] * e[b])).sum::<f64>();
@@ -388,17 +409,18 @@ mod tests {
     }
 
     #[test]
-    fn the_surprise_is_a_sum_of_plain_mahalanobis_distances() {
+    fn the_mismatch_is_a_sum_of_plain_mahalanobis_distances() {
         let mut random = Random::new(1);
         for length in 1..30 {
             let mut row = || -> Vec<Colour> {
                 (0..length).map(|_| from_fn(|_| random.below(40) as f32)).collect()
             };
-            let (expected, shown, errors) = (row(), row(), row());
+            let rows = [row(), row(), row()];
+            let [expected, shown, errors] = &rows;
             let distances =
-                shown.iter().zip(&expected).map(|(&a, &b)| plain_distance(minus(a, b), &errors));
-            let side = Expectation::new(&expected, &shown, &errors, ROUNDING_NOISE);
-            assert!((f64::from(side.surprise(&side)) / distances.sum::<f64>() - 1.0).abs() < 1e-4);
+                shown.iter().zip(expected).map(|(&a, &b)| plain_distance(minus(a, b), errors));
+            let side = Prediction::new(&rows, ROUNDING_NOISE);
+            assert!((f64::from(side.mismatch(&side)) / distances.sum::<f64>() - 1.0).abs() < 1e-4);
         }
     }
 }

@@ -1,4 +1,4 @@
-//! The answer that is an assembly of measured pieces.
+//! Prints an assembly of measured pieces as text, JSON or SVG.
 
 use std::collections::HashSet;
 use std::io::{self, Write};
@@ -16,7 +16,7 @@ const DOUBTS_SHOWN: usize = 20;
 
 pub struct MeasuredAnswer<'a> {
     limit: Option<Stop>,
-    /// `None` if the search was stopped before it laid a piece.
+    /// The best assembly found; `None` if the search was stopped before it laid a piece.
     assembly: Option<Assembly>,
     /// The outlines for `--svg`. Tiles have none.
     scan: Option<&'a Scan>,
@@ -32,12 +32,12 @@ impl<'a> MeasuredAnswer<'a> {
         Self { scan: Some(scan), ..self }
     }
 
-    /// What there is to draw.
+    /// The assembly to draw, or an error if no piece was laid.
     pub fn assembly(&self) -> Result<&Assembly> {
         self.assembly.as_ref().context("there is nothing to draw, as no piece was laid")
     }
 
-    /// `None` if a limit stopped the search.
+    /// The assembly's status; `None` if a limit stopped the search.
     fn status(&self) -> Option<AssemblyStatus> {
         self.assembly.as_ref().filter(|_| self.limit.is_none()).map(Assembly::status)
     }
@@ -119,7 +119,8 @@ struct AssemblyJson<'a> {
     left_over: Vec<usize>,
     #[serde(flatten)]
     assembly: &'a Assembly,
-    /// The assembly writes this key only if it has such groups.
+    /// An empty list if the assembly has no other groups. The flattened assembly omits the key in
+    /// that case, and the command's JSON must always have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     other_groups: Option<[(); 0]>,
 }
@@ -129,7 +130,8 @@ fn doubts(block: &Assembly) -> String {
     format!("{doubtful} of {} joins doubtful", block.joins().count())
 }
 
-/// The doubtful joins with the least lead.
+/// Prints up to [`DOUBTS_SHOWN`] doubtful joins of `block`, those with the smallest margin over a
+/// competing mate first. If most joins are doubtful, prints one line that says so instead.
 fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     let lead = |seam: &Seam| seam.lead().unwrap_or_default();
     let mut doubtful: Vec<_> = block.joins().filter(|seam| seam.is_doubtful()).collect();
@@ -139,7 +141,8 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
-        let (cost, lead) = (seam.cost() as f32, lead(seam));
+        let cost = seam.cost() as f32;
+        let lead = lead(seam);
         writeln!(out, "Doubtful: pieces {a} and {b}, cost {cost}, lead {lead:.1}")?;
     }
     match doubtful.len().saturating_sub(DOUBTS_SHOWN) {

@@ -18,7 +18,8 @@ pub fn assemble<'a>(
     Ok(MeasuredAnswer::new(outcome))
 }
 
-/// `assembler` with the command's options on top of its own.
+/// Applies the command's options to `assembler`, overriding its settings. Fails on options that
+/// apply only to exact piece lists.
 pub fn configure(options: &Solve, mut assembler: Assembler) -> Result<Assembler> {
     ensure!(
         options.rules.frame.is_none() && !options.rules.two_sided,
@@ -51,6 +52,8 @@ pub fn show_progress(count: usize) -> impl FnMut(&AssemblyProgress) {
     }
 }
 
+/// Fails if the border rule that the user `asked` for contradicts the pieces: the border is flat
+/// exactly if some side is marked flat.
 pub fn check_border(scan: &Scan, asked: Option<Border>) -> Result<()> {
     let has_flats = scan.outlines().as_flattened().iter().any(Outline::is_flat);
     let rule = if has_flats { Border::Flat } else { Border::None };

@@ -1,30 +1,36 @@
-//! The colours along the sides, and how much they should count beside the shapes.
+//! The colours along the sides, and their weight in the cost relative to the shapes.
 //!
 //! The gap between two shapes is multiplied by a power of the difference between their colours. The
-//! power is the one that best sets a sample of sides' best mates apart from the runners-up. So it is
-//! zero for the backs of pieces, and high where all tabs have one shape.
+//! exponent is chosen to best separate the best mates of a sample of sides from the runners-up. It
+//! is therefore zero for the plain backs of pieces, and high where all tabs have one shape.
 
 use super::outline::Outline;
 use super::profile::{MIN_GAP, POINTS, Profile, cosine_transform};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// How many colours of a side are compared, and how many of them a descriptor takes together.
+/// The number of colour samples along a side.
 const SAMPLES: usize = POINTS;
-const STRETCH: usize = 8;
-/// Cosine waves of each channel that the assembler learns from. More only added noise on real fronts.
+/// The number of consecutive colour samples that are summed into one entry of a descriptor.
+const SAMPLES_PER_BIN: usize = 8;
+/// The number of DCT frequencies of each colour channel in the features for metric learning. More
+/// only added noise on scans of the printed faces of real pieces.
 const FEATURE_WAVES: usize = 8;
-/// A scanner's light differs across a sheet and with a side's direction, so brightness counts less
-/// than hue.
-const BRIGHTNESS: f32 = 0.5;
-/// Colours that differ by this many of 255 levels are as good as equal.
+/// The weight of brightness relative to the two opponent-colour channels. It is lower because a
+/// scanner's lighting varies across a sheet and with a side's direction.
+const BRIGHTNESS_WEIGHT: f32 = 0.5;
+/// The noise floor that is added to every colour difference, in levels out of 255, so that tiny
+/// differences count as about equal.
 const NOISE: f32 = 2.0;
-/// The powers that are tried, on this many sides, each against this many runners-up.
+/// The exponents of the colour difference that are tried, in ascending order. Zero ignores colour.
 const POWERS: [f32; 4] = [0.0, 0.5, 1.0, 2.0];
+/// The most sides on which each exponent is evaluated.
 const TRIED_SIDES: usize = 96;
+/// The number of runners-up whose spread of costs is the yardstick for the best mate's lead.
 const RUNNERS_UP: usize = 6;
-/// The lowest power is taken that does this well beside the best, since a sample is noisy.
-const NEARLY: f32 = 0.9;
+/// The lowest exponent that reaches this fraction of the best separation is chosen, since the
+/// sample is noisy.
+const NEAR_BEST_RATIO: f32 = 0.9;
 
 /// Brightness and two opponent colours, at equal steps along a side.
 #[derive(Clone, Debug)]
@@ -41,7 +47,7 @@ impl Strip {
             };
             let [red, green, blue] = [0, 1, 2].map(mean);
             [
-                BRIGHTNESS * (red + green + blue) / 3.0,
+                BRIGHTNESS_WEIGHT * (red + green + blue) / 3.0,
                 (red - blue) / 2.0,
                 (red + blue) / 4.0 - green / 2.0,
             ]
@@ -50,7 +56,8 @@ impl Strip {
         Self([0, 1, 2].map(|channel| samples.map(|sample| sample[channel])))
     }
 
-    /// The mean distance between facing colours. A mate runs the other way.
+    /// The mean Euclidean distance between this side's colours and the facing colours of `mate`,
+    /// which runs in the opposite direction, plus [`NOISE`].
     fn difference(&self, mate: &Self) -> f32 {
         let distances: [f32; SAMPLES] = std::array::from_fn(|i| {
             let apart =
@@ -61,8 +68,8 @@ impl Strip {
     }
 }
 
-/// The lowest frequencies of a side's `colours`, and those of a perfect mate's. A side without
-/// colours counts as black.
+/// The lowest DCT coefficients of a side's `colours`, and of the same colours reversed, as a
+/// perfect mate would have them. A side without colours counts as black.
 pub(super) fn features(colours: &[[u8; 3]]) -> [impl Iterator<Item = f32> + use<>; 2] {
     let Strip(own) = Strip::new(if colours.is_empty() { &[[0; 3]] } else { colours });
     let mut mate = own;
@@ -75,16 +82,18 @@ pub(super) fn features(colours: &[[u8; 3]]) -> [impl Iterator<Item = f32> + use<
 
 #[derive(Clone, Debug)]
 pub(super) struct Colours {
-    /// By side; `None` for a flat one.
+    /// The colours of each side, by side index; `None` for a flat side.
     strips: Vec<Option<Strip>>,
     power: f32,
-    /// The usual gap and colour difference of a side and its best mate.
+    /// The geometric mean of the shape gap between a sampled side and its best mate.
     typical_gap: f32,
+    /// The geometric mean of the colour difference between a sampled side and its best mate.
     typical_difference: f32,
 }
 
 impl Colours {
-    /// `None` if a side that is not flat has no colours, or if they do not help.
+    /// Fits the exponent of the colour difference. Returns `None` if a non-flat side has no
+    /// colours, if there are too few sides, or if colours do not help to tell mates apart.
     pub(super) fn fit(
         outlines: &[Outline],
         profiles: &[Profile],
@@ -101,7 +110,8 @@ impl Colours {
         let sides =
             strips.iter().enumerate().filter_map(|(side, strip)| Some((side, strip.as_ref()?)));
         let sides: Vec<_> = sides.collect();
-        // A side has at most three others on its own piece.
+        // Each side needs a best mate and `RUNNERS_UP` more among the sides of other pieces, and up
+        // to four of the sides are on its own piece.
         if sides.len() < RUNNERS_UP + 6 {
             return Ok(None);
         }
@@ -117,7 +127,7 @@ impl Colours {
             let mut logs = others.map(compare).collect::<Result<Vec<_>, Stop>>()?;
             trials.iter_mut().for_each(|trial| trial.add(&mut logs));
         }
-        let enough = NEARLY * trials.iter().map(Trial::separation).fold(0.0, f32::max);
+        let enough = NEAR_BEST_RATIO * trials.iter().map(Trial::separation).fold(0.0, f32::max);
         let best = trials.into_iter().find(|trial| trial.separation() >= enough);
         Ok(best.filter(|best| best.power > 0.0).map(|best| {
             let [typical_gap, typical_difference] = best.logs.map(|sum| (sum / best.sides).exp());
@@ -125,33 +135,37 @@ impl Colours {
         }))
     }
 
-    /// What the gap between two sides is multiplied by: 1 for a usual pair of mates.
+    /// The colour factor by which the shape gap between the sides with indices `a` and `b` is
+    /// multiplied. It is 1 for a typical pair of mates.
     pub(super) fn factor(&self, a: usize, b: usize) -> f32 {
         let both = self.strips[a].as_ref().zip(self.strips[b].as_ref());
         both.map_or(1.0, |(a, b)| (a.difference(b) / self.typical_difference).powf(self.power))
     }
 
-    /// The mean colours of each stretch of a side, on the scale of a profile's descriptor.
+    /// The colour part of a side's descriptor: its colours summed in bins along the side, and
+    /// scaled to be comparable with the shape part.
     pub(super) fn descriptor(&self, side: usize) -> impl DoubleEndedIterator<Item = [f32; 3]> {
         let scale = self.power * self.typical_gap / self.typical_difference;
         let strip = self.strips[side].as_ref();
-        (0..SAMPLES).step_by(STRETCH).map(move |start| {
+        (0..SAMPLES).step_by(SAMPLES_PER_BIN).map(move |start| {
             let sum = |channel: &[f32; SAMPLES]| {
-                scale * channel[start..start + STRETCH].iter().sum::<f32>()
+                scale * channel[start..start + SAMPLES_PER_BIN].iter().sum::<f32>()
             };
             strip.map_or([0.0; 3], |strip| strip.0.each_ref().map(sum))
         })
     }
 }
 
-/// How one power does on the sample.
+/// Statistics on how well one exponent of the colour difference separates best mates from
+/// runners-up, summed over the sampled sides.
 struct Trial {
     power: f32,
     sides: f32,
-    /// Sums over the sides: of the logarithms of the best mate's gap and difference, of its lead,
-    /// and of the spread of the runners-up.
+    /// The sums of the logarithms of the best mate's shape gap and of its colour difference.
     logs: [f32; 2],
+    /// The sum of the margins, in log cost, of the best mate over the second best.
     lead: f32,
+    /// The sum of the ranges, in log cost, of the runners-up.
     spread: f32,
 }
 
@@ -160,7 +174,8 @@ impl Trial {
         Self { power, sides: 0.0, logs: [0.0; 2], lead: 0.0, spread: f32::MIN_POSITIVE }
     }
 
-    /// Adds a side, given the logarithms of its gap and difference to each other side.
+    /// Adds one sampled side. `logs` holds the logarithms of its shape gap and colour difference to
+    /// each other side, and is reordered.
     fn add(&mut self, logs: &mut [[f32; 2]]) {
         let power = self.power;
         let cost = |[gap, difference]: [f32; 2]| gap + power * difference;

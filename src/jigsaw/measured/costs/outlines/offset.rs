@@ -1,8 +1,10 @@
-//! Finds the one distance by which all outlines are too large or too small.
+//! Estimates the common offset of all outlines: the distance by which they are too large or too
+//! small.
 //!
-//! A threshold that is off, or a shadow, moves every outline outwards or inwards alike. Tabs then
-//! grow as blanks shrink, and true mates lie twice that distance apart. So a sample of sides is
-//! moved by twice each trial offset, and the offset that brings them nearest to their mates wins.
+//! A biased threshold, or a shadow, moves every outline outwards or inwards alike. Tabs then grow
+//! as blanks shrink, and true mates lie twice that distance apart. A grid search therefore moves a
+//! sample of sides by twice each trial offset, and picks the offset that brings them nearest to
+//! their best mates.
 
 use super::outline::Outline;
 use super::profile::{MIN_GAP, Profile, Smoothed};
@@ -11,18 +13,24 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::measured::kd_tree::KdTree;
 
-const SAMPLE: usize = 48;
-/// Fewer sides than this could be made to fit by chance.
+/// The most sides on which the trial offsets are evaluated.
+const MAX_SAMPLED_SIDES: usize = 48;
+/// The fewest non-flat sides for which an offset is estimated. With fewer, some offset could
+/// improve the fit by chance.
 const MIN_SIDES: usize = 12;
-/// The trial offsets are this many steps either way, of these parts of a side: first coarse ones
-/// with a search for mates, then fine ones against the mates that were found.
+/// The number of trial offsets on each side of the centre, in both rounds of the grid search.
 const STEPS: i32 = 4;
-const COARSE: f64 = 0.01;
-const FINE: f64 = 0.002;
-/// An offset is taken only if it narrows the usual gap to this part of what it was.
-const GAIN: f32 = 0.9;
+/// The step of the first round, in side lengths. This round searches for mates at each offset.
+const COARSE_STEP: f64 = 0.01;
+/// The step of the second round, in side lengths. This round keeps the mates that the first found.
+const FINE_STEP: f64 = 0.002;
+/// An offset is accepted only if it cuts the geometric mean gap between best mates below this
+/// fraction of the gap at offset zero.
+const MAX_GAP_RATIO: f32 = 0.9;
 
-/// How far the `outlines` lie outside the true ones. `profiles` are theirs, as they were traced.
+/// Estimates how far the `outlines` lie outside the true edges, in their own coordinates. Returns
+/// `None` if there are too few sides or no offset clearly helps. `profiles` are the outlines'
+/// profiles at offset zero, and `unit` is the median side length.
 pub(super) fn fit(
     outlines: &[Outline],
     profiles: &[Profile],
@@ -34,7 +42,7 @@ pub(super) fn fit(
     if sides.len() < MIN_SIDES {
         return Ok(None);
     }
-    let sample = sides.iter().step_by(sides.len().div_ceil(SAMPLE));
+    let sample = sides.iter().step_by(sides.len().div_ceil(MAX_SAMPLED_SIDES));
     let sample: Vec<_> =
         sample.map(|&side| (side, Smoothed::new(&outlines[side as usize]))).collect();
     let describe = |profile: &Profile| meter.poll(256).map(|()| profile.descriptor());
@@ -54,26 +62,28 @@ pub(super) fn fit(
         sample.iter().map(nearest).collect()
     };
     let best_gap_at = |offset| geometric_mean(mates_at(offset).into_iter().map(|(gap, _)| gap));
-    let (coarse, _) = minimise(0.0, COARSE * unit, best_gap_at);
+    let (coarse, _) = minimise(0.0, COARSE_STEP * unit, best_gap_at);
     let mates = mates_at(coarse);
-    let (offset, gap) =
-        minimise(coarse, FINE * unit, |offset| {
-            let pairs = sample.iter().zip(&mates);
-            geometric_mean(pairs.map(|((_, side), &(_, mate))| {
+    let gap_to_mates_at =
+        |offset| {
+            geometric_mean(sample.iter().zip(&mates).map(|((_, side), &(_, mate))| {
                 wanted(side, offset).distance(&profiles[mate as usize])
             }))
-        });
-    Ok((gap < GAIN * best_gap_at(0.0)).then_some(offset))
+        };
+    let (offset, gap) = minimise(coarse, FINE_STEP * unit, gap_to_mates_at);
+    Ok((gap < MAX_GAP_RATIO * best_gap_at(0.0)).then_some(offset))
 }
 
-/// The trial offset round `middle` with the least `gap`, and that gap.
+/// Grid search: tries offsets `step` apart round `middle`, and returns the one with the least
+/// `gap`, together with that gap.
 fn minimise(middle: f64, step: f64, gap: impl Fn(f64) -> f32) -> (f64, f32) {
     let offsets = (-STEPS..=STEPS).map(|steps| middle + step * f64::from(steps));
     let trials = offsets.map(|offset| (offset, gap(offset)));
     trials.fold((middle, f32::INFINITY), |best, trial| if trial.1 < best.1 { trial } else { best })
 }
 
-/// Unlike the median, it heeds the sides whose mates are in the heap even if they are few.
+/// The geometric mean of `gaps`. Unlike the median, it responds to the small gaps of true mates
+/// even if most sides have no mate in the scan.
 fn geometric_mean(gaps: impl ExactSizeIterator<Item = f32>) -> f32 {
     let count = gaps.len() as f32;
     (gaps.map(|gap| gap.max(MIN_GAP).ln()).sum::<f32>() / count).exp()

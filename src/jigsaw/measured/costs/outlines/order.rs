@@ -1,18 +1,20 @@
-//! Puts the sides of a piece in order, where their ends show it.
+//! Repairs the order and direction of a piece's four sides, by matching their end points.
 
 use super::outline::Outline;
 use crate::jigsaw::measured::plane::{Point, length};
 
-/// Sides meet at a corner if their ends are within this part of their span.
+/// Two sides meet at a corner if the gap between their ends is below this fraction of the first
+/// side's corner-to-corner length.
 const CORNER_GAP: f64 = 0.25;
-/// The ways to list the sides that keep the first one first.
+/// The permutations of four sides that keep side 0 first.
 const ORDERS: [[usize; 4]; 6] =
     [[0, 1, 2, 3], [0, 1, 3, 2], [0, 2, 1, 3], [0, 2, 3, 1], [0, 3, 1, 2], [0, 3, 2, 1]];
 
 /// The first and last point of each side.
 type Ends = [[Point; 2]; 4];
 
-/// Whether each side starts where the last one ends, rather than in a place of its own.
+/// Whether the four sides form a closed contour, each starting about where the previous one ends.
+/// Sides that were traced in separate coordinate systems do not.
 pub(crate) fn is_closed(sides: &[Outline; 4]) -> bool {
     closes(sides.each_ref().map(Outline::ends))
 }
@@ -21,13 +23,14 @@ pub(super) fn is_anticlockwise(sides: &[Outline; 4]) -> bool {
     is_closed(sides) && area(sides.each_ref().map(Outline::ends)) < 0.0
 }
 
-/// If the sides would close clockwise in another order, or with some reversed, makes them do so.
+/// Permutes and reverses `sides` so that they form a closed clockwise contour, if they are not
+/// closed yet and such an arrangement exists.
 pub(super) fn put_in_order(sides: &mut [Outline; 4]) {
     if is_closed(sides) {
         return;
     }
     let ends = sides.each_ref().map(Outline::ends);
-    // Sides that were all moved onto one line close too, but round nothing.
+    // Sides that were all moved onto one line also form a closed contour, but enclose no area.
     let least_area = sides[0].span().powi(2) / 4.0;
     let is_reversed = |mask: u8, side: usize| mask >> side & 1 == 1;
     let mut ways = (0..16).flat_map(|mask| ORDERS.map(|order| (mask, order)));
@@ -51,7 +54,7 @@ fn closes(ends: Ends) -> bool {
     })
 }
 
-/// The area within the corners. It is negative if they run anticlockwise.
+/// The signed area of the quadrilateral of the corners, negative if they run anticlockwise.
 fn area(ends: Ends) -> f64 {
     let [a, b, c, d] = ends.map(|[start, _]| start);
     ((d - b) * (c - a).conj()).im / 2.0

@@ -2,8 +2,10 @@
 
 use crate::jigsaw::measured::plane::{Point, length};
 
-/// Within these bounds, squares and their sums stay exact enough.
+/// The largest magnitude of a coordinate: a round bound that keeps sums of squares far from
+/// overflow.
 const MAX_COORDINATE: f64 = 1e12;
+/// The least distance between a side's two ends: a round bound that keeps divisions by it safe.
 const MIN_SPAN: f64 = 1e-9;
 
 /// One side of a piece: points from corner to corner, clockwise round the piece with y downwards.
@@ -107,7 +109,7 @@ impl Outline {
         [self.points[0], self.points[self.points.len() - 1]].map(|[x, y]| Point::new(x, y))
     }
 
-    /// The distance from corner to corner.
+    /// The straight-line distance between the side's two corners.
     pub(crate) fn span(&self) -> f64 {
         let [start, end] = self.ends();
         length(end - start)

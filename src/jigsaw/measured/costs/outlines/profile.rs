@@ -1,4 +1,4 @@
-//! An outline in the form in which it is compared.
+//! The profile of a side: its outline smoothed, resampled and normalised for fast comparison.
 
 use std::f64::consts::PI;
 use std::sync::LazyLock;
@@ -6,19 +6,25 @@ use std::sync::LazyLock;
 use super::outline::Outline;
 use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 
-/// Smaller gaps, in sides, are rounding.
+/// The floor on the distance between two profiles, in side lengths, before its logarithm is taken.
+/// A smaller distance is only rounding error.
 pub(super) const MIN_GAP: f32 = 1e-4;
+/// The number of points in a profile.
 pub(super) const POINTS: usize = 32;
-/// Noise makes a line longer in some places than in others, so it is smoothed at this finer
-/// spacing before the points are spread along it.
+/// The number of points at which an outline is smoothed before the final resampling. Unsmoothed
+/// noise would lengthen some parts of the curve more than others, and so shift the samples.
 const FINE_POINTS: usize = 96;
-const SMOOTHINGS: usize = 8;
-/// What a gap along the outline counts for, beside one across it. The first comes mostly from
-/// where the corners were found, and only the second keeps pieces apart.
-const ALONG: f32 = 0.2;
-/// Cosine waves in a descriptor, each with an x and a y.
-const WAVES: usize = 8;
-/// Cosine waves that the assembler learns from. Ten did better than 8 or 14 on real fronts.
+/// How many times a three-point moving average is applied to an outline.
+const SMOOTHING_PASSES: usize = 8;
+/// The weight of a squared gap along the outline, relative to one across it. A gap along the
+/// outline comes mostly from errors in locating the corners; only a gap across it keeps pieces from
+/// fitting.
+const TANGENTIAL_WEIGHT: f32 = 0.2;
+/// The number of DCT frequencies in a side's descriptor, each with a coefficient for x and one for
+/// y.
+const DESCRIPTOR_WAVES: usize = 8;
+/// The number of DCT frequencies of the shape in the features for metric learning. Ten did better
+/// than 8 or 14 on scans of the printed faces of real pieces.
 const FEATURE_WAVES: usize = 10;
 const LANES: usize = 8;
 
@@ -27,20 +33,21 @@ static COSINES: LazyLock<[[f32; POINTS]; FEATURE_WAVES + 1]> = LazyLock::new(|| 
     std::array::from_fn(|wave| std::array::from_fn(|i| angle(wave, i).cos() as f32))
 });
 
-/// Points at equal steps, about their centre, running to the right on the whole.
+/// A side as equally spaced points, in units of the median side length, centred on their mean and
+/// rotated to run from left to right.
 #[derive(Clone, Debug)]
 pub(super) struct Profile {
     x: [f32; POINTS],
     y: [f32; POINTS],
 }
 
-/// An outline at a fine, even spacing, without its noise.
+/// An outline that is resampled to [`FINE_POINTS`] points and smoothed by a moving average.
 pub(super) struct Smoothed([Point; FINE_POINTS]);
 
 impl Smoothed {
     pub(super) fn new(outline: &Outline) -> Self {
         let mut fine: [Point; FINE_POINTS] = resample(&outline.trace().collect::<Vec<_>>());
-        for _ in 0..SMOOTHINGS {
+        for _ in 0..SMOOTHING_PASSES {
             let rough = fine;
             for (point, three) in fine[1..].iter_mut().zip(rough.windows(3)) {
                 *point = (three[0] + three[1] + three[2]) * (1.0 / 3.0);
@@ -49,7 +56,8 @@ impl Smoothed {
         Self(fine)
     }
 
-    /// The profile in `unit`s, once the outline is moved into its piece by `inwards`.
+    /// The outline's profile, with lengths divided by `unit`, after each point is moved along its
+    /// normal into the piece by the distance `inwards`.
     pub(super) fn profile(&self, unit: f64, inwards: f64) -> Profile {
         let moved = |i: usize| {
             let tangent = self.0[(i + 1).min(FINE_POINTS - 1)] - self.0[i.saturating_sub(1)];
@@ -76,10 +84,12 @@ impl Profile {
         mate
     }
 
-    /// The root mean square gap to `other`, once that is turned to lie as near as it can.
+    /// The weighted root mean square gap between this profile and `other`, after a Procrustes
+    /// rotation of `other`.
     ///
-    /// Both are centred, so the best turn is the direction of the sum of `self · conj(other)`.
-    /// Each gap is then split into its parts across and along the two lines' mean tangent.
+    /// Both profiles are centred, so the best rotation is the direction of the sum of `self ·
+    /// conj(other)`. Each gap is then split into its components across and along the two curves'
+    /// mean tangent, and the second is weighted by [`TANGENTIAL_WEIGHT`].
     pub(super) fn distance(&self, other: &Self) -> f32 {
         let cos = sum(|i| self.x[i] * other.x[i] + self.y[i] * other.y[i]);
         let sin = sum(|i| self.y[i] * other.x[i] - self.x[i] * other.y[i]);
@@ -92,18 +102,20 @@ impl Profile {
             let (dx, dy) = (self.x[i] - x[i], self.y[i] - y[i]);
             let across = dx * tangent_y[i] - dy * tangent_x[i];
             let tangent = tangent_x[i] * tangent_x[i] + tangent_y[i] * tangent_y[i];
-            (1.0 - ALONG) * across * across / (tangent + f32::MIN_POSITIVE)
-                + ALONG * (dx * dx + dy * dy)
+            (1.0 - TANGENTIAL_WEIGHT) * across * across / (tangent + f32::MIN_POSITIVE)
+                + TANGENTIAL_WEIGHT * (dx * dx + dy * dy)
         });
         (squares / POINTS as f32).sqrt()
     }
 
-    /// The lowest frequencies of the discrete cosine transform. Their distance is nearly that of the points.
+    /// The profile's lowest DCT coefficients, for nearest-neighbour search. The distance between
+    /// two descriptors is roughly proportional to that between the profiles' points.
     pub(super) fn descriptor(&self) -> Vec<f32> {
-        self.waves(WAVES).collect()
+        self.waves(DESCRIPTOR_WAVES).collect()
     }
 
-    /// More frequencies than the descriptor has, for metric learning.
+    /// The profile's lowest DCT coefficients for metric learning, which takes more of them than the
+    /// descriptor.
     pub(super) fn features(&self) -> impl Iterator<Item = f32> {
         self.waves(FEATURE_WAVES)
     }
@@ -112,7 +124,8 @@ impl Profile {
         (1..=count).flat_map(|wave| [&self.x, &self.y].map(|values| cosine_transform(values, wave)))
     }
 
-    /// How far the side's centre lies outside the line between its corners, in sides.
+    /// How far the side's centroid lies outside the line between its corners, in side lengths:
+    /// positive for a tab, negative for a blank.
     pub(super) const fn bulge(&self) -> f32 {
         self.y[0].midpoint(self.y[POINTS - 1])
     }
@@ -124,7 +137,8 @@ pub(super) fn cosine_transform(values: &[f32; POINTS], wave: usize) -> f32 {
     sum(|i| cosines[i] * values[i])
 }
 
-/// One coordinate of the sum of two lines' tangents at each point.
+/// The central differences of `a + b`, where `a` and `b` are one coordinate of two curves. This is
+/// that coordinate of the sum of the curves' tangents, not normalised.
 #[inline]
 fn tangent(a: &[f32; POINTS], b: &[f32; POINTS]) -> [f32; POINTS] {
     let mut padded = [0.0; POINTS + 2];
@@ -133,7 +147,8 @@ fn tangent(a: &[f32; POINTS], b: &[f32; POINTS]) -> [f32; POINTS] {
     std::array::from_fn(|i| padded[i + 2] - padded[i])
 }
 
-/// Sums over the points in lanes, which the compiler turns into vector instructions.
+/// Sums `term` over the point indices, in [`LANES`] partial sums so that the compiler can vectorise
+/// the loop.
 #[inline]
 fn sum(term: impl Fn(usize) -> f32) -> f32 {
     let terms: [f32; POINTS] = std::array::from_fn(term);
@@ -161,7 +176,7 @@ mod tests {
             let (before, after) = (i.saturating_sub(1), (i + 1).min(POINTS - 1));
             let tangent = direction(a[after] + b[after] - a[before] - b[before]);
             let gap = (a[i] - b[i]) * tangent.conj();
-            f64::from(ALONG) * gap.re * gap.re + gap.im * gap.im
+            f64::from(TANGENTIAL_WEIGHT) * gap.re * gap.re + gap.im * gap.im
         };
         ((0..POINTS).map(square).sum::<f64>() / POINTS as f64).sqrt()
     }

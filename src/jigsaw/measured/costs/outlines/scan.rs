@@ -1,4 +1,4 @@
-//! A heap of traced pieces.
+//! [`Scan`]: a set of pieces given by their traced outlines, and its edge cost.
 
 use std::sync::OnceLock;
 
@@ -14,7 +14,8 @@ use crate::jigsaw::measured::plane::{direction, length};
 use crate::jigsaw::model::PieceSide;
 use crate::{Limits, Stop};
 
-/// No side spans more than this many times the usual, nor strays that far from its start.
+/// The limit on the distance of any point of a side from the side's start, as a multiple of the
+/// median side length. It catches sides given at another scale.
 const MAX_RATIO: f64 = 100.0;
 
 /// Pieces that are known by their outlines, as from a scanner or a camera.
@@ -22,9 +23,9 @@ const MAX_RATIO: f64 = 100.0;
 /// As an [`EdgeCost`], it spreads points evenly along two sides, lays the one against the other as
 /// closely as a rigid motion can, and gives the root mean square gap, in the outlines' own unit.
 /// It allows for an [`offset`](Self::offset) of all outlines, and may weigh the gap by the
-/// [colours](Self::uses_colours). It has descriptors, so time grows about as the pieces do. The offset and
-/// the weight of the colours are
-/// fitted to the pieces on first use, which the assembler does within its limits.
+/// [colours](Self::uses_colours). It has descriptors, so the time to assemble is about linear in
+/// the number of pieces. The offset and the weight of the colours are fitted to the pieces on first
+/// use, which the assembler does within its limits.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Outline, Scan};
@@ -52,19 +53,20 @@ const MAX_RATIO: f64 = 100.0;
 #[derive(Clone, Debug)]
 pub struct Scan {
     outlines: Vec<[Outline; 4]>,
-    /// The median span of a side.
+    /// The median corner-to-corner length of a side, in the outlines' coordinates.
     unit: f64,
     fit: OnceLock<Fit>,
 }
 
-/// The fit follows from the outlines, whether it has been made yet or not.
+/// Compares only the outlines. The lazily computed fit is a function of them.
 impl PartialEq for Scan {
     fn eq(&self, other: &Self) -> bool {
         self.outlines == other.outlines
     }
 }
 
-/// The parameters of the cost, and each side in the form in which it is compared.
+/// What the cost precomputes from the outlines: each side's profile, the common offset of the
+/// outlines, and the colour model if colours help.
 #[derive(Clone, Debug)]
 struct Fit {
     profiles: Vec<Profile>,
