@@ -96,7 +96,7 @@ pub const CASES: &[Case] = &[
         let board = scrambled(7);
         Box::new(move |limits| {
             let search = search::AllPaths::new().limits(limits);
-            search.cheapest(board.rules(), [board.lights().clone()]).stopped()
+            search.cheapest(board.rules(), [board.lights().clone()], blind).stopped()
         })
     }),
     ("search: exact solver", || {

@@ -204,8 +204,9 @@ fn the_verdict_on_a_lost_opening_names_the_answer_and_is_written_once() {
     let annotation = Annotator::new().limits(Limits::new().nodes(3000)).annotate(record.board());
     let answer = book_win(record.board()).unwrap().turn();
     let record = record.with_annotation(&annotation).with_annotation(&annotation);
-    let verdict =
-        format!("Lost opening. After h9 l9, White loses to the book's {answer} by force.");
+    let verdict = format!(
+        "Blunder into a lost opening. After h9 l9, White loses to the book's {answer} by force."
+    );
     let comment = record.comment(3).unwrap();
     assert!(comment.starts_with(&verdict) && comment.lines().count() == 1, "{comment}");
 }

@@ -45,7 +45,7 @@ impl fmt::Display for TurnReview {
     /// The comment on the turn, for a person.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(mark) = self.mark() {
-            write!(f, "{mark}. ")?;
+            write!(f, "{}. ", heading(mark))?;
         }
         let side = SIDES[self.player().index()];
         write!(f, "After {}, {side} {}.", self.played().turn(), prospects(self.played()))?;
@@ -53,6 +53,15 @@ impl fmt::Display for TurnReview {
             write!(f, " After {}, {side} {}.", self.best().turn(), prospects(self.best()))?;
         }
         Ok(())
+    }
+}
+
+/// The first words of a verdict. A lost opening is also called a blunder, so that a reader who
+/// searches a record for blunders finds the worst of them.
+fn heading(mark: Mark) -> String {
+    match mark {
+        Mark::LostOpening => "Blunder into a lost opening".to_owned(),
+        _ => mark.to_string(),
     }
 }
 
@@ -132,7 +141,7 @@ fn remove_verdict(properties: &mut Properties) {
 fn find_verdict(line: &str) -> Option<[&str; 2]> {
     const NEXT: &str = ". After ";
     let (start, rest) = line.split_once(NEXT)?;
-    let before = LEGEND.iter().find_map(|(mark, _)| start.strip_suffix(&mark.to_string()))?;
+    let before = LEGEND.iter().find_map(|(mark, _)| start.strip_suffix(&heading(*mark)))?;
     let (prospects, after) = rest.split_once(NEXT)?.1.split_once('.')?;
     (prospects.ends_with("% chance") || prospects.ends_with(" by force")).then_some([before, after])
 }

@@ -53,7 +53,7 @@ proptest! {
         for part in ["(", "N[a]", "N[b]", "BM[1]", "TE[1]", "x\ny", "PB[c]"] {
             prop_assert_eq!(by_turns[1..].matches(part).count(), text.matches(part).count());
         }
-        let is_valid = |node: &str| !node.contains("][") && !(node.contains("BM") && node.contains("TE"));
+        let is_valid = |node: &str| !(node.contains("][") || node.contains("BM") && node.contains("TE"));
         prop_assert!(by_turns.split(';').all(is_valid), "{}", by_turns);
         prop_assert_eq!(read(&by_turns).into_board(), record.board().clone());
 

@@ -140,3 +140,27 @@ impl Shortlist {
         Some(&self.filters[wide_enough.checked_sub(1)?].1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::random::Random;
+
+    #[test]
+    fn sifting_eight_at_a_time_equals_testing_each_index() {
+        let mut random = Random::new(1);
+        let filter = Filter((0..16).map(|_| random.next_u64() & random.next_u64()).collect());
+        let indices: Vec<_> = (0..1003).map(|_| random.next_u64() as u32).collect();
+        let passes = |&place: &usize| {
+            let sum = indices[place] ^ 77;
+            let word = filter.0[sum as usize / 64 % 16];
+            [sum, sum >> 22].iter().all(|bit| word >> (bit % 64) & 1 == 1)
+        };
+        let expected: Vec<_> = (0..indices.len()).filter(passes).collect();
+        for build in [sift, sift::portable] {
+            let mut places = Vec::new();
+            build(&filter, 77, &indices, &mut places);
+            assert_eq!(places, expected);
+        }
+    }
+}
