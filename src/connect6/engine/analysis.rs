@@ -169,7 +169,8 @@ impl fmt::Display for Choice {
 /// without field names, such as postcard, so the book's mark is one more kind of score.
 #[cfg(feature = "serde")]
 mod stored {
-    use super::{Score, Turn};
+    use crate::Score;
+    use crate::connect6::model::Turn;
 
     #[derive(serde::Serialize, serde::Deserialize)]
     pub(super) struct Choice {
