@@ -99,11 +99,18 @@ fn a_small_puzzle_with_rough_outlines_is_sure_as_a_whole() {
 
 #[test]
 fn half_a_puzzle_gets_no_sure_join_that_is_wrong() {
-    let pieces = cut((12, 10), 5.0, 0).split_off(60);
-    let assembly = assemble(&pieces);
-    let blocks = std::iter::once(&assembly).chain(assembly.other_groups());
-    let sure: Vec<_> = blocks.flat_map(Assembly::joins).filter(|j| !j.is_doubtful()).collect();
-    assert!(!sure.is_empty() && sure.iter().all(|&join| is_true(join, &pieces)), "{assembly}");
+    let mut sure_joins = 0;
+    // So noisy a heap may have no sure join at all.
+    for seed in 0..4 {
+        let pieces = cut((12, 10), 5.0, seed).split_off(60);
+        let assembly = assemble(&pieces);
+        let blocks = std::iter::once(&assembly).chain(assembly.other_groups());
+        for join in blocks.flat_map(Assembly::joins).filter(|join| !join.is_doubtful()) {
+            assert!(is_true(join, &pieces), "{assembly}");
+            sure_joins += 1;
+        }
+    }
+    assert!(sure_joins >= 20, "{sure_joins}");
 }
 
 #[test]
