@@ -36,7 +36,7 @@ impl fmt::Display for Mark {
             Self::Mistake => "Mistake",
             Self::Blunder => "Blunder",
             Self::MissedWin => "Missed win",
-            Self::LostOpening => "Lost opening",
+            Self::LostOpening => "Blunder into a lost opening",
         })
     }
 }
@@ -45,7 +45,7 @@ impl fmt::Display for TurnReview {
     /// The comment on the turn, for a person.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(mark) = self.mark() {
-            write!(f, "{}. ", heading(mark))?;
+            write!(f, "{mark}. ")?;
         }
         let side = SIDES[self.player().index()];
         write!(f, "After {}, {side} {}.", self.played().turn(), prospects(self.played()))?;
@@ -53,15 +53,6 @@ impl fmt::Display for TurnReview {
             write!(f, " After {}, {side} {}.", self.best().turn(), prospects(self.best()))?;
         }
         Ok(())
-    }
-}
-
-/// The first words of a verdict. A lost opening is also called a blunder, so that a reader who
-/// searches a record for blunders finds the worst of them.
-fn heading(mark: Mark) -> String {
-    match mark {
-        Mark::LostOpening => "Blunder into a lost opening".to_owned(),
-        _ => mark.to_string(),
     }
 }
 
@@ -141,7 +132,7 @@ fn remove_verdict(properties: &mut Properties) {
 fn find_verdict(line: &str) -> Option<[&str; 2]> {
     const NEXT: &str = ". After ";
     let (start, rest) = line.split_once(NEXT)?;
-    let before = LEGEND.iter().find_map(|(mark, _)| start.strip_suffix(&heading(*mark)))?;
+    let before = LEGEND.iter().find_map(|(mark, _)| start.strip_suffix(&mark.to_string()))?;
     let (prospects, after) = rest.split_once(NEXT)?.1.split_once('.')?;
     (prospects.ends_with("% chance") || prospects.ends_with(" by force")).then_some([before, after])
 }
@@ -172,9 +163,11 @@ impl Annotation {
         for (column, (mark, colour)) in (0_u8..).zip(LEGEND) {
             let marked = self.turns().iter().filter(|review| review.mark() == Some(mark));
             marked.for_each(|review| draw_dot(&mut svg, place(review), colour));
-            let x = WIDTH / 2.0 + 130.0 * (f64::from(column) - 1.5);
-            draw_dot(&mut svg, (x - 45.0, HEIGHT - 14.0), colour);
-            svg.label((x, HEIGHT - 14.0), 12.0, INK, &mark.to_string());
+            let x = LEFT + 140.0 * f64::from(column);
+            draw_dot(&mut svg, (x, HEIGHT - 14.0), colour);
+            // A label is centred, and a letter is about six pixels wide.
+            let name = mark.to_string();
+            svg.label((x + 16.0 + 3.0 * name.len() as f64, HEIGHT - 14.0), 12.0, INK, &name);
         }
         svg.finish()
     }
