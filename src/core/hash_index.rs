@@ -206,8 +206,8 @@ impl HashIndex {
             _ => vec![2 * len],
         };
         let bytes = lens.iter().sum::<usize>() * size_of::<Bucket>();
-        meter.hold(bytes)?;
-        meter.keep(bytes - len * size_of::<Bucket>())?;
+        meter.check_fits(bytes)?;
+        meter.charge(bytes - len * size_of::<Bucket>())?;
         let old: Vec<_> = self.shards.splice(at..=at, lens.into_iter().map(Shard::new)).collect();
         for bucket in &old[0].buckets {
             bucket.slots[..bucket.len()].iter().for_each(|&slot| self.insert(slot));

@@ -37,7 +37,7 @@ impl Limits {
 
     /// No bound on nodes or time. The bound on memory stays at 1 GiB.
     pub const fn unlimited() -> Self {
-        Self::new().nodes(u64::MAX)
+        Self::new().without_node_limit()
     }
 
     /// Stops after about this many nodes, the same on every run. Each solver says what a node is.
@@ -88,6 +88,17 @@ impl Limits {
     pub(crate) fn or_nodes(&self, default: u64) -> Self {
         let is_stated = self.nodes.is_some() || self.time.is_some();
         if is_stated { self.clone() } else { self.clone().nodes(default) }
+    }
+
+    /// As [`or_nodes`](Self::or_nodes), for a solver with a bound on effort of its own, such as a
+    /// depth or a number of playouts. If the caller has stated that bound, it replaces the default.
+    pub(crate) fn or_nodes_unless(&self, has_own_bound: bool, default: u64) -> Self {
+        if has_own_bound { self.clone() } else { self.or_nodes(default) }
+    }
+
+    /// Lifts the bound on nodes, whether it was stated or would be the solver's default.
+    pub(crate) const fn without_node_limit(self) -> Self {
+        self.nodes(u64::MAX)
     }
 
     pub(crate) const fn cancel_token(&self) -> Option<&Cancel> {

@@ -35,7 +35,7 @@ pub(crate) struct Meter {
     steps: usize,
     memory_limit: usize,
     /// The bytes of long-lived tables that are charged against the memory limit.
-    kept: usize,
+    charged: usize,
     heap: HeapGauge,
     cancel: Option<Cancel>,
     clock: Option<Clock>,
@@ -80,7 +80,7 @@ impl Meter {
             steps: 0,
             // No allocation can be larger, and asking for one panics.
             memory_limit: limits.memory_limit().min(isize::MAX as usize),
-            kept: 0,
+            charged: 0,
             heap: HeapGauge::new(limits.memory_limit()),
             cancel: limits.cancel_token().cloned(),
             clock: limits.time_limit().map(|allowed| Clock {
@@ -161,14 +161,14 @@ impl Meter {
 
     /// Checks that `bytes` more would fit in the memory limit, without charging them. Call it
     /// before allocating, and compute `bytes` with saturating arithmetic.
-    pub(crate) const fn hold(&self, bytes: usize) -> Result<(), Stop> {
-        if bytes <= self.room() { Ok(()) } else { Err(Stop::Memory) }
+    pub(crate) const fn check_fits(&self, bytes: usize) -> Result<(), Stop> {
+        if bytes <= self.bytes_left() { Ok(()) } else { Err(Stop::Memory) }
     }
 
     /// Charges `bytes` of long-lived tables against the memory limit, or fails if they do not fit.
-    pub(crate) fn keep(&mut self, bytes: usize) -> Result<(), Stop> {
-        self.hold(bytes)?;
-        self.kept += bytes;
+    pub(crate) fn charge(&mut self, bytes: usize) -> Result<(), Stop> {
+        self.check_fits(bytes)?;
+        self.charged += bytes;
         Ok(())
     }
 
@@ -176,12 +176,12 @@ impl Meter {
     /// now that the search stores `count` of them. For a type that owns no heap, this compiles to
     /// nothing.
     #[inline(always)]
-    pub(crate) fn hold_states<S>(&mut self, count: usize) -> Result<(), Stop> {
+    pub(crate) fn check_states_fit<S>(&mut self, count: usize) -> Result<(), Stop> {
         if std::mem::needs_drop::<S>() && self.heap.is_due(count) {
             // A transposition table may take all the memory that is left while the search goes on,
             // so the states are always allowed a quarter of the limit.
-            let room = self.room().max(self.memory_limit / 4);
-            if self.heap.measure(count, self.kept) > room {
+            let allowed = self.bytes_left().max(self.memory_limit / 4);
+            if self.heap.measure(count, self.charged) > allowed {
                 return Err(Stop::Memory);
             }
         }
@@ -197,7 +197,7 @@ impl Meter {
 
     /// Drops a list that has grown only by [`reserve`](Self::reserve), and refunds its bytes.
     pub(crate) fn free<T>(&mut self, list: Vec<T>) {
-        self.kept -= list.capacity() * size_of::<T>();
+        self.charged -= list.capacity() * size_of::<T>();
     }
 
     /// Reserves capacity in `list` for `more` items, and charges the growth against the memory
@@ -230,8 +230,8 @@ impl Meter {
         // Near the memory limit a list grows by less than double, so that it can use all the memory
         // that is left.
         let lacking = more - (list.capacity() - list.len());
-        let added = list.capacity().min(self.room() / size_of::<T>().max(1) / 4).max(lacking);
-        self.keep(added.saturating_mul(size_of::<T>()))?;
+        let added = list.capacity().min(self.bytes_left() / size_of::<T>().max(1) / 4).max(lacking);
+        self.charge(added.saturating_mul(size_of::<T>()))?;
         list.reserve_exact(list.capacity() + added - list.len());
         Ok(())
     }
@@ -239,15 +239,15 @@ impl Meter {
     /// Runs `work`, and then refunds all the memory that it charged. `work` must free those tables
     /// before it returns.
     pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let kept = self.kept;
+        let charged = self.charged;
         let result = work(self);
-        self.kept = kept;
+        self.charged = charged;
         result
     }
 
     /// The bytes that are left under the memory limit.
-    pub(crate) const fn room(&self) -> usize {
-        self.memory_limit - self.kept
+    pub(crate) const fn bytes_left(&self) -> usize {
+        self.memory_limit - self.charged
     }
 
     /// The nodes that were counted on this meter.
@@ -273,14 +273,14 @@ impl Meter {
 
     /// Tells all workers of the innermost [`fan_out`](super::threads::fan_out) that the work has
     /// succeeded. Their meters stop them at their next check.
-    pub(crate) fn dismiss_team(&self) {
+    pub(crate) fn finish_group(&self) {
         if let Some(member) = self.member.as_ref().filter(|_| !self.is_sole_worker) {
             member.group.end(Ok(()));
         }
     }
 
     /// Runs `work` as the only worker of a `fan_out`. Meanwhile
-    /// [`dismiss_team`](Self::dismiss_team) does nothing, so that it cannot stop the workers of an
+    /// [`finish_group`](Self::finish_group) does nothing, so that it cannot stop the workers of an
     /// enclosing `fan_out`.
     pub(super) fn as_sole_worker<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_sole_worker = std::mem::replace(&mut self.is_sole_worker, true);
@@ -296,9 +296,9 @@ impl Meter {
         Self {
             nodes: 0,
             next_check: 0,
-            memory_limit: self.room() / workers,
-            kept: 0,
-            heap: HeapGauge::new(self.room() / workers),
+            memory_limit: self.bytes_left() / workers,
+            charged: 0,
+            heap: HeapGauge::new(self.bytes_left() / workers),
             is_sole_worker: false,
             member: Some(Member::new(group, self.total_nodes(), share)),
             ..self.clone()
@@ -337,13 +337,13 @@ mod tests {
     }
 
     #[test]
-    fn a_list_can_fill_the_room() {
+    fn a_list_can_fill_the_memory_limit() {
         let mut meter = Meter::start(&Limits::new().memory(1000));
         let mut list = Vec::new();
         while meter.reserve(&mut list, 1).is_ok() {
             list.push(0_u64);
         }
-        assert_eq!((list.len(), meter.room()), (125, 0));
+        assert_eq!((list.len(), meter.bytes_left()), (125, 0));
     }
 
     #[test]
@@ -361,10 +361,13 @@ mod tests {
     }
 
     #[test]
-    fn memory_is_kept_until_its_scope_ends() {
+    fn memory_is_charged_until_its_scope_ends() {
         let mut meter = Meter::start(&Limits::new().memory(64));
-        meter.keep(16).unwrap();
-        assert_eq!(meter.scoped(|meter| meter.keep(40).and(meter.hold(9))), Err(Stop::Memory));
-        assert_eq!(meter.room(), 48);
+        meter.charge(16).unwrap();
+        assert_eq!(
+            meter.scoped(|meter| meter.charge(40).and(meter.check_fits(9))),
+            Err(Stop::Memory)
+        );
+        assert_eq!(meter.bytes_left(), 48);
     }
 }

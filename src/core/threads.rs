@@ -26,7 +26,7 @@ pub(crate) fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 /// `help` on a new thread for each of `helpers`. Each worker gets a fork of `meter`, and their
 /// nodes are added to `meter` at the end. Without helpers, `lead` gets `meter` itself.
 ///
-/// The first worker to fail, to panic or to call [`Meter::dismiss_team`] stops the others, and
+/// The first worker to fail, to panic or to call [`Meter::finish_group`] stops the others, and
 /// decides the result. A helper whose thread cannot be started runs after `lead`, so `lead` must
 /// never wait for a helper.
 pub(crate) fn fan_out<H: Send>(
@@ -104,11 +104,11 @@ mod tests {
     }
 
     #[test]
-    fn dismissed_workers_stop_without_failing() {
+    fn a_finished_group_stops_without_failing() {
         let mut meter = Meter::start(&Limits::new().nodes(PLENTY).memory(64));
         let lead = |meter: &mut Meter| {
-            meter.dismiss_team();
-            meter.hold(32)
+            meter.finish_group();
+            meter.check_fits(32)
         };
         assert_eq!(fan_out(&mut meter, &mut [()], |(), meter| spin(meter), lead), Ok(()));
         assert_eq!(meter.check(), Ok(()));

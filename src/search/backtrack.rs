@@ -115,10 +115,9 @@ impl Backtrack {
     /// Yields every solution, finding each when it is asked for. The limits cover the whole
     /// iteration.
     pub fn solutions<'a, P: Puzzle>(&self, puzzle: &'a P, start: &P::State) -> Solutions<'a, P> {
-        let default_nodes = if self.depth.is_some() { u64::MAX } else { DEFAULT_NODES };
         Solutions {
             walk: Walk::new(puzzle, start),
-            meter: start_meter(&self.limits.or_nodes(default_nodes)),
+            meter: start_meter(&self.limits.or_nodes_unless(self.depth.is_some(), DEFAULT_NODES)),
             max_depth: self.depth.unwrap_or(usize::MAX),
             path: Vec::new(),
             untried: Vec::new(),

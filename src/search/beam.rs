@@ -272,7 +272,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
     fn reserve(&mut self, more: usize, meter: &mut Meter) -> Result<(), Stop> {
         let before = self.steps.capacity();
         meter.reserve(&mut self.steps, more)?;
-        meter.keep((self.steps.capacity() - before) * size_of::<(Score, usize)>())
+        meter.charge((self.steps.capacity() - before) * size_of::<(Score, usize)>())
     }
 
     /// Turns the best steps into the next layer, of at most `width` new states.

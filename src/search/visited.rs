@@ -128,7 +128,7 @@ impl<S, M, L> Visited<S, M, L> {
     fn add_block(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.len.checked_add(Self::BLOCK_LEN as Id).ok_or(Stop::Memory)?;
         meter.reserve(&mut self.blocks, 1)?;
-        meter.keep(Self::BLOCK_LEN * size_of::<Node<S, M, L>>())?;
+        meter.charge(Self::BLOCK_LEN * size_of::<Node<S, M, L>>())?;
         self.blocks.push(Vec::with_capacity(Self::BLOCK_LEN));
         Ok(())
     }
@@ -196,7 +196,7 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         let place = block.len();
         block.push(node);
         self.len += 1;
-        meter.hold_states::<S>(self.len as usize)?;
+        meter.check_states_fit::<S>(self.len as usize)?;
         Ok((self.len - 1, &mut block[place]))
     }
 
@@ -288,7 +288,7 @@ impl<S: Hash, M, L> Batch<S, M, L> {
     ) -> Result<(), Stop> {
         meter.reserve(&mut self.nodes, 1)?;
         self.nodes.push((hash_of(&node.state), node));
-        meter.hold_states::<S>(visited as usize + self.nodes.len())
+        meter.check_states_fit::<S>(visited as usize + self.nodes.len())
     }
 
     #[inline]

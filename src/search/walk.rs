@@ -29,7 +29,7 @@ impl<'a, R: Rules> Walk<'a, R> {
         self.rules.apply(&mut self.state, mv);
         // Charge memory by depth even with `UNDO`, since the single state may grow with each move.
         self.depth += 1;
-        meter.hold_states::<R::State>(self.depth)
+        meter.check_states_fit::<R::State>(self.depth)
     }
 
     /// Takes back `mv`, the move entered last.

@@ -13,15 +13,20 @@ const DUPLICATE_SIGNAL_WINDOW: Duration = Duration::from_millis(100);
 
 static TOKEN: OnceLock<Cancel> = OnceLock::new();
 
-/// Limits that Ctrl-C or SIGTERM cancels. This installs the signal handler, so call it after
+/// The token that Ctrl-C or SIGTERM cancels. This installs the signal handler, so call it after
 /// reading the input: until then Ctrl-C must still kill a process that waits on standard input.
-pub fn until_interrupt() -> Limits {
-    Limits::new().cancel(TOKEN.get_or_init(|| {
+pub fn interrupt_token() -> &'static Cancel {
+    TOKEN.get_or_init(|| {
         let token = Cancel::new();
         let shared = token.clone();
         on_interrupt(move || shared.cancel());
         token
-    }))
+    })
+}
+
+/// The default limits, with the [`interrupt_token`].
+pub fn until_interrupt() -> Limits {
+    Limits::new().cancel(interrupt_token())
 }
 
 pub fn is_interrupted() -> bool {
@@ -29,7 +34,7 @@ pub fn is_interrupted() -> bool {
 }
 
 /// Runs `action` on another thread at the first Ctrl-C or SIGTERM. A second signal ends the
-/// process. Call this at most once, and not together with [`until_interrupt`], which calls it too.
+/// process. Call this at most once, and not together with [`interrupt_token`], which calls it too.
 pub fn on_interrupt(action: impl Fn() + Send + Sync + 'static) {
     let first = OnceLock::new();
     let handler = Arc::new(move |exit_code| {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use gridplay::Limits;
 
-use crate::interrupt::until_interrupt;
+use crate::interrupt::interrupt_token;
 
 #[derive(Debug, clap::Args)]
 pub struct LimitOptions {
@@ -20,11 +20,11 @@ impl LimitOptions {
     /// The limits for solving one puzzle. The time limit is `--seconds`, or else `default_time`;
     /// with neither, the effort is unbounded.
     pub fn of_case(&self, default_time: Option<Duration>) -> Limits {
-        let limits = until_interrupt().memory(self.memory.saturating_mul(1 << 20));
-        match self.seconds.or(default_time) {
-            Some(time) => limits.time(time),
-            None => limits.nodes(u64::MAX),
-        }
+        let effort = match self.seconds.or(default_time) {
+            Some(time) => Limits::new().time(time),
+            None => Limits::unlimited(),
+        };
+        effort.memory(self.memory.saturating_mul(1 << 20)).cancel(interrupt_token())
     }
 }
 

@@ -120,7 +120,7 @@ impl Bot {
         let Some(tables) = self.tables.as_ref().filter(|_| threads::usable(2) > 1) else {
             return wait();
         };
-        // A dismissal does not reach a nested team, so each thread runs a search of its own.
+        // `finish_group` does not stop a nested `fan_out`, so each thread runs a search of its own.
         let engine = self.engine.clone().threads(1);
         let think = |(): &mut (), meter: &mut Meter| {
             let _ = engine.search(board, tables, meter, |_| Ok(()));
@@ -131,7 +131,7 @@ impl Bot {
         let mut result = None;
         let _ = threads::fan_out(meter, thinkers, think, |meter| {
             result = Some(wait());
-            meter.dismiss_team();
+            meter.finish_group();
             Ok(())
         });
         result.expect("the lead always runs")
@@ -153,7 +153,7 @@ impl Bot {
 
     /// The engine's bound on memory and its cancel token, for a search that something else ends.
     fn without_effort_bound(&self) -> Limits {
-        self.engine.limits.clone().nodes(u64::MAX).time(Duration::MAX)
+        self.engine.limits.clone().without_node_limit().time(Duration::MAX)
     }
 }
 

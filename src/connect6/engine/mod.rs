@@ -284,10 +284,7 @@ impl Engine {
 
     /// The caller's limits, with the default bound on nodes unless an effort is stated.
     fn effective_limits(&self) -> Limits {
-        match self.options.max_depth {
-            Some(_) => self.limits.clone(),
-            None => self.limits.or_nodes(DEFAULT_NODES),
-        }
+        self.limits.or_nodes_unless(self.options.max_depth.is_some(), DEFAULT_NODES)
     }
 
     fn new_tables(&self, meter: &mut Meter) -> Tables {
@@ -330,7 +327,7 @@ impl Engine {
             let ending =
                 root.find_win().and_then(|()| root.deepen(|root| report(&root.analysis(None))));
             analysis = Some(root.analysis(ending.err()));
-            meter.dismiss_team();
+            meter.finish_group();
             ending
         });
         Ok(Analysis { nodes: meter.nodes(), ..analysis.expect("the lead always runs") })

@@ -62,7 +62,7 @@ pub(super) fn search(
     };
     let mut lines = board.lines().clone();
     let mover = (attacker, board.stones_due());
-    let most_bytes = MAX_CACHE_BYTES.min(meter.room());
+    let most_bytes = MAX_CACHE_BYTES.min(meter.bytes_left());
     let mut bytes = FIRST_CACHE_BYTES.min(most_bytes);
     let mut search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));
     let start = meter.nodes();

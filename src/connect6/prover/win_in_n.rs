@@ -22,7 +22,7 @@ pub(super) struct WinInN<'a> {
 
 impl<'a> WinInN<'a> {
     pub(super) fn new(attacker: Player, meter: &'a mut Meter) -> Self {
-        let disproofs = DisproofCache::new(TABLE_BYTES.min(meter.room()));
+        let disproofs = DisproofCache::new(TABLE_BYTES.min(meter.bytes_left()));
         Self { search: ThreatSearch::new(Prices::EVEN, disproofs), attacker, meter }
     }
 

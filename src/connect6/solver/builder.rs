@@ -153,9 +153,9 @@ impl Solver {
         ) -> Result<Option<Win>, Stop>,
     ) -> Result<Verdict, Stop> {
         let meter = &mut self.meter();
-        let eighth = meter.room() / 8;
+        let eighth = meter.bytes_left() / 8;
         let table_bytes = |pass: usize| params::table_bytes(pass).min(2 * eighth);
-        meter.keep(table_bytes(params::PASSES) + params::DISPROOF_BYTES.min(eighth))?;
+        meter.charge(table_bytes(params::PASSES) + params::DISPROOF_BYTES.min(eighth))?;
         let disproofs = DisproofCache::new(params::DISPROOF_BYTES.min(eighth));
         let new_search = || Search::new(board, disproofs.clone());
         let mut helpers: Vec<_> =

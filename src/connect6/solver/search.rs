@@ -239,7 +239,7 @@ impl Search {
             let root = &mut RootContext { helpers: &mut [], report: &mut |_, meter| report(meter) };
             let attack = |search: &mut Self| search.attack(stage, root, meter);
             let Some(win) = self.with(block.stones(), self.attacker.opponent(), attack)? else {
-                meter.dismiss_team();
+                meter.finish_group();
                 return Ok(());
             };
             self.widen(cover, block, &win.node, meter)?;
@@ -290,7 +290,7 @@ impl Search {
 
     fn hold(&mut self, bytes: usize, meter: &Meter) -> Result<(), Stop> {
         self.bytes += bytes;
-        meter.hold(self.bytes)
+        meter.check_fits(self.bytes)
     }
 }
 

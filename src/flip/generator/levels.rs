@@ -77,7 +77,7 @@ impl Levels {
             *seed = seed.wrapping_add(1);
             let (canonical, images) = symmetries.canonical(rules, level.1.lights(), meter)?;
             let bytes_per_level = 2 * size_of::<Grid>() + canonical.bytes();
-            meter.hold((self.seen.len() + 1).saturating_mul(bytes_per_level))?;
+            meter.check_fits((self.seen.len() + 1).saturating_mul(bytes_per_level))?;
             if self.seen.insert(canonical) {
                 self.covered += images;
                 return Ok(Some(level));

@@ -89,7 +89,8 @@ impl Scrambler<'_> {
 
     /// A goal state, chosen at random if the goal allows several.
     fn goal(&mut self) -> Result<Grid, Stop> {
-        self.meter.hold(self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1))?;
+        self.meter
+            .check_fits(self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1))?;
         Ok(match self.rules.goal() {
             Goal::Pattern(pattern) => pattern.clone(),
             Goal::Uniform => self.rules.all(self.random.below(self.rules.colours().into()) as u8),

@@ -122,7 +122,7 @@ fn moved_wiring(
         rules.wiring().reach(size, button, |cell, step| wires.push(wire(cell, step)));
         wires.sort_unstable();
         meter.spend(32 + 16 * wires.len() as u64)?;
-        meter.keep(wires.capacity() * size_of::<(usize, u8)>())?;
+        meter.charge(wires.capacity() * size_of::<(usize, u8)>())?;
         meter.reserve(&mut buttons, 1)?;
         buttons.push(wires);
     }

@@ -87,7 +87,7 @@ impl Walk {
         if self.given == self.grids.len() {
             let Some((index, times)) = self.gray_code.next() else { return Ok(None) };
             if index == self.generators.len() {
-                meter.hold((self.grids.len() + index + 1).saturating_mul(bytes))?;
+                meter.check_fits((self.grids.len() + index + 1).saturating_mul(bytes))?;
                 self.generators.push(system.generator(index, meter)?);
             }
             for grid in &mut self.grids {

@@ -30,7 +30,7 @@ pub(crate) struct EdgeIds {
 impl EdgeIds {
     pub(crate) fn new(puzzle: &Puzzle, meter: &mut Meter) -> Result<Self, Stop> {
         let pieces = puzzle.pieces().len();
-        meter.hold(pieces * Interner::BYTES_PER_PIECE)?;
+        meter.check_fits(pieces * Interner::BYTES_PER_PIECE)?;
         let mut interner = Interner::new(puzzle);
         let flat = Side::ALL.map(|side| interner.id(Edge::FLAT, side));
         let mut ids = Vec::with_capacity(pieces);
@@ -38,7 +38,7 @@ impl EdgeIds {
             meter.poll(ITEM_STEPS)?;
             // Only an unsolvable puzzle has so many distinct edges that the map has to grow.
             if interner.known.capacity() - interner.known.len() < 4 {
-                meter.hold(3 * pieces * Interner::BYTES_PER_PIECE)?;
+                meter.check_fits(3 * pieces * Interner::BYTES_PER_PIECE)?;
             }
             let mut edges = [0; 4];
             for side in Side::ALL {
@@ -50,7 +50,7 @@ impl EdgeIds {
         let Interner { known, mates, .. } = interner;
         drop(known);
         let bytes = size_of_val(&ids[..]) + 2 * size_of_val(&mates[..]) + size_of_val(&mirrors[..]);
-        meter.keep(bytes)?;
+        meter.charge(bytes)?;
         let mut this = Self { pieces: ids, flat, counts: vec![0; mates.len()], mates, mirrors };
         for piece in 0..pieces {
             meter.poll(ITEM_STEPS)?;
@@ -176,7 +176,7 @@ impl Interner {
     ) -> Result<Vec<EdgeId>, Stop> {
         let mut mirrors = Vec::new();
         if puzzle.is_two_sided() {
-            meter.hold(3 * fronts.len() * Self::BYTES_PER_PIECE)?;
+            meter.check_fits(3 * fronts.len() * Self::BYTES_PER_PIECE)?;
             for (piece, front) in puzzle.pieces().iter().zip(fronts) {
                 meter.poll(ITEM_STEPS)?;
                 for (side, &id) in Side::ALL.into_iter().zip(front) {

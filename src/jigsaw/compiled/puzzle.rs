@@ -100,8 +100,8 @@ impl Compiled {
 
     pub(crate) fn new(puzzle: &Puzzle, ids: EdgeIds, meter: &mut Meter) -> Result<Self, Stop> {
         let pieces = ids.pieces.len();
-        meter.keep(pieces * (size_of::<PieceType>() + size_of::<Member>()))?;
-        meter.hold(pieces * Self::MAP_BYTES_PER_PIECE)?;
+        meter.charge(pieces * (size_of::<PieceType>() + size_of::<Member>()))?;
+        meter.check_fits(pieces * Self::MAP_BYTES_PER_PIECE)?;
         let mut is_hinted = bitvec![0; pieces];
         puzzle.hints().iter().for_each(|hint| is_hinted.set(hint.piece(), true));
         let mut types = Vec::with_capacity(pieces);

@@ -62,7 +62,7 @@ impl Search<'_> {
 
     fn restart_early(&mut self, cases: &SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
         let SymmetryBreaking { compiled, pins, .. } = cases;
-        meter.hold(Restarts::bytes(compiled))?;
+        meter.check_fits(Restarts::bytes(compiled))?;
         let rankings = pins.iter().map(|&pin| Ranking::usual(compiled, pin)).collect();
         let mut restarts = Restarts::new(compiled.clone(), rankings, self.seed);
         let mut ending = Ok(());
@@ -162,7 +162,7 @@ impl SolutionSink {
             self.has_second.store(true, Ordering::Relaxed);
         }
         if self.is_full() {
-            meter.dismiss_team();
+            meter.finish_group();
         }
         Ok(())
     }

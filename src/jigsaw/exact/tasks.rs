@@ -73,10 +73,10 @@ impl Tasks {
         meter: &mut Meter,
     ) -> Result<Arc<Self>, Stop> {
         let plans = pins.len() * compiled.puzzle.frame().area() * size_of::<Step>();
-        meter.hold(CandidateIndex::bytes(compiled))?;
+        meter.check_fits(CandidateIndex::bytes(compiled))?;
         let index = Arc::new(CandidateIndex::new(compiled, meter)?);
-        meter.keep(index.kept_bytes() + plans)?;
-        meter.hold(Dfs::bytes(compiled))?;
+        meter.charge(index.kept_bytes() + plans)?;
+        meter.check_fits(Dfs::bytes(compiled))?;
         let mut cases = Vec::new();
         for &pin in pins {
             let ranking = Ranking::estimated(compiled, pin, meter)?;
@@ -89,7 +89,7 @@ impl Tasks {
             let prefixes = cut(Dfs::new(&plan, &index, meter)?, wanted, shard, meter)?;
             let program = Program::compile(&plan, meter)?.map(Arc::new);
             let program_bytes = program.as_deref().map_or(0, Program::bytes);
-            meter.keep(size_of_val(&prefixes.choices[..]) + program_bytes)?;
+            meter.charge(size_of_val(&prefixes.choices[..]) + program_bytes)?;
             cases.push(Case { ranking, plan, program, prefixes });
         }
         let taken = AtomicUsize::new(0);
@@ -141,7 +141,7 @@ fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Pre
         dfs.begin_prefixes(steps);
         while dfs.find_next(meter)? {
             if shard.owns(found.total) {
-                meter.hold(3 * size_of_val(&found.choices[..]))?;
+                meter.check_fits(3 * size_of_val(&found.choices[..]))?;
                 found.choices.extend(&dfs.choices);
                 found.own += 1;
             }
@@ -178,8 +178,9 @@ impl TaskRunner {
         extra_bytes: usize,
         meter: &Meter,
     ) -> Result<impl Iterator<Item = Self> + use<>, Stop> {
-        let workers = threads.min(meter.room() / (Dfs::bytes(&tasks.compiled) + extra_bytes));
-        let engine_bytes = meter.room().checked_div(workers).ok_or(Stop::Memory)? - extra_bytes;
+        let workers = threads.min(meter.bytes_left() / (Dfs::bytes(&tasks.compiled) + extra_bytes));
+        let engine_bytes =
+            meter.bytes_left().checked_div(workers).ok_or(Stop::Memory)? - extra_bytes;
         let runner =
             move |tasks| Self { tasks, engine_bytes, engine: None, has_task: false, earlier: None };
         Ok(std::iter::repeat_n(tasks.clone(), workers).map(runner))

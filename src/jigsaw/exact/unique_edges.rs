@@ -40,7 +40,7 @@ pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layo
     if !is_plain || pieces.len() != frame.area() || repeats_early(pieces) {
         return Ok(None);
     }
-    meter.hold(pieces.len() * BYTES_PER_PIECE)?;
+    meter.check_fits(pieces.len() * BYTES_PER_PIECE)?;
     let Some(partners) = partners(pieces, meter)? else { return Ok(None) };
     let is_flat = |end: HalfEdge| partners[end as usize] == RIM;
     let is_corner = |&top: &HalfEdge| is_flat(top) && is_flat(clockwise(top, 3));

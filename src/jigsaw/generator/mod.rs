@@ -178,7 +178,7 @@ impl Generator {
         }
         let mut random = Random::new(self.seed);
         let mut meter = Meter::start(&self.limits.or_nodes(Solver::DEFAULT_NODES));
-        meter.hold(self.options.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
+        meter.check_fits(self.options.frame.size().area() * Cutter::BYTES_PER_PIECE)?;
         for _ in 0..MAX_ATTEMPTS {
             meter.check()?;
             let cutter = Cutter { options: &self.options, random: &mut random, meter: &mut meter };

@@ -62,7 +62,7 @@ pub(super) fn run(
     let best = Improvement { layout: Layout::new(puzzle), matched: 0, joins, nodes: 0 };
     let mut search = Incumbent { best, upper_bound: joins, meter, random, threads, progress };
     let is_small = puzzle.size().area().max(puzzle.pieces().len()) <= ALWAYS_FILLED;
-    let fill_limits = if is_small { Limits::new() } else { limits.clone().nodes(u64::MAX) };
+    let fill_limits = if is_small { Limits::new() } else { limits.clone().without_node_limit() };
     let Err(end) =
         Portfolio { limits, fill_meter: Meter::start(&fill_limits) }.improve(&mut search);
     match end {
@@ -112,7 +112,7 @@ impl Portfolio<'_> {
         let mut grow = || -> Result<Compiled, Stop> {
             let puzzle = layout.puzzle();
             meter.check()?;
-            meter.keep(layout.heap_bytes())?;
+            meter.charge(layout.heap_bytes())?;
             let compiled = Compiled::new(puzzle, EdgeIds::new(puzzle, meter)?, meter)?;
             greedy::grow(&compiled, layout, meter).map(|()| compiled)
         };
@@ -139,7 +139,7 @@ impl Portfolio<'_> {
         {
             return Ok(Prospect::None);
         }
-        let mut limits = self.limits.clone().memory(meter.room());
+        let mut limits = self.limits.clone().memory(meter.bytes_left());
         if let Some(time) = meter.time_left() {
             limits = limits.time(time / parts);
         }

@@ -69,7 +69,7 @@ pub(super) fn gather(
             if let Some(shape) = whole.as_ref().and_then(Cornered::find)
                 && !(0..4).all(|side| sides::is_flat(&shape, side))
             {
-                meter.keep(2 * size_of_val(shape.contour.points()))?;
+                meter.charge(2 * size_of_val(shape.contour.points()))?;
                 let area = shape.contour.area();
                 let quality = edges::quality(&shape.traced, map);
                 let roughness = shape.roughness();

@@ -160,7 +160,7 @@ fn trace_at(
 ) -> Result<Sheet, Stop> {
     // Per pixel, the copy takes three bytes, the contrast map and piece mask take two for each of
     // the best and the current background, and the final mask takes one.
-    meter.keep(8 * image.size().area() / (zoom * zoom))?;
+    meter.charge(8 * image.size().area() / (zoom * zoom))?;
     let small = match zoom {
         1 => Cow::Borrowed(image),
         _ => Cow::Owned(sampling::shrink(image, zoom, meter)?),

@@ -153,8 +153,7 @@ impl<G: Game, S: Scorer<G>> Session<'_, G, S> {
         mut progress: impl FnMut(&Analysis<G::Move>),
     ) -> Outcome<Analysis<G::Move>, Status> {
         let AlphaBeta { limits, depth: wanted_depth } = &self.options;
-        let default_nodes = if wanted_depth.is_some() { u64::MAX } else { DEFAULT_NODES };
-        let meter = start_meter(&limits.or_nodes(default_nodes));
+        let meter = start_meter(&limits.or_nodes_unless(wanted_depth.is_some(), DEFAULT_NODES));
         let mut pvs = Pvs::new(self.game, state, &mut self.tracked, &mut self.table, meter);
         let status = self.game.status(state);
         let Some((guess, estimate)) = pvs.fallback_move() else {

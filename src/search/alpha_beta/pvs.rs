@@ -58,8 +58,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         table: &'a mut TranspositionTable<G::Move>,
         mut meter: Meter,
     ) -> Self {
-        table.begin(game, root, meter.room());
-        meter.keep(table.max_bytes).expect("a part of the room fits");
+        table.begin(game, root, meter.bytes_left());
+        meter.charge(table.max_bytes).expect("a part of the room fits");
         Self {
             cursor: Cursor::new(game, root, tracked, meter),
             table,

@@ -162,7 +162,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         let status = self.game.status(state);
         let Status::Turn(mover) = status else { return Outcome::Unsolvable(status) };
         let mut meter = start_meter(&self.limits.or_nodes(DEFAULT_NODES));
-        self.cache.table.begin(self.game, state, meter.room());
+        self.cache.table.begin(self.game, state, meter.bytes_left());
         work(self, mover, &mut meter).map_or_else(Outcome::from, Outcome::Solved)
     }
 
@@ -220,7 +220,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
             let target = next_target(lower, upper, self.has_margins);
             let window = Window::null(-target).for_player(mover.opponent());
             let searched = meter.scoped(|meter| {
-                meter.keep(self.cache.table.max_bytes)?;
+                meter.charge(self.cache.table.max_bytes)?;
                 let report = |nodes, depth| reporter.offer(Progress::at(nodes, depth));
                 let search = NullWindow::new(self.game, state, window, &mut self.cache, meter);
                 search.search(mover, pause_at, report)
@@ -257,7 +257,7 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         reporter: &mut Reporter<impl FnMut(&Progress)>,
     ) -> Result<(), Stop> {
         meter.scoped(|meter| {
-            meter.keep(self.cache.table.bytes)?;
+            meter.charge(self.cache.table.bytes)?;
             self.tablebase = Some(Tablebase::build(self.game, state, max_nodes, meter, reporter)?);
             Ok(())
         })

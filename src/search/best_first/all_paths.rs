@@ -243,7 +243,7 @@ impl<M> Predecessors<M> {
     ) -> Result<(Vec<Id>, Vec<u32>), Stop> {
         let mut exits = Vec::new();
         meter.extend(&mut exits, len as usize, 0)?;
-        meter.keep(len as usize * size_of::<Id>())?;
+        meter.charge(len as usize * size_of::<Id>())?;
         let mut states = goals.to_vec();
         let mut searched = 0;
         while let Some(&to) = states.get(searched) {
@@ -283,7 +283,7 @@ impl<M> Predecessors<M> {
             for from in self.sources(to) {
                 counts_made += 1;
                 meter.poll(STEPS_PER_EDGE)?;
-                meter.hold_states::<Count>(counts_made)?;
+                meter.check_states_fit::<Count>(counts_made)?;
                 ways[from] += &onward;
                 exits[from] -= 1;
                 ready.extend((exits[from] == 0).then_some(from as Id));

@@ -113,7 +113,7 @@ impl RadixHeap {
     fn push_below(&mut self, key: u64, id: Id, meter: &mut Meter) -> Result<(), Stop> {
         if self.below.len() == self.below.capacity() {
             let more = self.below.len() + 1;
-            meter.keep(more * size_of::<(u64, Id)>())?;
+            meter.charge(more * size_of::<(u64, Id)>())?;
             self.below.reserve_exact(more);
         }
         self.below.push((Reverse(key), id));

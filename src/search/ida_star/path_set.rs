@@ -77,7 +77,7 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
     /// Doubles the number of hash chains, and rehashes the first `depth` states.
     #[cold]
     fn add_chains(&mut self, depth: usize, meter: &mut Meter) -> Result<(), Stop> {
-        meter.keep(size_of_val(&self.heads[..]))?;
+        meter.charge(size_of_val(&self.heads[..]))?;
         self.heads = vec![0; 2 * self.heads.len()];
         for (at, step) in self.steps[..depth].iter_mut().enumerate().rev() {
             meter.poll(USER_CALL)?;

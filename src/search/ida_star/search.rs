@@ -125,7 +125,8 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             let total = cost.saturating_add(estimate);
             let child = Untried { state, mv, depth: depth + 1, cost, estimate };
             put(&mut self.untried, waiting, child, &mut self.meter)?;
-            self.meter.hold_states::<P::State>(self.path.states_held() + self.untried.len())?;
+            self.meter
+                .check_states_fit::<P::State>(self.path.states_held() + self.untried.len())?;
             waiting += usize::from(total <= bound);
             next_bound = next_bound.min(select_unpredictable(total <= bound, u64::MAX, total));
         }

@@ -189,8 +189,8 @@ impl<S> Mcts<S> {
     where
         S: Scorer<G> + Clone,
     {
-        let default_nodes = if self.playouts.is_some() { u64::MAX } else { DEFAULT_NODES };
-        let mut meter = start_meter(&self.limits.or_nodes(default_nodes));
+        let limits = self.limits.or_nodes_unless(self.playouts.is_some(), DEFAULT_NODES);
+        let mut meter = start_meter(&limits);
         let status = game.status(state);
         if status.is_over() {
             return Outcome::Unsolvable(status);

@@ -89,7 +89,7 @@ impl<'a> States<'a> {
     ) -> Result<Self, Stop> {
         let highest = rules.colours() - 1;
         let stride = depth(highest) * rules.size().area().div_ceil(64);
-        meter.keep(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
+        meter.charge(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
         let index = HashIndex::new();
         let mut states =
             Self { rules, is_backward, stride, words: Vec::new(), links: Vec::new(), index };

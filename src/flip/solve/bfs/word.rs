@@ -24,7 +24,7 @@ const FIRST_CAPACITY: usize = 4096;
 
 pub(super) fn suits(rules: &Ruleset, meter: &Meter) -> bool {
     let cells = rules.size().area();
-    rules.colours() == 2 && cells <= MAX_CELLS && (1 << cells) / 8 <= meter.room() / 2
+    rules.colours() == 2 && cells <= MAX_CELLS && (1 << cells) / 8 <= meter.bytes_left() / 2
 }
 
 #[derive(Clone, Copy)]
@@ -117,7 +117,7 @@ fn buttons(
     fold: impl Fn(u32) -> u32,
     meter: &mut Meter,
 ) -> Result<Vec<Button>, Stop> {
-    meter.keep(rules.button_size().area() * size_of::<Button>())?;
+    meter.charge(rules.button_size().area() * size_of::<Button>())?;
     let mut buttons = Vec::with_capacity(rules.button_size().area());
     for index in rules.buttons() {
         meter.poll(MAX_CELLS)?;
@@ -131,11 +131,11 @@ fn buttons(
 impl Search {
     fn new(starts: &[u32], cells: usize, meter: &mut Meter) -> Result<Self, Stop> {
         let words = 1 << cells.saturating_sub(5);
-        meter.keep(words * size_of::<u32>())?;
+        meter.charge(words * size_of::<u32>())?;
         let mut seen = vec![0; words];
         let mut queue = Vec::new();
         let mut run_ends = Vec::new();
-        let expected = (meter.room() / 64).clamp(1, FIRST_CAPACITY);
+        let expected = (meter.bytes_left() / 64).clamp(1, FIRST_CAPACITY);
         meter.reserve(&mut queue, expected)?;
         meter.reserve(&mut run_ends, expected / 32)?;
         queue.extend(starts);

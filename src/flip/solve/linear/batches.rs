@@ -25,7 +25,7 @@ impl<'a> Batches<'a> {
         chase: &'a Chase,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        meter.keep(equations.len().saturating_mul(BLOCK_BYTES))?;
+        meter.charge(equations.len().saturating_mul(BLOCK_BYTES))?;
         Ok(Self { ring, equations, chase, needs: vec![0; equations.len() * BLOCK_BYTES] })
     }
 
@@ -45,7 +45,7 @@ impl<'a> Batches<'a> {
                 spares.extend(&seeds[needed.len() + spares.len()..]);
                 break;
             }
-            meter.hold(span.bytes(batch.len()))?;
+            meter.check_fits(span.bytes(batch.len()))?;
             for (&seed, mut row) in batch.iter().zip(self.rows(batch, checks, meter)?) {
                 if let Some(column) = span.reduce(&mut row, checks, meter)? {
                     span.insert(vec![row], column..checks, meter)?;
@@ -65,12 +65,12 @@ impl<'a> Batches<'a> {
         let ring = self.ring;
         let checks = self.chase.checks.len();
         let columns = checks + seeds.len();
-        meter.hold(seeds.len().saturating_mul(ring.blocks(columns) * BLOCK_BYTES))?;
-        meter.hold(columns.saturating_mul(size_of::<Row>()))?;
+        meter.check_fits(seeds.len().saturating_mul(ring.blocks(columns) * BLOCK_BYTES))?;
+        meter.check_fits(columns.saturating_mul(size_of::<Row>()))?;
         let mut matrix = Howell::new(ring, columns);
         let mut lowest = columns;
         for batch in seeds.chunks(ring.lanes()) {
-            meter.hold(matrix.bytes(batch.len()))?;
+            meter.check_fits(matrix.bytes(batch.len()))?;
             let mut rows = self.rows(batch, columns, meter)?;
             for row in &mut rows {
                 lowest -= 1;

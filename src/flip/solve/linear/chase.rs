@@ -121,7 +121,7 @@ impl Chase {
         equations: Equations<'_>,
         meter: &mut Meter,
     ) -> Result<(Self, Vec<u32>), Stop> {
-        meter.hold((equations.len() + equations.unknowns()).saturating_mul(10))?;
+        meter.check_fits((equations.len() + equations.unknowns()).saturating_mul(10))?;
         let mut planner = Planner::new(equations, meter)?;
         let mut steps = Vec::with_capacity(equations.unknowns().min(equations.len()));
         let mut seeds = Vec::new();

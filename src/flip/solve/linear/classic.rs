@@ -42,7 +42,7 @@ impl Classic {
     }
 
     pub(super) fn new(size: Size, meter: &mut Meter) -> Result<Self, Stop> {
-        meter.hold(BYTES_PER_COLUMN * size.width())?;
+        meter.check_fits(BYTES_PER_COLUMN * size.width())?;
         let [t, t_plus_one] = [[0, 1], [1, 1]].map(|terms| Poly::from_coefficients(&terms));
         let modulus = Poly::fibonacci(size.width(), &t, &Poly::default(), meter)?;
         let effect = Poly::fibonacci(size.height(), &t_plus_one, &modulus, meter)?;

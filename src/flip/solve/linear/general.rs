@@ -32,9 +32,9 @@ impl General {
     pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
         let ring = Ring { modulus };
         let equations = Equations(rules, modulus);
-        meter.hold(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
+        meter.check_fits(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
         let (chase, seeds) = Chase::plan(equations, meter)?;
-        meter.keep(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
+        meter.charge(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
         let mut batches = Batches::new(ring, equations, &chase, meter)?;
         let checks = chase.checks.len();
         // The matrix grows with the square of the number of seeds, but its rank is bounded by the
@@ -143,7 +143,7 @@ impl General {
     ) -> Result<(Grid, Vec<u8>), Stop> {
         let ring = self.ring;
         let equations = Equations(rules, self.ring.modulus);
-        meter.hold(equations.len().saturating_mul(2))?;
+        meter.check_fits(equations.len().saturating_mul(2))?;
         let mut needs = vec![0; equations.len().next_multiple_of(64)];
         if let Some(gap) = gap {
             for (word, digits) in (0..gap.plane_length()).zip(needs.as_chunks_mut().0) {

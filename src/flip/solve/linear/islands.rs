@@ -85,7 +85,7 @@ impl Islands {
         // light chasing. Up to sqrt(buttons) of those, about one row, cost less than splitting.
         let others = rules.button_count() - graph.largest;
         let wire_bytes = graph.wires.saturating_mul(2 * Buttons::BYTES_PER_BUNDLE);
-        if others * others <= rules.button_count() || meter.hold(wire_bytes).is_err() {
+        if others * others <= rules.button_count() || meter.check_fits(wire_bytes).is_err() {
             return Ok(None);
         }
         let mut islands = Self::default();
@@ -158,7 +158,7 @@ impl Islands {
             return Ok(shape);
         }
         let bytes = BYTES_PER_SHAPE + (wiring.bundles() + wiring.len()) * Buttons::BYTES_PER_BUNDLE;
-        meter.keep(bytes)?;
+        meter.charge(bytes)?;
         self.bytes += bytes;
         shapes_by_hash.insert(key, self.shapes.len());
         self.shapes.push(rules.of_part(wiring, lights));
@@ -230,7 +230,7 @@ impl<'a> Graph<'a> {
     fn new(rules: &'a Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
         let first_light = rules.button_size().area();
         let cells = rules.size().area();
-        meter.keep((first_light + cells).saturating_mul(3 * size_of::<u32>()))?;
+        meter.charge((first_light + cells).saturating_mul(3 * size_of::<u32>()))?;
         let mut sets = UnionFind::new(first_light + cells);
         let mut wires = 0;
         for button in rules.buttons() {

@@ -34,7 +34,7 @@ pub(crate) fn particular(
     // The right-hand side (the gap) is the target minus the lights. With two colours and the goal
     // of all lights off, that is `lights` itself, which needs no copy.
     let is_own_gap = colours == 2 && *rules.goal() == Goal::Off;
-    meter.hold(if is_own_gap { grid_bytes } else { 2 * grid_bytes })?;
+    meter.check_fits(if is_own_gap { grid_bytes } else { 2 * grid_bytes })?;
     let targets = (!is_own_gap).then(|| rules.targets()).into_iter().flatten();
     let gaps = targets.map(|target| {
         let mut gap = target.into_owned();
@@ -49,7 +49,7 @@ pub(crate) fn particular(
 
     let (mut solutions, mut witnesses) = (Vec::new(), Vec::new());
     for gap in gaps.chain(is_own_gap.then_some(Cow::Borrowed(lights))) {
-        meter.keep(grid_bytes)?;
+        meter.charge(grid_bytes)?;
         match system.solve(&gap, meter)? {
             Ok(grid) => {
                 let lower_bound = lower_bound(&gap);

@@ -171,11 +171,11 @@ impl Form {
         let Some(islands) = meter.scoped(|meter| Islands::of(rules, meter))? else {
             return General::new(rules, modulus, meter).map(Self::General);
         };
-        meter.keep(islands.bytes)?;
+        meter.charge(islands.bytes)?;
         let mut forms = Vec::new();
         for shape in &islands.shapes {
             let general = meter.scoped(|meter| General::new(shape, modulus, meter))?;
-            meter.keep(general.bytes())?;
+            meter.charge(general.bytes())?;
             forms.push(Self::General(general));
         }
         Ok(Self::Islands(islands, forms))
@@ -233,6 +233,6 @@ pub(crate) fn system<'a>(rules: &'a Ruleset, meter: &mut Meter) -> Result<System
             kept.get_or_init(|| form)
         }
     };
-    meter.keep(form.bytes())?;
+    meter.charge(form.bytes())?;
     Ok(System { rules, form })
 }

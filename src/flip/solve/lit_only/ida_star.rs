@@ -43,7 +43,7 @@ impl<'a> IdaStar<'a> {
         let rules = board.rules();
         let mut random = Random::new(0);
         let keys = board.size().area() + usize::from(rules.colours());
-        meter.keep(keys.saturating_mul(size_of::<u128>()))?;
+        meter.charge(keys.saturating_mul(size_of::<u128>()))?;
         let mut next_word = || u128::from(random.next_u64());
         let mut draw = |_| meter.poll(2).map(|()| next_word() << 64 | next_word());
         Ok(Self {
@@ -214,7 +214,7 @@ impl TranspositionTable {
         self.stores += 1;
         if self.stores == self.entries.len() / 2 && self.entries.len() < MAX_ENTRIES {
             let bytes = 4 * size_of_val(&self.entries[..]);
-            if meter.hold(2 * bytes).and_then(|()| meter.keep(bytes)).is_ok() {
+            if meter.check_fits(2 * bytes).and_then(|()| meter.charge(bytes)).is_ok() {
                 *self = Self { entries: vec![0; 4 * self.entries.len()], stores: 0 };
             }
         }

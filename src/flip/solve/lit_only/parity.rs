@@ -50,7 +50,7 @@ impl Parity {
         if rules.colours() != 2 {
             return Ok(None);
         }
-        meter.keep(rules.size().area().saturating_mul(2 * size_of::<usize>()))?;
+        meter.charge(rules.size().area().saturating_mul(2 * size_of::<usize>()))?;
         let mut masks = Vec::new();
         let mut starts = vec![0];
         let mut lights = Vec::new();

@@ -67,7 +67,7 @@ impl<'a> Part<'a> {
                 // Under lit-only rules, buttons and lights have the same indices, so `lights_in`
                 // also extracts the island's presses.
                 let grid = island.lights_in(&starts[0].grid, meter)?;
-                meter.keep(2 * grid.bytes() + 2 * size_of::<Particular>())?;
+                meter.charge(2 * grid.bytes() + 2 * size_of::<Particular>())?;
                 meter.reserve(&mut parts, 1)?;
                 let start = Particular { presses: grid.total(), grid, lower_bound: 0 };
                 parts.push(Self::new(system, board, Some(island.buttons), vec![start], meter)?);
@@ -137,7 +137,7 @@ impl<'a> Part<'a> {
             }
         }
         let short_bfs = meter.scoped(|meter| {
-            meter.keep(meter.room().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
+            meter.charge(meter.bytes_left().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
             self.breadth_first(context.tracker, meter)
         });
         if short_bfs.is_err() {

@@ -65,7 +65,7 @@ impl Roots {
         let mut list = Vec::new();
         let bytes = starts.first().map_or(0, |start| start.grid.bytes());
         let nodes_each = if colours == 2 { 8 + bytes / 16 } else { 16 + 2 * bytes } as u64;
-        meter.keep(orders.len().saturating_mul(bytes))?;
+        meter.charge(orders.len().saturating_mul(bytes))?;
         let generators = (0..orders.len()).map(|index| system.generator(index, meter));
         let generators = generators.collect::<Result<Vec<_>, _>>()?;
         for (target, start) in starts.iter().enumerate() {
@@ -74,7 +74,7 @@ impl Roots {
             loop {
                 meter.spend(nodes_each)?;
                 if owed.total() < upper_bound {
-                    meter.keep(bytes)?;
+                    meter.charge(bytes)?;
                     meter.reserve(&mut list, 1)?;
                     list.push(Root { owed: owed.clone(), target });
                 }

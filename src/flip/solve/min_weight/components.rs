@@ -87,7 +87,7 @@ fn of_islands(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, S
         };
         for Component { buttons, code, .. } in of_shape.iter() {
             meter.poll(16 + code.length)?;
-            meter.keep((8 + code.length) * size_of::<u32>())?;
+            meter.charge((8 + code.length) * size_of::<u32>())?;
             meter.reserve(&mut components, 1)?;
             let buttons = match buttons {
                 Some(own) => own.iter().map(|&button| island.buttons[button as usize]).collect(),
@@ -108,7 +108,7 @@ fn of_whole(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Sto
         return Ok(Vec::new());
     }
     // Reserve memory for the generators, and for four working rows of the search.
-    meter.keep((orders.len() + 4).saturating_mul(ring.blocks(size.area()) * BLOCK_BYTES))?;
+    meter.charge((orders.len() + 4).saturating_mul(ring.blocks(size.area()) * BLOCK_BYTES))?;
     let mut generators = Vec::new();
     for index in 0..orders.len() {
         meter.spend(system.nodes_each())?;
@@ -131,7 +131,7 @@ fn split(whole: &Code, size: Size, meter: &mut Meter) -> Result<Option<Vec<Compo
     }
     let mut components = Vec::new();
     for Group { buttons, members } in groups {
-        meter.keep(members.len().saturating_mul(ring.blocks(buttons.len()) * BLOCK_BYTES))?;
+        meter.charge(members.len().saturating_mul(ring.blocks(buttons.len()) * BLOCK_BYTES))?;
         let mut generators = Vec::new();
         for row in members.iter().map(|&member| &whole.generators[member]) {
             meter.spend(buttons.len() as u64 / 2)?;
@@ -152,7 +152,7 @@ struct Group {
 
 /// Partitions the generators by union-find, so that any two that share a button are in one group.
 fn groups(code: &Code, meter: &mut Meter) -> Result<Vec<Group>, Stop> {
-    meter.keep(code.length.saturating_mul(2 * size_of::<u32>()))?;
+    meter.charge(code.length.saturating_mul(2 * size_of::<u32>()))?;
     let mut sets = UnionFind::new(code.generators.len());
     let mut owners = vec![NO_OWNER; code.length];
     for (member, generator) in (0..).zip(&code.generators) {

@@ -54,7 +54,7 @@ pub(super) fn nearest(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let code = &component.code;
-    meter.hold((prime_factors(&code.orders) + 3).saturating_mul(code.row_bytes()))?;
+    meter.check_fits((prime_factors(&code.orders) + 3).saturating_mul(code.row_bytes()))?;
     meter.spend(16 * code.length as u64)?;
     let buttons = (0..code.length).map(|entry| component.button(entry));
     let mut columns: Vec<_> =
@@ -112,8 +112,8 @@ fn round(
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
     let rows = prime_factors(&code.orders) + level as usize + 2;
-    meter.keep(rows.saturating_mul(code.row_bytes()))?;
-    meter.keep(code.length.saturating_mul(size_of::<u32>()))?;
+    meter.charge(rows.saturating_mul(code.row_bytes()))?;
+    meter.charge(code.length.saturating_mul(size_of::<u32>()))?;
     let columns = (0..code.length as u32).map(|column| meter.poll(1).map(|()| column));
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
     let mut next_column =

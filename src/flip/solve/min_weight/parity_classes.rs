@@ -107,7 +107,7 @@ impl ParityClasses {
     ) -> Result<(), Stop> {
         // Each of the four shortlists may take a sixth of the memory, which leaves a third for
         // joins.
-        let most = (meter.room() / 6 / BYTES_PER_ENTRY) as u64;
+        let most = (meter.bytes_left() / 6 / BYTES_PER_ENTRY) as u64;
         for round in 0.. {
             let wanted = |class: &Class| 1_u64 << (class.bits + 2 * round) >> self.rarity;
             let is_proved = meter.scoped(|meter| {
@@ -204,7 +204,7 @@ impl<'a> Join<'a, '_> {
     fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], meter: &mut Meter) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
-        meter.hold(seconds.len() * (size_of::<Choice>() + size_of::<[u32; 2]>()))?;
+        meter.check_fits(seconds.len() * (size_of::<Choice>() + size_of::<[u32; 2]>()))?;
         meter.spend(64 + 4 * seconds.len() as u64)?;
         let mut seconds: Vec<_> = seconds.iter().map(|&index| pair.share(1, index)).collect();
         seconds.sort_unstable_by_key(|&share| pair.syndrome(share));

@@ -141,7 +141,7 @@ fn parity_checks(
         return Ok(Vec::new());
     }
     let bytes = lights.saturating_mul(size_of::<Check>()) + 2 * wires * size_of::<Edge>();
-    meter.keep(bytes)?;
+    meter.charge(bytes)?;
     let mut matrix = vec![Check::new(); lights];
     for button in rules.buttons() {
         meter.spend(2 * rules.widest_reach() as u64)?;
@@ -150,7 +150,7 @@ fn parity_checks(
     let mut powers = vec![matrix];
     while powers.len() < MAX_POWERS
         && rules.button_size() == rules.size()
-        && meter.keep(bytes).is_ok()
+        && meter.charge(bytes).is_ok()
         && let Some(next) = power(&powers[powers.len() - 1], rules.colours(), 2 * wires, meter)?
         && !powers.contains(&next)
     {

@@ -48,8 +48,8 @@ pub(super) fn improve(
         [ring.row_from(buttons.iter().map(|&button| grid.at(button))), ring.zeros(rank)].concat()
     };
 
-    meter.keep(rank.saturating_mul(ring.blocks(length + rank) * BLOCK_BYTES))?;
-    meter.keep(2 * candidates[0].grid.bytes())?;
+    meter.charge(rank.saturating_mul(ring.blocks(length + rank) * BLOCK_BYTES))?;
+    meter.charge(2 * candidates[0].grid.bytes())?;
     let mut code = Code { ring, length, generators: Vec::new(), orders };
     for index in 0..rank {
         meter.spend(system.nodes_each())?;

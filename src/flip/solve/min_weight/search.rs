@@ -152,7 +152,7 @@ impl Search<'_> {
         let buttons = rules.button_size().area();
         // Reserve memory for each button: an `f64` belief for each colour, and 16 bytes for the
         // guess and its sorted reliabilities.
-        meter.keep(buttons * (size_of::<f64>() * usize::from(rules.colours()) + 16))?;
+        meter.charge(buttons * (size_of::<f64>() * usize::from(rules.colours()) + 16))?;
         let presses = (0..buttons).map(|button| candidate.grid.at(button)).collect();
         let start = Guess { presses, reliabilities: vec![0.0; buttons] };
         let offer = &mut |guess: &Guess, meter: &mut Meter| {

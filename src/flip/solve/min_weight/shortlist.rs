@@ -86,7 +86,7 @@ impl Shortlist {
     ) -> Result<Self, Stop> {
         // All scores of a class have the same parity, so tiers are needed only at steps of two.
         let highest = walsh::highest_score(terms);
-        meter.keep(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
+        meter.charge(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
         let scores = (-highest..=highest).rev().step_by(2);
         let mut tiers: Vec<_> = scores.map(|score| Tier { score, indices: Vec::new() }).collect();
         let mut ceiling = -highest - 2;

@@ -75,7 +75,7 @@ pub(super) fn terms<const CLASSES: usize>(
     class_of: impl Fn(usize) -> usize,
     meter: &mut Meter,
 ) -> Result<[Vec<Term>; CLASSES], Stop> {
-    meter.hold(64 * code.length.min(TERMS_PER_BATCH))?;
+    meter.check_fits(64 * code.length.min(TERMS_PER_BATCH))?;
     let mut terms = [const { Vec::new() }; CLASSES];
     let mut counts: HashMap<(usize, u64), i32> = HashMap::default();
     for (block, first) in (0..code.length).step_by(256).enumerate() {
@@ -86,7 +86,7 @@ pub(super) fn terms<const CLASSES: usize>(
             *counts.entry((class_of(entry), signature)).or_default() += sign;
         }
         if counts.len() >= TERMS_PER_BATCH || first + 256 >= code.length {
-            meter.keep(counts.len() * 2 * size_of::<Term>())?;
+            meter.charge(counts.len() * 2 * size_of::<Term>())?;
             let mut merged: Vec<_> = counts.drain().collect();
             merged.sort_unstable();
             for ((class, signature), count) in merged {
@@ -137,7 +137,7 @@ pub(super) fn scan(
         (terms.len().max(1).ilog2() as usize + PASS_BITS).clamp(TABLE_BITS.0, TABLE_BITS.1);
     let table_bits = wanted.min(lane_bits.saturating_sub(LANE_BITS)) / PASS_BITS * PASS_BITS;
     let run_bits = table_bits + LANE_BITS;
-    meter.hold(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
+    meter.check_fits(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
     // Align the table, since vectors that straddle cache lines make the transform 25% slower.
     let mut buffer = vec![0; LANES + (1 << run_bits)];
     let start = buffer.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);

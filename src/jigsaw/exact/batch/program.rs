@@ -86,7 +86,7 @@ impl Program {
             if table == tables.len() {
                 tables.push(Table::new(compiled, &stock, kind));
                 meter.check()?;
-                meter.hold(tables.iter().map(Table::bytes).sum())?;
+                meter.check_fits(tables.iter().map(Table::bytes).sum())?;
             }
             let mut reads = slots.into_iter().flatten();
             let mut writes = [scratch; 4];

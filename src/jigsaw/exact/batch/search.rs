@@ -166,7 +166,7 @@ fn tree_size<const N: usize>(
     meter: &mut Meter,
 ) -> Result<f64, Stop> {
     let enough = 16 * sample;
-    meter.hold(program.bytes() + 2 * sample * N + enough * size_of::<Pick>())?;
+    meter.check_fits(program.bytes() + 2 * sample * N + enough * size_of::<Pick>())?;
     let mut random = Random::new(0);
     let mut states: Vec<State<N>> = vec![start(program)];
     let mut children = Vec::new();

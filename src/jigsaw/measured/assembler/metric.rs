@@ -60,7 +60,7 @@ impl<'a> Metric<'a> {
         // The embeddings' memory is doubled, as the assembly pass that uses them needs about as
         // much.
         if examples.len() < MIN_EXAMPLES
-            || meter.hold(2 * count * size_of::<[Embedding; FOLDS]>()).is_err()
+            || meter.check_fits(2 * count * size_of::<[Embedding; FOLDS]>()).is_err()
         {
             return Ok(None);
         }

@@ -144,7 +144,7 @@ impl MateFinder {
         // Two sets of lists can exist at once. The k-d trees copy the descriptors, and take up to
         // 10 more words a side to build.
         let side_bytes = 2 * size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
-        costs.meter.hold(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
+        costs.meter.check_fits(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
 
         let descriptors = Vec::with_capacity(4 * pieces * dimensions);
         let mut finder = Self { dimensions, descriptors };

@@ -94,7 +94,7 @@ impl<'a> Plan<'a> {
         let mut plan = Self { compiled, steps, candidates, remaining, heuristic, root };
         for kind in plan.add_steps(layout, patch, &mut palette) {
             meter.check()?;
-            meter.hold(plan.bytes())?;
+            meter.check_fits(plan.bytes())?;
             let list = plan.list_candidates(kind, &mut palette);
             let colours = 2 * palette.tallies();
             plan.candidates.push(Candidates::new(list, kind.keys, colours, meter)?);

@@ -48,7 +48,7 @@ pub(crate) fn max_width(plan: &Plan<'_>, meter: &Meter) -> usize {
 /// left. An eighth of the memory is set aside for samples and buffers.
 fn capacity(plan: &Plan<'_>, meter: &Meter) -> usize {
     let state_bytes = Block::state_bytes(plan.root.len()) + Backpointers::STATE_BYTES;
-    (meter.room().saturating_sub(plan.bytes()) / 8 * 7 / state_bytes).min(1 << 30)
+    (meter.bytes_left().saturating_sub(plan.bytes()) / 8 * 7 / state_bytes).min(1 << 30)
 }
 
 /// Runs a beam search over `plan`. The caller must have checked that [`max_width`] is not 0.

@@ -28,9 +28,9 @@ pub(crate) fn grow(
     meter: &mut Meter,
 ) -> Result<(), Stop> {
     let items = compiled.puzzle.pieces().len().max(layout.size().area());
-    meter.hold(CandidateIndex::bytes(compiled))?;
+    meter.check_fits(CandidateIndex::bytes(compiled))?;
     let index = &CandidateIndex::new(compiled, meter)?;
-    meter.hold(index.kept_bytes() + items * BYTES_PER_PIECE)?;
+    meter.check_fits(index.kept_bytes() + items * BYTES_PER_PIECE)?;
     let mut starts = Starts { compiled, index, best: Growth::new(compiled, index), laid: 0 };
     let has_hints = !compiled.puzzle.hints().is_empty();
     let sure = if has_hints { starts.best.grow_forced(meter) } else { starts.try_corners(meter) };

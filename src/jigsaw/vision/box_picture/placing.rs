@@ -86,7 +86,7 @@ impl Placer<'_> {
         }
         // If there are more pieces than cells, dummy columns take the surplus.
         let columns = pieces.max(size.area());
-        meter.hold(pieces.saturating_mul(columns * (size_of::<f32>() + 1)))?;
+        meter.check_fits(pieces.saturating_mul(columns * (size_of::<f32>() + 1)))?;
         let mut gains = vec![-MAX_ODDS; pieces * columns];
         let mut best_turns = vec![0; pieces * columns];
         for (piece, offers) in offers.iter().enumerate() {

@@ -53,7 +53,7 @@ pub(super) struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     pub(super) fn new(sheets: &'a Sheets, may_turn: bool, meter: &mut Meter) -> Result<Self, Stop> {
         let columns = 4 * sheets.scan().pieces();
-        meter.keep(columns * FEATURES * size_of::<f32>())?;
+        meter.charge(columns * FEATURES * size_of::<f32>())?;
         let mut features = Vec::with_capacity(columns * FEATURES);
         for look in sheets.sheets().iter().flat_map(|sheet| sheet.looks()) {
             meter.poll(4 * FEATURES)?;
@@ -158,7 +158,7 @@ impl<'a> Grid<'a> {
     ) -> Result<Vec<f32>, Stop> {
         let count = pieces.scan.pieces();
         let per_piece = 4 * self.size.area();
-        meter.keep(count.saturating_mul(per_piece * size_of::<f32>()))?;
+        meter.charge(count.saturating_mul(per_piece * size_of::<f32>()))?;
         let mut best = vec![-1.0_f32; count * per_piece];
         let steps = ((COMPARISONS / (count * self.size.area())).isqrt().max(3) - 1) / 2;
         let steps = steps.min(MAX_SHIFTS);
@@ -186,7 +186,9 @@ impl<'a> Grid<'a> {
     /// A matrix with a row of features for each cell of the picture. The grid is first moved by
     /// `shift`, which is measured in cells.
     fn cells(&self, shift: Point, meter: &mut Meter) -> Result<DMatrix<f32>, Stop> {
-        meter.hold(self.size.area().saturating_mul((FEATURES + 4 * BATCH) * size_of::<f32>()))?;
+        meter.check_fits(
+            self.size.area().saturating_mul((FEATURES + 4 * BATCH) * size_of::<f32>()),
+        )?;
         let pixels = self.picture.size();
         let scaled = |point: Point, by: Point| Point::new(point.re * by.re, point.im * by.im);
         let whole = Point::new(pixels.width() as f64, pixels.height() as f64);

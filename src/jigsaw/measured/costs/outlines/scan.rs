@@ -83,7 +83,7 @@ impl Fit {
             };
             sides.iter().map(profile).collect()
         };
-        meter.hold(sides.len() * size_of::<Profile>())?;
+        meter.check_fits(sides.len() * size_of::<Profile>())?;
         let mut profiles = profiles_at(0.0, meter)?;
         let offset = offset::fit(sides, &profiles, unit, meter)?;
         if let Some(offset) = offset {
