@@ -44,7 +44,8 @@ pub fn race() -> Race {
     };
     let cubes: [Cube; 20] = std::array::from_fn(|_| (0..100).fold(SOLVED, &mut turn_at_random));
     let ours = |cube| {
-        let outcome = search::bidirectional_bfs(&search::rules(successors), [cube], [SOLVED]);
+        let turns = search::rules(successors);
+        let outcome = search::bidirectional_bfs(&turns, &turns, [cube], [SOLVED]);
         outcome.solved().unwrap().moves().len() as u64
     };
     let theirs = |cube| {

@@ -31,25 +31,33 @@ pub fn bfs<P: Puzzle<State: Eq + Hash>>(
 }
 
 /// Finds the fewest moves from any of `starts` to any of `goals` by searching from both ends,
-/// within 1 GiB. Each move must be one that another undoes.
+/// within 1 GiB.
+///
+/// The search from the goals follows `reverse`, which must lead from each state to exactly its
+/// predecessors under `rules`. Where every move can be undone, pass `rules` again.
 ///
 /// Where the states multiply with each move, it meets about the square root of those that [`bfs`]
-/// does. [`Bfs::solve_between`] takes other limits, and rules for moves that go only one way.
+/// does. [`Bfs::solve_between`] takes other limits.
 ///
 /// ```
 /// use gridplay::search;
 ///
 /// let leaps = [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)];
 /// let knight = search::rules(|&(x, y): &(i32, i32)| leaps.map(|(dx, dy)| (x + dx, y + dy)));
-/// let trail = search::bidirectional_bfs(&knight, [(0, 0)], [(7, 7)]).solved().unwrap();
+/// let trail = search::bidirectional_bfs(&knight, &knight, [(0, 0)], [(7, 7)]).solved().unwrap();
 /// assert_eq!(trail.moves().len(), 6);
+///
+/// let up = search::rules(|&n: &i32| [n + 1, n + 7]);
+/// let down = search::rules(|&n: &i32| [n - 1, n - 7]);
+/// assert_eq!(search::bidirectional_bfs(&up, &down, [0], [20]).solved().unwrap().cost(), 8);
 /// ```
 pub fn bidirectional_bfs<R: Rules<State: Eq + Hash>>(
     rules: &R,
+    reverse: &impl Rules<State = R::State, Move = R::Move>,
     starts: impl IntoIterator<Item = R::State>,
     goals: impl IntoIterator<Item = R::State>,
 ) -> Outcome<Trail<R::State, R::Move>> {
-    Bfs::new().solve_between(rules, rules, starts, goals)
+    Bfs::new().solve_between(rules, reverse, starts, goals)
 }
 
 /// Breadth-first search with options.
@@ -137,9 +145,8 @@ impl Bfs {
     /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`]
     /// does.
     ///
-    /// The successors of a state under `reverse` are its predecessors under `rules`. Where each
-    /// move can be undone, the two are the same. If the sides meet by a step that `rules` do not
-    /// have, the search ends with [`Stop::GaveUp`].
+    /// If the sides meet by a step of `reverse` that no move of `rules` mirrors, the search ends
+    /// with [`Stop::GaveUp`].
     pub fn solve_between<R: Rules<State: Eq + Hash>>(
         &self,
         rules: &R,

@@ -4,7 +4,7 @@
 //! | --- | --- | --- | --- |
 //! | [`shortest_path`] | | Two closures | The states of a cheapest solution |
 //! | [`bfs`] | [`Bfs`] | [`Puzzle`] | The fewest moves to a solution |
-//! | [`bidirectional_bfs`] | [`Bfs`] | [`Rules`] whose moves can be undone | The fewest moves between given states |
+//! | [`bidirectional_bfs`] | [`Bfs`] | [`Rules`], and their reverse | The fewest moves between given states |
 //! | [`astar`], [`dijkstra`] | [`AStar`] | [`Puzzle`]; for A\*, a [`Heuristic`] | The cheapest solution |
 //! | [`ida_star`] | [`IdaStar`] | [`Puzzle`], [`Heuristic`] | The same, in next to no memory |
 //! | [`distances`] | [`Distances`] | [`Rules`] | Every reachable state, with its distance |

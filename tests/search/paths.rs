@@ -158,12 +158,12 @@ proptest! {
         let reversed = map.reversed();
         let fewest = map.with_costs(1).least();
         let between = |reverse: &Map| {
-            Bfs::new().solve_between(&puzzle, &reverse.puzzle(), map.starts.clone(), map.goals.clone())
+            search::bidirectional_bfs(&puzzle, &reverse.puzzle(), map.starts.clone(), map.goals.clone())
         };
         for outcome in [Bfs::new().solve_from(&puzzle, map.starts.clone()), between(&reversed)] {
             prop_assert_eq!(map.checked(outcome).map(|trail| trail.moves().len() as u64), fewest);
         }
-        // Moves that cannot be undone give neither a false path nor a false proof.
+        // A wrong reverse gives neither a false path nor a false proof.
         let careless = between(&map);
         if careless.stopped() != Some(Stop::GaveUp) {
             prop_assert_eq!(map.checked(careless).is_some(), fewest.is_some());
