@@ -90,8 +90,26 @@ pub trait Rules {
     fn successors(
         &self,
         _state: &Self::State,
-    ) -> Option<impl Iterator<Item = (Self::Move, Self::State, u64)>> {
+    ) -> Option<impl Iterator<Item = Child<Self::State, Self::Move>>> {
         None::<std::iter::Empty<_>>
+    }
+}
+
+/// A state that the move `mv` has led to. The crate does not export this type, so only its own
+/// rules can override `Rules::successors`.
+#[derive(Debug)]
+pub struct Child<S, M> {
+    pub(crate) mv: M,
+    pub(crate) state: S,
+    /// The move's cost, if it is known already.
+    pub(crate) cost: Option<u64>,
+}
+
+impl<S, M: Copy> Child<S, M> {
+    /// The cost of the move, which was played in the state `from`.
+    #[inline(always)]
+    pub(crate) fn cost(&self, rules: &impl Rules<State = S, Move = M>, from: &S) -> u64 {
+        self.cost.unwrap_or_else(|| rules.cost_of_move(from, self.mv))
     }
 }
 

@@ -9,6 +9,7 @@ use super::best_first::{AStar, NoEstimate};
 use super::bfs::Bfs;
 use super::trail::Trail;
 use super::visited::hash_of;
+use crate::core::traits::Child;
 use crate::{Outcome, Puzzle, Rules};
 
 /// Finds a cheapest way from any of `starts` to a state that `is_goal`, within 1 GiB.
@@ -174,23 +175,23 @@ impl<S, F, G, N> FnPuzzle<S, F, G, N> {
 
 impl<S: Hash, I: IntoIterator<Item: Successor<S>>, F: Fn(&S) -> I, G, N> FnPuzzle<S, F, G, N> {
     #[inline(always)]
-    fn list(&self, state: &S) -> impl Iterator<Item = (Choice, S, u64)> {
+    fn list(&self, state: &S) -> impl Iterator<Item = Child<S, Choice>> {
         (self.successors)(state).into_iter().enumerate().map(|(index, successor)| {
             let (next, cost) = successor.into_parts();
             let place = NonZeroU32::MIN.saturating_add(index as u32);
-            (Choice { place, fingerprint: hash_of(&next).wrapping_add(cost as u32) }, next, cost)
+            let mv = Choice { place, fingerprint: hash_of(&next).wrapping_add(cost as u32) };
+            Child { mv, state: next, cost: Some(cost) }
         })
     }
 
     /// The successor that `choice` stands for, and its cost. A deserialised move may carry a
     /// fingerprint hashed on another platform, so its index is used if no fingerprint matches.
-    fn follow(&self, state: &S, choice: Choice) -> Option<(S, u64)> {
-        let matches = |(listed, ..): &(Choice, S, u64)| listed.fingerprint == choice.fingerprint;
-        let found = match self.list(state).nth(choice.index()) {
+    fn follow(&self, state: &S, choice: Choice) -> Option<Child<S, Choice>> {
+        let matches = |listed: &Child<S, Choice>| listed.mv.fingerprint == choice.fingerprint;
+        match self.list(state).nth(choice.index()) {
             Some(in_place) if matches(&in_place) => Some(in_place),
             in_place => self.list(state).find(matches).or(in_place),
-        };
-        found.map(|(_, next, cost)| (next, cost))
+        }
     }
 }
 
@@ -205,25 +206,25 @@ where
     type Move = Choice;
 
     fn moves(&self, state: &S, out: &mut Vec<Choice>) {
-        out.extend(self.list(state).map(|(choice, ..)| choice));
+        out.extend(self.list(state).map(|child| child.mv));
     }
 
     fn apply(&self, state: &mut S, choice: Choice) {
-        if let Some((next, _)) = self.follow(state, choice) {
-            *state = next;
+        if let Some(child) = self.follow(state, choice) {
+            *state = child.state;
         }
     }
 
     fn cost_of_move(&self, state: &S, choice: Choice) -> u64 {
         if I::Item::HAS_COST {
-            self.follow(state, choice).map_or(u64::MAX, |(_, cost)| cost)
+            self.follow(state, choice).and_then(|child| child.cost).unwrap_or(u64::MAX)
         } else {
             1
         }
     }
 
     #[inline(always)]
-    fn successors(&self, state: &S) -> Option<impl Iterator<Item = (Choice, S, u64)>> {
+    fn successors(&self, state: &S) -> Option<impl Iterator<Item = Child<S, Choice>>> {
         Some(self.list(state))
     }
 

@@ -1,6 +1,7 @@
 //! Makes and unmakes moves.
 
 use crate::core::meter::{Meter, USER_CALL};
+use crate::core::traits::Child;
 use crate::{Rules, Stop};
 
 /// A current state on which moves are made and unmade: by [`Rules::UNDO`] if the rules have it, or
@@ -52,22 +53,6 @@ pub(super) fn after<R: Rules>(rules: &R, state: &R::State, mv: R::Move) -> R::St
     next
 }
 
-/// A state that the move `mv` has led to.
-pub(super) struct Child<R: Rules> {
-    pub(super) mv: R::Move,
-    pub(super) state: R::State,
-    /// The move's cost, if `Rules::successors` supplied it. Otherwise the cost is computed on
-    /// demand.
-    pub(super) cost: Option<u64>,
-}
-
-impl<R: Rules> Child<R> {
-    #[inline(always)]
-    pub(super) fn cost(&self, rules: &R, from: &R::State) -> u64 {
-        self.cost.unwrap_or_else(|| rules.cost_of_move(from, self.mv))
-    }
-}
-
 /// Calls `visit` with each child of `from`, and counts one node per child. `moves` is scratch
 /// space.
 #[inline(always)]
@@ -76,13 +61,13 @@ pub(super) fn each_child<R: Rules, E: From<Stop>>(
     from: &R::State,
     moves: &mut Vec<R::Move>,
     meter: &mut Meter,
-    mut visit: impl FnMut(Child<R>, &mut Meter) -> Result<(), E>,
+    mut visit: impl FnMut(Child<R::State, R::Move>, &mut Meter) -> Result<(), E>,
 ) -> Result<(), E> {
     let nodes = meter.nodes();
     if let Some(successors) = rules.successors(from) {
-        for (mv, state, cost) in successors {
+        for child in successors {
             meter.tick()?;
-            visit(Child { mv, state, cost: Some(cost) }, meter)?;
+            visit(child, meter)?;
         }
     } else {
         moves.clear();

@@ -5,10 +5,11 @@ use std::hint::select_unpredictable;
 
 use super::path_set::{PathSet, put};
 use crate::core::meter::{Meter, USER_CALL};
+use crate::core::traits::Child;
 use crate::search::path::Path;
 use crate::search::progress::{Progress, Reporter};
 use crate::search::route::Cheapest;
-use crate::search::walk::{Child, after};
+use crate::search::walk::after;
 use crate::{Heuristic, Puzzle, Stop};
 
 /// A child within the cost bound that has yet to be expanded, `depth` moves from the start.
@@ -91,17 +92,13 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         let from = self.path.state(depth);
         let grandparent = self.path.state(depth.saturating_sub(1));
         let successors = self.puzzle.successors(from);
-        let is_in_order = successors.is_some();
+        let has_successors = successors.is_some();
         self.moves.clear();
-        if !is_in_order {
+        if !has_successors {
             self.puzzle.moves(from, &mut self.moves);
         }
-        // The first move must end up on top of the stack.
-        let listed = successors.into_iter().flatten().map(|(mv, state, cost)| Child::<P> {
-            mv,
-            state,
-            cost: Some(cost),
-        });
+        // The first move must end up on top of the stack. So moves are applied in reverse, and
+        // ready-made successors are reversed after they have been pushed.
         let applied = self.moves.iter().rev().map(|&mv| Child {
             mv,
             state: after(self.puzzle, from, mv),
@@ -112,7 +109,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         let bound = self.bound;
         let mut next_bound = self.next_bound;
         let mut waiting = self.waiting;
-        for child in listed.chain(applied) {
+        for child in successors.into_iter().flatten().chain(applied) {
             self.meter.tick()?;
             // Parent pruning: skip the move back to the previous state, the commonest cycle, before
             // paying for its estimate.
@@ -130,7 +127,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             waiting += usize::from(total <= bound);
             next_bound = next_bound.min(select_unpredictable(total <= bound, u64::MAX, total));
         }
-        if is_in_order {
+        if has_successors {
             self.untried[self.waiting..waiting].reverse();
         }
         self.next_bound = next_bound;
