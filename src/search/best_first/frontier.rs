@@ -8,6 +8,7 @@ use std::hash::Hash;
 use std::mem;
 
 use super::open_list::OpenList;
+use super::radix_heap::Entry;
 use crate::core::hash_index::Id;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::search::progress::Progress;
@@ -86,7 +87,7 @@ impl<R: Rules<State: Eq + Hash>, H: Heuristic<R>> Lists<'_, R, H> {
             let left = self.heuristic.estimate_after(self.rules, &node.state, mv, parent_estimate);
             let key = cost.saturating_add(left);
             if key <= self.max_key {
-                self.open.push(key, left, id, meter)?;
+                self.open.push(Entry::new(key, left, id), meter)?;
             }
         }
         Ok((id, known))
@@ -132,7 +133,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
             let start = Node::start(state, Label { cost: 0, is_open: true });
             let (id, _) = self.lists.visited.insert(self.lists.rules, start, &mut self.meter)?;
             if estimate <= self.lists.max_key {
-                self.lists.open.push(estimate, estimate, id, &mut self.meter)?;
+                self.lists.open.push(Entry::new(estimate, estimate, id), &mut self.meter)?;
             }
         }
         Ok(())
@@ -187,11 +188,8 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
                     cost: label.cost.saturating_add(child.cost(self.lists.rules, from)),
                     parent_estimate: estimate,
                 };
-                self.batch.push(
-                    Node::child(child.state, parent, child.mv, tentative),
-                    self.lists.visited.len(),
-                    meter,
-                )
+                let node = Node::child(child.state, parent, child.mv, tentative);
+                self.batch.push(node, self.lists.visited.len(), meter)
             },
         )
     }

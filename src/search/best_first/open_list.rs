@@ -3,7 +3,7 @@
 
 use std::hint::select_unpredictable;
 
-use super::radix_heap::RadixHeap;
+use super::radix_heap::{Entry, RadixHeap};
 use crate::Stop;
 use crate::core::hash_index::Id;
 use crate::core::meter::Meter;
@@ -22,9 +22,9 @@ pub(super) struct OpenList {
     heap: Option<Box<RadixHeap>>,
 }
 
-/// Splits a word of the unsorted list into its key, estimate and id.
-const fn unpack(word: u64) -> (u64, u64, Id) {
-    (word >> 32, word >> 16 & 0xffff, !(word as u16) as Id)
+/// Decodes a word of the unsorted list.
+const fn unpack(word: u64) -> Entry {
+    Entry { key: word >> 32, estimate: (word >> 16) as u16, id: !(word as u16) as Id }
 }
 
 impl OpenList {
@@ -45,34 +45,23 @@ impl OpenList {
     }
 
     #[inline(always)]
-    pub(super) fn push(
-        &mut self,
-        key: u64,
-        estimate: u64,
-        id: Id,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn push(&mut self, entry: Entry, meter: &mut Meter) -> Result<(), Stop> {
         if let Some(heap) = &mut self.heap {
-            return heap.push(key, estimate, id, meter);
+            return heap.push(entry, meter);
         }
+        let Entry { key, estimate, id } = entry;
         if self.short.len() == MAX_SHORT_LEN || key > u32::MAX.into() || id > u16::MAX.into() {
-            return self.start_heap(key, estimate, id, meter);
+            return self.start_heap(entry, meter);
         }
-        self.short.push(key << 32 | estimate.min(0xffff) << 16 | u64::from(!(id as u16)));
+        self.short.push(key << 32 | u64::from(estimate) << 16 | u64::from(!(id as u16)));
         Ok(())
     }
 
+    /// Moves the unsorted list into a new radix heap, and then pushes `last`.
     #[cold]
-    fn start_heap(
-        &mut self,
-        key: u64,
-        estimate: u64,
-        id: Id,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    fn start_heap(&mut self, last: Entry, meter: &mut Meter) -> Result<(), Stop> {
         let heap = self.heap.insert(Box::new(RadixHeap::new(self.floor)));
-        let mut entries = self.short.drain(..).map(unpack).chain([(key, estimate, id)]);
-        entries.try_for_each(|(key, estimate, id)| heap.push(key, estimate, id, meter))
+        self.short.drain(..).map(unpack).chain([last]).try_for_each(|entry| heap.push(entry, meter))
     }
 
     /// Takes out an entry with the least key. After an error, the list must not be used again.
@@ -89,7 +78,7 @@ impl OpenList {
         for (at, &word) in self.short.iter().enumerate() {
             least = select_unpredictable(word < least.0, (word, at), least);
         }
-        let (key, _, id) = unpack(self.short.swap_remove(least.1));
+        let Entry { key, id, .. } = unpack(self.short.swap_remove(least.1));
         self.floor = self.floor.max(key);
         Ok(Some((key, id)))
     }

@@ -20,12 +20,20 @@ const RADIX: usize = 1 << DIGIT_BITS;
 /// freed. The figure is a round one.
 const MAX_IDLE_ENTRIES: usize = 256;
 
+/// The queued state `id`, with its priority.
 #[derive(Clone, Copy)]
-struct Entry {
-    key: u64,
-    id: Id,
-    /// The tie-breaker among equal keys: the heuristic estimate, capped at 63.
-    rank: u8,
+pub(super) struct Entry {
+    pub(super) key: u64,
+    pub(super) id: Id,
+    /// The heuristic estimate, saturated to 16 bits. It only breaks ties among equal keys.
+    pub(super) estimate: u16,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub(super) fn new(key: u64, estimate: u64, id: Id) -> Self {
+        Self { key, id, estimate: estimate.min(u16::MAX.into()) as u16 }
+    }
 }
 
 /// One bucket for each value of a digit, with a bitmask of the buckets that are not empty.
@@ -63,7 +71,8 @@ pub(super) struct RadixHeap {
     /// The entries with keys above the floor: a set of buckets for each digit position, least
     /// significant first, added as keys need them.
     above: Vec<Buckets<Entry>>,
-    /// The entries whose key equals the floor, bucketed by `Entry::rank`.
+    /// The entries whose key equals the floor, bucketed by their estimates. Those of 63 or more
+    /// share the last bucket.
     ties: Buckets<Id>,
     /// The entries with keys below the floor, which only an inconsistent heuristic produces.
     below: BinaryHeap<(Reverse<u64>, Id)>,
@@ -85,23 +94,17 @@ impl RadixHeap {
     }
 
     #[inline(always)]
-    pub(super) fn push(
-        &mut self,
-        key: u64,
-        estimate: u64,
-        id: Id,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        if key < self.floor {
-            return self.push_below(key, id, meter);
+    pub(super) fn push(&mut self, entry: Entry, meter: &mut Meter) -> Result<(), Stop> {
+        if entry.key < self.floor {
+            return self.push_below(entry.key, entry.id, meter);
         }
-        self.insert(Entry { key, id, rank: estimate.min(RADIX as u64 - 1) as u8 }, meter)
+        self.insert(entry, meter)
     }
 
     #[inline(always)]
     fn insert(&mut self, entry: Entry, meter: &mut Meter) -> Result<(), Stop> {
         let Some(bit) = (entry.key ^ self.floor).checked_ilog2() else {
-            return self.ties.push(entry.rank.into(), entry.id, meter);
+            return self.ties.push(usize::from(entry.estimate).min(RADIX - 1), entry.id, meter);
         };
         let place = bit / DIGIT_BITS;
         if self.above.len() <= place as usize {
