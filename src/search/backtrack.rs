@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::FusedIterator;
 
 use super::defaults::{DEFAULT_NODES, start_meter};
-use super::path::{Path, outcome_of};
-use super::progress::{Progress, Reporter};
+use super::path::Path;
+use super::progress::{Progress, Reporter, outcome_of};
 use super::walk::Walk;
 use crate::core::meter::Meter;
 use crate::{Count, Limits, Never, Outcome, Puzzle, Stop};
@@ -106,10 +106,8 @@ impl Backtrack {
         progress: impl FnMut(&Progress),
     ) -> Outcome<Path<P::State, P::Move>> {
         let mut search = self.solutions(puzzle, start);
-        match search.advance(&mut Reporter::new(progress)) {
-            Ok(found) => outcome_of(found.then(|| search.path())),
-            Err(stop) => stop.into(),
-        }
+        let ending = search.advance(&mut Reporter::new(progress));
+        outcome_of(ending.map(|is_found| is_found.then(|| search.path())))
     }
 
     /// Yields every solution, finding each when it is asked for. The limits cover the whole

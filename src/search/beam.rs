@@ -5,13 +5,13 @@ use std::collections::BinaryHeap;
 use std::hash::Hash;
 
 use super::defaults::{DEFAULT_NODES, start_meter};
-use super::path::{Found, Path, outcome_of};
+use super::path::Path;
 use super::progress::{Progress, Reporter};
 use super::visited::{Node, Visited};
 use super::walk::{Walk, after};
 use crate::core::hash_index::Id;
 use crate::core::meter::Meter;
-use crate::{Limits, Outcome, Puzzle, Score, Scorer, Stop};
+use crate::{Limits, Outcome, Puzzle, Rules, Score, Scorer, Stop};
 
 /// Seeks a solution among the states that `scorer` likes best, 1,000 at each depth, within ten
 /// million nodes and 1 GiB.
@@ -140,7 +140,7 @@ impl Beam {
             trusts_candidates: true,
         };
         match search.widen(start, &mut meter) {
-            Ok(found) => outcome_of(found),
+            Ok(found) => found.map_or(Outcome::Unsolvable(()), Outcome::Solved),
             Err(reason) => Outcome::Stopped { reason, best: Some(search.best_path) },
         }
     }
@@ -151,6 +151,9 @@ impl Default for Beam {
         Self::new()
     }
 }
+
+/// A solution of the puzzle `P`, or none.
+type Found<P> = Option<Path<<P as Rules>::State, <P as Rules>::Move>>;
 
 struct Search<'a, P: Puzzle, S, F> {
     puzzle: &'a P,

@@ -4,9 +4,8 @@ use std::hash::Hash;
 
 use super::bidirectional;
 use super::defaults::start_meter;
-use super::path::{Path, outcome_of};
-use super::progress::{Progress, Reporter};
-use super::trail::Trail;
+use super::path::{Path, Trail};
+use super::progress::{Progress, Reporter, outcome_of};
 use super::visited::{Batch, Node, Visited};
 use super::walk::{Halt, each_child};
 use crate::core::meter::{Meter, USER_CALL};
@@ -115,8 +114,7 @@ impl Bfs {
         start: &P::State,
         progress: impl FnMut(&Progress),
     ) -> Outcome<Path<P::State, P::Move>> {
-        search(puzzle, [start.clone()], start_meter(&self.limits), progress, Visited::path)
-            .map_or_else(Outcome::from, outcome_of)
+        outcome_of(search(puzzle, [start.clone()], &self.limits, progress, Visited::path))
     }
 
     /// Finds the fewest moves from any of `starts` to a solved state, and the states on the way.
@@ -135,11 +133,8 @@ impl Bfs {
         starts: impl IntoIterator<Item = P::State>,
         progress: impl FnMut(&Progress),
     ) -> Outcome<Trail<P::State, P::Move>> {
-        let meter = start_meter(&self.limits);
-        search(puzzle, starts, meter, progress, |visited, last| {
-            visited.trail(last, 0).priced(puzzle)
-        })
-        .map_or_else(Outcome::from, outcome_of)
+        let trail = |visited: &Visited<_, _>, last: &_| visited.trail(last, 0).priced(puzzle);
+        outcome_of(search(puzzle, starts, &self.limits, progress, trail))
     }
 
     /// Finds the fewest moves from any of `starts` to any of `goals`, as [`bidirectional_bfs`]
@@ -167,7 +162,7 @@ impl Bfs {
         progress: impl FnMut(&Progress),
     ) -> Outcome<Trail<R::State, R::Move>> {
         let search = bidirectional::Search::new(start_meter(&self.limits), Reporter::new(progress));
-        search.run(rules, reverse, starts, goals).map_or_else(Outcome::from, outcome_of)
+        outcome_of(search.run(rules, reverse, starts, goals))
     }
 }
 
@@ -176,10 +171,11 @@ impl Bfs {
 fn search<P: Puzzle<State: Eq + Hash>, T>(
     puzzle: &P,
     starts: impl IntoIterator<Item = P::State>,
-    mut meter: Meter,
+    limits: &Limits,
     progress: impl FnMut(&Progress),
     answer: impl FnOnce(&Visited<P::State, P::Move>, &Node<P::State, P::Move>) -> T,
 ) -> Result<Option<T>, Stop> {
+    let mut meter = start_meter(limits);
     let mut visited = Visited::new();
     for start in starts {
         if puzzle.is_solved(&start) {
@@ -205,11 +201,8 @@ fn search<P: Puzzle<State: Eq + Hash>, T>(
                 // Parent pruning: in a reversible puzzle, most duplicates come from undoing the
                 // last move.
                 if child.state != *grandparent {
-                    batch.push(
-                        Node::child(child.state, parent, child.mv, ()),
-                        visited.len(),
-                        meter,
-                    )?;
+                    let node = Node::child(child.state, parent, child.mv, ());
+                    batch.push(node, visited.len(), meter)?;
                 }
                 Ok(())
             });

@@ -7,8 +7,8 @@
 use std::hash::Hash;
 use std::ops::Range;
 
+use super::path::Trail;
 use super::progress::{Progress, Reporter};
-use super::trail::Trail;
 use super::visited::{Node, Visited};
 use super::walk::{Halt, each_child};
 use crate::core::hash_index::Id;

@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 
 use super::best_first::{AStar, NoEstimate};
 use super::bfs::Bfs;
-use super::trail::Trail;
+use super::path::Trail;
 use super::visited::hash_of;
 use crate::core::traits::Child;
 use crate::{Outcome, Puzzle, Rules};

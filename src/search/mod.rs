@@ -83,8 +83,6 @@ mod mcts;
 mod path;
 mod progress;
 mod retrograde;
-mod route;
-mod trail;
 mod visited;
 mod walk;
 
@@ -99,8 +97,6 @@ pub use bfs::{Bfs, bfs, bidirectional_bfs};
 pub use closures::{Choice, FnPuzzle, Successor, puzzle, rules, shortest_path};
 pub use ida_star::{IdaStar, ida_star};
 pub use mcts::{Mcts, MctsAnalysis, mcts};
-pub use path::Path;
+pub use path::{Path, Route, Trail};
 pub use progress::Progress;
 pub use retrograde::{Retrograde, Tablebase, retrograde};
-pub use route::Route;
-pub use trail::Trail;

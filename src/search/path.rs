@@ -1,7 +1,8 @@
-//! `Path`, the solution that a puzzle search returns.
+//! The solutions that puzzle searches return: a `Path` from one start, a `Route` that adds its
+//! cost, and a `Trail` from one of several starts.
 
 use super::walk::after;
-use crate::{Outcome, Rules};
+use crate::Rules;
 
 /// Moves `M` from the starting state, and the state `S` that they lead to.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -51,11 +52,100 @@ impl<S, M> Path<S, M> {
     }
 }
 
-/// A solution under the rules `R`, or none.
-pub(super) type Found<R> = Option<Path<<R as Rules>::State, <R as Rules>::Move>>;
+/// A [`Path`] with its cost.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Route<S, M> {
+    path: Path<S, M>,
+    cost: u64,
+    lower_bound: u64,
+    nodes: u64,
+}
 
-/// The outcome of an exhaustive search: `Solved` if it `found` a solution, and otherwise
-/// `Unsolvable`.
-pub(super) fn outcome_of<T>(found: Option<T>) -> Outcome<T> {
-    found.map_or(Outcome::Unsolvable(()), Outcome::Solved)
+impl<S, M> Route<S, M> {
+    pub(super) const fn new(path: Path<S, M>, cost: u64, nodes: u64) -> Self {
+        Self { path, cost, lower_bound: cost, nodes }
+    }
+
+    /// The moves, in the order of play.
+    pub fn moves(&self) -> &[M] {
+        self.path.moves()
+    }
+
+    /// The state after the last move.
+    pub const fn state(&self) -> &S {
+        self.path.state()
+    }
+
+    /// The states from `start` to the last one, as [`Path::states`] gives them.
+    pub fn states(&self, rules: &impl Rules<State = S, Move = M>, start: &S) -> Vec<S>
+    where
+        S: Clone,
+        M: Copy,
+    {
+        self.path.states(rules, start)
+    }
+
+    /// The sum of the moves' [costs](Rules::cost_of_move).
+    pub const fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// A lower bound on the cost of any solution, provided that the heuristic is admissible. It
+    /// equals [`cost`](Self::cost), except in a route that version 0.2 stored for a stopped search.
+    pub const fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+
+    /// The moves that the search applied.
+    pub const fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Keeps only the moves and the state.
+    pub fn into_path(self) -> Path<S, M> {
+        self.path
+    }
+}
+
+/// A path through states `S` by moves `M`, with its cost.
+///
+/// Unlike a [`Path`], it holds every state, and so tells which start it leaves from.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Trail<S, M> {
+    pub(super) states: Vec<S>,
+    pub(super) moves: Vec<M>,
+    pub(super) cost: u64,
+}
+
+impl<S, M> Trail<S, M> {
+    /// The states from the start to the end, both included.
+    pub fn states(&self) -> &[S] {
+        &self.states
+    }
+
+    /// The moves between the states, in the order of play.
+    pub fn moves(&self) -> &[M] {
+        &self.moves
+    }
+
+    /// The sum of the moves' [costs](Rules::cost_of_move).
+    pub const fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// Keeps only the states.
+    pub fn into_states(self) -> Vec<S> {
+        self.states
+    }
+
+    /// Returns this trail with its cost recomputed as the sum of its moves' costs under `rules`.
+    pub(super) fn priced(self, rules: &impl Rules<State = S, Move = M>) -> Self
+    where
+        M: Copy,
+    {
+        let costs =
+            self.states.iter().zip(&self.moves).map(|(from, &mv)| rules.cost_of_move(from, mv));
+        Self { cost: costs.fold(0, u64::saturating_add), ..self }
+    }
 }

@@ -1,18 +1,18 @@
-//! Reports from the searches of puzzles.
+//! Progress reports, and the outcome with which a search ends.
 
-use super::path::outcome_of;
 use crate::{Outcome, Score, Stop};
 
 /// The nodes searched between two calls of a progress callback. The figure is a round one.
 pub(super) const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 
-/// How far the search of a puzzle has come. It is reported every few thousand nodes.
+/// How far a search has come. It is reported every few thousand nodes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
     /// The moves applied so far.
     pub nodes: u64,
-    /// How many moves from the start the search now is. Best-first searches leave it at 0.
+    /// How many moves from the start the search now is. Best-first searches and retrograde
+    /// analysis leave it at 0.
     pub depth: usize,
     /// The solutions found so far, when backtracking.
     pub solutions: u64,
@@ -55,6 +55,14 @@ impl<F: FnMut(&Progress)> Reporter<F> {
         ending: Result<Option<T>, Stop>,
         last: Progress,
     ) -> Outcome<T> {
-        ending.inspect_err(|_| (self.callback)(&last)).map_or_else(Outcome::from, outcome_of)
+        outcome_of(ending.inspect_err(|_| (self.callback)(&last)))
+    }
+}
+
+/// The outcome of an exhaustive search, for which finding no solution is a proof that there is none.
+pub(super) fn outcome_of<T>(ending: Result<Option<T>, Stop>) -> Outcome<T> {
+    match ending {
+        Ok(found) => found.map_or(Outcome::Unsolvable(()), Outcome::Solved),
+        Err(stop) => stop.into(),
     }
 }

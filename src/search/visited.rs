@@ -13,8 +13,7 @@ use std::vec::Drain;
 
 use foldhash::fast::FixedState;
 
-use super::path::Path;
-use super::trail::Trail;
+use super::path::{Path, Trail};
 use crate::core::hash_index::{HashIndex, Id};
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Rules, Stop};

@@ -13,8 +13,8 @@ use super::frontier::{Frontier, Label, NoEstimate};
 use crate::core::hash_index::Id;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::search::defaults::start_meter;
+use crate::search::path::Trail;
 use crate::search::progress::{Progress, Reporter};
-use crate::search::trail::Trail;
 use crate::search::visited::{Edge, NO_EDGE, Visited, edge_list};
 use crate::{Count, Heuristic, Limits, Outcome, Puzzle, Reason, Stop};
 

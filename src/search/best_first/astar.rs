@@ -5,9 +5,8 @@ use std::hash::Hash;
 use super::frontier::{Frontier, NoEstimate};
 use crate::core::hash_index::Id;
 use crate::search::defaults::start_meter;
+use crate::search::path::{Route, Trail};
 use crate::search::progress::{Progress, Reporter};
-use crate::search::route::{Route, conclude};
-use crate::search::trail::Trail;
 use crate::{Heuristic, Limits, Outcome, Puzzle, Stop};
 
 /// Finds the cheapest solution by A\*, within 1 GiB.
@@ -127,8 +126,10 @@ impl AStar {
         let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
         let mut reporter = Reporter::new(progress);
         let ending = search([start.clone()], &mut frontier, &mut reporter);
-        let path = |(id, cost)| (frontier.lists.visited.path(&frontier.lists.visited[id]), cost);
-        conclude(ending.map(|found| found.map(path)), frontier.progress(), reporter)
+        let visited = &frontier.lists.visited;
+        let route =
+            |(id, cost)| Route::new(visited.path(&visited[id]), cost, frontier.meter.nodes());
+        reporter.conclude(ending, frontier.progress()).map(route)
     }
 
     /// Finds the cheapest solution from any of `starts`, and the states on the way.
@@ -153,7 +154,8 @@ impl AStar {
         let mut frontier = Frontier::new(puzzle, heuristic, start_meter(&self.limits));
         let mut reporter = Reporter::new(progress);
         let ending = search(starts, &mut frontier, &mut reporter);
-        let trail = |(id, cost)| frontier.lists.visited.trail(&frontier.lists.visited[id], cost);
+        let visited = &frontier.lists.visited;
+        let trail = |(id, cost)| visited.trail(&visited[id], cost);
         reporter.conclude(ending, frontier.progress()).map(trail)
     }
 }

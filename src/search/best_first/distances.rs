@@ -7,9 +7,8 @@ use std::iter::FusedIterator;
 use super::frontier::{Frontier, Label, NoEstimate};
 use crate::core::hash_index::Id;
 use crate::search::defaults::start_meter;
-use crate::search::path::Path;
+use crate::search::path::{Path, Trail};
 use crate::search::progress::{Progress, Reporter};
-use crate::search::trail::Trail;
 use crate::search::visited::{Node, Visited};
 use crate::{Limits, Never, Outcome, Rules, Stop};
 

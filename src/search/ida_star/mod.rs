@@ -11,8 +11,8 @@ use std::hash::Hash;
 
 use self::search::Search;
 use super::defaults::{DEFAULT_NODES, start_meter};
+use super::path::Route;
 use super::progress::{Progress, Reporter};
-use super::route::{Route, conclude};
 use crate::{Heuristic, Limits, Outcome, Puzzle};
 
 /// Finds the cheapest solution by IDA\*, in next to no memory, within ten million nodes.
@@ -92,6 +92,6 @@ impl IdaStar {
             Search::new(puzzle, heuristic, start_meter(&self.limits.or_nodes(DEFAULT_NODES)));
         let mut reporter = Reporter::new(progress);
         let ending = search.deepen(start, &mut reporter);
-        conclude(ending, search.progress(0), reporter)
+        reporter.conclude(ending, search.progress(0))
     }
 }

@@ -6,11 +6,12 @@ use std::hint::select_unpredictable;
 use super::path_set::{PathSet, put};
 use crate::core::meter::{Meter, USER_CALL};
 use crate::core::traits::Child;
-use crate::search::path::Path;
+use crate::search::path::{Path, Route};
 use crate::search::progress::{Progress, Reporter};
-use crate::search::route::Cheapest;
 use crate::search::walk::after;
-use crate::{Heuristic, Puzzle, Stop};
+use crate::{Heuristic, Puzzle, Rules, Stop};
+
+type RouteOf<R> = Route<<R as Rules>::State, <R as Rules>::Move>;
 
 /// A child within the cost bound that has yet to be expanded, `depth` moves from the start.
 struct Untried<S, M> {
@@ -55,9 +56,9 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         &mut self,
         start: &P::State,
         reporter: &mut Reporter<impl FnMut(&Progress)>,
-    ) -> Cheapest<P::State, P::Move> {
+    ) -> Result<Option<RouteOf<P>>, Stop> {
         if self.puzzle.is_solved(start) {
-            return Ok(Some((Path { moves: Vec::new(), state: start.clone() }, 0)));
+            return Ok(Some(Route::new(Path { moves: Vec::new(), state: start.clone() }, 0, 0)));
         }
         let estimate = self.heuristic.estimate(self.puzzle, start);
         self.bound = estimate;
@@ -70,7 +71,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
                 if !self.path.branch_off(depth, state, Some(mv), &mut self.meter)? {
                     self.meter.poll(USER_CALL)?;
                 } else if self.puzzle.is_solved(state) {
-                    return Ok(Some((self.path.to(depth), cost)));
+                    return Ok(Some(Route::new(self.path.to(depth), cost, self.meter.nodes())));
                 } else {
                     self.expand(depth, cost, estimate)?;
                 }
