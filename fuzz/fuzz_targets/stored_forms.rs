@@ -34,6 +34,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     stored::<search::Analysis<u8>>(bytes);
     stored::<search::MctsAnalysis<u8>>(bytes);
     stored::<search::Route<u8, u8>>(bytes);
+    stored::<search::Trail<u8, u8>>(bytes);
     stored::<flip::Board>(bytes);
     stored::<flip::Impossible>(bytes);
     stored::<flip::Solution>(bytes);

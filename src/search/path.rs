@@ -112,6 +112,8 @@ impl<S, M> Route<S, M> {
 ///
 /// Unlike a [`Path`], it holds every state, and so tells which start it leaves from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Trail<S, M>"))]
 pub struct Trail<S, M> {
     pub(super) states: Vec<S>,
     pub(super) moves: Vec<M>,
@@ -147,5 +149,26 @@ impl<S, M> Trail<S, M> {
         let costs =
             self.states.iter().zip(&self.moves).map(|(from, &mv)| rules.cost_of_move(from, mv));
         Self { cost: costs.fold(0, u64::saturating_add), ..self }
+    }
+}
+
+/// A `Trail` is read through a check that its lists fit together.
+#[cfg(feature = "serde")]
+mod stored {
+    #[derive(serde::Deserialize)]
+    pub(super) struct Trail<S, M> {
+        states: Vec<S>,
+        moves: Vec<M>,
+        cost: u64,
+    }
+
+    impl<S, M> TryFrom<Trail<S, M>> for super::Trail<S, M> {
+        type Error = &'static str;
+
+        fn try_from(Trail { states, moves, cost }: Trail<S, M>) -> Result<Self, Self::Error> {
+            let fits = states.len() == moves.len() + 1;
+            fits.then_some(Self { states, moves, cost })
+                .ok_or("a trail has one more state than moves")
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The `serde` forms that users have stored still open, and mean the same.
 
 use gridplay::Score;
-use gridplay::search::{Analysis, MctsAnalysis, Path, Route};
+use gridplay::search::{Analysis, MctsAnalysis, Path, Route, Trail};
 use serde_json::{Value, from_value, json};
 
 type Stored = ([Score; 3], Path<u32, char>, Route<u32, char>, Analysis<char>, MctsAnalysis<char>);
@@ -19,6 +19,21 @@ fn each_value_is_read_and_written_as_stored() {
     assert_eq!((path.moves(), path.state(), route.cost()), (&['+', '*'][..], &8, 17));
     assert_eq!((analysis.best_move(), analysis.score()), ('*', Score::win_in(5)));
     assert_eq!((playouts.best_move(), playouts.value()), ('+', 0.75));
+}
+
+#[test]
+fn a_trail_opens_only_with_one_more_state_than_moves() {
+    let form = json!({"states": [3, 4, 8], "moves": ["+", "*"], "cost": 17});
+    let trail: Trail<u32, char> = from_value(form.clone()).unwrap();
+    assert_eq!(
+        (trail.states(), trail.moves(), trail.cost()),
+        (&[3, 4, 8][..], &['+', '*'][..], 17)
+    );
+    assert_eq!(json!(trail), form);
+    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&trail).unwrap()), Ok(trail));
+
+    let lacking = json!({"states": [3], "moves": ["+"], "cost": 1});
+    assert!(from_value::<Trail<u32, char>>(lacking).unwrap_err().to_string().contains("one more"));
 }
 
 #[test]
