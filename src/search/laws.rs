@@ -33,6 +33,7 @@ use std::hash::Hash;
 
 use super::alpha_beta::{AlphaBeta, MAX_NOISY_MOVES};
 use super::best_first::distances;
+use super::closures;
 use super::walk::after;
 use crate::core::game::final_score;
 use crate::core::random::Random;
@@ -117,9 +118,18 @@ pub fn check_branches_keep_solutions<P>(puzzle: &P, start: &P::State) -> Result<
 where
     P: Puzzle<State: Eq + Hash + Debug>,
 {
-    let reach = |list| match distances(&UntilSolved { puzzle, list }, [start.clone()]) {
-        Outcome::Solved(reached) => Ok(reached),
-        Outcome::Stopped { reason, .. } => Err(LawError::Stopped(reason)),
+    let reach = |list: fn(&P, &P::State, &mut Vec<P::Move>)| {
+        let until_solved = closures::rules(|state: &P::State| {
+            let mut moves = Vec::new();
+            if !puzzle.is_solved(state) {
+                list(puzzle, state, &mut moves);
+            }
+            Vec::from_iter(moves.into_iter().map(|mv| after(puzzle, state, mv)))
+        });
+        match distances(&until_solved, [start.clone()]) {
+            Outcome::Solved(reached) => Ok(reached),
+            Outcome::Stopped { reason, .. } => Err(LawError::Stopped(reason)),
+        }
     };
     let by_moves = reach(P::moves)?;
     let by_branches = reach(P::branches)?;
@@ -384,27 +394,6 @@ fn check_keys_near<G: Game<State: PartialEq + Debug>>(
         ensure!(is_same, "the key depends on the order of {a:?} and {b:?} in {state:?}");
     }
     Ok(())
-}
-
-/// A puzzle whose moves are those of `list`, and in which play ends at a solution.
-struct UntilSolved<'a, P: Puzzle> {
-    puzzle: &'a P,
-    list: fn(&P, &P::State, &mut Vec<P::Move>),
-}
-
-impl<P: Puzzle> Rules for UntilSolved<'_, P> {
-    type State = P::State;
-    type Move = P::Move;
-
-    fn moves(&self, state: &P::State, out: &mut Vec<P::Move>) {
-        if !self.puzzle.is_solved(state) {
-            (self.list)(self.puzzle, state, out);
-        }
-    }
-
-    fn apply(&self, state: &mut P::State, mv: P::Move) {
-        self.puzzle.apply(state, mv);
-    }
 }
 
 /// Random games from `start`: the states of each, and the moves between them.
