@@ -1,4 +1,4 @@
-//! A hash index from states to their numbers, in the manner of a Swiss table.
+//! A hash index from states to their ids, in the manner of a Swiss table.
 //!
 //! A bucket is one cache line of seven slots, and a full bucket spills into the next. Its control
 //! word holds a byte of the hash in each slot, so a few operations on it (SWAR) show that a state
@@ -18,9 +18,10 @@ const LOAD: usize = 5;
 /// A word with the lowest bit of each byte set. Multiplying a byte by it broadcasts the byte.
 const LOW_BITS: u64 = u64::MAX / 255;
 
-/// Enough for 80 states, so that the shortest searches never rehash.
+/// The buckets of a new index: enough for 80 states, so that the shortest searches never rehash.
 const FIRST_BUCKETS: usize = 16;
-/// A small index grows fourfold, since rehashing is much of a short search.
+/// An index with fewer buckets than this grows fourfold, since rehashing takes much of the time of
+/// a short search.
 const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
 /// An index with this many buckets is split into shards instead of doubled. Rehashing that many
 /// takes about a millisecond.
@@ -28,7 +29,7 @@ const MAX_UNSHARDED_BUCKETS: usize = 1 << 13;
 /// The number of shards after the split: one for each value of the hash's top byte.
 const SHARDS: usize = 256;
 
-/// The number of a state. States are numbered in the order of insertion.
+/// The id of a stored state: its position in the order of insertion.
 pub(crate) type Id = u32;
 
 #[derive(Clone, Copy, Default)]
@@ -140,7 +141,7 @@ impl HashIndex {
         Self { shards: vec![Shard::new(FIRST_BUCKETS)] }
     }
 
-    /// The index of states that all differ, given their hashes in the order of arrival.
+    /// Builds the index of distinct states from their hashes, which are in the order of their ids.
     pub(crate) fn of_distinct(hashes: impl ExactSizeIterator<Item = u32>) -> Self {
         let mut index =
             Self { shards: vec![Shard::new((hashes.len() / LOAD + 1).next_power_of_two())] };
@@ -161,13 +162,13 @@ impl HashIndex {
         shard.buckets[shard.wrap(hash as usize)].control as u32
     }
 
-    /// The number of the state that has this hash and satisfies `is_same`, if there is one.
+    /// The id of the state that has this hash and satisfies `is_same`, if there is one.
     #[inline]
     pub(crate) fn find(&self, hash: u32, is_same: impl Fn(Id) -> bool) -> Option<Id> {
         self.shards[self.shard_of(hash)].find(hash, is_same).ok()
     }
 
-    /// The number of the state that has this hash and satisfies `is_same`. If there is none,
+    /// The id of the state that has this hash and satisfies `is_same`. If there is none,
     /// inserts `id` under the hash and returns `id`.
     #[inline(always)]
     pub(crate) fn find_or_insert(

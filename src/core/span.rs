@@ -25,7 +25,7 @@ impl<'a> Span<'a> {
         self.part(&self.source[self.start()..last.start() + last.text.len()])
     }
 
-    /// The lines that are not blank, trimmed.
+    /// The lines of this span that are not blank, trimmed.
     pub(crate) fn lines(self) -> impl Iterator<Item = Self> + Clone {
         lines(self.text).map(move |(_, line)| self.part(line))
     }

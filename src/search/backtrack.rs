@@ -162,6 +162,7 @@ pub struct Solutions<'a, P: Puzzle> {
     untried: Vec<(usize, P::Move)>,
     branches: Vec<P::Move>,
     found: u64,
+    /// Whether the depth limit has kept the search from following some branch.
     has_cut_a_path: bool,
     /// Whether the current state still has to be tested for a solution and expanded.
     is_unexamined: bool,

@@ -160,6 +160,7 @@ struct Search<'a, P: Puzzle, S, F> {
     scorer: S,
     reporter: Reporter<F>,
     width: usize,
+    /// Whether the moves searched are the scorer's candidates, rather than all branches.
     trusts_candidates: bool,
     best_score: Score,
     best_path: Path<P::State, P::Move>,
@@ -178,6 +179,7 @@ struct Pass<'a, P: Puzzle> {
     /// The score and index of each of `steps`. A heap is used because, unlike a sort, it lets the
     /// limits be checked between items.
     ranking: BinaryHeap<(Score, Reverse<usize>)>,
+    /// Whether the width has made this pass drop a move.
     has_pruned: bool,
 }
 
@@ -187,6 +189,8 @@ where
     S: Scorer<P>,
     F: FnMut(&Progress),
 {
+    /// Repeats the search, each time at twice the width or else with all branches, until it finds a
+    /// solution or has been exhaustive.
     fn widen(&mut self, start: &P::State, meter: &mut Meter) -> Result<Found<P>, Stop> {
         loop {
             let (found, has_pruned) = meter.scoped(|meter| {

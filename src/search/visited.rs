@@ -84,6 +84,7 @@ pub(super) struct Visited<S, M, L = ()> {
     slots: Vec<Id>,
     /// The hash index of the states that got no slot in `slots` when they were inserted.
     index: HashIndex,
+    /// The number of states in `index`.
     hashed: Id,
     /// One more than the highest id in `index`.
     hashed_end: Id,

@@ -229,6 +229,7 @@ impl<M> Predecessors<M> {
         edge_list(self.newest.get(to as usize).copied().unwrap_or(NO_EDGE), &self.edges)
     }
 
+    /// The states that have an edge into `to`, once for each edge.
     fn sources(&self, to: Id) -> impl Iterator<Item = usize> {
         self.edges_into(to).map(|edge| edge.from as usize)
     }
@@ -301,6 +302,7 @@ pub struct CheapestPaths<S, M> {
     /// The number of start states, which have the lowest ids.
     starts: Id,
     goals: Vec<Id>,
+    /// The states that lie on a cheapest path.
     states: Vec<Id>,
     cost: u64,
     count: Result<Count, Cycle>,

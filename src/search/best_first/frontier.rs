@@ -20,6 +20,9 @@ use crate::{Heuristic, Rules, Stop};
 /// per this many nodes searched so far. Batching can delay the goal, and this keeps the wasted
 /// nodes to an eighth of the total.
 const NODES_PER_BATCHED_NODE: u64 = 8;
+/// The work charged to `Meter::poll` for skipping a stale entry of the open list: about one cache
+/// miss.
+const STEPS_PER_STALE_ENTRY: usize = 16;
 
 /// What a best-first search stores with each state. The struct is packed so that `is_open` fits
 /// into the padding of a `Node`.
@@ -94,6 +97,8 @@ impl<R: Rules<State: Eq + Hash>, H: Heuristic<R>> Lists<'_, R, H> {
     }
 }
 
+/// A best-first search in progress. The caller alternates [`close_next`](Self::close_next) and
+/// [`expand`](Self::expand).
 pub(super) struct Frontier<'a, R: Rules, H> {
     pub(super) lists: Lists<'a, R, H>,
     pub(super) meter: Meter,
@@ -157,7 +162,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
                 label.is_open = false;
                 return Ok(Some((id, key.saturating_sub(label.cost))));
             }
-            self.meter.poll(16)?;
+            self.meter.poll(STEPS_PER_STALE_ENTRY)?;
         }
     }
 

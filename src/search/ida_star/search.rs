@@ -26,7 +26,9 @@ pub(super) struct Search<'a, P: Puzzle, H> {
     puzzle: &'a P,
     heuristic: H,
     meter: Meter,
+    /// The greatest cost plus estimate that the current iteration searches.
     bound: u64,
+    /// The least cost plus estimate seen above `bound`, which bounds the next iteration.
     next_bound: u64,
     path: PathSet<P::State, P::Move>,
     /// The depth-first stack, of which the first `waiting` entries are in use. Every child is
@@ -52,6 +54,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         }
     }
 
+    /// Iterates with a rising bound until a solution is found, or no path was cut off.
     pub(super) fn deepen(
         &mut self,
         start: &P::State,

@@ -127,6 +127,7 @@ pub(super) struct Tree<M> {
     policy: Policy,
     exploration: f32,
     scale: RewardScale,
+    /// The playouts that have begun on all threads. `finished` counts those that were backed up.
     started: u64,
     finished: u64,
 }
