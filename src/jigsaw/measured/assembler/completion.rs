@@ -20,12 +20,12 @@ const LARGE_FRAME: usize = 200;
 
 /// Fills each corner of the frame that missing pieces have cut off from the block, if exactly one
 /// placement of a loose piece has the right flat sides, and grows from that corner.
-pub(super) fn reach_corners<'a>(
+pub(super) fn reach_corners(
     costs: &mut MeteredCost<'_>,
-    draft: &Draft<'a>,
-) -> Result<Draft<'a>, Halt> {
+    draft: &mut Draft<'_>,
+) -> Result<(), Halt> {
     let frame = draft.frame(costs);
-    let mut block = draft.block.clone();
+    let block = &mut draft.block;
     for corner in frame.flat_corners().filter(|_| !draft.rules.complete) {
         if block.at(corner).is_some() || block.facing(corner) != [None; 4] {
             continue;
@@ -34,10 +34,10 @@ pub(super) fn reach_corners<'a>(
         let ways: Vec<_> = ways.filter(|laid| frame.allows(laid, costs)).take(2).collect();
         if let [only] = ways[..] {
             let policy = Policy::new(frame, Some(draft.evidence.calibration.good_score()));
-            Growth::new(costs, draft.evidence, &mut block, policy).grow_from(only)?;
+            Growth::new(costs, draft.evidence, block, policy).grow_from(only)?;
         }
     }
-    Ok(Draft { block, ..*draft })
+    Ok(())
 }
 
 /// Lays every piece if the user says that none is missing or foreign (`is_complete`), or if the
@@ -45,14 +45,14 @@ pub(super) fn reach_corners<'a>(
 ///
 /// The numbers can match by chance, as when whole rows are missing. So without `is_complete`, the
 /// filled frame is kept only if its joins hold it together.
-pub(super) fn fill_frame<'a>(
+pub(super) fn fill_frame(
     costs: &mut MeteredCost<'_>,
-    draft: &Draft<'a>,
+    draft: &mut Draft<'_>,
     is_complete: bool,
-) -> Result<Draft<'a>, Halt> {
+) -> Result<(), Halt> {
     let sizes = whole_sizes(costs, draft.rules.size, is_complete);
     let size = Bounds::best_size(&draft.block, costs, sizes);
-    let Some(size) = size.filter(|_| !draft.rules.complete) else { return Ok(draft.clone()) };
+    let Some(size) = size.filter(|_| !draft.rules.complete) else { return Ok(()) };
     let signal = draft.evidence.calibration.signal;
     let has_frame = draft.frame(costs).rectangle().1.area() == size.area();
     let is_full = has_frame && draft.block.len() == size.area();
@@ -61,31 +61,31 @@ pub(super) fn fill_frame<'a>(
     let lacks_few = has_frame && 10 * draft.block.len() >= 9 * size.area();
     if (is_full && signal != Signal::None) || (is_complete && lacks_few && signal == Signal::Clear)
     {
-        return Ok(Draft {
-            rules: Rules { complete: is_complete, ..draft.rules },
-            ..draft.clone()
-        });
+        draft.rules.complete = is_complete;
+        return Ok(());
     }
 
-    let empty =
+    let mut full =
         Draft::empty(draft.evidence, Rules { size: Some(size), complete: true, ..draft.rules });
-    let window = empty.policy(Bounds::closed(&draft.block, costs, Some(size)));
-    let mut full = empty.regrown(costs, draft.block.clone(), window)?.unwrap_or(empty);
+    let window = full.policy(Bounds::closed(&draft.block, costs, Some(size)));
+    full.try_regrowing(costs, draft.block.clone(), window)?;
     let is_large = size.area() > LARGE_FRAME;
     let is_hopeless = signal == Signal::None && is_large;
     let is_nearly_done =
         signal == Signal::Clear || (signal == Signal::Weak && lacks_few && is_large);
     if is_complete || !(is_nearly_done || is_hopeless) {
-        let (restarted, result) = full.with_restarts(costs);
-        result?;
-        let regrown = lns::regrow(costs, &restarted)?;
-        full = lns::patch(costs, &regrown)?;
+        full.grow_with_restarts(costs)?;
+        lns::regrow(costs, &mut full)?;
+        lns::patch(costs, &mut full)?;
     }
     if !is_complete && signal == Signal::Clear {
         // A foreign piece may have made up the count for a missing one.
         full.block.lift(|laid| draft.evidence.calibration.is_misfit(laid.joins()));
     }
-    Ok(if is_complete || is_borne_out(costs, &full)? { full } else { draft.clone() })
+    if is_complete || is_borne_out(costs, &full)? {
+        *draft = full;
+    }
+    Ok(())
 }
 
 /// Whether the filled frame holds together, rather than being blocks that were forced side by side.

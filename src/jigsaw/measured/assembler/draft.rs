@@ -26,14 +26,13 @@ pub(crate) struct Rules {
 #[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub(super) evidence: &'a Evidence,
-    /// Invariant: `rules.complete` is set only if `rules.size` is known.
+    /// The user's rules, except that `complete` stays unset until the frame's size is known.
     pub(super) rules: Rules,
     pub(super) block: PartialAssembly,
 }
 
 impl<'a> Draft<'a> {
     pub(super) fn empty(evidence: &'a Evidence, rules: Rules) -> Self {
-        // Every piece can be laid only once the size is known.
         let rules = Rules { complete: rules.complete && rules.size.is_some(), ..rules };
         Self { evidence, rules, block: PartialAssembly::new(evidence.seeds.len()) }
     }
@@ -57,8 +56,8 @@ impl<'a> Draft<'a> {
     /// best block holds over half of the pieces and fills 90% of its frame. One early wrong join
     /// misplaces a whole block, and another start seldom repeats it.
     ///
-    /// The best draft so far is returned even after a halt, since no earlier stage has one.
-    pub(super) fn with_restarts(mut self, costs: &mut MeteredCost<'_>) -> (Self, Result<(), Halt>) {
+    /// After a halt the draft still holds a block, if only a partly grown one.
+    pub(super) fn grow_with_restarts(&mut self, costs: &mut MeteredCost<'_>) -> Result<(), Halt> {
         let pieces = costs.pieces();
         let wanted = pieces.min(self.rules.size.map_or(pieces, Size::area));
         // The next seed is the piece that the fewest earlier growths have reached.
@@ -67,23 +66,21 @@ impl<'a> Draft<'a> {
             let seeds = self.evidence.seeds.iter().copied();
             let seed = seeds.min_by_key(|&piece| reached[piece]).unwrap_or(0);
             reached[seed] += MAX_STARTS;
-            let mut grown = Self { block: PartialAssembly::new(pieces), ..self };
+            let mut grown = Self { block: PartialAssembly::new(pieces), ..*self };
             grown.block.lay(Laid::new(Spot(0, 0), seed, 0));
             let result = grown.grow_and_frame(costs);
             grown.block.iter().for_each(|laid| reached[laid.piece] += 1);
-            if self.block.len() == 0 || (result.is_ok() && grown.is_better_than(&self)) {
-                self = grown;
+            if self.block.len() == 0 || (result.is_ok() && grown.is_better_than(self)) {
+                *self = grown;
             }
-            if result.is_err() {
-                return (self, result);
-            }
+            result?;
             let laid = self.block.len();
             let cells = self.frame(costs).rectangle().1.area();
             if 2 * laid > wanted && cells.saturating_mul(9) <= 10 * laid {
                 break;
             }
         }
-        (self, Ok(()))
+        Ok(())
     }
 
     /// Grows the block in two steps: first with no rim, since a few pieces cannot show where the
@@ -108,16 +105,21 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Grows a new draft from the pieces of `core`. Returns it only if it is better than `self`.
-    pub(super) fn regrown(
-        &self,
+    /// Grows a new block from the pieces of `core`, and adopts it if it is better than the present
+    /// one. Returns whether it was adopted.
+    pub(super) fn try_regrowing(
+        &mut self,
         costs: &mut MeteredCost<'_>,
         core: PartialAssembly,
         policy: Policy,
-    ) -> Result<Option<Self>, Halt> {
+    ) -> Result<bool, Halt> {
         let mut grown = Self { block: core, ..*self };
         grown.grow(costs, policy)?;
-        Ok(grown.is_better_than(self).then_some(grown))
+        let is_better = grown.is_better_than(self);
+        if is_better {
+            *self = grown;
+        }
+        Ok(is_better)
     }
 
     fn is_better_than(&self, other: &Self) -> bool {

@@ -1,13 +1,11 @@
 //! Self-training: learns a [`Metric`] from the likeliest joins, and assembles again by it.
 
 use super::draft::Rules;
-use super::metered_cost::{AssemblyProgress, Halt, MeteredCost};
+use super::metered_cost::{Halt, MeteredCost};
 use super::metric::Metric;
 use super::nearest_mates::MateFinder;
 use super::pass::Pass;
-use crate::core::meter::Meter;
 use crate::jigsaw::measured::assembly::{Assembly, Seam};
-use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::model::PieceSide;
 
 /// The most rounds of learning a metric from best buddies (mutual best mates) alone, before the
@@ -18,69 +16,55 @@ const MAX_PASSES: usize = 4;
 /// The percentage by which a pass must raise the number of sure joins for another to follow.
 const MIN_GAIN_PERCENT: usize = 2;
 
-/// Runs further assembly passes with learned metrics, and returns the best result. The `first`
-/// pass, which used the cost of `pieces`, is returned as it is if it was halted, needs no
-/// improvement, or the pieces have no features to learn from.
+/// Runs further assembly passes with learned metrics, and leaves the best assembly in `best`, which
+/// starts as the pass that used `costs`. Does nothing if that pass needs no improvement, or if the
+/// pieces have no features to learn from.
 pub(super) fn improve(
-    first: Pass,
-    pieces: &dyn EdgeCost,
+    best: &mut Pass,
+    costs: &mut MeteredCost<'_>,
     rules: Rules,
-    meter: &mut Meter,
-    progress: &mut dyn FnMut(&AssemblyProgress),
-) -> Pass {
-    let mut best = first;
-    if best.end.is_err()
-        || is_settled(&best.assembly)
-        || pieces.features(PieceSide::at(0)).is_none()
-    {
-        return best;
+) -> Result<(), Halt> {
+    let pieces = costs.unchecked;
+    if is_settled(&best.assembly) || pieces.features(PieceSide::at(0)).is_none() {
+        return Ok(());
     }
-    let mut passes = || {
-        let mut examples = warm_up(examples_of(&best), pieces, rules, meter, progress)?;
-        let mut last_sure = 0;
-        for _ in 0..MAX_PASSES {
-            let Some(metric) = Metric::learn(pieces, &examples, meter)? else { break };
-            let pass = Pass::run(&metric, rules, meter, progress)?;
-            pass.end?;
-            examples = examples_of(&pass);
-            let merit @ (_, sure) = merit_of(&pass.assembly);
-            if merit > merit_of(&best.assembly) {
-                best.assembly = pass.assembly.with_costs(pieces);
-            }
-            // Another pass is worth its time only while each one makes more joins sure.
-            if 100 * sure <= (100 + MIN_GAIN_PERCENT) * last_sure || is_settled(&best.assembly) {
-                break;
-            }
-            last_sure = sure;
+    let mut examples = warm_up(examples_of(best), costs)?;
+    let mut last_sure = 0;
+    for _ in 0..MAX_PASSES {
+        let Some(metric) = Metric::learn(pieces, &examples, costs.meter)? else { break };
+        let pass = Pass::run(&mut costs.with(&metric)?, rules)?;
+        pass.end?;
+        examples = examples_of(&pass);
+        let merit @ (_, sure) = merit_of(&pass.assembly);
+        if merit > merit_of(&best.assembly) {
+            best.assembly = pass.assembly.with_costs(pieces);
         }
-        Ok(())
-    };
-    let end = passes();
-    Pass { end, ..best }
+        // Another pass is worth its time only while each one makes more joins sure.
+        if 100 * sure <= (100 + MIN_GAIN_PERCENT) * last_sure || is_settled(&best.assembly) {
+            break;
+        }
+        last_sure = sure;
+    }
+    Ok(())
 }
 
 /// Alternates between learning a metric from `examples` and replacing them by that metric's best
 /// buddies (mutual best mates), while their number grows. Returns the last examples.
 fn warm_up(
     mut examples: Vec<[PieceSide; 2]>,
-    pieces: &dyn EdgeCost,
-    rules: Rules,
-    meter: &mut Meter,
-    progress: &mut dyn FnMut(&AssemblyProgress),
+    costs: &mut MeteredCost<'_>,
 ) -> Result<Vec<[PieceSide; 2]>, Halt> {
+    let sides: Vec<_> = costs.joinable_sides().collect();
     let mut last_count = 0;
     for _ in 0..MAX_WARM_UPS {
-        let Some(metric) = Metric::learn(pieces, &examples, meter)? else { break };
-        let costs = &mut MeteredCost::new(&metric, rules.turns, meter, progress)?;
-        let sides: Vec<_> = costs.joinable_sides().collect();
-        let mates = MateFinder::new(costs, 0)?.lists(costs, &sides, &[])?;
-        let buddies: Vec<_> = mates.best_buddies().collect();
-        let has_grown = buddies.len() > last_count;
-        last_count = buddies.len();
-        examples = buddies;
-        if !has_grown {
+        let Some(metric) = Metric::learn(costs.unchecked, &examples, costs.meter)? else { break };
+        let learned = &mut costs.with(&metric)?;
+        let mates = MateFinder::new(learned, 0)?.lists(learned, &sides, &[])?;
+        examples = mates.best_buddies().collect();
+        if examples.len() <= last_count {
             break;
         }
+        last_count = examples.len();
     }
     Ok(examples)
 }

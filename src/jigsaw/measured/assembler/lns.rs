@@ -36,32 +36,27 @@ fn node_limit(costs: &MeteredCost<'_>, (fixed, each): (u64, u64)) -> u64 {
 
 /// Repeatedly keeps only the largest segment of sure joins, which drops any misplaced block, and
 /// grows the rest again, while that improves the draft.
-pub(super) fn regrow<'a>(
-    costs: &mut MeteredCost<'_>,
-    draft: &Draft<'a>,
-) -> Result<Draft<'a>, Halt> {
+pub(super) fn regrow(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let node_limit = node_limit(costs, REGROWTH_NODES);
-    let mut best = draft.clone();
     let mut failures = 0;
-    'improved: while can_compare(&best) {
-        let mut core = best.block.clone();
-        Segments::sure(&core, best.evidence, costs.meter)?.keep_largest(&mut core);
-        if core.len() == best.block.len() {
+    'improved: while can_compare(draft) {
+        let mut core = draft.block.clone();
+        Segments::sure(&core, draft.evidence, costs.meter)?.keep_largest(&mut core);
+        if core.len() == draft.block.len() {
             break;
         }
-        let others = other_frames(costs, &best, &core);
+        let others = other_frames(costs, draft, &core);
         // Several neighbour bonuses are tried only if there are alternative frames to choose
         // between.
         let tries = if others.is_empty() { 1 } else { NEIGHBOUR_BONUSES.len() };
-        let frames: Vec<_> = others.into_iter().chain([best.bounds(costs)]).collect();
+        let frames: Vec<_> = others.into_iter().chain([draft.bounds(costs)]).collect();
         for &neighbour_bonus in &NEIGHBOUR_BONUSES[failures.min(tries)..tries] {
             for &bounds in &frames {
                 if costs.meter.nodes() > node_limit {
                     break 'improved;
                 }
-                let policy = Policy { neighbour_bonus, ..best.policy(bounds) };
-                if let Some(better) = best.regrown(costs, core.clone(), policy)? {
-                    best = better;
+                let policy = Policy { neighbour_bonus, ..draft.policy(bounds) };
+                if draft.try_regrowing(costs, core.clone(), policy)? {
                     continue 'improved;
                 }
             }
@@ -69,7 +64,7 @@ pub(super) fn regrow<'a>(
         }
         break;
     }
-    Ok(best)
+    Ok(())
 }
 
 /// Alternative frames for a puzzle of known size without flat sides, whose frame may be misplaced:
@@ -91,10 +86,9 @@ fn other_frames(costs: &MeteredCost<'_>, draft: &Draft<'_>, core: &PartialAssemb
 
 /// Destroy and repair: removes the doubtful pieces near two random centres and grows again, keeping
 /// each improvement. Two centres let pieces move from one area to the other.
-pub(super) fn patch<'a>(costs: &mut MeteredCost<'_>, draft: &Draft<'a>) -> Result<Draft<'a>, Halt> {
+pub(super) fn patch(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let node_limit = node_limit(costs, PATCH_NODES);
     let policy = draft.policy(draft.bounds(costs));
-    let mut best = draft.clone();
     let mut doubtful = if can_compare(draft) { doubtful_spots(costs, draft)? } else { Vec::new() };
     let mut failures = 0;
     let mut random = Random::new(0);
@@ -105,37 +99,32 @@ pub(super) fn patch<'a>(costs: &mut MeteredCost<'_>, draft: &Draft<'a>) -> Resul
         let centres = [0; 2].map(|_| doubtful[random.below(doubtful.len())]);
         let radius = 1 + random.below(MAX_RADIUS) as i32;
         let is_near = |spot| centres.iter().any(|centre| centre.distance(spot) <= radius);
-        let mut partial = best.block.clone();
+        let mut partial = draft.block.clone();
         // One piece in eight stays at random, so that the same area does not always regrow the same
         // way.
         let lifted = doubtful.iter().filter(|&&spot| is_near(spot) && random.below(8) > 0);
         lifted.for_each(|&spot| partial.remove(spot));
         let neighbour_bonus = NEIGHBOUR_BONUSES[random.below(NEIGHBOUR_BONUSES.len())];
         failures += 1;
-        if let Some(better) = best.regrown(costs, partial, Policy { neighbour_bonus, ..policy })? {
-            best = better;
-            doubtful = doubtful_spots(costs, &best)?;
+        if draft.try_regrowing(costs, partial, Policy { neighbour_bonus, ..policy })? {
+            doubtful = doubtful_spots(costs, draft)?;
             failures = 0;
         }
     }
-    Ok(best)
+    Ok(())
 }
 
 /// Removes all pieces whose joins have a negative total score and grows again, so that they can
 /// trade places. One lucky join can tie such a piece to a sure segment, from which no other stage
 /// removes it.
-pub(super) fn swap_misfits<'a>(
-    costs: &mut MeteredCost<'_>,
-    draft: &Draft<'a>,
-) -> Result<Draft<'a>, Halt> {
+pub(super) fn swap_misfits(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let calibration = &draft.evidence.calibration;
     let mut core = draft.block.clone();
     core.lift(|laid| laid.joins().map(|cost| calibration.score(cost)).sum::<i32>() < 0);
-    if !can_compare(draft) || core.len() == draft.block.len() {
-        return Ok(draft.clone());
+    if can_compare(draft) && core.len() < draft.block.len() {
+        draft.try_regrowing(costs, core, draft.policy(draft.bounds(costs)))?;
     }
-    let better = draft.regrown(costs, core, draft.policy(draft.bounds(costs)))?;
-    Ok(better.unwrap_or_else(|| draft.clone()))
+    Ok(())
 }
 
 /// The sorted spots of the pieces that have a doubtful join, which is one between two different

@@ -66,7 +66,7 @@ impl<'a> MeteredCost<'a> {
         allows_turns: bool,
         meter: &'a mut Meter,
         progress: &'a mut dyn FnMut(&AssemblyProgress),
-    ) -> Result<Self, Stop> {
+    ) -> Result<Self, Halt> {
         meter.expect_slow_nodes();
         costs.set_up(meter)?;
         let flats_of = |piece| {
@@ -76,6 +76,11 @@ impl<'a> MeteredCost<'a> {
         let flats = (0..costs.pieces()).map(flats_of).collect::<Result<Vec<_>, Stop>>()?;
         let has_flats = flats.iter().any(|&flats| flats != Sides::NONE);
         Ok(Self { unchecked: costs, meter, allows_turns, flats, has_flats, progress, compared: 0 })
+    }
+
+    /// Wraps another `cost` of the same pieces, with this one's meter and progress callback.
+    pub(super) fn with<'b>(&'b mut self, cost: &'b dyn EdgeCost) -> Result<MeteredCost<'b>, Halt> {
+        MeteredCost::new(cost, self.allows_turns, self.meter, self.progress)
     }
 
     pub(super) fn pieces(&self) -> usize {

@@ -35,7 +35,7 @@ mod segments;
 
 use draft::Rules;
 pub use metered_cost::AssemblyProgress;
-use metered_cost::Halt;
+use metered_cost::{Halt, MeteredCost};
 use pass::Pass;
 
 use super::assembly::Assembly;
@@ -164,7 +164,7 @@ impl Assembler {
         pieces: &(impl EdgeCost + ?Sized),
         mut progress: impl FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
-        self.run(&Borrowed(pieces), self.meter(), &mut progress)
+        self.run(&Borrowed(pieces), &mut self.meter(), &mut progress)
     }
 
     pub(crate) fn meter(&self) -> Meter {
@@ -174,7 +174,7 @@ impl Assembler {
     pub(crate) fn run(
         &self,
         pieces: &dyn EdgeCost,
-        mut meter: Meter,
+        meter: &mut Meter,
         progress: &mut dyn FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         match (pieces.pieces(), self.rules.size) {
@@ -185,8 +185,13 @@ impl Assembler {
             }
             _ => {}
         }
-        let passes = Pass::run(pieces, self.rules, &mut meter, progress)
-            .map(|first| learning::improve(first, pieces, self.rules, &mut meter, progress));
+        let rules = self.rules;
+        let passes =
+            MeteredCost::new(pieces, rules.turns, meter, progress).and_then(|mut costs| {
+                let mut best = Pass::run(&mut costs, rules)?;
+                best.end = best.end.and_then(|()| learning::improve(&mut best, &mut costs, rules));
+                Ok(best)
+            });
         let (halt, best) = match passes {
             Ok(Pass { assembly, end: Ok(()), .. }) => return Ok(assembly.into_outcome()),
             Ok(Pass { assembly, end: Err(halt), .. }) => (halt, Some(assembly)),

@@ -2,16 +2,13 @@
 
 use super::draft::{Draft, Rules};
 use super::evidence::Evidence;
-use super::metered_cost::{AssemblyProgress, Halt, MeteredCost};
+use super::metered_cost::{Halt, MeteredCost};
 use super::{completion, finish, lns};
-use crate::core::meter::Meter;
 use crate::jigsaw::measured::assembly::Assembly;
-use crate::jigsaw::measured::costs::EdgeCost;
 use crate::jigsaw::model::PieceSide;
 
-/// A stage of the pipeline. It borrows the previous draft and returns a new one, so the previous
-/// draft survives if a limit stops the stage.
-type Stage<'a, 'e> = &'a dyn Fn(&mut MeteredCost<'_>, &Draft<'e>) -> Result<Draft<'e>, Halt>;
+/// A stage of the pipeline, which improves the draft.
+type Stage<'a> = &'a dyn Fn(&mut MeteredCost<'_>, &mut Draft<'_>) -> Result<(), Halt>;
 
 /// The result of one run of the assembler's pipeline.
 pub(super) struct Pass {
@@ -22,18 +19,13 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    /// Runs every stage with `cost`. Returns an error only if the run is halted before any piece is
+    /// Runs every stage with `costs`. Returns an error only if the run is halted before any piece is
     /// laid; a later halt is recorded in `end`.
-    pub(super) fn run(
-        cost: &dyn EdgeCost,
-        rules: Rules,
-        meter: &mut Meter,
-        progress: &mut dyn FnMut(&AssemblyProgress),
-    ) -> Result<Self, Halt> {
-        let costs = &mut MeteredCost::new(cost, rules.turns, meter, progress)?;
+    pub(super) fn run(costs: &mut MeteredCost<'_>, rules: Rules) -> Result<Self, Halt> {
         let evidence = Evidence::gather(costs)?;
-        let (mut draft, mut end) = Draft::empty(&evidence, rules).with_restarts(costs);
-        let stages: [Stage<'_, '_>; 5] = [
+        let mut draft = Draft::empty(&evidence, rules);
+        let mut end = draft.grow_with_restarts(costs);
+        let stages: [Stage<'_>; 5] = [
             &lns::regrow,
             &lns::patch,
             &completion::reach_corners,
@@ -41,7 +33,11 @@ impl Pass {
             &lns::swap_misfits,
         ];
         for stage in stages {
-            end = end.and_then(|()| stage(costs, &draft)).map(|next| draft = next);
+            // A stage works on a copy, so that the last whole draft survives if a limit stops it.
+            end = end.and_then(|()| {
+                let mut next = draft.clone();
+                stage(costs, &mut next).map(|()| draft = next)
+            });
         }
         let (assembly, end) = finish::finish(costs, draft, rules.complete, end);
         Ok(Self { assembly, best_buddies: evidence.mates.best_buddies().collect(), end })

@@ -69,20 +69,12 @@ impl Assembler {
         picture: &Image,
         mut progress: impl FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, BoxError> {
-        let mut meter = self.meter();
-        let mut spent = 0;
-        let by_joins = self.run(sheets.scan(), meter.clone(), &mut |now| {
-            spent = now.nodes;
-            progress(now);
-        })?;
-        let by_joins = match by_joins {
+        let meter = &mut self.meter();
+        let by_joins = match self.run(sheets.scan(), meter, &mut progress)? {
             Outcome::Stopped { reason, .. } if reason != Stop::GaveUp => return Ok(reason.into()),
             finished => finished.best(),
         };
-        let laid = meter.spend(spent).and_then(|()| {
-            lay_on_picture(self, sheets, picture, by_joins.as_ref(), &mut meter, &mut progress)
-        });
-        match laid {
+        match lay_on_picture(self, sheets, picture, by_joins.as_ref(), meter, &mut progress) {
             Ok(assembly) => assembly.map(Assembly::into_outcome).ok_or(BoxError::OtherPicture),
             Err(reason) => Ok(reason.into()),
         }
