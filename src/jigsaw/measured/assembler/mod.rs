@@ -39,11 +39,11 @@ use metered_cost::{Halt, MeteredCost};
 use pass::Pass;
 
 use super::assembly::Assembly;
-use super::costs::{EdgeCost, Features};
+use super::costs::EdgeCost;
 use super::error::{self, AssemblyError};
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{PieceSide, Puzzle};
-use crate::{Limits, Never, Outcome, Size, Stop};
+use crate::jigsaw::model::Puzzle;
+use crate::{Limits, Never, Outcome, Size};
 
 /// The default node limit, in calls of the cost function: enough to compare every pair of sides of
 /// 15,000 pieces.
@@ -69,9 +69,7 @@ const DEFAULT_NODES: u64 = 2_000_000_000;
 /// # Errors
 ///
 /// As for [`Assembler::assemble`].
-pub fn assemble(
-    pieces: &(impl EdgeCost + ?Sized),
-) -> Result<Outcome<Assembly, Never>, AssemblyError> {
+pub fn assemble(pieces: &dyn EdgeCost) -> Result<Outcome<Assembly, Never>, AssemblyError> {
     Assembler::new().assemble(pieces)
 }
 
@@ -139,7 +137,7 @@ impl Assembler {
     }
 
     /// The assembly. It is [`Outcome::Solved`] only if its [`status`](Assembly::status) is. One with
-    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`].
+    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`](crate::Stop::GaveUp).
     ///
     /// A search that a limit stops gives the main block as far as it has got, if it has one.
     ///
@@ -149,7 +147,7 @@ impl Assembler {
     /// descriptor is not as [`EdgeCost`] asks.
     pub fn assemble(
         &self,
-        pieces: &(impl EdgeCost + ?Sized),
+        pieces: &dyn EdgeCost,
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
         self.assemble_with_progress(pieces, |_| {})
     }
@@ -161,10 +159,10 @@ impl Assembler {
     /// As for [`assemble`](Self::assemble).
     pub fn assemble_with_progress(
         &self,
-        pieces: &(impl EdgeCost + ?Sized),
+        pieces: &dyn EdgeCost,
         mut progress: impl FnMut(&AssemblyProgress),
     ) -> Result<Outcome<Assembly, Never>, AssemblyError> {
-        self.run(&Borrowed(pieces), &mut self.meter(), &mut progress)
+        self.run(pieces, &mut self.meter(), &mut progress)
     }
 
     pub(crate) fn meter(&self) -> Meter {
@@ -207,39 +205,5 @@ impl Assembler {
 impl Default for Assembler {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-/// Wraps a reference to an [`EdgeCost`] that may be unsized, so that it can become a `dyn EdgeCost`
-/// and the search is compiled only once.
-struct Borrowed<'a, C: ?Sized>(&'a C);
-
-impl<C: EdgeCost + ?Sized> EdgeCost for Borrowed<'_, C> {
-    fn pieces(&self) -> usize {
-        self.0.pieces()
-    }
-
-    fn is_flat(&self, side: PieceSide) -> bool {
-        self.0.is_flat(side)
-    }
-
-    fn cost(&self, a: PieceSide, b: PieceSide) -> f64 {
-        self.0.cost(a, b)
-    }
-
-    fn descriptor(&self, side: PieceSide) -> Vec<f32> {
-        self.0.descriptor(side)
-    }
-
-    fn mate_descriptor(&self, side: PieceSide) -> Vec<f32> {
-        self.0.mate_descriptor(side)
-    }
-
-    fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
-        self.0.set_up(meter)
-    }
-
-    fn features(&self, side: PieceSide) -> Option<Features> {
-        self.0.features(side)
     }
 }
