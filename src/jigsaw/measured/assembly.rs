@@ -3,7 +3,6 @@
 use std::fmt;
 
 use foldhash::HashSet;
-use smallvec::SmallVec;
 
 use super::costs::EdgeCost;
 use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
@@ -53,21 +52,12 @@ pub enum AssemblyStatus {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Seam {
     placements: [Placement; 2],
-    cost: f64,
-    lead: Option<f64>,
-    is_doubtful: bool,
+    pub(crate) cost: f64,
+    pub(crate) lead: Option<f64>,
+    pub(crate) is_doubtful: bool,
 }
 
 impl Seam {
-    pub(crate) fn new(
-        [a, b]: [Placement; 2],
-        cost: f64,
-        lead: Option<f64>,
-        is_doubtful: bool,
-    ) -> Self {
-        Self { placements: [a.min(b), a.max(b)], cost, lead, is_doubtful }
-    }
-
     /// The two pieces: the left or upper one first.
     pub const fn placements(self) -> [Placement; 2] {
         self.placements
@@ -106,33 +96,32 @@ impl Seam {
         self.is_doubtful
     }
 
-    const fn cells(self) -> [Cell; 2] {
+    pub(crate) const fn cells(self) -> [Cell; 2] {
         [self.placements[0].cell(), self.placements[1].cell()]
     }
 }
 
 impl Assembly {
     /// Builds an assembly of a puzzle of `pieces` pieces. No two `placements` may share a cell or
-    /// a piece, which is not checked.
-    pub(crate) fn new(
-        size: Size,
-        pieces: usize,
-        mut placements: Vec<Placement>,
-        mut seams: Vec<Seam>,
-    ) -> Self {
+    /// a piece, which is not checked. Every pair of neighbours gets a join, whose cost, lead and
+    /// doubt the caller then sets through [`joins_mut`](Self::joins_mut).
+    pub(crate) fn new(size: Size, pieces: usize, mut placements: Vec<Placement>) -> Self {
         placements.sort_unstable_by_key(|placement| placement.cell());
-        seams.sort_unstable_by_key(|seam| seam.cells());
         let mut by_piece: Vec<_> = (0..placements.len() as u32).collect();
         by_piece.sort_unstable_by_key(|&place| placements[place as usize].piece());
-        Self {
-            size,
-            placements,
-            seams,
-            by_piece,
-            pieces,
-            is_whole: false,
-            other_groups: Vec::new(),
-        }
+        let seam = |laid: Placement, side: Side| {
+            let other = in_cell(&placements, side.neighbour(laid.cell(), size)?)?;
+            Some(Seam { placements: [laid, other], cost: 0.0, lead: None, is_doubtful: true })
+        };
+        let seams_of = |&laid| [Side::Right, Side::Bottom].map(|side| seam(laid, side));
+        let seams = placements.iter().flat_map(seams_of).flatten().collect();
+        let other_groups = Vec::new();
+        Self { size, placements, seams, by_piece, pieces, is_whole: false, other_groups }
+    }
+
+    /// The joins of the main block, in reading order.
+    pub(crate) fn joins_mut(&mut self) -> &mut [Seam] {
+        &mut self.seams
     }
 
     /// Records whether the frame's rim is known to be the puzzle's outer edge, which
@@ -174,8 +163,7 @@ impl Assembly {
 
     /// What lies in `cell`; `None` if it is a hole or outside the frame.
     pub fn get(&self, cell: impl Into<Cell>) -> Option<Placement> {
-        let place = self.placements.binary_search_by_key(&cell.into(), |laid| laid.cell()).ok()?;
-        Some(self.placements[place])
+        in_cell(&self.placements, cell.into())
     }
 
     /// Where piece number `piece` lies; `None` if it is not laid.
@@ -279,7 +267,12 @@ impl Assembly {
     }
 }
 
-/// A row of the frame a line. Each cell is its piece's number and an arrow to where the piece's
+/// The placement in `cell`, among `placements` that are sorted by cell.
+fn in_cell(placements: &[Placement], cell: Cell) -> Option<Placement> {
+    Some(placements[placements.binary_search_by_key(&cell, |laid| laid.cell()).ok()?])
+}
+
+/// One line for each row of the frame. Each cell is its piece's number and an arrow to where the piece's
 /// top now points, or a dot if empty. `?` follows a piece with a doubtful join.
 impl fmt::Display for Assembly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

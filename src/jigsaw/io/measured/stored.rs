@@ -14,7 +14,7 @@ use serde::de::{DeserializeOwned, Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::jigsaw::measured::{Assembler, Assembly, AssemblyStatus, Outline, Scan, Seam};
-use crate::jigsaw::model::{Placement, Puzzle, Side};
+use crate::jigsaw::model::{Placement, Puzzle};
 use crate::{Cell, Size};
 
 /// A stored struct that has gained a last field since version 0.1. In a binary format that field is
@@ -254,7 +254,7 @@ impl Group {
     fn of(block: &Assembly, with_leads: bool) -> Self {
         let laid = |cell| block.get(cell).map(|placement| (placement.piece(), placement.turns()));
         let store = |seam: Seam| StoredSeam {
-            cells: seam.placements().map(Placement::cell),
+            cells: seam.cells(),
             cost: seam.cost(),
             doubtful: seam.is_doubtful(),
             lead: seam.lead().filter(|_| with_leads),
@@ -271,25 +271,20 @@ impl Group {
         if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) || size.area() != self.cells.len() {
             return Err(format!("{} cells do not make a {size} frame", self.cells.len()));
         }
-        let placements = self.placements(size, is_laid)?;
-        let unjoined = Assembly::new(size, is_laid.len(), placements.clone(), Vec::new());
-        let beside = |laid: Placement, side: Side| {
-            Some([laid, unjoined.get(side.neighbour(laid.cell(), size)?)?])
-        };
-        let pairs = |&laid: &Placement| [Side::Right, Side::Bottom].map(|side| beside(laid, side));
-        let pairs: Vec<_> = placements.iter().flat_map(pairs).flatten().collect();
-        let cells = pairs.iter().map(|pair| pair.map(Placement::cell));
-        if !cells.eq(self.joins.iter().map(|seam| seam.cells)) {
+        let mut block = Assembly::new(size, is_laid.len(), self.placements(size, is_laid)?);
+        if !block.joins().map(Seam::cells).eq(self.joins.iter().map(|seam| seam.cells)) {
             return Err("the joins must be those of the cells, in reading order".into());
         }
-        let is_finite =
-            |seam: &StoredSeam| seam.cost.is_finite() && seam.lead.is_none_or(f64::is_finite);
-        if let Some(seam) = self.joins.iter().find(|seam| !is_finite(seam)) {
-            return Err(format!("the cost or lead of a join at {} is not finite", seam.cells[0]));
+        for (seam, stored) in block.joins_mut().iter_mut().zip(self.joins) {
+            let StoredSeam { cells: [cell, _], cost, doubtful, lead } = stored;
+            if !cost.is_finite() || !lead.is_none_or(f64::is_finite) {
+                return Err(format!("the cost or lead of a join at {cell} is not finite"));
+            }
+            seam.cost = cost;
+            seam.lead = lead;
+            seam.is_doubtful = doubtful;
         }
-        let seam = |(pair, s): (_, StoredSeam)| Seam::new(pair, s.cost, s.lead, s.doubtful);
-        let seams = pairs.into_iter().zip(self.joins).map(seam).collect();
-        Ok(Assembly::new(size, is_laid.len(), placements, seams))
+        Ok(block)
     }
 
     fn placements(&self, size: Size, is_laid: &mut [bool]) -> Result<Vec<Placement>, String> {

@@ -4,18 +4,17 @@
 use std::collections::BTreeMap;
 
 use super::bounds::Bounds;
-use super::calibration::{NAT, Signal};
+use super::calibration::Signal;
 use super::completion;
 use super::doubt::Judge;
 use super::draft::Draft;
 use super::evidence::Evidence;
 use super::growth::{Growth, Policy};
 use super::metered_cost::{Halt, MeteredCost};
-use super::partial_assembly::{JoinSet, Laid, PartialAssembly, Spot};
+use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use super::segments::Segments;
-use crate::jigsaw::measured::assembly::{Assembly, Seam};
-use crate::jigsaw::model::{Placement, Side};
-use crate::{Cell, Size};
+use crate::jigsaw::measured::assembly::Assembly;
+use crate::jigsaw::model::{Orientation, Placement};
 
 /// The distance in cells between the seeds of separate blocks. All blocks share one grid, and this
 /// exceeds the limit on pieces twice over, so no two blocks can touch.
@@ -61,11 +60,23 @@ pub(super) fn finish(
     let end = verdict.as_ref().map(drop).map_err(|&halt| halt);
     let sure = verdict.unwrap_or_else(|_| judge.quickly_sure_joins());
 
-    let writer = Writer { layout: &layout, judge, sure };
-    let others = blocks.iter().map(|block| writer.block(block, Bounds::around(block), false));
+    let to_assembly = |block: &[Laid], frame: Bounds, turn: Orientation| {
+        let (Spot(left, top), size) = frame.rectangle();
+        let place = |laid: &Laid| {
+            let cell = ((laid.spot.0 - left) as usize, (laid.spot.1 - top) as usize);
+            Placement::new(cell, laid.piece, laid.turns).moved(turn, size)
+        };
+        let placements = block.iter().map(place).collect();
+        let mut assembly = Assembly::new(turn.size(size), layout.pieces(), placements);
+        assembly.joins_mut().iter_mut().for_each(|seam| judge.rate(seam, &sure));
+        assembly
+    };
+    let others =
+        blocks.iter().map(|block| to_assembly(block, Bounds::around(block), Orientation::UPRIGHT));
     let others = others.filter(|block| block.joins().any(|seam| !seam.is_doubtful())).collect();
     let is_upright = rules.size.map_or(size.width() >= size.height(), |wanted| wanted == size);
-    let assembly = writer.block(&main, frame, rules.turns && !is_upright);
+    let turn = Orientation::new(u8::from(rules.turns && !is_upright), false);
+    let assembly = to_assembly(&main, frame, turn);
     (assembly.with_rim(has_rim).with_other_groups(others), end)
 }
 
@@ -103,37 +114,4 @@ fn grow_other_blocks(
     let mut blocks: Vec<_> = blocks.into_values().collect();
     blocks.sort_by_key(|block| std::cmp::Reverse(block.len()));
     Ok(blocks)
-}
-
-/// Converts blocks of the final layout to [`Assembly`] values.
-struct Writer<'a> {
-    layout: &'a PartialAssembly,
-    judge: Judge<'a>,
-    sure: JoinSet,
-}
-
-impl Writer<'_> {
-    /// Converts the pieces of `block` to an [`Assembly`] with the size of `frame`, rotated by a
-    /// quarter turn if `must_turn`.
-    fn block(&self, block: &[Laid], frame: Bounds, must_turn: bool) -> Assembly {
-        let (Spot(left, top), size) = frame.rectangle();
-        let place = |laid: &Laid| {
-            let (x, y) = ((laid.spot.0 - left) as usize, (laid.spot.1 - top) as usize);
-            let cell =
-                if must_turn { Cell::new(size.height() - 1 - y, x) } else { Cell::new(x, y) };
-            Placement::new(cell, laid.piece, laid.turns + u8::from(must_turn))
-        };
-        let seam = |laid: &Laid, side: Side| {
-            let join = self.layout.join(laid, side)?;
-            let other = block.binary_search_by_key(&join.sides[1].piece(), |l| l.piece).ok()?;
-            let lead = f64::from(self.judge.lead(join)) / f64::from(NAT);
-            let is_doubtful = !self.sure.has(join.sides[0]);
-            Some(Seam::new([place(laid), place(&block[other])], join.cost, Some(lead), is_doubtful))
-        };
-        let seams =
-            block.iter().flat_map(|laid| [Side::Right, Side::Bottom].map(|s| seam(laid, s)));
-        let size = if must_turn { Size::new(size.height(), size.width()) } else { size };
-        let placements = block.iter().map(place).collect();
-        Assembly::new(size, self.layout.pieces(), placements, seams.flatten().collect())
-    }
 }

@@ -159,7 +159,7 @@ impl PartialAssembly {
     }
 
     /// The join of `laid` towards `side`.
-    pub(super) fn join(&self, laid: &Laid, side: Side) -> Option<Join> {
+    fn join(&self, laid: &Laid, side: Side) -> Option<Join> {
         let cost = laid.costs[side as usize]?;
         let other = self.at(laid.spot.beside(side))?;
         let sides = [laid.facing(side), other.facing(side.opposite())];

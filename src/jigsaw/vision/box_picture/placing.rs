@@ -7,10 +7,10 @@
 use super::assignment;
 use super::evidence::{CellOdds, JoinOdds, MAX_ODDS, SURE_JOIN_ODDS};
 use super::registration::poses;
+use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::measured::{Assembly, EdgeCost, Scan, Seam};
-use crate::jigsaw::model::{PieceSide, Placement, Side};
-use crate::{Cell, Stop};
+use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
+use crate::jigsaw::model::{Placement, Side};
 
 /// The most rounds of linear assignment, a bound for when they do not reach a fixed point.
 const MAX_ROUNDS: usize = 10;
@@ -26,13 +26,6 @@ const MISFIT: f64 = 4.0;
 
 /// The placement in each cell of the puzzle, if any, in row-major order.
 type Cells = Vec<Option<Placement>>;
-
-/// Two neighbouring pieces, the sides at which they meet, and the cost of that fit.
-struct Join {
-    pair: [Placement; 2],
-    sides: [PieceSide; 2],
-    cost: f64,
-}
 
 pub(super) struct Placer<'a> {
     pub(super) scan: &'a Scan,
@@ -64,10 +57,10 @@ impl Placer<'_> {
         // for other pieces in the second.
         let leads = self.leads(&cells, &vec![0.0; cells.len()], meter)?;
         let leads = self.leads(&cells, &leads, meter)?;
-        let kept = cells.iter().zip(&leads).map(|(laid, &lead)| {
+        let kept = cells.iter().zip(&leads).filter_map(|(laid, &lead)| {
             laid.filter(|&laid| complete || lead.max(self.support(laid, &cells)) >= LIKELY)
         });
-        Ok(self.assembly(&kept.collect(), &leads))
+        Ok(self.assembly(kept.collect(), &leads))
     }
 
     /// One round of linear assignment, in which a pose also gains the odds of its joins to the
@@ -112,14 +105,11 @@ impl Placer<'_> {
         Ok(cells)
     }
 
-    fn beside(&self, cell: Cell, side: Side, cells: &Cells) -> Option<Placement> {
-        cells[self.odds.size.index_of(side.neighbour(cell, self.odds.size)?)]
-    }
-
     /// The sum of the log-odds of the joins between `laid` and its neighbours in `cells`.
     fn support(&self, laid: Placement, cells: &Cells) -> f32 {
+        let size = self.odds.size;
         let odds = |side: Side| {
-            let other = self.beside(laid.cell(), side, cells)?;
+            let other = cells[size.index_of(side.neighbour(laid.cell(), size)?)]?;
             Some(self.joins.of(other.facing(side.opposite()), laid.facing(side)))
         };
         Side::ALL.into_iter().filter_map(odds).sum()
@@ -142,30 +132,27 @@ impl Placer<'_> {
         cells.iter().map(checked).collect()
     }
 
-    /// Builds the assembly of `cells`. A join is sure if the assembler was sure of it, or if the
-    /// picture places both its pieces surely and their sides fit.
-    fn assembly(&self, cells: &Cells, leads: &[f32]) -> Assembly {
+    /// Builds the assembly of `placements`. A join is sure if the assembler was sure of it, or if
+    /// the picture places both its pieces surely and their sides fit.
+    fn assembly(&self, placements: Vec<Placement>, leads: &[f32]) -> Assembly {
         let size = self.odds.size;
-        let join = |laid: Placement, side: Side| {
-            let other = self.beside(laid.cell(), side, cells)?;
-            let [a, b] = [laid.facing(side), other.facing(side.opposite())];
-            let cost = self.scan.cost(a.min(b), a.max(b));
-            Some(Join { pair: [laid, other], sides: [a, b], cost })
-        };
-        let joins_of = |&laid| [Side::Right, Side::Bottom].map(|to| join(laid, to));
-        let joins: Vec<_> = cells.iter().flatten().flat_map(joins_of).flatten().collect();
-        let mut costs: Vec<_> = joins.iter().map(|join| join.cost).collect();
+        let mut assembly = Assembly::new(size, self.scan.pieces(), placements);
+        for seam in assembly.joins_mut() {
+            let [a, b] = seam.sides();
+            seam.cost = self.scan.cost(a.min(b), a.max(b));
+        }
+        let mut costs: Vec<_> = assembly.joins().map(|seam| seam.cost).collect();
         costs.sort_by(f64::total_cmp);
-        let seam = |&Join { pair, sides: [a, b], cost }: &Join| {
-            let is_shown = pair.iter().all(|laid| leads[size.index_of(laid.cell())] >= SURE_LEAD);
-            let fits = cost <= MISFIT * costs[costs.len() / 2];
+        for seam in assembly.joins_mut() {
+            let [a, b] = seam.sides();
+            let is_shown = seam.cells().iter().all(|&cell| leads[size.index_of(cell)] >= SURE_LEAD);
+            let fits = seam.cost <= MISFIT * costs[costs.len() / 2];
             let is_sure = self.joins.sure_mate(a) == Some(b) || (is_shown && fits);
             let rivals = self.joins.mates(a).filter(|&(other, _)| other != b);
             let lead = self.joins.of(a, b) - rivals.map(|(_, odds)| odds).fold(0.0, f32::max);
-            Seam::new(pair, cost, Some(lead.into()), !is_sure)
-        };
-        let placements = cells.iter().flatten().copied().collect();
-        Assembly::new(size, self.scan.pieces(), placements, joins.iter().map(seam).collect())
-            .with_rim(true)
+            seam.lead = Some(lead.into());
+            seam.is_doubtful = !is_sure;
+        }
+        assembly.with_rim(true)
     }
 }
