@@ -218,32 +218,43 @@ impl Assembly {
     /// make a guess, since the other pieces leave it only one place.
     pub fn is_guess(&self) -> bool {
         let laid = self.placements.len();
+        let largest_sure_part = || {
+            let parts = self.sure_parts().filter(|part| self.find(part[0].piece()).is_some());
+            parts.map(|part| part.len()).max().unwrap_or(0)
+        };
         2 * self.joins().filter(|seam| seam.is_doubtful).count() > self.seams.len()
-            || (self.is_whole && laid - self.largest_sure_part() > ((laid + 100) / 200).max(1))
+            || (self.is_whole && laid - largest_sure_part() > ((laid + 100) / 200).max(1))
     }
 
-    /// The number of pieces in the largest component that sure (not doubtful) joins connect, found
-    /// by flood fill. The frame must be full.
-    fn largest_sure_part(&self) -> usize {
-        let mut neighbours = vec![SmallVec::<[usize; 4]>::new(); self.placements.len()];
-        for seam in self.joins().filter(|seam| !seam.is_doubtful) {
-            let [a, b] = seam.cells().map(|cell| self.size.index_of(cell));
-            neighbours[a].push(b);
-            neighbours[b].push(a);
+    /// For each side, by its index, the side that a sure (not doubtful) join of any block connects
+    /// it to.
+    pub(crate) fn sure_mates(&self) -> Vec<Option<PieceSide>> {
+        let mut mates = vec![None; 4 * self.pieces];
+        for [a, b] in self.all_joins().filter(|seam| !seam.is_doubtful).map(Seam::sides) {
+            mates[a.index()] = Some(b);
+            mates[b.index()] = Some(a);
         }
-        let mut is_reached = vec![false; neighbours.len()];
-        let flood = |start| {
-            let mut stack = vec![start];
-            let mut count = 0;
-            while let Some(cell) = stack.pop() {
-                if !std::mem::replace(&mut is_reached[cell], true) {
-                    count += 1;
-                    stack.extend(&neighbours[cell]);
-                }
+        mates
+    }
+
+    /// The connected components of the sure joins in all blocks, by flood fill. A piece without a
+    /// sure join is a component of its own.
+    pub(crate) fn sure_parts(&self) -> impl Iterator<Item = Vec<Placement>> {
+        let mates = self.sure_mates();
+        let mut unseen = vec![None; self.pieces];
+        for laid in self.blocks().flat_map(Self::placements) {
+            unseen[laid.piece()] = Some(laid);
+        }
+        (0..self.pieces).filter_map(move |start| {
+            let mut part = vec![unseen[start].take()?];
+            let mut next = 0;
+            while let Some(&laid) = part.get(next) {
+                let around = Side::ALL.map(|side| mates[laid.facing(side).index()]);
+                part.extend(around.into_iter().filter_map(|mate| unseen[mate?.piece()].take()));
+                next += 1;
             }
-            count
-        };
-        (0..neighbours.len()).map(flood).max().unwrap_or(0)
+            Some(part)
+        })
     }
 
     /// The blocks of pieces that fit together but join nothing in this frame, the largest first.
@@ -259,6 +270,11 @@ impl Assembly {
     /// Every pair of pieces that lie side by side, in reading order.
     pub fn joins(&self) -> impl Iterator<Item = Seam> {
         self.seams.iter().copied()
+    }
+
+    /// The joins of all [`blocks`](Self::blocks).
+    pub(crate) fn all_joins(&self) -> impl Iterator<Item = Seam> {
+        self.blocks().flat_map(Self::joins)
     }
 
     /// How many pieces there are, laid or not.

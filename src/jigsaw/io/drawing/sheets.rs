@@ -97,7 +97,7 @@ impl Sheets {
         }
 
         // Lines and labels go last, so that no tab covers one.
-        let doubts = assembly.blocks().flat_map(Assembly::joins).filter(|seam| seam.is_doubtful());
+        let doubts = assembly.all_joins().filter(|seam| seam.is_doubtful());
         for at in doubts.flat_map(|seam| seam.sides()).filter(|at| at.piece() < pieces.len()) {
             page.doubt(&pieces[at.piece()][at.side() as usize], motion(at.piece()));
         }

@@ -46,7 +46,7 @@ impl<'a> Arrangement<'a> {
                 poses[laid.piece()] = Some(Pose::new(scan, laid, corners));
             }
         }
-        settle(&mut poses, assembly.blocks().flat_map(Assembly::joins));
+        settle(&mut poses, assembly);
 
         let mut shelves = shelves.unwrap_or_default();
         let mut left_over = |piece| {

@@ -5,7 +5,7 @@
 //! relaxation).
 
 use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
-use crate::jigsaw::measured::{Outline, Scan, Seam, is_closed};
+use crate::jigsaw::measured::{Assembly, Outline, Scan, is_closed};
 use crate::jigsaw::model::{Placement, Side};
 use crate::{Cell, Size};
 
@@ -61,6 +61,7 @@ impl Grid {
 /// side faces after the piece is turned.
 #[derive(Clone, Debug)]
 pub(super) struct Pose<'a> {
+    laid: Placement,
     sides: [(&'a Outline, Motion); 4],
     landmarks: [[Point; LANDMARKS]; 4],
     settled: Motion,
@@ -82,7 +83,7 @@ impl<'a> Pose<'a> {
         let landmarks = sides.map(|(outline, motion)| {
             resample(&outline.trace().map(|point| motion.apply(point)).collect::<Vec<_>>())
         });
-        Self { sides, landmarks, settled: Motion::NONE }
+        Self { laid, sides, landmarks, settled: Motion::NONE }
     }
 
     pub(super) fn side(&self, side: Side) -> impl Iterator<Item = Point> {
@@ -106,24 +107,18 @@ fn outline(scan: &Scan, laid: Placement, side: Side) -> &Outline {
 }
 
 /// Refines `poses`, which are indexed by piece, by repeatedly aligning each piece with the
-/// neighbours that sure (not doubtful) `joins` connect it to.
-pub(super) fn settle(poses: &mut [Option<Pose<'_>>], joins: impl Iterator<Item = Seam>) {
-    let mut neighbours = vec![[None; 4]; poses.len()];
-    for seam in joins.filter(|seam| !seam.is_doubtful()) {
-        let [first, second] = seam.placements();
-        let across = seam.sides()[0].side().turned(first.turns());
-        if first.piece().max(second.piece()) < poses.len() {
-            neighbours[first.piece()][across as usize] = Some(second.piece());
-            neighbours[second.piece()][across.opposite() as usize] = Some(first.piece());
-        }
-    }
-    let (mut from, mut to) = (Vec::new(), Vec::new());
-    for piece in (0..RELAXATION_SWEEPS).flat_map(|_| 0..neighbours.len()) {
+/// neighbours that the sure (not doubtful) joins of `assembly` connect it to.
+pub(super) fn settle(poses: &mut [Option<Pose<'_>>], assembly: &Assembly) {
+    let mates = assembly.sure_mates();
+    let mut from = Vec::new();
+    let mut to = Vec::new();
+    for piece in std::iter::repeat_n(0..poses.len(), RELAXATION_SWEEPS).flatten() {
         let Some(pose) = &poses[piece] else { continue };
         from.clear();
         to.clear();
-        for (side, other) in Side::ALL.into_iter().zip(neighbours[piece]) {
-            let Some(other) = other.and_then(|other| poses[other].as_ref()) else { continue };
+        for side in Side::ALL {
+            let mate = mates[pose.laid.facing(side).index()];
+            let Some(Some(other)) = mate.and_then(|mate| poses.get(mate.piece())) else { continue };
             from.extend(pose.landmarks[side as usize]);
             let theirs = other.landmarks[side.opposite() as usize].into_iter().rev();
             to.extend(theirs.map(|mark| other.settled.apply(mark)));

@@ -210,7 +210,7 @@ impl Serialize for Assembly {
             stored.other_groups = other_groups;
         } else {
             let has_rim = status != AssemblyStatus::Incomplete;
-            let leads = self.blocks().flat_map(Self::joins).map(Seam::lead).collect();
+            let leads = self.all_joins().map(Seam::lead).collect();
             stored.cells.push(None);
             stored.extension = Some(Extension { has_rim, other_groups, leads });
         }

@@ -42,7 +42,7 @@ impl Scan {
         }
         let mut drawing = Drawing::new(self.unit(), arrangement.frame, arrangement.far_corner());
         poses.iter().zip(colours).for_each(|(pose, colour)| drawing.piece(pose, colour));
-        for seam in assembly.blocks().flat_map(Assembly::joins).filter(|seam| seam.is_doubtful()) {
+        for seam in assembly.all_joins().filter(|seam| seam.is_doubtful()) {
             drawing.doubt(seam, poses);
         }
         // The piece numbers are drawn last, so that no neighbour's tab covers one.

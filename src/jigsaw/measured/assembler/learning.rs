@@ -72,17 +72,14 @@ fn warm_up(
 /// The training examples that `pass` gives: its sure joins, and the mutual best mates among the
 /// sides that are in no sure join.
 fn examples_of(pass: &Pass) -> Vec<[PieceSide; 2]> {
-    let mut examples: Vec<_> = sure_joins(&pass.assembly).map(Seam::sides).collect();
-    let mut is_taken = vec![false; 4 * pass.assembly.pieces()];
-    examples.as_flattened().iter().for_each(|side| is_taken[side.index()] = true);
-    examples.extend(
-        pass.best_buddies.iter().filter(|pair| pair.iter().all(|side| !is_taken[side.index()])),
-    );
-    examples
+    let sure_mates = pass.assembly.sure_mates();
+    let is_free = |side: &PieceSide| sure_mates[side.index()].is_none();
+    let buddies = pass.best_buddies.iter().filter(|pair| pair.iter().all(is_free));
+    sure_joins(&pass.assembly).map(Seam::sides).chain(buddies.copied()).collect()
 }
 
 fn sure_joins(assembly: &Assembly) -> impl Iterator<Item = Seam> {
-    assembly.blocks().flat_map(Assembly::joins).filter(|seam| !seam.is_doubtful())
+    assembly.all_joins().filter(|seam| !seam.is_doubtful())
 }
 
 fn merit_of(assembly: &Assembly) -> (bool, usize) {

@@ -9,7 +9,7 @@
 use super::registration::{Pieces, poses};
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
-use crate::jigsaw::model::{PieceSide, Placement, Side};
+use crate::jigsaw::model::{PieceSide, Placement};
 use crate::{Cell, Size, Stop};
 
 /// The scale of the tail of false matches is estimated from this many of the best scores.
@@ -116,14 +116,9 @@ impl CellOdds {
     /// Pools the evidence within each segment, which is a group of pieces connected by sure joins:
     /// each pose gets the odds of the whole segment moved there rigidly. In case a join is wrong, a
     /// pose keeps at least its own odds less those of one sure join.
-    pub(super) fn pool(
-        &mut self,
-        assembly: &Assembly,
-        joins: &JoinOdds,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn pool(&mut self, assembly: &Assembly, meter: &mut Meter) -> Result<(), Stop> {
         let size = self.size;
-        for segment in segments(assembly, joins).into_iter().filter(|pieces| pieces.len() > 1) {
+        for segment in assembly.sure_parts().filter(|pieces| pieces.len() > 1) {
             let first = segment[0];
             let mut totals = Vec::new();
             for pose in poses(first.piece(), size) {
@@ -148,26 +143,6 @@ impl CellOdds {
         }
         Ok(())
     }
-}
-
-/// The connected components of the sure joins, by flood fill.
-fn segments(assembly: &Assembly, joins: &JoinOdds) -> Vec<Vec<Placement>> {
-    let mut unseen = vec![None; assembly.pieces()];
-    for laid in assembly.blocks().flat_map(Assembly::placements) {
-        unseen[laid.piece()] = Some(laid);
-    }
-    let mut segments = Vec::new();
-    for start in 0..unseen.len() {
-        let mut segment = Vec::from_iter(unseen[start].take());
-        let mut next = 0;
-        while let Some(&laid) = segment.get(next) {
-            let mates = Side::ALL.map(|side| joins.sure_mate(laid.facing(side)));
-            segment.extend(mates.into_iter().filter_map(|mate| unseen[mate?.piece()].take()));
-            next += 1;
-        }
-        segments.push(segment);
-    }
-    segments
 }
 
 /// The placement of `laid` after the rigid motion that takes `from` to `to`, or `None` if that
@@ -198,11 +173,7 @@ impl JoinOdds {
         size: Size,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let seams = || assembly.into_iter().flat_map(Assembly::blocks).flat_map(Assembly::joins);
-        let mut sure_mates = vec![None; 4 * scan.pieces()];
-        for [a, b] in seams().filter(|seam| !seam.is_doubtful()).map(|seam| seam.sides()) {
-            (sure_mates[a.index()], sure_mates[b.index()]) = (Some(b), Some(a));
-        }
+        let sure_mates = assembly.map_or(vec![None; 4 * scan.pieces()], Assembly::sure_mates);
         let is_open = |side: &PieceSide| !scan.is_flat(*side) && sure_mates[side.index()].is_none();
         let open: Vec<_> = (0..sure_mates.len()).map(PieceSide::at).filter(is_open).collect();
         let mut mates = vec![Vec::new(); sure_mates.len()];
@@ -223,7 +194,8 @@ impl JoinOdds {
             }
             list.extend(sure.map(|mate| (mate, SURE_JOIN_ODDS)));
         }
-        for [a, b] in seams().filter(|seam| seam.is_doubtful()).map(|seam| seam.sides()) {
+        let seams = assembly.into_iter().flat_map(Assembly::all_joins);
+        for [a, b] in seams.filter(|seam| seam.is_doubtful()).map(|seam| seam.sides()) {
             mates[a.index()].push((b, weight * GUESSED_JOIN_ODDS));
             mates[b.index()].push((a, weight * GUESSED_JOIN_ODDS));
         }

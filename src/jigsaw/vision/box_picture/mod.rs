@@ -109,7 +109,7 @@ fn lay_on_picture(
     let by_joins = by_joins.filter(|_| 2 * scan.pieces() >= grid.size.area());
     let joins = JoinOdds::new(scan, by_joins, grid.size, meter)?;
     if let Some(assembly) = by_joins {
-        odds.pool(assembly, &joins, meter)?;
+        odds.pool(assembly, meter)?;
     }
 
     let assembly = Placer { scan, odds, joins }.place(rules.complete, meter)?;
