@@ -73,11 +73,11 @@ impl Sheets {
     ) -> Result<Image, SheetsError> {
         let arrangement = Arrangement::new(self.scan(), assembly);
         let pieces = self.scan().outlines();
-        let (keys, far_corner) = place_keys(self, arrangement.far_corner());
+        let (keys, far_corner) = place_keys(self, arrangement.far_corner);
         let mut page = Page::new(self.span(), far_corner);
         let motion = |piece: usize| match assembly.find(piece).filter(|_| backdrop.is_some()) {
             Some(laid) => into_cell(&pieces[piece], laid, assembly.size(), arrangement.frame),
-            None => arrangement.motion(piece),
+            None => arrangement.poses[piece].motion(),
         };
         if let Some(picture) = backdrop {
             page.backdrop(picture, arrangement.frame);

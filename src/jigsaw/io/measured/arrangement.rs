@@ -1,8 +1,8 @@
 //! Where to draw each piece of an assembly: the main block, the other blocks below it, and then the
 //! pieces that are left over.
 
-use super::poses::{Grid, Pose, settle};
-use crate::jigsaw::measured::plane::{Motion, Point};
+use super::poses::{Grid, Pose, known, settle};
+use crate::jigsaw::measured::plane::Point;
 use crate::jigsaw::measured::{Assembly, Scan};
 use crate::jigsaw::model::Placement;
 
@@ -17,11 +17,11 @@ const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point
 #[derive(Debug)]
 pub(crate) struct Arrangement<'a> {
     /// The pose of each piece, indexed by piece number.
-    pub(super) poses: Vec<Pose<'a>>,
+    pub(crate) poses: Vec<Pose<'a>>,
     /// The bottom right corner of the main block.
     pub(crate) frame: Point,
     /// The bottom right corner of the whole drawing.
-    far_corner: Point,
+    pub(crate) far_corner: Point,
 }
 
 impl<'a> Arrangement<'a> {
@@ -31,50 +31,34 @@ impl<'a> Arrangement<'a> {
         let pieces = scan.outlines().len();
         let unit = scan.unit();
         let mut poses = vec![None; pieces];
-        let mut shelves: Option<Shelves> = None;
-        for block in assembly.blocks() {
-            let placements: Vec<_> =
-                block.placements().filter(|laid| laid.piece() < pieces).collect();
-            let grid = Grid::new(scan, block.size(), &placements);
-            let origin =
-                shelves.as_mut().map_or(Point::ZERO, |shelves| shelves.place(grid.far_corner()));
-            shelves.get_or_insert_with(|| {
-                Shelves::below(grid.far_corner(), unit, pieces - placements.len())
-            });
-            for laid in placements {
+        let main = Grid::new(scan, assembly);
+        let frame = main.far_corner();
+        let mut shelves = Shelves::below(frame, unit, pieces - known(scan, assembly).count());
+        let mut pose_block = |block, grid: Grid, origin: Point| {
+            for laid in known(scan, block) {
                 let corners = grid.corners(laid.cell()).map(|corner| origin + corner);
                 poses[laid.piece()] = Some(Pose::new(scan, laid, corners));
             }
+        };
+        pose_block(assembly, main, Point::ZERO);
+        for block in assembly.other_groups() {
+            let grid = Grid::new(scan, block);
+            let origin = shelves.place(grid.far_corner());
+            pose_block(block, grid, origin);
         }
         settle(&mut poses, assembly);
 
-        let mut shelves = shelves.unwrap_or_default();
         let mut left_over = |piece| {
             let origin = shelves.place(SQUARE[2] * unit);
             Pose::new(scan, Placement::new((0, 0), piece, 0), SQUARE.map(|at| origin + at * unit))
         };
-        let poses = (0..)
-            .zip(poses)
-            .map(|(piece, pose)| pose.unwrap_or_else(|| left_over(piece)))
-            .collect();
-        Self { poses, frame: shelves.frame, far_corner: shelves.far_corner }
-    }
-
-    /// The rigid motion from the traced coordinates of `piece` to its place in the drawing. It is
-    /// meaningful only if the piece's four sides were traced in one coordinate system.
-    pub(crate) fn motion(&self, piece: usize) -> Motion {
-        self.poses[piece].motion()
-    }
-
-    pub(crate) const fn far_corner(&self) -> Point {
-        self.far_corner
+        let poses = (0..).zip(poses).map(|(piece, pose)| pose.unwrap_or_else(|| left_over(piece)));
+        Self { poses: poses.collect(), frame, far_corner: shelves.far_corner }
     }
 }
 
 /// Shelf packing: rectangles go from left to right in rows below the frame.
-#[derive(Default)]
 struct Shelves {
-    frame: Point,
     gap: f64,
     width: f64,
     /// The top left corner of the free space in the last row.
@@ -85,7 +69,7 @@ struct Shelves {
 impl Shelves {
     fn below(frame: Point, unit: f64, pieces: usize) -> Self {
         let width = frame.re.max(unit * MIN_ROW.max((1.0 + GAP) * (pieces as f64).sqrt()));
-        Self { frame, gap: GAP * unit, width, next: Point::new(0.0, frame.im), far_corner: frame }
+        Self { gap: GAP * unit, width, next: Point::new(0.0, frame.im), far_corner: frame }
     }
 
     /// Reserves room for a rectangle of `size`, starting a new row if need be, and returns its top

@@ -4,10 +4,10 @@
 //! its cell of a grid, and is then repeatedly aligned with all its neighbours (Gauss-Seidel
 //! relaxation).
 
+use crate::Cell;
 use crate::jigsaw::measured::plane::{Motion, Point, mean, resample};
 use crate::jigsaw::measured::{Assembly, Outline, Scan, is_closed};
 use crate::jigsaw::model::{Placement, Side};
-use crate::{Cell, Size};
 
 /// How many times each piece is aligned with its neighbours.
 const RELAXATION_SWEEPS: usize = 16;
@@ -24,10 +24,10 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub(super) fn new(scan: &Scan, size: Size, placements: &[Placement]) -> Self {
+    pub(super) fn new(scan: &Scan, block: &Assembly) -> Self {
         let lines = |count: usize, line_of: fn(Cell) -> usize, side: Side| {
             let mut spans = vec![(0.0, 0_u32); count];
-            for &laid in placements {
+            for laid in known(scan, block) {
                 let (sum, sides) = &mut spans[line_of(laid.cell())];
                 let span = |side| outline(scan, laid, side).span();
                 *sum += span(side) + span(side.opposite());
@@ -39,8 +39,8 @@ impl Grid {
             lines
         };
         Self {
-            columns: lines(size.width(), Cell::x, Side::Top),
-            rows: lines(size.height(), Cell::y, Side::Left),
+            columns: lines(block.size().width(), Cell::x, Side::Top),
+            rows: lines(block.size().height(), Cell::y, Side::Left),
         }
     }
 
@@ -60,7 +60,7 @@ impl Grid {
 /// The position of a piece in the drawing. Its arrays are indexed by the direction in which each
 /// side faces after the piece is turned.
 #[derive(Clone, Debug)]
-pub(super) struct Pose<'a> {
+pub(crate) struct Pose<'a> {
     laid: Placement,
     sides: [(&'a Outline, Motion); 4],
     landmarks: [[Point; LANDMARKS]; 4],
@@ -93,13 +93,18 @@ impl<'a> Pose<'a> {
 
     /// The rigid motion from the traced coordinates of the side that faces up to the drawing. It
     /// applies to the whole piece if all four sides were traced in one coordinate system.
-    pub(super) fn motion(&self) -> Motion {
+    pub(crate) fn motion(&self) -> Motion {
         self.sides[0].1.then(self.settled)
     }
 
     pub(super) fn centre(&self) -> Point {
         self.settled.apply(mean(&self.landmarks.map(|landmarks| landmarks[0])))
     }
+}
+
+/// The placements of `block`, without those of pieces that `scan` does not have.
+pub(super) fn known(scan: &Scan, block: &Assembly) -> impl Iterator<Item = Placement> {
+    block.placements().filter(|laid| laid.piece() < scan.outlines().len())
 }
 
 fn outline(scan: &Scan, laid: Placement, side: Side) -> &Outline {

@@ -40,7 +40,7 @@ impl Scan {
                 *colour = CARD[(laid.cell().x() + laid.cell().y()) % 2];
             }
         }
-        let mut drawing = Drawing::new(self.unit(), arrangement.frame, arrangement.far_corner());
+        let mut drawing = Drawing::new(self.unit(), arrangement.frame, arrangement.far_corner);
         poses.iter().zip(colours).for_each(|(pose, colour)| drawing.piece(pose, colour));
         for seam in assembly.all_joins().filter(|seam| seam.is_doubtful()) {
             drawing.doubt(seam, poses);
