@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use anyhow::{Context, Result};
-use gridplay::jigsaw::{Assembly, AssemblyStatus, Scan, Seam};
+use anyhow::{Context, Result, anyhow};
+use gridplay::jigsaw::{Assembly, AssemblyStatus, BoxError, Scan, Seam};
 use gridplay::{Never, Outcome, Stop};
 use serde::Serialize;
 
@@ -16,8 +16,8 @@ const DOUBTS_SHOWN: usize = 20;
 
 pub struct MeasuredAnswer<'a> {
     limit: Option<Stop>,
-    /// The best assembly found; `None` if the search was stopped before it laid a piece.
-    assembly: Option<Assembly>,
+    /// The best assembly found, or why there is none.
+    assembly: Result<Assembly, String>,
     /// The outlines for `--svg`. Tiles have none.
     scan: Option<&'a Scan>,
 }
@@ -25,7 +25,13 @@ pub struct MeasuredAnswer<'a> {
 impl<'a> MeasuredAnswer<'a> {
     pub fn new(outcome: Outcome<Assembly, Never>) -> Self {
         let limit = outcome.stopped().filter(|&stop| stop != Stop::GaveUp);
-        Self { limit, assembly: outcome.best(), scan: None }
+        let assembly = outcome.best().ok_or_else(|| "no piece was laid".to_owned());
+        Self { limit, assembly, scan: None }
+    }
+
+    /// The answer for pieces that the picture on the box does not show.
+    pub fn not_on_box(error: BoxError) -> Self {
+        Self { limit: None, assembly: Err(error.to_string()), scan: None }
     }
 
     pub fn drawn_with(self, scan: &'a Scan) -> Self {
@@ -34,36 +40,37 @@ impl<'a> MeasuredAnswer<'a> {
 
     /// The assembly to draw, or an error if no piece was laid.
     pub fn assembly(&self) -> Result<&Assembly> {
-        self.assembly.as_ref().context("there is nothing to draw, as no piece was laid")
+        self.assembly.as_ref().map_err(|why| anyhow!("there is nothing to draw, as {why}"))
     }
 
     /// The assembly's status; `None` if a limit stopped the search.
     fn status(&self) -> Option<AssemblyStatus> {
-        self.assembly.as_ref().filter(|_| self.limit.is_none()).map(Assembly::status)
+        let status = self.assembly.as_ref().map_or(AssemblyStatus::Incomplete, Assembly::status);
+        self.limit.is_none().then_some(status)
     }
 
     /// Why a search that has finished left the puzzle incomplete.
     fn reason(&self) -> Option<String> {
-        let assembly =
-            self.assembly.as_ref().filter(|_| self.status() == Some(AssemblyStatus::Incomplete))?;
-        Some(match assembly.size().area() - assembly.placements().count() {
-            0 => "the rim is not all flat, so pieces may be missing beyond it".to_owned(),
-            1 => "no piece fits 1 cell".to_owned(),
-            holes => format!("no piece fits {holes} cells"),
+        let holes = self.assembly.as_ref().map(|it| it.size().area() - it.placements().count());
+        (self.status()? == AssemblyStatus::Incomplete).then(|| match holes {
+            Ok(0) => "the rim is not all flat, so pieces may be missing beyond it".to_owned(),
+            Ok(1) => "no piece fits 1 cell".to_owned(),
+            Ok(holes) => format!("no piece fits {holes} cells"),
+            Err(why) => why.clone(),
         })
     }
 }
 
 impl Answer for MeasuredAnswer<'_> {
     fn headline(&self) -> String {
-        let is_guess = self.assembly.as_ref().is_some_and(Assembly::is_guess);
+        let is_guess = self.assembly.as_ref().is_ok_and(Assembly::is_guess);
         let verdict = match (self.limit, self.reason()) {
             (Some(limit), _) => format!("Stopped, as {limit}"),
             (None, Some(reason)) => format!("Incomplete, as {reason}"),
             (None, None) if is_guess => "Uncertain, as the frame was filled by guessing".to_owned(),
             (None, None) => "Solved".to_owned(),
         };
-        let Some(assembly) = &self.assembly else { return verdict };
+        let Ok(assembly) = &self.assembly else { return verdict };
         let laid = assembly.placements().count();
         let pieces = laid + assembly.unplaced().count();
         format!(
@@ -74,7 +81,7 @@ impl Answer for MeasuredAnswer<'_> {
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        let Some(assembly) = &self.assembly else { return Ok(()) };
+        let Ok(assembly) = &self.assembly else { return Ok(()) };
         writeln!(out, "{assembly}")?;
         let grouped = assembly.other_groups().iter().flat_map(Assembly::placements);
         let grouped: HashSet<_> = grouped.map(|laid| laid.piece()).collect();
@@ -96,7 +103,7 @@ impl Answer for MeasuredAnswer<'_> {
             Some(AssemblyStatus::Uncertain) => "uncertain",
             Some(_) => "incomplete",
         };
-        let rest = self.assembly.as_ref().map(|assembly| AssemblyJson {
+        let rest = self.assembly.as_ref().ok().map(|assembly| AssemblyJson {
             guess: assembly.is_guess(),
             matched: assembly.joins().count(),
             left_over: assembly.unplaced().collect(),
@@ -107,8 +114,8 @@ impl Answer for MeasuredAnswer<'_> {
     }
 
     fn svg(&self) -> Result<String> {
-        let scan = self.scan.context("tiles have no outlines to draw; use --png")?;
-        Ok(scan.to_svg(self.assembly()?))
+        let assembly = self.assembly()?;
+        Ok(self.scan.context("tiles have no outlines to draw; use --png")?.to_svg(assembly))
     }
 }
 

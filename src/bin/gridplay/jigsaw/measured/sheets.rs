@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use gridplay::jigsaw::{
     Advice, Assembler, Assembly, Border, BoxError, EdgeCost, Image, Sheet, Sheets, SheetsError,
     StrayKind, Tracer,
@@ -15,7 +15,7 @@ use super::answer::MeasuredAnswer;
 use super::assemble::{check_border, configure, show_progress};
 use crate::jigsaw::images::ImageFile;
 use crate::jigsaw::solve::Solve;
-use crate::output::{Answer, Json, print_notes};
+use crate::output::{Answer, print_notes};
 use crate::progress::Progress;
 
 /// At most this many of an image's strays (objects that are not whole pieces) get their own note.
@@ -42,24 +42,20 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
         Some(picture) => assembler.assemble_on_box_with_progress(&sheets, picture, progress),
         None => Ok(assembler.assemble_with_progress(scan, progress)?),
     };
-    let answer = match outcome {
-        Ok(outcome) => {
-            let gave_up = outcome.stopped() == Some(Stop::GaveUp);
-            let assembled = MeasuredAnswer::new(outcome).drawn_with(scan);
-            // An incomplete puzzle needs no advice if every piece that was given has been placed.
-            let has_failed = |found: &Assembly| found.is_guess() || found.unplaced().count() > 0;
-            let needs_advice = gave_up && assembled.assembly().is_ok_and(has_failed);
-            let mut advice = if needs_advice { sheets.advice() } else { Vec::new() };
-            advice.retain(|&advice| picture.is_none() || advice != Advice::Box);
-            SheetsAnswer { assembled: Ok(assembled), sheets: &sheets, names, advice }
-        }
-        Err(error @ BoxError::OtherPicture) => {
-            SheetsAnswer { assembled: Err(error), sheets: &sheets, names, advice: Vec::new() }
-        }
+    let gave_up = outcome.as_ref().is_ok_and(|outcome| outcome.stopped() == Some(Stop::GaveUp));
+    let assembled = match outcome {
+        Ok(outcome) => MeasuredAnswer::new(outcome).drawn_with(scan),
+        Err(error @ BoxError::OtherPicture) => MeasuredAnswer::not_on_box(error),
         Err(error) => return Err(error.into()),
     };
+    // An incomplete puzzle needs no advice if every piece that was given has been placed.
+    let has_failed = |found: &Assembly| found.is_guess() || found.unplaced().count() > 0;
+    let needs_advice = gave_up && assembled.assembly().is_ok_and(has_failed);
+    let mut advice = if needs_advice { sheets.advice() } else { Vec::new() };
+    advice.retain(|&advice| picture.is_none() || advice != Advice::Box);
+    let answer = SheetsAnswer { assembled, sheets: &sheets, names, advice };
     let printed = options.output.print(&answer);
-    let drawing = || draw(&sheets, answer.assembled()?.assembly()?, picture.as_ref(), &files);
+    let drawing = || draw(&sheets, answer.assembled.assembly()?, picture.as_ref(), &files);
     options.images.write_png(drawing).and(printed)
 }
 
@@ -136,24 +132,16 @@ fn draw(
 }
 
 struct SheetsAnswer<'a> {
-    assembled: Result<MeasuredAnswer<'a>, BoxError>,
+    assembled: MeasuredAnswer<'a>,
     sheets: &'a Sheets,
     names: Vec<String>,
     advice: Vec<Advice>,
 }
 
-impl SheetsAnswer<'_> {
-    fn assembled(&self) -> Result<&MeasuredAnswer<'_>> {
-        self.assembled.as_ref().map_err(|error| anyhow!("there is nothing to draw, as {error}"))
-    }
-}
-
 #[derive(Serialize)]
 struct SheetsJson<T> {
     #[serde(flatten)]
-    assembled: Option<T>,
-    #[serde(flatten)]
-    not_on_box: Option<Json<()>>,
+    assembled: T,
     sources: Vec<[usize; 3]>,
     strays: Vec<StrayJson>,
     advice: Vec<String>,
@@ -167,11 +155,11 @@ struct StrayJson {
 
 impl Answer for SheetsAnswer<'_> {
     fn headline(&self) -> String {
-        self.assembled.as_ref().map_or_else(|why| format!("Incomplete, as {why}"), Answer::headline)
+        self.assembled.headline()
     }
 
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.assembled.iter().try_for_each(|assembled| assembled.details(out))?;
+        self.assembled.details(out)?;
         self.advice.iter().try_for_each(|advice| writeln!(out, "What may help: {advice}"))?;
         let mut first = 0;
         for ((number, name), sheet) in (1..).zip(&self.names).zip(self.sheets.sheets()) {
@@ -193,15 +181,8 @@ impl Answer for SheetsAnswer<'_> {
             let strays = sheet.strays().iter();
             strays.map(move |at| StrayJson { kind: name(at.kind), source: place(image, at.centre) })
         });
-        let reason = self.assembled.as_ref().err().map(ToString::to_string);
         SheetsJson {
-            assembled: self.assembled.as_ref().ok().map(Answer::json),
-            not_on_box: reason.is_some().then_some(Json {
-                status: "incomplete",
-                limit: None,
-                reason,
-                rest: (),
-            }),
+            assembled: self.assembled.json(),
             sources,
             strays: strays.collect(),
             advice: self.advice.iter().map(ToString::to_string).collect(),
@@ -209,7 +190,7 @@ impl Answer for SheetsAnswer<'_> {
     }
 
     fn svg(&self) -> Result<String> {
-        self.assembled()?.svg()
+        self.assembled.svg()
     }
 }
 
