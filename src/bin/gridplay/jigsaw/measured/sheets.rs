@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use gridplay::Stop;
 use gridplay::jigsaw::{
     Advice, Assembler, Assembly, Border, BoxError, EdgeCost, Image, Sheet, Sheets, SheetsError,
     StrayKind, Tracer,
 };
-use gridplay::{Limits, Stop};
 use serde::Serialize;
 
 use super::answer::MeasuredAnswer;
@@ -29,7 +29,14 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
     let picture = options.images.box_picture.as_deref();
     let picture = picture.map(|path| ImageFile::open(path)?.image()).transpose()?;
     let assembler = configure(options, Assembler::new())?;
-    let (sheets, names) = match trace_all(options, &files) {
+    // Tracing and assembly share one deadline, so each call gets the time that is left.
+    let limits = options.limits.of_case(None);
+    let started = Instant::now();
+    let remaining = || match limits.time_limit() {
+        Some(time) => limits.clone().time(time.saturating_sub(started.elapsed())),
+        None => limits.clone(),
+    };
+    let (sheets, names) = match trace_all(&files, || Tracer::new().limits(remaining())) {
         Ok(done) => done,
         Err(error) => {
             return options.output.print(&MeasuredAnswer::new(error.downcast::<Stop>()?.into()));
@@ -37,6 +44,7 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
     };
     let scan = sheets.scan();
     check_border(scan, options.rules.border.map(Border::from))?;
+    let assembler = assembler.limits(remaining());
     let progress = show_progress(scan.pieces());
     let outcome = match &picture {
         Some(picture) => assembler.assemble_on_box_with_progress(&sheets, picture, progress),
@@ -61,13 +69,7 @@ pub fn run(options: &Solve, first: ImageFile) -> Result<()> {
 
 /// Traces every page of `files`, with one image in memory at a time, and prints notes on what was
 /// left out. Returns the sheets, and a name for each.
-fn trace_all(options: &Solve, files: &[ImageFile]) -> Result<(Sheets, Vec<String>)> {
-    let limits = options.limits.of_case(None);
-    let started = Instant::now();
-    let tracer = || {
-        let time_left = limits.time_limit().map(|time| time.saturating_sub(started.elapsed()));
-        Tracer::new().limits(time_left.into_iter().fold(limits.clone(), Limits::time))
-    };
+fn trace_all(files: &[ImageFile], tracer: impl Fn() -> Tracer) -> Result<(Sheets, Vec<String>)> {
     let bar = Progress::bar();
     let mut sheets = Vec::new();
     let mut names = Vec::new();
