@@ -86,12 +86,16 @@ impl Drawing {
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
+        // A cost is shown in single precision, unless it is a forced join's, which overflows that.
+        let cost = match seam.cost() as f32 {
+            f32::INFINITY => format!("{:e}", seam.cost()),
+            cost => cost.to_string(),
+        };
         for (laid, side) in seam.placements().into_iter().zip(seam.sides()) {
             let Some(pose) = poses.get(laid.piece()) else { continue };
             let points = self.points(pose.side(side.side().turned(laid.turns())));
             self.svg.add(format_args!(
-                r#"<polyline class="doubtful" points="{points}" fill="none" stroke="{DOUBT}" stroke-width="2.5" stroke-linejoin="round"><title>cost {}</title></polyline>"#,
-                seam.cost() as f32
+                r#"<polyline class="doubtful" points="{points}" fill="none" stroke="{DOUBT}" stroke-width="2.5" stroke-linejoin="round"><title>cost {cost}</title></polyline>"#
             ));
         }
     }

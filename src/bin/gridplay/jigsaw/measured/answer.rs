@@ -148,7 +148,11 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
-        let cost = seam.cost() as f32;
+        // A cost is shown in single precision, unless it is a forced join's, which overflows that.
+        let cost = match seam.cost() as f32 {
+            f32::INFINITY => format!("{:e}", seam.cost()),
+            cost => cost.to_string(),
+        };
         let lead = lead(seam);
         writeln!(out, "Doubtful: pieces {a} and {b}, cost {cost}, lead {lead:.1}")?;
     }
