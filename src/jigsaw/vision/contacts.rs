@@ -75,6 +75,8 @@ pub(super) fn cut(
         meter.poll(4 * a)?;
         let cost = |(b, to)| Some((cut_cost(from, to, span)?, [a, b]));
         pairs.extend(cusps[..a].iter().enumerate().filter_map(cost));
+        // The pairs count twice, for the list's spare capacity and the sort's buffer.
+        meter.check_fits(size_of_val(&cusps[..]) + 2 * size_of_val(&pairs[..]))?;
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut parted = None;

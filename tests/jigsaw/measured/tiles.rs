@@ -140,6 +140,17 @@ fn any_side_from_two_pixels_has_finite_costs_and_mirrored_descriptors() {
 }
 
 #[test]
+fn the_models_of_the_sides_count_against_the_memory_limit() {
+    // The eight sides of 400 pixels take 19 kB each, and the search under 10 kB.
+    let tiles = Tiles::new(Image::from_grey((800, 400), &vec![0; 320_000]).unwrap(), 400).unwrap();
+    let is_refused = |bytes| {
+        let outcome = Assembler::new().limits(Limits::new().memory(bytes)).assemble(&tiles);
+        outcome.unwrap().stopped() == Some(Stop::Memory)
+    };
+    assert!(is_refused(100_000) && !is_refused(200_000));
+}
+
+#[test]
 fn refuses_tiles_that_do_not_make_the_image() {
     let cut = |width, side| {
         Tiles::new(Image::from_grey((width, 6), &vec![0; 6 * width]).unwrap(), side).unwrap_err()

@@ -215,6 +215,10 @@ impl EdgeCost for Tiles {
     }
 
     fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
+        // A side has two predictions, each of at most one pair of runs for every `LANES` pixels.
+        let runs = 2 * self.side.div_ceil(LANES) * size_of::<[Run; 2]>();
+        let model = size_of::<SideModel>() + runs + STRETCHES * size_of::<Colour>();
+        meter.charge(model.saturating_mul(4 * self.pieces()))?;
         if self.models.get().is_none() {
             let models = self.make_models(meter)?;
             self.models.get_or_init(|| models);
