@@ -18,7 +18,7 @@ const SPREAD_SAMPLE: usize = 64;
 pub(super) struct KdTree {
     dimensions: usize,
     /// The caller's id of each point, in the order of the leaves.
-    numbers: Vec<u32>,
+    ids: Vec<u32>,
     /// The points' coordinates, `dimensions` for each point, in the order of the leaves.
     points: Vec<f32>,
     /// The splitting axis and coordinate of each inner node, stored at the middle index of the
@@ -31,39 +31,39 @@ pub(super) struct KdTree {
 type Distance = u32;
 
 impl KdTree {
-    /// Builds the tree over the point ids `numbers`. `point` gives the coordinates for an id.
+    /// Builds the tree over the points with these `ids`. `point` gives the coordinates for an id.
     pub(super) fn new<'a>(
-        mut numbers: Vec<u32>,
+        mut ids: Vec<u32>,
         dimensions: usize,
         point: impl Fn(u32) -> &'a [f32],
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
-        let mut splits = vec![(0, 0.0); numbers.len()];
-        let mut subtrees = vec![(0, numbers.len())];
+        let mut splits = vec![(0, 0.0); ids.len()];
+        let mut subtrees = vec![(0, ids.len())];
         let mut keyed = Vec::new();
         while let Some((start, end)) = subtrees.pop() {
             if end - start <= LEAF_SIZE {
                 continue;
             }
-            let part = &mut numbers[start..end];
+            let part = &mut ids[start..end];
             let middle = start.midpoint(end);
             let axis = widest_axis(part, dimensions, &point);
             keyed.clear();
-            for &number in &*part {
+            for &id in &*part {
                 meter.poll(4)?;
-                keyed.push((point(number)[axis], number));
+                keyed.push((point(id)[axis], id));
             }
             let cut = keyed.select_nth_unstable_by(middle - start, |a, b| a.0.total_cmp(&b.0)).1.0;
-            part.iter_mut().zip(&keyed).for_each(|(number, keyed)| *number = keyed.1);
+            part.iter_mut().zip(&keyed).for_each(|(id, keyed)| *id = keyed.1);
             splits[middle] = (axis as u16, cut);
             subtrees.extend([(start, middle), (middle, end)]);
         }
-        let mut points = Vec::with_capacity(numbers.len() * dimensions);
-        for &number in &numbers {
+        let mut points = Vec::with_capacity(ids.len() * dimensions);
+        for &id in &ids {
             meter.poll(dimensions)?;
-            points.extend_from_slice(point(number));
+            points.extend_from_slice(point(id));
         }
-        Ok(Self { dimensions, numbers, points, splits })
+        Ok(Self { dimensions, ids, points, splits })
     }
 
     /// The ids of `count` approximate nearest neighbours of `query`, in no order. The search
@@ -77,10 +77,10 @@ impl KdTree {
         ties: &mut Random,
     ) -> Vec<u32> {
         let mut seen: Vec<(Distance, u32)> =
-            Vec::with_capacity(effort.min(self.numbers.len()) + LEAF_SIZE);
+            Vec::with_capacity(effort.min(self.ids.len()) + LEAF_SIZE);
         let salt = ties.next_u64() as u32;
-        let mut subtrees = BinaryHeap::from([(Reverse(0), 0, self.numbers.len())]);
-        while let Some((Reverse(away), mut start, mut end)) =
+        let mut subtrees = BinaryHeap::from([(Reverse(0), (0, self.ids.len()))]);
+        while let Some((Reverse(away), (mut start, mut end))) =
             subtrees.pop().filter(|_| seen.len() < effort)
         {
             while end - start > LEAF_SIZE {
@@ -89,21 +89,21 @@ impl KdTree {
                 let beyond = query[usize::from(axis)] - cut;
                 let further = Reverse((f32::from_bits(away) + beyond * beyond).to_bits());
                 if beyond < 0.0 || (beyond == 0.0 && ties.below(2) == 0) {
-                    subtrees.push((further, middle, end));
+                    subtrees.push((further, (middle, end)));
                     end = middle;
                 } else {
-                    subtrees.push((further, start, middle));
+                    subtrees.push((further, (start, middle)));
                     start = middle;
                 }
             }
             let points = self.points[start * self.dimensions..].chunks_exact(self.dimensions);
-            let leaf = self.numbers[start..end].iter().zip(points);
-            seen.extend(leaf.map(|(&number, point)| (distance(query, point), number ^ salt)));
+            let leaf = self.ids[start..end].iter().zip(points);
+            seen.extend(leaf.map(|(&id, point)| (distance(query, point), id ^ salt)));
         }
         if seen.len() > count {
             seen.select_nth_unstable(count);
         }
-        seen.into_iter().take(count).map(|(_, number)| number ^ salt).collect()
+        seen.into_iter().take(count).map(|(_, id)| id ^ salt).collect()
     }
 }
 
@@ -122,7 +122,7 @@ fn distance(a: &[f32], b: &[f32]) -> Distance {
 fn widest_axis<'a>(part: &[u32], dimensions: usize, point: impl Fn(u32) -> &'a [f32]) -> usize {
     let sample = part.iter().step_by(part.len().div_ceil(SPREAD_SAMPLE));
     let spread = |axis: usize| {
-        let values = sample.clone().map(|&number| f64::from(point(number)[axis]));
+        let values = sample.clone().map(|&id| f64::from(point(id)[axis]));
         let mean = values.clone().sum::<f64>() / sample.len() as f64;
         values.map(|value| (value - mean) * (value - mean)).sum::<f64>()
     };

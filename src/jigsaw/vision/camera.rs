@@ -50,7 +50,7 @@ type Parameters = SVector<f64, PARAMETERS>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     centre: Point,
-    /// In pixels.
+    /// The distance from the pinhole to the image plane, in pixels.
     focal_length: f64,
     /// Parameters 0 and 1 are the tangent of the tilt, as a vector towards the far side. 2 and 3
     /// are a small anisotropic stretch, which allows for another lens and for a cropped image. 4 is

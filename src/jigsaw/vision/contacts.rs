@@ -30,6 +30,7 @@ const MAX_CUT: f64 = 0.7;
 /// The height of a tab, in piece widths. A cut that lies within this height and `TAB_HALF_WIDTH` of
 /// a better cut is rejected, because it would sever the touching tab at its neck.
 const TAB_HEIGHT: f64 = 0.4;
+/// Half the width of a tab's neck, in piece widths.
 const TAB_HALF_WIDTH: f64 = 0.13;
 /// The perimeter of a tab, in piece widths. Two cusps that are closer than this along one contour
 /// are not joined, because the cut would sever a free tab.

@@ -144,7 +144,8 @@ impl Contrast {
     /// Applies a 3x3 binomial filter, which suppresses noise and the print's halftone dots.
     fn blur(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let stride = self.stride();
-        let (mut above, mut sums) = (vec![0; stride], vec![0; stride]);
+        let mut above = vec![0; stride];
+        let mut sums = vec![0; stride];
         for y in 0..self.size.height() {
             meter.poll(stride)?;
             let (here, below) = self.values[(y + 1) * stride..].split_at(stride);

@@ -10,6 +10,7 @@ use std::collections::BinaryHeap;
 use super::sampling::interpolate;
 use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
+use crate::jigsaw::model::Side;
 use crate::{Cell, Size};
 
 /// The background is estimated from about this many pixels, whatever the size of the image.
@@ -87,7 +88,8 @@ impl Samples {
     /// support) and their mean colour, or `guess` itself if they are too few.
     fn shift(&self, tile: usize, guess: Colour) -> (usize, Colour) {
         let tolerance = self.tolerance();
-        let (mut support, mut sums) = (0, [0; 3]);
+        let mut support = 0;
+        let mut sums = [0; 3];
         for colour in self.colours[tile].iter().filter(|&&c| difference(c, guess) <= tolerance) {
             support += 1;
             (0..3).for_each(|c| sums[c] += usize::from(colour[c]));
@@ -98,15 +100,15 @@ impl Samples {
 
     /// Propagates a seed colour to all tiles by best-first flood fill. Returns, for each tile, the
     /// number of its samples that are background, and their colour.
-    fn flood(&self, (tile, colour): (usize, Colour)) -> Vec<(usize, Colour)> {
+    fn flood(&self, seed: (usize, Colour)) -> Vec<(usize, Colour)> {
         let mut settled = vec![None; self.tiles.area()];
-        let mut queue = BinaryHeap::from([(0, tile, colour)]);
-        while let Some((_, tile, guess)) = queue.pop() {
+        let mut queue = BinaryHeap::from([(0, seed)]);
+        while let Some((_, (tile, guess))) = queue.pop() {
             if settled[tile].is_none() {
                 let &mut (_, colour) = settled[tile].insert(self.shift(tile, guess));
                 for next in neighbours(self.tiles, tile).filter(|&next| settled[next].is_none()) {
                     let (support, shifted) = self.shift(next, colour);
-                    queue.push((support, next, shifted));
+                    queue.push((support, (next, shifted)));
                 }
             }
         }
@@ -148,8 +150,7 @@ fn difference(a: Colour, b: Colour) -> u8 {
 }
 
 fn neighbours(tiles: Size, tile: usize) -> impl Iterator<Item = usize> + Clone {
-    let (x, y) = tiles.cell_at(tile).into();
-    let around = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)];
-    let inside = around.into_iter().map(Cell::from).filter(move |&cell| tiles.contains(cell));
-    inside.map(move |cell| tiles.index_of(cell))
+    let beside =
+        move |side: Side| Some(tiles.index_of(side.neighbour(tiles.cell_at(tile), tiles)?));
+    [Side::Left, Side::Right, Side::Top, Side::Bottom].into_iter().filter_map(beside)
 }

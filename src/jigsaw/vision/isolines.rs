@@ -62,9 +62,11 @@ impl Walker<'_> {
     /// edge of `start`, keeping the region on the right. Each edge contributes the interpolated
     /// point at which the values cross the threshold.
     fn follow(&mut self, start: usize, meter: &mut Meter) -> Result<Contour, Stop> {
-        let (values, stride) = (self.map.bordered(), self.map.stride());
+        let values = self.map.bordered();
+        let stride = self.map.stride();
         let offsets = STEPS.map(|(x, y)| x + y * stride as isize);
         let step = |pixel: usize, way: usize| pixel.wrapping_add_signed(offsets[way % 4]);
+        // The current edge: a pixel of the region, and the index in `STEPS` of the way out of it.
         let (mut pixel, mut out) = (start, 0);
         let mut points = Vec::new();
         while points.is_empty() || (pixel, out) != (start, 0) {

@@ -49,9 +49,9 @@ fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usi
     let reach = MAX_LOOP.min(count / 2);
     // The coordinates are divided by `width` and stored in separate arrays, so that the compiler
     // vectorises the distance tests.
-    let round = || contour.points().iter().cycle().take(count + reach + 1);
+    let wrapped = contour.points().iter().cycle().take(count + reach + 1);
     let (xs, ys): (Vec<_>, Vec<_>) =
-        round().map(|point| ((point.re / width) as f32, (point.im / width) as f32)).unzip();
+        wrapped.map(|point| ((point.re / width) as f32, (point.im / width) as f32)).unzip();
     let shortcut = |from: usize| {
         meter.poll(reach / 4)?;
         let ahead = from + MIN_LOOP.min(reach + 1)..from + reach + 1;
@@ -78,7 +78,8 @@ fn take_shortcuts(contour: &Contour, shortcuts: &[usize]) -> (Contour, Vec<Conto
         at += shortcuts[at];
     }
     let end = at + count;
-    let (mut rest, mut loops) = (Vec::new(), Vec::new());
+    let mut rest = Vec::new();
+    let mut loops = Vec::new();
     while at < end {
         let steps = shortcuts[at % count];
         rest.push(contour.after(at, 0));

@@ -54,7 +54,8 @@ pub(super) fn shrink(image: &Image, zoom: usize, meter: &mut Meter) -> Result<Im
     let size = Size::new(width / zoom, image.size().height() / zoom);
     let scale = (1_usize << 16).div_ceil(zoom * zoom) as u16;
     let mut pixels = Vec::with_capacity(size.area());
-    let (mut columns, mut squares) = (vec![0_u16; 3 * width], vec![0_u16; 3 * width]);
+    let mut columns = vec![0_u16; 3 * width];
+    let mut squares = vec![0_u16; 3 * width];
     let mut means = vec![[0; 3]; width];
     for band in image.pixels().chunks_exact(width * zoom) {
         meter.poll(band.len())?;
@@ -84,7 +85,8 @@ mod tests {
 
     #[test]
     fn shrinking_gives_the_mean_of_each_square() {
-        let (mut random, size) = (Random::new(1), Size::new(37, 23));
+        let mut random = Random::new(1);
+        let size = Size::new(37, 23);
         let pixels = size.cells().map(|_| [255, random.below(256) as u8, 0]);
         let image = Image::from_pixels(size, pixels.collect());
         for zoom in 2..=16 {

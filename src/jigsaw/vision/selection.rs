@@ -163,7 +163,8 @@ fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidat
     let points: Vec<_> = candidates.iter().map(|at| (place(at), (at.area / usual).ln())).collect();
     let mut plane = Vector3::zeros();
     for _ in (0..8).filter(|_| points.len() >= MIN_CANDIDATES_FOR_TREND) {
-        let (mut normal, mut sums) = (Matrix3::identity(), Vector3::zeros());
+        let mut normal = Matrix3::identity();
+        let mut sums = Vector3::zeros();
         for (place, log_area) in &points {
             let weight = (-((log_area - plane.dot(place)) / AREA_SPREAD).powi(2) / 2.0).exp();
             normal += weight * place * place.transpose();

@@ -85,10 +85,8 @@ fn outlines(
     let outline = |turns: usize| {
         let side = (top + turns) % 4;
         let points = shape.side(side).map(|index| shape.contour.after(index, 0) * zoom);
-        let points = points.map(|point| [point.re, point.im]);
-        let outline =
-            if is_flat(shape, side) { Outline::flat(points) } else { Outline::new(points) };
-        outline.map(|outline| finish(outline, side))
+        let points = points.map(|point| [point.re, point.im]).collect();
+        Outline::checked(is_flat(shape, side), points).map(|outline| finish(outline, side))
     };
     Ok([outline(0)?, outline(1)?, outline(2)?, outline(3)?])
 }

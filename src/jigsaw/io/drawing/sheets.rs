@@ -191,7 +191,8 @@ impl Page {
 
     /// Draws `picture` half faded to white, stretched from the origin to the point `frame`.
     fn backdrop(&mut self, picture: &Image, frame: Point) {
-        let (corner, size) = (self.origin(), frame * self.zoom);
+        let corner = self.origin();
+        let size = frame * self.zoom;
         let across = picture.size().width() as f64 / size.re;
         let down = picture.size().height() as f64 / size.im;
         self.canvas.fill(&rectangle(corner, size), |at| {

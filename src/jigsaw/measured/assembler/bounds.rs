@@ -201,8 +201,8 @@ impl LineCounts {
     fn best_window(&self, size: Size, turns: bool) -> (usize, Ends) {
         let [top, right, bottom, left] = &self.0;
         let [lying, standing] = ways(size, turns).map(|size| {
-            let (across, right, left) = best_span(right, left, size.width() as i32);
-            let (down, bottom, top) = best_span(bottom, top, size.height() as i32);
+            let (across, [right, left]) = best_span(right, left, size.width() as i32);
+            let (down, [bottom, top]) = best_span(bottom, top, size.height() as i32);
             (across + down, [top, right, bottom, left])
         });
         if standing.0 > lying.0 { standing } else { lying }
@@ -220,7 +220,7 @@ fn voted_end(lines: &Lines) -> Option<i32> {
 /// Slides a window of `length` rows or columns along one axis, using prefix sums. Returns the best
 /// score (pieces inside plus flat sides at both ends), and that window's far and near extents.
 /// `far` and `near` count the same lines from opposite directions.
-fn best_span(far: &Lines, near: &Lines, length: i32) -> (usize, i32, i32) {
+fn best_span(far: &Lines, near: &Lines, length: i32) -> (usize, [i32; 2]) {
     let flats = |lines: &Lines, end| lines.get(&end).map_or(0, |&(_, flats)| flats);
     let running = far.iter().scan(0, |sum, (&line, &(pieces, _))| {
         *sum += pieces;
@@ -230,7 +230,8 @@ fn best_span(far: &Lines, near: &Lines, length: i32) -> (usize, i32, i32) {
     let up_to = |end: i32| running.range(..=end).next_back().map_or(0, |(_, &sum)| sum);
     let spans = far.keys().flat_map(|&line| [line, line + length - 1]).map(|end| {
         let near_end = length - 1 - end;
-        (up_to(end) - up_to(end - length) + flats(far, end) + flats(near, near_end), end, near_end)
+        let inside = up_to(end) - up_to(end - length);
+        (inside + flats(far, end) + flats(near, near_end), [end, near_end])
     });
-    spans.max().unwrap_or((0, length - 1, 0))
+    spans.max().unwrap_or((0, [length - 1, 0]))
 }

@@ -1,7 +1,7 @@
 //! Splits an assembly into segments that hold together, by greedy additive edge contraction.
 //!
 //! Each piece starts as a segment. The two segments whose common joins weigh the most in sum are
-//! merged, for as long as that sum rounds a threshold. So several weak joins confirm each other,
+//! merged, for as long as that sum exceeds a threshold. So several weak joins confirm each other,
 //! and one lucky join does not tie two blocks whose other joins are bad.
 
 use std::collections::BinaryHeap;
@@ -100,10 +100,10 @@ impl Segments {
             let [a, b] = join.sides.map(|side| side.piece() as u32);
             borders[a as usize].insert(b, border);
             borders[b as usize].insert(a, border);
-            queue.push((border, a, b));
+            queue.push((border, [a, b]));
         }
         let mut merges = Vec::new();
-        while let Some((border, a, b)) = queue.pop() {
+        while let Some((border, [a, b])) = queue.pop() {
             meter.poll(128)?;
             if border.weight <= threshold || borders[a as usize].get(&b) != Some(&border) {
                 continue;
@@ -119,7 +119,7 @@ impl Segments {
                     known.weight += border.weight;
                     let known = *known;
                     borders[other as usize].insert(kept, known);
-                    queue.push((known, kept, other));
+                    queue.push((known, [kept, other]));
                 }
             }
         }

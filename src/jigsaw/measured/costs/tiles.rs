@@ -48,6 +48,7 @@ const STRETCHES: usize = 7;
 /// The weight of the opponent-colour channels relative to brightness in a descriptor. Hue varies
 /// less than brightness within an object.
 const HUE_WEIGHT: f32 = 4.0;
+/// The number of `f32` values that one vector instruction is expected to process.
 const LANES: usize = 4;
 
 type Colour = [f32; 3];

@@ -186,9 +186,8 @@ impl<'a> Grid<'a> {
     /// A matrix with a row of features for each cell of the picture. The grid is first moved by
     /// `shift`, which is measured in cells.
     fn cells(&self, shift: Point, meter: &mut Meter) -> Result<DMatrix<f32>, Stop> {
-        meter.check_fits(
-            self.size.area().saturating_mul((FEATURES + 4 * BATCH) * size_of::<f32>()),
-        )?;
+        let row_bytes = (FEATURES + 4 * BATCH) * size_of::<f32>();
+        meter.check_fits(self.size.area().saturating_mul(row_bytes))?;
         let pixels = self.picture.size();
         let scaled = |point: Point, by: Point| Point::new(point.re * by.re, point.im * by.im);
         let whole = Point::new(pixels.width() as f64, pixels.height() as f64);

@@ -64,12 +64,11 @@ pub(super) fn fit(
     let best_gap_at = |offset| geometric_mean(mates_at(offset).into_iter().map(|(gap, _)| gap));
     let (coarse, _) = minimise(0.0, COARSE_STEP * unit, best_gap_at);
     let mates = mates_at(coarse);
-    let gap_to_mates_at =
-        |offset| {
-            geometric_mean(sample.iter().zip(&mates).map(|((_, side), &(_, mate))| {
-                wanted(side, offset).distance(&profiles[mate as usize])
-            }))
-        };
+    let gap_to_mates_at = |offset| {
+        let wanted = sample.iter().map(|(_, side)| wanted(side, offset));
+        let mates = mates.iter().map(|&(_, mate)| &profiles[mate as usize]);
+        geometric_mean(wanted.zip(mates).map(|(wanted, mate)| wanted.distance(mate)))
+    };
     let (offset, gap) = minimise(coarse, FINE_STEP * unit, gap_to_mates_at);
     Ok((gap < MAX_GAP_RATIO * best_gap_at(0.0)).then_some(offset))
 }

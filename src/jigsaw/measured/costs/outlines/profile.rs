@@ -26,6 +26,7 @@ const DESCRIPTOR_WAVES: usize = 8;
 /// The number of DCT frequencies of the shape in the features for metric learning. Ten did better
 /// than 8 or 14 on scans of the printed faces of real pieces.
 const FEATURE_WAVES: usize = 10;
+/// The number of `f32` values that one vector instruction is expected to process.
 const LANES: usize = 8;
 
 static COSINES: LazyLock<[[f32; POINTS]; FEATURE_WAVES + 1]> = LazyLock::new(|| {
