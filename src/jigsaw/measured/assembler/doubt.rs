@@ -76,16 +76,16 @@ impl<'a> Judge<'a> {
     /// Fills in the cost and lead of `seam`, a join of the layout, and doubts it unless it is among
     /// the `sure` joins.
     pub(super) fn rate(&self, seam: &mut Seam, sure: &JoinSet) {
-        let sides = seam.sides();
-        seam.cost = self.layout.cost_at(sides[0]).expect("neighbours in a layout are joined");
-        seam.lead = Some(f64::from(self.lead(sides, seam.cost)) / f64::from(NAT));
-        seam.is_doubtful = !sure.has(sides[0]);
+        let join = self.layout.join_at(seam.sides()[0]).expect("neighbours in a layout are joined");
+        seam.cost = join.cost;
+        seam.lead = Some(f64::from(self.lead(join)) / f64::from(NAT));
+        seam.is_doubtful = !sure.has(join.sides[0]);
     }
 
-    /// The margin, in units of 1/[`NAT`] nat, by which the join of `sides` at `cost` beats the best
-    /// competing mate of either side.
-    fn lead(&self, sides: [PieceSide; 2], cost: f64) -> i32 {
-        self.calibration.lead(cost, self.mates.rival_cost(sides, |_, _| true))
+    /// The margin, in units of 1/[`NAT`] nat, by which `join` beats the best competing mate of
+    /// either of its sides.
+    fn lead(&self, join: Join) -> i32 {
+        self.calibration.lead(join.cost, self.mates.rival_cost(join.sides, |_, _| true))
     }
 
     pub(super) fn sure_joins(&self, meter: &mut Meter) -> Result<JoinSet, Stop> {
@@ -100,18 +100,15 @@ impl<'a> Judge<'a> {
             return Ok(sure);
         }
         let is_anchored = self.is_whole && percent >= MIN_ANCHORED_PERCENT;
-        let is_candidate = |join: Join| {
-            sure.has(join.sides[0]) && (is_anchored || self.lead(join.sides, join.cost) > 0)
-        };
+        let is_candidate =
+            |join: Join| sure.has(join.sides[0]) && (is_anchored || self.lead(join) > 0);
         Ok(self.beyond_chance(&self.select(is_candidate)))
     }
 
     /// A cheaper form of [`Self::sure_joins`] that skips elimination, for a search that a limit has
     /// stopped.
     pub(super) fn quickly_sure_joins(&self) -> JoinSet {
-        self.beyond_chance(
-            &self.select(|join| self.has_signal && self.lead(join.sides, join.cost) > 0),
-        )
+        self.beyond_chance(&self.select(|join| self.has_signal && self.lead(join) > 0))
     }
 
     fn select(&self, is_in: impl Fn(Join) -> bool) -> JoinSet {
@@ -171,8 +168,7 @@ impl<'a> Judge<'a> {
         let open = self.joinable.saturating_sub(looped.sides()).max(1);
         let needed = ((open as f64).ln() * f64::from(NAT)) as i32 + LONE_MARGIN;
         self.select(|join| {
-            looped.has(join.sides[0])
-                || (candidates.has(join.sides[0]) && self.lead(join.sides, join.cost) > needed)
+            looped.has(join.sides[0]) || (candidates.has(join.sides[0]) && self.lead(join) > needed)
         })
     }
 }

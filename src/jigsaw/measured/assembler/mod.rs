@@ -137,7 +137,8 @@ impl Assembler {
     }
 
     /// The assembly. It is [`Outcome::Solved`] only if its [`status`](Assembly::status) is. One with
-    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for [`Stop::GaveUp`](crate::Stop::GaveUp).
+    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for
+    /// [`Stop::GaveUp`](crate::Stop::GaveUp).
     ///
     /// A search that a limit stops gives the main block as far as it has got, if it has one.
     ///

@@ -166,6 +166,12 @@ impl PartialAssembly {
         Some(Join { spots: [laid.spot, other.spot], sides, cost })
     }
 
+    /// The join at the side `at`, if it has one.
+    pub(super) fn join_at(&self, at: PieceSide) -> Option<Join> {
+        let laid = self.laid[at.piece()].as_ref()?;
+        self.join(laid, at.side().turned(laid.turns))
+    }
+
     /// The up to two joins that lie on the same grid line as `join` and touch its ends.
     pub(super) fn joins_beside(&self, join: Join) -> impl Iterator<Item = Join> {
         let [from, to] = join.spots;
