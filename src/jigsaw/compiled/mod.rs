@@ -27,4 +27,4 @@ pub(crate) use early_exit::{EarlyExit, ITEM_STEPS};
 pub(crate) use edge_ids::{EdgeId, EdgeIds};
 pub(crate) use frontier::Frontier;
 pub(crate) use puzzle::{Choice, Compiled, PieceType, Unlaid};
-pub(crate) use symmetry::{Pin, SymmetryBreaking, is_same_picture, moved_layout};
+pub(crate) use symmetry::{Pin, SymmetryBreaking};

@@ -7,7 +7,7 @@ use super::early_exit::{EarlyExit, ITEM_STEPS};
 use super::feasibility;
 use super::puzzle::{Choice, Compiled};
 use crate::core::meter::Meter;
-use crate::jigsaw::model::{Layout, Orientation, Orientations, Placement, Puzzle};
+use crate::jigsaw::model::{Orientation, Orientations, Placement, Puzzle};
 use crate::{Cell, Stop};
 
 /// A piece that is fixed in a corner before the search starts, to break the board's symmetry.
@@ -102,38 +102,4 @@ fn corner_pins(compiled: &Compiled, landmark: usize, images: Orientations) -> Ve
     let can_pin = compiled.is_rim_forced && frame.is_rectangle();
     let pins = frame.corners().into_iter().filter(|_| can_pin).flat_map(in_corner);
     pins.filter(faces_out).filter(|pin| is_new(pin.choice.orientation())).map(Some).collect()
-}
-
-/// A copy of `layout` with the whole board rotated or flipped by `board`, which must be a symmetry
-/// of the frame. The puzzle must have no hints.
-pub(crate) fn moved_layout(
-    layout: &Layout,
-    board: Orientation,
-    meter: &mut Meter,
-) -> Result<Layout, Stop> {
-    let mut image = Layout::new(layout.puzzle());
-    for placement in layout.placements() {
-        meter.poll(ITEM_STEPS)?;
-        image.lay(placement.moved(board, layout.size()));
-    }
-    Ok(image)
-}
-
-/// Whether two solutions show the same edges in every cell after some rotation or flip of the whole
-/// board.
-pub(crate) fn is_same_picture(
-    first: &Layout,
-    second: &Layout,
-    meter: &mut Meter,
-) -> Result<bool, Stop> {
-    'boards: for cells in first.overlays(second) {
-        for is_same in cells {
-            meter.poll(ITEM_STEPS)?;
-            if !is_same {
-                continue 'boards;
-            }
-        }
-        return Ok(true);
-    }
-    Ok(false)
 }

@@ -77,16 +77,6 @@ impl Dfs {
         self.begin(&[]);
     }
 
-    /// Runs until the next path reaches the goal depth. Returns `false` if the search is exhausted.
-    pub(super) fn find_next(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
-        loop {
-            match self.run(meter)? {
-                Halt::Paused => {}
-                halt => return Ok(halt == Halt::Found),
-            }
-        }
-    }
-
     /// Pushes the candidates for the next cell on the stack, or an empty list at the goal depth.
     #[inline]
     fn open(&mut self) {

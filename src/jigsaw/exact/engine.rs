@@ -33,6 +33,17 @@ pub(super) trait Engine: Debug + Send + Sync {
     fn fullest(&self) -> &Path;
 }
 
+/// Resumes a search through its pauses, and returns whether it found something before it was
+/// exhausted.
+pub(super) fn finds_next(mut resume: impl FnMut() -> Result<Halt, Stop>) -> Result<bool, Stop> {
+    loop {
+        match resume()? {
+            Halt::Paused => {}
+            halt => return Ok(halt == Halt::Found),
+        }
+    }
+}
+
 /// The work, roughly in nodes, that an engine may do before it pauses. It is at most one node more
 /// than `meter` has left, so that a node limit is noticed promptly.
 pub(super) fn work_quantum(meter: &Meter) -> usize {

@@ -13,7 +13,8 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::sync::Arc;
 
-use super::solver::Solver;
+use super::solve::SolutionSink;
+use super::solver::{Solver, outcome};
 use super::unique_edges;
 use super::workers::Progress;
 use crate::core::meter::Meter;
@@ -145,13 +146,8 @@ impl Solver {
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Option<Hint>, Impossible> {
         let mut misfit = None;
-        match self.find_hint(board, &mut misfit, &mut self.meter(), &mut progress) {
-            Ok(hint) => Outcome::Solved(hint),
-            Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
-            Err(EarlyExit::Stopped(reason)) => {
-                Outcome::Stopped { reason, best: misfit.map(|laid| Some(Hint::Lift(laid))) }
-            }
-        }
+        let hint = self.find_hint(board, &mut misfit, &mut self.meter(), &mut progress);
+        outcome(hint, || misfit.map(|laid| Some(Hint::Lift(laid))))
     }
 
     /// Chooses a target solution and returns the next move towards it. Before any search, it sets
@@ -181,16 +177,11 @@ impl Solver {
             }
         }
         let has_moves = fitting.len() > puzzle.hints().len();
-        let mut solve =
-            |puzzle: &Puzzle, meter: &mut Meter| match self.solve_within(puzzle, meter, progress) {
-                Outcome::Solved(solution) => Ok(solution),
-                Outcome::Unsolvable(reason) => Err(EarlyExit::Unsolvable(reason)),
-                Outcome::Stopped { reason, .. } => Err(EarlyExit::Stopped(reason)),
-            };
-        let target = match solve(&with_hints(puzzle, fitting), meter) {
+        let mut search = self.search(SolutionSink::default(), progress);
+        let target = match search.run(&with_hints(puzzle, fitting), meter) {
             Ok(solution) if has_moves => Target::upright(solution),
             Err(EarlyExit::Unsolvable(_)) if has_moves => {
-                Target::facing(solve(puzzle, meter)?, board, meter)?
+                Target::facing(search.run(puzzle, meter)?, board, meter)?
             }
             solution => Target::facing(solution?, board, meter)?,
         };

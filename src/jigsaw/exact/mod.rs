@@ -1,8 +1,8 @@
 //! The exact solver: backtracking over piece types, with the cells filled in a fixed order.
 //!
-//! `solver` has the options and the public methods, which `solve`, `count` and `enumerate`
-//! implement. `hint` builds on `solve` to help a player. A jigsaw in which each edge has only one
-//! partner needs no search, and is assembled by `unique_edges`. For any other puzzle:
+//! `solver` has the options and the public methods. `solve` looks for one solution or for a second,
+//! `enumerate` lists them all, and `hint` builds on `solve` to help a player. A jigsaw in which each
+//! edge has only one partner is assembled by `unique_edges`, with no search. For any other puzzle:
 //!
 //! 1. `order_selection` ranks the cell orders by successive halving on estimates of their search
 //!    trees' sizes, and `plan` precomputes the constraints on each cell of an order.
@@ -12,7 +12,6 @@
 //! 4. `solve` also spends part of its time on randomised `restarts` on the Luby schedule.
 
 mod batch;
-mod count;
 mod dfs;
 mod engine;
 mod enumerate;

@@ -23,9 +23,9 @@ const SORTED_TOGETHER: usize = 1 << 14;
 /// A sequence of randomised depth-first searches with node limits. Even where a puzzle has many
 /// solutions, one early mistake can trap a single search for hours (a heavy-tailed run time), and
 /// restarting is cheaper than backtracking to that mistake.
-pub(super) struct Restarts {
-    compiled: Arc<Compiled>,
-    rankings: Vec<Ranking>,
+pub(super) struct Restarts<'a> {
+    compiled: &'a Arc<Compiled>,
+    rankings: &'a [Ranking],
     random: Random,
     started: u64,
     /// The running attempt, and the number of nodes that it may still spend.
@@ -34,8 +34,8 @@ pub(super) struct Restarts {
     earlier: Option<Path>,
 }
 
-impl Restarts {
-    pub(super) fn new(compiled: Arc<Compiled>, rankings: Vec<Ranking>, seed: u64) -> Self {
+impl<'a> Restarts<'a> {
+    pub(super) fn new(compiled: &'a Arc<Compiled>, rankings: &'a [Ranking], seed: u64) -> Self {
         let random = Random::new(seed);
         Self { compiled, rankings, random, started: 0, attempt: None, earlier: None }
     }
@@ -76,7 +76,7 @@ impl Restarts {
     }
 
     fn start(&mut self, meter: &mut Meter) -> Result<(), Stop> {
-        let compiled = &self.compiled;
+        let compiled = self.compiled;
         let random = &mut self.random;
         let Ranking { pin, orders, .. } = &self.rankings[random.below(self.rankings.len())];
         // Draw a cell order geometrically: each is 0.7 times as likely as the one ranked before it.

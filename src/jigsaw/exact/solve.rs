@@ -10,13 +10,13 @@ use super::order_selection::Ranking;
 use super::plan::Path;
 use super::restarts::Restarts;
 use super::shard::Shard;
-use super::tasks::{TaskRunner, Tasks};
+use super::tasks::{TaskRunner, Tasks, Worker};
 use super::unique_edges;
-use super::workers::{self, Progress, Worker};
+use super::workers::{self, Progress};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
-use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking, is_same_picture};
-use crate::jigsaw::model::{Layout, Puzzle};
+use crate::jigsaw::compiled::{EarlyExit, ITEM_STEPS, SymmetryBreaking};
+use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Stop};
 
 /// The number of restarts that a small puzzle gets before its cell orders are ranked, which takes
@@ -33,15 +33,23 @@ const BATCH_SHARE: i64 = 8;
 pub(super) struct Search<'a> {
     pub(super) seed: u64,
     pub(super) threads: usize,
-    pub(super) sink: &'a SolutionSink,
+    pub(super) sink: SolutionSink,
     /// The deepest partial solution so far, which is the result if a limit stops the search.
     pub(super) fullest: Option<Path>,
     pub(super) progress: &'a mut dyn FnMut(&Progress),
 }
 
 impl Search<'_> {
-    /// Searches until the sink has all the solutions that it wants, or the tree is exhausted.
-    pub(super) fn run(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<(), EarlyExit> {
+    /// Searches until the sink has all the solutions that it wants, or the tree is exhausted, and
+    /// takes the first solution out of the sink.
+    pub(super) fn run(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Layout, EarlyExit> {
+        match meter.scoped(|meter| self.fill_sink(puzzle, meter)) {
+            Err(exit) if !self.sink.is_full() => Err(exit),
+            _ => self.sink.first.take().ok_or(Impossible::Exhausted.into()),
+        }
+    }
+
+    fn fill_sink(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<(), EarlyExit> {
         let fullest = puzzle.frame().area();
         let nodes = if let Some(only) = unique_edges::assemble(puzzle, meter)? {
             self.sink.add(Some(only), meter)?;
@@ -52,7 +60,7 @@ impl Search<'_> {
                 self.restart_early(&symmetry, meter)?;
             }
             if !self.sink.is_full() {
-                return Ok(self.search_tasks(&symmetry, meter)?);
+                return Ok(self.search_tasks(symmetry, meter)?);
             }
             meter.nodes()
         };
@@ -63,8 +71,8 @@ impl Search<'_> {
     fn restart_early(&mut self, cases: &SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
         let SymmetryBreaking { compiled, pins, .. } = cases;
         meter.check_fits(Restarts::bytes(compiled))?;
-        let rankings = pins.iter().map(|&pin| Ranking::usual(compiled, pin)).collect();
-        let mut restarts = Restarts::new(compiled.clone(), rankings, self.seed);
+        let rankings: Vec<_> = pins.iter().map(|&pin| Ranking::usual(compiled, pin)).collect();
+        let mut restarts = Restarts::new(compiled, &rankings, self.seed);
         let mut ending = Ok(());
         while ending.is_ok() && restarts.finished() < EARLY_RESTARTS && !self.sink.is_full() {
             ending = restarts.run(meter).and_then(|solution| self.sink.add(solution, meter));
@@ -73,22 +81,21 @@ impl Search<'_> {
         ending
     }
 
-    fn search_tasks(&mut self, symmetry: &SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
+    fn search_tasks(&mut self, symmetry: SymmetryBreaking, meter: &mut Meter) -> Result<(), Stop> {
         let tasks = Tasks::new(symmetry, Shard::WHOLE, self.threads, meter)?;
-        let compiled = &symmetry.compiled;
+        let compiled = &tasks.symmetry.compiled;
         let mut seeds = Random::new(self.seed);
-        let rankings: Vec<_> = tasks.cases.iter().map(|case| case.ranking.clone()).collect();
         let finder = |runner| Finder {
             runner,
             credit: HEAD_START * compiled.puzzle.frame().area() as i64,
             share: if Program::suits(compiled) { BATCH_SHARE } else { 1 },
-            restarts: Restarts::new(compiled.clone(), rankings.clone(), seeds.next_u64()),
-            sink: self.sink,
+            restarts: Restarts::new(compiled, &tasks.rankings, seeds.next_u64()),
+            sink: &self.sink,
             early: self.fullest.as_ref(),
         };
         let runners =
             TaskRunner::for_threads(&tasks, self.threads, Restarts::bytes(compiled), meter)?;
-        let mut finders: Vec<_> = runners.map(finder).collect();
+        let mut finders: Vec<_> = runners.into_iter().map(finder).collect();
         let ending = workers::run(&mut finders, &tasks, meter, self.progress);
         let paths = finders.iter().filter_map(Finder::fullest).filter(|_| ending.is_err());
         self.fullest = paths.max_by_key(|path| path.pieces()).cloned();
@@ -106,27 +113,27 @@ struct Finder<'a> {
     credit: i64,
     /// The nodes of credit that the exhaustive search earns for each node that the restarts spend.
     share: i64,
-    restarts: Restarts,
+    restarts: Restarts<'a>,
     sink: &'a SolutionSink,
     /// The deepest path of the restarts that ran before the threads started.
     early: Option<&'a Path>,
 }
 
 impl Worker for Finder<'_> {
-    fn work(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+    fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
         let before = meter.nodes();
         if self.credit > 0 {
             match self.runner.run(meter)? {
                 Halt::Found => self.sink.add(self.runner.solution(), meter)?,
                 Halt::Paused => {}
-                Halt::Exhausted => return Ok(false),
+                Halt::Exhausted => return Ok(Halt::Exhausted),
             }
             self.credit -= (meter.nodes() - before) as i64;
         } else {
             self.sink.add(self.restarts.run(meter)?, meter)?;
             self.credit += self.share * (1 + meter.nodes() - before) as i64;
         }
-        Ok(!self.sink.is_full())
+        Ok(if self.sink.is_full() { Halt::Exhausted } else { Halt::Paused })
     }
 
     fn fullest(&self) -> Option<&Path> {
@@ -141,7 +148,7 @@ pub(super) struct SolutionSink {
     first: OnceLock<Layout>,
     wants_second: bool,
     /// Whether a solution was found that is not a rotation or flip of the first.
-    has_second: AtomicBool,
+    pub(super) has_second: AtomicBool,
 }
 
 impl SolutionSink {
@@ -157,7 +164,7 @@ impl SolutionSink {
         let Some(solution) = solution else { return Ok(()) };
         if let Err(solution) = self.first.set(solution)
             && let Some(first) = self.first.get().filter(|_| self.wants_second)
-            && !is_same_picture(first, &solution, meter)?
+            && !first.is_same_picture_polling(&solution, || meter.poll(ITEM_STEPS))?
         {
             self.has_second.store(true, Ordering::Relaxed);
         }
@@ -167,11 +174,7 @@ impl SolutionSink {
         Ok(())
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.first.get().is_some() && self.wants_second == self.has_second.load(Ordering::Relaxed)
-    }
-
-    pub(super) fn into_first(self) -> Option<Layout> {
-        self.first.into_inner()
     }
 }

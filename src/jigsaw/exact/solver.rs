@@ -1,13 +1,13 @@
 //! The exact solver's public interface: its options and its methods.
 
-use super::count::count;
 use super::enumerate::Solutions;
 use super::shard::Shard;
 use super::solve::{Search, SolutionSink};
-use super::workers::Progress;
+use super::tasks::{TaskRunner, Tasks};
+use super::workers::{self, Progress};
 use crate::core::meter::Meter;
 use crate::core::threads;
-use crate::jigsaw::compiled::EarlyExit;
+use crate::jigsaw::compiled::{EarlyExit, SymmetryBreaking};
 use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Limits, Never, Outcome};
 
@@ -113,28 +113,10 @@ impl Solver {
         puzzle: &Puzzle,
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Layout, Impossible> {
-        self.solve_within(puzzle, &mut self.meter(), &mut progress)
-    }
-
-    pub(super) fn solve_within(
-        &self,
-        puzzle: &Puzzle,
-        meter: &mut Meter,
-        progress: &mut dyn FnMut(&Progress),
-    ) -> Outcome<Layout, Impossible> {
-        let sink = SolutionSink::default();
-        let mut search = self.search(&sink, progress);
-        let ending = meter.scoped(|meter| search.run(puzzle, meter));
-        let fullest = search.fullest;
-        match (sink.into_first(), ending) {
-            (Some(solution), _) => Outcome::Solved(solution),
-            (None, Ok(())) => Outcome::Unsolvable(Impossible::Exhausted),
-            (None, Err(EarlyExit::Unsolvable(reason))) => Outcome::Unsolvable(reason),
-            (None, Err(EarlyExit::Stopped(reason))) => {
-                let best = fullest.map_or_else(|| Layout::new(puzzle), |path| path.layout());
-                Outcome::Stopped { reason, best: Some(best) }
-            }
-        }
+        let mut search = self.search(SolutionSink::default(), &mut progress);
+        outcome(search.run(puzzle, &mut self.meter()), || {
+            Some(search.fullest.map_or_else(|| Layout::new(puzzle), |path| path.layout()))
+        })
     }
 
     /// The number of solutions, which is 0 for an unsolvable puzzle. A search that is stopped gives
@@ -151,13 +133,18 @@ impl Solver {
         mut progress: impl FnMut(&Progress),
     ) -> Outcome<Count, Never> {
         let threads = threads::usable(self.threads);
-        let mut meter = self.meter();
         let mut total = Count::default();
         let mut report = |now: &Progress| {
             total.clone_from(&now.solutions);
             progress(now);
         };
-        match count(puzzle, self.shard, threads, &mut meter, &mut report) {
+        let mut count = |meter: &mut Meter| -> Result<(), EarlyExit> {
+            let symmetry = SymmetryBreaking::new(puzzle, meter)?;
+            let tasks = Tasks::new(symmetry, self.shard, threads, meter)?;
+            let mut runners = TaskRunner::for_threads(&tasks, threads, 0, meter)?;
+            Ok(workers::run(&mut runners, &tasks, meter, &mut report)?)
+        };
+        match count(&mut self.meter()) {
             Ok(()) | Err(EarlyExit::Unsolvable(_)) => Outcome::Solved(total),
             Err(EarlyExit::Stopped(reason)) => Outcome::Stopped { reason, best: Some(total) },
         }
@@ -194,20 +181,14 @@ impl Solver {
         meter: &mut Meter,
         progress: &mut dyn FnMut(&Progress),
     ) -> Outcome<bool, Impossible> {
-        let sink = SolutionSink::second(known);
-        match meter.scoped(|meter| self.search(&sink, progress).run(puzzle, meter)) {
-            _ if sink.is_full() => Outcome::Solved(false),
-            Ok(()) if sink.into_first().is_some() => Outcome::Solved(true),
-            Ok(()) => Outcome::Unsolvable(Impossible::Exhausted),
-            Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
-            Err(EarlyExit::Stopped(stop)) => stop.into(),
-        }
+        let mut search = self.search(SolutionSink::second(known), progress);
+        outcome(search.run(puzzle, meter).map(|_| !search.sink.has_second.into_inner()), || None)
     }
 
     /// A search with this solver's options that puts its solutions in `sink`.
-    fn search<'a>(
+    pub(super) fn search<'a>(
         &self,
-        sink: &'a SolutionSink,
+        sink: SolutionSink,
         progress: &'a mut dyn FnMut(&Progress),
     ) -> Search<'a> {
         let threads = threads::usable(self.threads);
@@ -218,5 +199,17 @@ impl Solver {
 impl Default for Solver {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+/// The outcome of a search that gave `result`. `best` is called only if a limit stopped the search.
+pub(super) fn outcome<S>(
+    result: Result<S, EarlyExit>,
+    best: impl FnOnce() -> Option<S>,
+) -> Outcome<S, Impossible> {
+    match result {
+        Ok(answer) => Outcome::Solved(answer),
+        Err(EarlyExit::Unsolvable(reason)) => Outcome::Unsolvable(reason),
+        Err(EarlyExit::Stopped(reason)) => Outcome::Stopped { reason, best: best() },
     }
 }

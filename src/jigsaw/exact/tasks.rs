@@ -6,13 +6,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::batch::Program;
 use super::dfs::Dfs;
-use super::engine::{Engine, Halt};
+use super::engine::{Engine, Halt, finds_next};
 use super::order_selection::Ranking;
 use super::plan::{Path, Plan, Step};
 use super::shard::Shard;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, SymmetryBreaking};
+use crate::jigsaw::compiled::{CandidateIndex, Choice, SymmetryBreaking};
 use crate::jigsaw::model::Layout;
 
 /// The target number of subtrees for each thread. A round value, large enough that no thread idles
@@ -33,8 +33,7 @@ const SMALL_SEARCH: f64 = 1e5;
 
 /// The search for one case of the symmetry breaking, such as one placement of a fixed corner piece.
 #[derive(Debug)]
-pub(super) struct Case {
-    pub(super) ranking: Ranking,
+struct Case {
     /// The plan for the best-ranked cell order.
     plan: Arc<Plan>,
     program: Option<Arc<Program>>,
@@ -58,25 +57,29 @@ struct Prefixes {
 /// the split depends only on the puzzle and the number of shards, so all shards agree on it.
 #[derive(Debug)]
 pub(super) struct Tasks {
-    compiled: Arc<Compiled>,
+    pub(super) symmetry: SymmetryBreaking,
+    /// The cell orders of each case, best first.
+    pub(super) rankings: Vec<Ranking>,
+    cases: Vec<Case>,
     index: Arc<CandidateIndex>,
-    pub(super) cases: Vec<Case>,
     taken: AtomicUsize,
     finished: AtomicUsize,
 }
 
 impl Tasks {
     pub(super) fn new(
-        SymmetryBreaking { compiled, pins, .. }: &SymmetryBreaking,
+        symmetry: SymmetryBreaking,
         shard: Shard,
         threads: usize,
         meter: &mut Meter,
     ) -> Result<Arc<Self>, Stop> {
+        let SymmetryBreaking { compiled, pins, .. } = &symmetry;
         let plans = pins.len() * compiled.puzzle.frame().area() * size_of::<Step>();
         meter.check_fits(CandidateIndex::bytes(compiled))?;
         let index = Arc::new(CandidateIndex::new(compiled, meter)?);
         meter.charge(index.kept_bytes() + plans)?;
         meter.check_fits(Dfs::bytes(compiled))?;
+        let mut rankings = Vec::new();
         let mut cases = Vec::new();
         for &pin in pins {
             let ranking = Ranking::estimated(compiled, pin, meter)?;
@@ -90,26 +93,12 @@ impl Tasks {
             let program = Program::compile(&plan, meter)?.map(Arc::new);
             let program_bytes = program.as_deref().map_or(0, Program::bytes);
             meter.charge(size_of_val(&prefixes.choices[..]) + program_bytes)?;
-            cases.push(Case { ranking, plan, program, prefixes });
+            rankings.push(ranking);
+            cases.push(Case { plan, program, prefixes });
         }
         let taken = AtomicUsize::new(0);
         let finished = AtomicUsize::new(0);
-        Ok(Arc::new(Self { compiled: compiled.clone(), index, cases, taken, finished }))
-    }
-
-    /// An engine for the case with index `case`: the fast batch search if it is available and fits
-    /// in `bytes`, and otherwise the plain depth-first search.
-    fn engine(
-        &self,
-        case: usize,
-        bytes: usize,
-        meter: &mut Meter,
-    ) -> Result<Box<dyn Engine>, Stop> {
-        let case = &self.cases[case];
-        Ok(match &case.program {
-            Some(program) if program.engine_bytes() <= bytes => program.engine(),
-            _ => Box::new(Dfs::new(&case.plan, &self.index, meter)?),
-        })
+        Ok(Arc::new(Self { symmetry, rankings, cases, index, taken, finished }))
     }
 
     /// Claims the next subtree from the queue, and returns the index of its case and its prefix.
@@ -139,7 +128,7 @@ fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Pre
     for steps in 0..=dfs.plan.steps.len().min(MAX_PREFIX) {
         let mut found = Prefixes { steps, ..Prefixes::default() };
         dfs.begin_prefixes(steps);
-        while dfs.find_next(meter)? {
+        while finds_next(|| dfs.run(meter))? {
             if shard.owns(found.total) {
                 meter.check_fits(3 * size_of_val(&found.choices[..]))?;
                 found.choices.extend(&dfs.choices);
@@ -155,11 +144,21 @@ fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Pre
     Ok(best)
 }
 
+/// One thread's share of an exact search.
+pub(super) trait Worker: Send {
+    /// Searches for one work quantum, or up to the next solution that the caller is to count or
+    /// list. Returns [`Halt::Exhausted`] when this worker has nothing more to do.
+    fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop>;
+
+    /// The deepest path that this worker has reached so far.
+    fn fullest(&self) -> Option<&Path>;
+}
+
 /// One thread's consumer of the work queue: it takes subtrees in turn and searches each
 /// exhaustively.
 #[derive(Debug)]
 pub(super) struct TaskRunner {
-    tasks: Arc<Tasks>,
+    pub(super) tasks: Arc<Tasks>,
     /// The memory, in bytes, that this thread's engine may allocate.
     engine_bytes: usize,
     /// The index of the current symmetry-breaking case, and the engine that searches it.
@@ -177,18 +176,33 @@ impl TaskRunner {
         threads: usize,
         extra_bytes: usize,
         meter: &Meter,
-    ) -> Result<impl Iterator<Item = Self> + use<>, Stop> {
-        let workers = threads.min(meter.bytes_left() / (Dfs::bytes(&tasks.compiled) + extra_bytes));
-        let engine_bytes =
-            meter.bytes_left().checked_div(workers).ok_or(Stop::Memory)? - extra_bytes;
+    ) -> Result<Vec<Self>, Stop> {
+        let room = meter.bytes_left();
+        let workers = threads.min(room / (Dfs::bytes(&tasks.symmetry.compiled) + extra_bytes));
+        let engine_bytes = room.checked_div(workers).ok_or(Stop::Memory)? - extra_bytes;
         let runner =
-            move |tasks| Self { tasks, engine_bytes, engine: None, has_task: false, earlier: None };
-        Ok(std::iter::repeat_n(tasks.clone(), workers).map(runner))
+            |tasks| Self { tasks, engine_bytes, engine: None, has_task: false, earlier: None };
+        Ok(std::iter::repeat_n(tasks.clone(), workers).map(runner).collect())
     }
 
-    /// Searches for one work quantum, or takes the next task if the current one is finished.
-    /// Returns [`Halt::Exhausted`] only when the queue is empty.
-    pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
+    /// An engine for the case with index `case`: the fast batch search if it is available and fits
+    /// in this thread's memory, and otherwise the plain depth-first search.
+    fn new_engine(&self, case: usize, meter: &mut Meter) -> Result<Box<dyn Engine>, Stop> {
+        let case = &self.tasks.cases[case];
+        Ok(match &case.program {
+            Some(program) if program.engine_bytes() <= self.engine_bytes => program.engine(),
+            _ => Box::new(Dfs::new(&case.plan, &self.tasks.index, meter)?),
+        })
+    }
+
+    /// The solution for which [`run`](Self::run) has just returned [`Halt::Found`].
+    pub(super) fn solution(&self) -> Option<Layout> {
+        self.engine.as_ref().map(|(_, engine)| engine.path().layout())
+    }
+}
+
+impl Worker for TaskRunner {
+    fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
         if let Some((_, engine)) = self.engine.as_mut().filter(|_| self.has_task) {
             match engine.run(meter)? {
                 Halt::Exhausted => _ = self.tasks.finished.fetch_add(1, Ordering::Relaxed),
@@ -203,19 +217,14 @@ impl TaskRunner {
         }
         let (_, engine) = match &mut self.engine {
             Some(in_hand) => in_hand,
-            none => none.insert((case, self.tasks.engine(case, self.engine_bytes, meter)?)),
+            None => self.engine.insert((case, self.new_engine(case, meter)?)),
         };
         engine.begin(prefix);
         self.has_task = true;
         Ok(Halt::Paused)
     }
 
-    /// The solution for which [`run`](Self::run) has just returned [`Halt::Found`].
-    pub(super) fn solution(&self) -> Option<Layout> {
-        self.engine.as_ref().map(|(_, engine)| engine.path().layout())
-    }
-
-    pub(super) fn fullest(&self) -> Option<&Path> {
+    fn fullest(&self) -> Option<&Path> {
         Path::fullest([self.earlier.as_ref(), self.engine.as_ref().map(|(_, e)| e.fullest())])
     }
 }

@@ -2,8 +2,9 @@
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
+use super::engine::Halt;
 use super::plan::Path;
-use super::tasks::Tasks;
+use super::tasks::{Tasks, Worker};
 use crate::core::meter::Meter;
 use crate::core::threads::fan_out;
 use crate::{Count, Stop};
@@ -26,18 +27,6 @@ pub struct Progress {
 /// milliseconds.
 const REPORT_PERIOD: u64 = 1 << 18;
 
-pub(super) trait Worker: Send {
-    /// Searches for a fraction of a millisecond, and returns whether this worker has more to do.
-    fn work(&mut self, meter: &mut Meter) -> Result<bool, Stop>;
-
-    /// The number of solutions that this worker has counted; 0 for a worker that does not count.
-    fn solutions(&self) -> u64 {
-        0
-    }
-
-    fn fullest(&self) -> Option<&Path>;
-}
-
 /// Runs `workers` in parallel, the first on the calling thread, until all have finished, one tells
 /// the others to stop, or a limit is reached. `progress` is called periodically, and once at the
 /// end.
@@ -47,49 +36,39 @@ pub(super) fn run<W: Worker>(
     meter: &mut Meter,
     progress: &mut dyn FnMut(&Progress),
 ) -> Result<(), Stop> {
-    let totals = Totals::default();
-    let (lead, helpers) = workers.split_at_mut(1);
-    let mut report = |meter: &Meter| progress(&totals.progress(meter, tasks.done()));
-    let help = |helper: &mut W, meter: &mut Meter| totals.drive(helper, meter, &mut |_| {});
-    let ending =
-        fan_out(meter, helpers, help, |meter| totals.drive(&mut lead[0], meter, &mut report));
-    progress(&totals.progress(meter, if ending.is_ok() { 1.0 } else { tasks.done() }));
-    ending
-}
-
-/// The results of all worker threads so far: the solutions counted, and the most pieces placed.
-#[derive(Default)]
-struct Totals {
-    solutions: AtomicU64,
-    fullest: AtomicUsize,
-}
-
-impl Totals {
-    fn drive(
-        &self,
-        worker: &mut impl Worker,
-        meter: &mut Meter,
-        on_report: &mut dyn FnMut(&Meter),
-    ) -> Result<(), Stop> {
-        loop {
-            let due = meter.nodes() + REPORT_PERIOD;
-            let solutions = worker.solutions();
-            let mut has_more = Ok(true);
-            while has_more == Ok(true) && meter.nodes() < due {
-                has_more = worker.work(meter);
-            }
-            self.solutions.fetch_add(worker.solutions() - solutions, Ordering::Relaxed);
-            self.fullest.fetch_max(worker.fullest().map_or(0, Path::pieces), Ordering::Relaxed);
-            if !has_more? {
-                return Ok(());
-            }
-            on_report(meter);
+    let found = AtomicU64::new(0);
+    let fullest = AtomicUsize::new(0);
+    // Runs a worker for one report period, and returns whether it has more to do.
+    let run_period = |worker: &mut W, meter: &mut Meter| {
+        let due = meter.nodes() + REPORT_PERIOD;
+        let mut newly_found = 0;
+        let mut halt = Ok(Halt::Paused);
+        while matches!(halt, Ok(Halt::Paused | Halt::Found)) && meter.nodes() < due {
+            halt = worker.run(meter);
+            newly_found += u64::from(halt == Ok(Halt::Found));
         }
-    }
-
-    fn progress(&self, meter: &Meter, done: f64) -> Progress {
-        let solutions = Count::from(self.solutions.load(Ordering::Relaxed));
-        let fullest = self.fullest.load(Ordering::Relaxed);
-        Progress { nodes: meter.total_nodes(), solutions, fullest, done }
-    }
+        found.fetch_add(newly_found, Ordering::Relaxed);
+        fullest.fetch_max(worker.fullest().map_or(0, Path::pieces), Ordering::Relaxed);
+        halt.map(|halt| halt != Halt::Exhausted)
+    };
+    let mut report = |meter: &Meter, done| {
+        // Symmetry breaking makes each solution found stand for one in each image of the board.
+        let solutions = found.load(Ordering::Relaxed) * tasks.symmetry.images.len() as u64;
+        let fullest = fullest.load(Ordering::Relaxed);
+        let nodes = meter.total_nodes();
+        progress(&Progress { nodes, solutions: solutions.into(), fullest, done });
+    };
+    let help = |helper: &mut W, meter: &mut Meter| {
+        while run_period(helper, meter)? {}
+        Ok(())
+    };
+    let (lead, helpers) = workers.split_at_mut(1);
+    let ending = fan_out(meter, helpers, help, |meter| {
+        while run_period(&mut lead[0], meter)? {
+            report(meter, tasks.done());
+        }
+        Ok(())
+    });
+    report(meter, if ending.is_ok() { 1.0 } else { tasks.done() });
+    ending
 }

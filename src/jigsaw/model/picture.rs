@@ -6,7 +6,7 @@ use super::layout::Layout;
 use super::orientation::Orientation;
 use super::placement::Placement;
 use super::puzzle::{Parts, Puzzle};
-use crate::Cell;
+use crate::{Cell, Stop};
 
 impl Layout {
     /// This layout with the whole board rotated by `turns` clockwise quarter turns; `None` if the
@@ -36,30 +36,35 @@ impl Layout {
     /// that the puzzle allows for pieces. Cells are compared by their edges, so identical pieces
     /// are interchangeable, and an empty cell equals only an empty cell.
     pub fn is_same_picture(&self, other: &Self) -> bool {
-        self.puzzle().frame().area() == other.puzzle().frame().area()
-            && self.overlays(other).any(|mut cells| cells.all(|is_same| is_same))
+        self.is_same_picture_polling(other, || Ok(())) == Ok(true)
     }
 
-    /// Compares this layout with `other` under each allowed rotation or flip that aligns their
-    /// bounding boxes. Each inner iterator yields, for every cell of this frame, whether the cell
-    /// that it maps to in `other` has the same edges (or is empty too).
-    pub(crate) fn overlays(
+    /// As [`is_same_picture`](Self::is_same_picture), calling `poll` before each cell is compared.
+    /// An error from `poll` ends the comparison.
+    pub(crate) fn is_same_picture_polling(
         &self,
         other: &Self,
-    ) -> impl Iterator<Item = impl Iterator<Item = bool>> {
+        mut poll: impl FnMut() -> Result<(), Stop>,
+    ) -> Result<bool, Stop> {
         let puzzle = self.puzzle();
         let frame = other.puzzle().frame();
         let (from, size) = puzzle.frame().bounds();
         let (to, other_size) = frame.bounds();
-        let aligns = move |board: &Orientation| board.size(size) == other_size;
-        puzzle.orientations().iter().filter(aligns).map(move |board| {
-            puzzle.frame().cells().map(move |cell| {
+        let is_same_area = puzzle.frame().area() == frame.area();
+        let aligns = |board: &Orientation| is_same_area && board.size(size) == other_size;
+        'boards: for board in puzzle.orientations().iter().filter(aligns) {
+            for cell in puzzle.frame().cells() {
+                poll()?;
                 let moved = board.cell(Cell::new(cell.x() - from.x(), cell.y() - from.y()), size);
                 let under = Cell::new(moved.x() + to.x(), moved.y() + to.y());
                 let piece = self.get(cell).map(|laid| puzzle.laid(laid.moved(board, self.size())));
-                frame.contains(under) && other.piece_at(under) == piece
-            })
-        })
+                if !frame.contains(under) || other.piece_at(under) != piece {
+                    continue 'boards;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
     }
 
     fn oriented(&self, orientation: Orientation) -> Option<Self> {

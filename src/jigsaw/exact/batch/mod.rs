@@ -25,7 +25,7 @@ mod tests {
     use crate::core::meter::Meter;
     use crate::jigsaw::compiled::{CandidateIndex, Choice, SymmetryBreaking};
     use crate::jigsaw::exact::dfs::Dfs;
-    use crate::jigsaw::exact::engine::{Engine, Halt};
+    use crate::jigsaw::exact::engine::{Engine, finds_next};
     use crate::jigsaw::exact::order_selection::Ranking;
     use crate::jigsaw::exact::plan::Plan;
     use crate::jigsaw::{Border, Generator};
@@ -36,13 +36,10 @@ mod tests {
         let mut paths = BTreeSet::new();
         let mut meter = Meter::start(&Limits::new().nodes(30_000));
         engine.begin(&[]);
-        loop {
-            match engine.run(&mut meter).ok()? {
-                Halt::Found => assert!(paths.insert(engine.path().choices)),
-                Halt::Paused => {}
-                Halt::Exhausted => return Some((paths, meter.nodes())),
-            }
+        while finds_next(|| engine.run(&mut meter)).ok()? {
+            assert!(paths.insert(engine.path().choices));
         }
+        Some((paths, meter.nodes()))
     }
 
     #[test]
