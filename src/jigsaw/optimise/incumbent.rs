@@ -63,40 +63,35 @@ impl Incumbent<'_> {
         self.check_gap()
     }
 
-    /// Builds the beam search plan for `patch`. Returns `None` if the patch has too many distinct
-    /// edges, or if not even the narrowest beam fits in memory.
-    pub(super) fn plan<'c>(
-        &mut self,
-        compiled: &'c Compiled,
-        patch: &Patch,
-    ) -> Result<Option<Plan<'c>>, Stop> {
-        match Plan::new(compiled, &self.best.layout, patch, &mut self.meter) {
-            Ok(plan) => Ok(plan.filter(|plan| beam::max_width(plan, &self.meter) > 0)),
-            Err(Stop::Memory) => Ok(None),
-            Err(stop) => Err(stop),
-        }
-    }
-
     /// Refills `patch` by a beam search, and adopts the result unless it is worse. The beam prunes
     /// states with at least `slack` more unmatched joins than the patch has now, so a `slack` of 0
     /// seeks only strict improvements.
-    pub(super) fn run_beam(
+    ///
+    /// Returns `None` if the patch has too many distinct edges, or if not even the narrowest beam
+    /// fits in memory.
+    pub(super) fn refill(
         &mut self,
-        (patch, plan): (&Patch, &Plan<'_>),
+        compiled: &Compiled,
+        patch: &Patch,
         width: Width,
         slack: usize,
-    ) -> Result<Report, End> {
+    ) -> Result<Option<Report>, End> {
+        let plan = match Plan::new(compiled, &self.best.layout, patch, &mut self.meter) {
+            Ok(Some(plan)) if beam::max_width(&plan, &self.meter) > 0 => plan,
+            Ok(_) | Err(Stop::Memory) => return Ok(None),
+            Err(stop) => return Err(stop.into()),
+        };
         let lost = patch.lost(self.layout());
         let seed = self.random.next_u64();
         let lost_below = lost.saturating_add(slack);
         let settings = Settings { width, lost_below, threads: self.threads, seed };
-        let report = beam::run(plan, settings, &mut self.meter)?;
+        let report = beam::run(&plan, settings, &mut self.meter)?;
         if let Some((placements, new_lost)) = report.best.as_ref().filter(|best| best.1 <= lost) {
             patch.replace(&mut self.best.layout, placements);
             if *new_lost < lost {
                 self.announce(self.best.matched + lost - new_lost)?;
             }
         }
-        Ok(report)
+        Ok(Some(report))
     }
 }

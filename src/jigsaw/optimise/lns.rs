@@ -9,7 +9,7 @@ use super::incumbent::{End, Incumbent};
 use super::patch::{Patch, beam_orders};
 use crate::core::random::Random;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
-use crate::{Cell, Stop};
+use crate::{Cell, Size, Stop};
 
 /// The greatest radius, in cells, of the square that a patch covers round each mismatch or hole. A
 /// heuristic value.
@@ -77,13 +77,14 @@ impl<'a> Lns<'a> {
         let radius = search.random.below(MAX_RADIUS + 1);
         let order = self.orders[search.random.below(self.orders.len())];
         let offered = draw(spares, MAX_SPARES, &mut search.random);
-        let patch = Patch::around(search.layout(), centres, radius, &offered, order);
+        let size = search.layout().size();
+        let cells = centres.iter().flat_map(|&centre| square_round(centre, radius, size));
+        let patch = Patch::new(search.layout(), cells, offered.into_iter(), order);
         let matched = search.best.matched;
-        match search.plan(self.compiled, &patch)? {
-            // A slack of 1 also accepts an equally good result, so the search can cross plateaus.
-            Some(plan) => drop(search.run_beam((&patch, &plan), Width::Fixed(self.width), 1)?),
-            None if centres.len() == 1 => return Err(Stop::Memory.into()),
-            None => {}
+        // A slack of 1 also accepts an equally good result, so the search can cross plateaus.
+        let report = search.refill(self.compiled, &patch, Width::Fixed(self.width), 1)?;
+        if report.is_none() && centres.len() == 1 {
+            return Err(Stop::Memory.into());
         }
         spares.extend(patch.pieces.iter().filter(|&&piece| search.layout().find(piece).is_none()));
         self.failures = if search.best.matched > matched { 0 } else { self.failures + 1 };
@@ -93,6 +94,13 @@ impl<'a> Lns<'a> {
         }
         Ok(())
     }
+}
+
+/// The cells of a grid of `size` that lie within `radius` rows and columns of `centre`.
+fn square_round(centre: Cell, radius: usize, size: Size) -> impl Iterator<Item = Cell> {
+    let span = move |at: usize, len: usize| at.saturating_sub(radius)..len.min(at + radius + 1);
+    let row = move |y| span(centre.x(), size.width()).map(move |x| Cell::new(x, y));
+    span(centre.y(), size.height()).flat_map(row)
 }
 
 /// Removes up to `count` random elements from `items`, and returns them.

@@ -52,26 +52,9 @@ impl Patch {
             .then(|| Self::new(layout, puzzle.frame().cells(), layout.unplaced(), order))
     }
 
-    /// The patch of all cells within `radius` rows and columns of any of `centres`. Its pieces are
-    /// those now in these cells, plus the unplaced pieces `spares`.
-    pub(super) fn around(
-        layout: &Layout,
-        centres: &[Cell],
-        radius: usize,
-        spares: &[usize],
-        order: CellOrder,
-    ) -> Self {
-        let size = layout.size();
-        let span = |at: usize, len: usize| at.saturating_sub(radius)..len.min(at + radius + 1);
-        let window = |centre: &Cell| {
-            let columns = span(centre.x(), size.width());
-            span(centre.y(), size.height())
-                .flat_map(move |y| columns.clone().map(move |x| Cell::new(x, y)))
-        };
-        Self::new(layout, centres.iter().flat_map(window), spares.iter().copied(), order)
-    }
-
-    fn new(
+    /// The patch of those of `cells` that are in the frame and hold no hint. Its pieces are those
+    /// now in these cells, plus the unplaced pieces `spares`.
+    pub(super) fn new(
         layout: &Layout,
         cells: impl Iterator<Item = Cell>,
         spares: impl Iterator<Item = usize>,

@@ -88,11 +88,9 @@ impl<'a> Passes<'a> {
 
     /// The beam width at which one pass would use up the remaining time, nodes or memory.
     fn affordable(&self, meter: &Meter) -> f64 {
-        let widths = beam::budget_left(meter)
-            .into_iter()
-            .zip(self.unit_cost)
-            .map(|(left, cost)| left / cost);
-        widths.fold(self.max_width as f64, f64::min)
+        let budgets = beam::budget_left(meter).into_iter().zip(self.unit_cost);
+        // The cost of an unlimited resource is NaN, which `f64::min` ignores.
+        budgets.map(|(left, cost)| left / cost).fold(self.max_width as f64, f64::min)
     }
 
     /// Runs one beam over the whole frame, and returns the number of joins that it left unmatched
@@ -106,15 +104,11 @@ impl<'a> Passes<'a> {
     ) -> Result<Option<usize>, End> {
         let Some(mut patch) = Patch::whole(search.layout(), order) else { return Ok(None) };
         patch.holes_may_move = self.holes_may_move;
-        let Some(plan) = search.plan(self.compiled, &patch)? else { return Ok(None) };
-        self.max_width = beam::max_width(&plan, &search.meter);
-        let before = beam::budget_left(&search.meter);
-        let report = search.run_beam((&patch, &plan), width, slack)?;
+        let report = search.refill(self.compiled, &patch, width, slack)?;
+        let Some(report) = report else { return Ok(None) };
+        self.max_width = report.max_width;
         if let Width::Fixed(width) = width {
-            let after = beam::budget_left(&search.meter);
-            // An unlimited resource gives ∞ − ∞ = NaN here, which `f64::min` ignores in
-            // `affordable`.
-            self.unit_cost = [0, 1].map(|budget| (before[budget] - after[budget]) / width as f64);
+            self.unit_cost = report.cost.map(|cost| cost / width as f64);
         }
         // Only `Border::Rim` lets one piece suit cells with different flat sides, and so lets a
         // hole move between such cells.

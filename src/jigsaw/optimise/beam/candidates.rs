@@ -65,6 +65,7 @@ pub(super) struct Candidates {
     pub(super) hole: Option<Entry>,
     by_key: [Buckets<Entry>; 2],
     by_pair: Buckets<Entry>,
+    /// Maps the colours on the two indexed sides to a bucket of `by_pair`.
     pairs: PairHash,
 }
 

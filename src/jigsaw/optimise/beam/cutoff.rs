@@ -58,49 +58,42 @@ impl Sample {
         mem::take(&mut self.states.blocks)
     }
 
-    /// Lowers the threshold until enough of the sample's children pass, and returns it. Children
-    /// must have fewer than `lost` unmatched joins. Mismatched children are many and slow to list,
-    /// so the first guess comes from the children that fit.
-    pub(super) fn cutoff(
+    /// Lowers the threshold until enough of the sample's children pass, and returns the expansion
+    /// with that cutoff. Mismatched children are many and slow to list, so the first guess comes
+    /// from `fitting`, which lists only the children that fit.
+    pub(super) fn set_cutoff<'a>(
         &mut self,
-        expansion: Expansion<'_>,
-        lost: u16,
+        fitting: Expansion<'a>,
         meter: &mut Meter,
-    ) -> Result<Cutoff, Stop> {
+    ) -> Result<Expansion<'a>, Stop> {
         self.expander.best_gain = None;
-        let fitting = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
-        self.probe(expansion, fitting, meter)?;
+        self.probe(fitting, meter)?;
         let parents = self.states.blocks.iter().flat_map(|block| &block.heads);
         let start = self.best_rank().or(parents.map(|head| head.rank).max()).unwrap_or(0);
         let mut rank = self.last_passing().unwrap_or(start);
         let mut fall = NAT;
         loop {
-            let cutoff = Cutoff { rank, lost, best_gain: self.expander.best_gain.unwrap_or(0) };
-            self.probe(expansion, cutoff, meter)?;
+            let trial = fitting.with_cutoff(rank, self.expander.best_gain.unwrap_or(0));
+            self.probe(trial, meter)?;
             if let Some(rank) = self.last_passing() {
-                return Ok(Cutoff { rank, lost, best_gain: self.expected_gain(rank) });
+                return Ok(trial.with_cutoff(rank, self.expected_gain(rank)));
             }
             if rank > self.best_rank().map_or(start - MAX_FALL, |best| best - MAX_LAG) {
                 rank -= fall;
                 fall += fall / 2;
-            } else if expansion.can_try_all() && !cutoff.lets_all_pass() {
+            } else if trial.can_try_all() && !trial.cutoff.lets_all_pass() {
                 rank = Cutoff::LOWEST;
             } else {
-                return Ok(cutoff);
+                return Ok(trial);
             }
         }
     }
 
-    fn probe(
-        &mut self,
-        expansion: Expansion<'_>,
-        cutoff: Cutoff,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    fn probe(&mut self, expansion: Expansion<'_>, meter: &mut Meter) -> Result<(), Stop> {
         self.children.clear();
         for block in &self.states.blocks {
             self.scratch.copy_from(block);
-            for child in self.expander.choose(expansion, &mut self.scratch, cutoff) {
+            for child in self.expander.choose(expansion, &mut self.scratch) {
                 let parent = self.scratch.heads[usize::from(child.parent)];
                 let cost = i32::from(child.lost - parent.lost) * LOST_JOIN;
                 let before_gain = (cost > 0).then_some(parent.rank - cost);

@@ -77,19 +77,14 @@ pub(super) struct Expander {
 }
 
 impl Expander {
-    /// Finds the children of the states in `block` that pass `cutoff`. It updates the parents'
+    /// Finds the children of the states in `block` that pass the cutoff. It updates the parents'
     /// tallies and ranks in place, so afterwards they are valid only as input to
     /// [`emit_children`](Self::emit_children).
-    pub(super) fn choose(
-        &mut self,
-        expansion: Expansion<'_>,
-        block: &mut Block,
-        cutoff: Cutoff,
-    ) -> &[Child] {
+    pub(super) fn choose(&mut self, expansion: Expansion<'_>, block: &mut Block) -> &[Child] {
         self.work += block.len() * (WORK_PER_NODE / 2 + expansion.plan.root.len() / 16);
         self.close_frontier(expansion, block);
-        self.gather_offers(expansion, block, cutoff);
-        self.rank_offers(expansion, block, cutoff);
+        self.gather_offers(expansion, block);
+        self.rank_offers(expansion, block);
         self.children.kept()
     }
 
@@ -117,9 +112,9 @@ impl Expander {
     }
 
     /// Lists, for each parent state, the unplaced pieces worth scoring: those with no more
-    /// mismatches on the two indexed sides than the parent can afford under `cutoff`.
-    fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
-        let Expansion { step, candidates, .. } = expansion;
+    /// mismatches on the two indexed sides than the parent can afford under the cutoff.
+    fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block) {
+        let Expansion { step, candidates, cutoff, .. } = expansion;
         self.offers.clear();
         for (parent, (head, wanted)) in (0..).zip(block.heads.iter().zip(&self.wanted)) {
             let row = block.row(parent.into());
@@ -158,9 +153,9 @@ impl Expander {
         }
     }
 
-    /// Scores each listed pair of parent and candidate, and keeps the children that pass `cutoff`.
-    fn rank_offers(&mut self, expansion: Expansion<'_>, block: &Block, cutoff: Cutoff) {
-        let Expansion { plan, step, candidates, .. } = expansion;
+    /// Scores each listed pair of parent and candidate, and keeps the children that pass the cutoff.
+    fn rank_offers(&mut self, expansion: Expansion<'_>, block: &Block) {
+        let Expansion { plan, step, candidates, cutoff, .. } = expansion;
         self.work += WORK_PER_OFFER * self.offers.kept().len();
         let mut best_gain = self.best_gain.unwrap_or(i32::MIN);
         self.children.clear();
@@ -194,11 +189,10 @@ impl Expander {
         &mut self,
         expansion: Expansion<'_>,
         block: &Block,
-        cutoff: Cutoff,
         count: usize,
         next: &mut Layer,
     ) {
-        let base = if cutoff.lets_all_pass() { 0 } else { cutoff.rank };
+        let base = if expansion.cutoff.lets_all_pass() { 0 } else { expansion.cutoff.rank };
         for child in self.children.highest(count, |child| child.rank) {
             let parent = usize::from(child.parent);
             let (head, row) = next.push(block.heads[parent], block.row(parent));
@@ -210,8 +204,8 @@ impl Expander {
     }
 }
 
-/// The read-only context for expanding a beam by one cell: the plan's step, its candidates, and the
-/// salt of the tie-breaking noise.
+/// The read-only context for expanding a beam by one cell: the plan's step, its candidates, the
+/// salt of the tie-breaking noise, and the cutoff that children must pass.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Expansion<'a> {
     plan: &'a Plan<'a>,
@@ -219,12 +213,20 @@ pub(super) struct Expansion<'a> {
     candidates: &'a Candidates,
     depth: usize,
     salt: u32,
+    pub(super) cutoff: Cutoff,
 }
 
 impl<'a> Expansion<'a> {
-    pub(super) fn new(plan: &'a Plan<'a>, depth: usize, salt: u32) -> Self {
+    /// An expansion whose cutoff keeps every child that fits its indexed sides and has fewer than
+    /// `lost` unmatched joins. No state can afford a mismatch under it.
+    pub(super) fn new(plan: &'a Plan<'a>, depth: usize, salt: u32, lost: u16) -> Self {
+        let cutoff = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
         let step = &plan.steps[depth];
-        Self { plan, step, candidates: &plan.candidates[step.candidates], depth, salt }
+        Self { plan, step, candidates: &plan.candidates[step.candidates], depth, salt, cutoff }
+    }
+
+    pub(super) const fn with_cutoff(self, rank: i32, best_gain: i32) -> Self {
+        Self { cutoff: Cutoff { rank, best_gain, ..self.cutoff }, ..self }
     }
 
     pub(super) fn can_try_all(self) -> bool {

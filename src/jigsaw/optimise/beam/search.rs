@@ -7,8 +7,8 @@ use super::cutoff::Sample;
 use super::kernel::Expansion;
 use super::layer::{Block, Head, RECENT};
 use super::plan::Plan;
-use super::width::{Width, WidthSchedule};
-use super::workers::{Quota, Workers};
+use super::width::{Width, WidthSchedule, budget_left};
+use super::workers::{Queue, Worker, next_layer};
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::model::Placement;
@@ -37,6 +37,10 @@ pub(crate) struct Report {
     /// Whether the beam dropped no state for lack of width, which proves that it missed no better
     /// result.
     pub(crate) is_exhaustive: bool,
+    /// The greatest width, in states, that would have fitted in memory.
+    pub(crate) max_width: usize,
+    /// The nodes and the seconds that the beam took. Each is NaN (∞ − ∞) if it has no limit.
+    pub(crate) cost: [f64; 2],
 }
 
 /// The greatest beam width, in states, that fits in the memory that `meter` has left.
@@ -54,6 +58,7 @@ fn capacity(plan: &Plan<'_>, meter: &Meter) -> usize {
 /// Runs a beam search over `plan`. The caller must have checked that [`max_width`] is not 0.
 pub(crate) fn run(plan: &Plan<'_>, settings: Settings, meter: &mut Meter) -> Result<Report, Stop> {
     let max_width = max_width(plan, meter);
+    let before = budget_left(meter);
     let mut beam = Beam::new(plan, settings, meter);
     let mut schedule = WidthSchedule::new(settings.width, plan.steps.len(), meter);
     let mut states = 0;
@@ -67,7 +72,12 @@ pub(crate) fn run(plan: &Plan<'_>, settings: Settings, meter: &mut Meter) -> Res
             beam.finish_narrowly()?;
         }
     }
-    Ok(beam.report())
+    let best = beam.blocks.iter().flat_map(|block| &block.heads).min_by_key(|head| head.lost);
+    let lay = |head: &Head| plan.placements(&beam.backpointers.choices(head, beam.depth));
+    let best = best.map(|head| (lay(head), head.lost.into()));
+    let after = budget_left(meter);
+    let cost = [0, 1].map(|budget| before[budget] - after[budget]);
+    Ok(Report { best, is_exhaustive: beam.is_exhaustive, max_width, cost })
 }
 
 struct Beam<'a> {
@@ -80,7 +90,7 @@ struct Beam<'a> {
     blocks: Vec<Block>,
     backpointers: Backpointers,
     sample: Sample,
-    workers: Workers,
+    workers: Vec<Worker>,
     is_exhaustive: bool,
 }
 
@@ -97,7 +107,7 @@ impl<'a> Beam<'a> {
             blocks: vec![first],
             backpointers: Backpointers::default(),
             sample: Sample::new(plan.root.len()),
-            workers: Workers::new(settings.threads, plan.root.len()),
+            workers: (0..settings.threads).map(|_| Worker::new(plan.root.len())).collect(),
             is_exhaustive: true,
         }
     }
@@ -109,15 +119,14 @@ impl<'a> Beam<'a> {
     /// Expands the beam by one cell, keeping about `width` children. If a limit interrupts this,
     /// the current layer may be lost, and only `self.sample` is sure to hold valid states.
     fn advance(&mut self, width: usize, meter: &mut Meter) -> Result<(), Stop> {
-        let expansion = Expansion::new(self.plan, self.depth, self.random.next_u64() as u32);
+        let salt = self.random.next_u64() as u32;
+        let fitting = Expansion::new(self.plan, self.depth, salt, self.lost_below);
         self.sample.draw(&self.blocks, width);
-        let cutoff = self.sample.cutoff(expansion, self.lost_below, meter)?;
-        let parents = mem::take(&mut self.blocks);
-        let quota = Quota { children: 2 * width + 16, alive: self.capacity };
-        let (children, is_whole) =
-            self.workers.next_layer(expansion, cutoff, parents, quota, meter)?;
+        let expansion = self.sample.set_cutoff(fitting, meter)?;
+        let queue = Queue::new(mem::take(&mut self.blocks), 2 * width + 16, self.capacity);
+        let (children, is_whole) = next_layer(&mut self.workers, expansion, queue, meter)?;
         self.blocks = children;
-        self.is_exhaustive &= is_whole && cutoff.lets_all_pass();
+        self.is_exhaustive &= is_whole && expansion.cutoff.lets_all_pass();
         if (self.depth + 1).is_multiple_of(RECENT) {
             self.backpointers.extend(&mut self.blocks, meter)?;
         }
@@ -135,12 +144,5 @@ impl<'a> Beam<'a> {
             self.advance(FINISH_WIDTH, &mut unlimited)?;
         }
         Ok(())
-    }
-
-    fn report(&self) -> Report {
-        let best = self.blocks.iter().flat_map(|block| &block.heads).min_by_key(|head| head.lost);
-        let lay = |head: &Head| self.plan.placements(&self.backpointers.choices(head, self.depth));
-        let best = best.map(|head| (lay(head), head.lost.into()));
-        Report { best, is_exhaustive: self.is_exhaustive }
     }
 }
