@@ -33,8 +33,6 @@ use crate::Size;
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct PuzzleBuilder {
-    pub(crate) size: Option<Size>,
-    /// The shape of the frame. It is ignored unless its size equals `size`.
     pub(crate) frame: Option<Frame>,
     pub(crate) border: Option<Border>,
     pub(crate) turns: Option<bool>,
@@ -51,15 +49,12 @@ impl PuzzleBuilder {
     /// By default the size is inferred. Under [`Border::Flat`] it is the rectangle that best suits
     /// the pieces' flat edges, which is at least as wide as high unless turns are forbidden. Under
     /// the other border rules it is the square whose area is nearest to the number of pieces.
-    pub fn size(mut self, size: impl Into<Size>) -> Self {
-        self.size = Some(size.into());
-        self.frame = None;
-        self
+    pub fn size(self, size: impl Into<Size>) -> Self {
+        self.frame(Frame::rectangle(size.into()))
     }
 
     /// Sets a frame of any shape, in place of a [size](Self::size).
     pub fn frame(mut self, frame: Frame) -> Self {
-        self.size = Some(frame.size());
         self.frame = Some(frame);
         self
     }
@@ -124,13 +119,11 @@ impl PuzzleBuilder {
         let orientations = Orientations::new(self.turns.unwrap_or(true), is_two_sided);
         let mirrors = if is_two_sided { check_mirrors(&self.mirrors)? } else { Mirrors::default() };
         let border = self.border.unwrap_or(if has_flats { Border::Flat } else { Border::None });
-        let size = self.size.unwrap_or_else(|| match border {
-            Border::Flat => nearest_rectangle(&pieces, orientations),
-            Border::None | Border::Rim => nearest_square(pieces.len()),
+        let frame = self.frame.unwrap_or_else(|| match border {
+            Border::Flat => Frame::rectangle(nearest_rectangle(&pieces, orientations)),
+            Border::None | Border::Rim => Frame::rectangle(nearest_square(pieces.len())),
         });
-        check_size(size)?;
-        let frame =
-            self.frame.filter(|frame| frame.size() == size).unwrap_or(Frame::rectangle(size));
+        check_size(frame.size())?;
         let mut parts = Parts { frame, border, orientations, mirrors, hints: self.hints, pieces };
         parts.hints.sort_unstable();
         parts.hints.dedup();
@@ -142,7 +135,7 @@ impl PuzzleBuilder {
 /// Infers the frame's size from the pieces' flat edges: the rectangle whose numbers of corner,
 /// border and interior cells best match `pieces`, some of which may be missing or spare. If pieces
 /// may be rotated, the rectangle is at least as wide as high.
-pub(super) fn nearest_rectangle(pieces: &[Piece], orientations: Orientations) -> Size {
+fn nearest_rectangle(pieces: &[Piece], orientations: Orientations) -> Size {
     let found = Sides::histogram(pieces.iter().map(|piece| piece.flat_sides()));
     let found = Sides::by_class(found, orientations);
     let flats: usize = Sides::every_set().zip(found).map(|(set, count)| set.len() * count).sum();
@@ -170,7 +163,7 @@ pub(super) fn nearest_rectangle(pieces: &[Piece], orientations: Orientations) ->
 }
 
 /// The square whose area is nearest to the number of `pieces`.
-pub(super) fn nearest_square(pieces: usize) -> Size {
+fn nearest_square(pieces: usize) -> Size {
     let below = pieces.isqrt();
     let side = below + usize::from(pieces - below * below > below);
     Size::new(side, side)

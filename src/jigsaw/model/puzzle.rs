@@ -79,7 +79,6 @@ impl Puzzle {
     /// ```
     pub fn to_builder(&self) -> PuzzleBuilder {
         PuzzleBuilder {
-            size: Some(self.size()),
             frame: Some(self.frame().clone()),
             border: Some(self.border()),
             turns: Some(self.allows_turns()),

@@ -13,7 +13,7 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::core::text::quote;
 use crate::jigsaw::model::{
-    Border, Edge, EdgeKind, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
+    Border, Edge, EdgeKind, Frame, Piece, Placement, Puzzle, PuzzleBuilder, PuzzleError, Side,
 };
 
 /// The labels that mark a spreadsheet's summary row, which is skipped instead of read as a piece.
@@ -156,7 +156,7 @@ impl<'a, 'n> PieceReader<'a, 'n> {
             return Err(Fault::BesideLink);
         }
         let Link { size, pieces, hints, .. } = Link::read(line.text)?;
-        self.rules.builder.size.get_or_insert(size);
+        self.rules.size.get_or_insert(size);
         pieces.into_iter().try_for_each(|piece| self.add(piece, Form::Link, line))?;
         hints.into_iter().try_for_each(|hint| self.rules.add_hint(hint, line))?;
         let filled = self.list.len();
@@ -208,10 +208,9 @@ impl<'a, 'n> PieceReader<'a, 'n> {
         let own = &self.rules.builder;
         let is_tetravex = self.form == Form::TetraVex;
         let usual_border = (is_tetravex && own.flat.is_none()).then_some(Border::None);
-        let frame = if overrides.size.is_some() { &overrides.frame } else { &own.frame };
+        let own_frame = own.frame.clone().or(self.rules.size.map(Frame::rectangle));
         PuzzleBuilder {
-            size: overrides.size.or(own.size),
-            frame: frame.clone(),
+            frame: overrides.frame.or(own_frame),
             two_sided: overrides.two_sided.or(own.two_sided),
             border: overrides.border.or(own.border).or(usual_border),
             turns: overrides.turns.or(own.turns).or(is_tetravex.then_some(false)),

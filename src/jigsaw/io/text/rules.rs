@@ -32,6 +32,8 @@ pub(super) struct StatedRules<'a> {
     pub(super) builder: PuzzleBuilder,
     /// The source line of each hint in `builder`, for error messages.
     pub(super) hint_lines: Vec<Span<'a>>,
+    /// The size of the frame. `builder` has a frame only if a `frame` rule gives its shape.
+    pub(super) size: Option<Size>,
     size_line: Option<Span<'a>>,
     /// The value of the `typed` rule, which makes positive numbers tabs even if none is negative.
     pub(super) is_typed: Option<bool>,
@@ -108,7 +110,7 @@ impl<'a> StatedRules<'a> {
         check_size(size).map_err(|error| Fault::from(error).on(line))?;
         let lines = [self.size_line.replace(line), Some(line)].into_iter().flatten();
         let later = lines.max_by_key(|line| line.before().len());
-        set_once(&mut self.builder.size, size, "size").map_err(|fault| fault.on(later))
+        set_once(&mut self.size, size, "size").map_err(|fault| fault.on(later))
     }
 }
 
