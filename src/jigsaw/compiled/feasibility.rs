@@ -48,6 +48,7 @@ pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, Early
     Ok(ids)
 }
 
+/// The checks that count a puzzle's pieces and edges.
 struct Counts<'a> {
     puzzle: &'a Puzzle,
     ids: &'a EdgeIds,

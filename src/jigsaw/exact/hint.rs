@@ -263,13 +263,8 @@ impl Target {
     /// Chooses a piece to remove: among those that disagree with the target, one that clashes with
     /// the most neighbours. Ties go to the piece that the player moved most recently.
     fn piece_to_lift(&self, board: &Board, meter: &mut Meter) -> Result<Option<Placement>, Stop> {
-        let bad_joins = |laid: Placement| {
-            let is_bad = |&side: &Side| {
-                let other = board.layout.beside(laid.cell(), side);
-                other.is_some_and(|other| !board.puzzle().fit(laid, side, other))
-            };
-            (!self.shows(laid)).then(|| Side::ALL.into_iter().filter(is_bad).count())
-        };
+        let bad_joins =
+            |laid| (!self.shows(laid)).then(|| board.layout.mismatched_sides(laid).count());
         let (mut most, mut worst) = (None, None);
         for laid in board.placements() {
             meter.poll(ITEM_STEPS)?;
@@ -294,10 +289,7 @@ impl Target {
         if board.find(wanted.piece()).is_none() {
             return Some(wanted);
         }
-        let orientations = board.puzzle().orientations();
-        let ways =
-            |piece| orientations.iter().map(move |way| Placement::oriented(cell, piece, way));
-        board.unplaced().flat_map(ways).find(|&duplicate| self.shows(duplicate))
+        board.layout.ways_to_fill(cell).find(|&duplicate| self.shows(duplicate))
     }
 
     /// The empty cell with the most filled neighbours, where a player can best check a piece. Ties
@@ -306,7 +298,7 @@ impl Target {
         let mut best = None;
         for cell in layout.empty_cells().filter(|&cell| self.at(cell).is_some()) {
             meter.poll(ITEM_STEPS)?;
-            let pieces = Side::ALL.into_iter().filter_map(|side| layout.beside(cell, side)).count();
+            let pieces = layout.neighbours(cell).count();
             let priority = (pieces, layout.puzzle().frame().rim(cell).len());
             best = best.max(Some((priority, Reverse(cell))));
         }

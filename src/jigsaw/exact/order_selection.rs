@@ -15,6 +15,7 @@ const SAMPLES: [usize; 3] = [64, 512, 4096];
 /// The fill patterns that are used when no estimate is made. They differ from each other, and each
 /// is good for most puzzles.
 const USUAL: [Pattern; 3] = [Pattern::Square, Pattern::RimThen(&Pattern::Peel), Pattern::Peel];
+/// The border first, and then the interior row by row. It is used only if an estimate favours it.
 const RIM_THEN_ROWS: Pattern = Pattern::RimThen(&Pattern::Rows { head: 0, tail: 0 });
 
 /// The cell orders for one search, ranked by the expected size of their search trees.

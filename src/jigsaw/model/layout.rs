@@ -163,12 +163,30 @@ impl Layout {
         self.get(side.neighbour(cell, self.size())?)
     }
 
+    /// The placements in the cells next to `cell`, clockwise from the top.
+    pub(crate) fn neighbours(&self, cell: Cell) -> impl Iterator<Item = Placement> {
+        Side::ALL.into_iter().filter_map(move |side| self.beside(cell, side))
+    }
+
+    /// The sides on which `placement` has a neighbour whose edge does not match its own.
+    pub(crate) fn mismatched_sides(&self, placement: Placement) -> impl Iterator<Item = Side> {
+        Side::ALL.into_iter().filter(move |&side| {
+            let other = self.beside(placement.cell(), side);
+            other.is_some_and(|other| !self.puzzle.fit(placement, side, other))
+        })
+    }
+
     /// Whether the edges of `placement` match those of every adjacent piece.
     pub(crate) fn fits_neighbours(&self, placement: Placement) -> bool {
-        Side::ALL.into_iter().all(|side| {
-            let other = self.beside(placement.cell(), side);
-            other.is_none_or(|other| self.puzzle.fit(placement, side, other))
-        })
+        self.mismatched_sides(placement).next().is_none()
+    }
+
+    /// Every unplaced piece in `cell`, in every orientation that the puzzle allows.
+    pub(crate) fn ways_to_fill(&self, cell: Cell) -> impl Iterator<Item = Placement> {
+        let orientations = self.puzzle.orientations();
+        let ways =
+            move |piece| orientations.iter().map(move |way| Placement::oriented(cell, piece, way));
+        self.unplaced().flat_map(ways)
     }
 
     /// Places a piece without the checks of [`place`](Self::place). The caller ensures that the

@@ -8,11 +8,7 @@ use crate::{Cell, IllegalMove, Rules, Score, Scorer, Undo};
 
 /// Every placement of an unplaced piece in `cell` that obeys the rules and matches its neighbours.
 fn fitting(layout: &Layout, cell: Cell) -> impl Iterator<Item = Placement> {
-    let orientations = layout.puzzle().orientations();
-    let placements = move |piece| {
-        orientations.iter().map(move |orientation| Placement::oriented(cell, piece, orientation))
-    };
-    layout.unplaced().flat_map(placements).filter(|&placement| layout.fits(placement))
+    layout.ways_to_fill(cell).filter(|&placement| layout.fits(placement))
 }
 
 /// A move places a piece where it [fits](Layout::fits). Each layout refers to its own puzzle, and

@@ -32,7 +32,7 @@ pub(super) struct Pick {
 /// A non-empty set of candidate pieces for one parent state, from one 64-bit window of the parent's
 /// bit set of unplaced pieces.
 #[derive(Clone, Copy, Debug, Default)]
-struct Hit {
+pub(super) struct Hit {
     bits: u64,
     /// The index of the table's candidate group in the high 32 bits and of the parent state in the
     /// low 32, packed so that one store writes both.
@@ -47,43 +47,9 @@ pub(super) struct Kernel<'a> {
     table: &'a Table,
 }
 
-/// A reusable buffer for listing the candidates that fit a batch of states.
-#[derive(Debug, Default)]
-pub(super) struct Picker {
-    hits: Vec<Hit>,
-}
-
-impl Picker {
-    /// Writes to `picks` the candidates that fit `parents[*next..]`, block by block, until there
-    /// are at least `enough` or no parent is left. Advances `next` past the parents handled, and
-    /// returns the number of picks written.
-    pub(super) fn pick<const N: usize>(
-        &mut self,
-        kernel: Kernel<'_>,
-        parents: &[State<N>],
-        next: &mut usize,
-        picks: &mut Vec<Pick>,
-        enough: usize,
-    ) -> usize {
-        let block = kernel.block();
-        let mut count = 0;
-        while *next < parents.len() && count < enough {
-            let end = parents.len().min(*next + block);
-            let most = (end - *next) * kernel.table.branching;
-            grow(&mut self.hits, most + 1, Hit::default());
-            grow(picks, count + most, Pick::default());
-            let picks = &mut picks[count..];
-            let in_stock = pick_block(kernel, &parents[..end], *next, &mut self.hits, picks);
-            count += kernel.keep_matching(parents, &mut picks[..in_stock]);
-            *next = end;
-        }
-        count
-    }
-}
-
 /// Pads `buffer` with `filler` to at least `length`. It reserves no spare capacity, so that the
 /// search's memory bound holds.
-pub(super) fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
+fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
     if buffer.len() < length {
         buffer.reserve_exact(length - buffer.len());
         buffer.resize(length, filler);
@@ -143,12 +109,39 @@ impl<'a> Kernel<'a> {
         Self { program, stage, table: &program.tables[stage.table] }
     }
 
+    /// Writes to `picks` the candidates that fit `parents[*next..]`, block by block, until there
+    /// are at least `enough` or no parent is left. Advances `next` past the parents handled, and
+    /// returns the number of picks written. `hits` is scratch space.
+    pub(super) fn pick<const N: usize>(
+        self,
+        parents: &[State<N>],
+        next: &mut usize,
+        hits: &mut Vec<Hit>,
+        picks: &mut Vec<Pick>,
+        enough: usize,
+    ) -> usize {
+        let block = self.block();
+        let mut count = 0;
+        while *next < parents.len() && count < enough {
+            let end = parents.len().min(*next + block);
+            let most = (end - *next) * self.table.branching;
+            grow(hits, most + 1, Hit::default());
+            grow(picks, count + most, Pick::default());
+            let picks = &mut picks[count..];
+            let in_stock = pick_block(self, &parents[..end], *next, hits, picks);
+            count += self.keep_matching(parents, &mut picks[..in_stock]);
+            *next = end;
+        }
+        count
+    }
+
+    /// The number of parent states that are probed together.
     #[inline]
     fn block(self) -> usize {
         (BLOCK_CHILDREN / self.table.branching.max(1)).clamp(1, BLOCK)
     }
 
-    /// An upper bound on the picks that [`Picker::pick`] writes when asked for `enough`. It can
+    /// An upper bound on the picks that [`pick`](Self::pick) writes when asked for `enough`. It can
     /// overshoot by one block of parents.
     pub(super) fn most_picks(self, enough: usize) -> usize {
         enough + self.block() * self.table.branching

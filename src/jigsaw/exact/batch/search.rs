@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::kernel::{Kernel, Pick, Picker, State, start};
+use super::kernel::{Hit, Kernel, Pick, State, start};
 use super::program::{MAX_STATE_BYTES, Program};
 use crate::Stop;
 use crate::core::meter::Meter;
@@ -61,7 +61,8 @@ struct BatchSearch<const N: usize> {
     /// The search stack: one batch for each depth, from the root to the full board.
     levels: Vec<Level<N>>,
     depth: usize,
-    picker: Picker,
+    /// Scratch space for [`Kernel::pick`].
+    hits: Vec<Hit>,
     fullest: Path,
 }
 
@@ -70,7 +71,7 @@ impl<const N: usize> BatchSearch<N> {
         let mut levels = vec![Level::default(); program.stages.len() + 1];
         levels[0].states.push(start(program));
         let fullest = Path::new(&program.plan);
-        Self { program: program.clone(), levels, depth: 0, picker: Picker::default(), fullest }
+        Self { program: program.clone(), levels, depth: 0, hits: Vec::new(), fullest }
     }
 
     /// Expands pending states at the current depth until there are about `enough` children, moves
@@ -84,7 +85,7 @@ impl<const N: usize> BatchSearch<N> {
         let children = &mut rest[0];
         let states = &parents.states[..parents.len];
         let mut count =
-            self.picker.pick(kernel, states, &mut parents.next, &mut children.picks, enough);
+            kernel.pick(states, &mut parents.next, &mut self.hits, &mut children.picks, enough);
         if let Some(choice) = only {
             let is_chosen = |pick: &Pick| u32::from(kernel.candidate(*pick).choice) == choice.0;
             let place = children.picks[..count].iter().position(is_chosen);
@@ -170,7 +171,7 @@ fn tree_size<const N: usize>(
     let mut random = Random::new(0);
     let mut states: Vec<State<N>> = vec![start(program)];
     let mut children = Vec::new();
-    let mut picker = Picker::default();
+    let mut hits = Vec::new();
     let mut picks = Vec::new();
     let mut nodes = 0.0;
     let mut weight = 1.0;
@@ -178,7 +179,7 @@ fn tree_size<const N: usize>(
         meter.check()?;
         let kernel = Kernel::new(program, step);
         let mut next = 0;
-        let count = picker.pick(kernel, &states, &mut next, &mut picks, enough);
+        let count = kernel.pick(&states, &mut next, &mut hits, &mut picks, enough);
         if count == 0 {
             break;
         }

@@ -84,15 +84,11 @@ impl<'a> LooseGrid<'a> {
     }
 }
 
+/// Draws `layout` with the `loose` pieces below it, or only an overview if it is very large.
 fn draw(layout: &Layout, loose: &[usize]) -> String {
-    if layout.size().area() <= MAX_DETAILED {
-        draw_detailed(layout, loose)
-    } else {
-        draw_overview(layout)
+    if layout.size().area() > MAX_DETAILED {
+        return draw_overview(layout);
     }
-}
-
-fn draw_detailed(layout: &Layout, loose: &[usize]) -> String {
     let extent = |cells: usize| cells as f64 * CELL + 2.0 * OVERHANG;
     let (width, height) = (extent(layout.size().width()), extent(layout.size().height()));
     let grid = LooseGrid::new(loose, width);

@@ -47,6 +47,7 @@ impl Sample {
         Self { states, passing: 1, scratch, expander: Expander::default(), children: Vec::new() }
     }
 
+    /// Samples the states in `blocks`, for a next layer of about `width` states.
     pub(super) fn draw(&mut self, blocks: &[Block], width: usize) {
         let states: usize = blocks.iter().map(Block::len).sum();
         let stride = (states.isqrt() / 3).min(width / MIN_PASSING).max(1);
@@ -89,6 +90,7 @@ impl Sample {
         }
     }
 
+    /// Lists the sample's children that pass the cutoff. It may keep only the best `passing`.
     fn probe(&mut self, expansion: Expansion<'_>, meter: &mut Meter) -> Result<(), Stop> {
         self.children.clear();
         for block in &self.states.blocks {
@@ -111,6 +113,7 @@ impl Sample {
         self.children.iter().map(|child| child.rank).max()
     }
 
+    /// The rank of the `passing`th best child, or `None` if there are fewer children.
     fn last_passing(&mut self) -> Option<i32> {
         (self.children.len() >= self.passing).then(|| keep_best(&mut self.children, self.passing))
     }

@@ -99,6 +99,7 @@ impl Layer {
         self.blocks.push(self.spare.pop().unwrap_or_else(|| Block::new(self.row_len)));
     }
 
+    /// Empties `block` and keeps it for reuse, unless enough blocks are spare.
     pub(super) fn recycle(&mut self, mut block: Block) {
         const MAX_SPARE: usize = 16;
         if self.spare.len() < MAX_SPARE {

@@ -22,7 +22,7 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
 /// per-colour counts (tallies).
 #[derive(Debug)]
 pub(super) struct Palette<'a> {
-    compiled: &'a Compiled,
+    pub(super) compiled: &'a Compiled,
     /// The tally index of each pair of matching edges, keyed by the smaller edge id and by whether
     /// the edge joins two border pieces. In a rectangle, edges that join border pieces can never
     /// meet the others, so they are counted apart.

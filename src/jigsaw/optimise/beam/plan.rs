@@ -76,7 +76,7 @@ impl<'a> Plan<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
         let mut palette = Palette::new(compiled);
-        let mut edges = edges_to_match(compiled, layout, patch, &mut palette);
+        let mut edges = edges_to_match(layout, patch, &mut palette);
         if palette.has_overflowed() {
             return Ok(None);
         }
@@ -234,13 +234,8 @@ impl Role {
 
 /// The colour and role of every edge that the heuristic counts: the edges of the patch's pieces,
 /// and the edges that the surrounding pieces require of the patch.
-fn edges_to_match(
-    compiled: &Compiled,
-    layout: &Layout,
-    patch: &Patch,
-    palette: &mut Palette,
-) -> Vec<(Colour, Role)> {
-    let Compiled { puzzle, ids, .. } = compiled;
+fn edges_to_match(layout: &Layout, patch: &Patch, palette: &mut Palette) -> Vec<(Colour, Role)> {
+    let Compiled { puzzle, ids, .. } = palette.compiled;
     let mut edges = Vec::new();
     for &piece in &patch.pieces {
         let roles = Side::ALL.map(|side| Role::of(puzzle, puzzle.flats_of_piece(piece), side));
@@ -256,6 +251,7 @@ fn edges_to_match(
     edges
 }
 
+/// The heuristic for matching `edges`, whose colours have `tallies` counts, across `joins` joins.
 fn heuristic_for(edges: &[(Colour, Role)], tallies: usize, joins: usize) -> Heuristic {
     let mut counts = vec![0; tallies];
     edges.iter().for_each(|&(colour, _)| counts[tally_of(colour)] += 1);

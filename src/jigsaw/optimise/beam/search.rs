@@ -80,9 +80,11 @@ pub(crate) fn run(plan: &Plan<'_>, settings: Settings, meter: &mut Meter) -> Res
     Ok(Report { best, is_exhaustive: beam.is_exhaustive, max_width, cost })
 }
 
+/// A beam search in progress: its current layer of states, and the buffers for building the next.
 struct Beam<'a> {
     plan: &'a Plan<'a>,
     lost_below: u16,
+    /// The most states, parents and children together, that fit in memory.
     capacity: usize,
     random: Random,
     /// The number of cells that the current states have filled.

@@ -34,6 +34,7 @@ pub(super) struct WidthSchedule {
     shares: Vec<f64>,
     shares_left: f64,
     budgets: [Budget; 2],
+    /// An exponentially decaying sum of the states that recent steps expanded.
     states: f64,
 }
 

@@ -30,6 +30,7 @@ const TRIES_PER_NODE: usize = 8;
 /// near linear time.
 const MAX_TRIES: usize = 1024;
 
+/// A layout that is being grown, with the pieces that are left for it.
 pub(super) struct Growth<'a> {
     compiled: &'a Compiled,
     index: &'a CandidateIndex,
@@ -74,7 +75,8 @@ impl<'a> Growth<'a> {
         let [mut ambiguous, mut on_rim, mut inside, mut failed] = [const { VecDeque::new() }; 4];
         while self.credit > 0 {
             if let Some(cell) = self.open.pop_front() {
-                match (self.neighbours(cell), self.compiled.puzzle.frame().rim(cell)) {
+                let neighbours = self.layout.neighbours(cell).count();
+                match (neighbours, self.compiled.puzzle.frame().rim(cell)) {
                     (1, Sides::NONE) => inside.push_back((cell, LONG_CHAIN)),
                     (1, _) => on_rim.push_back((cell, LONG_CHAIN)),
                     _ => match self.fits(cell, 2, meter)?[..] {
@@ -110,7 +112,7 @@ impl<'a> Growth<'a> {
     /// Looks for a chain of `length` fitting pieces that starts at `cell`, and keeps its first half
     /// if there is one. Returns whether `cell` is now filled.
     fn guess(&mut self, cell: Cell, length: usize, meter: &mut Meter) -> Result<bool, Stop> {
-        let anchor = self.laid_beside(cell).next().map_or(cell, Placement::cell);
+        let anchor = self.layout.neighbours(cell).next().map_or(cell, Placement::cell);
         let floor = (self.credit - GUESS_CREDIT).max(0);
         let mut guess = Guess { chain: Vec::new(), length, anchor, floor };
         let is_trusted = self.extend(&mut guess, cell, meter);
@@ -150,7 +152,7 @@ impl<'a> Growth<'a> {
             cell.x().abs_diff(anchor.x()).pow(2) + cell.y().abs_diff(anchor.y()).pow(2)
         };
         let cells = chain.iter().flat_map(|&(cell, _)| empty_beside(&self.layout, cell));
-        cells.min_by_key(|&cell| (Reverse(self.neighbours(cell)), distance(cell)))
+        cells.min_by_key(|&cell| (Reverse(self.layout.neighbours(cell).count()), distance(cell)))
     }
 
     /// Up to `most` unplaced piece types, with orientations, that match all neighbours of `cell`;
@@ -239,14 +241,6 @@ impl<'a> Growth<'a> {
             }
         }
         Ok(())
-    }
-
-    fn neighbours(&self, cell: Cell) -> usize {
-        self.laid_beside(cell).count()
-    }
-
-    fn laid_beside(&self, cell: Cell) -> impl Iterator<Item = Placement> {
-        Side::ALL.into_iter().filter_map(move |side| self.layout.beside(cell, side))
     }
 }
 
