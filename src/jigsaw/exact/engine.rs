@@ -12,7 +12,7 @@ use crate::jigsaw::compiled::Choice;
 pub(super) enum Halt {
     /// The search has reached its goal depth, which normally means a solution.
     Found,
-    /// The search has explored its whole tree.
+    /// The search has explored its whole tree, or a worker has nothing more to do.
     Exhausted,
     /// The search has used its work quantum, a fraction of a millisecond, and has more to do.
     Paused,

@@ -1,8 +1,8 @@
 //! The exact solver: backtracking over piece types, with the cells filled in a fixed order.
 //!
 //! `solver` has the options and the public methods. `solve` looks for one solution or for a second,
-//! `enumerate` lists them all, and `hint` builds on `solve` to help a player. A jigsaw in which each
-//! edge has only one partner is assembled by `unique_edges`, with no search. For any other puzzle:
+//! `enumerate` lists them all, and `hint` builds on `solve` to help a player. A jigsaw in which
+//! each edge has only one partner is assembled by `unique_edges`, with no search. Otherwise:
 //!
 //! 1. `order_selection` ranks the cell orders by successive halving on estimates of their search
 //!    trees' sizes, and `plan` precomputes the constraints on each cell of an order.

@@ -19,7 +19,7 @@ const USUAL: [Pattern; 3] = [Pattern::Square, Pattern::RimThen(&Pattern::Peel), 
 const RIM_THEN_ROWS: Pattern = Pattern::RimThen(&Pattern::Rows { head: 0, tail: 0 });
 
 /// The cell orders for one search, ranked by the expected size of their search trees.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(super) struct Ranking {
     /// The corner piece that this search fixes to break symmetry, if any.
     pub(super) pin: Option<Pin>,

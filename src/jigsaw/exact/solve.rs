@@ -41,7 +41,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// Searches until the sink has all the solutions that it wants, or the tree is exhausted, and
-    /// takes the first solution out of the sink.
+    /// takes the first solution out of the sink. After an unsolvable puzzle, the search is as new.
     pub(super) fn run(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Layout, EarlyExit> {
         match meter.scoped(|meter| self.fill_sink(puzzle, meter)) {
             Err(exit) if !self.sink.is_full() => Err(exit),

@@ -202,6 +202,7 @@ impl TaskRunner {
 }
 
 impl Worker for TaskRunner {
+    /// Resumes the current task, or takes the next one from the queue if that one is finished.
     fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop> {
         if let Some((_, engine)) = self.engine.as_mut().filter(|_| self.has_task) {
             match engine.run(meter)? {

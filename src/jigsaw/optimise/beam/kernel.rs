@@ -153,7 +153,7 @@ impl Expander {
         }
     }
 
-    /// Scores each listed pair of parent and candidate, and keeps the children that pass the cutoff.
+    /// Scores each listed pair of parent and candidate, and keeps those that pass the cutoff.
     fn rank_offers(&mut self, expansion: Expansion<'_>, block: &Block) {
         let Expansion { plan, step, candidates, cutoff, .. } = expansion;
         self.work += WORK_PER_OFFER * self.offers.kept().len();
