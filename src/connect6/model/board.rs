@@ -51,16 +51,16 @@ impl Board {
         Setup::new(size).build()
     }
 
-    /// A board with no history, whose next stone has this `phase`. `lines` must hold exactly
-    /// `stones` stones, and at most one side may have six in a row.
-    pub(crate) fn starting_from(size: usize, lines: Lines, stones: usize, phase: usize) -> Self {
+    /// A board with the stones of `lines` and no history. `phase` is the index of its next stone in
+    /// the repeating order Black, Black, White, White. At most one side may have six in a row.
+    pub(crate) fn starting_from(size: usize, lines: Lines, phase: usize) -> Self {
         Self {
             size,
             winner: [BLACK, WHITE].into_iter().find(|&side| lines.has_six(side)),
+            empty_points: lines.empty_points().count(),
             lines: Box::new(lines),
             history: Vec::new(),
             first_phase: phase,
-            empty_points: size * size - stones,
         }
     }
 
@@ -267,7 +267,7 @@ pub(crate) const fn player_on(phase: usize) -> Player {
 
 impl Default for Board {
     fn default() -> Self {
-        Self::starting_from(SIDE, Lines::new(SIDE), 0, 1)
+        Self::starting_from(SIDE, Lines::new(SIDE), 1)
     }
 }
 

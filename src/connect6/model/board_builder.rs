@@ -77,10 +77,10 @@ impl Setup {
         if lines.has_six(BLACK) && lines.has_six(WHITE) {
             return Err(SetupError::TwoWinners);
         }
-        let stones = self.stones.iter().map(Vec::len).sum();
+        let is_empty = self.stones.iter().all(Vec::is_empty);
         let next_turn_phase = 2 * self.to_move.index() + 2;
-        match self.stones_due.unwrap_or(if stones == 0 { 1 } else { 2 }) {
-            due @ (1 | 2) => Ok(Board::starting_from(size, lines, stones, next_turn_phase - due)),
+        match self.stones_due.unwrap_or(if is_empty { 1 } else { 2 }) {
+            due @ (1 | 2) => Ok(Board::starting_from(size, lines, next_turn_phase - due)),
             due => Err(SetupError::StonesDue(due)),
         }
     }

@@ -91,7 +91,7 @@ impl Board {
         let image_of = |point| symmetry.point(point, size).expect("stones are on the board");
         let mut lines = Lines::new(size);
         start.occupied().for_each(|(point, owner)| lines.put(image_of(point), owner));
-        let mut image = Self::starting_from(size, lines, start.stone_count(), start.phase());
+        let mut image = Self::starting_from(size, lines, start.phase());
         self.stones().iter().for_each(|&point| image.put(image_of(point)));
         image
     }

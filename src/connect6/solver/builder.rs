@@ -1,7 +1,7 @@
-//! The solver as users call it.
+//! The solver's public API, and its loop of iterative deepening.
 
 use super::params;
-use super::search::{RootContext, Search, Stage, Win};
+use super::search::{Attempt, Context, Search, Stage};
 use super::strategy::Strategy;
 use crate::connect6::engine::Tables;
 use crate::connect6::model::{Board, Turn};
@@ -10,7 +10,8 @@ use crate::core::meter::Meter;
 use crate::core::threads;
 use crate::{Limits, Stop};
 
-/// The effort of a call for which the caller states none: under a minute on one core.
+/// The node limit when the caller sets no bound on nodes or time. A round figure that takes under a
+/// minute on one core.
 const DEFAULT_NODES: u64 = 30_000_000;
 
 /// Seeks any forced win for the side to move, in at most thirty million nodes.
@@ -28,7 +29,7 @@ pub fn solve(board: &Board) -> Verdict {
     Solver::new().solve(board)
 }
 
-/// How a [`Solver`] ended. It proves wins, and never that there is none.
+/// The result of a [`Solver`]. The solver can prove a win, but never that there is none.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
@@ -65,9 +66,10 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SolverProgress {
-    /// The first turn whose defences are being answered, if there is one.
+    /// The candidate first turn that the solver is trying to prove, or `None` between two
+    /// iterations.
     pub turn: Option<Turn>,
-    /// The nodes so far.
+    /// The number of nodes searched so far.
     pub nodes: u64,
 }
 
@@ -94,8 +96,8 @@ impl Solver {
         Self { limits: Limits::new(), threads: 1 }
     }
 
-    /// Bounds each call: by thirty million nodes, unless these limits state another effort. A node is
-    /// a position that is searched or checked.
+    /// Sets the limits of each call. The default of thirty million nodes applies unless `limits`
+    /// bound nodes or time. A node is a position that is searched or checked.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
@@ -112,7 +114,8 @@ impl Solver {
         self.solve_with_progress(board, |_| {})
     }
 
-    /// As [`solve`](Self::solve), reporting on the way.
+    /// As [`solve`](Self::solve), and calls `report` as the search goes from one defence to the
+    /// next.
     pub fn solve_with_progress(
         &self,
         board: &Board,
@@ -124,33 +127,30 @@ impl Solver {
         self.deepen(board, &mut report, Search::attack).unwrap_or_else(Verdict::Stopped)
     }
 
-    /// Seeks a win that begins as `similar` does, and keeps as much of it as holds on `board`. That
-    /// makes the survey of openings in `lab/` several times faster. It is no part of the supported API.
+    /// Seeks a win on `board` that begins with the first turn of `similar`, a strategy for a
+    /// similar position, and reuses as much of that strategy as still holds. That makes building
+    /// the opening book in `lab/` several times faster. This method is no part of the supported
+    /// API.
     #[cfg(feature = "lab")]
     #[doc(hidden)]
     pub fn adapt(&self, board: &Board, similar: &Strategy) -> Option<Strategy> {
-        self.deepen(board, &mut |_| {}, |search, stage, _, meter| {
-            search.adapt(&similar.root, stage, meter)
-        })
-        .ok()?
-        .win()
+        let adapt = |search: &mut Search, stage: Stage, context: &mut Context| {
+            search.adapt(&similar.root, stage, context)
+        };
+        self.deepen(board, &mut |_| {}, adapt).ok()?.win()
     }
 
     fn meter(&self) -> Meter {
         Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
     }
 
-    /// Iterative deepening: each pass lets the engine look further, and allows more quiet turns.
+    /// Iterative deepening: runs `attack` on the root once per pass. Each pass lets the engine
+    /// search deeper, and allows more turns that are not double threats.
     fn deepen(
         &self,
         board: &Board,
         report: &mut dyn FnMut(&SolverProgress),
-        attack: impl Fn(
-            &mut Search,
-            Stage<'_>,
-            &mut RootContext<'_>,
-            &mut Meter,
-        ) -> Result<Option<Win>, Stop>,
+        attack: impl Fn(&mut Search, Stage, &mut Context) -> Attempt,
     ) -> Result<Verdict, Stop> {
         let meter = &mut self.meter();
         let eighth = meter.bytes_left() / 8;
@@ -163,12 +163,12 @@ impl Solver {
         let mut search = new_search();
         let mut tables = Tables::new(table_bytes(0), meter);
         for pass in 0..params::PASSES {
-            let stage = Stage { pass, ply: 0, due: board.stones_due(), tables: &tables };
-            let mut tell = |turn: Turn, meter: &Meter| {
-                report(&SolverProgress { turn: Some(turn), nodes: meter.total_nodes() });
-            };
-            let root = &mut RootContext { helpers: &mut helpers, report: &mut tell };
-            if let Some(win) = attack(&mut search, stage, root, meter)? {
+            let due = board.stones_due();
+            let stage = Stage { pass, ply: 0, first_turn: None, due, tables: &tables };
+            let mut tell =
+                |turn, meter: &Meter| report(&SolverProgress { turn, nodes: meter.total_nodes() });
+            let context = &mut Context { meter, helpers: &mut helpers, report: &mut tell };
+            if let Some(win) = attack(&mut search, stage, context)? {
                 return Ok(Verdict::Win(Strategy { root: win.node }));
             }
             report(&SolverProgress { turn: None, nodes: meter.nodes() });

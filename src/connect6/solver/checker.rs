@@ -1,5 +1,6 @@
-//! Checks a strategy by playing out every reply, and derives its relevance zone. It never searches,
-//! and trusts no hash.
+//! Verifies a strategy by playing out every reply, and derives its relevance zone. The checker does
+//! no search and uses no hashing, so a fault in the search or a hash collision cannot pass for a
+//! win.
 //!
 //! Each level of the recursion places a stone, so the board bounds its depth.
 
@@ -12,34 +13,44 @@ use crate::connect6::model::lines::{LINES, Lines, crossings};
 use crate::connect6::model::{Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 
+/// The result of a step of the checker. An error is a flaw in the strategy, or a limit.
+pub(super) type Check<T> = Result<T, StrategyError>;
+
+/// What the checker derives about a strategy node that wins.
+pub(super) struct Verified {
+    /// The number of the attacker's turns against the longest defence.
+    pub(super) turns: usize,
+    pub(super) zone: Zone,
+}
+
 pub(super) struct Checker<'a> {
     pub(super) attacker: Player,
     pub(super) meter: &'a mut Meter,
 }
 
 impl Checker<'_> {
-    /// Checks that `node` wins with `due` stones to place, adds its zone to `zone`, and returns the
-    /// attacker's turns against the longest defence. `lines` ends as it began.
-    pub(super) fn check(
-        &mut self,
-        lines: &mut Lines,
-        (node, due): (&Node, usize),
-        zone: &mut Zone,
-    ) -> Result<usize, StrategyError> {
-        self.walk(lines, (node, due), None, zone)
+    /// Checks that `node` wins in the position `lines`, where the attacker has `due` stones to
+    /// place. `lines` is restored before the call returns.
+    pub(super) fn check(&mut self, lines: &mut Lines, node: &Node, due: usize) -> Check<Verified> {
+        let mut zone = Zone::new();
+        let turns = self.walk(lines, node, due, None, &mut zone)?;
+        Ok(Verified { turns, zone })
     }
 
-    /// If `zone` already has the rooms of the position before a whole `block`, only the lines through
-    /// that can have less.
+    /// The recursion behind [`check`](Self::check): adds the relevance zone of `node` to `zone`, and
+    /// returns the attacker's turns against the longest defence. `block` is as for
+    /// [`defences_after`](Self::defences_after).
     fn walk(
         &mut self,
         lines: &mut Lines,
-        (node, due): (&Node, usize),
+        node: &Node,
+        due: usize,
         block: Option<Turn>,
         zone: &mut Zone,
-    ) -> Result<usize, StrategyError> {
+    ) -> Check<usize> {
         self.meter.tick()?;
-        let (turn, stones) = (node.turn, node.turn.points());
+        let turn = node.turn;
+        let stones = turn.points();
         if stones.len() > due || !are_empty(lines, stones) {
             return Err(StrategyError::Illegal(turn));
         }
@@ -52,7 +63,7 @@ impl Checker<'_> {
                 return Err(StrategyError::Illegal(turn));
             }
             let mut defences = self.defences_after(lines, turn, block, zone)?;
-            // A defender who does not block loses to one more turn.
+            // Every defence that fails to block the threats loses to one more turn of the attacker.
             let mut longest = 1;
             for reply in &node.replies {
                 if !defences.is_empty() && are_empty(lines, reply.block.stones()) {
@@ -64,8 +75,12 @@ impl Checker<'_> {
         })
     }
 
-    /// The defender's turns that must be answered after the attacker's `turn`, which made no six. Adds
-    /// to `zone` what keeps the others losing.
+    /// The defender's turns that block all threats after the attacker's `turn`, which is already on
+    /// `lines` and made no six. Adds to the relevance `zone` the conditions under which the
+    /// defender's other turns lose.
+    ///
+    /// `block` is the defender's previous two stones, if `zone` already accounts for the position
+    /// before them. Only the lines through those stones then need updating.
     #[inline]
     pub(super) fn defences_after(
         &mut self,
@@ -73,7 +88,7 @@ impl Checker<'_> {
         turn: Turn,
         block: Option<Turn>,
         zone: &mut Zone,
-    ) -> Result<Defences, StrategyError> {
+    ) -> Check<Defences> {
         let defender = self.attacker.opponent();
         if !lines.threatening(defender).is_empty() {
             return Err(StrategyError::DefenderWins(turn));
@@ -81,40 +96,56 @@ impl Checker<'_> {
         if lines.empty_points().nth(1).is_none() {
             return Err(StrategyError::BoardFull(turn));
         }
-        let mut bound_rooms = |line: usize| zone.bound_rooms(lines, line, defender);
+        let mut forbid_threats = |line: usize| zone.forbid_threats(lines, line, defender);
         match block.map(Turn::ends) {
             Some(stones) => stones.map(crossings).as_flattened().iter().for_each(|crossing| {
-                bound_rooms(crossing.line());
+                forbid_threats(crossing.line());
             }),
-            None => (0..LINES).for_each(bound_rooms),
+            None => (0..LINES).for_each(forbid_threats),
         }
         let threats = ThreatSet::new(lines, self.attacker);
         zone.points.extend(threats.gaps());
         let defences = Defences::against(&threats, lines);
-        // Many rows take as long as several nodes.
+        // Listing many defences takes as long as several nodes, so it is charged as such.
         self.meter.spend(defences.rows().len() as u64 / 16)?;
         Ok(defences)
     }
 
-    /// Checks `reply`, strikes out the `defences` that it covers, and returns its turns.
-    pub(super) fn answer(
+    /// Checks that `reply` wins, removes the `defences` that it covers, and adds its relevance zone
+    /// to `zone`. Returns the number of the attacker's turns in its longest line.
+    fn answer(
         &mut self,
         lines: &mut Lines,
         Reply { block, then }: &Reply,
         defences: &mut Defences,
         zone: &mut Zone,
-    ) -> Result<usize, StrategyError> {
+    ) -> Check<usize> {
         lines.with(block.stones(), self.attacker.opponent(), |lines| {
             if block.free_stones() == 0 {
-                defences.strike(block.stones(), zone);
-                return self.walk(lines, (then, 2), block.0, zone);
+                defences.remove_covered(block.stones(), zone);
+                return self.walk(lines, then, 2, block.0, zone);
             }
-            let mut later = Zone::new();
-            let turns = self.check(lines, (then, 2), &mut later)?;
-            defences.strike(block.stones(), &later);
-            zone.absorb(&later, block.free_stones());
-            Ok(turns)
+            let later = self.check(lines, then, 2)?;
+            defences.remove_covered(block.stones(), &later.zone);
+            zone.absorb(&later.zone, block.free_stones());
+            Ok(later.turns)
         })
+    }
+
+    /// The first reply of `node` that covers the defender's turn `defence`. The node's own turn must
+    /// already be on `lines`. A later reply is not safe to play, since the check may not have
+    /// included it in the node's relevance zone.
+    pub(super) fn reply(&mut self, lines: &mut Lines, node: &Node, defence: Turn) -> Check<Reply> {
+        let mut open = Defences::only(defence);
+        for reply in &node.replies {
+            if reply.block.stones().iter().all(|&stone| defence.contains(stone)) {
+                self.answer(lines, reply, &mut open, &mut Zone::new())?;
+                if open.is_empty() {
+                    return Ok(reply.clone());
+                }
+            }
+        }
+        Err(StrategyError::Unanswered { turn: node.turn, defence })
     }
 }
 

@@ -1,4 +1,5 @@
-//! Chooses which defences to search next, until replies cover them all: a greedy set cover.
+//! Chooses which defences to search next, until the wins found against them cover all the
+//! defender's turns. This is a greedy set cover.
 
 use super::defences::Defences;
 use super::node::{Block, Reply};
@@ -8,34 +9,38 @@ use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{BLACK, Point, Turn, WHITE};
 use crate::connect6::prover::promise;
 
-/// The replies to one turn of the attacker, so far.
+/// The progress of an AND node: the wins found so far against the defences to one turn of the
+/// attacker, their combined relevance zone, and the defences that are still open.
 #[derive(Debug)]
 pub(super) struct Cover {
     pub(super) zone: Zone,
     pub(super) replies: Vec<Reply>,
     pub(super) defences: Defences,
+    /// Whether the attacker has no threat, so that the defender can pass without losing at once.
     may_pass: bool,
-    /// Blocks to try before any other, the last first.
+    /// A stack of the defences to search before any other.
     urgent: Vec<Block>,
-    /// Blocks that were handed out. Another thread may still be searching one.
+    /// The defences that [`claim`](Self::claim) has returned. Another thread may still be searching
+    /// one, so none is chosen again.
     claimed: Vec<Block>,
 }
 
 impl Cover {
-    /// The `expected` defence goes first, since one that holds ends the work. The pass, if no threat
-    /// forbids it, goes next, since its answer covers every defence but the near ones.
-    pub(super) fn new(
-        defences: Defences,
-        zone: Zone,
-        expected: Option<Turn>,
-        may_pass: bool,
-    ) -> Self {
-        let pass = may_pass.then_some(Block::PASS);
-        let urgent = pass.into_iter().chain(expected.map(Block::whole)).collect();
-        Self { zone, replies: Vec::new(), defences, may_pass, urgent, claimed: Vec::new() }
+    pub(super) fn new(defences: Defences, zone: Zone) -> Self {
+        Self { zone, replies: vec![], defences, may_pass: false, urgent: vec![], claimed: vec![] }
     }
 
-    /// The next block to search: the stone that the most defences share, or else a whole defence.
+    /// Orders the first defences to search. The engine's `expected` defence goes first, since one
+    /// defence that holds refutes the attacker's turn. The pass (null move) goes next if
+    /// `may_pass`, since a win against it covers every defence outside that win's relevance zone.
+    pub(super) fn try_first(&mut self, expected: Option<Turn>, may_pass: bool) {
+        self.may_pass = may_pass;
+        self.urgent.extend(may_pass.then_some(Block::PASS));
+        self.urgent.extend(expected.map(Block::whole));
+    }
+
+    /// Chooses the next defence to search, and marks it as taken. After the urgent ones, that is
+    /// the single stone that the most open defences share, or else a pair of stones.
     pub(super) fn claim(&mut self, lines: &Lines) -> Option<Block> {
         let block =
             self.urgent.pop().or_else(|| self.shared_stone()).or_else(|| self.pair(lines))?;
@@ -51,7 +56,9 @@ impl Cover {
             .map(|(_, block)| block)
     }
 
-    /// The strongest pair of the fullest row, since its answer tends to serve for weaker ones.
+    /// Chooses a pair of stones for the defender: the stone that is in the most open defences, with
+    /// its heuristically strongest partner. A win against that pair tends to hold against weaker
+    /// pairs.
     fn pair(&self, lines: &Lines) -> Option<Block> {
         let worth =
             |point: Point| promise(lines, point, BLACK, None) + promise(lines, point, WHITE, None);
@@ -62,17 +69,19 @@ impl Cover {
         open.max_by_key(|&second| worth(second)).map(block)
     }
 
-    /// Whether an answer that was found for a larger block should be tried on `block` too.
+    /// Whether `block`, a pass or a single stone, stands for enough open defences to be worth a
+    /// check against a win that was found for more stones.
     pub(super) fn is_worth_trying(&self, block: Block) -> bool {
         (self.may_pass || block != Block::PASS)
-            && self.defences.holding(block.stones()) >= MIN_SHARED
+            && self.defences.count_containing(block.stones()) >= MIN_SHARED
     }
 
-    /// Keeps `reply`, whose answer has `zone`, if it covers a defence that is still open.
+    /// Records `reply`, a verified win with the relevance zone `zone`, and closes the defences that
+    /// it covers. A reply that covers no open defence is dropped.
     pub(super) fn add(&mut self, reply: Reply, zone: &Zone) {
-        let before = self.defences.holding(&[]);
-        self.defences.strike(reply.block.stones(), zone);
-        if self.defences.holding(&[]) < before {
+        let before = self.defences.count_containing(&[]);
+        self.defences.remove_covered(reply.block.stones(), zone);
+        if self.defences.count_containing(&[]) < before {
             self.zone.absorb(zone, reply.block.free_stones());
             self.replies.push(reply);
         }

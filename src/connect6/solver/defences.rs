@@ -6,13 +6,15 @@ use super::zone::Zone;
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 
-/// Pairs of stones, as rows of a first stone and its partners. No row is empty, and a pair stands in
-/// the row of each of its stones that has one.
+/// A set of the defender's two-stone turns, stored as adjacency lists: each *row* is one stone,
+/// with the set of its partners. No row is empty. If both stones of a pair have a row, the pair is
+/// listed in both.
 #[derive(Clone, Debug)]
 pub(super) struct Defences(SmallVec<[(Point, PointSet); 2]>);
 
 impl Defences {
-    /// The pairs that block all `threats`. With no threat, that is every pair.
+    /// The pairs of stones that block all `threats`. With no threat, that is every pair of empty
+    /// points.
     #[inline]
     pub(super) fn against(threats: &ThreatSet, lines: &Lines) -> Self {
         let mut empty = None;
@@ -26,7 +28,8 @@ impl Defences {
             partners.remove(first);
             (!partners.is_empty()).then_some((first, partners))
         };
-        // Any one threat gives the rows, since every pair has a stone in its gaps.
+        // Every blocking pair has a stone on an empty point of each threat, so only the empty
+        // points of one threat need rows.
         Self(match threats.completion(2) {
             Some(gaps) => gaps.points().iter().copied().filter_map(row).collect(),
             None => lines.empty_points().filter_map(row).collect(),
@@ -38,8 +41,9 @@ impl Defences {
         self.0.is_empty()
     }
 
-    /// How many pairs hold `block`, which has a free stone. A pair counts once for each row that has it.
-    pub(super) fn holding(&self, block: &[Point]) -> usize {
+    /// The number of pairs in the row of the single stone in `block`, or in all rows if `block` is
+    /// empty. A pair that is listed in two rows then counts twice.
+    pub(super) fn count_containing(&self, block: &[Point]) -> usize {
         let rows = self.0.iter().filter(|(first, _)| block.iter().all(|stone| stone == first));
         rows.map(|(_, partners)| partners.len()).sum()
     }
@@ -58,20 +62,21 @@ impl Defences {
         Self([(first, PointSet::from_iter([second]))].into_iter().collect())
     }
 
-    /// Strikes out the pairs that hold `block`, and whose other stones keep to `zone`.
+    /// Removes the pairs that a win against the stones of `block` also beats: those that contain
+    /// `block`, and whose other stones cannot spoil a win with the relevance zone `zone`.
     #[inline]
-    pub(super) fn strike(&mut self, block: &[Point], zone: &Zone) {
-        let barred = if block.len() < 2 { zone.barred() } else { PointSet::default() };
+    pub(super) fn remove_covered(&mut self, block: &[Point], zone: &Zone) {
+        let spoilers = if block.len() < 2 { zone.spoilers() } else { PointSet::default() };
         self.0.retain_mut(|(first, partners)| {
             match *block {
                 [a, b] if *first == a => partners.remove(b),
                 [a, b] if *first == b => partners.remove(a),
-                [stone] if *first == stone => *partners &= barred,
-                [stone] if !barred.contains(*first) => partners.remove(stone),
-                [] if !barred.contains(*first) => {
-                    let mut spoilers = barred;
-                    spoilers.extend(zone.crowded_with(*first));
-                    *partners &= spoilers;
+                [stone] if *first == stone => *partners &= spoilers,
+                [stone] if !spoilers.contains(*first) => partners.remove(stone),
+                [] if !spoilers.contains(*first) => {
+                    let mut uncovered = spoilers;
+                    uncovered.extend(zone.spoilers_with(*first));
+                    *partners &= uncovered;
                 }
                 _ => {}
             }

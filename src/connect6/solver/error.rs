@@ -14,7 +14,7 @@ pub enum StrategyError {
     /// A stored reply leads to a node of this number, which the list lacks.
     #[error("a reply leads to node {0}, which does not exist")]
     MissingNode(usize),
-    /// The stored replies go round in a circle, or further than any game.
+    /// The stored nodes form a cycle, or a line that is longer than any game.
     #[error("the replies go round in a circle, or on for more than {MAX_HEIGHT} turns")]
     TooDeep,
     /// The game is over already, or one of the turns that were given cannot be played.
@@ -34,10 +34,10 @@ pub enum StrategyError {
     Unanswered {
         /// The strategy's turn.
         turn: Turn,
-        /// The defender's next.
+        /// The defender's turn that has no answer.
         defence: Turn,
     },
-    /// A limit ended the check, which proves nothing.
+    /// A limit ended the check, so the strategy is neither proved nor refuted.
     #[error("the strategy was not checked to its end: {0}")]
     Stopped(#[from] Stop),
 }

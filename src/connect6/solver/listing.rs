@@ -1,4 +1,5 @@
-//! A strategy as a numbered list of nodes, which is how it is compared and stored.
+//! Flattens the DAG of a strategy into a list of nodes that refer to each other by index.
+//! Strategies are compared and stored in this form.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,8 +22,8 @@ pub(super) struct ListedReply {
     pub(super) then: usize,
 }
 
-/// Lists `root` first, and each node before those that it leads to. Equal nodes are listed once
-/// (hash consing).
+/// Lists the nodes of a strategy in topological order, with `root` first. Structurally equal nodes
+/// are listed once (hash consing).
 pub(super) fn list(root: &Arc<Node>) -> Vec<ListedNode> {
     let mut lister = Lister::default();
     let last = lister.number(root);
@@ -35,7 +36,8 @@ pub(super) fn list(root: &Arc<Node>) -> Vec<ListedNode> {
     nodes
 }
 
-/// Numbers each node after those that it leads to.
+/// Numbers the nodes of a strategy in postorder. `by_address` memoises shared nodes, and `by_value`
+/// gives equal nodes the same number.
 #[derive(Default)]
 struct Lister {
     by_address: HashMap<*const Node, usize, foldhash::fast::RandomState>,

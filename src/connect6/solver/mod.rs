@@ -1,16 +1,17 @@
 //! Proves any forced win, by Wu and Lin's relevance-zone-oriented proof search.
 //!
-//! After a quiet turn the defender has some 60,000 defences. A win against the pass holds against all
-//! that keep out of its *relevance zone*, and a win against one stone against most second stones, so a
-//! few hundred wins cover them all.
+//! After a turn that makes no threat, the defender has some 60,000 replies. A win against a pass
+//! (null move) also holds against every reply outside that win's *relevance zone*, and a win
+//! against one stone holds against most second stones. So a few hundred wins cover all the replies.
 //!
-//! - `strategy` is the result, made of `node`s; `listing` and `stored` number and store them.
-//! - `checker` decides whether a node wins. It derives each `zone`, and strikes out the `defences`
-//!   that a reply covers.
-//! - `search` guesses nodes for the checker: those that won before, then the prover's double threats,
-//!   then the book's turn or the engine's best ones. `cover` chooses the defences to search, and
-//!   `params` has the tuned constants.
-//! - `builder` is the public call, and deepens iteratively.
+//! - `strategy` is the result, a DAG of `node`s. `listing` flattens it, and `stored` is its `serde`
+//!   form.
+//! - `checker` verifies that a node wins. It derives each relevance `zone`, and removes the
+//!   `defences` that a reply covers.
+//! - `search` is the AND/OR search, which proposes nodes to the checker: first those that won
+//!   before, then the prover's wins by double threats, then the book's turn and the engine's best
+//!   turns. `cover` chooses the defences to search, and `params` has the tuned constants.
+//! - `builder` is the public API, and runs the iterative deepening.
 
 mod builder;
 mod checker;

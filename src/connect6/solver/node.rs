@@ -1,4 +1,4 @@
-//! The nodes of a strategy, which form a graph without cycles.
+//! The nodes of a strategy, which form a directed acyclic graph.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use crate::connect6::Proof;
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{POINTS, Point, PointSet, ThreatSet, Turn};
 
-/// No game gives the attacker more turns than this, even if the defender's stones are never placed.
+/// The most turns of the attacker in any line of a strategy: enough to fill the board even if the
+/// defender always passes.
 pub(super) const MAX_HEIGHT: usize = POINTS.div_ceil(2);
 
 /// A turn of the attacker, and the answers to what the defender may do next.
@@ -15,7 +16,7 @@ pub(super) const MAX_HEIGHT: usize = POINTS.div_ceil(2);
 pub(super) struct Node {
     pub(super) turn: Turn,
     pub(super) replies: Vec<Reply>,
-    /// The nodes on the longest path from here.
+    /// The number of nodes on the longest path from this node, including itself.
     pub(super) height: usize,
 }
 
@@ -25,8 +26,8 @@ pub(super) struct Reply {
     pub(super) then: Arc<Node>,
 }
 
-/// Both, one or none of the defender's two stones. The others are *free*: they may lie anywhere that
-/// the zone of the answer allows.
+/// The stones of a defender's turn that a reply names: both, one, or none for a pass. The stones
+/// that it leaves out are *free*: the reply must win wherever they lie outside its relevance zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Block(pub(super) Option<Turn>);
 
@@ -57,19 +58,22 @@ impl Node {
         Arc::new(Self { turn, replies, height })
     }
 
-    /// With as much again for the reference counts and the allocator.
+    /// An estimate of this node's heap bytes, without its descendants. The struct's size is doubled
+    /// to allow for the reference counts and the allocator's overhead.
     pub(super) fn bytes(&self) -> usize {
         2 * size_of::<Self>() + self.replies.capacity() * size_of::<Reply>()
     }
 
-    /// For a tree in which only neighbouring replies share a node.
+    /// An estimate of the heap bytes of this node and all below it. A shared child is counted once
+    /// only if adjacent replies share it, as in a win from the threat search.
     pub(super) fn bytes_with_descendants(&self) -> usize {
         let sharing = self.replies.chunk_by(|a, b| Arc::ptr_eq(&a.then, &b.then));
         self.bytes() + sharing.map(|same| same[0].then.bytes_with_descendants()).sum::<usize>()
     }
 
-    /// The node of what the threat search found on `lines`. Where that went on against all blocks at
-    /// once, its `proof` names only one, and all share the node that follows.
+    /// Converts the threat search's `proof` for the position `lines` into a strategy node. Where
+    /// that search gave the defender all its possible blocks at once, the proof has a single reply.
+    /// That reply is expanded into one for each block, and all of them share the next node.
     pub(super) fn from_threat_search(
         proof: &Proof,
         lines: &mut Lines,

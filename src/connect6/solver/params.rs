@@ -1,55 +1,69 @@
-//! The tuned constants of the solver. They decide only how soon a win is found, never what counts as one.
+//! The tuned constants of the solver. They decide only how soon a win is found, never what counts
+//! as a win.
 
 use crate::connect6::engine::LIKELY_POINTS;
 use crate::connect6::prover::Reach;
 
-/// Each pass costs about three times the one before, so later ones would never be reached.
+/// The most iterations of iterative deepening. Each costs about three times the one before, so in
+/// practice a limit ends the search first.
 pub(super) const PASSES: usize = 16;
-/// How many nodes that won lately are kept for each ply.
+/// The number of killer nodes kept for each ply: recent wins that are tried again in sibling
+/// positions.
 pub(super) const KILLERS: usize = 12;
-/// A block with a free stone is worth a try while it stands for at least this many defences.
+/// A pass or a single stone of the defender is searched in place of whole turns only while it
+/// stands for at least this many open defences.
 pub(super) const MIN_SHARED: usize = 3;
 
+/// The size in bytes of the threat search's transposition table.
 pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 
-/// At its last depth, the engine's turns with this estimate are tried too. For the first turn the bar
-/// falls with each pass, to a floor.
-const PROMISING: i32 = 600;
-const FALL: i32 = 300;
-const FLOOR: i32 = 200;
+/// The engine score, in points, from which a turn of a pass's deepest engine search is tried. At
+/// 200 points per logit, that is about a 95% chance of winning.
+const PROMISING_SCORE: i32 = 600;
+/// At the root, the score that a turn needs falls by this many points with each pass.
+const SCORE_STEP: i32 = 300;
+/// The lowest score, in points, with which a turn is ever tried: about a 73% chance of winning.
+const LOWEST_SCORE: i32 = 200;
 
-/// The most turns that are not double threats in a line.
+/// The depth limit of iteration `pass`: the most turns of the attacker in a line before its final
+/// sequence of double threats.
 pub(super) const fn quiet_turns(pass: usize) -> usize {
     4 + 2 * pass
 }
 
-/// One search of the engine for turns to try.
+/// The settings of one engine search that proposes turns for the attacker.
 pub(super) struct Query {
+    /// The engine's search depth, in turns.
     pub(super) depth: usize,
-    /// How many turns to weigh, beyond those that have failed already.
+    /// How many best turns to ask for (multi-PV), besides those that have already failed.
     pub(super) choices: usize,
-    /// The least score worth a try.
-    pub(super) least: i32,
+    /// The engine score, in points, that a turn needs in order to be tried.
+    pub(super) min_score: i32,
 }
 
-/// The engine's searches to run in turn. Long shots are for a first turn that the book does not have,
-/// since one further down would be paid for under every defence.
+/// The engine searches of iteration `pass`, by increasing depth. All but the deepest accept only
+/// turns that the engine expects to win by force.
+///
+/// With `takes_long_shots`, later iterations try more turns, and with lower scores. That is only
+/// for the root, since deeper in the tree a failed attempt is repeated under every defence.
 pub(super) fn queries(pass: usize, takes_long_shots: bool) -> impl Iterator<Item = Query> {
     let depth = 4 + pass;
-    let daring = if takes_long_shots { pass } else { 0 };
-    let least = (PROMISING - FALL * daring as i32).max(FLOOR);
-    let sure = (1..depth).map(|depth| Query { depth, choices: 1, least: LIKELY_POINTS });
-    sure.chain([Query { depth, choices: 1 + daring, least }])
+    let widening = if takes_long_shots { pass } else { 0 };
+    let min_score = (PROMISING_SCORE - SCORE_STEP * widening as i32).max(LOWEST_SCORE);
+    let sure = (1..depth).map(|depth| Query { depth, choices: 1, min_score: LIKELY_POINTS });
+    sure.chain([Query { depth, choices: 1 + widening, min_score }])
 }
 
-/// The threat searches to try in turn, each with its nodes. Short wins come first, since their zones
-/// are small and they are quick to check.
+/// The searches for a win by double threats in iteration `pass`, in order, each as a depth bound
+/// and a node limit. Shallow searches come first, since short wins have small relevance zones and
+/// are quick to check.
 pub(super) fn threat_searches(pass: usize) -> impl Iterator<Item = (Reach, u64)> {
     let reaches = (0..=9).map(Reach::merged).chain([Reach::exact(5 + pass as u16)]);
     reaches.map(move |reach| (reach, 200 << pass.saturating_sub(2)))
 }
 
-/// The size of the engine's tables. Most wins come early, and should not pay for clearing large ones.
+/// The size in bytes of the engine's hash tables in iteration `pass`. Most wins are found in the
+/// early iterations, which should not pay for clearing large tables.
 pub(super) const fn table_bytes(pass: usize) -> usize {
     if pass < 3 { 2 << 20 } else { 32 << 20 }
 }

@@ -1,17 +1,17 @@
 //! The depth-first AND/OR search for a strategy.
 //!
-//! Every win goes through the checker before it counts, so the ways to find one are free to guess.
-//! Each level of the recursion spends one of the pass's few quiet turns, which bounds its depth.
+//! The checker verifies every candidate win before it counts, so the methods that propose wins may
+//! be unsound. Each level of the recursion uses up one of the few turns other than double threats
+//! that an iteration allows, which bounds the depth.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::checker::Checker;
+use super::checker::{Check, Checker};
 use super::cover::Cover;
-use super::defences::Defences;
 use super::error::StrategyError;
 use super::node::{Block, MAX_HEIGHT, Node, Reply};
-use super::params;
+use super::params::{self, Query};
 use super::zone::Zone;
 use crate::connect6::book::book_win;
 use crate::connect6::engine::{Engine, Tables};
@@ -22,40 +22,61 @@ use crate::core::meter::Meter;
 use crate::core::threads::{self, lock};
 use crate::{Player, Score, Stop};
 
-/// A node that the checker has passed in the position in hand.
+/// A strategy node that the checker has verified in the current position, with its relevance zone.
 pub(super) struct Win {
     pub(super) node: Arc<Node>,
     zone: Zone,
 }
 
-/// Where a position stands in the iterative deepening.
+/// The result of seeking a win in one position. `Ok(None)` means that none was found, which proves
+/// nothing.
+pub(super) type Attempt = Result<Option<Win>, Stop>;
+
+/// Where a position stands in the search: in which iteration, and how far from the root.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Stage<'a> {
+    /// The iteration of iterative deepening, from 0.
     pub(super) pass: usize,
-    /// The attacker's turns since the start.
+    /// The number of turns that the attacker has played since the root.
     pub(super) ply: usize,
-    /// The stones that the attacker is to place.
+    /// The attacker's turn at the root, for progress reports. It is `None` at the root itself.
+    pub(super) first_turn: Option<Turn>,
+    /// The number of stones that the attacker is to place in this turn, 1 or 2.
     pub(super) due: usize,
+    /// The engine's hash tables, which all threads share.
     pub(super) tables: &'a Tables,
 }
 
-/// The helper threads and the progress callback, which only the root has.
-pub(super) struct RootContext<'a> {
-    pub(super) helpers: &'a mut [Search],
-    pub(super) report: &'a mut dyn FnMut(Turn, &Meter),
+impl Stage<'_> {
+    /// The stage after the attacker's `turn` and the defender's reply.
+    fn after(self, turn: Turn) -> Self {
+        Self { ply: self.ply + 1, first_turn: self.first_turn.or(Some(turn)), due: 2, ..self }
+    }
 }
 
-/// One thread's search.
+/// The node counter, helper threads and progress callback of one thread's search.
+pub(super) struct Context<'a> {
+    pub(super) meter: &'a mut Meter,
+    /// The searches among which the defences to the next turn are divided. Only the root has any.
+    pub(super) helpers: &'a mut [Search],
+    /// The progress callback, which is told the root turn that is being proved.
+    pub(super) report: &'a mut dyn FnMut(Option<Turn>, &Meter),
+}
+
+/// The state of one thread's AND/OR search: its position, and the wins that it has found so far.
 pub(super) struct Search {
     lines: Box<Lines>,
     size: usize,
     attacker: Player,
     threat_search: ThreatSearch,
-    /// For each ply, the nodes that won there lately, the latest first.
+    /// The killer heuristic: for each ply, the strategy nodes that most recently won there, the
+    /// latest first.
     killers: Vec<VecDeque<Arc<Node>>>,
-    /// The transposition table: nodes that took the engine to find, by their position's hash.
+    /// The transposition table: winning strategy nodes by the Zobrist hash of their position. It
+    /// holds only those that the threat search alone could not find.
     proved: HashMap<u64, Arc<Node>, foldhash::fast::RandomState>,
-    /// The size of all nodes so far, as if none were ever freed.
+    /// The bytes of all strategy nodes built so far, for the memory limit. Freed nodes are not
+    /// subtracted.
     bytes: usize,
 }
 
@@ -72,89 +93,76 @@ impl Search {
         }
     }
 
-    /// An OR node: seeks a win for the attacker, in the cheapest way first.
-    pub(super) fn attack(
-        &mut self,
-        stage: Stage<'_>,
-        root: &mut RootContext<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
-        let mut win = self.by_known_node(stage, meter)?;
+    /// An OR node: seeks a winning turn for the attacker, trying the cheapest method first.
+    pub(super) fn attack(&mut self, stage: Stage, context: &mut Context) -> Attempt {
+        let mut win = self.by_known_node(stage, context.meter)?;
         if win.is_none() {
-            win = self.by_double_threats(stage, meter)?;
+            win = self.by_double_threats(stage, context.meter)?;
         }
         if win.is_none() && stage.ply < params::quiet_turns(stage.pass) {
-            win = self.by_any_turn(stage, root, meter)?;
+            win = self.by_any_turn(stage, context)?;
         }
         Ok(win.inspect(|win| self.add_killer(stage, &win.node)))
     }
 
-    fn add_killer(&mut self, stage: Stage<'_>, node: &Arc<Node>) {
+    fn add_killer(&mut self, stage: Stage, node: &Arc<Node>) {
         let killers = &mut self.killers[stage.ply];
         killers.retain(|killer| !Arc::ptr_eq(killer, node));
         killers.push_front(Arc::clone(node));
         killers.truncate(params::KILLERS);
     }
 
-    /// Simulation: tries nodes that won before, since most defences differ in nothing that matters.
-    fn by_known_node(&mut self, stage: Stage<'_>, meter: &mut Meter) -> Result<Option<Win>, Stop> {
+    /// Proof simulation: replays strategy nodes that won before, in this position or at this ply.
+    /// Most defences differ in nothing that matters, so the same win usually holds again.
+    fn by_known_node(&mut self, stage: Stage, meter: &mut Meter) -> Attempt {
         let known = self.proved.get(&self.lines.key()).into_iter().chain(&self.killers[stage.ply]);
-        let check =
-            |node| checked(&mut self.lines, self.attacker, (node, stage.due), meter).transpose();
-        known.filter_map(check).next().transpose()
+        let check = |node| checked(&mut self.lines, self.attacker, node, stage.due, meter);
+        known.map(check).find_map(Result::transpose).transpose()
     }
 
-    fn by_double_threats(
-        &mut self,
-        stage: Stage<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
+    fn by_double_threats(&mut self, stage: Stage, meter: &mut Meter) -> Attempt {
         let mover = (self.attacker, stage.due);
         for effort in params::threat_searches(stage.pass) {
             if self.threat_search.run(&mut self.lines, mover, effort, meter)? == Finding::Win {
                 let proof = self.threat_search.proof();
                 let node = Node::from_threat_search(&proof, &mut self.lines, self.attacker);
                 self.hold(node.bytes_with_descendants(), meter)?;
-                return checked(&mut self.lines, self.attacker, (&node, stage.due), meter);
+                return checked(&mut self.lines, self.attacker, &node, stage.due, meter);
             }
         }
         Ok(None)
     }
 
-    /// Tries the book's turn, and then the turns that the engine expects to win, asking it for more as
-    /// they fail. The book's turn is known to win, but another may be quicker to prove.
-    fn by_any_turn(
-        &mut self,
-        stage: Stage<'_>,
-        root: &mut RootContext<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
+    /// Tries the opening book's turn, and then the turns that the engine expects to win, at
+    /// increasing search depths. The book's turn is known to win, but another turn may be quicker
+    /// to prove.
+    fn by_any_turn(&mut self, stage: Stage, context: &mut Context) -> Attempt {
         let board = self.board(stage.due);
         let mut tried = Vec::from_iter(book_win(&board).map(|win| win.turn()));
         if !tried.is_empty()
-            && let Some(win) = self.by_line(&tried, stage, root, meter)?
+            && let Some(win) = self.by_line(&tried, stage, context)?
         {
             return Ok(Some(win));
         }
         let takes_long_shots = stage.ply == 0 && tried.is_empty();
-        for params::Query { depth, choices, least } in params::queries(stage.pass, takes_long_shots)
-        {
+        for Query { depth, choices, min_score } in params::queries(stage.pass, takes_long_shots) {
             let engine = Engine::new()
                 .book(false)
                 .without_root_prover()
                 .without_static_pruning()
                 .depth(depth)
                 .choices(choices + tried.len().min(1 + stage.pass));
-            let Ok(analysis) = engine.search(&board, stage.tables, meter, |_| Ok(())) else {
+            let Ok(analysis) = engine.search(&board, stage.tables, context.meter, |_| Ok(()))
+            else {
                 break;
             };
-            meter.check()?;
+            context.meter.check()?;
             for choice in analysis.choices() {
-                if choice.score() < Score::new(least.into()) || tried.contains(&choice.turn()) {
+                if choice.score() < Score::new(min_score.into()) || tried.contains(&choice.turn()) {
                     continue;
                 }
                 tried.push(choice.turn());
-                if let Some(win) = self.by_line(choice.line(), stage, root, meter)? {
+                if let Some(win) = self.by_line(choice.line(), stage, context)? {
                     return Ok(Some(win));
                 }
             }
@@ -162,113 +170,88 @@ impl Search {
         Ok(None)
     }
 
-    /// Tries the first turn of `line`. Its second, if it has one, is the defence to expect.
-    fn by_line(
-        &mut self,
-        line: &[Turn],
-        stage: Stage<'_>,
-        root: &mut RootContext<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
+    /// Tries to prove that the first turn of the engine's principal variation `line` wins. The
+    /// line's second turn, if it has one, is the first defence to be searched.
+    fn by_line(&mut self, line: &[Turn], stage: Stage, context: &mut Context) -> Attempt {
         let turn = line[0];
         let win = self.with(turn.points(), self.attacker, |search| {
-            let Some((defences, zone)) = search.defences_after(turn, meter)? else {
-                return Ok(None);
-            };
+            let Some(mut cover) = search.cover_after(turn, context.meter)? else { return Ok(None) };
             let may_pass = ThreatSet::new(&search.lines, search.attacker).is_empty();
-            let cover = Cover::new(defences, zone, line.get(1).copied(), may_pass);
-            search.defend(turn, cover, stage, root, meter)
+            cover.try_first(line.get(1).copied(), may_pass);
+            search.defend(turn, cover, stage, context)
         })?;
         if let Some(win) = &win {
-            self.hold(win.node.bytes(), meter)?;
+            self.hold(win.node.bytes(), context.meter)?;
             self.proved.insert(self.lines.key(), Arc::clone(&win.node));
         }
         Ok(win)
     }
 
-    /// The defences to the attacker's `turn`, which is on the board, and the zone so far. `None` if
-    /// the turn cannot win.
-    fn defences_after(
-        &self,
-        turn: Turn,
-        meter: &mut Meter,
-    ) -> Result<Option<(Defences, Zone)>, Stop> {
+    /// The defences that need an answer after the attacker's `turn`, whose stones must already be
+    /// on the board. Returns `None` if the turn loses at once or fills the board.
+    fn cover_after(&self, turn: Turn, meter: &mut Meter) -> Result<Option<Cover>, Stop> {
         let mut zone = Zone::new();
         zone.points.extend(turn.ends());
         let mut checker = Checker { attacker: self.attacker, meter };
-        let defences = holds(checker.defences_after(&self.lines, turn, None, &mut zone))?;
-        Ok(defences.map(|defences| (defences, zone)))
+        let defences = unless_flawed(checker.defences_after(&self.lines, turn, None, &mut zone))?;
+        Ok(defences.map(|defences| Cover::new(defences, zone)))
     }
 
-    /// An AND node: the attacker has played `turn`, and needs an answer to every defence of `cover`.
-    fn defend(
-        &mut self,
-        turn: Turn,
-        cover: Cover,
-        stage: Stage<'_>,
-        RootContext { helpers, report }: &mut RootContext<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
+    /// An AND node: the attacker has played `turn`, and needs a win against every defence that
+    /// `cover` still has open. The helper threads, if there are any, share those defences.
+    fn defend(&mut self, turn: Turn, cover: Cover, stage: Stage, context: &mut Context) -> Attempt {
         let cover = Mutex::new(cover);
-        let stage = Stage { ply: stage.ply + 1, due: 2, ..stage };
-        helpers.iter_mut().for_each(|helper| helper.lines.clone_from(&self.lines));
-        threads::fan_out(
-            meter,
-            helpers,
-            |helper, meter| helper.answer_blocks(&cover, stage, &mut |_| {}, meter),
-            |meter| self.answer_blocks(&cover, stage, &mut |meter| report(turn, meter), meter),
-        )?;
+        let stage = stage.after(turn);
+        context.helpers.iter_mut().for_each(|helper| helper.lines.clone_from(&self.lines));
+        let help = |helper: &mut Self, meter: &mut Meter| {
+            let context = &mut Context { meter, helpers: &mut [], report: &mut |_, _| {} };
+            helper.answer_blocks(&cover, stage, context)
+        };
+        threads::fan_out(context.meter, context.helpers, help, |meter| {
+            let context = &mut Context { meter, helpers: &mut [], report: context.report };
+            self.answer_blocks(&cover, stage, context)
+        })?;
 
-        let Cover { zone, replies, defences, .. } =
-            cover.into_inner().unwrap_or_else(PoisonError::into_inner);
-        let node = Node::new(turn, replies);
-        Ok((defences.is_empty() && node.height <= MAX_HEIGHT).then_some(Win { node, zone }))
+        let cover = cover.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let node = Node::new(turn, cover.replies);
+        let is_win = cover.defences.is_empty() && node.height <= MAX_HEIGHT;
+        Ok(is_win.then_some(Win { node, zone: cover.zone }))
     }
 
-    /// Answers the blocks of `cover` until none is left, or one has no answer.
+    /// Takes defences from `cover` and seeks a win against each, until none is left. If one
+    /// defence holds, the attacker's turn has failed, and the other threads are stopped.
     fn answer_blocks(
         &mut self,
         cover: &Mutex<Cover>,
-        stage: Stage<'_>,
-        report: &mut dyn FnMut(&Meter),
-        meter: &mut Meter,
+        stage: Stage,
+        context: &mut Context,
     ) -> Result<(), Stop> {
+        let defender = self.attacker.opponent();
         loop {
-            report(meter);
+            (context.report)(stage.first_turn, context.meter);
             let Some(block) = lock(cover).claim(&self.lines) else { return Ok(()) };
-            let root = &mut RootContext { helpers: &mut [], report: &mut |_, meter| report(meter) };
-            let attack = |search: &mut Self| search.attack(stage, root, meter);
-            let Some(win) = self.with(block.stones(), self.attacker.opponent(), attack)? else {
-                meter.finish_group();
+            let attack = |search: &mut Self| search.attack(stage, context);
+            let Some(win) = self.with(block.stones(), defender, attack)? else {
+                context.meter.finish_group();
                 return Ok(());
             };
-            self.widen(cover, block, &win.node, meter)?;
+            // A win against two stones usually holds against one of them or none too, and then
+            // covers far more defences.
+            let first_stone = block.stones().first().map(|&stone| Block::single(stone));
+            for fewer in [Block::PASS].into_iter().chain(first_stone) {
+                if fewer != block && lock(cover).is_worth_trying(fewer) {
+                    let check =
+                        |lines: &mut _| checked(lines, self.attacker, &win.node, 2, context.meter);
+                    if let Some(wider) = self.lines.with(fewer.stones(), defender, check)? {
+                        lock(cover).add(Reply { block: fewer, then: wider.node }, &wider.zone);
+                    }
+                }
+            }
             lock(cover).add(Reply { block, then: win.node }, &win.zone);
         }
     }
 
-    /// A node that beats `block` mostly beats fewer stones too, and then covers far more defences.
-    fn widen(
-        &mut self,
-        cover: &Mutex<Cover>,
-        block: Block,
-        node: &Arc<Node>,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
-        let Some(&first) = block.stones().first() else { return Ok(()) };
-        for fewer in [Block::PASS, Block::single(first)] {
-            if fewer != block && lock(cover).is_worth_trying(fewer) {
-                let check = |lines: &mut Lines| checked(lines, self.attacker, (node, 2), meter);
-                if let Some(win) =
-                    self.lines.with(fewer.stones(), self.attacker.opponent(), check)?
-                {
-                    lock(cover).add(Reply { block: fewer, then: win.node }, &win.zone);
-                }
-            }
-        }
-        Ok(())
-    }
-
+    /// Places `stones` for `player`, runs `work`, and removes the stones again.
     fn with<T>(
         &mut self,
         stones: &[Point],
@@ -281,91 +264,83 @@ impl Search {
         result
     }
 
-    /// The position in hand as a board, although the defender may have passed.
+    /// The current position as a [`Board`] for the engine, with `due` stones for the attacker to
+    /// place. It has no history, since the defender may have passed.
     fn board(&self, due: usize) -> Board {
-        let stones = self.size * self.size - self.lines.empty_points().count();
         let phase = 2 * self.attacker.index() + 2 - due;
-        Board::starting_from(self.size, (*self.lines).clone(), stones, phase)
+        Board::starting_from(self.size, (*self.lines).clone(), phase)
     }
 
+    /// Charges `bytes` of new strategy nodes against the memory limit.
     fn hold(&mut self, bytes: usize, meter: &Meter) -> Result<(), Stop> {
         self.bytes += bytes;
         meter.check_fits(self.bytes)
     }
 }
 
-/// Adapts a strategy that wins a similar position, for the survey of openings.
+/// Adapts a strategy that wins a similar position, for the tool in `lab/` that builds the opening
+/// book.
 #[cfg(feature = "lab")]
 impl Search {
-    /// Keeps the turn of `node` and the replies that still hold, and searches only for the others.
-    pub(super) fn adapt(
-        &mut self,
-        node: &Node,
-        stage: Stage<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
+    /// Tries to win with the turn of `node`, which won in a similar position. It reuses the node's
+    /// replies that still hold, and searches only for the others.
+    pub(super) fn adapt(&mut self, node: &Node, stage: Stage, context: &mut Context) -> Attempt {
         use super::checker::are_empty;
 
         let turn = node.turn;
-        let context = &mut RootContext { helpers: &mut [], report: &mut |_, _| {} };
         if !are_empty(&self.lines, turn.points()) || stage.ply >= params::quiet_turns(stage.pass) {
             return Ok(None);
         } else if node.replies.is_empty() {
-            return self.by_line(&[turn], stage, context, meter);
+            return self.by_line(&[turn], stage, context);
         }
-        let next = Stage { ply: stage.ply + 1, due: 2, ..stage };
+        let next = stage.after(turn);
         self.with(turn.points(), self.attacker, |search| {
-            let Some((defences, zone)) = search.defences_after(turn, meter)? else {
-                return Ok(None);
-            };
-            let mut cover = Cover::new(defences, zone, None, false);
+            let Some(mut cover) = search.cover_after(turn, context.meter)? else { return Ok(None) };
             for &Reply { block, ref then } in &node.replies {
                 if are_empty(&search.lines, block.stones()) && !cover.defences.is_empty() {
-                    let answer = |search: &mut Self| search.adapt_answer(then, next, meter);
+                    let answer = |search: &mut Self| search.adapt_answer(then, next, context);
                     let win = search.with(block.stones(), search.attacker.opponent(), answer)?;
                     let Some(win) = win else { return Ok(None) };
                     cover.add(Reply { block, then: win.node }, &win.zone);
                 }
             }
-            search.defend(turn, cover, stage, context, meter)
+            search.defend(turn, cover, stage, context)
         })
     }
 
-    /// As [`attack`](Self::attack), with `node` to try first, and to adapt before the engine is asked.
-    fn adapt_answer(
-        &mut self,
-        node: &Arc<Node>,
-        stage: Stage<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Win>, Stop> {
-        let mut win = checked(&mut self.lines, self.attacker, (node, 2), meter)?;
-        // A double threat is quicker to find again than to adapt.
+    /// Seeks a win as [`attack`](Self::attack) does, but first tries `node`, which won in a similar
+    /// position: unchanged, and then adapted.
+    fn adapt_answer(&mut self, node: &Arc<Node>, stage: Stage, context: &mut Context) -> Attempt {
+        let mut win = checked(&mut self.lines, self.attacker, node, 2, context.meter)?;
+        // Only a turn that leaves the defender a free stone is adapted. A win by double threats is
+        // quicker to find again.
         if win.is_none() && node.replies.iter().any(|reply| reply.block.free_stones() > 0) {
-            win = self.by_known_node(stage, meter)?;
+            win = self.by_known_node(stage, context.meter)?;
             if win.is_none() {
-                win = self.adapt(node, stage, meter)?;
+                win = self.adapt(node, stage, context)?;
             }
         }
-        let context = &mut RootContext { helpers: &mut [], report: &mut |_, _| {} };
-        let Some(win) = win else { return self.attack(stage, context, meter) };
+        let Some(win) = win else { return self.attack(stage, context) };
         self.add_killer(stage, &win.node);
         Ok(Some(win))
     }
 }
 
+/// Runs the checker on the candidate `node`, with `due` stones for `attacker` to place on `lines`.
 fn checked(
     lines: &mut Lines,
     attacker: Player,
-    (node, due): (&Arc<Node>, usize),
+    node: &Arc<Node>,
+    due: usize,
     meter: &mut Meter,
-) -> Result<Option<Win>, Stop> {
-    let mut zone = Zone::new();
-    let turns = holds(Checker { attacker, meter }.check(lines, (node, due), &mut zone))?;
-    Ok(turns.map(|_| Win { node: Arc::clone(node), zone }))
+) -> Attempt {
+    let verified = unless_flawed(Checker { attacker, meter }.check(lines, node, due))?;
+    Ok(verified.map(|verified| Win { node: Arc::clone(node), zone: verified.zone }))
 }
 
-/// To the search, a flaw is only a guess that did not work.
-fn holds<T>(check: Result<T, StrategyError>) -> Result<Option<T>, Stop> {
+/// Turns a flaw that the checker found into `None`, since it only means that a candidate failed. A
+/// limit that stopped the checker stays an error.
+fn unless_flawed<T>(check: Check<T>) -> Result<Option<T>, Stop> {
     match check {
         Err(StrategyError::Stopped(stop)) => Err(stop),
         check => Ok(check.ok()),

@@ -1,4 +1,5 @@
-//! The `serde` form of a strategy: a list of nodes, which starts at the first.
+//! The `serde` form of a strategy: a list of nodes that refer to each other by index, with the root
+//! first.
 
 use std::sync::Arc;
 
@@ -28,7 +29,8 @@ impl<'de> Deserialize<'de> for Strategy {
     }
 }
 
-/// Builds node `number`, unless it is higher than `height`, as every node on a cycle is.
+/// Builds the node with the index `number` and its descendants, memoised in `built`. Fails if a
+/// path from it has more than `height` nodes, which also rejects cycles and bounds the recursion.
 fn link(
     listed: &[ListedNode],
     number: usize,
@@ -42,8 +44,8 @@ fn link(
     }
     let mut replies = Vec::new();
     for reply in &listed[number].replies {
-        replies
-            .push(Reply { block: reply.block, then: link(listed, reply.then, height - 1, built)? });
+        let then = link(listed, reply.then, height - 1, built)?;
+        replies.push(Reply { block: reply.block, then });
     }
     Ok(Arc::clone(built[number].insert(Node::new(listed[number].turn, replies))))
 }

@@ -3,20 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::checker::Checker;
-use super::defences::Defences;
+use super::checker::{Checker, Verified};
 use super::error::StrategyError;
 use super::listing::list;
 use super::node::{Node, Reply};
-use super::zone::Zone;
 use crate::Limits;
 use crate::connect6::Proof;
-use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, PlayError, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 
-/// The winner's turns that a check plays out, if the caller states no effort. A bound is needed since
-/// nodes are shared, so that a short strategy can have more lines than anyone could check.
+/// The node limit of a check, in turns of the winner played out, when the caller sets no bound on
+/// nodes or time. A round figure. A limit is needed because a strategy is a DAG, so a small one can
+/// have exponentially many lines.
 const DEFAULT_NODES: u64 = 100_000_000;
 
 /// A win against every defence: a turn to play, and an answer to whatever the defender does next.
@@ -52,14 +50,15 @@ impl Strategy {
         self.root.turn
     }
 
-    /// How many different nodes it has: each is a turn of the winner with its replies.
+    /// The number of distinct nodes in the strategy. A node is a turn of the winner with its
+    /// replies.
     pub fn node_count(&self) -> usize {
         list(&self.root).len()
     }
 
-    /// Checks that this wins for the side to move on `board`, by playing out every reply. Returns the
-    /// N of "win in N": the winner's turns against the longest defence, with the one that makes six.
-    /// Another strategy may win sooner.
+    /// Checks that this strategy wins for the side to move on `board`, by playing out every reply.
+    /// Returns the N of "win in N": the number of the winner's turns against the longest defence,
+    /// including the turn that makes six. Another strategy may win sooner.
     ///
     /// # Errors
     ///
@@ -68,42 +67,35 @@ impl Strategy {
         self.check_within(board, &Limits::new())
     }
 
-    /// As [`check`](Self::check), within `limits`, which keep its bound on nodes unless they state
-    /// another effort. A node is a turn of the winner.
+    /// As [`check`](Self::check), within `limits`. The default of 100 million nodes applies unless
+    /// `limits` bound nodes or time. A node is a turn of the winner.
     ///
     /// # Errors
     ///
     /// The first flaw, or the limit that was met.
     pub fn check_within(&self, board: &Board, limits: &Limits) -> Result<usize, StrategyError> {
-        self.derive(board, limits, &mut Zone::new())
+        Ok(self.verify(board, limits)?.turns)
     }
 
-    /// The *relevance zone*: the empty points on which one more stone of the defender might spoil
-    /// the strategy. It wins against a stone anywhere else.
+    /// The *relevance zone*: the empty points on which one extra stone of the defender might spoil
+    /// the strategy. The strategy still wins with an extra stone on any other point.
     ///
     /// # Errors
     ///
     /// As [`check`](Self::check).
     pub fn zone(&self, board: &Board) -> Result<Vec<Point>, StrategyError> {
-        let mut zone = Zone::new();
-        self.derive(board, &Limits::new(), &mut zone)?;
-        let barred = zone.barred();
-        Ok(board.empty_points().filter(|&point| barred.contains(point)).collect())
+        let spoilers = self.verify(board, &Limits::new())?.zone.spoilers();
+        Ok(board.empty_points().filter(|&point| spoilers.contains(point)).collect())
     }
 
-    fn derive(
-        &self,
-        board: &Board,
-        limits: &Limits,
-        zone: &mut Zone,
-    ) -> Result<usize, StrategyError> {
+    fn verify(&self, board: &Board, limits: &Limits) -> Result<Verified, StrategyError> {
         let attacker = board.status().to_move().ok_or(PlayError::GameOver)?;
         let mut checker = Checker { attacker, meter: &mut meter(limits) };
-        checker.check(&mut board.lines().clone(), (&self.root, board.stones_due()), zone)
+        checker.check(&mut board.lines().clone(), &self.root, board.stones_due())
     }
 
-    /// The turn to play once the defender has answered the strategy's turns from `start` with
-    /// `defences`.
+    /// The strategy's next turn in a game that began on `start`, where the winner has followed the
+    /// strategy and the defender's turns were `defences`.
     ///
     /// # Errors
     ///
@@ -112,7 +104,8 @@ impl Strategy {
         let attacker = start.status().to_move().ok_or(PlayError::GameOver)?;
         let mut checker = Checker { attacker, meter: &mut meter(&Limits::new()) };
         let mut board = start.clone();
-        // Zones hold for the position as the strategy knows it, which lacks the free stones.
+        // `known` holds only the defender's stones that the replies name. The relevance zones were
+        // derived for that position, and not for `board`, which has all the stones.
         let mut known = start.lines().clone();
         let mut node = Arc::clone(&self.root);
         for &defence in defences {
@@ -126,7 +119,7 @@ impl Strategy {
                 continue;
             }
             node.turn.points().iter().for_each(|&stone| known.put(stone, attacker));
-            let Reply { block, then } = reply_to(defence, &node, &mut known, &mut checker)?.clone();
+            let Reply { block, then } = checker.reply(&mut known, &node, defence)?;
             block.stones().iter().for_each(|&stone| known.put(stone, attacker.opponent()));
             node = then;
         }
@@ -137,25 +130,6 @@ impl Strategy {
 
 fn meter(limits: &Limits) -> Meter {
     Meter::start(&limits.or_nodes(DEFAULT_NODES))
-}
-
-/// The first reply that covers `defence`. Later ones may not be part of the node's zone.
-fn reply_to<'a>(
-    defence: Turn,
-    node: &'a Node,
-    lines: &mut Lines,
-    checker: &mut Checker<'_>,
-) -> Result<&'a Reply, StrategyError> {
-    let mut left = Defences::only(defence);
-    for reply in &node.replies {
-        if reply.block.stones().iter().all(|&stone| defence.contains(stone)) {
-            checker.answer(lines, reply, &mut left, &mut Zone::new())?;
-            if left.is_empty() {
-                return Ok(reply);
-            }
-        }
-    }
-    Err(StrategyError::Unanswered { turn: node.turn, defence })
 }
 
 impl From<&Proof> for Strategy {

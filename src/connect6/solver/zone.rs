@@ -1,7 +1,8 @@
 //! Relevance zones: where extra stones of the defender could spoil a win.
 //!
-//! A win still holds against extra stones that keep off its `points`, unless they help to make a
-//! counter-threat. So each run also has a *room*: how many of them it may take.
+//! A win still holds against extra stones that avoid the zone's `points`, unless they help to make
+//! a counter-threat. So each *run*, or window of six points, also has a *room*: the number of extra
+//! stones that the defender may have in it without spoiling the win.
 
 use crate::Player;
 use crate::connect6::model::lines::{
@@ -11,8 +12,11 @@ use crate::connect6::model::{Point, PointSet};
 
 #[derive(Clone, Debug)]
 pub(super) struct Zone {
+    /// The points on which the defender must have no extra stone: those where the attacker plays or
+    /// threatens.
     pub(super) points: PointSet,
-    /// For each room and each line, the set of runs with at most that room.
+    /// `tight[n][line]` is the bit mask of the six-point windows on that line in which the win
+    /// tolerates at most `n` extra stones of the defender.
     tight: [[u16; LINES]; THREAT],
 }
 
@@ -21,15 +25,18 @@ impl Zone {
         Self { points: PointSet::default(), tight: [[0; LINES]; THREAT] }
     }
 
-    /// Leaves each run of `line` too little room for a threat of the `defender`.
+    /// Limits the extra stones in each six-point window of `line`, so that with the stones already
+    /// there the `defender` cannot reach the four that make a threat.
     #[inline]
-    pub(super) fn bound_rooms(&mut self, lines: &Lines, line: usize, defender: Player) {
+    pub(super) fn forbid_threats(&mut self, lines: &Lines, line: usize, defender: Player) {
         for (room, tight) in self.tight.iter_mut().enumerate() {
             tight[line] |= lines.line(line).runs(defender, THREAT - 1 - room) as u16;
         }
     }
 
-    /// Takes in the zone of a later node, before which the defender places `free_stones` anywhere.
+    /// Merges in the relevance zone of a later node. Before that node the defender places
+    /// `free_stones` stones on unknown points, so each window tolerates that many fewer extra
+    /// stones.
     pub(super) fn absorb(&mut self, later: &Self, free_stones: usize) {
         self.points |= later.points;
         for (room, tight) in self.tight.iter_mut().enumerate() {
@@ -38,17 +45,19 @@ impl Zone {
         }
     }
 
-    /// Where one extra stone could spoil the win.
-    pub(super) fn barred(&self) -> PointSet {
-        let mut barred = self.points;
+    /// The points on which a single extra stone of the defender could spoil the win.
+    pub(super) fn spoilers(&self) -> PointSet {
+        let mut spoilers = self.points;
         for (line, &runs) in self.tight[0].iter().enumerate() {
-            barred.extend(points_of(line, runs.into()));
+            spoilers.extend(points_of(line, runs.into()));
         }
-        barred
+        spoilers
     }
 
-    /// The points of the runs through `point` that have no room for two extra stones.
-    pub(super) fn crowded_with(&self, point: Point) -> impl Iterator<Item = Point> {
+    /// The points on which a second extra stone of the defender could spoil the win together with
+    /// one on `point`: those of the six-point windows through `point` that tolerate at most one
+    /// extra stone.
+    pub(super) fn spoilers_with(&self, point: Point) -> impl Iterator<Item = Point> {
         crossings(point).into_iter().flat_map(|crossing| {
             let runs = u32::from(self.tight[1][crossing.line()]) & runs_holding(crossing.place());
             points_of(crossing.line(), runs)
