@@ -1,4 +1,9 @@
-//! `gridplay connect6`.
+//! `gridplay connect6`: a file for each subcommand, except that `wins` has both `prove` and
+//! `solve`.
+//!
+//! `records` reads their input, which `charset` decodes, and `lines` reads the input of those that
+//! are interactive. `strength` has the engine's options, and `words` the shared parts of the
+//! output.
 
 mod annotate;
 mod best;
@@ -7,11 +12,10 @@ mod charset;
 mod engine;
 mod lines;
 mod play;
-mod prove;
 mod records;
 mod replay;
-mod solve;
 mod strength;
+mod wins;
 mod words;
 
 use anyhow::Result;
@@ -21,9 +25,9 @@ pub enum Command {
     /// Check a record, show its last position, or write it in another form
     Replay(replay::Args),
     /// Seek a win by double threats for the side to move
-    Prove(prove::Args),
+    Prove(wins::ProveArgs),
     /// Seek any forced win for the side to move, with a strategy that proves it
-    Solve(solve::Args),
+    Solve(wins::SolveArgs),
     /// Find the best turn, with its score and the expected line
     Best(best::Args),
     /// Mark a game's mistakes and missed wins in SGF comments, and plot the winning chances
