@@ -65,7 +65,7 @@ pub fn check_outputs(arguments: &ArgMatches) -> Result<()> {
             continue;
         };
         ensure!(!inputs.contains(&file), "{name} is the input, so name another file to write");
-        if is_forced || open_stream(path)?.is_some() {
+        if is_forced || is_descriptor(path) || redirected_stream(&file).is_some() {
             continue;
         }
         let mut head = Vec::new();
@@ -113,31 +113,31 @@ fn is_svg(head: &[u8]) -> bool {
     root.is_some_and(|root| root.starts_with("svg"))
 }
 
-/// Opens `path` for writing in place if it cannot be replaced by a rename: a device, a pipe, or a
-/// file to which the shell has redirected a stream. Returns `None` for an ordinary file.
-fn open_stream(path: &Path) -> io::Result<Option<Box<dyn Write>>> {
-    // Reopening a file that stdout or stderr is redirected to would create a second file offset,
-    // and the two would overwrite each other's output.
-    let file = open_file(path);
-    if file.is_some() && file == Handle::stdout().ok() {
-        return Ok(Some(Box::new(io::stdout())));
+/// Standard output or standard error, if the shell has redirected that stream to `file`. Such a file
+/// must be written through the stream: opening it again would create a second file offset, and the
+/// two would overwrite each other's output.
+fn redirected_stream(file: &Handle) -> Option<Box<dyn Write>> {
+    if Handle::stdout().is_ok_and(|stdout| stdout == *file) {
+        return Some(Box::new(io::stdout()));
     }
-    if file.is_some() && file == Handle::stderr().ok() {
-        return Ok(Some(Box::new(io::stderr())));
-    }
-    let is_descriptor = ["/dev/fd", "/proc/self/fd"].iter().any(|folder| path.starts_with(folder));
-    if is_descriptor || !path.is_file() && path.symlink_metadata().is_ok() {
-        return Ok(Some(Box::new(File::options().append(true).create(true).open(path)?)));
-    }
-    Ok(None)
+    Handle::stderr().is_ok_and(|stderr| stderr == *file).then(|| Box::new(io::stderr()) as _)
+}
+
+/// Whether `path` names an open file descriptor, such as `/dev/fd/3`.
+fn is_descriptor(path: &Path) -> bool {
+    path.starts_with("/dev/fd") || path.starts_with("/proc/self/fd")
 }
 
 /// Writes `contents` to `path`. A regular file is replaced atomically, so a failure leaves its old
-/// contents intact.
+/// contents intact. A device, a pipe or an open stream is appended to, since a rename cannot
+/// replace it.
 pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let contents = contents.as_ref();
-    let write = || match open_stream(path)? {
+    let is_special = is_descriptor(path) || !path.is_file() && path.symlink_metadata().is_ok();
+    let append = || File::options().append(true).create(true).open(path);
+    let write = || match open_file(path).and_then(|file| redirected_stream(&file)) {
         Some(mut stream) => stream.write_all(contents).and_then(|()| stream.flush()),
+        None if is_special => append()?.write_all(contents),
         None if path.is_file() => write_and_rename(&path.canonicalize()?, contents),
         None => write_and_rename(path, contents),
     };

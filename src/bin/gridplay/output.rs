@@ -57,12 +57,15 @@ pub struct Output {
     force: bool,
 }
 
+/// Prints a note for the user on standard error. A failure to print it is ignored, so that the
+/// answer is still printed.
+pub fn print_note(note: impl Display) {
+    let _ = writeln!(io::stderr(), "note: {note}");
+}
+
 /// Prints a parser's notes on standard error, and returns the parsed value.
 pub fn print_notes<T>((value, notes): (T, Vec<impl Display>)) -> T {
-    for note in notes {
-        // A failure to print a note is ignored, so that the answer is still printed.
-        let _ = writeln!(io::stderr(), "note: {note}");
-    }
+    notes.into_iter().for_each(print_note);
     value
 }
 

@@ -12,7 +12,7 @@ use gridplay::Limits;
 use gridplay::connect6::{Board, Bot, Point, Turn};
 use serde::{Deserialize, Serialize};
 
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::strength::Strength;
 
 /// The default thinking time. Botzone allows one second for the whole process, including its
@@ -63,7 +63,7 @@ struct History {
 /// format. It stops reading once it has the game, since the host may keep the input open.
 pub fn answer(bot: &mut Bot, input: impl BufRead, mut out: impl Write) -> Result<()> {
     let mut input = input.take(MAX_MEBIBYTES << 20);
-    let game = read_game(&mut Lines::new(&mut input, usize::MAX));
+    let game = read_game(&mut LineReader::new(&mut input, usize::MAX));
     ensure!(input.limit() > 0, "the input is over the limit of {MAX_MEBIBYTES} MiB");
     let (turns, is_json) = game?;
     let board = replay(&turns)?;
@@ -77,14 +77,14 @@ pub fn answer(bot: &mut Bot, input: impl BufRead, mut out: impl Write) -> Result
 }
 
 /// Reads the turns played so far, and says whether they were in the JSON format.
-fn read_game(lines: &mut Lines<impl BufRead>) -> Result<(Vec<Stones>, bool)> {
+fn read_game(lines: &mut LineReader<impl BufRead>) -> Result<(Vec<Stones>, bool)> {
     let first = next_nonblank(lines)?;
     let is_json = first.starts_with('{');
     let turns = if is_json { read_json(&first) } else { read_numbers(&first, lines) };
     Ok((turns.with_context(|| format!("line {}", lines.number))?, is_json))
 }
 
-fn next_nonblank(lines: &mut Lines<impl BufRead>) -> Result<String> {
+fn next_nonblank(lines: &mut LineReader<impl BufRead>) -> Result<String> {
     loop {
         let line = lines.next()?.context("the input ends too soon")??;
         if !line.is_empty() {
@@ -102,7 +102,7 @@ fn read_json(line: &str) -> Result<Vec<Stones>> {
 
 /// Parses Botzone's plain format: the number of requests k, and then 2k - 1 turns of four numbers
 /// each. Anything after those is data that the bot stored earlier, and is ignored.
-fn read_numbers(first: &str, lines: &mut Lines<impl BufRead>) -> Result<Vec<Stones>> {
+fn read_numbers(first: &str, lines: &mut LineReader<impl BufRead>) -> Result<Vec<Stones>> {
     let count = first.split_whitespace().next().and_then(|word| word.parse::<usize>().ok());
     let count = count.filter(|count| (1..=MAX_REQUESTS).contains(count)).with_context(|| {
         format!("expected JSON, or a number of requests from 1 to {MAX_REQUESTS}")

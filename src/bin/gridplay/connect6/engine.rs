@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use gridplay::connect6::{BLACK, Board, Bot, Engine, Point, Turn, WHITE};
 use gridplay::{Limits, Player, Status};
 
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::strength::Strength;
 
 pub const USUAL_TIME: Duration = Duration::from_secs(1);
@@ -77,7 +77,7 @@ pub fn serve(
     mut out: impl Write,
 ) -> io::Result<()> {
     let mut session = Session::new(engine, timing);
-    let mut lines = Lines::new(input, MAX_LINE_BYTES);
+    let mut lines = LineReader::new(input, MAX_LINE_BYTES);
     while let Some(line) = session.wait(|| lines.next())? {
         let reply = match line.map(|line| line.to_ascii_lowercase()) {
             Ok(line) if line == "quit" || line == "exit" => break,

@@ -13,7 +13,7 @@ pub struct TooLong(usize);
 
 /// A reader of lines that end in LF, CRLF or CR. The input is UTF-8, unless a byte order mark says
 /// otherwise. NUL characters are skipped.
-pub struct Lines<R> {
+pub struct LineReader<R> {
     bytes: Bytes<R>,
     decoder: Decoder,
     max_bytes: usize,
@@ -22,7 +22,7 @@ pub struct Lines<R> {
     pub number: usize,
 }
 
-impl<R: BufRead> Lines<R> {
+impl<R: BufRead> LineReader<R> {
     pub fn new(input: R, max_bytes: usize) -> Self {
         let decoder = UTF_8.new_decoder();
         Self { bytes: input.bytes(), decoder, max_bytes, follows_cr: false, number: 0 }

@@ -12,7 +12,7 @@ use gridplay::connect6::{BLACK, Board, Bot, Engine, Form, Level, PlayError, Reco
 use gridplay::{Limits, Player, Status};
 
 use super::engine::USUAL_TIME;
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::records::{BoardSize, read_text, to_text};
 use super::strength::Strength;
 use super::words::{score_text, side, state_of_play, status_text};
@@ -122,7 +122,7 @@ struct Game<W> {
 
 impl<W: Write> Game<W> {
     fn run(mut self, input: impl BufRead) -> Result<()> {
-        let mut lines = Lines::new(input, MAX_LINE_BYTES);
+        let mut lines = LineReader::new(input, MAX_LINE_BYTES);
         self.reply()?;
         loop {
             self.publish();

@@ -9,7 +9,7 @@ use gridplay::connect6::{Form, Record, RecordReader};
 use super::charset;
 use super::strength::in_range;
 use crate::input::{Input, read_with};
-use crate::output::{Answer, Output, print_notes};
+use crate::output::{Answer, Output, print_note, print_notes};
 
 #[derive(Debug, clap::Args)]
 pub struct BoardSize {
@@ -37,8 +37,10 @@ pub fn read_text(path: Option<&Path>) -> Result<String> {
 pub fn to_text(record: &Record, form: Form) -> Result<String> {
     let text = record.to_text(form)?;
     let lost = record.left_out(form).join(", ");
-    let note = (!lost.is_empty()).then(|| format!("the {form} form cannot hold {lost}; SGF can"));
-    Ok(print_notes((text, Vec::from_iter(note))))
+    if !lost.is_empty() {
+        print_note(format_args!("the {form} form cannot hold {lost}; SGF can"));
+    }
+    Ok(text)
 }
 
 #[derive(Debug, clap::Args)]
@@ -66,13 +68,15 @@ impl Cases {
         }
         let mut records = self.size.reader().parse_all(&text);
         self.output.print_batch(std::iter::from_fn(|| {
-            let record = print_notes((records.next()?, records.notes().to_vec()));
+            let record = records.next()?;
+            records.notes().iter().for_each(print_note);
             let line = records.line();
             let at_line = |record| answer(record).with_context(|| format!("line {line}"));
             Some((line, record.map_err(Into::into).and_then(at_line)))
         }))
     }
 
+    /// Takes back the stones after the first `--stones`.
     fn cut(&self, record: Record) -> Result<Record> {
         let Some(wanted) = self.stones else { return Ok(record) };
         let mut board = record.board().clone();

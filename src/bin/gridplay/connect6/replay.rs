@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::records::{Cases, to_text};
 use super::words::{side, state_of_play, status_json, status_text};
-use crate::output::{Answer, print_notes};
+use crate::output::{Answer, print_note};
 
 const FORMS: [&str; 4] = ["list", "sgf", "little-golem", "contest"];
 
@@ -37,8 +37,11 @@ impl Args {
             // A batch has one game per line. A `#` header on that line would comment out the
             // stones, so only the stones are written.
             let bare = Record::from(record.board().clone());
-            let note = (bare != *record).then_some("a list in a batch holds only the stones");
-            return Ok(print_notes((bare.to_text(form)?.replace('\n', " "), Vec::from_iter(note))));
+            let text = bare.to_text(form)?;
+            if bare != *record {
+                print_note("a list in a batch holds only the stones");
+            }
+            return Ok(text.replace('\n', " "));
         }
         to_text(record, form)
     }

@@ -13,7 +13,7 @@ use super::rules::Rules;
 use crate::input;
 use crate::interrupt;
 use crate::limits::{LimitOptions, Workers};
-use crate::output::{Answer, Output, Unfinished, print_notes};
+use crate::output::{Answer, Output, Unfinished, print_note, print_notes};
 
 /// The default time limit for `--presses` and `--distinct`. On a large board the generator cannot
 /// prove that no such puzzle exists, and would search forever.
@@ -100,7 +100,7 @@ impl Generate {
             }
             None if made < wanted => {
                 let reason = format!("only {made} such boards differ up to symmetry");
-                print_notes(((), vec![&reason]));
+                print_note(&reason);
                 self.output.print_not_made(None, &reason)
             }
             None => Ok(()),
