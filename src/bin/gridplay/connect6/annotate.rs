@@ -14,6 +14,7 @@ use crate::interrupt;
 use crate::output::Answer;
 use crate::progress::Progress;
 
+/// The time limit for a whole game, unless `--millis` or `--nodes` is given.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 
 #[derive(Debug, clap::Args)]

@@ -1,4 +1,4 @@
-//! `gridplay connect6 best`.
+//! `gridplay connect6 best`: the engine's best turns in a position, or its score for a given turn.
 
 use std::io::{self, Write};
 use std::time::Duration;
@@ -8,7 +8,7 @@ use gridplay::connect6::{Analysis, Board, Turn};
 use serde::Serialize;
 use serde_json::json;
 
-use super::engine::USUAL_TIME;
+use super::engine::TURN_TIME;
 use super::records::Cases;
 use super::strength::{Strength, in_range};
 use super::words::{choice_json, game_over, line_text, played_out, score_text, side, status_json};
@@ -34,8 +34,8 @@ impl Args {
     pub fn run(self) -> Result<()> {
         self.cases.answer_each(|record| {
             let board = record.into_board();
-            // A stated depth lifts the default time, as it lifts the library's default nodes.
-            let default_time = self.strength.depth.map_or(USUAL_TIME, |_| Duration::MAX);
+            // With `--depth` there is no default time limit, so that the search reaches that depth.
+            let default_time = self.strength.depth.map_or(TURN_TIME, |_| Duration::MAX);
             let engine = self.strength.engine(default_time, interrupt::until_interrupt());
             let spinner = Progress::spinner();
             let show = |analysis: &Analysis| spinner.show(0.0, || analysis.to_string());
@@ -52,7 +52,7 @@ impl Args {
 
 struct Advice {
     board: Board,
-    /// `None` once the game is over.
+    /// The engine's analysis of `board`, or `None` if the game is over.
     analysis: Option<Analysis>,
 }
 
@@ -74,8 +74,8 @@ impl Answer for Advice {
     fn details(&self, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", self.board_after_turn())?;
         let Some(analysis) = &self.analysis else { return Ok(()) };
-        let (depth, nodes) = (analysis.depth(), analysis.nodes());
-        writeln!(out, "Depth {depth}, {nodes} nodes. Scores and expected lines:")?;
+        let depth = analysis.depth();
+        writeln!(out, "Depth {depth}, {} nodes. Scores and expected lines:", analysis.nodes())?;
         for choice in analysis.choices() {
             writeln!(out, "{:>10}  {}", choice.score(), line_text(choice.line()))?;
         }

@@ -1,8 +1,9 @@
-//! The protocol of Cloudict, the ConnectMore GUI and the SAU platform.
+//! `gridplay connect6 engine`: the line-based text protocol of Cloudict, the ConnectMore GUI and
+//! the SAU contest platform.
 //!
-//! A GUI takes any line that starts with `move ` or `name ` for an answer, so no other may. This
-//! file uses only `lines` and `strength` of the command, so that `gridplay-engine` and a fuzz target
-//! can include it.
+//! A GUI treats every output line that starts with `move ` or `name ` as an answer, so no other
+//! output may start that way. This file imports no module of the command but `lines` and
+//! `strength`, so that `gridplay-engine` and a fuzz target can include it.
 
 use std::io::{self, BufRead, Write};
 use std::mem;
@@ -15,7 +16,9 @@ use gridplay::{Limits, Player, Status};
 use super::lines::LineReader;
 use super::strength::Strength;
 
-pub const USUAL_TIME: Duration = Duration::from_secs(1);
+/// The thinking time for a turn, unless `--millis` or `--nodes` is given.
+pub const TURN_TIME: Duration = Duration::from_secs(1);
+/// The longest line of input, in bytes. A round bound, far above any command.
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "\
 A point is two capitals, column then row. A turn is IJKL, and one stone is JJ.
@@ -55,28 +58,31 @@ pub struct Timing {
 
 impl Timing {
     fn bot(&self, engine: &Engine) -> Bot {
-        let (bot, increment) = (Bot::new(engine.clone()), Duration::from_millis(self.increment));
-        self.game_millis
-            .into_iter()
-            .fold(bot, |bot, total| bot.clock(Duration::from_millis(total), increment))
+        let bot = Bot::new(engine.clone());
+        let Some(total) = self.game_millis else { return bot };
+        bot.clock(Duration::from_millis(total), Duration::from_millis(self.increment))
     }
 }
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let engine = self.strength.engine(USUAL_TIME, Limits::new());
+        let engine = self.strength.engine(TURN_TIME, Limits::new());
         Ok(serve(engine, self.timing, io::stdin().lock(), io::stdout().lock())?)
     }
 }
 
-/// Obeys commands until `quit` or the end of the input. One that is refused changes nothing.
+/// Runs the protocol until `quit` or the end of the input. An unknown or illegal command gets an
+/// `error:` line, and leaves the game unchanged.
 pub fn serve(
     engine: Engine,
     timing: Timing,
     input: impl BufRead,
     mut out: impl Write,
 ) -> io::Result<()> {
-    let mut session = Session::new(engine, timing);
+    let bot = timing.bot(&engine);
+    let board = Board::default();
+    let mut session =
+        Session { engine, timing, bot, board, timed_game: Vec::new(), has_just_moved: false };
     let mut lines = LineReader::new(input, MAX_LINE_BYTES);
     while let Some(line) = session.wait(|| lines.next())? {
         let reply = match line.map(|line| line.to_ascii_lowercase()) {
@@ -99,31 +105,29 @@ struct Session {
     timing: Timing,
     bot: Bot,
     board: Board,
-    /// The game up to the engine's last turn, while its clock is running.
+    /// The stones up to the engine's last turn. If a later position does not start with them, it is
+    /// a new game, and the clock is reset.
     timed_game: Vec<Point>,
     has_just_moved: bool,
 }
 
 impl Session {
-    fn new(engine: Engine, timing: Timing) -> Self {
-        let (bot, board) = (timing.bot(&engine), Board::default());
-        Self { engine, timing, bot, board, timed_game: Vec::new(), has_just_moved: false }
-    }
-
-    /// Waits for the next line, and ponders meanwhile if the opponent is thinking.
+    /// Runs `read`, which blocks until the host sends a line. With `--ponder`, the bot searches
+    /// meanwhile if it has just moved.
     fn wait<T>(&mut self, read: impl FnOnce() -> T) -> T {
         let may_ponder = mem::take(&mut self.has_just_moved) && self.timing.ponder;
         if may_ponder { self.bot.ponder(&self.board, read) } else { read() }
     }
 
-    /// What the old bot found does not hold under other options, but its clock runs on.
+    /// Changes the engine's options. The bot is replaced, since its transposition table is not
+    /// valid under other options, but the time on its clock carries over.
     fn set_engine(&mut self, engine: Engine) {
         let old = mem::replace(&mut self.bot, self.timing.bot(&engine));
         old.time_left().into_iter().for_each(|left| self.bot.set_time_left(left));
         self.engine = engine;
     }
 
-    /// The reply, if the command has one, or why it is refused.
+    /// Executes one command, given as its lower-case words, and returns the reply if it has one.
     fn obey(&mut self, words: &[&str]) -> Result<Option<String>> {
         match *words {
             // The SAU platform sends `error` when it refuses a turn, and expects no answer.
@@ -160,10 +164,8 @@ impl Session {
 
     fn place(&mut self, player: Player, letters: &str) -> Result<()> {
         let turn = Turn::from_letters(letters)?;
-        ensure!(
-            self.board.status() != Status::Turn(player.opponent()),
-            "it is the other side's turn"
-        );
+        let is_out_of_turn = self.board.status() == Status::Turn(player.opponent());
+        ensure!(!is_out_of_turn, "it is the other side's turn");
         Ok(self.board.play(turn)?)
     }
 
@@ -176,17 +178,19 @@ impl Session {
     }
 
     fn think(&mut self) -> Result<String> {
-        // ConnectMore sends `new` before every turn, so only the stones tell a new game.
+        // ConnectMore sends `new` and replays the game before every turn, so a new game can be
+        // detected only by comparing the stones.
         let is_new_game = !self.board.stones().starts_with(&self.timed_game);
         if let Some(total) = self.timing.game_millis.filter(|_| is_new_game) {
             self.bot.set_time_left(Duration::from_millis(total));
         }
         let analysis = self.bot.best(&self.board)?;
         self.board.play(analysis.turn())?;
-        (self.timed_game, self.has_just_moved) = (self.board.stones().to_vec(), true);
-        let (depth, nodes, score) = (analysis.depth(), analysis.nodes(), analysis.score());
+        self.timed_game = self.board.stones().to_vec();
+        self.has_just_moved = true;
+        let effort = format!("depth {} nodes {}", analysis.depth(), analysis.nodes());
         let source = if analysis.is_from_book() { " book" } else { "" };
         let letters = analysis.turn().to_letters();
-        Ok(format!("info depth {depth} nodes {nodes} score {score}{source}\nmove {letters}"))
+        Ok(format!("info {effort} score {}{source}\nmove {letters}", analysis.score()))
     }
 }

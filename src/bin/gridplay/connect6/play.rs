@@ -1,9 +1,9 @@
-//! `gridplay connect6 play`.
+//! `gridplay connect6 play`: a person plays against the engine in the terminal.
 
-use std::io::{self, BufRead, Write};
+use std::io::{self, Stdout, Write};
 use std::path::{Path, PathBuf};
 use std::process;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -11,7 +11,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gridplay::connect6::{BLACK, Board, Bot, Engine, Form, Level, PlayError, Record, Turn, WHITE};
 use gridplay::{Limits, Player, Status};
 
-use super::engine::USUAL_TIME;
+use super::engine::TURN_TIME;
 use super::lines::LineReader;
 use super::records::{BoardSize, read_text, to_text};
 use super::strength::Strength;
@@ -19,6 +19,7 @@ use super::words::{score_text, side, state_of_play, status_text};
 use crate::files::write_file;
 use crate::interrupt::on_interrupt;
 
+/// The longest line of input, in bytes. A round bound, far above any command or file name.
 const MAX_LINE_BYTES: usize = 1 << 16;
 const HELP: &str = "\
 Six in a line wins. Black opens with one stone, and then each side places two.
@@ -58,45 +59,32 @@ impl Args {
         if self.file.is_none() {
             record = record.with_player(person.opponent(), "gridplay");
         }
-        // Without a seed of its own, each game would repeat the one before.
+        // Without `--seed`, the clock gives one, so that the engine does not play the same game
+        // each time.
         let seed = Some(self.strength.seed).filter(|&seed| seed != 0);
         let seed = seed.unwrap_or_else(seed_from_clock);
-        let engine = self.strength.engine(USUAL_TIME, Limits::new()).seed(seed);
+        let engine = self.strength.engine(TURN_TIME, Limits::new()).seed(seed);
         let mut out = io::stdout();
-        let (name, mark) = (side(person), ['X', 'O'][person.index()]);
-        writeln!(
-            out,
-            "You are {name} ({mark}), and the seed is {seed}. Type help for the commands."
-        )?;
-        let (bot, adviser) = (Bot::new(engine.clone()), engine.level(Level::Full));
-        let latest = print_on_interrupt(record.clone());
-        Game {
-            record,
-            board,
-            person,
-            bot,
-            adviser,
-            has_resigned: false,
-            saved_to: None,
-            latest,
-            out,
-        }
-        .run(io::stdin().lock())
+        let name = side(person);
+        let mark = ['X', 'O'][person.index()];
+        let greeting = format!("You are {name} ({mark}), and the seed is {seed}.");
+        writeln!(out, "{greeting} Type help for the commands.")?;
+        let bot = Bot::new(engine.clone());
+        let adviser = engine.level(Level::Full);
+        Game { record, board, person, bot, adviser, has_resigned: false, saved_to: None, out }.run()
     }
 }
 
-/// Makes Ctrl-C leave as `quit` does, with the record that the result holds by then.
-fn print_on_interrupt(record: Record) -> Arc<Mutex<Record>> {
-    let latest = Arc::new(Mutex::new(record));
-    let shared = Arc::clone(&latest);
-    on_interrupt(move || {
-        let record = shared.lock().unwrap_or_else(PoisonError::into_inner);
-        // The lock keeps the game from printing anything after the record.
-        let mut out = io::stdout().lock();
-        let _ = writeln!(out, "\n{record}");
-        process::exit(0);
-    });
-    latest
+/// The game so far as SGF, for the thread that handles Ctrl-C.
+static LATEST_RECORD: Mutex<String> = Mutex::new(String::new());
+
+/// Handles Ctrl-C as `quit` does: prints the game so far, and exits.
+fn print_record_and_exit() {
+    let record = LATEST_RECORD.lock().unwrap_or_else(PoisonError::into_inner);
+    // Holding the lock on stdout keeps the main thread from printing anything after the record.
+    let mut out = io::stdout().lock();
+    let _ = writeln!(out, "\n{record}");
+    process::exit(0);
 }
 
 fn seed_from_clock() -> u64 {
@@ -104,25 +92,26 @@ fn seed_from_clock() -> u64 {
     u64::from(since_epoch.subsec_micros()) + 1
 }
 
-struct Game<W> {
-    /// The game as it was at the start.
+struct Game {
+    /// The record that the game started from. It supplies the players' names and the comments when
+    /// the game is saved.
     record: Record,
     board: Board,
     person: Player,
     bot: Bot,
-    /// The same engine at its full level, for hints.
+    /// The engine that gives hints. It has the opponent's options, but the full level.
     adviser: Engine,
     has_resigned: bool,
     /// The file that this game was last saved to, which `save` overwrites without asking.
     saved_to: Option<PathBuf>,
-    /// The game so far, for the thread that handles Ctrl-C.
-    latest: Arc<Mutex<Record>>,
-    out: W,
+    out: Stdout,
 }
 
-impl<W: Write> Game<W> {
-    fn run(mut self, input: impl BufRead) -> Result<()> {
-        let mut lines = LineReader::new(input, MAX_LINE_BYTES);
+impl Game {
+    fn run(mut self) -> Result<()> {
+        self.publish();
+        on_interrupt(print_record_and_exit);
+        let mut lines = LineReader::new(io::stdin().lock(), MAX_LINE_BYTES);
         self.reply()?;
         loop {
             self.publish();
@@ -151,7 +140,7 @@ impl<W: Write> Game<W> {
             ("board", "") => self.show()?,
             ("undo", "") => self.undo()?,
             ("hint", "") => self.hint()?,
-            ("resign", "") => self.check_is_on().map(|()| self.has_resigned = true)?,
+            ("resign", "") => self.check_not_over().map(|()| self.has_resigned = true)?,
             (verb @ ("save" | "save!"), name) => self.save(name, verb == "save!")?,
             _ if line.contains(|c: char| c.is_ascii_digit()) => self.place(line.parse()?)?,
             _ => bail!("that is neither a command nor a point such as j10; try help"),
@@ -163,7 +152,7 @@ impl<W: Write> Game<W> {
         if self.has_resigned { Status::Won(self.person.opponent()) } else { self.board.status() }
     }
 
-    fn check_is_on(&self) -> Result<()> {
+    fn check_not_over(&self) -> Result<()> {
         ensure!(!self.status().is_over(), PlayError::GameOver);
         Ok(())
     }
@@ -181,7 +170,7 @@ impl<W: Write> Game<W> {
     }
 
     fn place(&mut self, turn: Turn) -> Result<()> {
-        self.check_is_on()?;
+        self.check_not_over()?;
         match *turn.points() {
             [point] => self.board.place(point)?,
             _ => self.board.play(turn)?,
@@ -206,6 +195,7 @@ impl<W: Write> Game<W> {
         Ok(writeln!(self.out, "{} plays {turn}{source}{warning}.", side(opponent))?)
     }
 
+    /// Takes back the person's resignation, or else the person's last turn and the engine's reply.
     fn undo(&mut self) -> Result<()> {
         if !std::mem::take(&mut self.has_resigned) {
             let has_played = self.board.turns().any(|(player, _)| player == self.person);
@@ -216,7 +206,7 @@ impl<W: Write> Game<W> {
     }
 
     fn hint(&mut self) -> Result<()> {
-        self.check_is_on()?;
+        self.check_not_over()?;
         let analysis = self.adviser.best(&self.board)?;
         Ok(writeln!(self.out, "Try {}, with {}.", analysis.turn(), score_text(&analysis))?)
     }
@@ -234,14 +224,16 @@ impl<W: Write> Game<W> {
         Ok(())
     }
 
+    /// Stores the game so far where the handler of Ctrl-C can print it.
     fn publish(&self) {
-        *self.latest.lock().unwrap_or_else(PoisonError::into_inner) = self.current_record();
+        let record = self.current_record().to_string();
+        *LATEST_RECORD.lock().unwrap_or_else(PoisonError::into_inner) = record;
     }
 
     fn current_record(&self) -> Record {
         let record = self.record.clone().with_board(self.board.clone());
-        let is_news = self.status().is_over() && record.property("RE").is_none();
-        if is_news || self.has_resigned { record.with_result(self.status()) } else { record }
+        let lacks_result = self.status().is_over() && record.property("RE").is_none();
+        if lacks_result || self.has_resigned { record.with_result(self.status()) } else { record }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The options that say how well and how long the engine plays.
 //!
-//! This file uses nothing else of the command, so that the executables for hosts can include it.
+//! This file imports no other module of the command, so that `gridplay-engine` and
+//! `gridplay-botzone` can include it.
 
 use std::time::Duration;
 
@@ -27,7 +28,8 @@ pub struct Budget {
 }
 
 impl Budget {
-    /// Adds the budget to `limits`, or `default_time` if there is none.
+    /// Adds `--millis` and `--nodes` to `limits`. If neither is given, the time limit is
+    /// `default_time`.
     pub fn within(&self, limits: Limits, default_time: Duration) -> Limits {
         match (self.millis.map(Duration::from_millis), self.nodes) {
             (Some(time), Some(nodes)) => limits.time(time).nodes(nodes),
@@ -65,7 +67,7 @@ pub struct Strength {
 
 impl Strength {
     pub fn engine(&self, default_time: Duration, limits: Limits) -> Engine {
-        // The table's size is the only bound on memory.
+        // The library's default memory limit is lifted, so that `--table` alone bounds the memory.
         let engine = Engine::new()
             .limits(self.budget.within(limits.memory(usize::MAX), default_time))
             .level(self.level)

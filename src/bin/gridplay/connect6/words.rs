@@ -1,4 +1,4 @@
-//! Sides, turns and states of play as text and as JSON values.
+//! Formats sides, turns, scores and game states as text and as JSON, for all Connect6 subcommands.
 
 use gridplay::connect6::{Analysis, Board, Choice, Turn};
 use gridplay::{Player, Status};
@@ -44,14 +44,16 @@ pub fn choice_json(choice: &Choice) -> Value {
         None => ("score", json!(score.points())),
     };
     let chance = (1000.0 * choice.win_probability()).round() / 1000.0;
-    let mut json = json!({"move": choice.turn(), key: value, "win_probability": chance, "line": choice.line()});
+    let line = choice.line();
+    let mut json = json!({"move": line[0], key: value, "win_probability": chance, "line": line});
     if choice.is_from_book() {
         json["book"] = true.into();
     }
     json
 }
 
-/// The score of the best turn, and whether the opening book gave it.
+/// The phrase "a score of N" for the best turn, with a mention of the opening book if the score
+/// came from it.
 pub fn score_text(analysis: &Analysis) -> String {
     let source = if analysis.is_from_book() { ", by the opening book" } else { "" };
     format!("a score of {}{source}", analysis.score())
@@ -61,7 +63,7 @@ pub fn line_text(line: &[Turn]) -> String {
     line.iter().map(Turn::to_string).collect::<Vec<_>>().join(", ")
 }
 
-/// The board after as much of `line` as can be played.
+/// A copy of `board` with the turns of `line` played, up to the first that is illegal.
 pub fn played_out(board: &Board, line: &[Turn]) -> Board {
     let mut board = board.clone();
     let _ = line.iter().try_for_each(|&turn| board.play(turn));
