@@ -1,4 +1,5 @@
-//! An annotation as SGF comments, and as a plot of the winning chances.
+//! Writes the engine's review of a game into a record, as SGF comments and move marks, and draws it
+//! as an SVG plot of the winning chances.
 
 use std::fmt;
 
@@ -8,16 +9,18 @@ use super::record::Record;
 use crate::connect6::{Annotation, BLACK, Choice, Mark, TurnReview};
 use crate::core::svg::Svg;
 
-/// SGF's mark of a bad move: 1 for bad, and 2 for very bad.
+/// SGF's property for a bad move. Its value is 1 for bad, and 2 for very bad.
 const BAD_MOVE: &str = "BM";
-/// This crate's own property for a `BM` that was there before the verdict beside it, and must stay.
+/// A private SGF property which says that the node's `BM` (bad move) mark came from the user and
+/// not from the annotator, so annotating the game again must not remove it.
 const USERS_MARK: &str = "XB";
-/// The words by which the remark on a stopped annotation is found again.
-const GAP: [&str; 2] = ["Turns 1 to ", " are not annotated: "];
+/// The fixed parts of the comment "Turns 1 to N are not annotated: reason". A later annotation
+/// finds the comment by them, and removes it.
+const SKIPPED_NOTE: [&str; 2] = ["Turns 1 to ", " are not annotated: "];
 
 const WIDTH: f64 = 720.0;
 const HEIGHT: f64 = 320.0;
-/// The edges of the plot's area.
+/// The edges of the plot area, in pixels from the picture's top left corner.
 const LEFT: f64 = 52.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const TOP: f64 = 44.0;
@@ -42,7 +45,8 @@ impl fmt::Display for Mark {
 }
 
 impl fmt::Display for TurnReview {
-    /// The comment on the turn, for a person.
+    /// Writes a verdict for a person: the mark, if any, and the player's prospects after the played
+    /// turn. For a marked turn it adds the prospects after the best turn.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(mark) = self.mark() {
             write!(f, "{mark}. ")?;
@@ -73,9 +77,10 @@ fn prospects(choice: &Choice) -> String {
 }
 
 impl Record {
-    /// Adds a verdict as a comment to each turn that `annotation` marks, and SGF's bad-move mark
-    /// unless the turn has a mark of the user's. Earlier verdicts on the turns that it weighed are
-    /// replaced, other comments stay, and turns that this game does not have are skipped.
+    /// Adds a comment with the verdict to each turn that `annotation` marks as a fault, and SGF's
+    /// bad-move property unless the user has already marked that turn. Verdicts of an earlier
+    /// annotation on the reviewed turns are replaced, and other comments stay. Reviews of turns
+    /// that this game does not have are skipped.
     ///
     /// If a limit stopped the annotation, the last comment says which turns it did not reach.
     #[must_use]
@@ -92,14 +97,15 @@ impl Record {
             }
         }
         let last = self.properties_of(stones);
-        let is_gap = |line: &&str| line.starts_with(GAP[0]) && line.contains(GAP[1]);
+        let [opening, middle] = SKIPPED_NOTE;
+        let is_old_note = |line: &&str| line.starts_with(opening) && line.contains(middle);
         let comment = last.get(COMMENT).unwrap_or_default();
-        let others: Vec<_> = comment.lines().filter(|line| !is_gap(line)).collect();
+        let others: Vec<_> = comment.lines().filter(|line| !is_old_note(line)).collect();
         last.set(COMMENT, &others.join("\n"));
         if let Some(limit) = annotation.stopped() {
             let skipped =
                 annotation.turns().first().map_or(turns.len(), |first| first.number() - 1);
-            last.add(COMMENT, format!("{}{skipped}{}{limit}.", GAP[0], GAP[1]).as_str().into());
+            last.add(COMMENT, format!("{opening}{skipped}{middle}{limit}.").as_str().into());
         }
         self
     }
@@ -115,6 +121,8 @@ fn add_verdict(properties: &mut Properties, review: &TurnReview) {
     }
 }
 
+/// Removes an earlier annotation's verdict and bad-move mark from a node, and keeps what the user
+/// wrote.
 fn remove_verdict(properties: &mut Properties) {
     let comment = properties.get(COMMENT).unwrap_or_default();
     let lines = comment.lines().filter_map(|line| match find_verdict(line) {
@@ -128,7 +136,8 @@ fn remove_verdict(properties: &mut Properties) {
     }
 }
 
-/// The text before and after a verdict on this line, as a [`TurnReview`] displays it.
+/// Finds a verdict in one line of a comment, worded as [`TurnReview`] displays it, and returns the
+/// text before it and the text after it.
 fn find_verdict(line: &str) -> Option<[&str; 2]> {
     const NEXT: &str = ". After ";
     let (start, rest) = line.split_once(NEXT)?;
@@ -147,16 +156,11 @@ impl Annotation {
             (x(review.number()), y(if review.player() == BLACK { chance } else { 1.0 - chance }))
         };
         let mut svg = Svg::new(WIDTH, HEIGHT, "#fff");
-        svg.label(
-            (WIDTH / 2.0, 20.0),
-            15.0,
-            INK,
-            "Black's estimated chance of winning, after each turn",
-        );
+        let title = "Black's estimated chance of winning, after each turn";
+        svg.label((WIDTH / 2.0, 20.0), 15.0, INK, title);
         draw_scale(&mut svg);
-        for number in
-            (1..=last).filter(|number| last <= 24 || number % (5 * last.div_ceil(100)) == 0)
-        {
+        let tick_step = if last <= 24 { 1 } else { 5 * last.div_ceil(100) };
+        for number in (tick_step..=last).step_by(tick_step) {
             svg.label((x(number), BOTTOM + 16.0), 11.0, INK, &number.to_string());
         }
         draw_curve(&mut svg, &self.turns().iter().map(place).collect::<Vec<_>>());
@@ -165,7 +169,8 @@ impl Annotation {
             marked.for_each(|review| draw_dot(&mut svg, place(review), colour));
             let x = LEFT + 140.0 * f64::from(column);
             draw_dot(&mut svg, (x, HEIGHT - 14.0), colour);
-            // A label is centred, and a letter is about six pixels wide.
+            // `label` centres its text, so it is shifted by half its width, at about six pixels a
+            // letter.
             let name = mark.to_string();
             svg.label((x + 16.0 + 3.0 * name.len() as f64, HEIGHT - 14.0), 12.0, INK, &name);
         }
@@ -173,6 +178,7 @@ impl Annotation {
     }
 }
 
+/// The vertical pixel coordinate for a chance of winning from 0 to 1.
 fn y(chance: f64) -> f64 {
     BOTTOM - (BOTTOM - TOP) * chance
 }

@@ -16,22 +16,6 @@ use crate::core::text::quote;
 type Grammar = fn(&mut Scanner, &mut Draft) -> Parsed;
 
 impl Record {
-    /// Reads a record onto a board of this size, whatever size the text gives.
-    ///
-    /// ```
-    /// use gridplay::connect6::Record;
-    ///
-    /// assert_eq!(Record::parse_with_size("e5 e6 f6", 9)?, "size 9 \n e5 e6 f6".parse()?);
-    /// # Ok::<(), gridplay::connect6::ParseError>(())
-    /// ```
-    ///
-    /// # Errors
-    ///
-    /// If the text is no record or its play is illegal, or `size` is not from 6 to 19.
-    pub fn parse_with_size(text: &str, size: usize) -> Result<Self, ParseError> {
-        Ok(RecordReader::new().size(size).parse_with_notes(text)?.0)
-    }
-
     /// As `parse`, and also returns a note on each part of the text that was skipped, such as a
     /// title.
     ///

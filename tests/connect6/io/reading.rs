@@ -1,7 +1,7 @@
 //! Records as programs write them and people save them.
 
 use gridplay::Status;
-use gridplay::connect6::{BLACK, Record, WHITE};
+use gridplay::connect6::{BLACK, Record, RecordReader, WHITE};
 
 use super::{WON, read, stones};
 
@@ -53,7 +53,8 @@ fn the_text_or_the_caller_gives_the_size() {
         "# size: 9\ne5",
     ] {
         assert_eq!(read(text).board().size(), 9, "{text}");
-        assert_eq!(Record::parse_with_size(text, 13).unwrap().board().size(), 13, "{text}");
+        let (record, _) = RecordReader::new().size(13).parse_with_notes(text).unwrap();
+        assert_eq!(record.board().size(), 13, "{text}");
     }
 }
 

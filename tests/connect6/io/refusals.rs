@@ -1,6 +1,6 @@
 //! Bad records are refused, with the place and the cause.
 
-use gridplay::connect6::{Form, ParseError, Record};
+use gridplay::connect6::{Form, ParseError, Record, RecordReader};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -63,7 +63,7 @@ fn each_fault_is_named() {
 
 #[test]
 fn a_size_from_the_caller_has_no_line() {
-    let error = Record::parse_with_size("a1", 5).unwrap_err();
+    let error = RecordReader::new().size(5).parse_with_notes("a1").unwrap_err();
     assert_eq!(
         (error.line(), &*error.to_string()),
         (None, "a board has 6 to 19 points a side, not 5")

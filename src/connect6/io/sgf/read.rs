@@ -177,7 +177,7 @@ impl<'text> GameParser<'_, 'text> {
             return Ok(Vec::new());
         }
         if let Some(points) = read_rectangle(value).filter(|_| SETUP[..3].contains(&name)) {
-            return Ok(points.map(|point| write_point(point).as_str().into()).collect());
+            return Ok(points.iter().map(|&point| write_point(point).as_str().into()).collect());
         }
         if holds_move(written) {
             let doubt = "holds a move as text; its ] may be missing, or follow a \\";
@@ -241,12 +241,7 @@ impl<'text> GameParser<'_, 'text> {
 
     /// Puts set-up stones of `owner` on `points`, or clears the points if `owner` is `None`. This
     /// overrides earlier nodes, but two stones on one point in the same node are an error.
-    fn set_up(
-        &mut self,
-        points: impl Iterator<Item = Point>,
-        owner: Option<Player>,
-        at: Scanner,
-    ) -> Parsed {
+    fn set_up(&mut self, points: Vec<Point>, owner: Option<Player>, at: Scanner) -> Parsed {
         let stones = &mut self.draft.start(at)?.stones;
         for point in points {
             match owner {
@@ -308,13 +303,13 @@ fn split_move(value: &str) -> impl Iterator<Item = String> {
 
 /// Parses one point, or SGF's compressed list of points: the rectangle between two corners, as in
 /// `AA:CB`.
-fn read_rectangle(text: &str) -> Option<impl Iterator<Item = Point>> {
+fn read_rectangle(text: &str) -> Option<Vec<Point>> {
     let corner = |text: &str| read_point(text).or_else(|| text.parse().ok());
     let (from, to) = text.split_once(':').unwrap_or((text, text));
     let (from, to) = (corner(from)?, corner(to)?);
     let span = |a: usize, b: usize| a.min(b)..=a.max(b);
-    let row = move |y| span(from.x(), to.x()).filter_map(move |x| Point::new(x, y));
-    Some(span(from.y(), to.y()).flat_map(row))
+    let row = |y| span(from.x(), to.x()).filter_map(move |x| Point::new(x, y));
+    Some(span(from.y(), to.y()).flat_map(row).collect())
 }
 
 /// Removes SGF's escapes from a value. A backslash makes the next character literal, and a
