@@ -1,8 +1,11 @@
-//! The opening book: White's first turns that the solver has proved lost, with Black's winning turns.
+//! The opening book: White's first turns that the solver has proved lost, each with Black's winning
+//! reply.
 //!
-//! `openings` in `lab/` writes `book.bin`. It is a sorted list of entries of nine bytes: the row and
-//! column of White's two stones, those of Black's two, and the N of "win in N". Of the eight images of
-//! an opening it holds the least. A look-up is a binary search in place, so nothing is ever loaded.
+//! The tool `openings` in `lab/` writes `book.bin`, a sorted list of entries of nine bytes: the row
+//! and column of each of White's two stones, the same for Black's two, and the number of Black's
+//! turns to the win. An opening is stored once for all its rotations and reflections, in the form
+//! that sorts first. A look-up is a binary search in the embedded bytes, so the book needs no
+//! loading.
 
 use super::model::{BLACK, Board, Point, SIDE, Symmetry, Turn, WHITE};
 
@@ -10,7 +13,8 @@ static ENTRIES: &[[u8; 9]] = include_bytes!("book.bin").as_chunks().0;
 /// Black's first stone, `j10`.
 const CENTRE: Point = Point::new(SIDE / 2, SIDE / 2).unwrap();
 
-/// How Black wins a position of the opening book.
+/// An entry of the opening book: Black's winning reply to White's first turn, and the length of the
+/// win.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct BookWin {
     turn: Turn,
@@ -23,14 +27,15 @@ impl BookWin {
         self.turn
     }
 
-    /// The N of "win in N", as [`Strategy::check`](super::Strategy::check) gave it. A shorter win
-    /// may exist.
+    /// The N of "win in N": Black's turns against the longest defence, as
+    /// [`Strategy::check`](super::Strategy::check) counted them. A shorter win may exist.
     pub const fn win_in(&self) -> usize {
         self.win_in
     }
 }
 
-/// Black's win, if `board` is the 19x19 board after `j10` and a turn of White that is proved lost.
+/// Looks `board` up in the opening book. Returns Black's win if it is the 19x19 board after `j10`
+/// and a turn of White that is proved lost.
 ///
 /// Each entry of the book is the first turn of a [`Strategy`](super::Strategy) that passed its check.
 /// `None` means only that the book has no proof.

@@ -1,4 +1,4 @@
-//! What the engine reports.
+//! The result of an engine search: the best turns, with their scores and principal variations.
 
 use std::fmt;
 
@@ -6,10 +6,11 @@ use super::nnue;
 use crate::connect6::model::{Board, Turn};
 use crate::{Score, Status, Stop};
 
-/// This many points multiply the odds of winning by e.
+/// The scale of scores: a gain of this many points multiplies the odds of winning by e.
 pub(super) const POINTS_PER_LOGIT: f64 = nnue::POINTS_PER_LOGIT as f64;
 
-/// The logistic function of a score.
+/// Converts a score to a probability of winning, by the logistic function. A proved win gives 1,
+/// and a proved loss 0.
 pub(super) fn win_probability(score: Score) -> f64 {
     match score.points() {
         Some(points) => 1.0 / (1.0 + (-points as f64 / POINTS_PER_LOGIT).exp()),
@@ -21,7 +22,7 @@ pub(super) fn win_probability(score: Score) -> f64 {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Analysis {
-    /// Never empty.
+    /// The turns that were scored, the best first. There is at least one.
     #[cfg_attr(feature = "serde", serde(deserialize_with = "crate::core::stored::non_empty"))]
     pub(super) choices: Vec<Choice>,
     pub(super) depth: usize,
@@ -35,37 +36,40 @@ impl Analysis {
         self.choices[0].turn()
     }
 
-    /// The score of that turn; see [`Choice::score`].
+    /// The score of the best turn, on the scale of [`Choice::score`].
     pub fn score(&self) -> Score {
         self.choices[0].score
     }
 
-    /// Whether that score is a proved win or loss. Any other is an estimate, 0 too: the engine
-    /// proves no draws.
+    /// Whether the best turn's score is a proved win or loss. Every other score is an estimate,
+    /// including 0, since the engine proves no draws.
     pub fn is_exact(&self) -> bool {
         self.score().points().is_none()
     }
 
-    /// Whether that turn and its score come from the [opening book](crate::connect6::book_win).
+    /// Whether the best turn and its score come from the [opening book](crate::connect6::book_win).
     pub fn is_from_book(&self) -> bool {
         self.choices[0].is_from_book
     }
 
-    /// The expected line, from that turn on.
+    /// The principal variation: the expected turns of both sides, starting with the best turn.
     pub fn line(&self) -> &[Turn] {
         &self.choices[0].line
     }
 
-    /// The best few turns, the best first: at most as many as
-    /// [`Engine::choices`](super::Engine::choices) asked for. There are fewer if one makes six, if few
-    /// avoid losing at once or by the book, on the empty board, and if a limit came before all were weighed. No two
-    /// are the same but for a [symmetry](Board::symmetries) of the position, unless the scorer is your own.
+    /// The best few turns with their scores (multi-PV), the best first: at most as many as
+    /// [`Engine::choices`](super::Engine::choices) asked for.
+    ///
+    /// There are fewer if a turn makes six, if most turns lose at once or by the opening book, on
+    /// the empty board, and if a limit stopped the search early. Of turns that are equivalent under
+    /// a [symmetry](Board::symmetries) of the position only one is listed, unless the scorer is
+    /// your own.
     pub fn choices(&self) -> &[Choice] {
         &self.choices
     }
 
-    /// The last depth that was searched to the end, in turns along the likeliest lines. It is 0 if
-    /// no search was needed, or none could be finished.
+    /// The depth of the last completed iteration, in turns. Unlikely lines are searched less
+    /// deeply. It is 0 if no search was needed, or no iteration was completed.
     pub const fn depth(&self) -> usize {
         self.depth
     }
@@ -75,7 +79,8 @@ impl Analysis {
         self.nodes
     }
 
-    /// The limit that ended the search. `None` while it runs, and if it reached its depth or a proof.
+    /// The limit that ended the search. It is `None` in a progress report, and if the search
+    /// reached its depth or proved the result.
     pub const fn stopped(&self) -> Option<Stop> {
         self.stopped
     }
@@ -87,13 +92,13 @@ impl fmt::Display for Analysis {
     }
 }
 
-/// A turn that the engine has weighed.
+/// A turn that the engine has searched, with its score and the play that is expected to follow.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "stored::Choice", into = "stored::Choice"))]
 pub struct Choice {
     score: Score,
-    /// Never empty.
+    /// The principal variation. It is never empty, and starts with the turn that is scored.
     line: Vec<Turn>,
     is_from_book: bool,
 }
@@ -107,7 +112,8 @@ impl Choice {
         Self { score, line: vec![turn], is_from_book: true }
     }
 
-    /// `turn`, which gave the board `after`, in the light of the best `reply` if the game goes on.
+    /// Scores `turn` by one negamax step from the opponent's best `reply`. `after` is the board
+    /// after `turn`, and `reply` is `None` if the game ended there.
     pub(super) fn leading_to(after: &Board, turn: Turn, reply: Option<&Self>) -> Self {
         let placed = after.turns().last().map_or(0, |(_, placed)| placed.points().len());
         let ended =
@@ -120,7 +126,8 @@ impl Choice {
             }
         };
         let rest = reply.into_iter().flat_map(Self::line).copied();
-        // The book proves White's turn lost by Black's reply, and says nothing of earlier turns.
+        // Only White's losing turn inherits the book flag from Black's reply. The book says nothing
+        // about Black's opening stone before that.
         let is_from_book = reply.is_some_and(|reply| reply.is_from_book) && score.is_loss();
         Self { score, line: [turn].into_iter().chain(rest).collect(), is_from_book }
     }
@@ -132,26 +139,27 @@ impl Choice {
 
     /// The score for the side to move.
     ///
-    /// A win or a loss is proved, and can be forced within that many stones. Otherwise 200 points multiply
-    /// the odds of winning by about e, and 10,000 is a win against every defence that was tried.
-    /// With a scorer of your own the points are its own, and such a win is close to a billion.
+    /// A win or a loss is proved, and its distance counts the stones of both sides. Any other score
+    /// is an estimate, in which 200 points multiply the odds of winning by about e. 10,000 means a
+    /// win against every defence that was searched, which is no proof. With a scorer of your own
+    /// the points are that scorer's, and such an unproved win is close to a billion.
     pub const fn score(&self) -> Score {
         self.score
     }
 
-    /// Whether the [opening book](crate::connect6::book_win) gave that score: a win for Black's
-    /// winning turn, or a loss for White's first turn.
+    /// Whether the score comes from the [opening book](crate::connect6::book_win): a win for
+    /// Black's winning turn, or a loss for White's first turn.
     pub const fn is_from_book(&self) -> bool {
         self.is_from_book
     }
 
-    /// That score as a chance of winning, from 0 to 1. A draw counts as half a win. It is only
-    /// meaningful on the scale of the built-in evaluator.
+    /// The score as a probability that the side to move wins, from 0 to 1. A draw counts as half a
+    /// win. It is meaningful only with the built-in evaluator.
     pub fn win_probability(&self) -> f64 {
         win_probability(self.score)
     }
 
-    /// The expected turns of both sides, from this one on.
+    /// The principal variation: the expected turns of both sides, starting with this turn.
     pub fn line(&self) -> &[Turn] {
         &self.line
     }
@@ -165,8 +173,9 @@ impl fmt::Display for Choice {
     }
 }
 
-/// A choice is stored as its score and line. A further field would misread what was stored in a format
-/// without field names, such as postcard, so the book's mark is one more kind of score.
+/// The `serde` form of a choice, which has only a score and a line. Adding a field for the book
+/// flag would break old data in formats without field names, such as postcard, so the flag is
+/// stored as an extra variant of the score.
 #[cfg(feature = "serde")]
 mod stored {
     use crate::Score;
@@ -179,7 +188,8 @@ mod stored {
         line: Vec<Turn>,
     }
 
-    /// The first three are those of a stored [`Score`], in its order.
+    /// A stored score. The first three variants match those of a stored [`Score`] in name and
+    /// order, so that old data still opens.
     #[derive(serde::Serialize, serde::Deserialize)]
     #[serde(rename_all = "snake_case")]
     enum Kind {

@@ -1,11 +1,15 @@
-//! What the annotator makes of a game.
+//! The result of annotating a game, and the rules that classify a turn as a mistake, a blunder or a
+//! missed win.
 
 use super::analysis::Choice;
 use super::value::LIKELY_POINTS;
 use crate::{Player, Score, Stop};
 
-/// The falls in the chance of winning that make a mistake, and a blunder.
+/// A turn is a mistake if its probability of winning is at least this much below the best turn's. A
+/// round figure.
 const MISTAKE: f64 = 0.15;
+/// A turn is a blunder if its probability of winning is at least this much below the best turn's. A
+/// round figure.
 const BLUNDER: f64 = 0.3;
 
 /// The engine's view of each turn of a game, from [`annotate`](super::annotate).
@@ -19,19 +23,20 @@ pub struct Annotation {
 }
 
 impl Annotation {
-    /// The finished turns, in the order of play. A game is annotated from its end, so if a limit
-    /// stopped the work, the first turns are missing.
+    /// A review of each complete turn, in the order of play. A game is annotated backwards from its
+    /// end, so if a limit stopped the work, the first turns are missing.
     pub fn turns(&self) -> &[TurnReview] {
         &self.turns
     }
 
-    /// The limit that ended the work before every turn was weighed, if one did.
+    /// The limit that stopped the annotation before every turn was reviewed, if one did.
     pub const fn stopped(&self) -> Option<Stop> {
         self.stopped
     }
 }
 
-/// One turn of a game, beside the best that the engine found. Scores are for the side that played.
+/// One turn of a game, compared with the best turn that the engine found in its place. Scores are
+/// for the side that played.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TurnReview {
     pub(super) number: usize,
@@ -41,12 +46,12 @@ pub struct TurnReview {
 }
 
 impl TurnReview {
-    /// Which of the board's [turns](crate::connect6::Board::turns) it is, from 1.
+    /// The turn's number among the board's [turns](crate::connect6::Board::turns), from 1.
     pub const fn number(&self) -> usize {
         self.number
     }
 
-    /// The side that played it.
+    /// The side that played the turn.
     pub const fn player(&self) -> Player {
         self.player
     }
@@ -64,7 +69,9 @@ impl TurnReview {
     /// What is wrong with the turn, if anything.
     pub fn mark(&self) -> Option<Mark> {
         let fall = self.best.win_probability() - self.played.win_probability();
-        // The book's wins are beyond the search's sight, so a turn that keeps the chances may win too.
+        // The book's wins are too deep for the search, so a turn other than the book's may win too
+        // without the engine seeing it. Such a turn counts as a missed win only if its probability
+        // of winning is clearly lower.
         let is_win_evident = !self.best.is_from_book() || fall >= MISTAKE;
         let keeps_win = self.played.score() >= Score::new(LIKELY_POINTS.into());
         if self.played.is_from_book() && self.played.score().is_loss() {
@@ -87,10 +94,11 @@ impl TurnReview {
 pub enum Mark {
     /// The estimated chance of winning falls by 15 percentage points or more.
     Mistake,
-    /// It falls by 30 or more.
+    /// The estimated chance of winning falls by 30 percentage points or more.
     Blunder,
     /// Another turn is proved to win, and no win was found after this one.
     MissedWin,
-    /// The [opening book](crate::connect6::book_win) has this first turn of White as lost.
+    /// This is White's first turn, and the [opening book](crate::connect6::book_win) lists it as
+    /// lost.
     LostOpening,
 }

@@ -1,22 +1,25 @@
 //! Finds a game's mistakes by backward analysis.
 //!
-//! It searches each position once, from the last to the first, on one set of tables. The score of
-//! a turn that was played is that of the position after it, so hindsight carries back through the game.
+//! Each position is searched once, from the last to the first, with one transposition table. A
+//! played turn takes its score from the position after it, so what is learned late in the game
+//! improves the scores of earlier turns.
 
 use super::Engine;
-use super::analysis::{Analysis, Choice};
+use super::analysis::Choice;
 use super::annotation::{Annotation, TurnReview};
 use super::opening;
 use super::tables::Tables;
 use super::value::LIKELY_POINTS;
-use crate::connect6::model::{Board, PlayError, Turn};
+use crate::connect6::model::{Board, Turn};
 use crate::core::meter::Meter;
 use crate::{Limits, Score, Stop};
 
-/// The effort for a whole game, if the caller states none: a few seconds on one core.
+/// The node limit for a whole game when the caller sets no bound on nodes or time. A round figure
+/// that takes a few seconds on one core.
 const DEFAULT_NODES: u64 = 2_000_000;
 
-/// Weighs each turn of the game that led to `board`, in two million positions all told.
+/// Reviews each turn of the game that led to `board`, and marks its mistakes. It searches two
+/// million positions in all.
 ///
 /// ```
 /// use gridplay::connect6::{self, Mark, Record};
@@ -56,9 +59,9 @@ impl Annotator {
         Self { engine: Engine::new().limits(Limits::new().nodes(DEFAULT_NODES)) }
     }
 
-    /// Bounds the whole game: by two million nodes, unless these limits state another effort. Each
-    /// position gets an equal share of the nodes and the time. Under [`Limits::unlimited`], each gets
-    /// the default effort of an [`Engine`], however long the game is.
+    /// Sets the limits for the whole game. The default of two million nodes applies unless `limits`
+    /// bound nodes or time. Each position gets an equal share of the nodes and the time. Under
+    /// [`Limits::unlimited`], each position gets the default node limit of an [`Engine`].
     pub fn limits(self, limits: Limits) -> Self {
         Self { engine: self.engine.limits(limits.or_nodes(DEFAULT_NODES)) }
     }
@@ -68,19 +71,21 @@ impl Annotator {
         Self { engine: self.engine.threads(threads) }
     }
 
-    /// Weighs each finished turn of the game that led to `board`.
+    /// Reviews each complete turn of the game that led to `board`.
     pub fn annotate(&self, board: &Board) -> Annotation {
         self.annotate_with_progress(board, |_| {})
     }
 
-    /// As [`annotate`](Self::annotate), reporting each turn as it is done, from the last to the first.
+    /// As [`annotate`](Self::annotate), and calls `report` with each review as it is made, from the
+    /// last turn to the first.
     pub fn annotate_with_progress(
         &self,
         board: &Board,
         mut report: impl FnMut(&TurnReview),
     ) -> Annotation {
-        let mut meter = Meter::start(&self.engine.limits);
-        let tables = self.engine.new_tables(&mut meter);
+        let engine = &self.engine;
+        let mut meter = Meter::start(&engine.limits);
+        let tables = engine.new_tables(&mut meter);
         let mut board = board.clone();
         let is_mid_turn =
             board.turns().last().is_some_and(|(side, _)| board.status().to_move() == Some(side));
@@ -88,9 +93,9 @@ impl Annotator {
             board.undo();
         }
         let turns_left = board.turns().count();
+        let mut analysis = BackwardAnalysis { engine, tables, meter, board, turns_left };
         let mut turns = Vec::new();
-        let mut walk = Walk { engine: &self.engine, tables, meter, board, turns_left };
-        let ending = walk.run(|review| {
+        let ending = analysis.run(|review| {
             report(&review);
             turns.push(review);
         });
@@ -105,8 +110,9 @@ impl Default for Annotator {
     }
 }
 
-/// The way back through one game.
-struct Walk<'a> {
+/// The state of a backward analysis. `board` is taken back one turn at a time, and `meter` enforces
+/// the limits of the whole game.
+struct BackwardAnalysis<'a> {
     engine: &'a Engine,
     tables: Tables,
     meter: Meter,
@@ -114,18 +120,20 @@ struct Walk<'a> {
     turns_left: usize,
 }
 
-impl Walk<'_> {
+impl BackwardAnalysis<'_> {
     fn run(&mut self, mut emit: impl FnMut(TurnReview)) -> Result<(), Stop> {
-        let mut reply = if self.turns_left > 0 { self.weigh(None)? } else { None };
+        let mut reply = if self.turns_left > 0 { self.search(None)? } else { None };
         loop {
             let after = self.board.clone();
             let Some(turn) = self.board.undo_turn() else { return Ok(()) };
             let played = opening::book_score(&self.board, turn, &self.engine.options)
                 .unwrap_or_else(|| Choice::leading_to(&after, turn, reply.as_ref()));
-            let found = self.weigh(None)?.unwrap_or_else(|| played.clone());
+            let found = self.search(None)?.unwrap_or_else(|| played.clone());
             let is_proved_lost = found.score().is_loss();
             let review = self.compare(played, found)?;
-            // That the best turn which was tried loses does not prove the position lost.
+            // This position's best turn is the reply to the previous turn. Its score may be a
+            // proved loss only if the search proved that every turn loses, and not just the two
+            // that were compared.
             let floor =
                 if is_proved_lost { Score::LOSS } else { Score::new((-LIKELY_POINTS).into()) };
             reply = Some(Choice::new(review.best.score().max(floor), review.best.line().to_vec()));
@@ -134,7 +142,8 @@ impl Walk<'_> {
         }
     }
 
-    /// Sets the turn that was `played` beside the one that the search `found`.
+    /// Builds the review that compares the `played` turn with the best turn that the search
+    /// `found`.
     fn compare(&mut self, played: Choice, found: Choice) -> Result<TurnReview, Stop> {
         let mut review =
             TurnReview { number: self.turns_left, player: self.board.mover(), played, best: found };
@@ -145,8 +154,9 @@ impl Walk<'_> {
             }
             review.best = review.played.clone();
         } else if review.mark().is_some() && !is_proof {
-            // The played turn was seen one turn deeper, so give the other one the same scrutiny.
-            review.best = self.weigh(Some(review.best.turn()))?.unwrap_or(review.best);
+            // The played turn's score comes from a search one turn deeper. Before it is marked as a
+            // fault, the alternative gets an equal search.
+            review.best = self.search(Some(review.best.turn()))?.unwrap_or(review.best);
         }
         if review.played.score() >= review.best.score() {
             review.best = review.played.clone();
@@ -154,10 +164,11 @@ impl Walk<'_> {
         Ok(review)
     }
 
-    /// The score of `turn`, or else of the best turn. `None` if the game is over.
-    fn weigh(&mut self, turn: Option<Turn>) -> Result<Option<Choice>, Stop> {
+    /// Searches the current position, and returns the score and line of `turn`, or of the best turn
+    /// if `turn` is `None`. Returns `None` if the game is over.
+    fn search(&mut self, turn: Option<Turn>) -> Result<Option<Choice>, Stop> {
         let meter = &mut Meter::start(&self.share_of_limits());
-        let analysis: Result<Analysis, PlayError> = match turn {
+        let analysis = match turn {
             Some(turn) => self.engine.search_turn(&self.board, turn, &self.tables, meter),
             None => self.engine.search(&self.board, &self.tables, meter, |_| Ok(())),
         };
@@ -166,7 +177,8 @@ impl Walk<'_> {
         Ok(analysis.ok().and_then(|analysis| analysis.choices.into_iter().next()))
     }
 
-    /// An equal share of what is left. One share stays over, so the last search ends within the limits.
+    /// The limits for one search: an equal share of the nodes and time that are left. One spare
+    /// share is held back, so that the last search ends within the limits of the whole game.
     fn share_of_limits(&self) -> Limits {
         let parts = self.turns_left as u32 + 1;
         let limits = self.engine.limits.clone();

@@ -1,27 +1,32 @@
-//! How a beginner plays: lengthen or spoil the longest lines, but only those that catch the eye.
+//! The `Beginner` level: a greedy player without search. It extends its own longest lines or blocks
+//! the opponent's, but overlooks lines at random, as a person who is new to the game does.
 
 use super::plausible::plausible_stones;
 use crate::connect6::model::lines::LINES;
 use crate::connect6::model::{BLACK, Board, POINTS, Run, Turn, WHITE};
 use crate::core::random::Random;
 
-/// The percentages of lines that are noticed: one's own, the opponent's through its last turn, and
-/// its others. A diagonal must also pass a second test.
+/// The chance, in percent, that the beginner notices a line of its own stones.
 const OWN: usize = 70;
+/// The chance, in percent, that the beginner notices a line through the opponent's last turn.
 const JUST_PLAYED: usize = 10;
+/// The chance, in percent, that the beginner notices any other line of the opponent.
 const ELSEWHERE: usize = 4;
+/// For a diagonal, the chance of being noticed is multiplied by this percentage.
 const DIAGONAL: usize = 60;
-/// A line that is noticed weighs this many times as much as one that is not.
+/// A line that the beginner notices weighs this many times as much as one that it overlooks.
 const ATTENTION: usize = 20;
 
-/// The game must be on.
+/// Chooses the beginner's turn, one stone at a time. The game must not be over.
 pub(super) fn turn(board: &Board, random: &mut Random) -> Turn {
-    let (mut board, mover) = (board.clone(), board.mover());
+    let mut board = board.clone();
+    let mover = board.mover();
     let last_turn = board.turns().last().map(|(_, turn)| turn);
-    // What is overlooked stays overlooked for both stones of the turn.
-    let eye = random.next_u64();
+    // One seed decides which lines are noticed, so that a line stays overlooked for both stones of
+    // the turn.
+    let seed = random.next_u64();
     let is_noticed = |line: usize, run: &Run| {
-        let mut random = Random::new(eye ^ (2 * line + run.owner().index()) as u64);
+        let mut random = Random::new(seed ^ (2 * line + run.owner().index()) as u64);
         let [first, second, ..] = run.points();
         let is_diagonal = first.x() != second.x() && first.y() != second.y();
         let is_fresh =
@@ -44,7 +49,8 @@ pub(super) fn turn(board: &Board, random: &mut Random) -> Turn {
     Turn::pair(stones[0], stones[stones.len() - 1])
 }
 
-/// Each run adds to its empty points, three times as much for every stone that it holds.
+/// A heuristic value for each point. Every six-point window with n stones of one side only adds 3^n
+/// to its empty points, times [`ATTENTION`] if the beginner notices it.
 fn worth_of_points(board: &Board, is_noticed: impl Fn(usize, &Run) -> bool) -> [usize; POINTS] {
     let mut worth = [0; POINTS];
     for (line, side) in (0..LINES).flat_map(|line| [(line, BLACK), (line, WHITE)]) {

@@ -1,4 +1,5 @@
-//! A player that lasts a game: it keeps the tables, runs the clock and ponders.
+//! An engine for whole games: it keeps its transposition table between turns, manages a clock, and
+//! ponders.
 
 use std::time::Duration;
 
@@ -14,9 +15,9 @@ use crate::{Limits, Stop};
 
 /// An [`Engine`] that plays whole games.
 ///
-/// It keeps what it has found from one turn to the next, answers at once where there is nothing to
-/// weigh, can play by a clock, and can think on the opponent's time. It is shown the whole board each
-/// turn, so takebacks and new games need no notice.
+/// A bot keeps its transposition table from one turn to the next, answers at once where its turn is
+/// forced, can play by a clock, and can think on the opponent's time. It is given the whole board
+/// each turn, so it needs no notice of takebacks or new games.
 ///
 /// ```
 /// use gridplay::connect6::{Board, Bot, Engine};
@@ -36,7 +37,8 @@ use crate::{Limits, Stop};
 #[must_use]
 pub struct Bot {
     engine: Engine,
-    /// `None` below the full level, which memory would make stronger than it should be.
+    /// The hash tables that are kept between turns. The weaker levels have `None`, since earlier
+    /// searches would make them stronger than intended.
     tables: Option<Tables>,
     clock: Option<Clock>,
 }
@@ -47,13 +49,13 @@ impl Bot {
         Self { tables: lasting_tables(&engine), engine, clock: None }
     }
 
-    /// Plays by a clock that starts at `total` and gains `increment` after each turn. This takes
-    /// the place of the engine's limits on nodes and time, so the tables take their whole
-    /// [size](Engine::table_size) now, before the clock runs.
+    /// Plays by a clock that starts at `total` and gains `increment` after each turn. The clock
+    /// replaces the engine's limits on nodes and time. This call allocates the tables at their full
+    /// [size](Engine::table_size), so that no turn pays for that.
     ///
-    /// A turn takes at most half of the time that is left, after a reserve for delays: an eighth
-    /// of `total`, from 50 ms to two seconds, but at most two thirds of it. A turn of under 20 ms
-    /// runs on one thread.
+    /// A reserve is kept for delays outside the search: an eighth of `total`, clamped to between 50
+    /// ms and two seconds, and never more than two thirds of `total`. A turn takes at most half of
+    /// the time above that reserve. A turn of under 20 ms runs on one thread.
     pub fn clock(mut self, total: Duration, increment: Duration) -> Self {
         self.clock = Some(Clock::new(total, increment));
         // Free the old tables first, to stay within the limit on memory.
@@ -67,8 +69,8 @@ impl Bot {
         self.clock.map(|clock| clock.left)
     }
 
-    /// Sets the clock, for a new game or to agree with a referee's. A bot without one gets one,
-    /// with no increment.
+    /// Sets the time on the clock, for a new game or to agree with a referee's clock. A bot that
+    /// has no clock gets one, with no increment.
     pub fn set_time_left(&mut self, time: Duration) {
         self.clock.get_or_insert_with(|| Clock::new(time, Duration::ZERO)).left = time;
     }
@@ -111,16 +113,18 @@ impl Bot {
         Ok(analysis)
     }
 
-    /// Runs `wait`, which should return when the opponent has moved, and meanwhile searches `board`
-    /// on another thread. That speeds up the next turn, and costs no time on the clock. The wait
-    /// takes the place of the engine's limits on nodes and time, and its cancel token still holds.
+    /// Ponders: runs `wait`, which should return when the opponent has moved, and meanwhile
+    /// searches `board` on another thread. That fills the tables for the next turn, and costs no
+    /// time on the clock. The search ignores the engine's limits on nodes and time, and ends when
+    /// `wait` returns or the engine's cancel token is triggered.
     ///
     /// Below the full level, and without the feature `parallel`, it only runs `wait`.
     pub fn ponder<T>(&mut self, board: &Board, wait: impl FnOnce() -> T) -> T {
         let Some(tables) = self.tables.as_ref().filter(|_| threads::usable(2) > 1) else {
             return wait();
         };
-        // `finish_group` does not stop a nested `fan_out`, so each thread runs a search of its own.
+        // Stopping this `fan_out` would not stop the helpers of a multi-threaded search nested in
+        // it, so each thread runs a single-threaded search on the shared tables.
         let engine = self.engine.clone().threads(1);
         let think = |(): &mut (), meter: &mut Meter| {
             let _ = engine.search(board, tables, meter, |_| Ok(()));
@@ -151,13 +155,15 @@ impl Bot {
         }
     }
 
-    /// The engine's bound on memory and its cancel token, for a search that something else ends.
+    /// The engine's limits without their bounds on nodes and time, for a search that the clock or
+    /// the opponent's move will end. The memory limit and the cancel token stay.
     fn without_effort_bound(&self) -> Limits {
         self.engine.limits.clone().without_node_limit().time(Duration::MAX)
     }
 }
 
-/// Tables with room for what a few turns within the limits of `engine` can find.
+/// The hash tables that a bot keeps between turns, or `None` below the full level. They are sized
+/// for the nodes of a few turns under the limits of `engine`.
 fn lasting_tables(engine: &Engine) -> Option<Tables> {
     const TURNS: usize = 4;
     let most = engine.table_bytes.min(engine.limits.memory_limit());
@@ -166,7 +172,8 @@ fn lasting_tables(engine: &Engine) -> Option<Tables> {
     is_full.then(|| Tables::new(bytes, &mut Meter::start(&Limits::new())))
 }
 
-/// Whether the turn is a foregone conclusion: the centre of an empty board, or the only block.
+/// Whether the turn needs no search: the board is empty, so the centre is played, or only one turn
+/// blocks the opponent's threats.
 fn has_one_turn(board: &Board) -> bool {
     let threats = board.threats(board.mover().opponent());
     let is_forced = threats.stones_to_block() == Some(board.stones_due());

@@ -1,7 +1,8 @@
 //! Time management: how much of a game's time one turn gets.
 //!
-//! A turn has a soft limit, after which no new iteration begins, and a hard one, at which the search
-//! is cut off. The soft limit stretches while the search changes its mind or its score falls.
+//! A turn has a soft limit, after which no new iteration begins, and a hard limit, at which the
+//! search is aborted. The soft limit shrinks while the best turn stays the same from one iteration
+//! to the next and its score does not drop.
 
 use std::time::Duration;
 
@@ -9,22 +10,26 @@ use super::analysis::Analysis;
 use crate::Score;
 use crate::connect6::model::Turn;
 
-/// A turn's share is this fraction of the time left. Games are mostly decided in their first dozen
-/// turns, so those get the most; the clock then runs down geometrically, and never to zero.
+/// A turn's base time, its *share*, is the usable time divided by this number, plus the increment.
+/// Most games are decided in their first dozen turns, so those get the most time. The clock runs
+/// down geometrically, and never to zero.
 const HORIZON: u32 = 8;
-/// The hard limit, in shares.
+/// The hard limit on a turn's time, as a multiple of its base time.
 const MAX_SHARES: u32 = 3;
-/// The bounds on the eighth of the total that is kept back for delays outside the search. With five
-/// processes to a core, Linux kept the bot waiting for up to 29 ms in a turn, however short the game.
+/// The least time that is kept in reserve for delays outside the search. Measured: with five
+/// processes to a core, Linux delayed the bot by up to 29 ms in a turn, however short the clock.
 const MIN_RESERVE: Duration = Duration::from_millis(50);
+/// The most time that is kept in reserve for delays outside the search. A round figure.
 const MAX_RESERVE: Duration = Duration::from_secs(2);
-/// A turn with a shorter hard limit runs on one thread. On that machine, starting a second thread and
-/// waiting for its end took 7 ms, even in a turn that needed no search.
+/// A turn whose hard time limit is below this runs on one thread. Measured: with five processes to
+/// a core, starting and joining a second thread took 7 ms, even in a turn that needed no search.
 const MIN_TIME_FOR_THREADS: Duration = Duration::from_millis(20);
-/// The soft limit in shares, by how many iterations in a row have agreed on the turn.
+/// The soft limit on a turn's time as a multiple of its base time, indexed by the number of
+/// consecutive iterations that kept the same best turn (best-move stability).
 const SOFT_SHARES: [f64; 4] = [1.0, 0.7, 0.5, 0.4];
-/// A score that falls by more points than this counts as a change of mind.
-const ALARM: i64 = 30;
+/// If the score drops by more than this many points between iterations, the best turn counts as
+/// unstable, as if it had changed.
+const MAX_SCORE_DROP: i64 = 30;
 
 /// A Fischer clock.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +41,8 @@ pub(super) struct Clock {
 
 impl Clock {
     pub(super) fn new(total: Duration, increment: Duration) -> Self {
-        // The shortest clocks keep a third of their time for thinking.
+        // The reserve is capped at two thirds of the total, so that even a very short clock leaves
+        // time to think.
         let reserve = (total / 8).clamp(MIN_RESERVE, MAX_RESERVE).min(total / 3 * 2);
         Self { left: total, increment, reserve }
     }
@@ -44,19 +50,20 @@ impl Clock {
     pub(super) fn budget(&self) -> Budget {
         let usable = self.left.saturating_sub(self.reserve);
         let share = (usable / HORIZON).saturating_add(self.increment);
-        // The increment comes only after the turn.
+        // The increment is added only after the turn, so the hard limit must fit in the time that
+        // is on the clock now.
         let hard = share.saturating_mul(MAX_SHARES).min(usable / 2);
-        Budget { share, hard, last: None, agreements: 0 }
+        Budget { share, hard, last: None, stability: 0 }
     }
 }
 
-/// The time for one turn.
+/// The time limits of one turn, and the best-move stability that scales its soft limit.
 #[derive(Debug)]
 pub(super) struct Budget {
     share: Duration,
     pub(super) hard: Duration,
     last: Option<(Turn, Score)>,
-    agreements: usize,
+    stability: usize,
 }
 
 impl Budget {
@@ -64,16 +71,17 @@ impl Budget {
         self.hard >= MIN_TIME_FOR_THREADS
     }
 
-    /// Takes in an iteration that ended after `elapsed`, and says whether to begin another.
+    /// Records the result of an iteration that ended `elapsed` into the turn, and returns whether
+    /// the soft limit allows another iteration.
     pub(super) fn allows_more(&mut self, analysis: &Analysis, elapsed: Duration) -> bool {
         let turn = analysis.turn();
         let score = analysis.score();
         let agrees = self.last.replace((turn, score)).is_some_and(|(last_turn, last_score)| {
             let fall = last_score.points().zip(score.points()).map(|(old, new)| old - new);
-            last_turn == turn && fall.is_none_or(|fall| fall <= ALARM)
+            last_turn == turn && fall.is_none_or(|fall| fall <= MAX_SCORE_DROP)
         });
-        self.agreements = if agrees { self.agreements + 1 } else { 0 };
-        let shares = SOFT_SHARES[self.agreements.min(SOFT_SHARES.len() - 1)];
+        self.stability = if agrees { self.stability + 1 } else { 0 };
+        let shares = SOFT_SHARES[self.stability.min(SOFT_SHARES.len() - 1)];
         elapsed.as_secs_f64() < shares * self.share.as_secs_f64()
     }
 }

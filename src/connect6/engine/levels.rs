@@ -1,7 +1,9 @@
-//! The levels of play. `duel levels` in `lab/` plays each against the one below.
+//! The strength levels of the engine. Their handicaps were set by playing each level against the
+//! one below, with `duel levels` in `lab/`.
 //!
-//! Depth alone spaces levels too widely, since a search that sees one more threat nearly always wins.
-//! So each level also has lapses, which give the weaker player its chances.
+//! Depth limits alone would space the levels too widely, since a search that sees one threat
+//! further nearly always wins. So the middle levels also have *lapses*: random turns that are
+//! played at the level below.
 
 use super::params::MAX_DEPTH;
 use crate::core::names::names;
@@ -9,7 +11,7 @@ use crate::core::random::Random;
 
 /// How well the engine plays. Each level wins about four games in five against the one below.
 ///
-/// Every level takes a six that is there and blocks one that can be blocked.
+/// Every level makes six if it can, and otherwise blocks the opponent's threats if it can.
 ///
 /// ```
 /// use gridplay::connect6::{Board, Engine, Level};
@@ -24,8 +26,8 @@ use crate::core::random::Random;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Level {
-    /// Does not look ahead. It follows its own lines, and overlooks most of the opponent's until they
-    /// threaten six, above all diagonals and those away from the last turn.
+    /// Does not look ahead. It extends its own lines, and overlooks most of the opponent's lines
+    /// until they threaten six, especially diagonals and lines away from the last turn.
     Beginner,
     /// Looks two turns ahead, misses long chains of threats, and often plays like a beginner.
     Easy,
@@ -40,14 +42,15 @@ pub enum Level {
 
 names!(Level: Beginner = "beginner", Easy = "easy", Medium = "medium", Hard = "hard", Full = "full");
 
+/// The settings that weaken the engine at one level.
 pub(super) struct Handicap {
-    /// In turns.
+    /// The greatest search depth, in turns.
     pub(super) depth: usize,
-    /// How far estimates stray, in points.
+    /// The amplitude of the random noise that is added to the static evaluation, in points.
     pub(super) noise: i32,
-    /// Whether it runs the search for wins by double threats.
+    /// Whether the engine runs its threat search, which finds wins by double threats.
     pub(super) sees_threats: bool,
-    /// The percentage of turns that are left to the level below.
+    /// The percentage of turns that are played at the next weaker level instead.
     lapses: usize,
 }
 
@@ -56,17 +59,17 @@ impl Level {
     pub const ALL: &[Self] = &[Self::Beginner, Self::Easy, Self::Medium, Self::Hard, Self::Full];
 
     pub(super) const fn handicap(self) -> Handicap {
-        let (depth, noise, sees_threats, lapses) = match self {
-            Self::Beginner => (1, 900, false, 0),
-            Self::Easy => (2, 150, false, 66),
-            Self::Medium => (4, 80, true, 46),
-            Self::Hard => (10, 0, true, 17),
-            Self::Full => (MAX_DEPTH, 0, true, 0),
-        };
-        Handicap { depth, noise, sees_threats, lapses }
+        match self {
+            Self::Beginner => Handicap { depth: 1, noise: 900, sees_threats: false, lapses: 0 },
+            Self::Easy => Handicap { depth: 2, noise: 150, sees_threats: false, lapses: 66 },
+            Self::Medium => Handicap { depth: 4, noise: 80, sees_threats: true, lapses: 46 },
+            Self::Hard => Handicap { depth: 10, noise: 0, sees_threats: true, lapses: 17 },
+            Self::Full => Handicap { depth: MAX_DEPTH, noise: 0, sees_threats: true, lapses: 0 },
+        }
     }
 
-    /// The level at which one turn is played: this one, or after a lapse a lower one.
+    /// Draws the level at which one turn is played: usually this level, but with the chance
+    /// `lapses` the next weaker one, which may lapse in its turn.
     pub(super) fn of_turn(self, random: &mut Random) -> Self {
         let below = match self {
             Self::Beginner | Self::Full => return self,

@@ -1,7 +1,8 @@
-//! Each side's first turn of two stones: what the book knows of it, and how a seed varies it.
+//! The engine's play in the opening: its use of the opening book, and the variety that a seed adds.
 //!
-//! Noise in the evaluation mostly cancels out over a deep search. So in each side's first turn of
-//! two stones the engine weighs several turns, and draws one of those that are about as good.
+//! Noise in the evaluation mostly cancels out in a deep search, so it hardly varies the opening.
+//! Instead, in each side's first turn of two stones, the engine runs a multi-PV search and picks at
+//! random among the turns that are nearly as good as the best.
 
 use super::analysis::{Analysis, Choice};
 use super::options::Options;
@@ -11,18 +12,22 @@ use crate::connect6::book::book_win;
 use crate::connect6::model::{Board, Turn};
 use crate::core::random::Random;
 
-/// How many turns are weighed, and how far behind the best one may be, in points.
+/// The number of best turns that are searched (multi-PV) when a seed varies the opening.
 pub(super) const CHOICES: usize = 10;
+/// A varied opening turn may score at most this many points below the best turn.
 const MARGIN: i64 = 60;
 
-/// Black's winning turn, if the book has the position.
+/// Black's winning turn from the opening book with its score, if the book is in use and has the
+/// position.
 pub(super) fn book_choice(board: &Board, options: &Options) -> Option<Choice> {
     let win = book_win(board).filter(|_| options.uses_book())?;
-    // Black's first turn takes two stones, and each further one comes after two of White.
+    // A score counts stones: two for Black's first turn, and four for each later turn of Black
+    // together with White's turn before it.
     Some(Choice::from_book(Score::win_in(4 * win.win_in() - 2), win.turn()))
 }
 
-/// The book's score for `turn`: a win for Black's winning turn, or a loss for White's lost one.
+/// The opening book's score for `turn`: a win if it is Black's book turn up to symmetry, a loss if
+/// it is a first turn of White that the book lists, and otherwise `None`.
 pub(super) fn book_score(board: &Board, turn: Turn, options: &Options) -> Option<Choice> {
     if let Some(win) = book_choice(board, options) {
         let mut images = board.symmetries().into_iter().map(|image| image.turn(turn, board.size()));
@@ -34,20 +39,22 @@ pub(super) fn book_score(board: &Board, turn: Turn, options: &Options) -> Option
     Some(Choice::leading_to(&after, turn, Some(&book_choice(&after, options)?)))
 }
 
-/// Whether this is White's first turn, and some way to play it is not lost by the book. Only a
-/// first stone that is placed already can leave no such way.
+/// Whether the opening book is in use, White is in its first turn, and some way to play that turn
+/// is not listed as lost. Every way can be lost only if the turn's first stone is already placed.
 pub(super) fn can_avoid_loss(board: &Board, options: &Options) -> bool {
     let holds = |stone| book_score(board, Turn::single(stone), options).is_none();
     options.uses_book() && board.stone_count() < 3 && plausible_stones(board).into_iter().any(holds)
 }
 
-/// Whether a seed draws the turn from among the best few.
+/// Whether a seed should pick this turn at random from the best few. That is so for each side's
+/// first turn of two stones, unless the opening book has a win.
 pub(super) fn is_varied(board: &Board, options: &Options) -> bool {
     let is_first_pair = matches!(board.stone_count(), 1 | 3) && board.stones_due() == 2;
     is_first_pair && book_choice(board, options).is_none()
 }
 
-/// `analysis` with one choice, drawn from its best and turned by a symmetry of `board`.
+/// Picks one of the nearly best choices of `analysis` at random, maps it by a random symmetry of
+/// `board`, and returns an analysis with only that choice.
 pub(super) fn draw(board: &Board, analysis: &Analysis, mut random: Random) -> Analysis {
     let behind = |choice: &Choice| Some(analysis.score().points()? - choice.score().points()?);
     let is_close = |choice: &&Choice| behind(choice).is_some_and(|points| points <= MARGIN);

@@ -1,12 +1,14 @@
-//! The stones that are worth a thought, for the players that choose one stone at a time.
+//! Candidate moves for the players that choose one stone at a time: the `Beginner` level and the
+//! public `Evaluator`.
 
 use super::move_picker::near_stones;
 use crate::Status;
 use crate::connect6::model::lines::{bits, point_at};
 use crate::connect6::model::{Board, Point, ThreatSet};
 
-/// The stones that make six or block one, if there are any, and else those near other stones.
-/// There is at least one while the game is on.
+/// The candidates for the next stone: the points that make six in this turn, or else those that
+/// block the opponent's threats, or else those near other stones. The list is empty only if the
+/// game is over.
 pub(super) fn plausible_stones(board: &Board) -> Vec<Point> {
     let Status::Turn(mover) = board.status() else { return Vec::new() };
     if let Some(six) = ThreatSet::new(board.lines(), mover).completion(board.stones_due()) {

@@ -1,4 +1,5 @@
-//! The network's view of a position without a search, for users and for the generic searches.
+//! The public wrapper of the engine's neural network: its value and policy for a position, without
+//! a search, for users and for the generic searches.
 
 use std::cmp::Reverse;
 use std::fmt;
@@ -10,15 +11,18 @@ use super::value::LIKELY_POINTS;
 use crate::connect6::model::{BLACK, Board, Connect6, Point, ThreatSet};
 use crate::{Player, Score, Scorer, Status};
 
-/// [`Scorer::candidates`] offers at most this many stones, none less than 1/256 as likely as the first.
+/// The most stones that [`Scorer::candidates`] offers. A round figure.
 const CANDIDATES: usize = 12;
+/// A candidate stone's policy logit may be at most this far below the best stone's: 8 bits, or a
+/// factor of 256 in probability.
 const CANDIDATE_SPREAD: i32 = 8 * BIT;
 
 /// The engine's learned evaluator: the value of a position, and how likely each next stone is.
 ///
-/// It does not search, so it sees no further than a six that can be made or must be blocked, and
-/// its scores are estimates. They may change between releases. It remembers the last board, so a
-/// board that differs by a few stones is quick to judge.
+/// The evaluator does not search: it sees no further than a six that can be made or must be
+/// blocked. Its scores are estimates, and may change between releases. It updates incrementally
+/// from the last board that it was given, so a board that differs by a few stones is quick to
+/// evaluate.
 ///
 /// As a [`Scorer`] it offers the likeliest dozen stones, with their probabilities as priors. Give
 /// [`Mcts`](crate::search::Mcts) a [`score_scale`](crate::search::Mcts::score_scale) of 200.
@@ -35,7 +39,8 @@ const CANDIDATE_SPREAD: i32 = 8 * BIT;
 /// ```
 #[derive(Clone)]
 pub struct Evaluator {
-    /// A copy of the last board, which `network` follows.
+    /// A copy of the last board that was evaluated. `network` updates its accumulators
+    /// incrementally from this board's history.
     board: Board,
     network: nnue::Evaluator,
 }
@@ -61,9 +66,10 @@ impl Evaluator {
         win_probability(self.score_for(board, player))
     }
 
-    /// How likely the engine is to place each stone next, the likeliest first. The probabilities
-    /// sum to 1. Points far from all stones are left out, and so are all others where a six can be
-    /// made or must be blocked. Once the game is over, there are none.
+    /// The network's policy: how likely the engine is to place each stone next, the likeliest
+    /// first. The probabilities sum to 1. Points far from all stones are left out. If a six can be
+    /// made or must be blocked, only the points that do so are listed. The list is empty once the
+    /// game is over.
     pub fn stone_probabilities(&mut self, board: &Board) -> Vec<(Point, f64)> {
         self.follow(board);
         let stones = self.likely_stones(usize::MAX, i32::MAX);
@@ -72,7 +78,8 @@ impl Evaluator {
         stones.iter().map(|stone| (stone.point, weight(stone) / total)).collect()
     }
 
-    /// Makes the copy equal to `board`, by the fewest stones if both come from one start.
+    /// Brings `self.board` up to date with `board`, by undoing stones back to their common history
+    /// and playing the rest. If the two began from different positions, the evaluator is rebuilt.
     fn follow(&mut self, board: &Board) {
         let shared =
             self.board.stones().iter().zip(board.stones()).take_while(|(a, b)| a == b).count();
@@ -94,7 +101,8 @@ impl Evaluator {
             Status::Draw => return Score::ZERO,
         };
         let threats = |side| ThreatSet::new(self.board.lines(), side);
-        let (due, danger) = (self.board.stones_due(), threats(mover.opponent()));
+        let due = self.board.stones_due();
+        let danger = threats(mover.opponent());
         let points = if threats(mover).completion(due).is_some() {
             LIKELY_POINTS.into()
         } else if danger.need_two() && (due == 1 || danger.pair_blocks().is_empty()) {
@@ -108,7 +116,8 @@ impl Evaluator {
         Score::new(points).for_player(mover)
     }
 
-    /// The network has only learned the value of a position at the start of a turn.
+    /// Black's score for a position in the middle of a turn. The network's value is trained only on
+    /// the start of a turn, so the turn is first completed with the policy's best stone.
     fn score_after_likeliest_stone(&mut self) -> Score {
         let stone = self.likely_stones(1, 0)[0];
         self.board.put(stone.point);
@@ -117,7 +126,8 @@ impl Evaluator {
         score
     }
 
-    /// At most `count` stones, the likeliest first, whose logits are within `spread` of its.
+    /// The candidate stones with the highest policy logits, the likeliest first: at most `count`,
+    /// and none whose logit is more than `spread` below the best.
     fn likely_stones(&mut self, count: usize, spread: i32) -> Vec<Rated> {
         let mut stones = self.rate(&plausible_stones(&self.board));
         let top = stones.iter().map(|stone| stone.logit).max().unwrap_or(0);
@@ -134,13 +144,16 @@ impl Evaluator {
     }
 }
 
-/// The odds that one of two independent events happens, all in points.
+/// The log-odds that at least one of two independent events happens, given the log-odds of each.
+/// All are scaled to points of score.
 fn either(first: i32, second: i32) -> i64 {
     let [first, second] =
         [first, second].map(|points| (f64::from(points) / POINTS_PER_LOGIT).exp());
     ((first + second + first * second).ln() * POINTS_PER_LOGIT).round() as i64
 }
 
+/// The unnormalised probability for a policy `logit`, which is a base-2 logarithm in units of
+/// 1/[`BIT`].
 fn softmax_weight(logit: i32) -> f64 {
     (f64::from(logit) / f64::from(BIT)).exp2()
 }

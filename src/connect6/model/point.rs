@@ -1,4 +1,4 @@
-//! Points of the board, and turns of one or two of them.
+//! A point of the board and a turn of one or two stones, with their text notation.
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
@@ -7,8 +7,8 @@ use std::str::FromStr;
 use crate::Cell;
 use crate::core::text::{quote, trim};
 
-/// The side of the largest board. Smaller boards use its top left corner, so that a point means
-/// the same on all of them.
+/// The side of the largest board, in points. Smaller boards use its top left corner, so that a
+/// [`Point`] has the same coordinates and index on every board.
 pub(crate) const SIDE: usize = 19;
 pub(crate) const POINTS: usize = SIDE * SIDE;
 
@@ -27,7 +27,8 @@ pub(crate) const POINTS: usize = SIDE * SIDE;
 pub struct Point(u16);
 
 impl Point {
-    /// The point in column `x` and row `y`, both from 0, if the largest board has it.
+    /// The point in column `x` and row `y`, both from 0, or `None` if that lies outside the 19x19
+    /// board.
     pub const fn new(x: usize, y: usize) -> Option<Self> {
         if x < SIDE && y < SIDE { Some(Self::from_index(y * SIDE + x)) } else { None }
     }
@@ -90,7 +91,8 @@ impl FromStr for Point {
     }
 }
 
-/// The one or two stones of a turn, written `k11 l10`. Their order does not count in comparisons.
+/// The one or two stones of a turn, written `k11 l10`. Equality and hashing ignore the order of the
+/// two stones.
 ///
 /// ```
 /// use gridplay::connect6::Turn;
@@ -104,12 +106,13 @@ impl FromStr for Point {
 pub struct Turn([Point; 2]);
 
 impl Turn {
-    /// A turn of one stone: Black's first, one that wins at once, or the rest of a begun turn.
+    /// A turn of one stone: Black's opening stone, a stone that wins at once, or the second stone
+    /// of a turn whose first is already placed.
     pub const fn single(point: Point) -> Self {
         Self([point; 2])
     }
 
-    /// A turn of two stones. The same point twice is one stone.
+    /// A turn of two stones. Giving the same point twice makes a turn of one stone.
     pub const fn pair(first: Point, second: Point) -> Self {
         Self([first, second])
     }
@@ -120,7 +123,7 @@ impl Turn {
         &self.0[..1 + usize::from(self.0[0] != self.0[1])]
     }
 
-    /// The first stone and the last, which may be the same.
+    /// The turn's first and last stone. For a turn of one stone, both are that stone.
     #[inline]
     pub(crate) const fn ends(self) -> [Point; 2] {
         self.0
@@ -131,13 +134,15 @@ impl Turn {
         (self.0[0] == point) | (self.0[1] == point)
     }
 
-    /// A number below 2^18 that is the same for equal turns.
+    /// Packs the turn into 18 bits, as the 9-bit indices of its two points with the lower one
+    /// first, so that the order of the stones does not matter.
     #[inline]
     pub(crate) fn code(self) -> u32 {
         let [a, b] = self.0.map(|point| u32::from(point.0));
         a.min(b) << 9 | a.max(b)
     }
 
+    /// The inverse of [`code`](Self::code).
     #[inline]
     pub(crate) const fn from_code(code: u32) -> Self {
         Self([Point((code >> 9 & 511) as u16), Point((code & 511) as u16)])
