@@ -1,5 +1,6 @@
-//! Matches that need no second program: each level against the one below, the bot's use of a
-//! clock against an even split of the same time, and the engine against itself from the book's turn.
+//! Self-play matches that need no second program. `levels` plays each strength level against the
+//! one below. `clock` tests the bot's time management against an even split of the same time.
+//! `book` measures how often Black goes on to win from the opening book's turn.
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -53,16 +54,19 @@ enum Pairing {
     },
 }
 
-/// Chooses a turn, given the time on its clock.
+/// A player in one game: it chooses a turn for a board, given the time left on its clock.
 type Player = Box<dyn FnMut(&Board, Duration) -> Result<Turn>>;
-/// Makes a player for one game, from a seed.
+/// A factory that makes a fresh player for each game, from a random seed.
 type Entrant<'a> = &'a (dyn Fn(u64) -> Player + Sync);
 
-/// Makes six, blocks fours, and otherwise lengthens or spoils the longest lines. It never looks ahead.
+/// A greedy scripted player that stands in for a casual person. It makes six, blocks threats, and
+/// otherwise extends or blocks the longest lines, with no look ahead.
 fn casual(seed: u64) -> Player {
     let mut dice = Dice::new(seed);
     Box::new(move |board, _| {
-        let (mut board, side, mut stones) = (board.clone(), board.status(), Vec::new());
+        let mut board = board.clone();
+        let side = board.status();
+        let mut stones = Vec::new();
         while board.status() == side {
             let mut worth: BTreeMap<Point, f64> =
                 board.empty_points().map(|at| (at, 0.0)).collect();
@@ -84,12 +88,12 @@ fn casual(seed: u64) -> Player {
     })
 }
 
-/// The first player's results.
+/// The results of a match, from the first entrant's point of view.
 #[derive(Default)]
 struct Tally {
-    /// Losses, draws and wins.
+    /// The numbers of games that the first entrant lost, drew and won.
     games: [AtomicUsize; 3],
-    /// Of each player.
+    /// For each entrant, the number of games that it lost on time.
     losses_on_time: [AtomicUsize; 2],
     turns: AtomicUsize,
 }
@@ -133,7 +137,8 @@ impl Duel {
         };
         let even = |_| -> Player {
             Box::new(move |board, left| {
-                // It keeps the same reserve as the bot, so that no game is decided by a delay.
+                // This player also keeps an eighth of the total time in reserve, as the bot does,
+                // so that no game is decided by a scheduling delay.
                 let time = (total / turns + increment).min(left.saturating_sub(total / 8) / 2);
                 Ok(Engine::new().limits(Limits::new().time(time)).best(board)?.turn())
             })
@@ -156,7 +161,7 @@ impl Duel {
                 let Status::Turn(side) = board.status() else { break None };
                 let analysis = engine.best(&board)?;
                 nodes.extend(analysis.stopped().map(|_| analysis.nodes()));
-                // Playing a proved result out would only take time.
+                // The game is adjudicated once the search has proved its result.
                 if analysis.is_exact() && !analysis.is_from_book() {
                     break Some(if analysis.score().is_win() { side } else { side.opponent() });
                 }
@@ -174,7 +179,8 @@ impl Duel {
     }
 
     fn play(&self, entrants: [Entrant; 2], clock: [Duration; 2]) -> Result<Tally> {
-        let (tally, next_game) = (Tally::default(), AtomicUsize::new(0));
+        let tally = Tally::default();
+        let next_game = AtomicUsize::new(0);
         let work = || loop {
             match next_game.fetch_add(1, Relaxed) {
                 number if number < self.games => play_game(number, entrants, clock, &tally)?,
@@ -189,9 +195,11 @@ impl Duel {
     }
 }
 
-/// Up to `count` random openings of the book near the centre, no two the same but for a symmetry.
+/// Up to `count` random openings near the centre that the book lists as lost for White, all
+/// distinct up to symmetry.
 fn lost_openings(count: usize) -> Vec<Board> {
-    /// Enough to draw each of the 162 near openings: the rarest has a chance of 1 in 564.
+    /// The number of random openings to sample. It is enough to hit each of the 162 near the
+    /// centre, of which the rarest has a chance of 1 in 564.
     const DRAWS: usize = 10_000;
     let mut dice = Dice::new(0);
     let mut seen = HashSet::new();
@@ -200,7 +208,9 @@ fn lost_openings(count: usize) -> Vec<Board> {
     lost.filter(|board| seen.insert(board.canonical().0)).take(count).collect()
 }
 
-/// The referee keeps clocks of its own.
+/// Plays game `number` of a match, and adds its result to `tally`. Each pair of games shares an
+/// opening, with colours swapped. This function times the turns itself, and a player who oversteps
+/// the clock loses.
 fn play_game(
     number: usize,
     entrants: [Entrant; 2],

@@ -1,4 +1,4 @@
-//! The file of the opening book, in the form that `src/connect6/book.rs` describes and reads.
+//! Reads and writes the opening book's file, whose format `src/connect6/book.rs` describes.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,12 +14,13 @@ const ENTRY_BYTES: usize = 9;
 #[derive(Debug)]
 pub struct Book {
     path: PathBuf,
-    /// Whole entries, by White's stones.
+    /// The entries of the file, keyed by their first four bytes, which are the coordinates of
+    /// White's stones.
     entries: BTreeMap<[u8; 4], [u8; ENTRY_BYTES]>,
 }
 
 impl Book {
-    /// An empty file is an empty book.
+    /// Reads the book at `path`. An empty file is a valid book with no entries.
     pub fn open(path: &Path) -> Result<Self> {
         let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
         let (entries, rest) = file.as_chunks::<ENTRY_BYTES>();
@@ -34,7 +35,8 @@ impl Book {
         self.entries.contains_key(&bytes(opening.white()))
     }
 
-    /// Checks `strategy` on `board`, which is any image of an opening, and enters its first turn.
+    /// Verifies that `strategy` wins on `board`, an opening in any orientation, and adds the
+    /// strategy's first turn to the book in the canonical orientation.
     pub fn add(&mut self, board: &Board, strategy: &Strategy) -> Result<()> {
         let win_in = strategy.check(board).context("the solver's strategy does not hold")?;
         let (canonical, symmetry) = board.canonical();
@@ -46,7 +48,8 @@ impl Book {
         Ok(())
     }
 
-    /// Replaces the file whole, so that a run may be ended at any moment.
+    /// Saves the book atomically, by a rename, so that killing the tool never leaves a partial
+    /// file.
     pub fn save(&self) -> Result<()> {
         let draft = self.path.with_extension(format!("draft-{}", std::process::id()));
         fs::write(&draft, self.entries.values().flatten().copied().collect::<Vec<u8>>())

@@ -1,6 +1,7 @@
-//! The searches that found no win, so that a resumed run does not repeat them.
+//! A log of the openings in which the solver found no win, so that a resumed run does not repeat
+//! those searches.
 //!
-//! A line of the file is White's turn, a tab, and the nodes that did not suffice.
+//! Each line of the file has White's turn, a tab, and the node limit of the failed search.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -32,7 +33,7 @@ impl Ledger {
         Ok(Self { file, nodes: nodes.collect::<Result<_>>()? })
     }
 
-    /// Whether the latest search of `opening` had at least this many nodes.
+    /// Whether the latest logged search of `opening` failed with a limit of at least `nodes` nodes.
     pub fn has_failed(&self, opening: &Opening, nodes: u64) -> bool {
         self.nodes.get(&opening.name()).is_some_and(|&tried| tried >= nodes)
     }

@@ -20,11 +20,12 @@ use ledger::Ledger;
 use opening::{NEAR, Opening};
 use precedents::Precedents;
 
-/// The book that the library embeds.
+/// The path of the opening book that the library embeds.
 const BOOK: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../src/connect6/book.bin");
-/// The part of an opening's nodes that each adaptation of a similar opening's strategy may take.
+/// Each attempt to adapt a similar opening's strategy gets `--nodes` divided by this number.
 const ADAPTATION_DIVISOR: u64 = 8;
-/// The part of an opening's nodes with which the engine estimates Black's chance.
+/// The engine search that estimates Black's chance of winning gets `--nodes` divided by this
+/// number.
 const ESTIMATE_DIVISOR: u64 = 100;
 
 #[derive(Debug, Parser)]
@@ -58,7 +59,8 @@ struct Args {
 }
 
 impl Args {
-    /// A strategy, with the image of `opening` that it wins.
+    /// Tries to win `opening` by adapting the strategies of similar openings. Returns the new
+    /// strategy, with the rotation or reflection of the opening to which it applies.
     fn adapt(&self, opening: &Opening, precedents: &Precedents) -> Option<(Board, Strategy)> {
         let solver = Solver::new().limits(Limits::new().nodes(self.nodes / ADAPTATION_DIVISOR));
         precedents.similar(opening, self.adaptations).into_iter().find_map(|(image, similar)| {
@@ -71,14 +73,16 @@ impl Args {
         Some((opening.board().clone(), solver.solve(opening.board()).win()?))
     }
 
-    /// Black's chance by the engine, in percent.
+    /// The engine's estimate of Black's chance of winning, in percent.
     fn estimate(&self, opening: &Opening) -> Result<f64> {
         let limits = Limits::new().nodes(self.nodes / ESTIMATE_DIVISOR);
         let analysis = Engine::new().book(false).limits(limits).best(opening.board())?;
         Ok(100.0 * analysis.choices()[0].win_probability())
     }
 
-    /// Gives all the nodes to one turn of Black, where the solver would divide them among several.
+    /// Tries to prove that the last turn of `guess` wins for Black, and if so adds it to the book.
+    /// That one turn gets all the nodes, which the solver would otherwise divide among several
+    /// turns.
     fn try_guess(&self, book: &mut Book, guess: &Board) -> Result<()> {
         let started = Instant::now();
         let mut board = guess.clone();
@@ -100,7 +104,8 @@ impl Args {
         Ok(())
     }
 
-    /// The far openings go first: they are the easiest, and their strategies serve the nearer ones.
+    /// Tries to prove a win against each opening that the book lacks. Openings far from the centre
+    /// go first: they are the easiest, and their strategies can be adapted to nearer ones.
     fn extend(&self, book: &mut Book, openings: &[Opening]) -> Result<()> {
         let mut ledger =
             Ledger::open(&self.ledger).with_context(|| self.ledger.display().to_string())?;

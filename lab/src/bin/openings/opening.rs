@@ -1,16 +1,18 @@
-//! White's first turns that differ by more than symmetry.
+//! Enumerates White's first turns after `j10`, up to rotation and reflection.
 
 use gridplay::connect6::{Board, Point, Turn};
 
 const CENTRE: Point = Point::new(9, 9).unwrap();
-/// The steps from the centre within which players place their first stones.
+/// The distance from the centre, in king's moves, within which players usually place their first
+/// stones.
 pub const NEAR: usize = 3;
 
-/// The board after `j10` and White's turn.
+/// The board after `j10` and White's first turn, in its canonical orientation.
 #[derive(Debug)]
 pub struct Opening(Board);
 
-/// Every opening in its canonical form, by the steps of its far stone and then of its near one.
+/// Every opening up to symmetry, sorted by the distance from the centre of White's farther stone,
+/// and then of the nearer one.
 pub fn all() -> Vec<Opening> {
     let start: Board = "j10".parse().expect("a legal game");
     let points: Vec<Point> = start.empty_points().collect();
@@ -29,7 +31,8 @@ pub fn all() -> Vec<Opening> {
 }
 
 impl Opening {
-    /// The opening of which `board` is an image, if it is a game of `j10` and White's turn.
+    /// The canonical form of `board`, or `None` unless it is a 19x19 game of `j10` and one turn of
+    /// White.
     pub fn of(board: &Board) -> Option<Self> {
         let (canonical, _) = board.canonical();
         let [CENTRE, first, second] = *canonical.stones() else { return None };
@@ -59,7 +62,7 @@ impl Opening {
         stones
     }
 
-    /// How far White's farther stone is from the centre.
+    /// The distance of White's farther stone from the centre, in king's moves.
     pub fn steps(&self) -> usize {
         steps(self.near_and_far()[1])
     }
@@ -69,7 +72,7 @@ fn steps(point: Point) -> usize {
     distance(point, CENTRE)
 }
 
-/// In king's moves.
+/// The Chebyshev distance between two points: the number of king's moves from one to the other.
 pub fn distance(a: Point, b: Point) -> usize {
     a.x().abs_diff(b.x()).max(a.y().abs_diff(b.y()))
 }

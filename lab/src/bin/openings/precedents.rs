@@ -1,26 +1,29 @@
-//! The strategies of this run, which the solver adapts to similar openings.
+//! An index of the winning strategies found in this run, which the solver can adapt to similar
+//! openings.
 //!
-//! Two openings that share their nearer stone are mostly won in the same way, and adapting a strategy
-//! costs little more than checking it.
+//! Two openings in which White's stone nearer to the centre is the same are usually won in the same
+//! way, and adapting a strategy costs little more than checking it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gridplay::connect6::{Board, Point, Strategy, Symmetry};
 
 use crate::opening::{Opening, distance};
 
-/// A step between the other stones counts as much as this many doublings of a strategy's size.
+/// The weight of distance in ranking the strategies to adapt. One step between the stones in which
+/// two openings differ costs as much as this many doublings of the strategy's size.
 const DOUBLINGS_PER_STEP: usize = 2;
 
 #[derive(Debug)]
 struct Precedent {
     other_stone: Point,
     strategy: Strategy,
-    /// The base-2 logarithm of the strategy's nodes.
+    /// The base-2 logarithm of the number of nodes in the strategy.
     size: usize,
 }
 
-/// Each strategy under both of the stones of White that it beats.
+/// Black's winning strategies, each listed under both stones of the opening turn of White that it
+/// beats.
 #[derive(Debug, Default)]
 pub struct Precedents(HashMap<Point, Vec<Precedent>>);
 
@@ -34,8 +37,9 @@ impl Precedents {
         }
     }
 
-    /// The strategies to adapt, the likeliest first and one for each first turn. Each comes with the
-    /// image of `opening` that it fits.
+    /// Up to `count` strategies to adapt to `opening`, the most promising first, and no two with
+    /// the same first turn. Each comes with the rotation or reflection of `opening` that matches
+    /// it.
     pub fn similar(&self, opening: &Opening, count: usize) -> Vec<(Board, &Strategy)> {
         let mut ranked = Vec::new();
         for symmetry in Symmetry::ALL {
@@ -44,18 +48,16 @@ impl Precedents {
             for Precedent { other_stone, strategy, size } in self.0.get(&near).into_iter().flatten()
             {
                 let cost = DOUBLINGS_PER_STEP * distance(far, *other_stone) + size;
-                ranked.push((cost, symmetry, strategy));
+                ranked.push((cost, (symmetry, strategy)));
             }
         }
-        ranked.sort_by_key(|&(cost, ..)| cost);
-        let mut similar: Vec<(Board, &Strategy)> = Vec::new();
-        for (_, symmetry, strategy) in ranked {
-            if similar.len() < count
-                && similar.iter().all(|(_, other)| other.turn() != strategy.turn())
-            {
-                similar.push((opening.board().transformed(symmetry), strategy));
-            }
-        }
-        similar
+        ranked.sort_by_key(|&(cost, _)| cost);
+        let mut first_turns = HashSet::new();
+        let candidates = ranked.into_iter().map(|(_, candidate)| candidate);
+        candidates
+            .filter(|(_, strategy)| first_turns.insert(strategy.turn()))
+            .take(count)
+            .map(|(symmetry, strategy)| (opening.board().transformed(symmetry), strategy))
+            .collect()
     }
 }

@@ -1,17 +1,19 @@
-//! A picture of the near openings: a small board for each, red where White is proved lost.
+//! Draws the openings near the centre as a grid of small boards, in red where White is proved lost.
 
 use crate::opening::{NEAR, Opening};
 
 const COLUMNS: usize = 18;
+/// The distance between the grid lines of a small board, in pixels.
 const STEP: usize = 7;
-/// A board, and the gap to the next.
+/// The width of a small board plus the gap to the next one, in pixels.
 const PITCH: usize = (2 * NEAR + 2) * STEP;
 
 pub fn near(openings: &[Opening], is_lost: impl Fn(&Opening) -> bool) -> String {
     let mut near: Vec<_> = openings.iter().filter(|opening| opening.steps() <= NEAR).collect();
     near.sort_by_key(|opening| !is_lost(opening));
     let (width, height) = (COLUMNS * PITCH, near.len().div_ceil(COLUMNS) * PITCH);
-    let (side, half) = (2 * NEAR * STEP, NEAR * STEP);
+    let half = NEAR * STEP;
+    let side = 2 * half;
     let grid: String =
         (0..=side).step_by(STEP).map(|at| format!("M0 {at}h{side}M{at} 0v{side}")).collect();
     let boards: String =
@@ -34,7 +36,8 @@ fn board(number: usize, opening: &Opening, is_lost: bool) -> String {
             [stone.x() + NEAR - centre.x(), stone.y() + NEAR - centre.y()].map(|at| at * STEP);
         format!(r##"<circle cx="{x}" cy="{y}" r="3.1" fill="#fff" stroke="#000"/>"##)
     });
-    let (name, fill) = (opening.name(), if is_lost { "#e8867c" } else { "#e6e2d8" });
+    let name = opening.name();
+    let fill = if is_lost { "#e8867c" } else { "#e6e2d8" };
     format!(
         "<g transform=\"translate({x} {y})\"><title>{name}</title><use href=\"#b\" fill=\"{fill}\"/>{}</g>\n",
         stones.concat()
