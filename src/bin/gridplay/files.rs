@@ -113,9 +113,9 @@ fn is_svg(head: &[u8]) -> bool {
     root.is_some_and(|root| root.starts_with("svg"))
 }
 
-/// Standard output or standard error, if the shell has redirected that stream to `file`. Such a file
-/// must be written through the stream: opening it again would create a second file offset, and the
-/// two would overwrite each other's output.
+/// Standard output or standard error, if the shell has redirected that stream to `file`. Such a
+/// file must be written through the stream: opening it again would create a second file offset, and
+/// the two would overwrite each other's output.
 fn redirected_stream(file: &Handle) -> Option<Box<dyn Write>> {
     if Handle::stdout().is_ok_and(|stdout| stdout == *file) {
         return Some(Box::new(io::stdout()));

@@ -37,9 +37,9 @@ impl Checker<'_> {
         Ok(Verified { turns, zone })
     }
 
-    /// The recursion behind [`check`](Self::check): adds the relevance zone of `node` to `zone`, and
-    /// returns the attacker's turns against the longest defence. `block` is as for
-    /// [`defences_after`](Self::defences_after).
+    /// The recursion behind [`check`](Self::check): adds the relevance zone of `node` to `zone`,
+    /// and returns the number of the attacker's turns against the longest defence. `block` is as
+    /// for [`defences_after`](Self::defences_after).
     fn walk(
         &mut self,
         lines: &mut Lines,
@@ -132,8 +132,8 @@ impl Checker<'_> {
         })
     }
 
-    /// The first reply of `node` that covers the defender's turn `defence`. The node's own turn must
-    /// already be on `lines`. A later reply is not safe to play, since the check may not have
+    /// The first reply of `node` that covers the defender's turn `defence`. The node's own turn
+    /// must already be on `lines`. A later reply is not safe to play, since the check may not have
     /// included it in the node's relevance zone.
     pub(super) fn reply(&mut self, lines: &mut Lines, node: &Node, defence: Turn) -> Check<Reply> {
         let mut open = Defences::only(defence);

@@ -20,7 +20,8 @@ pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 /// The engine score, in points, from which a turn of a pass's deepest engine search is tried. At
 /// 200 points per logit, that is about a 95% chance of winning.
 const PROMISING_SCORE: i32 = 600;
-/// At the root, the score that a turn needs falls by this many points with each pass.
+/// At the root, the engine score that a turn needs in order to be tried falls by this many points
+/// with each iteration.
 const SCORE_STEP: i32 = 300;
 /// The lowest score, in points, with which a turn is ever tried: about a 73% chance of winning.
 const LOWEST_SCORE: i32 = 200;
