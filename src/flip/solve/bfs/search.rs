@@ -16,7 +16,7 @@ pub(crate) fn shortest(
         return Ok(Some(Vec::new()));
     }
     let search = if word::suits(board.rules(), meter) { word::search } else { wide::search };
-    meter.scoped(|meter| search(board, tracker, meter))
+    meter.scoped(|meter| search(board.rules(), Some(board.lights()), &mut |_| true, tracker, meter))
 }
 
 /// Counts boards by the length of their shortest solution: entry `n` is the number that need `n`
@@ -27,8 +27,14 @@ pub(crate) fn count_by_depth(
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Vec<u64>, Stop> {
-    let count = if word::suits(rules, meter) { word::count_by_depth } else { wide::count_by_depth };
-    meter.scoped(|meter| count(rules, most, tracker, meter))
+    let mut counts = Vec::new();
+    let enter_level = &mut |states: usize| {
+        counts.push(states as u64);
+        counts.len() as u64 <= most
+    };
+    let search = if word::suits(rules, meter) { word::search } else { wide::search };
+    meter.scoped(|meter| search(rules, None, enter_level, tracker, meter))?;
+    Ok(counts)
 }
 
 /// The number of states of the board, reachable or not, saturating at `u64::MAX`.

@@ -5,15 +5,15 @@
 //! No state is lost, because the lexicographically least of its shortest sequences extends the
 //! least sequence of its parent.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
+use std::mem;
 
 use foldhash::quality::FixedState;
 
 use crate::Stop;
 use crate::core::hash_index::HashIndex;
 use crate::core::meter::Meter;
-use crate::flip::model::{Board, Grid, Ruleset, depth};
+use crate::flip::model::{Grid, Ruleset, depth};
 use crate::flip::solve::progress::Tracker;
 
 /// The nodes charged for one look-up in the hash index, which is usually a cache miss.
@@ -37,66 +37,49 @@ struct States<'a> {
     index: HashIndex,
 }
 
-/// The buttons of a shortest solution of a board that is not solved yet.
+/// Searches forwards from the unsolved lights `start`, and returns the buttons of a shortest
+/// solution. Without a `start`, it searches backwards from the goal, and returns `None`.
+/// `enter_level` gets the number of states at each depth, and returns whether to expand them.
 pub(super) fn search(
-    board: &Board,
+    rules: &Ruleset,
+    start: Option<&Grid>,
+    enter_level: &mut dyn FnMut(usize) -> bool,
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let rules = board.rules();
-    let mut child = board.lights().clone();
-    let mut states = States::new(rules, false, [child.clone()], meter)?;
-    let words_of = |mut grid: Grid| grid.planes_mut(rules.colours() - 1).to_vec();
-    let targets: Vec<_> = rules.targets().map(|target| words_of(target.into_owned())).collect();
-    let mut parent = 0;
-    while parent < states.links.len() {
-        if let Some(last) = states.expand(parent, &mut child, &targets, meter)? {
-            return Ok(Some(states.path(last)));
-        }
-        tracker.heartbeat(meter.nodes());
-        parent += 1;
+    let highest = rules.colours() - 1;
+    let words_of = |mut grid: Grid| grid.planes_mut(highest).to_vec();
+    let mut states = States::new(rules, start.is_none(), meter)?;
+    let mut targets: Vec<_> = rules.targets().map(|target| words_of(target.into_owned())).collect();
+    let starts = match start {
+        Some(lights) => vec![words_of(lights.clone())],
+        None => mem::take(&mut targets),
+    };
+    for state in starts {
+        states.insert(&state, Link { parent: 0, button: 0 }, meter)?;
     }
-    Ok(None)
-}
-
-pub(super) fn count_by_depth(
-    rules: &Ruleset,
-    most: u64,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
-) -> Result<Vec<u64>, Stop> {
-    let mut states = States::new(rules, true, rules.targets().map(Cow::into_owned), meter)?;
-    let mut level = 0..states.links.len();
-    let mut counts = Vec::new();
     let mut child = Grid::zeros(rules.size());
-    while !level.is_empty() {
-        counts.push(level.len() as u64);
-        for parent in level.clone().filter(|_| counts.len() as u64 <= most) {
-            states.expand(parent, &mut child, &[], meter)?;
+    let mut level = 0..states.links.len();
+    while !level.is_empty() && enter_level(level.len()) {
+        for parent in level.clone() {
+            if let Some(last) = states.expand(parent, &mut child, &targets, meter)? {
+                return Ok(Some(states.path(last)));
+            }
             tracker.heartbeat(meter.nodes());
         }
         level = level.end..states.links.len();
     }
-    Ok(counts)
+    Ok(None)
 }
 
 impl<'a> States<'a> {
-    fn new(
-        rules: &'a Ruleset,
-        is_backward: bool,
-        starts: impl IntoIterator<Item = Grid>,
-        meter: &mut Meter,
-    ) -> Result<Self, Stop> {
-        let highest = rules.colours() - 1;
-        let stride = depth(highest) * rules.size().area().div_ceil(64);
-        meter.charge(stride.saturating_mul(size_of::<u64>() * (2 + usize::from(highest))))?;
+    fn new(rules: &'a Ruleset, is_backward: bool, meter: &mut Meter) -> Result<Self, Stop> {
+        let stride = depth(rules.colours() - 1) * rules.size().area().div_ceil(64);
+        // The working memory is one state as scratch space, and one for each goal state.
+        meter
+            .charge(stride.saturating_mul(size_of::<u64>() * (1 + usize::from(rules.colours()))))?;
         let index = HashIndex::new();
-        let mut states =
-            Self { rules, is_backward, stride, words: Vec::new(), links: Vec::new(), index };
-        for mut start in starts {
-            states.insert(start.planes_mut(highest), Link { parent: 0, button: 0 }, meter)?;
-        }
-        Ok(states)
+        Ok(Self { rules, is_backward, stride, words: Vec::new(), links: Vec::new(), index })
     }
 
     /// Queues the unvisited children of state `parent`, using `child` as scratch space. Stops at

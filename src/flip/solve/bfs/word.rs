@@ -5,11 +5,12 @@
 //! level, and no parent links are stored. No state is lost: it is created by the lowest button in
 //! any of its shortest sequences, and its parent's sequences use only higher ones.
 
+use std::mem;
 use std::ops::Range;
 
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::flip::model::{Board, Goal, Grid, Ruleset};
+use crate::flip::model::{Goal, Grid, Ruleset};
 use crate::flip::solve::progress::Tracker;
 
 /// The most cells of a board for this search. The bitmap of visited states then takes 128 MiB.
@@ -17,7 +18,8 @@ const MAX_CELLS: usize = 30;
 /// The most cells for which the visited bitmap (then 4 MiB) is taken to fit the CPU cache. Larger
 /// boards are charged more nodes for each state.
 const MAX_CACHED_CELLS: usize = 25;
-/// How many parent states are expanded between two checks of the limits. A round figure.
+/// How many parent states are expanded between two checks of the limits.
+/// Their children, 1 KiB, stay in the L1 cache until they are queued.
 const BATCH: usize = 256;
 /// The queue's initial capacity in states, which is all that a classic 4x4 board can reach.
 const FIRST_CAPACITY: usize = 4096;
@@ -51,21 +53,42 @@ struct Search {
     fresh: [u32; BATCH],
 }
 
-/// The buttons of a shortest solution of a board that is not solved yet.
+/// Searches forwards from the unsolved lights `start`, and returns the buttons of a shortest
+/// solution. Without a `start`, it searches backwards from the goal, and returns `None`.
+/// `enter_level` gets the number of states at each depth, and returns whether to expand them.
 pub(super) fn search(
-    board: &Board,
+    rules: &Ruleset,
+    start: Option<&Grid>,
+    enter_level: &mut dyn FnMut(usize) -> bool,
     tracker: &Tracker<'_>,
     meter: &mut Meter,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    let rules = board.rules();
-    let fold = folding(rules);
-    let buttons = buttons(rules, &fold, meter)?;
-    let state_of = |grid: &Grid| fold(grid.bits()[0] as u32);
-    let targets: Vec<_> = rules.targets().map(|target| state_of(&target)).collect();
-    let mut search = Search::new(&[state_of(board.lights())], board.size().area(), meter)?;
+    // Symmetry reduction: where the goal is either uniform colour, a state and its complement are
+    // equally far from it. `fold` maps both to the one whose last light is off, which halves a
+    // forward search. It is linear over XOR, so it also applies to press masks.
+    let is_symmetric = start.is_some() && *rules.goal() == Goal::Uniform && !rules.is_lit_only();
+    let opposite = if is_symmetric { rules.all(1).bits()[0] as u32 } else { 0 };
+    let fold = |word: u64| (word as u32).min(word as u32 ^ opposite);
 
-    let mut level = 0..1;
-    while !level.is_empty() {
+    meter.charge(rules.button_size().area() * size_of::<Button>())?;
+    let mut buttons = Vec::with_capacity(rules.button_size().area());
+    for index in rules.buttons() {
+        meter.poll(MAX_CELLS)?;
+        let needs = if rules.is_lit_only() { 1 << index } else { 0 };
+        let flips = fold(rules.reach_word(index));
+        // Going backwards, a press can be undone only if its light is on after the undo.
+        let before = if start.is_some() { needs } else { needs & !flips };
+        buttons.push(Button { index, flips, needs, before });
+    }
+    let mut targets: Vec<_> = rules.targets().map(|target| fold(target.bits()[0])).collect();
+    let starts = match start {
+        Some(lights) => vec![fold(lights.bits()[0])],
+        None => mem::take(&mut targets),
+    };
+    let mut search = Search::new(&starts, rules.size().area(), meter)?;
+
+    let mut level = 0..starts.len();
+    while !level.is_empty() && enter_level(level.len()) {
         for &button in &buttons {
             search.press(search.parents(&level, buttons.len(), rules), button, meter)?;
             tracker.heartbeat(meter.nodes());
@@ -76,56 +99,6 @@ pub(super) fn search(
         level = level.end..search.queue.len();
     }
     Ok(None)
-}
-
-pub(super) fn count_by_depth(
-    rules: &Ruleset,
-    most: u64,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
-) -> Result<Vec<u64>, Stop> {
-    let mut buttons = buttons(rules, |state| state, meter)?;
-    // The search runs backwards, and a press can be undone only if its light is on after the undo.
-    buttons.iter_mut().for_each(|button| button.before &= !button.flips);
-    let targets: Vec<_> = rules.targets().map(|target| target.bits()[0] as u32).collect();
-    let mut search = Search::new(&targets, rules.size().area(), meter)?;
-
-    let mut level = 0..targets.len();
-    let mut counts = Vec::new();
-    while !level.is_empty() {
-        counts.push(level.len() as u64);
-        for &button in buttons.iter().filter(|_| counts.len() as u64 <= most) {
-            search.press(search.parents(&level, buttons.len(), rules), button, meter)?;
-            tracker.heartbeat(meter.nodes());
-        }
-        level = level.end..search.queue.len();
-    }
-    Ok(counts)
-}
-
-/// Symmetry reduction. Where the goal is either uniform colour, a state and its complement are
-/// equally far from it. The returned function maps both to the one whose last light is off, which
-/// halves the search. The function is linear over XOR, so it also applies to press masks.
-fn folding(rules: &Ruleset) -> impl Fn(u32) -> u32 {
-    let is_symmetric = *rules.goal() == Goal::Uniform && !rules.is_lit_only();
-    let opposite = if is_symmetric { rules.all(1).bits()[0] as u32 } else { 0 };
-    move |state| state.min(state ^ opposite)
-}
-
-fn buttons(
-    rules: &Ruleset,
-    fold: impl Fn(u32) -> u32,
-    meter: &mut Meter,
-) -> Result<Vec<Button>, Stop> {
-    meter.charge(rules.button_size().area() * size_of::<Button>())?;
-    let mut buttons = Vec::with_capacity(rules.button_size().area());
-    for index in rules.buttons() {
-        meter.poll(MAX_CELLS)?;
-        let needs = if rules.is_lit_only() { 1 << index } else { 0 };
-        let flips = fold(rules.reach_word(index) as u32);
-        buttons.push(Button { index, flips, needs, before: needs });
-    }
-    Ok(buttons)
 }
 
 impl Search {
