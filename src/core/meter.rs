@@ -245,6 +245,11 @@ impl Meter {
         result
     }
 
+    /// Refunds `bytes` that were charged for tables which have since been freed.
+    pub(crate) const fn refund(&mut self, bytes: usize) {
+        self.charged -= bytes;
+    }
+
     /// The bytes that are left under the memory limit.
     pub(crate) const fn bytes_left(&self) -> usize {
         self.memory_limit - self.charged

@@ -43,6 +43,6 @@ pub use model::{
     Board, BoardError, CellsLeft, Goal, Grid, Impossible, OrderMatters, PressError, Ruleset,
     RulesetBuilder, Solution, Stencil, Witness,
 };
-pub use solve::progress::Progress;
+pub use solve::job::Progress;
 pub use solve::solutions::Solutions;
 pub use solve::solver::{Method, Solver, solve};

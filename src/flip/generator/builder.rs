@@ -2,9 +2,8 @@
 
 use super::scrambler::{self, GenerateError};
 use crate::Limits;
-use crate::core::meter::Meter;
 use crate::flip::model::{Board, Ruleset};
-use crate::flip::solve::progress::{Progress, Tracker};
+use crate::flip::solve::job::{Job, Progress};
 use crate::flip::solve::solver::DEFAULT_NODES;
 
 /// Makes solvable boards. A seed gives the same board on every platform and in every release.
@@ -74,9 +73,7 @@ impl Generator {
         &self,
         report: impl FnMut(&Progress),
     ) -> Result<Board, GenerateError> {
-        let meter = &mut Meter::start(&self.limits.or_nodes(DEFAULT_NODES));
-        Tracker::reporting(report, |tracker| {
-            scrambler::generate(&self.rules, self.presses, self.seed, tracker, meter)
-        })
+        let job = &mut Job::start(&self.limits.or_nodes(DEFAULT_NODES), report);
+        scrambler::generate(&self.rules, self.presses, self.seed, job)
     }
 }

@@ -2,42 +2,37 @@
 //! has used as many nodes as the BFS would.
 
 use crate::Stop;
-use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
 use crate::flip::solve::bfs;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// The estimated cost of the BFS, in nodes for each board that it visits.
 const NODES_PER_BOARD: u64 = 4;
 
 /// A BFS over all boards that runs at most once, when the meter reaches its estimated cost.
-pub(super) struct DeferredBfs {
+pub(super) struct DeferredBfs<'a> {
+    rules: &'a Ruleset,
     most_presses: u64,
     /// The meter's node count beyond which the BFS runs, or `None` once it has run.
     due: Option<u64>,
 }
 
-impl DeferredBfs {
+impl<'a> DeferredBfs<'a> {
     /// Schedules a BFS over the boards that need up to `most_presses` presses.
-    pub(super) fn new(rules: &Ruleset, most_presses: u64, meter: &Meter) -> Self {
+    pub(super) fn new(rules: &'a Ruleset, most_presses: u64, job: &Job<'_>) -> Self {
         let sequences = (rules.button_count() + 1).saturating_pow(most_presses.min(64) as u32);
         let nodes = bfs::states(rules).min(sequences).saturating_mul(NODES_PER_BOARD);
-        Self { most_presses, due: Some(meter.nodes().saturating_add(nodes)) }
+        Self { rules, most_presses, due: Some(job.meter.nodes().saturating_add(nodes)) }
     }
 
     /// Runs the BFS if it is due, and returns the number of boards for each optimal number of
     /// presses. Returns `None` if the BFS is not yet due, has already run, or does not fit in
     /// memory.
-    pub(super) fn run_if_due(
-        &mut self,
-        rules: &Ruleset,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
-    ) -> Result<Option<Vec<u64>>, Stop> {
-        if self.due.take_if(|due| meter.nodes() > *due).is_none() {
+    pub(super) fn run_if_due(&mut self, job: &mut Job<'_>) -> Result<Option<Vec<u64>>, Stop> {
+        if self.due.take_if(|due| job.meter.nodes() > *due).is_none() {
             return Ok(None);
         }
-        match bfs::count_by_depth(rules, self.most_presses, tracker, meter) {
+        match bfs::count_by_depth(self.rules, self.most_presses, job) {
             Err(Stop::Memory) => Ok(None),
             counts => counts.map(Some),
         }

@@ -8,9 +8,8 @@ use super::builder::Generator;
 use super::deferred_bfs::DeferredBfs;
 use super::scrambler::{self, GenerateError, NODES_PER_TRY};
 use super::symmetries::Symmetries;
-use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid};
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::solver::DEFAULT_NODES;
 
 impl Generator {
@@ -65,26 +64,28 @@ impl Levels {
         let Some(Generator { rules, presses, seed, limits }) = &mut self.generator else {
             return Ok(None);
         };
-        let tracker = &Tracker::default();
-        let meter = &mut Meter::start(&limits.or_nodes(DEFAULT_NODES));
+        let job = &mut Job::start(&limits.or_nodes(DEFAULT_NODES), |_| {});
         let symmetries = match &self.symmetries {
             Some(symmetries) => symmetries,
-            None => self.symmetries.insert(meter.scoped(|meter| Symmetries::of(rules, meter))?),
+            None => self.symmetries.insert(job.meter.scoped(|meter| Symmetries::of(rules, meter))?),
         };
-        let mut full_search = DeferredBfs::new(rules, presses.unwrap_or(u64::MAX), meter);
+        let mut full_search = DeferredBfs::new(rules, presses.unwrap_or(u64::MAX), job);
         while self.total.is_none_or(|total| self.covered < total) {
-            let level = (*seed, scrambler::generate(rules, *presses, *seed, tracker, meter)?);
+            let own_seed = *seed;
             *seed = seed.wrapping_add(1);
-            let (canonical, images) = symmetries.canonical(rules, level.1.lights(), meter)?;
+            let board = scrambler::generate(rules, *presses, own_seed, job)?;
+            let (canonical, images) =
+                symmetries.canonical(rules, board.lights(), &mut job.meter)?;
             let bytes_per_level = 2 * size_of::<Grid>() + canonical.bytes();
-            meter.check_fits((self.seen.len() + 1).saturating_mul(bytes_per_level))?;
+            job.meter.check_fits((self.seen.len() + 1).saturating_mul(bytes_per_level))?;
             if self.seen.insert(canonical) {
                 self.covered += images;
-                return Ok(Some(level));
+                return Ok(Some((own_seed, board)));
             }
-            meter.spend(NODES_PER_TRY + rules.button_count() * 4 * rules.widest_reach() as u64)?;
+            let wires = rules.button_count() * rules.widest_reach() as u64;
+            job.meter.spend(NODES_PER_TRY + 4 * wires)?;
             if self.total.is_none()
-                && let Some(counts) = full_search.run_if_due(rules, tracker, meter)?
+                && let Some(counts) = full_search.run_if_due(job)?
             {
                 // Without a number of presses, any board but a solved one is a level.
                 self.total = Some(counts.iter().skip(presses.unwrap_or(1) as usize).sum());

@@ -7,11 +7,10 @@ use std::iter;
 
 use super::deferred_bfs::DeferredBfs;
 use crate::Stop;
-use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Grid, Ruleset, depth};
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear;
-use crate::flip::solve::progress::Tracker;
 use crate::flip::solve::solver::Solver;
 
 /// Why a [`Generator`](super::Generator) made no board.
@@ -41,11 +40,10 @@ pub(super) fn generate(
     rules: &Ruleset,
     presses: Option<u64>,
     seed: u64,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<Board, GenerateError> {
-    meter.check()?;
-    let mut scrambler = Scrambler { rules, random: Random::new(seed), tracker, meter };
+    job.meter.check()?;
+    let mut scrambler = Scrambler { rules, random: Random::new(seed), job };
     let Some(presses) = presses else { return Ok(scrambler.any()?) };
     match scrambler.bound()? {
         bound if presses > bound => Err(GenerateError::TooManyPresses { bound }),
@@ -53,14 +51,13 @@ pub(super) fn generate(
     }
 }
 
-struct Scrambler<'a> {
+struct Scrambler<'a, 'b> {
     rules: &'a Ruleset,
     random: Random,
-    tracker: &'a Tracker<'a>,
-    meter: &'a mut Meter,
+    job: &'a mut Job<'b>,
 }
 
-impl Scrambler<'_> {
+impl Scrambler<'_, '_> {
     fn any(&mut self) -> Result<Board, Stop> {
         let unsolved = (1..TRIES)
             .map(|_| self.scrambled())
@@ -75,7 +72,7 @@ impl Scrambler<'_> {
         let colours = usize::from(self.rules.colours());
         let mut lights = self.goal()?;
         for button in rules.buttons() {
-            self.meter.poll(rules.widest_reach() * colours)?;
+            self.job.meter.poll(rules.widest_reach() * colours)?;
             if rules.is_lit_only() {
                 for _ in 0..self.random.below(2 * colours) {
                     self.step_back(&mut lights);
@@ -89,8 +86,8 @@ impl Scrambler<'_> {
 
     /// A goal state, chosen at random if the goal allows several.
     fn goal(&mut self) -> Result<Grid, Stop> {
-        self.meter
-            .check_fits(self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1))?;
+        let bytes = self.rules.size().area().div_ceil(8) * depth(self.rules.colours() - 1);
+        self.job.meter.check_fits(bytes)?;
         Ok(match self.rules.goal() {
             Goal::Pattern(pattern) => pattern.clone(),
             Goal::Uniform => self.rules.all(self.random.below(self.rules.colours().into()) as u8),
@@ -108,7 +105,7 @@ impl Scrambler<'_> {
     /// climbing. Undoing one press lengthens the optimal solution by at most one, so the climb
     /// never overshoots.
     fn exactly(&mut self, wanted: u64) -> Result<Board, GenerateError> {
-        let mut full_search = DeferredBfs::new(self.rules, wanted, self.meter);
+        let mut full_search = DeferredBfs::new(self.rules, wanted, self.job);
         let mut record = None;
         let mut lights = self.scrambled_by(wanted)?;
         let mut reached = self.fewest_presses(&lights)?;
@@ -116,18 +113,18 @@ impl Scrambler<'_> {
         loop {
             if Some(reached) > record {
                 record = Some(reached);
-                self.tracker.announce(reached, self.meter);
+                self.job.announce(reached);
             }
             if reached == wanted {
                 return Ok(Board::of_state(self.rules, lights));
             }
-            if let Some(counts) = full_search.run_if_due(self.rules, self.tracker, self.meter)?
+            if let Some(counts) = full_search.run_if_due(self.job)?
                 && counts.len() as u64 <= wanted
             {
                 return Err(GenerateError::TooManyPresses { bound: counts.len() as u64 - 1 });
             }
-            self.tracker.heartbeat(self.meter.nodes());
-            self.meter.spend(NODES_PER_TRY)?;
+            self.job.heartbeat();
+            self.job.meter.spend(NODES_PER_TRY)?;
             let mut next = lights.clone();
             failures += 1;
             if !self.step_back(&mut next) {
@@ -160,7 +157,7 @@ impl Scrambler<'_> {
         if self.rules.is_lit_only() {
             return Ok(colours.saturating_pow(buttons as u32) - 1);
         }
-        let orders = self.meter.scoped(|meter| linear::system(self.rules, meter))?.orders();
+        let orders = self.job.meter.scoped(|meter| linear::system(self.rules, meter))?.orders();
         let saved: u64 = orders.iter().map(|&order| colours - colours / u64::from(order)).sum();
         Ok(buttons * (colours - 1) - saved)
     }
@@ -173,7 +170,7 @@ impl Scrambler<'_> {
         let highest = rules.colours() - 1;
         if rules.is_lit_only() {
             for _ in 0..presses {
-                self.meter.spend(rules.widest_reach() as u64)?;
+                self.job.meter.spend(rules.widest_reach() as u64)?;
                 self.step_back(&mut lights);
             }
             return Ok(lights);
@@ -182,7 +179,7 @@ impl Scrambler<'_> {
         let mut wanted = presses;
         let mut left = rules.button_count() * u64::from(highest);
         for button in rules.buttons().flat_map(|button| iter::repeat_n(button, highest.into())) {
-            self.meter.poll(rules.widest_reach())?;
+            self.job.meter.poll(rules.widest_reach())?;
             if (u128::from(self.random.next_u64()) * u128::from(left)) >> 64 < u128::from(wanted) {
                 rules.press(&mut lights, button, highest);
                 wanted -= 1;
@@ -196,13 +193,11 @@ impl Scrambler<'_> {
     /// solvable.
     fn fewest_presses(&mut self, lights: &Grid) -> Result<u64, Stop> {
         let board = Board::of_state(self.rules, lights.clone());
-        let outcome = self
-            .meter
-            .scoped(|meter| self.tracker.nested(|inner| Solver::new().run(&board, inner, meter)));
+        let outcome = self.job.nested(|job| Solver::new().run(&board, job));
         outcome.stopped().map_or(Ok(()), Err)?;
         // The solver counts no nodes for linear algebra. Charge for that here, so that a node limit
         // ends the hill climbing.
-        self.meter.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
+        self.job.meter.spend(self.rules.size().area() as u64 * self.rules.widest_reach() as u64)?;
         Ok(outcome.solved().map_or(0, |solution| solution.presses()))
     }
 }

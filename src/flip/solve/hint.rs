@@ -9,7 +9,7 @@
 //! lookahead, which follows such presses within the limits, reaches a lower potential than at the
 //! start. Later hints need less lookahead, so they follow the same path and the potential falls.
 
-use super::progress::Tracker;
+use super::job::Job;
 use super::{linear, lit_only};
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Impossible, Solution};
@@ -21,8 +21,7 @@ const MAX_SHARES: u64 = 64;
 
 pub(super) type Hint = Outcome<Option<Cell>, Impossible>;
 /// A callback that searches for the solution of a board with the fewest presses.
-pub(super) type Search<'a> =
-    &'a dyn Fn(&Board, &Tracker<'_>, &mut Meter) -> Outcome<Solution, Impossible>;
+pub(super) type Search<'a> = &'a dyn Fn(&Board, &mut Job<'_>) -> Outcome<Solution, Impossible>;
 
 /// The length and the first press of the solution that is built for a board without search.
 #[derive(Clone, Copy)]
@@ -67,25 +66,21 @@ pub(super) struct Hinter<'a> {
     /// Whether `search` is an anytime algorithm, which returns a solution even when stopped early.
     pub(super) is_anytime: bool,
     pub(super) limits: &'a Limits,
-    pub(super) tracker: &'a Tracker<'a>,
 }
 
 impl Hinter<'_> {
     /// The next button to press on `board`. With `any`, the press need not belong to a shortest
     /// solution, so the first press of the constructed solution is returned without a search.
-    pub(super) fn hint(&self, board: &Board, any: bool) -> Result<Hint, Stop> {
-        let meter = &mut Meter::start(self.limits);
-        meter.check()?;
-        let start = Construction::of(board, meter)?;
-        let pivots = linear::system(board.rules(), meter)?.pivot_buttons();
+    pub(super) fn hint(&self, board: &Board, any: bool, job: &mut Job<'_>) -> Result<Hint, Stop> {
+        job.meter.check()?;
+        let start = Construction::of(board, &mut job.meter)?;
+        let pivots = linear::system(board.rules(), &mut job.meter)?.pivot_buttons();
         let is_unique = !board.rules().is_lit_only() && pivots.total() == 0;
         if start.presses == 0 || start.first.is_some() && (any || is_unique) {
             return Ok(Outcome::Solved(start.first));
         }
-        Ok(match self.look_ahead(board.clone(), start, &pivots, meter) {
-            Ok(hint) => hint,
-            Err(reason) => Outcome::Stopped { reason, best: start.first.map(Some) },
-        })
+        let hint = self.look_ahead(board.clone(), start, &pivots, job);
+        hint.or_else(|reason| Ok(Outcome::Stopped { reason, best: start.first.map(Some) }))
     }
 
     /// Plays the presses that repeated searches suggest, until the board's constructed solution is
@@ -95,7 +90,7 @@ impl Hinter<'_> {
         mut board: Board,
         start: Construction,
         pivots: &Grid,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Hint, Stop> {
         // After every press of a pivot button (a free variable) is made, the rest of a solution
         // equals the constructed one. That bounds the number of lookahead steps.
@@ -105,7 +100,7 @@ impl Hinter<'_> {
         let mut here = start;
         let mut hint = None;
         loop {
-            let answer = self.search_with_share(&board, shares, meter)?;
+            let answer = self.search_with_share(&board, shares, job)?;
             if let Outcome::Unsolvable(why) = answer {
                 return Ok(Outcome::Unsolvable(why));
             }
@@ -114,7 +109,7 @@ impl Hinter<'_> {
             stops_left = stops_left.checked_sub(answer.stopped().is_some().into()).ok_or(reason)?;
             let press = answer.clone().best().flatten().ok_or(reason)?;
             board.press(press).expect("the press starts a solution");
-            here = Construction::of(&board, meter)?;
+            here = Construction::of(&board, &mut job.meter)?;
             let first = hint.get_or_insert(answer);
             if here.presses < start.presses {
                 return Ok(first.clone());
@@ -123,27 +118,26 @@ impl Hinter<'_> {
     }
 
     /// Runs one search with `1 / shares` of the node and time limits, and charges its nodes to
-    /// `meter`. A fixed share makes the result depend on the board alone, and not on how much the
+    /// `job`. A fixed share makes the result depend on the board alone, and not on how much the
     /// lookahead has already spent.
     fn search_with_share(
         &self,
         board: &Board,
         shares: u64,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Outcome<Solution, Impossible>, Stop> {
         let mut limits = self.limits.clone();
-        if let Some((all, left)) = self.limits.node_limit().zip(meter.nodes_left()) {
+        if let Some((all, left)) = self.limits.node_limit().zip(job.meter.nodes_left()) {
             limits = limits.nodes(left.min(all / shares));
         }
-        if let Some((all, left)) = self.limits.time_limit().zip(meter.time_left()) {
+        if let Some((all, left)) = self.limits.time_limit().zip(job.meter.time_left()) {
             limits = limits.time(left.min(all / shares as u32));
         }
-        let mut own = Meter::start(&limits);
-        let answer = Tracker::reporting(
-            |now| self.tracker.heartbeat(meter.nodes() + now.nodes),
-            |tracker| (self.search)(board, tracker, &mut own),
-        );
-        meter.spend(own.nodes())?;
-        meter.check().map(|()| answer)
+        let mut own = Job::start(&limits, |now| job.heartbeat_with(now.nodes));
+        let answer = (self.search)(board, &mut own);
+        let nodes = own.meter.nodes();
+        drop(own);
+        job.meter.spend(nodes)?;
+        job.meter.check().map(|()| answer)
     }
 }

@@ -7,14 +7,14 @@
 //! - `bfs` is breadth-first search, which tests also use as the oracle for the other methods.
 //! - `hint` turns solutions into hints that cannot cycle.
 //!
-//! Every method counts its work on a `Meter`, and reports its solutions through `progress`.
+//! Every search runs as a `job`, which counts its work on a `Meter` and reports its solutions.
 
 pub(super) mod bfs;
 mod hint;
+pub(super) mod job;
 pub(super) mod linear;
 mod lit_only;
 mod min_weight;
-pub(super) mod progress;
 pub(super) mod solutions;
 pub(super) mod solver;
 mod union_find;

@@ -1,8 +1,8 @@
 //! `Solver`, the public entry point for solving boards, giving hints and counting solutions.
 
 use super::hint::Hinter;
+use super::job::{Job, Progress};
 use super::linear::Small;
-use super::progress::{Progress, Tracker};
 use super::solutions::Solutions;
 use super::{bfs, linear, lit_only, min_weight};
 use crate::core::meter::Meter;
@@ -141,7 +141,7 @@ impl Solver {
             self.limits.time_limit().is_some() || self.limits.cancel_token().is_some();
         match self.small(board.rules()) {
             Some(small) if !needs_meter => small.solve(board.lights()),
-            _ => self.run(board, &Tracker::default(), &mut self.search_meter(board)),
+            _ => self.solve_with_progress(board, |_| {}),
         }
     }
 
@@ -152,8 +152,7 @@ impl Solver {
         board: &Board,
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
-        let meter = &mut self.search_meter(board);
-        Tracker::reporting(report, |tracker| self.run(board, tracker, meter))
+        self.run(board, &mut Job::start(&self.search_limits(board.rules()), report))
     }
 
     /// The button to press next, or `None` if the board is solved. Following hints ends at the
@@ -189,15 +188,13 @@ impl Solver {
             return self.solve(board).map(|solution| solution.moves().next());
         }
         let exact = self.clone().any(false);
-        Tracker::reporting(report, |tracker| {
-            let hinter = Hinter {
-                search: &|board, tracker, meter| exact.run(board, tracker, meter),
-                is_anytime: self.method == Method::Auto && !board.rules().is_lit_only(),
-                limits: &self.search_limits(board.rules()),
-                tracker,
-            };
-            hinter.hint(board, self.any).unwrap_or_else(Outcome::from)
-        })
+        let hinter = Hinter {
+            search: &|board, job| exact.run(board, job),
+            is_anytime: self.method == Method::Auto && !board.rules().is_lit_only(),
+            limits: &self.search_limits(board.rules()),
+        };
+        let job = &mut Job::start(hinter.limits, report);
+        hinter.hint(board, self.any, job).unwrap_or_else(Outcome::from)
     }
 
     /// The number of solutions that press each button fewer times than there are colours, in
@@ -273,19 +270,13 @@ impl Solver {
         rules: &Ruleset,
         report: impl FnMut(&Progress),
     ) -> Result<u64, Stop> {
-        let mut meter = self.start()?;
+        let job = &mut Job::start(&self.limits, report);
+        job.meter.check()?;
         let is_plain = !rules.is_lit_only() && *rules.goal() != Goal::Uniform;
-        if is_plain && linear::system(rules, &mut meter)?.orders().is_empty() {
+        if is_plain && linear::system(rules, &mut job.meter)?.orders().is_empty() {
             return Ok(rules.button_count() * u64::from(rules.colours() - 1));
         }
-        let count =
-            |tracker: &Tracker<'_>| bfs::count_by_depth(rules, u64::MAX, tracker, &mut meter);
-        Ok(Tracker::reporting(report, count)?.len() as u64 - 1)
-    }
-
-    #[inline]
-    fn search_meter(&self, board: &Board) -> Meter {
-        Meter::start(&self.search_limits(board.rules()))
+        Ok(bfs::count_by_depth(rules, u64::MAX, job)?.len() as u64 - 1)
     }
 
     fn search_limits(&self, rules: &Ruleset) -> Limits {
@@ -308,41 +299,36 @@ impl Solver {
         linear::small(rules).filter(|_| self.method == Method::Auto && !rules.is_lit_only())
     }
 
-    pub(crate) fn run(&self, board: &Board, tracker: &Tracker<'_>, meter: &mut Meter) -> Answer {
-        let answer = self.search(board, tracker, meter).unwrap_or_else(Outcome::from);
+    pub(crate) fn run(&self, board: &Board, job: &mut Job<'_>) -> Answer {
+        let answer = self.search(board, job).unwrap_or_else(Outcome::from);
         if let Outcome::Solved(solution) = &answer {
-            tracker.found(solution.presses(), meter);
+            job.found(solution.presses());
         }
         answer
     }
 
-    fn search(
-        &self,
-        board: &Board,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
-    ) -> Result<Answer, Stop> {
-        meter.check()?;
+    fn search(&self, board: &Board, job: &mut Job<'_>) -> Result<Answer, Stop> {
+        job.meter.check()?;
         if let Some(small) = self.small(board.rules()) {
             return Ok(small.solve(board.lights()));
         }
         if self.method == Method::Bfs {
-            return Ok(match bfs::shortest(board, tracker, meter)? {
+            return Ok(match bfs::shortest(board, job)? {
                 Some(buttons) => Outcome::Solved(Solution::in_order(board.rules(), &buttons, true)),
                 None => Outcome::Unsolvable(Impossible::Exhausted),
             });
         }
-        let system = linear::system(board.rules(), meter)?;
-        match linear::particular(system, board.lights(), meter)? {
+        let system = linear::system(board.rules(), &mut job.meter)?;
+        match linear::particular(system, board.lights(), &mut job.meter)? {
             // A board that is unsolvable when any cell may be pressed is also unsolvable under
             // lit-only rules, so the witness holds for both.
             Err(witness) => Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
             Ok(free) if board.rules().is_lit_only() => {
-                lit_only::search(system, board, free, (self.any, self.seed), tracker, meter)
+                lit_only::search(system, board, free, self.any, self.seed, job)
             }
             Ok(free) => {
                 let seed = (!self.any).then_some(self.seed);
-                Ok(min_weight::search(system, free, seed, tracker, meter))
+                Ok(min_weight::search(system, free, seed, job))
             }
         }
     }

@@ -2,21 +2,16 @@
 
 use super::{wide, word};
 use crate::Stop;
-use crate::core::meter::Meter;
 use crate::flip::model::{Board, Ruleset};
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// The buttons of a shortest solution, or `None` if no state within reach meets the goal.
-pub(crate) fn shortest(
-    board: &Board,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
-) -> Result<Option<Vec<usize>>, Stop> {
+pub(crate) fn shortest(board: &Board, job: &mut Job<'_>) -> Result<Option<Vec<usize>>, Stop> {
     if board.is_solved() {
         return Ok(Some(Vec::new()));
     }
-    let search = if word::suits(board.rules(), meter) { word::search } else { wide::search };
-    meter.scoped(|meter| search(board.rules(), Some(board.lights()), &mut |_| true, tracker, meter))
+    let search = if word::suits(board.rules(), &job.meter) { word::search } else { wide::search };
+    job.scoped(|job| search(board.rules(), Some(board.lights()), &mut |_| true, job))
 }
 
 /// Counts boards by the length of their shortest solution: entry `n` is the number that need `n`
@@ -24,16 +19,15 @@ pub(crate) fn shortest(
 pub(crate) fn count_by_depth(
     rules: &Ruleset,
     most: u64,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<Vec<u64>, Stop> {
     let mut counts = Vec::new();
     let enter_level = &mut |states: usize| {
         counts.push(states as u64);
         counts.len() as u64 <= most
     };
-    let search = if word::suits(rules, meter) { word::search } else { wide::search };
-    meter.scoped(|meter| search(rules, None, enter_level, tracker, meter))?;
+    let search = if word::suits(rules, &job.meter) { word::search } else { wide::search };
+    job.scoped(|job| search(rules, None, enter_level, job))?;
     Ok(counts)
 }
 

@@ -14,7 +14,7 @@ use crate::Stop;
 use crate::core::hash_index::HashIndex;
 use crate::core::meter::Meter;
 use crate::flip::model::{Grid, Ruleset, depth};
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// The nodes charged for one look-up in the hash index, which is usually a cache miss.
 const NODES_PER_LOOKUP: u64 = 56;
@@ -44,28 +44,27 @@ pub(super) fn search(
     rules: &Ruleset,
     start: Option<&Grid>,
     enter_level: &mut dyn FnMut(usize) -> bool,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<Option<Vec<usize>>, Stop> {
     let highest = rules.colours() - 1;
     let words_of = |mut grid: Grid| grid.planes_mut(highest).to_vec();
-    let mut states = States::new(rules, start.is_none(), meter)?;
+    let mut states = States::new(rules, start.is_none(), &mut job.meter)?;
     let mut targets: Vec<_> = rules.targets().map(|target| words_of(target.into_owned())).collect();
     let starts = match start {
         Some(lights) => vec![words_of(lights.clone())],
         None => mem::take(&mut targets),
     };
     for state in starts {
-        states.insert(&state, Link { parent: 0, button: 0 }, meter)?;
+        states.insert(&state, Link { parent: 0, button: 0 }, &mut job.meter)?;
     }
     let mut child = Grid::zeros(rules.size());
     let mut level = 0..states.links.len();
     while !level.is_empty() && enter_level(level.len()) {
         for parent in level.clone() {
-            if let Some(last) = states.expand(parent, &mut child, &targets, meter)? {
+            if let Some(last) = states.expand(parent, &mut child, &targets, &mut job.meter)? {
                 return Ok(Some(states.path(last)));
             }
-            tracker.heartbeat(meter.nodes());
+            job.heartbeat();
         }
         level = level.end..states.links.len();
     }

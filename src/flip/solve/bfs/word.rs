@@ -11,7 +11,7 @@ use std::ops::Range;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Goal, Grid, Ruleset};
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// The most cells of a board for this search. The bitmap of visited states then takes 128 MiB.
 const MAX_CELLS: usize = 30;
@@ -60,8 +60,7 @@ pub(super) fn search(
     rules: &Ruleset,
     start: Option<&Grid>,
     enter_level: &mut dyn FnMut(usize) -> bool,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<Option<Vec<usize>>, Stop> {
     // Symmetry reduction: where the goal is either uniform colour, a state and its complement are
     // equally far from it. `fold` maps both to the one whose last light is off, which halves a
@@ -70,10 +69,10 @@ pub(super) fn search(
     let opposite = if is_symmetric { rules.all(1).bits()[0] as u32 } else { 0 };
     let fold = |word: u64| (word as u32).min(word as u32 ^ opposite);
 
-    meter.charge(rules.button_size().area() * size_of::<Button>())?;
+    job.meter.charge(rules.button_size().area() * size_of::<Button>())?;
     let mut buttons = Vec::with_capacity(rules.button_size().area());
     for index in rules.buttons() {
-        meter.poll(MAX_CELLS)?;
+        job.meter.poll(MAX_CELLS)?;
         let needs = if rules.is_lit_only() { 1 << index } else { 0 };
         let flips = fold(rules.reach_word(index));
         // Going backwards, a press can be undone only if its light is on after the undo.
@@ -85,15 +84,15 @@ pub(super) fn search(
         Some(lights) => vec![fold(lights.bits()[0])],
         None => mem::take(&mut targets),
     };
-    let mut search = Search::new(&starts, rules.size().area(), meter)?;
+    let mut search = Search::new(&starts, rules.size().area(), &mut job.meter)?;
 
     let mut level = 0..starts.len();
     while !level.is_empty() && enter_level(level.len()) {
         for &button in &buttons {
-            search.press(search.parents(&level, buttons.len(), rules), button, meter)?;
-            tracker.heartbeat(meter.nodes());
+            search.press(search.parents(&level, buttons.len(), rules), button, &mut job.meter)?;
+            job.heartbeat();
             if let Some(&target) = targets.iter().find(|&&target| search.has_seen(target)) {
-                return search.path(target, &buttons, meter).map(Some);
+                return search.path(target, &buttons, &mut job.meter).map(Some);
             }
         }
         level = level.end..search.queue.len();

@@ -13,7 +13,7 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::Grid;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// A random walk gives up after this many presses for each cell and colour. A round cap.
 const MAX_WALK_PRESSES_PER_CELL: usize = 16;
@@ -63,25 +63,24 @@ impl<'a> Greedy<'a> {
     pub(super) fn at_random(
         mut self,
         random: &mut Random,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Option<Vec<usize>>, Stop> {
         let cells = self.position.lights.size().area();
         let most = cells
             .saturating_mul(MAX_WALK_PRESSES_PER_CELL * usize::from(self.position.rules.colours()));
         while self.position.debt != 0 && self.path.len() < most {
-            meter.spend(self.nodes_each())?;
-            tracker.heartbeat(meter.nodes());
+            job.meter.spend(self.nodes_each())?;
+            job.heartbeat();
             let start = random.below(cells);
             let mut next = self.ready.next_around(start);
             if next.is_none() {
-                next = self.nearest_detour(start, random, meter)?;
+                next = self.nearest_detour(start, random, &mut job.meter)?;
             }
             if next.is_none() {
-                next = self.useful_detour(start, meter)?;
+                next = self.useful_detour(start, &mut job.meter)?;
             }
             let Some(button) = next else { break };
-            self.press(button, meter)?;
+            self.press(button, &mut job.meter)?;
         }
         Ok((self.position.debt == 0).then_some(self.path))
     }

@@ -11,14 +11,13 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::Board;
 use crate::flip::model::kernels::ones;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// A marker on the stack of moves, which means: undo the last press.
 const BACKTRACK: usize = usize::MAX;
 
 pub(super) struct IdaStar<'a> {
     board: &'a Board,
-    tracker: &'a Tracker<'a>,
     /// The meter's node count beyond which this search gives up.
     last_node: u64,
     parity: Option<Parity>,
@@ -34,12 +33,7 @@ pub(super) struct IdaStar<'a> {
 }
 
 impl<'a> IdaStar<'a> {
-    pub(super) fn new(
-        board: &'a Board,
-        budget: u64,
-        tracker: &'a Tracker<'a>,
-        meter: &mut Meter,
-    ) -> Result<Self, Stop> {
+    pub(super) fn new(board: &'a Board, budget: u64, meter: &mut Meter) -> Result<Self, Stop> {
         let rules = board.rules();
         let mut random = Random::new(0);
         let keys = board.size().area() + usize::from(rules.colours());
@@ -48,7 +42,6 @@ impl<'a> IdaStar<'a> {
         let mut draw = |_| meter.poll(2).map(|()| next_word() << 64 | next_word());
         Ok(Self {
             board,
-            tracker,
             zobrist: (0..keys).map(&mut draw).collect::<Result<_, _>>()?,
             last_node: meter.nodes().saturating_add(budget),
             parity: Parity::new(rules, meter)?,
@@ -65,24 +58,24 @@ impl<'a> IdaStar<'a> {
         mut self,
         roots: &[Root],
         upper_bound: u64,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Option<Vec<usize>>, Stop> {
         let mut estimates = Vec::new();
-        meter.reserve(&mut estimates, roots.len())?;
+        job.meter.reserve(&mut estimates, roots.len())?;
         for root in roots {
-            self.start_at(root, meter)?;
-            estimates.push(self.estimate(meter)?);
+            self.start_at(root, job)?;
+            estimates.push(self.estimate(&mut job.meter)?);
         }
         // The solution lengths from one root differ by multiples of `period`, so other bounds are
         // skipped. An extra press costs a full cycle of colours, and under the parity bound such
         // cycles come in pairs.
         let period = if self.parity.is_some() { 4 } else { self.board.rules().colours().into() };
         for bound in estimates.iter().copied().min().unwrap_or(upper_bound)..upper_bound {
-            self.spend(roots.len() as u64, meter)?;
+            self.spend(roots.len() as u64, job)?;
             for (root, &estimate) in roots.iter().zip(&estimates) {
                 if bound.checked_sub(estimate).is_some_and(|slack| slack % period == 0) {
-                    self.start_at(root, meter)?;
-                    if self.depth_first(bound, meter)? {
+                    self.start_at(root, job)?;
+                    if self.depth_first(bound, job)? {
                         return Ok(Some(self.path));
                     }
                 }
@@ -91,18 +84,18 @@ impl<'a> IdaStar<'a> {
         Ok(None)
     }
 
-    fn start_at(&mut self, root: &Root, meter: &mut Meter) -> Result<(), Stop> {
+    fn start_at(&mut self, root: &Root, job: &mut Job<'_>) -> Result<(), Stop> {
         self.position = Position::new(self.board.rules(), self.board.lights(), &root.owed);
         let target_key = self.zobrist[self.board.size().area() + root.target];
         let keys =
             root.owed.support().map(|b| self.zobrist[b].wrapping_mul(root.owed.at(b).into()));
         self.key = keys.fold(target_key, u128::wrapping_add);
-        self.spend(16 + 2 * self.position.debt + root.owed.plane_length() as u64, meter)
+        self.spend(16 + 2 * self.position.debt + root.owed.plane_length() as u64, job)
     }
 
     /// One IDA* iteration. Returns whether `path` now holds a solution of at most `bound` presses.
-    fn depth_first(&mut self, bound: u64, meter: &mut Meter) -> Result<bool, Stop> {
-        self.expand(bound, meter)?;
+    fn depth_first(&mut self, bound: u64, job: &mut Job<'_>) -> Result<bool, Stop> {
+        self.expand(bound, job)?;
         while let Some(button) = self.moves.pop() {
             if button == BACKTRACK {
                 let undo = self.board.rules().colours() - 1;
@@ -115,25 +108,25 @@ impl<'a> IdaStar<'a> {
                 return Ok(true);
             }
             self.moves.push(BACKTRACK);
-            self.expand(bound - self.path.len() as u64, meter)?;
+            self.expand(bound - self.path.len() as u64, job)?;
         }
         Ok(false)
     }
 
     /// Pushes the current position's moves on the stack, unless the position provably needs more
     /// than `left` presses.
-    fn expand(&mut self, left: u64, meter: &mut Meter) -> Result<(), Stop> {
+    fn expand(&mut self, left: u64, job: &mut Job<'_>) -> Result<(), Stop> {
         let rules = self.board.rules();
         let words = self.position.owed.plane_length();
         let nodes_each = (rules.widest_reach() * usize::from(rules.colours())) as u64;
-        self.spend(48 + 2 * nodes_each + words as u64, meter)?;
+        self.spend(48 + 2 * nodes_each + words as u64, job)?;
         // Transposition cutoff, then the IDA* cutoff: the heuristic exceeds the presses left.
-        if self.table.is_dead_end(self.key, left) || self.estimate(meter)? > left {
+        if self.table.is_dead_end(self.key, left) || self.estimate(&mut job.meter)? > left {
             return Ok(());
         }
         // The position is stored as a failure before it is searched, which also cuts off cycles.
         // That is safe, because the search ends as soon as any position succeeds.
-        self.table.store(self.key, left, meter);
+        self.table.store(self.key, left, &mut job.meter);
 
         let Position { lights, owed, .. } = &self.position;
         let lit = |is_owed: bool| {
@@ -143,7 +136,7 @@ impl<'a> IdaStar<'a> {
             })
         };
         let before = self.moves.len();
-        meter.reserve(&mut self.moves, 1 + lights.size().area())?;
+        job.meter.reserve(&mut self.moves, 1 + lights.size().area())?;
         let can_detour = left - self.position.debt >= rules.colours().into();
         let is_lit = |cell: &&usize| lights.at(**cell) != 0;
         match &self.parity {
@@ -153,7 +146,7 @@ impl<'a> IdaStar<'a> {
             Some(parity) => self.moves.extend(parity.tightest_set().iter().filter(is_lit)),
             None => self.moves.extend(lit(true)),
         }
-        meter.spend((self.moves.len() - before) as u64)
+        job.meter.spend((self.moves.len() - before) as u64)
     }
 
     /// The admissible heuristic: the presses still to be made, plus two for each extra cell
@@ -172,9 +165,9 @@ impl<'a> IdaStar<'a> {
     }
 
     #[inline]
-    fn spend(&self, nodes: u64, meter: &mut Meter) -> Result<(), Stop> {
-        self.tracker.heartbeat(meter.nodes());
-        if meter.nodes() > self.last_node { Err(Stop::Nodes) } else { meter.spend(nodes) }
+    fn spend(&self, nodes: u64, job: &mut Job<'_>) -> Result<(), Stop> {
+        job.heartbeat();
+        if job.meter.nodes() > self.last_node { Err(Stop::Nodes) } else { job.meter.spend(nodes) }
     }
 }
 

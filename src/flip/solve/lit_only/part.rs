@@ -9,8 +9,8 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Grid, Impossible, Solution};
 use crate::flip::solve::bfs;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Particular, System};
-use crate::flip::solve::progress::Tracker;
 use crate::{Outcome, Stop};
 
 /// How many randomised greedy walks are tried from one order-free solution. A round figure.
@@ -24,12 +24,6 @@ const NODES_WITHOUT_SOLUTION: u64 = 1 << 29;
 /// The memory limit, in bytes, of a first breadth-first search, which quickly decides boards with
 /// few reachable states. A round figure.
 const BYTES_OF_A_SHORT_BFS: usize = 1 << 18;
-
-/// The random numbers and the progress tracker, which the searches of all parts share.
-struct Context<'a> {
-    random: Random,
-    tracker: &'a Tracker<'a>,
-}
 
 /// A subproblem that is solved on its own: one island, or else the whole board.
 struct Part<'a> {
@@ -125,59 +119,57 @@ impl<'a> Part<'a> {
     }
 
     /// Finds some solution and returns `true`, or proves that there is none and returns `false`.
-    fn find_any(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<bool, Stop> {
-        if self.construct(meter)? || self.starts.is_empty() {
+    fn find_any(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<bool, Stop> {
+        if self.construct(&mut job.meter)? || self.starts.is_empty() {
             return Ok(self.best.is_some());
         }
         for attempt in 0..RANDOM_WALKS * self.starts.len() {
             let owed = self.starts[attempt % self.starts.len()].grid.clone();
-            self.walk_from(&owed, context, meter)?;
+            self.walk_from(&owed, random, job)?;
             if self.best.is_some() {
                 return Ok(true);
             }
         }
-        let short_bfs = meter.scoped(|meter| {
-            meter.charge(meter.bytes_left().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
-            self.breadth_first(context.tracker, meter)
+        let short_bfs = job.scoped(|job| {
+            job.meter.charge(job.meter.bytes_left().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
+            self.breadth_first(job)
         });
         if short_bfs.is_err() {
-            meter.check()?;
-            self.find_shortest(context, meter)?;
+            job.meter.check()?;
+            self.find_shortest(random, job)?;
         }
         Ok(self.best.is_some())
     }
 
     /// Improves `best` to a shortest solution. If a limit stops the search, `best` keeps any gain.
-    fn find_shortest(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<(), Stop> {
+    fn find_shortest(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<(), Stop> {
         if self.is_optimal {
             return Ok(());
         }
-        match meter.scoped(|meter| self.deepen(context, meter)) {
+        match job.scoped(|job| self.deepen(random, job)) {
             Ok(others) if self.best.is_some() && self.presses() <= others => {
                 self.is_optimal = true;
                 Ok(())
             }
             // IDA* gave no proof. Unless the caller's limits have run out, fall back on
             // breadth-first search.
-            _ => meter.check().and_then(|()| self.breadth_first(context.tracker, meter)),
+            _ => job.meter.check().and_then(|()| self.breadth_first(job)),
         }
     }
 
     /// Runs random walks and IDA* from the short solutions of the order-free game. Returns a lower
     /// bound on the presses of the order-free solutions that were not searched.
-    fn deepen(&mut self, context: &mut Context<'_>, meter: &mut Meter) -> Result<u64, Stop> {
-        let Context { random, tracker } = context;
-        let roots =
-            Roots::below(self.presses(), self.system, &self.starts, random, tracker, meter)?;
+    fn deepen(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<u64, Stop> {
+        let roots = Roots::below(self.presses(), self.system, &self.starts, random, job)?;
         let Some(lightest) = roots.list.first() else { return Ok(roots.others) };
         for _ in 0..RANDOM_WALKS {
             if self.presses() > lightest.owed.total() {
-                self.walk_from(&lightest.owed, context, meter)?;
+                self.walk_from(&lightest.owed, random, job)?;
             }
         }
         if self.presses() > lightest.owed.total() {
-            let search = IdaStar::new(&self.board, self.budget(), context.tracker, meter)?;
-            let path = search.search(&roots.list, self.presses(), meter)?;
+            let search = IdaStar::new(&self.board, self.budget(), &mut job.meter)?;
+            let path = search.search(&roots.list, self.presses(), job)?;
             self.offer(path);
         }
         Ok(roots.others)
@@ -195,19 +187,18 @@ impl<'a> Part<'a> {
     fn walk_from(
         &mut self,
         owed: &Grid,
-        context: &mut Context<'_>,
-        meter: &mut Meter,
+        random: &mut Random,
+        job: &mut Job<'_>,
     ) -> Result<(), Stop> {
         let none = Grid::zeros(owed.size());
         let greedy = Greedy::new(self.position(owed), &none);
-        let path =
-            meter.scoped(|meter| greedy.at_random(&mut context.random, context.tracker, meter))?;
+        let path = job.scoped(|job| greedy.at_random(random, job))?;
         self.offer(path);
         Ok(())
     }
 
-    fn breadth_first(&mut self, tracker: &Tracker<'_>, meter: &mut Meter) -> Result<(), Stop> {
-        self.best = bfs::shortest(&self.board, tracker, meter)?;
+    fn breadth_first(&mut self, job: &mut Job<'_>) -> Result<(), Stop> {
+        self.best = bfs::shortest(&self.board, job)?;
         self.is_optimal = true;
         Ok(())
     }
@@ -241,23 +232,23 @@ pub(crate) fn search(
     system: System<'_>,
     board: &Board,
     free: Vec<Particular>,
-    (any, seed): (bool, u64),
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    any: bool,
+    seed: u64,
+    job: &mut Job<'_>,
 ) -> Result<Outcome<Solution, Impossible>, Stop> {
-    let mut parts = Part::all(system, board, free, meter)?;
-    let context = &mut Context { random: Random::new(seed), tracker };
+    let mut parts = Part::all(system, board, free, &mut job.meter)?;
+    let random = &mut Random::new(seed);
     for part in &mut parts {
-        if !part.find_any(context, meter)? {
+        if !part.find_any(random, job)? {
             return Ok(Outcome::Unsolvable(Impossible::Exhausted));
         }
     }
-    tracker.found(parts.iter().map(Part::presses).sum(), meter);
+    job.found(parts.iter().map(Part::presses).sum());
 
     let shortened = parts.iter_mut().filter(|_| !any).try_for_each(|part| {
-        let others = tracker.fewest() - part.presses();
-        let ending = part.find_shortest(context, meter);
-        tracker.found(others + part.presses(), meter);
+        let others = job.fewest - part.presses();
+        let ending = part.find_shortest(random, job);
+        job.found(others + part.presses());
         ending
     });
     let buttons: Vec<_> = parts.iter().flat_map(Part::buttons).collect();

@@ -3,9 +3,9 @@
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::Grid;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{GrayCode, Particular, System};
 use crate::flip::solve::min_weight;
-use crate::flip::solve::progress::Tracker;
 use crate::{Never, Outcome, Stop};
 
 /// The most order-free solutions of one goal state that are enumerated, a round cap. With more,
@@ -34,16 +34,15 @@ impl Roots {
         system: System<'_>,
         starts: &[Particular],
         random: &mut Random,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Self, Stop> {
         if min_weight::size_of_span(&system.orders()) <= MAX_COSET {
-            return Self::all(upper_bound, system, starts, meter);
+            return Self::all(upper_bound, system, starts, &mut job.meter);
         }
         let seed = Some(random.next_u64());
-        let lightest = match tracker.nested(|inner| {
-            min_weight::search::<Never>(system, starts.to_vec(), seed, inner, meter)
-        }) {
+        let decode = |job: &mut Job<'_>| min_weight::search(system, starts.to_vec(), seed, job);
+        let lightest: Outcome<_, Never> = job.nested(decode);
+        let lightest = match lightest {
             Outcome::Solved(lightest) => lightest,
             Outcome::Stopped { reason, .. } => return Err(reason),
         };

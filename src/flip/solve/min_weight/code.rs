@@ -1,10 +1,9 @@
 //! The quiet patterns (presses that change no light) as a linear code, and the lowest-weight word
 //! found so far in a coset of that code.
 
-use crate::core::meter::Meter;
 use crate::flip::model::kernels::ones;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{BLOCK_BYTES, Block, Ring, Row};
-use crate::flip::solve::progress::Tracker;
 
 /// A linear code modulo the number of colours: the span of some quiet patterns (presses that change
 /// no light), restricted to some of the buttons.
@@ -53,39 +52,40 @@ pub(crate) fn size_of_span(orders: &[u8]) -> u64 {
 
 /// The incumbent of a search: the row of lowest weight (fewest presses) found so far in a coset.
 pub(super) struct Best<'a> {
+    pub(super) code: &'a Code,
     pub(super) row: Row,
     pub(super) weight: u64,
     /// The presses that the whole solution makes outside this row's buttons. `None` if the row is
     /// only a sample of the buttons, so that its weight is not reported as progress.
     pub(super) outside: Option<u64>,
-    /// How many presses outside this row's buttons are final, because their components are solved.
-    pub(super) settled: u64,
-    pub(super) tracker: &'a Tracker<'a>,
+    /// A row of this weight or more cannot beat the best solution that the whole board had when
+    /// this search began.
+    cutoff: u64,
 }
 
 impl<'a> Best<'a> {
-    pub(super) fn new(code: &Code, row: Row, tracker: &'a Tracker<'a>) -> Self {
-        Self { weight: code.weight(&row), row, outside: None, settled: 0, tracker }
+    pub(super) fn new(code: &'a Code, row: Row, cutoff: u64) -> Self {
+        Self { code, weight: code.weight(&row), row, outside: None, cutoff }
     }
 
     /// The bound for pruning: a row must weigh less than this to improve both the incumbent row and
     /// the best solution of the whole board.
     pub(super) fn upper_bound(&self) -> u64 {
-        self.weight.min(self.tracker.fewest().saturating_sub(self.settled))
+        self.weight.min(self.cutoff)
     }
 
     /// Makes `row` the incumbent if its weight is lower. Returns the weight of `row` either way.
     #[inline]
-    pub(super) fn offer(&mut self, code: &Code, row: &[Block], meter: &Meter) -> u64 {
-        let weight = code.weight(row);
+    pub(super) fn offer(&mut self, row: &[Block], job: &mut Job<'_>) -> u64 {
+        let weight = self.code.weight(row);
         if weight < self.weight {
             self.weight = weight;
             self.row.copy_from_slice(row);
             if let Some(outside) = self.outside {
-                self.tracker.found(outside + weight, meter);
+                job.found(outside + weight);
             }
         }
-        self.tracker.heartbeat(meter.nodes());
+        job.heartbeat();
         weight
     }
 }

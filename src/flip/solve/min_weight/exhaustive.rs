@@ -7,6 +7,7 @@ use super::{information_sets, walsh};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{GrayCode, Row};
 
 /// A search that is estimated at up to this many nodes runs directly, since heuristics and the meet
@@ -54,19 +55,19 @@ pub(super) fn settle(
     component: &Component,
     best: &mut Best<'_>,
     random: &mut Random,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let code = &component.code;
-    let (method, nodes) = cheapest(component, &best.row, meter)?;
-    if information_sets::prove(code, best, nodes / 8, random, meter)? {
+    let (method, nodes) = cheapest(component, &best.row, &mut job.meter)?;
+    if information_sets::prove(best, nodes / 8, random, job)? {
         return Ok(());
     }
     match method {
-        Method::GrayCode => by_gray_code(code, best, meter),
-        Method::Walsh => walsh::search(code, best, meter),
-        Method::ParityClasses(classes) => match classes.search(code, best, meter) {
+        Method::GrayCode => by_gray_code(best, job),
+        Method::Walsh => walsh::search(best, job),
+        Method::ParityClasses(classes) => match classes.search(best, job) {
             // Fall back on the Walsh-Hadamard transform, which is slower but needs little memory.
-            Err(Stop::Memory) if walsh::suits(code) => walsh::search(code, best, meter),
+            Err(Stop::Memory) if walsh::suits(code) => walsh::search(best, job),
             ending => ending,
         },
     }
@@ -84,17 +85,14 @@ fn gray_code_nodes(code: &Code) -> u64 {
 
 /// Enumerates the whole coset of `best.row` in Gray code order, one row addition for each step, and
 /// keeps the row of lowest weight in `best`.
-pub(super) fn by_gray_code(
-    code: &Code,
-    best: &mut Best<'_>,
-    meter: &mut Meter,
-) -> Result<(), Stop> {
+pub(super) fn by_gray_code(best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop> {
+    let code = best.code;
     let mut row = best.row.clone();
     let nodes_each = code.nodes_each();
     for (generator, times) in GrayCode::new(&code.orders, code.ring.modulus) {
-        meter.spend(nodes_each)?;
+        job.meter.spend(nodes_each)?;
         code.ring.add(&mut row, &code.generators[generator], times);
-        best.offer(code, &row, meter);
+        best.offer(&row, job);
     }
     Ok(())
 }

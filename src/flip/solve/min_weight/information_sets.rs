@@ -9,6 +9,7 @@ use super::components::Component;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Ring, Row, clear_column};
 
 /// The most information sets that `quick_search` draws. A round figure.
@@ -20,16 +21,16 @@ const NODES_IN_A_QUICK_SEARCH: u64 = 1 << 27;
 /// Tries to improve `best` by local search and a few iterations of Prange's information set
 /// decoding. This is a heuristic, which gives no lower bound.
 pub(super) fn quick_search(
-    code: &Code,
     best: &mut Best<'_>,
     random: &mut Random,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
-    local_search(code, code.generators.iter(), best.row.clone(), best, meter)?;
+    let code = best.code;
+    local_search(code.generators.iter(), best.row.clone(), best, job)?;
     let row_sums = (code.generators.len() as u64).pow(2).max(1);
     let sets = NODES_IN_A_QUICK_SEARCH / row_sums / code.nodes_each();
     let sets = sets.clamp(1, SETS_IN_A_QUICK_SEARCH);
-    meter.scoped(|meter| round(code, best, (0, sets), random, meter)).map(drop)
+    job.scoped(|job| round(best, 0, sets, random, job)).map(drop)
 }
 
 /// A heuristic decoder's estimate of the shortest solution. It need not solve the board.
@@ -43,7 +44,7 @@ pub(super) struct Guess {
 
 /// A callback that receives a decoder's guess, and returns whether the guess equals the best
 /// solution known for its coset.
-pub(super) type Offer<'a> = &'a mut dyn FnMut(&Guess, &mut Meter) -> Result<bool, Stop>;
+pub(super) type Offer<'a> = &'a mut dyn FnMut(&Guess, &mut Job<'_>) -> Result<bool, Stop>;
 
 /// Ordered statistics decoding: tries the solution that agrees with `guess` on its most reliable
 /// information set, and searches locally from there.
@@ -51,39 +52,39 @@ pub(super) fn nearest(
     component: &Component,
     guess: &Guess,
     best: &mut Best<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let code = &component.code;
-    meter.check_fits((prime_factors(&code.orders) + 3).saturating_mul(code.row_bytes()))?;
-    meter.spend(16 * code.length as u64)?;
+    job.meter.check_fits((prime_factors(&code.orders) + 3).saturating_mul(code.row_bytes()))?;
+    job.meter.spend(16 * code.length as u64)?;
     let buttons = (0..code.length).map(|entry| component.button(entry));
     let mut columns: Vec<_> =
         buttons.clone().map(|b| guess.reliabilities[b]).zip(0..u32::MAX).collect();
     columns.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
     let next_column = || columns.pop().map(|(_, column)| column as usize);
-    let Some(set) = InformationSet::draw(code, next_column, meter)? else { return Ok(()) };
+    let Some(set) = InformationSet::draw(code, next_column, &mut job.meter)? else { return Ok(()) };
 
     let guessed = code.ring.row_from(buttons.map(|button| guess.presses[button]));
     let mut row = best.row.clone();
     code.ring.add(&mut row, &guessed, code.ring.negative(1));
     for pivot in &set.pivots {
-        meter.spend(code.nodes_each())?;
+        job.meter.spend(code.nodes_each())?;
         pivot.reduce(code.ring, &mut row);
     }
     code.ring.add(&mut row, &guessed, 1);
-    best.offer(code, &row, meter);
-    local_search(code, set.pivots.iter().map(|pivot| &pivot.row), row, best, meter)
+    best.offer(&row, job);
+    local_search(set.pivots.iter().map(|pivot| &pivot.row), row, best, job)
 }
 
 /// Runs Brouwer-Zimmermann rounds of rising level, while a round's estimated cost is at most
 /// `budget` nodes. Returns `true` if it proved that no row is below `best.upper_bound()`.
 pub(super) fn prove(
-    code: &Code,
     best: &mut Best<'_>,
     budget: u64,
     random: &mut Random,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<bool, Stop> {
+    let code = best.code;
     let rank = code.generators.len() as u64;
     // An upper bound on the rows with at most `level` presses on one information set: the binomial
     // coefficient C(rank + level, level).
@@ -94,7 +95,7 @@ pub(super) fn prove(
         if rows.saturating_mul(code.nodes_each()) > budget {
             break;
         }
-        if meter.scoped(|meter| round(code, best, (level, u64::MAX), random, meter))? {
+        if job.scoped(|job| round(best, level, u64::MAX, random, job))? {
             return Ok(true);
         }
         visits = visits.saturating_mul(rank + level + 1) / (level + 1);
@@ -105,16 +106,17 @@ pub(super) fn prove(
 /// Draws up to `most_sets` disjoint information sets, and visits the rows with at most `level`
 /// presses on each. Returns `true` if the resulting lower bound reaches `best.upper_bound()`.
 fn round(
-    code: &Code,
     best: &mut Best<'_>,
-    (level, most_sets): (u64, u64),
+    level: u64,
+    most_sets: u64,
     random: &mut Random,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<bool, Stop> {
+    let code = best.code;
     let rows = prime_factors(&code.orders) + level as usize + 2;
-    meter.charge(rows.saturating_mul(code.row_bytes()))?;
-    meter.charge(code.length.saturating_mul(size_of::<u32>()))?;
-    let columns = (0..code.length as u32).map(|column| meter.poll(1).map(|()| column));
+    job.meter.charge(rows.saturating_mul(code.row_bytes()))?;
+    job.meter.charge(code.length.saturating_mul(size_of::<u32>()))?;
+    let columns = (0..code.length as u32).map(|column| job.meter.poll(1).map(|()| column));
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
     let mut next_column =
         || (!columns.is_empty()).then(|| columns.swap_remove(random.below(columns.len())) as usize);
@@ -123,13 +125,14 @@ fn round(
         if done * (level + 1) >= best.upper_bound() {
             return Ok(true);
         }
-        let Some(set) = InformationSet::draw(code, &mut next_column, meter)? else { break };
+        let set = InformationSet::draw(code, &mut next_column, &mut job.meter)?;
+        let Some(set) = set else { break };
         let mut spare = vec![best.row.clone(); level as usize + 1];
-        set.visit(&mut spare, 0, level, best, meter)?;
+        set.visit(&mut spare, 0, level, best, job)?;
         // `visit` left in `spare[0]` the row with the fewest presses on the information set, which
         // is a good start for local search.
         let patterns = set.pivots.iter().map(|pivot| &pivot.row);
-        local_search(code, patterns, spare.swap_remove(0), best, meter)?;
+        local_search(patterns, spare.swap_remove(0), best, job)?;
     }
     Ok(false)
 }
@@ -137,12 +140,12 @@ fn round(
 /// Hill climbing: adds a multiple of one of `patterns` to `row` at a time, until none lowers the
 /// row's weight. Every row tried is offered to `best`.
 fn local_search<'a>(
-    code: &Code,
     patterns: impl ExactSizeIterator<Item = &'a Row> + Clone,
     mut row: Row,
     best: &mut Best<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
+    let code = best.code;
     let mut weight = code.weight(&row);
     let mut trial = row.clone();
     let mut failures = 0;
@@ -150,9 +153,9 @@ fn local_search<'a>(
         failures += 1;
         trial.copy_from_slice(&row);
         for _ in 1..code.ring.modulus {
-            meter.spend(code.nodes_each())?;
+            job.meter.spend(code.nodes_each())?;
             code.ring.add(&mut trial, pattern, 1);
-            let tried = best.offer(code, &trial, meter);
+            let tried = best.offer(&trial, job);
             if tried < weight {
                 weight = tried;
                 failures = 0;
@@ -196,19 +199,18 @@ impl Pivot {
 
 /// An information set, as the code's generators in reduced Howell form (echelon form modulo any
 /// number). Each generator is zero in the pivot columns of all earlier ones.
-struct InformationSet<'a> {
-    code: &'a Code,
+struct InformationSet {
     pivots: Vec<Pivot>,
     /// Whether each generator is also zero in all later pivot columns, as always for a prime
     /// modulus.
     is_diagonal: bool,
 }
 
-impl<'a> InformationSet<'a> {
+impl InformationSet {
     /// Builds an information set by Gaussian elimination, on columns taken from `next_column`.
     /// Returns `None` if the columns run out before the code's full rank is reached.
     fn draw(
-        code: &'a Code,
+        code: &Code,
         mut next_column: impl FnMut() -> Option<usize>,
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
@@ -233,7 +235,7 @@ impl<'a> InformationSet<'a> {
             pivots.push(pivot);
         }
         let is_diagonal = pivots.iter().all(|pivot| pivot.lead == 1);
-        Ok(Some(Self { code, pivots, is_diagonal }))
+        Ok(Some(Self { pivots, is_diagonal }))
     }
 
     /// Offers to `best` every sum of `rows[0]` and the generators from index `first` on that has at
@@ -246,13 +248,13 @@ impl<'a> InformationSet<'a> {
         first: usize,
         mut budget: u64,
         best: &mut Best<'_>,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<(), Stop> {
-        let ring = self.code.ring;
+        let ring = best.code.ring;
         let Some((row, spare)) = rows.split_first_mut() else { return Ok(()) };
         if first == 0 {
             for pivot in &self.pivots {
-                meter.spend(self.code.nodes_each())?;
+                job.meter.spend(best.code.nodes_each())?;
                 pivot.reduce(ring, row);
             }
         }
@@ -260,20 +262,20 @@ impl<'a> InformationSet<'a> {
             if budget == 0 && self.is_diagonal {
                 break;
             }
-            meter.spend(1)?;
+            job.meter.spend(1)?;
             let Some(left) = budget.checked_sub(pivot.reduce(ring, row).into()) else {
                 return Ok(());
             };
             budget = left;
             for times in 1..ring.modulus / pivot.lead {
                 let Some(left) = budget.checked_sub((times * pivot.lead).into()) else { break };
-                meter.spend(self.code.nodes_each())?;
+                job.meter.spend(best.code.nodes_each())?;
                 spare[0].copy_from_slice(row);
                 ring.add(&mut spare[0], &pivot.row, times);
-                self.visit(spare, place + 1, left, best, meter)?;
+                self.visit(spare, place + 1, left, best, job)?;
             }
         }
-        best.offer(self.code, row, meter);
+        best.offer(row, job);
         Ok(())
     }
 }

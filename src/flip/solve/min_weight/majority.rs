@@ -6,9 +6,8 @@
 
 use super::information_sets::{Guess, Offer};
 use crate::Stop;
-use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// The most restarts of the local search, each from a different row of the board. A round figure.
 const RESTARTS: usize = 32;
@@ -19,8 +18,7 @@ pub(super) fn decode(
     rules: &Ruleset,
     mut guess: Guess,
     offer: Offer<'_>,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let (width, height) = (rules.size().width(), rules.size().height());
     let colours = rules.colours();
@@ -37,8 +35,8 @@ pub(super) fn decode(
         while std::mem::take(&mut has_gained) {
             guess.reliabilities.fill(f32::MAX);
             for line in lines.clone() {
-                meter.spend(line.len() as u64 * u64::from(colours))?;
-                tracker.heartbeat(meter.nodes());
+                job.meter.spend(line.len() as u64 * u64::from(colours))?;
+                job.heartbeat();
                 has_gained |=
                     vote(line.filter(|&cell| rules.has_button(cell)), colours, &mut guess);
             }
@@ -46,7 +44,7 @@ pub(super) fn decode(
         let presses = rules.buttons().map(|button| u64::from(guess.presses[button])).sum();
         if presses < fewest {
             fewest = presses;
-            offer(&guess, meter)?;
+            offer(&guess, job)?;
         }
     }
     Ok(())

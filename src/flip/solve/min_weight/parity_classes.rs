@@ -12,13 +12,14 @@ use std::collections::BinaryHeap;
 use std::iter::zip;
 
 use super::choices::{Choice, Pair};
-use super::code::{Best, Code};
+use super::code::Best;
 use super::components::Component;
 use super::shortlist::{BYTES_PER_ENTRY, Filter, Shortlist, Tier, sift};
 use super::walsh::{self, Term};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::kernels::ones;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::Row;
 
 /// The longest code, in buttons, that this method accepts. A round cap, needed because a shortlist
@@ -99,24 +100,19 @@ impl ParityClasses {
         entries / 16 + 64 * (entries >> self.rarity)
     }
 
-    pub(super) fn search(
-        &self,
-        code: &Code,
-        best: &mut Best<'_>,
-        meter: &mut Meter,
-    ) -> Result<(), Stop> {
+    pub(super) fn search(&self, best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop> {
         // Each of the four shortlists may take a sixth of the memory, which leaves a third for
         // joins.
-        let most = (meter.bytes_left() / 6 / BYTES_PER_ENTRY) as u64;
+        let most = (job.meter.bytes_left() / 6 / BYTES_PER_ENTRY) as u64;
         for round in 0.. {
             let wanted = |class: &Class| 1_u64 << (class.bits + 2 * round) >> self.rarity;
-            let is_proved = meter.scoped(|meter| {
+            let is_proved = job.scoped(|job| {
                 let mut lists = Vec::new();
                 for class @ Class { terms, bits } in &self.classes {
                     let capacity = wanted(class).min(most) as usize;
-                    lists.push(Shortlist::new(terms, *bits, capacity, best.tracker, meter)?);
+                    lists.push(Shortlist::new(terms, *bits, capacity, job)?);
                 }
-                Join { plan: self, code, lists: &lists, best }.run(meter)
+                Join { plan: self, lists: &lists, best }.run(job)
             })?;
             if is_proved {
                 return Ok(());
@@ -159,7 +155,6 @@ struct Sieve<'a> {
 /// One pass of the meet in the middle, over the shortlists of all four parity classes.
 struct Join<'a, 'b> {
     plan: &'a ParityClasses,
-    code: &'a Code,
     lists: &'a [Shortlist],
     best: &'a mut Best<'b>,
 }
@@ -167,12 +162,12 @@ struct Join<'a, 'b> {
 impl<'a> Join<'a, '_> {
     /// The least sum of the four class scores that beats the best solution so far.
     fn goal(&self) -> i32 {
-        walsh::score_of(self.code, self.best.upper_bound()) - self.plan.constant + 1
+        walsh::score_of(self.best.code, self.best.upper_bound()) - self.plan.constant + 1
     }
 
     /// Tries each promising solution whose two highest-scoring classes are in the shortlists.
     /// Returns `true` if no solution outside the lists can beat the best one found.
-    fn run(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
+    fn run(&mut self, job: &mut Job<'_>) -> Result<bool, Stop> {
         // Pairs of tiers (entries of equal score) are joined best first, so that the bound tightens
         // before the large tiers come up. For each tier `i` of a pair's first class, the heap holds
         // the next tier `j` of its second class.
@@ -190,7 +185,7 @@ impl<'a> Join<'a, '_> {
         }
         while let Some((_, (number, [i, j]))) = queue.pop().filter(|top| top.0 >= self.goal()) {
             let pair @ &Pair { classes: [a, b], .. } = &plan.pairs[number];
-            self.join(pair, [&lists[a].tiers[i], &lists[b].tiers[j]], meter)?;
+            self.join(pair, [&lists[a].tiers[i], &lists[b].tiers[j]], job)?;
             queue.extend(entry(number, [i, j + 1]));
         }
         let top = |list: &Shortlist| list.tiers.first().map_or(list.ceiling, |tier| tier.score);
@@ -201,11 +196,11 @@ impl<'a> Join<'a, '_> {
     /// Tries each solution whose best and second-best classes are those of `pair`, with indices
     /// from the two `tiers`. The indices are matched on their syndromes, by sorting and binary
     /// search.
-    fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], meter: &mut Meter) -> Result<(), Stop> {
+    fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], job: &mut Job<'_>) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
-        meter.check_fits(seconds.len() * (size_of::<Choice>() + size_of::<[u32; 2]>()))?;
-        meter.spend(64 + 4 * seconds.len() as u64)?;
+        job.meter.check_fits(seconds.len() * (size_of::<Choice>() + size_of::<[u32; 2]>()))?;
+        job.meter.spend(64 + 4 * seconds.len() as u64)?;
         let mut seconds: Vec<_> = seconds.iter().map(|&index| pair.share(1, index)).collect();
         seconds.sort_unstable_by_key(|&share| pair.syndrome(share));
         let indices_in = |class: usize| seconds.iter().map(|share| share.indices[class]).collect();
@@ -214,7 +209,7 @@ impl<'a> Join<'a, '_> {
         let mut places = Vec::new();
         let firsts = firsts.iter().map(|&index| pair.share(0, index));
         for first in firsts.flat_map(|first| pair.kernel.iter().map(move |&free| first ^ free)) {
-            meter.spend(16)?;
+            job.meter.spend(16)?;
             let start = seconds.partition_point(|&s| pair.syndrome(s) < pair.syndrome(first));
             let end = seconds.partition_point(|&s| pair.syndrome(s) <= pair.syndrome(first));
             for batch in (start..end).step_by(BATCH).map(|start| start..end.min(start + BATCH)) {
@@ -222,13 +217,13 @@ impl<'a> Join<'a, '_> {
                     places.extend(0..batch.len());
                 }
                 for Sieve { filter, class, indices } in &sieves {
-                    meter.spend(batch.len() as u64 / 2)?;
+                    job.meter.spend(batch.len() as u64 / 2)?;
                     sift(filter, first.indices[*class], &indices[batch.clone()], &mut places);
                 }
                 for place in places.drain(..) {
-                    self.try_choice(pair, scores, first ^ seconds[batch.start + place], meter)?;
+                    self.try_choice(pair, scores, first ^ seconds[batch.start + place], job)?;
                 }
-                self.best.tracker.heartbeat(meter.nodes());
+                job.heartbeat();
             }
         }
         Ok(())
@@ -256,15 +251,16 @@ impl<'a> Join<'a, '_> {
         pair: &Pair,
         [a, b]: [i32; 2],
         choice: Choice,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<(), Stop> {
-        meter.spend(16)?;
+        job.meter.spend(16)?;
         let bound = |class: usize| self.lists[class].upper_bound(choice.indices[class]).min(b);
         // Bound pruning: the other two classes must be able to score what is lacking.
         let lacking = self.goal() - a - b - bound(pair.others[0]);
         if lacking <= b && lacking <= bound(pair.others[1]) {
-            meter.spend(u64::from(choice.bits.count_ones()) * self.code.nodes_each() / 2)?;
-            self.best.offer(self.code, &self.code.sum(&self.plan.origin, choice.bits), meter);
+            let code = self.best.code;
+            job.meter.spend(u64::from(choice.bits.count_ones()) * code.nodes_each() / 2)?;
+            self.best.offer(&code.sum(&self.plan.origin, choice.bits), job);
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::information_sets::{Guess, Offer};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::Ruleset;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// Belief propagation is skipped if a parity check has more than this many buttons on average,
 /// since a dense check says almost nothing about each button. A round cap.
@@ -56,10 +56,9 @@ pub(super) fn decode(
     mut guess: Guess,
     rounds: u32,
     offer: Offer<'_>,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
-    let mut powers = parity_checks(rules, tracker, meter)?;
+    let mut powers = parity_checks(rules, job)?;
     let solution = guess.presses.clone();
     let colours = usize::from(rules.colours());
     let others = (colours - 1) as f64;
@@ -72,8 +71,8 @@ pub(super) fn decode(
     let mut biases = Vec::new();
     for round in 1..=if powers.is_empty() { 0 } else { rounds } {
         for check in powers.iter_mut().flatten() {
-            meter.spend(1 + 4 * check.len() as u64)?;
-            tracker.heartbeat(meter.nodes());
+            job.meter.spend(1 + 4 * check.len() as u64)?;
+            job.heartbeat();
             // Divide this check's previous messages out of the beliefs, and compute in `lacking`
             // the check's residual when every button takes its likeliest press count.
             let mut lacking = 0;
@@ -105,7 +104,7 @@ pub(super) fn decode(
                 guess.presses[button] = times as u8;
                 guess.reliabilities[button] = -doubt as f32;
             }
-            if offer(&guess, meter)? {
+            if offer(&guess, job)? {
                 break;
             }
         }
@@ -130,32 +129,29 @@ fn likeliest(beliefs: &[f64]) -> (usize, f64) {
 
 /// The parity checks: the rows of the wiring matrix and of its repeated `p`th powers. Powers are
 /// added for as long as they are sparse, differ from the earlier ones and fit in memory.
-fn parity_checks(
-    rules: &Ruleset,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
-) -> Result<Vec<Vec<Check>>, Stop> {
+fn parity_checks(rules: &Ruleset, job: &mut Job<'_>) -> Result<Vec<Vec<Check>>, Stop> {
     let lights = rules.size().area();
     let wires = rules.button_size().area().saturating_mul(rules.widest_reach());
     if wires / MAX_MEAN_WEIGHT > lights {
         return Ok(Vec::new());
     }
     let bytes = lights.saturating_mul(size_of::<Check>()) + 2 * wires * size_of::<Edge>();
-    meter.charge(bytes)?;
+    job.meter.charge(bytes)?;
     let mut matrix = vec![Check::new(); lights];
     for button in rules.buttons() {
-        meter.spend(2 * rules.widest_reach() as u64)?;
+        job.meter.spend(2 * rules.widest_reach() as u64)?;
         rules.reach(button, |light, step| matrix[light].push(Edge::new(button as u32, step)));
     }
     let mut powers = vec![matrix];
     while powers.len() < MAX_POWERS
         && rules.button_size() == rules.size()
-        && meter.charge(bytes).is_ok()
-        && let Some(next) = power(&powers[powers.len() - 1], rules.colours(), 2 * wires, meter)?
+        && job.meter.charge(bytes).is_ok()
+        && let Some(next) =
+            power(&powers[powers.len() - 1], rules.colours(), 2 * wires, &mut job.meter)?
         && !powers.contains(&next)
     {
         powers.push(next);
-        tracker.heartbeat(meter.nodes());
+        job.heartbeat();
     }
     Ok(powers)
 }

@@ -7,11 +7,10 @@
 use super::code::{Best, Code, size_of_span};
 use super::information_sets;
 use crate::Stop;
-use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::flip::model::Grid;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{BLOCK_BYTES, Particular, Row, System};
-use crate::flip::solve::progress::Tracker;
 
 /// Only a board with more buttons than this is sampled. A round figure.
 const MIN_BUTTONS: usize = 1 << 18;
@@ -34,8 +33,7 @@ pub(super) fn improve(
     system: System<'_>,
     candidates: &mut [Particular],
     random: &mut Random,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
+    job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let ring = system.ring();
     let orders = system.orders();
@@ -48,26 +46,26 @@ pub(super) fn improve(
         [ring.row_from(buttons.iter().map(|&button| grid.at(button))), ring.zeros(rank)].concat()
     };
 
-    meter.charge(rank.saturating_mul(ring.blocks(length + rank) * BLOCK_BYTES))?;
-    meter.charge(2 * candidates[0].grid.bytes())?;
+    job.meter.charge(rank.saturating_mul(ring.blocks(length + rank) * BLOCK_BYTES))?;
+    job.meter.charge(2 * candidates[0].grid.bytes())?;
     let mut code = Code { ring, length, generators: Vec::new(), orders };
     for index in 0..rank {
-        meter.spend(system.nodes_each())?;
-        let mut row = sample(&system.generator(index, meter)?);
+        job.meter.spend(system.nodes_each())?;
+        let mut row = sample(&system.generator(index, &mut job.meter)?);
         ring.set(&mut row, length + index, 1);
         code.generators.push(row);
     }
     for candidate in candidates {
-        let mut best = Best::new(&code, sample(&candidate.grid), tracker);
-        information_sets::quick_search(&code, &mut best, random, meter)?;
-        information_sets::prove(&code, &mut best, NODES_PER_CANDIDATE, random, meter)?;
+        let mut best = Best::new(&code, sample(&candidate.grid), job.fewest);
+        information_sets::quick_search(&mut best, random, job)?;
+        information_sets::prove(&mut best, NODES_PER_CANDIDATE, random, job)?;
         let times: Vec<_> = (0..rank).map(|index| ring.get(&best.row, length + index)).collect();
-        let mut grid = system.quiet(&times, meter)?;
+        let mut grid = system.quiet(&times, &mut job.meter)?;
         grid.add(&candidate.grid, 1, ring.modulus);
         let presses = grid.total();
         if presses < candidate.presses {
             (candidate.grid, candidate.presses) = (grid, presses);
-            tracker.found(presses, meter);
+            job.found(presses);
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use super::walsh::{self, Term};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::kernels::vectorised;
-use crate::flip::solve::progress::Tracker;
+use crate::flip::solve::job::Job;
 
 /// An upper estimate of the bytes for one shortlist entry: 8 in its tier, 21 in the hash map and
 /// about 50 in Bloom filters.
@@ -81,17 +81,16 @@ impl Shortlist {
         terms: &[Term],
         bits: usize,
         capacity: usize,
-        tracker: &Tracker<'_>,
-        meter: &mut Meter,
+        job: &mut Job<'_>,
     ) -> Result<Self, Stop> {
         // All scores of a class have the same parity, so tiers are needed only at steps of two.
         let highest = walsh::highest_score(terms);
-        meter.charge(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
+        job.meter.charge(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
         let scores = (-highest..=highest).rev().step_by(2);
         let mut tiers: Vec<_> = scores.map(|score| Tier { score, indices: Vec::new() }).collect();
         let mut ceiling = -highest - 2;
         let mut listed = 0;
-        walsh::scan(terms, bits, -highest, tracker, meter, |index, score, _| {
+        walsh::scan(terms, bits, -highest, job, |index, score, _| {
             tiers[(highest - score) as usize / 2].indices.push(index as u32);
             listed += 1;
             // The list's allowed length grows in proportion to the scan's progress. The score
@@ -115,12 +114,12 @@ impl Shortlist {
             // fewer.
             if listed <= last_filtered / 8 * 7 {
                 let words = (listed / 2).min(capacity / 4).next_power_of_two();
-                filters.push((tier.score, Filter::new(&tiers[..=place], words, meter)?));
+                filters.push((tier.score, Filter::new(&tiers[..=place], words, &mut job.meter)?));
                 last_filtered = listed;
             }
             listed -= tier.indices.len();
             for &index in &tier.indices {
-                meter.spend(8)?;
+                job.meter.spend(8)?;
                 scores.insert(index, tier.score);
             }
         }

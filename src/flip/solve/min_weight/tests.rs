@@ -5,19 +5,23 @@ use super::components::{self, Component};
 use super::parity_classes::ParityClasses;
 use super::{exhaustive, information_sets, walsh};
 use crate::Limits;
-use crate::core::meter::Meter;
 use crate::core::random::Random;
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{self, Row};
-use crate::flip::solve::progress::Tracker;
 use crate::flip::{Ruleset, RulesetBuilder, Stencil};
 
 /// Checks `search` against Gray code enumeration, on random cosets of each component of the null
 /// space of a square board.
-fn check(builder: RulesetBuilder, side: usize, search: fn(&Component, &mut Best<'_>, &mut Meter)) {
-    let meter = &mut Meter::start(&Limits::new());
+fn check(
+    builder: RulesetBuilder,
+    side: usize,
+    search: fn(&Component, &mut Best<'_>, &mut Job<'_>),
+) {
+    let job = &mut Job::start(&Limits::new(), |_| {});
     let mut random = Random::new(6);
     let rules = builder.build((side, side)).unwrap();
-    let components = components::of(linear::system(&rules, meter).unwrap(), meter).unwrap();
+    let system = linear::system(&rules, &mut job.meter).unwrap();
+    let components = components::of(system, &mut job.meter).unwrap();
     for (component, rarity) in
         components.iter().flat_map(|component| [1, 1, 4, 16].map(|rarity| (component, rarity)))
     {
@@ -29,10 +33,9 @@ fn check(builder: RulesetBuilder, side: usize, search: fn(&Component, &mut Best<
         for generator in &code.generators {
             code.ring.add(&mut row, generator, random.below(colours) as u8);
         }
-        let tracker = Tracker::default();
-        let [mut plain, mut fast] = [(); 2].map(|()| Best::new(code, row.clone(), &tracker));
-        exhaustive::by_gray_code(code, &mut plain, meter).unwrap();
-        search(component, &mut fast, meter);
+        let [mut plain, mut fast] = [(); 2].map(|()| Best::new(code, row.clone(), u64::MAX));
+        exhaustive::by_gray_code(&mut plain, job).unwrap();
+        search(component, &mut fast, job);
         assert_eq!([fast.weight, code.weight(&fast.row)], [plain.weight; 2], "{rules:?}");
     }
 }
@@ -40,8 +43,8 @@ fn check(builder: RulesetBuilder, side: usize, search: fn(&Component, &mut Best<
 #[test]
 fn the_transform() {
     for side in [4, 9, 16, 19, 23] {
-        check(Ruleset::builder(), side, |component, best, meter| {
-            walsh::search(&component.code, best, meter).unwrap();
+        check(Ruleset::builder(), side, |_, best, job| {
+            walsh::search(best, job).unwrap();
         });
     }
 }
@@ -56,9 +59,10 @@ fn boards_with_classes() -> [(RulesetBuilder, usize); 6] {
 #[test]
 fn parity_classes() {
     for (builder, side) in boards_with_classes() {
-        check(builder, side, |component, best, meter| {
-            let classes = ParityClasses::plan(component, &best.row, meter).unwrap().unwrap();
-            classes.search(&component.code, best, meter).unwrap();
+        check(builder, side, |component, best, job| {
+            let classes =
+                ParityClasses::plan(component, &best.row, &mut job.meter).unwrap().unwrap();
+            classes.search(best, job).unwrap();
         });
     }
 }
@@ -66,11 +70,12 @@ fn parity_classes() {
 #[test]
 fn parity_classes_whose_first_lists_are_too_short() {
     for (builder, side) in boards_with_classes() {
-        check(builder, side, |component, best, meter| {
-            let mut classes = ParityClasses::plan(component, &best.row, meter).unwrap().unwrap();
+        check(builder, side, |component, best, job| {
+            let mut classes =
+                ParityClasses::plan(component, &best.row, &mut job.meter).unwrap().unwrap();
             // This rarity makes the first shortlists empty, which forces a retry with longer lists.
             classes.rarity = 1 + component.code.generators.len();
-            classes.search(&component.code, best, meter).unwrap();
+            classes.search(best, job).unwrap();
         });
     }
 }
@@ -79,19 +84,20 @@ fn parity_classes_whose_first_lists_are_too_short() {
 /// lower-scoring tiers of the shortlists.
 #[test]
 fn parity_classes_agree_with_the_transform() {
-    let meter = &mut Meter::start(&Limits::new());
+    let job = &mut Job::start(&Limits::new(), |_| {});
     let mut random = Random::new(9);
     for size in [(19, 19), (30, 30), (29, 59), (23, 47), (39, 19)].repeat(6) {
         let rules = Ruleset::new(size).unwrap();
-        for component in components::of(linear::system(&rules, meter).unwrap(), meter).unwrap() {
+        let system = linear::system(&rules, &mut job.meter).unwrap();
+        for component in components::of(system, &mut job.meter).unwrap() {
             let code = &component.code;
             let row = code.ring.row_from((0..code.length).map(|_| random.below(2) as u8));
-            let tracker = Tracker::default();
-            let [mut plain, mut fast] = [(); 2].map(|()| Best::new(code, row.clone(), &tracker));
-            walsh::search(code, &mut plain, meter).unwrap();
-            let mut classes = ParityClasses::plan(&component, &row, meter).unwrap().unwrap();
+            let [mut plain, mut fast] = [(); 2].map(|()| Best::new(code, row.clone(), u64::MAX));
+            walsh::search(&mut plain, job).unwrap();
+            let mut classes =
+                ParityClasses::plan(&component, &row, &mut job.meter).unwrap().unwrap();
             classes.rarity += random.below(6);
-            classes.search(code, &mut fast, meter).unwrap();
+            classes.search(&mut fast, job).unwrap();
             assert_eq!(fast.weight, plain.weight, "{size:?}");
         }
     }
@@ -109,11 +115,9 @@ fn information_sets() {
         (lines.clone().colours(4), 3),
         (lines.colours(9), 2),
     ] {
-        check(builder, side, |component, best, meter| {
+        check(builder, side, |_, best, job| {
             let random = &mut Random::new(7);
-            assert!(
-                information_sets::prove(&component.code, best, u64::MAX, random, meter).unwrap()
-            );
+            assert!(information_sets::prove(best, u64::MAX, random, job).unwrap());
         });
     }
 }

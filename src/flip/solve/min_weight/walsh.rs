@@ -11,8 +11,8 @@ use super::code::{Best, Code};
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::kernels::{ones, vectorised};
+use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Block, Row};
-use crate::flip::solve::progress::Tracker;
 
 const LANE_BITS: usize = 3;
 const LANES: usize = 1 << LANE_BITS;
@@ -48,12 +48,13 @@ pub(super) fn nodes(code: &Code) -> u64 {
     if suits(code) { code.size() / LANES as u64 + 8 * code.length as u64 } else { u64::MAX }
 }
 
-pub(super) fn search(code: &Code, best: &mut Best<'_>, meter: &mut Meter) -> Result<(), Stop> {
+pub(super) fn search(best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop> {
+    let code = best.code;
     let origin = best.row.clone();
-    let [terms] = terms(code, &origin, |_| 0, meter)?;
+    let [terms] = terms(code, &origin, |_| 0, &mut job.meter)?;
     let threshold = score_of(code, best.weight) + 1;
-    scan(&terms, code.generators.len(), threshold, best.tracker, meter, |choice, score, meter| {
-        best.offer(code, &code.sum(&origin, choice), meter);
+    scan(&terms, code.generators.len(), threshold, job, |choice, score, job| {
+        best.offer(&code.sum(&origin, choice), job);
         score + 1
     })
 }
@@ -119,9 +120,8 @@ pub(super) fn scan(
     terms: &[Term],
     bits: usize,
     mut threshold: i32,
-    tracker: &Tracker<'_>,
-    meter: &mut Meter,
-    mut visit: impl FnMut(u64, i32, &mut Meter) -> i32,
+    job: &mut Job<'_>,
+    mut visit: impl FnMut(u64, i32, &mut Job<'_>) -> i32,
 ) -> Result<(), Stop> {
     // The transform is linear, so the two halves of a lane can score two choices at once (SWAR).
     let highest = highest_score(terms);
@@ -137,7 +137,7 @@ pub(super) fn scan(
         (terms.len().max(1).ilog2() as usize + PASS_BITS).clamp(TABLE_BITS.0, TABLE_BITS.1);
     let table_bits = wanted.min(lane_bits.saturating_sub(LANE_BITS)) / PASS_BITS * PASS_BITS;
     let run_bits = table_bits + LANE_BITS;
-    meter.check_fits(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
+    job.meter.check_fits(((2 * size_of::<Lanes>()) << table_bits) + size_of_val(&packed[..]))?;
     // Align the table, since vectors that straddle cache lines make the transform 25% slower.
     let mut buffer = vec![0; LANES + (1 << run_bits)];
     let start = buffer.as_ptr().align_offset(size_of::<Lanes>()).min(LANES);
@@ -146,23 +146,23 @@ pub(super) fn scan(
     for first in (0..1_u64 << lane_bits.saturating_sub(run_bits)).map(|run| run << run_bits) {
         table.fill(0);
         for terms in terms.chunks(TERMS_PER_BATCH) {
-            meter.spend(terms.len() as u64 / 2)?;
+            job.meter.spend(terms.len() as u64 / 2)?;
             enter(table.as_chunks_mut().0, terms, first);
         }
-        meter.spend(1 << table_bits)?;
-        tracker.heartbeat(meter.nodes());
+        job.meter.spend(1 << table_bits)?;
+        job.heartbeat();
         transform(table);
         // Adding `bias` to a lane sets the sign bit of each score that reaches the threshold.
         let bias = sign_bits.wrapping_sub(threshold.clamp(-highest, highest + 1) * units);
         find_marked(table.as_chunks().0, bias, sign_bits, &mut places);
         for place in places.drain(..) {
-            meter.poll(4)?;
+            job.meter.poll(4)?;
             let lane = table[place as usize];
             let low = if is_packed { i32::from(lane as i16) } else { lane };
             for (half, score) in (0..=half_bits as u64).zip([low, (lane - low) >> 16]) {
                 let choice = (first + u64::from(place)) << half_bits | half;
                 if score >= threshold && choice >> bits == 0 {
-                    threshold = visit(choice, score, meter);
+                    threshold = visit(choice, score, job);
                 }
             }
         }
@@ -294,9 +294,8 @@ mod tests {
             let scores = (0..1 << bits).map(|choice| (choice, plain_score(&terms, choice)));
             for threshold in [-highest_score(&terms), 9 * scale] {
                 let mut found = Vec::new();
-                let meter = &mut Meter::start(&Limits::new());
-                let tracker = Tracker::default();
-                let scanned = scan(&terms, bits, threshold, &tracker, meter, |choice, score, _| {
+                let job = &mut Job::start(&Limits::new(), |_| {});
+                let scanned = scan(&terms, bits, threshold, job, |choice, score, _| {
                     found.push((choice, score));
                     threshold
                 });

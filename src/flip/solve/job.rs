@@ -1,0 +1,99 @@
+//! What every search of one solver call shares: the meter, the best press count so far, and the
+//! user's progress callback.
+
+use std::mem;
+
+use crate::Limits;
+use crate::core::meter::Meter;
+
+/// The search nodes between two periodic progress reports, which take about 10 ms.
+const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
+
+/// A progress report of a search or a generator.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The presses of the best solution so far, if there is one. For a
+    /// [`Generator`](crate::flip::Generator), the most that any of its boards has needed so far.
+    pub presses: Option<u64>,
+    /// The nodes spent so far.
+    pub nodes: u64,
+}
+
+/// One call of a solver or generator, while it runs. Work that reports no progress takes only the
+/// `meter`.
+pub(crate) struct Job<'a> {
+    pub(crate) meter: Meter,
+    /// The press count of the best solution so far, or `u64::MAX` if there is none: the upper bound
+    /// for branch and bound.
+    pub(crate) fewest: u64,
+    /// Whether `fewest` belongs to a subproblem, whose solutions are not reported.
+    is_nested: bool,
+    last_report: Progress,
+    report: Box<dyn FnMut(&Progress) + 'a>,
+}
+
+impl<'a> Job<'a> {
+    pub(crate) fn start(limits: &Limits, report: impl FnMut(&Progress) + 'a) -> Self {
+        Self {
+            meter: Meter::start(limits),
+            fewest: u64::MAX,
+            is_nested: false,
+            last_report: Progress { presses: None, nodes: 0 },
+            report: Box::new(report),
+        }
+    }
+
+    /// Records that a solution with `presses` presses was found, and reports it if it is the best
+    /// yet.
+    #[inline]
+    pub(crate) fn found(&mut self, presses: u64) {
+        if presses < self.fewest && !self.is_nested {
+            self.announce(presses);
+        }
+        self.fewest = self.fewest.min(presses);
+    }
+
+    /// Reports `presses`, even if it is higher than the last count.
+    pub(crate) fn announce(&mut self, presses: u64) {
+        self.last_report = Progress { presses: Some(presses), nodes: self.meter.nodes() };
+        (self.report)(&self.last_report);
+    }
+
+    /// Sends a progress report if `NODES_BETWEEN_REPORTS` nodes have passed since the last one.
+    /// Every long loop calls this.
+    #[inline]
+    pub(crate) fn heartbeat(&mut self) {
+        self.heartbeat_with(0);
+    }
+
+    /// As [`heartbeat`](Self::heartbeat), counting `pending` nodes that another meter has spent and
+    /// that will be charged to this one.
+    #[inline]
+    pub(crate) fn heartbeat_with(&mut self, pending: u64) {
+        let nodes = self.meter.nodes() + pending;
+        if nodes - self.last_report.nodes >= NODES_BETWEEN_REPORTS {
+            self.last_report.nodes = nodes;
+            (self.report)(&self.last_report);
+        }
+    }
+
+    /// Runs `work`, and then refunds all the memory that it charged, as [`Meter::scoped`] does.
+    pub(crate) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let bytes_left = self.meter.bytes_left();
+        let result = work(self);
+        self.meter.refund(bytes_left - self.meter.bytes_left());
+        result
+    }
+
+    /// As [`scoped`](Self::scoped), for a `search` of a subproblem. It starts with no best
+    /// solution, and its solutions are not reported, but its heartbeats are.
+    pub(crate) fn nested<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let fewest = mem::replace(&mut self.fewest, u64::MAX);
+        let is_nested = mem::replace(&mut self.is_nested, true);
+        let result = self.scoped(search);
+        self.fewest = fewest;
+        self.is_nested = is_nested;
+        result
+    }
+}
