@@ -3,10 +3,7 @@
 //! Holes and sparse wirings leave many small patterns. Searching each component on its own makes
 //! the total cost the sum of the components' costs instead of their product.
 
-use std::collections::hash_map::Entry;
 use std::rc::Rc;
-
-use foldhash::HashMap;
 
 use super::code::{Code, size_of_span};
 use crate::core::meter::Meter;
@@ -34,6 +31,7 @@ pub(super) struct Component {
 }
 
 impl Component {
+    /// The presses that `grid` makes on this component's buttons, as a row.
     pub(super) fn gather(&self, grid: &Grid) -> Row {
         match &self.buttons {
             None => self.code.ring.row_of(grid),
@@ -41,6 +39,7 @@ impl Component {
         }
     }
 
+    /// The inverse of [`gather`](Self::gather): writes `row` to this component's buttons in `grid`.
     pub(super) fn scatter(&self, row: &[Block], grid: &mut Grid) {
         let ring = self.code.ring;
         let Some(buttons) = &self.buttons else { return *grid = ring.grid_of(row, self.size) };
@@ -78,14 +77,13 @@ pub(super) fn of(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>
 /// wiring (shape), and mapped onto every island with that wiring.
 fn of_islands(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Stop> {
     let mut components = Vec::new();
-    let mut by_shape = HashMap::default();
+    let mut by_shape = Vec::new();
     for (island, own_system) in system.islands() {
         meter.poll(8)?;
-        let of_shape = match by_shape.entry(island.shape) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(vacancy) => vacancy.insert(of_whole(own_system, meter)?),
-        };
-        for Component { buttons, code, .. } in of_shape.iter() {
+        if island.shape == by_shape.len() {
+            by_shape.push(of_whole(own_system, meter)?);
+        }
+        for Component { buttons, code, .. } in &by_shape[island.shape] {
             meter.poll(16 + code.length)?;
             meter.charge((8 + code.length) * size_of::<u32>())?;
             meter.reserve(&mut components, 1)?;
@@ -144,6 +142,7 @@ fn split(whole: &Code, size: Size, meter: &mut Meter) -> Result<Option<Vec<Compo
     Ok(Some(components))
 }
 
+/// The indices of some generators (`members`), and the buttons that any of them presses.
 #[derive(Clone, Default)]
 struct Group {
     buttons: Vec<u32>,

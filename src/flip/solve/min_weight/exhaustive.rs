@@ -18,22 +18,16 @@ pub(super) fn is_long(code: &Code) -> bool {
     plain_nodes(code) > MAX_SHORT_SEARCH_NODES
 }
 
-enum Method {
-    GrayCode,
-    Walsh,
-    ParityClasses(Box<ParityClasses>),
-}
-
-/// The cheapest exact method for the coset of `origin`, and its estimated cost in search nodes.
-fn cheapest(component: &Component, origin: &Row, meter: &mut Meter) -> Result<(Method, u64), Stop> {
+/// The meet in the middle for the coset of `origin`, if it is estimated to cost less than both the
+/// Gray code and the Walsh-Hadamard transform.
+fn parity_classes(
+    component: &Component,
+    origin: &Row,
+    meter: &mut Meter,
+) -> Result<Option<ParityClasses>, Stop> {
     let code = &component.code;
     let classes = if is_long(code) { ParityClasses::plan(component, origin, meter)? } else { None };
-    let least = plain_nodes(code);
-    Ok(match classes.map(|classes| (classes.nodes(), classes)) {
-        Some((nodes, classes)) if nodes < least => (Method::ParityClasses(classes.into()), nodes),
-        _ if least == gray_code_nodes(code) => (Method::GrayCode, least),
-        _ => (Method::Walsh, least),
-    })
+    Ok(classes.filter(|classes| classes.nodes() < plain_nodes(code)))
 }
 
 /// Whether the cheapest exact method is estimated to take more than `budget` search nodes.
@@ -44,8 +38,11 @@ pub(super) fn exceeds(
     meter: &mut Meter,
 ) -> Result<bool, Stop> {
     // Planning the meet in the middle is slow, so the simpler methods' cost is tested first.
-    Ok(plain_nodes(&component.code) > budget
-        && meter.scoped(|meter| cheapest(component, origin, meter))?.1 > budget)
+    if plain_nodes(&component.code) <= budget {
+        return Ok(false);
+    }
+    let classes = meter.scoped(|meter| parity_classes(component, origin, meter))?;
+    Ok(classes.is_none_or(|classes| classes.nodes() > budget))
 }
 
 /// Finds the minimum-weight row of a component, or proves that no row can improve the board's best
@@ -58,18 +55,17 @@ pub(super) fn settle(
     job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let code = &component.code;
-    let (method, nodes) = cheapest(component, &best.row, &mut job.meter)?;
+    let classes = parity_classes(component, &best.row, &mut job.meter)?;
+    let nodes = classes.as_ref().map_or(plain_nodes(code), ParityClasses::nodes);
     if information_sets::prove(best, nodes / 8, random, job)? {
         return Ok(());
     }
-    match method {
-        Method::GrayCode => by_gray_code(best, job),
-        Method::Walsh => walsh::search(best, job),
-        Method::ParityClasses(classes) => match classes.search(best, job) {
-            // Fall back on the Walsh-Hadamard transform, which is slower but needs little memory.
-            Err(Stop::Memory) if walsh::suits(code) => walsh::search(best, job),
-            ending => ending,
-        },
+    match classes.map(|classes| classes.search(best, job)) {
+        // Fall back on the Walsh-Hadamard transform, which is slower but needs little memory.
+        Some(Err(Stop::Memory)) if walsh::suits(code) => walsh::search(best, job),
+        Some(ending) => ending,
+        None if walsh::nodes(code) < gray_code_nodes(code) => walsh::search(best, job),
+        None => by_gray_code(best, job),
     }
 }
 

@@ -152,6 +152,17 @@ struct Sieve<'a> {
     indices: Vec<u32>,
 }
 
+/// Two tiers that are yet to be joined. The heap of these puts the highest `bound` first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Pending {
+    /// The most that all four classes of a solution from these tiers can score: `a + 3b`.
+    bound: i32,
+    /// An index into `ParityClasses::pairs`.
+    pair: usize,
+    /// The tier's index in the shortlist of each of the pair's classes.
+    tiers: [usize; 2],
+}
+
 /// One pass of the meet in the middle, over the shortlists of all four parity classes.
 struct Join<'a, 'b> {
     plan: &'a ParityClasses,
@@ -172,21 +183,22 @@ impl<'a> Join<'a, '_> {
         // before the large tiers come up. For each tier `i` of a pair's first class, the heap holds
         // the next tier `j` of its second class.
         let Self { plan, lists, .. } = *self;
-        let entry = |number: usize, [i, j]: [usize; 2]| {
-            let [first, second] = plan.pairs[number].classes.map(|class| &lists[class].tiers);
-            Some((first[i].score + 3 * second.get(j)?.score, (number, [i, j])))
+        let pending = |pair: usize, tiers @ [i, j]: [usize; 2]| {
+            let [first, second] = plan.pairs[pair].classes.map(|class| &lists[class].tiers);
+            Some(Pending { bound: first[i].score + 3 * second.get(j)?.score, pair, tiers })
         };
         let mut queue = BinaryHeap::new();
-        for (number, &Pair { classes: [a, b], .. }) in plan.pairs.iter().enumerate() {
+        for (pair, &Pair { classes: [a, b], .. }) in plan.pairs.iter().enumerate() {
             for (i, first) in lists[a].tiers.iter().enumerate() {
                 let j = lists[b].tiers.partition_point(|tier| (tier.score, b) > (first.score, a));
-                queue.extend(entry(number, [i, j]));
+                queue.extend(pending(pair, [i, j]));
             }
         }
-        while let Some((_, (number, [i, j]))) = queue.pop().filter(|top| top.0 >= self.goal()) {
-            let pair @ &Pair { classes: [a, b], .. } = &plan.pairs[number];
-            self.join(pair, [&lists[a].tiers[i], &lists[b].tiers[j]], job)?;
-            queue.extend(entry(number, [i, j + 1]));
+        while let Some(next) = queue.pop().filter(|next| next.bound >= self.goal()) {
+            let Pending { pair, tiers: [i, j], .. } = next;
+            let [a, b] = plan.pairs[pair].classes;
+            self.join(&plan.pairs[pair], [&lists[a].tiers[i], &lists[b].tiers[j]], job)?;
+            queue.extend(pending(pair, [i, j + 1]));
         }
         let top = |list: &Shortlist| list.tiers.first().map_or(list.ceiling, |tier| tier.score);
         let top = self.lists.iter().map(top).max().unwrap_or_default();

@@ -29,6 +29,8 @@ pub(super) fn suits(system: System<'_>) -> bool {
         && size_of_span(&orders) > MIN_SOLUTIONS
 }
 
+/// Decodes each of `candidates` on the sample, and keeps the result if it has fewer presses on the
+/// whole board.
 pub(super) fn improve(
     system: System<'_>,
     candidates: &mut [Particular],

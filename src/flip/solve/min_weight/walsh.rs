@@ -64,6 +64,7 @@ pub(super) fn highest_score(terms: &[Term]) -> i32 {
     terms.iter().map(|term| term.count.abs()).sum()
 }
 
+/// The score of a row of `code` with `weight` presses: unpressed buttons minus pressed ones.
 pub(super) const fn score_of(code: &Code, weight: u64) -> i32 {
     (code.length as i64 - 2 * weight as i64) as i32
 }
@@ -98,6 +99,7 @@ pub(super) fn terms<const CLASSES: usize>(
     Ok(terms)
 }
 
+/// The signatures of 256 buttons, from the same block of each generator: a bit matrix transpose.
 fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
     let mut signatures = [0; 256];
     for (generator, block) in blocks.enumerate() {
