@@ -5,12 +5,11 @@ use std::mem;
 
 use super::chase::{Chase, Equations};
 use super::howell::Howell;
-use super::ring::{BLOCK_BYTES, Block, Ring, Row, ZEROS, xor_block};
+use super::ring::{BLOCK_BYTES, Block, Row, ZEROS, xor_block};
 use crate::Stop;
 use crate::core::meter::Meter;
 
 pub(super) struct Batches<'a> {
-    ring: Ring,
     equations: Equations<'a>,
     chase: &'a Chase,
     /// The residual of each equation, as a block with a lane for each seed, all zero between
@@ -20,13 +19,12 @@ pub(super) struct Batches<'a> {
 
 impl<'a> Batches<'a> {
     pub(super) fn new(
-        ring: Ring,
         equations: Equations<'a>,
         chase: &'a Chase,
         meter: &mut Meter,
     ) -> Result<Self, Stop> {
         meter.charge(equations.len().saturating_mul(BLOCK_BYTES))?;
-        Ok(Self { ring, equations, chase, needs: vec![0; equations.len() * BLOCK_BYTES] })
+        Ok(Self { equations, chase, needs: vec![0; equations.len() * BLOCK_BYTES] })
     }
 
     /// Splits `seeds` into those whose effect on the check equations is linearly independent of the
@@ -37,10 +35,10 @@ impl<'a> Batches<'a> {
         meter: &mut Meter,
     ) -> Result<(Vec<u32>, Vec<u32>), Stop> {
         let checks = self.chase.checks.len();
-        let mut span = Howell::new(self.ring, checks);
+        let mut span = Howell::new(self.equations.ring, checks);
         let mut needed = vec![];
         let mut spares = vec![];
-        for batch in seeds.chunks(self.ring.lanes()) {
+        for batch in seeds.chunks(self.equations.ring.lanes()) {
             if span.is_everything() {
                 spares.extend(&seeds[needed.len() + spares.len()..]);
                 break;
@@ -62,7 +60,7 @@ impl<'a> Batches<'a> {
     /// check equations, followed by a unit vector that records the seed, with seeds in reverse
     /// order.
     pub(super) fn eliminate(&mut self, seeds: &[u32], meter: &mut Meter) -> Result<Howell, Stop> {
-        let ring = self.ring;
+        let ring = self.equations.ring;
         let checks = self.chase.checks.len();
         let columns = checks + seeds.len();
         meter.check_fits(seeds.len().saturating_mul(ring.blocks(columns) * BLOCK_BYTES))?;
@@ -84,7 +82,7 @@ impl<'a> Batches<'a> {
     /// Chases each seed of `batch` on its own. Returns a row of `columns` entries for each, which
     /// starts with the residuals that the seed leaves in the check equations.
     fn rows(&mut self, batch: &[u32], columns: usize, meter: &mut Meter) -> Result<Vec<Row>, Stop> {
-        let ring = self.ring;
+        let ring = self.equations.ring;
         let needs = self.needs.as_chunks_mut().0;
         let units = batch.iter().enumerate().map(|(lane, &seed)| {
             let mut unit = [ZEROS];
@@ -92,10 +90,10 @@ impl<'a> Batches<'a> {
             (seed, unit[0])
         });
         if ring.is_binary() {
-            self.chase.run(self.equations, needs, (units, xor_block), |_, _| {}, meter)?;
+            self.chase.run(self.equations, needs, units, xor_block, |_, _| {}, meter)?;
         } else {
             let subtract = |need: &mut Block, value: &Block| ring.subtract_bytes(need, value);
-            self.chase.run(self.equations, needs, (units, subtract), |_, _| {}, meter)?;
+            self.chase.run(self.equations, needs, units, subtract, |_, _| {}, meter)?;
         }
         let mut rows = vec![ring.zeros(columns); batch.len()];
         for (column, &check) in self.chase.checks.iter().enumerate() {

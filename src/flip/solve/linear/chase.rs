@@ -11,81 +11,88 @@ use std::mem;
 
 use bitvec::vec::BitVec;
 
+use super::ring::Ring;
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::flip::model::{Ruleset, Wiring};
 
-/// A ruleset viewed as a sparse linear system, with the modulus as the second field. A coefficient
-/// is the amount by which a button advances a light.
+/// A ruleset viewed as a sparse linear system over `ring`. A coefficient is the amount by which a
+/// button advances a light.
 ///
 /// Each button is an unknown, and each cell an equation. The row-column stencil would make the
 /// system dense, so it gets an auxiliary unknown and equation for every row and column: the line's
 /// unknown plus the line's presses is zero. A light's own press plus the unknowns of its two lines
 /// is then *minus* the light's change.
 #[derive(Clone, Copy)]
-pub(super) struct Equations<'a>(pub(super) &'a Ruleset, pub(super) u8);
+pub(super) struct Equations<'a> {
+    pub(super) rules: &'a Ruleset,
+    pub(super) ring: Ring,
+}
 
 impl Equations<'_> {
+    /// Whether the system has the auxiliary unknowns and equations of the row-column stencil.
     #[inline]
     pub(super) fn has_lines(self) -> bool {
-        matches!(self.0.wiring(), Wiring::RowColumn)
+        matches!(self.rules.wiring(), Wiring::RowColumn)
     }
 
     fn lines(self) -> usize {
-        if self.has_lines() { self.0.size().height() + self.0.size().width() } else { 0 }
+        if self.has_lines() { self.rules.size().height() + self.rules.size().width() } else { 0 }
     }
 
+    /// The number of equations.
     pub(super) fn len(self) -> usize {
-        self.0.size().area() + self.lines()
+        self.rules.size().area() + self.lines()
     }
 
     fn unknowns(self) -> usize {
-        self.0.button_size().area() + self.lines()
+        self.rules.button_size().area() + self.lines()
     }
 
     /// About how many equations contain one unknown: the cost of substituting its value.
     pub(super) fn steps_each(self) -> usize {
-        if self.has_lines() { 5 } else { self.0.widest_reach() }
+        if self.has_lines() { 5 } else { self.rules.widest_reach() }
     }
 
     /// The order in which unknowns are taken as seeds (free choices): across the board's short
     /// side, which needs fewest. The auxiliary unknowns of rows and columns come last, when their
     /// presses have forced them, so that every seed is a button.
     fn seed_order(self) -> impl Iterator<Item = usize> {
-        let size = self.0.button_size();
+        let size = self.rules.button_size();
         let (width, height) = (size.width(), size.height());
-        let is_wide = width > height && self.0.stencil().is_some();
+        let is_wide = width > height && self.rules.stencil().is_some();
         let buttons = (0..size.area()).map(move |place| {
             if is_wide { place % height * width + place / height } else { place }
         });
-        buttons.filter(move |&b| self.0.has_button(b)).chain(size.area()..self.unknowns())
+        buttons.filter(move |&b| self.rules.has_button(b)).chain(size.area()..self.unknowns())
     }
 
     /// Calls `visit` with each equation that contains `unknown`, and its coefficient there.
     #[inline]
     pub(super) fn holding(self, unknown: usize, mut visit: impl FnMut(usize, u8)) {
         if !self.has_lines() {
-            return self.0.reach(unknown, visit);
+            return self.rules.reach(unknown, visit);
         }
-        let size = self.0.size();
+        let size = self.rules.size();
         let mut visit = |equation| visit(equation, 1);
         let (rows, columns) = (size.area(), size.area() + size.height());
         visit(unknown);
-        let (first, stride, length) = if unknown < rows {
+        let line = if unknown < rows {
             let cell = size.cell_at(unknown);
             return [rows + cell.y(), columns + cell.x()].into_iter().for_each(visit);
         } else if unknown < columns {
-            ((unknown - rows) * size.width(), 1, size.width())
+            let y = unknown - rows;
+            (y * size.width()..(y + 1) * size.width()).step_by(1)
         } else {
-            (unknown - columns, size.width(), size.height())
+            (unknown - columns..size.area()).step_by(size.width())
         };
-        (first..).step_by(stride).take(length).filter(|&c| self.0.has_light(c)).for_each(visit);
+        line.filter(|&cell| self.rules.has_light(cell)).for_each(visit);
     }
 
     /// The modular inverse of the coefficient of `step.unknown` in `step.equation`, if it has one.
     #[inline]
     fn inverse(self, step: Step) -> Option<u8> {
-        if !self.0.has_steps() {
+        if !self.rules.has_steps() {
             return Some(1);
         }
         let mut coefficient = 0;
@@ -94,7 +101,7 @@ impl Equations<'_> {
                 coefficient = found;
             }
         });
-        (1..self.1).find(|inverse| inverse * coefficient % self.1 == 1)
+        (1..self.ring.modulus).find(|inverse| inverse * coefficient % self.ring.modulus == 1)
     }
 }
 
@@ -153,12 +160,13 @@ impl Chase {
         &self,
         equations: Equations<'_>,
         needs: &mut [T],
-        (seeds, subtract): (impl Iterator<Item = (u32, T)>, impl Fn(&mut T, &T)),
+        seeds: impl Iterator<Item = (u32, T)>,
+        subtract: impl Fn(&mut T, &T),
         mut found: impl FnMut(usize, T),
         meter: &mut Meter,
     ) -> Result<(), Stop> {
         let steps_each = equations.steps_each();
-        let has_steps = equations.0.has_steps();
+        let has_steps = equations.rules.has_steps();
         let mut settle = |unknown: u32, value: T, needs: &mut [T]| {
             if value == T::default() {
                 return;
@@ -184,7 +192,7 @@ impl Chase {
                 // Multiply the residual by `inverse` with subtraction alone: subtract it
                 // `modulus - inverse` times from zero.
                 let need = mem::take(&mut value);
-                (inverse..equations.1).for_each(|_| subtract(&mut value, &need));
+                (inverse..equations.ring.modulus).for_each(|_| subtract(&mut value, &need));
             }
             settle(step.unknown, value, needs);
         }
@@ -200,7 +208,7 @@ impl Chase {
         weights: &mut [u8],
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let modulus = u64::from(equations.1);
+        let modulus = u64::from(equations.ring.modulus);
         for &step in self.steps.iter().rev() {
             meter.poll(equations.steps_each())?;
             let mut sum = 0;
@@ -214,6 +222,7 @@ impl Chase {
     }
 }
 
+/// Finds the forced unknowns by peeling, as in the decoding of erasure codes.
 struct Planner<'a> {
     equations: Equations<'a>,
     /// For each equation, the number of its undetermined unknowns and the XOR of their indices.
@@ -268,7 +277,7 @@ impl<'a> Planner<'a> {
     }
 
     fn checks(self, meter: &mut Meter) -> Result<Vec<u32>, Stop> {
-        let rules = self.equations.0;
+        let rules = self.equations.rules;
         let mut checks = Vec::new();
         for equation in self.has_forced.iter_zeros() {
             meter.poll(1)?;

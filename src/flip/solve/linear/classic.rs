@@ -72,8 +72,10 @@ impl Classic {
         self.size.width().max(self.size.height()) as u64 / 2
     }
 
+    /// The presses that flip the lights in `gap`, or else the weights of a witness.
     pub(super) fn solve(&self, gap: &Grid, meter: &mut Meter) -> Result<Result<Grid, Grid>, Stop> {
-        let left = self.chase(&vec![0; self.words()], gap.bits(), |_, _| {}, meter)?;
+        let none = vec![0; self.words()];
+        let left = self.chase(&none, gap.bits(), self.size.height(), |_, _| {}, meter)?;
         Ok(match self.first_row(Poly::from_fibonacci(&left, meter)?, meter)? {
             Some(first) => Ok(self.presses(&self.row_of(&first, meter)?, gap.bits(), meter)?),
             None => Err(self.witness(&left, meter)?),
@@ -95,6 +97,7 @@ impl Classic {
         first.modulo(&self.quiet, meter).map(Some)
     }
 
+    /// The quiet pattern whose first row is `quiet` times the polynomial with coefficients `times`.
     pub(super) fn quiet(&self, times: &[u8], meter: &mut Meter) -> Result<Grid, Stop> {
         let first = Poly::from_coefficients(times).times(&self.quiet, meter)?;
         self.presses(&self.row_of(&first, meter)?, &[], meter)
@@ -113,13 +116,7 @@ impl Classic {
             }
             multiple = Poly::monomial(1).times(&multiple, meter)?;
         };
-        let mut first = Vec::new();
-        let keep_final = |y, row: &[u64]| {
-            if y + 1 == self.size.height() {
-                first = row[..self.words()].to_vec();
-            }
-        };
-        self.chase(&last, &[], keep_final, meter)?;
+        let first = self.chase(&last, &[], self.size.height() - 1, |_, _| {}, meter)?;
         self.presses(&first, &[], meter)
     }
 
@@ -137,17 +134,19 @@ impl Classic {
         let mut bits = Vec::with_capacity(self.size.area() / 64 + 2);
         bits.push(0);
         let store = |y, row: &[u64]| kernels::append(&mut bits, y * self.size.width(), row);
-        self.chase(first, lights, store, meter)?;
+        self.chase(first, lights, self.size.height(), store, meter)?;
         Ok(Grid::from_bits(self.size, bits))
     }
 
-    /// Chases `lights` down the board, starting with the presses in `first`, and returns the lights
-    /// left in the last row. `visit` gets each row's index and presses, followed by a zero word. An
-    /// empty `lights` slice stands for a board with all lights off.
+    /// Chases `lights` down `rows` rows of the board, starting with the presses in `first`. Returns
+    /// the lights left in the last of those rows, which are the presses of the next. `visit` gets
+    /// each row's index and presses, followed by a zero word. An empty `lights` slice stands for a
+    /// board with all lights off.
     fn chase(
         &self,
         first: &[u64],
         lights: &[u64],
+        rows: usize,
         mut visit: impl FnMut(usize, &[u64]),
         meter: &mut Meter,
     ) -> Result<Vec<u64>, Stop> {
@@ -155,7 +154,7 @@ impl Classic {
         let words = self.words();
         let (mut row, mut above) = ([&[0], first, &[0]].concat(), vec![0; words + 2]);
         let mut padded = vec![0; words + 1];
-        for y in 0..self.size.height() {
+        for y in 0..rows {
             meter.poll(words + 4)?;
             visit(y, &row[1..]);
             let mut own = lights.get(y * width / 64..).unwrap_or_default();

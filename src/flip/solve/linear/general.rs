@@ -31,11 +31,11 @@ pub(crate) struct General {
 impl General {
     pub(super) fn new(rules: &Ruleset, modulus: u8, meter: &mut Meter) -> Result<Self, Stop> {
         let ring = Ring { modulus };
-        let equations = Equations(rules, modulus);
+        let equations = Equations { rules, ring };
         meter.check_fits(equations.len().saturating_mul(BLOCK_BYTES + Chase::BYTES_PER_STEP))?;
         let (chase, seeds) = Chase::plan(equations, meter)?;
         meter.charge(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
-        let mut batches = Batches::new(ring, equations, &chase, meter)?;
+        let mut batches = Batches::new(equations, &chase, meter)?;
         let checks = chase.checks.len();
         // The matrix grows with the square of the number of seeds, but its rank is bounded by the
         // number of checks. So where seeds far outnumber checks, the dependent ones are set aside.
@@ -71,6 +71,7 @@ impl General {
         seeds.chain(&self.spares).map(|&seed| seed as usize)
     }
 
+    /// The presses that advance each light by its digit in `gap`, or else the weights of a witness.
     pub(super) fn solve(
         &self,
         rules: &Ruleset,
@@ -90,9 +91,11 @@ impl General {
                 self.ring.add(&mut row, pattern, times);
             }
         }
-        Ok(Ok(self.press(rules, Some(gap), (&row, &[]), meter)?.0))
+        Ok(Ok(self.press(rules, Some(gap), &row, &[], meter)?.0))
     }
 
+    /// The null vector that is the sum of `times[i]` times generator `i`. The generators are the
+    /// matrix rows at `quiet`, and then one for each spare seed.
     pub(super) fn quiet(
         &self,
         rules: &Ruleset,
@@ -111,7 +114,7 @@ impl General {
                 self.ring.add(&mut sum, row, times);
             }
         }
-        Ok(self.press(rules, None, (&sum, spare_times), meter)?.0)
+        Ok(self.press(rules, None, &sum, spare_times, meter)?.0)
     }
 
     /// A matrix row with the residuals of the check equations after chasing `gap`, when the spare
@@ -124,7 +127,7 @@ impl General {
         meter: &mut Meter,
     ) -> Result<Row, Stop> {
         let mut row = self.ring.zeros(self.columns());
-        let (_, needs) = self.press(rules, gap, (&row, spare_times), meter)?;
+        let (_, needs) = self.press(rules, gap, &row, spare_times, meter)?;
         for (column, &check) in self.chase.checks.iter().enumerate() {
             self.ring.set(&mut row, column, needs[check as usize]);
         }
@@ -138,11 +141,12 @@ impl General {
         &self,
         rules: &Ruleset,
         gap: Option<&Grid>,
-        (row, spare_times): (&[Block], &[u8]),
+        row: &[Block],
+        spare_times: &[u8],
         meter: &mut Meter,
     ) -> Result<(Grid, Vec<u8>), Stop> {
         let ring = self.ring;
-        let equations = Equations(rules, self.ring.modulus);
+        let equations = Equations { rules, ring: self.ring };
         meter.check_fits(equations.len().saturating_mul(2))?;
         let mut needs = vec![0; equations.len().next_multiple_of(64)];
         if let Some(gap) = gap {
@@ -167,12 +171,12 @@ impl General {
                 presses.put(unknown, value);
             }
         };
-        self.chase.run(equations, &mut needs, (chosen, subtract), found, meter)?;
+        self.chase.run(equations, &mut needs, chosen, subtract, found, meter)?;
         Ok((presses, needs))
     }
 
     fn witness(&self, rules: &Ruleset, column: usize, meter: &mut Meter) -> Result<Grid, Stop> {
-        let equations = Equations(rules, self.ring.modulus);
+        let equations = Equations { rules, ring: self.ring };
         let mut weights = vec![0; equations.len()];
         for (column, weight) in self.matrix.refute(column, meter)? {
             weights[self.chase.checks[column] as usize] = weight;

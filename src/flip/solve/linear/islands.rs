@@ -41,6 +41,7 @@ struct Header {
 /// own `rules` to those of the whole board.
 #[derive(Clone, Copy)]
 pub(crate) struct Island<'a> {
+    /// The number of the island's shape. Shapes are numbered in the order of their first islands.
     pub(crate) shape: usize,
     pub(crate) rules: &'a Ruleset,
     pub(crate) buttons: &'a [u32],
@@ -92,7 +93,7 @@ impl Islands {
         let mut places = vec![0; rules.size().area()];
         let mut shapes_by_hash = HashMap::default();
         for root in rules.buttons().filter(|&button| graph.sizes[button] != 0) {
-            let (buttons, lights) = islands.add_members(&graph, root, meter)?;
+            let (buttons, lights) = islands.add_members(rules, &graph, root, meter)?;
             let wiring = local_wiring(rules, buttons, lights, &mut places, meter)?;
             let (buttons, lights) = (buttons.len() as u32, lights.len() as u32);
             let shape =
@@ -119,22 +120,23 @@ impl Islands {
     /// two slices.
     fn add_members(
         &mut self,
-        graph: &Graph<'_>,
+        rules: &Ruleset,
+        graph: &Graph,
         root: usize,
         meter: &mut Meter,
     ) -> Result<(&[u32], &[u32]), Stop> {
         let start = self.members.len();
-        let first_light = graph.rules.button_size().area();
+        let first_light = rules.button_size().area();
         for node in graph.nodes_of(root) {
             meter.poll(4)?;
             meter.reserve(&mut self.members, 1)?;
             self.members.push(node.checked_sub(first_light).unwrap_or(node) as u32);
         }
         let (buttons, lights) = self.members[start..].split_at_mut(graph.sizes[root] as usize);
-        if graph.rules.stencil().is_some() && is_wide(graph.rules, buttons, meter)? {
+        if rules.stencil().is_some() && is_wide(rules, buttons, meter)? {
             // Sort a wide island by column. Light chasing picks its free variables in this order,
             // and needs fewest when it starts across the short side.
-            let width = graph.rules.size().width() as u32;
+            let width = rules.size().width() as u32;
             buttons.sort_by_key(|cell| cell % width);
             meter.check()?;
             lights.sort_by_key(|cell| cell % width);
@@ -215,8 +217,7 @@ fn local_wiring(
 
 /// The connected components of the bipartite graph whose nodes are the buttons and then the lights.
 /// The root of a component is its first button.
-struct Graph<'a> {
-    rules: &'a Ruleset,
+struct Graph {
     /// A linked list through each component: the node after each node, or 0 after the last.
     next: Vec<u32>,
     /// For each root, the number of buttons in its component. Zero for other buttons.
@@ -226,8 +227,8 @@ struct Graph<'a> {
     wires: usize,
 }
 
-impl<'a> Graph<'a> {
-    fn new(rules: &'a Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
+impl Graph {
+    fn new(rules: &Ruleset, meter: &mut Meter) -> Result<Self, Stop> {
         let first_light = rules.button_size().area();
         let cells = rules.size().area();
         meter.charge((first_light + cells).saturating_mul(3 * size_of::<u32>()))?;
@@ -245,40 +246,32 @@ impl<'a> Graph<'a> {
             meter.poll(4 * (1 + wires - before))?;
         }
 
-        let next = vec![0; first_light + cells];
-        let mut graph = Self { rules, next, sizes: vec![0; first_light], largest: 0, wires };
-        let Some(first_button) = rules.buttons().next() else { return Ok(graph) };
+        let mut next = vec![0; first_light + cells];
+        let mut sizes = vec![0; first_light];
+        let mut largest = 0;
+        let first_button = rules.buttons().next().unwrap_or(0);
+        // Each node is linked in right after its root, so descending order makes the lists ascend.
         for node in (0..first_light + cells).rev() {
             meter.poll(4)?;
-            let is_button = node < first_light;
-            let exists = if is_button {
-                rules.has_button(node)
-            } else {
-                rules.has_light(node - first_light)
-            };
-            if exists {
-                // A light that no button reaches joins the first component, whose linear system
-                // then has no solution if that light has to change.
-                let root = Some(sets.root(node)).filter(|&root| root < first_light);
-                graph.insert(node, root.unwrap_or(first_button), is_button);
+            let light = node.checked_sub(first_light);
+            if !light.map_or_else(|| rules.has_button(node), |light| rules.has_light(light)) {
+                continue;
             }
+            // A light that no button reaches joins the first component, whose linear system then
+            // has no solution if that light has to change.
+            let root = Some(sets.root(node)).filter(|&root| root < first_light);
+            let root = root.unwrap_or(first_button);
+            if node != root {
+                (next[node], next[root]) = (next[root], node as u32);
+            }
+            sizes[root] += u32::from(light.is_none());
+            largest = largest.max(sizes[root].into());
         }
-        Ok(graph)
-    }
-
-    /// Links `node` into its component's list, right after `root`. Nodes are inserted in descending
-    /// order, so each list ends up ascending.
-    fn insert(&mut self, node: usize, root: usize, is_button: bool) {
-        if node != root {
-            (self.next[node], self.next[root]) = (self.next[root], node as u32);
-        }
-        self.sizes[root] += u32::from(is_button);
-        self.largest = self.largest.max(self.sizes[root].into());
+        Ok(Self { next, sizes, largest, wires })
     }
 
     fn nodes_of(&self, root: usize) -> impl Iterator<Item = usize> {
-        iter::successors(Some(root), |&node| {
-            Some(self.next[node] as usize).filter(|&next| next != 0)
-        })
+        let after = |&node: &usize| Some(self.next[node] as usize).filter(|&next| next != 0);
+        iter::successors(Some(root), after)
     }
 }

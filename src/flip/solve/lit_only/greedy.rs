@@ -60,6 +60,8 @@ impl<'a> Greedy<'a> {
         Ok((self.position.debt == 0).then_some(self.path))
     }
 
+    /// A random walk, which presses a lit cell that is owed if there is one, and else a detour.
+    /// Returns the presses, or `None` if it gets stuck or reaches its cap on length.
     pub(super) fn at_random(
         mut self,
         random: &mut Random,
