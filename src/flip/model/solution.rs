@@ -26,12 +26,14 @@ use crate::Cell;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "serde", serde(try_from = "stored::Solution", into = "stored::Solution"))]
+#[cfg_attr(feature = "serde", serde(try_from = "stored::Solution"))]
 pub struct Solution {
     grid: Grid,
+    #[cfg_attr(feature = "serde", serde(skip))]
     presses: u64,
     /// The presses in order. It is stored only under lit-only rules, where the order matters.
     order: Option<Box<[Cell]>>,
+    #[cfg_attr(feature = "serde", serde(rename = "optimal"))]
     is_optimal: bool,
 }
 
@@ -90,6 +92,7 @@ impl Solution {
     }
 }
 
+/// Adds one to the digit of each of `buttons` in `grid`, saturating at 9.
 fn tally(mut grid: Grid, buttons: impl Iterator<Item = usize>) -> Grid {
     for button in buttons {
         grid.put(button, (grid.at(button) + 1).min(MAX_COLOURS - 1));
@@ -101,17 +104,12 @@ fn tally(mut grid: Grid, buttons: impl Iterator<Item = usize>) -> Grid {
 mod stored {
     use super::{Cell, Grid, tally};
 
-    #[derive(serde::Serialize, serde::Deserialize)]
+    /// A solution as it is read, before its presses are counted and its order is checked.
+    #[derive(serde::Deserialize)]
     pub(crate) struct Solution {
         grid: Grid,
         order: Option<Box<[Cell]>>,
         optimal: bool,
-    }
-
-    impl From<super::Solution> for Solution {
-        fn from(solution: super::Solution) -> Self {
-            Self { grid: solution.grid, order: solution.order, optimal: solution.is_optimal }
-        }
     }
 
     impl TryFrom<Solution> for super::Solution {

@@ -76,7 +76,7 @@ names!(Method: Auto = "auto", Bfs = "bfs");
 /// assert_eq!(solver.nullity(board.rules()), Ok(2));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Solver {
     method: Method,
@@ -331,12 +331,6 @@ impl Solver {
                 Ok(min_weight::search(system, free, seed, job))
             }
         }
-    }
-}
-
-impl Default for Solver {
-    fn default() -> Self {
-        Self::new()
     }
 }
 

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::{Result, bail};
-use gridplay::flip::{self, Board, Grid, Impossible, Ruleset, RulesetBuilder, Solution, Solver};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gridplay::flip::{Board, Grid, Impossible, Method, Ruleset, RulesetBuilder, Solution, Solver};
 use gridplay::{Cell, Count, Outcome, Stop};
 use serde::{Serialize, Serializer};
 
@@ -16,6 +17,7 @@ use crate::progress::Progress;
 
 /// The default time limit of the search for the fewest presses, as the help of `--any` states it.
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
+const METHODS: [&str; 2] = ["auto", "bfs"];
 
 #[derive(Debug, clap::Args)]
 pub struct Solve {
@@ -24,8 +26,10 @@ pub struct Solve {
     /// Take any solution, instead of seeking the fewest presses for up to 10 seconds
     #[arg(long)]
     any: bool,
-    /// How to solve
-    #[arg(long, value_enum, ignore_case = true, default_value_t = Method::Auto)]
+    /// How to solve: auto is linear algebra, at any size, and for lit-only rules a search guided by
+    /// it; bfs is breadth-first search, for small boards
+    #[arg(long, ignore_case = true, default_value_t)]
+    #[arg(value_parser = PossibleValuesParser::new(METHODS).try_map(|name| name.parse::<Method>()))]
     method: Method,
     /// Also give the nullity and, unless the rules are lit-only, the number of solutions
     #[arg(long)]
@@ -43,24 +47,12 @@ pub struct Solve {
     rules: Rules,
 }
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
-enum Method {
-    /// Linear algebra, at any size; for lit-only rules, a search guided by it
-    Auto,
-    /// Breadth-first search, for small boards
-    Bfs,
-}
-
 impl Solve {
     pub fn run(self) -> Result<()> {
         let text = self.input.read()?;
-        let method = match self.method {
-            Method::Auto => flip::Method::Auto,
-            Method::Bfs => flip::Method::Bfs,
-        };
         let limits = self.limits.of_case((!self.any).then_some(DEFAULT_TIME));
         let solver =
-            Solver::new().method(method).any(self.any).seed(self.workers.seed).limits(limits);
+            Solver::new().method(self.method).any(self.any).seed(self.workers.seed).limits(limits);
         let builder = self.rules.builder();
         let mut count_stop = None;
         let mut report = |board: Board| {
@@ -131,15 +123,11 @@ struct Report {
 
 impl Report {
     fn solution(&self) -> Option<&Solution> {
-        match &self.outcome {
-            Outcome::Solved(solution) => Some(solution),
-            Outcome::Stopped { best, .. } => best.as_ref(),
-            Outcome::Unsolvable(_) => None,
-        }
+        self.outcome.as_ref().best()
     }
 
     fn impossible(&self) -> Option<&Impossible> {
-        if let Outcome::Unsolvable(why) = &self.outcome { Some(why) } else { None }
+        self.outcome.as_ref().unsolvable()
     }
 
     /// The solution's presses in sequence, under lit-only rules. `None` if order does not matter.
