@@ -1,10 +1,11 @@
-//! What every search of one solver call shares: the meter, the best press count so far, and the
-//! user's progress callback.
+//! What every search of one solver call shares: the meter, the random numbers, the best press count
+//! so far, and the user's progress callback.
 
 use std::mem;
 
 use crate::Limits;
 use crate::core::meter::Meter;
+use crate::core::random::Random;
 
 /// The search nodes between two periodic progress reports, which take about 10 ms.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
@@ -24,6 +25,8 @@ pub struct Progress {
 /// `meter`.
 pub(crate) struct Job<'a> {
     pub(crate) meter: Meter,
+    /// The random choices of the search. A solver seeds this anew for each board.
+    pub(crate) random: Random,
     /// The press count of the best solution so far, or `u64::MAX` if there is none: the upper bound
     /// for branch and bound.
     pub(crate) fewest: u64,
@@ -37,6 +40,7 @@ impl<'a> Job<'a> {
     pub(crate) fn start(limits: &Limits, report: impl FnMut(&Progress) + 'a) -> Self {
         Self {
             meter: Meter::start(limits),
+            random: Random::new(0),
             fewest: u64::MAX,
             is_nested: false,
             last_report: Progress { presses: None, nodes: 0 },
@@ -87,11 +91,14 @@ impl<'a> Job<'a> {
     }
 
     /// As [`scoped`](Self::scoped), for a `search` of a subproblem. It starts with no best
-    /// solution, and its solutions are not reported, but its heartbeats are.
+    /// solution, and its solutions are not reported, but its heartbeats are. `random` is restored
+    /// afterwards.
     pub(crate) fn nested<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
+        let random = self.random.clone();
         let fewest = mem::replace(&mut self.fewest, u64::MAX);
         let is_nested = mem::replace(&mut self.is_nested, true);
         let result = self.scoped(search);
+        self.random = random;
         self.fewest = fewest;
         self.is_nested = is_nested;
         result

@@ -7,6 +7,7 @@ use super::solutions::Solutions;
 use super::{bfs, linear, lit_only, min_weight};
 use crate::core::meter::Meter;
 use crate::core::names::names;
+use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Impossible, OrderMatters, Ruleset, Solution};
 use crate::{Cell, Count, Limits, Never, Outcome, Stop};
 
@@ -318,18 +319,16 @@ impl Solver {
                 None => Outcome::Unsolvable(Impossible::Exhausted),
             });
         }
+        job.random = Random::new(self.seed);
         let system = linear::system(board.rules(), &mut job.meter)?;
         match linear::particular(system, board.lights(), &mut job.meter)? {
             // A board that is unsolvable when any cell may be pressed is also unsolvable under
             // lit-only rules, so the witness holds for both.
             Err(witness) => Ok(Outcome::Unsolvable(Impossible::Witness(witness))),
             Ok(free) if board.rules().is_lit_only() => {
-                lit_only::search(system, board, free, self.any, self.seed, job)
+                lit_only::search(system, board, free, self.any, job)
             }
-            Ok(free) => {
-                let seed = (!self.any).then_some(self.seed);
-                Ok(min_weight::search(system, free, seed, job))
-            }
+            Ok(free) => Ok(min_weight::search(system, free, self.any, job)),
         }
     }
 }

@@ -11,7 +11,6 @@ use super::bit_set::BitSet;
 use super::position::Position;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::core::random::Random;
 use crate::flip::model::Grid;
 use crate::flip::solve::job::Job;
 
@@ -62,21 +61,17 @@ impl<'a> Greedy<'a> {
 
     /// A random walk, which presses a lit cell that is owed if there is one, and else a detour.
     /// Returns the presses, or `None` if it gets stuck or reaches its cap on length.
-    pub(super) fn at_random(
-        mut self,
-        random: &mut Random,
-        job: &mut Job<'_>,
-    ) -> Result<Option<Vec<usize>>, Stop> {
+    pub(super) fn at_random(mut self, job: &mut Job<'_>) -> Result<Option<Vec<usize>>, Stop> {
         let cells = self.position.lights.size().area();
         let most = cells
             .saturating_mul(MAX_WALK_PRESSES_PER_CELL * usize::from(self.position.rules.colours()));
         while self.position.debt != 0 && self.path.len() < most {
             job.meter.spend(self.nodes_each())?;
             job.heartbeat();
-            let start = random.below(cells);
+            let start = job.random.below(cells);
             let mut next = self.ready.next_around(start);
             if next.is_none() {
-                next = self.nearest_detour(start, random, &mut job.meter)?;
+                next = self.nearest_detour(start, job)?;
             }
             if next.is_none() {
                 next = self.useful_detour(start, &mut job.meter)?;
@@ -90,12 +85,7 @@ impl<'a> Greedy<'a> {
     /// A lit cell near the first owed (still to be pressed) cell at or after `start`. It is found
     /// by a short randomised breadth-first search, in which cells that change each other are
     /// adjacent.
-    fn nearest_detour(
-        &self,
-        start: usize,
-        random: &mut Random,
-        meter: &mut Meter,
-    ) -> Result<Option<usize>, Stop> {
+    fn nearest_detour(&self, start: usize, job: &mut Job<'_>) -> Result<Option<usize>, Stop> {
         let rules = self.position.rules;
         let mut queue = Vec::from_iter(self.owed.next_around(start));
         for place in 0..MAX_NEARBY_CELLS {
@@ -103,8 +93,8 @@ impl<'a> Greedy<'a> {
             let mut fresh = Vec::new();
             rules.reach(cell, |light, _| fresh.push(light));
             while !fresh.is_empty() {
-                meter.spend(self.nodes_each() / 4)?;
-                let next = fresh.swap_remove(random.below(fresh.len()));
+                job.meter.spend(self.nodes_each() / 4)?;
+                let next = fresh.swap_remove(job.random.below(fresh.len()));
                 let mut is_mutual = false;
                 rules.reach(next, |light, _| is_mutual |= light == cell);
                 if is_mutual && self.position.lights.at(next) != 0 {

@@ -6,7 +6,6 @@ use super::ida_star::IdaStar;
 use super::position::Position;
 use super::roots::Roots;
 use crate::core::meter::Meter;
-use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Grid, Impossible, Solution};
 use crate::flip::solve::bfs;
 use crate::flip::solve::job::Job;
@@ -119,13 +118,13 @@ impl<'a> Part<'a> {
     }
 
     /// Finds some solution and returns `true`, or proves that there is none and returns `false`.
-    fn find_any(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<bool, Stop> {
+    fn find_any(&mut self, job: &mut Job<'_>) -> Result<bool, Stop> {
         if self.construct(&mut job.meter)? || self.starts.is_empty() {
             return Ok(self.best.is_some());
         }
         for attempt in 0..RANDOM_WALKS * self.starts.len() {
             let owed = self.starts[attempt % self.starts.len()].grid.clone();
-            self.walk_from(&owed, random, job)?;
+            self.walk_from(&owed, job)?;
             if self.best.is_some() {
                 return Ok(true);
             }
@@ -136,17 +135,17 @@ impl<'a> Part<'a> {
         });
         if short_bfs.is_err() {
             job.meter.check()?;
-            self.find_shortest(random, job)?;
+            self.find_shortest(job)?;
         }
         Ok(self.best.is_some())
     }
 
     /// Improves `best` to a shortest solution. If a limit stops the search, `best` keeps any gain.
-    fn find_shortest(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<(), Stop> {
+    fn find_shortest(&mut self, job: &mut Job<'_>) -> Result<(), Stop> {
         if self.is_optimal {
             return Ok(());
         }
-        match job.scoped(|job| self.deepen(random, job)) {
+        match job.scoped(|job| self.deepen(job)) {
             Ok(others) if self.best.is_some() && self.presses() <= others => {
                 self.is_optimal = true;
                 Ok(())
@@ -159,12 +158,12 @@ impl<'a> Part<'a> {
 
     /// Runs random walks and IDA* from the short solutions of the order-free game. Returns a lower
     /// bound on the presses of the order-free solutions that were not searched.
-    fn deepen(&mut self, random: &mut Random, job: &mut Job<'_>) -> Result<u64, Stop> {
-        let roots = Roots::below(self.presses(), self.system, &self.starts, random, job)?;
+    fn deepen(&mut self, job: &mut Job<'_>) -> Result<u64, Stop> {
+        let roots = Roots::below(self.presses(), self.system, &self.starts, job)?;
         let Some(lightest) = roots.list.first() else { return Ok(roots.others) };
         for _ in 0..RANDOM_WALKS {
             if self.presses() > lightest.owed.total() {
-                self.walk_from(&lightest.owed, random, job)?;
+                self.walk_from(&lightest.owed, job)?;
             }
         }
         if self.presses() > lightest.owed.total() {
@@ -184,15 +183,10 @@ impl<'a> Part<'a> {
         }
     }
 
-    fn walk_from(
-        &mut self,
-        owed: &Grid,
-        random: &mut Random,
-        job: &mut Job<'_>,
-    ) -> Result<(), Stop> {
+    fn walk_from(&mut self, owed: &Grid, job: &mut Job<'_>) -> Result<(), Stop> {
         let none = Grid::zeros(owed.size());
         let greedy = Greedy::new(self.position(owed), &none);
-        let path = job.scoped(|job| greedy.at_random(random, job))?;
+        let path = job.scoped(|job| greedy.at_random(job))?;
         self.offer(path);
         Ok(())
     }
@@ -233,13 +227,11 @@ pub(crate) fn search(
     board: &Board,
     free: Vec<Particular>,
     any: bool,
-    seed: u64,
     job: &mut Job<'_>,
 ) -> Result<Outcome<Solution, Impossible>, Stop> {
     let mut parts = Part::all(system, board, free, &mut job.meter)?;
-    let random = &mut Random::new(seed);
     for part in &mut parts {
-        if !part.find_any(random, job)? {
+        if !part.find_any(job)? {
             return Ok(Outcome::Unsolvable(Impossible::Exhausted));
         }
     }
@@ -247,7 +239,7 @@ pub(crate) fn search(
 
     let shortened = parts.iter_mut().filter(|_| !any).try_for_each(|part| {
         let others = job.fewest - part.presses();
-        let ending = part.find_shortest(random, job);
+        let ending = part.find_shortest(job);
         job.found(others + part.presses());
         ending
     });

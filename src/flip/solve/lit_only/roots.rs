@@ -33,15 +33,16 @@ impl Roots {
         upper_bound: u64,
         system: System<'_>,
         starts: &[Particular],
-        random: &mut Random,
         job: &mut Job<'_>,
     ) -> Result<Self, Stop> {
         if min_weight::size_of_span(&system.orders()) <= MAX_COSET {
             return Self::all(upper_bound, system, starts, &mut job.meter);
         }
-        let seed = Some(random.next_u64());
-        let decode = |job: &mut Job<'_>| min_weight::search(system, starts.to_vec(), seed, job);
-        let lightest: Outcome<_, Never> = job.nested(decode);
+        let seed = job.random.next_u64();
+        let lightest = job.nested(|job| {
+            job.random = Random::new(seed);
+            min_weight::search::<Never>(system, starts.to_vec(), false, job)
+        });
         let lightest = match lightest {
             Outcome::Solved(lightest) => lightest,
             Outcome::Stopped { reason, .. } => return Err(reason),

@@ -6,7 +6,6 @@ use super::parity_classes::ParityClasses;
 use super::{information_sets, walsh};
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::core::random::Random;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{GrayCode, Row};
 
@@ -51,13 +50,12 @@ pub(super) fn exceeds(
 pub(super) fn settle(
     component: &Component,
     best: &mut Best<'_>,
-    random: &mut Random,
     job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let code = &component.code;
     let classes = parity_classes(component, &best.row, &mut job.meter)?;
     let nodes = classes.as_ref().map_or(plain_nodes(code), ParityClasses::nodes);
-    if information_sets::prove(best, nodes / 8, random, job)? {
+    if information_sets::prove(best, nodes / 8, job)? {
         return Ok(());
     }
     match classes.map(|classes| classes.search(best, job)) {

@@ -8,7 +8,6 @@ use super::code::{Best, Code};
 use super::components::Component;
 use crate::Stop;
 use crate::core::meter::Meter;
-use crate::core::random::Random;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Ring, Row, clear_column};
 
@@ -20,17 +19,13 @@ const NODES_IN_A_QUICK_SEARCH: u64 = 1 << 27;
 
 /// Tries to improve `best` by local search and a few iterations of Prange's information set
 /// decoding. This is a heuristic, which gives no lower bound.
-pub(super) fn quick_search(
-    best: &mut Best<'_>,
-    random: &mut Random,
-    job: &mut Job<'_>,
-) -> Result<(), Stop> {
+pub(super) fn quick_search(best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop> {
     let code = best.code;
     local_search(code.generators.iter(), best.row.clone(), best, job)?;
     let row_sums = (code.generators.len() as u64).pow(2).max(1);
     let sets = NODES_IN_A_QUICK_SEARCH / row_sums / code.nodes_each();
     let sets = sets.clamp(1, SETS_IN_A_QUICK_SEARCH);
-    job.scoped(|job| round(best, 0, sets, random, job)).map(drop)
+    job.scoped(|job| round(best, 0, sets, job)).map(drop)
 }
 
 /// A heuristic decoder's estimate of the shortest solution. It need not solve the board.
@@ -78,12 +73,7 @@ pub(super) fn nearest(
 
 /// Runs Brouwer-Zimmermann rounds of rising level, while a round's estimated cost is at most
 /// `budget` nodes. Returns `true` if it proved that no row is below `best.upper_bound()`.
-pub(super) fn prove(
-    best: &mut Best<'_>,
-    budget: u64,
-    random: &mut Random,
-    job: &mut Job<'_>,
-) -> Result<bool, Stop> {
+pub(super) fn prove(best: &mut Best<'_>, budget: u64, job: &mut Job<'_>) -> Result<bool, Stop> {
     let code = best.code;
     let rank = code.generators.len() as u64;
     // An upper bound on the rows with at most `level` presses on one information set: the binomial
@@ -95,7 +85,7 @@ pub(super) fn prove(
         if rows.saturating_mul(code.nodes_each()) > budget {
             break;
         }
-        if job.scoped(|job| round(best, level, u64::MAX, random, job))? {
+        if job.scoped(|job| round(best, level, u64::MAX, job))? {
             return Ok(true);
         }
         visits = visits.saturating_mul(rank + level + 1) / (level + 1);
@@ -105,27 +95,23 @@ pub(super) fn prove(
 
 /// Draws up to `most_sets` disjoint information sets, and visits the rows with at most `level`
 /// presses on each. Returns `true` if the resulting lower bound reaches `best.upper_bound()`.
-fn round(
-    best: &mut Best<'_>,
-    level: u64,
-    most_sets: u64,
-    random: &mut Random,
-    job: &mut Job<'_>,
-) -> Result<bool, Stop> {
+fn round(best: &mut Best<'_>, level: u64, most_sets: u64, job: &mut Job<'_>) -> Result<bool, Stop> {
     let code = best.code;
     let rows = prime_factors(&code.orders) + level as usize + 2;
     job.meter.charge(rows.saturating_mul(code.row_bytes()))?;
     job.meter.charge(code.length.saturating_mul(size_of::<u32>()))?;
     let columns = (0..code.length as u32).map(|column| job.meter.poll(1).map(|()| column));
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
-    let mut next_column =
-        || (!columns.is_empty()).then(|| columns.swap_remove(random.below(columns.len())) as usize);
     for done in 0..most_sets {
         // The Brouwer-Zimmermann bound: every row not yet visited has at least this weight.
         if done * (level + 1) >= best.upper_bound() {
             return Ok(true);
         }
-        let set = InformationSet::draw(code, &mut next_column, &mut job.meter)?;
+        let next_column = || {
+            let place = (!columns.is_empty()).then(|| job.random.below(columns.len()))?;
+            Some(columns.swap_remove(place) as usize)
+        };
+        let set = InformationSet::draw(code, next_column, &mut job.meter)?;
         let Some(set) = set else { break };
         let mut spare = vec![best.row.clone(); level as usize + 1];
         set.visit(&mut spare, 0, level, best, job)?;

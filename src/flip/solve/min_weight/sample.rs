@@ -7,7 +7,6 @@
 use super::code::{Best, Code, size_of_span};
 use super::information_sets;
 use crate::Stop;
-use crate::core::random::Random;
 use crate::flip::model::Grid;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{BLOCK_BYTES, Particular, Row, System};
@@ -34,7 +33,6 @@ pub(super) fn suits(system: System<'_>) -> bool {
 pub(super) fn improve(
     system: System<'_>,
     candidates: &mut [Particular],
-    random: &mut Random,
     job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     let ring = system.ring();
@@ -42,7 +40,7 @@ pub(super) fn improve(
     let rank = orders.len();
     let area = system.rules.button_size().area();
     let length = (SAMPLES_PER_GENERATOR * rank).next_multiple_of(4096);
-    let mut buttons: Vec<_> = (0..length).map(|_| random.below(area)).collect();
+    let mut buttons: Vec<_> = (0..length).map(|_| job.random.below(area)).collect();
     buttons.sort_unstable();
     let sample = |grid: &Grid| -> Row {
         [ring.row_from(buttons.iter().map(|&button| grid.at(button))), ring.zeros(rank)].concat()
@@ -59,8 +57,8 @@ pub(super) fn improve(
     }
     for candidate in candidates {
         let mut best = Best::new(&code, sample(&candidate.grid), job.fewest);
-        information_sets::quick_search(&mut best, random, job)?;
-        information_sets::prove(&mut best, NODES_PER_CANDIDATE, random, job)?;
+        information_sets::quick_search(&mut best, job)?;
+        information_sets::prove(&mut best, NODES_PER_CANDIDATE, job)?;
         let times: Vec<_> = (0..rank).map(|index| ring.get(&best.row, length + index)).collect();
         let mut grid = system.quiet(&times, &mut job.meter)?;
         grid.add(&candidate.grid, 1, ring.modulus);

@@ -5,7 +5,6 @@ use super::code::Best;
 use super::components::{self, Component};
 use super::information_sets::Guess;
 use super::{exhaustive, information_sets, majority, propagation, sample};
-use crate::core::random::Random;
 use crate::flip::model::{Solution, Stencil};
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Particular, System};
@@ -25,11 +24,11 @@ const MAX_BUTTONS_TO_GUESS: usize = 1 << 19;
 const ROUNDS: [u32; 2] = [4, 64];
 
 /// Finds the solution with the fewest presses in the cosets of `candidates`, which must not be
-/// empty. If `seed` is `None` there is no search, and the shortest candidate is returned.
+/// empty. With `any` there is no search, and the shortest candidate is returned.
 pub(crate) fn search<R>(
     system: System<'_>,
     mut candidates: Vec<Particular>,
-    seed: Option<u64>,
+    any: bool,
     job: &mut Job<'_>,
 ) -> Outcome<Solution, R> {
     candidates.sort_by_key(|candidate| candidate.presses);
@@ -37,9 +36,8 @@ pub(crate) fn search<R>(
 
     let is_settled =
         system.orders().is_empty() || !candidates.iter().any(|c| is_open(system, c, job));
-    let searched = seed.filter(|_| !is_settled).map(|seed| {
-        job.scoped(|job| improve(system, &mut candidates, &mut Random::new(seed), job))
-    });
+    let searched =
+        (!any && !is_settled).then(|| job.scoped(|job| improve(system, &mut candidates, job)));
     candidates.sort_by_key(|candidate| candidate.presses);
     let best = candidates.swap_remove(0);
     let best = Solution::counted(best.grid, best.presses, is_settled || searched == Some(Ok(())));
@@ -60,11 +58,10 @@ fn is_open(system: System<'_>, candidate: &Particular, job: &Job<'_>) -> bool {
 fn improve(
     system: System<'_>,
     candidates: &mut [Particular],
-    random: &mut Random,
     job: &mut Job<'_>,
 ) -> Result<(), Stop> {
     if sample::suits(system) {
-        job.scoped(|job| sample::improve(system, candidates, random, job))?;
+        job.scoped(|job| sample::improve(system, candidates, job))?;
         if !candidates.iter().any(|candidate| is_open(system, candidate, job)) {
             return Ok(());
         }
@@ -75,9 +72,7 @@ fn improve(
     let long: Vec<_> = components.iter().filter(|c| exhaustive::is_long(&c.code)).collect();
     for candidate in candidates.iter_mut() {
         for component in &long {
-            refine(system, candidate, component, 0, job, |best, job| {
-                information_sets::quick_search(best, random, job)
-            })?;
+            refine(system, candidate, component, 0, job, information_sets::quick_search)?;
         }
     }
     match guess_all(system, candidates, &long, job) {
@@ -94,7 +89,7 @@ fn improve(
         }
         for component in &components {
             settled += refine(system, candidate, component, settled, job, |best, job| {
-                job.scoped(|job| exhaustive::settle(component, best, random, job))
+                job.scoped(|job| exhaustive::settle(component, best, job))
             })?;
         }
     }

@@ -116,8 +116,8 @@ fn information_sets() {
         (lines.colours(9), 2),
     ] {
         check(builder, side, |_, best, job| {
-            let random = &mut Random::new(7);
-            assert!(information_sets::prove(best, u64::MAX, random, job).unwrap());
+            job.random = Random::new(7);
+            assert!(information_sets::prove(best, u64::MAX, job).unwrap());
         });
     }
 }
