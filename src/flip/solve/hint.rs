@@ -9,19 +9,18 @@
 //! lookahead, which follows such presses within the limits, reaches a lower potential than at the
 //! start. Later hints need less lookahead, so they follow the same path and the potential falls.
 
-use super::job::Job;
+use super::job::{Job, Progress};
+use super::solver::{Method, Solver};
 use super::{linear, lit_only};
 use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Impossible, Solution};
-use crate::{Cell, Limits, Outcome, Stop};
+use crate::{Cell, Outcome, Stop};
 
 /// The most lookahead searches among which one hint divides its node and time limits. A round cap,
 /// which keeps each search's share from becoming tiny.
 const MAX_SHARES: u64 = 64;
 
-pub(super) type Hint = Outcome<Option<Cell>, Impossible>;
-/// A callback that searches for the solution of a board with the fewest presses.
-pub(super) type Search<'a> = &'a dyn Fn(&Board, &mut Job<'_>) -> Outcome<Solution, Impossible>;
+type Hint = Outcome<Option<Cell>, Impossible>;
 
 /// The length and the first press of the solution that is built for a board without search.
 #[derive(Clone, Copy)]
@@ -61,22 +60,51 @@ impl Construction {
     }
 }
 
-pub(super) struct Hinter<'a> {
-    pub(super) search: Search<'a>,
-    /// Whether `search` is an anytime algorithm, which returns a solution even when stopped early.
-    pub(super) is_anytime: bool,
-    pub(super) limits: &'a Limits,
-}
+impl Solver {
+    /// The button to press next, or `None` if the board is solved. Following hints ends at the
+    /// goal, whatever the limit on nodes.
+    ///
+    /// `Solved` holds a press of a solution with the fewest presses, or of any if
+    /// [that will do](Self::any). `Stopped` holds a press of a solution that may be longer. A hint
+    /// looks several presses ahead, and divides its limits among those searches.
+    ///
+    /// ```
+    /// use gridplay::flip::{Board, Solver};
+    ///
+    /// let mut board: Board = "111/111/111".parse()?;
+    /// while let Some(button) = Solver::new().hint(&board).best().flatten() {
+    ///     board.press(button)?;
+    /// }
+    /// assert!(board.is_solved());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// Under lit-only rules for which no solution can be constructed, a stopped search has no hint.
+    pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
+        self.hint_with_progress(board, |_| {})
+    }
 
-impl Hinter<'_> {
-    /// The next button to press on `board`. With `any`, the press need not belong to a shortest
-    /// solution, so the first press of the constructed solution is returned without a search.
-    pub(super) fn hint(&self, board: &Board, any: bool, job: &mut Job<'_>) -> Result<Hint, Stop> {
+    /// As [`hint`](Self::hint), and calls `report` now and then.
+    pub fn hint_with_progress(
+        &self,
+        board: &Board,
+        report: impl FnMut(&Progress),
+    ) -> Outcome<Option<Cell>, Impossible> {
+        if self.small(board.rules()).is_some() {
+            return self.solve(board).map(|solution| solution.moves().next());
+        }
+        let job = &mut Job::start(&self.search_limits(board.rules()), report);
+        self.find_hint(board, job).unwrap_or_else(Outcome::from)
+    }
+
+    /// If any solution will do, or there is only one, the hint is the first press of the
+    /// construction. Otherwise it takes a search.
+    fn find_hint(&self, board: &Board, job: &mut Job<'_>) -> Result<Hint, Stop> {
         job.meter.check()?;
         let start = Construction::of(board, &mut job.meter)?;
         let pivots = linear::system(board.rules(), &mut job.meter)?.pivot_buttons();
         let is_unique = !board.rules().is_lit_only() && pivots.total() == 0;
-        if start.presses == 0 || start.first.is_some() && (any || is_unique) {
+        if start.presses == 0 || start.first.is_some() && (self.any || is_unique) {
             return Ok(Outcome::Solved(start.first));
         }
         let hint = self.look_ahead(board.clone(), start, &pivots, job);
@@ -95,7 +123,9 @@ impl Hinter<'_> {
         // After every press of a pivot button (a free variable) is made, the rest of a solution
         // equals the constructed one. That bounds the number of lookahead steps.
         let steps = 1 + pivots.total() * u64::from(board.rules().colours() - 1);
-        let shares = if self.is_anytime { steps.min(MAX_SHARES) } else { 1 };
+        // The limits are divided only among anytime searches, which give a solution when stopped.
+        let is_anytime = self.method == Method::Auto && !board.rules().is_lit_only();
+        let shares = if is_anytime { steps.min(MAX_SHARES) } else { 1 };
         let mut stops_left = shares;
         let mut here = start;
         let mut hint = None;
@@ -117,24 +147,24 @@ impl Hinter<'_> {
         }
     }
 
-    /// Runs one search with `1 / shares` of the node and time limits, and charges its nodes to
-    /// `job`. A fixed share makes the result depend on the board alone, and not on how much the
-    /// lookahead has already spent.
+    /// Searches for the fewest presses with `1 / shares` of the node and time limits, and charges
+    /// the nodes to `job`. A fixed share makes the result depend on the board alone, and not on how
+    /// much the lookahead has already spent.
     fn search_with_share(
         &self,
         board: &Board,
         shares: u64,
         job: &mut Job<'_>,
     ) -> Result<Outcome<Solution, Impossible>, Stop> {
-        let mut limits = self.limits.clone();
-        if let Some((all, left)) = self.limits.node_limit().zip(job.meter.nodes_left()) {
+        let mut limits = self.search_limits(board.rules());
+        if let Some((all, left)) = limits.node_limit().zip(job.meter.nodes_left()) {
             limits = limits.nodes(left.min(all / shares));
         }
-        if let Some((all, left)) = self.limits.time_limit().zip(job.meter.time_left()) {
+        if let Some((all, left)) = limits.time_limit().zip(job.meter.time_left()) {
             limits = limits.time(left.min(all / shares as u32));
         }
         let mut own = Job::start(&limits, |now| job.heartbeat_with(now.nodes));
-        let answer = (self.search)(board, &mut own);
+        let answer = self.clone().any(false).run(board, &mut own);
         let nodes = own.meter.nodes();
         drop(own);
         job.meter.spend(nodes)?;

@@ -1,6 +1,6 @@
-//! `Solver`, the public entry point for solving boards, giving hints and counting solutions.
+//! `Solver`, the public entry point for solving boards and counting solutions. Its hints are in
+//! `hint`.
 
-use super::hint::Hinter;
 use super::job::{Job, Progress};
 use super::linear::Small;
 use super::solutions::Solutions;
@@ -9,7 +9,7 @@ use crate::core::meter::Meter;
 use crate::core::names::names;
 use crate::core::random::Random;
 use crate::flip::model::{Board, Goal, Impossible, OrderMatters, Ruleset, Solution};
-use crate::{Cell, Count, Limits, Never, Outcome, Stop};
+use crate::{Count, Limits, Never, Outcome, Stop};
 
 type Answer = Outcome<Solution, Impossible>;
 
@@ -80,8 +80,8 @@ names!(Method: Auto = "auto", Bfs = "bfs");
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Solver {
-    method: Method,
-    any: bool,
+    pub(super) method: Method,
+    pub(super) any: bool,
     limits: Limits,
     seed: u64,
 }
@@ -154,48 +154,6 @@ impl Solver {
         report: impl FnMut(&Progress),
     ) -> Outcome<Solution, Impossible> {
         self.run(board, &mut Job::start(&self.search_limits(board.rules()), report))
-    }
-
-    /// The button to press next, or `None` if the board is solved. Following hints ends at the
-    /// goal, whatever the limit on nodes.
-    ///
-    /// `Solved` holds a press of a solution with the fewest presses, or of any if
-    /// [that will do](Self::any). `Stopped` holds a press of a solution that may be longer. A hint
-    /// looks several presses ahead, and divides its limits among those searches.
-    ///
-    /// ```
-    /// use gridplay::flip::{Board, Solver};
-    ///
-    /// let mut board: Board = "111/111/111".parse()?;
-    /// while let Some(button) = Solver::new().hint(&board).best().flatten() {
-    ///     board.press(button)?;
-    /// }
-    /// assert!(board.is_solved());
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    ///
-    /// Under lit-only rules for which no solution can be constructed, a stopped search has no hint.
-    pub fn hint(&self, board: &Board) -> Outcome<Option<Cell>, Impossible> {
-        self.hint_with_progress(board, |_| {})
-    }
-
-    /// As [`hint`](Self::hint), and calls `report` now and then.
-    pub fn hint_with_progress(
-        &self,
-        board: &Board,
-        report: impl FnMut(&Progress),
-    ) -> Outcome<Option<Cell>, Impossible> {
-        if self.small(board.rules()).is_some() {
-            return self.solve(board).map(|solution| solution.moves().next());
-        }
-        let exact = self.clone().any(false);
-        let hinter = Hinter {
-            search: &|board, job| exact.run(board, job),
-            is_anytime: self.method == Method::Auto && !board.rules().is_lit_only(),
-            limits: &self.search_limits(board.rules()),
-        };
-        let job = &mut Job::start(hinter.limits, report);
-        hinter.hint(board, self.any, job).unwrap_or_else(Outcome::from)
     }
 
     /// The number of solutions that press each button fewer times than there are colours, in
@@ -280,7 +238,8 @@ impl Solver {
         Ok(bfs::count_by_depth(rules, u64::MAX, job)?.len() as u64 - 1)
     }
 
-    fn search_limits(&self, rules: &Ruleset) -> Limits {
+    /// The caller's limits, with the default node limit of the search that `rules` need.
+    pub(super) fn search_limits(&self, rules: &Ruleset) -> Limits {
         self.limits.or_nodes(match self.method {
             Method::Bfs => u64::MAX,
             Method::Auto if rules.is_lit_only() => DEFAULT_NODES,
@@ -295,11 +254,13 @@ impl Solver {
         meter.check().map(|()| meter)
     }
 
+    /// The table-driven solver for small boards, if it suits both `rules` and the method.
     #[inline]
-    fn small<'a>(&self, rules: &'a Ruleset) -> Option<&'a Small> {
+    pub(super) fn small<'a>(&self, rules: &'a Ruleset) -> Option<&'a Small> {
         linear::small(rules).filter(|_| self.method == Method::Auto && !rules.is_lit_only())
     }
 
+    /// Solves `board` within the limits of `job`, in place of the solver's own.
     pub(crate) fn run(&self, board: &Board, job: &mut Job<'_>) -> Answer {
         let answer = self.search(board, job).unwrap_or_else(Outcome::from);
         if let Outcome::Solved(solution) = &answer {
