@@ -29,8 +29,8 @@ pub enum GenerateError {
 }
 
 /// The attempts at a board that is not already solved, before a solved one is accepted: some rules
-/// have no other. Times the number of buttons, it is also the failed steps before hill climbing
-/// restarts. Stored seeds depend on this value.
+/// have no other. Hill climbing also restarts after this many failed steps for each button. Stored
+/// seeds depend on this value.
 const TRIES: usize = 64;
 /// The nodes charged for the fixed cost of trying one board, so that a node limit ends any search
 /// for a board. The figure is a round one.
@@ -58,6 +58,7 @@ struct Scrambler<'a, 'b> {
 }
 
 impl Scrambler<'_, '_> {
+    /// A random solvable board that is not solved, unless all `TRIES` attempts are.
     fn any(&mut self) -> Result<Board, Stop> {
         let unsolved = (1..TRIES)
             .map(|_| self.scrambled())

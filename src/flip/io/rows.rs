@@ -82,6 +82,8 @@ fn explain(row: Span<'_>, alphabet: Alphabet, error: ParseError) -> ParseError {
     }
 }
 
+/// Writes the cells of `row` to `lights` and `holes`, from index `start` on. A long row of zeros
+/// and ones is packed a word at a time.
 fn store(row: &[u8], start: usize, lights: &mut Grid, holes: &mut Option<Grid>) {
     if row.len() >= 64 && row.iter().fold(0, |any, cell| any | cell) <= 1 {
         let words: Vec<u64> = row.chunks(64).map(|cells| kernels::gather(cells, 0)).collect();

@@ -13,6 +13,7 @@ const COLOURS: [&str; 10] = [
 ];
 const PRESS: &str = "#e5395b";
 const WEIGHT: &str = "#1769aa";
+/// The distance between the centres of neighbouring tiles, in pixels.
 const PITCH: f64 = 40.0;
 const MARGIN: f64 = 8.0;
 /// The longest side, in cells, of a board that is drawn with tiles and numbers. A larger board is
@@ -137,6 +138,7 @@ fn plain(board: &Board, marks: Option<Marks<'_>>, longer_side: usize) -> String 
     svg.finish()
 }
 
+/// The SVG path data of a horizontal line through each run of cells for which `has` holds.
 fn runs(size: Size, has: impl Fn(usize, usize) -> bool) -> String {
     let mut path = String::new();
     for y in 0..size.height() {

@@ -31,6 +31,7 @@ pub struct RulesetBuilder {
     holes: Vec<Cell>,
 }
 
+/// What a press changes, as the user stated it. `build` checks it and turns it into a `Wiring`.
 #[derive(Clone, Debug)]
 pub(crate) enum Reach {
     Stencil(Stencil),

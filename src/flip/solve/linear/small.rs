@@ -38,6 +38,7 @@ pub(crate) struct Small {
     /// For each light, the mask of the cells that, lit alone, leave that light on after
     /// elimination. If the light remains on for a board, its mask is a witness of unsolvability.
     witnesses: Vec<u64>,
+    /// A basis of the null space: the sets of presses that change no light.
     quiet: Vec<u64>,
     /// The result of elimination for each of the two goal states. A single goal state is repeated.
     targets: [Effect; 2],

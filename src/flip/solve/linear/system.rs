@@ -103,6 +103,7 @@ impl<'a> System<'a> {
         }
     }
 
+    /// Generator number `index` of the null space.
     pub(crate) fn generator(self, index: usize, meter: &mut Meter) -> Result<Grid, Stop> {
         let mut times = vec![0; index];
         times.push(1);

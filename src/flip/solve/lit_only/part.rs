@@ -129,6 +129,7 @@ impl<'a> Part<'a> {
                 return Ok(true);
             }
         }
+        // Charging all but a little of the memory makes this search give up early.
         let short_bfs = job.scoped(|job| {
             job.meter.charge(job.meter.bytes_left().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
             self.breadth_first(job)
@@ -183,6 +184,7 @@ impl<'a> Part<'a> {
         }
     }
 
+    /// Tries one random walk from the order-free solution `owed`, and keeps it if it is the best.
     fn walk_from(&mut self, owed: &Grid, job: &mut Job<'_>) -> Result<(), Stop> {
         let none = Grid::zeros(owed.size());
         let greedy = Greedy::new(self.position(owed), &none);

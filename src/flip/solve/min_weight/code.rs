@@ -13,6 +13,7 @@ pub(super) struct Code {
     /// bookkeeping entries, starting in the next block.
     pub(super) length: usize,
     pub(super) generators: Vec<Row>,
+    /// Each codeword is a unique combination in which every coefficient is below its order.
     pub(super) orders: Vec<u8>,
 }
 

@@ -105,7 +105,7 @@ fn of_whole(system: System<'_>, meter: &mut Meter) -> Result<Vec<Component>, Sto
     if orders.is_empty() {
         return Ok(Vec::new());
     }
-    // Reserve memory for the generators, and for four working rows of the search.
+    // Charge memory for the generators, and for four working rows of the search.
     meter.charge((orders.len() + 4).saturating_mul(ring.blocks(size.area()) * BLOCK_BYTES))?;
     let mut generators = Vec::new();
     for index in 0..orders.len() {

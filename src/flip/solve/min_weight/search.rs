@@ -55,6 +55,8 @@ fn is_open(system: System<'_>, candidate: &Particular, job: &Job<'_>) -> bool {
     candidate.lower_bound.max(others) < job.fewest
 }
 
+/// Improves `candidates` until one of them provably has the fewest presses: first by heuristics,
+/// and then by an exact search of each component.
 fn improve(
     system: System<'_>,
     candidates: &mut [Particular],
@@ -136,7 +138,7 @@ fn guess(
 ) -> Result<(), Stop> {
     let rules = system.rules;
     let buttons = rules.button_size().area();
-    // Reserve memory for each button: an `f64` belief for each colour, and 16 bytes for the
+    // Charge memory for each button: an `f64` belief for each colour, and 16 bytes for the
     // guess and its sorted reliabilities.
     job.meter.charge(buttons * (size_of::<f64>() * usize::from(rules.colours()) + 16))?;
     let presses = (0..buttons).map(|button| candidate.grid.at(button)).collect();
