@@ -116,14 +116,15 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         self.tracked.evaluate(self.walk.rules, &self.walk.state, ply)
     }
 
-    /// The static evaluation of the state after `mv`. If `lists_noisy_moves` is set, that state's
-    /// noisy moves are also pushed onto `self.noisy_moves`.
+    /// The static evaluation of the state after `mv`, which `visit` is shown. If `lists_noisy_moves`
+    /// is set, that state's noisy moves are also pushed onto `self.noisy_moves`.
     #[inline(always)]
     fn evaluate_move(
         &mut self,
         mv: G::Move,
         ply: usize,
         lists_noisy_moves: bool,
+        visit: impl FnOnce(&G::State),
     ) -> Result<Evaluation, Stop> {
         let game = self.walk.rules;
         peek(
@@ -132,6 +133,7 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
             &mut self.meter,
             #[inline(always)]
             |state| {
+                visit(state);
                 self.tracked.scorer.enter(game, state, mv);
                 let result = self.tracked.evaluate(game, state, ply + 1);
                 if lists_noisy_moves && !result.is_final {
@@ -155,7 +157,7 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         window: Window,
     ) -> Result<Evaluation, Stop> {
         let first = self.noisy_moves.len();
-        let mut result = self.evaluate_move(mv, ply, beyond < MAX_NOISY_MOVES)?;
+        let mut result = self.evaluate_move(mv, ply, beyond < MAX_NOISY_MOVES, |_| {})?;
         if self.noisy_moves.len() > first {
             self.enter(mv)?;
             result.value = self.quiesce(first, result.value, ply + 1, beyond + 1, window)?;
@@ -232,17 +234,21 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         }
     }
 
-    /// Sorts the candidates by static evaluation, best for `player` first. The sort is stable.
-    pub(super) fn sort_candidates(&mut self, player: Player) -> Result<(), Stop> {
+    /// Sorts `moves` by static evaluation, best for `player` first. The sort is stable. Each move's
+    /// resulting state is shown to `visit` on the way.
+    pub(super) fn sort(
+        &mut self,
+        moves: &mut [G::Move],
+        player: Player,
+        mut visit: impl FnMut(&G::State),
+    ) -> Result<(), Stop> {
         self.scored_moves.clear();
-        for at in 0..self.candidates.len() {
-            let mv = self.candidates[at];
-            let value = self.evaluate_move(mv, 0, false)?.value.for_player(player);
+        for &mv in &*moves {
+            let value = self.evaluate_move(mv, 0, false, &mut visit)?.value.for_player(player);
             self.scored_moves.push((value, mv));
         }
         self.scored_moves.sort_by_key(|&(value, _)| -value);
-        self.candidates.clear();
-        self.candidates.extend(self.scored_moves.iter().map(|&(_, mv)| mv));
+        moves.iter_mut().zip(&self.scored_moves).for_each(|(mv, scored)| *mv = scored.1);
         Ok(())
     }
 }

@@ -27,6 +27,8 @@ struct Frame<M> {
     /// This frame's moves are `Pvs::moves[first..]`, and `next` indexes the one being searched.
     first: usize,
     next: usize,
+    /// The index from which the moves must still be sorted, once the search gets there.
+    unsorted: Option<usize>,
     /// Whether the current move is being searched with a null window.
     is_scouting: bool,
     is_final: bool,
@@ -48,6 +50,7 @@ pub(super) struct Pvs<'a, G: Game, S> {
     frames: Vec<Frame<G::Move>>,
     moves: Vec<G::Move>,
     plies: Vec<Ply<G::Move>>,
+    child_hashes: Vec<u64>,
 }
 
 impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
@@ -67,6 +70,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             frames: Vec::new(),
             moves: Vec::new(),
             plies: Vec::new(),
+            child_hashes: Vec::new(),
         }
     }
 
@@ -110,6 +114,10 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         self.cursor.meter.check()?;
         let mut result = self.visit(Window::FULL)?;
         while let Some(frame) = self.frames.last() {
+            if frame.unsorted == Some(frame.next) {
+                self.sort_moves()?;
+                continue;
+            }
             let mv = self.moves[frame.next];
             let ply = self.frames.len() - 1;
             let window = frame.window.above(frame.best);
@@ -195,9 +203,7 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         // In a game whose positions recur, the transposition table's move is reliable enough that
         // sorting the others is wasted work.
         let trusts_table = known.is_some() && self.table.has_recurrence;
-        if self.depth - ply >= SORTING_DEPTH && !trusts_table {
-            self.cursor.sort_candidates(player)?;
-        }
+        let is_sorted = self.depth - ply >= SORTING_DEPTH && !trusts_table;
         self.cursor.move_to_front(known.map(|entry| entry.best_move));
         let first = self.moves.len();
         self.cursor.meter.reserve(&mut self.moves, self.cursor.candidates.len())?;
@@ -210,10 +216,25 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             best_move,
             first,
             next: first,
+            // Staged move ordering: the table's move often cuts off before the others are needed.
+            unsorted: is_sorted.then_some(first + usize::from(known.is_some())),
             is_scouting: false,
             is_final: true,
         });
         Ok(None)
+    }
+
+    /// Sorts the top frame's remaining moves. Their table entries are prefetched together, so that
+    /// the cache misses overlap.
+    fn sort_moves(&mut self) -> Result<(), Stop> {
+        let Some(frame) = self.frames.last_mut() else { return Ok(()) };
+        frame.unsorted = None;
+        let game = self.cursor.walk.rules;
+        self.child_hashes.clear();
+        let note_hash = |child: &G::State| self.child_hashes.push(game.key(child));
+        self.cursor.sort(&mut self.moves[frame.next..], frame.player, note_hash)?;
+        self.table.prefetch(&self.child_hashes);
+        Ok(())
     }
 
     /// The transposition cut-off that `entry` gives, if any. A value inside the window gives none,

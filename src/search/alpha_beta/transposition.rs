@@ -13,6 +13,7 @@
 //! shallower ones and those of earlier calls.
 
 use std::hash::BuildHasher;
+use std::hint::black_box;
 use std::mem;
 use std::num::NonZeroU16;
 
@@ -182,6 +183,17 @@ impl<M: Copy> TranspositionTable<M> {
     pub(super) fn get(&self, key: Key) -> Option<&Entry<M>> {
         let shard = &self.shards[shard_of(key)];
         shard.buckets.get(shard.bucket_of(key))?.iter().flatten().find(|entry| entry.key == key)
+    }
+
+    /// Loads the buckets of these `hashes` into the cache. Safe Rust has no prefetch instruction,
+    /// but plain loads overlap too as long as no branch depends on them.
+    #[inline]
+    pub(super) fn prefetch(&self, hashes: &[u64]) {
+        for &hash in hashes {
+            let key = Key { hash, check: 0 };
+            let shard = &self.shards[shard_of(key)];
+            black_box(shard.buckets.get(shard.bucket_of(key)).copied());
+        }
     }
 
     /// Stores `entry`, replacing any entry with the same key.
