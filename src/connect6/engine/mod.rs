@@ -5,14 +5,13 @@
 //!   and `refutations` skips the turns that such a win already answers.
 //! - `move_picker` generates turns in stages, the likeliest first, and `nnue` is the network.
 //! - `tables` holds what threads share: the lockless `transposition` table, and the marks by which
-//!   they divide the work (`abdada`).
+//!   they divide the work (ABDADA).
 //! - `value` orders estimates and wins, and `params` has the tuned constants.
 //! - `options` is what the user sets, and `analysis` what comes back.
 //! - `levels` and `beginner` weaken the play, and `opening` takes it from the book or varies it.
 //! - Built on the engine are the `bot` with its `clock`, and the `annotator`. `scorer` is the
 //!   network as users see it.
 
-mod abdada;
 mod analysis;
 mod annotation;
 mod annotator;
@@ -58,9 +57,11 @@ pub(super) use tables::Tables;
 use transposition::TranspositionTable;
 pub(super) use value::LIKELY_POINTS;
 
-/// The effort of a search for which the caller states none: about half a second on one core.
+/// The node limit of a search whose caller states no effort: under half a second on one core.
 const DEFAULT_NODES: u64 = 300_000;
+/// The default cap on the hash tables, in bytes: room for a few seconds of search.
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
+/// The most best turns that one search may rank (multi-PV), far more than anyone reads.
 const MAX_CHOICES: usize = 1000;
 
 /// The best turn that the engine finds in 300,000 positions.
@@ -234,7 +235,8 @@ impl Engine {
         self.search_turn(board, turn, &self.new_tables(meter), meter)
     }
 
-    /// [`search`](Self::search), with the lapses of the level and the seed's choice of opening.
+    /// Runs [`search`](Self::search) as a player would: a weak level sometimes leaves the turn to a
+    /// lower one, and a seed varies the opening.
     fn choose(
         &self,
         board: &Board,
@@ -261,7 +263,7 @@ impl Engine {
         }
     }
 
-    /// Searches the position after `turn`, one turn less deep.
+    /// Scores `turn` by searching the position after it, one turn less deep.
     fn search_turn(
         &self,
         board: &Board,
@@ -291,13 +293,14 @@ impl Engine {
         Tables::new(self.useful_table_bytes(), meter)
     }
 
-    /// For a caller that has just sought a win by double threats itself.
+    /// Skips the root's search for a win by double threats, for a caller that has just run its own.
     pub(crate) const fn without_root_prover(mut self) -> Self {
         self.options.root_prover = false;
         self
     }
 
-    /// For a caller that seeks wins, which lie in just the positions that good play can skip.
+    /// Turns off the reductions by static evaluation. They suit play, but the solver seeks its wins
+    /// in just the lopsided positions that they reduce.
     pub(crate) const fn without_static_pruning(mut self) -> Self {
         self.options.params = Params::UNPRUNED;
         self
@@ -316,7 +319,7 @@ impl Engine {
             return Err(PlayError::GameOver);
         }
         tables.transpositions.begin_search();
-        // Helpers only fill the tables. The answer, and why it stopped, are the lead's.
+        // Helper threads only fill the shared tables. The main thread alone gives the answer.
         let help = |(): &mut (), meter: &mut Meter| {
             Root::new(Search::new(board, &self.options, tables, meter)).deepen(|_| Ok(()))
         };
@@ -330,10 +333,11 @@ impl Engine {
             meter.finish_group();
             ending
         });
-        Ok(Analysis { nodes: meter.nodes(), ..analysis.expect("the lead always runs") })
+        Ok(Analysis { nodes: meter.nodes(), ..analysis.expect("the main thread always runs") })
     }
 
-    /// Clearing a table takes time, so it is no larger than the limits let the search fill.
+    /// The size of the hash tables in bytes. Clearing them takes time, so they are no larger than
+    /// the limits let the search fill.
     fn useful_table_bytes(&self) -> usize {
         // A thread stores well under one entry a microsecond.
         let by_time = self

@@ -1,14 +1,16 @@
-//! Staged move generation: hands out the turns of a position, the likeliest first, each pair in one order only.
+//! Staged move generation: yields the turns of a position, the likeliest first, and each pair of
+//! stones in one order only.
 //!
-//! A turn's *cost* is minus the logarithm of its probability under the evaluator's policy. Rating
-//! second stones means placing the first, so that is deferred until no cheaper turn is left.
+//! A turn's *cost* is its negative log-probability under the network's policy. Rating the second
+//! stones of a turn takes one run of the network for each first stone, so it is deferred until no
+//! cheaper turn is left.
 
 use std::cmp::Reverse;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
 use smallvec::SmallVec;
 
-use super::nnue::{BIT, Evaluator, Rated};
+use super::nnue::{BIT, Nnue, Rated};
 use crate::connect6::model::lines::{Lines, bits, point_at};
 use crate::connect6::model::{BLACK, Board, POINTS, Point, SIDE, ThreatSet, Turn, WHITE};
 
@@ -18,17 +20,20 @@ pub(super) struct Candidate {
     pub(super) cost: i32,
 }
 
-/// How many first stones to consider, and second stones for each; and how far, as a cost, they may
-/// fall behind the likeliest.
+/// The forward pruning of a node's candidate stones.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Width {
-    pub(super) stones: usize,
+    /// The most candidates for the first stone of a turn.
+    pub(super) first_stones: usize,
+    /// The most candidates for the second stone, after each first stone.
+    pub(super) second_stones: usize,
+    /// The most that a candidate may cost above the likeliest stone.
     pub(super) spread: i32,
-    /// The least that a second stone is expected to cost.
+    /// A guess at the least cost of a second stone. A higher guess defers rating them for longer.
     pub(super) second_cost: i32,
 }
 
-/// A stone and its cost in one word, which sorts fast.
+/// A stone and its cost, packed into one integer so that sorting by cost is fast.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Costed(i32);
 
@@ -53,33 +58,30 @@ pub(super) struct MovePicker {
     width: Width,
     danger: ThreatSet,
     firsts: Stones,
-    /// How many of `firsts` have had their second stones rated.
+    /// The number of `firsts` that have had their second stones rated.
     expanded: usize,
-    /// Those stones, as a mask for each row. Their pairs are not made again in the other order.
+    /// The first stones that have been expanded, as a bit mask for each row. They are not offered
+    /// as second stones, which would repeat a turn in the other order.
     earlier: [u32; SIDE],
-    /// Each turn as its first stone with the cost of both, and its second.
+    /// A min-heap of the rated turns, each as its first stone with the cost of both, and its second.
     waiting: BinaryHeap<Reverse<(Costed, Point)>>,
 }
 
 impl MovePicker {
-    /// The side to move must be unable to win at once. Every turn blocks `danger`, so there is none
-    /// if that cannot be done.
-    pub(super) fn new(
-        board: &Board,
-        evaluator: &mut Evaluator,
-        danger: ThreatSet,
-        width: Width,
-    ) -> Self {
-        let (mut firsts, mut waiting) = (Stones::new(), BinaryHeap::with_capacity(64));
+    /// A picker of the turns that block all the opponent's threats, `danger`. It yields none if
+    /// that cannot be done. The side to move must be unable to win at once.
+    pub(super) fn new(board: &Board, nnue: &mut Nnue, danger: ThreatSet, width: Width) -> Self {
+        let mut firsts = Stones::new();
+        let mut waiting = BinaryHeap::with_capacity(64);
         if board.stones_due() == 2 && danger.need_two() {
             let blocks = danger.pair_blocks().into_iter().map(Turn::ends);
             let mut stones: SmallVec<[Rated; 8]> = blocks.flatten().map(unrated).collect();
-            evaluator.rate(board, &mut stones);
+            nnue.rate(board, &mut stones);
             waiting.extend(stones.chunks(2).map(|pair| {
                 Reverse((Costed::new(-pair[0].logit - pair[1].logit, pair[0].point), pair[1].point))
             }));
         } else {
-            firsts = likeliest_stones(board, evaluator, &danger, width);
+            firsts = likeliest_stones(board, nnue, &danger, width.first_stones, width.spread);
             firsts.sort_unstable();
         }
         if board.stones_due() == 1 {
@@ -88,11 +90,12 @@ impl MovePicker {
         Self { width, danger, firsts, expanded: 0, earlier: [0; SIDE], waiting }
     }
 
-    /// The next turn, unless it costs more than `most`. `board` must be as it was at the start.
+    /// The next turn, unless it costs more than `most`. `board` must hold the position that the
+    /// picker was made for.
     pub(super) fn next(
         &mut self,
         board: &mut Board,
-        evaluator: &mut Evaluator,
+        nnue: &mut Nnue,
         most: i32,
     ) -> Option<Candidate> {
         while let Some(&first) = self.firsts.get(self.expanded) {
@@ -101,16 +104,19 @@ impl MovePicker {
             if first.cost() + self.width.second_cost > cheapest {
                 break;
             }
-            self.expand(board, evaluator, first.cost(), first.point());
+            self.expand(board, nnue, first.cost(), first.point());
         }
         let cheapest = self.waiting.peek_mut().filter(|turn| turn.0.0.cost() <= most)?;
         let Reverse((first, second)) = PeekMut::pop(cheapest);
         Some(Candidate { turn: Turn::pair(first.point(), second), cost: first.cost() })
     }
 
-    fn expand(&mut self, board: &mut Board, evaluator: &mut Evaluator, cost: i32, first: Point) {
+    /// Rates the second stones after `first`, and queues the turns that they make.
+    fn expand(&mut self, board: &mut Board, nnue: &mut Nnue, cost: i32, first: Point) {
         board.put(first);
-        let seconds = likeliest_stones(board, evaluator, &self.danger.left_by(first), self.width);
+        let Width { second_stones, spread, .. } = self.width;
+        let seconds =
+            likeliest_stones(board, nnue, &self.danger.left_by(first), second_stones, spread);
         board.undo();
         self.earlier[first.y()] |= 1 << first.x();
         for second in seconds {
@@ -127,8 +133,8 @@ const fn unrated(point: Point) -> Rated {
     Rated { point, logit: 0 }
 }
 
-/// Visits the stones that may come next. Under `danger`, the last stone of a turn must end it and the first
-/// must lessen it.
+/// Visits the candidates for the next stone. If the opponent has threats, `danger`, a turn's first
+/// stone must block some of them and its last stone all that remain.
 #[inline]
 pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnMut(Point)) {
     if board.stone_count() == 0 {
@@ -144,35 +150,38 @@ pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnM
     }
 }
 
-/// The likeliest of the [`open_stones`], each with its cost, in no order.
+/// At most `most` of the likeliest [`open_stones`], each with its cost, in no order. None costs more
+/// than `spread` above the likeliest.
 fn likeliest_stones(
     board: &Board,
-    evaluator: &mut Evaluator,
+    nnue: &mut Nnue,
     danger: &ThreatSet,
-    width: Width,
+    most: usize,
+    spread: i32,
 ) -> Stones {
-    let (mut stones, mut count) = ([unrated(Point::from_index(0)); POINTS], 0);
+    let mut stones = [unrated(Point::from_index(0)); POINTS];
+    let mut count = 0;
     open_stones(board, danger, |point| {
         stones[count].point = point;
         count += 1;
     });
     let stones = &mut stones[..count];
-    evaluator.rate(board, stones);
+    nnue.rate(board, stones);
 
     let top = stones.iter().map(|stone| stone.logit).max().unwrap_or(0);
-    // Written without a branch, which would be mispredicted for every stone that is kept.
+    // This filter has no branch, which would be mispredicted for every stone that is kept.
     let mut close = [Costed(0); POINTS + 1];
     let mut count = 0;
     for stone in stones {
         close[count] = Costed::new(top - stone.logit, stone.point);
-        count += usize::from(top - stone.logit <= width.spread);
+        count += usize::from(top - stone.logit <= spread);
     }
     let close = &mut close[..count];
     let top_cost = cost_of_likeliest(close.iter().map(|stone| stone.cost()));
-    if count > width.stones {
-        close.select_nth_unstable(width.stones);
+    if count > most {
+        close.select_nth_unstable(most);
     }
-    let kept = &mut close[..count.min(width.stones)];
+    let kept = &mut close[..count.min(most)];
     kept.iter().map(|stone| Costed::new(top_cost + stone.cost(), stone.point())).collect()
 }
 
@@ -188,8 +197,9 @@ pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
     std::array::from_fn(|y| near(y) & lines.line(y).empty())
 }
 
-/// The normalising term of the softmax: the logarithm of the sum of `2^-gap`. The power and the
-/// logarithm are interpolated linearly, in integers, so that every platform plays alike.
+/// The cost of the likeliest stone, from the `gaps` by which all stones' logits trail its own. This
+/// is the log-sum-exp of the softmax. The power and the logarithm are interpolated linearly, in
+/// integers, so that every platform plays alike.
 fn cost_of_likeliest(gaps: impl Iterator<Item = i32>) -> i32 {
     const ONE: i32 = (2 * BIT) << 10;
     let share = |gap: i32| (2 * BIT - gap % BIT) << 10 >> (gap / BIT).min(30);

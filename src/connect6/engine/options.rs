@@ -1,4 +1,4 @@
-//! How the engine is set to play.
+//! The engine's options that its search reads.
 
 use std::fmt;
 use std::sync::Arc;
@@ -9,7 +9,8 @@ use super::params::{MAX_DEPTH, Params};
 use crate::Scorer;
 use crate::connect6::model::Connect6;
 
-/// How far a seed makes estimates stray: enough to vary the choice among turns that are as good.
+/// The most noise, in points, that a seed adds to an evaluation. That is 1.5% of winning chance:
+/// enough to vary the choice among turns that are about equally good.
 const SEED_NOISE: i32 = 12;
 
 pub(super) type OwnScorer = Box<dyn Scorer<Connect6>>;
@@ -27,17 +28,18 @@ impl fmt::Debug for ScorerSource {
 #[derive(Clone, Debug)]
 pub(super) struct Options {
     pub(super) level: Level,
-    /// In turns, if the caller has stated one.
+    /// The depth limit in turns, if the caller has stated one.
     pub(super) max_depth: Option<usize>,
     pub(super) threat_search: bool,
     pub(super) book: bool,
-    /// Whether the root begins with the prover, which a caller may have run already.
+    /// Whether the root first runs the prover for a win by double threats. A caller that has just
+    /// done so turns it off.
     pub(super) root_prover: bool,
     pub(super) choices: usize,
     pub(super) seed: u64,
     pub(super) scorer: Option<ScorerSource>,
     pub(super) params: Params,
-    /// The lab's weights, in place of the built-in ones.
+    /// Weights that replace the built-in ones, for the trainer and the match runner.
     pub(super) network: Option<Arc<Network>>,
 }
 

@@ -1,23 +1,32 @@
-//! The tuned constants of the search. Costs and depths are in sixteenths of a bit, odds in
-//! points, and slopes in 64ths.
+//! The tuned constants of the engine's search, and the formulas that use them.
+//!
+//! The values come from self-play matches and from SPSA (`tune` in `lab/`). They have three units:
+//! - A turn's *cost* is its negative log-probability under the policy, in sixteenths of a bit.
+//!   Depths and reductions are in the same unit, and the likeliest turn spends a depth of 32.
+//! - Scores and odds are log-odds in *points*, of which 200 make one logit.
+//! - Slopes and shares are in 64ths.
 
 use super::move_picker::Width;
 use super::nnue::{BIT, Evaluation};
-use crate::connect6::prover::{Prices, Reach};
+use crate::connect6::prover::{DepthBound, Prices};
 
-/// No search goes deeper than this many turns.
+/// The most iterations of iterative deepening, each of which adds one turn of depth.
 pub(super) const MAX_DEPTH: usize = 100;
-/// The depth that the likeliest turn spends, and that each iteration adds.
+/// The depth that the likeliest turn of a position spends, and that each iteration adds.
 pub(super) const TURN: i32 = 2 * BIT;
-/// How many turns the root's first iteration tries while all lose. Later ones try more.
+/// The most turns that the root's first iteration tries while every turn so far loses. Later
+/// iterations try more.
 pub(super) const ROOT_LOSING_TRIES: usize = 100;
-/// A greater lead over the window, in points, reduces a search no further.
+/// The distance in points between the static evaluation and the window beyond which a position is
+/// reduced no further.
 const MAX_LEAD: i32 = 600;
+/// The remaining depth, in turns, beyond which the threat search gets no more effort.
+const MAX_THREAT_TURNS: i32 = 6;
 
 /// Declares each constant with its value, and the range in which the lab's tuner may move it.
 macro_rules! params {
     ($($(#[$doc:meta])* $name:ident = $value:literal in $range:expr,)*) => {
-        /// The constants of one engine.
+        /// The search constants of one engine.
         #[derive(Clone, Debug)]
         pub struct Params {
             $($(#[$doc])* pub(super) $name: i32,)*
@@ -37,96 +46,136 @@ macro_rules! params {
 }
 
 params! {
-    /// The depth that the likeliest turn spends where both stones must block.
-    double_block = 5 in -4..=20,
-    /// The slope by which a turn is reduced for what it costs more than the likeliest.
-    reduction = 60 in 32..=104,
-    /// How far below depth 0 a reduction may take a turn before the turn is pruned.
-    overdraft = 67 in 24..=104,
-    /// The root, and the other positions of the principal variation, try as many turns as a position
-    /// with this much more depth would.
-    root_width = 16 in -16..=64,
+    /// Forced-reply extension: the depth that a turn spends, in place of a whole turn's, when both
+    /// of its stones must block.
+    double_block = 4 in -4..=20,
+    /// Late move reductions: the depth that a turn loses for each unit that it costs more than the
+    /// likeliest turn, as a slope.
+    reduction = 68 in 32..=104,
+    /// Late move pruning: a turn is skipped if its reduction would take it this far below depth 0.
+    overdraft = 58 in 24..=104,
+    /// The root prunes late turns as if it had this much more depth.
+    root_width = 12 in -16..=64,
+    /// The other nodes of the principal variation prune late turns as if they had this much more
+    /// depth.
     pv_width = 14 in -16..=48,
-    /// At the last turn of a line: the stones to choose from, how far they may fall behind the
-    /// likeliest, and the turns to try while all lose.
-    stones = 7 in 2..=16,
+    /// A reduced search is repeated at full depth if it comes within this many points of alpha.
+    research_margin = 20 in 0..=64,
+    /// The number of candidates for a turn's first stone at depth 0. More depth adds more.
+    first_stones = 8 in 2..=16,
+    /// The number of candidates for the second stone after each first one, at depth 0.
+    second_stones = 6 in 2..=16,
+    /// The most that a candidate stone may cost above the likeliest one, at depth 0.
     spread = 66 in 24..=120,
+    /// The most turns to try at depth 0 while every turn so far loses.
     losing_tries = 18 in 2..=40,
-    /// The least that a second stone is expected to cost.
+    /// A guess at the least cost of a second stone, by which rating second stones is deferred.
     second_cost = 17 in 0..=56,
-    /// The slopes by which a position is reduced for the points that it is above the window, or below.
+    /// The share of its own static evaluation in the value of a node near the leaves. The maximum
+    /// over noisy leaves is itself noisy, and averaging it with a second estimate lowers the error.
+    static_share = 26 in 0..=48,
+    /// The greatest depth of a node that counts as near the leaves for `static_share`.
+    static_depth = 48 in 16..=80,
+    /// The depth that a node loses for each point of static evaluation above the window, as a slope.
     ahead = 5 in 0..=20,
-    behind = 5 in 0..=20,
-    /// The reductions where either side seems to have a win by double threats, with the least odds.
-    danger_reduction = 15 in -8..=48,
-    danger_odds = -66 in -600..=600,
-    attack_reduction = 7 in -8..=40,
+    /// The depth that a node loses for each point of static evaluation below the window, as a slope.
+    behind = 8 in 0..=20,
+    /// The depth that a node loses if the opponent seems to threaten a win by double threats.
+    danger_reduction = 16 in -8..=48,
+    /// The network's odds of that threat, in points, above which `danger_reduction` applies.
+    danger_odds = -100 in -600..=600,
+    /// The depth that a node loses if the side to move seems close to a win by double threats.
+    attack_reduction = 9 in -8..=40,
+    /// The network's odds of that win, in points, above which `attack_reduction` applies.
     attack_odds = -226 in -900..=300,
-    /// The odds of a win by double threats from which to search for one against all blocks at once,
-    /// which is cheap and finds most; and from which to try the blocks one by one as well.
-    merged_odds = -1258 in -1800..=-200,
-    exact_odds = 467 in -400..=1200,
-    /// Each turn of depth that is left counts as this much better odds.
+    /// The least odds of a win by double threats, in points, at which the threat search runs with
+    /// the defender's blocks merged. That pass is cheap, and finds most wins.
+    merged_odds = -1100 in -1800..=-200,
+    /// The least odds, in points, at which a second pass tries the defender's blocks one by one.
+    exact_odds = 467 in -400..=1600,
+    /// The points that each remaining turn of depth adds to those odds.
     odds_per_turn = 258 in 0..=560,
-    /// The nodes and the budget of a pass of the threat search at a leaf. Both grow with the depth.
-    threat_nodes = 43 in 8..=88,
-    threat_budget = 9 in 3..=15,
-    /// What an attack costs extra if it uses no stone of the one before.
-    unrelated = 4 in 1..=8,
+    /// The points taken off those odds where the static evaluation fails high without a win.
+    odds_when_ahead = 400 in 0..=1000,
+    /// The node limit of one pass of the threat search at depth 0. Two turns of depth multiply it
+    /// by 8.
+    threat_nodes = 52 in 8..=120,
+    /// The depth budget of the threat search at depth 0, where an attack costs at least 1.
+    threat_budget = 12 in 4..=20,
+    /// The budget that each remaining turn of depth adds to the threat search.
+    budget_per_turn = 2 in 0..=6,
+    /// The extra budget that an attack costs if it uses no stone of the attack before it.
+    unrelated = 2 in 1..=8,
+    /// The extra budget that an attack costs for each doubling of its rank, in quarters.
+    late_attack = 13 in 0..=24,
+    killers = 1 in 0..=1,
 }
 
 impl Params {
-    /// No position gets less depth for its evaluation.
-    pub(super) const UNPRUNED: Self =
-        Self { ahead: 0, behind: 0, danger_reduction: 0, attack_reduction: 0, ..Self::TUNED };
+    /// The constants with no reduction or averaging by the static evaluation.
+    pub(super) const UNPRUNED: Self = Self {
+        static_share: 0,
+        ahead: 0,
+        behind: 0,
+        danger_reduction: 0,
+        attack_reduction: 0,
+        odds_when_ahead: 0,
+        ..Self::TUNED
+    };
 
-    /// The late move reduction of a turn that costs `extra` more than the likeliest.
+    /// The late move reduction of a turn that costs `extra` more than the likeliest turn.
     pub(super) const fn reduction(&self, extra: i32) -> i32 {
         extra * self.reduction / 64
     }
 
-    /// Late move pruning: how much more than the likeliest a turn may cost, where that one leaves
-    /// `depth`.
+    /// Late move pruning: the most that a turn may cost above the likeliest turn, if the likeliest
+    /// is searched to `depth`.
     pub(super) fn extra_allowed(&self, depth: i32) -> i32 {
         (depth + self.overdraft).max(0) * 64 / self.reduction
     }
 
-    /// A gradual razoring: the further a position's `lead` over the window is from 0, the less likely
-    /// it is that a search will change the verdict.
+    /// Gradual razoring and reverse futility pruning: the reduction of a node whose static
+    /// evaluation is `lead` points above the window, or below it if negative. The further away the
+    /// evaluation is, the less likely a search is to change the result.
     pub(super) fn lead_reduction(&self, lead: i32) -> i32 {
         lead.abs().min(MAX_LEAD) * if lead > 0 { self.ahead } else { self.behind } / 64
     }
 
-    /// Turns are dear to search where most of them need the threat search.
+    /// The reduction of a node where either side seems close to a win by double threats. Most
+    /// children of such a node need the threat search, which makes them slow.
     pub(super) fn threat_reduction(&self, evaluation: Evaluation) -> i32 {
         i32::from(evaluation.danger > self.danger_odds) * self.danger_reduction
             + i32::from(evaluation.attack > self.attack_odds) * self.attack_reduction
     }
 
+    /// The limits on the candidate stones of a node with `depth` left.
     pub(super) const fn width(&self, depth: i32) -> Width {
-        let (stones, spread) = ((self.stones + depth / BIT) as usize, self.spread + depth / 2);
-        Width { stones, spread, second_cost: self.second_cost }
+        Width {
+            first_stones: (self.first_stones + depth / BIT) as usize,
+            second_stones: (self.second_stones + depth / BIT) as usize,
+            spread: self.spread + depth / 2,
+            second_cost: self.second_cost,
+        }
     }
 
     pub(super) const fn prices(&self) -> Prices {
-        Prices { unrelated: self.unrelated as u16, ..Prices::CHAINS }
+        Prices { unrelated: self.unrelated as u16, late: self.late_attack as u16, ..Prices::CHAINS }
     }
 
-    /// The passes of the threat search, each with its nodes, with `depth` left and these `odds`.
+    /// The passes of the threat search, each as a depth bound and a node limit, for a node with
+    /// `depth` left and these `odds` of a win by double threats.
     pub(super) fn threat_passes(
         &self,
         depth: i32,
         odds: i32,
-    ) -> impl Iterator<Item = (Reach, u64)> {
-        let turns = (depth / TURN).min(6);
-        let (odds, budget) =
-            (odds + turns * self.odds_per_turn, (self.threat_budget + turns) as u16);
+    ) -> impl Iterator<Item = (DepthBound, u64)> {
+        let turns = (depth / TURN).min(MAX_THREAT_TURNS);
+        let odds = odds + turns * self.odds_per_turn;
+        let budget = (self.threat_budget + turns * self.budget_per_turn) as u16;
         let nodes = (self.threat_nodes as u64) << (turns * 3 / 2);
-        let merged = (self.merged_odds, Reach::merged(budget));
-        let exact = (self.exact_odds, Reach { budget: budget - 2, exact_turns: 2 });
-        [merged, exact]
-            .into_iter()
-            .filter(move |pass| odds >= pass.0)
-            .map(move |pass| (pass.1, nodes))
+        let merged = (odds >= self.merged_odds).then_some(DepthBound::merged(budget));
+        let exact = DepthBound { budget: budget - 3, exact_turns: 3 };
+        let exact = (odds >= self.exact_odds).then_some(exact);
+        merged.into_iter().chain(exact).map(move |bound| (bound, nodes))
     }
 }

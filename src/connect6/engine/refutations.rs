@@ -1,5 +1,5 @@
-//! Relevance zones in defence: a win by double threats that refutes one turn also refutes those that
-//! keep out of its way.
+//! Relevance-zone pruning: if the opponent answers one turn with a win by double threats, the same
+//! win answers every other turn that places no stone in the win's zone.
 //!
 //! Unlike the solver's zones, these ignore the counter-threats that a turn may prepare. So they only
 //! prune, and prove nothing.
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::connect6::model::{Board, PointSet, Turn};
 
-/// The zones of the wins that have refuted turns of one position.
+/// The relevance zones of the opponent's wins that have refuted turns of one position.
 #[derive(Debug, Default)]
 pub(super) struct Refutations(SmallVec<[PointSet; 4]>);
 
@@ -17,9 +17,11 @@ impl Refutations {
         self.0.push(zone);
     }
 
-    /// Whether `turn`, which blocks every threat on `board`, misses some zone and makes no threat.
+    /// Whether `turn` can be pruned: it has no stone in one of the zones, and makes no threat. It
+    /// must block all the opponent's threats on `board`.
     pub(super) fn cover(&self, board: &mut Board, turn: Turn) -> bool {
-        let (mover, stones) = (board.mover(), turn.points());
+        let mover = board.mover();
+        let stones = turn.points();
         self.0.iter().any(|zone| !stones.iter().any(|&stone| zone.contains(stone)))
             && board.lines_mut().with_block(stones, mover, |now| now.threatening(mover).is_empty())
     }
@@ -29,18 +31,20 @@ impl Refutations {
 mod tests {
     use super::*;
     use crate::Limits;
-    use crate::connect6::prover::{self, DisproofCache, Finding, Prices, Reach, ThreatSearch};
+    use crate::connect6::prover::{self, DepthBound, DisproofCache, Finding, Prices, ThreatSearch};
     use crate::core::meter::Meter;
     use crate::core::random::Random;
 
     #[test]
     fn turns_that_a_refutation_covers_nearly_always_lose() {
-        let (mut random, meter) = (Random::new(3), &mut Meter::start(&Limits::new()));
+        let mut random = Random::new(3);
+        let meter = &mut Meter::start(&Limits::new());
         let (mut covered, mut lost) = (0, 0);
         for game in include_str!("../../../benches/connect6_positions/won.txt").lines() {
             let mut board: Board = game.parse().unwrap();
             let mut search = ThreatSearch::new(Prices::CHAINS, DisproofCache::new(1 << 10));
-            let (mover, pass) = ((board.mover(), 2), (Reach::merged(9), 200));
+            let mover = (board.mover(), 2);
+            let pass = (DepthBound::merged(9), 200);
             let finding = search.run(board.lines_mut(), mover, pass, meter);
             board.undo_turn();
             if finding != Ok(Finding::Win) || !board.threats(mover.0).runs().is_empty() {

@@ -11,18 +11,22 @@ use crate::connect6::model::{POINTS, Symmetry, ThreatSet, Turn};
 use crate::connect6::prover;
 use crate::{Score, Stop};
 
-/// Every stone near the others is open to the root, for when the likely turns all lose.
-const WIDTH: Width = Width { stones: POINTS, spread: 100 * BIT, second_cost: BIT / 2 };
-/// Roughly how many nodes a thread searches in a millisecond.
+/// The root's move picker prunes no candidate stone, so that a defence can still be found when all
+/// the likely turns lose.
+const WIDTH: Width =
+    Width { first_stones: POINTS, second_stones: POINTS, spread: 100 * BIT, second_cost: BIT / 2 };
+/// A rough number of nodes that one thread searches in a millisecond. It turns a time limit into a
+/// node limit for the prover.
 const NODES_PER_MILLI: u128 = 500;
 
 #[derive(Clone, Copy, Debug)]
 struct RootTurn {
     turn: Turn,
     cost: i32,
-    /// Exact for the leading turns, and at most this for the others. `None` before its first search.
+    /// The result of the turn's last search: exact for the best turns, and an upper bound for the
+    /// others. `None` before its first search.
     value: Option<i32>,
-    /// A turn that has once been among the best is never reduced again.
+    /// Whether the turn has ever been among the best. Such a turn is never reduced or pruned again.
     has_led: bool,
 }
 
@@ -32,26 +36,27 @@ pub(super) struct Root<'a> {
     is_forced: bool,
     /// Whether the turns that the book has as lost are left out.
     avoids_lost_openings: bool,
-    /// Turns that one of these maps onto each other are searched only once.
+    /// The symmetries of the position. Of turns that are images of each other, one is searched.
     symmetries: Vec<Symmetry>,
-    /// The best so far in order, then the rest by cost.
+    /// The turns generated so far: the best ones in order of value, then the rest by cost.
     turns: Vec<RootTurn>,
-    /// Whether the picker has no turn left at any cost.
+    /// Whether the move picker is exhausted, so that `turns` is complete.
     has_all_turns: bool,
-    /// A turn that needs no search: it wins, also by the book, or everything loses.
+    /// The answer, if it needs no search: a win by six, by the book or by the prover, or any turn
+    /// where the opponent's threats cannot be blocked.
     decided: Option<Choice>,
     depth: usize,
 }
 
 impl<'a> Root<'a> {
-    /// The game must be on.
+    /// Prepares the root of `search`, whose game must not be over.
     pub(super) fn new(mut search: Search<'a>) -> Self {
         let board = &search.board;
         let danger = ThreatSet::new(board.lines(), board.mover().opponent());
         let is_forced = danger.need_two();
         let six = ThreatSet::new(board.lines(), board.mover()).completion(board.stones_due());
-        let picker = MovePicker::new(board, &mut search.evaluator, danger.clone(), WIDTH);
-        // A user's scorer may tell the sides of the board apart.
+        let picker = MovePicker::new(board, &mut search.nnue, danger.clone(), WIDTH);
+        // A user's scorer need not be symmetric, so it rules out symmetry pruning.
         let symmetries = match search.options.scorer {
             None => board.symmetries(),
             Some(_) => vec![Symmetry::Identity],
@@ -75,7 +80,7 @@ impl<'a> Root<'a> {
         root
     }
 
-    /// Blocks what it can where it cannot block everything.
+    /// A losing turn that blocks some of the threats in `danger`, for when no turn blocks them all.
     fn partial_block(&self, danger: &ThreatSet) -> Choice {
         let due = self.search.board.stones_due();
         let first = danger.points()[0];
@@ -83,10 +88,11 @@ impl<'a> Root<'a> {
         Choice::new(Score::loss_in(due + 2), vec![Turn::pair(first, second.unwrap_or(first))])
     }
 
+    /// Adds the picker's next turn to `turns`. Returns false if there is none of cost at most `most`.
     fn add_turn(&mut self, most: i32) -> bool {
         let next = loop {
-            let Search { board, evaluator, .. } = &mut self.search;
-            let next = self.picker.next(board, evaluator, most);
+            let Search { board, nnue, .. } = &mut self.search;
+            let next = self.picker.next(board, nnue, most);
             if !next.is_some_and(|next| self.is_left_out(next.turn)) {
                 break next;
             }
@@ -98,7 +104,7 @@ impl<'a> Root<'a> {
         next.is_some()
     }
 
-    /// `turn` under each symmetry of the position, the identity first.
+    /// The images of `turn` under each symmetry of the position, the identity first.
     fn images(&self, turn: Turn) -> impl Iterator<Item = Turn> {
         let size = self.search.board.size();
         self.symmetries.iter().filter_map(move |symmetry| symmetry.turn(turn, size))
@@ -114,7 +120,7 @@ impl<'a> Root<'a> {
             || self.avoids_lost_openings && opening::book_score(board, turn, options).is_some()
     }
 
-    /// Searches ever deeper until the result is known, a limit is met or `report` says to stop.
+    /// Iterative deepening, until the result is proved, a limit is met or `report` returns an error.
     pub(super) fn deepen(
         &mut self,
         mut report: impl FnMut(&mut Self) -> Result<(), Stop>,
@@ -127,7 +133,7 @@ impl<'a> Root<'a> {
             self.search_turns(self.depth as i32 * TURN)?;
             self.depth += 1;
             let ending = report(self);
-            // While there are turns to try, one of them may yet hold.
+            // A proved loss is final only once every turn has been tried.
             let is_final =
                 |value: i32| value::is_proved(value) && (value > 0 || self.has_all_turns);
             let is_known = |turn: &RootTurn| turn.value.is_some_and(is_final);
@@ -157,9 +163,9 @@ impl<'a> Root<'a> {
         ending
     }
 
-    /// One iteration, in which the likeliest turns have `depth` left after them.
+    /// Runs one iteration, which searches the likeliest turns to `depth` and the others less deep.
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
-        // Costs count from the likeliest turn that does not lose.
+        // Reductions are measured from the cost of the likeliest turn that does not lose.
         let mut base = None;
         let mut index = 0;
         let mut deferred = Vec::new();
@@ -173,7 +179,7 @@ impl<'a> Root<'a> {
                 }
             }
             index += 1;
-            // What another thread has finished is taken up at once, as time may run out.
+            // A deferred turn is searched as soon as the other thread is done, as time may run out.
             while let Some(free) = deferred.iter().position(|&turn| !self.search.is_busy(turn)) {
                 self.search_turn(self.index_of(deferred.remove(free)), depth, &mut base)?;
             }
@@ -187,7 +193,8 @@ impl<'a> Root<'a> {
         self.turns.iter().take_while(|root| root.turn != turn).count()
     }
 
-    /// The most that the turn at `index` may cost to be searched; `None` if there is no such turn.
+    /// Late move pruning: the most that the turn at `index` may cost and still be searched. The
+    /// turn is generated if need be, and `None` ends the iteration.
     fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
         let is_losing = self.is_losing();
         let params = self.search.params;
@@ -215,7 +222,8 @@ impl<'a> Root<'a> {
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
-        // Out of time, a turn that may hold is better than one that is known not to.
+        // If a limit stops the search while the best turn so far loses, this unrefuted turn is the
+        // better one to play.
         let may_hold = before.is_none_or(|before| Some(before) > self.turns[0].value);
         if result.is_err() && self.is_losing() && may_hold {
             self.turns[..=index].rotate_right(1);
@@ -248,13 +256,13 @@ impl<'a> Root<'a> {
         value::to_score(value, search.board.stone_count(), search.options.scorer.is_none())
     }
 
-    /// The result so far.
+    /// The analysis from the turns that have been searched so far.
     pub(super) fn analysis(&mut self, stopped: Option<Stop>) -> Analysis {
         let mut choices: Vec<Choice> = self.decided.iter().cloned().collect();
         let estimate = self.search.evaluate().value;
         let decided: Vec<Turn> =
             choices.iter().flat_map(|choice| self.images(choice.turn())).collect();
-        // One turn that is untried or not proved to lose may yet save the position.
+        // A loss is reported as proved only if every legal defence is proved to lose.
         let is_proved = |root: &RootTurn| root.value.is_some_and(value::is_proved);
         let is_all_proved =
             self.is_forced && self.has_all_turns && self.turns.iter().all(is_proved);
@@ -272,7 +280,7 @@ impl<'a> Root<'a> {
         Analysis { choices, depth: self.depth, nodes: self.search.meter.total_nodes(), stopped }
     }
 
-    /// The principal variation, as far as the table holds it.
+    /// The principal variation after `first`, as far as the transposition table still holds it.
     fn line_from(&self, first: Turn) -> Vec<Turn> {
         let mut board = self.search.board.clone();
         let mut line = Vec::new();

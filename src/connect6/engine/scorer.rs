@@ -42,7 +42,7 @@ pub struct Evaluator {
     /// A copy of the last board that was evaluated. `network` updates its accumulators
     /// incrementally from this board's history.
     board: Board,
-    network: nnue::Evaluator,
+    network: nnue::Nnue,
 }
 
 impl Evaluator {
@@ -52,7 +52,7 @@ impl Evaluator {
     }
 
     fn starting_from(board: Board) -> Self {
-        Self { network: nnue::Evaluator::new(&board), board }
+        Self { network: nnue::Nnue::new(&board), board }
     }
 
     /// The value of `board` as `player` sees it, in the points of [`Choice::score`](super::Choice::score).

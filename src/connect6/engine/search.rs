@@ -1,46 +1,46 @@
 //! Principal variation search (PVS) below the root, with realization-probability depths.
 //!
-//! Depth is a budget in the unit of a turn's cost. Every turn spends some, and an unlikely turn
-//! spends more (a late move reduction), so likely lines are followed furthest and the least likely
-//! are pruned. Each level of the recursion fills two points, so the board bounds it.
+//! Depth is a budget of log-probability. Every turn spends some, and a turn that the policy finds
+//! unlikely spends more (a late move reduction), so likely lines are followed furthest and the least
+//! likely are pruned. Each level of the recursion fills two points, so the board bounds its depth.
 
 use super::move_picker::MovePicker;
-use super::nnue::{Evaluation, Evaluator, NETWORK};
+use super::nnue::{Evaluation, NETWORK, Nnue};
 use super::options::{Options, OwnScorer};
 use super::params::{Params, TURN};
 use super::refutations::Refutations;
 use super::tables::Tables;
 use super::transposition::{Bound, Entry};
-use super::value::{self, INFINITE};
+use super::value::{self, Blend, INFINITE};
 use crate::Stop;
-use crate::connect6::model::lines::scramble;
+use crate::connect6::model::lines::splitmix64;
 use crate::connect6::model::{Board, Connect6, PointSet, ThreatSet, Turn};
 use crate::connect6::prover::{Finding, ThreatSearch};
 use crate::core::meter::Meter;
 
-/// One thread's search.
+/// The state of one thread's search.
 pub(super) struct Search<'a> {
     pub(super) board: Board,
-    pub(super) evaluator: Evaluator,
+    pub(super) nnue: Nnue,
     threat_search: ThreatSearch,
     pub(super) meter: &'a mut Meter,
     pub(super) tables: &'a Tables,
     pub(super) options: &'a Options,
     pub(super) params: &'a Params,
     scorer: Option<OwnScorer>,
-    /// The zone of the win by double threats that has just refuted a turn.
+    /// If a win by double threats has just refuted a turn, the relevance zone of that win.
     refutation: Option<PointSet>,
 }
 
-/// The search of one position's turns, so far.
+/// The state of the loop over one position's turns.
 #[derive(Debug)]
 struct Node {
     best: Entry,
     alpha: i32,
     beta: i32,
-    /// The depth that the likeliest turn leaves.
-    left: i32,
-    /// Whether both stones must block, so that every turn gets tried.
+    /// The depth to which the likeliest turn is searched. Other turns are reduced from this.
+    child_depth: i32,
+    /// Whether both stones must block. Such a node tries every block, so its loss is a proof.
     is_forced: bool,
     tried: i32,
     refutations: Refutations,
@@ -58,14 +58,15 @@ impl<'a> Search<'a> {
             meter.expect_slow_nodes();
             scorer.reset(&Connect6, board);
         }
-        let (network, params) = (options.network.as_ref().unwrap_or(&NETWORK), &options.params);
-        let evaluator = Evaluator::with_network(board, network);
+        let params = &options.params;
+        let nnue = Nnue::with_network(board, options.network.as_ref().unwrap_or(&NETWORK));
+        let threat_search = ThreatSearch::new(params.prices(), tables.disproofs.clone());
         let threat_search =
-            ThreatSearch::new(params.prices(), tables.disproofs.clone()).with_killers();
+            if params.killers > 0 { threat_search.with_killers() } else { threat_search };
         let board = board.clone();
         Self {
             board,
-            evaluator,
+            nnue,
             threat_search,
             meter,
             tables,
@@ -82,11 +83,11 @@ impl<'a> Search<'a> {
     }
 
     fn key_of(&self, turn: Turn) -> u64 {
-        self.board.key() ^ scramble(turn.code().into())
+        self.board.key() ^ splitmix64(turn.code().into())
     }
 
-    /// The value of `turn`. Unless it `is_first`, it is tried with a null window and `reduction`
-    /// less depth, and only searched in full if that beats `alpha`.
+    /// Plays `turn`, searches it, and takes it back. The first turn of a node gets the full window
+    /// and depth. A later turn is probed first, and gets them only if it beats `alpha`.
     pub(super) fn try_turn(
         &mut self,
         turn: Turn,
@@ -94,24 +95,34 @@ impl<'a> Search<'a> {
         (alpha, beta): (i32, i32),
         is_first: bool,
     ) -> Result<i32, Stop> {
-        let (busy, key) = (&self.tables.busy, self.key_of(turn));
+        let key = self.key_of(turn);
         self.refutation = None;
         self.enter(turn);
-        let mut scout = || self.search(depth - reduction, -alpha - 1, -alpha);
-        let mut reply = match is_first {
-            true => Ok(-INFINITE),
-            false if depth > reduction => busy.during(key, scout),
-            false => scout(),
+        let probed = (!is_first).then(|| self.probe(key, (depth, reduction), alpha));
+        let value = match probed {
+            Some(Ok(value)) if value <= alpha || value >= beta => Ok(value),
+            Some(Err(stop)) => Err(stop),
+            Some(Ok(_)) | None => self.search(depth, -beta, -alpha).map(|reply| -reply),
         };
-        let beats = |reply: Result<i32, Stop>, bound: i32| reply.is_ok_and(|reply| -reply > bound);
-        if !is_first && beats(reply, alpha) && reduction > 0 && depth > 0 {
-            reply = self.search(depth, -alpha - 1, -alpha);
-        }
-        if is_first || beats(reply, alpha) && !beats(reply, beta - 1) {
-            reply = self.search(depth, -beta, -alpha);
-        }
         self.leave(turn);
-        Ok(-reply?)
+        value
+    }
+
+    /// Tests with a null window whether the turn just played, whose hash is `key`, beats `alpha`.
+    fn probe(&mut self, key: u64, (depth, reduction): (i32, i32), alpha: i32) -> Result<i32, Stop> {
+        let is_reduced = reduction > 0 && depth > 0;
+        let margin =
+            if is_reduced && self.scorer.is_none() { self.params.research_margin } else { 0 };
+        let bar = value::map_estimate(alpha, |alpha| alpha - i64::from(margin));
+        let busy = &self.tables.busy;
+        let mut scout = || self.search(depth - reduction, -bar - 1, -bar);
+        // A leaf is over too soon for another thread to gain by deferring it.
+        let value = -if depth > reduction { busy.during(key, scout) } else { scout() }?;
+        // Late move reduction: only a turn that comes close is searched again at full depth.
+        if is_reduced && value > bar {
+            return Ok(-self.search(depth, -alpha - 1, -alpha)?);
+        }
+        Ok(value)
     }
 
     fn enter(&mut self, turn: Turn) {
@@ -132,8 +143,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// The value of the position after a turn that blocked every threat, so that the side to move
-    /// has none of its own.
+    /// Fail-soft negamax. The last turn must have blocked every threat, so the side to move cannot
+    /// make six.
     fn search(&mut self, depth: i32, alpha: i32, beta: i32) -> Result<i32, Stop> {
         self.meter.tick()?;
         let danger = ThreatSet::new(self.board.lines(), self.board.mover().opponent());
@@ -145,41 +156,54 @@ impl<'a> Search<'a> {
             return Ok(0);
         }
 
-        let (key, params, depth) = (self.board.key(), self.params, depth.max(0));
+        // Transposition-table cutoff.
+        let key = self.board.key();
+        let depth = depth.max(0);
         let stored = self.tables.transpositions.probe(key);
         if let Some(entry) = stored.filter(|entry| is_cutoff(entry, depth, alpha, beta)) {
             return Ok(entry.value);
         }
 
+        let params = self.params;
         let evaluation = self.evaluate();
-        let (value, lead) = (evaluation.value, self.lead(evaluation.value, alpha, beta));
+        let lead = self.lead(evaluation.value, alpha, beta);
         let for_threats = if is_forced { 0 } else { params.threat_reduction(evaluation) };
         let reduced = depth - params.lead_reduction(lead) - for_threats;
-        let estimate = Entry { value, bound: Bound::Exact, depth: 0, turn: None };
-        let entry = if reduced <= 0 && value >= beta {
-            Entry { bound: Bound::Lower, ..estimate }
-        } else if let Some(win) = self.find_win(depth, evaluation.attack)? {
+        let odds = evaluation.attack - if lead > 0 { params.odds_when_ahead } else { 0 };
+        let leaf = Entry { value: evaluation.value, bound: Bound::Exact, depth: 0, turn: None };
+        let entry = if reduced <= 0 && leaf.value >= beta {
+            // Stand pat: the threat search could only raise a value that already fails high.
+            Entry { bound: Bound::Lower, ..leaf }
+        } else if let Some(win) = self.find_win(depth, odds)? {
             win
         } else if reduced <= 0 {
-            estimate
+            leaf
         } else {
+            // Only the network's evaluation is known to be worth as much as a shallow search.
+            let is_blended = !is_forced && reduced <= params.static_depth && self.scorer.is_none();
+            let share = if is_blended { params.static_share } else { 0 };
+            let blend = Blend { evaluation: leaf.value, share };
             let tt_move = stored.and_then(|entry| entry.turn);
-            Entry { depth, ..self.try_turns(danger, tt_move, reduced, (alpha, beta))? }
+            let best = self.try_turns(danger, tt_move, reduced, blend.window((alpha, beta)))?;
+            Entry { value: blend.apply(best.value), depth, ..best }
         };
         self.tables.transpositions.store(key, entry);
         Ok(entry.value)
     }
 
-    /// How far `value` is above a null window, or else 0. The margins are in the network's points, so
-    /// they say nothing of a win, or of a user's scores.
+    /// The points by which the static `value` lies above a null window, or 0 for a wider window.
+    /// The reductions by this lead are tuned for the network's points, so it is also 0 under a
+    /// user's scorer and for a window on a win or a loss.
     fn lead(&self, value: i32, alpha: i32, beta: i32) -> i32 {
-        let is_in_points = self.scorer.is_none() && !value::is_lost(-beta.abs());
+        let is_in_points = self.scorer.is_none() && value::is_estimate(beta);
         if is_in_points && beta - alpha == 1 { value - beta } else { 0 }
     }
 
-    /// The static evaluation: the network's, with the value of the user's scorer if there is one.
+    /// The network's static evaluation, with its value replaced by the user's scorer's if there is
+    /// one.
     pub(super) fn evaluate(&mut self) -> Evaluation {
-        let (evaluation, noise) = (self.evaluator.evaluate(&self.board), self.noise());
+        let evaluation = self.nnue.evaluate(&self.board);
+        let noise = self.noise();
         let Some(scorer) = &mut self.scorer else {
             return Evaluation { value: evaluation.value + noise, ..evaluation };
         };
@@ -187,30 +211,38 @@ impl<'a> Search<'a> {
         Evaluation { value: value::from_score(score, noise), ..evaluation }
     }
 
+    /// The uniform noise that a level or a seed adds to the evaluation. It is a hash of the
+    /// position, so that transpositions agree.
     fn noise(&self) -> i32 {
-        let reach = self.options.noise();
-        let chance = scramble(self.board.key() ^ self.options.seed) >> 32;
-        ((chance * (2 * reach as u64 + 1)) >> 32) as i32 - reach
+        let amplitude = self.options.noise();
+        let hash = splitmix64(self.board.key() ^ self.options.seed) >> 32;
+        ((hash * (2 * amplitude as u64 + 1)) >> 32) as i32 - amplitude
     }
 
-    /// Looks for a win by double threats, the harder the more depth is left and the better its `odds`.
+    /// Runs the threat search for a win by double threats. Its effort grows with the remaining
+    /// `depth`, and with the `odds` that there is such a win.
     fn find_win(&mut self, depth: i32, odds: i32) -> Result<Option<Entry>, Stop> {
-        let (mover, stones) = ((self.board.mover(), 2), self.board.stone_count() + 2);
-        for pass in
-            self.params.threat_passes(depth, odds).filter(|_| self.options.searches_threats())
-        {
-            let search = &mut self.threat_search;
+        if !self.options.searches_threats() {
+            return Ok(None);
+        }
+        let mover = (self.board.mover(), 2);
+        let search = &mut self.threat_search;
+        for pass in self.params.threat_passes(depth, odds) {
             if search.run(self.board.lines_mut(), mover, pass, self.meter)? == Finding::Win {
-                let (value, turn) =
-                    (value::win_by(stones + 4 * search.turns()), Some(search.first_turn()));
                 self.refutation = Some(search.zone());
-                let (bound, depth) = (Bound::Exact, Entry::ANY_DEPTH);
-                return Ok(Some(Entry { value, bound, depth, turn }));
+                return Ok(Some(Entry {
+                    value: value::win_by(self.board.stone_count() + 2 + 4 * search.turns()),
+                    bound: Bound::Exact,
+                    depth: Entry::ANY_DEPTH,
+                    turn: Some(search.first_turn()),
+                }));
             }
         }
         Ok(None)
     }
 
+    /// Searches the turns of an inner node: the transposition table's move first, then the others by
+    /// falling probability.
     fn try_turns(
         &mut self,
         danger: ThreatSet,
@@ -218,14 +250,14 @@ impl<'a> Search<'a> {
         depth: i32,
         (alpha, beta): (i32, i32),
     ) -> Result<Entry, Stop> {
-        let (is_forced, params) = (danger.need_two(), self.params);
-        let left = depth - if is_forced { params.double_block } else { TURN };
-        let best = Entry { value: -INFINITE, bound: Bound::Upper, depth, turn: tt_move };
+        let params = self.params;
+        let is_forced = danger.need_two();
+        let child_depth = depth - if is_forced { params.double_block } else { TURN };
         let mut node = Node {
-            best,
+            best: Entry { value: -INFINITE, bound: Bound::Upper, depth, turn: tt_move },
             alpha,
             beta,
-            left,
+            child_depth,
             is_forced,
             tried: 0,
             refutations: Refutations::default(),
@@ -236,15 +268,16 @@ impl<'a> Search<'a> {
         if node.best.value >= beta {
             return Ok(node.best);
         }
-        let mut picker =
-            MovePicker::new(&self.board, &mut self.evaluator, danger, params.width(depth));
-        let extra = params.extra_allowed(left + if beta - alpha > 1 { params.pv_width } else { 0 });
+        let mut picker = MovePicker::new(&self.board, &mut self.nnue, danger, params.width(depth));
+        let extra =
+            params.extra_allowed(child_depth + if beta - alpha > 1 { params.pv_width } else { 0 });
         let mut deferred = Vec::new();
-        // Costs count from the likeliest turn that does not lose.
+        // Reductions are measured from the cost of the likeliest turn that does not lose.
         let mut base = None;
         while node.best.value < beta {
+            // Late move pruning: the picker withholds the turns that cost more than this.
             let most = base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra);
-            let Some(next) = picker.next(&mut self.board, &mut self.evaluator, most) else { break };
+            let Some(next) = picker.next(&mut self.board, &mut self.nnue, most) else { break };
             let reduction = base.map_or(0, |base| params.reduction(next.cost - base));
             if Some(next.turn) != tt_move {
                 if node.tried > 0 && self.is_busy(next.turn) {
@@ -253,7 +286,7 @@ impl<'a> Search<'a> {
                     self.consider(&mut node, next.turn, reduction)?;
                 }
             }
-            // A turn that another thread has finished may end the search here.
+            // A deferred turn that the other thread has finished is cheap now, and may cut off.
             if let Some(free) = deferred.iter().position(|&(turn, _)| !self.is_busy(turn)) {
                 let (turn, reduction) = deferred.remove(free);
                 self.consider(&mut node, turn, reduction)?;
@@ -261,6 +294,7 @@ impl<'a> Search<'a> {
             if !value::is_lost(node.best.value) {
                 base.get_or_insert(next.cost);
             } else if !is_forced && node.tried >= params.losing_tries + depth / 2 {
+                // Move-count pruning: after this many losing turns, the node is a likely loss.
                 break;
             }
         }
@@ -270,13 +304,18 @@ impl<'a> Search<'a> {
         Ok(node.best)
     }
 
+    /// Searches one turn of `node`, unless a cutoff or a known refutation makes that needless.
     fn consider(&mut self, node: &mut Node, turn: Turn, reduction: i32) -> Result<(), Stop> {
         if node.best.value >= node.beta || node.refutations.cover(&mut self.board, turn) {
             return Ok(());
         }
         let alpha = node.alpha.max(node.best.value);
-        let value =
-            self.try_turn(turn, (node.left, reduction), (alpha, node.beta), node.tried == 0)?;
+        let value = self.try_turn(
+            turn,
+            (node.child_depth, reduction),
+            (alpha, node.beta),
+            node.tried == 0,
+        )?;
         // Where both stones must block, a loss is a proof, so no turn may be skipped.
         if let Some(zone) = self.refutation.take().filter(|_| !node.is_forced) {
             node.refutations.add(zone);
@@ -292,9 +331,10 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Whether a stored result makes a search needless.
+/// Whether `entry` settles a search to `depth` in this window. A proved result holds at any depth.
 fn is_cutoff(entry: &Entry, depth: i32, alpha: i32, beta: i32) -> bool {
-    let (is_floor, is_ceiling) = (entry.bound != Bound::Upper, entry.bound != Bound::Lower);
+    let is_floor = entry.bound != Bound::Upper;
+    let is_ceiling = entry.bound != Bound::Lower;
     let is_final =
         value::is_proved(entry.value) && if entry.value > 0 { is_floor } else { is_ceiling };
     let is_enough = (is_floor || entry.value <= alpha) && (is_ceiling || entry.value >= beta);

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 use crate::connect6::model::Turn;
 use crate::core::meter::Meter;
 
-/// How a stored value relates to the true one.
+/// Whether a stored value is a lower bound on the true value, an upper bound, or exact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Bound {
     Lower = 1,
@@ -17,14 +17,16 @@ pub(super) enum Bound {
 pub(super) struct Entry {
     pub(super) value: i32,
     pub(super) bound: Bound,
-    /// From 0 to [`Entry::ANY_DEPTH`].
+    /// The depth of the search that gave the value, from 0 to [`Entry::ANY_DEPTH`].
     pub(super) depth: i32,
     pub(super) turn: Option<Turn>,
 }
 
+/// The 18-bit code that stands for no turn in a packed entry.
 const NO_TURN: u32 = (1 << 18) - 1;
 
 impl Entry {
+    /// The greatest depth that fits an entry. It marks a value that holds at every depth.
     pub(super) const ANY_DEPTH: i32 = (1 << 12) - 1;
 
     fn pack(self) -> u64 {
@@ -46,8 +48,9 @@ impl Entry {
     }
 }
 
-/// Lockless hashing: the key is stored XORed with the entry, so that halves of two racing writes
-/// match no position. Its lowest byte is replaced by the age of the entry.
+/// One entry under Hyatt's lockless hashing. The hash key is stored XORed with the packed entry, so
+/// a slot that two threads have each half written matches no position. The key's lowest byte is
+/// replaced by the age of the entry.
 #[derive(Debug, Default)]
 struct Slot {
     check: AtomicU64,
@@ -61,7 +64,7 @@ impl Slot {
     }
 }
 
-/// Each bucket has a slot for the deepest entry of the present search, and one for the latest.
+/// A two-tier table: each bucket has a depth-preferred slot and an always-replace slot.
 #[derive(Debug)]
 pub(super) struct TranspositionTable {
     buckets: Vec<[Slot; 2]>,
@@ -71,7 +74,8 @@ pub(super) struct TranspositionTable {
 impl TranspositionTable {
     pub(super) const BYTES_PER_ENTRY: usize = size_of::<Slot>();
 
-    /// A table of at most `bytes`. It is cleared in steps, and ends where `meter` says to stop.
+    /// A table of at most `bytes`. It is cleared in steps, and if `meter` stops in between, the
+    /// table keeps the size that it has reached.
     pub(super) fn new(bytes: usize, meter: &mut Meter) -> Self {
         const STEP: usize = 4096;
         let mut wanted = (bytes / size_of::<[Slot; 2]>()).max(1);
@@ -87,7 +91,7 @@ impl TranspositionTable {
         }
     }
 
-    /// Lets the entries of earlier searches be replaced, however deep they are.
+    /// Advances the table's age, so that entries of earlier searches are replaced however deep they are.
     pub(super) fn begin_search(&self) {
         self.age.fetch_add(1, Relaxed);
     }

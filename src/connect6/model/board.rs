@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use super::board_builder::{Setup, SetupError};
-use super::lines::{Lines, RUN, scramble};
+use super::lines::{Lines, RUN, splitmix64};
 use super::point::{POINTS, Point, SIDE, Turn, column_letter};
 use super::run::Run;
 use super::threats::Threats;
@@ -120,7 +120,7 @@ impl Board {
     /// that side has left to place.
     #[inline]
     pub const fn key(&self) -> u64 {
-        const PHASES: [u64; 4] = [scramble(!0), scramble(!1), scramble(!2), scramble(!3)];
+        const PHASES: [u64; 4] = [splitmix64(!0), splitmix64(!1), splitmix64(!2), splitmix64(!3)];
         self.lines.key() ^ PHASES[self.phase()]
     }
 

@@ -2,12 +2,12 @@
 //! window of six points, so that threats are found without a scan.
 //!
 //! A *line* is a whole row, column or diagonal, and a *place* is an index along a line. A *run* is
-//! a window of six consecutive places, identified by its first place. Sets of places and saved of
+//! a window of six consecutive places, identified by its first place. Sets of places and sets of
 //! runs are both bit masks.
 
 use std::iter;
 
-use super::point::{POINTS, Point, SIDE};
+use super::point::{POINTS, Point, SIDE, Turn};
 use crate::Player;
 
 /// The number of stones in a row that wins, by the rules of Connect6.
@@ -44,8 +44,8 @@ struct Geometry {
     crossings: [[Crossing; 4]; POINTS],
     points: [[Point; 32]; LINES],
     /// For each index along a line, the mask of the six-point windows that contain it, repeated in
-    /// all eight 16-bit lanes of [`Line::tallies`].
-    lanes: [u128; 32],
+    /// the four 16-bit lanes of a word of [`Line::tallies`].
+    lanes: [u64; 32],
     /// The Zobrist key for each point and side.
     keys: [[u64; 2]; POINTS],
 }
@@ -69,8 +69,8 @@ static GEOMETRY: Geometry = {
             geometry.points[line][place] = Point::from_index(index);
             direction += 1;
         }
-        geometry.lanes[x] = runs_holding(x) as u16 as u128 * (u128::MAX / 0xffff);
-        geometry.keys[index] = [scramble(2 * index as u64), scramble(2 * index as u64 + 1)];
+        geometry.lanes[x] = runs_holding(x) as u16 as u64 * (u64::MAX / 0xffff);
+        geometry.keys[index] = [splitmix64(2 * index as u64), splitmix64(2 * index as u64 + 1)];
         index += 1;
     }
     geometry
@@ -78,7 +78,7 @@ static GEOMETRY: Geometry = {
 
 /// The `SplitMix64` mixing function. It is `const`, so that Zobrist keys are computed at compile
 /// time.
-pub(crate) const fn scramble(input: u64) -> u64 {
+pub(crate) const fn splitmix64(input: u64) -> u64 {
     let mut bits = input.wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
@@ -133,6 +133,44 @@ pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
 pub(crate) struct LineSet([u64; 2]);
 
 impl LineSet {
+    pub(crate) const ALL: Self = Self([u64::MAX; 2]);
+
+    /// The lines through either stone of `turn`.
+    #[inline]
+    pub(crate) fn through(turn: Turn) -> Self {
+        let mut set = Self::default();
+        for point in turn.ends() {
+            for (direction, crossing) in crossings(point).into_iter().enumerate() {
+                set.0[direction / 2] |= 1 << (crossing.line() % 64);
+            }
+        }
+        set
+    }
+
+    #[inline]
+    pub(crate) const fn contains(self, line: usize) -> bool {
+        self.0[line / 64 % 2] >> (line % 64) & 1 == 1
+    }
+
+    #[inline]
+    pub(crate) const fn intersection(self, other: Self) -> Self {
+        Self([self.0[0] & other.0[0], self.0[1] & other.0[1]])
+    }
+
+    /// The lines that pass `test`. Unlike `filter`, this has no branch to mispredict for each line.
+    #[inline(always)]
+    pub(crate) fn subset(mut self, test: impl Fn(usize) -> bool) -> Self {
+        for (first, word) in [0, 64].into_iter().zip(&mut self.0) {
+            let mut rest = *word;
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                *word ^= u64::from(!test(first + bit as usize)) << bit;
+                rest &= rest - 1;
+            }
+        }
+        self
+    }
+
     #[inline]
     pub(crate) const fn is_empty(&self) -> bool {
         self.0[0] | self.0[1] == 0
@@ -153,12 +191,14 @@ impl Iterator for LineSet {
 
 /// One row, column or diagonal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(align(64))]
 pub(crate) struct Line {
     /// For each side, the number of its stones in every six-point window, as bit-sliced unary
     /// counters in eight lanes of 16 bits. Lane `k` is the mask of the windows that lie on the
     /// board and hold at least `k` of the side's stones, so one masked shift counts a new stone in
-    /// all its windows.
-    tallies: [u128; 2],
+    /// all its windows. The even lanes are in one word and the odd lanes in the other, so that no
+    /// shift carries between words.
+    tallies: [[u64; 2]; 2],
     stones: [u32; 2],
     on_board: u32,
 }
@@ -168,14 +208,14 @@ impl Line {
     /// opponent.
     #[inline]
     pub(crate) fn runs(&self, player: Player, stones: usize) -> u32 {
-        let own = self.tallies[player.index()] >> (16 * stones);
-        let spoilt = self.tallies[player.opponent().index()] >> 16;
+        let own = self.tallies[player.index()][stones % 2] >> (16 * (stones / 2));
+        let spoilt = self.tallies[player.opponent().index()][1];
         u32::from((own & !spoilt) as u16)
     }
 
     #[inline]
     pub(crate) const fn runs_on_board(&self) -> u32 {
-        self.tallies[0] as u16 as u32
+        self.tallies[0][0] as u16 as u32
     }
 
     #[inline]
@@ -212,9 +252,9 @@ impl Lines {
         }
         for line in &mut lines {
             let runs = (0..RUN).fold(u32::MAX, |runs, step| runs & line.on_board >> step);
-            line.tallies = [runs.into(); 2];
+            line.tallies = [[runs.into(), 0]; 2];
         }
-        let key = scramble((2 * POINTS + size) as u64);
+        let key = splitmix64((2 * POINTS + size) as u64);
         Self { lines, promising: Default::default(), threatening: Default::default(), key }
     }
 
@@ -233,7 +273,7 @@ impl Lines {
     }
 
     /// Places `stones` for `player`, runs `work`, and removes them again. This is faster than `put`
-    /// and `take`, since the saved of lines are restored from a copy instead of recomputed.
+    /// and `take`, since the sets of lines are restored from a copy instead of recomputed.
     #[inline]
     pub(crate) fn with<T>(
         &mut self,
@@ -285,18 +325,27 @@ impl Lines {
 
     #[inline(always)]
     fn add_stone(&mut self, point: Point, player: Player) {
-        self.toggle(point, player, |tally, runs| tally | (tally << 16 & runs));
+        self.toggle(point, player, |[even, odd], runs| {
+            [even | odd << 16 & runs, odd | even & runs]
+        });
     }
 
     #[inline(always)]
     fn remove_stone(&mut self, point: Point, player: Player) {
-        self.toggle(point, player, |tally, runs| tally & (tally >> 16 | !runs));
+        self.toggle(point, player, |[even, odd], runs| {
+            [even & (odd | !runs), odd & (even >> 16 | !runs)]
+        });
     }
 
     /// Flips the stone of `player` on `point` in the hash and in its four lines. `recount` maps a
     /// line's old tally and the mask of the windows through the point to the new tally.
     #[inline(always)]
-    fn toggle(&mut self, point: Point, player: Player, recount: impl Fn(u128, u128) -> u128) {
+    fn toggle(
+        &mut self,
+        point: Point,
+        player: Player,
+        recount: impl Fn([u64; 2], u64) -> [u64; 2],
+    ) {
         self.key ^= zobrist(point, player);
         for crossing in crossings(point) {
             let line = &mut self.lines[crossing.line()];

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::lines::{Lines, THREAT, bits, point_at};
+use super::lines::{LineSet, Lines, THREAT, bits, point_at};
 use super::point::{Point, Turn};
 use super::run::Run;
 use crate::Player;
@@ -65,7 +65,7 @@ impl Threats {
 pub(crate) struct ThreatSet(SmallVec<[Turn; 8]>);
 
 impl ThreatSet {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn new(lines: &Lines, player: Player) -> Self {
         let mut gaps = SmallVec::new();
         for index in lines.threatening(player) {
@@ -83,6 +83,13 @@ impl ThreatSet {
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// The lines through the gaps of the first threat, or all lines if there is no threat. A turn
+    /// that blocks every threat has a stone on one of those gaps.
+    #[inline]
+    pub(crate) fn blocking_lines(&self) -> LineSet {
+        self.0.first().map_or(LineSet::ALL, |&gaps| LineSet::through(gaps))
     }
 
     /// The turn that completes six in a row with the fewest stones, if that takes at most `stones`.
@@ -105,7 +112,7 @@ impl ThreatSet {
         points
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn are_blocked_by(&self, turn: Turn) -> bool {
         let [a, b] = turn.ends();
         self.0.iter().all(|gap| gap.contains(a) || gap.contains(b))
@@ -124,7 +131,7 @@ impl ThreatSet {
     }
 
     /// Whether this is a double threat: there are threats, and no single stone blocks them all.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn need_two(&self) -> bool {
         !self.is_empty() && self.single_blocks().next().is_none()
     }
@@ -133,7 +140,7 @@ impl ThreatSet {
     ///
     /// One stone of a pair must block the first threat, and the other must block the first threat
     /// that remains, so at most four pairs are tested.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pair_blocks(&self) -> SmallVec<[Turn; 4]> {
         let mut blocks = SmallVec::new();
         for &a in self.0.first().map_or(&[][..], Turn::points) {

@@ -5,13 +5,23 @@
 //! stones needed to block are summed line by line, which overcounts where lines cross, so the
 //! search verifies each pair on the board.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
 use crate::Player;
-use crate::connect6::model::lines::{Lines, bits, crossings, places_of, point_at, runs_holding};
+use crate::connect6::model::lines::{
+    LineSet, Lines, bits, crossings, places_of, point_at, runs_holding,
+};
 use crate::connect6::model::{POINTS, Point, SIDE, ThreatSet, Turn};
+
+/// The move-ordering penalty for an attack that spends threats on two lines where one might do.
+/// This and the next are in the units of [`ordering_score`], and were fitted to find the most wins in 6,000
+/// positions from self-play.
+const SECOND_LINE_PENALTY: i16 = 7;
+/// The penalty for each point where a block of the attack would make a threat of the defender.
+const COUNTER_THREAT_PENALTY: i16 = 8;
 
 /// A candidate turn for the attacker, which may make a double threat.
 #[derive(Clone, Copy, Debug)]
@@ -22,8 +32,9 @@ pub(super) struct Attack {
     pub(super) may_win: bool,
     /// The amount by which this attack reduces the search's depth budget.
     pub(super) cost: u16,
-    /// A heuristic score for move ordering; higher is tried first. See [`promise`].
-    promise: i16,
+    /// The key for move ordering, packed into one word for speed: possible outright wins first,
+    /// then the lowest cost, then the highest [`ordering_score`].
+    sort_key: u64,
 }
 
 /// The surcharges on the depth budget for less likely attacks, on top of the base cost of 1. They
@@ -38,27 +49,38 @@ pub(crate) struct Prices {
     pub(crate) free_spares: usize,
     /// The surcharge for putting a spare stone on a point outside the best `free_spares`.
     pub(crate) other_spare: u16,
+    /// The surcharge for each doubling of an attack's rank in the move ordering, in quarters. Above
+    /// 0, it makes the search a limited discrepancy search, which ranks attacks with more care.
+    pub(crate) late: u16,
 }
 
 impl Prices {
     /// No surcharges: every attack costs 1, so the depth budget is a number of turns.
-    pub(super) const EVEN: Self = Self { unrelated: 0, free_spares: POINTS, other_spare: 0 };
+    pub(super) const EVEN: Self =
+        Self { unrelated: 0, free_spares: POINTS, other_spare: 0, late: 0 };
     /// Prices that favour long chains in which each threat builds on the previous turn, as most
     /// wins do. The surcharge of 1000 exceeds any budget, so a spare stone is tried only on its
     /// best point.
-    pub(crate) const CHAINS: Self = Self { unrelated: 3, free_spares: 1, other_spare: 1000 };
+    pub(crate) const CHAINS: Self =
+        Self { unrelated: 3, free_spares: 1, other_spare: 1000, late: 0 };
 }
 
 /// An empty point where one stone of the attacker makes a threat by itself. Points where a stone
 /// does not are called *quiet*.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 struct ThreatStone {
     point: Point,
     /// How many stones the defender needs to block this stone's threats, summed over its lines.
     blocks: u8,
     /// Whether one of the stone's threats uses a stone of the attacker's previous turn.
     is_related: bool,
-    promise: i16,
+    /// The first line on which the stone makes a threat, and the stone's index along that line.
+    line: u8,
+    place: u8,
+    /// Whether it makes a threat on a second line too.
+    is_fork: bool,
+    /// Its move-ordering score, computed on first use since most stones are in no attack.
+    score: OnceCell<i16>,
 }
 
 /// Candidate points for the stone that a double threat leaves spare, each with its move-ordering
@@ -89,31 +111,119 @@ impl AttackGenerator<'_> {
         let mut threat_rows = [0; SIDE];
         threat_stones.iter().for_each(|stone| threat_rows[stone.point.y()] |= 1 << stone.point.x());
         let is_quiet = |point: Point| threat_rows[point.y()] >> point.x() & 1_u32 == 0;
+        let blocking = self.defender_threats.blocking_lines();
         for (index, a) in threat_stones.iter().enumerate() {
             for b in &threat_stones[..index] {
-                let extra = self.price_unless(a.is_related || b.is_related);
-                let turn = Turn::pair(a.point, b.point);
-                self.offer(turn, a.blocks + b.blocks, extra, a.promise + b.promise);
+                self.offer_both(a, b);
             }
-            self.offer_with_partners(a, is_quiet);
-        }
-        for line in self.lines.promising(self.attacker) {
-            self.offer_quiet_pairs_on(line, is_quiet);
+            self.offer_with_partners(a, blocking, is_quiet);
         }
         self.offer_with_spares(&threat_stones);
-        self.out[first..].sort_unstable_by_key(Attack::sort_key);
+
+        let Self { lines, attacker, .. } = *self;
+        let open = lines.promising(attacker).intersection(blocking);
+        // Budget pruning: a line without a stone of the previous turn has only unrelated attacks.
+        // If those are too costly, they matter only to tell that the list is partial.
+        let open = match self.last {
+            Some(last) if self.is_partial && !self.affords(self.prices.unrelated) => {
+                open.intersection(LineSet::through(last))
+            }
+            _ => open,
+        };
+        for line in open.subset(|line| open_twos(lines, line, attacker) != 0) {
+            self.offer_quiet_pairs_on(line, is_quiet);
+        }
+        self.out[first..].sort_unstable_by_key(|attack| attack.sort_key);
+        self.charge_late_attacks(first);
+    }
+
+    /// Late move reductions: charges each attack from index `first` on for its rank, and drops
+    /// those that then exceed the budget and cannot win outright.
+    fn charge_late_attacks(&mut self, first: usize) {
+        if self.prices.late == 0 {
+            return;
+        }
+        for (rank, attack) in (1_u16..).zip(&mut self.out[first..]) {
+            // Squaring the rank gives its logarithm in halves. The second attack's discount of 1
+            // comes from the same fit as the penalties.
+            let halves = u32::from(rank).pow(2).ilog2() as u16;
+            attack.cost += (halves * self.prices.late / 8).saturating_sub(1);
+        }
+        // The list is sorted, so nearly all costly attacks are at its end.
+        while self.out[first..].last().is_some_and(|last| last.cost > self.budget && !last.may_win)
+        {
+            self.out.pop();
+            self.is_partial = true;
+        }
+    }
+
+    /// Generates the attack of two stones that each make a threat alone.
+    #[inline]
+    fn offer_both(&mut self, a: &ThreatStone, b: &ThreatStone) {
+        let turn = Turn::pair(a.point, b.point);
+        let extra = self.price_unless(a.is_related || b.is_related);
+        if !self.admits(turn, a.blocks + b.blocks, extra) {
+            return;
+        }
+        if a.line != b.line || a.is_fork || b.is_fork {
+            let score = self.score(a) + self.score(b) - self.second_line_penalty(a.line != b.line);
+            return self.push(turn, a.blocks + b.blocks, extra, score);
+        }
+        // Two threats on one line often share gaps, so their blocks are counted together.
+        let line = self.lines.line(a.line.into());
+        let [at_a, at_b] = [a, b].map(|stone| runs_holding(stone.place.into()));
+        let [twos, threes] = [2, 3].map(|stones| line.runs(self.attacker, stones));
+        let fours = threes & (at_a | at_b) | twos & at_a & at_b;
+        let filled = 1 << a.place | 1 << b.place;
+        let blocks = stones_to_block(fours, line.empty() ^ filled);
+        if blocks >= 2 && self.admits(turn, blocks, extra) {
+            let score = self.score_on(a.line.into(), turn, places_of(fours) ^ filled);
+            self.push(turn, blocks, extra, score);
+        }
+    }
+
+    /// The move-ordering score of `stone`, by the lines on which it makes no threat yet.
+    #[inline]
+    fn score(&self, stone: &ThreatStone) -> i16 {
+        *stone.score.get_or_init(|| {
+            let index = stone.line.into();
+            let fours =
+                self.lines.line(index).runs(self.attacker, 3) & runs_holding(stone.place.into());
+            ordering_score(self.lines, stone.point, self.attacker, Some(index))
+                - self.second_line_penalty(stone.is_fork)
+                - self.counter_threat_penalty(index, places_of(fours) ^ 1 << stone.place)
+        })
+    }
+
+    fn second_line_penalty(&self, has_second_line: bool) -> i16 {
+        SECOND_LINE_PENALTY * i16::from(has_second_line && self.prices.late > 0)
+    }
+
+    /// The penalty for the threats that the defender would make by blocking on the empty ones of
+    /// `places` on the line `index`.
+    #[inline]
+    fn counter_threat_penalty(&self, index: usize, places: u32) -> i16 {
+        if self.prices.late == 0 {
+            return 0;
+        }
+        let mut threats = 0;
+        for place in bits(places & self.lines.line(index).empty()) {
+            for crossing in crossings(point_at(index, place)) {
+                let threes = self.lines.line(crossing.line()).runs(self.attacker.opponent(), 3);
+                threats += i16::from(threes & runs_holding(crossing.place()) != 0);
+            }
+        }
+        COUNTER_THREAT_PENALTY * threats
     }
 
     /// Finds the empty points where one stone turns a window with three of the attacker's stones
     /// into a threat.
     fn threat_stones(&self) -> SmallVec<[ThreatStone; 16]> {
         let mut threat_stones = SmallVec::<[ThreatStone; 16]>::new();
-        for index in self.lines.promising(self.attacker) {
+        let has_threes = |index: usize| self.lines.line(index).runs(self.attacker, 3) != 0;
+        for index in self.lines.promising(self.attacker).subset(has_threes) {
             let line = self.lines.line(index);
             let threes = line.runs(self.attacker, 3);
-            if threes == 0 {
-                continue;
-            }
             let related = self.related_runs(index);
             for place in bits(places_of(threes) & line.empty()) {
                 let fours = threes & runs_holding(place);
@@ -123,9 +233,19 @@ impl AttackGenerator<'_> {
                 if let Some(known) = threat_stones.iter_mut().find(|known| known.point == point) {
                     known.blocks += blocks;
                     known.is_related |= is_related;
+                    known.is_fork = true;
                 } else {
-                    let promise = promise(self.lines, point, self.attacker, Some(index));
-                    threat_stones.push(ThreatStone { point, blocks, is_related, promise });
+                    let [line, place] = [index as u8, place as u8];
+                    let stone = ThreatStone {
+                        point,
+                        blocks,
+                        is_related,
+                        line,
+                        place,
+                        is_fork: false,
+                        score: OnceCell::new(),
+                    };
+                    threat_stones.push(stone);
                 }
             }
         }
@@ -135,13 +255,18 @@ impl AttackGenerator<'_> {
     /// Generates the attacks that pair `stone`, which makes a threat alone, with a quiet stone,
     /// which does not. The two must share a six-point window that already holds two of the
     /// attacker's stones.
-    fn offer_with_partners(&mut self, stone: &ThreatStone, is_quiet: impl Fn(Point) -> bool) {
+    fn offer_with_partners(
+        &mut self,
+        stone: &ThreatStone,
+        blocking: LineSet,
+        is_quiet: impl Fn(Point) -> bool,
+    ) {
         for crossing in crossings(stone.point) {
             let index = crossing.line();
             let a = crossing.place();
             let line = self.lines.line(index);
             let [twos, threes] = [2, 3].map(|n| line.runs(self.attacker, n) & runs_holding(a));
-            if twos == threes {
+            if (twos == threes) | !blocking.contains(index) {
                 continue;
             }
             let empty = line.empty() ^ 1 << a;
@@ -153,7 +278,22 @@ impl AttackGenerator<'_> {
                 let blocks = across + stones_to_block(fours, empty ^ 1 << b);
                 if blocks >= 2 && is_quiet(partner) {
                     let extra = self.price_unless(stone.is_related || fours & related != 0);
-                    self.offer_on(index, Turn::pair(stone.point, partner), blocks, extra);
+                    let turn = Turn::pair(stone.point, partner);
+                    if self.admits(turn, blocks, extra) {
+                        let gaps = places_of(fours) ^ 1 << a ^ 1 << b;
+                        let mut score = self.score_on(index, turn, gaps);
+                        if index != usize::from(stone.line) {
+                            // The stone's threat across this line is spent, and may be countered.
+                            score += self.score(stone)
+                                - ordering_score(self.lines, stone.point, self.attacker, None);
+                        }
+                        self.push(
+                            turn,
+                            blocks,
+                            extra,
+                            score - self.second_line_penalty(across > 0),
+                        );
+                    }
                 }
             }
         }
@@ -165,7 +305,7 @@ impl AttackGenerator<'_> {
     fn offer_quiet_pairs_on(&mut self, index: usize, is_quiet: impl Fn(Point) -> bool) {
         let line = self.lines.line(index);
         let twos = line.runs(self.attacker, 2) & !line.runs(self.attacker, 3);
-        for first in bits(twos & (twos >> 2 | twos >> 3 | twos >> 4)) {
+        for first in bits(open_twos(self.lines, index, self.attacker)) {
             // The lower window has four empty points. The overlap is at its upper end, so the pair
             // must be the highest two of them.
             let gaps = line.empty() & 0x3f << first;
@@ -176,9 +316,11 @@ impl AttackGenerator<'_> {
             let [a, b] = [a, b].map(|place| point_at(index, place));
             let is_lowest_window = fours.trailing_zeros() as usize == first;
             if overlap == pair && is_lowest_window && is_quiet(a) && is_quiet(b) {
-                let blocks = stones_to_block(fours, line.empty() ^ pair);
                 let extra = self.price_unless(fours & self.related_runs(index) != 0);
-                self.offer_on(index, Turn::pair(a, b), blocks, extra);
+                let turn = Turn::pair(a, b);
+                if self.admits(turn, 2, extra) {
+                    self.push(turn, 2, extra, self.score_on(index, turn, places_of(fours) ^ pair));
+                }
             }
         }
     }
@@ -193,7 +335,7 @@ impl AttackGenerator<'_> {
             if !self.defender_threats.are_blocked_by(Turn::single(stone.point)) {
                 for block in self.defender_threats.points() {
                     let turn = Turn::pair(stone.point, block);
-                    self.offer(turn, stone.blocks, extra, stone.promise);
+                    self.offer(stone, turn, extra, 0);
                 }
                 continue;
             }
@@ -206,11 +348,11 @@ impl AttackGenerator<'_> {
             if spares.is_empty() {
                 spares = self.spares(threat_stones);
             }
-            for (rank, &(Reverse(promise), spare)) in spares.iter().enumerate() {
+            for (rank, &(Reverse(score), spare)) in spares.iter().enumerate() {
                 let price =
                     if rank < self.prices.free_spares { 0 } else { self.prices.other_spare };
                 let turn = Turn::pair(stone.point, spare);
-                self.offer(turn, stone.blocks, extra + price, stone.promise + promise);
+                self.offer(stone, turn, extra + price, score);
             }
         }
     }
@@ -238,7 +380,7 @@ impl AttackGenerator<'_> {
         let mut spares = Spares::new();
         for (y, row) in rows.into_iter().enumerate() {
             for point in bits(row).map(|x| point_at(y, x)) {
-                let spare = (Reverse(promise(lines, point, attacker, None)), point);
+                let spare = (Reverse(ordering_score(lines, point, attacker, None)), point);
                 if spares.len() < wanted || spares.last().is_some_and(|last| spare < *last) {
                     spares.insert(spares.partition_point(|better| *better < spare), spare);
                     spares.truncate(wanted);
@@ -267,21 +409,31 @@ impl AttackGenerator<'_> {
         if is_related { 0 } else { self.prices.unrelated }
     }
 
-    /// Adds an attack whose two stones both lie on the line `index`, if it is admitted. Its
-    /// move-ordering score counts only the other lines through the stones.
-    fn offer_on(&mut self, index: usize, turn: Turn, blocks: u8, extra: u16) {
-        if self.admits(turn, blocks, extra) {
-            let [a, b] = turn.ends();
-            let score = promise(self.lines, a, self.attacker, Some(index))
-                + promise(self.lines, b, self.attacker, Some(index));
-            self.out.push(Attack::pair(turn, blocks, extra, score));
-        }
+    /// The move-ordering score of an attack whose two stones both lie on the line `index`, by the
+    /// other lines through them. Its threats cover `places` besides the two stones.
+    fn score_on(&self, index: usize, turn: Turn, places: u32) -> i16 {
+        let [a, b] = turn.ends();
+        ordering_score(self.lines, a, self.attacker, Some(index))
+            + ordering_score(self.lines, b, self.attacker, Some(index))
+            - self.counter_threat_penalty(index, places)
     }
 
     #[inline]
-    fn offer(&mut self, turn: Turn, blocks: u8, extra: u16, promise: i16) {
-        if self.admits(turn, blocks, extra) {
-            self.out.push(Attack::pair(turn, blocks, extra, promise));
+    fn push(&mut self, turn: Turn, blocks: u8, extra: u16, score: i16) {
+        let may_win = blocks >= 3;
+        // Cheap attacks come first, unless their rank is itself to set their cost.
+        let tier = if self.prices.late == 0 { extra } else { 0 };
+        let rank =
+            u64::from(!may_win) << 32 | u64::from(tier) << 16 | i16::MAX.abs_diff(score) as u64;
+        let sort_key = rank << 18 | u64::from(turn.code());
+        self.out.push(Attack { turn, may_win, cost: 1 + extra, sort_key });
+    }
+
+    /// Adds an attack in which `stone` makes the double threat alone, if it is admitted.
+    #[inline]
+    fn offer(&mut self, stone: &ThreatStone, turn: Turn, extra: u16, spare_score: i16) {
+        if self.admits(turn, stone.blocks, extra) {
+            self.push(turn, stone.blocks, extra, self.score(stone) + spare_score);
         }
     }
 
@@ -297,22 +449,19 @@ impl AttackGenerator<'_> {
 }
 
 impl Attack {
-    const fn pair(turn: Turn, blocks: u8, extra: u16, promise: i16) -> Self {
-        Self { turn, may_win: blocks >= 3, cost: 1 + extra, promise }
-    }
-
     /// An attack of one stone, for a turn that has only one stone left to place. The search tries
     /// every point there, so these attacks are not ranked.
     pub(super) const fn single(point: Point) -> Self {
-        Self { turn: Turn::single(point), may_win: true, cost: 1, promise: 0 }
+        Self { turn: Turn::single(point), may_win: true, cost: 1, sort_key: 0 }
     }
+}
 
-    /// The key for move ordering, packed into one word for speed: possible outright wins first,
-    /// then the lowest cost, then the highest heuristic score.
-    fn sort_key(&self) -> u64 {
-        let rank = u64::from(!self.may_win) << 32 | u64::from(self.cost) << 16;
-        (rank | (i16::MAX - self.promise) as u64) << 18 | u64::from(self.turn.code())
-    }
+/// The windows on `line` with exactly two stones of `player` that overlap a later such window by
+/// two to four points. Only there can two more stones make an open four.
+#[inline]
+fn open_twos(lines: &Lines, line: usize, player: Player) -> u32 {
+    let twos = lines.line(line).runs(player, 2) & !lines.line(line).runs(player, 3);
+    twos & (twos >> 2 | twos >> 3 | twos >> 4)
 }
 
 const fn without_lowest(mask: u32) -> u32 {
@@ -337,7 +486,12 @@ fn stones_to_block(mut runs: u32, empty: u32) -> u8 {
 /// point that is free of the opponent adds 1 if it holds one stone of `player`, and 3 if it holds
 /// more. Windows on the line `except` are not counted.
 #[inline(always)]
-pub(crate) fn promise(lines: &Lines, point: Point, player: Player, except: Option<usize>) -> i16 {
+pub(crate) fn ordering_score(
+    lines: &Lines,
+    point: Point,
+    player: Player,
+    except: Option<usize>,
+) -> i16 {
     /// A popcount table for 6-bit masks, since baseline x86-64 has no popcount instruction.
     const POPCOUNT: [i16; 64] = {
         let mut counts = [0; 64];
@@ -348,13 +502,13 @@ pub(crate) fn promise(lines: &Lines, point: Point, player: Player, except: Optio
         }
         counts
     };
-    let mut promise = 0;
+    let mut score = 0;
     for crossing in crossings(point) {
         let line = lines.line(crossing.line());
         let count_runs = |stones: usize| {
             POPCOUNT[(line.runs(player, stones) << 5 >> crossing.place() & 0x3f) as usize]
         };
-        promise += (count_runs(1) + 2 * count_runs(2)) * i16::from(Some(crossing.line()) != except);
+        score += (count_runs(1) + 2 * count_runs(2)) * i16::from(Some(crossing.line()) != except);
     }
-    promise
+    score
 }

@@ -4,14 +4,14 @@
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Finding, Reach, ThreatSearch};
+use super::search::{DepthBound, Finding, ThreatSearch};
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Outcome, Reason, Status, Stop};
 
 /// Mild surcharges on unlikely attacks, so that every attack comes within the budget after a few
 /// passes.
-const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4 };
+const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4, late: 0 };
 /// The largest size of the transposition table, in bytes. Larger tables gain little, and take
 /// longer to clear.
 const MAX_CACHE_BYTES: usize = 16 << 20;
@@ -69,7 +69,7 @@ pub(super) fn search(
     let mut spent = 0;
     let mut budget = 0;
     while spent < nodes {
-        match search.run(&mut lines, mover, (Reach::exact(budget), nodes - spent), meter) {
+        match search.run(&mut lines, mover, (DepthBound::exact(budget), nodes - spent), meter) {
             Ok(Finding::Win) => return Outcome::Solved(search.proof()),
             Ok(Finding::NoWin) => return Outcome::Unsolvable(NoWin::ByDoubleThreats),
             Ok(Finding::Unknown) => {}

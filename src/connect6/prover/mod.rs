@@ -16,12 +16,12 @@ mod quick;
 mod search;
 mod win_in_n;
 
-pub(super) use attacks::{Prices, promise};
+pub(super) use attacks::{Prices, ordering_score};
 pub use deepening::NoWin;
 pub(super) use disproof_cache::DisproofCache;
 pub use proof::{Proof, ProofError};
 pub(super) use quick::find_short_win;
-pub(super) use search::{Finding, Reach, ThreatSearch};
+pub(super) use search::{DepthBound, Finding, ThreatSearch};
 
 use crate::connect6::model::{Board, Turn};
 use crate::core::meter::Meter;

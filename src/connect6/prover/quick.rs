@@ -8,7 +8,7 @@ use super::attacks::Prices;
 use super::deepening;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Finding, Reach, ThreatSearch};
+use super::search::{DepthBound, Finding, ThreatSearch};
 use crate::Stop;
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
@@ -38,16 +38,16 @@ pub(crate) fn find_short_win(
     meter: &mut Meter,
     win: &mut Option<Proof>,
 ) -> Result<(), Stop> {
-    let chains = (Reach::merged(CHAIN_BUDGET), PASS_NODES.min(nodes / 4 + 32));
+    let chains = (DepthBound::merged(CHAIN_BUDGET), PASS_NODES.min(nodes / 4 + 32));
     *win = pass(board, Prices::CHAINS, chains, meter)?;
     if win.is_none() {
         *win = deepening::search(board, EXACT_NODES.min(nodes), meter, |_, _| {}).solved();
     }
     for turns in 1..win.as_ref().map_or(0, Proof::turn_count) {
-        let merged = Reach::merged(turns as u16 - 1);
-        let exact = Reach::exact(turns as u16 - 1);
-        for (prices, reach) in [(FEW_SPARES, merged), (FEW_SPARES, exact), (Prices::EVEN, exact)] {
-            if let Some(shorter) = pass(board, prices, (reach, PASS_NODES), meter)? {
+        let merged = DepthBound::merged(turns as u16 - 1);
+        let exact = DepthBound::exact(turns as u16 - 1);
+        for (prices, bound) in [(FEW_SPARES, merged), (FEW_SPARES, exact), (Prices::EVEN, exact)] {
+            if let Some(shorter) = pass(board, prices, (bound, PASS_NODES), meter)? {
                 *win = Some(shorter);
                 return Ok(());
             }
@@ -60,7 +60,7 @@ pub(crate) fn find_short_win(
 fn pass(
     board: &Board,
     prices: Prices,
-    pass: (Reach, u64),
+    pass: (DepthBound, u64),
     meter: &mut Meter,
 ) -> Result<Option<Proof>, Stop> {
     let mut search = ThreatSearch::new(prices, DisproofCache::new(CACHE_BYTES));

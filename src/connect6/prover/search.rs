@@ -9,10 +9,10 @@
 
 use smallvec::SmallVec;
 
-use super::attacks::{Attack, AttackGenerator, Prices, promise};
+use super::attacks::{Attack, AttackGenerator, Prices, ordering_score};
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use crate::connect6::model::lines::{Lines, scramble};
+use crate::connect6::model::lines::{Lines, splitmix64, zobrist};
 use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
@@ -34,7 +34,7 @@ pub(crate) enum Finding {
 
 /// The depth bound of a threat search, and how it treats the defender's blocks.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reach {
+pub(crate) struct DepthBound {
     /// The depth budget: the greatest total cost of the attacks in a variation, not counting the
     /// final attack.
     pub(crate) budget: u16,
@@ -43,7 +43,7 @@ pub(crate) struct Reach {
     pub(crate) exact_turns: u16,
 }
 
-impl Reach {
+impl DepthBound {
     /// A search that tries the defender's blocks one by one at every depth.
     pub(crate) const fn exact(budget: u16) -> Self {
         Self { budget, exact_turns: u16::MAX }
@@ -66,7 +66,7 @@ impl Reach {
         if self.exact_turns >= self.budget {
             0
         } else {
-            scramble(1 << 32 | u64::from(self.exact_turns))
+            splitmix64(1 << 32 | u64::from(self.exact_turns))
         }
     }
 }
@@ -78,7 +78,7 @@ struct Killers([Option<Turn>; KILLER_SLOTS]);
 
 impl Killers {
     fn slot_of(turn: Turn) -> usize {
-        scramble(turn.code().into()) as usize % KILLER_SLOTS
+        splitmix64(turn.code().into()) as usize % KILLER_SLOTS
     }
 
     /// Moves the first killer among `attacks` to the front, and extends it by setting its cost to
@@ -139,13 +139,13 @@ impl ThreatSearch {
     }
 
     /// Seeks a win by double threats for `attacker`, who has `stones` stones to place and no six
-    /// yet. The search is bounded by `reach` and visits at most `nodes_left` nodes. `lines` is
+    /// yet. The search is bounded by `bound` and visits at most `nodes_left` nodes. `lines` is
     /// restored before it returns.
     pub(crate) fn run(
         &mut self,
         lines: &mut Lines,
         (attacker, stones): (Player, usize),
-        (reach, nodes_left): (Reach, u64),
+        (bound, nodes_left): (DepthBound, u64),
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
         self.attacker = attacker;
@@ -162,9 +162,9 @@ impl ThreatSearch {
             let blocks =
                 lines.empty_points().filter(|&at| threats.are_blocked_by(Turn::single(at)));
             self.attacks.extend(blocks.map(Attack::single));
-            return self.try_attacks(lines, 0, reach, meter);
+            return self.try_attacks(lines, 0, bound, meter);
         }
-        self.attack(lines, None, reach, meter)
+        self.block_and_attack(lines, &[], None, bound, meter)
     }
 
     /// The first turn of the win that the last run found.
@@ -189,7 +189,7 @@ impl ThreatSearch {
     }
 
     /// The proof tree of the win that the last run found. It answers every block only if the search
-    /// was [exact](Reach::exact).
+    /// was [exact](DepthBound::exact).
     pub(crate) fn proof(&self) -> Proof {
         fn walk(steps: &mut &[ProofStep]) -> (Turn, Proof) {
             let step = steps[0];
@@ -200,23 +200,50 @@ impl ThreatSearch {
         walk(&mut &self.steps[..]).1
     }
 
+    /// Places the defender's `stones`, which block every threat of the attacker's `last` turn, and
+    /// searches the OR node after them. The table is probed first, which often saves placing them.
+    #[inline(always)]
+    fn block_and_attack(
+        &mut self,
+        lines: &mut Lines,
+        stones: &[Point],
+        last: Option<Turn>,
+        bound: DepthBound,
+        meter: &mut Meter,
+    ) -> Result<Finding, Stop> {
+        let defender = self.attacker.opponent();
+        let key = lines.key() ^ bound.key() ^ (self.attacker.index() as u64) << 63;
+        let key = stones.iter().fold(key, |key, &stone| key ^ zobrist(stone, defender));
+        // Transposition-table cutoff: the position has already failed with at least this budget.
+        match self.disproofs.budget_tried(key) {
+            Some(DisproofCache::ANY_BUDGET) => return Ok(Finding::NoWin),
+            Some(tried) if tried >= bound.budget => return Ok(Finding::Unknown),
+            _ => {}
+        }
+        let verdict = lines.with_block(stones, defender, |lines| {
+            // Merged blocks may be enough stones to make six.
+            if stones.len() > 2 && lines.has_six(defender) {
+                return Ok(Finding::NoWin);
+            }
+            self.attack(lines, last, bound, meter)
+        })?;
+        match verdict {
+            Finding::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
+            Finding::Unknown if self.nodes_left > 0 => self.disproofs.store(key, bound.budget),
+            Finding::Unknown | Finding::Win => {}
+        }
+        Ok(verdict)
+    }
+
     /// Searches an OR node: the attacker has two stones to place and no threat on the board. `last`
     /// is the attacker's previous turn.
     fn attack(
         &mut self,
         lines: &mut Lines,
         last: Option<Turn>,
-        reach: Reach,
+        bound: DepthBound,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
-        let budget = reach.budget;
-        let key = lines.key() ^ reach.key() ^ (self.attacker.index() as u64) << 63;
-        // Transposition-table cutoff: the position has already failed with at least this budget.
-        match self.disproofs.budget_tried(key) {
-            Some(DisproofCache::ANY_BUDGET) => return Ok(Finding::NoWin),
-            Some(tried) if tried >= budget => return Ok(Finding::Unknown),
-            _ => {}
-        }
         if self.nodes_left == 0 {
             return Ok(Finding::Unknown);
         }
@@ -231,7 +258,7 @@ impl ThreatSearch {
             defender_threats: &defender_threats,
             last: last.filter(|_| defender_threats.is_empty()),
             prices: self.prices,
-            budget,
+            budget: bound.budget,
             out: &mut self.attacks,
             is_partial: false,
         };
@@ -240,16 +267,11 @@ impl ThreatSearch {
         if let Some(killers) = &self.killers {
             killers.promote(&mut self.attacks[first..]);
         }
-        let verdict = match self.try_attacks(lines, first, reach, meter)? {
+        let verdict = match self.try_attacks(lines, first, bound, meter)? {
             Finding::NoWin if is_partial => Finding::Unknown,
             verdict => verdict,
         };
         self.attacks.truncate(first);
-        match verdict {
-            Finding::NoWin => self.disproofs.store(key, DisproofCache::ANY_BUDGET),
-            Finding::Unknown if self.nodes_left > 0 => self.disproofs.store(key, budget),
-            Finding::Unknown | Finding::Win => {}
-        }
         Ok(verdict)
     }
 
@@ -258,7 +280,7 @@ impl ThreatSearch {
         &mut self,
         lines: &mut Lines,
         first: usize,
-        reach: Reach,
+        bound: DepthBound,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
         let attacker = self.attacker;
@@ -271,7 +293,7 @@ impl ThreatSearch {
                 return Ok(Finding::Unknown);
             }
             let steps = self.steps.len();
-            let left = reach.after(cost);
+            let left = bound.after(cost);
             let defend = |lines: &mut Lines| {
                 let finding = self.defend(lines, turn, left, meter)?;
                 if finding == Finding::Win {
@@ -300,13 +322,13 @@ impl ThreatSearch {
     }
 
     /// Searches an AND node: the attacker has just played `attack`, and wins only by winning
-    /// against every block. `reach` is `None` if the budget is spent, and then only an unblockable
+    /// against every block. `bound` is `None` if the budget is spent, and then only an unblockable
     /// attack wins.
     fn defend(
         &mut self,
         lines: &mut Lines,
         attack: Turn,
-        reach: Option<Reach>,
+        bound: Option<DepthBound>,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
         let attacker = self.attacker;
@@ -318,17 +340,18 @@ impl ThreatSearch {
         }
         let mut blocks = threats.pair_blocks();
         self.steps.push(ProofStep { block: attack, attack, replies: blocks.len() });
-        let Some(mut reach) = reach.filter(|_| !blocks.is_empty()) else {
+        let Some(mut bound) = bound.filter(|_| !blocks.is_empty()) else {
             return Ok(if blocks.is_empty() { Finding::Win } else { Finding::Unknown });
         };
-        if reach.exact_turns == 0 && blocks.len() > 1 {
-            return self.defend_at_once(lines, attack, &blocks, reach, meter);
+        if bound.exact_turns == 0 && blocks.len() > 1 {
+            return self.defend_at_once(lines, attack, &blocks, bound, meter);
         }
-        reach.exact_turns = reach.exact_turns.saturating_sub(1);
+        bound.exact_turns = bound.exact_turns.saturating_sub(1);
         // Move ordering: one successful block refutes the attack, so the block with the best
         // heuristic score is tried first.
         let worth = |point: Point| {
-            promise(lines, point, attacker, None) + promise(lines, point, defender, None)
+            ordering_score(lines, point, attacker, None)
+                + ordering_score(lines, point, defender, None)
         };
         let worths = blocks.iter().map(|block| block.ends().map(worth).iter().sum::<i16>());
         if let Some((best, _)) = worths.enumerate().max_by_key(|&(_, worth)| worth) {
@@ -336,9 +359,7 @@ impl ThreatSearch {
         }
         for block in blocks {
             let answer = self.steps.len();
-            match lines.with_block(block.points(), defender, |lines| {
-                self.attack(lines, Some(attack), reach, meter)
-            })? {
+            match self.block_and_attack(lines, block.points(), Some(attack), bound, meter)? {
                 Finding::Win => self.steps[answer].block = block,
                 failure => return Ok(failure),
             }
@@ -353,7 +374,7 @@ impl ThreatSearch {
         lines: &mut Lines,
         attack: Turn,
         blocks: &[Turn],
-        reach: Reach,
+        bound: DepthBound,
         meter: &mut Meter,
     ) -> Result<Finding, Stop> {
         let mut stones = SmallVec::<[Point; 8]>::new();
@@ -363,14 +384,7 @@ impl ThreatSearch {
             }
         }
         let answer = self.steps.len();
-        let defender = self.attacker.opponent();
-        let verdict = lines.with_block(&stones, defender, |lines| {
-            if lines.has_six(defender) {
-                Ok(Finding::NoWin)
-            } else {
-                self.attack(lines, Some(attack), reach, meter)
-            }
-        })?;
+        let verdict = self.block_and_attack(lines, &stones, Some(attack), bound, meter)?;
         if verdict == Finding::Win {
             self.steps[answer - 1].replies = 1;
             self.steps[answer].block = blocks[0];

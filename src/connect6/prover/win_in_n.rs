@@ -3,7 +3,7 @@
 use super::attacks::Prices;
 use super::disproof_cache::DisproofCache;
 use super::proof::Proof;
-use super::search::{Finding, Reach, ThreatSearch};
+use super::search::{DepthBound, Finding, ThreatSearch};
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Board, POINTS, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
@@ -87,9 +87,9 @@ impl<'a> WinInN<'a> {
     /// Whether the attacker, who has `due` stones to place, wins within `turns` turns. `turns` must
     /// be at least 2.
     fn wins(&mut self, lines: &mut Lines, due: usize, turns: usize) -> Result<bool, Stop> {
-        let reach = Reach::exact((turns - 2).min(POINTS) as u16);
+        let bound = DepthBound::exact((turns - 2).min(POINTS) as u16);
         let verdict =
-            self.search.run(lines, (self.attacker, due), (reach, u64::MAX), self.meter)?;
+            self.search.run(lines, (self.attacker, due), (bound, u64::MAX), self.meter)?;
         Ok(verdict == Finding::Win)
     }
 }

@@ -7,7 +7,7 @@ use super::params::MIN_SHARED;
 use super::zone::Zone;
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{BLACK, Point, Turn, WHITE};
-use crate::connect6::prover::promise;
+use crate::connect6::prover::ordering_score;
 
 /// The progress of an AND node: the wins found so far against the defences to one turn of the
 /// attacker, their combined relevance zone, and the defences that are still open.
@@ -60,8 +60,9 @@ impl Cover {
     /// its heuristically strongest partner. A win against that pair tends to hold against weaker
     /// pairs.
     fn pair(&self, lines: &Lines) -> Option<Block> {
-        let worth =
-            |point: Point| promise(lines, point, BLACK, None) + promise(lines, point, WHITE, None);
+        let worth = |point: Point| {
+            ordering_score(lines, point, BLACK, None) + ordering_score(lines, point, WHITE, None)
+        };
         let rows = self.defences.rows().iter();
         let &(first, partners) = rows.max_by_key(|(_, partners)| partners.len())?;
         let block = |second: Point| Block::whole(Turn::pair(first, second));

@@ -2,7 +2,7 @@
 //! as a win.
 
 use crate::connect6::engine::LIKELY_POINTS;
-use crate::connect6::prover::Reach;
+use crate::connect6::prover::DepthBound;
 
 /// The most iterations of iterative deepening. Each costs about three times the one before, so in
 /// practice a limit ends the search first.
@@ -58,9 +58,9 @@ pub(super) fn queries(pass: usize, takes_long_shots: bool) -> impl Iterator<Item
 /// The searches for a win by double threats in iteration `pass`, in order, each as a depth bound
 /// and a node limit. Shallow searches come first, since short wins have small relevance zones and
 /// are quick to check.
-pub(super) fn threat_searches(pass: usize) -> impl Iterator<Item = (Reach, u64)> {
-    let reaches = (0..=9).map(Reach::merged).chain([Reach::exact(5 + pass as u16)]);
-    reaches.map(move |reach| (reach, 200 << pass.saturating_sub(2)))
+pub(super) fn threat_searches(pass: usize) -> impl Iterator<Item = (DepthBound, u64)> {
+    let bounds = (0..=9).map(DepthBound::merged).chain([DepthBound::exact(5 + pass as u16)]);
+    bounds.map(move |bound| (bound, 200 << pass.saturating_sub(2)))
 }
 
 /// The size in bytes of the engine's hash tables in iteration `pass`. Most wins are found in the

@@ -1,7 +1,7 @@
-//! The first layer of the network, which is updated stone by stone.
+//! The NNUE accumulator: the network's first layer, which is updated incrementally for each stone.
 //!
-//! Each empty point sums a row of weights for each of its eight patterns: four lines, two sides.
-//! Clipped, the sums are its features.
+//! Each empty point sums the embeddings of its eight line patterns, one for each of four lines and
+//! two sides. A clipped ReLU of that sum gives the point's features.
 
 use std::array;
 
@@ -14,7 +14,7 @@ use super::row::Row;
 use crate::connect6::model::lines::{LINES, bits, crossings, point_at};
 use crate::connect6::model::{Board, POINTS, Point};
 
-/// The points whose patterns a stone can change.
+/// The most points whose line patterns one stone can change: five in each of eight directions.
 const NEIGHBOURS: usize = 8 * REACH;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub(super) struct Accumulator {
     pub(super) pooled: [i32; LANES],
 }
 
-/// What a stone changed, to take it back.
+/// The undo record of one stone: the old sums of the points that it changed.
 #[derive(Clone, Debug)]
 pub(super) struct Change {
     pub(super) stone: Point,
@@ -77,7 +77,8 @@ fn add_patterns(network: &Network, accumulator: &mut Accumulator, board: &Board)
     }
 }
 
-/// Swaps the old patterns' rows for the new ones at each empty point that sees the stone.
+/// Places `stone` for `side`. Each empty point within reach trades the embeddings of its old line
+/// patterns for those of the new ones, and `change` records its old sum.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn place(
     network: &Network,
@@ -89,7 +90,8 @@ pub(super) fn place(
     let mut gain = Row::ZERO.minus(&accumulator.features(stone));
     let mut count = 0;
     for crossing in crossings(stone) {
-        let (line, place) = (crossing.line(), crossing.place());
+        let line = crossing.line();
+        let place = crossing.place();
         let old = accumulator.strips.0[line];
         let new = old.with_stone(place, side);
         accumulator.strips.0[line] = new;
@@ -98,7 +100,8 @@ pub(super) fn place(
             let point = point_at(line, near);
             let sum = &mut accumulator.sums[point.index()];
             let before = *sum;
-            (change.points[count], change.sums[count]) = (point, before);
+            change.points[count] = point;
+            change.sums[count] = before;
             count += 1;
 
             let gained = network.line_row(new.patterns(near));
@@ -107,14 +110,17 @@ pub(super) fn place(
             gain = gain.plus(&after.clipped(MAX_FEATURE)).minus(&before.clipped(MAX_FEATURE));
         }
     }
-    (change.stone, change.count, change.pooled) = (stone, count, accumulator.pooled);
+    change.stone = stone;
+    change.count = count;
+    change.pooled = accumulator.pooled;
     gain.add_to(&mut accumulator.pooled);
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn undo(accumulator: &mut Accumulator, change: &Change) {
     for crossing in crossings(change.stone) {
-        let (line, place) = (crossing.line(), crossing.place());
+        let line = crossing.line();
+        let place = crossing.place();
         accumulator.strips.0[line] = accumulator.strips.0[line].cleared(place);
         accumulator.empty[line] ^= 1 << place;
     }

@@ -8,18 +8,18 @@ use std::array;
 use super::patterns::{PATTERNS, runs_by_stones};
 use super::segments::SEGMENT_KINDS;
 
-/// The number changes whenever the meaning of the rows does.
+/// The first line of a file of weights. Its version number changes whenever the layout does.
 pub const HEADER: &[u8] = b"gridplay connect6 network 2\n";
 
-/// Features of a point or a segment, for each side.
+/// The number of features that a point or a segment has for each side.
 pub const CHANNELS: usize = 32;
 /// The length of every row: one side's channels and then the other's, or the units of a layer.
 pub const LANES: usize = 2 * CHANNELS;
-/// The odds that the network gives: that the side to move will win; that it has a win by double
-/// threats now; and that the other side would have one if it were to move.
+/// The number of the network's outputs. They are the odds that the side to move will win; that it
+/// has a win by double threats now; and that the other side would have one if it were to move.
 pub const OUTPUTS: usize = 3;
 
-/// The row of a point's bias.
+/// The index of the row of biases that every point's sum starts from.
 pub const POINT_BIAS: usize = 0;
 /// The first row of the biases for each kind of segment, with its owner's channels first.
 pub const SEGMENT_BIASES: usize = 1;
@@ -30,20 +30,20 @@ pub const HEADS: [Head; 2] = {
 };
 /// The first row of the layer between a head's hidden units and the outputs.
 pub const VALUE_LAYER: usize = HEADS[1].end();
-/// The first of a row of weights for each of the [`OUTPUTS`].
+/// The first row of the output layer, which has a row of weights for each of the [`OUTPUTS`].
 pub const OUTPUT_WEIGHTS: usize = VALUE_LAYER + LANES + 1;
-/// The row with a lane for the bias of each.
+/// The row whose first lanes are the outputs' biases.
 pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + OUTPUTS;
-/// The rows of a file before those of the patterns.
+/// The number of rows in a file before the embeddings of the line patterns.
 pub const DENSE_ROWS: usize = OUTPUT_BIAS + 1;
 
 /// The first rows of the layers for one stone of a turn.
 #[derive(Clone, Copy, Debug)]
 pub struct Head {
-    /// From the summed features of all points, and of all segments, to the hidden units.
+    /// The layer from the sum-pooled features of the points and of the segments to the hidden units.
     pub hidden: usize,
-    /// From those to what each feature of a point adds to its logit, and what each of a segment
-    /// adds to those of its gaps.
+    /// The two layers from the hidden units to the policy's dynamic weights: those for a point's own
+    /// features, and those for the features of the segments through it.
     pub policies: [usize; 2],
 }
 
@@ -53,7 +53,7 @@ impl Head {
         Self { hidden, policies: [policy, policy + LANES + 1] }
     }
 
-    /// The row after its last.
+    /// The index of the first row after this head's layers.
     pub const fn end(self) -> usize {
         self.policies[1] + LANES + 1
     }
@@ -61,18 +61,19 @@ impl Head {
 
 /// The integer that stands for 1 in a feature, and in the rows that add up to one.
 pub const FEATURE_ONE: i32 = 128;
-/// Small enough that the changes to all 41 points around a stone sum within 16 bits, as do the gaps
-/// of all runs of a line.
+/// The ceiling of a point's features, in fixed point. It is low enough that the changes to all 41
+/// points around a stone sum within 16 bits, and so do the messages to a segment.
 pub const MAX_FEATURE: i16 = 511;
-/// The ceiling of a segment's features.
+/// The ceiling of the clipped ReLU on a segment's features, in fixed point.
 pub const MAX_SEGMENT_FEATURE: i16 = 1023;
-/// What passes between a segment and its gaps is summed over its runs, and divided by this.
+/// A message between a segment and an empty point is weighted by the number of the segment's
+/// six-point windows that hold the point, divided by this.
 pub const RUN_DIVISOR: i16 = 4;
 /// The features of all points, and those of all segments, are summed and divided by these.
 pub const POOL_DIVISORS: [i32; 2] = [16, 4];
 /// The integer that stands for 1 in the weights of the layers.
 pub const WEIGHT_ONE: i32 = 512;
-/// Small enough that no layer overflows 32 bits.
+/// The largest size of a weight in a dense layer, in fixed point, so that no sum overflows 32 bits.
 pub const MAX_WEIGHT: i16 = 1400;
 /// The points of score that multiply the odds of winning by e.
 pub const POINTS_PER_LOGIT: i32 = 200;

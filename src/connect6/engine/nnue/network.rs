@@ -1,6 +1,7 @@
 //! The learned weights, and the layers above the features of the points and segments.
 
 use std::array;
+use std::hint::black_box;
 use std::sync::{Arc, LazyLock};
 
 use super::architecture::{
@@ -13,28 +14,33 @@ use super::row::Row;
 
 /// The integer that stands for 1 in the inputs and outputs of the layers.
 pub(super) const UNIT_ONE: i32 = 256;
+/// The ceiling of a unit: the largest round value at which no layer overflows 32 bits.
 const MAX_UNIT: i32 = 45 * UNIT_ONE;
-/// Estimates stay well below a likely win.
+/// The largest output in points. It is half the score of a likely win, so that users can tell them apart.
 const MAX_POINTS: i32 = 5000;
 
-/// What the network makes of a position, as odds in points for the side to move.
+/// The network's outputs for a position, as log-odds in points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Evaluation {
-    /// That it will win, if it has no win by double threats now.
+    /// The odds that the side to move will win, given that it has no win by double threats now.
     pub(crate) value: i32,
-    /// That it has such a win.
+    /// The odds that the side to move has a win by double threats now.
     pub(crate) attack: i32,
-    /// That the other side would have one, were it to move.
+    /// The odds that the opponent would have a win by double threats, were it to move.
     pub(crate) danger: i32,
 }
 
-/// A set of weights.
+/// The network's weights, in fixed point.
 #[derive(Debug)]
 pub struct Network {
-    /// The rows before those of the patterns, as the file has them.
+    /// The biases and the dense layers, in the order of the file.
     dense: Box<[Row; DENSE_ROWS]>,
-    /// What a pattern adds to a point: first to the channels of the side whose pattern it is.
-    pub(super) patterns: Box<[Row; PATTERNS]>,
+    /// The hidden layers of both stones, transposed: each unit's weights for its two rows of inputs.
+    hidden: Box<[[[Row; 2]; LANES]; 2]>,
+    /// The embeddings of the line patterns, with the channels of the pattern's own side first.
+    patterns: Box<[Row]>,
+    /// For each pattern, its index in `patterns`. Sharing rows keeps more of them in the cache.
+    row_numbers: [u16; PATTERNS],
 }
 
 pub(crate) static NETWORK: LazyLock<Arc<Network>> = LazyLock::new(|| {
@@ -45,15 +51,26 @@ impl Network {
     /// The file of the weights that the engine plays with.
     pub const BUILT_IN: &[u8] = include_bytes!("weights.bin");
 
-    /// `None` if `file` is not of this architecture.
+    /// Reads a file of weights. Returns `None` if it is not of this architecture.
     pub fn read(file: &[u8]) -> Option<Self> {
-        let rows = read_rows(file)?;
-        let row = |index: usize| Row(rows[index]);
-        let patterns = row_numbers().into_iter().map(|at| row(DENSE_ROWS + usize::from(at)));
+        let mut rows = read_rows(file)?.into_iter().map(Row);
+        let dense: Box<[Row; DENSE_ROWS]> =
+            rows.by_ref().take(DENSE_ROWS).collect::<Box<_>>().try_into().ok()?;
+        let column = |first: usize, unit: usize| Row::from_fn(|input| dense[first + input].0[unit]);
+        let hidden = HEADS.map(|head| {
+            array::from_fn(|unit| [0, LANES].map(|row| column(head.hidden + row, unit)))
+        });
         Some(Self {
-            dense: (0..DENSE_ROWS).map(row).collect::<Box<_>>().try_into().ok()?,
-            patterns: patterns.collect::<Box<_>>().try_into().ok()?,
+            hidden: Box::new(hidden),
+            dense,
+            patterns: rows.collect(),
+            row_numbers: row_numbers(),
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn pattern_row(&self, pattern: usize) -> &Row {
+        &self.patterns[usize::from(self.row_numbers[pattern])]
     }
 
     pub(super) fn point_bias(&self) -> Row {
@@ -65,10 +82,10 @@ impl Network {
         &self.dense[SEGMENT_BIASES + kind]
     }
 
-    /// What the patterns of Black and White on one line add to a point.
+    /// The sum of the embeddings of Black's and White's patterns on one line, Black's channels first.
     #[inline(always)]
     pub(super) fn line_row(&self, [black, white]: [usize; 2]) -> Row {
-        self.patterns[black].plus(&self.patterns[white].for_side(1))
+        self.pattern_row(black).plus(&self.pattern_row(white).for_side(1))
     }
 
     /// The hidden units for `stone` (0 or 1) of the turn, from the summed features of all points and
@@ -81,13 +98,20 @@ impl Network {
             *input =
                 Row::from_fn(|lane| (sums[lane] >> shift).min(MAX_UNIT) as i16).for_side(mover);
         }
-        self.layer(HEADS[stone].hidden, &inputs, 0)
+        const { assert!(2 * LANES as i32 * MAX_UNIT + UNIT_ONE <= i32::MAX / MAX_WEIGHT as i32) };
+        // Nearly all of these inputs are positive, so dense dot products beat the sparse `layer`.
+        let mut sums = [0; LANES];
+        for (sum, weights) in sums.iter_mut().zip(&self.hidden[stone]) {
+            *sum = Row::dot_pair(black_box(&inputs), weights);
+        }
+        self.dense[HEADS[stone].hidden + 2 * LANES].add_times(UNIT_ONE as i16, &mut sums);
+        activate(&sums, 0)
     }
 
     /// The evaluation for the mover, from the `hidden` units for its first stone.
     #[inline(always)]
     pub(super) fn evaluate(&self, hidden: &Row) -> Evaluation {
-        let units = self.layer(VALUE_LAYER, array::from_ref(hidden), 0);
+        let units = self.layer(VALUE_LAYER, hidden, 0);
         let weights = &self.dense[OUTPUT_WEIGHTS..];
         let sums = [units.dot(&weights[0]), units.dot(&weights[1]), units.dot(&weights[2])];
         let [value, attack, danger] = [0, 1, 2].map(|output| {
@@ -97,37 +121,42 @@ impl Network {
         Evaluation { value, attack, danger }
     }
 
-    /// What each feature of a point and of a segment, Black's first, adds to the logit of `stone`
-    /// there. It depends on the whole board, so that attack and defence are weighed.
+    /// The dynamic weights of the policy for `stone` (0 or 1) of the turn: one row for a point's
+    /// features and one for a segment's. They come from the `hidden` units, so that the whole board
+    /// decides between attack and defence.
     #[inline(always)]
     pub(super) fn policy_weights(&self, hidden: &Row, mover: usize, stone: usize) -> [Row; 2] {
         let mut weights = [Row::ZERO; 2];
         for (weights, first) in weights.iter_mut().zip(HEADS[stone].policies) {
-            *weights = self.layer(first, array::from_ref(hidden), -MAX_UNIT).for_side(mover);
+            *weights = self.layer(first, hidden, -MAX_UNIT).for_side(mover);
         }
         weights
     }
 
-    /// The layer whose rows begin at `first`. No input may be negative. Many are zero, so only the
-    /// others are multiplied.
+    /// Applies the dense layer whose rows begin at `first`, and clamps its outputs from below at
+    /// `floor`. The inputs come from a ReLU and half of them are zero, so only the rest are multiplied.
     #[inline(always)]
-    fn layer<const N: usize>(&self, first: usize, inputs: &[Row; N], floor: i32) -> Row {
-        const { assert!((N * LANES) as i32 * MAX_UNIT + UNIT_ONE <= i32::MAX / MAX_WEIGHT as i32) };
-        let (rows, mut sums) = (&self.dense[first..=first + N * LANES], [0; LANES]);
-        rows[N * LANES].add_times(UNIT_ONE as i16, &mut sums);
-        for (input, weights) in inputs.iter().zip(rows.as_chunks::<LANES>().0) {
-            let mut active = 0_u64;
-            for lane in 0..LANES {
-                active |= u64::from(input.0[lane] != 0) << lane;
-            }
-            while active != 0 {
-                let lane = active.trailing_zeros() as usize;
-                active &= active - 1;
-                weights[lane].add_times(input.0[lane], &mut sums);
-            }
+    fn layer(&self, first: usize, input: &Row, floor: i32) -> Row {
+        let rows = &self.dense[first..=first + LANES];
+        let mut sums = [0; LANES];
+        rows[LANES].add_times(UNIT_ONE as i16, &mut sums);
+        let mut active = 0_u64;
+        for lane in 0..LANES {
+            active |= u64::from(input.0[lane] != 0) << lane;
         }
-        Row::from_fn(|unit| (sums[unit] >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16)
+        while active != 0 {
+            let lane = active.trailing_zeros() as usize;
+            active &= active - 1;
+            rows[lane].add_times(input.0[lane], &mut sums);
+        }
+        activate(&sums, floor)
     }
+}
+
+/// Scales a layer's `sums` back to units, and clamps them to at least `floor`.
+#[inline(always)]
+fn activate(sums: &[i32; LANES], floor: i32) -> Row {
+    Row::from_fn(|unit| (sums[unit] >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16)
 }
 
 #[cfg(test)]

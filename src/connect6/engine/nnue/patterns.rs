@@ -9,20 +9,24 @@ use std::array;
 use crate::connect6::model::lines::{LINES, Line, crossings};
 use crate::connect6::model::{BLACK, Board, Point, WHITE};
 
-/// How far an arm reaches.
+/// The most points that a pattern covers on either side of its own: one less than a winning row.
 pub(super) const REACH: usize = 5;
-/// Patterns are numbered below this.
+/// The number of pattern codes: 64 for the points before the centre, times 64 for those after.
 pub const PATTERNS: usize = 64 * 64;
 
 const EMPTY: usize = 0;
 
-/// For five places of a [`Strip`], the arm codes of Black and White, placed as in a pattern.
+/// A look-up table from five places of a [`Strip`] to Black's and White's arm codes, shifted into
+/// their half of a pattern. The first index is 0 for the arm before a point and 1 for the arm after.
 static ARMS: [[[u16; 2]; 1 << (2 * REACH)]; 2] = {
     let mut arms = [[[0; 2]; 1 << (2 * REACH)]; 2];
     let mut entry = 0;
     while entry < 4 << (2 * REACH) {
-        let (is_after, side, places) = (entry & 1, entry >> 1 & 1, entry >> 2);
-        let (mut length, mut stones) = (0, 0);
+        let is_after = entry & 1;
+        let side = entry >> 1 & 1;
+        let places = entry >> 2;
+        let mut length = 0;
+        let mut stones = 0;
         while length < REACH {
             let place = if is_after == 1 { length } else { REACH - 1 - length };
             match places >> (2 * place) & 3 {
@@ -49,7 +53,7 @@ impl Strip {
         Self(spread(low) | spread(high) << 1)
     }
 
-    /// The line with `place` on the board and empty.
+    /// The line with the stone on `place` removed.
     #[inline]
     pub(super) const fn cleared(self, place: usize) -> Self {
         Self(self.0 & !(3 << (2 * (place + REACH))))
@@ -71,13 +75,13 @@ impl Strip {
     }
 }
 
-/// Moves each bit to twice its position.
+/// Interleaves `bits` with zeros, as for a Morton code: bit `i` moves to position `2 * i`.
 fn spread(bits: u32) -> u64 {
     let halve = |bits: u64, width: u32| (bits | bits << width) & (u64::MAX / ((1 << width) + 1));
     [16, 8, 4, 2, 1].into_iter().fold(bits.into(), halve)
 }
 
-/// All the lines of a board.
+/// All rows, columns and diagonals of a board, packed for looking up line patterns.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Strips(pub(super) [Strip; LINES]);
 
@@ -95,7 +99,8 @@ impl Strips {
     }
 }
 
-/// How many runs of six through the point hold 0 to 5 own stones and no enemy.
+/// A histogram of the six-point windows through the centre of `pattern` that are free of the
+/// opponent, by their number of own stones from 0 to 5.
 pub fn runs_by_stones(pattern: usize) -> [u8; 6] {
     let mut runs = [0; 6];
     let (before, after) = (pattern / 64, pattern % 64);

@@ -1,8 +1,9 @@
-//! The vector that all of the network is made of.
+//! The network's one vector type, in plain loops that the compiler turns into SIMD.
 
 use super::architecture::{CHANNELS, LANES};
 
-/// Black's channels, then White's; or in the layers, the mover's and then the opponent's.
+/// A vector of features, units or weights. Features have Black's channels first and then White's,
+/// except as inputs of the dense layers, where the mover's come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(64))]
 pub(super) struct Row(pub(super) [i16; LANES]);
@@ -10,8 +11,8 @@ pub(super) struct Row(pub(super) [i16; LANES]);
 impl Row {
     pub(super) const ZERO: Self = Self([0; LANES]);
 
-    /// The row of what `lane` gives for each lane. Unlike `array::from_fn`, it is always inlined,
-    /// and so gets the vector instructions of its caller.
+    /// Builds a row by calling `lane` with each index. Unlike `array::from_fn`, this is always
+    /// inlined, so it is compiled with the vector instructions of its caller.
     #[inline(always)]
     pub(super) fn from_fn(lane: impl Fn(usize) -> i16) -> Self {
         let mut row = Self::ZERO;
@@ -24,7 +25,8 @@ impl Row {
     /// The row with the halves swapped for side 1, and as it is for side 0.
     #[inline(always)]
     pub(super) fn for_side(&self, side: usize) -> Self {
-        let (halves, mut row) = (self.0.as_chunks::<CHANNELS>().0, Self::ZERO);
+        let halves = self.0.as_chunks::<CHANNELS>().0;
+        let mut row = Self::ZERO;
         row.0[..CHANNELS].copy_from_slice(&halves[side % 2]);
         row.0[CHANNELS..].copy_from_slice(&halves[1 - side % 2]);
         row
@@ -47,7 +49,7 @@ impl Row {
         }
     }
 
-    /// As [`add_to`](Self::add_to), times a `factor` that is not negative.
+    /// Adds this row times `factor`, which must not be negative, to the 32-bit `sums`.
     #[inline(always)]
     pub(super) fn add_times(&self, factor: i16, sums: &mut [i32; LANES]) {
         // The mask changes nothing, but lets the compiler use a 16-bit multiplication.
@@ -68,6 +70,18 @@ impl Row {
         let mut sum = 0_i32;
         for lane in 0..LANES {
             sum = sum.wrapping_add(i32::from(self.0[lane]) * i32::from(other.0[lane]));
+        }
+        sum
+    }
+
+    /// The dot product of two vectors of two rows each, with one horizontal sum in place of two.
+    #[inline(always)]
+    pub(super) fn dot_pair(a: &[Self; 2], b: &[Self; 2]) -> i32 {
+        let product =
+            |row: usize, lane: usize| i32::from(a[row].0[lane]) * i32::from(b[row].0[lane]);
+        let mut sum = 0_i32;
+        for lane in 0..LANES {
+            sum = sum.wrapping_add(product(0, lane)).wrapping_add(product(1, lane));
         }
         sum
     }

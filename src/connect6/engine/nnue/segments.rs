@@ -1,25 +1,25 @@
 //! Segments: the lines that a side can build threats on.
 //!
-//! A *segment* is all the runs of one line that hold two or more stones of one side and none of the
-//! other. Attacks go from one segment to the next, so the network judges each as a whole.
+//! A *run* is a window of six points. A *segment* is all the runs of one line that hold two or more
+//! stones of one side and none of the other. Attacks go from one segment to the next, so the network judges each as a whole.
 
 use crate::Player;
 use crate::connect6::model::lines::{THREAT, bits, places_of, point_at, runs_holding};
 use crate::connect6::model::{Board, Point};
 
-/// More of a segment's fullest runs than this are not told apart.
+/// A segment's kind counts its fullest windows up to this number, and treats more as the same.
 const MAX_COUNT: usize = 4;
-/// [`Segment::kind`] is below this.
+/// The number of kinds of segment, each of which has its own bias in the network.
 pub const SEGMENT_KINDS: usize = 2 * KINDS_OF_A_SIDE;
 const KINDS_OF_A_SIDE: usize = (THREAT - 1) * MAX_COUNT;
 
-/// The runs that a side can build on in one line.
+/// The six-point windows of one line that hold two or more stones of one side and none of the other.
 #[derive(Clone, Copy, Debug)]
 pub struct Segment {
-    /// The side whose stones they hold.
+    /// The side whose stones the windows hold.
     pub owner: Player,
-    /// Tells whether it is the mover's, whether its fullest runs hold two stones, three or more, and
-    /// how many such runs there are.
+    /// The index of the segment's bias. It encodes whether the owner is to move, whether the fullest
+    /// windows hold two stones, three, or more, and how many such windows there are.
     pub kind: usize,
     line: usize,
     runs: u32,
@@ -42,7 +42,7 @@ impl Segment {
         })
     }
 
-    /// The empty points, each with the number of the runs that hold it.
+    /// The segment's empty points, each with the number of its windows that hold the point.
     #[inline(always)]
     pub fn gaps(self) -> impl Iterator<Item = (Point, i16)> {
         bits(self.gaps).map(move |place| {

@@ -1,4 +1,4 @@
-//! Evaluates the positions of one search, and rates their stones.
+//! Runs the network on the positions of one search: their values, and the policy for their stones.
 //!
 //! The value comes from the features of all points and segments together. A stone's logit comes
 //! from those of its own point, and of the segments through it.
@@ -15,31 +15,37 @@ use super::row::Row;
 use super::segments::Segment;
 use crate::connect6::model::{BLACK, Board, POINTS, Point, WHITE, player_on};
 
-/// The difference in logits, or in costs, that halves a probability.
+/// One bit of log-probability in the fixed-point unit of logits, costs and search depths.
 pub(crate) const BIT: i32 = 16;
 
-/// A stone, with the logarithm of its probability up to a constant.
+/// A stone with its policy logit, in units of which [`BIT`] doubles the probability.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rated {
     pub(crate) point: Point,
     pub(crate) logit: i32,
 }
 
-/// Follows one board through a search, catching up with its stones only when asked about it.
+/// The network's state for one board in a search. The accumulator is updated lazily, only when a
+/// position is evaluated.
 #[derive(Clone, Debug)]
-pub(crate) struct Evaluator {
+pub(crate) struct Nnue {
     network: Arc<Network>,
     accumulator: Box<Accumulator>,
-    /// How many stones the board's history had at the start, and its phase then.
-    root: (usize, usize),
-    /// The first `placed` are the stones since then; the rest are kept for their memory.
+    /// The length of the board's history when this state was made.
+    root_stones: usize,
+    /// The board's phase at that time, which tells the owners of the later stones.
+    root_phase: usize,
+    /// The undo records of the `placed` stones since the root. Further ones only keep their memory.
     changes: Vec<Change>,
     placed: usize,
-    /// Room for the segments of a position, with their features.
+    /// The board's hash key and the stone of the turn for which `segments` and `hidden` hold. An
+    /// inner node is evaluated and then has its stones rated, and computes them only once.
+    cached: Option<(u64, usize)>,
     segments: Vec<(Segment, Row)>,
+    hidden: Row,
 }
 
-impl Evaluator {
+impl Nnue {
     pub(crate) fn new(board: &Board) -> Self {
         Self::with_network(board, &NETWORK)
     }
@@ -48,27 +54,31 @@ impl Evaluator {
         Self {
             network: Arc::clone(network),
             accumulator: Accumulator::new(network, board),
-            root: (board.stones().len(), board.phase()),
+            root_stones: board.stones().len(),
+            root_phase: board.phase(),
             changes: Vec::new(),
             placed: 0,
+            cached: None,
             segments: Vec::new(),
+            hidden: Row::ZERO,
         }
     }
 
     /// The evaluation for the side to move, as if it had two stones to place.
     pub(crate) fn evaluate(&mut self, board: &Board) -> Evaluation {
         self.catch_up(board);
-        evaluate(&self.network, &self.accumulator, board)
+        evaluate(self, board)
     }
 
-    /// Rates each of `stones` as the next.
+    /// Sets the logit of each of `stones` as the next stone to place.
     pub(crate) fn rate(&mut self, board: &Board, stones: &mut [Rated]) {
         self.catch_up(board);
         rate(self, board, stones);
     }
 
+    /// Undoes and places stones in the accumulator until it matches `board`.
     fn catch_up(&mut self, board: &Board) {
-        let wanted = &board.stones()[self.root.0..];
+        let wanted = &board.stones()[self.root_stones..];
         let placed = self.changes[..self.placed].iter().map(|change| &change.stone);
         let shared = placed.zip(wanted).take_while(|(a, b)| a == b).count();
         for change in self.changes[shared..self.placed].iter().rev() {
@@ -78,34 +88,35 @@ impl Evaluator {
             self.changes.resize(wanted.len(), Change::NONE);
         }
         for (index, &stone) in wanted.iter().enumerate().skip(shared) {
-            let (side, change) = (player_on(self.root.1 + index).index(), &mut self.changes[index]);
+            let side = player_on(self.root_phase + index).index();
+            let change = &mut self.changes[index];
             accumulator::place(&self.network, &mut self.accumulator, stone, side, change);
         }
         self.placed = wanted.len();
     }
-}
 
-/// The hidden units for `stone` (0 or 1) of the turn. Each segment is shown to `visit` on the way.
-#[inline(always)]
-fn hidden(
-    network: &Network,
-    accumulator: &Accumulator,
-    board: &Board,
-    stone: usize,
-    mut visit: impl FnMut(Segment, Row),
-) -> Row {
-    let mut pooled = [0; LANES];
-    for owner in [BLACK, WHITE] {
-        for segment in Segment::all(board, owner) {
-            let features = segment_features(network, accumulator, segment);
-            features.add_to(&mut pooled);
-            visit(segment, features);
+    /// Computes the features of the segments, and the hidden units for `stone` (0 or 1) of the turn.
+    #[inline(always)]
+    fn compute_hidden(&mut self, board: &Board, stone: usize) {
+        if self.cached.replace((board.key(), stone)) == self.cached {
+            return;
         }
+        self.segments.clear();
+        let mut pooled = [0; LANES];
+        for owner in [BLACK, WHITE] {
+            for segment in Segment::all(board, owner) {
+                let features = segment_features(&self.network, &self.accumulator, segment);
+                features.add_to(&mut pooled);
+                self.segments.push((segment, features));
+            }
+        }
+        let pooled = [&self.accumulator.pooled, &pooled];
+        self.hidden = self.network.hidden(pooled, board.mover().index(), stone);
     }
-    network.hidden([&accumulator.pooled, &pooled], board.mover().index(), stone)
 }
 
-/// Message passing: each run of `segment` adds the features of its gaps.
+/// Message passing from points to a segment: sums the features of its empty points, each weighted
+/// by the number of the segment's six-point windows that hold the point.
 #[inline(always)]
 fn segment_features(network: &Network, accumulator: &Accumulator, segment: Segment) -> Row {
     let mut sum = Row::ZERO;
@@ -119,22 +130,22 @@ fn segment_features(network: &Network, accumulator: &Accumulator, segment: Segme
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn evaluate(network: &Network, accumulator: &Accumulator, board: &Board) -> Evaluation {
-    network.evaluate(&hidden(network, accumulator, board, 0, |_, _| {}))
+fn evaluate(nnue: &mut Nnue, board: &Board) -> Evaluation {
+    nnue.compute_hidden(board, 0);
+    nnue.network.evaluate(&nnue.hidden)
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-fn rate(evaluator: &mut Evaluator, board: &Board, stones: &mut [Rated]) {
-    /// The network's logits are natural logarithms.
+fn rate(nnue: &mut Nnue, board: &Board, stones: &mut [Rated]) {
+    /// The divisor that takes the network's fixed-point natural logarithms to the unit of [`BIT`].
     const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
-    let Evaluator { network, accumulator, segments, .. } = evaluator;
-    let (mover, stone) = (board.mover().index(), board.phase() % 2);
-    segments.clear();
-    let keep = |segment: Segment, features: Row| segments.push((segment, features));
-    let hidden = hidden(network, accumulator, board, stone, keep);
-    let [of_points, of_segments] = &network.policy_weights(&hidden, mover, stone);
+    let stone = board.phase() % 2;
+    nnue.compute_hidden(board, stone);
+    let Nnue { network, accumulator, segments, hidden, .. } = nnue;
+    let [of_points, of_segments] = &network.policy_weights(hidden, board.mover().index(), stone);
 
-    // Without `black_box`, the compiler widens the weights before each loop and packs them again in it.
+    // `black_box` keeps the dot products on 16-bit multiply-adds. Without it, the compiler widens
+    // the weights before each loop and packs them again inside.
     let mut from_segments = [0_i32; POINTS];
     for (segment, features) in segments.iter() {
         let per_run = features.dot(black_box(of_segments)) / i32::from(RUN_DIVISOR);
@@ -155,7 +166,7 @@ mod tests {
     use crate::connect6::engine::nnue::architecture::{CHANNELS, MAX_FEATURE};
     use crate::core::random::Random;
 
-    /// A point's sum by walking its arms on the board, without strips, tables or vectors.
+    /// A point's accumulator row, found by walking its lines on the board without look-up tables.
     fn plain_sum(board: &Board, point: Point) -> Row {
         let mut sum = NETWORK.point_bias();
         for (side, (dx, dy)) in [BLACK, WHITE]
@@ -177,7 +188,7 @@ mod tests {
                     .rev()
                     .fold(1, |code, &p| code << 1 | usize::from(board.get(p).is_some()))
             };
-            let row = NETWORK.patterns[arm(-1) * 64 + arm(1)];
+            let row = NETWORK.pattern_row(arm(-1) * 64 + arm(1));
             (0..LANES)
                 .for_each(|lane| sum.0[(lane + side.index() * CHANNELS) % LANES] += row.0[lane]);
         }
@@ -189,7 +200,7 @@ mod tests {
         let mut random = Random::new(6);
         for size in [6, 11, 19] {
             let mut board = Board::new(size).unwrap();
-            let mut evaluator = Evaluator::new(&board);
+            let mut nnue = Nnue::new(&board);
             for _ in 0..150 {
                 let empty: Vec<Point> = board.empty_points().collect();
                 if random.below(4) == 0 || board.status().is_over() {
@@ -200,17 +211,18 @@ mod tests {
                     }
                 }
                 let mut pooled = [0; LANES];
-                let evaluation = evaluator.evaluate(&board);
+                let evaluation = nnue.evaluate(&board);
                 for point in board.empty_points() {
                     let features = plain_sum(&board, point).clipped(MAX_FEATURE);
-                    assert_eq!(evaluator.accumulator.features(point), features);
+                    assert_eq!(nnue.accumulator.features(point), features);
                     (0..LANES).for_each(|lane| pooled[lane] += i32::from(features.0[lane]));
                 }
-                assert_eq!(evaluator.accumulator.pooled, pooled);
+                assert_eq!(nnue.accumulator.pooled, pooled);
                 // Outside the dispatched functions, the layers compile to the portable path.
-                let hidden = hidden(&NETWORK, &evaluator.accumulator, &board, 0, |_, _| {});
-                assert_eq!(evaluation, NETWORK.evaluate(&hidden));
-                assert_eq!(evaluation, Evaluator::new(&board).evaluate(&board));
+                nnue.cached = None;
+                nnue.compute_hidden(&board, 0);
+                assert_eq!(evaluation, NETWORK.evaluate(&nnue.hidden));
+                assert_eq!(evaluation, Nnue::new(&board).evaluate(&board));
             }
         }
     }
