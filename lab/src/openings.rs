@@ -1,15 +1,21 @@
-//! Random openings.
+//! Random openings, for self-play and for matches.
 
 use gridplay::Limits;
 use gridplay::connect6::{Board, Engine, Point, lab};
 
 use crate::dice::Dice;
 
-/// Plays `stones` random stones within three steps of `centre`, which gets the first, on a copy of
-/// the empty `board`. The side to move next has no quick win.
+/// The searches that an opening for a match must pass, each as its nodes and the most points from a
+/// level score. The cheap ones come first, since they reject most openings. An advantage often shows
+/// only to the last.
+const EVEN_TESTS: [(u64, i64); 4] = [(200, 100), (2000, 60), (20_000, 60), (150_000, 60)];
+
+/// Plays `stones` stones on a copy of the empty `board`: the first on `centre`, and the others at
+/// random within three steps of it. It draws again if the side to move has a win by double threats.
 pub fn random_opening(board: &Board, centre: [usize; 2], stones: usize, dice: &mut Dice) -> Board {
     loop {
-        let (mut board, [mut x, mut y]) = (board.clone(), centre);
+        let mut board = board.clone();
+        let [mut x, mut y] = centre;
         while board.stones().len() < stones {
             // A point that is taken or off the board is drawn again.
             let _ = Point::new(x, y).map(|point| board.place(point));
@@ -27,13 +33,16 @@ pub fn is_even(engine: &Engine, board: &Board, points: i64) -> bool {
     score.is_some_and(|score| score.abs() <= points)
 }
 
-/// Five stones on the full board, for a match. An opening that one side wins whoever plays it would
-/// say nothing about the players.
+/// A balanced opening of five stones on the full board, for a match. An opening that one side wins
+/// whoever plays it would say nothing about the players. The opening book ends before the fifth
+/// stone, so it helps neither side.
 pub fn even_opening(dice: &mut Dice) -> Board {
-    let [glance, look] = [200, 2000].map(|nodes| Engine::new().limits(Limits::new().nodes(nodes)));
     loop {
         let opening = random_opening(&Board::default(), [9, 9], 5, dice);
-        if is_even(&glance, &opening, 100) && is_even(&look, &opening, 40) {
+        let passes = |&(nodes, points): &(u64, i64)| {
+            is_even(&Engine::new().limits(Limits::new().nodes(nodes)), &opening, points)
+        };
+        if EVEN_TESTS.iter().all(passes) {
             return opening;
         }
     }
