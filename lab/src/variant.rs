@@ -1,4 +1,4 @@
-//! The engine as it is built, with weights and constants chosen at run time.
+//! This build of the engine, with its weights and search constants chosen at run time.
 
 use std::fs;
 use std::path::Path;
@@ -11,8 +11,8 @@ use gridplay::Limits;
 use gridplay::connect6::Engine;
 use gridplay::connect6::lab::{self, Network, Params};
 
-/// Written as settings such as `millis=20 threads=2 weights=FILE overdraft=40`: a time or `nodes` a
-/// turn, and any constant of the engine's `params.rs`.
+/// A configuration of the engine, parsed from settings such as `millis=20 threads=2 weights=FILE
+/// overdraft=40`. They give the `millis` or `nodes` of a turn, and any constant of `params.rs`.
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub params: Params,
@@ -60,7 +60,7 @@ impl FromStr for Variant {
     }
 }
 
-/// What `parse` makes of the file of weights at `path`.
+/// Reads the file of weights at `path` with `parse`, and names the file in any error.
 pub fn read_weights<T>(path: &Path, parse: fn(&[u8]) -> Option<T>) -> Result<T> {
     let file = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     parse(&file).with_context(|| format!("{} holds no weights of this network", path.display()))

@@ -11,9 +11,10 @@ use clap::Parser;
 use gridplay::connect6::{Board, Engine};
 use gridplay_lab::{Dice, Variant, even_opening};
 
-/// A step is this share of a constant's range.
+/// The size of a perturbation, as a share of the constant's range.
 const STEP: f64 = 1.0 / 8.0;
-/// A longer game is scored by the players' own estimates, which saves time and lessens the noise.
+/// A game that reaches this many stones is adjudicated by the players' own estimates, which saves
+/// time and lessens the noise.
 const MAX_STONES: usize = 60;
 
 /// Prints the tuned constants as settings for `match`.
@@ -24,14 +25,15 @@ struct Tuning {
     /// Play on all cores for this long
     #[arg(long, default_value_t = 600.0)]
     seconds: f64,
-    /// The steps by which two wins move a constant at first. It falls to 0 by the end.
+    /// The learning rate: the share of a perturbation by which winning both games of a pair moves a
+    /// constant. It falls linearly to 0.
     #[arg(long, default_value_t = 0.02)]
     rate: f64,
     #[arg(long, default_value_t = 1)]
     seed: u32,
 }
 
-/// The constants so far, each as a share of its range, and the pairs of games behind them.
+/// The current constants, each as a share of its range, and the number of game pairs played so far.
 #[derive(Clone, Debug)]
 struct State {
     shares: Vec<f64>,
@@ -96,9 +98,10 @@ fn with_shares(variant: &Variant, shares: impl IntoIterator<Item = f64>) -> Vari
     variant
 }
 
-/// The result, from 0 to 1, of the engine that moves first.
+/// Plays one game, and returns the score of the engine that moves first, from 0 to 1.
 fn play(opening: &Board, engines: [&Engine; 2]) -> Result<f64> {
-    let (mut board, mut chances) = (opening.clone(), [0.5; 2]);
+    let mut board = opening.clone();
+    let mut chances = [0.5; 2];
     for player in [0, 1].into_iter().cycle() {
         let analysis = engines[player].best(&board)?;
         if analysis.score().points().is_none() {

@@ -60,8 +60,13 @@ struct Match {
     patience: u64,
 }
 
-/// The first engine's half points from the two games of an opening, and the forfeits in them.
-type Pair = ([usize; 2], usize);
+/// The result of the two games from one opening.
+#[derive(Debug, Default)]
+struct Pair {
+    /// The first engine's score in each game: 0 for a loss, 1 for a draw and 2 for a win.
+    half_points: [usize; 2],
+    forfeits: usize,
+}
 
 impl Match {
     fn run(&self) -> Result<bool> {
@@ -87,11 +92,13 @@ impl Match {
     }
 
     fn judge(&self, results: mpsc::Receiver<Result<Pair>>) -> Result<bool> {
-        let (mut tally, mut forfeits, mut verdict) = (Tally::default(), 0, None);
+        let mut tally = Tally::default();
+        let mut forfeits = 0;
+        let mut verdict = None;
         for result in results {
-            let (halves, forfeited) = result?;
-            tally.add(halves);
-            forfeits += forfeited;
+            let pair = result?;
+            tally.add(pair.half_points);
+            forfeits += pair.forfeits;
             verdict = self.gain.and_then(|gain| tally.verdict(gain));
             if verdict.is_some() {
                 break;
@@ -106,7 +113,7 @@ impl Match {
                 verdict.map_or("undecided", |holds| if holds { "accepted" } else { "rejected" });
             println!(
                 "a gain of {gain} Elo is {word}; log-likelihood ratio {:.2}",
-                tally.evidence(gain)
+                tally.log_likelihood_ratio(gain)
             );
         }
         Ok(forfeits == 0 && verdict != Some(false))
@@ -118,8 +125,8 @@ impl Match {
     }
 
     fn play_pair(&self, opening: &Board) -> Result<Pair> {
-        let (mut halves, mut forfeits) = ([0; 2], 0);
-        for (first_colour, half_points) in halves.iter_mut().enumerate() {
+        let mut pair = Pair::default();
+        for (first_colour, half_points) in pair.half_points.iter_mut().enumerate() {
             let mut engines =
                 [(&self.first, &self.first_setup), (&self.second, &self.second_setup)];
             engines.rotate_left(first_colour);
@@ -133,15 +140,16 @@ impl Match {
                         engines[side.index()].0,
                         board.stones()
                     );
-                    forfeits += 1;
+                    pair.forfeits += 1;
                     Some(side.opponent())
                 });
             *half_points = winner.map_or(1, |side| 2 * usize::from(side.index() == first_colour));
         }
-        Ok((halves, forfeits))
+        Ok(pair)
     }
 
-    /// The winner if there is one, or the side that forfeits and why.
+    /// Plays a game to its end, and returns the winner, or `None` for a draw. An error names the side
+    /// that forfeits, and the cause.
     fn play_game(
         &self,
         board: &mut Board,

@@ -15,7 +15,8 @@ pub enum Player {
 }
 
 impl Player {
-    /// `description` is `self` with a [`Variant`]'s settings, or a command.
+    /// Starts the player that `description` names: the word `self` followed by a [`Variant`]'s
+    /// settings, or else a command line.
     pub fn start(description: &str, setup: &[String]) -> Result<Self> {
         Ok(match description.split_once(' ').unwrap_or((description, "")) {
             ("self", settings) => Self::Own(settings.parse::<Variant>()?.engine()),

@@ -33,7 +33,7 @@ impl Process {
         let (input, output) = child.stdin.take().zip(child.stdout.take()).context("no pipes")?;
         let (sender, moves) = mpsc::channel();
         thread::spawn(move || {
-            // Only the moves need be text: engines chatter in any encoding.
+            // Lines are split as bytes, since an engine's other output may be in any encoding.
             let lines = BufReader::new(output).split(b'\n').map_while(Result::ok);
             let mut moves = lines.filter_map(|line| {
                 Some(String::from_utf8_lossy(line.strip_prefix(b"move ")?).trim().to_owned())
@@ -61,7 +61,7 @@ impl Process {
 
 impl Drop for Process {
     fn drop(&mut self) {
-        // Both fail only if the process has ended already.
+        // Killing and waiting fail only if the process has ended already.
         let _ = self.child.kill();
         let _ = self.child.wait();
     }

@@ -1,19 +1,20 @@
-//! The score of a match, and the sequential test on it.
+//! The score of a match, and the sequential probability ratio test (SPRT) on it.
 //!
-//! The two games of an opening are not independent, so the unit of every statistic is the pair.
+//! The two games of an opening are not independent, so every statistic counts pairs of games, as
+//! in the pentanomial model.
 
 use std::fmt;
 
-/// `ln(0.95 / 0.05)`: the evidence that makes either error one in twenty.
-const ENOUGH_EVIDENCE: f64 = 2.944;
-/// Fewer pairs than this say too little about the variance.
+/// The log-likelihood ratio at which the test stops: `ln(0.95 / 0.05)`, for error rates of 5%.
+const LLR_BOUND: f64 = 2.944;
+/// The fewest pairs of games before the test may stop. Fewer give too poor an estimate of the variance.
 const MIN_PAIRS: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Tally {
-    /// Losses, draws and wins.
+    /// The numbers of the first engine's losses, draws and wins.
     games: [usize; 3],
-    /// Pairs by their half points, 0 to 4.
+    /// The number of game pairs in which the first engine took each total of half points, 0 to 4.
     pairs: [usize; 5],
 }
 
@@ -39,21 +40,21 @@ impl Tally {
             terms.sum::<f64>() / pairs
         };
         let mean = mean_of(&|score| score);
-        // The floor keeps a run of equal pairs from counting as certainty.
+        // The variance has a floor, so that a run of equal results does not count as certainty.
         (mean, mean_of(&|score| (score - mean).powi(2)).max(0.25 / pairs) / pairs)
     }
 
     /// The log-likelihood ratio of a true gain of `elo` against none, by the normal approximation.
-    pub fn evidence(&self, elo: f64) -> f64 {
+    pub fn log_likelihood_ratio(&self, elo: f64) -> f64 {
         let (mean, variance) = self.score();
         let hoped = 1.0 / (1.0 + 10_f64.powf(-elo / 400.0));
         (hoped - 0.5) * (2.0 * mean - 0.5 - hoped) / (2.0 * variance)
     }
 
-    /// Whether the gain is there, once the games can tell.
+    /// Whether the test accepts a gain of `elo` or rejects it, or `None` while it needs more games.
     pub fn verdict(&self, elo: f64) -> Option<bool> {
-        let evidence = self.evidence(elo);
-        (self.pairs() >= MIN_PAIRS && evidence.abs() >= ENOUGH_EVIDENCE).then_some(evidence > 0.0)
+        let ratio = self.log_likelihood_ratio(elo);
+        (self.pairs() >= MIN_PAIRS && ratio.abs() >= LLR_BOUND).then_some(ratio > 0.0)
     }
 }
 
@@ -80,7 +81,7 @@ mod tests {
     use super::*;
     use gridplay_lab::Dice;
 
-    /// How often, of 200 simulated matches with this chance to win a game, a gain of 40 is accepted.
+    /// Counts the matches, of 200 simulated with this chance to win a game, that accept a gain of 40 Elo.
     fn acceptances(chance: f64) -> usize {
         let mut dice = Dice::new(1);
         let mut accepts = || {

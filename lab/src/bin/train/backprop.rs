@@ -1,4 +1,6 @@
 //! Backpropagation: the network's loss on one position, and its gradient.
+//!
+//! Here and in the rest of the trainer, `by_x` is the gradient of the loss with respect to `x`.
 
 use gridplay::connect6::lab::architecture::{
     FEATURE_ONE, HEADS, MAX_FEATURE, MAX_SEGMENT_FEATURE, OUTPUT_BIAS, OUTPUT_WEIGHTS, OUTPUTS,
@@ -14,66 +16,79 @@ use crate::row::{
 const POINT_CEILING: f32 = MAX_FEATURE as f32 / FEATURE_ONE as f32;
 const SEGMENT_CEILING: f32 = MAX_SEGMENT_FEATURE as f32 / FEATURE_ONE as f32;
 const POOL_SHARES: [f32; 2] = [1.0 / POOL_DIVISORS[0] as f32, 1.0 / POOL_DIVISORS[1] as f32];
-/// A stone this far below the top logit counts as impossible, which saves its exponential.
+/// A stone whose logit trails the top one by this much gets probability 0, which saves an exponential.
 const NEGLIGIBLE: f32 = -9.0;
 
-/// What the network should make of a position.
+/// The training targets for one position.
 #[derive(Clone, Debug, Default)]
 pub struct Lesson {
     /// Which stone of the turn is next: 0 or 1.
     pub stone: usize,
-    /// For each output that is known, what it should be and how much its loss counts.
+    /// For each output that has a label, the target probability and the weight of its loss.
     pub outputs: [Option<(f32, f32)>; OUTPUTS],
-    /// The spots that are right for the next stone, and how much the policy's loss counts.
+    /// The policy's target: the indices in the graph of the stones that the search chose.
     pub chosen: Vec<usize>,
     pub policy_weight: f32,
 }
 
-/// Cross-entropies in nats, where they are known; an output's less that of a perfect one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Loss {
-    pub policy: Option<f32>,
-    pub outputs: [Option<f32>; OUTPUTS],
+/// The losses and activations of one forward pass.
+#[derive(Clone, Debug)]
+pub struct Pass {
+    /// The policy's cross-entropy in nats, if the lesson has a chosen stone.
+    pub policy_loss: Option<f32>,
+    /// The Kullback-Leibler divergence in nats of each output that has a target.
+    pub output_losses: [Option<f32>; OUTPUTS],
+    /// The inputs of the hidden layer: the summed features of all points, and of all segments.
+    pub pooled: [Row; 2],
+    pub hidden: Row,
+    /// The units of the value layer, between `hidden` and the outputs.
+    pub units: Row,
 }
 
-/// The rows of a model and of its flattened pattern table, each with the sum of its gradients.
+/// The model's rows and its flattened table of embeddings, each paired with its gradient so far.
 #[derive(Debug)]
 pub struct Weights<'a> {
     pub model: (&'a [Row], &'a mut [Row]),
     pub table: (&'a [Row], &'a mut [Row]),
 }
 
-/// A spot or a segment on the way through the network.
+/// The activations of one point or segment.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 struct Node {
     features: Row,
-    /// What it adds to the policy's logits, and on the way back the gradient by that.
+    /// The node's term of the policy's logits. The backward pass reuses it for that term's gradient.
     logit: f32,
 }
 
-/// The spots and then the segments of the last position.
+/// The activations that the forward pass keeps for the backward pass.
 #[derive(Clone, Debug, Default)]
 pub struct Tape {
+    /// The nodes of the points, and those of the segments.
     nodes: [Vec<Node>; 2],
-    /// The gradient that the segments pass to each spot, where they pass any.
+    /// For each point that lies in a segment, the gradient of its features so far.
     messages: Vec<Option<Row>>,
 }
 
-/// Adds the gradient of `lesson` to `weights`, and leaves its likeliest chosen spot first.
+/// Runs the forward and backward pass, and adds the gradient for `lesson` to `weights`. It also
+/// sorts `lesson.chosen` by falling logit.
 #[multiversion(targets("x86_64+avx512f+avx512vl+avx512dq+fma", "x86_64+avx2+fma"))]
-pub fn learn(weights: &mut Weights, tape: &mut Tape, graph: &Graph, lesson: &mut Lesson) -> Loss {
+pub fn learn(weights: &mut Weights, tape: &mut Tape, graph: &Graph, lesson: &mut Lesson) -> Pass {
     let head = HEADS[lesson.stone];
     let pooled = tape.forwards(weights, graph);
     let (model, by_model) = (weights.model.0, &mut *weights.model.1);
     let hidden = clipped(layer(&model[head.hidden..], pooled.as_flattened()), f32::MAX);
+    let units = clipped(layer(&model[VALUE_LAYER..], &hidden), f32::MAX);
+    let mut pass =
+        Pass { policy_loss: None, output_losses: [None; OUTPUTS], pooled, hidden, units };
 
-    let (mut loss, mut by_hidden, mut policies) = (Loss::default(), ZERO, [ZERO; 2]);
+    let mut by_hidden = ZERO;
+    let mut policies = [ZERO; 2];
     if !lesson.chosen.is_empty() {
         for (policy, first) in policies.iter_mut().zip(head.policies) {
             *policy = layer(&model[first..], &hidden);
         }
-        loss.policy = Some(tape.policy_loss(graph, &policies, lesson));
+        pass.policy_loss = Some(tape.policy_loss(graph, &policies, lesson));
         for (nodes, first) in tape.nodes.iter().zip(head.policies) {
             let mut by_policy = ZERO;
             for node in nodes.iter().filter(|node| node.logit != 0.0) {
@@ -83,19 +98,21 @@ pub fn learn(weights: &mut Weights, tape: &mut Tape, graph: &Graph, lesson: &mut
             layer_backwards(rows, (&hidden, &mut by_hidden), &by_policy);
         }
     }
-    loss.outputs = output_loss((model, by_model), (&hidden, &mut by_hidden), lesson);
+    pass.output_losses = output_loss((model, by_model), (&hidden, &mut by_hidden), &units, lesson);
 
-    let (rows, mut by_pooled) = ((&model[head.hidden..], &mut by_model[head.hidden..]), [ZERO; 2]);
+    let rows = (&model[head.hidden..], &mut by_model[head.hidden..]);
+    let mut by_pooled = [ZERO; 2];
     layer_backwards(rows, (pooled.as_flattened(), by_pooled.as_flattened_mut()), &by_hidden);
     tape.backwards(weights, graph, &by_pooled, &policies);
-    loss
+    pass
 }
 
 impl Tape {
-    /// Finds the features of all spots and segments, and gives their pooled sums.
+    /// Computes the features of all points and segments, and returns the sum-pooled features of each.
     #[inline(always)]
     fn forwards(&mut self, weights: &Weights, graph: &Graph) -> [Row; 2] {
-        let ([spots, segments], model) = (&mut self.nodes, weights.model.0);
+        let [spots, segments] = &mut self.nodes;
+        let model = weights.model.0;
         spots.clear();
         for spot in &graph.spots {
             let mut sum = model[POINT_BIAS];
@@ -124,10 +141,12 @@ impl Tape {
         pooled
     }
 
-    /// The loss of a softmax over the open spots. Each node is left with the gradient by its logit.
+    /// The cross-entropy of the softmax over the candidate stones. Each node's `logit` is replaced
+    /// by its gradient.
     ///
     /// Either stone of a turn can come first, so the target is the one that the network likes more
-    /// (hard expectation-maximisation). A pair that must block is rated at once, so both count there.
+    /// (hard expectation-maximisation). The engine rates both stones of a forced block together, so
+    /// there both are targets.
     #[inline(always)]
     fn policy_loss(&mut self, graph: &Graph, policies: &[Row; 2], lesson: &mut Lesson) -> f32 {
         let [spots, segments] = &mut self.nodes;
@@ -161,7 +180,7 @@ impl Tape {
         behind + total.ln()
     }
 
-    /// Takes the gradients by the pooled sums and by the logits down to the patterns.
+    /// Backpropagates from the pooled features and the logits down to the embeddings.
     #[inline(always)]
     fn backwards(
         &mut self,
@@ -170,7 +189,8 @@ impl Tape {
         by_pooled: &[Row; 2],
         policies: &[Row; 2],
     ) {
-        let ([spots, segments], by_model) = (&self.nodes, &mut *weights.model.1);
+        let [spots, segments] = &self.nodes;
+        let by_model = &mut *weights.model.1;
         let mut shared = [ZERO; 2];
         (0..2).for_each(|at| add_scaled(&mut shared[at], &by_pooled[at], POOL_SHARES[at]));
         self.messages.clear();
@@ -197,28 +217,29 @@ impl Tape {
     }
 }
 
-/// The loss of each output that has a target. It adds to the gradient by the `hidden` units.
+/// Returns the loss of each output that has a target, and backpropagates it into `by_hidden`.
 #[inline(always)]
 fn output_loss(
     (model, by_model): (&[Row], &mut [Row]),
     (hidden, by_hidden): (&Row, &mut Row),
+    units: &Row,
     lesson: &Lesson,
 ) -> [Option<f32>; OUTPUTS] {
-    let units = clipped(layer(&model[VALUE_LAYER..], hidden), f32::MAX);
-    let (mut losses, mut by_units) = ([None; OUTPUTS], ZERO);
+    let mut losses = [None; OUTPUTS];
+    let mut by_units = ZERO;
     for (index, target) in lesson.outputs.into_iter().enumerate() {
         let Some((target, weight)) = target else { continue };
         let weights = &model[OUTPUT_WEIGHTS + index];
-        let logit = model[OUTPUT_BIAS][index] + dot(weights, &units);
+        let logit = model[OUTPUT_BIAS][index] + dot(weights, units);
         let guess = 1.0 / (1.0 + (-logit.clamp(-20.0, 20.0)).exp());
         let surprise = |p: f32, q: f32| p * (p.max(1e-9) / q.max(1e-9)).ln();
         losses[index] = Some(surprise(target, guess) + surprise(1.0 - target, 1.0 - guess));
         let by_logit = weight * (guess - target);
         by_model[OUTPUT_BIAS][index] += by_logit;
-        add_scaled(&mut by_model[OUTPUT_WEIGHTS + index], &units, by_logit);
+        add_scaled(&mut by_model[OUTPUT_WEIGHTS + index], units, by_logit);
         add_scaled(&mut by_units, weights, by_logit);
     }
     let rows = (&model[VALUE_LAYER..], &mut by_model[VALUE_LAYER..]);
-    layer_backwards(rows, (hidden, by_hidden), &clipped_backwards(&units, by_units, f32::MAX));
+    layer_backwards(rows, (hidden, by_hidden), &clipped_backwards(units, by_units, f32::MAX));
     losses
 }

@@ -1,4 +1,4 @@
-//! A position at the start of a turn, with what self-play found out about it.
+//! A training example: a position at the start of a turn, with its labels from self-play.
 
 use std::sync::LazyLock;
 
@@ -10,7 +10,8 @@ use serde::{Deserialize, Serialize};
 pub struct Example {
     size: u8,
     stones: Box<[Stone]>,
-    /// `None` if the side to move has a quick win, which leaves nothing else to learn.
+    /// The labels from a search. `None` if the side to move has a win by double threats, which is then
+    /// the only label.
     pub findings: Option<Findings>,
 }
 
@@ -18,16 +19,16 @@ pub struct Example {
 pub struct Findings {
     /// The expected result of the side to move, from 0 to 1.
     pub value: f32,
-    /// Whether it rests on one short search, off the line of the game.
+    /// Whether the position is a side branch of the game, labelled by one short search.
     pub is_branch: bool,
-    /// Whether the opponent would have a quick win, were it to move.
+    /// Whether the opponent would have a win by double threats, were it to move.
     pub is_in_danger: bool,
-    /// The stones that the search chose, each with whether that danger outlasts it alone. `None`
-    /// where every turn loses, since the choice then says nothing.
+    /// The two stones that the search chose, each with whether the opponent would still have its win
+    /// by double threats after that stone alone. `None` if every turn loses, so that none is right.
     pub choice: Option<[(Stone, bool); 2]>,
 }
 
-/// A point in two bytes.
+/// A point as its column and row, which keeps the files of examples small.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Stone(u8, u8);
 
@@ -50,7 +51,7 @@ impl Example {
     }
 
     pub fn board(&self) -> Result<Board> {
-        // A copy is much quicker to make than a new board.
+        // Copying an empty board is much faster than building one.
         static EMPTY: LazyLock<Vec<Option<Board>>> =
             LazyLock::new(|| (0..=19).map(|size| Board::new(size).ok()).collect());
         let empty = EMPTY.get(usize::from(self.size)).cloned().flatten();

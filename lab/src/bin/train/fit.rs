@@ -1,87 +1,106 @@
-//! Fits the model to examples with Adam, each batch split over the cores.
+//! Fits the model to examples with AdamW, each batch split over the cores.
 
 use anyhow::Result;
 use gridplay::connect6::lab::architecture::LANES;
 use gridplay_lab::Dice;
 use rayon::prelude::*;
 
-use crate::backprop::Loss;
 use crate::example::Example;
 use crate::gradient::Gradient;
-use crate::model::{Model, RECIPES};
+use crate::model::{FACTORS, Model};
 use crate::row::{Row, ZERO, add_scaled};
+use crate::sample::Sample;
+use crate::whitening::Whitening;
 
-pub const BATCH: usize = 1024;
-/// The learning rate rises for this many steps, while Adam's means settle.
+/// The number of examples in a mini-batch.
+const BATCH: usize = 1024;
+/// The learning rate rises for this many steps, while Adam's moments settle.
 const WARM_UP: f32 = 40.0;
-/// Weight decay. That of single patterns' rows pulls them towards those that they share with their kind.
+/// The weight decay of the rows that many patterns or all positions share.
 const DECAY: f32 = 0.01;
+/// The stronger decay of a single pattern's own row, which pulls the pattern towards its kind.
 const OWN_ROW_DECAY: f32 = 0.1;
-/// Adam's ε: slopes far below this, as of rare patterns, move a weight little.
+/// Adam's ε: a gradient far below this, such as a rare pattern's, moves its weight little.
 const EPSILON: f32 = 0.02;
 
-/// Trains `model` on `steps` batches of `examples`, at a learning rate that falls from `rate` to nothing.
+/// How long and how fast to train.
+#[derive(Clone, Copy, Debug)]
+pub struct Schedule {
+    /// The number of examples to train on, counting repeats.
+    pub examples: usize,
+    /// The learning rate after the warm-up. It falls linearly to 0.
+    pub rate: f32,
+}
+
+/// Trains `model` on `examples`, in random order.
 pub fn fit(
     model: &mut Model,
-    examples: &mut [&Example],
-    (steps, rate): (usize, f32),
+    examples: &[Example],
+    schedule: Schedule,
     dice: &mut Dice,
 ) -> Result<()> {
-    let (mut adam, mut unseen) = (Adam::new(), 0);
+    let layers = Whitening::of_layers(&Sample::new(model, examples)?)?;
+    let mut adam = Adam::new();
     let mut gradients = vec![Gradient::new(); rayon::current_num_threads()];
+    let mut examples: Vec<_> = examples.iter().collect();
+    let mut unseen = 0;
+    let steps = schedule.examples.div_ceil(BATCH);
     for step in 0..steps {
         // A Fisher-Yates shuffle, a batch at a time.
         let end = if unseen < BATCH { examples.len() } else { unseen };
         unseen = end.saturating_sub(BATCH);
         (unseen..end).rev().for_each(|last| examples.swap(last, dice.below(last + 1)));
 
-        let table = model.pattern_table();
-        let shards = examples[unseen..end].par_chunks(BATCH.div_ceil(gradients.len()));
-        let slopes = gradients.par_iter_mut().zip(shards);
-        let slopes = slopes.map(|(gradient, shard)| gradient.of(model, &table, shard));
-        let slopes = slopes.collect::<Result<Vec<_>>>()?;
-        let (warmth, left) = ((step + 1) as f32 / WARM_UP, 1.0 - step as f32 / steps as f32);
-        adam.descend(model, &slopes, rate * warmth.min(1.0) * left);
+        let mut update = batch_gradient(model, &examples[unseen..end], &mut gradients)?;
+        layers.iter().for_each(|layer| layer.apply_to_gradient(&mut update));
+        adam.normalise(&mut update);
+        layers.iter().for_each(|layer| layer.apply_to_step(&mut update));
+
+        let warmth = ((step + 1) as f32 / WARM_UP).min(1.0);
+        let rate = schedule.rate * warmth * (1.0 - step as f32 / steps as f32);
+        for (index, (row, update)) in model.rows.iter_mut().zip(&mut update).enumerate() {
+            add_scaled(update, row, if index < FACTORS.first_own { DECAY } else { OWN_ROW_DECAY });
+            add_scaled(row, update, -rate);
+            Model::constrain(index, row);
+        }
     }
     Ok(())
 }
 
-/// The running means of each weight's slope, and of its square.
+/// The gradient of the loss on `batch`, which is split among the threads' `gradients`.
+fn batch_gradient(
+    model: &Model,
+    batch: &[&Example],
+    gradients: &mut [Gradient],
+) -> Result<Vec<Row>> {
+    let table = model.pattern_table();
+    let shards = batch.par_chunks(BATCH.div_ceil(gradients.len()));
+    let parts = gradients.par_iter_mut().zip(shards);
+    let parts = parts.map(|(gradient, shard)| gradient.of(model, &table, shard));
+    // The offset keeps the moments of unused weights from decaying into slow denormal numbers.
+    let mut sum = vec![[1e-12; LANES]; FACTORS.rows];
+    for part in parts.collect::<Result<Vec<_>>>()? {
+        sum.iter_mut().zip(part).for_each(|(sum, row)| add_scaled(sum, row, 1.0));
+    }
+    Ok(sum)
+}
+
+/// Adam's running means of each weight's gradient, and of its square.
 struct Adam(Vec<[Row; 2]>);
 
 impl Adam {
     fn new() -> Self {
-        Self(vec![[ZERO; 2]; RECIPES.rows])
+        Self(vec![[ZERO; 2]; FACTORS.rows])
     }
 
-    /// One step against the sum of `slopes`.
-    fn descend(&mut self, model: &mut Model, slopes: &[&[Row]], rate: f32) {
-        let rows = model.rows.par_iter_mut().zip(&mut self.0).enumerate().with_min_len(256);
-        rows.for_each(|(index, (row, [mean, square]))| {
-            // The offset keeps the moments of unused weights from decaying into slow denormal numbers.
-            let mut slope = [1e-12; LANES];
-            slopes.iter().for_each(|shard| add_scaled(&mut slope, &shard[index], 1.0));
-            let kept = 1.0 - rate * if index < RECIPES.first_own { DECAY } else { OWN_ROW_DECAY };
+    /// Takes in `gradient`, and replaces it by Adam's update for a learning rate of 1.
+    fn normalise(&mut self, gradient: &mut [Row]) {
+        for (slope, [mean, square]) in gradient.iter_mut().zip(&mut self.0) {
             for lane in 0..LANES {
                 mean[lane] += 0.1 * (slope[lane] - mean[lane]);
                 square[lane] += 0.01 * (slope[lane] * slope[lane] - square[lane]);
-                row[lane] = row[lane] * kept - rate * mean[lane] / (square[lane].sqrt() + EPSILON);
+                slope[lane] = mean[lane] / (square[lane].sqrt() + EPSILON);
             }
-            Model::constrain(index, row);
-        });
+        }
     }
-}
-
-/// The mean losses of `model` on `examples`.
-pub fn describe_loss(model: &Model, examples: &[Example]) -> Result<String> {
-    let table = model.pattern_table();
-    let losses = examples.par_iter().with_min_len(1000);
-    let losses = losses.map_init(Gradient::new, |sum, example| sum.add(model, &table, example));
-    let losses = losses.collect::<Result<Vec<_>>>()?;
-    let mean = |part: &dyn Fn(&[Loss; 2]) -> Option<f32>| {
-        losses.iter().filter_map(part).sum::<f32>() / losses.iter().filter_map(part).count() as f32
-    };
-    let stones = [0, 1].map(|stone| mean(&|loss| loss[stone].policy));
-    let outputs = [0, 1, 2].map(|output| mean(&|loss| loss[0].outputs[output]));
-    Ok(format!("policy {stones:.3?}, outputs {outputs:.4?}"))
 }

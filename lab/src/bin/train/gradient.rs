@@ -1,22 +1,24 @@
-//! Turns examples into lessons, and sums their gradients over a batch.
+//! Turns examples into training targets, and sums their gradients over a batch.
 
 use anyhow::{Context, Result};
 use gridplay::connect6::lab::architecture::POINT_BIAS;
 
-use crate::backprop::{self, Lesson, Loss, Tape, Weights};
+use crate::backprop::{self, Lesson, Pass, Tape, Weights};
 use crate::example::Example;
 use crate::graph::Graph;
-use crate::model::{Model, RECIPES};
+use crate::model::{FACTORS, Model};
 use crate::row::{Row, ZERO, add_scaled, swapped};
 
-/// The loss of each output counts this many times the policy's.
-const VALUE_WEIGHT: f32 = 8.0;
+/// The weight of the value's loss, where the policy's is 1. The value's loss is some 50 times smaller.
+const VALUE_WEIGHT: f32 = 16.0;
+/// The weight of the loss on whether the side to move has a win by double threats.
 const ATTACK_WEIGHT: f32 = 1.0;
+/// The weight of the loss on whether the opponent threatens a win by double threats.
 const DANGER_WEIGHT: f32 = 0.6;
-/// A side branch's value and choice rest on one short search, so they count for less.
+/// The factor on a side branch's value and policy losses, whose labels come from one short search.
 const BRANCH_WEIGHT: f32 = 0.45;
 
-/// One thread's sums. The alignment keeps those of two threads off each other's cache lines.
+/// One thread's sum of gradients, with its buffers. The alignment prevents false sharing.
 #[derive(Clone, Debug)]
 #[repr(align(128))]
 pub struct Gradient {
@@ -29,21 +31,21 @@ pub struct Gradient {
 impl Gradient {
     pub fn new() -> Self {
         Self {
-            by_table: vec![[ZERO; 2]; RECIPES.parts.len()],
-            by_model: vec![ZERO; RECIPES.rows],
+            by_table: vec![[ZERO; 2]; FACTORS.parts.len()],
+            by_model: vec![ZERO; FACTORS.rows],
             graph: Graph::default(),
             tape: Tape::default(),
         }
     }
 
-    /// Adds the gradient of one example, and gives the loss at each stone of its turn. `table` is the
+    /// Adds the gradient of one example, and returns the pass for each stone that it teaches. `table` is the
     /// model's [`Model::pattern_table`].
     pub fn add(
         &mut self,
         model: &Model,
         table: &[[Row; 2]],
         example: &Example,
-    ) -> Result<[Loss; 2]> {
+    ) -> Result<Vec<Pass>> {
         let Self { by_table, by_model, graph, tape } = self;
         let table = (table.as_flattened(), by_table.as_flattened_mut());
         let weights = &mut Weights { model: (&model.rows, by_model), table };
@@ -53,7 +55,7 @@ impl Gradient {
         let Some(findings) = &example.findings else {
             let outputs = [None, Some((1.0, ATTACK_WEIGHT)), None];
             let lesson = &mut Lesson { outputs, ..Lesson::default() };
-            return Ok([backprop::learn(weights, tape, graph, lesson), Loss::default()]);
+            return Ok(vec![backprop::learn(weights, tape, graph, lesson)]);
         };
 
         let trust = if findings.is_branch { BRANCH_WEIGHT } else { 1.0 };
@@ -68,24 +70,24 @@ impl Gradient {
             chosen: choice.iter().filter_map(|&(stone, _)| graph.open_spot(stone)).collect(),
             policy_weight: trust,
         };
-        let mut losses = [backprop::learn(weights, tape, graph, &mut lesson), Loss::default()];
+        let mut passes = vec![backprop::learn(weights, tape, graph, &mut lesson)];
 
-        let Some(&likeliest) = lesson.chosen.first() else { return Ok(losses) };
+        let Some(&likeliest) = lesson.chosen.first() else { return Ok(passes) };
         choice.sort_by_key(|&(stone, _)| graph.open_spot(stone) != Some(likeliest));
         let (first, danger_lasts) = choice[0];
         board.place(first)?;
         graph.set(&board, mover);
         if !graph.must_block {
-            let (outputs, chosen) =
-                ([None, None, danger(danger_lasts)], graph.open_spot(choice[1].0));
+            let outputs = [None, None, danger(danger_lasts)];
+            let chosen = graph.open_spot(choice[1].0);
             let lesson =
                 &mut Lesson { stone: 1, outputs, chosen: Vec::from_iter(chosen), ..lesson };
-            losses[1] = backprop::learn(weights, tape, graph, lesson);
+            passes.push(backprop::learn(weights, tape, graph, lesson));
         }
-        Ok(losses)
+        Ok(passes)
     }
 
-    /// The gradient of the loss on `examples`, by each of the model's rows.
+    /// The gradient of the total loss on `examples`, with one row for each of the model's.
     pub fn of(
         &mut self,
         model: &Model,
@@ -97,13 +99,13 @@ impl Gradient {
         for example in examples {
             self.add(model, table, example)?;
         }
-        for ([as_mover, as_opponent], parts) in self.by_table.iter_mut().zip(&RECIPES.parts) {
+        for ([as_mover, as_opponent], parts) in self.by_table.iter_mut().zip(&FACTORS.parts) {
             add_scaled(as_mover, &swapped(as_opponent), 1.0);
             for &(part, factor) in parts {
                 add_scaled(&mut self.by_model[part], as_mover, factor);
             }
         }
-        // The engine does not swap the bias with the mover, so its halves must stay equal.
+        // The engine uses one point bias whichever side is to move, so its halves must stay equal.
         let mirrored = swapped(&self.by_model[POINT_BIAS]);
         add_scaled(&mut self.by_model[POINT_BIAS], &mirrored, 1.0);
         Ok(&self.by_model)
@@ -130,7 +132,7 @@ mod tests {
         Example::new(&board(), Some(findings))
     }
 
-    fn losses(model: &Model, example: &Example) -> [Loss; 2] {
+    fn passes(model: &Model, example: &Example) -> Vec<Pass> {
         Gradient::new().add(model, &model.pattern_table(), example).unwrap()
     }
 
@@ -139,7 +141,7 @@ mod tests {
         let likely = Evaluator::new().stone_probabilities(&board());
         let model = Model::read(Network::BUILT_IN).unwrap();
         for &(stone, probability) in &likely[..4] {
-            let loss = losses(&model, &example([stone, likely[20].0]))[0].policy.unwrap();
+            let loss = passes(&model, &example([stone, likely[20].0]))[0].policy_loss.unwrap();
             assert!((f64::from(loss) + probability.ln()).abs() < 0.15, "{loss} {probability}");
         }
     }
@@ -150,16 +152,17 @@ mod tests {
         let model = Model::read(Network::BUILT_IN).unwrap();
         let gradient =
             Gradient::new().of(&model, &model.pattern_table(), &[&example]).unwrap().to_vec();
-        let total = |loss: Loss| {
+        let total = |pass: Pass| {
             let outputs =
-                loss.outputs.into_iter().zip([VALUE_WEIGHT, ATTACK_WEIGHT, DANGER_WEIGHT]);
-            loss.policy.unwrap() + outputs.map(|(loss, by)| loss.unwrap_or(0.0) * by).sum::<f32>()
+                pass.output_losses.into_iter().zip([VALUE_WEIGHT, ATTACK_WEIGHT, DANGER_WEIGHT]);
+            pass.policy_loss.unwrap()
+                + outputs.map(|(loss, by)| loss.unwrap_or(0.0) * by).sum::<f32>()
         };
         let mut firsts = vec![SEGMENT_BIASES];
         firsts.extend(
             HEADS.iter().flat_map(|head| [head.hidden, head.policies[0], head.policies[1]]),
         );
-        firsts.extend([VALUE_LAYER, OUTPUT_WEIGHTS, DENSE_ROWS, RECIPES.first_own, RECIPES.rows]);
+        firsts.extend([VALUE_LAYER, OUTPUT_WEIGHTS, DENSE_ROWS, FACTORS.first_own, FACTORS.rows]);
         for part in firsts.windows(2) {
             let weights =
                 (part[0]..part[1]).flat_map(|row| (0..LANES).map(move |lane| (row, lane)));
@@ -168,7 +171,7 @@ mod tests {
             let [above, below] = [2e-4, -2e-4].map(|step| {
                 let mut model = model.clone();
                 model.rows[row][lane] += step;
-                losses(&model, &example).into_iter().map(total).sum::<f32>()
+                passes(&model, &example).into_iter().map(total).sum::<f32>()
             });
             let (slope, claimed) = ((above - below) / 4e-4, gradient[row][lane]);
             assert!((slope - claimed).abs() < 0.05 * slope.abs(), "row {row}: {slope} {claimed}");

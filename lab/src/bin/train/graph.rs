@@ -8,20 +8,21 @@ use gridplay::connect6::lab::patterns::Strips;
 use gridplay::connect6::lab::{self, segments};
 use gridplay::connect6::{Board, Point};
 
-use crate::model::RECIPES;
+use crate::model::FACTORS;
 
-/// An empty point that sees a stone or may be played.
+/// A node of the graph: an empty point that has a stone in one of its line patterns, or is a
+/// candidate for the next stone.
 #[derive(Clone, Debug)]
 pub struct Spot {
     rows: [u16; 8],
     row_count: usize,
-    /// Whether the policy may choose it.
+    /// Whether the point is a candidate for the next stone.
     pub is_open: bool,
 }
 
 impl Spot {
-    /// Its rows in the flattened [`pattern_table`](crate::model::Model::pattern_table), but for
-    /// those that are zero.
+    /// The indices of the point's non-zero embeddings in the flattened
+    /// [`pattern_table`](crate::model::Model::pattern_table).
     #[inline(always)]
     pub fn rows(&self) -> impl Iterator<Item = usize> {
         self.rows[..self.row_count].iter().map(|&row| row.into())
@@ -41,7 +42,7 @@ pub struct Graph {
     pub segments: Vec<Segment>,
     /// Whether the next stone must block a threat.
     pub must_block: bool,
-    /// For each row and column, the index of its spot.
+    /// For each point by row and column, its index in `spots`.
     spot_at: [[Option<u16>; 19]; 19],
     gaps: Vec<(usize, f32)>,
 }
@@ -59,14 +60,20 @@ impl Graph {
                     let spot = self.spot_at[point.y()][point.x()]?;
                     Some((spot.into(), f32::from(runs) / f32::from(RUN_DIVISOR)))
                 }));
-                let (kind, gaps) = (segment.kind, first..self.gaps.len());
-                self.segments.push(Segment { kind, is_opponents: owner != mover, gaps });
+                let gaps = first..self.gaps.len();
+                self.segments.push(Segment {
+                    kind: segment.kind,
+                    is_opponents: owner != mover,
+                    gaps,
+                });
             }
         }
     }
 
     fn set_spots(&mut self, board: &Board, mover: Player) {
-        let (strips, row_of, mut open) = (Strips::of(board), &RECIPES.row_of, [[false; 19]; 19]);
+        let strips = Strips::of(board);
+        let row_of = &FACTORS.row_of;
+        let mut open = [[false; 19]; 19];
         self.must_block = lab::open_stones(board, |stone| open[stone.y()][stone.x()] = true);
         self.spot_at = Default::default();
         self.spots.clear();
@@ -91,7 +98,7 @@ impl Graph {
         self.spot_at[point.y()][point.x()].map(usize::from).filter(|&spot| self.spots[spot].is_open)
     }
 
-    /// The spots of `segment`, each with the weight of what passes between the two.
+    /// The edges of `segment`: the index of each of its points, with the weight of their messages.
     #[inline(always)]
     pub fn gaps(&self, segment: &Segment) -> &[(usize, f32)] {
         &self.gaps[segment.gaps.clone()]

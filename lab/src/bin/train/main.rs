@@ -1,8 +1,9 @@
-//! Makes the engine's weights from nothing but its own games.
+//! Trains the engine's network by reinforcement learning, on nothing but the engine's own games.
 //!
 //! In each generation the engine plays itself with the latest weights (`selfplay`), which gives
-//! `example`s, and the `model` is fitted to those of recent generations (`fit`). The `gradient` of an
-//! example comes by `backprop` over its `graph`. Run again, it resumes where it was stopped.
+//! `example`s. The `model` is then fitted to those of recent generations (`fit`, with `whitening`),
+//! after a `sample` has shown its losses and its dead units. The `gradient` of an example comes by
+//! `backprop` over its `graph`. Run again, the command resumes where it was stopped.
 
 mod backprop;
 mod example;
@@ -11,10 +12,12 @@ mod gradient;
 mod graph;
 mod model;
 mod row;
+mod sample;
 mod selfplay;
+mod whitening;
 
-use std::collections::btree_map::{BTreeMap, Entry};
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
@@ -25,13 +28,10 @@ use gridplay_lab::{Dice, read_weights};
 use rayon::prelude::*;
 
 use example::Example;
+use fit::Schedule;
 use model::Model;
+use sample::Sample;
 use selfplay::SelfPlay;
-
-/// Each generation trains on this many examples for every new one.
-const REUSE: usize = 8;
-/// How many of a generation's examples show the loss, before the model has seen them.
-const SAMPLE: usize = 20_000;
 
 /// Trains on all cores, and writes only to its folder unless told to install the result.
 #[derive(Debug, Parser)]
@@ -39,20 +39,29 @@ struct Training {
     /// Where each generation's examples and weights are kept
     #[arg(long, default_value = "target/training")]
     folder: PathBuf,
-    /// The weights that a new folder starts from, instead of random ones
+    /// The weights that a new folder starts from, instead of the built-in ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
+    /// Start a new folder from random weights, as a new architecture must
+    #[arg(long, conflicts_with = "from")]
+    random: bool,
     /// Stop after this many generations
-    #[arg(long, default_value_t = 24)]
+    #[arg(long, default_value_t = 4)]
     generations: usize,
-    /// The games of the first generation. The second has twice as many, and so on.
-    #[arg(long, default_value_t = 250)]
+    /// The games of each generation
+    #[arg(long, default_value_t = 10_000)]
     games: usize,
-    /// The nodes of a turn in the first generation. Each adds an eighth of that.
-    #[arg(long, default_value_t = 240)]
-    nodes: usize,
-    /// The learning rate, before it falls with the generations
-    #[arg(long, default_value_t = 0.008)]
+    /// The nodes of a turn in those games
+    #[arg(long, default_value_t = 1000)]
+    nodes: u64,
+    /// Train on the examples of this many generations, the latest ones
+    #[arg(long, default_value_t = 8)]
+    window: usize,
+    /// Train on this many examples for each new one
+    #[arg(long, default_value_t = 4)]
+    reuse: usize,
+    /// The learning rate at the start of each generation
+    #[arg(long, default_value_t = 0.0015)]
     rate: f32,
     /// Copy the last weights into the library's source
     #[arg(long)]
@@ -60,7 +69,7 @@ struct Training {
 }
 
 impl Training {
-    /// The weights after `generation` generations.
+    /// The path of the weights after `generation` generations.
     fn weights(&self, generation: usize) -> PathBuf {
         self.folder.join(format!("weights-{generation}.bin"))
     }
@@ -68,50 +77,56 @@ impl Training {
     fn run(&self) -> Result<()> {
         fs::create_dir_all(&self.folder)?;
         if !self.weights(0).exists() {
-            let start =
-                self.from.as_deref().map(|path| read_weights(path, Model::read)).transpose()?;
-            let start = start.unwrap_or_else(|| Model::random(&mut Dice::new(0)));
-            write_whole(&self.weights(0), &start.to_file())?;
+            let start = match &self.from {
+                Some(path) => read_weights(path, Model::read)?.to_file(),
+                None if self.random => Model::random(&mut Dice::new(0)).to_file(),
+                None => Network::BUILT_IN.to_vec(),
+            };
+            write_whole(&self.weights(0), &start)?;
         }
         let done = (0..=self.generations).rfind(|&last| self.weights(last).exists()).unwrap_or(0);
-        let mut window = BTreeMap::new();
-        for generation in done + 1..=self.generations {
-            let start = Instant::now();
-            // The oldest games are the weakest, so the window drops them as it grows.
-            let oldest = generation.div_ceil(2);
-            window.retain(|&past, _| past >= oldest);
-            for past in oldest..=generation {
-                if let Entry::Vacant(entry) = window.entry(past) {
-                    entry.insert(self.examples(past)?);
-                }
-            }
-            let (played, fresh) = (start.elapsed().as_secs(), &window[&generation]);
-            let mut model = read_weights(&self.weights(generation - 1), Model::read)?;
-            let loss = fit::describe_loss(&model, &fresh[..fresh.len().min(SAMPLE)])?;
-            let steps = (REUSE * fresh.len()).div_ceil(fit::BATCH);
-            let rate = self.rate / (1.0 + generation as f32 / 8.0);
-            let mut examples: Vec<_> = window.values().flatten().collect();
-            fit::fit(&mut model, &mut examples, (steps, rate), &mut Dice::new(generation as u64))?;
-            write_whole(&self.weights(generation), &model.to_file())?;
-            let (new, all) = (fresh.len(), start.elapsed().as_secs());
-            println!(
-                "{generation}: {new} new examples; {loss}; {played} s of play, {all} s in all"
-            );
+        (done + 1..=self.generations).try_for_each(|generation| self.train(generation))
+    }
+
+    /// Plays the games of `generation`, and writes its weights.
+    fn train(&self, generation: usize) -> Result<()> {
+        let start = Instant::now();
+        let mut examples = self.examples(generation)?;
+        let played = start.elapsed().as_secs();
+        let new = examples.len();
+        let mut model = read_weights(&self.weights(generation - 1), Model::read)?;
+        // The model has not seen the new examples, so their losses are validation losses.
+        let sample = Sample::new(&model, &examples)?;
+        let mut dice = Dice::new(generation as u64);
+        let revived = sample.revive_dead_units(&mut model, &mut dice);
+        for past in (1..generation).rev().take(self.window.saturating_sub(1)) {
+            examples.extend(self.examples(past)?);
         }
+        let schedule = Schedule { examples: self.reuse * new, rate: self.rate };
+        fit::fit(&mut model, &examples, schedule, &mut dice)?;
+        write_whole(&self.weights(generation), &model.to_file())?;
+        let all = start.elapsed().as_secs();
+        println!(
+            "{generation}: {new} new examples; {sample}; {revived} units revived; \
+             {played} s of play, {all} s in all"
+        );
         Ok(())
     }
 
-    /// The examples of `generation`, whose games are played unless they have been.
+    /// The examples of `generation`, read from its file, or else made by self-play and saved there.
     fn examples(&self, generation: usize) -> Result<Vec<Example>> {
         let path = self.folder.join(format!("examples-{generation}.bin"));
         if path.exists() {
             return postcard::from_bytes(&fs::read(&path)?)
                 .with_context(|| format!("{} holds no examples", path.display()));
         }
-        let network = read_weights(&self.weights(generation - 1), Network::read)?.into();
-        let play = SelfPlay::new(&network, (self.nodes * (7 + generation) / 8) as u64);
-        let games = (0..self.games * generation).into_par_iter().with_max_len(1);
-        let games = games.map(|number| play.game((generation as u64) << 32 | number as u64));
+        let weights = self.weights(generation - 1);
+        let network = read_weights(&weights, Network::read)?.into();
+        let play = SelfPlay::new(&network, self.nodes);
+        // The weights seed the games, so that a new folder repeats no opening of an earlier one.
+        let seed = BuildHasherDefault::<DefaultHasher>::new().hash_one(fs::read(weights)?);
+        let games = (0..self.games).into_par_iter().with_max_len(1);
+        let games = games.map(|number| play.game(seed.wrapping_add(number as u64)));
         let examples: Vec<_> = games.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
         write_whole(&path, &postcard::to_allocvec(&examples)?)?;
         Ok(examples)
@@ -129,7 +144,7 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// An interruption leaves the old file or the new one, never a part.
+/// Writes a file atomically: an interruption leaves the old file or the new one, never a part.
 fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let draft = path.with_extension("part");
     fs::write(&draft, bytes)?;

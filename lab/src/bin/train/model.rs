@@ -1,7 +1,8 @@
 //! The network in floating point, as it is trained.
 //!
-//! Most patterns are rare, so a pattern's row is not learned alone. It is the sum of a row of its
-//! own, one for all patterns with the same counts of runs, and one for each kind of run.
+//! Most line patterns are rare, so their embeddings are factorised, as in Stockfish's trainer. Each is
+//! the sum of the pattern's own row, a row that all patterns with the same histogram of windows
+//! share, and a row for each of its windows by the number of stones in it.
 
 use std::array;
 use std::collections::BTreeMap;
@@ -16,29 +17,31 @@ use gridplay_lab::Dice;
 
 use crate::row::{Row, add_scaled, swapped};
 
+/// The number of rows for single windows: one for each count of stones from 1 to 5.
 const RUN_KINDS: usize = 5;
-/// The share of a pattern's own row in its sum. Below 1, it learns more slowly than the shared rows.
+/// The factor of a pattern's own row in its embedding. It is below 1, so that the own row learns more
+/// slowly than the shared ones.
 const OWN_SHARE: f32 = 0.5;
-/// Keeps the sum of a point's eight patterns within the engine's 16 bits.
+/// The largest size of a value in an embedding, so that a point's eight sum within 16 bits.
 const MAX_PATTERN_WEIGHT: f32 = 30.0;
 
-/// The rows before this are biases of features, and those from here to [`DENSE_ROWS`] the layers'.
-/// The rest are the parts of the patterns' rows.
+/// The model's first row of dense layers. Biases of features come before it, and the factors of the
+/// embeddings start at [`DENSE_ROWS`].
 const FIRST_LAYER: usize = HEADS[0].hidden;
 
-/// How the rows of the patterns are put together.
+/// The factorisation: which of the model's rows add up to each line pattern's embedding.
 #[derive(Debug)]
-pub struct Recipes {
+pub struct Factors {
     /// For each pattern, its row in the engine's table. Row 0 is all zero.
     pub row_of: [u16; PATTERNS],
     /// For each row of that table, the model's rows that add up to it, with their factors.
     pub parts: Vec<Vec<(usize, f32)>>,
-    /// The model's rows from here on belong to one pattern each.
+    /// The index of the first of the model's rows that belong to a single pattern.
     pub first_own: usize,
     pub rows: usize,
 }
 
-pub static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
+pub static FACTORS: LazyLock<Factors> = LazyLock::new(|| {
     let row_of = row_numbers();
     let runs_of: BTreeMap<u16, [u8; 6]> =
         (0..PATTERNS).map(|p| (row_of[p], runs_by_stones(p))).collect();
@@ -54,7 +57,7 @@ pub static RECIPES: LazyLock<Recipes> = LazyLock::new(|| {
         parts.retain(|&(_, factor)| row != 0 && factor != 0.0);
         parts
     };
-    Recipes {
+    Factors {
         parts: runs_of.iter().map(parts_of).collect(),
         row_of,
         first_own,
@@ -68,32 +71,33 @@ pub struct Model {
 }
 
 impl Model {
-    /// A model that knows nothing, with weights small enough to keep the size of a signal.
+    /// A randomly initialised model, with weights scaled so that activations neither grow nor vanish.
     pub fn random(dice: &mut Dice) -> Self {
         let spread = |index: usize| match index {
             POINT_BIAS => 0.0,
             _ if HEADS.iter().any(|head| (head.policies[0]..head.end()).contains(&index)) => 0.04,
             _ if index < VALUE_LAYER => 0.1,
             _ if index < DENSE_ROWS + RUN_KINDS => 0.2,
-            _ if index < RECIPES.first_own => 0.05,
+            _ if index < FACTORS.first_own => 0.05,
             _ => 0.0,
         };
-        let row = |index| array::from_fn(|_| (2.0 * dice.fraction() as f32 - 1.0) * spread(index));
-        let mut rows: Vec<Row> = (0..RECIPES.rows).map(row).collect();
+        let row = |index| array::from_fn(|_| dice.within(spread(index)));
+        let mut rows: Vec<Row> = (0..FACTORS.rows).map(row).collect();
         rows[SEGMENT_BIASES..FIRST_LAYER].as_flattened_mut().iter_mut().for_each(|b| *b -= 0.3);
         Self { rows }
     }
 
-    /// The model that plays as the engine's `file` does. Each kind of pattern starts at its mean.
+    /// Converts the engine's `file` of weights to a model with the same outputs. The file has no
+    /// factors, so each shared row starts as the mean of its patterns' embeddings.
     pub fn read(file: &[u8]) -> Option<Self> {
         let scaled =
             |(index, row): (usize, [i16; LANES])| row.map(|w| f32::from(w) / scale_of(index));
         let mut rows: Vec<Row> =
             architecture::read_rows(file)?.into_iter().enumerate().map(scaled).collect();
         let table = rows.split_off(DENSE_ROWS);
-        rows.resize(RECIPES.rows, [0.0; LANES]);
+        rows.resize(FACTORS.rows, [0.0; LANES]);
         let mut kinds = BTreeMap::<usize, Vec<(usize, &Row)>>::new();
-        for (parts, row) in RECIPES.parts.iter().zip(&table) {
+        for (parts, row) in FACTORS.parts.iter().zip(&table) {
             if let [.., (kind, _), (own, _)] = parts[..] {
                 kinds.entry(kind).or_default().push((own, row));
             }
@@ -109,7 +113,7 @@ impl Model {
         Some(Self { rows })
     }
 
-    /// The file that the engine reads.
+    /// Quantises the model into the engine's file of weights.
     pub fn to_file(&self) -> Vec<u8> {
         let patterns = self
             .pattern_table()
@@ -121,17 +125,18 @@ impl Model {
         architecture::HEADER.iter().copied().chain(rounded.flat_map(i16::to_le_bytes)).collect()
     }
 
-    /// Each pattern's row twice: as the mover's, then with its halves swapped as the opponent's.
+    /// Every pattern's embedding in two forms: as a pattern of the side to move, and with its halves
+    /// swapped as a pattern of the opponent.
     pub fn pattern_table(&self) -> Vec<[Row; 2]> {
         let sum = |parts: &Vec<(usize, f32)>| {
             let mut row = [0.0; LANES];
             parts.iter().for_each(|&(part, factor)| add_scaled(&mut row, &self.rows[part], factor));
             [row, swapped(&row)]
         };
-        RECIPES.parts.iter().map(sum).collect()
+        FACTORS.parts.iter().map(sum).collect()
     }
 
-    /// Keeps the row at `index` where the engine's integers can follow.
+    /// Clamps the model's row at `index` to the range that the engine's fixed point can hold.
     pub fn constrain(index: usize, row: &mut Row) {
         let most = f32::from(MAX_WEIGHT) / WEIGHT_ONE as f32;
         match index {

@@ -30,18 +30,20 @@ pub fn clipped(mut row: Row, ceiling: f32) -> Row {
     row
 }
 
-/// The gradient by the input of [`clipped`], from the gradient `by_output`.
+/// The backward pass of [`clipped`]: takes the gradient with respect to its output to that with
+/// respect to its input.
 #[inline(always)]
 pub fn clipped_backwards(output: &Row, mut by_output: Row, ceiling: f32) -> Row {
     for (slope, &value) in by_output.iter_mut().zip(output) {
-        // As a mask, since a choice would be compiled to branches.
+        // A bit mask vectorises, where an `if` would be compiled to branches.
         let mask = u32::from((value > 0.0) & (value < ceiling)).wrapping_neg();
         *slope = f32::from_bits(slope.to_bits() & mask);
     }
     by_output
 }
 
-/// Summed in eight lanes, which floating point does not allow the compiler to do by itself.
+/// The dot product, in eight partial sums. The compiler may not reorder floating-point additions, so
+/// it would not vectorise a single sum.
 #[inline(always)]
 pub fn dot(a: &Row, b: &Row) -> f32 {
     let mut lanes = [0.0; 8];
@@ -51,7 +53,7 @@ pub fn dot(a: &Row, b: &Row) -> f32 {
     (0..4).map(|lane| lanes[lane] + lanes[lane + 4]).sum()
 }
 
-/// The layer whose `weights` begin with a row for each of `inputs`, and then one of biases.
+/// The forward pass of a dense layer. `weights` begins with a row for each input, then one of biases.
 #[inline(always)]
 pub fn layer(weights: &[Row], inputs: &[f32]) -> Row {
     let mut output = weights[inputs.len()];
@@ -61,7 +63,8 @@ pub fn layer(weights: &[Row], inputs: &[f32]) -> Row {
     output
 }
 
-/// Adds a layer's gradient to `by_weights` and `by_inputs`. An input of 0 was clipped, and gets none.
+/// The backward pass of [`layer`]: adds its gradients to `by_weights` and `by_inputs`. An input of 0
+/// comes from an inactive ReLU, so it is skipped.
 #[inline(always)]
 pub fn layer_backwards(
     (weights, by_weights): (&[Row], &mut [Row]),

@@ -10,16 +10,19 @@ use gridplay_lab::{Dice, is_even, random_opening};
 
 use crate::example::{Example, Findings};
 
-/// Longer games are mostly dead draws, which teach little.
+/// A game is cut off at this many stones. Longer games are mostly dead draws, which teach little.
 const MAX_STONES: usize = 100;
-/// A turn this often is one of the likely ones at random, so that the games show mistakes punished.
+/// Exploration: the chance that a random likely turn is played in place of the best one, so that the
+/// games show mistakes being punished.
 const STRAY_CHANCE: f64 = 0.05;
-/// The search evaluates mostly positions after turns that it will not choose. Side branches are
-/// such positions: how many a turn, from among how many likely turns, and the nodes for each.
+/// The number of side branches for each turn of a game: positions after turns that were not chosen.
+/// A search evaluates mostly such positions, so the network must know them too.
 const BRANCHES: usize = 4;
+/// Side branches and exploratory turns are drawn from this many of the policy's likeliest turns.
 const LIKELY_TURNS: usize = 20;
+/// The node limit of the search that labels a side branch.
 const BRANCH_NODES: u64 = 200;
-/// Openings are within this many points of a level game.
+/// Most openings must score within this many points of a level game, which is a 32 to 68% chance.
 const EVEN_POINTS: i64 = 150;
 /// The λ of TD(λ): how much of a position's value comes from how the game went on, and not from its
 /// own search.
@@ -28,22 +31,23 @@ const LAMBDA: f32 = 0.7;
 pub struct SelfPlay<'a> {
     network: &'a Arc<Network>,
     engine: Engine,
-    /// The engine for side branches.
-    glance: Engine,
+    /// The engine with the smaller node limit, for side branches and openings.
+    branch_engine: Engine,
 }
 
 impl<'a> SelfPlay<'a> {
     pub fn new(network: &'a Arc<Network>, nodes: u64) -> Self {
-        let [engine, glance] = [nodes, BRANCH_NODES]
+        let [engine, branch_engine] = [nodes, BRANCH_NODES]
             .map(|nodes| lab::quiet_engine(network).limits(Limits::new().nodes(nodes)));
-        Self { network, engine, glance }
+        Self { network, engine, branch_engine }
     }
 
-    /// The examples of one game.
+    /// Plays the game that `seed` stands for, and returns its examples.
     pub fn game(&self, seed: u64) -> Result<Vec<Example>> {
         let mut dice = Dice::new(seed);
         let mut board = self.opening(&mut dice)?;
-        let (mut line, mut branches) = (Vec::new(), Vec::new());
+        let mut line = Vec::new();
+        let mut branches = Vec::new();
         while board.stones().len() < MAX_STONES {
             let (example, chosen) = examine(&self.engine, &board, false)?;
             let Some(chosen) = chosen else {
@@ -57,7 +61,7 @@ impl<'a> SelfPlay<'a> {
             for _ in 0..BRANCHES.min(others.len()) {
                 let rank = dice.below(others.len()).min(dice.below(others.len()));
                 board.play(others.remove(rank))?;
-                branches.push(examine(&self.glance, &board, true)?.0);
+                branches.push(examine(&self.branch_engine, &board, true)?.0);
                 board.undo_turn();
             }
             line.push((example, turn == chosen));
@@ -67,7 +71,8 @@ impl<'a> SelfPlay<'a> {
         Ok(line.into_iter().map(|(example, _)| example).chain(branches).collect())
     }
 
-    /// Mostly the centre of the full board; sometimes a smaller one or another start, to learn the edge.
+    /// A random opening, mostly at the centre of the full board. Some are on a smaller board or off
+    /// centre, so that the network learns about the edge.
     fn opening(&self, dice: &mut Dice) -> Result<Board> {
         let empty = Board::new([19, 19, 19, 19, 19, 19, 15, 13][dice.below(8)])?;
         let reach = if dice.below(5) == 0 { 4 } else { 0 };
@@ -75,21 +80,23 @@ impl<'a> SelfPlay<'a> {
         loop {
             let centre = [(); 2].map(|()| empty.size() / 2 - reach + dice.below(2 * reach + 1));
             let opening = random_opening(&empty, centre, stones, dice);
-            if is_even(&self.glance, &opening, EVEN_POINTS) || dice.below(16) == 0 {
+            if is_even(&self.branch_engine, &opening, EVEN_POINTS) || dice.below(16) == 0 {
                 return Ok(opening);
             }
         }
     }
 }
 
-/// Searches `board`, and gives the turn to go on with unless the game is decided.
+/// Searches `board`, and returns it as a labelled example, with the best turn unless the game is
+/// decided.
 fn examine(engine: &Engine, board: &Board, is_branch: bool) -> Result<(Example, Option<Turn>)> {
     let mover = board.status().to_move().context("the game is over")?;
     if lab::has_quick_win(board, mover) {
         return Ok((Example::new(board, None), None));
     }
     let analysis = engine.best(board)?;
-    let (value, turn) = (analysis.choices()[0].win_probability() as f32, analysis.turn());
+    let value = analysis.choices()[0].win_probability() as f32;
+    let turn = analysis.turn();
     let is_in_danger = lab::has_quick_win(board, mover.opponent());
     let outlasts = |stone: Point| {
         let mut board = board.clone();
@@ -101,7 +108,8 @@ fn examine(engine: &Engine, board: &Board, is_branch: bool) -> Result<(Example, 
     Ok((example, Some(turn).filter(|_| analysis.score().points().is_some())))
 }
 
-/// TD(λ): from the end of a game back, each value takes in the next if its own choice led there.
+/// Turns the search values of a game into TD(λ) returns, from the last position back. The flag of
+/// a position says that its best turn was played; otherwise it keeps its own value.
 fn back_up(line: &mut [(Example, bool)]) {
     let mut later = None;
     for (example, was_played) in line.iter_mut().rev() {
