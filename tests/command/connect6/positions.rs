@@ -72,7 +72,8 @@ fn prove_gives_a_proof_that_holds() {
     assert_eq!(answer["status"], "win");
     proof(&answer["proof"]).check(read(WINNABLE).board()).unwrap();
     assert!(connect6("prove", WINNABLE).success().starts_with("Black wins: "));
-    assert_eq!(connect6("prove --json", "j10").json(), json!({"status": "none"}));
+    let none = json!({"status": "none", "reason": "by_double_threats"});
+    assert_eq!(connect6("prove --json", "j10").json(), none);
     assert_eq!(connect6("prove --json --nodes 0", WINNABLE).json()["status"], "stopped");
 }
 

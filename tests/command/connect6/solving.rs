@@ -22,5 +22,11 @@ fn a_win_comes_with_a_strategy_that_holds() {
 fn no_win_is_never_worded_as_a_proof() {
     let stopped = connect6("solve --json --nodes 10", QUIET_WIN).json();
     assert_eq!(stopped, json!({"status": "stopped", "limit": "nodes"}));
-    assert_eq!(connect6("solve --json", WON).json(), json!({"status": "unknown"}));
+}
+
+#[test]
+fn a_finished_game_has_no_win_to_seek() {
+    for words in ["solve --json", "prove --json"] {
+        assert_eq!(connect6(words, WON).json(), json!({"status": "none", "reason": "game_over"}));
+    }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use gridplay::connect6::{Board, Proof, Prover, Solver, Strategy, Turn, Verdict};
+use gridplay::connect6::{Board, NoWin, Proof, Prover, Solver, Strategy, Turn, Verdict};
 use gridplay::{Outcome, Stop};
 use serde::Serialize;
 
@@ -38,7 +38,7 @@ impl ProveArgs {
             });
             let finding = match outcome {
                 Outcome::Solved(proof) => Finding::Proof { line: proof.line(), proof },
-                Outcome::Unsolvable(_) => Finding::NoDoubleThreats,
+                Outcome::Unsolvable(reason) => Finding::NoWin { reason },
                 Outcome::Stopped { reason, .. } => Finding::Stopped { limit: reason },
             };
             Ok(WinSearch { board, finding })
@@ -72,6 +72,7 @@ impl SolveArgs {
             let finding = match verdict {
                 Verdict::Win(strategy) => Finding::Strategy { strategy },
                 Verdict::Stopped(limit) => Finding::Stopped { limit },
+                Verdict::GameOver => Finding::NoWin { reason: NoWin::GameOver },
                 _ => Finding::Unknown,
             };
             Ok(WinSearch { board, finding })
@@ -89,9 +90,9 @@ enum Finding {
     /// A forced win of any kind.
     #[serde(rename = "win")]
     Strategy { strategy: Strategy },
-    /// It is proved that no win by double threats exists.
+    /// It is proved that no win by double threats exists, or the game is over.
     #[serde(rename = "none")]
-    NoDoubleThreats,
+    NoWin { reason: NoWin },
     /// The solver has nothing left to try, which proves nothing.
     Unknown,
     /// A limit ended the search.
@@ -111,7 +112,7 @@ impl Answer for WinSearch {
         match &self.finding {
             Finding::Proof { line, .. } => format!("{attacker} wins: {}", line_text(line)),
             Finding::Strategy { strategy } => format!("{attacker} wins: {}", strategy.turn()),
-            Finding::NoDoubleThreats => format!("{attacker} has no win by double threats"),
+            Finding::NoWin { .. } => format!("{attacker} has no win by double threats"),
             Finding::Unknown => format!("No win found for {attacker}: nothing is left to try"),
             Finding::Stopped { limit } => format!("No win found for {attacker}: {limit}"),
         }
