@@ -6,10 +6,10 @@ use std::time::Duration;
 
 /// Bounds on nodes, time and memory, and a cancel token. All long work takes them.
 ///
-/// What you leave unset keeps the solver's default: 1 GiB of memory, and a bound on nodes so that
-/// the solver always ends. That default bound on nodes is replaced by any bound on effort that you
-/// state: nodes, time, a solver's depth or playouts, or [`Limits::unlimited`]. Setting only a
-/// cancel token or a bound on memory leaves it in force.
+/// What you leave unset keeps the solver's default: 1 GiB of memory, and a bound on nodes where
+/// memory alone would not end the work. That default bound on nodes is replaced by any bound on
+/// effort that you state: nodes, time, a solver's depth or playouts, or [`Limits::unlimited`].
+/// Setting only a cancel token or a bound on memory leaves it in force.
 ///
 /// ```
 /// use gridplay::{Cancel, Limits};

@@ -92,7 +92,7 @@ impl<S, M> Route<S, M> {
     }
 
     /// A lower bound on the cost of any solution, provided that the heuristic is admissible. It
-    /// equals [`cost`](Self::cost), except in a route that version 0.2 stored for a stopped search.
+    /// equals [`cost`](Self::cost) in every route that a search returns.
     pub const fn lower_bound(&self) -> u64 {
         self.lower_bound
     }

@@ -33,7 +33,7 @@ pub struct Workers {
     /// Use up to N threads; flip needs only one
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
     pub threads: usize,
-    /// The seed of every random choice
+    /// The seed of every random choice; `jigsaw count` and `connect6 solve` do not depend on it
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }

@@ -84,7 +84,7 @@ impl Seam {
     /// The lead is roughly the natural logarithm of how many times more rarely a non-mate costs as
     /// little as this join than as little as the runner-up, so it has no unit. It is 0 for a tie,
     /// negative if the runner-up fits better, and at most 10. It is `None` only in an assembly that
-    /// was stored by version 0.1.
+    /// was read from a stored form without leads.
     pub const fn lead(self) -> Option<f64> {
         self.lead
     }

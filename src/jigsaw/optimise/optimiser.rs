@@ -31,8 +31,8 @@ pub fn best(puzzle: &Puzzle) -> Layout {
 /// Hints stay where they are. Missing pieces leave holes, and spare ones are left over.
 ///
 /// The search plans for its limits, and uses all of them unless it proves a layout the best. So a
-/// time limit gives a better layout than a cancel after the same time. With no limit on nodes or
-/// time, it may run until it is cancelled.
+/// time limit gives a better layout than a cancel after the same time. Under
+/// [`Limits::unlimited`], only that proof or a cancel ends it.
 ///
 /// A node is about the work of taking one partial layout one cell further. With one thread and no
 /// time limit, a result depends only on the puzzle and the options. It may change between releases.

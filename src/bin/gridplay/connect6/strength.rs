@@ -60,7 +60,8 @@ pub struct Strength {
     /// Search on N threads
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = in_range(1, 256))]
     threads: usize,
-    /// Any seed but 0 varies the opening, and the choice among turns that are about as good
+    /// Any seed but 0 varies the opening, and the choice among turns that are about as good; with
+    /// 0, `play` takes a seed from the clock
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
 }
