@@ -32,7 +32,7 @@ pub fn best(puzzle: &Puzzle) -> Layout {
 ///
 /// The search plans for its limits, and uses all of them unless it proves a layout the best. So a
 /// time limit gives a better layout than a cancel after the same time. Under
-/// [`Limits::unlimited`], only that proof or a cancel ends it.
+/// [`Limits::unlimited`], only that proof, a cancel or lack of memory ends it.
 ///
 /// A node is about the work of taking one partial layout one cell further. With one thread and no
 /// time limit, a result depends only on the puzzle and the options. It may change between releases.
