@@ -49,7 +49,8 @@ impl LineScorer {
         Self::with_weights([1, 10, 100, 1000, 10_000])
     }
 
-    /// A scorer with your own weights for runs of 1 to 5 stones.
+    /// A scorer with your own weights for a window of six points that holds 1 to 5 stones of one
+    /// side and none of the other.
     pub fn with_weights([one, two, three, four, five]: [i32; 5]) -> Self {
         let weights = [0, one, two, three, four, five, 0].map(i64::from);
         let gains = [1, -1].map(|sign: i64| {
@@ -70,8 +71,8 @@ impl LineScorer {
         }
     }
 
-    /// The runs that make up the score, each with what it adds for Black. Those with the most
-    /// stones come first.
+    /// The windows of six points that make up the score, each with what it adds to Black's score.
+    /// Those with the most stones come first.
     pub fn breakdown(&self, board: &Board) -> Vec<(Run, Score)> {
         let mut runs: Vec<Run> = runs_of(board).collect();
         runs.sort_by_key(|run| Reverse(run.stone_count()));

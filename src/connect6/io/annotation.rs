@@ -45,8 +45,8 @@ impl fmt::Display for Mark {
 }
 
 impl fmt::Display for TurnReview {
-    /// Writes a verdict for a person: the mark, if any, and the player's prospects after the played
-    /// turn. For a marked turn it adds the prospects after the best turn.
+    /// Writes the review as text: the kind of mistake, if the turn was one, and the player's
+    /// prospects after it. For a mistake it adds the prospects after the best turn.
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(mark) = self.mark() {
             write!(f, "{mark}. ")?;
@@ -147,7 +147,8 @@ fn find_verdict(line: &str) -> Option<[&str; 2]> {
 }
 
 impl Annotation {
-    /// A plot of Black's chance of winning after each turn, with a dot on each marked turn.
+    /// A plot of Black's chance of winning after each turn, with a dot on each turn that is marked
+    /// as a mistake.
     pub fn to_svg(&self) -> String {
         let last = self.turns().last().map_or(1, TurnReview::number).max(2);
         let x = |number: usize| LEFT + (RIGHT - LEFT) * (number - 1) as f64 / (last - 1) as f64;

@@ -12,8 +12,8 @@ use crate::Note;
 use crate::core::span::Span;
 
 impl Record {
-    /// Reads each game of an SGF collection or of a file of contest records, whatever its line
-    /// breaks. Any other line is a record of its own.
+    /// Reads every record in `text`. An SGF game or a record of the Chinese computer games contests
+    /// may span lines or share a line. Any other line is a record of its own.
     ///
     /// ```
     /// use gridplay::connect6::Record;

@@ -89,8 +89,8 @@ fn read_header(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     Ok(())
 }
 
-/// Stores the header's `fields` as properties of the game. In a short header, the players are the
-/// fields before the result, or before the date if there is no result.
+/// Stores the header's `fields` as properties of the game. If the header has fewer than the usual
+/// five, the players are the fields before the result, or before the date if there is no result.
 fn add_fields(fields: &[&str], draft: &mut Draft) {
     let ends_players = |field: &&str| read_result(field).is_some() || is_date(field);
     let players = match fields.len() {

@@ -85,7 +85,7 @@ impl Draft {
     }
 
     /// Sets the side to move in the starting position. After the first stone the rules decide whose
-    /// turn it is, and a statement that contradicts them only gets a note.
+    /// turn it is, and a `player` that contradicts them is ignored with a warning.
     pub(super) fn side_to_move(&mut self, player: Player, at: Scanner) {
         match &self.board {
             None => self.start.to_move = Some(player),

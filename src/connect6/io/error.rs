@@ -3,10 +3,11 @@
 use crate::Player;
 use crate::connect6::{NotationError, PlayError, Point, SetupError};
 
-/// The longest text of one record, in MiB. A round bound, far above any real record.
+/// The most text that one record may have, in MiB. The figure is arbitrary, and far above any real
+/// record.
 pub(super) const MAX_MEBIBYTES: usize = 64;
-/// The most nodes and property values in one record, which bounds the parser's memory. A round
-/// bound, far above any real record.
+/// The most nodes and property values in one record, which bounds the parser's memory. The figure
+/// is arbitrary, and far above any real record.
 pub(super) const MAX_VALUES: usize = 1_000_000;
 /// The names of the sides, indexed by [`Player::index`].
 pub(super) const SIDES: [&str; 2] = ["Black", "White"];
@@ -20,7 +21,7 @@ pub enum ParseError {
     /// The text violates the syntax of its format.
     #[error("line {line}, column {column}: {problem}")]
     Syntax {
-        /// The line.
+        /// The line of the text, from 1.
         line: usize,
         /// The column, in characters.
         column: usize,
@@ -30,7 +31,7 @@ pub enum ParseError {
     /// The text where a stone is expected does not name a point.
     #[error("line {line}: stone {number}: {cause}")]
     Notation {
-        /// The line.
+        /// The line of the text, from 1.
         line: usize,
         /// The stone's number in the game, from 1.
         number: usize,
@@ -40,7 +41,7 @@ pub enum ParseError {
     /// A stone cannot be placed.
     #[error("line {line}: stone {number} ({point}) cannot be played: {cause}")]
     Illegal {
-        /// The line.
+        /// The line of the text, from 1.
         line: usize,
         /// The stone's number in the game, from 1.
         number: usize,
@@ -56,7 +57,7 @@ pub enum ParseError {
         SIDES[player.opponent().index()]
     )]
     OutOfTurn {
-        /// The line.
+        /// The line of the text, from 1.
         line: usize,
         /// The stone's number in the game, from 1.
         number: usize,
@@ -68,7 +69,7 @@ pub enum ParseError {
     /// The board size or the starting position in the text is invalid.
     #[error("line {line}: {cause}")]
     Setup {
-        /// The line.
+        /// The line of the text, from 1.
         line: usize,
         /// What is wrong with the size or the position.
         cause: SetupError,
@@ -124,7 +125,7 @@ impl ParseError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum WriteError {
-    /// The game does not start with Black's one stone on an empty board.
+    /// The game starts from a set-up position, which only SGF can hold.
     #[error("the game starts from a position that was set up, which only SGF can hold")]
     SetUp,
 }

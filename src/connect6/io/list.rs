@@ -70,8 +70,8 @@ fn take_size<'a>(scanner: &mut Scanner<'a>) -> Option<&'a str> {
 }
 
 /// Stores the text of a comment line in the record. `# size: 15` sets the board size, in the style
-/// of the other header lines. `# size 15` may be a setting that was commented out, so it only gets
-/// a note.
+/// of the other header lines. `# size 15` may be a setting that was commented out, so it sets no
+/// size, and the user gets a warning.
 fn read_comment(comment: &str, draft: &mut Draft, at: Scanner) -> Parsed {
     let size = at.0.part(comment).rule("size").map(|size| size.text);
     if let Some(size) = size.filter(|size| size.starts_with(|c: char| c.is_ascii_digit())) {

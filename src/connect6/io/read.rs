@@ -117,8 +117,8 @@ fn read_heading(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
     Ok(())
 }
 
-/// Skips any text after the end of a record, with a note. It is an error if that text holds moves
-/// or a second record, which would be lost.
+/// Skips any text after the end of a record, with a warning. It is an error if that text holds
+/// moves or a second record, which would be lost.
 fn skip_trailing_text(mut scanner: Scanner, draft: &mut Draft) -> Parsed {
     let (Some(_), at) = (scanner.peek(), scanner) else { return Ok(()) };
     let first_line = { at }.take_line();

@@ -47,7 +47,8 @@ pub struct Record {
 pub enum Form {
     /// `j10 k11 l10`, after a comment line each for the players, event, date, place and result.
     List,
-    /// `(;GM[511];B[JJ];W[KK];W[LJ])`: SGF with a node for each stone, as NCTU's programs have it.
+    /// `(;GM[511];B[JJ];W[KK];W[LJ])`: SGF with a node for each stone, as the Connect6 programs of
+    /// National Chiao Tung University (NCTU) write it.
     Sgf,
     /// `(;FF[4];B[j10];W[k11l10])`: SGF with a node for each turn, as Little Golem has it.
     LittleGolem,

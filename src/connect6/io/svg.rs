@@ -38,7 +38,8 @@ impl Board {
 }
 
 impl Record {
-    /// The picture of [`Board::to_svg`], above the players, the event and the result.
+    /// The picture of [`Board::to_svg`], with the players, the event and the result written below
+    /// it.
     pub fn to_svg(&self) -> String {
         let named = |side: Player| Some(format!("{}: {}", SIDES[side.index()], self.player(side)?));
         let occasion: Vec<_> =

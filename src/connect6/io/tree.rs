@@ -73,9 +73,9 @@ impl Tree {
         self.0.append(&mut variations);
     }
 
-    /// Writes the starting position of `board` into the root as SGF set-up properties. A set-up
-    /// that is spread over several nodes stays there, since a variation may branch off between
-    /// them.
+    /// Writes the starting position of `board` into the root as SGF set-up properties. If later
+    /// nodes of the main line have set-up properties, the set-up stones are left in the nodes that
+    /// have them, since a variation may branch off between those nodes.
     pub(super) fn set_up(&mut self, board: &Board) {
         let setup_nodes = self.main_line().filter(|(_, node)| node.properties.has_any(&SETUP));
         let last = setup_nodes.last().map_or(0, |(_, node)| node.depth);

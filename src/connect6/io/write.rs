@@ -59,8 +59,9 @@ impl Record {
     }
 }
 
-/// One line of a property's value on the main line of a record: the unit in which a record is
-/// compared with its converted copy. `stones` is the number of stones played by that node.
+/// One line of text from a property's value. To find what a format loses, a record's main line is
+/// written, read back, and compared in these units. `stones` is the number of stones played up to
+/// the property's node.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct PropertyLine<'a> {
     stones: usize,

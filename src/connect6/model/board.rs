@@ -13,8 +13,8 @@ use crate::{Player, Status};
 
 /// A Connect6 position with the stones that led to it.
 ///
-/// Boards are equal if they hold the same stones with the same stones due, in whatever order those
-/// were played. `Display` draws the board.
+/// Boards are equal if they hold the same stones, played in any order, and the same side has the
+/// same number of stones left to place. `Display` draws the board.
 ///
 /// ```
 /// use gridplay::Status;
@@ -152,7 +152,8 @@ impl Board {
         Ok(())
     }
 
-    /// Places all the stones that are due. If the first of two wins, the second is not placed.
+    /// Plays `turn`, which must hold all the stones that the side to move has left to place. If the
+    /// first of two wins, the second is not placed.
     ///
     /// # Errors
     ///

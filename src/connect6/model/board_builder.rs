@@ -1,4 +1,4 @@
-//! Arbitrary positions, and the stored form of a board.
+//! Sets up arbitrary positions, and defines the `serde` form of a board.
 
 use super::board::Board;
 use super::lines::{Lines, RUN};
@@ -108,7 +108,7 @@ impl Board {
     }
 }
 
-/// Why no board can hold a position.
+/// Why a board size or a set-up position is invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
@@ -126,7 +126,7 @@ pub enum SetupError {
     /// A point is given two stones.
     #[error("{0} is given two stones")]
     Twice(Point),
-    /// The stones due are not 1 or 2.
+    /// The number of stones that the side to move has left to place is not 1 or 2.
     #[error("1 or 2 stones can be due, not {0}")]
     StonesDue(usize),
     /// Both sides have six in a line.

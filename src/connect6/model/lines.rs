@@ -20,7 +20,8 @@ pub(crate) const LINES: usize = 128;
 pub(crate) const THREAT: usize = 4;
 
 /// One of the four lines (row, column, two diagonals) through a point, and the point's index along
-/// that line. The getters reduce both modulo their range, which spares bounds checks.
+/// that line. The getters return each value modulo the length of the arrays that it indexes, so
+/// that the compiler can drop the bounds checks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Crossing {
     line: u8,
@@ -273,7 +274,8 @@ impl Lines {
     }
 
     /// Places `stones` for `player`, runs `work`, and removes them again. This is faster than `put`
-    /// and `take`, since the sets of lines are restored from a copy instead of recomputed.
+    /// and `take`, since the cached sets `promising` and `threatening` are restored from a copy
+    /// instead of recomputed.
     #[inline]
     pub(crate) fn with<T>(
         &mut self,
@@ -337,8 +339,9 @@ impl Lines {
         });
     }
 
-    /// Flips the stone of `player` on `point` in the hash and in its four lines. `recount` maps a
-    /// line's old tally and the mask of the windows through the point to the new tally.
+    /// Adds or removes the stone of `player` on `point`, in the hash and in the four lines through
+    /// it. `recount` updates a line's stone counts per six-point window ([`Line::tallies`]), given
+    /// the old counts and the mask of the windows that contain the point.
     #[inline(always)]
     fn toggle(
         &mut self,

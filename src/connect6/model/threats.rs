@@ -7,7 +7,7 @@ use super::point::{Point, Turn};
 use super::run::Run;
 use crate::Player;
 
-/// One side's threats: the runs that it could complete in one turn. From
+/// One side's threats: the windows of six points that it could fill in one turn. From
 /// [`Board::threats`](crate::connect6::Board::threats).
 ///
 /// ```
@@ -43,7 +43,7 @@ impl Threats {
         Self { runs, stones_to_block: if threats.is_empty() { Some(0) } else { stones }, blocks }
     }
 
-    /// The runs with four or more of the side's stones and none of the other's.
+    /// The windows of six points with four or more of the side's stones and none of the other's.
     pub fn runs(&self) -> &[Run] {
         &self.runs
     }
@@ -85,8 +85,8 @@ impl ThreatSet {
         self.0.is_empty()
     }
 
-    /// The lines through the gaps of the first threat, or all lines if there is no threat. A turn
-    /// that blocks every threat has a stone on one of those gaps.
+    /// The lines through the empty points of the first threat, or all lines if there is no threat.
+    /// A turn that blocks every threat has a stone on one of those points.
     #[inline]
     pub(crate) fn blocking_lines(&self) -> LineSet {
         self.0.first().map_or(LineSet::ALL, |&gaps| LineSet::through(gaps))

@@ -2,8 +2,8 @@
 //!
 //! A *run* is a window of six points. The attacker has no threat yet, so a new threat is either a
 //! run with three stones that gains one stone of the pair, or a run with two that gains both. The
-//! stones needed to block are summed line by line, which overcounts where lines cross, so the
-//! search verifies each pair on the board.
+//! number of stones that the defender needs to block is summed line by line. That overcounts where
+//! one stone blocks two crossing lines, so the search verifies each pair on the board.
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -16,11 +16,12 @@ use crate::connect6::model::lines::{
 };
 use crate::connect6::model::{POINTS, Point, SIDE, ThreatSet, Turn};
 
-/// The move-ordering penalty for an attack that spends threats on two lines where one might do.
-/// This and the next are in the units of [`ordering_score`], and were fitted to find the most wins in 6,000
-/// positions from self-play.
+/// The move-ordering penalty for an attack that makes threats on two lines, and so uses up more of
+/// the attacker's material than a double threat on one line. It is in the units of
+/// [`ordering_score`], and was tuned to find the most wins in 6,000 positions from self-play.
 const SECOND_LINE_PENALTY: i16 = 7;
-/// The penalty for each point where a block of the attack would make a threat of the defender.
+/// The move-ordering penalty for each counter-threat that the defender could make by blocking an
+/// attack. It is in the units of [`ordering_score`], and was tuned with [`SECOND_LINE_PENALTY`].
 const COUNTER_THREAT_PENALTY: i16 = 8;
 
 /// A candidate turn for the attacker, which may make a double threat.
@@ -37,20 +38,24 @@ pub(super) struct Attack {
     sort_key: u64,
 }
 
-/// The surcharges on the depth budget for less likely attacks, on top of the base cost of 1. They
-/// act as depth reductions. Most wins are chains in which each threat uses a stone of the previous
-/// turn, so iterative deepening should reach such chains first.
+/// The extra depth budget that less promising attacks use up, on top of the base cost of 1. These
+/// surcharges act as depth reductions. Most wins are chains in which each threat uses a stone of
+/// the previous turn, so iterative deepening should reach such chains first.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Prices {
-    /// The surcharge for an attack whose threats use no stone of the attacker's previous turn.
+    /// The extra depth budget used up by an attack whose threats include no stone of the attacker's
+    /// previous turn.
     pub(crate) unrelated: u16,
     /// If one stone makes a double threat alone, the turn's other stone is spare and may go
-    /// anywhere. This many of the best-ranked points for the spare stone carry no surcharge.
+    /// anywhere. On this many of its best-ranked points, the spare stone costs no extra depth
+    /// budget.
     pub(crate) free_spares: usize,
-    /// The surcharge for putting a spare stone on a point outside the best `free_spares`.
+    /// The extra depth budget used up when a spare stone, one that the double threat does not need,
+    /// goes on a point outside its `free_spares` best.
     pub(crate) other_spare: u16,
-    /// The surcharge for each doubling of an attack's rank in the move ordering, in quarters. Above
-    /// 0, it makes the search a limited discrepancy search, which ranks attacks with more care.
+    /// The late move reduction: the extra depth budget that an attack uses up for each doubling of
+    /// its rank in the move ordering, in quarters of a turn. A value above 0 gives a limited
+    /// discrepancy search, and also turns on the move-ordering penalties.
     pub(crate) late: u16,
 }
 
@@ -58,9 +63,9 @@ impl Prices {
     /// No surcharges: every attack costs 1, so the depth budget is a number of turns.
     pub(super) const EVEN: Self =
         Self { unrelated: 0, free_spares: POINTS, other_spare: 0, late: 0 };
-    /// Prices that favour long chains in which each threat builds on the previous turn, as most
-    /// wins do. The surcharge of 1000 exceeds any budget, so a spare stone is tried only on its
-    /// best point.
+    /// Depth costs that favour long chains in which each threat builds on the previous turn, as
+    /// most wins do. A stone that the double threat does not need is tried only on its best point,
+    /// since the cost of 1000 for any other exceeds every depth budget.
     pub(crate) const CHAINS: Self =
         Self { unrelated: 3, free_spares: 1, other_spare: 1000, late: 0 };
 }
@@ -79,7 +84,8 @@ struct ThreatStone {
     place: u8,
     /// Whether it makes a threat on a second line too.
     is_fork: bool,
-    /// Its move-ordering score, computed on first use since most stones are in no attack.
+    /// The stone's move-ordering score. It is computed on first use, since most threat stones never
+    /// become part of a generated attack.
     score: OnceCell<i16>,
 }
 
@@ -92,14 +98,14 @@ pub(super) struct AttackGenerator<'a> {
     pub(super) attacker: Player,
     /// The defender's threats, which every attack must block.
     pub(super) defender_threats: &'a ThreatSet,
-    /// The attacker's previous turn. Attacks that do not build on it pay a surcharge; with `None`,
-    /// no attack does.
+    /// The attacker's previous turn. An attack whose threats include none of its stones costs extra
+    /// depth budget; with `None`, no attack does.
     pub(super) last: Option<Turn>,
     pub(super) prices: Prices,
     pub(super) budget: u16,
     pub(super) out: &'a mut Vec<Attack>,
-    /// Set if an attack may have been skipped because it exceeds the budget. A failure to win is
-    /// then no disproof.
+    /// Set if an attack may have been skipped because it exceeds the depth budget. Finding no win
+    /// then does not prove that there is none.
     pub(super) is_partial: bool,
 }
 
@@ -122,8 +128,9 @@ impl AttackGenerator<'_> {
 
         let Self { lines, attacker, .. } = *self;
         let open = lines.promising(attacker).intersection(blocking);
-        // Budget pruning: a line without a stone of the previous turn has only unrelated attacks.
-        // If those are too costly, they matter only to tell that the list is partial.
+        // Budget pruning: on a line without a stone of the previous turn, every attack pays the
+        // `unrelated` surcharge. If that exceeds the budget, scanning such lines could only set
+        // `is_partial`, so they are skipped once it is set.
         let open = match self.last {
             Some(last) if self.is_partial && !self.affords(self.prices.unrelated) => {
                 open.intersection(LineSet::through(last))
@@ -137,15 +144,16 @@ impl AttackGenerator<'_> {
         self.charge_late_attacks(first);
     }
 
-    /// Late move reductions: charges each attack from index `first` on for its rank, and drops
-    /// those that then exceed the budget and cannot win outright.
+    /// Late move reductions: raises the depth cost of each attack in `out[first..]` by its rank in
+    /// the move ordering. Then drops attacks from the end while they exceed the depth budget and
+    /// cannot win outright.
     fn charge_late_attacks(&mut self, first: usize) {
         if self.prices.late == 0 {
             return;
         }
         for (rank, attack) in (1_u16..).zip(&mut self.out[first..]) {
-            // Squaring the rank gives its logarithm in halves. The second attack's discount of 1
-            // comes from the same fit as the penalties.
+            // `halves` is 2 * log2(rank), rounded down. The 1 that is subtracted from each
+            // surcharge was tuned on self-play positions, with the move-ordering penalties.
             let halves = u32::from(rank).pow(2).ilog2() as u16;
             attack.cost += (halves * self.prices.late / 8).saturating_sub(1);
         }
@@ -169,7 +177,8 @@ impl AttackGenerator<'_> {
             let score = self.score(a) + self.score(b) - self.second_line_penalty(a.line != b.line);
             return self.push(turn, a.blocks + b.blocks, extra, score);
         }
-        // Two threats on one line often share gaps, so their blocks are counted together.
+        // Two threats on one line often share empty points, where one stone blocks both. So the
+        // blocking stones are counted for both threats together.
         let line = self.lines.line(a.line.into());
         let [at_a, at_b] = [a, b].map(|stone| runs_holding(stone.place.into()));
         let [twos, threes] = [2, 3].map(|stones| line.runs(self.attacker, stones));
@@ -182,7 +191,8 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// The move-ordering score of `stone`, by the lines on which it makes no threat yet.
+    /// The move-ordering score of `stone`: its [`ordering_score`] without the line of its first
+    /// threat, less the penalties for a threat on a second line and for counter-threats.
     #[inline]
     fn score(&self, stone: &ThreatStone) -> i16 {
         *stone.score.get_or_init(|| {
@@ -199,8 +209,8 @@ impl AttackGenerator<'_> {
         SECOND_LINE_PENALTY * i16::from(has_second_line && self.prices.late > 0)
     }
 
-    /// The penalty for the threats that the defender would make by blocking on the empty ones of
-    /// `places` on the line `index`.
+    /// The move-ordering penalty for the counter-threats that the defender could make by blocking
+    /// on the line `index`. `places` is the bit mask of the points on that line to consider.
     #[inline]
     fn counter_threat_penalty(&self, index: usize, places: u32) -> i16 {
         if self.prices.late == 0 {
@@ -283,7 +293,8 @@ impl AttackGenerator<'_> {
                         let gaps = places_of(fours) ^ 1 << a ^ 1 << b;
                         let mut score = self.score_on(index, turn, gaps);
                         if index != usize::from(stone.line) {
-                            // The stone's threat across this line is spent, and may be countered.
+                            // `stone` also makes a threat on another line. That line no longer adds
+                            // to its score, and a block there may make a counter-threat.
                             score += self.score(stone)
                                 - ordering_score(self.lines, stone.point, self.attacker, None);
                         }
@@ -300,14 +311,14 @@ impl AttackGenerator<'_> {
     }
 
     /// Generates the double threats on the line `index` in which neither stone makes a threat
-    /// alone. Two six-point windows need one blocking stone each only if they share no empty point
-    /// afterwards, so the pair must fill all the empty points of their overlap.
+    /// alone. The pair turns two overlapping six-point windows into threats. It must fill every
+    /// empty point of their overlap, or else one stone there would block both.
     fn offer_quiet_pairs_on(&mut self, index: usize, is_quiet: impl Fn(Point) -> bool) {
         let line = self.lines.line(index);
         let twos = line.runs(self.attacker, 2) & !line.runs(self.attacker, 3);
         for first in bits(open_twos(self.lines, index, self.attacker)) {
-            // The lower window has four empty points. The overlap is at its upper end, so the pair
-            // must be the highest two of them.
+            // The window that starts at `first` has four empty points. A later window overlaps its
+            // upper end, so the two stones must go on the highest two of those points.
             let gaps = line.empty() & 0x3f << first;
             let pair = without_lowest(without_lowest(gaps));
             let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|place| place as usize);
@@ -357,8 +368,9 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// The candidate points for a spare stone that are within the budget, best first. The points in
-    /// `threat_stones` are left out, since those pairs are generated separately.
+    /// The candidate points, best first, for the stone that a double threat does not need. Unless
+    /// the depth budget allows every point, only the best `free_spares` are returned. The points in
+    /// `threat_stones` are left out, since pairs of those are generated separately.
     fn spares(&mut self, threat_stones: &[ThreatStone]) -> Spares {
         let Self { lines, attacker, .. } = *self;
         let takes_all = self.prices.other_spare < self.budget;
@@ -398,9 +410,10 @@ impl AttackGenerator<'_> {
         on_line.fold(0, |runs, crossing| runs | runs_holding(crossing.place()))
     }
 
-    /// Whether an attack with the surcharge `extra` is within the budget. If unrelated attacks have
-    /// no surcharge, the budget is a number of turns and every attack is allowed: even the last
-    /// turn must try them all, since the estimate of blocking stones can miss an outright win.
+    /// Whether an attack that costs `extra` on top of the base cost of 1 is within the depth
+    /// budget. With `prices.unrelated` at 0, the budget just counts turns and every attack is
+    /// allowed. Even with no budget left all are then tried, since one may win outright although
+    /// the estimate of the stones needed to block it says otherwise.
     const fn affords(&self, extra: u16) -> bool {
         extra < self.budget || self.prices.unrelated == 0
     }
@@ -409,8 +422,9 @@ impl AttackGenerator<'_> {
         if is_related { 0 } else { self.prices.unrelated }
     }
 
-    /// The move-ordering score of an attack whose two stones both lie on the line `index`, by the
-    /// other lines through them. Its threats cover `places` besides the two stones.
+    /// The move-ordering score of an attack whose two stones both lie on the line `index`: their
+    /// [`ordering_score`] on the other lines, less the penalty for counter-threats. `places` is the
+    /// bit mask of the other points in the attack's threats on that line.
     fn score_on(&self, index: usize, turn: Turn, places: u32) -> i16 {
         let [a, b] = turn.ends();
         ordering_score(self.lines, a, self.attacker, Some(index))
@@ -421,7 +435,8 @@ impl AttackGenerator<'_> {
     #[inline]
     fn push(&mut self, turn: Turn, blocks: u8, extra: u16, score: i16) {
         let may_win = blocks >= 3;
-        // Cheap attacks come first, unless their rank is itself to set their cost.
+        // Attacks are sorted by depth cost before score, except with late move reductions, which
+        // derive the cost from the sorted order.
         let tier = if self.prices.late == 0 { extra } else { 0 };
         let rank =
             u64::from(!may_win) << 32 | u64::from(tier) << 16 | i16::MAX.abs_diff(score) as u64;
@@ -429,7 +444,8 @@ impl AttackGenerator<'_> {
         self.out.push(Attack { turn, may_win, cost: 1 + extra, sort_key });
     }
 
-    /// Adds an attack in which `stone` makes the double threat alone, if it is admitted.
+    /// Adds the attack `turn`, in which `stone` makes the double threat alone, if it passes
+    /// [`admits`](Self::admits).
     #[inline]
     fn offer(&mut self, stone: &ThreatStone, turn: Turn, extra: u16, spare_score: i16) {
         if self.admits(turn, stone.blocks, extra) {
@@ -456,8 +472,9 @@ impl Attack {
     }
 }
 
-/// The windows on `line` with exactly two stones of `player` that overlap a later such window by
-/// two to four points. Only there can two more stones make an open four.
+/// The bit mask of the six-point windows on `line` that hold exactly two stones of `player`, and
+/// share two to four points with a later such window. Only there can two more stones make an open
+/// four.
 #[inline]
 fn open_twos(lines: &Lines, line: usize, player: Player) -> u32 {
     let twos = lines.line(line).runs(player, 2) & !lines.line(line).runs(player, 3);

@@ -9,8 +9,8 @@ use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Outcome, Reason, Status, Stop};
 
-/// Mild surcharges on unlikely attacks, so that every attack comes within the budget after a few
-/// passes.
+/// The extra depth budget that unlikely attacks use up. The amounts are small, so that iterative
+/// deepening reaches every attack after a few passes.
 const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4, late: 0 };
 /// The largest size of the transposition table, in bytes. Larger tables gain little, and take
 /// longer to clear.
@@ -78,8 +78,8 @@ pub(super) fn search(
         spent = meter.nodes() - start;
         budget += 1;
         report(budget.into(), spent);
-        // Replace the table with one 16 times as large once the nodes could have filled half of its
-        // 8-byte slots.
+        // Replace the transposition table with one 16 times as large once the nodes searched
+        // outnumber half of its 8-byte slots.
         if bytes < most_bytes && spent > bytes as u64 / 16 {
             bytes = (bytes * 16).min(most_bytes);
             search = ThreatSearch::new(PRICES, DisproofCache::new(bytes));

@@ -55,8 +55,8 @@ impl Proof {
         self.turn
     }
 
-    /// Every block with the proof that follows it. Empty if the turn makes six or cannot be
-    /// blocked.
+    /// Each way for the defender to block this turn's threats, with the proof that follows it.
+    /// Empty if the turn makes six or cannot be blocked.
     pub fn replies(&self) -> &[(Turn, Self)] {
         &self.replies
     }
@@ -222,7 +222,7 @@ pub enum ProofError {
     /// A turn cannot be played.
     #[error("the last turn of {line:?} cannot be played: {cause}")]
     Illegal {
-        /// The turns so far.
+        /// The turns of both sides from the proof's start, ending with the illegal one.
         line: Vec<Turn>,
         /// Why the last turn is illegal.
         cause: PlayError,
@@ -230,19 +230,19 @@ pub enum ProofError {
     /// A turn neither wins nor takes two stones to block.
     #[error("the last turn of {line:?} is not a double threat")]
     NoDoubleThreat {
-        /// The turns so far.
+        /// The turns of both sides from the proof's start, ending with the one at fault.
         line: Vec<Turn>,
     },
     /// The defender can make six instead of blocking.
     #[error("after {line:?} the defender wins first")]
     DefenderWins {
-        /// The turns so far.
+        /// The turns of both sides from the proof's start, up to where the defender can win.
         line: Vec<Turn>,
     },
-    /// A block has no answer.
+    /// The proof has no continuation for one of the defender's ways to block.
     #[error("the block that ends {line:?} has no answer")]
     Unanswered {
-        /// The turns so far.
+        /// The turns of both sides from the proof's start, ending with the unanswered block.
         line: Vec<Turn>,
     },
     /// The tree is deeper than any game is long.

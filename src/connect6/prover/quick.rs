@@ -1,8 +1,8 @@
 //! A quick search for a short win, with which the engine begins each turn.
 //!
 //! Once any win is found, iterative deepening over the number of turns seeks a shorter one. On the
-//! engine's next turn the same search covers the rest of that win, so the distance to the win falls
-//! from turn to turn and the engine makes progress.
+//! engine's next turn that deepening finds the rest of the win again, or a shorter one, so the
+//! engine gets closer to winning with every turn.
 
 use super::attacks::Prices;
 use super::deepening;
@@ -17,13 +17,14 @@ use crate::core::meter::Meter;
 const EXACT_NODES: u64 = 12_000;
 /// The node limit of each single pass at a fixed depth budget. A round figure.
 const PASS_NODES: u64 = 500;
-/// The size of a single pass's transposition table in bytes: about two slots for each of its nodes.
+/// The size in bytes of the transposition table for one fixed-depth search: about two slots for
+/// each node that the search may visit.
 const CACHE_BYTES: usize = 8 << 10;
-/// The depth budget of the first pass, which seeks a chain of threats that each build on the last.
-/// Each attack of such a chain costs 1.
+/// The depth budget, in turns of the attacker, of the first search. That search looks for a chain
+/// of double threats, each of which uses a stone of the turn before.
 const CHAIN_BUDGET: u16 = 15;
-/// Prices under which the budget counts turns, but a stone that the double threat does not need is
-/// tried only on its six best points.
+/// Depth costs with which every attack costs 1, and a stone that the double threat does not need is
+/// tried only on its six best points. The cost of 1000 for any other exceeds every depth budget.
 const FEW_SPARES: Prices = Prices { free_spares: 6, other_spare: 1000, ..Prices::EVEN };
 
 /// Seeks a short win by double threats for the side to move, and stores the shortest found in

@@ -27,16 +27,17 @@ pub(crate) enum Finding {
     /// No win was found within the depth budget and the node limit, but a deeper search might find
     /// one.
     Unknown,
-    /// A larger budget would find no win either. This is a full disproof only if the defender's
-    /// blocks were tried one by one, not merged.
+    /// A larger depth budget would find no win either. That rules out a win by double threats only
+    /// if the search tried the defender's blocks one by one, and did not give it the stones of all
+    /// blocks at once.
     NoWin,
 }
 
 /// The depth bound of a threat search, and how it treats the defender's blocks.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DepthBound {
-    /// The depth budget: the greatest total cost of the attacks in a variation, not counting the
-    /// final attack.
+    /// The depth budget: the greatest total cost of the attacker's turns in a variation, not
+    /// counting the last. A turn costs 1, or more if it is unlikely to win.
     pub(crate) budget: u16,
     /// For this many turns the defender's blocks are searched one by one. After that the defender
     /// gets the stones of all blocks at once, which is faster but may miss wins.
@@ -60,8 +61,9 @@ impl DepthBound {
         Some(Self { budget: self.budget.checked_sub(cost)?, ..self })
     }
 
-    /// A salt for transposition-table keys. A failure against merged blocks says nothing about a
-    /// search that tries blocks one by one, so each value of `exact_turns` has its own entries.
+    /// A salt for transposition-table keys, which gives each value of `exact_turns` its own
+    /// entries. A search that failed when the defender got all its blocks at once may still succeed
+    /// when they are tried one by one.
     fn key(self) -> u64 {
         if self.exact_turns >= self.budget {
             0
@@ -81,8 +83,8 @@ impl Killers {
         splitmix64(turn.code().into()) as usize % KILLER_SLOTS
     }
 
-    /// Moves the first killer among `attacks` to the front, and extends it by setting its cost to
-    /// 0.
+    /// Moves the first killer move among `attacks` to the front. It also gets a search extension:
+    /// its cost in depth budget becomes 0.
     fn promote(&self, attacks: &mut [Attack]) {
         let has_won = |attack: &Attack| self.0[Self::slot_of(attack.turn)] == Some(attack.turn);
         if let Some(killer) = attacks.iter().position(has_won) {
@@ -201,7 +203,8 @@ impl ThreatSearch {
     }
 
     /// Places the defender's `stones`, which block every threat of the attacker's `last` turn, and
-    /// searches the OR node after them. The table is probed first, which often saves placing them.
+    /// searches the OR node after them. The transposition table is probed first, since after a
+    /// cutoff the stones need not be placed.
     #[inline(always)]
     fn block_and_attack(
         &mut self,
@@ -221,7 +224,7 @@ impl ThreatSearch {
             _ => {}
         }
         let verdict = lines.with_block(stones, defender, |lines| {
-            // Merged blocks may be enough stones to make six.
+            // When the defender gets the stones of all its blocks at once, they may make six.
             if stones.len() > 2 && lines.has_six(defender) {
                 return Ok(Finding::NoWin);
             }

@@ -103,7 +103,7 @@ impl Solver {
         self
     }
 
-    /// Shares the defences of the first turn among this many threads.
+    /// Searches on this many threads, which share out the defender's replies to the first turn.
     pub const fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self

@@ -13,7 +13,8 @@ use crate::connect6::model::lines::{LINES, Lines, crossings};
 use crate::connect6::model::{Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 
-/// The result of a step of the checker. An error is a flaw in the strategy, or a limit.
+/// The result of a step of the checker. An error is a flaw in the strategy, or a search limit that
+/// was reached.
 pub(super) type Check<T> = Result<T, StrategyError>;
 
 /// What the checker derives about a strategy node that wins.
@@ -38,8 +39,8 @@ impl Checker<'_> {
     }
 
     /// The recursion behind [`check`](Self::check): adds the relevance zone of `node` to `zone`,
-    /// and returns the number of the attacker's turns against the longest defence. `block` is as
-    /// for [`defences_after`](Self::defences_after).
+    /// and returns the number of the attacker's turns against the longest defence. `block` is the
+    /// defender's previous two stones, if `zone` already accounts for the position before them.
     fn walk(
         &mut self,
         lines: &mut Lines,
@@ -76,8 +77,9 @@ impl Checker<'_> {
     }
 
     /// The defender's turns that block all threats after the attacker's `turn`, which is already on
-    /// `lines` and made no six. Adds to the relevance `zone` the conditions under which the
-    /// defender's other turns lose.
+    /// `lines` and made no six. Any other turn loses at once, provided that extra stones of the
+    /// defender neither block those threats nor make one of its own. That condition is added to the
+    /// relevance `zone`.
     ///
     /// `block` is the defender's previous two stones, if `zone` already accounts for the position
     /// before them. Only the lines through those stones then need updating.
@@ -106,7 +108,8 @@ impl Checker<'_> {
         let threats = ThreatSet::new(lines, self.attacker);
         zone.points.extend(threats.gaps());
         let defences = Defences::against(&threats, lines);
-        // Listing many defences takes as long as several nodes, so it is charged as such.
+        // Listing the defences takes time too, so 16 adjacency lists count as one node towards the
+        // node limit.
         self.meter.spend(defences.rows().len() as u64 / 16)?;
         Ok(defences)
     }
@@ -132,9 +135,9 @@ impl Checker<'_> {
         })
     }
 
-    /// The first reply of `node` that covers the defender's turn `defence`. The node's own turn
-    /// must already be on `lines`. A later reply is not safe to play, since the check may not have
-    /// included it in the node's relevance zone.
+    /// The first reply of `node` that wins against the defender's turn `defence`. The node's own
+    /// turn must already be on `lines`. Only the first such reply is safe to play, since a later
+    /// one may be missing from the relevance zone that earlier turns of the strategy rely on.
     pub(super) fn reply(&mut self, lines: &mut Lines, node: &Node, defence: Turn) -> Check<Reply> {
         let mut open = Defences::only(defence);
         for reply in &node.replies {

@@ -39,8 +39,9 @@ impl Cover {
         self.urgent.extend(expected.map(Block::whole));
     }
 
-    /// Chooses the next defence to search, and marks it as taken. After the urgent ones, that is
-    /// the single stone that the most open defences share, or else a pair of stones.
+    /// Chooses the next defence to search, and marks it as taken. The stack `urgent` comes first,
+    /// then the single stone that occurs in the most unanswered turns of the defender, and then a
+    /// pair of stones.
     pub(super) fn claim(&mut self, lines: &Lines) -> Option<Block> {
         let block =
             self.urgent.pop().or_else(|| self.shared_stone()).or_else(|| self.pair(lines))?;
@@ -70,15 +71,16 @@ impl Cover {
         open.max_by_key(|&second| worth(second)).map(block)
     }
 
-    /// Whether `block`, a pass or a single stone, stands for enough open defences to be worth a
-    /// check against a win that was found for more stones.
+    /// Whether to check if a win that was found against more stones of the defender also holds
+    /// against `block`, a null move or a single stone. That pays only if it could settle at least
+    /// [`MIN_SHARED`] unanswered turns.
     pub(super) fn is_worth_trying(&self, block: Block) -> bool {
         (self.may_pass || block != Block::PASS)
             && self.defences.count_containing(block.stones()) >= MIN_SHARED
     }
 
-    /// Records `reply`, a verified win with the relevance zone `zone`, and closes the defences that
-    /// it covers. A reply that covers no open defence is dropped.
+    /// Records `reply`, a verified win with the relevance zone `zone`, and removes the defender's
+    /// turns that it beats from the unanswered ones. A reply that beats none of them is dropped.
     pub(super) fn add(&mut self, reply: Reply, zone: &Zone) {
         let before = self.defences.count_containing(&[]);
         self.defences.remove_covered(reply.block.stones(), zone);

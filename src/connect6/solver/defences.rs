@@ -28,8 +28,8 @@ impl Defences {
             partners.remove(first);
             (!partners.is_empty()).then_some((first, partners))
         };
-        // Every blocking pair has a stone on an empty point of each threat, so only the empty
-        // points of one threat need rows.
+        // Every pair that blocks all threats has a stone on an empty point of each. So it is enough
+        // to take the first stone from the empty points of one threat.
         Self(match threats.completion(2) {
             Some(gaps) => gaps.points().iter().copied().filter_map(row).collect(),
             None => lines.empty_points().filter_map(row).collect(),
@@ -41,8 +41,9 @@ impl Defences {
         self.0.is_empty()
     }
 
-    /// The number of pairs in the row of the single stone in `block`, or in all rows if `block` is
-    /// empty. A pair that is listed in two rows then counts twice.
+    /// The number of the defender's turns in the adjacency list of the single stone in `block`, or
+    /// in all lists if `block` is empty. A turn that is listed under both its stones then counts
+    /// twice.
     pub(super) fn count_containing(&self, block: &[Point]) -> usize {
         let rows = self.0.iter().filter(|(first, _)| block.iter().all(|stone| stone == first));
         rows.map(|(_, partners)| partners.len()).sum()

@@ -8,10 +8,10 @@ use crate::connect6::model::{PlayError, Turn};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum StrategyError {
-    /// The stored list has no node.
+    /// The serialised strategy has no node.
     #[error("the strategy has no node")]
     Empty,
-    /// A stored reply leads to a node of this number, which the list lacks.
+    /// A reply in the serialised strategy leads to the node with this index, which does not exist.
     #[error("a reply leads to node {0}, which does not exist")]
     MissingNode(usize),
     /// The stored nodes form a cycle, or a line that is longer than any game.
@@ -29,7 +29,7 @@ pub enum StrategyError {
     /// After this turn of the strategy, fewer than two points are empty.
     #[error("after {0} the board fills up")]
     BoardFull(Turn),
-    /// No reply covers a turn of the defender.
+    /// The strategy has no answer to one of the defender's possible turns.
     #[error("after {turn} the defence {defence} has no answer")]
     Unanswered {
         /// The strategy's turn.

@@ -26,8 +26,9 @@ pub(super) struct Reply {
     pub(super) then: Arc<Node>,
 }
 
-/// The stones of a defender's turn that a reply names: both, one, or none for a pass. The stones
-/// that it leaves out are *free*: the reply must win wherever they lie outside its relevance zone.
+/// The part of a defender's turn that one branch of a strategy specifies: both stones, one, or none
+/// (a null move). The unspecified stones are *free*: the branch must win wherever they lie outside
+/// its relevance zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Block(pub(super) Option<Turn>);
 

@@ -10,20 +10,21 @@ pub(super) const PASSES: usize = 16;
 /// The number of killer nodes kept for each ply: recent wins that are tried again in sibling
 /// positions.
 pub(super) const KILLERS: usize = 12;
-/// A pass or a single stone of the defender is searched in place of whole turns only while it
-/// stands for at least this many open defences.
+/// The solver searches a null move or a single stone of the defender, in place of its two-stone
+/// turns, only if a win against that could settle at least this many unanswered turns.
 pub(super) const MIN_SHARED: usize = 3;
 
 /// The size in bytes of the threat search's transposition table.
 pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 
-/// The engine score, in points, from which a turn of a pass's deepest engine search is tried. At
-/// 200 points per logit, that is about a 95% chance of winning.
+/// The lowest engine score at which the solver tries to prove a turn that an iteration's deepest
+/// engine search proposes. At 200 per logit, it is about a 95% chance of winning.
 const PROMISING_SCORE: i32 = 600;
-/// At the root, the engine score that a turn needs in order to be tried falls by this many points
-/// with each iteration.
+/// At the root, the engine score that a turn needs for the solver to try it falls by this much with
+/// each iteration. Scores have 200 units per logit of the chance of winning.
 const SCORE_STEP: i32 = 300;
-/// The lowest score, in points, with which a turn is ever tried: about a 73% chance of winning.
+/// The floor on the engine score that a turn needs for the solver to try it: about a 73% chance of
+/// winning.
 const LOWEST_SCORE: i32 = 200;
 
 /// The depth limit of iteration `pass`: the most turns of the attacker in a line before its final
@@ -38,7 +39,7 @@ pub(super) struct Query {
     pub(super) depth: usize,
     /// How many best turns to ask for (multi-PV), besides those that have already failed.
     pub(super) choices: usize,
-    /// The engine score, in points, that a turn needs in order to be tried.
+    /// The lowest engine score at which the solver tries to prove a proposed turn.
     pub(super) min_score: i32,
 }
 

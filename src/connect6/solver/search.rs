@@ -1,8 +1,8 @@
 //! The depth-first AND/OR search for a strategy.
 //!
 //! The checker verifies every candidate win before it counts, so the methods that propose wins may
-//! be unsound. Each level of the recursion uses up one of the few turns other than double threats
-//! that an iteration allows, which bounds the depth.
+//! be unsound. The recursion is shallow: each level plays one turn of the attacker, an iteration
+//! allows only a few, and the final sequence of double threats is left to the threat search.
 
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -57,7 +57,8 @@ impl Stage<'_> {
 /// The node counter, helper threads and progress callback of one thread's search.
 pub(super) struct Context<'a> {
     pub(super) meter: &'a mut Meter,
-    /// The searches among which the defences to the next turn are divided. Only the root has any.
+    /// The search states of the helper threads, which share out the defender's replies to the
+    /// attacker's turn. Empty except at the root.
     pub(super) helpers: &'a mut [Search],
     /// The progress callback, which is told the root turn that is being proved.
     pub(super) report: &'a mut dyn FnMut(Option<Turn>, &Meter),
@@ -235,8 +236,8 @@ impl Search {
                 context.meter.finish_group();
                 return Ok(());
             };
-            // A win against two stones usually holds against one of them or none too, and then
-            // covers far more defences.
+            // A win against the defender's two stones usually also holds against just the first, or
+            // against a null move. It then answers far more of the defender's turns.
             let first_stone = block.stones().first().map(|&stone| Block::single(stone));
             for fewer in [Block::PASS].into_iter().chain(first_stone) {
                 if fewer != block && lock(cover).is_worth_trying(fewer) {
@@ -312,8 +313,8 @@ impl Search {
     /// position: unchanged, and then adapted.
     fn adapt_answer(&mut self, node: &Arc<Node>, stage: Stage, context: &mut Context) -> Attempt {
         let mut win = checked(&mut self.lines, self.attacker, node, 2, context.meter)?;
-        // Only a turn that leaves the defender a free stone is adapted. A win by double threats is
-        // quicker to find again.
+        // Adapt only a turn that is no double threat, which shows in a reply that names fewer than
+        // two stones of the defender. A win by double threats is quicker to search again.
         if win.is_none() && node.replies.iter().any(|reply| reply.block.free_stones() > 0) {
             win = self.by_known_node(stage, context.meter)?;
             if win.is_none() {

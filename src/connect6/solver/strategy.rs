@@ -104,8 +104,9 @@ impl Strategy {
         let attacker = start.status().to_move().ok_or(PlayError::GameOver)?;
         let mut checker = Checker { attacker, meter: &mut meter(&Limits::new()) };
         let mut board = start.clone();
-        // `known` holds only the defender's stones that the replies name. The relevance zones were
-        // derived for that position, and not for `board`, which has all the stones.
+        // A reply may specify only one of the defender's two stones, or neither. `known` holds only
+        // the specified ones, since the relevance zones were derived for that position. `board` has
+        // all the stones.
         let mut known = start.lines().clone();
         let mut node = Arc::clone(&self.root);
         for &defence in defences {

@@ -25,8 +25,8 @@ impl Zone {
         Self { points: PointSet::default(), tight: [[0; LINES]; THREAT] }
     }
 
-    /// Limits the extra stones in each six-point window of `line`, so that with the stones already
-    /// there the `defender` cannot reach the four that make a threat.
+    /// Records in the zone how many extra stones of `defender` each six-point window of `line`
+    /// tolerates: with those already there, they must stay below the four that make a threat.
     #[inline]
     pub(super) fn forbid_threats(&mut self, lines: &Lines, line: usize, defender: Player) {
         for (room, tight) in self.tight.iter_mut().enumerate() {

@@ -15,8 +15,8 @@ use crate::connect6::{BLACK, Point, SetupError, WHITE};
 use crate::core::span::Span;
 use crate::core::text::{is_blank, quote, trim};
 
-/// Long property names and their short forms, for programs that do not spell the short form in the
-/// long name's capitals.
+/// Long property names and their short forms. In old SGF the capitals of a long name spell its
+/// short form, as in `SiZe`, but some programs capitalise otherwise, as in `Size`.
 const LONG_NAMES: [(&str, &str); 9] = [
     ("Black", "B"),
     ("White", "W"),
