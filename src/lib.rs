@@ -54,7 +54,8 @@
 //! the Connect6 engine plays.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
-// Each game uses only a part of the private helpers.
+// Each game uses only some of the private helpers, so a build without all of these features has
+// unused ones.
 #![cfg_attr(
     not(all(feature = "flip", feature = "jigsaw", feature = "connect6", feature = "parallel")),
     allow(dead_code, rustdoc::broken_intra_doc_links)

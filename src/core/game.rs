@@ -41,7 +41,7 @@ pub trait Game: Rules<State: Hash> {
     fn status(&self, state: &Self::State) -> Status;
 
     /// The key of `state` in a transposition table. Override it if the state keeps its own hash,
-    /// such as a Zobrist key. States with the same key of your own count as one position.
+    /// such as a Zobrist key. If you do, states with equal keys count as one position.
     fn key(&self, state: &Self::State) -> u64 {
         default_key(state)
     }
@@ -64,9 +64,9 @@ pub trait Game: Rules<State: Hash> {
     }
 
     /// How promising the legal move `mv` is. The [exact solver](crate::search::solve) tries the
-    /// highest first, which changes only its speed, never a score. Without priorities it prefers moves
-    /// that leave the opponent far fewer replies, and otherwise keeps the order of
-    /// [`moves`](Rules::moves).
+    /// highest first, which changes only its speed, never a score. If the game gives no priorities,
+    /// the solver first tries the moves that leave the opponent the fewest replies. Where those
+    /// counts differ by at most one, it keeps the order of [`moves`](Rules::moves).
     fn move_priority(&self, _state: &Self::State, _mv: Self::Move) -> i32 {
         0
     }
@@ -137,7 +137,8 @@ pub trait Scorer<R: Rules> {
     fn noisy_moves(&mut self, _rules: &R, _state: &R::State, _out: &mut Vec<R::Move>) {}
 
     /// Says how promising each of the `candidates` of `state` is, for Monte Carlo tree search.
-    /// `priors` has a 1 for each; write weights of zero or more, which need not add up to one.
+    /// `priors` holds one weight per candidate, each 1 on entry. Overwrite them with weights of
+    /// zero or more, which need not add up to one.
     fn candidate_priors(
         &mut self,
         _rules: &R,

@@ -26,7 +26,8 @@ const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
 /// An index with this many buckets is split into shards instead of doubled. Rehashing that many
 /// takes about a millisecond.
 const MAX_UNSHARDED_BUCKETS: usize = 1 << 13;
-/// The number of shards after the split: one for each value of the hash's top byte.
+/// The number of shards into which a large index is split: one for each value of the hash's top
+/// byte.
 const SHARDS: usize = 256;
 
 /// The id of a stored state: its position in the order of insertion.
@@ -216,8 +217,8 @@ impl HashIndex {
         meter.check()
     }
 
-    /// The number of buckets that each shard needs after the split. The states of each shard are
-    /// counted, since a poor hash function may send them all to a few shards.
+    /// The number of buckets that each shard needs when the index is split into shards. The states
+    /// of each shard are counted, since a poor hash function may send them all to a few shards.
     fn shard_lens(&self) -> Vec<usize> {
         let mut counts = [0_usize; SHARDS];
         let slots = self.shards[0].buckets.iter().flat_map(|bucket| &bucket.slots[..bucket.len()]);

@@ -13,17 +13,19 @@ pub(super) use std::time::Instant;
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 pub(super) use web_time::Instant;
 
-/// The sampling interval is the memory limit divided by this rate: 17 ms for 1 GiB. A thread can
-/// touch about two new bytes a nanosecond, so memory grows by only a few percent of the limit
-/// between samples.
+/// The time between two samples of resident memory is the memory limit divided by this rate: 17 ms
+/// for 1 GiB. A thread can touch only about two new bytes a nanosecond, so memory grows by a few
+/// percent of the limit between samples.
 const LIMIT_BYTES_PER_NANOSECOND: usize = 64;
-/// The shortest sampling interval. It is several times as long as taking one sample.
+/// The shortest time between two samples of resident memory. It is several times as long as taking
+/// one sample.
 const MIN_INTERVAL: Duration = Duration::from_micros(300);
-/// If two memory samples lie this many sampling intervals apart, the search is taken to have paused
-/// in its growth between them. A round figure.
+/// If two memory samples lie at least this many sampling intervals apart, the search is taken to
+/// have paused, or to have stored no new states, for part of that time. A round number.
 const PAUSE_INTERVALS: u32 = 4;
-/// The clock is read whenever the number of states has grown by an eighth or by this many,
-/// whichever is less. That keeps the cost of the clock under a nanosecond per state.
+/// The most states that a search stores between two readings of the clock, which tell whether a
+/// memory sample is due. Reading it this seldom costs under a nanosecond per state. A small search
+/// reads it sooner, each time its number of states has grown by an eighth.
 const MAX_STATES_UNTIMED: usize = 32;
 /// The smallest page size in bytes, and so the least memory that one page fault makes resident.
 const PAGE_BYTES: usize = 4096;
@@ -31,7 +33,8 @@ const PAGE_BYTES: usize = 4096;
 /// A running estimate of the heap bytes that the states of one search own.
 #[derive(Clone, Debug, Default)]
 pub(super) struct HeapGauge {
-    /// The number of stored states at which the clock is next read, to see whether a sample is due.
+    /// The number of stored states at which the clock is next read, to see whether it is time to
+    /// sample the memory in use.
     due: usize,
     interval: Duration,
     /// When the last sample was taken, or else when the clock was first read.
@@ -40,7 +43,8 @@ pub(super) struct HeapGauge {
     /// The total growth of resident memory over all samples, less the search's own tables, in
     /// bytes.
     grown: usize,
-    /// The growth in bytes per new state, in the last three sampling intervals without a pause.
+    /// The growth of resident memory in bytes per new state, for each of the last three sampling
+    /// intervals in which the search did not pause.
     rates: [usize; 3],
 }
 
@@ -70,8 +74,9 @@ impl HeapGauge {
                 let growth = after.growth_since(&before, has_paused).saturating_sub(tables);
                 self.grown = self.grown.saturating_add(growth);
                 if !has_paused {
-                    // A table that doubles may leave its old allocation resident. That is not
-                    // growth per state, so the tables' growth is subtracted a second time.
+                    // `growth` already excludes the growth of the search's tables. But a table that
+                    // doubles may also leave its old allocation resident, which no state owns, so
+                    // the tables' growth is subtracted a second time.
                     self.rates.rotate_right(1);
                     self.rates[0] = growth.saturating_sub(tables) / (after.states - before.states);
                 }
@@ -80,14 +85,14 @@ impl HeapGauge {
             self.sampled_at = Some(Instant::now());
         }
         // States that reuse memory freed by an earlier search do not raise the RSS, so `grown`
-        // misses them. Once that memory is used up, the lowest recent rate per state, applied to
-        // all states, accounts for them too.
+        // misses them. Once that memory is used up, the RSS shows the bytes per new state. The
+        // lowest recent such rate, times the number of states, includes the missed states.
         let steady_rate = self.rates.into_iter().min().unwrap_or(0);
         self.grown.max(steady_rate.saturating_mul(states))
     }
 
-    /// Drops the last sample if it is older than a pause, so that memory which the caller allocated
-    /// meanwhile is not charged to the search.
+    /// Drops the last memory sample if it is at least [`PAUSE_INTERVALS`] sampling intervals old,
+    /// so that memory which the caller allocated meanwhile is not charged to the search.
     pub(super) fn skip_pause(&mut self) {
         let pause = PAUSE_INTERVALS * self.interval;
         self.last.take_if(|_| self.sampled_at.is_some_and(|at| at.elapsed() >= pause));
@@ -121,7 +126,8 @@ impl Sample {
         match before.faults.zip(self.faults) {
             Some(([first, _], [_, last])) if last.of_others != first.of_others => {
                 let faulted = last.own.saturating_sub(first.own).saturating_mul(PAGE_BYTES);
-                // Over a long time, the same memory may be freed and faulted in many times.
+                // During a long gap between samples, the same memory may be freed and faulted in
+                // many times, so the estimate from faults is capped at the process's growth.
                 if has_paused { faulted.min(of_process) } else { faulted }
             }
             _ => of_process,

@@ -22,7 +22,7 @@ use std::time::Duration;
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Limits {
-    /// `None` leaves the bound to the solver, and `u64::MAX` is no bound.
+    /// The node limit. `None` means the solver's default, and `u64::MAX` means no limit.
     nodes: Option<u64>,
     time: Option<Duration>,
     memory: usize,
@@ -90,8 +90,9 @@ impl Limits {
         if is_stated { self.clone() } else { self.clone().nodes(default) }
     }
 
-    /// As [`or_nodes`](Self::or_nodes), for a solver with a bound on effort of its own, such as a
-    /// depth or a number of playouts. If the caller has stated that bound, it replaces the default.
+    /// As [`or_nodes`](Self::or_nodes), except that the `default` node limit is not applied if
+    /// `has_own_bound`: the caller has bounded the work in another way, such as by a depth or a
+    /// number of playouts.
     pub(crate) fn or_nodes_unless(&self, has_own_bound: bool, default: u64) -> Self {
         if has_own_bound { self.clone() } else { self.or_nodes(default) }
     }

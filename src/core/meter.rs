@@ -14,7 +14,7 @@ const CLOCK_PERIOD: Duration = Duration::from_micros(200);
 /// The most nodes between two readings of the clock. A round figure.
 const MAX_STRIDE: u64 = 1024;
 /// The most nodes between two readings of the clock when nodes run a user's code. Even if each node
-/// suddenly makes three calls of 2 ms, a deadline is noticed within 50 ms.
+/// suddenly takes 6 ms (three calls of that code at 2 ms), a deadline is noticed within 50 ms.
 const MAX_STRIDE_OF_SLOW_NODES: u64 = 8;
 /// The steps of work that [`Meter::poll`] lets pass between two checks of the limits. A step takes
 /// a few nanoseconds, so the limits are checked several times a millisecond.
@@ -31,7 +31,7 @@ pub(crate) struct Meter {
     /// The node count at which the limits are next checked.
     next_check: u64,
     node_limit: u64,
-    /// The steps of work polled since the last check of the limits.
+    /// The steps of work passed to [`poll`](Self::poll) since the last check of the limits.
     steps: usize,
     memory_limit: usize,
     /// The bytes of long-lived tables that are charged against the memory limit.
@@ -41,7 +41,8 @@ pub(crate) struct Meter {
     clock: Option<Clock>,
     /// This thread's link to the other workers of a parallel search, if it runs in one.
     member: Option<Member>,
-    /// Set during a `fan_out` without helper threads, which reuses its caller's meter.
+    /// Whether this meter is inside a parallel section (`fan_out`) that has no helper threads. Such
+    /// a section uses its caller's meter instead of a new one per worker.
     is_sole_worker: bool,
     stop: Option<Stop>,
 }
@@ -57,8 +58,8 @@ struct Clock {
 }
 
 impl Clock {
-    /// Reads the clock, adapts the stride towards [`CLOCK_PERIOD`], and says whether the time is
-    /// up.
+    /// Reads the clock, and returns whether the time limit has passed. Also adjusts the number of
+    /// nodes between readings, so that readings come about [`CLOCK_PERIOD`] apart.
     fn has_run_out(&mut self) -> bool {
         let elapsed = self.started.elapsed();
         self.stride = if elapsed.saturating_sub(self.last_reading) < CLOCK_PERIOD {
@@ -179,7 +180,7 @@ impl Meter {
     pub(crate) fn check_states_fit<S>(&mut self, count: usize) -> Result<(), Stop> {
         if std::mem::needs_drop::<S>() && self.heap.is_due(count) {
             // A transposition table may take all the memory that is left while the search goes on,
-            // so the states are always allowed a quarter of the limit.
+            // so the states' heap memory is always allowed at least a quarter of the limit.
             let allowed = self.bytes_left().max(self.memory_limit / 4);
             if self.heap.measure(count, self.charged) > allowed {
                 return Err(Stop::Memory);
@@ -207,8 +208,8 @@ impl Meter {
         if more <= list.capacity() - list.len() { Ok(()) } else { self.grow(list, more) }
     }
 
-    /// Appends `more` copies of `item` to `list`, as [`reserve`](Self::reserve) allows. It polls,
-    /// since filling a large list takes a while.
+    /// Appends `more` copies of `item` to `list`, and charges the growth against the memory limit.
+    /// It checks the other limits as it goes, since filling a large list takes a while.
     pub(crate) fn extend<T: Clone>(
         &mut self,
         list: &mut Vec<T>,
@@ -284,9 +285,9 @@ impl Meter {
         }
     }
 
-    /// Runs `work` as the only worker of a `fan_out`. Meanwhile
-    /// [`finish_group`](Self::finish_group) does nothing, so that it cannot stop the workers of an
-    /// enclosing `fan_out`.
+    /// Runs `work` as the only worker of a parallel section (`fan_out`). Meanwhile
+    /// [`finish_group`](Self::finish_group), which normally stops all workers, does nothing, so
+    /// that it cannot stop those of an enclosing section.
     pub(super) fn as_sole_worker<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_sole_worker = std::mem::replace(&mut self.is_sole_worker, true);
         let result = work(self);

@@ -4,11 +4,12 @@ use std::fmt;
 
 use super::span::Span;
 
-/// The most notes that one text gets. A round figure that fits on a screen.
+/// The most parser warnings that are kept for one text. A round number of lines that fits on a
+/// screen.
 const MAX_NOTES: usize = 20;
 
-/// A parser's warning about a part of the text that it skipped although it may have been meant,
-/// such as a title.
+/// A parser's warning that it skipped a part of the text, such as a title, which the writer may
+/// have meant as input.
 ///
 /// Each game's `parse_with_notes` returns the notes, at most 20 for a text.
 ///

@@ -31,7 +31,8 @@ pub enum Outcome<S, R = ()> {
     },
 }
 
-/// The `R` of an [`Outcome`] that cannot be [`Unsolvable`](Outcome::Unsolvable). It has no values.
+/// An uninhabited type. As the reason type of an [`Outcome`], it shows that the outcome is never
+/// [`Unsolvable`](Outcome::Unsolvable).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Never {}
@@ -90,7 +91,8 @@ impl<R: Reason> fmt::Display for Unsolved<R> {
 impl<R: Reason + fmt::Debug> std::error::Error for Unsolved<R> {}
 
 impl<S, R> Outcome<S, R> {
-    /// Borrows the solution or the reason, so that the outcome can be asked more than once.
+    /// Borrows the solution or the reason, so that methods which consume an outcome can be called
+    /// without giving up this one.
     pub const fn as_ref(&self) -> Outcome<&S, &R> {
         match self {
             Self::Solved(solution) => Outcome::Solved(solution),
@@ -174,7 +176,7 @@ impl<S, R> Outcome<S, R> {
 }
 
 impl<S, R> From<Stop> for Outcome<S, R> {
-    /// A stopped search that has no best so far.
+    /// The outcome of a search that was stopped before it had any answer.
     fn from(reason: Stop) -> Self {
         Self::Stopped { reason, best: None }
     }

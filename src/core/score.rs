@@ -9,15 +9,18 @@ use crate::Player;
 const MAX_POINTS: i64 = 1_000_000_000;
 /// The greatest distance to a win or a loss, in moves. It fits in [`MOVE_BITS`] bits.
 const MAX_MOVES: i64 = 999_999_999;
-/// The width of a win's distance field. The low bits hold the complement of the distance, so that a
-/// nearer win is higher. The bits above hold the win's rank, which is its margin plus one.
+/// The number of low bits in which a winning score holds its distance in moves. The distance is
+/// complemented, so that a nearer win is higher. The bits above hold the win's rank, which is its
+/// margin of victory plus one.
 const MOVE_BITS: u32 = 30;
 const MOVE_MASK: i64 = (1 << MOVE_BITS) - 1;
-/// The rank of a win that has no margin, which is above that of every margin.
+/// The rank (the high bits of a winning score) of a win that has no margin of victory. It is above
+/// the rank of every win with a margin, which is that margin plus one.
 const OUTRIGHT_RANK: i64 = u32::MAX as i64 + 2;
 const WIN: i64 = OUTRIGHT_RANK << MOVE_BITS | MOVE_MASK;
 
-/// The value of a state: an estimate in points, or a win or loss at a distance in moves.
+/// The value of a state: a heuristic estimate in evaluation points, or a win or loss at a distance
+/// in moves.
 ///
 /// Any win is above any estimate. Wins rank by their [`margin`](Self::margin), with an outright win,
 /// which has none, above all others. Of two wins by the same margin the nearer is higher. Negation
@@ -45,7 +48,7 @@ impl Score {
     /// A game that is lost already: the lowest score.
     pub const LOSS: Self = Self(-WIN);
 
-    /// An estimate, clamped to a billion points either way.
+    /// A heuristic estimate of `points` evaluation points, clamped to plus or minus one billion.
     #[inline]
     pub fn new(points: i64) -> Self {
         Self(points.clamp(-MAX_POINTS, MAX_POINTS))
@@ -63,7 +66,8 @@ impl Score {
         -Self::win_in(moves)
     }
 
-    /// The same win or loss, by `margin`. An estimate stays as it is.
+    /// This win or loss at the same distance, with its margin of victory set to `margin`. A
+    /// heuristic estimate is returned unchanged.
     #[must_use]
     #[inline]
     pub fn with_margin(self, margin: u32) -> Self {
@@ -74,8 +78,8 @@ impl Score {
         Self(self.0.signum() * (rank << MOVE_BITS | self.0.abs() & MOVE_MASK))
     }
 
-    /// The [margin](crate::Game::margin) of a win, or the negative of that of a loss. It is `None`
-    /// for an estimate, a draw, and an outright win or loss.
+    /// The [margin of victory](crate::Game::margin): positive for a win and negative for a loss. It
+    /// is `None` for a heuristic estimate, a draw, and a win or loss that has no margin.
     ///
     /// ```
     /// let score = gridplay::Score::loss_in(14).with_margin(18);
@@ -88,7 +92,7 @@ impl Score {
         (1..OUTRIGHT_RANK).contains(&rank).then(|| self.0.signum() * (rank - 1))
     }
 
-    /// The estimate, or `None` for a win or a loss.
+    /// The score as a heuristic estimate in evaluation points, or `None` for a win or a loss.
     #[inline]
     pub fn points(self) -> Option<i64> {
         self.moves_to_end().is_none().then_some(self.0)

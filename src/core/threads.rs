@@ -7,7 +7,8 @@ use super::meter::Meter;
 use super::worker_group::WorkerGroup;
 use crate::Stop;
 
-/// The most threads that one call uses, whatever the caller asks for. A round safe bound.
+/// The most threads that one call uses, whatever the caller asks for. The value is only a safety
+/// cap.
 const MAX_THREADS: usize = 256;
 
 /// The number of workers to use when the caller asks for `threads`. It is 1 without the `parallel`

@@ -72,8 +72,9 @@ pub trait Rules {
         1
     }
 
-    /// A small number for `state`, such as `y * width + x` on a grid; none by default. The searches
-    /// that keep states then look them up in an array, which is several times as fast as hashing.
+    /// A small, dense index for `state`, such as `y * width + x` on a grid; none by default. The
+    /// searches that store states then look them up in an array, which is several times as fast as
+    /// hashing.
     ///
     /// Equal states must have equal numbers. A state is hashed as usual if its number is far above
     /// the count of states met so far, or is that of another state too.

@@ -37,7 +37,8 @@ pub(super) struct Member {
     earlier: u64,
     /// The nodes that this worker has added to the shared counter.
     reported: u64,
-    /// The nodes that the other workers had reported when this worker last reported.
+    /// The total node count of the other workers, as read from the shared counter when this worker
+    /// last added to it.
     other_workers: u64,
 }
 
@@ -50,8 +51,8 @@ impl Member {
         Self { group, nodes_between_reports, earlier, reported: 0, other_workers: 0 }
     }
 
-    /// The nodes that the solver call has spent outside this worker, as of this worker's last
-    /// report.
+    /// The nodes that the solver call has spent outside this worker: before the workers started,
+    /// and on other workers as of this worker's last update of the shared counter.
     pub(super) const fn others(&self) -> u64 {
         self.earlier.saturating_add(self.other_workers)
     }

@@ -82,8 +82,8 @@ impl Backtrack {
         self
     }
 
-    /// Follows no path beyond this many moves, in place of the default bound on nodes. A search
-    /// that has tried all shorter paths, and cut one off, ends with [`Stop::Depth`].
+    /// Follows no path beyond this many moves. This lifts the default bound on nodes. A search that
+    /// has tried every path within this depth, and had to cut one short, ends with [`Stop::Depth`].
     pub const fn depth(mut self, moves: usize) -> Self {
         self.depth = Some(moves);
         self

@@ -13,8 +13,8 @@ use crate::core::hash_index::Id;
 use crate::core::meter::Meter;
 use crate::{Limits, Outcome, Puzzle, Rules, Score, Scorer, Stop};
 
-/// Seeks a solution among the states that `scorer` likes best, 1,000 at each depth, within ten
-/// million nodes and 1 GiB.
+/// Seeks a solution by beam search, which keeps the 1,000 states that `scorer` rates highest at
+/// each depth. It stops at ten million nodes or 1 GiB.
 ///
 /// [`Beam`] has the details, and takes another width and other limits.
 ///
@@ -160,12 +160,13 @@ struct Search<'a, P: Puzzle, S, F> {
     scorer: S,
     reporter: Reporter<F>,
     width: usize,
-    /// Whether the moves searched are the scorer's candidates, rather than all branches.
+    /// Whether only the scorer's candidate moves are searched, rather than all of
+    /// `Puzzle::branches`.
     trusts_candidates: bool,
     best_score: Score,
     best_path: Path<P::State, P::Move>,
-    /// The highest-scoring node, if the current pass found it and `best_path` does not lead to it
-    /// yet.
+    /// The highest-scoring node so far, if it was found since the latest restart of the beam. Its
+    /// path is written to `best_path` when that run ends.
     best_node: Option<Node<P::State, P::Move>>,
 }
 
@@ -176,10 +177,10 @@ struct Pass<'a, P: Puzzle> {
     /// The moves out of the current layer, each with its parent. To save memory the child states
     /// are not stored, but recomputed for the moves that are kept.
     steps: Vec<(Id, P::Move)>,
-    /// The score and index of each of `steps`. A heap is used because, unlike a sort, it lets the
-    /// limits be checked between items.
+    /// The score of each move in `steps`, with its index there. A heap is used because, unlike a
+    /// sort, it lets the limits be checked between items.
     ranking: BinaryHeap<(Score, Reverse<usize>)>,
-    /// Whether the width has made this pass drop a move.
+    /// Whether this run of the beam has dropped a move because a layer was full.
     has_pruned: bool,
 }
 
@@ -189,8 +190,9 @@ where
     S: Scorer<P>,
     F: FnMut(&Progress),
 {
-    /// Repeats the search, each time at twice the width or else with all branches, until it finds a
-    /// solution or has been exhaustive.
+    /// Repeats the beam search until it finds a solution or has been exhaustive. After a run that
+    /// dropped moves for lack of width, the width doubles. After one that did not, the search
+    /// switches from the scorer's candidate moves to all of `Puzzle::branches`.
     fn widen(&mut self, start: &P::State, meter: &mut Meter) -> Result<Found<P>, Stop> {
         loop {
             let (found, has_pruned) = meter.scoped(|meter| {
@@ -209,7 +211,8 @@ where
         }
     }
 
-    /// Runs one pass, layer by layer, until a solution is found or a layer is empty.
+    /// Runs the beam search once at the current width, layer by layer, until a solution is found or
+    /// a layer is empty.
     fn descend(&mut self, pass: &mut Pass<'a, P>, meter: &mut Meter) -> Result<Found<P>, Stop> {
         let mut layer = 0..1;
         let mut depth = 0;
@@ -275,14 +278,16 @@ impl<'a, P: Puzzle<State: Eq + Hash>> Pass<'a, P> {
         Ok(Self { walk, kept, steps: Vec::new(), ranking: BinaryHeap::new(), has_pruned: false })
     }
 
-    /// Reserves room for `more` steps, and charges the meter for the matching growth of `ranking`.
+    /// Reserves room for `more` moves in `steps`, and charges the memory limit for that and for as
+    /// many entries of `ranking`.
     fn reserve(&mut self, more: usize, meter: &mut Meter) -> Result<(), Stop> {
         let before = self.steps.capacity();
         meter.reserve(&mut self.steps, more)?;
         meter.charge((self.steps.capacity() - before) * size_of::<(Score, usize)>())
     }
 
-    /// Turns the best steps into the next layer, of at most `width` new states.
+    /// Builds the next layer of the beam: plays the highest-scoring moves out of the current layer
+    /// until they have given `width` new states, or none are left.
     fn keep_best(&mut self, width: usize, meter: &mut Meter) -> Result<(), Stop> {
         let before = self.kept.len();
         while ((self.kept.len() - before) as usize) < width

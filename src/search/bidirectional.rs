@@ -50,7 +50,8 @@ impl<R: Rules<State: Eq + Hash>, F: FnMut(&Progress)> Search<R, F> {
             return Ok(Some(self.visited.trail(&self.visited[both], 0)));
         }
         let mut backward = forward.end..self.visited.len();
-        // Only the forward side can prove that there is no path, since `reverse` may lack moves.
+        // Only the forward search can prove that there is no path, since the caller's `reverse`
+        // rules may miss some predecessors.
         while !forward.is_empty() {
             let meeting = if backward.is_empty() || forward.len() <= backward.len() {
                 self.expand(rules, rules, &mut forward)?

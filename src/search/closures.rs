@@ -82,7 +82,8 @@ where
     puzzle(successors, |_| false)
 }
 
-/// What a closure lists as one move away: a state `S`, which costs 1, or a state and its cost.
+/// An item that a puzzle's `successors` closure may yield: a state `S`, for a move that costs 1, or
+/// a pair of a state and the move's cost.
 #[diagnostic::on_unimplemented(
     message = "a successor is a `{S}` or a `({S}, u64)`, not a `{Self}`"
 )]
@@ -154,8 +155,8 @@ pub struct FnPuzzle<S, F, G, N> {
 }
 
 impl<S, F, G, N> FnPuzzle<S, F, G, N> {
-    /// Gives each state a small number, as [`Rules::number_of`] does, which makes searches of a map
-    /// several times as fast.
+    /// Gives each state a small, dense index, as [`Rules::number_of`] does. States are then looked
+    /// up in an array instead of hashed, which makes searches of a grid several times as fast.
     ///
     /// ```
     /// use gridplay::search;

@@ -44,8 +44,8 @@ const PLAYOUTS: u64 = 8;
 /// The most moves in one random game, since random play in a puzzle need never end. The figure is a
 /// round one.
 const MAX_MOVES: usize = 400;
-/// The node limit of the search for one state's true value, chosen to keep a whole check to a few
-/// million nodes.
+/// The node limit of the search that finds one state's true value, to test `Game::score_bounds`
+/// against. It keeps the check of all sampled states to a few million nodes.
 const NODES_PER_VALUE: u64 = 1000;
 
 /// Why a check did not pass.
@@ -139,9 +139,9 @@ where
     Ok(())
 }
 
-/// As [`check_rules`], and checks that there are moves exactly while it is someone's turn; that
-/// states have the same key exactly if they are the same position, with the same margin; and that
-/// `score_bounds` holds the true value wherever a short search finds that.
+/// As [`check_rules`], with three more checks. There are legal moves exactly while it is someone's
+/// turn. Two states have the same `key` exactly if they are the same position, with the same margin
+/// of victory. `score_bounds` contains the true value, wherever a short search can find that value.
 ///
 /// ```
 #[doc = include_str!("doc_games/matches.txt")]

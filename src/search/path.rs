@@ -102,7 +102,7 @@ impl<S, M> Route<S, M> {
         self.nodes
     }
 
-    /// Keeps only the moves and the state.
+    /// Converts the route into its moves and its final state, without the cost.
     pub fn into_path(self) -> Path<S, M> {
         self.path
     }
@@ -152,7 +152,7 @@ impl<S, M> Trail<S, M> {
     }
 }
 
-/// A `Trail` is read through a check that its lists fit together.
+/// Deserialisation of a `Trail`, which checks that it has one more state than moves.
 #[cfg(feature = "serde")]
 mod stored {
     #[derive(serde::Deserialize)]

@@ -176,8 +176,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
             label.score = final_score(game, state, status).unwrap_or_default();
             label.mover = status.to_move().unwrap_or(Player::First);
             label.undecided_moves = moves.len() as u32;
-            // A finished game counts no node, and millions may come in a row, so poll the limits
-            // here.
+            // A finished game has no moves, so no node is counted for it and no limit is checked.
+            // Millions may come in a row, so check the limits here.
             meter.poll(USER_CALL)?;
             match (edges.len() + moves.len()) as u64 {
                 nodes if nodes > max_nodes => return Err(Stop::GaveUp),

@@ -23,8 +23,8 @@ const BLOCK_BYTES: usize = 1 << 15;
 /// The number of states in a full [`Batch`], chosen to exceed the number of cache misses that a
 /// processor can overlap.
 const BATCH_LEN: usize = 64;
-/// The number of hashed states from which look-ups are prefetched. A smaller hash index stays in
-/// the CPU cache.
+/// Look-ups are prefetched once the hash index holds this many states. A smaller index stays in the
+/// CPU cache.
 const MIN_STATES_TO_PREFETCH: Id = 1 << 14;
 /// The direct-address table grows only while it has at most about this many slots per visited
 /// state, so that a short search of a large map does not allocate a slot for every cell.
@@ -200,8 +200,8 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         Ok((self.len - 1, &mut block[place]))
     }
 
-    /// Grows the direct-address table to 1.25 times `number`, and gives slots to the hashed states
-    /// whose numbers now fit.
+    /// Grows the direct-address table to 1.25 times the state index `number`, which lies beyond its
+    /// end. States that were hashed get slots too, if their `Rules::number_of` now fits.
     #[cold]
     fn add_slots(
         &mut self,

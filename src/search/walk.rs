@@ -28,7 +28,8 @@ impl<'a, R: Rules> Walk<'a, R> {
             self.copies.push(self.state.clone());
         }
         self.rules.apply(&mut self.state, mv);
-        // Charge memory by depth even with `UNDO`, since the single state may grow with each move.
+        // The memory check takes the depth as the number of stored states, even when moves are
+        // undone in place, since the single state may grow with each move.
         self.depth += 1;
         meter.check_states_fit::<R::State>(self.depth)
     }
@@ -77,7 +78,8 @@ pub(super) fn each_child<R: Rules, E: From<Stop>>(
             visit(Child { mv, state: after(rules, from, mv), cost: None }, meter)?;
         }
     }
-    // A state without moves counts no node but still runs the user's code, so poll the limits.
+    // A state without moves adds nothing to the node count, but listing its moves still ran the
+    // user's code, so check the limits here.
     if meter.nodes() == nodes {
         meter.poll(USER_CALL)?;
     }

@@ -9,8 +9,8 @@ use crate::core::meter::Meter;
 use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Scorer, Status, Stop};
 
-/// The greatest depth of the quiescence search, in moves beyond the horizon, which bounds its
-/// recursion. This is a safe bound: chess needs 30 for its captures.
+/// The greatest depth of the quiescence search, in moves beyond the horizon. It bounds the
+/// recursion, with room to spare: a sequence of captures in chess has at most 30 moves.
 pub(in crate::search) const MAX_NOISY_MOVES: usize = 64;
 
 /// The user's scorer, with flags for behaviour that makes a search result inexact.
@@ -116,8 +116,8 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         self.tracked.evaluate(self.walk.rules, &self.walk.state, ply)
     }
 
-    /// The static evaluation of the state after `mv`, which `visit` is shown. If `lists_noisy_moves`
-    /// is set, that state's noisy moves are also pushed onto `self.noisy_moves`.
+    /// The static evaluation of the state after `mv`. Also calls `visit` with that state. If
+    /// `lists_noisy_moves` is set, that state's noisy moves are pushed onto `self.noisy_moves`.
     #[inline(always)]
     fn evaluate_move(
         &mut self,
@@ -234,8 +234,8 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         }
     }
 
-    /// Sorts `moves` by static evaluation, best for `player` first. The sort is stable. Each move's
-    /// resulting state is shown to `visit` on the way.
+    /// Sorts `moves` by static evaluation, best for `player` first. The sort is stable. Also calls
+    /// `visit` with the state after each move.
     pub(super) fn sort(
         &mut self,
         moves: &mut [G::Move],

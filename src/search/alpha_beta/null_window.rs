@@ -16,8 +16,8 @@ use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Status, Stop};
 
 /// The smallest subtree, in nodes, whose bound is stored in the transposition table. A smaller
-/// subtree is cheaper to search again. Measured on Connect Four: a threshold of 16 searches an
-/// eighth more nodes than one of 8, and 40 over a third more.
+/// subtree is cheaper to search again. Measured on Connect Four against a threshold of 8: at 16 the
+/// search takes an eighth more nodes, and at 40 over a third more.
 const MIN_NODES_TO_STORE: u64 = 12;
 /// Move ordering by mobility is switched off after this many consecutive states in which all moves
 /// left about equally many replies. The figure is a compromise, small enough that a search of a few
@@ -47,7 +47,8 @@ pub(super) struct SearchCache<M> {
     /// hit it but got no cut-off.
     first_visits: u64,
     revisits: u64,
-    /// Counts down from [`MOBILITY_TRIALS`]. At zero, move ordering by mobility is off.
+    /// How many more consecutive states may gain nothing from move ordering by mobility (fewest
+    /// replies first) before that ordering is switched off. It starts at [`MOBILITY_TRIALS`].
     mobility_trials: u32,
 }
 

@@ -27,7 +27,8 @@ struct Frame<M> {
     /// This frame's moves are `Pvs::moves[first..]`, and `next` indexes the one being searched.
     first: usize,
     next: usize,
-    /// The index from which the moves must still be sorted, once the search gets there.
+    /// The index of the first move that still needs sorting, if any. Sorting is put off until the
+    /// search reaches that move.
     unsorted: Option<usize>,
     /// Whether the current move is being searched with a null window.
     is_scouting: bool,
@@ -90,11 +91,11 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         self.plies[0].line.iter().rev().copied().collect()
     }
 
-    /// Whether no deeper search could change `result`, that of the search that has just finished.
+    /// Whether no deeper search could change `result`, which the latest iteration returned.
     pub(super) fn is_settled(&self, result: Evaluation) -> bool {
-        // No deeper search can improve on a win without a margin that lies within the depth. A win
-        // that the scorer merely claims lies at the horizon or beyond, so the last ply is not
-        // trusted then.
+        // No deeper search can improve on a win or loss that has no margin and lies within the
+        // search depth. But if the scorer has rated unfinished games as won or lost, a result at
+        // the last ply may be such an unproved claim, so that ply is not trusted.
         let trusted_depth = self.depth - usize::from(self.cursor.tracked.claims_wins);
         let is_near = result.value.moves_to_end().is_some_and(|end| end <= trusted_depth);
         result.is_final || (is_near && result.value.margin().is_none())
@@ -178,8 +179,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             }
             is_final &= reply.is_final;
         }
-        // At a frontier node, an omitted move affects exactness only if every candidate ends the
-        // game, so legal moves are counted only then.
+        // One ply above the horizon, the result can be exact only if every candidate ends the game.
+        // So only then is it worth checking whether the scorer omitted a legal move.
         if is_final {
             self.cursor.note_omitted_moves();
         }
@@ -216,7 +217,8 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
             best_move,
             first,
             next: first,
-            // Staged move ordering: the table's move often cuts off before the others are needed.
+            // Staged move ordering: the transposition table's move often causes a cut-off, so the
+            // other moves are sorted only after it has been searched.
             unsorted: is_sorted.then_some(first + usize::from(known.is_some())),
             is_scouting: false,
             is_final: true,

@@ -70,7 +70,8 @@ pub struct Solver<'a, G: Game> {
     cache: SearchCache<G::Move>,
     /// Whether a search has met a win with a margin.
     has_margins: bool,
-    /// The latest retrograde analysis, which answers for every state in it.
+    /// The table built by the latest retrograde analysis. It gives the exact score of every state
+    /// that it contains, without a search.
     tablebase: Option<Tablebase<G::State, G::Move>>,
 }
 
@@ -283,9 +284,10 @@ impl Precision {
     }
 }
 
-/// The target of the next null-window search, which is above `lower` and at most `upper`. A loss is
-/// tested as the opponent's win. While both a win and a loss are possible, the shorter is tested
-/// first.
+/// The score that the next null-window search tests for, given the bounds on the value so far. It
+/// is above `lower` and at most `upper`. A loss is tested as the opponent's win. While both a win
+/// and a loss are possible, the one that takes fewer moves is tested first, or the win if the game
+/// has margins of victory.
 fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     let is_win_nearer = has_margins || upper.moves_to_end() <= lower.moves_to_end();
     if lower.is_loss() && !(upper.is_win() && is_win_nearer) {
@@ -295,9 +297,10 @@ fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     }
 }
 
-/// As [`next_target`], where `upper` is a win. The margin is determined first and then the
-/// distance, each by exponential search and bisection. The distance grows by only half at a time,
-/// since the cost of a search is exponential in the distance.
+/// The winning score that the next null-window search tests for, where the upper bound `upper` is a
+/// win. Successive tests find the margin of victory first and then the distance to the win, each by
+/// exponential search and bisection. The distance grows by a factor of only 1.5 per test, since the
+/// cost of a search is exponential in it.
 fn next_win(lower: Score, upper: Score, has_margins: bool) -> Score {
     let any_win = Score::win_in(usize::MAX);
     let nearest = upper.moves_to_end().unwrap_or(0);

@@ -23,7 +23,8 @@ use super::window::Window;
 use crate::core::game::default_key;
 use crate::{Game, Score};
 
-/// The number of parts that the table grows in, so that one doubling rehashes few entries.
+/// The number of shards in the transposition table. Each doubles separately, so that one doubling
+/// rehashes few entries.
 const SHARDS: usize = 256;
 /// The buckets that a shard allocates for its first entry.
 const FIRST_BUCKETS: usize = 4;
@@ -31,8 +32,8 @@ const FIRST_BUCKETS: usize = 4;
 /// The greatest depth that a [`DepthAndBound`] has room for.
 pub(super) const MAX_DEPTH: u16 = u16::MAX >> 3;
 
-/// A position's [`Game::key`], with 32 more bits of hash where that is the default one. A solver
-/// compares so many positions that 64 bits alone would collide now and then.
+/// A position's [`Game::key`], plus 32 more bits of hash if the game does not override that method.
+/// A solver compares so many positions that 64 bits alone would collide now and then.
 #[derive(Clone, Copy, PartialEq)]
 #[repr(Rust, packed(4))]
 pub(super) struct Key {
@@ -79,7 +80,8 @@ pub(super) struct Entry<M> {
     pub(super) score: Score,
     pub(super) bound: DepthAndBound,
     pub(super) best_move: M,
-    /// The table's generation when this entry was stored.
+    /// The table's generation (its count of search calls) when this entry was stored, which gives
+    /// the entry's age.
     pub(super) generation: u8,
 }
 
@@ -103,11 +105,12 @@ pub(super) struct TranspositionTable<M> {
     /// The memory that the table takes now, in bytes.
     pub(super) bytes: usize,
     pub(super) max_bytes: usize,
-    /// The number of calls so far, by which entries are aged. It only steers replacement, so it may
-    /// wrap around.
+    /// The number of searches that have used this table, by which entries are aged. It only steers
+    /// replacement, so it may wrap around.
     pub(super) generation: u8,
     has_default_keys: bool,
-    /// Whether some position has been stored at a lesser depth after a greater one, in one call.
+    /// Whether positions recur at different depths: within one search call, some position was
+    /// stored with less remaining depth than its existing entry had.
     pub(super) has_recurrence: bool,
 }
 
@@ -161,7 +164,8 @@ impl<M: Copy> TranspositionTable<M> {
         self.get(key_at(key, depth)).or(deepest).copied()
     }
 
-    /// Stores `entry`, and keeps the same position's entries for other depths where that pays.
+    /// Stores `entry`. If the position already has a deeper entry, both are kept. A shallower entry
+    /// is replaced, unless positions have been seen to recur at different depths.
     #[inline]
     pub(super) fn store(&mut self, entry: Entry<M>) {
         let at_own_depth =
@@ -245,7 +249,8 @@ impl<M: Copy> Shard<M> {
     }
 }
 
-/// The key of an entry that is not its position's deepest.
+/// The key for a position's extra entry at `depth`. Only the position's deepest entry is stored
+/// under `key` itself.
 #[inline]
 fn key_at(key: Key, depth: usize) -> Key {
     Key { hash: default_key(&(key.hash, depth)), ..key }

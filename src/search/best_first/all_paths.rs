@@ -18,8 +18,8 @@ use crate::search::progress::{Progress, Reporter};
 use crate::search::visited::{Edge, NO_EDGE, Visited, edge_list};
 use crate::{Count, Heuristic, Limits, Outcome, Puzzle, Reason, Stop};
 
-/// The work charged to `Meter::poll` for one edge. The figure is high enough that the limits are
-/// read every few milliseconds even when adding counts of a million bits.
+/// The work charged to `Meter::poll` for following one edge. It is high enough that the limits are
+/// checked every few milliseconds, even when each edge adds two path counts of a million bits.
 const STEPS_PER_EDGE: usize = 128;
 
 /// Finds all the cheapest paths from any of `starts` to a solved state, within 1 GiB.

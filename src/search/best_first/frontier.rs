@@ -16,9 +16,9 @@ use crate::search::visited::{Batch, Node, Visited, hash_of};
 use crate::search::walk::each_child;
 use crate::{Heuristic, Rules, Stop};
 
-/// Limits batching. Once the least key has risen, children are batched for at most one further node
-/// per this many nodes searched so far. Batching can delay the goal, and this keeps the wasted
-/// nodes to an eighth of the total.
+/// Limits how long children are queued in batches instead of opened at once, since batching can
+/// delay reaching the goal. Each time the least f-value rises, batching may go on for the nodes
+/// searched so far divided by this number. So at most an eighth of the nodes are wasted.
 const NODES_PER_BATCHED_NODE: u64 = 8;
 /// The work charged to `Meter::poll` for skipping a stale entry of the open list: about one cache
 /// miss.
@@ -102,9 +102,11 @@ impl<R: Rules<State: Eq + Hash>, H: Heuristic<R>> Lists<'_, R, H> {
 pub(super) struct Frontier<'a, R: Rules, H> {
     pub(super) lists: Lists<'a, R, H>,
     pub(super) meter: Meter,
-    /// Children that wait to be relaxed.
+    /// Generated children that have yet to be looked up in the visited set and opened (edge
+    /// relaxation). They are processed together, so that their cache misses overlap.
     batch: Batch<R::State, R::Move, Tentative>,
-    /// The node count beyond which children are no longer batched, until the least key rises.
+    /// The node count beyond which children are opened without waiting for a full batch. It is set
+    /// anew each time the least f-value of the open list rises.
     batch_until: u64,
     moves: Vec<R::Move>,
 }
@@ -123,7 +125,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         Self { lists, meter, batch: Batch::new(), batch_until: 0, moves: Vec::new() }
     }
 
-    /// Opens no state whose key is above `key`.
+    /// From now on, opens no state whose f-value (cost plus estimate) is above `key`.
     pub(super) fn cap_keys(&mut self, key: u64) {
         self.lists.max_key = self.lists.max_key.min(key);
     }
@@ -170,8 +172,8 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
     /// batched, and then a later [`close_next`](Self::close_next) opens them.
     #[inline(always)]
     pub(super) fn expand(&mut self, parent: Id, estimate: u64) -> Result<(), Stop> {
-        // Batching pays once look-ups miss the cache. It also pays for states that own heap memory,
-        // since `expand_now` clones two states.
+        // Batching the children's look-ups pays once they miss the CPU cache. It also pays for
+        // states that own heap memory, since the unbatched `expand_now` clones two states.
         if !self.lists.visited.outgrows_cache() && !mem::needs_drop::<R::State>() {
             return self.expand_now(parent, estimate, |cost| cost, |_, _, _, _| Ok(()));
         }
@@ -199,9 +201,10 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         )
     }
 
-    /// Whether the batched children must be relaxed now. That must happen before the least key
-    /// rises. Until then they may wait for a full batch, but waiting keeps A\* from going depth
-    /// first through the ties at its final key, so the wait is bounded.
+    /// Whether the batched children must be added to the open list now. That must happen before a
+    /// state with a higher f-value is popped. Until then they may wait for a full batch. But
+    /// waiting keeps A\* from going depth first through the states that tie with the goal's
+    /// f-value, so the wait is bounded.
     #[inline(always)]
     fn is_flush_due(&mut self) -> bool {
         let nodes = self.meter.nodes();

@@ -13,8 +13,9 @@ use crate::core::meter::Meter;
 const MAX_SHORT_LEN: usize = 48;
 
 pub(super) struct OpenList {
-    /// The unsorted list, one word per entry. From the top, a word has 32 bits of the key, 16 of
-    /// the estimate, and 16 of the id's complement, so that ties break as in the radix heap.
+    /// The queue while it is short: unsorted, one word per entry. From the top, a word has 32 bits
+    /// of the key, 16 of the heuristic estimate, and 16 of the state id's complement. So among
+    /// equal keys the lowest estimate comes first, and then the newest state.
     short: Vec<u64>,
     /// The highest key popped from `short`.
     floor: u64,
@@ -38,7 +39,7 @@ impl OpenList {
         self.heap.as_ref().map_or(self.floor, |heap| heap.floor())
     }
 
-    /// Whether an entry is known to have the key [`floor`](Self::floor).
+    /// Whether some entry is known to have the same key as the highest popped so far.
     #[inline]
     pub(super) fn has_ties(&self) -> bool {
         self.heap.as_ref().is_some_and(|heap| heap.has_ties())

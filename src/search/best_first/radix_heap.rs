@@ -68,13 +68,14 @@ impl<T> Buckets<T> {
 
 pub(super) struct RadixHeap {
     floor: u64,
-    /// The entries with keys above the floor: a set of buckets for each digit position, least
-    /// significant first, added as keys need them.
+    /// The entries with keys above `floor`, the highest key popped so far. There is a set of
+    /// buckets for each digit position, least significant first, added as keys need them.
     above: Vec<Buckets<Entry>>,
-    /// The entries whose key equals the floor, bucketed by their estimates. Those of 63 or more
-    /// share the last bucket.
+    /// The entries whose key equals `floor`, the highest key popped so far, bucketed by their
+    /// heuristic estimates. Estimates of 63 or more share the last bucket.
     ties: Buckets<Id>,
-    /// The entries with keys below the floor, which only an inconsistent heuristic produces.
+    /// The entries with keys below the highest key popped so far, which only an inconsistent
+    /// heuristic produces.
     below: BinaryHeap<(Reverse<u64>, Id)>,
 }
 
@@ -87,7 +88,8 @@ impl RadixHeap {
         self.floor
     }
 
-    /// Whether some entry's key equals the floor, so that the next pop will not raise the floor.
+    /// Whether some entry's key equals the highest key popped so far, so that the next pop will not
+    /// return a higher one.
     #[inline]
     pub(super) const fn has_ties(&self) -> bool {
         self.ties.occupied != 0

@@ -18,8 +18,8 @@ const FIRST_CHAINS: usize = 2048;
 /// steps are always at a chain's tail.
 pub(super) struct PathSet<S, M> {
     steps: Vec<Step<S, M>>,
-    /// The index in `steps` of each chain's first step. The length is a power of two, and above the
-    /// current depth.
+    /// For each hash chain, the index in `steps` of its first state. The number of chains is a
+    /// power of two, and greater than the current depth.
     heads: Vec<usize>,
 }
 

@@ -102,7 +102,7 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
             self.puzzle.moves(from, &mut self.moves);
         }
         // The first move must end up on top of the stack. So moves are applied in reverse, and
-        // ready-made successors are reversed after they have been pushed.
+        // children that come from `Rules::successors` are reversed after they have been pushed.
         let applied = self.moves.iter().rev().map(|&mv| Child {
             mv,
             state: after(self.puzzle, from, mv),
@@ -136,7 +136,8 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         }
         self.next_bound = next_bound;
         self.waiting = waiting;
-        // A state without moves counts no node but still runs the user's code, so poll the limits.
+        // A state without moves adds nothing to the node count, but listing its moves still ran the
+        // user's code, so check the limits here.
         if self.meter.nodes() == nodes { self.meter.poll(USER_CALL) } else { Ok(()) }
     }
 }

@@ -130,8 +130,9 @@ impl<S> Mcts<S> {
         Mcts { limits, playouts, seed, threads, exploration, score_scale, scorer: Some(scorer) }
     }
 
-    /// The lead in the scorer's points at which a player expects a result of 0.73; 100 by default,
-    /// and at least 1. A score becomes a result through the logistic function of `points / scale`.
+    /// The scorer's evaluation at which a player's expected result, from 0 for a loss to 1 for a
+    /// win, is 0.73; 100 by default, and at least 1. The expected result is the logistic function
+    /// of the evaluation divided by this scale.
     pub fn score_scale(mut self, points: u32) -> Self {
         self.score_scale = points.max(1) as f32;
         self

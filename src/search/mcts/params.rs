@@ -1,7 +1,7 @@
 //! The tuned constants of Monte Carlo tree search.
 
-/// The default exploration constant of UCT, for rewards from 0 to 1. The value is the largest that
-/// UCB1-Tuned uses.
+/// The default exploration constant of UCT, for rewards from 0 to 1. UCB1-Tuned uses a reward's
+/// standard deviation in this place, and caps it at this value.
 pub(super) const UCT_EXPLORATION: f32 = 0.5;
 /// The default exploration constant of PUCT, for rewards from 0 to 1.
 pub(super) const PUCT_EXPLORATION: f32 = 1.0;
@@ -14,6 +14,7 @@ pub(super) const VISITS_TO_EXPAND: u64 = 8;
 /// A random playout that has not ended after this many moves counts as a draw. The figure is a
 /// round one.
 pub(super) const MAX_PLAYOUT_MOVES: usize = 1000;
-/// The fraction of the reward between a draw (0.5) and the best win (1) that depends on the winning
-/// margin. At one half, the narrowest win earns 0.75, which is well clear of a draw.
+/// How much of a win's reward depends on the margin of victory, as a fraction of the range from a
+/// draw (0.5) to the widest win (1). At one half, the narrowest win earns 0.75, which is well clear
+/// of a draw.
 pub(super) const MARGIN_WEIGHT: f32 = 0.5;

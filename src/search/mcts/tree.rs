@@ -53,7 +53,8 @@ struct Node<M> {
     prior: f32,
     visits: u64,
     rewards: f64,
-    /// A proved result, with its distance counted from before the move.
+    /// The game's result after this node's move, if it is proved. Its distance in moves includes
+    /// that move.
     proof: Option<Score>,
     children: Range<u32>,
     /// Whether some legal move has no child. Only a child that wins outright can then prove this
@@ -91,7 +92,8 @@ impl<M> Node<M> {
 /// Turns scores into rewards from 0 to 1.
 #[derive(Clone, Copy)]
 struct RewardScale {
-    /// The scale of the logistic function: an estimate is divided by this many points.
+    /// The scale of the logistic function that turns an evaluation into a reward: the evaluation is
+    /// divided by this first.
     points: f32,
     /// The widest winning margin seen so far, and at least 1. Margins are normalised by this, since
     /// a game declares no maximum.
@@ -196,8 +198,9 @@ impl<M: Copy> Tree<M> {
         children.start + !(ranks.fold(0, u64::max) as u32) as usize
     }
 
-    /// Recomputes the cached selection terms of node `at`. Mean rewards are offset by 1, so that a
-    /// proved outright loss, given 0, ranks below every other move.
+    /// Recomputes the cached exploitation and exploration terms of node `at`. Mean rewards are
+    /// stored plus 1, so that 0 is left for a proved loss without a margin, which must rank below
+    /// every other move.
     #[inline]
     fn update_priority(&mut self, at: usize) {
         let node = &self.nodes[at];
