@@ -9,7 +9,8 @@ use crate::flip::solve::job::Job;
 /// The estimated cost of the BFS, in nodes for each board that it visits.
 const NODES_PER_BOARD: u64 = 4;
 
-/// A BFS over all boards that runs at most once, when the meter reaches its estimated cost.
+/// A BFS over all boards that runs at most once, when the generator has spent as many search nodes
+/// as the BFS is estimated to cost.
 pub(super) struct DeferredBfs<'a> {
     rules: &'a Ruleset,
     most_presses: u64,

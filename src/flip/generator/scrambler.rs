@@ -28,9 +28,10 @@ pub enum GenerateError {
     Stopped(#[from] Stop),
 }
 
-/// The attempts at a board that is not already solved, before a solved one is accepted: some rules
-/// have no other. Hill climbing also restarts after this many failed steps for each button. Stored
-/// seeds depend on this value.
+/// How many random boards are drawn in search of an unsolved one, before a solved one is accepted:
+/// under some rules every solvable board is solved. Hill climbing also restarts after this many
+/// failed steps for each button. Changing the value changes the boards that users' stored seeds
+/// give.
 const TRIES: usize = 64;
 /// The nodes charged for the fixed cost of trying one board, so that a node limit ends any search
 /// for a board. The figure is a round one.

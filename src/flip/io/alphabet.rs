@@ -13,7 +13,7 @@ const WHITE_AND_BLACK: &str = "w and b";
 #[derive(Clone, Copy)]
 pub(super) enum Alphabet {
     /// One of the built-in alphabets, such as digits. `name` is `None` until the first cell shows
-    /// which. Cells must be below `colours`.
+    /// which. Each cell's colour must be less than `colours`.
     Known { name: Option<&'static str>, colours: u8 },
     /// The user named the lit character. The first other character read becomes `dark`.
     Stated { lit: char, dark: Option<char> },

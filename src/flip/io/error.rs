@@ -11,10 +11,11 @@ use crate::flip::model::BoardError;
 /// which makes 64 MiB of text at this size.
 pub(super) const MAX_GAME_ID_CELLS: usize = 1 << 14;
 
-/// The most wires on one `button` line. With [`MAX_SCATTERED_WIRES`], it keeps a parsed wiring
-/// within a few hundred megabytes.
+/// The most wires (lights that the button changes) on one `button` line. With
+/// [`MAX_SCATTERED_WIRES`], it keeps a parsed wiring within a few hundred megabytes.
 pub(super) const MAX_WIRES_ON_A_LINE: usize = 1 << 23;
-/// The most wires in a text, where a button's wires into one block of 32 lights count as one.
+/// The most wires (pairs of a button and a light) in a board's text. A button's wires into one
+/// block of 32 lights are stored together, and count as one.
 pub(super) const MAX_SCATTERED_WIRES: usize = 1 << 24;
 
 const SAY_LIT: &str = "for other characters, name the lit one with a line `lit O` or with --lit O";

@@ -62,8 +62,8 @@ fn split_size(text: &str) -> Option<(Size, &str)> {
     let end = text.bytes().take(32).position(|byte| matches!(byte, b':' | b'#'))?;
     let (size, rest) = text.split_at(end);
     let size = trim(size).trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    // A single number before a `:` or `#` may also be a cell, so it counts as a side only if both
-    // the `:` and the `,` of a game ID follow.
+    // A single number before a `:` or `#` may also be a cell in a row, so it counts as the side of
+    // a square board only if both the `:` and the `,` of a game ID follow.
     let side = size.parse().ok().filter(|_| rest.starts_with(':') && rest.contains(','));
     Some((side.map(|side| Size::new(side, side)).or_else(|| size.parse().ok())?, rest))
 }

@@ -102,7 +102,7 @@ impl RulesetBuilder {
         self
     }
 
-    /// The lights that count as solved.
+    /// The goal: which states of the lights count as solved.
     pub fn goal(mut self, goal: Goal) -> Self {
         self.goal = Some(goal);
         self

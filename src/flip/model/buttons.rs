@@ -103,12 +103,13 @@ impl Buttons {
         self.len() > MAX_BUTTONS || self.wires > MAX_WIRES
     }
 
-    /// The largest sum of absolute steps over the wires of any one button.
+    /// The most that one press changes the lights in total: the largest sum, over one button's
+    /// lights, of the absolute number of colours by which each is advanced.
     pub(crate) const fn widest(&self) -> usize {
         self.widest
     }
 
-    /// Whether any step is not 1.
+    /// Whether any button advances a light by an amount other than 1.
     pub(crate) const fn has_steps(&self) -> bool {
         self.has_steps
     }

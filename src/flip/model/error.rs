@@ -56,7 +56,7 @@ pub enum BoardError {
         /// How many cells there are.
         lights: usize,
     },
-    /// A button lists one light with two different steps.
+    /// A button lists the same light twice, with different amounts by which to advance it.
     #[error("button {button} gives light {light} two different steps; list each light once")]
     TwoSteps {
         /// The button, from 0.
@@ -64,7 +64,8 @@ pub enum BoardError {
         /// The light, from 0 in reading order.
         light: usize,
     },
-    /// The rules wrap, but have buttons of their own in place of a stencil.
+    /// The rules ask for a torus, which needs a stencil, but they list each button's lights
+    /// instead.
     #[error("only a stencil can wrap; listed buttons reach just the lights that they name")]
     WrappedButtons,
     /// The rules are lit-only, but their buttons do not lie on the cells.

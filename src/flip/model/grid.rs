@@ -315,7 +315,7 @@ impl Grid {
     }
 }
 
-/// The number of bit planes needed for values up to `digit`, which is at least 1.
+/// The number of bit planes needed for values up to `digit`. The result is at least 1.
 pub(crate) const fn depth(digit: u8) -> usize {
     (digit | 1).ilog2() as usize + 1
 }

@@ -131,8 +131,9 @@ impl Ruleset {
         Some(self.steps_of(button)?.into_iter().map(|(light, _)| light).collect())
     }
 
-    /// As [`lights_of`](Self::lights_of), each with how far a press advances it: 1, unless the
-    /// rules have [dials](RulesetBuilder::dials). A step back is given as the equal step forward.
+    /// As [`lights_of`](Self::lights_of), each with how many colours a press advances it: 1, unless
+    /// the rules have [dials](RulesetBuilder::dials). A negative step is given modulo the number of
+    /// colours, so -1 with four colours is 3.
     pub fn steps_of(&self, button: impl Into<Cell>) -> Option<Vec<(Cell, u8)>> {
         let button = self.button_index(button.into())?;
         let mut steps = Vec::new();
@@ -222,8 +223,8 @@ impl Ruleset {
         );
     }
 
-    /// An upper bound, at least 1, on the sum of the steps of any one button. With all steps 1, it
-    /// bounds the lights that a press changes.
+    /// An upper bound, at least 1, on the total by which one press advances all its lights. If each
+    /// light advances by 1, it bounds the number of lights that a press changes.
     pub(crate) fn widest_reach(&self) -> usize {
         self.wiring().widest_reach(self.size()).max(1)
     }

@@ -94,7 +94,7 @@ impl Wiring {
         }
     }
 
-    /// An upper bound on the sum of the steps of any one button.
+    /// An upper bound on the total by which one press advances all its lights.
     pub(crate) fn widest_reach(&self, size: Size) -> usize {
         match self {
             Self::Offsets { offsets, .. } => offsets.len(),

@@ -46,10 +46,10 @@ impl Construction {
         })
     }
 
-    /// Chooses the press of `solution` to make next. If this constructed solution is no longer, its
-    /// own first press is used. Otherwise, where order is free, a press of one of `pivots` (the
-    /// free variables) goes first, since the construction agrees with `solution` once those are
-    /// made.
+    /// Chooses the next press, given the `solution` that a search found. If `self`, the solution
+    /// built without search, is at least as short, its first press is chosen. Otherwise, unless the
+    /// rules are lit-only, a press of `solution` on one of `pivots` (the free variables) goes
+    /// first: once all those are made, the two solutions agree.
     fn next_press(self, board: &Board, solution: &Solution, pivots: &Grid) -> Option<Cell> {
         if self.presses <= solution.presses() {
             return self.first;
@@ -97,8 +97,8 @@ impl Solver {
         self.find_hint(board, job).unwrap_or_else(Outcome::from)
     }
 
-    /// If any solution will do, or there is only one, the hint is the first press of the
-    /// construction. Otherwise it takes a search.
+    /// If any solution will do, or there is only one, the hint is the first press of the solution
+    /// that is built without search. Otherwise a search finds the hint.
     fn find_hint(&self, board: &Board, job: &mut Job<'_>) -> Result<Hint, Stop> {
         job.meter.check()?;
         let start = Construction::of(board, &mut job.meter)?;
@@ -111,8 +111,8 @@ impl Solver {
         hint.or_else(|reason| Ok(Outcome::Stopped { reason, best: start.first.map(Some) }))
     }
 
-    /// Plays the presses that repeated searches suggest, until the board's constructed solution is
-    /// shorter than `start`, the original board's. Returns the first of those presses.
+    /// Plays the presses that repeated searches suggest, until the solution built without search is
+    /// shorter than it was for the original board (`start`). Returns the first of those presses.
     fn look_ahead(
         &self,
         mut board: Board,
@@ -120,8 +120,9 @@ impl Solver {
         pivots: &Grid,
         job: &mut Job<'_>,
     ) -> Result<Hint, Stop> {
-        // After every press of a pivot button (a free variable) is made, the rest of a solution
-        // equals the constructed one. That bounds the number of lookahead steps.
+        // Once a solution's presses on the pivot buttons (the free variables) are made, its
+        // remainder equals the solution built without search. That bounds the number of lookahead
+        // steps.
         let steps = 1 + pivots.total() * u64::from(board.rules().colours() - 1);
         // The limits are divided only among anytime searches, which give a solution when stopped.
         let is_anytime = self.method == Method::Auto && !board.rules().is_lit_only();

@@ -7,7 +7,7 @@ use crate::Limits;
 use crate::core::meter::Meter;
 use crate::core::random::Random;
 
-/// The search nodes between two periodic progress reports, which take about 10 ms.
+/// The number of search nodes between two periodic progress reports: about 10 ms of search.
 const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
 
 /// A progress report of a search or a generator.
@@ -21,8 +21,8 @@ pub struct Progress {
     pub nodes: u64,
 }
 
-/// One call of a solver or generator, while it runs. Work that reports no progress takes only the
-/// `meter`.
+/// The state of one running call of a solver or generator. A function that reports no progress is
+/// passed only the `meter`, not the whole job.
 pub(crate) struct Job<'a> {
     pub(crate) meter: Meter,
     /// The random choices of the search. A solver seeds this anew for each board.

@@ -61,9 +61,10 @@ names!(Method: Auto = "auto", Bfs = "bfs");
 
 /// The options for solving, counting and listing.
 ///
-/// A node is a few nanoseconds of search: a share of trying a press, or of weighing solutions
-/// against each other. Set-up and the first solution cost no nodes, unless lit-only rules need a
-/// search for that; time, memory and the cancel token bound them.
+/// Search work is counted in nodes. A node is a few nanoseconds of work, such as part of trying a
+/// press or of comparing solutions. Setting up the linear system and finding a first solution cost
+/// no nodes, unless lit-only rules need a search for that solution. Only the time limit, the memory
+/// limit and the cancel token bound these two steps.
 ///
 /// ```
 /// use gridplay::Limits;
@@ -202,8 +203,8 @@ impl Solver {
 
     /// The most presses that any solvable board of `rules` needs: God's number.
     ///
-    /// Unless every board has one solution, this visits every solvable board, which suits up to
-    /// about 2<sup>25</sup> of them.
+    /// Unless every board has exactly one solution, this visits every solvable board, which is
+    /// practical for up to about 2<sup>25</sup> boards.
     ///
     /// ```
     /// use gridplay::flip::{Ruleset, Solver};

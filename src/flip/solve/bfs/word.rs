@@ -45,8 +45,8 @@ struct Search {
     /// The bitmap of visited states, indexed by the state itself.
     seen: Vec<u32>,
     queue: Vec<u32>,
-    /// The length of `queue` after each button of each level. The states that one button added to
-    /// one level are called a run.
+    /// The length of `queue` after each button has been tried at each search depth. The states that
+    /// one button added at one depth are called a run.
     run_ends: Vec<usize>,
     nodes_each: u64,
     /// Scratch space for the unvisited children of one batch of parents.
@@ -62,7 +62,7 @@ pub(super) fn search(
     enter_level: &mut dyn FnMut(usize) -> bool,
     job: &mut Job<'_>,
 ) -> Result<Option<Vec<usize>>, Stop> {
-    // Symmetry reduction: where the goal is either uniform colour, a state and its complement are
+    // Symmetry reduction: if all off and all on both meet the goal, a state and its complement are
     // equally far from it. `fold` maps both to the one whose last light is off, which halves a
     // forward search. It is linear over XOR, so it also applies to press masks.
     let is_symmetric = start.is_some() && *rules.goal() == Goal::Uniform && !rules.is_lit_only();

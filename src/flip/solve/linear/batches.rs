@@ -12,8 +12,9 @@ use crate::core::meter::Meter;
 pub(super) struct Batches<'a> {
     equations: Equations<'a>,
     chase: &'a Chase,
-    /// The residual of each equation, as a block with a lane for each seed, all zero between
-    /// batches. A zeroed byte vector gets its pages lazily, so a large board causes no long pause.
+    /// The residual of each equation, as a SIMD block with a lane for each free press that is being
+    /// chased. It is all zero between batches. It is a byte vector because the pages of a zeroed
+    /// one are mapped lazily, so allocating it for a large board causes no long pause.
     needs: Vec<u8>,
 }
 

@@ -49,14 +49,15 @@ impl Equations<'_> {
         self.rules.button_size().area() + self.lines()
     }
 
-    /// About how many equations contain one unknown: the cost of substituting its value.
+    /// About how many equations each unknown appears in, which is the cost of substituting its
+    /// value.
     pub(super) fn steps_each(self) -> usize {
         if self.has_lines() { 5 } else { self.rules.widest_reach() }
     }
 
-    /// The order in which unknowns are taken as seeds (free choices): across the board's short
-    /// side, which needs fewest. The auxiliary unknowns of rows and columns come last, when their
-    /// presses have forced them, so that every seed is a button.
+    /// The order in which unknowns are taken as seeds (free choices). It runs along the board's
+    /// short side, which needs the fewest seeds. The auxiliary unknowns of rows and columns come
+    /// last. By then the buttons have determined them, so every seed is a button.
     fn seed_order(self) -> impl Iterator<Item = usize> {
         let size = self.rules.button_size();
         let (width, height) = (size.width(), size.height());

@@ -23,10 +23,12 @@ const BYTES_PER_COLUMN: usize = 2;
 pub(crate) struct Classic {
     size: Size,
     modulus: Poly,
-    /// The change in the last row's lights when the first row of presses is the polynomial 1. A
-    /// zero is stored as `modulus`. The degree is at most the board's shorter side.
+    /// The change that light chasing makes to the last row's lights when only cell 0 of the first
+    /// row is pressed, as a polynomial. If that is zero, `modulus` is stored instead. The degree is
+    /// at most the board's shorter side.
     effect: Poly,
-    /// The GCD of `modulus` and `effect`. Only its multiples can be cleared from the last row.
+    /// The GCD of `modulus` and `effect`. A board is solvable only if the lights that chasing
+    /// leaves in the last row, as a polynomial, are a multiple of this.
     divisor: Poly,
     /// The Bézout coefficient: `modulus * cofactor` is congruent to `divisor` modulo `effect`.
     cofactor: Poly,
@@ -72,7 +74,8 @@ impl Classic {
         self.size.width().max(self.size.height()) as u64 / 2
     }
 
-    /// The presses that flip the lights in `gap`, or else the weights of a witness.
+    /// The presses that flip the lights in `gap`. If there are none, the inner error holds a weight
+    /// for each light that proves it (see `Witness`).
     pub(super) fn solve(&self, gap: &Grid, meter: &mut Meter) -> Result<Result<Grid, Grid>, Stop> {
         let none = vec![0; self.words()];
         let left = self.chase(&none, gap.bits(), self.size.height(), |_, _| {}, meter)?;
@@ -82,9 +85,10 @@ impl Classic {
         })
     }
 
-    /// The first row of presses, of least degree, that clears the lights `left` in the last row, or
-    /// `None` if there is none. A multiple of `modulus` is added that makes `left` divisible by
-    /// `effect`. Each product then has one factor of low degree, however wide the board is.
+    /// The first row of presses that clears the lights `left` in the last row, as the polynomial of
+    /// least degree, or `None` if there is none. It adds a multiple of `modulus` that makes `left`
+    /// divisible by `effect`, and then divides. This way every multiplication has one factor of low
+    /// degree, however wide the board is.
     fn first_row(&self, mut left: Poly, meter: &mut Meter) -> Result<Option<Poly>, Stop> {
         let (multiple, rest) =
             left.clone().modulo(&self.effect, meter)?.divided(&self.divisor, meter)?;
@@ -97,15 +101,16 @@ impl Classic {
         first.modulo(&self.quiet, meter).map(Some)
     }
 
-    /// The quiet pattern whose first row is `quiet` times the polynomial with coefficients `times`.
+    /// The null vector (presses that change no light) whose first row is `self.quiet` multiplied by
+    /// the polynomial with coefficients `times`.
     pub(super) fn quiet(&self, times: &[u8], meter: &mut Meter) -> Result<Grid, Stop> {
         let first = Poly::from_coefficients(times).times(&self.quiet, meter)?;
         self.presses(&self.row_of(&first, meter)?, &[], meter)
     }
 
-    /// A certificate that the board is unsolvable. The wiring matrix is symmetric, so any null
-    /// vector that overlaps an odd number of the lights `left` in the last row is one. Its last row
-    /// is found first, and a chase upwards from there gives its first row.
+    /// A certificate that the board is unsolvable: a null vector that overlaps an odd number of the
+    /// lights `left` in the last row. That suffices because the wiring matrix is symmetric. The
+    /// vector's last row is found first, and light chasing upwards gives its first row.
     fn witness(&self, left: &[u64], meter: &mut Meter) -> Result<Grid, Stop> {
         let mut multiple = self.quiet.clone();
         let last = loop {

@@ -18,10 +18,11 @@ use crate::flip::model::{Grid, Ruleset};
 pub(crate) struct General {
     ring: Ring,
     chase: Chase,
-    /// The seeds that the matrix has columns for.
+    /// The seeds (buttons that light chasing leaves free) that the matrix has columns for.
     seeds: Vec<u32>,
-    /// The seeds whose effect depends linearly on `seeds`, and which are left out of the matrix.
-    /// Each gives one generator of the null space, computed on demand.
+    /// The further buttons that light chasing leaves free. Their effects depend linearly on those
+    /// of `seeds`, so they are left out of the matrix. Each gives one generator of the null space,
+    /// computed on demand.
     spares: Vec<u32>,
     matrix: Howell,
     /// The pivot columns of the matrix rows that lie in the null space.
@@ -37,8 +38,9 @@ impl General {
         meter.charge(chase.bytes() + 2 * size_of_val(&seeds[..]))?;
         let mut batches = Batches::new(equations, &chase, meter)?;
         let checks = chase.checks.len();
-        // The matrix grows with the square of the number of seeds, but its rank is bounded by the
-        // number of checks. So where seeds far outnumber checks, the dependent ones are set aside.
+        // The matrix grows with the square of the number of seeds (free presses), but its rank is
+        // at most the number of checks (leftover equations). So where seeds far outnumber checks,
+        // the linearly dependent seeds are set aside.
         let (seeds, spares) = if seeds.len() > 2 * checks {
             batches.sift(&seeds, meter)?
         } else {
@@ -71,7 +73,8 @@ impl General {
         seeds.chain(&self.spares).map(|&seed| seed as usize)
     }
 
-    /// The presses that advance each light by its digit in `gap`, or else the weights of a witness.
+    /// The presses that advance each light by its digit in `gap`. If there are none, the inner
+    /// error holds a weight for each light that proves it (see `Witness`).
     pub(super) fn solve(
         &self,
         rules: &Ruleset,
@@ -82,8 +85,8 @@ impl General {
         if let Some(column) = self.matrix.reduce(&mut row, self.chase.checks.len(), meter)? {
             return Ok(Err(self.witness(rules, column, meter)?));
         }
-        // Make the solution canonical. By the Howell property, exactly one solution is smaller than
-        // the leading entry at every pivot of the null space.
+        // Make the solution canonical. By the Howell property, exactly one solution has, in each
+        // pivot column of the null space, an entry smaller than the pivot.
         for &column in &self.quiet {
             meter.poll(row.len())?;
             if let Some((pattern, lead)) = self.matrix.pivot(column) {
@@ -95,7 +98,7 @@ impl General {
     }
 
     /// The null vector that is the sum of `times[i]` times generator `i`. The generators are the
-    /// matrix rows at `quiet`, and then one for each spare seed.
+    /// matrix rows whose pivot columns are in `self.quiet`, and then one for each of `self.spares`.
     pub(super) fn quiet(
         &self,
         rules: &Ruleset,
@@ -117,8 +120,9 @@ impl General {
         Ok(self.press(rules, None, &sum, spare_times, meter)?.0)
     }
 
-    /// A matrix row with the residuals of the check equations after chasing `gap`, when the spare
-    /// seeds are pressed `spare_times` times and all other seeds not at all.
+    /// The residuals that light chasing towards `gap` leaves in the leftover equations, as a matrix
+    /// row. Of the freely chosen buttons, `self.spares` are pressed as `spare_times` says, and the
+    /// others not at all.
     fn syndrome(
         &self,
         rules: &Ruleset,
@@ -134,9 +138,9 @@ impl General {
         Ok(row)
     }
 
-    /// Runs light chasing towards `gap`, the change that each light needs. `row` gives the press
-    /// counts of the matrix's seeds, and `spare_times` those of the spare seeds. Returns all
-    /// presses, and the residual of each equation.
+    /// Runs light chasing towards `gap`, the change that each light needs. The freely chosen press
+    /// counts come from `row` for `self.seeds`, and from `spare_times` for `self.spares`. Returns
+    /// all presses, and the residual of each equation.
     fn press(
         &self,
         rules: &Ruleset,

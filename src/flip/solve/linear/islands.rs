@@ -29,7 +29,8 @@ pub(crate) struct Islands {
     pub(super) bytes: usize,
 }
 
-/// The index of an island's shape, and how many buttons and lights the island has.
+/// A summary of one island (connected component of the wiring): the index of its ruleset in
+/// `Islands::shapes`, and how many buttons and lights it has.
 #[derive(Debug)]
 struct Header {
     shape: u32,
@@ -41,7 +42,8 @@ struct Header {
 /// own `rules` to those of the whole board.
 #[derive(Clone, Copy)]
 pub(crate) struct Island<'a> {
-    /// The number of the island's shape. Shapes are numbered in the order of their first islands.
+    /// The index of the island's ruleset among the distinct ones, which identically wired islands
+    /// share. They are numbered in order of first appearance.
     pub(crate) shape: usize,
     pub(crate) rules: &'a Ruleset,
     pub(crate) buttons: &'a [u32],
@@ -168,9 +170,9 @@ impl Islands {
     }
 }
 
-/// Whether it is worth looking for connected components. Without holes, a named stencil leaves at
-/// most a few large ones. The row-column stencil reaches past holes, and has too many wires to
-/// list.
+/// Whether it is worth looking for connected components of the wiring. Without holes, the cross,
+/// diagonal and knight stencils leave at most a few large ones. The row-column stencil reaches past
+/// holes, and has too many button-light pairs to list.
 fn may_fall_apart(rules: &Ruleset) -> bool {
     match rules.stencil() {
         Some(Stencil::RowColumn) => false,
@@ -179,7 +181,7 @@ fn may_fall_apart(rules: &Ruleset) -> bool {
     }
 }
 
-/// Whether `cells`, which are in row-major order, span over twice as many columns as rows.
+/// Whether `cells`, which are in row-major order, span more than twice as many columns as rows.
 fn is_wide(rules: &Ruleset, cells: &[u32], meter: &mut Meter) -> Result<bool, Stop> {
     let at = |cell: u32| rules.size().cell_at(cell as usize);
     let (mut left, mut right) = (usize::MAX, 0);

@@ -64,10 +64,10 @@ pub(crate) fn particular(
     Ok(Ok(solutions))
 }
 
-/// Combines `witnesses`, each of which proves one uniform colour unreachable, into a witness
-/// against all colours. Its weights must sum to zero modulo `colours`, while the weighted sum of
-/// `lights` does not. Euclid's algorithm on the weights' sums yields generators of all zero-sum
-/// combinations, so one of those generators is such a witness.
+/// Combines `witnesses`, each a weighting of the lights that proves one single-colour goal state
+/// unreachable, into one that proves this for every colour. Modulo `colours`, its weights must sum
+/// to zero, while the weighted sum of `lights` must not. Euclid's algorithm on the weights' sums
+/// yields generators of all zero-sum combinations, and one of those generators qualifies.
 fn combine(
     mut witnesses: Vec<Grid>,
     lights: &Grid,

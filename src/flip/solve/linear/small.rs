@@ -31,16 +31,17 @@ impl BitXor for Effect {
 pub(crate) struct Small {
     size: Size,
     button_size: Size,
-    /// For each group of four cells and each of its 16 states, the presses that elimination makes
-    /// and the lights that remain. A board can be turned off exactly if the XOR of its entries
-    /// leaves no light.
+    /// For each group of four cells and each of its 16 states, the presses that Gaussian
+    /// elimination makes and the lights that remain. A board can be turned off exactly if the
+    /// entries for its groups' states XOR to no remaining light.
     attempts: Vec<[Effect; 16]>,
     /// For each light, the mask of the cells that, lit alone, leave that light on after
     /// elimination. If the light remains on for a board, its mask is a witness of unsolvability.
     witnesses: Vec<u64>,
     /// A basis of the null space: the sets of presses that change no light.
     quiet: Vec<u64>,
-    /// The result of elimination for each of the two goal states. A single goal state is repeated.
+    /// The presses and leftover lights that Gaussian elimination gives for each of the two goal
+    /// states. If there is only one goal state, both entries are the same.
     targets: [Effect; 2],
 }
 
@@ -104,8 +105,8 @@ impl Small {
 }
 
 vectorised! {
-    /// Minimises the popcount over either of `starts` XOR any subset of `quiet`, in Gray code
-    /// order. Returns the least popcount and the word that has it.
+    /// Finds the word with the fewest set bits among all XORs of one of `starts` with a subset of
+    /// `quiet`, by Gray code enumeration. Returns its popcount and the word.
     fn lightest(starts: [u64; 2], quiet: &[u64]) -> (u32, u64) {
         let mut best = (u32::MAX, 0);
         let mut sum = 0;

@@ -139,7 +139,8 @@ impl<'a> System<'a> {
         }
     }
 
-    /// The presses that advance each light by its digit in `gap`, or else the weights of a witness.
+    /// The presses that advance each light by its digit in `gap`. If there are none, the inner
+    /// error holds a weight for each light that proves it (see `Witness`).
     pub(super) fn solve(self, gap: &Grid, meter: &mut Meter) -> Result<Result<Grid, Grid>, Stop> {
         match self.form {
             Form::Classic(classic) => classic.solve(gap, meter),

@@ -1,6 +1,6 @@
-//! Finds some lit-only solution greedily. A cell is *owed* if the order-free solution still has to
-//! press it. Each step presses a lit cell that is owed, or failing that a *detour*: another lit
-//! cell.
+//! Finds some lit-only solution greedily, from a solution that ignores the lit-only rule. A cell is
+//! *owed* if that solution still has to press it. Each step presses a lit cell that is owed, or
+//! failing that a *detour*: another lit cell.
 //!
 //! The method cannot fail with two colours, the goal off, and a symmetric wiring in which each
 //! press flips its own cell. If no owed cell is lit, any lit cell `v` then has an owed neighbour
@@ -14,7 +14,8 @@ use crate::core::meter::Meter;
 use crate::flip::model::Grid;
 use crate::flip::solve::job::Job;
 
-/// A random walk gives up after this many presses for each cell and colour. A round cap.
+/// A random walk gives up after this many presses, times the number of cells, times the number of
+/// colours. A round cap.
 const MAX_WALK_PRESSES_PER_CELL: usize = 16;
 /// The most cells that the breadth-first search of `nearest_detour` expands. A round cap.
 const MAX_NEARBY_CELLS: usize = 32;
@@ -22,7 +23,7 @@ const MAX_NEARBY_CELLS: usize = 32;
 pub(super) struct Greedy<'a> {
     position: Position<'a>,
     /// Nonzero at the buttons that may be pressed only while the solution requires them, never as
-    /// detours.
+    /// an extra press to light other cells.
     barred: &'a Grid,
     /// The lit cells that the solution still has to press.
     ready: BitSet,
@@ -59,8 +60,9 @@ impl<'a> Greedy<'a> {
         Ok((self.position.debt == 0).then_some(self.path))
     }
 
-    /// A random walk, which presses a lit cell that is owed if there is one, and else a detour.
-    /// Returns the presses, or `None` if it gets stuck or reaches its cap on length.
+    /// A random walk. Each step presses a lit cell that the solution still has to press, or failing
+    /// that another lit cell. Returns the presses, or `None` if it gets stuck or reaches its cap on
+    /// length.
     pub(super) fn at_random(mut self, job: &mut Job<'_>) -> Result<Option<Vec<usize>>, Stop> {
         let cells = self.position.lights.size().area();
         let most = cells

@@ -1,4 +1,5 @@
-//! The shortest lit-only solution by IDA*, rooted at several solutions of the order-free game.
+//! The shortest lit-only solution by IDA*, starting from several solutions that ignore the lit-only
+//! rule.
 //!
 //! Most presses commute, so a position is reached in very many orders. A transposition table with
 //! Zobrist keys keeps each failed position from being searched again.
@@ -67,8 +68,9 @@ impl<'a> IdaStar<'a> {
             estimates.push(self.estimate(&mut job.meter)?);
         }
         // The solution lengths from one root differ by multiples of `period`, so other bounds are
-        // skipped. An extra press costs a full cycle of colours, and under the parity bound such
-        // cycles come in pairs.
+        // skipped. Extra presses of a cell must add up to the number of colours. Where the parity
+        // bound applies, there are two colours, and the number of such pairs of presses has a fixed
+        // parity.
         let period = if self.parity.is_some() { 4 } else { self.board.rules().colours().into() };
         for bound in estimates.iter().copied().min().unwrap_or(upper_bound)..upper_bound {
             self.spend(roots.len() as u64, job)?;

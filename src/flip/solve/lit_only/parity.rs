@@ -32,10 +32,13 @@ pub(super) struct Parity {
     masks: Vec<Mask>,
     /// Offsets into `masks`, as in a CSR matrix: cell `i` owns `starts[i]..starts[i + 1]`.
     starts: Vec<usize>,
-    /// The most odd-parity sets (see the module's header) that one extra press can remove.
+    /// The most odd sets that one extra press can remove. An odd set is a connected set of cells
+    /// still to be pressed whose number of edges plus goal values is odd.
     most_per_detour: u64,
     unseen: Vec<u64>,
-    /// A bitset of the neighbourhoods of the odd-parity sets counted so far as pairwise disjoint.
+    /// A bitset of the cells in or beside the odd sets (see the module's header) that have been
+    /// chosen so far to have disjoint neighbourhoods. Each such set needs an extra press of its
+    /// own.
     claimed: Vec<u64>,
     /// The cells still to be pressed in the last position evaluated, grouped by connected set.
     cells: Vec<usize>,
@@ -68,7 +71,8 @@ impl Parity {
             }));
             starts.push(masks.len());
         }
-        // An extra press changes the number of odd-parity sets by an odd amount, hence the `| 1`.
+        // An extra press changes the number of odd sets (see the module's header) by an odd amount,
+        // hence the `| 1`.
         let most_per_detour = rules.widest_reach().saturating_sub(2) as u64 | 1;
         let parity = Self { masks, starts, most_per_detour, ..Self::default() };
         Ok(parity.is_undirected(rules, meter)?.then_some(parity))
@@ -141,7 +145,8 @@ impl Parity {
     }
 
     /// Flood-fills from `first` through the cells still to be pressed, and appends them to `cells`.
-    /// Returns whether the set's edges plus goal values are odd, and how many of its cells are lit.
+    /// Returns whether the number of edges among them plus the sum of their goal colours is odd,
+    /// and how many of them are lit.
     #[inline]
     fn flood(&mut self, first: usize, position: &Position<'_>) -> (bool, u32) {
         let (owed, lights) = (position.owed.bits(), position.lights.bits());

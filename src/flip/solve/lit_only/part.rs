@@ -12,7 +12,8 @@ use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Particular, System};
 use crate::{Outcome, Stop};
 
-/// How many randomised greedy walks are tried from one order-free solution. A round figure.
+/// How many randomised greedy attempts are made to turn one solution that ignores the lit-only rule
+/// into a legal sequence of presses. A round figure.
 const RANDOM_WALKS: usize = 4;
 /// The largest state space that breadth-first search is expected to finish, a round figure. On such
 /// a board, IDA* gets one node for each state before breadth-first search takes over.
@@ -24,7 +25,8 @@ const NODES_WITHOUT_SOLUTION: u64 = 1 << 29;
 /// few reachable states. A round figure.
 const BYTES_OF_A_SHORT_BFS: usize = 1 << 18;
 
-/// A subproblem that is solved on its own: one island, or else the whole board.
+/// A subproblem that is solved on its own: one connected component of the wiring, or else the whole
+/// board.
 struct Part<'a> {
     system: System<'a>,
     board: Board,
@@ -103,10 +105,11 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries the deterministic greedy walk, and returns whether a solution is now known. The walk
-    /// makes no extra press on a pivot button (a free variable), so its remaining presses stay the
-    /// canonical solution. Rerun after its first press, it thus gives the rest of the same path,
-    /// which hints rely on.
+    /// Tries to order the presses by the deterministic greedy method, and returns whether a
+    /// solution is now known. Hints rely on a rerun after the first press giving the rest of the
+    /// same sequence. That holds because no extra press is made on a pivot button (a free
+    /// variable), so the remaining presses are always the linear system's canonical solution of the
+    /// current board.
     fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let pivots = self.system.pivot_buttons();
         for index in 0..self.starts.len() {
@@ -157,8 +160,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Runs random walks and IDA* from the short solutions of the order-free game. Returns a lower
-    /// bound on the presses of the order-free solutions that were not searched.
+    /// Runs random walks and IDA*, starting from the short solutions that ignore the lit-only rule.
+    /// Returns a lower bound on the presses of any such solution that was not used as a start.
     fn deepen(&mut self, job: &mut Job<'_>) -> Result<u64, Stop> {
         let roots = Roots::below(self.presses(), self.system, &self.starts, job)?;
         let Some(lightest) = roots.list.first() else { return Ok(roots.others) };
@@ -184,7 +187,8 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries one random walk from the order-free solution `owed`, and keeps it if it is the best.
+    /// Makes one randomised greedy attempt to turn `owed`, press counts that ignore the lit-only
+    /// rule, into a legal sequence of presses. Keeps the sequence if it is the shortest so far.
     fn walk_from(&mut self, owed: &Grid, job: &mut Job<'_>) -> Result<(), Stop> {
         let none = Grid::zeros(owed.size());
         let greedy = Greedy::new(self.position(owed), &none);
@@ -254,8 +258,8 @@ pub(crate) fn search(
     })
 }
 
-/// Orders the canonical order-free solutions `free` into legal lit-only presses, greedily and
-/// without search. Returns `None` if that fails.
+/// Turns `free`, the linear system's canonical solutions, into a sequence of presses that obeys the
+/// lit-only rule, greedily and without search. Returns `None` if that fails.
 pub(crate) fn construct(
     system: System<'_>,
     board: &Board,

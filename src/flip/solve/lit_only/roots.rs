@@ -8,8 +8,8 @@ use crate::flip::solve::linear::{GrayCode, Particular, System};
 use crate::flip::solve::min_weight;
 use crate::{Never, Outcome, Stop};
 
-/// The most order-free solutions of one goal state that are enumerated, a round cap. With more,
-/// only the shortest is found, by minimum-weight decoding.
+/// For each goal state, the most solutions of the linear system that are enumerated as starts for
+/// IDA*. With more, only the shortest is found, by minimum-weight decoding. A round cap.
 const MAX_COSET: u64 = 1 << 20;
 
 /// A root of IDA*: the press counts of a solution that ignores the lit-only rule.
@@ -22,13 +22,15 @@ pub(super) struct Root {
 pub(super) struct Roots {
     /// The roots, with the one of fewest presses first and the rest unsorted.
     pub(super) list: Vec<Root>,
-    /// A lower bound on the presses of every order-free solution that is not in `list`.
+    /// A lower bound on the presses of every solution of the linear system (which ignores the
+    /// lit-only rule) that is not in `list`.
     pub(super) others: u64,
 }
 
 impl Roots {
-    /// Lists the order-free solutions in the cosets of `starts` that have fewer than `upper_bound`
-    /// presses. If the cosets are too large to enumerate, lists only the shortest solution.
+    /// Lists the solutions in the cosets of `starts` that have fewer than `upper_bound` presses,
+    /// ignoring the lit-only rule. If the cosets are too large to enumerate, lists only the
+    /// shortest solution.
     pub(super) fn below(
         upper_bound: u64,
         system: System<'_>,

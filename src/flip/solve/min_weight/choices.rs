@@ -5,12 +5,14 @@ use std::ops::BitXor;
 
 use crate::flip::solve::linear::xor_basis::{all_sums, eliminate, reduce};
 
-/// The largest kernel dimension, in bits, of the projection onto two parity classes. Each such bit
-/// doubles the work of joining the two classes' lists, so this is a small round cap.
+/// The presses in two parity classes of cells may leave at most this many bits of a solution
+/// undetermined. Each such bit doubles the work of the meet in the middle, so this is a small round
+/// cap.
 const MAX_FREE_BITS: usize = 4;
 
-/// A subset of the null space's generators, as a bit mask, with its index in each of the four
-/// parity classes. The indices are GF(2)-linear in the mask, so choices combine by XOR.
+/// A subset of the null space's generators, as the mask `bits`. For each of the four parity classes
+/// of cells, `indices` numbers the press pattern that the subset makes in that class. The indices
+/// are GF(2)-linear in the mask, so choices combine by XOR.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Choice {
     pub(super) bits: u64,
@@ -32,7 +34,8 @@ impl BitXor for Choice {
 pub(super) struct Pair {
     pub(super) classes: [usize; 2],
     pub(super) others: [usize; 2],
-    /// Every choice whose index is zero in both classes of the pair.
+    /// Every subset of the generators whose sum presses no button in either parity class of the
+    /// pair.
     pub(super) kernel: Vec<Choice>,
     /// Look-up tables for `share`, indexed by the class (first or second), the position of a byte
     /// in an index, and the value of that byte.
@@ -40,9 +43,9 @@ pub(super) struct Pair {
 }
 
 impl Pair {
-    /// Builds the tables for the first two classes of `order`, or returns `None` if their kernel
-    /// has more than `MAX_FREE_BITS` dimensions. `units` holds the `Choice` of each single
-    /// generator.
+    /// Builds the tables for the first two parity classes of `order`. Returns `None` if the presses
+    /// in those two leave more than `MAX_FREE_BITS` bits of a solution undetermined. `units` holds
+    /// the `Choice` of each single generator.
     pub(super) fn new(order: [usize; 4], units: &[Choice]) -> Option<Self> {
         let (classes, others) = ([order[0], order[1]], [order[2], order[3]]);
         let key = |choice| key(classes, choice);
@@ -64,17 +67,19 @@ impl Pair {
         })
     }
 
-    /// The contribution to a choice of `index` in the first (`side` 0) or the second class. If two
-    /// contributions, one from each side, have equal syndromes, their XOR is a choice with both
-    /// indices: it holds that choice's generator mask and its indices in the other two classes.
+    /// The part of a `Choice` that is due to press pattern `index` in the pair's first (`side` 0)
+    /// or second parity class. If two such parts, one from each side, have equal syndromes, their
+    /// XOR is the choice with both patterns: it holds the generator mask, and the indices in the
+    /// other two classes.
     #[inline]
     pub(super) fn share(&self, side: usize, index: u32) -> Choice {
         let bytes = self.shares[side].iter().zip(index.to_le_bytes());
         bytes.fold(Choice::default(), |sum, (shares, byte)| sum ^ shares[usize::from(byte)])
     }
 
-    /// The residue that elimination left in `share`. A share of the first class and a share of the
-    /// second combine into a valid choice only if their syndromes are equal.
+    /// The remainder that Gaussian elimination left in `share`, one parity class's part of a
+    /// `Choice`. Parts from the pair's two classes combine into a valid choice only if their
+    /// syndromes are equal.
     #[inline]
     pub(super) fn syndrome(&self, share: Choice) -> u64 {
         key(self.classes, share)

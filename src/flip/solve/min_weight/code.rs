@@ -9,11 +9,12 @@ use crate::flip::solve::linear::{BLOCK_BYTES, Block, Ring, Row};
 /// no light), restricted to some of the buttons.
 pub(super) struct Code {
     pub(super) ring: Ring,
-    /// The number of entries of a row that count towards its weight. A row may carry further
-    /// bookkeeping entries, starting in the next block.
+    /// The code's length: how many entries of a vector count towards its weight (number of
+    /// presses). A vector may carry further bookkeeping entries, from the next SIMD block on.
     pub(super) length: usize,
     pub(super) generators: Vec<Row>,
-    /// Each codeword is a unique combination in which every coefficient is below its order.
+    /// The order of each generator. Every codeword is a unique combination of the generators in
+    /// which each coefficient is below its generator's order.
     pub(super) orders: Vec<u8>,
 }
 
@@ -27,7 +28,7 @@ impl Code {
         self.generators.first().map_or(0, Vec::len) * BLOCK_BYTES
     }
 
-    /// The cost, in search nodes, of adding one row to another and computing the sum's weight.
+    /// The cost, in search nodes, of adding two vectors of press counts and totalling the result.
     pub(super) fn nodes_each(&self) -> u64 {
         4 + self.row_bytes() as u64 / 64
     }
@@ -56,11 +57,12 @@ pub(super) struct Best<'a> {
     pub(super) code: &'a Code,
     pub(super) row: Row,
     pub(super) weight: u64,
-    /// The presses that the whole solution makes outside this row's buttons. `None` if the row is
-    /// only a sample of the buttons, so that its weight is not reported as progress.
+    /// The number of presses that the whole solution makes on buttons that `row` does not cover.
+    /// `None` if `row` covers only a random sample of the buttons, in which case its presses are
+    /// not reported as progress.
     pub(super) outside: Option<u64>,
-    /// A row of this weight or more cannot beat the best solution that the whole board had when
-    /// this search began.
+    /// With this many presses or more on the code's buttons, a solution cannot beat the best one
+    /// that the whole board had when this search began.
     cutoff: u64,
 }
 
@@ -69,13 +71,14 @@ impl<'a> Best<'a> {
         Self { code, weight: code.weight(&row), row, outside: None, cutoff }
     }
 
-    /// The bound for pruning: a row must weigh less than this to improve both the incumbent row and
-    /// the best solution of the whole board.
+    /// The bound for pruning: a solution needs fewer presses than this on the code's buttons to
+    /// beat both `self.row` and the best solution of the whole board.
     pub(super) fn upper_bound(&self) -> u64 {
         self.weight.min(self.cutoff)
     }
 
-    /// Makes `row` the incumbent if its weight is lower. Returns the weight of `row` either way.
+    /// Keeps `row` as the best vector of press counts if it has fewer presses than the present one.
+    /// Returns the number of presses in `row` either way.
     #[inline]
     pub(super) fn offer(&mut self, row: &[Block], job: &mut Job<'_>) -> u64 {
         let weight = self.code.weight(row);

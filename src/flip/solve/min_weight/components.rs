@@ -12,11 +12,11 @@ use crate::flip::solve::linear::{BLOCK_BYTES, Block, Row, System};
 use crate::flip::solve::union_find::UnionFind;
 use crate::{Size, Stop};
 
-/// A code with at most this many words is not split, as searching it whole is quicker. A round
-/// figure.
+/// A code with at most this many codewords is not split into components, as searching it whole is
+/// quicker. A round figure.
 const MIN_SIZE_TO_SPLIT: u64 = 1 << 8;
-/// The largest board, in buttons, whose code is split. `Component::gather` does not check for a
-/// cancel, so this round cap keeps it short.
+/// The largest board, in buttons, whose null space is split into components. `Component::gather`
+/// cannot be cancelled, so this round cap keeps it short.
 const MAX_BUTTONS_TO_SPLIT: usize = 1 << 20;
 const NO_OWNER: u32 = u32::MAX;
 
@@ -24,14 +24,15 @@ const NO_OWNER: u32 = u32::MAX;
 /// code of the quiet patterns on those buttons.
 pub(super) struct Component {
     size: Size,
-    /// The board's button index for each entry of a row, or `None` if rows cover the whole grid.
+    /// The board's button index for each position of a codeword, or `None` if the codewords cover
+    /// the whole grid.
     buttons: Option<Vec<u32>>,
     /// The component's linear code, which identically wired islands of the board share.
     pub(super) code: Rc<Code>,
 }
 
 impl Component {
-    /// The presses that `grid` makes on this component's buttons, as a row.
+    /// The press counts that `grid` has for this component's buttons, as a packed vector.
     pub(super) fn gather(&self, grid: &Grid) -> Row {
         match &self.buttons {
             None => self.code.ring.row_of(grid),
@@ -53,7 +54,7 @@ impl Component {
         if self.buttons.is_some() { self.code.weight(&self.gather(grid)) } else { grid.total() }
     }
 
-    /// The index on the board of the button at position `entry` in this component's rows.
+    /// The index on the board of the button at position `entry` of this component's codewords.
     pub(super) fn button(&self, entry: usize) -> usize {
         self.buttons.as_ref().map_or(entry, |buttons| buttons[entry] as usize)
     }

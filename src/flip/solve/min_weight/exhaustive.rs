@@ -9,8 +9,8 @@ use crate::core::meter::Meter;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{GrayCode, Row};
 
-/// A search that is estimated at up to this many nodes runs directly, since heuristics and the meet
-/// in the middle would not repay their set-up. A round figure.
+/// An exhaustive search that is estimated at up to this many nodes runs directly, since heuristics
+/// and the meet in the middle would not repay their set-up. A round figure.
 const MAX_SHORT_SEARCH_NODES: u64 = 1 << 20;
 
 pub(super) fn is_long(code: &Code) -> bool {
@@ -44,9 +44,9 @@ pub(super) fn exceeds(
     Ok(classes.is_none_or(|classes| classes.nodes() > budget))
 }
 
-/// Finds the minimum-weight row of a component, or proves that no row can improve the board's best
-/// solution. Information set decoding is tried first, with a budget of an eighth of the exhaustive
-/// method's estimated cost.
+/// Finds the fewest presses for the buttons of `component`, or proves that no choice of them
+/// improves the board's best solution. Information set decoding is tried first, with a budget of an
+/// eighth of the exhaustive method's estimated cost.
 pub(super) fn settle(
     component: &Component,
     best: &mut Best<'_>,

@@ -13,8 +13,8 @@ use crate::flip::solve::linear::{Ring, Row, clear_column};
 
 /// The most information sets that `quick_search` draws. A round figure.
 const SETS_IN_A_QUICK_SEARCH: u64 = 16;
-/// `quick_search` draws fewer sets if their elimination would cost more than this many nodes. A
-/// round figure, of under a second.
+/// `quick_search` draws fewer information sets if Gaussian elimination for all of them would cost
+/// more than this many search nodes. A round figure, which takes under a second.
 const NODES_IN_A_QUICK_SEARCH: u64 = 1 << 27;
 
 /// Tries to improve `best` by local search and a few iterations of Prange's information set
@@ -71,13 +71,14 @@ pub(super) fn nearest(
     local_search(set.pivots.iter().map(|pivot| &pivot.row), row, best, job)
 }
 
-/// Runs Brouwer-Zimmermann rounds of rising level, while a round's estimated cost is at most
-/// `budget` nodes. Returns `true` if it proved that no row is below `best.upper_bound()`.
+/// Runs the Brouwer-Zimmermann algorithm. Each round allows one more press on an information set,
+/// and runs only if its estimated cost is at most `budget` nodes. Returns `true` if it proved that
+/// no solution has fewer presses than `best.upper_bound()`.
 pub(super) fn prove(best: &mut Best<'_>, budget: u64, job: &mut Job<'_>) -> Result<bool, Stop> {
     let code = best.code;
     let rank = code.generators.len() as u64;
-    // An upper bound on the rows with at most `level` presses on one information set: the binomial
-    // coefficient C(rank + level, level).
+    // An upper bound on the solutions with at most `level` presses on one information set: the
+    // binomial coefficient C(rank + level, level).
     let mut visits = 1_u64;
     for level in 0..=best.weight {
         let sets = (code.length as u64 / rank).clamp(1, best.upper_bound() / (level + 1) + 1);
@@ -93,8 +94,9 @@ pub(super) fn prove(best: &mut Best<'_>, budget: u64, job: &mut Job<'_>) -> Resu
     Ok(false)
 }
 
-/// Draws up to `most_sets` disjoint information sets, and visits the rows with at most `level`
-/// presses on each. Returns `true` if the resulting lower bound reaches `best.upper_bound()`.
+/// Draws up to `most_sets` disjoint information sets, and for each set visits the solutions with at
+/// most `level` presses on it. Returns `true` if that proves that no solution has fewer presses
+/// than `best.upper_bound()`.
 fn round(best: &mut Best<'_>, level: u64, most_sets: u64, job: &mut Job<'_>) -> Result<bool, Stop> {
     let code = best.code;
     let rows = prime_factors(&code.orders) + level as usize + 2;
@@ -103,7 +105,8 @@ fn round(best: &mut Best<'_>, level: u64, most_sets: u64, job: &mut Job<'_>) -> 
     let columns = (0..code.length as u32).map(|column| job.meter.poll(1).map(|()| column));
     let mut columns = columns.collect::<Result<Vec<_>, _>>()?;
     for done in 0..most_sets {
-        // The Brouwer-Zimmermann bound: every row not yet visited has at least this weight.
+        // The Brouwer-Zimmermann bound: every solution not yet visited has more than `level`
+        // presses on each of the `done` disjoint information sets.
         if done * (level + 1) >= best.upper_bound() {
             return Ok(true);
         }

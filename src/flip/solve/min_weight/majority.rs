@@ -50,8 +50,9 @@ pub(super) fn decode(
     Ok(())
 }
 
-/// Adds to the buttons of `line` the constant that minimises their presses, and returns whether
-/// that constant was nonzero. Caps each button's reliability at the margin over the runner-up.
+/// Adds one constant, modulo `colours`, to the press counts of all buttons in `line`, chosen to
+/// minimise their sum. Returns whether the constant was nonzero. Each button's reliability is
+/// capped at the number of presses that this constant saves over the second-best one.
 fn vote(line: impl Iterator<Item = usize> + Clone, colours: u8, guess: &mut Guess) -> bool {
     let cost = |shift| line.clone().map(|b| u32::from((guess.presses[b] + shift) % colours)).sum();
     let mut costs: Vec<(u32, u8)> = (0..colours).map(|shift| (cost(shift), shift)).collect();

@@ -22,21 +22,24 @@ use crate::flip::model::kernels::ones;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::Row;
 
-/// The longest code, in buttons, that this method accepts. A round cap, needed because a shortlist
-/// allocates a bucket for every possible score.
+/// The most buttons that the meet in the middle accepts. A round cap, needed because each list of
+/// high-scoring press patterns allocates a bucket for every possible score.
 const MAX_BUTTONS: usize = 1 << 18;
-/// The first shortlists keep `2^SLACK_BITS` times the expected need, which is enough for most
-/// random boards. The expected need is one entry in `2^(rank / 4)`: about that many reach the score
-/// of an average class of the best solution.
+/// A safety margin: each parity class's first shortlist is `2^SLACK_BITS` times as long as expected
+/// to be needed, which is enough for most random boards. With a null space of dimension `rank`,
+/// about one in `2^(rank / 4)` of a class's press patterns is expected to be needed: that many
+/// score as high as an average class of the best solution.
 const SLACK_BITS: usize = 4;
-/// The largest Bloom filter, in bytes, that a join uses alone. A larger filter is slower than two
-/// that fit the L2 cache.
+/// The largest Bloom filter, in bytes, that is used alone to screen candidate solutions. Above this
+/// size it is quicker to test two smaller filters, which fit the L2 cache.
 const MAX_FILTER_BYTES: usize = 1 << 19;
-/// How many pairs of list entries a join tests between two checks of the limits. A round figure.
+/// How many pairs of shortlist entries are tested between two checks of the search limits. A round
+/// figure.
 const BATCH: usize = 1 << 14;
 
-/// The score function of one parity class, as Walsh-Hadamard terms over the `bits` independent bits
-/// that the score depends on. The constant term is left out.
+/// The score (unpressed buttons minus pressed ones) of one parity class of cells, as a function of
+/// the `bits` independent bits that determine its presses. `terms` are the function's
+/// Walsh-Hadamard coefficients, without the constant term.
 struct Class {
     terms: Vec<Term>,
     bits: usize,
@@ -47,16 +50,18 @@ pub(super) struct ParityClasses {
     /// The score of the buttons that are the same in every solution: unpressed minus pressed.
     constant: i32,
     classes: [Class; 4],
-    /// The join tables of all 12 ordered pairs of classes.
+    /// For each of the 12 ordered pairs of parity classes, the tables that recover a solution from
+    /// its presses in those two classes.
     pairs: Vec<Pair>,
-    /// The first shortlist of each class holds one in `2^rarity` of the class's entries.
+    /// In the first pass, each parity class's shortlist keeps the best one in `2^rarity` of the
+    /// class's possible press patterns.
     pub(super) rarity: usize,
 }
 
 impl ParityClasses {
     /// Prepares the meet in the middle for the coset of `origin`. Returns `None` unless the code is
-    /// binary and small enough, each class depends on at most 32 bits, and any two classes nearly
-    /// determine the solution.
+    /// binary and small enough, the presses in each parity class of cells have at most 32 degrees
+    /// of freedom, and those in any two classes leave only a few solutions.
     pub(super) fn plan(
         component: &Component,
         origin: &Row,
@@ -93,8 +98,8 @@ impl ParityClasses {
         Ok(pairs.map(|pairs| Self { origin: origin.clone(), constant, classes, pairs, rarity }))
     }
 
-    /// The estimated cost of `search` in nodes: one for every 16 entries scanned, and 64 for each
-    /// entry kept in a shortlist.
+    /// The estimated cost of `search` in nodes: one for every 16 press patterns of a parity class
+    /// that are scored, and 64 for each pattern that is kept in a shortlist.
     pub(super) fn nodes(&self) -> u64 {
         let entries: u64 = self.classes.iter().map(|class| 1 << class.bits).sum();
         entries / 16 + 64 * (entries >> self.rarity)
@@ -102,7 +107,7 @@ impl ParityClasses {
 
     pub(super) fn search(&self, best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop> {
         // Each of the four shortlists may take a sixth of the memory, which leaves a third for
-        // joins.
+        // matching their entries against each other.
         let most = (job.meter.bytes_left() / 6 / BYTES_PER_ENTRY) as u64;
         for round in 0.. {
             let wanted = |class: &Class| 1_u64 << (class.bits + 2 * round) >> self.rarity;
@@ -145,21 +150,24 @@ fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     basis
 }
 
-/// The Bloom filter of a parity class, and the indices in that class that a join tests against it.
+/// A screen for candidate solutions: the Bloom `filter` of the high-scoring press patterns of one
+/// parity `class`, and the candidates' `indices` (pattern numbers) in that class.
 struct Sieve<'a> {
     filter: &'a Filter,
     class: usize,
     indices: Vec<u32>,
 }
 
-/// Two tiers that are yet to be joined. The heap of these puts the highest `bound` first.
+/// Two tiers (groups of shortlist entries with equal score), from two parity classes, whose entries
+/// are yet to be matched up. A heap of these puts the highest `bound` first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Pending {
-    /// The most that all four classes of a solution from these tiers can score: `a + 3b`.
+    /// An upper bound on a solution's total score over the four parity classes: `a + 3b`, where `a`
+    /// and `b` are the scores of the two tiers, and the other two classes score at most `b`.
     bound: i32,
     /// An index into `ParityClasses::pairs`.
     pair: usize,
-    /// The tier's index in the shortlist of each of the pair's classes.
+    /// The positions of the two tiers (groups of equal score), each in its own class's shortlist.
     tiers: [usize; 2],
 }
 
@@ -171,13 +179,15 @@ struct Join<'a, 'b> {
 }
 
 impl<'a> Join<'a, '_> {
-    /// The least sum of the four class scores that beats the best solution so far.
+    /// The least total score of the four parity classes at which a solution beats the best so far.
+    /// A class scores its unpressed buttons minus its pressed ones.
     fn goal(&self) -> i32 {
         walsh::score_of(self.best.code, self.best.upper_bound()) - self.plan.constant + 1
     }
 
-    /// Tries each promising solution whose two highest-scoring classes are in the shortlists.
-    /// Returns `true` if no solution outside the lists can beat the best one found.
+    /// Tries each solution whose two highest-scoring parity classes are both in their shortlists,
+    /// unless a bound on its score rules it out. Returns `true` if no solution outside the lists
+    /// can beat the best one found.
     fn run(&mut self, job: &mut Job<'_>) -> Result<bool, Stop> {
         // Pairs of tiers (entries of equal score) are joined best first, so that the bound tightens
         // before the large tiers come up. For each tier `i` of a pair's first class, the heap holds
@@ -205,9 +215,9 @@ impl<'a> Join<'a, '_> {
         Ok(self.lists.iter().all(|list| list.is_complete || top + 3 * list.ceiling < self.goal()))
     }
 
-    /// Tries each solution whose best and second-best classes are those of `pair`, with indices
-    /// from the two `tiers`. The indices are matched on their syndromes, by sorting and binary
-    /// search.
+    /// Tries each solution whose two highest-scoring parity classes are those of `pair`, with a
+    /// press pattern from each of the two `tiers`. Two patterns belong to one solution only if
+    /// their syndromes are equal, so they are matched by sorting and binary search.
     fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], job: &mut Job<'_>) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
@@ -241,13 +251,15 @@ impl<'a> Join<'a, '_> {
         Ok(())
     }
 
-    /// Bloom filters for the third class, or for the third and the fourth. A solution whose two
-    /// best classes score `a` and `b` must pass one of the filters to beat the best solution so
-    /// far. The result is empty if entries outside the shortlists could also score enough.
+    /// Bloom filters for one or both of the two parity classes outside `pair`. A solution that
+    /// scores `a` and `b` in the classes of `pair`, and no more in the others, must pass one of the
+    /// filters to beat the best solution so far. The result is empty if press patterns outside the
+    /// shortlists could also score enough.
     fn filters(&self, pair: &Pair, [a, b]: [i32; 2]) -> Vec<&'a Filter> {
         let lists = pair.others.map(|class| &self.lists[class]);
         let lacking = self.goal() - a - b;
-        // The fourth class scores at most `b`, so the third must score at least `lacking - b`.
+        // The two classes outside `pair` must score `lacking` together. Neither scores more than
+        // `b`, so the first of them must score at least `lacking - b`.
         let single =
             lists[0].filter(lacking - b).filter(|filter| filter.bytes() <= MAX_FILTER_BYTES);
         // If that filter is missing or too large, use the fact that one of the two classes must
@@ -256,8 +268,9 @@ impl<'a> Join<'a, '_> {
         single.map(|filter| vec![filter]).or_else(both).unwrap_or_default()
     }
 
-    /// Computes the weight of the solution for `choice` and offers it as the best, unless the
-    /// shortlists' upper bounds for the other two classes show that it cannot score enough.
+    /// Counts the presses of the solution that `choice` selects, and keeps it if it is the best.
+    /// This is skipped if the score bounds of the two parity classes outside `pair` show that it
+    /// cannot beat the best solution so far.
     fn try_choice(
         &mut self,
         pair: &Pair,
@@ -267,7 +280,7 @@ impl<'a> Join<'a, '_> {
     ) -> Result<(), Stop> {
         job.meter.spend(16)?;
         let bound = |class: usize| self.lists[class].upper_bound(choice.indices[class]).min(b);
-        // Bound pruning: the other two classes must be able to score what is lacking.
+        // Prune unless the two classes outside `pair` can raise the score from `a + b` to the goal.
         let lacking = self.goal() - a - b - bound(pair.others[0]);
         if lacking <= b && lacking <= bound(pair.others[1]) {
             let code = self.best.code;

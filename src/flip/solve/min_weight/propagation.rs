@@ -17,15 +17,16 @@ use crate::flip::solve::job::Job;
 /// since a dense check says almost nothing about each button. A round cap.
 const MAX_MEAN_WEIGHT: usize = 16;
 /// A matrix power is abandoned as dense if a row of a partial product has more than this many
-/// nonzero entries. The cross stencil reaches 85 on the way to its 7th power.
+/// nonzero entries. For the cross stencil, rows have up to 85 while its 7th power is computed.
 const MAX_PARTIAL_WEIGHT: usize = 256;
 /// The most powers of the wiring matrix that serve as parity checks. Each at least doubles the
-/// stencil's stride, so ten span a board of 1,000 cells a side.
+/// distance between the buttons of a check, so ten span a board of 1,000 cells a side.
 const MAX_POWERS: usize = 10;
 /// The prior probability that a button is not pressed.
 const PRIOR_UNPRESSED: f64 = 0.75;
-/// Each message is scaled by this factor, as the checks are not independent. On 79x79 boards made
-/// by 2,200 presses, 0.35 to 0.5 decoded the most, and 0.9 failed even on some made by 2,000.
+/// Damps the messages of belief propagation, as the parity checks are not independent: each
+/// message's bias is multiplied by this. On 79x79 boards scrambled by 2,200 presses, values of 0.35
+/// to 0.5 decoded the most boards, and 0.9 failed even on some scrambled by 2,000.
 const DAMPING: f64 = 0.4;
 
 /// An edge of the Tanner graph: a button's term in a parity check, with the check's last message to

@@ -11,13 +11,16 @@ use crate::flip::model::Grid;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{BLOCK_BYTES, Particular, Row, System};
 
-/// Only a board with more buttons than this is sampled. A round figure.
+/// The search on a random sample of the buttons runs only on a board with more buttons than this. A
+/// round figure.
 const MIN_BUTTONS: usize = 1 << 18;
-/// Only a null space with more members than this is sampled. A round figure.
+/// The search on a random sample of the buttons runs only if the null space has more vectors than
+/// this. A round figure.
 const MIN_SOLUTIONS: u64 = 1 << 16;
 /// How many buttons are sampled for each generator of the null space. A round figure.
 const SAMPLES_PER_GENERATOR: usize = 32;
-/// The node budget of a Brouwer-Zimmermann round on one candidate's sample. A round figure.
+/// The most nodes for one round of the Brouwer-Zimmermann algorithm on the sampled buttons, for
+/// each starting solution. A round figure.
 const NODES_PER_CANDIDATE: u64 = 1 << 25;
 
 pub(super) fn suits(system: System<'_>) -> bool {
@@ -28,8 +31,8 @@ pub(super) fn suits(system: System<'_>) -> bool {
         && size_of_span(&orders) > MIN_SOLUTIONS
 }
 
-/// Decodes each of `candidates` on the sample, and keeps the result if it has fewer presses on the
-/// whole board.
+/// For each solution in `candidates`, searches its coset for few presses on a random sample of the
+/// buttons. The result replaces the candidate if it also has fewer presses on the whole board.
 pub(super) fn improve(
     system: System<'_>,
     candidates: &mut [Particular],

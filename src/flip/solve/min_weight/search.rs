@@ -13,11 +13,11 @@ use crate::{Outcome, Stop};
 /// The approximate worst cost of heuristic decoding, in nodes for each button. Heuristic decoding
 /// is skipped where the exact search is estimated to cost less.
 const GUESS_NODES_PER_BUTTON: u64 = 1 << 13;
-/// Heuristic decoding is skipped once a solution has less than one press for this many buttons,
-/// since it is unlikely to find a shorter one. A round figure.
+/// Heuristic decoding is skipped once the best solution has fewer presses than the number of
+/// buttons divided by this, since a shorter one is then unlikely to be found. A round figure.
 const BUTTONS_PER_PRESS_WHEN_SHORT: u64 = 16;
-/// The largest board, in buttons, for heuristic decoding. The decoder's reliabilities are sorted
-/// without a check for a cancel, so this round cap keeps the sort short.
+/// The largest board, in buttons, for heuristic decoding. Decoding sorts the buttons by
+/// reliability, and the sort cannot be cancelled, so this round cap keeps it short.
 const MAX_BUTTONS_TO_GUESS: usize = 1 << 19;
 /// The rounds of belief propagation in a short pass, which decodes most boards, and in a long pass
 /// for the hardest.
@@ -98,8 +98,8 @@ fn improve(
     Ok(())
 }
 
-/// Runs a heuristic decoder on every candidate, if the exact search of the largest component
-/// would cost more than the decoder.
+/// Runs a heuristic decoder on each of the `candidates` (starting solutions), if the exact search
+/// of the largest component would cost more than the decoder.
 fn guess_all(
     system: System<'_>,
     candidates: &mut [Particular],
@@ -117,8 +117,9 @@ fn guess_all(
     if !exhaustive::exceeds(buttons * GUESS_NODES_PER_BUTTON, largest, &origin, &mut job.meter)? {
         return Ok(());
     }
-    // Of several goal states, usually only one has a short solution, so every candidate gets
-    // the short pass before any gets the long one. A lone candidate skips the short pass.
+    // There is one candidate for each goal state, and usually only one leads to a short solution.
+    // So every candidate gets a few decoding rounds before any gets many. A lone candidate gets the
+    // many at once.
     for &rounds in &ROUNDS[usize::from(candidates.len() == 1)..] {
         for candidate in candidates.iter_mut() {
             job.scoped(|job| guess(system, candidate, components, rounds, job))?;
@@ -127,8 +128,9 @@ fn guess_all(
     Ok(())
 }
 
-/// Improves `components` of `candidate` by majority voting under the `row-column` stencil, or
-/// else by belief propagation if the number of colours is prime.
+/// Tries to reduce the presses of the solution `candidate` in each of `components`. It uses
+/// majority voting under the `row-column` stencil, and otherwise belief propagation if the number
+/// of colours is prime.
 fn guess(
     system: System<'_>,
     candidate: &mut Particular,
@@ -158,9 +160,10 @@ fn guess(
     }
 }
 
-/// Runs `search` on one component of `candidate`, and keeps any improvement even if a limit
-/// stops the search. `settled` counts the presses outside the component that are final. Returns
-/// the presses inside the component, or 0 if the candidate cannot beat the best solution.
+/// Runs `search` on one component of the solution `candidate`, and keeps any improvement even if a
+/// limit stops the search. `settled` is the number of presses outside the component that can no
+/// longer change. Returns the number of presses inside the component, or 0 if the candidate's coset
+/// cannot beat the best solution.
 fn refine(
     system: System<'_>,
     candidate: &mut Particular,

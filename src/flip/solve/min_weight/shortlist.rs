@@ -1,4 +1,6 @@
-//! The highest-scoring entries of one parity class, which the meet in the middle joins.
+//! The shortlist of a parity class of cells: the press patterns with the highest scores (unpressed
+//! buttons minus pressed ones), each known by an index. The meet in the middle combines entries of
+//! these lists into solutions.
 
 use foldhash::HashMap;
 
@@ -8,8 +10,8 @@ use crate::core::meter::Meter;
 use crate::flip::model::kernels::vectorised;
 use crate::flip::solve::job::Job;
 
-/// An upper estimate of the bytes for one shortlist entry: 8 in its tier, 21 in the hash map and
-/// about 50 in Bloom filters.
+/// An upper estimate of the bytes for one shortlist entry: 8 in the bucket of its score, 21 in the
+/// hash map and about 50 in Bloom filters.
 pub(super) const BYTES_PER_ENTRY: usize = 80;
 
 /// A bucket of a shortlist: all listed indices whose score is `score`.
@@ -19,14 +21,14 @@ pub(super) struct Tier {
 }
 
 pub(super) struct Shortlist {
-    /// The listed indices, bucketed by descending score. No bucket is empty.
+    /// The indices of the listed press patterns, bucketed by descending score. No bucket is empty.
     pub(super) tiers: Vec<Tier>,
-    /// An upper bound on the score of every index that is not listed.
+    /// An upper bound on the score of every press pattern that is not in the shortlist.
     pub(super) ceiling: i32,
     pub(super) is_complete: bool,
     scores: HashMap<u32, i32>,
-    /// Bloom filters, each of all listed indices whose score is at least the number beside it. They
-    /// are sorted by that number, so the largest filter comes first.
+    /// Pairs of a score threshold and a Bloom filter of all listed indices that reach it. The
+    /// thresholds ascend, so the largest filter comes first.
     filters: Vec<(i32, Filter)>,
 }
 
@@ -83,7 +85,7 @@ impl Shortlist {
         capacity: usize,
         job: &mut Job<'_>,
     ) -> Result<Self, Stop> {
-        // All scores of a class have the same parity, so tiers are needed only at steps of two.
+        // All scores of a class have the same parity, so only every second score needs a bucket.
         let highest = walsh::highest_score(terms);
         job.meter.charge(capacity * BYTES_PER_ENTRY + highest as usize * size_of::<Tier>())?;
         let scores = (-highest..=highest).rev().step_by(2);
@@ -109,9 +111,9 @@ impl Shortlist {
         let mut filters = Vec::new();
         let mut last_filtered = usize::MAX;
         for (place, tier) in tiers.iter().enumerate().rev() {
-            // Each Bloom filter holds at least an eighth fewer entries than the previous one, with
-            // 32 bits or more for each entry. Only the largest filters, which are seldom used, get
-            // fewer.
+            // A new Bloom filter is built once the entries have dropped by an eighth since the last
+            // one. It has 32 bits or more for each entry, except that the largest filters, which
+            // are seldom used, are capped in size.
             if listed <= last_filtered / 8 * 7 {
                 let words = (listed / 2).min(capacity / 4).next_power_of_two();
                 filters.push((tier.score, Filter::new(&tiers[..=place], words, &mut job.meter)?));

@@ -49,8 +49,8 @@ fn the_transform() {
     }
 }
 
-/// Rules and side lengths for which two parity classes determine the solution exactly, up to one
-/// bit, or redundantly.
+/// Rules and side lengths that cover three cases: the presses in two parity classes of cells
+/// determine the solution exactly, leave one bit of it open, or overdetermine it.
 fn boards_with_classes() -> [(RulesetBuilder, usize); 6] {
     let new = Ruleset::builder;
     [(new(), 9), (new(), 19), (new(), 23), (new(), 33), (new(), 16), (new().wrap(true), 12)]

@@ -18,21 +18,22 @@ const LANE_BITS: usize = 3;
 const LANES: usize = 1 << LANE_BITS;
 /// The number of index bits that one pass of radix-8 butterflies transforms.
 const PASS_BITS: usize = 3;
-/// The smallest and the largest size of the transform's table, as log2 of its number of vectors.
-/// The smallest size, 16 KiB, fits the L1 cache.
+/// The smallest and the largest size of the transform's table, as log2 of its number of 8-lane SIMD
+/// vectors. The smallest size, 16 KiB, fits the L1 cache.
 const TABLE_BITS: (usize, usize) = (3 * PASS_BITS, 6 * PASS_BITS);
 /// The largest absolute score for which two scores are packed into one 32-bit lane. Up to this
 /// value, the difference between a score and a threshold fits a signed 16-bit half.
 const MAX_PACKED_SCORE: i32 = (1 << 14) - 1;
-/// The most terms that are merged in a hash map, or added to the table, between two checks of the
-/// limits. A round cap, since a large rehash would delay a cancel.
+/// The most input terms of the transform that are processed between two checks of the search
+/// limits. A round cap: terms are merged in a hash map, and a large rehash would delay
+/// cancellation.
 const TERMS_PER_BATCH: usize = 1 << 17;
 
 type Lanes = [i32; LANES];
 
-/// One nonzero input of the transform: the buttons that exactly the generators in the mask
-/// `signature` press. `count` adds -1 for each that the first solution presses, and 1 for each
-/// other.
+/// One entry of the Walsh-Hadamard transform's sparse input. It stands for the buttons that are
+/// pressed by every generator in the mask `signature`, and by no other. `count` is the number of
+/// these buttons that the starting solution leaves unpressed, minus the number that it presses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Term {
     pub(super) signature: u64,
@@ -69,8 +70,9 @@ pub(super) const fn score_of(code: &Code, weight: u64) -> i32 {
     (code.length as i64 - 2 * weight as i64) as i32
 }
 
-/// Builds the transform's input for the coset of `origin`: one list of terms for each class that
-/// `class_of` assigns to the entries. Each batch of terms is sorted, so the order is deterministic.
+/// Builds the transform's input for the coset of `origin`. `class_of` assigns each button to a
+/// class, and each class gets its own list of terms. Terms are sorted as they leave the hash map,
+/// so their order is deterministic.
 pub(super) fn terms<const CLASSES: usize>(
     code: &Code,
     origin: &Row,
@@ -99,7 +101,8 @@ pub(super) fn terms<const CLASSES: usize>(
     Ok(terms)
 }
 
-/// The signatures of 256 buttons, from the same block of each generator: a bit matrix transpose.
+/// For each of 256 buttons, the mask of the generators that press it. `blocks` holds each
+/// generator's bits for those buttons, so this is a bit matrix transpose.
 fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
     let mut signatures = [0; 256];
     for (generator, block) in blocks.enumerate() {
@@ -125,7 +128,8 @@ pub(super) fn scan(
     job: &mut Job<'_>,
     mut visit: impl FnMut(u64, i32, &mut Job<'_>) -> i32,
 ) -> Result<(), Stop> {
-    // The transform is linear, so the two halves of a lane can score two choices at once (SWAR).
+    // The transform is linear, so the two 16-bit halves of a SIMD lane can compute two scores at
+    // once (SWAR).
     let highest = highest_score(terms);
     let is_packed = highest <= MAX_PACKED_SCORE;
     let packed: Vec<_> = terms.iter().take_while(|_| is_packed).map(pack).collect();
@@ -193,9 +197,9 @@ const HADAMARD_ROWS: [Lanes; 2 * LANES] = {
 };
 
 vectorised! {
-    /// Adds `terms` to `table`, each already transformed along its three lane bits, so that no
-    /// butterfly has to cross SIMD lanes. `high` holds the index bits above the table's range,
-    /// which decide each term's sign.
+    /// Adds `terms` to `table`. Each term is transformed along its three lowest index bits as it is
+    /// added, so that no later butterfly has to cross SIMD lanes. `high` holds the index bits above
+    /// the table's range, which decide each term's sign.
     fn enter(table: &mut [Lanes], terms: &[Term], high: u64) {
         let mask = table.len() - 1;
         for term in terms {
