@@ -6,8 +6,8 @@ use anyhow::{Result, ensure};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 
-/// How many bytes the encoding detector reads, counted from the first byte that is not ASCII. A
-/// round bound, since the detector is slow.
+/// The most bytes that the encoding detector reads, counted from the first byte that is not ASCII.
+/// The detector is too slow for whole files; the exact value is arbitrary.
 const SAMPLE_BYTES: usize = 1 << 18;
 
 /// Decodes `bytes` as text. The encoding is taken from the byte order mark, or else from the

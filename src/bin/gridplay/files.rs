@@ -1,5 +1,5 @@
-//! Writes output files safely: atomically, and never over an input or a file that is not an earlier
-//! picture.
+//! Writes output files safely: atomically, never over an input, and without `--force` only over an
+//! empty file, an SVG file or a PNG that this command drew.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -16,8 +16,8 @@ const PNG_HEADER_BYTES: usize = 33;
 /// A PNG `tEXt` chunk, with its length and CRC, that marks a picture as drawn by this command. A
 /// marked file may be overwritten; a user's scan may not.
 const OWN_PNG_CHUNK: &[u8] = b"\0\0\0\x11tEXtSoftware\0gridplay\xb5\xe5\x3a\x4e";
-/// How many bytes of an existing file are read to detect its type. A round figure that covers the
-/// XML prolog of an SVG file.
+/// How many bytes of an existing file are read to detect its type. This is ample for the XML prolog
+/// of an SVG file.
 const HEAD_BYTES: u64 = 4096;
 
 /// A command-line argument that names a file to write. It needs a type of its own because
@@ -48,9 +48,9 @@ impl FromStr for OutputFile {
     }
 }
 
-/// Fails if an output file is also an input, even through a link, or if without `--force` it would
-/// replace a file that is not an earlier picture. Call it before the command runs, so that no long
-/// search is wasted.
+/// Fails if an output file is also an input, even through a link. Without `--force`, also fails if
+/// `--svg` would replace anything but an SVG file, or `--png` anything but a PNG that this command
+/// drew. Call it before the command runs, so that no long search is wasted.
 pub fn check_outputs(arguments: &ArgMatches) -> Result<()> {
     if let Some((_, arguments)) = arguments.subcommand() {
         return check_outputs(arguments);

@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::encoding::decode;
 
-/// The largest input in MiB. A round bound, so that an endless stream cannot exhaust memory.
+/// The largest input in MiB. The limit keeps an endless stream from exhausting memory; its exact
+/// value is arbitrary.
 const MAX_MEBIBYTES: u64 = 256;
 
 #[derive(Debug, clap::Args)]

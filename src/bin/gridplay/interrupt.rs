@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use gridplay::{Cancel, Limits};
 
 /// A second signal within this time of the first is ignored, since timeout(1) sends its signal
-/// twice: to the process and to its group. A round figure.
+/// twice: to the process and to its group. The exact value is arbitrary.
 const DUPLICATE_SIGNAL_WINDOW: Duration = Duration::from_millis(100);
 
 static TOKEN: OnceLock<Cancel> = OnceLock::new();

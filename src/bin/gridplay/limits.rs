@@ -8,7 +8,7 @@ use crate::interrupt::interrupt_token;
 
 #[derive(Debug, clap::Args)]
 pub struct LimitOptions {
-    /// Stop each case after S seconds
+    /// Stop after S seconds on each puzzle
     #[arg(long, value_name = "S", value_parser = parse_seconds)]
     seconds: Option<Duration>,
     /// Keep the solver's tables within MB mebibytes
@@ -30,7 +30,7 @@ impl LimitOptions {
 
 #[derive(Debug, clap::Args)]
 pub struct Workers {
-    /// Use up to N threads; flip needs only one
+    /// Use up to N threads; the flip commands always use one
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_threads)]
     pub threads: usize,
     /// The seed of every random choice; `jigsaw count` and `connect6 solve` do not depend on it

@@ -52,7 +52,7 @@ pub struct Output {
     /// Also draw the answer into FILE
     #[arg(long, value_name = "FILE")]
     svg: Option<OutputFile>,
-    /// Let a picture replace a file that is not an earlier picture
+    /// Let --svg overwrite a file that is not SVG, and --png one that gridplay did not draw
     #[arg(long)]
     force: bool,
 }

@@ -25,19 +25,19 @@ const MIN_PRINT: f32 = 6.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Advice {
-    /// Shadows lie along the pieces.
+    /// Use more diffuse light, since the pieces cast shadows that blur their edges.
     FlatterLight,
-    /// Some pieces are hard to tell from the ground.
+    /// Use a plainer background, since some pieces are hard to tell from this one.
     PlainerGround,
-    /// The pieces are small in the images.
+    /// Photograph from closer, since the pieces are small in the images.
     Closer,
-    /// The camera was tilted far.
+    /// Photograph from straight above, since the camera was strongly tilted.
     FromAbove,
-    /// The print spoils the outlines.
+    /// Photograph the pieces' backs, since their print makes the edges hard to trace.
     Backs,
-    /// The pieces show no print, which could tell tabs of one shape apart.
+    /// Photograph the printed fronts, since colours can tell apart tabs of the same shape.
     Fronts,
-    /// The pieces show their print, which can be found on the box.
+    /// Supply the picture on the box, so that the pieces' print can be located on it.
     Box,
 }
 

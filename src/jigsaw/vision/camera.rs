@@ -32,29 +32,33 @@ const PARAMETERS: usize = 5;
 const LOG_SCALE: usize = 4;
 /// The squared z-score at which the Cauchy loss halves the weight of a residual.
 const OUTLIER: f64 = 4.0;
-/// The fitted cameras are used only if they lower the loss by this many standard deviations more
-/// than the mean of the chi-squared distribution that chance would give.
+/// The threshold of the likelihood-ratio test for using the fitted cameras. Their drop in loss from
+/// untilted cameras must lie this many standard deviations above the mean of the chi-squared
+/// distribution that chance would give.
 const SIGNIFICANCE: f64 = 5.0;
-/// The further drop in loss, per piece, that the likelihood-ratio test demands. People sort pieces
-/// by edges or by colour, so even flatbed scans differ a little in their pieces' areas.
+/// The extra drop in loss, per piece, that fitted cameras must achieve to count as significant.
+/// People sort pieces into batches by edges or by colour, so the typical piece area differs a
+/// little between images even on a flatbed scanner.
 const SORTING_GAIN: f64 = 0.25;
 /// How many times the fit alternates between matching sides on the rectified outlines and refining
 /// the cameras.
 const ROUNDS: usize = 2;
-/// Gauss-Newton steps for each sheet in a fit.
+/// How many Gauss-Newton steps each image's camera takes whenever the cameras are refined.
 const STEPS: usize = 12;
 
 type Parameters = SVector<f64, PARAMETERS>;
 
-/// A homography from a sheet's pixels to the table, which keeps the image's centre in place.
+/// A homography from an image's pixels to the plane of the table on which the pieces lie. It maps
+/// the image's centre to itself.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
     centre: Point,
     /// The distance from the pinhole to the image plane, in pixels.
     focal_length: f64,
-    /// Parameters 0 and 1 are the tangent of the tilt, as a vector towards the far side. 2 and 3
-    /// are a small anisotropic stretch, which allows for another lens and for a cropped image. 4 is
-    /// the logarithm of the scale.
+    /// Parameters 0 and 1 are the tilt: a vector in the image that points to where the table is
+    /// further away, and whose length is the tangent of the tilt angle. 2 and 3 are a small
+    /// anisotropic stretch, which absorbs a wrong focal length or a cropped image. 4 is the
+    /// logarithm of the scale.
     parameters: Parameters,
 }
 
@@ -69,7 +73,8 @@ impl Camera {
         self.parameters == Parameters::zeros()
     }
 
-    /// The tangent of the angle between the camera's axis and the vertical, towards the far side.
+    /// A vector in the image that points to where the table is further from the camera. Its length
+    /// is the tangent of the angle between the camera's axis and the vertical.
     pub(super) fn tilt(&self) -> Point {
         Point::new(self.parameters[0], self.parameters[1])
     }
@@ -143,8 +148,9 @@ pub(super) fn fit(
 
     let flat: Vec<_> = sheets.iter().map(|sheet| Camera::overhead(sheet.size())).collect();
     let mut cameras = flat.clone();
-    // Each sheet with pieces starts at the scale that its median piece suggests. Counting these
-    // sheets also gives the degrees of freedom for the likelihood-ratio test.
+    // The camera of each image that has pieces starts at the scale that makes the image's median
+    // piece `span` wide. The number of such images also gives the degrees of freedom for the
+    // likelihood-ratio test.
     let used = cameras.iter_mut().zip(sheets).filter(|(_, sheet)| sheet.span() > 0.0);
     let used =
         used.map(|(camera, sheet)| camera.parameters[LOG_SCALE] = (span / sheet.span()).ln());

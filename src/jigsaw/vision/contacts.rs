@@ -18,8 +18,8 @@ const MIN_CLUMP_AREA: f64 = 1.45;
 const MIN_HOLE_AREA: f64 = 0.01;
 /// Contours are resampled at this many points per piece width before cusps are sought.
 const POINTS_PER_SPAN: f64 = 50.0;
-/// The turning angle at a point is measured between chords to the points this many before and
-/// after.
+/// The turning angle at a contour point is the angle between two chords: from the point this many
+/// steps before it, and to the point this many steps after it.
 const REACH: isize = 3;
 /// The least concave turning angle of a cusp, in radians. The neck of a tab turns by only 0.8 to
 /// 1.2.
@@ -27,18 +27,20 @@ const MIN_CUSP_TURN: f64 = 1.3;
 /// The longest cut between two touching pieces, in piece widths. Pieces that were pushed together
 /// seldom touch along more.
 const MAX_CUT: f64 = 0.7;
-/// The height of a tab, in piece widths. A cut that lies within this height and `TAB_HALF_WIDTH` of
-/// a better cut is rejected, because it would sever the touching tab at its neck.
+/// The height of a tab, in piece widths. A cut between touching pieces is rejected if a better cut
+/// lies within this distance across it and `TAB_HALF_WIDTH` along it. The better cut then frees a
+/// tab's tip, and this one would sever the same tab at its neck.
 const TAB_HEIGHT: f64 = 0.4;
 /// Half the width of a tab's neck, in piece widths.
 const TAB_HALF_WIDTH: f64 = 0.13;
-/// The perimeter of a tab, in piece widths. Two cusps that are closer than this along one contour
-/// are not joined, because the cut would sever a free tab.
+/// The perimeter of a tab, in piece widths. No cut is made between two cusps that are closer than
+/// this along one contour, because it would only cut a tab off its own piece.
 const TAB_PERIMETER: f64 = 1.2;
-/// The least cosine of the angle between a cut and the direction in which each of its cusps points.
+/// A cut between touching pieces joins two cusps, which must point at each other: this is the least
+/// cosine of the angle between each cusp's direction and the line to the other.
 const MIN_AIM: f64 = 0.6;
-/// How many pixels a cut extends past each of its cusps, which lie further apart when the image is
-/// traced at a lower threshold.
+/// How many pixels a cut between touching pieces extends past the cusp at each end, so that it
+/// still separates them at a lower threshold, where their contact is wider.
 const OVERSHOOT: f64 = 2.0;
 
 /// A sharp concave point of a contour, where two pieces may touch.
@@ -76,7 +78,8 @@ pub(super) fn cut(
         meter.poll(4 * a)?;
         let cost = |(b, to)| Some((cut_cost(from, to, span)?, [a, b]));
         pairs.extend(cusps[..a].iter().enumerate().filter_map(cost));
-        // The pairs count twice, for the list's spare capacity and the sort's buffer.
+        // The memory of `pairs` is counted twice, to allow for spare capacity and the sort's
+        // buffer.
         meter.check_fits(size_of_val(&cusps[..]) + 2 * size_of_val(&pairs[..]))?;
     }
     pairs.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -34,8 +34,9 @@ impl Contour {
         direction(self.after(index, reach) - self.after(index, -reach)) * -Point::I
     }
 
-    /// The turn at `index` between the chords of `reach` points before and after it, as a complex
-    /// number. Its argument is positive where a clockwise contour is convex.
+    /// The change of direction at point `index`, between chords to the points `reach` steps before
+    /// and after it. It is a complex number whose argument is the turning angle, which is positive
+    /// where a clockwise contour is convex.
     pub(super) fn bend(&self, index: usize, reach: isize) -> Point {
         let here = self.0[index];
         (self.after(index, reach) - here) * (here - self.after(index, -reach)).conj()
@@ -73,8 +74,8 @@ impl Contour {
         Self(equal_steps(&closed, count + 1).take(count).collect())
     }
 
-    /// Scanline fill: each row, with a range of columns, of the pixels whose centres lie inside the
-    /// contour, clipped to an image of `size`.
+    /// Scanline fill: the pixels whose centres lie inside the contour, as runs of a row and a range
+    /// of columns, clipped to an image of `size`.
     pub(crate) fn spans(&self, size: Size) -> Vec<(usize, Range<usize>)> {
         let first_pixel = |at: f64, count: usize| ((at - 0.5).ceil() as usize).min(count);
         let mut crossings = Vec::new();

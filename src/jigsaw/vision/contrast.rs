@@ -26,14 +26,16 @@ const VIVID_SHADOW: i32 = 100;
 /// A darkening that might be a shadow is divided by this, so it adds less contrast than any other
 /// change of colour.
 const SHADOW_DISCOUNT: i32 = 2;
-/// An outer row or column belongs to the scanner's rim if nearly all its pixels exceed the noise by
-/// this contrast, in 8-bit levels.
+/// An outer row or column of the image belongs to the scanner's rim, not to the background, if
+/// nearly all its pixels differ from the background by more than the noise plus this many 8-bit
+/// levels.
 const RIM_CONTRAST: u8 = 12;
-/// One pixel in this many of a row or column of the scanner's rim may look like background.
+/// An outer row or column still counts as the scanner's rim if up to one in this many of its pixels
+/// look like background.
 const RIM_GAPS: usize = 10;
 
-/// A greyscale map of each pixel's difference from the background, which is 0. A one-pixel border
-/// of zeros makes every contour closed.
+/// A greyscale map of how much each pixel differs from the background; 0 means not at all. A
+/// one-pixel border of zeros makes every contour closed.
 #[derive(Clone)]
 pub(super) struct Contrast {
     size: Size,

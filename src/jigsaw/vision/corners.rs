@@ -10,32 +10,33 @@ use std::ops::RangeInclusive;
 use super::contour::{Contour, peaks};
 use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
-/// A contour is resampled to this many points, which gives about 55 per distance between two
-/// corners.
+/// A contour is resampled to this many points. The straight distance between neighbouring corners
+/// of a piece is then about 55 point spacings.
 const POINTS: usize = 384;
-/// The turning angle at a point is measured between chords to the points this many before and
-/// after.
+/// The turning angle at a contour point is the angle between two chords: from the point this many
+/// steps before it, and to the point this many steps after it.
 const REACH: isize = 4;
-/// The direction in which a side leaves its corner (its arm) is measured between the points this
-/// many steps from the corner, which lie past the blurred tip.
+/// The direction in which a side leaves a corner is that of the line between two contour points,
+/// which lie these numbers of steps from the corner. The nearer one is past the blurred tip.
 const ARM: [isize; 2] = [2, 8];
 /// The least turning angle of a candidate corner, in radians.
 const MIN_TURN: f64 = 0.45;
-/// Only this many of the sharpest turns are candidate corners, since the search is quartic in them.
+/// Only this many of a contour's sharpest turns are candidate corners, since every set of four is
+/// tried.
 const MAX_TURNS: usize = 20;
 
 /// The half-lengths, in contour points, of the arcs that are tried as rounded corners. They allow
 /// radii of up to about a third of a side.
 const ARC_REACHES: [isize; 3] = [7, 10, 13];
-/// How far the stretches beside a rounded corner may deviate from a straight line, in units of the
-/// spacing of the contour's points.
+/// How far the contour just before and after a rounded corner may deviate from a straight line, in
+/// units of the spacing of the contour's points.
 const STRAIGHTNESS: f64 = 0.5;
 /// How far the extrapolated tip of a rounded corner may lie from the contour, in units of the
 /// spacing of its points. Blur alone takes about one unit off a sharp corner.
 const TIP_GAPS: RangeInclusive<f64> = 2.0..=9.0;
 
-/// A die-cut side turns by less than this many radians between chords of two points, even round the
-/// neck of a tab.
+/// The most that a die-cut side turns at one contour point, in radians, even round the neck of a
+/// tab. The angle is measured between chords to the points two steps before and after.
 const MAX_SMOOTH_TURN: f64 = 0.6;
 /// A corner that turns by less than this many radians is penalised as blunt.
 const SHARP_TURN: f64 = 1.3;
@@ -47,15 +48,17 @@ const FLARE_SPREAD: f64 = 0.4;
 /// The standard deviation, in real pieces, of the offset of a side's centroid from the middle of
 /// its chord, along the chord and in chord lengths.
 const LOPSIDEDNESS_SPREAD: f64 = 0.08;
-/// The standard deviation, in real pieces, of the angle between two adjacent chords, in radians
-/// about a right angle.
+/// The standard deviation, in real pieces, of the angles of the quadrilateral of a piece's corners
+/// from a right angle, in radians.
 const SKEW_SPREAD: f64 = 0.25;
 /// The standard deviation, in real pieces, of the log ratio of the area between the corners to the
 /// piece's area.
 const AREA_SPREAD: f64 = 0.25;
-/// What a rounded corner adds to the score, since few corners are rounded and all tabs are.
+/// The penalty for each rounded corner, added to the sum of squared z-scores of four candidate
+/// corners. Few true corners are rounded, whereas every tab is.
 const ROUNDED_SCORE: f64 = 2.0;
-/// A contour whose best corners score above this is rejected.
+/// A contour is rejected as not a piece if even its best four corners have a sum of squared
+/// z-scores above this.
 const MAX_CORNER_SCORE: f64 = 30.0;
 
 /// The contour of a piece, with its four corners located.
@@ -139,8 +142,8 @@ struct Corner {
     arc: isize,
 }
 
-/// The local maxima of the convex turning angle, measured between chords of `reach` points, in
-/// their order round the contour.
+/// The candidate corners in contour order: the local maxima of the convex turning angle, which is
+/// measured between chords to the points `reach` steps before and after.
 fn convex_turns(contour: &Contour, reach: isize) -> Vec<Corner> {
     // `1 - cos(angle)` grows with a convex angle, and is cheaper to compute than the angle.
     let sharpness = |bend: Point| if bend.im > 0.0 { 1.0 - direction(bend).re } else { 0.0 };
@@ -152,12 +155,13 @@ fn convex_turns(contour: &Contour, reach: isize) -> Vec<Corner> {
     peaks(&sharpnesses, reach as usize).map(turn).filter(|turn| turn.angle >= MIN_TURN).collect()
 }
 
-/// The candidate rounded corners: arcs of up to `arc` points to either side that join two straight
-/// stretches at about a right angle.
+/// The candidate rounded corners: places where two straight stretches of the contour, at about a
+/// right angle, are joined by a curve that extends up to `arc` points to either side.
 fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Corner> {
     let step = contour.perimeter() / POINTS as f64;
-    // Fits a line to the stretch past the arc, and returns its centre and its direction away from
-    // the corner. `None` if the stretch is not straight.
+    // Fits a line to the contour just beyond the rounding, before the corner (`way` is -1) or after
+    // it (1). Returns the centre of those points and their direction away from the corner, or
+    // `None` if they are not on a line.
     let line = move |point: usize, way: isize| {
         let points: Vec<_> = (arc..arc + (arc + ARC_REACHES[0]) / 2)
             .map(|at| contour.after(point, way * at))
@@ -187,8 +191,9 @@ fn sharp_turns(contour: &Contour) -> Vec<Corner> {
     turns
 }
 
-/// Searches every set of four of `turns` for the lowest score, and returns that score and its
-/// corners. `None` if no set scores below `MAX_CORNER_SCORE`.
+/// Chooses the four of `turns` that are most like a piece's corners, by exhaustive search for the
+/// lowest sum of squared z-scores. Returns that sum and the four, or `None` if no sum is below
+/// `MAX_CORNER_SCORE`.
 fn best_four(contour: &Contour, turns: &[Corner]) -> Option<(f64, [Corner; 4])> {
     let count = turns.len();
     let area = contour.area();
@@ -199,7 +204,8 @@ fn best_four(contour: &Contour, turns: &[Corner]) -> Option<(f64, [Corner; 4])> 
     for (a, b) in (0..count).flat_map(|a| (a + 1..count).map(move |b| (a, b))) {
         for (c, d) in (b + 1..count).flat_map(|c| (c + 1..count).map(move |d| (c, d))) {
             let of_sides = sides[a][b] + sides[b][c] + sides[c][d] + sides[d][a];
-            // Lower-bound pruning: the shape's score can only add to that of the sides.
+            // Lower-bound pruning: `shape_score` is never negative, so the total is at least the
+            // four sides' scores.
             if of_sides < least {
                 let corners = [a, b, c, d].map(|turn| turns[turn]);
                 let tips = Contour::new(corners.map(|turn| turn.tip).into());

@@ -8,20 +8,20 @@ use super::contour::Contour;
 use super::contrast::Contrast;
 use crate::jigsaw::measured::plane::Point;
 
-/// The drop in contrast over two pixels, in 8-bit levels, that is as likely to be the slope of a
-/// shadow as the edge of a piece.
+/// A drop in contrast of this many 8-bit levels over two pixels is equally likely to be a piece's
+/// edge or a shadow's. A steeper drop is more likely the piece's.
 const FAIR_FALL: f32 = 12.0;
-/// The contrast just outside an edge, in 8-bit levels, that is as likely to be more of the piece as
-/// to be background.
+/// A pixel just outside an edge that differs from the background by this many 8-bit levels is
+/// equally likely to be background or part of the piece.
 const FAIR_GROUND: f32 = 16.0;
 /// The piece's interior and the background are sampled this many pixels to either side of an edge.
 const BEYOND: usize = 3;
 /// A thresholded contour is assumed to lie within this many pixels of the true edge.
 const NEAR: usize = 2;
-/// A contour's quality is estimated from one point in this many, to save time.
+/// The mean edge strength along a contour is estimated from one point in this many, to save time.
 const QUALITY_STRIDE: usize = 3;
-/// Snapping may move a contour by this fraction of the piece's width, as shadows are about that
-/// wide.
+/// The furthest that a contour is moved when it is snapped to the piece's edge, as a fraction of
+/// the piece's width. A shadow, which the contour may have followed instead, is about that wide.
 const REACH: f64 = 0.05;
 /// The smoothness penalty of snapping, in units of edge strength, for each pixel by which the
 /// offsets of two neighbouring points differ.
@@ -144,8 +144,9 @@ fn strongest_path(profiles: &[Profile], middle: usize) -> Vec<usize> {
     path
 }
 
-/// One Viterbi transition: the best predecessor of `place`, given the previous profile's `totals`,
-/// and its total less the bending penalty.
+/// One Viterbi transition. `totals` has the best path's score for each edge position at the
+/// previous contour point. Returns the best of those positions from which to reach `place`, and its
+/// score minus the penalty for the sideways step.
 fn best_step(totals: &[f32], place: usize) -> (usize, f32) {
     let steps = place.saturating_sub(2)..totals.len().min(place + 3);
     let steps = steps.map(|from| (from, totals[from] - BEND_COST * from.abs_diff(place) as f32));

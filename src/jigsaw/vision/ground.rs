@@ -15,13 +15,15 @@ use crate::{Cell, Size};
 
 /// The background is estimated from about this many pixels, whatever the size of the image.
 const SAMPLES: usize = 50_000;
-/// The side of a square tile, in samples.
+/// The background colour is estimated for each square tile of the image. A tile has this many
+/// sampled pixels along each side.
 const TILE: usize = 8;
 /// A tile with fewer samples of background than this takes its colour from its neighbours.
 const MIN_SUPPORT: usize = 10;
 /// How much the background may change from one tile to the next beyond its noise, in 8-bit levels.
 const DRIFT: u8 = 10;
-/// The sweeps of neighbour averaging that fill in the background colour of tiles that pieces cover.
+/// How many passes of neighbour averaging fill in the background colour of the image tiles that are
+/// hidden by pieces.
 const RELAXATIONS: usize = 12;
 
 type Colour = [u8; 3];
@@ -32,7 +34,8 @@ pub(super) struct Samples {
     tiles: Size,
     /// The side of a tile, in pixels.
     pitch: usize,
-    /// For each tile, the samples that match none of the backgrounds yielded so far.
+    /// For each tile of the image, the sampled colours that match none of the background estimates
+    /// that the iterator has yielded so far.
     colours: Vec<Vec<Colour>>,
     /// The typical difference between neighbouring samples of the background, in 8-bit levels.
     pub(super) noise: u8,
@@ -59,8 +62,8 @@ impl Samples {
                 colours[tiles.index_of(Cell::new(x / pitch, y / pitch))].push(pixel);
             }
         }
-        // The noise is estimated as twice the lower quartile of the differences, since the pieces'
-        // print would inflate the median.
+        // The noise is estimated as twice the lower quartile of the differences between
+        // neighbouring samples. The pieces' print would inflate the median.
         let pairs = colours.iter().flat_map(|tile| tile.windows(2));
         let mut steps: Vec<_> = pairs.map(|pair| difference(pair[0], pair[1])).chain([0]).collect();
         let quartile = steps.len() / 4;
@@ -72,8 +75,8 @@ impl Samples {
         DRIFT.saturating_add(self.noise.saturating_mul(2))
     }
 
-    /// The tile that has most of the commonest colour, by a coarse histogram, and a sample of that
-    /// colour from it.
+    /// Finds the image's commonest colour by a coarse histogram. Returns the index of the tile with
+    /// the most samples of that colour, and one of those samples.
     fn seed(&self) -> Option<(usize, Colour)> {
         let bin = |colour: &Colour| colour.iter().fold(0, |bin, &c| bin * 16 + usize::from(c / 16));
         let mut counts = vec![0_u32; 16 * 16 * 16];

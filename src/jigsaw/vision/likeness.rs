@@ -14,7 +14,8 @@ use crate::jigsaw::model::PieceSide;
 
 /// The number of points to which a side is resampled for comparison.
 const POINTS: usize = 16;
-/// Mates are sought for at most this many sides, which keeps the time linear in the pieces.
+/// A matching side is sought for at most this many sides, so that the time is linear in the number
+/// of pieces.
 const MAX_QUERIES: usize = 2000;
 /// The threshold of Lowe's ratio test, on squared distances, for two sides that probably fit
 /// together.
@@ -78,8 +79,8 @@ pub(super) fn likely_mates(
     Ok(pairs)
 }
 
-/// For each sheet, the index of an earlier sheet that shows the same pieces, if it is a copy or a
-/// second photograph of one.
+/// For each sheet that is a copy or a second photograph of an earlier sheet, the index of that
+/// earlier sheet.
 pub(super) fn repeats(sheets: &[Sheet], meter: &mut Meter) -> Result<Vec<Option<usize>>, Stop> {
     // The sheet index and side shapes of every piece so far, except those on repeated sheets.
     let mut known: Vec<(usize, [Shape; 4])> = Vec::new();

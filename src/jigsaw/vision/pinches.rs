@@ -9,21 +9,26 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::length;
 
-/// The widest gap that counts as a pinch, as a multiple of the contour's area over its perimeter.
-/// That is about 4% of a piece's side, even for a contour round a whole cluster of pieces.
+/// The widest gap between two parts of a contour that counts as a pinch, as a multiple of the
+/// contour's area divided by its perimeter. The gap comes to about 4% of a piece's side, even for a
+/// contour round a whole cluster of pieces.
 const WIDTH: f64 = 0.27;
-/// The fewest contour points in a loop that is cut off. The points lie half a pinch width apart.
+/// The fewest contour points in a loop that is cut off where the contour nearly touches itself (a
+/// pinch). The points are spaced at half the widest gap that counts as a pinch.
 const MIN_LOOP: usize = 8;
-/// A loop of fewer points than this may be a sharp tip or notch of the piece itself (a wedge),
-/// which must be kept.
+/// Where a contour nearly touches itself, a loop of fewer points than this may be a sharp tip or
+/// notch of the piece (a wedge), which must not be cut off.
 const MAX_WEDGE: usize = 24;
-/// A short loop is a wedge if the gap three points outside it is less than this many pinch widths.
-/// At the foot of a hair the gap opens faster.
+/// Tells a sharp tip or notch of the piece (a wedge) from a hair. A short loop of the contour is a
+/// wedge if the points three steps before and after it are less than this far apart, in units of
+/// the widest gap that counts as a pinch. At the foot of a hair they are further apart.
 const WEDGE_OPENING: f64 = 2.6;
-/// The most contour points in a loop that is cut off, which is enough to go round one piece.
+/// The most contour points in a loop that is cut off where the contour nearly touches itself. This
+/// many are enough to go round one piece.
 const MAX_LOOP: usize = 1000;
 
-/// Splits `contour` at all its pinches, and returns the parts that enclose at least `min_area`.
+/// Splits `contour` wherever it nearly touches itself, and returns the parts that enclose at least
+/// `min_area`.
 pub(super) fn cut(
     contour: Contour,
     min_area: f64,
@@ -42,8 +47,9 @@ pub(super) fn cut(
     Ok(parts)
 }
 
-/// For each point, how many steps ahead lies the last point within the distance `width` of it, or 1
-/// if skipping there would cut off no loop.
+/// For each contour point, the number of steps forward to the last point that lies within the
+/// distance `width` of it. Jumping there cuts off a loop. The number is 1 if there is no loop to
+/// cut off.
 fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
     let count = contour.points().len();
     let reach = MAX_LOOP.min(count / 2);
@@ -69,7 +75,8 @@ fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usi
     (0..count).map(shortcut).collect()
 }
 
-/// The contour that takes every shortcut, and the loops that it leaves out.
+/// Walks round `contour`, jumping from each point `i` forward by `shortcuts[i]` points. Returns the
+/// contour that was walked, and the loops that were jumped over.
 fn take_shortcuts(contour: &Contour, shortcuts: &[usize]) -> (Contour, Vec<Contour>) {
     let count = shortcuts.len();
     // The walk may start inside a loop, so one lap is made first to leave it.

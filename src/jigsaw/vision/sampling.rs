@@ -5,8 +5,8 @@ use crate::jigsaw::measured::Image;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// The largest factor of one downscaling. The sum of a larger square of pixels would overflow 16
-/// bits.
+/// The largest factor by which an image is downscaled in one pass. With a larger one, the sum of
+/// the pixels that are averaged into one would overflow 16 bits.
 pub(super) const MAX_ZOOM: usize = 16;
 
 /// The mean colour of four bilinear samples, each `reach` pixels from `centre`.
@@ -23,7 +23,8 @@ pub(super) fn bilinear(image: &Image, point: Point) -> [f32; 3] {
     interpolate(size, point, |x, y| image.pixels()[y * size.width() + x].map(f32::from))
 }
 
-/// Bilinear interpolation between the centres of the cells of `size`.
+/// The colour at `point` in a grid of `size`, interpolated bilinearly between the cells' centres.
+/// `colour_of` gives the colour of the cell at (x, y).
 #[inline]
 pub(super) fn interpolate(
     size: Size,

@@ -14,11 +14,11 @@ use crate::{Size, Stop};
 pub(super) const THRESHOLDS: [u8; 9] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
 /// The least area of a piece, in pixels. Nothing smaller shows the shape of a tab.
 const MIN_AREA: f64 = 250.0;
-/// What a candidate's merit loses for the worst shape that is still accepted. The merit starts as
-/// the edge quality, from 0 to 1.
+/// The weight of the shape penalty in a candidate contour's merit. The merit is the mean edge
+/// strength, from 0 to 1, minus penalties, and the worst shape that is accepted loses this much.
 const PENALTY_WEIGHT: f64 = 0.25;
-/// What a candidate's merit, which is at most 1, loses for each radian of roughness along its
-/// sides.
+/// The weight of roughness in a candidate contour's merit, which is at most 1. Roughness is how far
+/// its sides turn more sharply than a die-cut side would, summed in radians.
 const ROUGHNESS_WEIGHT: f64 = 0.005;
 /// Factors by which a piece's area may differ from the median. Up to the first, tabs and blanks
 /// explain the difference and there is no penalty. At the second, which is still less than two
@@ -30,8 +30,9 @@ const MAX_SPAN: f64 = 1.28;
 /// The standard deviation of the log of a piece's area about the trend that perspective causes
 /// across the image.
 const AREA_SPREAD: f64 = 0.3;
-/// The fewest candidates, which about eight pieces give, to which a trend in area is fitted. With
-/// fewer, the trend would bend to fit a pair of touching pieces.
+/// The fewest candidate contours for which the change of piece area across the image is fitted.
+/// About eight pieces give this many, as each is traced at several thresholds. With fewer, two
+/// touching pieces that were traced as one would distort the fit.
 const MIN_CANDIDATES_FOR_TREND: usize = 64;
 /// A contour with more than this fraction of its points at the image's edge is taken to be cut off.
 const MAX_AT_EDGE: f64 = 0.04;

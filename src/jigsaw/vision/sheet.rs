@@ -63,7 +63,8 @@ impl Sheet {
         self.size
     }
 
-    /// The pieces in reading order, in the image's pixels. Each starts with the side that faces up.
+    /// The four side outlines of each piece, in the image's pixels. The pieces are in reading
+    /// order, and each starts with its top side.
     pub fn outlines(&self) -> &[[Outline; 4]] {
         &self.outlines
     }

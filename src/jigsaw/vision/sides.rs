@@ -110,13 +110,13 @@ pub enum ContourError {
     /// A coordinate is NaN or too large.
     #[error("point {point} of the contour has a coordinate that is not a number within ±1e12")]
     BadCoordinate {
-        /// The point's place in the list, from 0.
+        /// The index of the offending point in the contour, from 0.
         point: usize,
     },
-    /// There are more than [`Outline::MAX_POINTS`].
+    /// The contour has more than [`Outline::MAX_POINTS`] points.
     #[error("the contour has more points than the limit of {}", Outline::MAX_POINTS)]
     TooManyPoints,
-    /// No four turns of the contour are like the corners of a piece.
+    /// The contour has no four bends that could be the corners of a piece.
     #[error("the contour does not have the four corners of a piece")]
     NoCorners,
 }

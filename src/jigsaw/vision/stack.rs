@@ -7,7 +7,8 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::{Outline, Scan, ScanError};
 use crate::{Limits, Stop};
 
-/// The traced sheets of one puzzle. Their pieces are numbered from 0, sheet after sheet.
+/// The traced photographs or scans (sheets) of one puzzle. Their pieces are numbered from 0, sheet
+/// after sheet.
 ///
 /// ```
 /// # #[cfg(feature = "image")] {
@@ -28,7 +29,7 @@ pub struct Sheets {
     sheets: Vec<Sheet>,
     /// The fitted camera of each sheet.
     cameras: Vec<Camera>,
-    /// For each sheet, the earlier sheet that it repeats, if any.
+    /// For each sheet, the index of an earlier sheet that shows the same pieces, if any.
     originals: Vec<Option<usize>>,
     scan: Scan,
     span: f64,
@@ -76,13 +77,13 @@ impl Sheets {
         Ok(Self { sheets, cameras, originals, scan, span })
     }
 
-    /// The sheets, as they were listed.
+    /// The sheets, in the order in which they were given.
     pub fn sheets(&self) -> &[Sheet] {
         &self.sheets
     }
 
-    /// The index of the earlier sheet that shows the same pieces as sheet number `sheet`, if that
-    /// is a copy or a second photograph of one.
+    /// If sheet number `sheet` is a copy or a second photograph of an earlier sheet, the index of
+    /// that earlier sheet.
     pub fn repeats(&self, sheet: usize) -> Option<usize> {
         *self.originals.get(sheet)?
     }

@@ -10,13 +10,15 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// Strays are sought on a coarse grid with this many cells per piece width. Only cells that are
-/// wholly foreground count: a morphological erosion, which drops dust, writing and the scanner's
-/// rim.
+/// Objects that were not accepted as pieces (strays) are sought on a coarse grid with this many
+/// cells per piece width. Only cells that are wholly foreground count: a morphological erosion,
+/// which drops dust, writing and the scanner's rim.
 const CELLS_PER_SPAN: f64 = 14.0;
-/// The least area of a stray that is reported, in grid cells. A piece fills about 150.
+/// An object that is not a piece is reported only if it fills at least this many cells of the
+/// coarse search grid. A piece fills about 150.
 const MIN_AREA: f64 = 20.0;
-/// A stray of more than this many grid cells is larger than one piece, which fills about 150.
+/// An object that fills more than this many cells of the coarse search grid is too large to be one
+/// piece, which fills about 150.
 const MAX_PIECE_AREA: f64 = 230.0;
 /// The least ratio of squared perimeter to area for a clump of pieces. A label or a coin has less.
 const MIN_RAGGEDNESS: f64 = 28.0;

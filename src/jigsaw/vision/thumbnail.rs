@@ -16,8 +16,8 @@ const OVERSAMPLING: usize = 2;
 /// The length of a feature vector: three channels for each sample, three for the mean colour, and
 /// one constant for the noise floor.
 pub(super) const FEATURES: usize = 3 * (SAMPLES + 1) + 1;
-/// The weight of the mean colour relative to the detail. It is low because a piece's lighting and
-/// ink differ from those of the box.
+/// The weight of a thumbnail's mean colour in its feature vector, relative to its fine detail. It
+/// is low because a piece's lighting and ink differ from those of the box.
 const MEAN_WEIGHT: f32 = 0.1;
 /// A high-pass filter subtracts this fraction of the local mean from each sample. Smooth shading is
 /// alike in many parts of a picture, whereas fine detail tells them apart.
@@ -73,9 +73,9 @@ impl Thumbnail {
         colours.as_flattened().iter().map(|gap| gap.abs()).sum::<f32>() / (3 * SAMPLES) as f32
     }
 
-    /// Converts the samples to an opponent colour space: brightness about mid-grey, and two chroma
-    /// channels. Returns each sample's difference from the mean (zero if it is missing), and the
-    /// mean.
+    /// Converts the samples to an opponent colour space: brightness, with mid-grey as 0, and two
+    /// chroma channels. Returns each sample's difference from the mean colour (zero for a missing
+    /// sample), and that mean.
     fn centred(&self) -> ([[f32; 3]; SAMPLES], [f32; 3]) {
         let opponent = |[red, green, blue]: [f32; 3]| {
             let brightness = (red + green + blue) / 3.0 - 128.0;

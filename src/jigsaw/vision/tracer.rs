@@ -22,18 +22,21 @@ const AMPLE_SPAN: f64 = 50.0;
 /// How many candidate background colours are tried. The commonest colour may be that of the pieces'
 /// backs, or of the table round the paper.
 const GROUNDS: usize = 3;
-/// If the pieces' mean merit (edge quality less penalties, at most 1) reaches this, no further
-/// background colour is tried.
+/// If the pieces traced against one background colour have a mean merit of at least this, no
+/// further colour is tried. A piece's merit is its edge strength, from 0 to 1, minus penalties for
+/// its shape.
 const CONVINCING_MERIT: f64 = 0.55;
 
-/// A piece whose sides have more excess turning than this, in radians, counts as badly traced. A
-/// well traced piece has up to about 4.
+/// A piece counts as badly traced if its roughness exceeds this. Roughness is how far its sides
+/// turn more sharply than a die-cut side would, summed in radians. A well traced piece has up to
+/// about 4.
 const MAX_ROUGHNESS: f64 = 8.0;
 
 /// Finds the pieces on a scan or photograph, and traces them.
 ///
-/// They lie on a plain ground of any colour, with the printed side or the back showing.
-/// [`Tracer`] has limits and progress, and [`Sheets`](super::Sheets) goes on from here.
+/// The pieces must lie on a plain background of any colour, face up or face down. Use a [`Tracer`]
+/// to set limits or follow progress, and [`Sheets`](super::Sheets) to prepare the results for
+/// assembly.
 ///
 /// ```
 /// # #[cfg(feature = "image")] {
@@ -52,10 +55,10 @@ pub fn trace(image: &Image) -> Result<Sheet, Stop> {
     Tracer::new().trace(image)
 }
 
-/// Traces the pieces on a sheet, within limits.
+/// Traces the outlines of the loose pieces in a photograph or scan, within limits.
 ///
-/// A node is one pixel compared with the ground. A result depends only on the image, and may change
-/// between releases.
+/// For the node limit, each comparison of a pixel with the background counts as one node. A result
+/// depends only on the image, and may change between releases.
 ///
 /// ```
 /// use gridplay::jigsaw::{Image, Tracer};
@@ -77,7 +80,7 @@ pub struct Tracer {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TraceProgress {
-    /// The nodes spent so far.
+    /// The work done so far, in comparisons of a pixel with the background.
     pub nodes: u64,
     /// The estimated fraction of the work that is done, from 0 to 1. It starts again if the first
     /// try finds no clear pieces, or pieces that touch.
@@ -106,7 +109,8 @@ impl Tracer {
         self.trace_with_progress(image, |_| {})
     }
 
-    /// As [`trace`](Self::trace), calling `progress` on this thread after each threshold.
+    /// As [`trace`](Self::trace), calling `progress` on this thread after each of the contrast
+    /// thresholds at which the image is traced.
     ///
     /// # Errors
     ///
@@ -135,8 +139,8 @@ impl Tracer {
         self.combine_with_progress(sheets, |_| {})
     }
 
-    /// As [`combine`](Self::combine), calling `progress` on this thread after each fit of the
-    /// cameras.
+    /// As [`combine`](Self::combine), calling `progress` on this thread after each round of
+    /// estimating the cameras' tilts and distances.
     ///
     /// # Errors
     ///
@@ -158,8 +162,8 @@ fn trace_at(
     meter: &mut Meter,
     progress: &mut dyn FnMut(&TraceProgress),
 ) -> Result<Sheet, Stop> {
-    // Per pixel, the copy takes three bytes, the contrast map and piece mask take two for each of
-    // the best and the current background, and the final mask takes one.
+    // Eight bytes per pixel: 3 for the downscaled image, 2 for the contrast map and piece mask of
+    // the best background so far, 2 for those of the current one, and 1 for the final mask.
     meter.charge(8 * image.size().area() / (zoom * zoom))?;
     let small = match zoom {
         1 => Cow::Borrowed(image),

@@ -23,7 +23,7 @@ pub struct Args {
     /// Give the best N turns
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = in_range(1, 1000))]
     choices: usize,
-    /// Weigh this turn instead of seeking the best, as in --turn "k11 l10"
+    /// Score this turn instead of seeking the best, as in --turn "k11 l10"
     #[arg(long, value_name = "TURN", conflicts_with = "choices")]
     turn: Option<Turn>,
     #[command(flatten)]

@@ -23,7 +23,7 @@ const SIZE: usize = 15;
 /// The most requests that a game can have: the opponent's turns on a full board, plus the empty
 /// request that tells Black to open.
 const MAX_REQUESTS: usize = SIZE * SIZE / 4 + 2;
-/// The largest input in MiB. A round bound, far above any real request.
+/// The largest input in MiB. The value is arbitrary, and far above the size of any real request.
 const MAX_MEBIBYTES: u64 = 16;
 
 #[derive(Debug, clap::Args)]
@@ -145,8 +145,8 @@ fn read_turn(Stones { x0, y0, x1, y1 }: Stones) -> Result<Turn> {
 
 fn choose(bot: &mut Bot, board: &Board) -> Result<Stones> {
     let turn = bot.best(board)?.turn();
-    // Botzone requires both stones of a turn even if the first one wins, so any empty point fills
-    // the gap.
+    // Botzone requires two stones even if the first one wins, so any empty point serves as the
+    // second.
     let spares = board.empty_points().filter(|point| !turn.points().contains(point));
     let mut points = turn.points().iter().copied().chain(spares).take(board.stones_due());
     let mut next = || points.next().map_or((-1, -1), |point| (point.x() as i64, point.y() as i64));

@@ -18,7 +18,7 @@ use super::strength::Strength;
 
 /// The thinking time for a turn, unless `--millis` or `--nodes` is given.
 pub const TURN_TIME: Duration = Duration::from_secs(1);
-/// The longest line of input, in bytes. A round bound, far above any command.
+/// The longest line of input, in bytes. The value is arbitrary, and far above any command's length.
 const MAX_LINE_BYTES: usize = 4096;
 const HELP: &str = "\
 A point is two capitals, column then row. A turn is IJKL, and one stone is JJ.
@@ -48,7 +48,7 @@ pub struct Timing {
     /// Play by a clock, with MS milliseconds for each game
     #[arg(long, value_name = "MS", conflicts_with_all = ["millis", "nodes"])]
     game_millis: Option<u64>,
-    /// Add MS milliseconds to that clock after each turn
+    /// Add MS milliseconds to the --game-millis clock after each turn
     #[arg(long, value_name = "MS", default_value_t = 0, requires = "game_millis")]
     increment: u64,
     /// Think on the opponent's time
@@ -105,8 +105,8 @@ struct Session {
     timing: Timing,
     bot: Bot,
     board: Board,
-    /// The stones up to the engine's last turn. If a later position does not start with them, it is
-    /// a new game, and the clock is reset.
+    /// The game's stones in order, up to the engine's last turn. If a later position does not start
+    /// with them, it is a new game, and the clock is reset.
     timed_game: Vec<Point>,
     has_just_moved: bool,
 }

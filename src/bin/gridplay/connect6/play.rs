@@ -19,7 +19,8 @@ use super::words::{score_text, side, state_of_play, status_text};
 use crate::files::write_file;
 use crate::interrupt::on_interrupt;
 
-/// The longest line of input, in bytes. A round bound, far above any command or file name.
+/// The longest line of input, in bytes. The value is arbitrary, and far above the length of any
+/// command or file name.
 const MAX_LINE_BYTES: usize = 1 << 16;
 const HELP: &str = "\
 Six in a line wins. Black opens with one stone, and then each side places two.
@@ -99,7 +100,8 @@ struct Game {
     board: Board,
     person: Player,
     bot: Bot,
-    /// The engine that gives hints. It has the opponent's options, but the full level.
+    /// The engine that gives hints. It has the same options as the engine that the person plays
+    /// against, but always plays at full strength.
     adviser: Engine,
     has_resigned: bool,
     /// The file that this game was last saved to, which `save` overwrites without asking.

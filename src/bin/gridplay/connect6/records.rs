@@ -76,7 +76,7 @@ impl Cases {
         }))
     }
 
-    /// Takes back the stones after the first `--stones`.
+    /// With `--stones N`, cuts `record` down to its first N stones.
     fn cut(&self, record: Record) -> Result<Record> {
         let Some(wanted) = self.stones else { return Ok(record) };
         let mut board = record.board().clone();

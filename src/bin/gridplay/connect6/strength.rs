@@ -22,7 +22,7 @@ pub struct Budget {
     /// annotation]
     #[arg(long, value_name = "MS")]
     millis: Option<u64>,
-    /// Search about N positions; without --millis, one thread repeats its result exactly
+    /// Search about N positions; with one thread and no --millis, the result is reproducible
     #[arg(long, value_name = "N")]
     nodes: Option<u64>,
 }
@@ -44,14 +44,14 @@ impl Budget {
 pub struct Strength {
     #[command(flatten)]
     budget: Budget,
-    /// Look at most N turns ahead; `best` then has no default time
+    /// Look at most N turns ahead; this lifts the default time limit of `best`
     #[arg(long, value_name = "N", value_parser = in_range(1, 361))]
     pub depth: Option<usize>,
     /// How well to play
     #[arg(long, ignore_case = true, default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(LEVELS).try_map(|name| name.parse::<Level>()))]
     level: Level,
-    /// Do not use the opening book, from which the full level plays on 19x19
+    /// Do not use the opening book, which applies only at --level full on 19x19
     #[arg(long)]
     no_book: bool,
     /// Keep the engine's tables within MB mebibytes

@@ -93,7 +93,7 @@ enum Finding {
     /// It is proved that no win by double threats exists, or the game is over.
     #[serde(rename = "none")]
     NoWin { reason: NoWin },
-    /// The solver has nothing left to try, which proves nothing.
+    /// The solver ran out of candidate turns without finding a win. One may still exist.
     Unknown,
     /// A limit ended the search.
     Stopped { limit: Stop },

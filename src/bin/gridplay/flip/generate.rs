@@ -33,7 +33,7 @@ pub struct Generate {
     /// Make N boards from successive seeds, one a line, as `solve --batch` reads them
     #[arg(long, value_name = "N", conflicts_with = "svg")]
     boards: Option<u64>,
-    /// Skip each seed whose board is a turn, mirror image or other symmetry of an earlier one
+    /// Skip each seed whose board is a rotation, reflection or other symmetry of an earlier one
     #[arg(long, requires = "boards")]
     distinct: bool,
     /// Write a game ID for Flip in Simon Tatham's puzzle collection

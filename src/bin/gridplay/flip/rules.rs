@@ -6,7 +6,8 @@ use gridplay::flip::{Goal, Ruleset, RulesetBuilder, Stencil};
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Rules")]
 pub struct Rules {
-    /// off, on, uniform, or a pattern such as 010/111/010 [default: uniform for w and b, else off]
+    /// The state to reach: off, on, uniform (any one colour), or a pattern such as 010/111/010
+    /// [default: uniform for a board written with w and b, else off]
     #[arg(long, allow_hyphen_values = true)]
     goal: Option<Goal>,
     /// What a press changes: cross, diagonal, knight, row-column, or offsets such as "0,0 1,0 0,-1"
@@ -16,7 +17,7 @@ pub struct Rules {
     /// Make the board a torus
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     wrap: Option<bool>,
-    /// A press advances lights by one, modulo K, from 2 to 10 [default: 2]
+    /// Give each light K states, 2 to 10, which presses cycle through [default: 2]
     #[arg(long, alias = "colors", value_name = "K", value_parser = clap::value_parser!(u8).range(2..=10))]
     colours: Option<u8>,
     /// Let only lit cells be pressed

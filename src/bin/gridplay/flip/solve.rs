@@ -31,7 +31,8 @@ pub struct Solve {
     #[arg(long, ignore_case = true, default_value_t)]
     #[arg(value_parser = PossibleValuesParser::new(METHODS).try_map(|name| name.parse::<Method>()))]
     method: Method,
-    /// Also give the nullity and, unless the rules are lit-only, the number of solutions
+    /// Also give the nullity of the press matrix and, unless only lit cells may be pressed, the
+    /// number of solutions
     #[arg(long)]
     count: bool,
     /// Read one board a line, with / between its rows, and answer each on one line
@@ -130,7 +131,8 @@ impl Report {
         self.outcome.as_ref().unsolvable()
     }
 
-    /// The solution's presses in sequence, under lit-only rules. `None` if order does not matter.
+    /// The solution's presses in sequence, if only lit cells may be pressed. Otherwise `None`,
+    /// since the order does not matter.
     fn order(&self) -> Option<Vec<Cell>> {
         self.solution().filter(|_| self.board.rules().is_lit_only()).map(|s| s.moves().collect())
     }

@@ -20,7 +20,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Debug, clap::Args)]
 pub struct Generate {
-    /// The frame
+    /// The puzzle's width and height in pieces
     #[arg(long, value_name = "WxH", default_value = "6x4")]
     size: Size,
     /// A frame of any shape, by rows, with 1 for a cell and 0 for none
@@ -32,19 +32,20 @@ pub struct Generate {
     /// Use N colours instead of shapes
     #[arg(long, alias = "colors", value_name = "N", conflicts_with = "shapes")]
     colours: Option<u32>,
-    /// Give the joins along the rim N further shapes or colours, as Eternity II does
+    /// Reserve N extra shapes or colours for the joins between border pieces, as Eternity II does
     #[arg(long, value_name = "N", default_value_t = 0)]
     rim_palette: u32,
-    /// What lies on the rim
+    /// The rule for edges on the puzzle's border
     #[arg(long, value_name = "RULE", ignore_case = true, default_value = "flat")]
     border: BorderName,
-    /// Do not turn the pieces
+    /// Do not rotate the pieces
     #[arg(long)]
     no_turns: bool,
     /// Turn half of the pieces over
     #[arg(long)]
     two_sided: bool,
-    /// Make sure of one solution, up to turning the board; gives up after 60 s by default
+    /// Ensure exactly one solution, up to rotating or flipping the board; gives up after 60 s by
+    /// default
     #[arg(long)]
     unique: bool,
     #[command(flatten)]

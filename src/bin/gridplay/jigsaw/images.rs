@@ -22,7 +22,7 @@ pub struct ImageOptions {
     /// Take FILE as one image of shuffled tiles, each N x N pixels
     #[arg(long, value_name = "N")]
     pub tiles: Option<usize>,
-    /// Lay the pieces on the picture of the puzzle's box, upright and cropped to that picture
+    /// Place the pieces by this image of the puzzle's box, upright and cropped to the picture
     #[arg(long = "box", value_name = "FILE", conflicts_with = "tiles")]
     pub box_picture: Option<PathBuf>,
     /// From images: draw the picture into FILE, from the pieces' own pixels

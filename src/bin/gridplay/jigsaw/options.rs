@@ -7,22 +7,22 @@ use crate::output::print_notes;
 
 #[derive(Debug, clap::Args)]
 pub struct RuleOptions {
-    /// The frame; by default it follows from the pieces
+    /// The puzzle's width and height in pieces; by default inferred from the pieces
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
     /// A frame of any shape, by rows, with 1 for a cell and 0 for none
     #[arg(long, value_name = "110/111", conflicts_with = "size")]
     pub frame: Option<Frame>,
-    /// What lies on the rim; by default flat if any edge is 0, else none
+    /// The rule for edges on the puzzle's border; by default flat if any edge is 0, else none
     #[arg(long, value_name = "RULE", ignore_case = true)]
     pub border: Option<BorderName>,
-    /// Do not turn the pieces
+    /// Do not rotate the pieces
     #[arg(long)]
     pub no_turns: bool,
     /// Pieces may be turned over
     #[arg(long)]
     pub two_sided: bool,
-    /// This number or name is the flat edge, and 0 is an ordinary colour
+    /// The number or name that marks a flat edge in the piece list; 0 is then an ordinary colour
     #[arg(long, value_name = "EDGE", allow_negative_numbers = true)]
     pub flat: Option<String>,
 }
@@ -77,11 +77,11 @@ impl LinkOption {
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum BorderName {
-    /// Flat edges lie on the rim, and only they do
+    /// Every edge on the border is flat, and no other edge is
     Flat,
-    /// The rim is free
+    /// Any edge may lie on the border
     None,
-    /// The rim is all 0, which inside is an ordinary colour
+    /// Every edge on the border is 0, but 0 may also occur inside as an ordinary colour
     Rim,
 }
 

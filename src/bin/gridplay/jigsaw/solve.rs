@@ -19,7 +19,7 @@ pub struct Solve {
     pub images: ImageOptions,
     #[command(flatten)]
     pub rules: RuleOptions,
-    /// No measured piece is missing or foreign, so lay them all
+    /// For outlines or images: no piece is missing or from another puzzle, so place them all
     #[arg(long)]
     pub complete: bool,
     #[command(flatten)]

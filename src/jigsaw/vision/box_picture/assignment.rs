@@ -7,8 +7,8 @@ use crate::core::meter::Meter;
 /// sum, and returns each row's column. The values must be finite, and there must be no more rows
 /// than `columns`.
 pub(super) fn solve(gains: &[f32], columns: usize, meter: &mut Meter) -> Result<Vec<usize>, Stop> {
-    // The dual variables are prices on the columns. The invariant is that each assigned row holds a
-    // column that maximises its gain less the price.
+    // The dual variables are prices on the columns. Invariant: each assigned row has a column for
+    // which `gain - price` is greatest.
     let mut prices = vec![0.0; columns];
     let mut holders: Vec<Option<usize>> = vec![None; columns];
     let mut held: Vec<usize> = Vec::new();

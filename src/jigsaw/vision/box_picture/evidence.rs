@@ -12,19 +12,21 @@ use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
 use crate::jigsaw::model::{PieceSide, Placement};
 use crate::{Cell, Size, Stop};
 
-/// The scale of the tail of false matches is estimated from this many of the best scores.
+/// How many of the highest match scores of a piece or side are kept. The scale of the false
+/// matches' exponential tail is estimated from them.
 const TAIL: usize = 8;
 /// The cap, in nats, on the picture's evidence against placing a piece in a cell, since the box's
 /// lettering may hide the piece's true place.
 pub(super) const MAX_ODDS: f32 = 12.0;
-/// The highest mean lead of a piece's best placement over its next, in nats, that is put down to
-/// chance. Pictures of other puzzles gave up to 1.3, and the right pictures over 6.
+/// The margin in nats between a piece's best and second-best placements, averaged over the pieces,
+/// that a wrong box picture may reach by chance. Pictures of other puzzles gave up to 1.3, and the
+/// right pictures over 6.
 const CHANCE_LEAD: f32 = 1.6;
-/// A picture is accepted only if the mean lead exceeds `CHANCE_LEAD` by this many standard errors
-/// under the null hypothesis.
+/// A box picture is accepted only if the mean margin between each piece's best and second-best
+/// placements exceeds `CHANCE_LEAD` by this many standard errors.
 const SIGNIFICANCE: f32 = 4.0;
-/// The log-odds, in nats, against a placement for each side that is flat but not on the puzzle's
-/// border, or the reverse. They are finite because the side may have been traced wrongly.
+/// The penalty on a placement's log-odds, in nats, for each flat side that is off the puzzle's
+/// border and each other side that is on it. It is finite because a side may be traced wrongly.
 const FAULT_ODDS: f32 = 6.0;
 /// The log-odds, in nats, in favour of a join that the assembler was sure of.
 pub(super) const SURE_JOIN_ODDS: f32 = 6.0;
@@ -50,7 +52,8 @@ fn tail_scale<T>(best: &[(T, f32)]) -> f32 {
     gaps.sum::<f32>() / best.len().saturating_sub(2).max(1) as f32
 }
 
-/// The mean of the tail scales of `lists`, with a small floor so that callers can divide by it.
+/// The mean of `tail_scale` over `lists` of descending scores. It is at least 0.01, so that callers
+/// can divide by it.
 fn usual_scale<T>(lists: &[Vec<(T, f32)>]) -> f32 {
     let lists = lists.iter().filter(|list| list.len() > 2);
     let count = lists.clone().count().max(1) as f32;
@@ -64,8 +67,9 @@ pub(super) struct CellOdds {
 }
 
 impl CellOdds {
-    /// Converts the `scores` of all pieces' poses into log-odds. `None` if the best poses lead by
-    /// no more than chance would give, which means that the picture does not show these pieces.
+    /// Converts the match `scores` of every piece in every cell and rotation into log-odds. `None`
+    /// if the pieces' best scores beat their second best by no more than chance would, which means
+    /// that the picture does not show these pieces.
     pub(super) fn new(
         mut scores: Vec<f32>,
         size: Size,
@@ -80,7 +84,8 @@ impl CellOdds {
         let mut leads = 0.0;
         for (scores, best) in scores.chunks_mut(4 * size.area()).zip(&lists) {
             meter.poll(scores.len())?;
-            // One piece's few scores give a noisy scale, so it is shrunk towards the mean of all.
+            // A tail scale estimated from one piece's few best scores is noisy, so it is averaged
+            // with the mean scale of all pieces.
             let scale = (tail_scale(best) + usual) / 2.0;
             for score in scores {
                 *score = ((*score - best[0].1) / scale).max(-MAX_ODDS);
@@ -101,8 +106,8 @@ impl CellOdds {
         self.odds[self.index(laid)]
     }
 
-    /// Penalises each pose for the flat sides that it puts inside the puzzle, and for the other
-    /// sides that it puts on the border.
+    /// Lowers the log-odds of each placement for every flat side that it puts inside the puzzle,
+    /// and for every side with a tab or blank that it puts on the border.
     pub(super) fn add_rim(&mut self, pieces: &Pieces<'_>, meter: &mut Meter) -> Result<(), Stop> {
         for (piece, odds) in self.odds.chunks_mut(4 * self.size.area()).enumerate() {
             meter.poll(4 * odds.len())?;
@@ -113,9 +118,9 @@ impl CellOdds {
         Ok(())
     }
 
-    /// Pools the evidence within each segment, which is a group of pieces connected by sure joins:
-    /// each pose gets the odds of the whole segment moved there rigidly. In case a join is wrong, a
-    /// pose keeps at least its own odds less those of one sure join.
+    /// Pools the picture's evidence within each group of pieces that sure joins connect: a piece's
+    /// placement gets the summed log-odds of the whole group, moved rigidly with it. Since a join
+    /// may be wrong, the result is at least the piece's own log-odds minus `SURE_JOIN_ODDS`.
     pub(super) fn pool(&mut self, assembly: &Assembly, meter: &mut Meter) -> Result<(), Stop> {
         let size = self.size;
         for segment in assembly.sure_parts().filter(|pieces| pieces.len() > 1) {
@@ -165,8 +170,8 @@ pub(super) struct JoinOdds {
 }
 
 impl JoinOdds {
-    /// Takes the joins of `assembly` as evidence, and compares pairwise all the sides that have no
-    /// sure join in it.
+    /// Estimates the log-odds that pairs of sides fit. The joins of `assembly` get fixed log-odds.
+    /// Sides that are neither flat nor surely joined in it are also compared with each other.
     pub(super) fn new(
         scan: &Scan,
         assembly: Option<&Assembly>,
@@ -202,8 +207,8 @@ impl JoinOdds {
         Ok(Self { mates, sure_mates })
     }
 
-    /// The likely mates of `side`, with their log-odds. A mate may be listed twice, and its odds
-    /// then add up.
+    /// The sides that probably fit `side`, each with the log-odds that it does. A side may be
+    /// listed twice, and its two log-odds must then be added.
     pub(super) fn mates(&self, side: PieceSide) -> impl Iterator<Item = (PieceSide, f32)> {
         self.mates[side.index()].iter().copied()
     }

@@ -25,8 +25,8 @@ use crate::jigsaw::measured::{
 use crate::{Never, Outcome, Size, Stop};
 
 impl Assembler {
-    /// Lays the pieces of `sheets` where the `picture` on the puzzle's box shows them. The picture
-    /// must be upright and cropped to itself, and the assembly is then the right way up.
+    /// Lays the pieces of `sheets` where the `picture` on the puzzle's box shows them. The image
+    /// must be upright and cropped to the puzzle's picture. The assembly is then the right way up.
     ///
     /// With only some of the pieces, give the puzzle's [`size`](Self::size). A piece whose place is
     /// doubtful, and which fits no neighbour, is left over.
@@ -104,8 +104,8 @@ fn lay_on_picture(
 
     let Some(mut odds) = CellOdds::new(scores, grid.size, meter)? else { return Ok(None) };
     odds.add_rim(&pieces, meter)?;
-    // With fewer than half of the pieces, a join has too few rivals for the assembler's confidence
-    // in it to mean much, so its joins are ignored.
+    // If fewer than half of the puzzle's pieces are given, the joins found without the picture are
+    // ignored: with so few sides to choose from, a wrong join can look certain.
     let by_joins = by_joins.filter(|_| 2 * scan.pieces() >= grid.size.area());
     let joins = JoinOdds::new(scan, by_joins, grid.size, meter)?;
     if let Some(assembly) = by_joins {

@@ -12,16 +12,16 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
 use crate::jigsaw::model::{Placement, Side};
 
-/// The most rounds of linear assignment, a bound for when they do not reach a fixed point.
+/// The cap on rounds of assigning pieces to cells, in case the assignment never stops changing.
 const MAX_ROUNDS: usize = 10;
-/// A piece's place counts as sure if its log-odds lead the next best by this many nats. Chance
-/// gives such a lead once in 150 times.
+/// A piece's placement counts as sure if its log-odds exceed those of the piece's next best
+/// placement by this many nats. A false match does so about once in 150 times.
 const SURE_LEAD: f32 = 5.0;
-/// A piece is placed only if its cell leads the next best by this many nats, or if the log-odds of
-/// its joins add up to as many.
+/// A piece is placed only if the log-odds of its placement exceed those of its next best by this
+/// many nats, or if the log-odds of its joins to its neighbours sum to this many.
 const LIKELY: f32 = 3.0;
-/// A join that costs more than this many times the median stays doubtful even if the picture places
-/// both of its pieces surely.
+/// A join whose mismatch cost exceeds this many times the median of all joins is marked doubtful,
+/// even if the box's picture leaves no doubt where both of its pieces go.
 const MISFIT: f64 = 4.0;
 
 /// The placement in each cell of the puzzle, if any, in row-major order.
@@ -53,8 +53,8 @@ impl Placer<'_> {
             }
         }
         let cells = best.1;
-        // The leads are computed twice: a cell that is surely filled in the first pass is no rival
-        // for other pieces in the second.
+        // Each piece's lead over its best alternative placement is computed twice. The second pass
+        // ignores alternatives in cells that the first pass found to be surely filled.
         let leads = self.leads(&cells, &vec![0.0; cells.len()], meter)?;
         let leads = self.leads(&cells, &leads, meter)?;
         let kept = cells.iter().zip(&leads).filter_map(|(laid, &lead)| {
@@ -63,12 +63,14 @@ impl Placer<'_> {
         Ok(self.assembly(kept.collect(), &leads))
     }
 
-    /// One round of linear assignment, in which a pose also gains the odds of its joins to the
-    /// pieces as the `last` round placed them.
+    /// Assigns the pieces to cells by solving one linear assignment problem. A placement's gain is
+    /// its log-odds from the picture, plus those of its joins to the neighbours that the `last`
+    /// round placed.
     fn assign(&self, last: &Cells, meter: &mut Meter) -> Result<Cells, Stop> {
         let size = self.odds.size;
         let pieces = self.scan.pieces();
-        // For each piece, the poses that would join it to a likely mate, with that join's log-odds.
+        // For each piece, the placements that would put it beside a piece that it probably fits,
+        // each with the log-odds of that join.
         let mut offers = vec![Vec::new(); pieces];
         for (laid, side) in last.iter().flatten().flat_map(|&laid| Side::ALL.map(|to| (laid, to))) {
             let Some(cell) = side.neighbour(laid.cell(), size) else { continue };
@@ -115,9 +117,10 @@ impl Placer<'_> {
         Side::ALL.into_iter().filter_map(odds).sum()
     }
 
-    /// For each cell, the margin in nats by which its piece's pose beats that piece's best rival
-    /// pose. Cells whose `known` lead is already sure offer no rivals. Doubtful joins are not
-    /// counted, as they would vouch for each other.
+    /// For each cell, the lead of the piece in it: how far, in nats, the log-odds of this placement
+    /// exceed those of the piece's best alternative. Other cells whose lead in `known` reaches
+    /// `SURE_LEAD` are taken, and so are no alternatives. Doubtful joins add nothing to the odds,
+    /// since wrongly joined pieces would confirm each other.
     fn leads(&self, cells: &Cells, known: &[f32], meter: &mut Meter) -> Result<Vec<f32>, Stop> {
         let size = self.odds.size;
         let lead = |laid: Placement| {
@@ -132,8 +135,9 @@ impl Placer<'_> {
         cells.iter().map(checked).collect()
     }
 
-    /// Builds the assembly of `placements`. A join is sure if the assembler was sure of it, or if
-    /// the picture places both its pieces surely and their sides fit.
+    /// Builds the assembly of `placements`. A join is marked doubtful unless it was already sure
+    /// without the box's picture, or its sides fit and both its cells have `leads` of at least
+    /// `SURE_LEAD`.
     fn assembly(&self, placements: Vec<Placement>, leads: &[f32]) -> Assembly {
         let size = self.odds.size;
         let mut assembly = Assembly::new(size, self.scan.pieces(), placements);

@@ -19,34 +19,37 @@ use crate::{Size, Stop};
 const BATCH: usize = 24;
 /// If the puzzle's size is unknown, the grids that are tried have this many cells per traced piece.
 const CELLS_PER_PIECE: std::ops::RangeInclusive<f64> = 0.9..=1.25;
-/// The greatest aspect ratio of a cell, in either direction.
+/// The greatest ratio of a grid cell's longer side to its shorter side.
 const MAX_ASPECT: f64 = 1.45;
-/// The coarse search for each edge of the grid: the number of steps to either side of the picture's
-/// edge, and the step as a fraction of the picture.
+/// The coarse search for where each edge of the puzzle's grid lies on the box's picture: the number
+/// of steps to either side of the picture's edge, and the step as a fraction of the picture's width
+/// or height.
 const COARSE_STEPS: (i32, f64) = (8, 0.005);
-/// The fine search for each edge of the grid: the number of steps to either side of the coarse
-/// result, and the step as a fraction of a cell.
+/// The fine search for where each edge of the puzzle's grid lies on the box's picture: the number
+/// of steps to either side of the coarse result, and the step as a fraction of a cell.
 const FINE_STEPS: (i32, f64) = (3, 0.08);
-/// The grid's edges are searched for only with at least this many pieces. With fewer, chance would
-/// give a better fit than the true edges.
+/// With fewer pieces than this, the puzzle's grid is taken to fill the box's picture exactly. A
+/// search for its margins would find a better fit by chance than at the true ones.
 const MIN_PIECES_FOR_MARGINS: usize = 12;
 /// The step, as a fraction of a cell, by which each cell is shifted in search of a better match,
 /// since real cuts stray from a regular grid.
 const SHIFT: f64 = 0.05;
-/// The most steps by which a cell is shifted in each direction.
+/// The most steps of `SHIFT` by which a cell of the box's picture is moved left, right, up or down
+/// in search of a better match with a piece.
 const MAX_SHIFTS: usize = 3;
 /// The budget of comparisons between a piece and a shifted cell. Large puzzles get fewer shifts to
 /// stay near it, but never fewer than one step each way.
 const COMPARISONS: usize = 9_000_000;
-/// A floor added to one minus the correlation, so that a perfect match has a finite score.
+/// Added to `1 - correlation` before its logarithm is taken, so that a perfect match has a finite
+/// score.
 const MIN_MISMATCH: f32 = 0.05;
 
-/// The pieces, in the form in which they are compared with the picture.
+/// The pieces as feature vectors, ready to be correlated with the picture on the box.
 pub(super) struct Pieces<'a> {
     scan: &'a Scan,
     may_turn: bool,
     flats: usize,
-    /// A column of features for each piece in each of its four rotations.
+    /// One column for each piece and each of its four rotations: the feature vector of its print.
     features: DMatrix<f32>,
 }
 
@@ -67,8 +70,9 @@ impl<'a> Pieces<'a> {
         Ok(Self { scan: sheets.scan(), may_turn, flats, features })
     }
 
-    /// The number of sides of the placement `laid` that are flat but inside a puzzle of `size`, or
-    /// on its border but not flat. A forbidden rotation counts as far more than four.
+    /// Counts the sides of the placed piece `laid` that are flat but face into a puzzle of `size`,
+    /// or lie on its border but are not flat. Returns a prohibitive 1000 if the piece is rotated
+    /// although the rules forbid that.
     pub(super) fn faults(&self, laid: Placement, size: Size) -> usize {
         let is_fault = |&&side: &&Side| {
             self.scan.is_flat(laid.facing(side)) == side.neighbour(laid.cell(), size).is_some()
@@ -120,7 +124,8 @@ impl<'a> Grid<'a> {
         Ok(Some(best))
     }
 
-    /// The grid among `grids` with the highest sum of best scores over a sample of the pieces.
+    /// The one of `grids` that fits the pieces best. A grid's fit is the sum, over a sample of the
+    /// pieces, of each piece's match score in its best cell and rotation.
     fn best(
         grids: impl Iterator<Item = Self>,
         pieces: &Pieces<'_>,
@@ -148,8 +153,8 @@ impl<'a> Grid<'a> {
         Ok(best.1)
     }
 
-    /// For each piece, its match score in each of its [`poses`], at the best of several small
-    /// shifts.
+    /// The match score of each piece against the picture in each cell and rotation, piece by piece
+    /// in the order of [`poses`]. Each score is the best over several small shifts of the cell.
     pub(super) fn scores(
         &self,
         pieces: &Pieces<'_>,
@@ -183,8 +188,8 @@ impl<'a> Grid<'a> {
         Ok(best)
     }
 
-    /// A matrix with a row of features for each cell of the picture. The grid is first moved by
-    /// `shift`, which is measured in cells.
+    /// A matrix whose rows are the feature vectors of the picture's cells. The grid is first moved
+    /// by `shift`, which is measured in cells.
     fn cells(&self, shift: Point, meter: &mut Meter) -> Result<DMatrix<f32>, Stop> {
         let row_bytes = (FEATURES + 4 * BATCH) * size_of::<f32>();
         meter.check_fits(self.size.area().saturating_mul(row_bytes))?;

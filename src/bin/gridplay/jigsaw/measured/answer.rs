@@ -11,14 +11,14 @@ use serde::Serialize;
 use crate::jigsaw::answer::list_left_over;
 use crate::output::{Answer, Json};
 
-/// Plain output lists at most this many doubtful joins of a block.
+/// Text output lists at most this many doubtful joins for each group of assembled pieces.
 const DOUBTS_SHOWN: usize = 20;
 
 pub struct MeasuredAnswer<'a> {
     limit: Option<Stop>,
     /// The best assembly found, or why there is none.
     assembly: Result<Assembly, String>,
-    /// The outlines for `--svg`. Tiles have none.
+    /// The pieces' outlines, for `--svg`. `None` if the pieces are square tiles cut from an image.
     scan: Option<&'a Scan>,
 }
 
@@ -148,7 +148,8 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
-        // A cost is shown in single precision, unless it is a forced join's, which overflows that.
+        // A cost is shown in single precision, unless it overflows that, as does the sentinel cost
+        // of a join that `--complete` forced on a flat side.
         let cost = match seam.cost() as f32 {
             f32::INFINITY => format!("{:e}", seam.cost()),
             cost => cost.to_string(),

@@ -19,7 +19,7 @@ pub fn assemble<'a>(
 }
 
 /// Applies the command's options to `assembler`, overriding its settings. Fails on options that
-/// apply only to exact piece lists.
+/// apply only to piece lists with numbered or named edges, not to outlines or images.
 pub fn configure(options: &Solve, mut assembler: Assembler) -> Result<Assembler> {
     ensure!(
         options.rules.frame.is_none() && !options.rules.two_sided,

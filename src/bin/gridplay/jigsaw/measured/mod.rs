@@ -11,7 +11,7 @@ use gridplay::jigsaw::{Assembler, Border, MeasuredList, Tiles};
 use super::images::ImageFile;
 use super::solve::Solve;
 
-/// Assembles the measured pieces in `text`.
+/// Assembles the pieces whose measured outlines are listed in `text`.
 pub fn run(options: &Solve, text: &str) -> Result<()> {
     let MeasuredList { scan, size, border, turns, .. } = text.parse()?;
     check_border(&scan, options.rules.border.map(Border::from).or(border))?;
