@@ -51,7 +51,8 @@ fn stored_turns(placement: Placement) -> u8 {
 }
 
 impl StoredPlacement {
-    /// Decodes the placement, whose `turns` include 4 for a flip. Fails if `turns` exceeds `most`.
+    /// Decodes the placement. Its `turns` field is the quarter turns, plus 4 if the piece is
+    /// flipped. Fails if that field exceeds `most`.
     fn decode<E: Error>(self, most: u8) -> Result<Placement, E> {
         let Self { cell, piece, turns } = self;
         if turns <= most {

@@ -17,9 +17,11 @@ use crate::jigsaw::measured::{Image, ImageError};
 /// The memory limit of an image decoder, in bytes: enough for the largest allowed image at 16 bits
 /// per channel, and for the decoder's own buffers.
 pub(super) const MAX_DECODER_BYTES: usize = i32::MAX as usize;
-/// The bits of `NewSubfileType` that mark a reduced copy of a page, and a transparency mask.
+/// The two bits of the TIFF tag `NewSubfileType` that mark an image as a reduced copy of a page or
+/// as a transparency mask.
 const NOT_A_PAGE: u32 = 0b101;
-/// The longest side, in pixels, of a thumbnail that its writer did not mark as one.
+/// An image in a TIFF file that is not tagged as a thumbnail can be taken for one only if neither
+/// side exceeds this many pixels.
 const MAX_THUMBNAIL: usize = 320;
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
 

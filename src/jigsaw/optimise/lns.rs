@@ -1,4 +1,4 @@
-//! Large neighbourhood search (LNS): refills small patches round mismatches and holes by beam
+//! Large neighbourhood search (LNS): refills small patches around mismatches and holes by beam
 //! search.
 //!
 //! LNS uses the time and nodes that the beams over the whole frame leave. For a puzzle too large
@@ -11,19 +11,21 @@ use crate::core::random::Random;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
 use crate::{Cell, Size, Stop};
 
-/// The greatest radius, in cells, of the square that a patch covers round each mismatch or hole. A
-/// heuristic value.
+/// The greatest radius, in cells, of the square that is refilled around a mismatched or empty cell.
+/// A heuristic value.
 const MAX_RADIUS: usize = 4;
-/// A patch covers 2^k mismatches or holes, with k drawn uniformly from 0 to this heuristic value.
+/// Each region to be refilled is built around 2^k mismatched or empty cells, with k drawn uniformly
+/// from 0 to this heuristic value.
 const MAX_FAULTS_POWER: usize = 6;
-/// The most unplaced pieces that are offered to one patch besides its own. A round bound.
+/// The most unplaced pieces that may be used in refilling a region, besides the pieces removed from
+/// it. The value is a round number.
 const MAX_SPARES: usize = 512;
-/// The beam width, in states, for the first patches. A small round value.
+/// The initial beam width, in states, for refilling regions of the layout. A small round number.
 const FIRST_WIDTH: usize = 8;
-/// A round cap on the beam width, in states, which doubles whenever the search stagnates.
+/// The beam width doubles whenever the search stagnates, up to this many states, a round number.
 const MAX_WIDTH: usize = 1 << 20;
-/// The number of consecutive patches without improvement after which the beam width doubles. A
-/// heuristic value.
+/// The beam width doubles after this many consecutive regions have been refilled without improving
+/// the layout. A heuristic value.
 const PATIENCE: usize = 24;
 
 #[derive(Debug)]
@@ -40,7 +42,7 @@ impl<'a> Lns<'a> {
         Self { compiled, orders, width: FIRST_WIDTH, failures: 0 }
     }
 
-    /// Repeatedly repairs the layout round random groups of its mismatches and holes, until about
+    /// Repeatedly repairs the layout around random groups of its mismatches and holes, until about
     /// `nodes` nodes are spent.
     pub(super) fn run(&mut self, search: &mut Incumbent<'_>, nodes: u64) -> Result<(), End> {
         let until = search.meter.nodes().saturating_add(nodes);
@@ -81,7 +83,8 @@ impl<'a> Lns<'a> {
         let cells = centres.iter().flat_map(|&centre| square_round(centre, radius, size));
         let patch = Patch::new(search.layout(), cells, offered.into_iter(), order);
         let matched = search.best.matched;
-        // A slack of 1 also accepts an equally good result, so the search can cross plateaus.
+        // The last argument, 1, also admits a result that is only as good as the current layout, so
+        // that the search can cross plateaus.
         let report = search.refill(self.compiled, &patch, Width::Fixed(self.width), 1)?;
         if report.is_none() && centres.len() == 1 {
             return Err(Stop::Memory.into());

@@ -5,7 +5,7 @@
 //! 1. `greedy` builds a first layout in linear time.
 //! 2. The exact solver gets a short turn, in case every join can be matched.
 //! 3. A `beam` search fills the whole frame, in the cell order that `successive_halving` picks.
-//! 4. `lns`, a large neighbourhood search, refills one `patch` at a time round the mismatches.
+//! 4. `lns`, a large neighbourhood search, refills one `patch` at a time around the mismatches.
 //!
 //! All of them improve one `incumbent`, the best layout so far. The search ends before its limits
 //! only if the incumbent reaches an upper bound, or a beam was wide enough to be exhaustive.

@@ -7,11 +7,12 @@ use crate::jigsaw::model::{Layout, Puzzle};
 use crate::{Limits, Never, Outcome};
 
 /// The default node limit, where a node is about the work of extending one partial layout by one
-/// cell. A round value that takes a few seconds.
+/// cell. This many take a few seconds.
 const DEFAULT_NODES: u64 = 20_000_000;
 
-/// The layout with the most matched joins that 20 million nodes find, which is a few seconds'
-/// work. [`Optimiser`] has other limits, and says whether the layout is the best there is.
+/// Searches for the layout with the most matched joins, and returns the best one found within 20
+/// million search nodes, a few seconds' work. Use [`Optimiser`] to set other limits, or to learn
+/// whether the layout is optimal.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Puzzle};
@@ -30,9 +31,9 @@ pub fn best(puzzle: &Puzzle) -> Layout {
 ///
 /// Hints stay where they are. Missing pieces leave holes, and spare ones are left over.
 ///
-/// The search plans for its limits, and uses all of them unless it proves a layout the best. So a
-/// time limit gives a better layout than a cancel after the same time. Under
-/// [`Limits::unlimited`], only that proof, a cancel or lack of memory ends it.
+/// The search budgets its work to fit its limits, and uses them up unless it proves a layout
+/// optimal. So a time limit gives a better layout than cancelling after the same time. Under
+/// [`Limits::unlimited`], only that proof, cancellation or lack of memory ends the search.
 ///
 /// A node is about the work of taking one partial layout one cell further. With one thread and no
 /// time limit, a result depends only on the puzzle and the options. It may change between releases.

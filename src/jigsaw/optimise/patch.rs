@@ -9,9 +9,10 @@ use crate::{Cell, Size};
 /// The cell orders that a beam search should try in a frame of `size`.
 pub(super) fn beam_orders(size: Size) -> Vec<CellOrder> {
     let side = size.width().min(size.height());
-    // The first and last rows go column by column, so that a bad choice leads to a mismatch within
-    // a few steps. That matters most at the start, where the beam is narrow, and at the end, where
-    // few pieces are left.
+    // Cells are filled row by row, except that a band of rows at the top and one at the bottom are
+    // filled column by column, so that a bad choice leads to a mismatch within a few steps. That
+    // matters most at the start, where the beam is narrow, and at the end, where few pieces are
+    // left.
     let rows = Pattern::Rows { head: side / 5, tail: (side + 1) / 3 };
     let from_each_corner =
         |pattern| Orientations::ALL.iter().map(move |view| CellOrder { pattern, view });
@@ -20,7 +21,8 @@ pub(super) fn beam_orders(size: Size) -> Vec<CellOrder> {
     };
     let mut orders: Vec<_> = from_each_corner(rows).filter(has_short_rows).collect();
     orders.extend(from_each_corner(Pattern::Square).step_by(2));
-    // Put one order of each pattern first, in case there is time to try only two.
+    // Make the first two cell orders one of `Pattern::Rows` and one of `Pattern::Square`, in case
+    // there is time to try only two.
     let last = orders.len() - 1;
     orders.swap(1, last);
     orders
@@ -39,8 +41,9 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// The most cells or pieces in a patch of the whole frame. A beam numbers the four rotations of
-    /// every piece in 16 bits, so this is just under 2^16 / 4. Two-sided pieces count twice.
+    /// The most cells or pieces for which one beam search may fill the whole frame. A beam numbers
+    /// the four rotations of every piece in 16 bits, so this is just under 2^16 / 4. Two-sided
+    /// pieces count twice.
     const MAX_LEN: usize = 16_000;
 
     /// The patch of all cells and pieces except the hints, or `None` if it would exceed

@@ -11,34 +11,35 @@ use crate::jigsaw::exact::Solver;
 use crate::jigsaw::model::{Border, Layout, Puzzle, Sides};
 use crate::{Limits, Never, Outcome, Stop};
 
-/// The exact solver's first turn gets the remaining time and nodes divided by this heuristic value.
+/// The exact solver's first run gets 1/n of the remaining time and nodes, where n is this heuristic
+/// value.
 const FIRST_EXACT_PART: u32 = 32;
-/// The exact solver's second turn gets the remaining time and nodes divided by this heuristic
-/// value, if a perfect solution seems out of reach.
+/// If a layout with every join matched seems out of reach, the exact solver's second run gets 1/n
+/// of the remaining time and nodes, where n is this heuristic value.
 const FAR_EXACT_PART: u32 = 24;
-/// The exact solver's second turn gets the remaining time and nodes divided by this heuristic
-/// value, if a perfect solution seems within reach.
+/// If a layout with every join matched seems within reach, the exact solver's second run gets 1/n
+/// of the remaining time and nodes, where n is this heuristic value.
 const NEAR_EXACT_PART: u32 = 3;
-/// A round cap on the nodes of the exact solver's first turn, so that generous limits do not delay
-/// the first good layout from the beams.
+/// The most nodes for the exact solver's first run, so that generous limits do not delay the beam
+/// searches that follow it. The value is a round number.
 const FIRST_EXACT_NODES: u64 = 2_000_000;
 /// The number of nodes assumed to be left when there is no node limit, so that the exact solver's
-/// share is finite. A round value.
+/// share is finite. The value is a round number.
 const ENDLESS_NODES: u64 = 1_000_000_000;
 /// If the best layout has at most this many unmatched joins, a perfect solution is taken to be
 /// within reach. A heuristic value.
 const FEW_JOINS: usize = 6;
-/// If the greedy layout leaves at most one join in this many unmatched, local repair runs before
-/// any beam over the whole frame. A round heuristic value.
+/// If the greedy layout leaves at most 1/n of the joins unmatched, where n is this heuristic value,
+/// local repair runs before any beam search over the whole frame.
 const GOOD_START_PART: usize = 20;
-/// The nodes, per unmatched join, for the local repair of a nearly perfect greedy layout. A round
-/// value.
+/// The nodes, per unmatched join, for the local repair of a nearly perfect greedy layout. The value
+/// is a round number.
 const NODES_PER_FAULT: u64 = 4000;
 /// Up to this many pieces, the empty cells of a layout are filled even after a cancel or a
 /// deadline. Filling this many takes some 20 ms.
 const ALWAYS_FILLED: usize = 100_000;
 
-/// What a turn of the exact solver suggests about finding a layout with every join matched.
+/// What a run of the exact solver suggests about finding a layout with every join matched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Prospect {
     /// No perfect layout exists, or the exact solver does not apply.
@@ -73,9 +74,9 @@ pub(super) fn run(
 
 struct Portfolio<'a> {
     limits: &'a Limits,
-    /// The limits for filling a layout's empty cells. They are unlimited, so that the result is
-    /// always a filled layout, except in puzzles so large that filling would delay a cancel or a
-    /// deadline.
+    /// The limits for the step that puts leftover pieces in a layout's empty cells. There are none,
+    /// so that the result is always filled, except in very large puzzles, where the caller's
+    /// deadline and cancellation still apply.
     fill_meter: Meter,
 }
 
@@ -185,16 +186,16 @@ impl Portfolio<'_> {
 }
 
 /// An upper bound on the matched joins of any layout with as many pieces as `layout`, which must
-/// have as many as the border rule allows. The bound is the smaller of the number of edge pairs
-/// that can be formed, and the frame's joins minus those that one hole must lose.
+/// have as many as the border rule allows. The bound is the smaller of the number of matching edge
+/// pairs that can be formed, and the frame's joins minus those around one empty cell, if any.
 fn upper_bound(compiled: &Compiled, layout: &Layout, meter: &mut Meter) -> Result<usize, Stop> {
     let Compiled { puzzle, ids, .. } = compiled;
     let frame = puzzle.frame();
     let is_flat_rule = puzzle.border() == Border::Flat;
     let paired =
         |id| if is_flat_rule && ids.is_flat(id) { 0 } else { ids.count(id) - ids.surplus(id) };
-    // Under `Border::Flat`, a hole can move only to a cell with the same number of neighbours.
-    // Under other rules, assume that it moves to the cell with the fewest.
+    // In another layout the empty cell may lie elsewhere. Under `Border::Flat` it has the same
+    // number of neighbours there. Under other rules, assume the cell with the fewest neighbours.
     let rims = Sides::every_set().filter(|rim| frame.cells_by_rim()[rim.index()] > 0);
     let widest_rim = rims.max_by_key(|rim| rim.len()).unwrap_or_default();
     let mut lost_to_a_hole = 0;

@@ -1,6 +1,6 @@
-//! Runs beam searches over the whole frame, called passes. Narrow passes measure the cost of a unit
-//! of width and choose the best cell order by successive halving. Then comes the widest pass that
-//! the limits allow, since one wide beam beats many narrow ones.
+//! Runs beam searches over the whole frame, called passes. Narrow passes measure the time and nodes
+//! per unit of beam width, and choose the best order of filling the cells by successive halving.
+//! Then comes the widest pass that the limits allow, since one wide beam beats many narrow ones.
 
 use super::beam::{self, Width};
 use super::incumbent::{End, Incumbent};
@@ -9,29 +9,29 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
 use crate::jigsaw::model::Border;
 
-/// The warm-up stops widening its beams once their width reaches the widest affordable width
-/// divided by this round heuristic value.
+/// The trial beams that measure the search's speed stop growing once their width is 1/n of the
+/// greatest width that the limits allow, where n is this heuristic value.
 const WARM_UP_PART: f64 = 200.0;
-/// Successive halving of the cell orders gets the remaining time and nodes divided by this round
-/// heuristic value.
+/// Choosing the order in which cells are filled, by successive halving, gets 1/n of the remaining
+/// time and nodes, where n is this heuristic value.
 const HALVING_PART: f64 = 10.0;
 /// The most beam searches that successive halving plans to run. A heuristic value.
 const HALVING_PASSES: usize = 96;
 /// The narrowest beam, in states, that is useful for comparing cell orders. With a small budget,
-/// successive halving runs fewer beams to keep this width. A round heuristic value.
+/// successive halving runs fewer beams to keep this width. A heuristic value.
 const HALVING_WIDTH: f64 = 16.0;
 
 #[derive(Debug)]
 pub(super) struct Passes<'a> {
     compiled: &'a Compiled,
-    /// The cell orders not yet eliminated, best first, each with its total of unmatched joins over
-    /// all its passes.
+    /// The orders of filling the cells that are not yet eliminated, best first. Each comes with the
+    /// sum of the unmatched joins over all beam searches run in that order.
     orders: Vec<(CellOrder, usize)>,
-    /// The nodes and the seconds that the last fixed-width pass took per unit of beam width.
+    /// The nodes and the seconds that the last fixed-width beam search took, divided by its width.
     unit_cost: [f64; 2],
     max_width: usize,
-    /// Whether holes may move between corner, border and interior cells. It is set once an
-    /// exhaustive pass has proved that no better layout exists without such a move.
+    /// Whether empty cells may move between corner, border and interior positions. It is set once
+    /// an exhaustive beam search has proved that no better layout exists without such a move.
     holes_may_move: bool,
 }
 
@@ -86,7 +86,8 @@ impl<'a> Passes<'a> {
         Ok(guess > 0 && self.run(search, order, Width::ToTheLimit { guess }, 0)?.is_some())
     }
 
-    /// The beam width at which one pass would use up the remaining time, nodes or memory.
+    /// The beam width at which one search over the whole frame would use up the remaining time,
+    /// nodes or memory.
     fn affordable(&self, meter: &Meter) -> f64 {
         let budgets = beam::budget_left(meter).into_iter().zip(self.unit_cost);
         // The cost of an unlimited resource is NaN, which `f64::min` ignores.

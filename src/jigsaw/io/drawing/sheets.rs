@@ -17,7 +17,7 @@ const SPAN: f64 = 140.0;
 const MAX_PIXELS: f64 = 64e6;
 /// The scale of the small copies of the source images, relative to the assembled picture.
 const KEY_SCALE: f64 = 0.45;
-/// The margin round the drawing and between its parts, in piece widths.
+/// The margin around the drawing and between its parts, in piece widths.
 const MARGIN: f64 = 0.45;
 /// The height of a label's digits, in piece widths.
 const TEXT_HEIGHT: f64 = 0.09;
@@ -34,9 +34,9 @@ impl Sheets {
     /// images are taken one at a time, so an iterator that decodes them keeps only one in memory.
     ///
     /// Each piece is labelled with its sheet, counted from 1, and its number, as `2:35`. Its arrow
-    /// shows which way was up in the image. Doubtful joins are red. Other blocks and left-over
-    /// pieces lie below the main block, and then come the sheets, with each piece's number and a
-    /// red ring round each stray.
+    /// shows which way was up in the image. Doubtful joins are red. Smaller groups of joined pieces
+    /// and left-over pieces lie below the main group. Then come the sheets, with each piece's
+    /// number and a red ring around each object that is not a piece.
     ///
     /// # Errors
     ///
@@ -49,9 +49,9 @@ impl Sheets {
         self.draw(assembly, None, images)
     }
 
-    /// As [`to_image`](Self::to_image), for an assembly that was laid on the `picture` of the box.
-    /// If the assembly has gaps, a pale copy of the picture lies under it to show where each piece
-    /// goes.
+    /// As [`to_image`](Self::to_image), for an assembly made by matching the pieces to the
+    /// `picture` on the puzzle's box. If the assembly has gaps, a pale copy of the picture lies
+    /// under it to show where each piece goes.
     ///
     /// # Errors
     ///
@@ -131,9 +131,9 @@ fn key_size(sheet: &Sheet) -> Point {
     Point::new(sheet.size().width() as f64, sheet.size().height() as f64) * KEY_SCALE
 }
 
-/// Lays out the small copies of the sheets in rows below the assembly, whose bottom right corner is
-/// `picture`. Returns each copy's top left corner, and the bottom right corner of the whole
-/// drawing.
+/// Lays out the thumbnails of the source images in rows below the assembled pieces, whose bottom
+/// right corner is at `picture`. Returns each thumbnail's top left corner, and the bottom right
+/// corner of the whole drawing.
 fn place_keys(sheets: &Sheets, picture: Point) -> (Vec<Point>, Point) {
     let gap = MARGIN * sheets.span();
     let mut next = Point::new(0.0, picture.im + 2.0 * gap);
@@ -217,8 +217,8 @@ impl Page {
         self.canvas.label(centre, TEXT_HEIGHT * self.span, INK, text);
     }
 
-    /// Draws a small copy of sheet `number` at `corner`, with its pieces numbered from `first` and
-    /// a ring round each object that is not a piece.
+    /// Draws a thumbnail of source image `number` at `corner`, with its pieces numbered from
+    /// `first` and a ring around each object that is not a piece.
     fn key(&mut self, corner: Point, sheet: &Sheet, image: &Image, number: usize, first: usize) {
         let corner = self.pixel(corner);
         let zoom = self.zoom * KEY_SCALE;

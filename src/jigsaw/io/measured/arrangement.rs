@@ -1,24 +1,26 @@
-//! Where to draw each piece of an assembly: the main block, the other blocks below it, and then the
-//! pieces that are left over.
+//! Where to draw each piece of an assembly: the main block (group of joined pieces), the other
+//! blocks below it, and then the pieces that are left over.
 
 use super::poses::{Grid, Pose, known, settle};
 use crate::jigsaw::measured::plane::Point;
 use crate::jigsaw::measured::{Assembly, Scan};
 use crate::jigsaw::model::Placement;
 
-/// The gap between blocks and loose pieces in the drawing, in side lengths.
+/// The gap in the drawing between groups of joined pieces or single pieces, as a multiple of the
+/// length of a piece's side.
 const GAP: f64 = 0.7;
-/// The least width of a row of blocks and loose pieces below the main block, in side lengths.
+/// Smaller groups and single pieces are drawn in rows below the main group. This is the least width
+/// at which a row wraps, as a multiple of the length of a piece's side.
 const MIN_ROW: f64 = 7.0;
 const SQUARE: [Point; 4] = [Point::ZERO, Point::ONE, Point::new(1.0, 1.0), Point::I];
 
-/// The pose of every piece in a drawing, in the outlines' unit, with the main block's top left
-/// corner at the origin.
+/// The position and rotation of every piece in a drawing. Lengths are in the same unit as the
+/// pieces' outlines, and the origin is the top left corner of the main group of joined pieces.
 #[derive(Debug)]
 pub(crate) struct Arrangement<'a> {
     /// The pose of each piece, indexed by piece number.
     pub(crate) poses: Vec<Pose<'a>>,
-    /// The bottom right corner of the main block.
+    /// The bottom right corner of the main group of joined pieces.
     pub(crate) frame: Point,
     /// The bottom right corner of the whole drawing.
     pub(crate) far_corner: Point,

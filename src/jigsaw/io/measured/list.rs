@@ -10,14 +10,14 @@ use crate::jigsaw::measured::{Assembler, Outline, Scan, ScanError};
 use crate::jigsaw::model::Border;
 use crate::{ParseSizeError, Size};
 
-/// The limit on the JSON text of one piece, in MiB. It bounds the memory that parsing takes: a
-/// point written in 6 bytes occupies 16.
+/// The limit on the JSON text of one piece, in MiB. It bounds the memory that parsing takes, since
+/// an outline point that is 6 bytes of text takes 16 bytes once parsed.
 const MAX_PIECE_MEBIBYTES: usize = 16;
 /// The limit on the outline points of all pieces together, which take 256 MB at 16 bytes each.
 const MAX_POINTS: usize = 16_000_000;
 
-/// A list of measured pieces, a JSON object each, and the rules on lines of their own. It needs the
-/// feature `json`.
+/// A parsed text file of measured pieces, which are given by their traced outlines. Each piece is a
+/// JSON object, and rules such as `size 4x3` stand on lines of their own. Needs the feature `json`.
 ///
 /// ```
 /// use gridplay::jigsaw::MeasuredList;
@@ -34,17 +34,17 @@ const MAX_POINTS: usize = 16_000_000;
 pub struct MeasuredList {
     /// The pieces.
     pub scan: Scan,
-    /// The frame, if a line gives it.
+    /// The width and height of the puzzle in pieces, if a line of the text gives them.
     pub size: Option<Size>,
     /// The border rule, if a line gives it.
     pub border: Option<Border>,
-    /// Whether pieces may be turned, as they may unless a line says `no-turns`.
+    /// Whether pieces may be rotated. It is `true` unless the text has the line `no-turns`.
     pub turns: bool,
 }
 
 impl MeasuredList {
-    /// Whether `text` is meant as such a list rather than as exact pieces: a line of it starts a
-    /// JSON object.
+    /// Whether `text` looks like a list of traced outlines, rather than of numbered edges: some
+    /// line of it starts a JSON object.
     pub fn recognises(text: &str) -> bool {
         let is_wrapping = |c: char| is_blank(c) || "[\",;".contains(c);
         let starts_object = |line: &str| line.trim_start_matches(is_wrapping).starts_with('{');
@@ -160,14 +160,14 @@ fn two_numbers(text: &str) -> Option<Size> {
 }
 
 /// Normalises `text` for parsing: lower case, trimmed lines that end in `\n`, and no CSV quoting
-/// round a JSON object that was saved from a spreadsheet.
+/// around a JSON object that was saved from a spreadsheet.
 fn normalise(text: &str) -> String {
     let mut normalised = String::with_capacity(text.len() + 1);
     for line in physical_lines(text).map(trim) {
         match line.strip_prefix("\"{").and_then(|cell| cell.rsplit_once("}\"")) {
             Some((cell, after)) => {
-                // CSV doubles each quote inside a cell. `str::replace` would undo that too, but
-                // hold a third copy of the text.
+                // CSV doubles each quote inside a cell, which is undone here. `str::replace` is
+                // avoided because it would allocate a third copy of the text.
                 normalised.push('{');
                 normalised.extend(cell.split("\"\"").flat_map(|part| ["\"", part]).skip(1));
                 normalised.extend(["}", after]);
@@ -193,8 +193,8 @@ fn json_error(json: &str, first_line: usize, error: &serde_json::Error) -> Parse
         }
         _ => error.to_string().replace(&format!(" at line {} column {column}", error.line()), ""),
     };
-    // `serde_json` notices a truncated line only on the next one, so a piece that seems to be on
-    // one line is reported at its first line.
+    // `serde_json` notices that a line is truncated only when it reads the next line. So if the
+    // piece seems to be written on one line, the error is reported on that line.
     let is_one_line =
         error.is_eof() || json.lines().nth(1).is_some_and(|next| next.starts_with("{\"sides"));
     Fault::Json(cause).on(first_line + if is_one_line { 0 } else { below })

@@ -4,7 +4,8 @@ use crate::Size;
 use crate::jigsaw::measured::{Assembly, EdgeCost, Image, ImageError, Tiles};
 
 impl Tiles {
-    /// Draws the main block of `assembly`, which was made from these tiles. Holes are black.
+    /// Draws the main group of joined tiles in `assembly`, which was made from these tiles. Empty
+    /// cells are black.
     ///
     /// # Errors
     ///

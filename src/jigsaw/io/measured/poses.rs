@@ -57,8 +57,8 @@ impl Grid {
     }
 }
 
-/// The position of a piece in the drawing. Its arrays are indexed by the direction in which each
-/// side faces after the piece is turned.
+/// The position of a piece in the drawing. Its arrays have an entry for each side, indexed by the
+/// direction (top, right, bottom, left) that the side faces in the drawing.
 #[derive(Clone, Debug)]
 pub(crate) struct Pose<'a> {
     laid: Placement,
@@ -91,8 +91,9 @@ impl<'a> Pose<'a> {
         outline.trace().map(move |point| self.settled.apply(motion.apply(point)))
     }
 
-    /// The rigid motion from the traced coordinates of the side that faces up to the drawing. It
-    /// applies to the whole piece if all four sides were traced in one coordinate system.
+    /// The rigid motion into drawing coordinates from those in which the piece's top side, as
+    /// drawn, was traced. It applies to the whole piece if all four sides were traced in one
+    /// coordinate system.
     pub(crate) fn motion(&self) -> Motion {
         self.sides[0].1.then(self.settled)
     }

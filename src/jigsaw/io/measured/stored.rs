@@ -145,8 +145,8 @@ struct Stored {
 struct Extension {
     has_rim: bool,
     other_groups: Vec<Group>,
-    /// The [`Seam::lead`] of every join: those of the main block first, then those of each other
-    /// group.
+    /// For every join, its [`Seam::lead`]: the margin by which it beats the best alternative match.
+    /// The joins of the main group of pieces come first, then those of each other group.
     leads: Vec<Option<f64>>,
 }
 
@@ -264,8 +264,9 @@ impl Group {
         Self { width, height, cells, joins: block.joins().map(store).collect() }
     }
 
-    /// Validates this stored block and converts it to an [`Assembly`]. `is_laid` flags the pieces
-    /// that earlier blocks hold, so that none is used twice; this block's pieces are added to it.
+    /// Validates this stored group of joined pieces and converts it to an [`Assembly`]. `is_laid`
+    /// flags the pieces that earlier groups hold, so that none is used twice; this group's pieces
+    /// are added to it.
     fn check(self, is_laid: &mut [bool]) -> Result<Assembly, String> {
         let size = Size::new(self.width, self.height);
         if !(1..=Puzzle::MAX_PIECES).contains(&size.area()) || size.area() != self.cells.len() {

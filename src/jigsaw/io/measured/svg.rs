@@ -11,7 +11,7 @@ use crate::jigsaw::model::Side;
 
 /// The length at which the median side of a piece is drawn, in pixels.
 const SIDE_PIXELS: f64 = 56.0;
-/// The blank margin round the drawing, in pixels.
+/// The blank margin around the drawing, in pixels.
 const MARGIN: f64 = 28.0;
 /// How far the background rectangle lies inside the frame, in pixels.
 const INSET: f64 = 8.0;
@@ -29,8 +29,8 @@ const DOUBT: &str = "#d81e1e";
 impl Scan {
     /// Draws `assembly`, which was made from these pieces, with their outlines laid together.
     ///
-    /// Each piece shows its number. Doubtful joins are red, and show their cost in a tooltip. The
-    /// other groups and the pieces that are left over lie below.
+    /// Each piece shows its number. Doubtful joins are red, and show their matching cost in a
+    /// tooltip. Smaller groups of joined pieces and the left-over pieces lie below the main group.
     pub fn to_svg(&self, assembly: &Assembly) -> String {
         let arrangement = Arrangement::new(self, assembly);
         let poses = &arrangement.poses;
@@ -61,8 +61,8 @@ impl Drawing {
         let zoom = SIDE_PIXELS / unit;
         let (frame, whole) = (frame * zoom, whole * zoom);
         let mut svg = Svg::new(whole.re + 2.0 * MARGIN, whole.im + 2.0 * MARGIN, PAPER);
-        // A background rectangle makes holes visible. It is inset, so that it does not show round a
-        // rim that is not quite straight.
+        // A background rectangle makes holes visible. It is inset, so that it does not show around
+        // a rim that is not quite straight.
         let corner = MARGIN + INSET;
         let inset = |length: f64| (length - 2.0 * INSET).max(0.0);
         svg.add(format_args!(
@@ -86,7 +86,8 @@ impl Drawing {
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
-        // A cost is shown in single precision, unless it is a forced join's, which overflows that.
+        // A join's cost is shown as an `f32`. The exception is the sentinel cost of a flat side
+        // forced against another piece, which would overflow that type.
         let cost = match seam.cost() as f32 {
             f32::INFINITY => format!("{:e}", seam.cost()),
             cost => cost.to_string(),

@@ -13,7 +13,7 @@ const BACKGROUND: &str = "#f7f4ec";
 const EMPTY: &str = "#dcd7ca";
 const LAID: &str = "#7fb2d9";
 const MISMATCH: &str = "#e01030";
-/// The maximum number of cells or pieces that are drawn in detail: 128 by 128, a round bound on the
+/// The maximum number of cells or pieces that are drawn in detail: 128 by 128, which bounds the
 /// file's size. A larger layout is drawn as an overview, without tabs, colours or numbers.
 const MAX_DETAILED: usize = 16_384;
 /// The length in pixels of the longer side of the overview that is drawn for a very large layout.

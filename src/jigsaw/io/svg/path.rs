@@ -11,7 +11,7 @@ type Point = (f64, f64);
 
 impl Piece {
     /// The piece's outline as cubic Bézier curves, each given as its start, two control points and
-    /// its end. The outline runs clockwise round the square from (0, 0) to (1, 1), with y
+    /// its end. The outline runs clockwise around the square from (0, 0) to (1, 1), with y
     /// downwards. Tabs protrude, and blanks cut in, by less than 0.3. A blank has the same contour
     /// as the tab that fits it, and as no other tab.
     ///

@@ -5,7 +5,7 @@ use crate::jigsaw::model::{Border, Edge, EdgeKind, Piece, Placement, Puzzle, Sid
 
 /// The side length of a cell in the drawing, in pixels.
 pub(super) const CELL: f64 = 64.0;
-/// The margin round the frame and round each unplaced piece, in pixels. A tab protrudes by less
+/// The margin around the frame and around each unplaced piece, in pixels. A tab protrudes by less
 /// than 0.3 of a cell, so it fits in this margin.
 pub(super) const OVERHANG: f64 = 20.0;
 /// The side length, in pixels, of the square that an unplaced piece takes up with its margins.
@@ -13,7 +13,7 @@ pub(super) const LOOSE_CELL: f64 = CELL + 2.0 * OVERHANG;
 const HALF: f64 = CELL / 2.0;
 
 const INK: &str = "#23272f";
-/// The SVG attributes of the dashed ring round the number of a flipped piece.
+/// The SVG attributes of the dashed ring around the number of a flipped piece.
 const FLIPPED_RING: &str = r##" stroke="#7a3fc4" stroke-width="2.5" stroke-dasharray="4 2""##;
 /// The fill colours of corner, border and interior pieces that have tabs or blanks.
 const FILL_BY_KIND: [&str; 3] = ["#8fb8de", "#b5d2ec", "#dcebf7"];

@@ -3,11 +3,11 @@
 use crate::core::span::Span;
 use crate::jigsaw::model::{FrameError, PlaceError, PuzzleError};
 
-/// The maximum number of values on one line. It is a round bound, far above what a piece needs,
-/// that keeps a huge line from filling the memory.
+/// The maximum number of values on one line. It is far above what a piece needs, and keeps a huge
+/// line from filling the memory.
 pub(super) const MAX_FIELDS: usize = 256;
-/// The maximum length in bytes of a table row or of a line with letters, other than a `frame` rule.
-/// It is a round bound that keeps an unclosed quote from swallowing a huge file.
+/// The maximum length in bytes of a table row, or of any line that contains a letter, except a
+/// `frame` rule. It keeps an unclosed quote from swallowing a huge file.
 pub(super) const MAX_ROW_BYTES: usize = 1 << 20;
 
 /// The error for a text that is not a valid piece list. The message names the cause and, if one
@@ -113,8 +113,8 @@ pub(super) enum Fault {
 impl Fault {
     pub(super) const LONG_ROW: Self = Self::Limit(MAX_ROW_BYTES, "bytes in a row");
 
-    /// Makes a [`ParseError`] from this cause and the `line` at fault, or `None` if no single line
-    /// is.
+    /// Makes a [`ParseError`] from this cause and the `line` at fault. Pass `None` if no single
+    /// line is at fault.
     pub(super) fn on<'a>(self, line: impl Into<Option<Span<'a>>>) -> ParseError {
         ParseError { line: line.into().map(Span::line), fault: self }
     }

@@ -16,7 +16,7 @@ fn is_separator(c: char) -> bool {
     matches!(c, ',' | ';' | '|')
 }
 
-/// Whether `c` is white space, or a quote or bracket that spreadsheets and programs put round
+/// Whether `c` is white space, or a quote or bracket that spreadsheets and programs put around
 /// values.
 fn is_padding(c: char) -> bool {
     is_blank(c) || matches!(c, '"' | '\'' | '[' | ']' | '(' | ')')
@@ -51,8 +51,8 @@ pub(super) fn comment(line: &str) -> Option<&str> {
     line.strip_prefix('#').or(line.strip_prefix("//")).filter(|_| comment_start(line) == Some(0))
 }
 
-/// Whether `comment`, the text after a comment marker, looks like a table row: a name that touches
-/// the marker, followed by at least four numbers.
+/// Whether `comment`, the text after a comment marker, looks like a table row: a name that follows
+/// the marker with no space, and then at least four numbers.
 pub(super) fn is_attached_row(comment: &str) -> bool {
     let is_number = |word: &&str| number(word).is_ok();
     comment.starts_with(char::is_alphanumeric)
@@ -72,8 +72,9 @@ pub(super) fn content(line: &str) -> &str {
     line[..end.unwrap_or(line.len())].trim_matches(|c| is_separator(c) || is_padding(c))
 }
 
-/// Splits `content` at separators and padding, and drops empty words. It returns at most
-/// `MAX_FIELDS + 1` words, which is enough for the caller to see that the limit is exceeded.
+/// Splits `content` at separators, white space, quotes and brackets, and drops empty words. It
+/// returns at most `MAX_FIELDS + 1` words, which is enough for the caller to see that the limit is
+/// exceeded.
 pub(super) fn words(content: &str) -> Fields<'_> {
     let words = content.split(|c| is_separator(c) || is_padding(c));
     words.filter(|word| !word.is_empty()).take(MAX_FIELDS + 1).collect()

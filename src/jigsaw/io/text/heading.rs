@@ -23,7 +23,7 @@ pub(super) struct Heading<'a> {
     pub(super) is_comment: bool,
     /// The indices, among the heading's words, of the words for top, right, bottom and left.
     pub(super) sides: [usize; 4],
-    /// The number of words in the heading, not counting "edge", "side" and "and".
+    /// The number of words in the heading, not counting the filler words "edge", "side" and "and".
     pub(super) words: usize,
 }
 

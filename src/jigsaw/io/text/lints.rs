@@ -7,8 +7,8 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::jigsaw::model::{Border, Edge, Piece, Puzzle};
 
-/// The maximum number of edge values that are tested as the intended flat edge. It is a round bound
-/// on the time, since each test is a pass over all pieces.
+/// The maximum number of edge values that are tested for being the one that the list's author meant
+/// as flat. The limit, a round number, bounds the time, since each test reads all pieces.
 const MAX_CANDIDATES: usize = 8;
 
 /// Warns if the first piece looks like a row of column numbers, or the last piece like a row of
@@ -37,7 +37,8 @@ pub(super) fn note_other_flat(pieces: &[Piece], first: Span<'_>, notes: &mut Not
     if makes_rim(pieces, Edge::FLAT) {
         return;
     }
-    // The flat edge lies on two adjacent sides of a piece exactly four times: at the four corners.
+    // In a rectangular puzzle, exactly four pieces (the corners) have the flat edge on two adjacent
+    // sides.
     let mut corners = HashMap::<Edge, usize>::default();
     for edges in pieces.iter().map(|piece| piece.edges()) {
         for side in (0..4).filter(|&side| edges[side] == edges[(side + 1) % 4]) {

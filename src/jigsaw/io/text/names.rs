@@ -12,9 +12,10 @@ use crate::core::text::quote;
 use crate::jigsaw::model::Edge;
 
 /// The maximum number of words such as `head` and `tail` in all `mates` rules, two for each rule.
-/// It is a round bound on the time, since every edge name is tested against every word.
+/// The limit, a round number, bounds the time, since every edge name is tested against every word.
 const MAX_HALVES: usize = 32;
-/// The maximum number of distinct named shapes and colours in a list, a round bound on memory.
+/// The maximum number of distinct named shapes and colours in a list. The limit, a round number,
+/// bounds the memory used.
 const MAX_NAMES: usize = 1_000_000;
 /// The characters that may separate the two parts of an edge name, as in `owl/head` or `head-owl`.
 const JOINERS: [char; 6] = ['/', '-', '_', ' ', '.', ':'];
@@ -22,7 +23,8 @@ const JOINERS: [char; 6] = ['/', '-', '_', ' ', '.', ':'];
 /// The `mates` rules of a piece list, which say which named edges match.
 #[derive(Default)]
 pub(super) struct Mates {
-    /// Whether `mates same` was stated: a name without a word from `halves` is then a colour.
+    /// Whether the text has the line `mates same`. An edge name that has none of the words in
+    /// `halves` is then a colour, which matches edges of the same name.
     pub(super) same: bool,
     /// The words of the rules such as `mates head tail`, in lower case. A word at an even index
     /// marks a tab, and the word after it marks the matching blank.
@@ -30,8 +32,9 @@ pub(super) struct Mates {
 }
 
 impl Mates {
-    /// Adds the rule whose values follow `mates`. Returns `None` unless the values are `same`, a
-    /// pair that is already known, or two different new words.
+    /// Adds a rule for matching named edges, given the words after the keyword `mates`. Returns
+    /// `None` unless they are `same`, a pair such as `head tail` that is already known, or two
+    /// different new words.
     pub(super) fn add(&mut self, values: &[&str]) -> Option<()> {
         let values = values.iter().flat_map(|value| value.split('/')).take(3);
         match &values.map(str::to_lowercase).collect::<Vec<_>>()[..] {

@@ -228,9 +228,9 @@ impl<'a, 'n> PieceReader<'a, 'n> {
         }
     }
 
-    /// Runs [`resolve_edges`](Self::resolve_edges), and returns the edge pairs of the `mirror`
-    /// lines. The pairs are appended to the list as temporary pieces, so that their numbers are
-    /// interpreted in the same way as those of the real pieces.
+    /// Runs [`resolve_edges`](Self::resolve_edges), and returns the pairs of an edge and its mirror
+    /// image that `mirror` lines state. The pairs are appended to the list as temporary pieces, so
+    /// that their numbers are interpreted in the same way as those of the real pieces.
     fn resolve_edges_and_mirrors(&mut self) -> Result<Vec<[Edge; 2]>, ParseError> {
         let pieces = self.list.len();
         for (pair, line) in std::mem::take(&mut self.rules.mirrors) {
@@ -245,8 +245,9 @@ impl<'a, 'n> PieceReader<'a, 'n> {
     }
 
     /// Gives the edge numbers their final meaning, now that the whole list is known. Applies a
-    /// `flat` rule, and converts tabs to colours if the list has neither a blank nor a `typed`
-    /// rule. Named edges need no such step.
+    /// `flat N` line, which makes N the flat edge. Positive numbers, so far stored as tabs, become
+    /// colours unless some number is negative or a `typed` line is present. Named edges need no
+    /// such step.
     fn resolve_edges(&mut self) -> Result<(), Fault> {
         if self.rules.mates.are_stated() {
             return Ok(());

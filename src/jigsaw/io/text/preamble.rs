@@ -10,19 +10,18 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::core::text::quote;
 
-/// The maximum number of title lines above the pieces, a round bound. A text with more is taken for
-/// prose and rejected.
+/// The maximum number of title lines above the pieces, a round number. A text with more is taken
+/// for prose and rejected.
 const MAX_TITLES: usize = 1000;
-/// The maximum number of lines above the pieces, comments included but not rules. It is a round
-/// bound on the time spent on a text that is no piece list.
+/// The maximum number of lines above the pieces, comments included but not rules. The limit, a
+/// round number, bounds the time spent on a text that is not a piece list.
 const MAX_LINES: usize = 100_000;
 
 #[derive(Default)]
 pub(super) struct Preamble<'a> {
     pub(super) heading: Option<Heading<'a>>,
-    /// A number on a line of its own, and that line. The number must equal the number of pieces. A
-    /// lone 0 is ignored, since the piece lists published by Heule start with their number of
-    /// hints.
+    /// The piece count that the text states as a number on a line of its own, and that line. A lone
+    /// 0 is ignored, since the piece lists published by Heule start with their number of hints.
     pub(super) count: Option<(usize, Span<'a>)>,
     /// The rest of the text, from the line of the first piece; `None` if no piece was found.
     pub(super) body: Option<Span<'a>>,
@@ -90,8 +89,9 @@ impl<'a> Preamble<'a> {
         Ok(true)
     }
 
-    /// Consumes a comment, which may hold the table's heading, and returns `true`. Returns `false`
-    /// if a heading came before and the comment looks like a piece whose name starts with `#`.
+    /// Consumes a comment line, which may hold the table's column names, and returns `true`.
+    /// Returns `false` if column names came before and the line looks like a piece whose name
+    /// starts with `#`.
     fn consume_comment(&mut self, comment: Span<'a>) -> bool {
         if !self.has_real_heading()
             && let Ok(Some(heading)) = Heading::read(comment, true)
@@ -102,23 +102,25 @@ impl<'a> Preamble<'a> {
         self.heading.is_none() || !fields::is_attached_row(comment.text)
     }
 
-    /// Whether a heading has been found outside a comment.
+    /// Whether a line of column names has been found outside a comment.
     fn has_real_heading(&self) -> bool {
         self.heading.is_some_and(|heading| !heading.is_comment)
     }
 
     fn read_heading(&self, line: Span<'a>, mates: &Mates) -> Result<Option<Heading<'a>>, Fault> {
         let heading = Heading::read(with_indent(line), false);
-        // A piece of named colours, such as `r g b w`, can look like a faulty heading (right,
-        // bottom, west). So under `mates same`, a faulty or second heading is no error.
+        // The rule `mates same` allows colours by name. A piece such as `r g b w` can then look
+        // like column names (right, bottom, west) with one side missing. So under that rule, an
+        // invalid or second line of column names is not an error.
         if mates.same {
             return Ok(heading.ok().flatten().filter(|_| !self.has_real_heading()));
         }
         heading
     }
 
-    /// Whether a line in which [`holds_piece`] found no piece is still the first row rather than a
-    /// title: it has named edges, or is mostly digits and so probably a piece with a typo.
+    /// Whether a line that [`holds_piece`] rejected is still the first piece rather than a title.
+    /// It is if it has over four values and follows column names, has four values where colours may
+    /// be names, or has a digit and under three letters, which suggests a piece with a typo.
     fn is_row(&self, content: &str, mates: &Mates) -> bool {
         let values = count_values(content, mates);
         let letters = content.chars().filter(|c| c.is_alphabetic()).take(3).count();
@@ -127,8 +129,9 @@ impl<'a> Preamble<'a> {
             || (letters < 3 && content.contains(|c: char| c.is_ascii_digit()))
     }
 
-    /// Fails if the last title has as many columns as the first `row`, and that is more than four.
-    /// Such a title must be a heading whose column names were not recognised.
+    /// Fails if the last line that was skipped as a title has as many columns as `row`, the first
+    /// piece, and that is more than four. Such a line must hold column names that were not
+    /// recognised.
     fn check_last_title(&self, row: Span<'_>, mates: &Mates) -> Result<(), ParseError> {
         let width = |line: Span<'_>| count_values(fields::content(line.text), mates);
         match self.titles.last() {

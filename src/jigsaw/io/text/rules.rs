@@ -38,8 +38,9 @@ pub(super) struct StatedRules<'a> {
     /// The value of the `typed` rule, which makes positive numbers tabs even if none is negative.
     pub(super) is_typed: Option<bool>,
     pub(super) mates: Mates,
-    /// The two values and the source line of each `mirror` rule. The values stay text until the
-    /// pieces are read, since their meaning depends on the whole list.
+    /// For each `mirror` line, the edge and the mirror image that it names, and the line itself.
+    /// The edges stay text until the pieces are read, since their meaning depends on the whole
+    /// list.
     pub(super) mirrors: Vec<([&'a str; 2], Span<'a>)>,
 }
 
@@ -105,7 +106,7 @@ impl<'a> StatedRules<'a> {
     }
 
     /// Records the `size` that `line` states. If two lines state different sizes, the error names
-    /// the one that is later in the text, although another pass may have read it first.
+    /// the one that is later in the text, even if that one was parsed first.
     pub(super) fn set_size(&mut self, size: Size, line: Span<'a>) -> Result<(), ParseError> {
         check_size(size).map_err(|error| Fault::from(error).on(line))?;
         let lines = [self.size_line.replace(line), Some(line)].into_iter().flatten();

@@ -24,8 +24,8 @@ pub(super) struct Columns {
     widths: RangeInclusive<usize>,
     /// The CSV delimiter; `None` if rows are split by the tokeniser for plain lines instead.
     pub(super) delimiter: Option<u8>,
-    /// Whether a row that starts like `#1` is a piece with that name. If other rows start with a
-    /// digit, such a row is taken to be commented out instead.
+    /// Whether a row that starts like `#1` is a piece with that name, rather than a comment. It is
+    /// `false` if any row starts with a digit.
     pub(super) has_hash_names: bool,
 }
 
@@ -81,8 +81,8 @@ impl Columns {
     }
 
     /// The format for rows of exactly four values, where the heading gives only the order of the
-    /// sides. If its side words are neither clockwise nor adjacent, the heading is taken for prose
-    /// and ignored with a warning.
+    /// sides. If its words for top, right, bottom and left are neither in that order nor next to
+    /// each other, the heading is taken for prose and ignored with a warning.
     fn by_order(heading: Heading<'_>, notes: &mut Notes) -> Self {
         let order = heading.sides.map(|side| heading.sides.iter().filter(|&&c| c < side).count());
         if order != CLOCKWISE && last(heading.sides) != first(heading.sides) + 3 {
@@ -98,8 +98,8 @@ impl Columns {
     }
 
     /// The format for rows of `width` values separated by spaces. A column's name may be several
-    /// words, so the heading can have more words than a row has values. The edges are then found if
-    /// they are the first four or the last four columns.
+    /// words, so the heading can have more words than a row has values. In that case the edge
+    /// columns can be located only if they are the first four or the last four.
     fn spaced(Heading { sides, words, .. }: Heading<'_>, width: usize) -> Self {
         let (sides, widths) = if last(sides) == 3 && words > 4 {
             (sides, 4..=MAX_FIELDS)

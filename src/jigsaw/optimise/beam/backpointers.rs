@@ -20,13 +20,13 @@ pub(super) struct Backpointers {
 }
 
 impl Backpointers {
-    /// The memory budgeted for backpointers, in bytes per beam state: two whole generations of
-    /// nodes, and as much as a third for the survivors of all older generations.
+    /// The memory budgeted for backpointers, in bytes per beam state. It allows three tree nodes:
+    /// one in each of the two newest generations, and one for the survivors of all older ones.
     pub(super) const STATE_BYTES: usize = 3 * size_of::<Node>();
 
-    /// Adds a generation: stores the recent choices of each state in `blocks` in a new node, and
-    /// links the state to that node. If a limit interrupts this, the backpointers are unchanged but
-    /// the links in `blocks` are invalid.
+    /// Adds a generation to the backpointer tree: stores the recent choices of each state in
+    /// `blocks` in a new node, and links the state to that node. If a search limit interrupts this,
+    /// the backpointers are unchanged but the links in `blocks` are invalid.
     pub(super) fn extend(&mut self, blocks: &mut [Block], meter: &mut Meter) -> Result<(), Stop> {
         let mut newest = Vec::with_capacity(blocks.iter().map(Block::len).sum());
         let mut compactor = Compactor::new(self.generations.last().map_or(&[], Vec::as_slice));
@@ -62,7 +62,8 @@ impl Backpointers {
         }
     }
 
-    /// All choices, first to last, of the state `head`, which has filled `steps` cells.
+    /// The candidate chosen for each cell, in fill order, on the way to the state `head`, which has
+    /// filled `steps` cells.
     pub(super) fn choices(&self, head: &Head, steps: usize) -> Vec<u16> {
         let mut parts = vec![head.recent];
         let mut link = head.link;

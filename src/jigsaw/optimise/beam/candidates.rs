@@ -12,17 +12,19 @@ use crate::jigsaw::model::Orientation;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
     pub(super) colours: [Colour; 4],
-    /// The colour that the piece requires of the neighbour on each side, if that cell is filled
-    /// later.
+    /// For each side, the edge colour that the piece requires of its neighbour there. It is set
+    /// only for neighbouring cells that are filled later.
     pub(super) mates: [Colour; 4],
     /// How placing the piece changes a state's per-colour edge counts: up to four pairs of a
-    /// tally's index and a wrapping increment.
+    /// count's index and the amount to add to it, with wrapping arithmetic.
     pub(super) changes: [(u16, u16); 4],
-    /// The counter in a state of how many such pieces, or holes, are left.
+    /// Locates the counter, within a beam state, of how many pieces of this type (or holes) are
+    /// left.
     pub(super) left: Counter,
     /// The piece's index in `Remaining::types` and its orientation, or `None` for a hole.
     pub(super) piece: Option<(u16, Orientation)>,
-    /// A bit mask of the reserves of spare border pieces that placing this piece uses up.
+    /// A bit mask over `Remaining::reserves`, the counters of border pieces that can be spared for
+    /// other cells. Placing this piece takes one from each counter whose bit is set.
     pub(super) draws: u16,
 }
 
@@ -54,7 +56,7 @@ impl Candidate {
 pub(super) struct Entry {
     pub(super) left: Counter,
     pub(super) candidate: u16,
-    /// The candidate's colour on the first of the two indexed sides.
+    /// The candidate's edge colour on the first of the two sides by which candidates are looked up.
     pub(super) first: Colour,
 }
 
@@ -65,7 +67,8 @@ pub(super) struct Candidates {
     pub(super) hole: Option<Entry>,
     by_key: [Buckets<Entry>; 2],
     by_pair: Buckets<Entry>,
-    /// Maps the colours on the two indexed sides to a bucket of `by_pair`.
+    /// Hashes the edge colours on the two sides by which candidates are looked up, giving a bucket
+    /// of `by_pair`.
     pairs: PairHash,
 }
 
@@ -93,20 +96,22 @@ impl Candidates {
         Ok(Self { list, hole: hole.map(|(_, hole)| hole), by_key, by_pair, pairs })
     }
 
-    /// The entries of all pieces, without the hole.
+    /// The index entries of all candidate pieces. The candidate that leaves the cell empty is not
+    /// among them.
     #[inline]
     pub(super) fn all(&self) -> &[Entry] {
         &self.by_pair.items
     }
 
-    /// The pieces that have `colour` on the first (`key` 0) or second (`key` 1) indexed side.
+    /// The pieces that have `colour` on one of the two sides by which candidates are looked up: the
+    /// first if `key` is 0, the second if it is 1.
     #[inline]
     pub(super) fn with_colour(&self, key: usize, colour: Colour) -> &[Entry] {
         self.by_key[key].get(colour.into())
     }
 
-    /// The pieces that have both `colours` on the two indexed sides. If the colours are many, hash
-    /// collisions may add a few other pieces.
+    /// The pieces that have both `colours` on the two sides by which candidates are looked up. If
+    /// the puzzle has many colours, hash collisions may add a few other pieces.
     #[inline]
     pub(super) fn with_pair(&self, colours: [Colour; 2]) -> &[Entry] {
         self.by_pair.get(self.pairs.of(colours))

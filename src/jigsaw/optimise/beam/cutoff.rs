@@ -1,5 +1,5 @@
-//! Estimates the beam's pruning threshold from a sample of its states: the rank (score) that about
-//! as many children reach as the beam is wide.
+//! Estimates the beam's pruning threshold from a sample of its states. The threshold is a rank
+//! (score), chosen so that the number of children that reach it is about the beam width.
 
 use std::cmp::Reverse;
 use std::mem;
@@ -10,14 +10,16 @@ use super::layer::{Block, Layer};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// The fewest children of the sample that should pass the threshold, if the beam is that wide. A
-/// round value that limits the sampling error.
+/// The pruning threshold is estimated from a sample of states, which is made large enough that this
+/// many of its children pass, unless the beam is narrower than that. This limits the sampling
+/// error. The value is a round number.
 const MIN_PASSING: usize = 32;
-/// The threshold is not lowered further once it is this far below the best child's rank, unless
-/// every candidate can be tried. A heuristic value: the penalty for four mismatches.
+/// How far below the best child's score the pruning threshold may fall in search of enough
+/// children: the penalty for four mismatches, a heuristic value. Beyond that, the threshold is
+/// dropped altogether if the cell has few candidates, and otherwise stays where it is.
 const MAX_LAG: i32 = 4 * LOST_JOIN;
-/// If no child is found, the threshold is lowered by this much before the layer is taken to have no
-/// children. A round safe bound, in rank units.
+/// While no child passes the pruning threshold, the threshold is lowered by up to this much in
+/// total before the beam is taken to be at a dead end. A generous bound, in units of score.
 const MAX_FALL: i32 = 200 * NAT;
 
 /// An evenly spaced sample of a beam layer, used to estimate the next layer's pruning threshold.
@@ -35,8 +37,8 @@ pub(super) struct Sample {
 #[derive(Clone, Copy, Debug)]
 struct SampledChild {
     rank: i32,
-    /// For a child that adds a mismatch, the parent's rank minus the new mismatch penalty, before
-    /// the heuristic's change is added. `None` for other children.
+    /// For a child that adds mismatched joins, its parent's score minus the penalty for them. This
+    /// is the child's score without the change in heuristic value. `None` for other children.
     before_gain: Option<i32>,
 }
 
@@ -59,9 +61,9 @@ impl Sample {
         mem::take(&mut self.states.blocks)
     }
 
-    /// Lowers the threshold until enough of the sample's children pass, and returns the expansion
-    /// with that cutoff. Mismatched children are many and slow to list, so the first guess comes
-    /// from `fitting`, which lists only the children that fit.
+    /// Lowers the pruning threshold until enough of the sampled states' children pass, and returns
+    /// `fitting` with that threshold. `fitting` itself generates only children whose piece fits the
+    /// two look-up sides. They give the first estimate, as mismatched children are slow to list.
     pub(super) fn set_cutoff<'a>(
         &mut self,
         fitting: Expansion<'a>,
@@ -90,7 +92,8 @@ impl Sample {
         }
     }
 
-    /// Lists the sample's children that pass the cutoff. It may keep only the best `passing`.
+    /// Expands the sampled states, and stores the children that pass the cutoff in `self.children`.
+    /// If more than `self.passing` pass, all but the best `self.passing` may be dropped.
     fn probe(&mut self, expansion: Expansion<'_>, meter: &mut Meter) -> Result<(), Stop> {
         self.children.clear();
         for block in &self.states.blocks {
@@ -113,15 +116,16 @@ impl Sample {
         self.children.iter().map(|child| child.rank).max()
     }
 
-    /// The rank of the `passing`th best child, or `None` if there are fewer children.
+    /// The score of the sampled child in place `self.passing`, counted from the best, or `None` if
+    /// there are fewer children than that.
     fn last_passing(&mut self) -> Option<i32> {
         (self.children.len() >= self.passing).then(|| keep_best(&mut self.children, self.passing))
     }
 
-    /// The heuristic gain to assume when deciding whether a state can afford a mismatch and still
-    /// reach the rank `cutoff`. It is deliberately below the highest gain seen: listing mismatched
-    /// children that pass only by a rare gain would take most of the time, which is better spent on
-    /// a wider beam.
+    /// The increase in heuristic value to assume for the next piece, when deciding whether a state
+    /// can afford a mismatch and still reach the score `cutoff`. It is deliberately below the
+    /// highest increase seen: listing mismatched children that pass only by a rare increase would
+    /// take most of the time, which is better spent on a wider beam.
     fn expected_gain(&self, cutoff: i32) -> i32 {
         let need = |child: &SampledChild| Some(cutoff - child.before_gain?);
         let mut needs: Vec<_> = self.children.iter().filter_map(need).collect();

@@ -13,9 +13,10 @@ pub(super) const NAT: i32 = 1 << 12;
 /// The number of entries in the heuristic's table: one for each `u16`, so that look-ups need no
 /// bounds check.
 const TALLIES: usize = 1 << 16;
-/// The shortest useful row of the heuristic's table. If a colour has so many edges that a 16-bit
-/// tally can tell fewer counts of waiting edges apart, the heuristic is left at zero. A round
-/// value.
+/// The fewest values that a colour's count of waiting edges (placed edges that face an empty cell)
+/// must be able to take. That count shares 16 bits with the count of unplaced edges. If the latter
+/// leaves it fewer values than this, and fewer than it needs, the heuristic is zero everywhere. The
+/// value is a round number.
 const MIN_STRIDE: usize = 8;
 
 /// A look-up table from a colour's tally to the logarithm of the number of ways to pair its edges.
@@ -33,8 +34,9 @@ pub(super) struct Heuristic {
 impl Heuristic {
     pub(super) const BYTES: usize = TALLIES * size_of::<i32>();
 
-    /// Builds the table for colours with at most `edges` edges each. A pairing may leave edges
-    /// unpaired, and each such edge multiplies its weight by `unpaired`.
+    /// Builds the table of the log of the weighted number of ways to pair up one colour's edges,
+    /// for up to `edges` edges. A pairing has weight 1, times `unpaired` for each edge left
+    /// unpaired.
     pub(super) fn new(edges: usize, unpaired: f64) -> Self {
         let stride = (edges + 1).min(TALLIES / (edges + 2)).max(1);
         let mut values: Box<[i32; TALLIES]> =
@@ -48,22 +50,24 @@ impl Heuristic {
         Self { values, stride: stride as u16 }
     }
 
-    /// The amount that one edge of an unplaced piece adds to its colour's tally. A placed edge that
-    /// faces an empty cell adds 1.
+    /// The amount that one edge of an unplaced piece adds to its colour's tally, a word that packs
+    /// two edge counts. A placed edge that faces an empty cell adds 1.
     pub(super) const fn loose(&self) -> u16 {
         self.stride
     }
 
-    /// The increase in the heuristic value when `change` is added to a colour's `tally`.
+    /// The increase in the heuristic value when `change` is added to `tally`, the packed edge
+    /// counts of one colour.
     #[inline]
     pub(super) fn gain(&self, tally: u16, change: u16) -> i32 {
         self.values[usize::from(tally.wrapping_add(change))] - self.values[usize::from(tally)]
     }
 }
 
-/// Computes the log of the weighted number of pairings at each index `loose * stride + waiting`, by
-/// dynamic programming. The recurrence removes one edge, which either stays unpaired, with weight
-/// `unpaired`, or pairs with one of the loose edges (those on unplaced pieces).
+/// Computes the log of the weighted number of ways to pair up one colour's edges, at each index
+/// `loose * stride + waiting`. Loose edges are on unplaced pieces; waiting edges are placed and
+/// face an empty cell. The recurrence removes one edge, which either stays unpaired, with weight
+/// `unpaired`, or pairs with one of the loose edges.
 fn log_pairings(rows: usize, stride: usize, unpaired: f64) -> Vec<f64> {
     let log_unpaired = unpaired.ln();
     let mut logs = vec![0.0; rows * stride];
@@ -84,8 +88,8 @@ fn log_pairings(rows: usize, stride: usize, unpaired: f64) -> Vec<f64> {
 mod tests {
     use super::*;
 
-    /// Counts weighted pairings by brute force. In `edges`, `true` marks a waiting edge, and two
-    /// waiting edges cannot pair.
+    /// Counts by brute force the ways to pair up `edges`, each weighted by a factor of `unpaired`
+    /// for every edge left over. Two edges that are both `true` (already placed) cannot pair.
     fn pairings(edges: &[bool], unpaired: f64) -> f64 {
         let Some((&first, rest)) = edges.split_first() else { return 1.0 };
         let partners = (0..rest.len()).filter(|&other| !(first && rest[other]));

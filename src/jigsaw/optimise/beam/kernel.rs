@@ -13,22 +13,24 @@ use super::layer::{Block, Head, Layer, RECENT};
 use super::palette::{Colour, NOTHING, tally_of};
 use super::plan::{Plan, Step};
 
-/// The score penalty for one unmatched join: 4.5 nats, roughly the logarithm of the factor by which
-/// allowing a mismatch multiplies the choices.
+/// The score penalty for one unmatched join: 4.5 nats. This is roughly ln(m / f), where f pieces
+/// fit a cell exactly and m fit it if one mismatch is allowed.
 pub(super) const LOST_JOIN: i32 = 9 * NAT / 2;
-/// The score penalty for leaving a cell empty, set to two mismatches so that a state saves its
-/// holes for cells that nothing fits.
+/// The score penalty for leaving a cell empty. It equals that for two mismatches, so that the
+/// limited number of empty cells is saved for places where no piece fits.
 const HOLE: i32 = 2 * LOST_JOIN;
-/// A cell with at most this many candidates has them all tried for any state that can afford to
-/// mismatch both indexed sides. A round bound on the cost of that scan.
+/// Candidates for a cell are normally looked up by the colours on two of its sides. If the cell has
+/// at most this many, a state that can afford to mismatch both sides scans them all instead. The
+/// limit, a round number, bounds the cost of that scan.
 const FEW_CANDIDATES: usize = 256;
 /// The number of bits of pseudo-random noise added to a child's score to break ties. Six bits are
 /// at most 1/64 of a nat.
 const NOISE_BITS: u32 = 6;
-/// The approximate number of index entries that can be read in the time of one node, which is about
-/// the time to build one state. It converts work into nodes for the limits.
+/// Converts work into nodes, the unit of the search limits. About this many entries of the
+/// candidate index can be read in the time of one node, which is about the time to build one state.
 const WORK_PER_NODE: usize = 48;
-/// The approximate cost of scoring one candidate, in units of reading one index entry.
+/// The approximate time to score one candidate piece, as a multiple of the time to read one entry
+/// of the candidate index.
 const WORK_PER_OFFER: usize = 4;
 
 /// The pruning thresholds that a child state must pass to stay in the beam.
@@ -38,8 +40,8 @@ pub(super) struct Cutoff {
     pub(super) rank: i32,
     /// A child must have fewer unmatched joins than this.
     pub(super) lost: u16,
-    /// The most that placing a piece is expected to add to the heuristic value. A state that would
-    /// miss the threshold even with this gain after a mismatch tries only pieces that fit.
+    /// The most that placing a piece is expected to add to the heuristic value. If a mismatch would
+    /// put a state below the score threshold despite this gain, it tries only pieces that fit.
     pub(super) best_gain: i32,
 }
 
@@ -72,14 +74,15 @@ pub(super) struct Expander {
     children: FilterBuffer<Child>,
     /// The largest increase in the heuristic value that any scored piece has given.
     pub(super) best_gain: Option<i32>,
-    /// The work done since it was last charged as nodes, in units of reading one index entry.
+    /// The work not yet charged to the node limit. The unit is the time to read one entry of the
+    /// candidate index.
     work: usize,
 }
 
 impl Expander {
-    /// Finds the children of the states in `block` that pass the cutoff. It updates the parents'
-    /// tallies and ranks in place, so afterwards they are valid only as input to
-    /// [`emit_children`](Self::emit_children).
+    /// Expands the states in `block`, and returns those of their children that pass the cutoff. It
+    /// updates the parents' per-colour edge counts and scores in place, so afterwards `block` is
+    /// valid only as input to [`emit_children`](Self::emit_children).
     pub(super) fn choose(&mut self, expansion: Expansion<'_>, block: &mut Block) -> &[Child] {
         self.work += block.len() * (WORK_PER_NODE / 2 + expansion.plan.root.len() / 16);
         self.close_frontier(expansion, block);
@@ -95,7 +98,7 @@ impl Expander {
 
     /// Reads the colours that each parent state requires of the cell being filled. The edges that
     /// face this cell no longer await a partner, so they are subtracted from the parent's
-    /// per-colour tallies, and its rank is updated.
+    /// per-colour edge counts, and its score is updated.
     fn close_frontier(&mut self, Expansion { plan, step, .. }: Expansion<'_>, block: &mut Block) {
         self.wanted.clear();
         for (head, row) in block.states_mut() {
@@ -111,8 +114,9 @@ impl Expander {
         }
     }
 
-    /// Lists, for each parent state, the unplaced pieces worth scoring: those with no more
-    /// mismatches on the two indexed sides than the parent can afford under the cutoff.
+    /// Lists, for each parent state, the unplaced pieces worth scoring. Pieces are looked up by two
+    /// of their sides, and may mismatch on as many of those as the parent can afford without
+    /// falling below the cutoff.
     fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block) {
         let Expansion { step, candidates, cutoff, .. } = expansion;
         self.offers.clear();
@@ -170,8 +174,9 @@ impl Expander {
                 best_gain = best_gain.max(gain);
                 gain
             } else {
-                // All states end with the same number of holes, so the penalty for a hole's lost
-                // joins is refunded here, and the flat `HOLE` penalty is charged instead.
+                // All states end with the same number of empty cells, so the joins that those
+                // cannot match should not affect the score. Their penalty is refunded here, and the
+                // constant `HOLE` is charged instead.
                 lost += step.open;
                 i32::from(step.joins) * LOST_JOIN - HOLE + expansion.noise(head, number)
             };
@@ -204,8 +209,8 @@ impl Expander {
     }
 }
 
-/// The read-only context for expanding a beam by one cell: the plan's step, its candidates, the
-/// salt of the tie-breaking noise, and the cutoff that children must pass.
+/// The read-only context for expanding a beam by one cell: the plan's data for that cell, its
+/// candidate pieces, the seed of the tie-breaking noise, and the cutoff that children must pass.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Expansion<'a> {
     plan: &'a Plan<'a>,
@@ -217,8 +222,9 @@ pub(super) struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    /// An expansion whose cutoff keeps every child that fits its indexed sides and has fewer than
-    /// `lost` unmatched joins. No state can afford a mismatch under it.
+    /// The context for filling cell number `depth`, with no score threshold. It generates only
+    /// children whose piece fits on the two sides by which candidates are looked up, and keeps
+    /// those with fewer than `lost` unmatched joins.
     pub(super) fn new(plan: &'a Plan<'a>, depth: usize, salt: u32, lost: u16) -> Self {
         let cutoff = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
         let step = &plan.steps[depth];

@@ -1,7 +1,7 @@
 //! Storage for the states (partial layouts) of a beam, in flat blocks that fit the cache.
 
-/// The number of latest choices that a state stores inline; older ones are in the backpointers.
-/// Eleven makes a [`Head`] exactly 32 bytes.
+/// The number of most recent moves (one per filled cell) that a state stores inline; older ones are
+/// in the backpointers. Eleven makes a [`Head`] exactly 32 bytes.
 pub(super) const RECENT: usize = 11;
 /// The size of one block of states in bytes: 32 KiB, a common size of the L1 data cache.
 const BLOCK_BYTES: usize = 1 << 15;

@@ -9,8 +9,8 @@ use crate::jigsaw::model::{Border, Side, Sides};
 /// in a state, and the low bit tells a tab from its blank, which share that count.
 pub(super) type Colour = u16;
 
-/// The placeholder colour for no edge or no constraint, as at a hole or on the frame's border. Its
-/// tally does not affect a state's score.
+/// The placeholder colour for no edge or no constraint, as at an empty cell or on the frame's
+/// border. Edges of this colour do not affect a state's score.
 pub(super) const NOTHING: Colour = 0;
 
 #[inline]
@@ -23,9 +23,9 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
 #[derive(Debug)]
 pub(super) struct Palette<'a> {
     pub(super) compiled: &'a Compiled,
-    /// The tally index of each pair of matching edges, keyed by the smaller edge id and by whether
-    /// the edge joins two border pieces. In a rectangle, edges that join border pieces can never
-    /// meet the others, so they are counted apart.
+    /// The index of the per-colour count that an edge and its matching edge share. The key is the
+    /// smaller of their two ids, and whether the edge joins two border pieces. In a rectangle,
+    /// edges that join border pieces can never meet the others, so they are counted apart.
     tallies: HashMap<(EdgeId, bool), usize>,
 }
 

@@ -14,10 +14,12 @@ use crate::jigsaw::model::{Border, Layout, Placement, Puzzle, Side, Sides};
 use crate::jigsaw::optimise::patch::Patch;
 use crate::{Cell, Stop};
 
-/// The base weight of an unpaired edge in the heuristic's count of edge pairings, relative to 1 for
-/// a pair. It is raised when some edges cannot have a partner. A heuristic value.
+/// The heuristic counts the ways to pair up edges, and multiplies the weight of each way by this
+/// factor for every edge that it leaves unpaired. The factor is raised for puzzles in which some
+/// edges cannot have a partner. A heuristic value.
 const UNPAIRED: f64 = 0.8;
-/// The fixed cost, in nodes, charged for building a plan however small its patch. A round value.
+/// The fixed cost, in nodes, charged for building a plan however small its patch. The value is a
+/// round number.
 const SET_UP_NODES: usize = 200;
 
 /// The precomputed data for filling one cell. Arrays of four are indexed by side.
@@ -28,16 +30,17 @@ pub(super) struct Step {
     pub(super) candidates: usize,
     /// The two sides by whose colours the candidates are indexed.
     pub(super) keys: [usize; 2],
-    /// The offsets in a state's row of the colours that earlier steps require of this cell. Sides
-    /// with no such requirement have offset 0, a word that always holds [`NOTHING`].
+    /// For each side, the offset in a state's array of words of the colour that the neighbour
+    /// placed by an earlier step requires there. Sides with no such neighbour have offset 0, a word
+    /// that always holds [`NOTHING`].
     pub(super) reads: [usize; 4],
     /// The colours required by neighbours outside the patch, which are the same for every state.
     pub(super) fixed: [Colour; 4],
-    /// The amount that the neighbouring edge on each side contributes to its colour's tally, to be
-    /// subtracted when this cell is filled.
+    /// For each side, the amount that the neighbour's facing edge contributes to the packed edge
+    /// counts of its colour. It is subtracted from them when this cell is filled.
     pub(super) facing: [u16; 4],
-    /// The offsets in a state's row that receive the colours which the new piece requires of its
-    /// later neighbours.
+    /// For each side, the offset in a state's array of words at which to store the colour that the
+    /// new piece requires of the neighbouring cell, if that cell is filled later.
     pub(super) writes: [usize; 4],
     /// The number of neighbours that later steps fill.
     pub(super) open: u16,
@@ -50,8 +53,8 @@ pub(super) struct Step {
 struct CellKind {
     flats: Sides,
     keys: [usize; 2],
-    /// The amount that each edge of the placed piece adds to its colour's tally: 0 unless the edge
-    /// faces a cell that is filled later.
+    /// For each side, the amount that the placed piece's edge adds to the packed edge counts of its
+    /// colour: 0 unless the edge faces a cell that is filled later.
     opened: [u16; 4],
 }
 
@@ -62,7 +65,8 @@ pub(in crate::jigsaw::optimise) struct Plan<'a> {
     pub(super) candidates: Vec<Candidates>,
     pub(super) remaining: Remaining,
     pub(super) heuristic: Heuristic,
-    /// The row of the root state, in which no cell of the patch is filled.
+    /// The array of words (edge counts, piece counters and required colours) of the beam's initial
+    /// state, in which no cell is filled yet.
     pub(super) root: Vec<u16>,
 }
 
@@ -119,9 +123,9 @@ impl<'a> Plan<'a> {
         self.steps.iter().zip(choices).filter_map(place).collect()
     }
 
-    /// Appends a step for each cell of `patch`, and allocates a frontier word for each pair of
-    /// adjacent cells while only one of them is filled. Returns the distinct kinds of cell, each of
-    /// which needs a candidate list.
+    /// Appends a step for each cell of `patch`. For each pair of adjacent cells, it allocates a
+    /// word of the state to hold the colour between them while only one is filled. Returns the
+    /// distinct kinds of cell, each of which needs a candidate list.
     fn add_steps(
         &mut self,
         layout: &Layout,
@@ -195,8 +199,9 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// How an edge counts in the [`Heuristic`]'s number of pairings. A loose edge can pair with any
-/// edge of its colour, but two waiting edges cannot pair with each other.
+/// How an edge counts in the [`Heuristic`]'s number of ways to pair up edges. A loose edge
+/// (typically on an unplaced piece) can pair with any edge of its colour. Two waiting edges
+/// (typically placed, and facing an empty cell) cannot pair with each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Role {
     Loose,
@@ -204,8 +209,9 @@ enum Role {
 }
 
 impl Role {
-    /// The role of the edge on `side` of an unplaced piece whose flat sides are `flats`. The inward
-    /// edges of border pieces can never meet each other, so they count as waiting from the start.
+    /// How the heuristic counts the edge on `side` of an unplaced piece whose flat sides are
+    /// `flats`. It is `Loose` (free to pair with any edge of its colour), except that the inward
+    /// edges of border pieces are `Waiting`, since two of them can never meet.
     fn of(puzzle: &Puzzle, flats: Sides, side: Side) -> Self {
         let size = puzzle.size();
         let has_interior = puzzle.border() == Border::Flat
@@ -215,8 +221,8 @@ impl Role {
         if faces_interior { Self::Waiting } else { Self::Loose }
     }
 
-    /// The role of a placed piece's edge that faces `side` of the empty `cell`: the opposite of the
-    /// role of the edge that will meet it.
+    /// How the heuristic counts a placed piece's edge that faces `side` of the empty `cell`:
+    /// `Waiting` if the edge that will meet it is `Loose`, and the reverse.
     fn facing(puzzle: &Puzzle, cell: Cell, side: Side) -> Self {
         match Self::of(puzzle, puzzle.flats_of_cell(cell), side) {
             Self::Loose => Self::Waiting,
@@ -251,13 +257,14 @@ fn edges_to_match(layout: &Layout, patch: &Patch, palette: &mut Palette) -> Vec<
     edges
 }
 
-/// The heuristic for matching `edges`, whose colours have `tallies` counts, across `joins` joins.
+/// Builds the heuristic for pairing up `edges` in a region with `joins` pairs of adjacent cells.
+/// `tallies` is the number of per-colour counts in a state.
 fn heuristic_for(edges: &[(Colour, Role)], tallies: usize, joins: usize) -> Heuristic {
     let mut counts = vec![0; tallies];
     edges.iter().for_each(|&(colour, _)| counts[tally_of(colour)] += 1);
-    // With weight w for an unpaired edge, about w √n of a colour's n edges stay unpaired. Spare
-    // pieces and an unconstrained border force `surplus` edges to stay unpaired, so w is raised to
-    // match.
+    // If the heuristic weights each unpaired edge by a factor w, about w √n of a colour's n edges
+    // stay unpaired. Spare pieces and an unconstrained border force `surplus` edges to stay
+    // unpaired, so w is raised to account for them.
     let surplus = edges.len().saturating_sub(2 * joins) as f64;
     let roots: f64 = counts.iter().map(|&count| (count as f64).sqrt()).sum();
     let unpaired = UNPAIRED + surplus / roots.max(1.0);

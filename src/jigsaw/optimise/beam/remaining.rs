@@ -6,7 +6,7 @@ use crate::jigsaw::compiled::Compiled;
 use crate::jigsaw::model::{Border, BySides, Layout, Puzzle, Sides};
 use crate::jigsaw::optimise::patch::Patch;
 
-/// The position of a counter that is stored as a bit field in one word of a state's row.
+/// The position of a counter that is stored as a bit field in one of a beam state's 16-bit words.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Counter {
     word: u16,
@@ -25,9 +25,9 @@ impl Counter {
     }
 }
 
-/// Under [`Border::Rim`], a piece with flat sides may also lie inside the frame. A reserve counts
-/// how many pieces that suit one class of border cell can be used elsewhere, while leaving enough
-/// to fill those cells.
+/// Counts how many of the pieces that suit one class of border cell (such as corners) can be used
+/// elsewhere, while leaving enough to fill those cells. It is needed under [`Border::Rim`], where a
+/// piece with flat sides may also lie inside the frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reserve {
     class: Sides,
@@ -45,8 +45,9 @@ pub(super) struct Remaining {
 }
 
 impl Remaining {
-    /// Appends the initial counters for `patch` to the root state's `row`. The beam will leave as
-    /// many cells of the patch empty as are empty in `layout`.
+    /// Appends the initial counters of unplaced pieces and empty cells for `patch` to `row`, the
+    /// words of the beam's first state. The beam will leave as many cells of the patch empty as are
+    /// empty in `layout`.
     pub(super) fn new(
         compiled: &Compiled,
         layout: &Layout,
@@ -87,9 +88,9 @@ impl Remaining {
         Self { types, holes, reserves }
     }
 
-    /// A bit mask of the reserves that are reduced by placing a piece with flat sides `piece` in a
-    /// cell with flat sides `cell`. A reserve is reduced if the piece could have filled its class
-    /// of border cell, and is used elsewhere.
+    /// A bit mask of the `reserves` (counts of the pieces that each class of border cell can spare)
+    /// that drop by one when a piece with flat sides `piece` goes in a cell with flat sides `cell`.
+    /// A count drops if the piece could have filled that class of cell, and is used elsewhere.
     pub(super) fn draws(&self, puzzle: &Puzzle, piece: Sides, cell: Sides) -> u16 {
         let suits = |flats: Sides, class| puzzle.orientation_to_suit(flats, class).is_some();
         let is_wasted = |class| suits(piece, class) && !suits(cell, class);
@@ -112,7 +113,7 @@ impl Remaining {
     }
 }
 
-/// Packs counters as bit fields into the words of a state's row, each with as few bits as its
+/// Packs counters as bit fields into the 16-bit words of a beam state, each with as few bits as its
 /// initial value needs.
 struct Packer<'a> {
     row: &'a mut Vec<u16>,

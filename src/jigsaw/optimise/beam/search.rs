@@ -14,11 +14,12 @@ use crate::core::random::Random;
 use crate::jigsaw::model::Placement;
 use crate::{Limits, Stop};
 
-/// When a limit stops a beam, it is still finished at a small width if the cells left times the
-/// words per state are at most this round bound. That takes milliseconds, and keeps the beam's work
-/// from being lost.
+/// A beam that a search limit interrupts is still run to its end, at a small width, if the number
+/// of cells left times the size of a state in words is at most this round number. That takes
+/// milliseconds, and keeps the beam's work from being lost.
 const FINISH_WORDS: usize = 1 << 13;
-/// The width, in states, at which a beam is finished after a limit has stopped it. A round value.
+/// The width, in states, at which a beam is finished after a limit has stopped it. The value is a
+/// round number.
 const FINISH_WIDTH: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -39,7 +40,8 @@ pub(crate) struct Report {
     pub(crate) is_exhaustive: bool,
     /// The greatest width, in states, that would have fitted in memory.
     pub(crate) max_width: usize,
-    /// The nodes and the seconds that the beam took. Each is NaN (∞ − ∞) if it has no limit.
+    /// The nodes and the seconds that the beam took. Each is measured as the fall in the remaining
+    /// budget, so it is NaN (∞ − ∞) if that budget is unlimited.
     pub(crate) cost: [f64; 2],
 }
 

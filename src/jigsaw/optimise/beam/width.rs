@@ -4,16 +4,16 @@ use std::time::Duration;
 
 use crate::core::meter::Meter;
 
-/// The fraction of the remaining time or nodes that a beam leaves unspent as a safety margin. A
-/// round value.
+/// The fraction of the remaining time or nodes that a beam leaves unspent as a safety margin. The
+/// value is a round number.
 const MARGIN: f64 = 0.01;
-/// The width of the first step, as a fraction of the width that the schedule rises towards. A round
-/// heuristic value.
+/// The beam width at the first step, as a fraction of the full width that it grows towards in later
+/// steps. A heuristic value.
 const FIRST_SHARE: f64 = 0.1;
 /// The number of final steps over which the width falls linearly towards zero. A heuristic value.
 const TAPERED_STEPS: f64 = 6.0;
 /// The decay per step of the exponential moving averages that estimate the cost of expanding a
-/// state. A round value that remembers about five steps.
+/// state. With 0.8 they cover about the last five steps.
 const DECAY: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::core::threads::{fan_out, lock};
 
-/// The fewest blocks of parent states that justify starting a thread. A round value.
+/// The fewest blocks of parent states that justify starting a thread. The value is a round number.
 const BLOCKS_PER_THREAD: usize = 16;
 
 /// One thread's buffers, which are reused from layer to layer.
@@ -34,7 +34,8 @@ pub(super) struct Queue {
     max_children: usize,
     /// The most states in memory at once: children plus the parents not yet expanded.
     max_alive: usize,
-    /// Whether the caps have had room for every child so far.
+    /// Whether every child so far has been kept, with none dropped by `max_children` or
+    /// `max_alive`.
     is_whole: bool,
 }
 
@@ -45,7 +46,7 @@ impl Queue {
     }
 
     /// Records that a block of `parents` states has been expanded, and returns how many of its
-    /// `wanted` children the caps have room for.
+    /// `wanted` children may be kept without exceeding the limits on the number of states.
     fn grant(&mut self, parents: usize, wanted: usize) -> usize {
         self.parents_alive -= parents;
         let limit = self.max_children.min(self.max_alive.saturating_sub(self.parents_alive));
@@ -56,8 +57,8 @@ impl Queue {
     }
 }
 
-/// Expands the parents in `queue` by one cell. Returns the children that pass the cutoff, and
-/// whether the queue's caps had room for all of them.
+/// Expands the parent states in `queue` by one cell. Returns the children that pass the cutoff, and
+/// whether all of them fitted within the queue's limits on the number of states.
 pub(super) fn next_layer(
     workers: &mut [Worker],
     expansion: Expansion<'_>,

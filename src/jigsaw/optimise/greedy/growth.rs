@@ -11,23 +11,28 @@ use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, ITEM_STEPS, Quer
 use crate::jigsaw::model::{Layout, Placement, Side, Sides};
 use crate::{Cell, Stop};
 
-/// The look-ahead depth, in pieces, that confirms a guess: a guess is accepted if this many pieces
-/// can be placed starting from it, and the first half of them are kept. A heuristic value.
+/// The look-ahead depth, in pieces, for a guessed placement. The guess is accepted if a chain of
+/// this many fitting pieces starts with it, and the first half of the chain is then kept. A
+/// heuristic value.
 const LONG_CHAIN: usize = 36;
 /// The least look-ahead depth, in pieces. A failed guess is retried at a third of its depth, down
 /// to this heuristic value.
 const SHORT_CHAIN: usize = 4;
-/// The initial budget of the search for forced pieces, in candidate tests per cell. The budget ends
-/// that search early in puzzles with too few shapes for anything to be forced. A round value.
+/// The initial budget for placing forced pieces (those that alone fit a cell), in candidate tests
+/// per cell of the frame. It ends that phase early in puzzles with too few edge shapes for any
+/// piece to be forced. The value is a round number.
 const FIRST_CREDIT: isize = 32;
-/// The candidate tests added to the budget for each piece that is placed for good. A round value.
+/// Each piece that is placed permanently adds this many candidate tests to the budget of the search
+/// for forced pieces (those that alone fit a cell). The value is a round number.
 const EARNED_CREDIT: isize = 128;
-/// The most candidate tests that the look-ahead for one guess may spend. A round value.
+/// The most candidate tests that the look-ahead for one guess may spend. The value is a round
+/// number.
 const GUESS_CREDIT: isize = 1 << 14;
-/// The number of candidate tests that are charged to the limits as one node. A round value.
+/// The number of candidate tests that are charged to the limits as one node. The value is a round
+/// number.
 const TRIES_PER_NODE: usize = 8;
-/// The most candidates that are tested in one visit to a cell. A round bound that keeps the growth
-/// near linear time.
+/// The most candidate pieces that are tested in one visit to a cell. The limit, a round number,
+/// keeps the greedy construction near linear time.
 const MAX_TRIES: usize = 1024;
 
 /// A layout that is being grown, with the pieces that are left for it.
@@ -38,7 +43,8 @@ pub(super) struct Growth<'a> {
     unlaid: Unlaid<'a>,
     /// The queue of cells to examine, because a neighbour of each has been filled.
     open: VecDeque<Cell>,
-    /// The remaining budget, in candidate tests, of the search for forced pieces.
+    /// The number of candidate tests that the search for forced pieces (those that alone fit a
+    /// cell) may still make.
     credit: isize,
     /// Skip pointers: for each entry of the candidate index, the length of a run of entries from it
     /// whose pieces are all placed. Empty during the phase in which placements can be undone.
@@ -50,14 +56,15 @@ struct Guess {
     chain: Vec<(Cell, Choice)>,
     /// The number of pieces that the chain must reach for the guess to be accepted.
     length: usize,
-    /// A cell next to the chain's first piece that was filled before the guess.
+    /// An already filled cell next to the place where the chain of trial pieces starts.
     anchor: Cell,
-    /// The look-ahead is abandoned when the growth's remaining budget falls to this value.
+    /// The look-ahead is abandoned when `Growth::credit`, the remaining budget of candidate tests,
+    /// falls to this value.
     floor: isize,
 }
 
 impl<'a> Growth<'a> {
-    /// A growth whose layout holds only the puzzle's hints.
+    /// Starts growing a layout that holds only the puzzle's hints (pre-placed pieces).
     pub(super) fn new(compiled: &'a Compiled, index: &'a CandidateIndex) -> Self {
         let layout = Layout::new(&compiled.puzzle);
         let unlaid = Unlaid::all(compiled);
@@ -109,8 +116,8 @@ impl<'a> Growth<'a> {
         Ok(())
     }
 
-    /// Looks for a chain of `length` fitting pieces that starts at `cell`, and keeps its first half
-    /// if there is one. Returns whether `cell` is now filled.
+    /// Looks for a chain of `length` fitting pieces that starts at `cell`. If it finds one, it
+    /// places the first half of the chain permanently. Returns whether `cell` is now filled.
     fn guess(&mut self, cell: Cell, length: usize, meter: &mut Meter) -> Result<bool, Stop> {
         let anchor = self.layout.neighbours(cell).next().map_or(cell, Placement::cell);
         let floor = (self.credit - GUESS_CREDIT).max(0);
@@ -144,9 +151,10 @@ impl<'a> Growth<'a> {
         Ok(false)
     }
 
-    /// The next cell for a trial chain: the empty cell beside the chain with the most filled
-    /// neighbours. Ties go to the cell nearest the anchor, because a chain that grew away from the
-    /// existing layout would not expose a wrong first piece.
+    /// The next cell for a chain of trial pieces: of the empty cells beside the chain, the one with
+    /// the most filled neighbours. Ties go to the cell nearest `anchor`, where the chain joins the
+    /// existing layout, because a chain that grew away from it would not expose a wrong first
+    /// piece.
     fn most_constrained_cell(&self, Guess { chain, anchor, .. }: &Guess) -> Option<Cell> {
         let distance = |cell: Cell| {
             cell.x().abs_diff(anchor.x()).pow(2) + cell.y().abs_diff(anchor.y()).pow(2)
@@ -191,9 +199,9 @@ impl<'a> Growth<'a> {
         meter.spend((1 + tries / TRIES_PER_NODE) as u64).map(|()| fits)
     }
 
-    /// Advances `entries` to the next index entry whose piece type has a piece left, and returns
-    /// its choice. Runs of used-up entries are skipped with path compression, which keeps the whole
-    /// growth near linear time.
+    /// Advances `entries`, a range of the candidate index, to the next entry whose piece type has a
+    /// piece left, and returns that type and its orientation. Runs of used-up entries are skipped
+    /// with path compression, which keeps growing a layout near linear time.
     fn next_unlaid(
         &mut self,
         query: Query,

@@ -6,18 +6,19 @@ use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, ITEM_STEPS};
 use crate::jigsaw::model::{Border, Layout, Orientation};
 use crate::{Cell, Stop};
 
-/// The number of piece types tried as the first piece in a rectangular frame, which has four
-/// corners. One is not enough, since a piece may be from another puzzle or have lost its
-/// neighbours.
+/// The most piece types tried as the first piece in a rectangular frame: one for each corner. A
+/// single try is not enough, since that piece may be from another puzzle, or its neighbours may be
+/// missing.
 const MAX_STARTS: usize = 4;
 /// The number of piece types tried as the first piece in a non-rectangular frame, where many pieces
-/// may suit the first cell. A round bound.
+/// may suit the first cell. The value is a round number.
 const MAX_SHAPED_STARTS: usize = 512;
-/// The most times that a growth is repeated from a shifted first cell, in puzzles with no border
-/// rule. A small heuristic bound.
+/// With no border rule, the first piece may belong anywhere. A layout is then grown again from
+/// another first cell at most this many times, to make it fit the frame. A heuristic value.
 const MAX_SHIFTS: usize = 2;
-/// An estimate of the working memory in bytes per piece: 16 for each of two growths (a layout and
-/// its lists of unplaced pieces), and 16 for the skip pointers into the candidate index.
+/// An estimate of the working memory in bytes per piece: 16 each for the best and the current
+/// layout with their lists of unplaced pieces, and 16 for the skip pointers into the candidate
+/// index.
 const BYTES_PER_PIECE: usize = 2 * 16 + 16;
 
 /// Greedily adds fitting pieces to `layout`, which must hold only the puzzle's hints. If a limit
@@ -64,7 +65,7 @@ impl Starts<'_> {
             for (cell, choice) in ways {
                 self.try_start(cell, choice, meter)?;
                 // If a quarter of the node limit is spent and under half of the pieces are placed,
-                // the rest of the limit is better spent on placing the others than on more starts.
+                // the rest is better spent on placing the others than on trying more first pieces.
                 let is_costly = meter.nodes_left().is_some_and(|left| left / 3 < meter.nodes());
                 if self.laid == all || is_costly && 2 * self.laid < all {
                     return Ok(());
@@ -77,10 +78,10 @@ impl Starts<'_> {
         Ok(())
     }
 
-    /// Grows a layout from `choice` in the cell `start`. With no border rule, the first piece may
-    /// belong anywhere, and growth then stops at the picture's true border and leaves empty
-    /// margins. The growth is repeated with the start shifted by those margins, so that the picture
-    /// fits the frame.
+    /// Grows a layout from the piece `choice` in the cell `start`. With no border rule, that piece
+    /// may belong anywhere, so the layout can reach the true edge of the jigsaw before the edge of
+    /// the frame, and leave empty margins. It is then grown again with `start` shifted by those
+    /// margins.
     fn try_start(
         &mut self,
         mut start: Cell,
@@ -102,8 +103,9 @@ impl Starts<'_> {
         Ok(())
     }
 
-    /// Grows a layout of forced pieces from `choice` in the cell `start`, and keeps it if it is the
-    /// largest so far. Returns its bounding box, as the least and the greatest `[x, y]`.
+    /// Grows a layout from the piece `choice` in the cell `start` by [`Growth::grow_forced`], and
+    /// keeps it if it is the largest so far. Returns its bounding box, as the least and the
+    /// greatest `[x, y]`.
     fn grow_from(
         &mut self,
         start: Cell,
@@ -129,7 +131,8 @@ impl Starts<'_> {
 
 /// The starting placements for the piece type `number`: orientations in which its flat sides are
 /// exactly those of one of `corners`. One is enough if a quarter turn maps the frame to itself.
-/// Otherwise up to two are returned, since a corner piece does not show which side is the long one.
+/// Otherwise up to two are returned, since either flat side of a corner piece may lie along the
+/// frame's long side.
 fn in_corners(compiled: &Compiled, number: usize, corners: &[Cell]) -> Vec<(Cell, Choice)> {
     let puzzle = &compiled.puzzle;
     let in_corner = |choice| {
