@@ -15,28 +15,32 @@
 //! # Ok::<(), jigsaw::ParseError>(())
 //! ```
 //!
-//! - A [`Puzzle`] is a list of [`Piece`]s, a [`Frame`] of any shape, a [`Border`] rule, whether pieces
-//!   may be turned or turned over, and hints. A [`PuzzleBuilder`] sets what should not follow from the
-//!   pieces, and takes your own edges.
-//! - A [`Layout`] is pieces in the frame. It can be built by hand, asked for its [`Join`]s, and drawn.
+//! - A [`Puzzle`] is a list of [`Piece`]s, a [`Frame`] of any shape, a [`Border`] rule, whether
+//!   pieces may be rotated or flipped, and hints (pre-placed pieces). A [`PuzzleBuilder`] sets the
+//!   rules that should not be inferred from the pieces, and accepts your own edge type.
+//! - A [`Layout`] is an arrangement of pieces in the frame. It can be built by hand, asked for its
+//!   [`Join`]s (pairs of adjacent pieces), and drawn.
 //! - [`solve`] gives a solution, or says why that is [`Impossible`]. A [`Solver`] also counts and
 //!   lists the solutions, on threads and in [`Shard`]s, and says whether there is only one.
 //! - A [`Board`] holds a player's moves, right or wrong, and the solver gives a [`Hint`] for it.
-//! - A [`Generator`] cuts puzzles from a seed, also with a unique solution.
-//! - [`best`](best()) and an [`Optimiser`] match as many joins as they can where no solution is in reach.
-//! - [`assemble`] and an [`Assembler`] lay measured pieces, which never fit exactly, by an
-//!   [`EdgeCost`] such as that of a [`Scan`] or of [`Tiles`].
-//! - [`trace`] finds loose pieces in an [`Image`], and [`Sheets`] makes a scan of them, whatever the
-//!   camera's tilt, and draws the answer. [`Assembler::assemble_on_box`] lays them on the box's picture.
+//! - A [`Generator`] makes random puzzles from a seed, optionally with a unique solution.
+//! - [`best`](best()) and an [`Optimiser`] match as many edges as they can, for puzzles that are
+//!   unsolvable or too hard to solve.
+//! - [`assemble`] and an [`Assembler`] arrange pieces measured from images, whose edges never fit
+//!   exactly. An [`EdgeCost`], such as a [`Scan`] or [`Tiles`], scores how well two edges fit.
+//! - [`trace`] finds loose pieces in an [`Image`]. [`Sheets`] turns them into a [`Scan`], whatever
+//!   the camera's tilt, and draws the assembled result. [`Assembler::assemble_on_box`] places them
+//!   with the help of the picture on the puzzle's box.
 //!
-//! A puzzle is a [`Puzzle`](crate::Puzzle) whose states are layouts, so it also works with the
-//! generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
+//! A jigsaw implements the [`Puzzle`](crate::Puzzle) trait with layouts as its states, so it also
+//! works with the generic [`search`](crate::search)es, with [`MatchedJoins`] as its scorer.
 //!
-//! This module needs the feature `jigsaw`, which is on by default. [Formats](crate::formats#piece-lists) has
-//! its text and `serde` forms.
+//! This module needs the feature `jigsaw`, which is on by default.
+//! [Formats](crate::formats#piece-lists) describes its text and `serde` forms.
 //!
-//! Which solution comes first, what falls in which shard, and the nodes that a search takes may
-//! change between releases. Counts, text forms and seeds will not.
+//! Which solution comes first, which solutions fall in which shard, and the number of nodes that a
+//! search takes may change between releases. Solution counts, text forms and the puzzle that a seed
+//! generates will not.
 
 mod compiled;
 mod exact;

@@ -1,4 +1,4 @@
-//! A stable counting sort that polls the limits, so that a long sort can be cancelled.
+//! A stable counting sort that regularly checks for a timeout or cancellation.
 
 use std::ops::Range;
 
@@ -6,8 +6,8 @@ use super::early_exit::ITEM_STEPS;
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// The number of items handled between two polls of the limits. A round value, large enough that
-/// polling costs next to nothing.
+/// The number of items that the sort handles between two checks for a timeout or cancellation. It
+/// is large enough that the checks cost next to nothing.
 const CHUNK: usize = 1 << 10;
 
 /// Items grouped by a small integer key in one flat array, as in a compressed sparse row (CSR)

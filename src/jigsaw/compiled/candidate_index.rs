@@ -15,13 +15,15 @@ use crate::jigsaw::model::{Orientation, Orientations, Side, Sides};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Query {
     pub(crate) known: Sides,
-    /// The first side of the key. The next side clockwise is the second, if its edge is known too.
+    /// The side of the cell whose required edge is the primary key of the look-up. The next side
+    /// clockwise gives the secondary key, if its edge is known too.
     lead: Side,
 }
 
 impl Query {
-    /// Chooses the most selective key among the `known` sides. Sides on the frame's `rim` are flat,
-    /// and flat edges are the commonest, so two adjacent inner sides make the best key.
+    /// A query for a cell whose `known` sides require particular edges. It chooses the one or two
+    /// sides that narrow the look-up most. The sides in `rim`, on the frame's boundary, require
+    /// flat edges, which are the commonest, so two adjacent sides outside `rim` are best.
     pub(crate) fn new(known: Sides, rim: Sides) -> Self {
         let before = |sides: Sides| sides.oriented(Orientation::new(3, false));
         let inner = known.and(rim.complement());
@@ -41,7 +43,8 @@ impl Query {
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Entry {
-    /// The secondary sort key: the [`rank`] of the id of the piece's right edge.
+    /// The secondary sort key of an index entry: the id of the piece's right edge, renumbered by
+    /// [`rank`].
     right: u32,
     choice: Choice,
 }
@@ -51,8 +54,8 @@ struct Entry {
 #[derive(Debug)]
 pub(crate) struct CandidateIndex {
     by_top: Buckets<Entry>,
-    /// The edge id that sorts first. Randomised restarts vary it, which changes the order of the
-    /// candidates for cells where only one side is known.
+    /// The edge id that sorts first in the index, whose order of ids is cyclic. Randomised restarts
+    /// vary it, which changes the order of the candidates for cells where only one side is known.
     first_id: EdgeId,
     /// The number of distinct edge ids.
     ids: u32,
@@ -104,8 +107,8 @@ impl CandidateIndex {
         self.by_top.items.len()
     }
 
-    /// The range of index entries that have the `wanted` edges on the key sides of `query`. The
-    /// caller must still check any other known sides.
+    /// The range of index entries that have the `wanted` edges on the one or two sides that `query`
+    /// uses as its key. The caller must still check any other sides that `query` constrains.
     #[inline]
     pub(crate) fn lookup(&self, query: Query, wanted: &[EdgeId; 4]) -> Range<u32> {
         let key = |side| {
@@ -127,8 +130,9 @@ impl CandidateIndex {
         self.by_top.items[entry as usize].choice.number()
     }
 
-    /// The piece type and orientation of an `entry` that was looked up for `query`. Entries are
-    /// stored with the key edge on top, so this rotates that edge to the query's key side.
+    /// The piece type and orientation of an `entry` that was looked up for `query`. The index
+    /// stores each piece with the looked-up edge on top, so this rotates the piece to bring that
+    /// edge to the side that `query` asked about.
     #[inline]
     pub(crate) fn choice(&self, compiled: &Compiled, query: Query, entry: u32) -> Choice {
         let on_top = self.by_top.items[entry as usize].choice;

@@ -12,15 +12,16 @@ use crate::{Cell, Size, Stop};
 /// An order in which to fill the cells of a frame, described as starting at the top left corner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
-    /// Fills a growing square, then any remaining rows. Nearly every cell has two filled neighbours
-    /// when it is reached, so a wrong piece is detected at once, which large jigsaws need.
+    /// Fills a square that grows from the top left corner, then the rest of the frame. Nearly every
+    /// cell has two filled neighbours when it is reached, so a wrong piece is detected at once,
+    /// which large jigsaws need.
     Square,
     /// Fills row by row, except that the first `head` and the last `tail` rows go column by column.
     /// That keeps the boundary of the filled area short there, and reaches the bottom border early.
     Rows { head: usize, tail: usize },
-    /// Fills row by row until the empty area is a square, then removes one row and one column of
-    /// that square at a time. Few of the last cells have three filled neighbours, which suits
-    /// puzzles that are hard only at the end.
+    /// Fills row by row until the empty area is a square, then fills that square's top row and left
+    /// column alternately. Few of the last cells have three filled neighbours, which suits puzzles
+    /// whose search is hard only near the end.
     Peel,
     /// Fills the border cells, and then the interior in the given pattern. This suits puzzles whose
     /// border is harder than their interior.
@@ -28,8 +29,8 @@ pub(crate) enum Pattern {
 }
 
 impl Pattern {
-    /// The sort key of the cell at `x`, `y`: cells are filled by increasing stage, and in reading
-    /// order within a stage. Every stage is below `3 * (width + height) + 4`.
+    /// The stage at which this pattern fills the cell at `x`, `y`. Cells are filled by increasing
+    /// stage, and in reading order within a stage. Every stage is below `3 * (width + height) + 4`.
     fn stage(self, x: usize, y: usize, width: usize, height: usize) -> usize {
         match self {
             Self::Square => 2 * x.max(y) + usize::from(y >= x),
@@ -104,8 +105,9 @@ impl CellOrder {
 }
 
 /// Orders the cells of a non-rectangular `frame` by maximum cardinality search: the next cell is
-/// the one with the most neighbours already listed, and ties go by `pattern_order`. The pattern
-/// alone would start an unconnected region wherever it re-enters the shape.
+/// the one with the most neighbours already listed, and ties go to the earliest in `pattern_order`.
+/// That order is made for a rectangle: used alone, it would jump across the frame's gaps to cells
+/// with no filled neighbour.
 fn most_constrained_first(
     frame: &Frame,
     pattern_order: &[u32],

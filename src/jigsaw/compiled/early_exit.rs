@@ -1,11 +1,12 @@
-//! How preprocessing can end before a search starts, and how often it polls the limits.
+//! The reasons why a solver ends without a result, and the unit of work that paces its checks for a
+//! timeout or cancellation during preprocessing.
 
 use crate::Stop;
 use crate::jigsaw::model::Impossible;
 
-/// The work that preprocessing reports to `Meter::poll` for each piece, edge or cell, in steps of a
-/// few nanoseconds. It is a generous round value, since any item may cause a page fault in a large
-/// table.
+/// The cost of preprocessing one piece, edge or cell, in the unit of `Meter::poll`, which is a few
+/// nanoseconds. It paces the checks for a timeout or cancellation. The estimate is high, since any
+/// item may cause a page fault in a large table.
 pub(crate) const ITEM_STEPS: usize = 32;
 
 /// Why a solver ends without a result: the puzzle is proved unsolvable, or a limit was reached.

@@ -23,7 +23,8 @@ pub(crate) struct EdgeIds {
     /// For each edge id, the id that the edge has once its piece is flipped over. Empty if the
     /// pieces are one-sided.
     mirrors: Vec<EdgeId>,
-    /// The number of edges in the puzzle, indexed by [class](Self::class).
+    /// How often each edge occurs on the pieces. An edge and its mirror image are counted together,
+    /// at the index of their [class](Self::class).
     counts: Vec<u32>,
 }
 
@@ -36,7 +37,8 @@ impl EdgeIds {
         let mut ids = Vec::with_capacity(pieces);
         for piece in puzzle.pieces() {
             meter.poll(ITEM_STEPS)?;
-            // Only an unsolvable puzzle has so many distinct edges that the map has to grow.
+            // The map was sized for the most distinct edges that a solvable puzzle can have. If it
+            // is about to grow, check that the memory limit allows that.
             if interner.known.capacity() - interner.known.len() < 4 {
                 meter.check_fits(3 * pieces * Interner::BYTES_PER_PIECE)?;
             }
@@ -105,7 +107,7 @@ impl EdgeIds {
         self.count(self.mate(id)).saturating_sub(usize::from(self.is_own_mate(id)))
     }
 
-    /// Whether two edges of the class of `id` fit each other, as two edges of one colour do.
+    /// Whether an edge with `id` fits a copy of itself or of its mirror image, as a colour does.
     #[inline]
     fn is_own_mate(&self, id: EdgeId) -> bool {
         self.class(self.mate(id)) == self.class(id)
@@ -144,8 +146,9 @@ impl EdgeIds {
 /// Assigns edge ids. An edge that fits itself, such as a colour, gets one id. An edge and its
 /// distinct mate, such as a tab and its blank, get two consecutive ids.
 struct Interner {
-    /// The first id of each pair of mates. The key packs the edge's number with its kind and, if
-    /// pieces may not be rotated, its axis.
+    /// Maps a pair of edges that fit each other to the lower of their ids. The key packs the shape
+    /// or colour number, the kind of edge and, if pieces may not be rotated, whether the edges are
+    /// horizontal or vertical.
     known: HashMap<u64, EdgeId>,
     mates: Vec<EdgeId>,
     turns: bool,
@@ -153,12 +156,12 @@ struct Interner {
 
 impl Interner {
     /// An estimate of the bytes that interning takes for each piece: 80 for the hash map at its
-    /// lowest load factor, 16 for the piece's four ids, and 16 for their mates.
+    /// lowest load factor, 16 for the piece's four edge ids, and 16 for the ids that fit those.
     const BYTES_PER_PIECE: usize = 80 + 16 + 16;
 
     fn new(puzzle: &Puzzle) -> Self {
-        // Reserve enough for every join and every border edge to be distinct, because a rehash of a
-        // large map cannot be cancelled.
+        // Reserve room for each pair of touching edges, and each border edge, to have a shape of
+        // its own, because a rehash of a large map cannot be cancelled.
         let edges = 4 * puzzle.pieces().len();
         let pairs = (edges + puzzle.frame().rim_length(Sides::ALL).min(edges)) / 2 + 8;
         let known = HashMap::with_capacity(pairs);
@@ -166,8 +169,9 @@ impl Interner {
         Self { known, mates, turns: puzzle.allows_turns() }
     }
 
-    /// Interns the mirror images of the edges in `fronts`, and returns a table from each id to the
-    /// id of its mirror image. The table is empty unless the pieces are two-sided.
+    /// Interns the mirror images of the pieces' edges, whose face-up ids are in `fronts`. Returns a
+    /// table from each id to the id of its mirror image, which is empty unless the pieces are
+    /// two-sided.
     fn mirrors(
         &mut self,
         puzzle: &Puzzle,
@@ -199,8 +203,8 @@ impl Interner {
         let (family, is_second) = if self.turns {
             (u8::from(is_typed), is_blank)
         } else {
-            // Without rotation, a pair of ids is a top or right edge followed by the bottom or left
-            // edge that fits it.
+            // If pieces may not be rotated, ids come in consecutive pairs: first a top or right
+            // edge, and second the bottom or left edge that fits it.
             let is_second = matches!(side, Side::Bottom | Side::Left);
             let first_is_blank = is_typed && is_blank != is_second;
             (u8::from(is_typed) + 2 * u8::from(first_is_blank) + 4 * (side as u8 % 2), is_second)
@@ -210,7 +214,8 @@ impl Interner {
         known.unwrap_or_else(|| self.add(pair, !is_typed && self.turns)) + EdgeId::from(is_second)
     }
 
-    /// Allocates ids for a new `pair` of mates (one id if `is_own_mate`), and returns the first.
+    /// Allocates consecutive ids for a new edge and the edge that fits it, or one id if the edge
+    /// fits itself (`is_own_mate`). Stores the first id under the map key `pair`, and returns it.
     fn add(&mut self, pair: u64, is_own_mate: bool) -> EdgeId {
         let first = self.mates.len() as EdgeId;
         if !is_own_mate {

@@ -33,8 +33,8 @@ pub(super) fn check(puzzle: &Puzzle, meter: &mut Meter) -> Result<EdgeIds, Early
         Border::Flat => {
             let rim_pieces = counts.check_kinds()?;
             counts.check_pairs()?;
-            // The border check assumes that all border pieces run clockwise round a rectangle. A
-            // concave corner or a flipped piece breaks that assumption.
+            // `check_pairs_along_rim` assumes that the border pieces form one convex ring and all
+            // lie face up, so it needs a rectangle and one-sided pieces.
             if is_rectangle && !puzzle.is_two_sided() {
                 counts.check_pairs_along_rim(&rim_pieces)?;
             }
@@ -132,9 +132,9 @@ impl Counts<'_> {
         Ok(self.puzzle.pieces()[place / 4].edge(Side::ALL[place % 4]))
     }
 
-    /// Checks that the border pieces can form a ring. Between two neighbours in the ring, the edge
-    /// clockwise after one piece's flat side meets the edge before the other's flat side, so the
-    /// two multisets of edges must pair up.
+    /// Checks that the border pieces can form a ring. Each has two edges that touch its neighbours
+    /// in the ring, one clockwise and one anticlockwise from its flat sides. The clockwise edges of
+    /// all the pieces must pair up with the anticlockwise ones.
     fn check_pairs_along_rim(&mut self, rim_pieces: &[[EdgeId; 4]]) -> Result<(), EarlyExit> {
         let mut balance = vec![0_i32; self.ids.len()];
         for &edges in rim_pieces {

@@ -21,8 +21,8 @@ pub(crate) struct PieceType {
     pub(crate) copies: u32,
     /// The first piece of this type: the head of a linked list of all its pieces.
     pub(super) first_copy: u32,
-    /// The sides that must lie on the frame's border, being flat or having no partner in the
-    /// puzzle.
+    /// The sides of this piece type that can only lie on the frame's border: its flat sides under
+    /// `Border::Flat`, and otherwise those that no other edge in the puzzle fits.
     pub(crate) outward: Sides,
     /// The rotational period: the fewest quarter turns that leave the edges unchanged (1, 2 or 4).
     pub(crate) period: u8,
@@ -78,8 +78,8 @@ pub(crate) struct Compiled {
     pub(crate) ids: EdgeIds,
     /// The types of the pieces to be placed, which excludes the pieces fixed by hints.
     pub(crate) types: Vec<PieceType>,
-    /// Whether the sides that must lie on the frame's border are exactly enough to cover it. No
-    /// other side can then lie on the border.
+    /// Whether the piece sides that can only lie on the frame's border (flat ones, or those that no
+    /// edge fits) are exactly enough to cover it. No other side can then lie on the border.
     pub(crate) is_rim_forced: bool,
     members: Vec<Member>,
 }

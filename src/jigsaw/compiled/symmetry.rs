@@ -24,8 +24,8 @@ impl Pin {
     }
 }
 
-/// A set of searches that together find every solution up to the board symmetries in `images`, each
-/// exactly once.
+/// A set of searches that together find exactly one solution from each orbit under `images`, a
+/// group of rotations and flips of the whole board.
 #[derive(Debug)]
 pub(crate) struct SymmetryBreaking {
     pub(crate) compiled: Arc<Compiled>,
@@ -80,8 +80,8 @@ fn landmark(compiled: &Compiled, meter: &mut Meter) -> Result<Option<usize>, Sto
     Ok(best.map(|(_, number)| number))
 }
 
-/// A stateful filter that accepts one orientation from each orbit under the board symmetries
-/// `images`: the first that it is shown.
+/// A stateful filter over a piece's orientations. It accepts an orientation unless one of the board
+/// symmetries `images` maps an earlier orientation to it, so one of each orbit passes.
 fn first_of_its_orbit(images: Orientations) -> impl FnMut(Orientation) -> bool {
     let mut seen = Vec::new();
     move |way| {

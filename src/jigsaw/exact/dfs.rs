@@ -10,11 +10,12 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, EdgeId};
 
 /// The most candidates that a step compares when it looks for the piece type with the most copies
-/// left. A round bound that keeps the cost of a step constant.
+/// left. The cap keeps the cost of a step constant.
 const MAX_COMPARED: usize = 64;
 
-/// The entries of the candidate index that one step has yet to try, as two ranges: from the
-/// preferred entry to the end, and then the entries before the preferred one.
+/// The candidate pieces that the search has yet to try in one cell, as two ranges of index entries.
+/// The search may start in the middle of a cell's candidates: the first range runs from there to
+/// the end, and the second wraps round to those before it.
 type Untried = [Range<u32>; 2];
 
 #[derive(Debug)]
@@ -27,17 +28,18 @@ pub(super) struct Dfs {
     /// The number of unplaced pieces of each type.
     stock: Vec<u32>,
     pub(super) choices: Vec<Choice>,
-    /// The untried candidates of each step, from the end of the task's prefix to the current step.
+    /// The untried candidates at each depth, from the root of the subtree being searched down to
+    /// the current depth.
     stack: Vec<Untried>,
     /// Whether each step first tries the piece type with the most copies left. This value ordering
     /// keeps a variety of types available for the last cells.
     pub(super) prefers_plentiful: bool,
-    /// The depth at which the search reports [`Halt::Found`]: all steps, or fewer when it lists
-    /// prefixes.
+    /// The depth at which the search reports [`Halt::Found`]: that of a full board, or less when it
+    /// lists the roots of subtrees for threads to share.
     goal: usize,
     /// Whether the search has reached the goal depth and has not yet reported that.
     has_arrived: bool,
-    /// The deepest path reached so far.
+    /// The partial solution with the most pieces that the search has reached so far.
     fullest: Path,
     /// The length of the common prefix of `fullest` and `choices`. A new deepest path copies only
     /// the choices after it.

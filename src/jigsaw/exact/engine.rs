@@ -10,7 +10,7 @@ use crate::jigsaw::compiled::Choice;
 /// Why a search returned to its caller. The search can be resumed after any of these.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Halt {
-    /// The search has reached its goal depth, which normally means a solution.
+    /// The search has reached its goal depth: a full solution, unless a smaller depth was set.
     Found,
     /// The search has explored its whole tree, or a worker has nothing more to do.
     Exhausted,
@@ -33,8 +33,8 @@ pub(super) trait Engine: Debug + Send + Sync {
     fn fullest(&self) -> &Path;
 }
 
-/// Resumes a search through its pauses, and returns whether it found something before it was
-/// exhausted.
+/// Calls `resume` until the search returns something other than a pause. Returns `true` for
+/// [`Halt::Found`], and `false` if the search is exhausted.
 pub(super) fn finds_next(mut resume: impl FnMut() -> Result<Halt, Stop>) -> Result<bool, Stop> {
     loop {
         match resume()? {
@@ -47,13 +47,14 @@ pub(super) fn finds_next(mut resume: impl FnMut() -> Result<Halt, Stop>) -> Resu
 /// The work, roughly in nodes, that an engine may do before it pauses. It is at most one node more
 /// than `meter` has left, so that a node limit is noticed promptly.
 pub(super) fn work_quantum(meter: &Meter) -> usize {
-    /// A round number of nodes that takes a fraction of a millisecond.
+    /// The most nodes that a search visits between two pauses. They take a fraction of a
+    /// millisecond.
     const MAX_QUANTUM: u64 = 1 << 13;
     meter.nodes_left().map_or(MAX_QUANTUM, |left| left.saturating_add(1).min(MAX_QUANTUM)) as usize
 }
 
-/// Charges `nodes` to `meter`, and passes `halt` on unless a limit is reached. Every pause also
-/// checks the clock and the cancel token, since a slow quantum may contain few nodes.
+/// Charges `nodes` to `meter`, and returns `halt` unless a limit is reached. If `halt` is a pause,
+/// it also checks the clock and the cancel token, since a search may run long on few nodes.
 pub(super) fn charge_nodes(halt: Halt, nodes: usize, meter: &mut Meter) -> Result<Halt, Stop> {
     meter.spend(nodes as u64)?;
     if halt == Halt::Paused {

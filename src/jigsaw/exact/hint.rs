@@ -32,8 +32,8 @@ use crate::{Cell, Limits, Outcome, Stop};
 pub enum Hint {
     /// Lay this piece next. A solution contains it together with all the pieces already laid.
     Lay(Placement),
-    /// Take this piece off the board. The pieces laid so far are not all part of one solution, or
-    /// of the picture that was given as the target.
+    /// Take this piece off the board. No solution contains all the pieces laid so far or, if the
+    /// hint was asked for towards a given layout, that layout does not.
     Lift(Placement),
 }
 
@@ -90,7 +90,8 @@ impl Board {
 
 impl Solver {
     /// A solution that leaves every piece of `layout` where it lies, or the reason why there is
-    /// none. The laid pieces are treated as fixed, so that reason may call one of them a hint.
+    /// none. The laid pieces are treated as pre-placed pieces, so an [`Impossible::Hint`] may refer
+    /// to one of them.
     ///
     /// ```
     /// use gridplay::jigsaw::{Generator, Solver};
@@ -117,8 +118,9 @@ impl Solver {
         outcome.map(|found| Layout::with_placements(layout.puzzle(), found.placements()))
     }
 
-    /// The next move towards a solution, or `None` if the board is solved. Hints follow the way
-    /// that the player has the picture facing, and following them always ends in a solution.
+    /// The next move towards a solution, or `None` if the board is solved. If the solution can lie
+    /// in several orientations, hints aim for the one that agrees best with the player's pieces.
+    /// Following them always ends in a solution.
     ///
     /// `Unsolvable` means that the puzzle itself has no solution, whatever the player has laid. If
     /// a limit stops the search, `best` suggests lifting a piece that does not fit its neighbours,
@@ -208,9 +210,10 @@ impl Target {
         Self { solution, view: Orientation::UPRIGHT, accepts_duplicates: true }
     }
 
-    /// Orients `solution` so that the most pieces on `board` are already correct. Ties go to the
-    /// orientation in which the most pieces are rotated correctly, wherever they lie. Orientations
-    /// that contradict the puzzle's fixed pieces are skipped.
+    /// A target made of `solution`, rotated or flipped as a whole so that the most pieces on
+    /// `board` are already correct. Ties go to the orientation in which the most pieces are rotated
+    /// correctly, wherever they lie. Orientations that contradict the puzzle's fixed pieces are
+    /// skipped.
     fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
         let puzzle = board.puzzle();
         let size = solution.size();
@@ -218,8 +221,8 @@ impl Target {
         let slot = |view: Orientation| usize::from(view.turns()) + 4 * usize::from(view.is_over());
         for laid in board.placements() {
             meter.poll(ITEM_STEPS)?;
-            // Each placed piece votes for the one board orientation in which its rotation is
-            // correct.
+            // Each placed piece votes for the one rotation or flip of the whole solution that would
+            // give the piece the orientation in which the player laid it.
             let Some(home) = solution.find(laid.piece()) else { continue };
             let view = home.orientation().inverse().then(laid.orientation());
             let (right, upright) = &mut votes[slot(view)];

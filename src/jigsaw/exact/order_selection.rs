@@ -9,13 +9,14 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CellOrder, Compiled, Pattern, Pin};
 use crate::{Cell, Stop};
 
-/// The sample size, in states per depth, of the tree-size estimates in each round of successive
-/// halving. Each round keeps the best third of the cell orders. The sizes are round values.
+/// For each round of successive halving, the number of search states that are sampled at each depth
+/// to estimate a cell order's tree size. Each round keeps the best third of the orders.
 const SAMPLES: [usize; 3] = [64, 512, 4096];
-/// The fill patterns that are used when no estimate is made. They differ from each other, and each
-/// is good for most puzzles.
+/// The default patterns in which to fill the cells, used when search tree sizes are not estimated.
+/// They differ widely, and each is good for most puzzles.
 const USUAL: [Pattern; 3] = [Pattern::Square, Pattern::RimThen(&Pattern::Peel), Pattern::Peel];
-/// The border first, and then the interior row by row. It is used only if an estimate favours it.
+/// Fills the border first, and then the interior row by row. It is not a default pattern, but
+/// competes with the others when search tree sizes are estimated.
 const RIM_THEN_ROWS: Pattern = Pattern::RimThen(&Pattern::Rows { head: 0, tail: 0 });
 
 /// The cell orders for one search, ranked by the expected size of their search trees.
@@ -25,13 +26,14 @@ pub(super) struct Ranking {
     pub(super) pin: Option<Pin>,
     /// The cell orders, most promising first. Never empty.
     pub(super) orders: Vec<CellOrder>,
-    /// The estimated node count of an exhaustive search in the first order, or infinity if unknown.
+    /// The estimated node count of an exhaustive search that uses the best-ranked cell order, or
+    /// infinity if unknown.
     pub(super) nodes: f64,
 }
 
 impl Ranking {
-    /// A default ranking that costs no estimates: the [`USUAL`] patterns, with rows running along
-    /// the frame's short side.
+    /// A default ranking of cell orders, made without estimating tree sizes: the [`USUAL`]
+    /// patterns, with rows running along the frame's short side.
     pub(super) fn usual(compiled: &Compiled, pin: Option<Pin>) -> Self {
         let start = pin.map_or(Cell::new(0, 0), |pin| pin.cell);
         let size = compiled.puzzle.size();
@@ -60,7 +62,8 @@ impl Ranking {
             let mut contenders = ranked.len();
             for sample in SAMPLES {
                 let cost = (contenders * sample * compiled.puzzle.frame().area()) as f64;
-                // Skip a round that would cost more than a sixteenth of the search itself.
+                // Stop refining the estimates once a round of them would cost more than a sixteenth
+                // of the nodes estimated for the best order's whole search.
                 if ranked[0].1 < 16.0 * cost {
                     break;
                 }

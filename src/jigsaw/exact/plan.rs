@@ -16,10 +16,10 @@ use crate::jigsaw::model::{Layout, Placement, Sides};
 pub(super) struct Step {
     /// The row-major index of the cell.
     pub(super) cell: u32,
-    /// The sides whose edges are already determined, by the border rule, a fixed piece or an
-    /// earlier step.
+    /// The look-up of the pieces that fit this cell. It names the sides whose edges are already
+    /// determined, by the border rule, a fixed piece or an earlier step.
     pub(super) query: Query,
-    /// The sides whose neighbours are filled by later steps.
+    /// The sides of the cell whose neighbours are still empty at this step of the search.
     pub(super) open: Sides,
     /// The sides that lie on the frame's border.
     pub(super) rim: Sides,
@@ -66,8 +66,8 @@ impl Plan {
         self.compiled.puzzle.hints().iter().copied().chain(pin)
     }
 
-    /// For each cell, the edges that the border rule and the fixed pieces require of it. Other
-    /// sides hold the flat id as a placeholder.
+    /// For each cell, the edges that the border rule and the fixed pieces require on its four
+    /// sides. A side with no such requirement holds the id of the flat edge as a placeholder.
     pub(super) fn wanted_edges(&self, meter: &mut Meter) -> Result<Vec<[EdgeId; 4]>, Stop> {
         let Compiled { puzzle, ids, .. } = &*self.compiled;
         let mut wanted = Vec::with_capacity(puzzle.size().area());

@@ -13,11 +13,11 @@ use crate::core::random::Random;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, Compiled, EdgeId, PieceType};
 use crate::jigsaw::model::Layout;
 
-/// The unit of the Luby schedule: the shortest attempts get this many nodes for each cell to fill.
-/// A round heuristic value.
+/// The node limit of the shortest restarts, per cell to fill. The Luby sequence gives the multiples
+/// of it that later restarts get. The value is a heuristic.
 const NODES_PER_CELL: u64 = 32;
-/// The number of piece types that are sorted in one call. A round bound, since one sort of millions
-/// of types could not be cancelled in time.
+/// The most piece types that are sorted in one call. Longer lists are sorted in separate chunks,
+/// since one sort of millions of types could not be cancelled in time.
 const SORTED_TOGETHER: usize = 1 << 14;
 
 /// A sequence of randomised depth-first searches with node limits. Even where a puzzle has many
@@ -28,9 +28,10 @@ pub(super) struct Restarts<'a> {
     rankings: &'a [Ranking],
     random: Random,
     started: u64,
-    /// The running attempt, and the number of nodes that it may still spend.
+    /// The running depth-first search, and the nodes that it may still spend before the next
+    /// restart.
     attempt: Option<(Dfs, u64)>,
-    /// The deepest path of the attempts that have ended.
+    /// The deepest partial solution that any earlier restart reached.
     earlier: Option<Path>,
 }
 
@@ -40,8 +41,9 @@ impl<'a> Restarts<'a> {
         Self { compiled, rankings, random, started: 0, attempt: None, earlier: None }
     }
 
-    /// An estimate of the peak memory in bytes: one attempt with its index and its order of piece
-    /// types, and the deepest earlier path with its plan.
+    /// An estimate of the peak memory of the restarts, in bytes. It covers one depth-first search
+    /// with its candidate index and its order of piece types, and the deepest partial solution of
+    /// earlier restarts with the plan that it refers to.
     pub(super) fn bytes(compiled: &Compiled) -> usize {
         let per_cell = 2 * size_of::<Step>() + size_of::<u32>() + 2 * size_of::<Choice>();
         CandidateIndex::bytes(compiled)
@@ -49,7 +51,7 @@ impl<'a> Restarts<'a> {
             + compiled.puzzle.frame().area() * per_cell
     }
 
-    /// The number of attempts that have ended.
+    /// The number of restarts that have run to their end.
     pub(super) fn finished(&self) -> u64 {
         self.started - u64::from(self.attempt.is_some())
     }
@@ -58,8 +60,8 @@ impl<'a> Restarts<'a> {
         Path::fullest([self.earlier.as_ref(), self.attempt.as_ref().map(|(dfs, _)| dfs.fullest())])
     }
 
-    /// Runs the current attempt for one work quantum, or starts the next attempt. Returns a
-    /// solution if one was found.
+    /// Runs the current restart for a short time slice or, if none is running, sets up the next
+    /// one. Returns a solution if one was found.
     pub(super) fn run(&mut self, meter: &mut Meter) -> Result<Option<Layout>, Stop> {
         let Some((dfs, nodes_left)) = &mut self.attempt else {
             return self.start(meter).map(|()| None);
@@ -86,8 +88,8 @@ impl<'a> Restarts<'a> {
         let first_id = random.below(compiled.ids.len()) as EdgeId;
         let index = CandidateIndex::ordered(compiled, types.iter().copied(), first_id, meter)?;
         let mut dfs = Dfs::new(&plan, &Arc::new(index), meter)?;
-        // Trying the type with the most copies first helps most puzzles with duplicate pieces, but
-        // makes the attempts similar, so a quarter of them go without.
+        // Trying the piece type with the most copies first helps most puzzles with duplicate
+        // pieces. But it makes the restarts alike, so it is turned off in a quarter of them.
         dfs.prefers_plentiful = compiled.types.len() < plan.steps.len() && random.below(4) > 0;
         dfs.begin(&[]);
         self.started += 1;
@@ -96,8 +98,9 @@ impl<'a> Restarts<'a> {
     }
 }
 
-/// The numbers of the piece types in a random order, biased to start with types that have many
-/// copies and few matching edges. The pieces left for the last cells are then easy to place.
+/// The indexes of the piece types in a random order, biased to start with types that have many
+/// copies, and whose edges few other edges fit. The pieces left for the last cells are then easy to
+/// place.
 fn hardest_types_first(
     compiled: &Compiled,
     random: &mut Random,

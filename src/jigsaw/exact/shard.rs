@@ -34,7 +34,7 @@ impl Shard {
     /// Shard 1 of 1, which is the whole search.
     pub const WHOLE: Self = Self { number: 1, count: 1 };
 
-    /// Part `number`, from 1, of `count`.
+    /// Shard `number`, counted from 1, of a search that is split into `count` parts.
     ///
     /// # Errors
     ///
@@ -47,19 +47,19 @@ impl Shard {
         }
     }
 
-    /// Which part this is, from 1.
+    /// This shard's number among the parts of the search, from 1.
     pub const fn number(self) -> u32 {
         self.number
     }
 
-    /// How many parts there are.
+    /// The number of shards into which the search is split.
     pub const fn count(self) -> u32 {
         self.count
     }
 
-    /// Whether the subtree numbered `task` belongs to this shard. Each run of `count` consecutive
-    /// tasks gives one to every shard, with a hashed offset, so that the assignment does not
-    /// correlate with the tree's branching pattern.
+    /// Whether the subtree numbered `task` belongs to this shard. Subtrees are dealt round-robin,
+    /// one to each shard. Each round starts at a shard chosen by a hash, so that the assignment
+    /// does not correlate with the tree's branching pattern.
     pub(super) fn owns(self, task: u64) -> bool {
         let count = u64::from(self.count);
         let first = (task / count).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32;

@@ -19,14 +19,16 @@ use crate::jigsaw::compiled::{EarlyExit, ITEM_STEPS, SymmetryBreaking};
 use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Stop};
 
-/// The number of restarts that a small puzzle gets before its cell orders are ranked, which takes
-/// far longer. Fifteen is a whole cycle of the Luby sequence, ending with a run of length 8.
+/// The number of randomised restarts that are tried on a small puzzle before the far slower step of
+/// estimating which cell order is best. The first 15 terms of the Luby sequence end with its first
+/// 8.
 const EARLY_RESTARTS: u64 = 15;
-/// The nodes, per cell, that the exhaustive search spends before restarts get their first turn. A
-/// round heuristic value.
+/// The nodes, per cell of the frame, that the exhaustive search spends before the randomised
+/// restarts get their first turn. The value is a heuristic.
 const HEAD_START: i64 = 64;
-/// The nodes that the batched exhaustive search gets for each node of the restarts. Its nodes were
-/// measured to be about 11 times as fast, so the two get similar shares of the time.
+/// The nodes that the batched exhaustive search may spend for each node that the randomised
+/// restarts spend. It was measured to search nodes about 11 times as fast as they do, so the two
+/// get similar shares of the time.
 const BATCH_SHARE: i64 = 8;
 
 /// A search for one solution, or for two that differ, as `sink` demands.
@@ -40,8 +42,9 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// Searches until the sink has all the solutions that it wants, or the tree is exhausted, and
-    /// takes the first solution out of the sink. After an unsolvable puzzle, the search is as new.
+    /// Searches until `self.sink` has all the solutions that it wants, or the tree is exhausted,
+    /// and takes the first solution out of the sink. If `puzzle` proves unsolvable, this can be
+    /// called again for another puzzle.
     pub(super) fn run(&mut self, puzzle: &Puzzle, meter: &mut Meter) -> Result<Layout, EarlyExit> {
         match meter.scoped(|meter| self.fill_sink(puzzle, meter)) {
             Err(exit) if !self.sink.is_full() => Err(exit),
@@ -111,11 +114,13 @@ struct Finder<'a> {
     runner: TaskRunner,
     /// The nodes that the exhaustive search may spend before the restarts get their next turn.
     credit: i64,
-    /// The nodes of credit that the exhaustive search earns for each node that the restarts spend.
+    /// The nodes that the exhaustive search may spend for each node that the randomised restarts
+    /// spend.
     share: i64,
     restarts: Restarts<'a>,
     sink: &'a SolutionSink,
-    /// The deepest path of the restarts that ran before the threads started.
+    /// The deepest partial solution from the randomised restarts that ran before the threads
+    /// started.
     early: Option<&'a Path>,
 }
 

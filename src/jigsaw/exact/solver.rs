@@ -60,8 +60,8 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// The default node limit, where a node is one piece placed. A round value that takes about a
-    /// minute.
+    /// The default node limit, where a node is one piece placed. A search of that many nodes takes
+    /// about a minute.
     pub(in crate::jigsaw) const DEFAULT_NODES: u64 = 5_000_000_000;
 
     /// A solver with one thread, seed 0, and the default [limits](Self::limits).
@@ -100,8 +100,8 @@ impl Solver {
         self
     }
 
-    /// A solution, or the reason why there is none. If a limit stops the search, `best` is the
-    /// partial layout with the most pieces, in which every join fits.
+    /// A solution, or the reason why there is none. If a limit stops the search, the outcome's
+    /// `best` is the partial layout with the most pieces in which all touching edges match.
     pub fn solve(&self, puzzle: &Puzzle) -> Outcome<Layout, Impossible> {
         self.solve_with_progress(puzzle, |_| {})
     }
@@ -202,7 +202,8 @@ impl Default for Solver {
     }
 }
 
-/// The outcome of a search that gave `result`. `best` is called only if a limit stopped the search.
+/// Converts a search's `result` to an [`Outcome`]. `best` supplies the best partial answer, and is
+/// called only if a limit stopped the search.
 pub(super) fn outcome<S>(
     result: Result<S, EarlyExit>,
     best: impl FnOnce() -> Option<S>,

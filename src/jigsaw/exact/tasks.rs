@@ -15,26 +15,27 @@ use crate::core::meter::Meter;
 use crate::jigsaw::compiled::{CandidateIndex, Choice, SymmetryBreaking};
 use crate::jigsaw::model::Layout;
 
-/// The target number of subtrees for each thread. A round value, large enough that no thread idles
-/// for long while the last subtree is searched.
+/// The number of subtrees, per thread, into which the search tree should be split. It is large
+/// enough that no thread idles for long while the last subtree is searched.
 const TASKS_PER_THREAD: u64 = 256;
-/// The target number of subtrees for each shard. Subtrees vary widely in size, so a shard needs
-/// many for its total to be near the mean. A round value.
+/// The number of subtrees, per shard, into which the search tree should be split. Subtrees vary
+/// widely in size, so each shard needs many for the shards to get similar amounts of work.
 const TASKS_PER_SHARD: u64 = 4096;
-/// A round cap on the target number of subtrees over all shards, which bounds the time to list
-/// them.
+/// A cap on the target number of subtrees in a sharded search, over all shards. It bounds the time
+/// that each shard takes to list them.
 const MAX_TASKS: u64 = 1 << 24;
-/// The greatest depth at which the tree is split, even if that gives too few subtrees. A round
-/// bound.
+/// The greatest depth at which the search tree is split into subtrees, even if that gives fewer
+/// than were wanted.
 const MAX_PREFIX: usize = 64;
-/// An unsharded search with fewer estimated nodes than this round value is not split. It ends too
-/// soon to gain from threads or progress reports.
+/// An unsharded search whose tree has fewer estimated nodes than this is not split into subtrees.
+/// It ends too soon to gain from threads or progress reports.
 const SMALL_SEARCH: f64 = 1e5;
 
-/// The search for one case of the symmetry breaking, such as one placement of a fixed corner piece.
+/// One of the independent searches into which symmetry breaking divides a puzzle, such as the
+/// search with a chosen corner piece fixed in one particular corner.
 #[derive(Debug)]
 struct Case {
-    /// The plan for the best-ranked cell order.
+    /// The search plan for the cell order with the smallest estimated search tree.
     plan: Arc<Plan>,
     program: Option<Arc<Program>>,
     prefixes: Prefixes,
@@ -45,11 +46,12 @@ struct Case {
 #[derive(Debug, Default)]
 struct Prefixes {
     steps: usize,
-    /// The number of prefixes in all shards together.
+    /// The number of subtrees in all shards together.
     total: u64,
-    /// The number of prefixes in this shard.
+    /// The number of subtrees that belong to this shard.
     own: usize,
-    /// This shard's prefixes, concatenated. Each is `steps` choices long.
+    /// The paths from the root to each of this shard's subtrees, concatenated. Each is `steps`
+    /// choices long.
     choices: Vec<Choice>,
 }
 
@@ -58,7 +60,7 @@ struct Prefixes {
 #[derive(Debug)]
 pub(super) struct Tasks {
     pub(super) symmetry: SymmetryBreaking,
-    /// The cell orders of each case, best first.
+    /// For each symmetry-breaking case, the orders in which its cells can be filled, best first.
     pub(super) rankings: Vec<Ranking>,
     cases: Vec<Case>,
     index: Arc<CandidateIndex>,
@@ -101,7 +103,8 @@ impl Tasks {
         Ok(Arc::new(Self { symmetry, rankings, cases, index, taken, finished }))
     }
 
-    /// Claims the next subtree from the queue, and returns the index of its case and its prefix.
+    /// Claims the next subtree from the queue. Returns the index of the symmetry-breaking case that
+    /// it belongs to, and the choices that lead from the root to it.
     fn take(&self) -> Option<(usize, &[Choice])> {
         let mut task = self.taken.fetch_add(1, Ordering::Relaxed);
         for (number, Case { prefixes, .. }) in self.cases.iter().enumerate() {
@@ -122,7 +125,7 @@ impl Tasks {
 }
 
 /// Splits the tree of `dfs` at the least depth that gives at least `wanted` subtrees or, failing
-/// that, at the depth that gives the most. Only the prefixes of `shard` are stored.
+/// that, at the depth that gives the most. Returns the paths to the subtrees that `shard` owns.
 fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Prefixes, Stop> {
     let mut best = Prefixes::default();
     for steps in 0..=dfs.plan.steps.len().min(MAX_PREFIX) {
@@ -146,11 +149,11 @@ fn cut(mut dfs: Dfs, wanted: u64, shard: Shard, meter: &mut Meter) -> Result<Pre
 
 /// One thread's share of an exact search.
 pub(super) trait Worker: Send {
-    /// Searches for one work quantum, or up to the next solution that the caller is to count or
+    /// Searches for a short time slice, or up to the next solution that the caller is to count or
     /// list. Returns [`Halt::Exhausted`] when this worker has nothing more to do.
     fn run(&mut self, meter: &mut Meter) -> Result<Halt, Stop>;
 
-    /// The deepest path that this worker has reached so far.
+    /// The partial solution with the most pieces that this worker has reached so far.
     fn fullest(&self) -> Option<&Path>;
 }
 
@@ -159,12 +162,13 @@ pub(super) trait Worker: Send {
 #[derive(Debug)]
 pub(super) struct TaskRunner {
     pub(super) tasks: Arc<Tasks>,
-    /// The memory, in bytes, that this thread's engine may allocate.
+    /// The memory, in bytes, that this thread's search engine may allocate.
     engine_bytes: usize,
     /// The index of the current symmetry-breaking case, and the engine that searches it.
     engine: Option<(usize, Box<dyn Engine>)>,
     has_task: bool,
-    /// The deepest path found in earlier cases, whose engines have been dropped.
+    /// The deepest partial solution from the symmetry-breaking cases that this thread searched
+    /// before its current one.
     earlier: Option<Path>,
 }
 
@@ -185,8 +189,9 @@ impl TaskRunner {
         Ok(std::iter::repeat_n(tasks.clone(), workers).map(runner).collect())
     }
 
-    /// An engine for the case with index `case`: the fast batch search if it is available and fits
-    /// in this thread's memory, and otherwise the plain depth-first search.
+    /// A search engine for the symmetry-breaking case with index `case`: the fast batch search if
+    /// it is available and fits in this thread's memory, and otherwise the plain depth-first
+    /// search.
     fn new_engine(&self, case: usize, meter: &mut Meter) -> Result<Box<dyn Engine>, Stop> {
         let case = &self.tasks.cases[case];
         Ok(match &case.program {

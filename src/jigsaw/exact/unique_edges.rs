@@ -18,14 +18,14 @@ type HalfEdge = u32;
 
 /// The sentinel that is stored as the partner of a flat edge, which lies on the border.
 const RIM: HalfEdge = HalfEdge::MAX;
-/// The target number of edges in one partition of the hash join. A round value at which a
+/// The target number of edges in one partition of the hash join. It is small enough that a
 /// partition's hash map stays in the cache.
 const BIN_EDGES: usize = 8192;
 /// The kind of edge that fits each [`EdgeKind`], indexed by discriminant.
 const MATE_KINDS: [EdgeKind; 4] =
     [EdgeKind::Flat, EdgeKind::Inner, EdgeKind::Outer, EdgeKind::Colour];
-/// The working memory for each piece, in bytes: its four edges in the hash partitions, one more as
-/// slack, and the four links to their partners.
+/// The working memory of the hash join for each piece, in bytes: four entries in the partitions for
+/// its edges, a fifth as slack, and the four links to the edges' partners.
 const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<HalfEdge>();
 
 /// Assembles a rectangular, one-sided jigsaw with a flat border in which every edge has exactly one
@@ -93,7 +93,8 @@ fn partners(pieces: &[Piece], meter: &mut Meter) -> Result<Option<Vec<HalfEdge>>
             }
             let hash = FixedState::default().hash_one(edge.number()) >> 32;
             let bin = &mut bins[((hash * bin_count as u64) >> 32) as usize];
-            // Unique shapes hash evenly over the bins, so a full bin suggests that shapes repeat.
+            // Distinct shapes hash evenly over the bins, so a full bin suggests that some shape has
+            // more than one tab and blank. Give up, and leave the puzzle to the search.
             if bin.len() == room {
                 return Ok(None);
             }
@@ -171,8 +172,9 @@ fn follow_links(
     Ok(Some(tops))
 }
 
-/// Builds the layout in which each cell has the piece side from `tops` at its top. Returns `None`
-/// if that repeats a piece, contradicts a hint, or rotates a piece where that is forbidden.
+/// Builds a layout from `tops`, which says for each cell which side of which piece lies at the
+/// cell's top. Returns `None` if that repeats a piece, contradicts a pre-placed piece, or rotates a
+/// piece where that is forbidden.
 fn lay(puzzle: &Puzzle, tops: &[HalfEdge], meter: &mut Meter) -> Result<Option<Layout>, Stop> {
     let size = puzzle.size();
     let placement =

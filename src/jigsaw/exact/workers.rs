@@ -13,18 +13,17 @@ use crate::{Count, Stop};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// How many times a piece has been laid.
+    /// The number of search nodes so far: how many times a piece has been placed.
     pub nodes: u64,
-    /// How many solutions have been counted; 0 in a search for the first.
+    /// How many solutions have been counted; always 0 when the solver is not counting.
     pub solutions: Count,
-    /// The most pieces that have been on the board at once with every join fitting.
+    /// The most pieces that have been on the board at once with all touching edges matching.
     pub fullest: usize,
     /// The estimated fraction of the whole search that is done, from 0 to 1.
     pub done: f64,
 }
 
-/// The nodes that a thread searches between two progress updates. A round value that takes a few
-/// milliseconds.
+/// The nodes that a thread searches between two progress updates. They take a few milliseconds.
 const REPORT_PERIOD: u64 = 1 << 18;
 
 /// Runs `workers` in parallel, the first on the calling thread, until all have finished, one tells
@@ -38,7 +37,7 @@ pub(super) fn run<W: Worker>(
 ) -> Result<(), Stop> {
     let found = AtomicU64::new(0);
     let fullest = AtomicUsize::new(0);
-    // Runs a worker for one report period, and returns whether it has more to do.
+    // Runs a worker until the next progress update is due, and returns whether it has more to do.
     let run_period = |worker: &mut W, meter: &mut Meter| {
         let due = meter.nodes() + REPORT_PERIOD;
         let mut newly_found = 0;
@@ -52,7 +51,8 @@ pub(super) fn run<W: Worker>(
         halt.map(|halt| halt != Halt::Exhausted)
     };
     let mut report = |meter: &Meter, done| {
-        // Symmetry breaking makes each solution found stand for one in each image of the board.
+        // Symmetry breaking skips the rotated and flipped copies of a solution, so each solution
+        // found counts once for each board symmetry that was broken.
         let solutions = found.load(Ordering::Relaxed) * tasks.symmetry.images.len() as u64;
         let fullest = fullest.load(Ordering::Relaxed);
         let nodes = meter.total_nodes();

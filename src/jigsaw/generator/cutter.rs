@@ -42,8 +42,9 @@ struct Decks {
 }
 
 impl Cutter<'_> {
-    /// The peak memory for each piece, in bytes: the piece itself, 8 for the record of where the
-    /// shuffle took it from, and 8 in the layout. The decks are freed before the last two exist.
+    /// The generator's peak memory for each piece, in bytes: the piece itself, 8 for its cell and
+    /// orientation before the shuffle, and 8 for its entries in the solution's layout. The decks of
+    /// edge numbers are not counted, since they are freed before the shuffle.
     pub(super) const BYTES_PER_PIECE: usize = size_of::<Piece>() + 8 + 8;
 
     /// Generates a puzzle with shuffled pieces, and returns the solution from which it was cut.
@@ -65,13 +66,14 @@ impl Cutter<'_> {
     }
 
     /// The pieces of the solved puzzle, unrotated and in row-major order. A piece's top and left
-    /// edges match the neighbours made before it, and its other edges are drawn from the decks.
+    /// edges match the neighbours made before it. Its other edges are random, or flat where the
+    /// border rule demands it.
     fn solved_pieces(&mut self) -> Result<Vec<Piece>, Stop> {
         let frame = &self.options.frame;
         let mut decks = self.decks()?;
         let mut pieces: Vec<Piece> = Vec::with_capacity(frame.area());
-        // The index of the latest piece in each column, by which the upper and left neighbours are
-        // found.
+        // For each column, the index in `pieces` of the last piece made there. A cell's upper and
+        // left neighbours are the last pieces of their columns.
         let mut last = vec![0_u32; frame.size().width()];
         for cell in frame.cells() {
             self.meter.poll(ITEM_STEPS)?;
@@ -100,12 +102,13 @@ impl Cutter<'_> {
         self.options.rim_palette > 0 && !is_rim(0) && (is_rim(1) || is_rim(3))
     }
 
-    /// Shuffles the two decks of edge numbers, each with exactly one card for every edge that it
-    /// serves.
+    /// Builds the two shuffled decks of shape or colour numbers: one for the edges between border
+    /// pieces, if those have their own palette, and one for the rest. A deck holds exactly as many
+    /// numbers as will be drawn from it.
     fn decks(&mut self) -> Result<Decks, Stop> {
         let CutOptions { ref frame, palette, rim_palette, border, .. } = *self.options;
-        // Of two adjacent cells, the left or upper one draws the number, so only right and bottom
-        // sides are counted.
+        // Two adjacent cells share one shape or colour number, which the left or upper cell draws,
+        // so only right and bottom sides are counted.
         let drawn = |rim| {
             [Side::Right, Side::Bottom].into_iter().filter(|&s| self.is_along_rim(rim, s)).count()
         };
@@ -114,7 +117,8 @@ impl Cutter<'_> {
         let free_edges = frame.rim_length(border.heeded(Sides::ALL).complement());
         let inner = frame.joins() - along_rim + free_edges;
         let palette = palette.unwrap_or(inner as u32);
-        // Under `Border::Rim` the numbers start at 0, so that flat edges also occur inside.
+        // Number 0 is the flat edge. Under `Border::Rim` the deck includes it, so that flat edges
+        // also occur inside the frame.
         let lowest = u32::from(border != Border::Rim);
         Ok(Decks {
             inner: self.deck(inner, lowest, palette + 1 - lowest)?,
@@ -122,8 +126,8 @@ impl Cutter<'_> {
         })
     }
 
-    /// A deck of `cards` numbers that cycle through the `kinds` values from `lowest` upwards, in
-    /// random order (an inside-out Fisher-Yates shuffle).
+    /// A shuffled deck of `cards` numbers, in which the `kinds` values from `lowest` upwards occur
+    /// about equally often. It uses the inside-out Fisher-Yates shuffle.
     fn deck(&mut self, cards: usize, lowest: u32, kinds: u32) -> Result<Vec<u32>, Stop> {
         let mut deck = Vec::with_capacity(cards);
         for card in 0..cards {

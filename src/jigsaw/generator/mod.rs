@@ -10,10 +10,9 @@ use crate::jigsaw::exact::{Progress, Solver};
 use crate::jigsaw::model::{Border, Frame, Layout, Puzzle, PuzzleError, check_size};
 use crate::{Limits, Outcome, Size, Stop};
 
-/// How many random puzzles are tried before the search for one with a unique solution gives up. The
-/// value is a round bound.
+/// The most random puzzles that are generated in search of one with a unique solution.
 const MAX_ATTEMPTS: u32 = 1000;
-/// The maximum number of shapes or colours, a round bound that keeps edge numbers within an `i32`.
+/// The maximum number of shapes or colours. The cap keeps edge numbers within an `i32`.
 const MAX_PALETTE: u32 = 1_000_000_000;
 
 /// Generates a random solvable puzzle: it cuts a frame into matching pieces, then shuffles and
@@ -84,9 +83,9 @@ impl Generator {
         self
     }
 
-    /// Reserves `count` extra shapes or colours for the edges between adjacent border pieces, which
-    /// then use no others, as in Eternity II. With 0, the default, those edges use the same shapes
-    /// or colours as the rest.
+    /// Reserves `count` extra shapes or colours for the edges between adjacent border pieces. Those
+    /// edges then draw only on the reserved ones, as in Eternity II. With 0, the default, they use
+    /// the same shapes or colours as all other edges.
     pub const fn rim_palette(mut self, count: u32) -> Self {
         self.options.rim_palette = count;
         self

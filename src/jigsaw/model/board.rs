@@ -1,4 +1,4 @@
-//! A player's board, which holds right and wrong moves alike.
+//! The board of a jigsaw game, which accepts a player's moves whether they are right or wrong.
 
 use std::cmp::Reverse;
 
@@ -12,8 +12,8 @@ use super::side::Side;
 use crate::Cell;
 use crate::core::random::Random;
 
-/// How many shuffles are tried in search of one that is not already solved. The bound, a round
-/// number, is needed because every arrangement of a tiny puzzle may be a solution.
+/// The most shuffles that are tried in search of an arrangement that is not already solved. A limit
+/// is needed because every arrangement of a tiny puzzle may be a solution.
 const MAX_SHUFFLES: usize = 64;
 
 /// The state of a jigsaw game: the pieces that a player has placed, and the history for undo.
@@ -39,8 +39,9 @@ const MAX_SHUFFLES: usize = 64;
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    /// The placed pieces. Unlike any other layout, this one may break the border rule, so callers
-    /// get it only through the check in [`to_layout`](Self::to_layout).
+    /// The placed pieces. Unlike any other layout, this one may break the border rule (where flat
+    /// edges may lie), so users get it only through [`to_layout`](Self::to_layout), which checks
+    /// that rule.
     pub(crate) layout: Layout,
     pub(crate) history: Vec<Change>,
 }
@@ -265,7 +266,8 @@ impl Board {
     }
 
     /// Removes the placements `lift` and then adds the placements `lay`, with every check of
-    /// [`Layout::place`] except the border rule. On an error the board is unchanged.
+    /// [`Layout::place`] except the rule for where flat edges may lie. On an error the board is
+    /// unchanged.
     pub(crate) fn exchange(
         &mut self,
         lift: &[Placement],

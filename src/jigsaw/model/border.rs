@@ -18,12 +18,13 @@ use crate::core::names::names;
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Border {
-    /// Every edge on the rim is flat, and no other edge is, as in jigsaws and Eternity II.
+    /// Every edge on the frame's boundary is flat, and no other edge is, as in jigsaws and Eternity
+    /// II.
     Flat,
-    /// Any edge may lie anywhere: Scramble Squares and TetraVex.
+    /// Any edge may lie anywhere, as in the puzzles Scramble Squares and TetraVex.
     None,
-    /// Every edge on the rim is flat. Inside the frame, flat edges match each other like any
-    /// colour, as in MacMahon's squares.
+    /// Every edge on the frame's boundary is flat. Inside the frame, flat edges match each other
+    /// like any colour, as in MacMahon's squares.
     Rim,
 }
 

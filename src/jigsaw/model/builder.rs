@@ -39,7 +39,8 @@ pub struct PuzzleBuilder {
     pub(crate) two_sided: Option<bool>,
     pub(crate) mirrors: BTreeSet<[Edge; 2]>,
     pub(crate) hints: Vec<Placement>,
-    /// The number or name that stands for the flat edge in a text to be parsed, if that is not 0.
+    /// The token that stands for a flat edge when a list of pieces is parsed from text. `None`
+    /// means the default, `0` or `flat`.
     pub(crate) flat: Option<String>,
 }
 
@@ -228,7 +229,7 @@ fn check_hints(parts: &Parts) -> Result<(), PuzzleError> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PuzzleError {
-    /// The list of pieces is empty.
+    /// The puzzle's list of pieces is empty.
     #[error("there are no pieces")]
     NoPieces,
     /// The list has more than [`Puzzle::MAX_PIECES`] pieces.
@@ -240,66 +241,67 @@ pub enum PuzzleError {
     /// The frame has no cells, or more than [`Puzzle::MAX_PIECES`] cells.
     #[error("a frame has 1 to {} cells, so it cannot be {size}", Puzzle::MAX_PIECES)]
     BadSize {
-        /// The size asked for.
+        /// The frame size that was asked for.
         size: Size,
     },
     /// The number of a shape or colour does not fit in an `i32`, as the text format requires.
     #[error("piece {piece} has an edge whose number is beyond 32 signed bits")]
     EdgeOutOfRange {
-        /// The index of the first piece that has such an edge.
+        /// The index of the first piece with an edge whose number is out of range.
         piece: usize,
     },
     /// The `mate` function for your own edge type is not symmetric: applied twice to an edge, it
     /// does not give that edge back.
     #[error("the {side} edge of piece {piece} is not the mate of its mate")]
     OneWayMate {
-        /// The index of the first piece that has such an edge.
+        /// The index of the first piece with an edge for which `mate` is not symmetric.
         piece: usize,
-        /// The side of the piece on which the edge is.
+        /// The side of the piece that has the offending edge.
         side: Side,
     },
-    /// A hint's cell is not in the frame.
+    /// The cell of a hint (a pre-placed piece) is not in the frame.
     #[error("the hint at {} is outside the {size} frame; cells count from 0", hint.cell())]
     HintOutsideFrame {
-        /// The hint at fault.
+        /// The pre-placed piece whose cell is outside the frame.
         hint: Placement,
         /// The size of the frame.
         size: Size,
     },
-    /// A hint's piece is not in the list.
+    /// A hint (a pre-placed piece) names a piece number that the puzzle does not have.
     #[error("a hint names piece {}, but the {pieces} pieces count from 0", hint.piece())]
     HintWithoutPiece {
-        /// The hint at fault.
+        /// The pre-placed piece whose number is out of range.
         hint: Placement,
-        /// The number of pieces in the list.
+        /// The number of pieces in the puzzle.
         pieces: usize,
     },
     /// A hint (a pre-placed piece) is rotated, although the puzzle forbids rotation.
     #[error("the hint at {} turns its piece, but turns are forbidden", hint.cell())]
     HintTurned {
-        /// The hint at fault.
+        /// The pre-placed piece that is rotated.
         hint: Placement,
     },
-    /// Two different hints have the same cell or the same piece.
+    /// Two different hints (pre-placed pieces) have the same cell or the same piece.
     #[error("another hint already has the cell {} or piece {}", hint.cell(), hint.piece())]
     HintsOverlap {
-        /// One of the two conflicting hints.
+        /// One of the two pre-placed pieces that conflict.
         hint: Placement,
     },
     /// A hint (a pre-placed piece) is flipped, although the pieces are not two-sided.
     #[error("the hint at {} turns its piece over, but the pieces are not two-sided", hint.cell())]
     HintTurnedOver {
-        /// The hint at fault.
+        /// The pre-placed piece that is flipped.
         hint: Placement,
     },
     /// An edge's mirror image is invalid: the edge has two different images, a number is out of
     /// range, or the edge and its image are of different sorts (flat, colour, or tab and blank).
     #[error("{edge} needs one mirror image of its own sort, whose mate is the image of its mate")]
     BadMirror {
-        /// The edge at fault.
+        /// The edge whose mirror image is invalid.
         edge: Edge,
     },
-    /// More than a million pairs of an edge and a different mirror image are declared.
+    /// The puzzle declares more than a million mirror pairs: an edge, and the different edge that
+    /// it becomes when its piece is flipped.
     #[error("there are more than the limit of {} mirror images", Mirrors::MAX_PAIRS)]
     TooManyMirrors,
 }

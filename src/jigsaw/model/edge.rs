@@ -133,12 +133,14 @@ impl fmt::Display for Edge {
 pub(crate) struct Mirrors(BTreeMap<Edge, Edge>);
 
 impl Mirrors {
-    /// The maximum number of mirror [pairs](Self::pairs) in a puzzle, a round bound on memory.
+    /// The maximum number of [pairs](Self::pairs) of an edge and its mirror image in a puzzle. The
+    /// cap bounds memory use.
     pub(crate) const MAX_PAIRS: usize = 1_000_000;
 
-    /// Builds the map from `pairs` of an edge and its image, adding the reverse of each pair and
-    /// the pair of their mates. The error is an edge that gets two different images, or whose pair
-    /// is out of range or has just one flat edge.
+    /// Builds the map from `pairs` of an edge and its mirror image. Each pair also implies its
+    /// reverse, and the same for the two edges that fit them. Fails with the edge at fault if an
+    /// edge gets two different images, a number is out of range, or only one edge of a pair is
+    /// flat.
     pub(super) fn new(pairs: &BTreeSet<[Edge; 2]>) -> Result<Self, Edge> {
         let mut images = BTreeMap::new();
         for &[edge, image] in pairs {

@@ -26,7 +26,7 @@ use crate::{Cell, Size};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     size: Size,
-    /// `None` if the frame is the full rectangle.
+    /// Which cells of the rectangle belong to the frame; `None` if all of them do.
     shape: Option<Arc<Shape>>,
 }
 
@@ -47,10 +47,11 @@ pub enum FrameError {
     /// The frame has no cells.
     #[error("the frame has no cell")]
     Empty,
-    /// The area of the rectangle round the frame exceeds the maximum number of pieces in a puzzle.
+    /// The frame's bounding rectangle has more cells than the maximum number of pieces in a puzzle.
     #[error("the frame spans more than the limit of {} places", Frame::MAX_AREA)]
     TooLarge,
-    /// A row has a character other than 0 and 1, or differs in length from the first row.
+    /// In the frame's text form, a row has a character other than 0 and 1, or differs in length
+    /// from the first row.
     #[error("row {row} of the frame is wrong; write equally long rows of 1 and 0, as in 110/111")]
     BadRow {
         /// The number of the faulty row, from 1.
@@ -59,8 +60,8 @@ pub enum FrameError {
 }
 
 impl Frame {
-    /// The maximum area of a frame's rectangle, in cells. It is a round bound, under which the
-    /// index of a cell, or of a piece with its orientation, fits in a `u32`.
+    /// The maximum area of a frame's rectangle, in cells. It is small enough that a cell's index,
+    /// or a piece's index packed with an orientation, fits in a `u32`.
     pub(super) const MAX_AREA: usize = 10_000_000;
 
     pub(crate) const fn rectangle(size: Size) -> Self {
@@ -180,7 +181,8 @@ impl Frame {
             return shape.cells_by_rim;
         }
         // Each axis splits into three bands, given as (start, length): the first row or column, the
-        // middle ones, and the last. All cells where two bands cross have the same boundary sides.
+        // middle ones, and the last. Cells in the same row band and column band have the same sides
+        // on the frame's boundary.
         let bands = |len: usize| [(0, 1), (1, len.saturating_sub(2)), (len - 1, len.min(2) - 1)];
         let mut counts = [0; 16];
         for (y, rows) in bands(self.size.height()) {

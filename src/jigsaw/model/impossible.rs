@@ -14,25 +14,26 @@ pub enum Impossible {
     /// The number of pieces differs from the number of cells in a rectangular frame.
     #[error("{}: a {size} frame holds {}, and the list has {pieces}", missing_or_spare(*pieces, size.area()), size.area())]
     PieceCount {
-        /// The number of pieces in the list.
+        /// The number of pieces in the puzzle.
         pieces: usize,
         /// The size of the frame, given or inferred.
         size: Size,
     },
-    /// The list has too many or too few corner, border or interior pieces for the frame.
+    /// The puzzle has too many or too few corner, border or interior pieces for its frame.
     #[error("the frame needs {}, and the list has {found}", plural(*needed, &format!("{kind} piece")))]
     KindCount {
         /// The kind of piece whose count is wrong.
         kind: PieceKind,
-        /// The number of pieces of that kind in the list.
+        /// The number of pieces of the miscounted kind (corner, border or interior) in the puzzle.
         found: usize,
-        /// The number of pieces of that kind that the frame needs.
+        /// The number of pieces of the miscounted kind that the frame needs.
         needed: usize,
     },
-    /// A piece's pattern of flat edges fits none of the cells that the other pieces leave free.
+    /// A piece has no cell left: the other pieces use up all the cells whose sides on the frame's
+    /// boundary match its flat edges.
     #[error("no cell is left that suits the flat edges of piece {piece}")]
     NoCell {
-        /// The index of that piece in the list, from 0.
+        /// The index, from 0, of the piece for which no cell is left.
         piece: usize,
     },
     /// The pieces have too few flat edges for the frame's boundary. If pieces may not be rotated,
@@ -48,19 +49,20 @@ pub enum Impossible {
     /// and blanks, or a colour occurs an odd number of times.
     #[error("{}", unpaired(*edge, *count, *mates))]
     Unpaired {
-        /// The colour, or the tab of the shape, that cannot be paired.
+        /// The edge whose copies cannot all be paired: a colour or, for a shape, its tab.
         edge: Edge,
-        /// The number of copies of `edge` that must lie inside the frame.
+        /// The number of times that `edge` occurs on the pieces.
         count: usize,
-        /// The number of copies of the matching edge that must lie inside the frame. A colour
-        /// matches itself, so for a colour this equals `count`.
+        /// The number of times that the edge that fits `edge` occurs on the pieces. A colour fits
+        /// itself, so for a colour this equals `count`.
         mates: usize,
     },
     /// Pieces may not be rotated, and an edge faces in one direction more often than its matching
     /// edge faces in the opposite direction.
     #[error("without turns, not every edge of {edge} has a mate that faces it")]
     Unopposed {
-        /// The edge that has too few matching edges facing it.
+        /// An edge that occurs more often than the edge that fits it occurs on the opposite side of
+        /// a piece.
         edge: Edge,
     },
     /// The border pieces cannot form a closed ring: on the sides where they touch each other, an
@@ -82,7 +84,7 @@ pub enum Impossible {
     /// A hint (a pre-placed piece) breaks the border rule, or does not match an adjacent hint.
     #[error("the hint at {} does not fit the rim or the hint beside it", hint.cell())]
     Hint {
-        /// The hint at fault.
+        /// The pre-placed piece that does not fit the frame's boundary or a pre-placed neighbour.
         hint: Placement,
     },
     /// An exhaustive search found no solution, although the counts of pieces and edges allow one.
@@ -91,7 +93,7 @@ pub enum Impossible {
     /// The number of pieces differs from the number of cells in a frame that is not a rectangle.
     #[error("{}: the frame holds {cells}, and the list has {pieces}", missing_or_spare(*pieces, *cells))]
     CellCount {
-        /// The number of pieces in the list.
+        /// The number of pieces in the puzzle.
         pieces: usize,
         /// The number of cells in the frame.
         cells: usize,

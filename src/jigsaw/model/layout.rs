@@ -181,7 +181,8 @@ impl Layout {
         self.mismatched_sides(placement).next().is_none()
     }
 
-    /// Every unplaced piece in `cell`, in every orientation that the puzzle allows.
+    /// Every placement of an unplaced piece in `cell`, in every orientation that the puzzle allows,
+    /// whether or not it fits there.
     pub(crate) fn ways_to_fill(&self, cell: Cell) -> impl Iterator<Item = Placement> {
         let orientations = self.puzzle.orientations();
         let ways =
@@ -309,7 +310,8 @@ pub enum PlaceError {
         /// The number of the flipped piece.
         piece: usize,
     },
-    /// The layout that was passed to a board belongs to a different puzzle.
+    /// The layout that was passed to a method of a player's board belongs to a different puzzle
+    /// than the board.
     #[error("the layout is of another puzzle")]
     OtherPuzzle,
 }

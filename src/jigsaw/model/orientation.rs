@@ -56,8 +56,8 @@ impl Orientation {
         if self.is_over() { Side::Top.unturned(unturned as u8) } else { unturned }
     }
 
-    /// Permutes a value for each side (top, right, bottom, left) of an unrotated piece into the
-    /// order in which the sides lie once this orientation is applied.
+    /// Reorders `sides`, one value for each side of an unrotated piece, to follow the piece as this
+    /// orientation is applied. Both arrays run top, right, bottom, left.
     #[inline]
     pub(crate) fn arrange<T: Copy>(self, sides: &[T; 4]) -> [T; 4] {
         let top = self.source(Side::Top) as usize;
@@ -100,8 +100,8 @@ impl Orientations {
         Self::up_to(if turns { 4 } else { 1 }, over)
     }
 
-    /// The orientations with fewer than `turns` quarter turns: the unflipped ones and, if `over` is
-    /// set, the flipped ones too.
+    /// The set of rotations by 0 to `turns - 1` quarter turns. If `over` is set, it also has each
+    /// of those combined with a flip.
     pub(crate) const fn up_to(turns: u8, over: bool) -> Self {
         let face_up = (1 << turns) - 1;
         Self(if over { face_up << 4 | face_up } else { face_up })

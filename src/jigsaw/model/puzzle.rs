@@ -47,7 +47,7 @@ impl Puzzle {
     /// The maximum number of pieces in a puzzle, and of cells in its frame: ten million.
     pub const MAX_PIECES: usize = Frame::MAX_AREA;
 
-    /// The maximum number of hints (pre-placed pieces) in a puzzle, a round bound on memory.
+    /// The maximum number of hints (pre-placed pieces) in a puzzle. The cap bounds memory use.
     pub const MAX_HINTS: usize = 1_000_000;
 
     /// A puzzle of `pieces`, which may be rotated. The size of the frame and the border rule are
@@ -60,7 +60,7 @@ impl Puzzle {
         Self::builder().build(pieces)
     }
 
-    /// Starts a puzzle with a given size, border rule or hints.
+    /// A builder for a puzzle, with which its size, border rule, hints and other rules can be set.
     pub fn builder() -> PuzzleBuilder {
         PuzzleBuilder::default()
     }
@@ -189,8 +189,8 @@ impl Puzzle {
         self.border().heeded(self.pieces()[piece].flat_sides())
     }
 
-    /// The first allowed orientation in which a piece whose flat sides are `flat` satisfies the
-    /// border rule in a cell whose sides on the frame's boundary are `rim`.
+    /// Finds the first allowed orientation that lets a piece lie in a cell under the border rule.
+    /// `flat` holds the piece's flat sides, and `rim` the cell's sides on the frame's boundary.
     pub(crate) fn orientation_to_suit(&self, flat: Sides, rim: Sides) -> Option<Orientation> {
         let suits =
             |&orientation: &Orientation| self.border().allows(flat.oriented(orientation), rim);

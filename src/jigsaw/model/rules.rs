@@ -52,8 +52,8 @@ impl crate::Puzzle for Puzzle {
     }
 }
 
-/// Scores a [`Layout`] by the number of adjacent pairs of pieces whose edges match, and suggests
-/// placements for its first empty cell.
+/// Scores a [`Layout`] by the number of adjacent pairs of pieces whose edges match. As candidate
+/// moves, it offers the placements that fit the layout's first empty cell.
 ///
 /// ```
 /// use gridplay::Scorer;

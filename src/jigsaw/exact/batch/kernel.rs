@@ -10,11 +10,11 @@ use multiversion::multiversion;
 use super::program::{Program, Stage};
 use super::table::{Candidate, Table};
 
-/// The most parent states that are probed before their candidate masks are unpacked. A round value
-/// that keeps the intermediate buffer small enough for the cache.
+/// The most parent states in a block, whose candidate pieces are all looked up as bit masks before
+/// any mask is unpacked. It keeps the buffer of masks small enough for the cache.
 const BLOCK: usize = 256;
-/// The most children that one block of parent states should be able to produce. Steps with a high
-/// branching factor use smaller blocks to stay below this round bound.
+/// The target for the most child states that one block of parent states can produce. Steps with a
+/// high branching factor put fewer parents in a block to stay within it.
 const BLOCK_CHILDREN: usize = 2048;
 
 /// A search state of `N` bytes: the bit set of unplaced pieces, then the edges that face empty
@@ -34,8 +34,9 @@ pub(super) struct Pick {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hit {
     bits: u64,
-    /// The index of the table's candidate group in the high 32 bits and of the parent state in the
-    /// low 32, packed so that one store writes both.
+    /// Where this set of candidates came from: the index of the table's mask in the high 32 bits,
+    /// and the index of the parent state in the low 32. They are packed so that one store writes
+    /// both.
     source: u64,
 }
 
@@ -56,8 +57,9 @@ fn grow<T: Clone>(buffer: &mut Vec<T>, length: usize, filler: T) {
     }
 }
 
-/// Writes to `picks` the unplaced candidates that match the key edges of each state in
-/// `parents[first..]`, and returns their number. `hits` is scratch space.
+/// For each state in `parents[first..]`, looks up the unplaced pieces that fit up to two filled
+/// neighbours of the next cell. Writes them to `picks`, and returns their number. `hits` is scratch
+/// space.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt", "x86_64+popcnt"))]
 fn pick_block<const N: usize>(
     kernel: Kernel<'_>,
@@ -77,8 +79,9 @@ fn pick_block<const N: usize>(
     kernel.unpack(hits, found, picks)
 }
 
-/// Builds one child state for each pick: copies the parent, marks the piece as placed, and writes
-/// the edges that it requires of its empty neighbours into `WRITES` slots.
+/// Builds one child state for each of `picks`, which names a parent state and a piece. It copies
+/// the parent, marks the piece as placed, and writes to `WRITES` bytes of the state the edges that
+/// the piece requires of its empty neighbours.
 #[multiversion(targets("x86_64+avx2"))]
 fn lay_writing<const N: usize, const WRITES: usize>(
     kernel: Kernel<'_>,
@@ -109,9 +112,10 @@ impl<'a> Kernel<'a> {
         Self { program, stage, table: &program.tables[stage.table] }
     }
 
-    /// Writes to `picks` the candidates that fit `parents[*next..]`, block by block, until there
-    /// are at least `enough` or no parent is left. Advances `next` past the parents handled, and
-    /// returns the number of picks written. `hits` is scratch space.
+    /// Writes to `picks` the pieces that fit the next cell of each state in `parents[*next..]`. It
+    /// takes the parents a block at a time, until there are at least `enough` picks or no parent is
+    /// left. Advances `next` past the parents handled, and returns the number of picks written.
+    /// `hits` is scratch space.
     pub(super) fn pick<const N: usize>(
         self,
         parents: &[State<N>],
@@ -135,14 +139,14 @@ impl<'a> Kernel<'a> {
         count
     }
 
-    /// The number of parent states that are probed together.
+    /// The number of parent states whose candidate pieces are looked up together, as one block.
     #[inline]
     fn block(self) -> usize {
         (BLOCK_CHILDREN / self.table.branching.max(1)).clamp(1, BLOCK)
     }
 
-    /// An upper bound on the picks that [`pick`](Self::pick) writes when asked for `enough`. It can
-    /// overshoot by one block of parents.
+    /// An upper bound on the number of entries that [`pick`](Self::pick) writes when asked for
+    /// `enough`. It can overshoot by the children of one block of parent states.
     pub(super) fn most_picks(self, enough: usize) -> usize {
         enough + self.block() * self.table.branching
     }
@@ -152,9 +156,10 @@ impl<'a> Kernel<'a> {
         &self.table.candidates[usize::from(pick.candidate)]
     }
 
-    /// For each state in `parents[first..]`, ANDs each 64-bit window of its unplaced pieces with
-    /// the mask of the pieces that match its key edges. Writes the non-zero results to `hits`, and
-    /// returns their number.
+    /// For each state in `parents[first..]`, ANDs its bit set of unplaced pieces with the table's
+    /// mask of the pieces that have the edges that the next cell requires. It does so 64 bits at a
+    /// time, at the byte offsets `windows`. Writes the non-zero results to `hits`, and returns
+    /// their number.
     #[inline(always)]
     fn probe<const N: usize>(
         self,
@@ -205,8 +210,9 @@ impl<'a> Kernel<'a> {
         count
     }
 
-    /// Filters `picks` in place by the cell's third and fourth filled neighbours, which the table
-    /// key does not cover. Returns the number kept, which are at the front.
+    /// Drops the `picks` whose piece does not fit the cell's third or fourth filled neighbour,
+    /// since the table look-up checks only two. Returns the number kept, which are moved to the
+    /// front.
     #[inline]
     fn keep_matching<const N: usize>(self, parents: &[State<N>], picks: &mut [Pick]) -> usize {
         let mut count = picks.len();

@@ -17,11 +17,12 @@ use crate::jigsaw::model::{Side, Sides};
 
 /// The largest state, in bytes, that the batch kernels are compiled for.
 pub(super) const MAX_STATE_BYTES: usize = 128;
-/// The most cells that a puzzle may have for the batch search. At one bit a piece, this leaves a
-/// quarter of the largest state for the edges that face empty cells.
+/// The most cells that a puzzle may have for the batch search. At one bit a piece, the set of
+/// unplaced pieces then takes three quarters of [`MAX_STATE_BYTES`], and leaves the rest for the
+/// edges that face empty cells.
 const MAX_PIECES: usize = 768;
-/// The most distinct edge ids that a puzzle may have for the batch search. A round bound: table
-/// size grows with the square of the number of ids, and puzzles with more ids are easy anyway.
+/// The most distinct edge ids that a puzzle may have for the batch search. Its look-up tables grow
+/// with the square of the number of ids, and puzzles with more ids are easy anyway.
 const MAX_IDS: usize = 100;
 
 /// One step of the batch search: which table it uses, and which bytes of a state it reads and
@@ -44,7 +45,8 @@ pub(crate) struct Program {
     pub(super) plan: Arc<Plan>,
     pub(super) stages: Vec<Stage>,
     pub(super) tables: Vec<Table>,
-    /// The root state. Its length is one of the sizes that the kernels are compiled for.
+    /// The root state of the search. Its length is a power of two from 16 to [`MAX_STATE_BYTES`],
+    /// the sizes that the search is compiled for.
     pub(super) start: Vec<u8>,
     /// For each piece, the XOR mask that marks it as placed in a state. See [`Stock::flips`].
     pub(super) flips: Vec<u8>,
@@ -67,8 +69,9 @@ impl Program {
         }
         let stock = Stock::new(plan);
         let wanted = plan.wanted_edges(meter)?;
-        // Two dummy bytes make all steps uniform. Unused key reads go to `zero`, which is always 0,
-        // and unused writes go to `scratch`.
+        // Each state has two dummy bytes, so that all steps can run the same code. A step with
+        // fewer edges to read reads `zero`, which is always 0, and one with fewer to write writes
+        // to `scratch`.
         let zero = stock.bytes();
         let scratch = stock.bytes() + 1;
         let mut frontier = Frontier::new(scratch + 1);

@@ -12,7 +12,7 @@ use crate::jigsaw::exact::engine::{Engine, Halt, charge_nodes, work_quantum};
 use crate::jigsaw::exact::plan::Path;
 use crate::jigsaw::model::Oriented;
 
-/// The target number of states that are expanded together at one depth. A round value.
+/// The target number of states that are expanded together at one depth.
 const BATCH: usize = 512;
 
 impl Program {
@@ -76,7 +76,7 @@ impl<const N: usize> BatchSearch<N> {
 
     /// Expands pending states at the current depth until there are about `enough` children, moves
     /// one level down, and returns the number of children. If `only` is given, only the child that
-    /// makes that choice is kept, which replays a task's prefix.
+    /// makes that choice is kept, which is how the search walks down to a given subtree.
     #[inline]
     fn descend(&mut self, enough: usize, only: Option<Choice>) -> usize {
         let kernel = Kernel::new(&self.program, self.depth);

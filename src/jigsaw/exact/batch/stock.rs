@@ -9,8 +9,9 @@ use crate::jigsaw::exact::plan::Plan;
 #[derive(Clone, Debug)]
 pub(super) struct Item {
     pub(super) piece_type: usize,
-    /// The piece's bits. Most pieces have one. A piece with three equal edges has two, for even and
-    /// odd rotations, because two of its rotations can match the same pair of edges.
+    /// The piece's positions in the bit set of unplaced pieces. Most pieces have one bit. A piece
+    /// with three equal edges has two, for even and odd rotations, because two of its rotations can
+    /// match the same pair of edges, and a bit in a candidate mask stands for only one rotation.
     bits: Range<usize>,
 }
 
@@ -50,13 +51,15 @@ impl Stock {
         self.items.last().map_or(0, |item| item.bits.end.div_ceil(8))
     }
 
-    /// The root state, `length` bytes long: the first piece of each type has its bits set.
+    /// The root state of the search, `length` bytes long. In its bit set of available pieces, only
+    /// the first copy of each piece type is set.
     pub(super) fn start(&self, length: usize) -> Vec<u8> {
         state_of(self.by_type().map(|copies| &copies[0]), length)
     }
 
-    /// For each piece, an XOR mask of `length` bytes that clears the piece's bits and sets those of
-    /// the next identical piece. The masks are concatenated.
+    /// For each piece, an XOR mask of `length` bytes that marks it as placed in a search state: it
+    /// clears the piece's bits and sets those of the next identical piece. The masks are
+    /// concatenated.
     pub(super) fn flips(&self, length: usize) -> Vec<u8> {
         let with_next = self.by_type().flat_map(|copies| {
             (0..copies.len()).map(|copy| state_of(copies[copy..].iter().take(2), length))

@@ -4,14 +4,16 @@ use super::stock::Stock;
 use crate::jigsaw::compiled::{Choice, Compiled, EdgeId};
 use crate::jigsaw::model::Sides;
 
-/// Everything that determines the candidate table of a step. Steps of equal kind share a table.
+/// The constraints on the cell that one search step fills, which determine its table of candidate
+/// pieces. Steps with equal constraints share a table.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct StepKind {
     /// The required edges that are known before the search, from the border rule or a fixed piece.
     pub(super) fixed: [Option<EdgeId>; 4],
-    /// The sides whose required edges are read from the state. The first two form the table key.
+    /// The sides of the cell that face pieces placed by earlier steps, whose edges are read from
+    /// the search state. The first two edges form the key into the table of candidates.
     pub(super) read: Sides,
-    /// The sides whose neighbours are filled later.
+    /// The sides of the cell whose neighbours are still empty at this step of the search.
     pub(super) open: Sides,
     /// The sides that lie on the frame's border.
     pub(super) rim: Sides,
@@ -20,8 +22,9 @@ pub(super) struct StepKind {
 /// One piece in one orientation, as an entry of a candidate table.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
-    /// From the front, the edge ids that the piece requires of its empty neighbours. From the back,
-    /// the piece's own edge ids that face a third and a fourth filled neighbour.
+    /// Two lists of edge ids in one array. From index 0 upwards: the edges that the piece requires
+    /// of its empty neighbours. From index 3 downwards: its own edges towards a third and a fourth
+    /// filled neighbour, which the table look-up does not check.
     pub(super) edges: [u8; 4],
     pub(super) choice: u16,
     /// The index of the piece in [`Stock::items`].
@@ -33,16 +36,19 @@ pub(super) struct Candidate {
 /// window form a group, whose index is `key * windows.len() + window`.
 #[derive(Debug)]
 pub(super) struct Table {
-    /// The byte offset in a state of each 64-bit window. Windows overlap where two orientations of
-    /// a piece share a bit and match the same key, since each needs a mask bit of its own.
+    /// The byte offsets of the 64-bit windows through which a state's bit set of unplaced pieces is
+    /// read. A mask bit stands for one orientation of a piece, so if two orientations share a bit
+    /// and fit the same edges, the second goes in another, overlapping window.
     pub(super) windows: Vec<usize>,
-    /// For each group (a key and a window), the bits of the pieces that match the key.
+    /// Bit masks of the pieces that have the edges that a cell requires. There is one for each key
+    /// (the required edges) and each 64-bit window of the bit set of unplaced pieces.
     pub(super) masks: Vec<u64>,
-    /// For each mask, the index in `candidates` for its lowest set bit. The candidates for higher
-    /// bits follow in order, so a popcount of the lower bits finds any of them.
+    /// For each of `masks`, the index in `candidates` of the piece that its lowest set bit stands
+    /// for. The candidates for higher bits follow in order, so a popcount of the lower bits finds
+    /// any of them.
     pub(super) firsts: Vec<u16>,
     pub(super) candidates: Vec<Candidate>,
-    /// The maximum branching factor: the most candidates that share one key.
+    /// The maximum branching factor: the most candidate pieces that one look-up can return.
     pub(super) branching: usize,
 }
 
@@ -54,16 +60,18 @@ struct Position {
     bit: usize,
 }
 
-/// A 64-bit window of the bit set of unplaced pieces, while a table is being built: its byte
-/// offset, and its mask for each key.
+/// A table under construction, for one 64-bit window of the bit set of unplaced pieces: the
+/// window's byte offset, and its mask of fitting pieces for each key (the edges that a cell
+/// requires).
 struct Window {
     byte: usize,
     masks: Vec<u64>,
 }
 
 impl Window {
-    /// Sets `bit`, an index into the whole bit set, in the mask for `key`. Returns `false` if the
-    /// bit lies outside this window or is already set.
+    /// Sets a piece's `bit`, an index into the whole bit set of unplaced pieces, in this window's
+    /// mask for `key`. Returns `false` if the bit lies outside the window's 64 bits or is already
+    /// set.
     fn claim(&mut self, key: usize, bit: usize) -> bool {
         let place = bit.wrapping_sub(8 * self.byte);
         let is_free = place < 64 && self.masks[key] >> place & 1 == 0;
