@@ -8,15 +8,16 @@ use super::costs::EdgeCost;
 use crate::jigsaw::model::{Frame, PieceSide, Placement, Side, write_grid};
 use crate::{Cell, Never, Outcome, Size, Stop};
 
-/// The sentinel cost of a forced join in which a side is flat. An [`EdgeCost`] is never asked about
-/// flat sides. The value is finite, since stored assemblies allow only finite costs.
+/// The sentinel cost of a join in which a flat side was forced against a neighbour. An [`EdgeCost`]
+/// is never asked about flat sides. The value is finite, since serialised assemblies allow only
+/// finite costs.
 pub(super) const FORCED_COST: f64 = 1e300;
 
-/// Measured pieces laid in a frame, with the cost of each join.
+/// Measured pieces laid in a rectangular frame, with the cost of each join.
 ///
-/// It may have holes where pieces are missing, and leave foreign pieces over. Its `Display` is a
-/// picture like a [`Layout`](crate::jigsaw::Layout)'s, and [`Scan::to_svg`](super::Scan::to_svg)
-/// draws it with its outlines.
+/// It may have holes where pieces are missing, and pieces from another puzzle may be left over. Its
+/// `Display` is a picture like a [`Layout`](crate::jigsaw::Layout)'s, and
+/// [`Scan::to_svg`](super::Scan::to_svg) draws it with the pieces' outlines.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Assembly {
     /// The size of the frame, in cells.
@@ -27,24 +28,24 @@ pub struct Assembly {
     /// Indices into `placements`, sorted by piece number for binary search.
     by_piece: Vec<u32>,
     pieces: usize,
-    /// Whether the frame is full, and its rim is the puzzle's.
+    /// Whether every cell is filled, and the frame's rim is known to be the puzzle's outer edge.
     is_whole: bool,
     other_groups: Vec<Assembly>,
 }
 
-/// How far an [`Assembly`] answers its puzzle.
+/// Whether an [`Assembly`] is a complete and reliable solution of its puzzle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AssemblyStatus {
-    /// The frame is full, its rim is the puzzle's, and the layout is no guess. Foreign pieces may
-    /// be left over.
+    /// Every cell is filled, the frame's rim is the puzzle's outer edge, and the layout is not a
+    /// [guess](Assembly::is_guess). Pieces from another puzzle may be left over.
     Solved,
-    /// The frame is full and its rim is the puzzle's, but the layout is a
-    /// [guess](Assembly::is_guess).
+    /// Every cell is filled and the frame's rim is the puzzle's outer edge, but other layouts may
+    /// be about as good: see [`Assembly::is_guess`].
     Uncertain,
-    /// Cells are empty, or the rim is not known to be the puzzle's. It is known if it is all flat or,
-    /// where no piece has a flat side, if the size is given or the heap is
-    /// [complete](super::Assembler::complete).
+    /// Some cells are empty, or the frame's rim is not known to be the puzzle's outer edge. The rim
+    /// is known if all its sides are flat. If no piece has a flat side, it is known if the size was
+    /// given or the set of pieces was declared [complete](super::Assembler::complete).
     Incomplete,
 }
 
@@ -63,7 +64,7 @@ impl Seam {
         self.placements
     }
 
-    /// The two sides that touch, in the same order.
+    /// The two sides that touch: that of the left or upper piece first.
     pub const fn sides(self) -> [PieceSide; 2] {
         let [first, second] = self.placements;
         let across = if first.cell().y() == second.cell().y() { Side::Right } else { Side::Bottom };
@@ -73,16 +74,17 @@ impl Seam {
         ]
     }
 
-    /// What [`EdgeCost::cost`] gave for them. It is finite, and 10³⁰⁰ where a
-    /// [complete](super::Assembler::complete) heap forced a flat side against another piece.
+    /// What [`EdgeCost::cost`] gave for the two sides that touch. It is always finite. It is 10³⁰⁰
+    /// where a flat side was forced against another piece, which happens only if the set of pieces
+    /// was declared [complete](super::Assembler::complete).
     pub const fn cost(self) -> f64 {
         self.cost
     }
 
     /// How far this join is ahead of the runner-up: the best other mate of either of its sides.
     ///
-    /// The lead is roughly the natural logarithm of how many times more rarely a non-mate costs as
-    /// little as this join than as little as the runner-up, so it has no unit. It is 0 for a tie,
+    /// The lead is roughly `ln(p / q)`, where `p` is the probability that a non-mate costs as
+    /// little as the runner-up, and `q` that it costs as little as this join. It is 0 for a tie,
     /// negative if the runner-up fits better, and at most 10. It is `None` only in an assembly that
     /// was read from a stored form without leads.
     pub const fn lead(self) -> Option<f64> {
@@ -102,9 +104,9 @@ impl Seam {
 }
 
 impl Assembly {
-    /// Builds an assembly of a puzzle of `pieces` pieces. No two `placements` may share a cell or
-    /// a piece, which is not checked. Every pair of neighbours gets a join, whose cost, lead and
-    /// doubt the caller then sets through [`joins_mut`](Self::joins_mut).
+    /// Builds an assembly of a puzzle of `pieces` pieces. No two `placements` may share a cell or a
+    /// piece, which is not checked. Every pair of neighbours gets a join, whose `cost`, `lead` and
+    /// `is_doubtful` the caller then sets through [`joins_mut`](Self::joins_mut).
     pub(crate) fn new(size: Size, pieces: usize, mut placements: Vec<Placement>) -> Self {
         placements.sort_unstable_by_key(|placement| placement.cell());
         let mut by_piece: Vec<_> = (0..placements.len() as u32).collect();
@@ -136,8 +138,9 @@ impl Assembly {
         Self { other_groups, ..self }
     }
 
-    /// Recomputes the cost of each unforced join by `pieces`. An assembly found with a learned
-    /// metric thereby reports costs in the user's own unit.
+    /// Recomputes the cost of each join with the cost function `pieces`, except where a flat side
+    /// was forced against a neighbour. An assembly found with a learned metric thereby reports
+    /// costs in the user's own unit.
     pub(super) fn with_costs(mut self, pieces: &dyn EdgeCost) -> Self {
         let others = self.other_groups.iter_mut().flat_map(|group| &mut group.seams);
         for seam in self.seams.iter_mut().chain(others).filter(|seam| seam.cost != FORCED_COST) {
@@ -147,7 +150,8 @@ impl Assembly {
         self
     }
 
-    /// The outcome of a search that ended by itself with this assembly.
+    /// The outcome of a search that ran to its end and found this assembly: `Solved` if the
+    /// assembly is, and otherwise `Stopped` with the reason `GaveUp`.
     pub(crate) fn into_outcome(self) -> Outcome<Self, Never> {
         if self.is_solved() {
             Outcome::Solved(self)
@@ -156,7 +160,7 @@ impl Assembly {
         }
     }
 
-    /// The size of the frame.
+    /// The width and height of the frame, in pieces.
     pub const fn size(&self) -> Size {
         self.size
     }
@@ -214,8 +218,9 @@ impl Assembly {
     /// tabs have one shape, or a part of a full frame is attached only by doubtful joins, as in a
     /// plain sky.
     ///
-    /// A single piece that is attached only by doubtful joins, or about one piece in 200, does not
-    /// make a guess, since the other pieces leave it only one place.
+    /// A single piece that is attached only by doubtful joins does not make a guess, since the
+    /// other pieces leave it only one place. In a large puzzle, about one such piece in 200 is
+    /// tolerated.
     pub fn is_guess(&self) -> bool {
         let laid = self.placements.len();
         let largest_sure_part = || {

@@ -10,13 +10,13 @@ pub(super) const MAX_DESCRIPTOR: usize = 1024;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum AssemblyError {
-    /// The heap is empty.
+    /// There are no pieces.
     #[error("there are no pieces")]
     NoPieces,
-    /// There are more than [`Assembler::MAX_PIECES`](super::Assembler::MAX_PIECES).
+    /// There are more pieces than [`Assembler::MAX_PIECES`](super::Assembler::MAX_PIECES).
     #[error("there are more measured pieces than the limit of {MAX_PIECES}")]
     TooManyPieces,
-    /// The frame has no cells, or more than [`Puzzle::MAX_PIECES`].
+    /// The size asked for has no cells, or more cells than [`Puzzle::MAX_PIECES`].
     #[error("a frame has 1 to {} cells, so it cannot be {size}", Puzzle::MAX_PIECES)]
     BadSize {
         /// The size asked for.
@@ -34,7 +34,7 @@ pub enum AssemblyError {
         /// The side described.
         side: PieceSide,
     },
-    /// A descriptor is not as long as the first, or is longer than
+    /// A side's descriptor differs in length from the first side's, or is longer than
     /// [`Assembler::MAX_DESCRIPTOR`](super::Assembler::MAX_DESCRIPTOR).
     #[error(
         "a descriptor of {side} has {length} numbers; all must have equally many, and at most {MAX_DESCRIPTOR}"
@@ -42,7 +42,7 @@ pub enum AssemblyError {
     DescriptorLength {
         /// The side described.
         side: PieceSide,
-        /// How many numbers it has.
+        /// The length of its descriptor.
         length: usize,
     },
 }

@@ -7,8 +7,8 @@ use crate::Size;
 /// The background colour behind transparent pixels, chosen because hardly any puzzle piece has it.
 const MAGENTA: [u8; 3] = [255, 0, 255];
 
-/// A scan, a photograph or a drawn answer: rows of pixels from the top left, each red, green and
-/// blue.
+/// An RGB image, such as a scan, a photograph or a picture of a solved puzzle. Its pixels are
+/// stored in rows from the top left.
 ///
 /// ```
 /// use gridplay::jigsaw::Image;
@@ -39,8 +39,8 @@ impl Image {
         Ok(Self { size, rgb })
     }
 
-    /// The image with these bytes, four to a pixel, as a canvas gives them. What is transparent
-    /// becomes a magenta ground.
+    /// The image with these RGBA bytes, four to a pixel, as an HTML canvas gives them. Transparent
+    /// pixels are blended onto a magenta background.
     ///
     /// # Errors
     ///
@@ -114,12 +114,12 @@ pub enum ImageError {
         /// The size given.
         size: Size,
     },
-    /// The bytes do not fill the size exactly.
+    /// The number of bytes is not what the width and height call for.
     #[error("an image of this size has {expected} bytes, not {found}")]
     WrongLength {
         /// How many bytes the size calls for.
         expected: usize,
-        /// How many there are.
+        /// How many bytes were given.
         found: usize,
     },
     /// The file does not start as a PNG, JPEG or TIFF file does.

@@ -3,7 +3,7 @@
 //! An [`EdgeCost`] says how badly two sides fit, and the [`Assembler`] turns that into an
 //! [`Assembly`]. It is a heuristic, and proves nothing.
 //!
-//! - `costs/` has that trait, and the costs of outlines and of tiles.
+//! - `costs/` has that trait, and its implementations for traced outlines and for square tiles.
 //! - `assembler/` is greedy placement and large neighbourhood search, on scores that come from the
 //!   costs' ranks. A `kd_tree` finds each side's likeliest mates.
 

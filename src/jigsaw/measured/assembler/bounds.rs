@@ -1,4 +1,5 @@
-//! The region in which pieces may be laid, and the frame round pieces that were laid without one.
+//! The region in which pieces may be laid, and the frame (the puzzle's rectangle) that is fitted
+//! round pieces that were laid with no such limit.
 //!
 //! The position of the rim is decided by a vote of the flat sides, so a missing corner or a stray
 //! border piece does not move it. Without flat sides, a frame of a given size is *floating*: its
@@ -11,8 +12,8 @@ use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::Size;
 use crate::jigsaw::model::Side;
 
-/// A rectangle as its extent in each direction, indexed by [`Side`]: the [`Spot::towards`]
-/// coordinate of its outermost row or column.
+/// A rectangle as four extents, indexed by [`Side`]. Each is the coordinate of the outermost row or
+/// column on that side, measured outwards as by [`Spot::towards`]: the left extent is -x.
 type Ends<T = i32> = [T; 4];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -90,8 +91,9 @@ impl Bounds {
         bounds
     }
 
-    /// The size among `sizes` whose best-placed frame covers the most pieces and flat rim sides of
-    /// `partial`. Ties go to the squarer size.
+    /// The size among `sizes` whose frame, at its best position, scores most: it scores for the
+    /// pieces of `partial` that it covers, and for their flat sides on its rim. Ties go to the
+    /// squarer size.
     pub(super) fn best_size(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
@@ -112,7 +114,8 @@ impl Bounds {
         self
     }
 
-    /// Bounds with this closed frame's width and height swapped, and no fixed position.
+    /// Bounds with this frame's width and height swapped, and no fixed position. `self` must be
+    /// bounded in all four directions.
     pub(super) fn floating_turned(self) -> Self {
         Self::floating(Some(ways(self.rectangle().1, true)[1]), false)
     }
@@ -145,7 +148,8 @@ impl Bounds {
         Side::ALL.into_iter().zip(self.ends).filter_map(|(side, end)| Some((side, end?)))
     }
 
-    /// The corner spots of the frame at which two flat rims of known position meet.
+    /// The corner cells of the frame at which both adjoining edges have a known position and must
+    /// consist of flat sides.
     pub(super) fn flat_corners(&self) -> impl Iterator<Item = Spot> + use<> {
         let [top, right, bottom, left] =
             [0, 1, 2, 3].map(|side| self.ends[side].filter(|_| self.is_flat[side]));
@@ -154,7 +158,7 @@ impl Bounds {
         corners.into_iter().filter_map(|(x, y)| Some(Spot(x?, y?)))
     }
 
-    /// The top left spot and the size of a closed frame.
+    /// The top left cell and the size of the frame, which must be bounded in all four directions.
     pub(super) fn rectangle(&self) -> (Spot, Size) {
         let ends = self.ends.map(|end| end.unwrap_or(0));
         (Spot(-ends[Side::Left as usize], -ends[Side::Top as usize]), size_within(ends))
@@ -196,8 +200,9 @@ impl LineCounts {
         }))
     }
 
-    /// Finds the best position and orientation for a frame of `size`. Returns its score (pieces
-    /// covered on each axis, plus flat sides on its rim) and its extents.
+    /// Finds the best position and orientation for a frame of `size`. Returns its score and its
+    /// extents. The score is the number of pieces in its columns, plus the number in its rows, plus
+    /// the number of flat sides on its rim.
     fn best_window(&self, size: Size, turns: bool) -> (usize, Ends) {
         let [top, right, bottom, left] = &self.0;
         let [lying, standing] = ways(size, turns).map(|size| {
@@ -217,9 +222,10 @@ fn voted_end(lines: &Lines) -> Option<i32> {
     (votes > beyond).then_some(end)
 }
 
-/// Slides a window of `length` rows or columns along one axis, using prefix sums. Returns the best
-/// score (pieces inside plus flat sides at both ends), and that window's far and near extents.
-/// `far` and `near` count the same lines from opposite directions.
+/// Finds the best position for a window of `length` rows or columns along one axis, using prefix
+/// sums. `far` and `near` are histograms of the same rows or columns, with coordinates in opposite
+/// directions. Returns the best score (pieces inside plus flat sides at both ends), and that
+/// window's outermost coordinates in `far` and in `near`.
 fn best_span(far: &Lines, near: &Lines, length: i32) -> (usize, [i32; 2]) {
     let flats = |lines: &Lines, end| lines.get(&end).map_or(0, |&(_, flats)| flats);
     let running = far.iter().scan(0, |sum, (&line, &(pieces, _))| {

@@ -1,17 +1,19 @@
 //! Turns edge costs of any scale into scores, using only the ranks of the costs.
 //!
-//! The *level* of a cost is the logarithm of the expected number of non-mates of a side that cost
-//! as little. Two costs are therefore one nat apart if non-mates reach the lower one `e` times less
-//! often. Sides differ by a constant in level, as a plain sky has more lookalikes than a face. That
-//! is a proportional hazards model. The Nelson-Aalen estimator fits its curve to the runners-up on
-//! each side's list of best mates, which are taken to be non-mates.
+//! The *level* of a cost is the logarithm of the number of a side's non-mates that are expected to
+//! cost that little or less. Two costs are therefore one nat apart if non-mates reach the lower one
+//! `e` times less often. Each side is assumed to have the same curve of level against cost, up to
+//! an added constant: a side in a plain sky has more lookalikes than one in a face. That is a
+//! proportional hazards model. The Nelson-Aalen estimator fits the curve to the runners-up on each
+//! side's list of best mates, which are taken to be non-mates.
 
 use super::metered_cost::{Halt, MeteredCost};
 use super::nearest_mates::MateLists;
 use crate::core::random::Random;
 use crate::jigsaw::model::PieceSide;
 
-/// One nat (a factor of `e` in likelihood) in the fixed-point unit of levels, scores and leads.
+/// One nat (a factor of `e` in likelihood) as a fixed-point integer. Levels, scores and leads are
+/// all log-scale quantities in this unit.
 pub(super) const NAT: i32 = 64;
 /// The cap on a join's lead, which is its margin over the best competing mate.
 pub(super) const MAX_LEAD: i32 = 10 * NAT;
@@ -19,26 +21,29 @@ pub(super) const MAX_LEAD: i32 = 10 * NAT;
 const MAX_SAMPLED_SIDES: usize = 4096;
 /// The most random pairs of sides that are drawn to estimate the costs of non-mates.
 const MAX_RANDOM_PAIRS: usize = 4096;
-/// A join scores zero at this percentage of the way from the level of a typical true join to that
-/// of a random pair. The value is over 50, so that one good side outweighs one damaged side.
+/// The cost at which a join scores zero, as a percentage of the way, on the calibrated log scale,
+/// from a typical true join to a random pair of sides. It is over 50, so that one good join gains
+/// more than a join of a damaged side loses.
 const BREAK_EVEN_PERCENT: i32 = 55;
-/// The gap in level, in nats, that is assumed between true and false joins when every side's best
-/// cost is below all runners-up. Ranks alone cannot measure such a gap.
+/// The distance in nats that is assumed between true and false joins when every side's best mate
+/// costs less than any side's runner-up. Ranks alone cannot measure such a distance.
 const CLEAN_GAP: f64 = 6.0;
 /// The number of 2x2 blocks of best buddies (mutual best mates) that rejects the null hypothesis
 /// that no pieces fit. Unrelated pieces form under 0.1 such blocks on average.
 const MIN_LOOPS: usize = 2;
-/// Under the null hypothesis that no pieces fit, the mean lead of the best mates over the
-/// runners-up stays below `NULL_LEAD + NULL_SPREAD / sqrt(sides)` nats. Both values were checked on
-/// simulated sets of 2 to 300 unrelated pieces, whose sides were random points.
+/// Under the null hypothesis that no pieces fit, a side's best mate beats its second best by less
+/// than `NULL_LEAD + NULL_SPREAD / sqrt(sides)` nats on average. Both values were checked on
+/// simulated sets of 2 to 300 unrelated pieces, in which a side was modelled as a random point.
 const NULL_LEAD: f64 = 2.1;
-/// The term of the bound on the mean lead, in nats, that shrinks with the root of the sample size.
-/// See [`NULL_LEAD`].
+/// The allowance for sampling noise, in nats, in the test of whether any pieces fit. It is divided
+/// by the square root of the number of sides, and added to [`NULL_LEAD`].
 const NULL_SPREAD: f64 = 10.5;
-/// The number of runners-up that a side needs to count fully in the sample size of the significance
-/// test. A side with fewer counts in proportion, as its lead is noisier.
+/// In the test of whether any pieces fit, a side counts as one whole observation if its list of
+/// best mates has this many runners-up. A side with fewer counts in proportion, as its best mate's
+/// margin over them is noisier.
 const FULL_RUNNERS_UP: usize = 6;
-/// The mean lead of the best mates, in nats, from which the signal is [`Signal::Clear`].
+/// The signal is [`Signal::Clear`] if a side's best mate beats its second best by at least this
+/// many nats on average.
 const CLEAR_LEAD: f64 = 3.5;
 
 /// How well the costs tell a side's mate from other sides.
@@ -46,20 +51,26 @@ const CLEAR_LEAD: f64 = 3.5;
 pub(super) enum Signal {
     /// The best mates lead the runners-up by no more than they would among unrelated pieces.
     None,
-    /// Some pieces fit, but the mean lead of the best mates is below [`CLEAR_LEAD`].
+    /// Some pieces fit, but a side's best mate beats its second best by less than [`CLEAR_LEAD`] on
+    /// average.
     Weak,
-    /// Some pieces fit, and the mean lead of the best mates is at least [`CLEAR_LEAD`].
+    /// Some pieces fit, and a side's best mate beats its second best by at least [`CLEAR_LEAD`] on
+    /// average.
     Clear,
 }
 
-/// A monotone map from costs to integer levels and scores, in units of 1/[`NAT`] nat.
+/// A monotone map from costs to integer levels and scores, in units of 1/[`NAT`] nat. A cost's
+/// level is the logarithm of how often non-mates cost that little; its score falls as the level
+/// rises.
 #[derive(Debug)]
 pub(super) struct Calibration {
-    /// The ascending costs at which the level rises by one unit.
+    /// The costs, in ascending order, at which the level (the calibrated cost) rises by 1/[`NAT`]
+    /// nat.
     steps: Vec<f64>,
-    /// The level of the median true join.
+    /// The level (calibrated cost) of a typical true join: the median pair of mutual best mates.
     typical: i32,
-    /// The level of the median random pair of sides, and at least 2 nats above `typical`.
+    /// The level (calibrated cost) of the median random pair of sides, raised if need be to 2 nats
+    /// above `typical`.
     chance: i32,
     pub(super) signal: Signal,
     /// The rank-based calibration, kept when `self` is the linear fallback that replaces it.
@@ -99,15 +110,16 @@ impl Calibration {
         })
     }
 
-    /// The rank-based calibration, even where the search uses the linear fallback for lack of
-    /// signal.
+    /// The calibration that was fitted to the ranks of the costs, even if `self` is the linear
+    /// fallback, which replaces it when no pieces can be shown to fit.
     pub(super) fn ranked(&self) -> &Self {
         self.ranked.as_deref().unwrap_or(self)
     }
 
-    /// The fallback calibration, which is linear in the cost from the `typical` true join to the
-    /// upper quartile of the sorted `chance` costs. Where the best fits are all alike their ranks
-    /// are noise, but the size of a cost still exposes a misfit, such as a tab against a tab.
+    /// The fallback calibration, which is linear in the cost. Its scale runs from `typical`, the
+    /// cost of a true join, to the upper quartile of `chance`, the sorted costs of random pairs.
+    /// Where the best fits are all alike their ranks are noise, but the size of a cost still
+    /// exposes a misfit, such as a tab against a tab.
     fn linear(typical: f64, chance: &[f64]) -> Self {
         let finite = &chance[..chance.partition_point(|cost| cost.is_finite())];
         let step = (quantile(finite, 75).unwrap_or(typical) - typical) / f64::from(MAX_LEAD);
@@ -116,9 +128,10 @@ impl Calibration {
         Self { steps, typical: 0, chance: MAX_LEAD, signal: Signal::None, ranked: None }
     }
 
-    /// Tests the null hypothesis that no pieces fit. Either of two statistics rejects it: the
-    /// number of 2x2 `loops` of best buddies, or the mean lead of the best mates in `lists`. Both
-    /// are needed, since a one-row puzzle has no loops and noisy costs give small leads.
+    /// Tests the null hypothesis that no pieces fit. Either of two statistics rejects it: `loops`,
+    /// the number of 2x2 blocks of mutual best mates, or the mean margin between the two lowest
+    /// costs in each of `lists`. Both are needed, since a one-row puzzle has no 2x2 blocks and
+    /// noisy costs give small margins.
     fn signal_in(&self, lists: &[Vec<f64>], loops: usize) -> Signal {
         let lead =
             |list: &Vec<f64>| self.lead(list[0], list.get(1).copied().unwrap_or(f64::INFINITY));
@@ -135,8 +148,8 @@ impl Calibration {
         }
     }
 
-    /// The margin in level by which a join at `cost` beats a competing join at the cost `rival`,
-    /// capped at [`MAX_LEAD`]. `rival` is infinite if there is no competitor.
+    /// The margin, in units of 1/[`NAT`] nat, by which a join at `cost` beats a competing join at
+    /// the cost `rival`, capped at [`MAX_LEAD`]. `rival` is infinite if there is no competitor.
     pub(super) fn lead(&self, cost: f64, rival: f64) -> i32 {
         if rival.is_finite() {
             (self.level(rival) - self.level(cost)).min(MAX_LEAD)
@@ -170,8 +183,8 @@ impl Calibration {
         costs.into_iter().map(|cost| self.lenient_score(cost)).sum::<i32>() < 0
     }
 
-    /// Like [`score`](Self::score), but with the zero point moved halfway towards the level of a
-    /// random pair, so that only clear misfits are negative.
+    /// Like [`score`](Self::score), but the break-even point, at which a join scores zero, is moved
+    /// halfway towards a random pair of sides. Only clear misfits then score below zero.
     pub(super) fn lenient_score(&self, cost: f64) -> i32 {
         (self.typical + self.typical_score() + self.chance) / 2 - self.level(cost)
     }
@@ -201,13 +214,16 @@ struct Event {
     cost: f64,
     /// How many costs this event adds to the risk set.
     added: usize,
-    /// How many costs leave the risk set after this event, because their list ends here.
+    /// How many costs leave the risk set after this event: all those of its list of mates if this
+    /// is the list's last cost, and otherwise none.
     ended: usize,
 }
 
-/// Estimates the level as a function of cost by the Nelson-Aalen method, and returns the costs at
-/// which it rises by one unit. Each runner-up in `lists`, in order of cost, raises the level by one
-/// over the number of runners-up seen so far on lists that have not yet ended.
+/// Estimates the level (the logarithm of how often non-mates cost that little) as a function of
+/// cost, by the Nelson-Aalen method. Returns the costs at which it rises by 1/[`NAT`] nat. Each of
+/// `lists` holds the costs of one side's best mates, and all but the first are runners-up. In order
+/// of cost, each runner-up raises the level by `1 / n` nat, where `n` counts the runners-up seen so
+/// far on lists that have not yet ended.
 ///
 /// `chance`, the sorted costs of random pairs, extends the curve to high costs. It mixes all kinds
 /// of sides, so it is used only from the cost at which 90% of the lists have ended.

@@ -9,13 +9,14 @@ use super::nearest_mates::MateLists;
 use super::partial_assembly::{Facing, Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// If the best candidate for a spot leads the second by less than this, a one-step look-ahead
-/// breaks the tie. It also caps the loss that the look-ahead finds in one direction.
+/// If the best candidate for an empty spot beats the second best by less than this, a one-step
+/// look-ahead breaks the tie. This is also the cap on a candidate's loss of score from fitting
+/// badly with the candidates for one adjacent spot.
 const LOOK_AHEAD_MARGIN: i32 = 5 * NAT;
 /// How many of the best candidates for a spot the look-ahead compares.
 const CONTENDERS: usize = 3;
-/// How many of the best candidates for an adjacent spot the look-ahead tries against each
-/// contender.
+/// The look-ahead tests each leading candidate for a spot against this many of the best candidates
+/// for an adjacent spot.
 const FOLLOWERS: usize = 4;
 /// The most placements of arbitrary loose pieces that are tried in a spot for which the neighbours'
 /// lists of best mates offer nothing.
@@ -27,8 +28,8 @@ struct Candidate {
     laid: Laid,
     /// The sum of the scores of the joins that the placement would make.
     score: i32,
-    /// The summed margins by which the placement's joins beat the best other mates of the piece's
-    /// sides.
+    /// Over the joins that the placement would make, the sum of the margins by which each join's
+    /// score beats that of the best other mate for this piece's side.
     lead: i32,
     /// The ranking key: the mean of `score` and `lead`. The score alone would favour featureless
     /// pieces, which fit anywhere.
@@ -49,7 +50,7 @@ pub(super) struct Chooser<'a, 'b> {
 impl Chooser<'_, '_> {
     /// Returns a confidence and the best placement for `spot`, among those whose joins score more
     /// than `min_score` on average. The confidence is the placement's margin over the next best
-    /// one, plus its sides' margins over their other mates.
+    /// one, plus the margins by which its joins beat the best other mates for the piece's sides.
     pub(super) fn choose(
         &mut self,
         spot: Spot,

@@ -13,13 +13,14 @@ use crate::Size;
 use crate::jigsaw::measured::assembly::FORCED_COST;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// The number of cells above which searching a frame again from scratch takes seconds. In a larger
-/// frame that search is skipped if it has little to gain: with no signal in the costs, or with few
-/// pieces left to lay.
+/// The number of cells above which reassembling a frame from scratch takes seconds. In a larger
+/// frame that is skipped if it has little to gain: if the costs cannot tell mates from non-mates,
+/// or if few pieces are left to lay.
 const LARGE_FRAME: usize = 200;
 
-/// Fills each corner of the frame that missing pieces have cut off from the block, if exactly one
-/// placement of a loose piece has the right flat sides, and grows from that corner.
+/// Fills each corner of the frame that missing pieces have cut off from the main block, and grows
+/// from there. A corner is filled only if exactly one unplaced piece, in one rotation, has the
+/// right flat sides for it.
 pub(super) fn reach_corners(
     costs: &mut MeteredCost<'_>,
     draft: &mut Draft<'_>,
@@ -40,11 +41,11 @@ pub(super) fn reach_corners(
     Ok(())
 }
 
-/// Lays every piece if the user says that none is missing or foreign (`is_complete`), or if the
-/// numbers of pieces and flat sides match a whole frame.
+/// Lays every piece if the user says that none is missing or foreign (`is_complete`), or if some
+/// frame has exactly one cell for each piece and one rim edge for each flat side.
 ///
-/// The numbers can match by chance, as when whole rows are missing. So without `is_complete`, the
-/// filled frame is kept only if its joins hold it together.
+/// The counts can match by chance, as when whole rows are missing. So without `is_complete`, the
+/// filled frame is kept only if its joins fit well enough to connect nearly all of its pieces.
 pub(super) fn fill_frame(
     costs: &mut MeteredCost<'_>,
     draft: &mut Draft<'_>,
@@ -56,8 +57,9 @@ pub(super) fn fill_frame(
     let signal = draft.evidence.calibration.signal;
     let has_frame = draft.frame(costs).rectangle().1.area() == size.area();
     let is_full = has_frame && draft.block.len() == size.area();
-    // If few pieces are left, they probably have wrongly traced flat sides. Growth would move good
-    // pieces to make room for them, so they are left to `force_in`.
+    // If few pieces are left, they probably have a side that was wrongly traced as flat, or as not
+    // flat. Greedy placement would move good pieces to make room for them, so they are left to
+    // `force_in`.
     let lacks_few = has_frame && 10 * draft.block.len() >= 9 * size.area();
     if (is_full && signal != Signal::None) || (is_complete && lacks_few && signal == Signal::Clear)
     {
@@ -79,7 +81,8 @@ pub(super) fn fill_frame(
         lns::patch(costs, &mut full)?;
     }
     if !is_complete && signal == Signal::Clear {
-        // A foreign piece may have made up the count for a missing one.
+        // Remove the pieces that fit badly: the number of pieces may match the frame only because a
+        // piece from another puzzle stands in for a missing one.
         full.block.lift(|laid| draft.evidence.calibration.is_misfit(laid.joins()));
     }
     if is_complete || is_borne_out(costs, &full)? {

@@ -1,10 +1,10 @@
 //! Decides which joins of a layout are sure and which are doubtful.
 //!
 //! Where nearly every side has found its mate, the layout is judged as a whole, by elimination: a
-//! competing mate (a rival) that is needed elsewhere does not count against a join. Otherwise a
-//! side's true mate may be missing or misplaced, and a non-mate wins by default. Each join then
-//! needs evidence that chance could not have given: a 2x2 loop of best buddies (mutual best mates),
-//! or a lead over its rivals that survives a Bonferroni correction.
+//! competing mate (a rival) that is needed elsewhere does not count against a join. In a less
+//! complete layout, a side's true mate may be missing or misplaced, so a non-mate may fit best.
+//! Each join then needs evidence that chance could not have given: a 2x2 loop of best buddies
+//! (mutual best mates), or a lead over its rivals that survives a Bonferroni correction.
 
 use super::calibration::{Calibration, NAT, Signal};
 use super::evidence::Evidence;
@@ -20,24 +20,28 @@ use crate::jigsaw::model::PieceSide;
 // The thresholds below were tuned on distorted puzzles cut from six real ones, to mark the fewest
 // wrong joins as sure without doubting many more right ones.
 
-/// The percentage of the joinable sides that elimination must settle for its verdict to be accepted
-/// without a test of each join.
+/// If at least this percentage of the sides that need a mate are settled by elimination (their
+/// competing mates fit worse or are needed elsewhere), all those joins count as sure. Below it,
+/// each join must also pass a significance test.
 const MIN_SETTLED_PERCENT: usize = 85;
-/// The percentage of the sides of a completely filled frame that elimination must settle for any
-/// 2x2 loop of settled joins to be sure, as in a picture with a plain sky. Below it, the joins of a
-/// loop must also be mutual best mates.
+/// If at least this percentage of the joined sides in a completely filled frame are settled by
+/// elimination (their competing mates fit worse or are needed elsewhere), the four settled joins of
+/// any 2x2 block count as sure. This helps in a picture with a plain sky. Below it, the four joins
+/// must also be between mutual best mates.
 const MIN_ANCHORED_PERCENT: usize = 50;
-/// The percentage of the sides of a completely filled frame that must lie against their best mates
-/// for its joins to be judged although calibration found no signal. A small puzzle has too few
-/// sides to pass the calibration's significance test.
+/// If the calibration cannot show that any pieces fit, every join is doubtful, unless the frame is
+/// completely filled and at least this percentage of the joined sides lie against their best mates.
+/// A small puzzle has too few sides to pass the calibration's significance test.
 const MIN_BEST_MATES_PERCENT: usize = 80;
-/// The cap on the negative lead that one join counts against its piece, as one side may be damaged.
+/// The cap on a join's penalty when a competing mate fits better. It keeps one damaged side from
+/// outweighing the piece's other joins.
 const MAX_DEFICIT: i32 = 2 * NAT;
-/// The lead that a join outside any 2x2 loop needs to be sure, on top of the Bonferroni term: the
-/// logarithm of the number of sides that are in no loop.
+/// A join that is in no 2x2 block of likely joins is sure only if it beats its best competing mate
+/// by more than this plus `ln(n)` nats. The logarithm is a Bonferroni correction for the `n` sides
+/// that are in no such block.
 const LONE_MARGIN: i32 = 2 * NAT;
-/// The most rounds of elimination. Each round stops counting the sides that the previous round
-/// settled as rivals.
+/// The most rounds of settling joins by elimination. A side whose join was settled in one round no
+/// longer competes for other sides in the next.
 const MAX_ROUNDS: usize = 8;
 
 /// Classifies the joins of one layout as sure or doubtful.
@@ -52,7 +56,8 @@ pub(super) struct Judge<'a> {
 }
 
 impl<'a> Judge<'a> {
-    /// `is_whole` says that `layout` holds every piece, in a full frame whose rim is the puzzle's.
+    /// `is_whole` says that `layout` holds every piece and fills its frame, and that the frame's
+    /// rim is known to be the puzzle's outer edge.
     pub(super) fn new(
         costs: &MeteredCost<'_>,
         evidence: &'a Evidence,
@@ -73,8 +78,8 @@ impl<'a> Judge<'a> {
         Self { layout, mates, calibration: calibration.ranked(), joinable, is_whole, has_signal }
     }
 
-    /// Fills in the cost and lead of `seam`, a join of the layout, and doubts it unless it is among
-    /// the `sure` joins.
+    /// Fills in the cost of `seam`, a join of the layout, and its lead over the best competing
+    /// mate. Marks it as doubtful unless it is among the `sure` joins.
     pub(super) fn rate(&self, seam: &mut Seam, sure: &JoinSet) {
         let join = self.layout.join_at(seam.sides()[0]).expect("neighbours in a layout are joined");
         seam.cost = join.cost;
@@ -105,8 +110,8 @@ impl<'a> Judge<'a> {
         Ok(self.beyond_chance(&self.select(is_candidate)))
     }
 
-    /// A cheaper form of [`Self::sure_joins`] that skips elimination, for a search that a limit has
-    /// stopped.
+    /// A cheaper form of [`Self::sure_joins`], for a search that a limit has stopped. It does not
+    /// rule out the competing mates that are needed elsewhere in the layout.
     pub(super) fn quickly_sure_joins(&self) -> JoinSet {
         self.beyond_chance(&self.select(|join| self.has_signal && self.lead(join) > 0))
     }
@@ -129,8 +134,9 @@ impl<'a> Judge<'a> {
                 self.calibration.lead(join.cost, rival).max(-MAX_DEFICIT) + JOIN_CREDIT
             };
             let segments = Segments::contract(self.layout, weight, SURE_LEAD, meter)?;
-            // One lucky join can tie a piece to a segment before its bad joins are counted, so each
-            // piece must also have enough weight over all its joins in the segment.
+            // One lucky join can tie a piece to a segment before its bad joins are counted. So the
+            // weights of all the piece's joins within the segment must also add up to over
+            // `SURE_LEAD`.
             let mut support = vec![0; self.layout.pieces()];
             for join in self.layout.joins().filter(|&join| segments.holds(join)) {
                 meter.poll(64)?;
@@ -156,9 +162,9 @@ impl<'a> Judge<'a> {
             || pieces.any(|laid| self.calibration.is_misfit(laid.joins()))
     }
 
-    /// The joins among `candidates` that chance cannot explain: those that form a 2x2 loop with
-    /// other candidates, and those whose lead passes a Bonferroni threshold over the remaining
-    /// sides.
+    /// The joins among `candidates` that chance cannot explain: those in a 2x2 block whose four
+    /// joins are all candidates, and those whose lead over the best competing mate is significant
+    /// after a Bonferroni correction for the number of sides outside such blocks.
     fn beyond_chance(&self, candidates: &JoinSet) -> JoinSet {
         let loops = self
             .layout

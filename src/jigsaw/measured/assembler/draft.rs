@@ -1,5 +1,5 @@
-//! The draft, which is the main block of pieces that the stages hand on, and the first stage, which
-//! grows a draft greedily with restarts.
+//! The draft, which is the main block of pieces that each stage of the assembler passes to the
+//! next. Also the first stage, which grows a draft greedily with restarts.
 
 use super::bounds::Bounds;
 use super::evidence::Evidence;
@@ -26,7 +26,8 @@ pub(crate) struct Rules {
 #[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub(super) evidence: &'a Evidence,
-    /// The user's rules, except that `complete` stays unset until the frame's size is known.
+    /// The user's constraints, except that `complete` (lay every piece) stays false until the
+    /// frame's size is known.
     pub(super) rules: Rules,
     pub(super) block: PartialAssembly,
 }
@@ -43,7 +44,7 @@ impl<'a> Draft<'a> {
         Bounds::fit(&self.block, costs, self.rules.size)
     }
 
-    /// The frame round the block, which may leave out a stray piece.
+    /// The puzzle's rectangle, fitted round the placed pieces. A stray piece may lie outside it.
     pub(super) fn frame(&self, costs: &MeteredCost<'_>) -> Bounds {
         Bounds::closed(&self.block, costs, self.rules.size)
     }
@@ -60,7 +61,8 @@ impl<'a> Draft<'a> {
     pub(super) fn grow_with_restarts(&mut self, costs: &mut MeteredCost<'_>) -> Result<(), Halt> {
         let pieces = costs.pieces();
         let wanted = pieces.min(self.rules.size.map_or(pieces, Size::area));
-        // The next seed is the piece that the fewest earlier growths have reached.
+        // How many earlier attempts have placed each piece, with a seed counted extra. The piece
+        // with the lowest count is the next seed.
         let mut reached = vec![0; pieces];
         for _ in 0..MAX_STARTS {
             let seeds = self.evidence.seeds.iter().copied();
@@ -83,8 +85,8 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
-    /// Grows the block in two steps: first with no rim, since a few pieces cannot show where the
-    /// rim is, and then inside the rim that the placed flat sides vote for.
+    /// Grows the block in two steps: first with no fixed rim, since a few pieces cannot show where
+    /// the rim is, and then inside the rim that best agrees with the flat sides laid so far.
     fn grow_and_frame(&mut self, costs: &mut MeteredCost<'_>) -> Result<(), Halt> {
         if costs.has_flats {
             let open = Bounds::floating(self.rules.size, self.rules.turns);
@@ -126,10 +128,10 @@ impl<'a> Draft<'a> {
         other.block.len() == 0 || (self.block.len() > 0 && self.merit() > other.merit())
     }
 
-    /// The key by which drafts are compared: the pieces laid (only for a complete puzzle), then the
-    /// total score of the joins. For a complete puzzle each side's score is taken relative to that
-    /// of a good non-mate. Otherwise it would pay to turn the most detailed sides, which cost the
-    /// most, towards the rim.
+    /// The key by which drafts are compared, higher being better: the number of pieces laid (only
+    /// for a complete puzzle), then the total score of the joins. For a complete puzzle, a side's
+    /// score is taken relative to its score with a good non-mate. Without that, a draft would gain
+    /// by turning its most detailed sides, whose joins cost the most, towards the rim.
     fn merit(&self) -> (usize, i64) {
         let score = self.evidence.total_score(&self.block);
         if !self.rules.complete {

@@ -6,8 +6,8 @@ use super::nearest_mates::{MateFinder, MateLists};
 use super::partial_assembly::PartialAssembly;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// An estimate of the search's memory for each piece: three partial assemblies, and 400 bytes for
-/// segmenting one of them.
+/// An estimate of the search's memory in bytes for each piece: its share of three partial
+/// assemblies, and 400 bytes for splitting one of them into well-joined clusters.
 const BYTES_PER_PIECE: usize = 3 * PartialAssembly::PIECE_BYTES + 400;
 
 #[derive(Debug)]
@@ -16,8 +16,8 @@ pub(super) struct Evidence {
     /// Each side's best mates among all sides.
     pub(super) mates: MateLists,
     pub(super) calibration: Calibration,
-    /// All pieces, in the order in which to try them as seeds of growth: by descending total margin
-    /// of their sides' best mates over the runners-up.
+    /// All pieces, in the order in which to try them as the first piece of a block. First comes the
+    /// piece whose sides' best mates beat their competitors by the largest total margin.
     pub(super) seeds: Vec<usize>,
 }
 

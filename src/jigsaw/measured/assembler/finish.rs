@@ -1,5 +1,5 @@
-//! Turns the last draft into the answer: frames the main block, assembles the remaining pieces
-//! into separate blocks, and has the joins judged.
+//! Turns the final draft into the answer: fits a frame round the main block, assembles the
+//! remaining pieces into separate blocks, and marks each join as sure or doubtful.
 
 use std::collections::BTreeMap;
 
@@ -16,15 +16,17 @@ use super::segments::Segments;
 use crate::jigsaw::measured::assembly::Assembly;
 use crate::jigsaw::model::{Orientation, Placement};
 
-/// The distance in cells between the seeds of separate blocks. All blocks share one grid, and this
-/// exceeds the limit on pieces twice over, so no two blocks can touch.
+/// The distance in cells between the first pieces of separate blocks. All blocks share one grid.
+/// The distance is over twice the largest number of pieces allowed, so no two blocks can touch.
 const SPACING: i32 = 1 << 19;
-/// The seeds are set out in rows of this many, which keeps their coordinates within `i32`.
+/// The first pieces of the separate blocks are set out on the grid in rows of this many, which
+/// keeps their coordinates within `i32`.
 const COLUMNS: i32 = 1 << 10;
 
-/// Builds the [`Assembly`] from the final `draft`. `end` says whether an earlier stage was halted,
-/// in which case the slow steps are skipped; it is returned with any new halt. `is_complete` is the
-/// user's promise that every piece belongs in the frame.
+/// Builds the [`Assembly`] from the final `draft`. `end` is an error if a limit or a failure halted
+/// an earlier stage, and the slow steps are then skipped. That error, or a new one from this stage,
+/// is returned with the assembly. `is_complete` is the user's promise that every piece belongs in
+/// the frame.
 pub(super) fn finish(
     costs: &mut MeteredCost<'_>,
     draft: Draft<'_>,

@@ -1,4 +1,4 @@
-//! Greedy placement: lays pieces next to those that are laid, the most confident first.
+//! Greedy placement: adds pieces next to those already laid, the most confident placement first.
 
 use std::collections::BinaryHeap;
 
@@ -11,8 +11,9 @@ use super::nearest_mates::MateLists;
 use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::Side;
 
-/// The confidence below which a placement waits for the lists of best mates to be rebuilt, if half
-/// of the pieces on those lists have been laid since they were built.
+/// The threshold for a confident placement. Once half of the pieces that were unplaced when the
+/// lists of best mates were built have been laid, a less confident placement waits until the lists
+/// are rebuilt.
 const CONFIDENT: i32 = 6 * NAT;
 
 /// The parameters of one run of greedy placement.
@@ -66,7 +67,9 @@ impl<'a, 'b> Growth<'a, 'b> {
         self.lay_queued(0)
     }
 
-    /// Grows the assembly from all its open sides, until few or no further pieces can be laid.
+    /// Grows the assembly from all its unjoined sides, in passes. It stops when every piece is
+    /// laid, or when a pass lays under 1/16 of the unplaced pieces. If the policy has no minimum
+    /// score, a last pass then also tries pieces that are on no neighbour's list of best mates.
     pub(super) fn fill(mut self) -> Result<(), Halt> {
         self.partial.iter().for_each(|laid| self.policy.bounds.enclose(laid.spot));
         if self.partial.loose_count() > self.partial.len() {
@@ -118,8 +121,8 @@ impl<'a, 'b> Growth<'a, 'b> {
     }
 
     /// Lays pieces in the queued spots, the most confident first. Once at most `stale_threshold`
-    /// pieces are loose, it stops at the first spot below [`CONFIDENT`], so that the caller can
-    /// rebuild the lists of best mates.
+    /// pieces remain unplaced, it stops at the first spot whose confidence is below [`CONFIDENT`],
+    /// so that the caller can rebuild the lists of best mates.
     fn lay_queued(&mut self, stale_threshold: usize) -> Result<(), Halt> {
         while let Some((queued_confidence, spot)) = self.queue.pop() {
             if queued_confidence < CONFIDENT && self.partial.loose_count() <= stale_threshold {

@@ -13,7 +13,8 @@ use crate::jigsaw::model::PieceSide;
 const MAX_WARM_UPS: usize = 8;
 /// The most assembly passes that use a learned metric.
 const MAX_PASSES: usize = 4;
-/// The percentage by which a pass must raise the number of sure joins for another to follow.
+/// Another assembly pass is run only if the last one raised the number of sure (not doubtful) joins
+/// by more than this percentage.
 const MIN_GAIN_PERCENT: usize = 2;
 
 /// Runs further assembly passes with learned metrics, and leaves the best assembly in `best`, which
@@ -86,8 +87,9 @@ fn merit_of(assembly: &Assembly) -> (bool, usize) {
     (assembly.is_solved(), sure_joins(assembly).count())
 }
 
-/// Whether a learned cost could add little: `assembly` is solved, or is no guess and has at most
-/// one doubtful join or unplaced piece for every 100 pieces.
+/// Whether a learned cost could add little: `assembly` is solved, or it is not a
+/// [guess](Assembly::is_guess) and has at most one doubtful join or unplaced piece for every 100
+/// pieces.
 fn is_settled(assembly: &Assembly) -> bool {
     let doubtful = assembly.joins().filter(|seam| seam.is_doubtful()).count();
     let open = doubtful + assembly.unplaced().count();

@@ -1,4 +1,5 @@
-//! Large neighbourhood search: lifts doubtful pieces, grows again, and keeps what scores more.
+//! Large neighbourhood search: removes the pieces with doubtful joins, lays them again greedily,
+//! and keeps the result if it scores higher.
 
 use super::bounds::Bounds;
 use super::calibration::{NAT, Signal};
@@ -13,14 +14,16 @@ use crate::jigsaw::model::Side;
 /// The values of [`Policy::neighbour_bonus`] to try. Growth is deterministic, so a retry needs
 /// another value to give another result.
 const NEIGHBOUR_BONUSES: [i32; 3] = [3 * NAT / 2, 3 * NAT, NAT / 2];
-/// The largest Chebyshev radius, in cells, round each centre from which [`patch`] removes pieces.
+/// [`patch`] removes pieces round randomly chosen cells, within a random Chebyshev radius of at
+/// most this many cells.
 const MAX_RADIUS: usize = 6;
 /// The most destroy-and-repair iterations of [`patch`].
 const MAX_PATCHES: usize = 400;
-/// The node budget of [`regrow`]: a fixed part, and a part for each piece. It is tripled if pieces
-/// may be turned.
+/// The budget of [`regrow`], in calls of the cost function: a fixed part, and a part for each
+/// piece. It is tripled if pieces may be turned.
 const REGROWTH_NODES: (u64, u64) = (600_000, 200);
-/// The node budget of [`patch`], in the same form as [`REGROWTH_NODES`].
+/// The budget of [`patch`], in calls of the cost function: a fixed part, and a part for each piece.
+/// It is tripled if pieces may be turned.
 const PATCH_NODES: (u64, u64) = (100_000, 100);
 
 /// Whether layouts can be meaningfully compared: either the costs tell mates from non-mates, or the
@@ -34,8 +37,8 @@ fn node_limit(costs: &MeteredCost<'_>, (fixed, each): (u64, u64)) -> u64 {
     costs.meter.nodes() + ways * (fixed + each * costs.pieces() as u64)
 }
 
-/// Repeatedly keeps only the largest segment of sure joins, which drops any misplaced block, and
-/// grows the rest again, while that improves the draft.
+/// Keeps only the largest cluster of surely joined pieces, which drops any misplaced block, and
+/// lays the other pieces again. Repeats while that improves the draft.
 pub(super) fn regrow(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let node_limit = node_limit(costs, REGROWTH_NODES);
     let mut failures = 0;
@@ -68,8 +71,8 @@ pub(super) fn regrow(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Resu
 }
 
 /// Alternative frames for a puzzle of known size without flat sides, whose frame may be misplaced:
-/// the present frame shifted by one cell in each direction, and transposed. Only those that contain
-/// all of `core` are returned.
+/// the present frame shifted by one cell in each direction and, if pieces may be turned, the
+/// transposed frame. Only those that contain all of `core` are returned.
 fn other_frames(costs: &MeteredCost<'_>, draft: &Draft<'_>, core: &PartialAssembly) -> Vec<Bounds> {
     if draft.rules.size.is_none() || costs.has_flats {
         return Vec::new();
@@ -100,8 +103,8 @@ pub(super) fn patch(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Resul
         let radius = 1 + random.below(MAX_RADIUS) as i32;
         let is_near = |spot| centres.iter().any(|centre| centre.distance(spot) <= radius);
         let mut partial = draft.block.clone();
-        // One piece in eight stays at random, so that the same area does not always regrow the same
-        // way.
+        // Each piece has a chance of one in eight to stay in place, so that the same area does not
+        // always regrow the same way.
         let lifted = doubtful.iter().filter(|&&spot| is_near(spot) && random.below(8) > 0);
         lifted.for_each(|&spot| partial.remove(spot));
         let neighbour_bonus = NEIGHBOUR_BONUSES[random.below(NEIGHBOUR_BONUSES.len())];
@@ -114,9 +117,9 @@ pub(super) fn patch(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Resul
     Ok(())
 }
 
-/// Removes all pieces whose joins have a negative total score and grows again, so that they can
-/// trade places. One lucky join can tie such a piece to a sure segment, from which no other stage
-/// removes it.
+/// Removes all pieces whose joins have a negative total score and lays them again, so that they can
+/// trade places. One lucky join can tie such a piece to a cluster of surely joined pieces, and no
+/// other stage would then remove it.
 pub(super) fn swap_misfits(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let calibration = &draft.evidence.calibration;
     let mut core = draft.block.clone();
@@ -127,8 +130,8 @@ pub(super) fn swap_misfits(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -
     Ok(())
 }
 
-/// The sorted spots of the pieces that have a doubtful join, which is one between two different
-/// sure segments.
+/// The positions, sorted, of the pieces that have a doubtful join: one that runs between two
+/// clusters of surely joined pieces.
 fn doubtful_spots(costs: &mut MeteredCost<'_>, draft: &Draft<'_>) -> Result<Vec<Spot>, Halt> {
     let segments = Segments::sure(&draft.block, draft.evidence, costs.meter)?;
     let doubtful = draft.block.joins().filter(|&join| !segments.holds(join));

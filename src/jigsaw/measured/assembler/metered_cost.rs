@@ -12,7 +12,8 @@ use crate::jigsaw::model::{PieceSide, Side, Sides};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct AssemblyProgress {
-    /// The nodes spent so far.
+    /// The nodes spent so far. A node is one call of the cost function, or the fetching of one
+    /// side's descriptor.
     pub nodes: u64,
     /// The number of pieces whose sides' likeliest mates have been found, which is the first phase.
     /// This count and `laid` restart each time that the assembler has learned a better cost.

@@ -1,9 +1,9 @@
 //! A cost that is learned from examples of true joins: KISSME (Köstinger and others, 2012).
 //!
-//! The residual of a join is the tab's features minus those that its blank expects of a mate. The
-//! part of the residual that the two sides' directions in the image predict, which comes from
-//! shadow and thickness, is regressed out. The rest is whitened by its covariance, and each
-//! principal axis is weighted by how much more widely non-mates spread along it.
+//! The residual of a join is the tab's features minus those that a perfect mate of its blank would
+//! have. Shadow and thickness make part of the residual depend on the two sides' directions in the
+//! image; that part is regressed out. The rest is whitened by its covariance, and each principal
+//! axis is weighted by how much more widely non-mates spread along it than mates.
 //!
 //! Two things keep a small puzzle from overfitting. The covariance is shrunk towards its diagonal.
 //! And the metric is cross-fitted: the pairs of pieces are split into folds, and a pair is scored
@@ -26,12 +26,13 @@ const MAX_EXAMPLES: usize = 2000;
 const AXES: usize = 32;
 /// How many leading axes of the embedding form the descriptor for nearest-neighbour search.
 const DESCRIPTOR_AXES: usize = 20;
-/// The penalty of the ridge regression of residuals on the sides' directions, in units of one
-/// example's weight.
+/// The ridge penalty in the regression of the joins' feature differences on their sides' directions
+/// in the image. It is on the scale of the Gram matrix, to which one example adds about 1.
 const RIDGE: f64 = 2.0;
 /// Added to each feature's variance, since a grey image has no variance in hue.
 const MIN_VARIANCE: f64 = 1e-5;
-/// The floor on an axis's squared weight, since a small sample may underrate the axis.
+/// The floor on the squared weight of an axis of the learned embedding, since a small sample may
+/// underrate how well the axis tells mates from non-mates.
 const MIN_WEIGHT: f64 = 0.02;
 
 /// A side's coordinates under one fold's projection, in its role as the tab and as the blank of a
@@ -57,8 +58,8 @@ impl<'a> Metric<'a> {
         meter: &mut Meter,
     ) -> Result<Option<Self>, Stop> {
         let count = 4 * pieces.pieces();
-        // The embeddings' memory is doubled, as the assembly pass that uses them needs about as
-        // much.
+        // Check for twice the embeddings' memory, since the assembly pass that uses them needs
+        // about as much again.
         if examples.len() < MIN_EXAMPLES
             || meter.check_fits(2 * count * size_of::<[Embedding; FOLDS]>()).is_err()
         {
@@ -120,7 +121,8 @@ impl EdgeCost for Metric<'_> {
 
 /// The map from a side's features to its embedding, fitted for one cross-fitting fold.
 struct Projection {
-    /// The residual that each of the [`covariates`] predicts, a column each.
+    /// The regression coefficients that predict the feature difference of two mates from their
+    /// [`covariates`]: one row for each feature, and one column for each covariate.
     bias: DMatrix<f64>,
     /// The projection matrix: each row is one whitened and weighted axis.
     axes: DMatrix<f64>,
@@ -158,8 +160,8 @@ impl Projection {
 
         let mut mates = scatter(&(residuals - &bias * covariates)) / count;
         let variances = mates.diagonal().add_scalar(MIN_VARIANCE);
-        // Shrink the covariance towards its diagonal, which weighs as much as one example for each
-        // dimension.
+        // Shrink the covariance towards its diagonal. The diagonal gets the weight of `dimensions`
+        // examples, against `count` for the full covariance.
         mates *= count / (count + dimensions as f64);
         mates.set_diagonal(&variances);
         let whitening = mates

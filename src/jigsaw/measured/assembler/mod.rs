@@ -6,14 +6,14 @@
 //!    ranks how to score a cost.
 //! 2. `draft`: `growth` extends a `partial_assembly` from one piece, within its `bounds`, by what
 //!    the `chooser` picks for each spot.
-//! 3. `lns`: `segments` finds the parts that hold together, and the rest is lifted and grown again.
-//! 4. `completion`: if the flat sides count up to a whole frame, every piece is laid. Then `lns`
-//!    lets the misfits trade places.
+//! 3. `lns`: `segments` finds the parts that hold together, and the rest is removed and laid again.
+//! 4. `completion`: if the numbers of pieces and flat sides match a whole frame, every piece is
+//!    laid. Then `lns` lets the pieces that fit badly trade places.
 //! 5. `finish`: the remaining pieces are assembled into separate blocks, and `doubt` judges each
 //!    join.
 //!
-//! If that leaves outlines unsettled, `learning` fits a `metric` to the likeliest joins, and runs
-//! further passes with it.
+//! If the pieces are outlines, and doubtful joins or unplaced pieces remain, `learning` fits a
+//! `metric` to the likeliest joins and runs further passes with it.
 
 mod bounds;
 mod calibration;
@@ -49,10 +49,11 @@ use crate::{Limits, Never, Outcome, Size};
 /// 15,000 pieces.
 const DEFAULT_NODES: u64 = 2_000_000_000;
 
-/// Lays measured pieces so that their edges fit best, in a frame that follows from them.
+/// Lays measured pieces so that their edges fit best. The puzzle's size is inferred from them.
 ///
-/// It stops at two billion nodes or 1 GiB. [`Assembler`] has other limits and options. The pieces
-/// are a [`Scan`](super::Scan), [`Tiles`](super::Tiles), or your own [`EdgeCost`].
+/// It stops at two billion nodes (calls of the cost function) or 1 GiB of memory. [`Assembler`] has
+/// other limits and options. The pieces are a [`Scan`](super::Scan), [`Tiles`](super::Tiles), or
+/// your own [`EdgeCost`].
 ///
 /// ```
 /// # #[cfg(feature = "image")] {
@@ -75,12 +76,13 @@ pub fn assemble(pieces: &dyn EdgeCost) -> Result<Outcome<Assembly, Never>, Assem
 
 /// Assembles pieces by an [`EdgeCost`].
 ///
-/// It places pieces greedily, the most confident first, then lifts those with doubtful joins and
-/// lays them again. A cell that nothing fits stays a hole, and a piece that fits
-/// nowhere is left over. Blocks that do not join the main one are assembled apart.
+/// It places pieces greedily, the most confident first, then removes those with doubtful joins and
+/// lays them again. A cell that nothing fits stays a hole, and a piece that fits nowhere is left
+/// over. Blocks that do not join the main one are assembled separately.
 ///
-/// A node is one call of the cost, or one side described. With no time limit, a result depends only
-/// on the costs and the options. It may change between releases.
+/// For the node limit, a node is one call of the cost function, or the fetching of one side's
+/// descriptor. With no time limit, a result depends only on the costs and the options. It may
+/// change between releases.
 ///
 /// ```
 /// use gridplay::jigsaw::{Assembler, Image, Tiles};
@@ -101,23 +103,25 @@ pub struct Assembler {
 impl Assembler {
     /// The most pieces that can be assembled.
     pub const MAX_PIECES: usize = error::MAX_PIECES;
-    /// The most numbers in a descriptor.
+    /// The greatest length of a side's [descriptor](EdgeCost::descriptor).
     pub const MAX_DESCRIPTOR: usize = error::MAX_DESCRIPTOR;
 
-    /// Any frame, pieces that may be turned, missing or foreign, and the default limits.
+    /// An assembler with the default limits. It infers the puzzle's size, may turn pieces, and
+    /// allows for pieces that are missing or belong to another puzzle.
     pub const fn new() -> Self {
         let rules = Rules { size: None, turns: true, complete: false };
         Self { limits: Limits::new(), rules }
     }
 
-    /// Sets the limits. Unless they state nodes or time, the bound of two billion nodes stays.
+    /// Sets the limits. If they limit neither nodes nor time, the default limit of two billion
+    /// nodes still applies.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Fixes the frame. Otherwise it follows from the pieces as they are laid, and is at least as
-    /// wide as high if they may be turned.
+    /// Fixes the puzzle's width and height, in pieces. By default the size is inferred as the
+    /// pieces are laid, and the result is at least as wide as high if pieces may be turned.
     pub fn size(mut self, size: impl Into<Size>) -> Self {
         self.rules.size = Some(size.into());
         self
@@ -129,18 +133,21 @@ impl Assembler {
         self
     }
 
-    /// Says that no piece is missing or foreign. Every piece is then laid, however badly it fits
-    /// and even against its flat sides, unless the frame is too small or an infinite cost forbids it.
+    /// Says that no piece is missing or from another puzzle. Every piece is then laid, however
+    /// badly it fits and even with a flat side against a neighbour, unless the frame is too small
+    /// or an infinite cost forbids it.
     pub const fn complete(mut self, nothing_is_missing: bool) -> Self {
         self.rules.complete = nothing_is_missing;
         self
     }
 
-    /// The assembly. It is [`Outcome::Solved`] only if its [`status`](Assembly::status) is. One with
-    /// holes, or a guess, is the `best` of [`Outcome::Stopped`], for
+    /// Assembles `pieces`. The outcome is [`Outcome::Solved`] only if the assembly's
+    /// [`status`](Assembly::status) is solved. An assembly that is incomplete or uncertain is
+    /// returned as the `best` of [`Outcome::Stopped`], with the reason
     /// [`Stop::GaveUp`](crate::Stop::GaveUp).
     ///
-    /// A search that a limit stops gives the main block as far as it has got, if it has one.
+    /// If a limit stops the search, `best` is the main block of pieces laid so far, if there is
+    /// one.
     ///
     /// # Errors
     ///

@@ -95,9 +95,9 @@ impl MateLists {
         self.0[owner.index()].sides.contains(&(side.index() as u32))
     }
 
-    /// Inserts `side` into the list of `owner` if `cost` is low enough. Ties are broken by a hash
-    /// of the pair: broken by side index, all lists would hold the same few sides and run out
-    /// together.
+    /// Inserts `side` into the list of best mates of `owner` if `cost` is low enough. Ties are
+    /// broken by a hash of the pair. If they were broken by side index, all lists would hold the
+    /// same few sides, and laying those would exhaust them all at once.
     fn insert(&mut self, owner: PieceSide, side: PieceSide, cost: f64) {
         if cost > self.unlisted_cost(owner) || !cost.is_finite() {
             return;
@@ -128,21 +128,22 @@ enum Pool {
 /// Makes [`MateLists`], by the sides' descriptors if they have any.
 #[derive(Debug)]
 pub(super) struct MateFinder {
-    /// How many numbers a descriptor has; 0 without them.
+    /// The length of a side's descriptor; 0 if the cost has no descriptors.
     dimensions: usize,
     descriptors: Vec<f32>,
 }
 
 impl MateFinder {
-    /// Collects and checks the descriptors of all sides. It first checks the memory limit, counting
-    /// `other_bytes` for each piece on behalf of the rest of the search.
+    /// Collects and checks the descriptors of all sides. It first checks that the memory limit
+    /// allows for the descriptors, the lists of best mates, and the `other_bytes` for each piece
+    /// that the rest of the search needs.
     pub(super) fn new(costs: &mut MeteredCost<'_>, other_bytes: usize) -> Result<Self, Halt> {
         let pieces = costs.pieces();
         let first = costs.joinable_sides().next();
         let length = first.map_or(0, |side| costs.unchecked.descriptor(side).len());
         let dimensions = length.min(MAX_DESCRIPTOR);
-        // Two sets of lists can exist at once. The k-d trees copy the descriptors, and take up to
-        // 10 more words a side to build.
+        // Two sets of mate lists can exist at once. The k-d trees copy the descriptors, and
+        // building them takes up to 10 more 32-bit words for each side.
         let side_bytes = 2 * size_of::<List>() + (2 * dimensions + 10) * size_of::<f32>();
         costs.meter.check_fits(pieces.saturating_mul(4 * side_bytes + other_bytes))?;
 

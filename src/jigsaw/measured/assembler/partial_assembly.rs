@@ -158,7 +158,7 @@ impl PartialAssembly {
         self.laid.iter().flatten()
     }
 
-    /// The join of `laid` towards `side`.
+    /// The join between `laid` and its neighbour in the direction `side`, if it has one there.
     fn join(&self, laid: &Laid, side: Side) -> Option<Join> {
         let cost = laid.costs[side as usize]?;
         let other = self.at(laid.spot.beside(side))?;
@@ -172,7 +172,8 @@ impl PartialAssembly {
         self.join(laid, at.side().turned(laid.turns))
     }
 
-    /// The up to two joins that lie on the same grid line as `join` and touch its ends.
+    /// The joins, at most two, that continue `join` along the same grid line, one at each of its
+    /// ends.
     pub(super) fn joins_beside(&self, join: Join) -> impl Iterator<Item = Join> {
         let [from, to] = join.spots;
         let across = Side::ALL.into_iter().filter(move |&side| from.beside(side) == to);
@@ -182,7 +183,7 @@ impl PartialAssembly {
         across.flat_map(beside).flatten()
     }
 
-    /// The four joins of each block of 2x2.
+    /// The four inner joins of each full 2x2 block of pieces.
     pub(super) fn loops(&self) -> impl Iterator<Item = [Join; 4]> {
         self.iter().filter_map(|first| {
             let last = self.at(first.spot.beside(Side::Right).beside(Side::Bottom))?;

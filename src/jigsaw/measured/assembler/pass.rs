@@ -19,8 +19,9 @@ pub(super) struct Pass {
 }
 
 impl Pass {
-    /// Runs every stage with `costs`. Returns an error only if the run is halted before any piece is
-    /// laid; a later halt is recorded in `end`.
+    /// Runs every stage of the assembler with `costs`. Returns an error only if a limit or a
+    /// failure halts the run before any piece is laid; a later halt is recorded in the result's
+    /// `end`.
     pub(super) fn run(costs: &mut MeteredCost<'_>, rules: Rules) -> Result<Self, Halt> {
         let evidence = Evidence::gather(costs)?;
         let mut draft = Draft::empty(&evidence, rules);

@@ -17,19 +17,20 @@ use crate::core::meter::Meter;
 /// Two segments are surely joined if the leads (margins over competing mates) of the joins between
 /// them add up to more than this.
 pub(super) const SURE_LEAD: i32 = 2 * NAT;
-/// A bonus on each join's lead, for being consistent with the other joins. Four bonuses alone do
-/// not exceed [`SURE_LEAD`], so a piece with an identical twin stays doubtful.
+/// A bonus that is added to each join's lead over its competing mates, for being consistent with
+/// the other joins. The bonuses of a piece's four joins do not alone exceed [`SURE_LEAD`], so a
+/// piece with an identical twin, whose leads are zero, stays doubtful.
 pub(super) const JOIN_CREDIT: i32 = SURE_LEAD / 4;
 /// The most rounds of segmentation in [`Segments::sure`].
 const MAX_ROUNDS: usize = 3;
 
-/// The joins between two segments, summed. The derived order is the merge priority: confirmed
-/// boundaries first, then by weight.
+/// The joins between two segments (clusters of pieces), with their weights summed. The derived
+/// order is the priority for merging the segments: `is_confirmed` first, then `weight`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Boundary {
     /// Whether a join of this boundary is continued, along the same grid line, by a join of
-    /// positive weight. A chance join seldom is, so its merge waits until the segments have grown
-    /// and the bad joins next to it count against it.
+    /// positive weight. A chance join seldom is. An unconfirmed boundary is merged last, when the
+    /// segments have grown and the bad joins next to a chance one count against it.
     is_confirmed: bool,
     weight: i32,
 }
@@ -67,8 +68,8 @@ impl Segments {
             let lead = |join: Join| {
                 let rival = evidence.mates.rival_cost(join.sides, |side, _| !sure.has(side));
                 let lead = evidence.calibration.lead(join.cost, rival);
-                // A competing mate that fits one side better may belong elsewhere, so the penalty
-                // is capped at one nat.
+                // The lead is negative if a competing mate fits better. That mate may belong
+                // elsewhere, so the lead is floored at minus one nat.
                 lead.max(-NAT) + JOIN_CREDIT
             };
             segments = Self::contract(partial, lead, SURE_LEAD, meter)?;

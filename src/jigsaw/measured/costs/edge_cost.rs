@@ -1,12 +1,12 @@
-//! What an assembler asks about the pieces.
+//! [`EdgeCost`]: the trait through which the assembler asks how well the sides of pieces fit.
 
 use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::Point;
 use crate::jigsaw::model::PieceSide;
 
-/// A heap of pieces, and how badly any two of their sides fit: by shape, by colour, or by what a
-/// learned model says. [`Scan`](super::Scan) is the cost for outlines.
+/// A set of pieces, and how badly any two of their sides fit: by shape, by colour, or by what a
+/// learned model says. [`Scan`](super::Scan) implements it for traced outlines.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, EdgeCost, PieceSide};
@@ -49,7 +49,8 @@ pub trait EdgeCost {
     /// How many pieces there are. The other methods are asked only about these.
     fn pieces(&self) -> usize;
 
-    /// Whether `side` belongs on the rim. If none does, the rim is wherever the pieces end.
+    /// Whether `side` is flat, and so belongs on the puzzle's rim. If no side is flat, any side may
+    /// end up on the rim.
     fn is_flat(&self, side: PieceSide) -> bool;
 
     /// How badly `a` and `b` fit; lower is better. Neither is flat, and `a` is on the piece with

@@ -1,4 +1,4 @@
-//! The cost for a photograph that is cut into square tiles.
+//! The cost of joining two sides, for a photograph that is cut into square tiles.
 //!
 //! The cost is Gallagher's Mahalanobis gradient compatibility (MGC): each side predicts the pixels
 //! beyond it by continuing its own gradient, and measures the error against the variation of that
@@ -25,20 +25,21 @@ use crate::{Limits, Size, Stop};
 /// The fraction of the colour gradient at a tile's edge that is predicted to continue into the
 /// neighbouring tile.
 const EXTRAPOLATION: f32 = 0.7;
-/// The noise variance that is allowed for 8-bit rounding, in squared levels. It keeps the
-/// covariance of a uniformly coloured side invertible.
+/// The noise variance that is allowed for 8-bit rounding, in squared intensity levels (0 to 255).
+/// It keeps the covariance of a uniformly coloured side invertible.
 const ROUNDING_NOISE: f64 = 0.15;
-/// A mosaic counts as JPEG-compressed if the mean squared chroma gradient at its tiles' borders
-/// exceeds this multiple of that in their middles. On 20 photographs, no lossless mosaic was above
-/// 1.1.
+/// A mosaic counts as JPEG-compressed if the squared chroma gradient at its tiles' borders exceeds
+/// that in their middles by this factor, each taken as a median over sides. On 20 photographs, the
+/// ratio was at most 1.1 for lossless mosaics.
 const COMPRESSED_ROUGHNESS: f64 = 1.5;
-/// The weight of chroma relative to brightness in a compressed mosaic. This value and
-/// [`MIN_COMPRESSED_NOISE`] ranked the true mate first most often, at JPEG qualities 80 and 95.
+/// The weight of chroma relative to brightness in a JPEG-compressed mosaic. With this value and
+/// [`MIN_COMPRESSED_NOISE`], the true mate ranked first most often, at JPEG qualities 80 and 95.
 const COMPRESSED_CHROMA: f32 = 0.35;
-/// The floor on the estimated noise variance of a compressed mosaic, in squared levels.
+/// The floor on the estimated noise variance of a JPEG-compressed mosaic, in squared intensity
+/// levels (0 to 255).
 const MIN_COMPRESSED_NOISE: f64 = 4.0;
-/// The least tile width, in pixels, for which compression is detected. A smaller tile has no
-/// interior to compare its border with.
+/// The least tile width, in pixels, at which a mosaic is tested for JPEG compression. A smaller
+/// tile has no interior to compare its border with.
 const MIN_COMPRESSED_SIDE: usize = 10;
 /// About how many pixels along the tiles' sides are sampled, at most, to detect compression.
 const SAMPLED_PIXELS: usize = 1 << 15;
@@ -57,8 +58,9 @@ type Run = [[f32; LANES]; 3];
 
 /// A photograph as a shuffled mosaic of square tiles, which are numbered by rows.
 ///
-/// As an [`EdgeCost`], it says how badly the colours run on from one tile into another. It has
-/// descriptors, so the time to assemble is about linear in the number of tiles.
+/// As an [`EdgeCost`], it measures how far the colours jump across the border of two tiles. It
+/// gives each side a descriptor for nearest-neighbour search, so the time to assemble is about
+/// linear in the number of tiles.
 ///
 /// ```
 /// use gridplay::jigsaw::{Assembler, Image, Tiles};
@@ -75,8 +77,8 @@ type Run = [[f32; LANES]; 3];
 pub struct Tiles {
     image: Image,
     side: usize,
-    /// The model of each side, by side index. The models are built on first use, which the
-    /// assembler does within its limits.
+    /// The colour predictions and descriptor of each side, by side index. They are built on first
+    /// use; the assembler counts that work against its time and memory limits.
     models: OnceLock<Vec<SideModel>>,
 }
 
@@ -157,16 +159,17 @@ impl Tiles {
         self.row(at, depth).into_iter().enumerate().map(mix).collect()
     }
 
-    /// The variance that compressing the shuffled mosaic added just inside the tiles' borders, in
-    /// squared levels; `None` if the chroma is as smooth on the borders as in the middles.
+    /// The noise variance that JPEG compression of the shuffled mosaic added just inside the tiles'
+    /// borders, in squared intensity levels. `None` if no compression is detected: the tiles are
+    /// too small to tell, or the chroma is about as smooth at their borders as in their middles.
     fn compression_noise(&self) -> Option<f64> {
         if self.side < MIN_COMPRESSED_SIDE {
             return None;
         }
         let sides = 4 * self.pieces();
         let stride = (sides * self.side).div_ceil(SAMPLED_PIXELS) | 1;
-        // The middle depth is a multiple of 4, so that it is in phase with the border on the block
-        // grid of any JPEG compression that the photograph had before it was cut.
+        // The depth of the sample from the tile's middle is a multiple of 4. If the photograph was
+        // a JPEG before it was cut, that sample and the border are then in phase on its block grid.
         let [border, inside, middle] = [0, 1, (self.side / 2 - 1) / 4 * 4].map(|depth| {
             let roughness = |at| {
                 let steps = self.row(at, depth).into_iter().zip(self.row(at, depth + 1));
@@ -191,7 +194,7 @@ impl Tiles {
     }
 }
 
-/// No side is flat. A side of a tile that the mosaic does not have fits nothing.
+/// No side is flat. A side whose tile number is out of range has an infinite cost with any other.
 #[expect(private_interfaces)]
 impl EdgeCost for Tiles {
     fn pieces(&self) -> usize {
@@ -216,7 +219,7 @@ impl EdgeCost for Tiles {
     }
 
     fn set_up(&self, meter: &mut Meter) -> Result<(), Stop> {
-        // A side has two predictions, each of at most one pair of runs for every `LANES` pixels.
+        // A side has two predictions, each with at most one `[Run; 2]` for every `LANES` pixels.
         let runs = 2 * self.side.div_ceil(LANES) * size_of::<[Run; 2]>();
         let model = size_of::<SideModel>() + runs + STRETCHES * size_of::<Colour>();
         meter.charge(model.saturating_mul(4 * self.pieces()))?;
@@ -233,10 +236,12 @@ impl EdgeCost for Tiles {
 #[derive(Clone, Debug)]
 struct SideModel {
     colours: Prediction,
-    /// A second prediction, of the differences between adjacent pixels along the side or, in a
-    /// compressed mosaic where noise drowns those, of the mean colours of stretches of the side.
+    /// A second prediction of the mate's row: of the differences between adjacent pixels along the
+    /// side. In a JPEG-compressed mosaic noise drowns those, so it predicts the mean colours of
+    /// stretches of pixels instead.
     rescaled: Prediction,
-    /// The descriptor: the brightness and two opponent colours of each stretch.
+    /// The descriptor for nearest-neighbour search: the mean brightness and two opponent-colour
+    /// channels of each stretch of pixels along the side.
     stretches: Box<[Colour]>,
 }
 
@@ -249,9 +254,10 @@ impl SideModel {
         Self::new(rows, ROUNDING_NOISE, Prediction::new(&differences, ROUNDING_NOISE))
     }
 
-    /// The model of a side in a JPEG-compressed mosaic, from its four outermost `rows`. The second
-    /// prediction averages over pairs of rows and stretches of pixels, which removes most of the
-    /// `noise` variance; a smooth sky cannot be matched otherwise.
+    /// The model of a side in a JPEG-compressed mosaic, from its four outermost `rows`. Besides the
+    /// per-pixel prediction, it has a coarse one that averages over pairs of rows and stretches of
+    /// pixels. The averaging removes most of the `noise` variance, which would hide the match in a
+    /// smooth sky.
     fn compressed(rows: &[Vec<Colour>; 4], noise: f64) -> Self {
         let coarse = [0, 2].map(|depth| {
             let both = means(&rows[depth]).zip(means(&rows[depth + 1]));
@@ -292,8 +298,8 @@ fn beyond(rows: &[Vec<Colour>], part: f32) -> impl Iterator<Item = Colour> {
 }
 
 /// Returns three rows for a side whose pixel `rows` are given outermost first: the predicted row
-/// beyond the edge, the outermost row reversed (as a mate meets it), and the gradients across the
-/// last two rows.
+/// beyond the edge, the outermost row reversed (as a mate meets it), and the gradients from the
+/// second row to the outermost.
 fn continuation(rows: &[Vec<Colour>]) -> [Vec<Colour>; 3] {
     let gradients = rows[0].iter().zip(&rows[1]).map(|(&outer, &inner)| minus(outer, inner));
     let shown = rows[0].iter().rev().copied();
@@ -339,7 +345,8 @@ impl Prediction {
     }
 }
 
-/// Inverts the Cholesky factor of the second moments of `errors`, with `noise` on their diagonal.
+/// Returns the packed lower triangle of `L⁻¹`, where `L·Lᵀ` is the second-moment matrix of `errors`
+/// with the variance `noise` added to its diagonal.
 fn whitening(errors: &[Colour], noise: f64) -> [f32; 6] {
     let errors = errors.iter().map(|error| Vector3::from(error.map(f64::from)));
     let count = errors.len() as f64;
@@ -350,7 +357,8 @@ fn whitening(errors: &[Colour], noise: f64) -> [f32; 6] {
     [(0, 0), (1, 0), (1, 1), (2, 0), (2, 1), (2, 2)].map(|at| inverse[at] as f32)
 }
 
-/// The mean colour of each stretch of `row`. A reversed row has the same stretches, in reverse.
+/// Divides `row` into at most [`STRETCHES`] stretches of pixels, and returns the mean colour of
+/// each. The division is symmetric, so a reversed row gives the same means in reverse.
 fn means(row: &[Colour]) -> impl Iterator<Item = Colour> {
     let count = STRETCHES.min(row.len());
     (0..count).map(move |place| {
@@ -376,18 +384,19 @@ fn minus(a: Colour, b: Colour) -> Colour {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TilesError {
-    /// The side is 0 or 1.
+    /// The tile width asked for is 0 or 1 pixel.
     #[error("a tile is at least 2 pixels wide")]
     TooSmall,
-    /// The side does not divide the image's width and height.
+    /// The tile width does not divide both the image's width and its height.
     #[error("an image of {size} pixels is not made of whole tiles of {side}x{side}")]
     Uneven {
         /// The image's size.
         size: Size,
-        /// The side that was asked for.
+        /// The tile width that was asked for, in pixels.
         side: usize,
     },
-    /// There would be more than [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
+    /// There would be more tiles than
+    /// [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
     #[error("there are more tiles than the limit of {MAX_PIECES}")]
     TooManyTiles,
 }

@@ -1,4 +1,4 @@
-//! The colours along the sides, and their weight in the cost relative to the shapes.
+//! The colours along the pieces' sides, and their weight relative to shape in the cost of a join.
 //!
 //! The gap between two shapes is multiplied by a power of the difference between their colours. The
 //! exponent is chosen to best separate the best mates of a sample of sides from the runners-up. It
@@ -13,8 +13,8 @@ use crate::core::meter::Meter;
 const SAMPLES: usize = POINTS;
 /// The number of consecutive colour samples that are summed into one entry of a descriptor.
 const SAMPLES_PER_BIN: usize = 8;
-/// The number of DCT frequencies of each colour channel in the features for metric learning. More
-/// only added noise on scans of the printed faces of real pieces.
+/// The number of DCT frequencies of each colour channel in the features for metric learning. On
+/// scans of the printed faces of real pieces, further frequencies only added noise.
 const FEATURE_WAVES: usize = 8;
 /// The weight of brightness relative to the two opponent-colour channels. It is lower because a
 /// scanner's lighting varies across a sheet and with a side's direction.
@@ -22,14 +22,17 @@ const BRIGHTNESS_WEIGHT: f32 = 0.5;
 /// The noise floor that is added to every colour difference, in levels out of 255, so that tiny
 /// differences count as about equal.
 const NOISE: f32 = 2.0;
-/// The exponents of the colour difference that are tried, in ascending order. Zero ignores colour.
+/// The candidate exponents, in ascending order: a join's cost is its shape gap times its colour
+/// difference raised to one of these. Zero ignores colour.
 const POWERS: [f32; 4] = [0.0, 0.5, 1.0, 2.0];
-/// The most sides on which each exponent is evaluated.
+/// The most sides that are sampled to choose the exponent of the colour difference in the cost.
 const TRIED_SIDES: usize = 96;
-/// The number of runners-up whose spread of costs is the yardstick for the best mate's lead.
+/// How many runners-up are taken for each side when an exponent of the colour difference is rated.
+/// The best mate's lead over the first of them is divided by the range of their log costs.
 const RUNNERS_UP: usize = 6;
-/// The lowest exponent that reaches this fraction of the best separation is chosen, since the
-/// sample is noisy.
+/// The exponent of the colour difference is the lowest one that separates best mates from
+/// runners-up at least this fraction as well as the best exponent does. The sample is too noisy to
+/// trust a smaller gain.
 const NEAR_BEST_RATIO: f32 = 0.9;
 
 /// Brightness and two opponent colours, at equal steps along a side.
@@ -92,8 +95,9 @@ pub(super) struct Colours {
 }
 
 impl Colours {
-    /// Fits the exponent of the colour difference. Returns `None` if a non-flat side has no
-    /// colours, if there are too few sides, or if colours do not help to tell mates apart.
+    /// Fits the exponent with which the colour difference enters the cost of a join. Returns `None`
+    /// if a non-flat side has no colours, if there are too few sides, or if colours do not help to
+    /// tell mates apart.
     pub(super) fn fit(
         outlines: &[Outline],
         profiles: &[Profile],
@@ -161,11 +165,14 @@ impl Colours {
 struct Trial {
     power: f32,
     sides: f32,
-    /// The sums of the logarithms of the best mate's shape gap and of its colour difference.
+    /// Two sums over the sampled sides: of the logarithm of the shape gap to the side's best mate,
+    /// and of the logarithm of the colour difference to it.
     logs: [f32; 2],
-    /// The sum of the margins, in log cost, of the best mate over the second best.
+    /// The sum, over the sampled sides, of the margin in log cost of the best mate over the second
+    /// best.
     lead: f32,
-    /// The sum of the ranges, in log cost, of the runners-up.
+    /// The sum, over the sampled sides, of the difference in log cost between the last runner-up
+    /// and the first.
     spread: f32,
 }
 

@@ -1,4 +1,4 @@
-//! The cost for pieces that are known by their outlines.
+//! The cost of joining two sides, for pieces that are given as traced outlines.
 
 mod colours;
 mod offset;

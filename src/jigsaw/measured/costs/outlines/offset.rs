@@ -2,9 +2,9 @@
 //! small.
 //!
 //! A biased threshold, or a shadow, moves every outline outwards or inwards alike. Tabs then grow
-//! as blanks shrink, and true mates lie twice that distance apart. A grid search therefore moves a
-//! sample of sides by twice each trial offset, and picks the offset that brings them nearest to
-//! their best mates.
+//! as blanks shrink, and the outlines of true mates differ by twice the offset. A grid search
+//! therefore moves a sample of sides by twice each trial offset, and picks the offset that brings
+//! them nearest to their best mates.
 
 use super::outline::Outline;
 use super::profile::{MIN_GAP, Profile, Smoothed};
@@ -13,16 +13,19 @@ use crate::core::meter::Meter;
 use crate::core::random::Random;
 use crate::jigsaw::measured::kd_tree::KdTree;
 
-/// The most sides on which the trial offsets are evaluated.
+/// The most sides that are sampled to estimate how far the outlines lie outside the true edges.
 const MAX_SAMPLED_SIDES: usize = 48;
 /// The fewest non-flat sides for which an offset is estimated. With fewer, some offset could
 /// improve the fit by chance.
 const MIN_SIDES: usize = 12;
-/// The number of trial offsets on each side of the centre, in both rounds of the grid search.
+/// Each round of the grid search for the outlines' offset tries its central value, this many steps
+/// below it, and as many above.
 const STEPS: i32 = 4;
-/// The step of the first round, in side lengths. This round searches for mates at each offset.
+/// The step of the first round of the grid search for the outlines' offset, in median side lengths.
+/// This round searches anew for each side's best mate at each offset.
 const COARSE_STEP: f64 = 0.01;
-/// The step of the second round, in side lengths. This round keeps the mates that the first found.
+/// The step of the second round of the grid search for the outlines' offset, in median side
+/// lengths. This round keeps the mates that the first found.
 const FINE_STEP: f64 = 0.002;
 /// An offset is accepted only if it cuts the geometric mean gap between best mates below this
 /// fraction of the gap at offset zero.

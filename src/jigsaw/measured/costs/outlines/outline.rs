@@ -2,10 +2,11 @@
 
 use crate::jigsaw::measured::plane::{Point, length};
 
-/// The largest magnitude of a coordinate: a round bound that keeps sums of squares far from
-/// overflow.
+/// The largest magnitude of a coordinate. The exact value is arbitrary; it keeps sums of squares
+/// far from overflow.
 const MAX_COORDINATE: f64 = 1e12;
-/// The least distance between a side's two ends: a round bound that keeps divisions by it safe.
+/// The least distance between a side's two ends. The exact value is arbitrary; it keeps division by
+/// that distance safe.
 const MIN_SPAN: f64 = 1e-9;
 
 /// One side of a piece: points from corner to corner, clockwise round the piece with y downwards.
@@ -29,7 +30,7 @@ pub struct Outline {
 }
 
 impl Outline {
-    /// The most points of a side.
+    /// The most points that one side's outline may have.
     pub const MAX_POINTS: usize = 1_000_000;
 
     /// A side that joins another piece, through these points, each `[x, y]`.
@@ -42,7 +43,7 @@ impl Outline {
         Self::checked(false, points.into_iter().take(Self::MAX_POINTS + 1).collect())
     }
 
-    /// A side that lies on the rim.
+    /// A flat side, which lies on the puzzle's rim, through these points, each `[x, y]`.
     ///
     /// # Errors
     ///
@@ -91,7 +92,7 @@ impl Outline {
         &self.points
     }
 
-    /// The colours, as they were given; empty without them.
+    /// The colours along the side, as they were given; empty if none were.
     pub fn colours(&self) -> &[[u8; 3]] {
         &self.colours
     }
@@ -132,7 +133,7 @@ pub enum OutlineError {
     /// The first and last points are less than 10⁻⁹ apart.
     #[error("a side ends where it starts; trace it from one corner to the next")]
     NoSpan,
-    /// There are more than [`Outline::MAX_POINTS`].
+    /// There are more points than [`Outline::MAX_POINTS`].
     #[error("a side has more points than the limit of {}", Outline::MAX_POINTS)]
     TooManyPoints,
 }

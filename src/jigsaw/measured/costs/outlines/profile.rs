@@ -9,7 +9,7 @@ use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 /// The floor on the distance between two profiles, in side lengths, before its logarithm is taken.
 /// A smaller distance is only rounding error.
 pub(super) const MIN_GAP: f32 = 1e-4;
-/// The number of points in a profile.
+/// The number of points in a profile, which is a side's outline resampled at equal steps.
 pub(super) const POINTS: usize = 32;
 /// The number of points at which an outline is smoothed before the final resampling. Unsmoothed
 /// noise would lengthen some parts of the curve more than others, and so shift the samples.
@@ -76,7 +76,8 @@ impl Smoothed {
 }
 
 impl Profile {
-    /// The profile of a perfect mate: the same line, traced the other way.
+    /// The profile of a perfect mate: the same curve, traced from the other end and turned half a
+    /// turn.
     pub(super) fn mate(&self) -> Self {
         let mut mate = self.clone();
         for i in 0..POINTS {

@@ -21,11 +21,12 @@ const MAX_RATIO: f64 = 100.0;
 /// Pieces that are known by their outlines, as from a scanner or a camera.
 ///
 /// As an [`EdgeCost`], it spreads points evenly along two sides, lays the one against the other as
-/// closely as a rigid motion can, and gives the root mean square gap, in the outlines' own unit.
-/// It allows for an [`offset`](Self::offset) of all outlines, and may weigh the gap by the
-/// [colours](Self::uses_colours). It has descriptors, so the time to assemble is about linear in
-/// the number of pieces. The offset and the weight of the colours are fitted to the pieces on first
-/// use, which the assembler does within its limits.
+/// closely as a rigid motion can, and gives the root mean square gap, in the outlines' own unit. It
+/// corrects for an [`offset`](Self::offset) by which all outlines are too large or too small, and
+/// may scale the gap by the difference in [colours](Self::uses_colours). It gives each side a
+/// descriptor for nearest-neighbour search, so the time to assemble is about linear in the number
+/// of pieces. The offset and the weight of the colours are fitted to the pieces on first use; the
+/// assembler counts that work against its limits.
 ///
 /// ```
 /// use gridplay::jigsaw::{self, Outline, Scan};
@@ -58,7 +59,7 @@ pub struct Scan {
     fit: OnceLock<Fit>,
 }
 
-/// Compares only the outlines. The lazily computed fit is a function of them.
+/// Compares only the outlines, since all else is computed from them.
 impl PartialEq for Scan {
     fn eq(&self, other: &Self) -> bool {
         self.outlines == other.outlines
@@ -134,14 +135,15 @@ impl Scan {
         &self.outlines
     }
 
-    /// How far all outlines were found to lie outside the true ones, in their unit; negative if
-    /// inside. The cost allows for it.
+    /// The estimated distance by which all outlines lie outside the pieces' true edges, in the
+    /// outlines' own unit; negative if they lie inside. The cost of a join corrects for it.
     pub fn offset(&self) -> f64 {
         self.fit().offset
     }
 
-    /// Whether the cost goes by the sides' [colours](Outline::with_colours) too. It does if every
-    /// side that is not flat has them, and they tell mates apart better than the shapes alone.
+    /// Whether the cost of a join depends on the sides' [colours](Outline::with_colours) as well as
+    /// their shapes. It does if every side that is not flat has colours, and they help to tell
+    /// mates from non-mates.
     pub fn uses_colours(&self) -> bool {
         self.fit().colours.is_some()
     }
@@ -163,7 +165,8 @@ impl Scan {
     }
 }
 
-/// A side of a piece that the scan does not have is not flat, fits nothing and has no descriptor.
+/// If a side's piece number is out of range, the side is not flat, has an infinite cost with any
+/// other, and has an empty descriptor.
 #[expect(private_interfaces)]
 impl EdgeCost for Scan {
     fn pieces(&self) -> usize {
@@ -222,7 +225,7 @@ pub enum ScanError {
     /// The list of pieces is empty.
     #[error("there are no pieces")]
     NoPieces,
-    /// There are more than [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
+    /// There are more pieces than [`Assembler::MAX_PIECES`](crate::jigsaw::Assembler::MAX_PIECES).
     #[error("there are more measured pieces than the limit of {MAX_PIECES}")]
     TooManyPieces,
     /// A piece's sides run anticlockwise, as if it lay face down or y went upwards.
