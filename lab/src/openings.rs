@@ -5,9 +5,9 @@ use gridplay::connect6::{Board, Engine, Point, lab};
 
 use crate::dice::Dice;
 
-/// The searches that an opening for a match must pass, each as its nodes and the most points from a
-/// level score. The cheap ones come first, since they reject most openings. An advantage often shows
-/// only to the last.
+/// The tests of balance that an opening for a match must pass. Each is a search's node limit, and
+/// the largest absolute score that the search may return. The cheap ones come first, since they
+/// reject most openings. Often only the last finds an advantage.
 const EVEN_TESTS: [(u64, i64); 4] = [(200, 100), (2000, 60), (20_000, 60), (150_000, 60)];
 
 /// Plays `stones` stones on a copy of the empty `board`: the first on `centre`, and the others at
@@ -27,7 +27,7 @@ pub fn random_opening(board: &Board, centre: [usize; 2], stones: usize, dice: &m
     }
 }
 
-/// Whether `engine` scores `board` within `points` of a level game.
+/// Whether the score that `engine` gives `board` is within `points` of 0.
 pub fn is_even(engine: &Engine, board: &Board, points: i64) -> bool {
     let score = engine.best(board).ok().and_then(|analysis| analysis.score().points());
     score.is_some_and(|score| score.abs() <= points)

@@ -13,12 +13,12 @@ use gridplay::connect6::{self, BLACK, Board, Bot, Engine, Level, LineScorer, Poi
 use gridplay::{Limits, Status};
 use gridplay_lab::{Dice, even_opening, random_opening};
 
-/// Plays even openings twice each, colours swapped.
+/// Plays balanced openings twice each, colours swapped.
 #[derive(Debug, Parser)]
 struct Duel {
     #[command(subcommand)]
     pairing: Pairing,
-    /// The games of each match
+    /// The number of games in each match
     #[arg(long, default_value_t = 200, global = true)]
     games: usize,
     /// Play this many games at a time
@@ -30,7 +30,7 @@ struct Duel {
 enum Pairing {
     /// Each level against the one below, and the lowest against a casual player
     Levels {
-        /// The nodes of a turn
+        /// The node limit for each turn
         #[arg(long, default_value_t = 300_000)]
         nodes: u64,
     },
@@ -39,16 +39,16 @@ enum Pairing {
         /// Each side's milliseconds for the game
         #[arg(long, default_value_t = 2000)]
         total: u64,
-        /// The milliseconds that each turn adds
+        /// The increment: the milliseconds added to the clock after each turn
         #[arg(long, default_value_t = 20)]
         increment: u64,
-        /// The turns over which the engine splits the total
+        /// The bot's opponent divides its total time evenly over this many turns
         #[arg(long, default_value_t = 20)]
         turns: u32,
     },
-    /// The engine against itself, once each from openings of the book within three steps of the centre
+    /// The engine against itself, one game from each book opening within three steps of the centre
     Book {
-        /// The milliseconds of a turn
+        /// The time limit for each turn, in milliseconds
         #[arg(long, default_value_t = 100)]
         millis: u64,
     },
@@ -198,8 +198,8 @@ impl Duel {
 /// Up to `count` random openings near the centre that the book lists as lost for White, all
 /// distinct up to symmetry.
 fn lost_openings(count: usize) -> Vec<Board> {
-    /// The number of random openings to sample. It is enough to hit each of the 162 near the
-    /// centre, of which the rarest has a chance of 1 in 564.
+    /// The number of random openings to sample. It is enough to draw each of the 162 distinct
+    /// openings near the centre, the rarest of which has a chance of 1 in 564.
     const DRAWS: usize = 10_000;
     let mut dice = Dice::new(0);
     let mut seen = HashSet::new();

@@ -11,7 +11,7 @@ use clap::Parser;
 use gridplay::connect6::{Board, Engine};
 use gridplay_lab::{Dice, Variant, even_opening};
 
-/// The size of a perturbation, as a share of the constant's range.
+/// The size of an SPSA perturbation of a search constant, as a fraction of that constant's range.
 const STEP: f64 = 1.0 / 8.0;
 /// A game that reaches this many stones is adjudicated by the players' own estimates, which saves
 /// time and lessens the noise.
@@ -20,13 +20,13 @@ const MAX_STONES: usize = 60;
 /// Prints the tuned constants as settings for `match`.
 #[derive(Debug, Parser)]
 struct Tuning {
-    /// Where to start, such as 'millis=10 weights=FILE overdraft=40'
+    /// The engine settings to start from, such as 'millis=10 weights=FILE overdraft=40'
     settings: String,
     /// Play on all cores for this long
     #[arg(long, default_value_t = 600.0)]
     seconds: f64,
-    /// The learning rate: the share of a perturbation by which winning both games of a pair moves a
-    /// constant. It falls linearly to 0.
+    /// The learning rate: if one player wins both games of a pair, each constant moves towards it
+    /// by this fraction of the perturbation. It falls linearly to 0.
     #[arg(long, default_value_t = 0.02)]
     rate: f64,
     #[arg(long, default_value_t = 1)]

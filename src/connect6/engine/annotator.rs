@@ -54,7 +54,7 @@ pub struct Annotator {
 }
 
 impl Annotator {
-    /// An annotator on one thread, which searches two million positions for a game.
+    /// An annotator on one thread, which searches two million positions in all for each game.
     pub fn new() -> Self {
         Self { engine: Engine::new().limits(Limits::new().nodes(DEFAULT_NODES)) }
     }
@@ -154,8 +154,9 @@ impl BackwardAnalysis<'_> {
             }
             review.best = review.played.clone();
         } else if review.mark().is_some() && !is_proof {
-            // The played turn's score comes from a search one turn deeper. Before it is marked as a
-            // fault, the alternative gets an equal search.
+            // The played turn was scored from the position after it, so one turn deeper than the
+            // alternative. Before the played turn is marked as a fault, the alternative is searched
+            // in the same way.
             review.best = self.search(Some(review.best.turn()))?.unwrap_or(review.best);
         }
         if review.played.score() >= review.best.score() {

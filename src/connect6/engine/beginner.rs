@@ -12,9 +12,11 @@ const OWN: usize = 70;
 const JUST_PLAYED: usize = 10;
 /// The chance, in percent, that the beginner notices any other line of the opponent.
 const ELSEWHERE: usize = 4;
-/// For a diagonal, the chance of being noticed is multiplied by this percentage.
+/// The beginner's chance of noticing a line of stones is multiplied by this percentage if the line
+/// is diagonal.
 const DIAGONAL: usize = 60;
-/// A line that the beginner notices weighs this many times as much as one that it overlooks.
+/// A line of stones that the beginner notices adds this many times as much to the value of its
+/// empty points as one that it overlooks.
 const ATTENTION: usize = 20;
 
 /// Chooses the beginner's turn, one stone at a time. The game must not be over.

@@ -155,8 +155,8 @@ impl Bot {
         }
     }
 
-    /// The engine's limits without their bounds on nodes and time, for a search that the clock or
-    /// the opponent's move will end. The memory limit and the cancel token stay.
+    /// The engine's limits without their bounds on nodes and time, for a search that is ended by
+    /// the clock or by the opponent's move. The memory limit and the cancel token stay.
     fn without_effort_bound(&self) -> Limits {
         self.engine.limits.clone().without_node_limit().time(Duration::MAX)
     }

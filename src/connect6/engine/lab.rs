@@ -29,8 +29,8 @@ const SELF_PLAY: Params = Params {
     ..Params::TUNED
 };
 
-/// An engine with these weights and search constants. Its opening book is off, so that every turn
-/// tests them.
+/// An engine with these weights and search constants. Its opening book is off, so that the weights
+/// and constants decide every turn.
 pub fn engine(network: &Arc<Network>, params: Params) -> Engine {
     let mut engine = Engine::new().book(false);
     engine.options.network = Some(Arc::clone(network));

@@ -35,7 +35,7 @@ pub enum Level {
     Medium,
     /// Looks up to ten turns ahead, but now and then plays like `Medium`.
     Hard,
-    /// As well as the limits allow.
+    /// Plays as well as the search limits allow.
     #[default]
     Full,
 }
@@ -68,8 +68,8 @@ impl Level {
         }
     }
 
-    /// Draws the level at which one turn is played: usually this level, but with the chance
-    /// `lapses` the next weaker one, which may lapse in its turn.
+    /// Draws the level at which one turn is played. With a chance of `lapses` percent the turn
+    /// passes to the next weaker level, which draws again in the same way.
     pub(super) fn of_turn(self, random: &mut Random) -> Self {
         let below = match self {
             Self::Beginner | Self::Full => return self,

@@ -57,14 +57,16 @@ pub(super) use tables::Tables;
 use transposition::TranspositionTable;
 pub(super) use value::LIKELY_POINTS;
 
-/// The node limit of a search whose caller states no effort: under half a second on one core.
+/// The node limit of a search whose caller bounds neither nodes, time nor depth. It takes under
+/// half a second on one core.
 const DEFAULT_NODES: u64 = 300_000;
 /// The default cap on the hash tables, in bytes: room for a few seconds of search.
 const DEFAULT_TABLE_BYTES: usize = 32 << 20;
-/// The most best turns that one search may rank (multi-PV), far more than anyone reads.
+/// The largest multi-PV count: how many turns one search may rank. It is far more than anyone
+/// reads.
 const MAX_CHOICES: usize = 1000;
 
-/// The best turn that the engine finds in 300,000 positions.
+/// The best turn that the engine finds in a search of 300,000 positions.
 ///
 /// ```
 /// use gridplay::connect6::{self, Board};
@@ -110,7 +112,7 @@ pub struct Engine {
 }
 
 impl Engine {
-    /// The full level on one thread, stopping after 300,000 positions.
+    /// An engine at full strength on one thread, whose search stops after 300,000 positions.
     pub const fn new() -> Self {
         Self {
             limits: Limits::new(),
@@ -120,14 +122,16 @@ impl Engine {
         }
     }
 
-    /// Bounds each search: by 300,000 nodes, unless these limits or a [depth](Self::depth) state
-    /// another effort. A node is a position, in the main search or the threat search.
+    /// Sets the limits of each search. The default of 300,000 nodes applies unless `limits` bound
+    /// nodes or time, or a [depth](Self::depth) is set. A node is a position, in the main search or
+    /// the threat search.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.limits = limits;
         self
     }
 
-    /// Caps the tables at `bytes`; 32 MiB by default. A short search takes only what it can fill.
+    /// Caps the hash tables at `bytes`; 32 MiB by default. A short search allocates only what it
+    /// can fill.
     pub const fn table_size(mut self, bytes: usize) -> Self {
         self.table_bytes = bytes;
         self
@@ -153,27 +157,31 @@ impl Engine {
         self
     }
 
-    /// Turns the [opening book](super::book_win) on or off. With it, the full level plays the book's
-    /// winning turn as Black, and as White no first turn that the book has as lost.
+    /// Turns the [opening book](super::book_win) on or off. With the book, an engine at full
+    /// strength plays the book's winning turn as Black, and as White avoids the first turns that
+    /// the book lists as lost.
     pub const fn book(mut self, is_on: bool) -> Self {
         self.options.book = is_on;
         self
     }
 
-    /// Weighs the best `count` turns instead of only the best: at least 1, and at most 1,000.
+    /// Scores the best `count` turns instead of only the best (multi-PV). `count` is clamped to
+    /// between 1 and 1,000.
     pub fn choices(mut self, count: usize) -> Self {
         self.options.choices = count.clamp(1, MAX_CHOICES);
         self
     }
 
-    /// Plays at a weaker level. Its lapses show only while one [choice](Self::choices) is asked for.
+    /// Sets the strength level. The middle levels play some turns, at random, as a weaker level
+    /// would, but only while a single [choice](Self::choices) is asked for.
     pub const fn level(mut self, level: Level) -> Self {
         self.options.level = level;
         self
     }
 
-    /// Varies the opening, and the choice among turns that are about as good. With 0, the default,
-    /// the full level takes the best as it sees it.
+    /// Sets the random seed, which varies the opening and the choice among turns that are about
+    /// equally good. With 0, the default, an engine at full strength always plays the turn that it
+    /// scores highest.
     pub const fn seed(mut self, seed: u64) -> Self {
         self.options.seed = seed;
         self
@@ -181,16 +189,17 @@ impl Engine {
 
     /// Judges positions with `scorer` instead of the built-in evaluator.
     ///
-    /// Each thread of each search works on a clone, and keeps to the hooks of [`Scorer`]. The engine
-    /// still picks the turns to try, and finds wins by threats for itself. A seed makes its scores
-    /// stray by a dozen points and a level by up to 900, so it should count in hundreds.
+    /// Each thread of each search works on a clone, and calls its hooks as [`Scorer`] describes.
+    /// The engine still picks the turns to try, and finds wins by threats for itself. A seed adds
+    /// noise of up to 12 points to the scores, and a weak level up to 900, so a clear advantage
+    /// should score in the hundreds.
     pub fn scorer(mut self, scorer: impl Scorer<Connect6> + Clone + Send + Sync + 'static) -> Self {
         self.options.scorer = Some(ScorerSource(Arc::new(move || Box::new(scorer.clone()))));
         self
     }
 
-    /// Finds a turn for the side to move. However tight the limits, it is a legal one that makes
-    /// six if that can be done, and otherwise blocks all threats if that can.
+    /// Finds a turn for the side to move. However tight the limits, the turn is legal, makes six if
+    /// possible, and otherwise blocks all the opponent's threats if possible.
     ///
     /// # Errors
     ///
@@ -216,7 +225,7 @@ impl Engine {
         })
     }
 
-    /// Weighs `turn` for the side to move, as if it were the only choice.
+    /// Scores `turn` for the side to move, by a search in which it is the only choice.
     ///
     /// ```
     /// use gridplay::connect6::{Board, Engine};
@@ -284,7 +293,8 @@ impl Engine {
         Ok(Analysis { choices: vec![choice], depth, nodes: meter.nodes(), stopped })
     }
 
-    /// The caller's limits, with the default bound on nodes unless an effort is stated.
+    /// The caller's limits, plus the default node limit if the caller bounds neither nodes, time
+    /// nor depth.
     fn effective_limits(&self) -> Limits {
         self.limits.or_nodes_unless(self.options.max_depth.is_some(), DEFAULT_NODES)
     }
@@ -339,7 +349,8 @@ impl Engine {
     /// The size of the hash tables in bytes. Clearing them takes time, so they are no larger than
     /// the limits let the search fill.
     fn useful_table_bytes(&self) -> usize {
-        // A thread stores well under one entry a microsecond.
+        // A time limit allows for one table entry a microsecond for each thread, which is well
+        // above what a thread stores.
         let by_time = self
             .limits
             .time_limit()

@@ -20,20 +20,23 @@ pub(super) struct Candidate {
     pub(super) cost: i32,
 }
 
-/// The forward pruning of a node's candidate stones.
+/// The forward-pruning limits on a node's candidate stones.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Width {
     /// The most candidates for the first stone of a turn.
     pub(super) first_stones: usize,
     /// The most candidates for the second stone, after each first stone.
     pub(super) second_stones: usize,
-    /// The most that a candidate may cost above the likeliest stone.
+    /// The most by which a candidate's log-probability may fall below the likeliest stone's, in
+    /// sixteenths of a bit.
     pub(super) spread: i32,
-    /// A guess at the least cost of a second stone. A higher guess defers rating them for longer.
+    /// A guess at the least negative log-probability of a turn's second stone. A higher guess
+    /// defers running the network for second stones for longer.
     pub(super) second_cost: i32,
 }
 
-/// A stone and its cost, packed into one integer so that sorting by cost is fast.
+/// A stone and its cost (negative log-probability), packed into one integer so that sorting by cost
+/// is fast.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Costed(i32);
 
@@ -58,12 +61,13 @@ pub(super) struct MovePicker {
     width: Width,
     danger: ThreatSet,
     firsts: Stones,
-    /// The number of `firsts` that have had their second stones rated.
+    /// The number of first stones in `firsts` for which the second stones have been generated.
     expanded: usize,
-    /// The first stones that have been expanded, as a bit mask for each row. They are not offered
-    /// as second stones, which would repeat a turn in the other order.
+    /// The first stones whose second stones have been generated, as a bit mask for each board row.
+    /// They are not offered as second stones, which would repeat a turn in the other order.
     earlier: [u32; SIDE],
-    /// A min-heap of the rated turns, each as its first stone with the cost of both, and its second.
+    /// A min-heap of the turns that are generated but not yet yielded. An entry is the first stone,
+    /// packed with the whole turn's negative log-probability, and then the second stone.
     waiting: BinaryHeap<Reverse<(Costed, Point)>>,
 }
 
@@ -90,8 +94,8 @@ impl MovePicker {
         Self { width, danger, firsts, expanded: 0, earlier: [0; SIDE], waiting }
     }
 
-    /// The next turn, unless it costs more than `most`. `board` must hold the position that the
-    /// picker was made for.
+    /// The next turn, unless its negative log-probability exceeds `most`. `board` must hold the
+    /// position that the picker was made for.
     pub(super) fn next(
         &mut self,
         board: &mut Board,
@@ -111,7 +115,7 @@ impl MovePicker {
         Some(Candidate { turn: Turn::pair(first.point(), second), cost: first.cost() })
     }
 
-    /// Rates the second stones after `first`, and queues the turns that they make.
+    /// Runs the policy for the second stone after `first`, and queues the resulting turns.
     fn expand(&mut self, board: &mut Board, nnue: &mut Nnue, cost: i32, first: Point) {
         board.put(first);
         let Width { second_stones, spread, .. } = self.width;
@@ -150,8 +154,8 @@ pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnM
     }
 }
 
-/// At most `most` of the likeliest [`open_stones`], each with its cost, in no order. None costs more
-/// than `spread` above the likeliest.
+/// The likeliest [`open_stones`], unordered, each with its cost (negative log-probability). There
+/// are at most `most`, and none costs more than `spread` above the likeliest.
 fn likeliest_stones(
     board: &Board,
     nnue: &mut Nnue,
@@ -169,7 +173,8 @@ fn likeliest_stones(
     nnue.rate(board, stones);
 
     let top = stones.iter().map(|stone| stone.logit).max().unwrap_or(0);
-    // This filter has no branch, which would be mispredicted for every stone that is kept.
+    // The loop below filters the stones without a branch, since a branch would be mispredicted for
+    // every stone that is kept.
     let mut close = [Costed(0); POINTS + 1];
     let mut count = 0;
     for stone in stones {
@@ -197,9 +202,9 @@ pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
     std::array::from_fn(|y| near(y) & lines.line(y).empty())
 }
 
-/// The cost of the likeliest stone, from the `gaps` by which all stones' logits trail its own. This
-/// is the log-sum-exp of the softmax. The power and the logarithm are interpolated linearly, in
-/// integers, so that every platform plays alike.
+/// The negative log-probability of the likeliest stone, from the `gaps` by which all stones' logits
+/// trail its own. This is the log-sum-exp of the softmax. The exponential and the logarithm are
+/// interpolated linearly, in integers, so that every platform plays alike.
 fn cost_of_likeliest(gaps: impl Iterator<Item = i32>) -> i32 {
     const ONE: i32 = (2 * BIT) << 10;
     let share = |gap: i32| (2 * BIT - gap % BIT) << 10 >> (gap / BIT).min(30);

@@ -14,15 +14,16 @@ use crate::core::random::Random;
 
 /// The number of best turns that are searched (multi-PV) when a seed varies the opening.
 pub(super) const CHOICES: usize = 10;
-/// A varied opening turn may score at most this many points below the best turn.
+/// When the opening is varied at random, the chosen turn may score at most this many points below
+/// the best turn.
 const MARGIN: i64 = 60;
 
 /// Black's winning turn from the opening book with its score, if the book is in use and has the
 /// position.
 pub(super) fn book_choice(board: &Board, options: &Options) -> Option<Choice> {
     let win = book_win(board).filter(|_| options.uses_book())?;
-    // A score counts stones: two for Black's first turn, and four for each later turn of Black
-    // together with White's turn before it.
+    // The book counts Black's turns to the win, but a score counts both sides' stones: two for the
+    // first of those turns, and four for each later one with White's turn before it.
     Some(Choice::from_book(Score::win_in(4 * win.win_in() - 2), win.turn()))
 }
 
@@ -46,8 +47,8 @@ pub(super) fn can_avoid_loss(board: &Board, options: &Options) -> bool {
     options.uses_book() && board.stone_count() < 3 && plausible_stones(board).into_iter().any(holds)
 }
 
-/// Whether a seed should pick this turn at random from the best few. That is so for each side's
-/// first turn of two stones, unless the opening book has a win.
+/// Whether an engine with a non-zero seed should pick this turn at random from the best few. That
+/// is so for each side's first turn of two stones, unless the opening book has a win.
 pub(super) fn is_varied(board: &Board, options: &Options) -> bool {
     let is_first_pair = matches!(board.stone_count(), 1 | 3) && board.stones_due() == 2;
     is_first_pair && book_choice(board, options).is_none()

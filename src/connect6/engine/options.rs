@@ -9,8 +9,8 @@ use super::params::{MAX_DEPTH, Params};
 use crate::Scorer;
 use crate::connect6::model::Connect6;
 
-/// The most noise, in points, that a seed adds to an evaluation. That is 1.5% of winning chance:
-/// enough to vary the choice among turns that are about equally good.
+/// The most noise, in points of score, that a non-zero seed adds to an evaluation. That is 1.5% of
+/// winning chance: enough to vary the choice among turns that are about equally good.
 const SEED_NOISE: i32 = 12;
 
 pub(super) type OwnScorer = Box<dyn Scorer<Connect6>>;

@@ -12,13 +12,14 @@ use crate::connect6::prover::{DepthBound, Prices};
 
 /// The most iterations of iterative deepening, each of which adds one turn of depth.
 pub(super) const MAX_DEPTH: usize = 100;
-/// The depth that the likeliest turn of a position spends, and that each iteration adds.
+/// One turn of search depth, in sixteenths of a bit of log-probability. Each iteration adds this
+/// much depth, and playing a position's likeliest turn uses this much up.
 pub(super) const TURN: i32 = 2 * BIT;
 /// The most turns that the root's first iteration tries while every turn so far loses. Later
 /// iterations try more.
 pub(super) const ROOT_LOSING_TRIES: usize = 100;
-/// The distance in points between the static evaluation and the window beyond which a position is
-/// reduced no further.
+/// A node is reduced in proportion to the distance of its static evaluation from the alpha-beta
+/// window. This caps that distance, in points of score.
 const MAX_LEAD: i32 = 600;
 /// The remaining depth, in turns, beyond which the threat search gets no more effort.
 const MAX_THREAT_TURNS: i32 = 6;
@@ -46,18 +47,20 @@ macro_rules! params {
 }
 
 params! {
-    /// Forced-reply extension: the depth that a turn spends, in place of a whole turn's, when both
-    /// of its stones must block.
+    /// Forced-reply extension: a turn whose two stones must both block threats uses up only this
+    /// much depth, where a normal turn uses up 32.
     double_block = 4 in -4..=20,
-    /// Late move reductions: the depth that a turn loses for each unit that it costs more than the
-    /// likeliest turn, as a slope.
+    /// Late move reductions: the depth that a turn loses, in 64ths, for each unit by which its
+    /// negative log-probability exceeds the likeliest turn's.
     reduction = 68 in 32..=104,
-    /// Late move pruning: a turn is skipped if its reduction would take it this far below depth 0.
+    /// Late move pruning: a turn is skipped if its reduced depth would be more than this far
+    /// below 0. One turn of depth is 32.
     overdraft = 58 in 24..=104,
-    /// The root prunes late turns as if it had this much more depth.
+    /// Late move pruning at the root is applied as if this much more depth were left, so it keeps
+    /// more turns.
     root_width = 12 in -16..=64,
-    /// The other nodes of the principal variation prune late turns as if they had this much more
-    /// depth.
+    /// Late move pruning at PV nodes below the root is applied as if this much more depth were
+    /// left, so it keeps more turns.
     pv_width = 14 in -16..=48,
     /// A reduced search is repeated at full depth if it comes within this many points of alpha.
     research_margin = 20 in 0..=64,
@@ -65,48 +68,63 @@ params! {
     first_stones = 8 in 2..=16,
     /// The number of candidates for the second stone after each first one, at depth 0.
     second_stones = 6 in 2..=16,
-    /// The most that a candidate stone may cost above the likeliest one, at depth 0.
+    /// At depth 0, a stone is a candidate only if its log-probability is within this many
+    /// sixteenths of a bit of the likeliest stone's.
     spread = 66 in 24..=120,
     /// The most turns to try at depth 0 while every turn so far loses.
     losing_tries = 18 in 2..=40,
-    /// A guess at the least cost of a second stone, by which rating second stones is deferred.
+    /// A guess at the least negative log-probability of a turn's second stone. The higher it is,
+    /// the longer move generation defers running the network for second stones.
     second_cost = 17 in 0..=56,
-    /// The share of its own static evaluation in the value of a node near the leaves. The maximum
-    /// over noisy leaves is itself noisy, and averaging it with a second estimate lowers the error.
+    /// Near the leaves, a node's searched value is averaged with its static evaluation, which gets
+    /// this weight, in 64ths. The maximum over noisy leaves is itself noisy, and a second estimate
+    /// lowers the error.
     static_share = 26 in 0..=48,
     /// The greatest depth of a node that counts as near the leaves for `static_share`.
     static_depth = 48 in 16..=80,
-    /// The depth that a node loses for each point of static evaluation above the window, as a slope.
+    /// The depth that a node loses for every 64 points by which its static evaluation lies above
+    /// the alpha-beta window.
     ahead = 5 in 0..=20,
-    /// The depth that a node loses for each point of static evaluation below the window, as a slope.
+    /// The depth that a node loses for every 64 points by which its static evaluation lies below
+    /// the alpha-beta window.
     behind = 8 in 0..=20,
     /// The depth that a node loses if the opponent seems to threaten a win by double threats.
     danger_reduction = 16 in -8..=48,
-    /// The network's odds of that threat, in points, above which `danger_reduction` applies.
+    /// `danger_reduction` applies if the network's log-odds that the opponent threatens a win by
+    /// double threats exceed this many points of score.
     danger_odds = -100 in -600..=600,
     /// The depth that a node loses if the side to move seems close to a win by double threats.
     attack_reduction = 9 in -8..=40,
-    /// The network's odds of that win, in points, above which `attack_reduction` applies.
+    /// `attack_reduction` applies if the network's log-odds that the side to move has a win by
+    /// double threats exceed this many points of score.
     attack_odds = -226 in -900..=300,
-    /// The least odds of a win by double threats, in points, at which the threat search runs with
-    /// the defender's blocks merged. That pass is cheap, and finds most wins.
+    /// The first pass of the threat search runs if the log-odds of a win by double threats are at
+    /// least this many points of score. It gives the defender the stones of all possible blocks at
+    /// once, which is cheap and finds most wins.
     merged_odds = -1100 in -1800..=-200,
-    /// The least odds, in points, at which a second pass tries the defender's blocks one by one.
+    /// The second pass of the threat search, which tries the defender's blocks one by one, runs if
+    /// the log-odds of a win by double threats are at least this many points of score.
     exact_odds = 467 in -400..=1600,
-    /// The points that each remaining turn of depth adds to those odds.
+    /// Each remaining turn of depth adds this many points to the log-odds that are compared with
+    /// `merged_odds` and `exact_odds`, so deeper nodes run the threat search more often.
     odds_per_turn = 258 in 0..=560,
-    /// The points taken off those odds where the static evaluation fails high without a win.
+    /// Where the static evaluation already fails high, this many points are taken off the log-odds
+    /// that are compared with `merged_odds` and `exact_odds`, so the threat search runs less often.
     odds_when_ahead = 400 in 0..=1000,
-    /// The node limit of one pass of the threat search at depth 0. Two turns of depth multiply it
-    /// by 8.
+    /// The node limit of one pass of the threat search at depth 0. It grows eightfold with every
+    /// two turns of remaining depth.
     threat_nodes = 52 in 8..=120,
-    /// The depth budget of the threat search at depth 0, where an attack costs at least 1.
+    /// The threat search's depth budget when the main search is at depth 0. Each attacking turn
+    /// uses up at least 1.
     threat_budget = 12 in 4..=20,
-    /// The budget that each remaining turn of depth adds to the threat search.
+    /// Each turn of depth left in the main search adds this much to the threat search's depth
+    /// budget.
     budget_per_turn = 2 in 0..=6,
-    /// The extra budget that an attack costs if it uses no stone of the attack before it.
+    /// In the threat search, the extra depth budget used up by an attacking turn whose threats
+    /// include no stone of the attacker's previous turn.
     unrelated = 2 in 1..=8,
-    /// The extra budget that an attack costs for each doubling of its rank, in quarters.
+    /// In the threat search, the extra depth budget that an attacking turn uses up for each
+    /// doubling of its rank in the move ordering, in quarters of a turn.
     late_attack = 13 in 0..=24,
     killers = 1 in 0..=1,
 }
@@ -123,13 +141,14 @@ impl Params {
         ..Self::TUNED
     };
 
-    /// The late move reduction of a turn that costs `extra` more than the likeliest turn.
+    /// The late move reduction of a turn whose negative log-probability exceeds the likeliest
+    /// turn's by `extra`.
     pub(super) const fn reduction(&self, extra: i32) -> i32 {
         extra * self.reduction / 64
     }
 
-    /// Late move pruning: the most that a turn may cost above the likeliest turn, if the likeliest
-    /// is searched to `depth`.
+    /// Late move pruning: the most by which a turn's negative log-probability may exceed the
+    /// likeliest turn's, if the likeliest is searched to `depth`.
     pub(super) fn extra_allowed(&self, depth: i32) -> i32 {
         (depth + self.overdraft).max(0) * 64 / self.reduction
     }

@@ -17,8 +17,8 @@ impl Refutations {
         self.0.push(zone);
     }
 
-    /// Whether `turn` can be pruned: it has no stone in one of the zones, and makes no threat. It
-    /// must block all the opponent's threats on `board`.
+    /// Whether `turn` can be pruned: both its stones lie outside the relevance zone of some known
+    /// refutation, and it makes no threat. `turn` must block all the opponent's threats on `board`.
     pub(super) fn cover(&self, board: &mut Board, turn: Turn) -> bool {
         let mover = board.mover();
         let stones = turn.points();

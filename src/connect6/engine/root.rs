@@ -38,12 +38,12 @@ pub(super) struct Root<'a> {
     avoids_lost_openings: bool,
     /// The symmetries of the position. Of turns that are images of each other, one is searched.
     symmetries: Vec<Symmetry>,
-    /// The turns generated so far: the best ones in order of value, then the rest by cost.
+    /// The turns generated so far: the best ones in order of value, then the rest, likeliest first.
     turns: Vec<RootTurn>,
     /// Whether the move picker is exhausted, so that `turns` is complete.
     has_all_turns: bool,
-    /// The answer, if it needs no search: a win by six, by the book or by the prover, or any turn
-    /// where the opponent's threats cannot be blocked.
+    /// The answer, if it needs no alpha-beta search: a turn that makes six, a win from the opening
+    /// book or the prover, or a losing turn if the opponent's threats cannot all be blocked.
     decided: Option<Choice>,
     depth: usize,
 }
@@ -88,7 +88,8 @@ impl<'a> Root<'a> {
         Choice::new(Score::loss_in(due + 2), vec![Turn::pair(first, second.unwrap_or(first))])
     }
 
-    /// Adds the picker's next turn to `turns`. Returns false if there is none of cost at most `most`.
+    /// Adds the move picker's next turn to `turns`. Returns false if no turn is left whose negative
+    /// log-probability is at most `most`.
     fn add_turn(&mut self, most: i32) -> bool {
         let next = loop {
             let Search { board, nnue, .. } = &mut self.search;
@@ -165,7 +166,8 @@ impl<'a> Root<'a> {
 
     /// Runs one iteration, which searches the likeliest turns to `depth` and the others less deep.
     fn search_turns(&mut self, depth: i32) -> Result<(), Stop> {
-        // Reductions are measured from the cost of the likeliest turn that does not lose.
+        // The negative log-probability of the likeliest turn that does not lose. Late move
+        // reductions grow with a turn's excess over it.
         let mut base = None;
         let mut index = 0;
         let mut deferred = Vec::new();
@@ -179,7 +181,8 @@ impl<'a> Root<'a> {
                 }
             }
             index += 1;
-            // A deferred turn is searched as soon as the other thread is done, as time may run out.
+            // A turn that was deferred while another thread searched it is taken up as soon as that
+            // thread is done, since time may run out before the iteration ends.
             while let Some(free) = deferred.iter().position(|&turn| !self.search.is_busy(turn)) {
                 self.search_turn(self.index_of(deferred.remove(free)), depth, &mut base)?;
             }
@@ -193,8 +196,8 @@ impl<'a> Root<'a> {
         self.turns.iter().take_while(|root| root.turn != turn).count()
     }
 
-    /// Late move pruning: the most that the turn at `index` may cost and still be searched. The
-    /// turn is generated if need be, and `None` ends the iteration.
+    /// Late move pruning: the highest cost (negative log-probability) at which the turn at `index`
+    /// is still searched. Generates that turn if need be. `None` ends the iteration.
     fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
         let is_losing = self.is_losing();
         let params = self.search.params;
@@ -222,8 +225,8 @@ impl<'a> Root<'a> {
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
-        // If a limit stops the search while the best turn so far loses, this unrefuted turn is the
-        // better one to play.
+        // If a limit interrupts this turn's search while the best turn so far loses, this turn is
+        // the better one to play, unless an earlier iteration found it no better.
         let may_hold = before.is_none_or(|before| Some(before) > self.turns[0].value);
         if result.is_err() && self.is_losing() && may_hold {
             self.turns[..=index].rotate_right(1);

@@ -40,7 +40,8 @@ struct Node {
     beta: i32,
     /// The depth to which the likeliest turn is searched. Other turns are reduced from this.
     child_depth: i32,
-    /// Whether both stones must block. Such a node tries every block, so its loss is a proof.
+    /// Whether both stones of the turn must block threats. Such a node tries every block, so if
+    /// they all lose, the loss is proved.
     is_forced: bool,
     tried: i32,
     refutations: Refutations,
@@ -87,7 +88,8 @@ impl<'a> Search<'a> {
     }
 
     /// Plays `turn`, searches it, and takes it back. The first turn of a node gets the full window
-    /// and depth. A later turn is probed first, and gets them only if it beats `alpha`.
+    /// and depth. A later turn first gets a reduced null-window search, and is searched in full
+    /// only if it beats `alpha`.
     pub(super) fn try_turn(
         &mut self,
         turn: Turn,
@@ -116,9 +118,11 @@ impl<'a> Search<'a> {
         let bar = value::map_estimate(alpha, |alpha| alpha - i64::from(margin));
         let busy = &self.tables.busy;
         let mut scout = || self.search(depth - reduction, -bar - 1, -bar);
-        // A leaf is over too soon for another thread to gain by deferring it.
+        // ABDADA: the turn is marked as busy, so that other threads defer it. A leaf is searched
+        // too quickly for that to pay.
         let value = -if depth > reduction { busy.during(key, scout) } else { scout() }?;
-        // Late move reduction: only a turn that comes close is searched again at full depth.
+        // Late move reduction: a turn is searched again at full depth only if its reduced search
+        // beats alpha or comes close to it.
         if is_reduced && value > bar {
             return Ok(-self.search(depth, -alpha - 1, -alpha)?);
         }
@@ -179,7 +183,8 @@ impl<'a> Search<'a> {
         } else if reduced <= 0 {
             leaf
         } else {
-            // Only the network's evaluation is known to be worth as much as a shallow search.
+            // Only the network's evaluation is averaged with the result of a shallow search. A
+            // user's scorer is not known to be accurate enough for that.
             let is_blended = !is_forced && reduced <= params.static_depth && self.scorer.is_none();
             let share = if is_blended { params.static_share } else { 0 };
             let blend = Blend { evaluation: leaf.value, share };
@@ -191,9 +196,9 @@ impl<'a> Search<'a> {
         Ok(entry.value)
     }
 
-    /// The points by which the static `value` lies above a null window, or 0 for a wider window.
-    /// The reductions by this lead are tuned for the network's points, so it is also 0 under a
-    /// user's scorer and for a window on a win or a loss.
+    /// The static evaluation `value` minus `beta` in a null window, by which a node is reduced. It
+    /// is 0 for a wider window. The reductions are tuned for the network's scale, so it is also 0
+    /// under a user's scorer, and where `beta` is the value of a win or a loss.
     fn lead(&self, value: i32, alpha: i32, beta: i32) -> i32 {
         let is_in_points = self.scorer.is_none() && value::is_estimate(beta);
         if is_in_points && beta - alpha == 1 { value - beta } else { 0 }
@@ -211,8 +216,8 @@ impl<'a> Search<'a> {
         Evaluation { value: value::from_score(score, noise), ..evaluation }
     }
 
-    /// The uniform noise that a level or a seed adds to the evaluation. It is a hash of the
-    /// position, so that transpositions agree.
+    /// The uniform noise that a weak level or a non-zero seed adds to the evaluation. It is a hash
+    /// of the position, so that transpositions agree.
     fn noise(&self) -> i32 {
         let amplitude = self.options.noise();
         let hash = splitmix64(self.board.key() ^ self.options.seed) >> 32;
@@ -272,10 +277,12 @@ impl<'a> Search<'a> {
         let extra =
             params.extra_allowed(child_depth + if beta - alpha > 1 { params.pv_width } else { 0 });
         let mut deferred = Vec::new();
-        // Reductions are measured from the cost of the likeliest turn that does not lose.
+        // The negative log-probability of the likeliest turn that does not lose. Late move
+        // reductions grow with a turn's excess over it.
         let mut base = None;
         while node.best.value < beta {
-            // Late move pruning: the picker withholds the turns that cost more than this.
+            // Late move pruning: the picker withholds turns whose negative log-probability exceeds
+            // `most`.
             let most = base.filter(|_| !is_forced).map_or(INFINITE, |base| base + extra);
             let Some(next) = picker.next(&mut self.board, &mut self.nnue, most) else { break };
             let reduction = base.map_or(0, |base| params.reduction(next.cost - base));
@@ -286,7 +293,8 @@ impl<'a> Search<'a> {
                     self.consider(&mut node, next.turn, reduction)?;
                 }
             }
-            // A deferred turn that the other thread has finished is cheap now, and may cut off.
+            // A turn that was deferred while another thread searched it is cheap once that thread
+            // is done, and may cause a cutoff.
             if let Some(free) = deferred.iter().position(|&(turn, _)| !self.is_busy(turn)) {
                 let (turn, reduction) = deferred.remove(free);
                 self.consider(&mut node, turn, reduction)?;
@@ -316,7 +324,8 @@ impl<'a> Search<'a> {
             (alpha, node.beta),
             node.tried == 0,
         )?;
-        // Where both stones must block, a loss is a proof, so no turn may be skipped.
+        // A node where both stones must block is not pruned by relevance zones: its loss counts as
+        // proved, so every block must be tried.
         if let Some(zone) = self.refutation.take().filter(|_| !node.is_forced) {
             node.refutations.add(zone);
         }

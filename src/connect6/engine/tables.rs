@@ -9,7 +9,8 @@ use crate::core::meter::Meter;
 /// The largest size of the threat search's table, in bytes. It is probed at every node, so it should
 /// stay in the processor's cache.
 const MAX_DISPROOF_BYTES: usize = 4 << 20;
-/// The number of slots for busy turns: far more than the threads mark at once, so that few collide.
+/// The number of slots in the hash set of turns that threads are now searching. It is far more than
+/// they mark at once, so that few collide.
 const BUSY_SLOTS: usize = 1024;
 
 /// The hash tables of a search. Stored values depend on the scorer, the level and the seed, so
@@ -45,7 +46,7 @@ impl BusyTurns {
         self.0[key as usize % BUSY_SLOTS].load(Relaxed) == key
     }
 
-    /// Does `work` with `key` marked as busy.
+    /// Runs `work`, and meanwhile marks the turn with the hash `key` as being searched.
     pub(super) fn during<T>(&self, key: u64, work: impl FnOnce() -> T) -> T {
         let slot = &self.0[key as usize % BUSY_SLOTS];
         slot.store(key, Relaxed);

@@ -1,9 +1,9 @@
 //! The values that the search compares, always from the view of the side to move.
 //!
-//! From the top, the bands are proved wins, *likely* wins, which beat every defence that was tried,
-//! and estimates. Losses mirror the wins. A win is worth less the more stones the board holds when
-//! it is complete. Unlike a distance from the root, that needs no adjusting in the transposition
-//! table.
+//! From the highest down, a value is a proved win, a *likely* win (one that beats every defence
+//! that was tried), or an estimate. Losses mirror the wins. A win is worth less the more stones the
+//! board holds when it is complete. Unlike a distance from the root, that count needs no adjusting
+//! in the transposition table.
 
 use crate::Score;
 use crate::connect6::model::POINTS;
@@ -11,10 +11,13 @@ use crate::connect6::model::POINTS;
 pub(super) const INFINITE: i32 = PROVED + 1;
 const PROVED: i32 = LIKELY + 2 * BAND;
 const LIKELY: i32 = 1_000_000_000;
-/// The number of values in the band of likely wins: more than a board has points.
+/// The width of the range of values that is reserved for likely wins, which beat every defence that
+/// was tried. Such a value encodes a number of stones, so the range is wider than any board's
+/// number of points.
 const BAND: i32 = 2 * POINTS as i32;
 const MAX_ESTIMATE: i32 = LIKELY - BAND - 1;
-/// The score, in points, that users see for a likely win under the built-in evaluator.
+/// The score that users see, under the built-in evaluator, for a win that beats every defence that
+/// was tried but is not proved.
 pub(crate) const LIKELY_POINTS: i32 = 10_000;
 
 /// The value of a proved win that is complete when the board holds `stones` stones.
@@ -36,12 +39,14 @@ pub(super) const fn is_lost(value: i32) -> bool {
     value < -MAX_ESTIMATE
 }
 
-/// Turns a proved loss into a likely one, for a node where some turns went untried and might hold.
+/// Downgrades a proved loss to an unproved (likely) one, for a node where an untried turn might
+/// still defend. Other values pass unchanged.
 pub(super) const fn unproved(value: i32) -> i32 {
     if value < -LIKELY { value + (PROVED - LIKELY) } else { value }
 }
 
-/// Applies `change` to an estimate, which stays one. Wins and losses pass unchanged.
+/// Applies `change` to a heuristic `value`, and clamps the result so that it cannot become a win or
+/// a loss. Wins and losses pass unchanged.
 pub(super) fn map_estimate(value: i32, change: impl Fn(i64) -> i64) -> i32 {
     let most = i64::from(MAX_ESTIMATE);
     if is_estimate(value) { change(value.into()).clamp(-most, most) as i32 } else { value }
@@ -62,8 +67,9 @@ impl Blend {
         map_estimate(searched, |value| evaluation + ((value - evaluation) * weight).div_euclid(64))
     }
 
-    /// The alpha-beta window for the searched value: the search fails low or high in it exactly
-    /// when the average would in `(alpha, beta)`.
+    /// Maps the window `(alpha, beta)` on the weighted average to a window on the searched value
+    /// alone. The search fails low or high in the new window exactly when the average would in the
+    /// old.
     pub(super) fn window(self, (alpha, beta): (i32, i32)) -> (i32, i32) {
         let evaluation = i64::from(self.evaluation);
         let weight = i64::from(64 - self.share);
@@ -73,7 +79,8 @@ impl Blend {
     }
 }
 
-/// A user's score plus `noise`, as an estimate: nothing that a scorer says counts as a proof.
+/// Converts the `score` of a user's scorer, plus `noise`, to a search value. It is clamped below
+/// the values of wins and losses, since nothing that a scorer says counts as a proof.
 pub(super) fn from_score(score: Score, noise: i32) -> i32 {
     let most = i64::from(MAX_ESTIMATE);
     let points = score.points().unwrap_or(if score.is_win() { most } else { -most });

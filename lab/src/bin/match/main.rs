@@ -29,15 +29,15 @@ struct Match {
     /// The command of an engine that speaks the Cloudict protocol, or this build of the engine with
     /// settings: 'self millis=20 threads=2 weights=FILE overdraft=40'
     first: String,
-    /// Its opponent
+    /// The second engine, given in the same way as the first
     second: String,
     /// A line to send the first engine before each game, such as 'depth 6'
     #[arg(long, value_name = "LINE")]
     first_setup: Vec<String>,
-    /// A line to send its opponent
+    /// A line to send the second engine before each game
     #[arg(long, value_name = "LINE")]
     second_setup: Vec<String>,
-    /// Take the openings from this file, one a line, instead of even, random ones
+    /// Take the openings from this file, one a line, instead of drawing balanced ones at random
     #[arg(long, value_name = "FILE")]
     openings: Option<PathBuf>,
     /// Call a game a draw once the board holds this many stones

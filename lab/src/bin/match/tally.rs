@@ -14,12 +14,14 @@ const MIN_PAIRS: usize = 16;
 pub struct Tally {
     /// The numbers of the first engine's losses, draws and wins.
     games: [usize; 3],
-    /// The number of game pairs in which the first engine took each total of half points, 0 to 4.
+    /// A histogram of the game pairs by the first engine's total score in the pair, from 0 to 4
+    /// half points.
     pairs: [usize; 5],
 }
 
 impl Tally {
-    /// Counts the half points of the two games of an opening.
+    /// Records the first engine's results in the two games of an opening: 0 for a loss, 1 for a
+    /// draw and 2 for a win.
     pub fn add(&mut self, [first, second]: [usize; 2]) {
         self.games[first] += 1;
         self.games[second] += 1;
@@ -81,7 +83,8 @@ mod tests {
     use super::*;
     use gridplay_lab::Dice;
 
-    /// Counts the matches, of 200 simulated with this chance to win a game, that accept a gain of 40 Elo.
+    /// Simulates 200 matches in which each game is won with this `chance`, and counts those in
+    /// which the SPRT accepts a gain of 40 Elo.
     fn acceptances(chance: f64) -> usize {
         let mut dice = Dice::new(1);
         let mut accepts = || {

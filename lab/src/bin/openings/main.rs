@@ -1,4 +1,5 @@
-//! Extends the opening book: tries to prove lost each first turn of White that the book lacks.
+//! Extends the opening book. For each first turn of White that the book lacks, it tries to prove a
+//! win for Black.
 
 mod book;
 mod ledger;
@@ -30,9 +31,10 @@ const ESTIMATE_DIVISOR: u64 = 100;
 
 #[derive(Debug, Parser)]
 struct Args {
-    /// Try only these guesses, each a game up to Black's turn, as in "j10 i7 j8 k9 i11"
+    /// Try only these guesses at a winning turn for Black, each given as a game that ends with it,
+    /// such as "j10 i7 j8 k9 i11"
     guesses: Vec<Board>,
-    /// The nodes to spend on each opening. One that failed with fewer is tried again.
+    /// The node limit for each opening. An opening that failed under a lower limit is tried again.
     #[arg(long, default_value_t = 3_000_000)]
     nodes: u64,
     /// Try only openings in which the engine gives Black at least this chance, in percent
@@ -53,7 +55,7 @@ struct Args {
     /// Where the searches that failed are noted, so that a run can be resumed
     #[arg(long, default_value = "target/openings.tsv")]
     ledger: PathBuf,
-    /// Draw the near openings in this file at the end
+    /// At the end, write an SVG picture of the openings near the centre to this file
     #[arg(long)]
     svg: Option<PathBuf>,
 }

@@ -10,8 +10,9 @@ use gridplay::connect6::{Board, Point, Strategy, Symmetry};
 
 use crate::opening::{Opening, distance};
 
-/// The weight of distance in ranking the strategies to adapt. One step between the stones in which
-/// two openings differ costs as much as this many doublings of the strategy's size.
+/// Strategies to adapt are ranked by their size, and by the distance between the two stones in
+/// which their opening and the new one differ. One king's move of that distance counts as much as
+/// this many doublings of the size.
 const DOUBLINGS_PER_STEP: usize = 2;
 
 #[derive(Debug)]
@@ -22,8 +23,8 @@ struct Precedent {
     size: usize,
 }
 
-/// Black's winning strategies, each listed under both stones of the opening turn of White that it
-/// beats.
+/// Black's winning strategies. Each beats one first turn of White, and is indexed by both stones of
+/// that turn.
 #[derive(Debug, Default)]
 pub struct Precedents(HashMap<Point, Vec<Precedent>>);
 

@@ -16,7 +16,8 @@ use crate::row::{
 const POINT_CEILING: f32 = MAX_FEATURE as f32 / FEATURE_ONE as f32;
 const SEGMENT_CEILING: f32 = MAX_SEGMENT_FEATURE as f32 / FEATURE_ONE as f32;
 const POOL_SHARES: [f32; 2] = [1.0 / POOL_DIVISORS[0] as f32, 1.0 / POOL_DIVISORS[1] as f32];
-/// A stone whose logit trails the top one by this much gets probability 0, which saves an exponential.
+/// A stone whose logit minus the top logit is at most this gets probability 0, which saves an
+/// exponential.
 const NEGLIGIBLE: f32 = -9.0;
 
 /// The training targets for one position.
@@ -57,14 +58,15 @@ pub struct Weights<'a> {
 #[repr(align(64))]
 struct Node {
     features: Row,
-    /// The node's term of the policy's logits. The backward pass reuses it for that term's gradient.
+    /// This point's or segment's contribution to the policy logits. The backward pass overwrites it
+    /// with the gradient of that contribution.
     logit: f32,
 }
 
 /// The activations that the forward pass keeps for the backward pass.
 #[derive(Clone, Debug, Default)]
 pub struct Tape {
-    /// The nodes of the points, and those of the segments.
+    /// The activations of each point, and those of each segment.
     nodes: [Vec<Node>; 2],
     /// For each point that lies in a segment, the gradient of its features so far.
     messages: Vec<Option<Row>>,
@@ -108,7 +110,8 @@ pub fn learn(weights: &mut Weights, tape: &mut Tape, graph: &Graph, lesson: &mut
 }
 
 impl Tape {
-    /// Computes the features of all points and segments, and returns the sum-pooled features of each.
+    /// Computes the features of all points and segments. Returns the sum-pooled features of the
+    /// points, and those of the segments.
     #[inline(always)]
     fn forwards(&mut self, weights: &Weights, graph: &Graph) -> [Row; 2] {
         let [spots, segments] = &mut self.nodes;
@@ -144,9 +147,9 @@ impl Tape {
     /// The cross-entropy of the softmax over the candidate stones. Each node's `logit` is replaced
     /// by its gradient.
     ///
-    /// Either stone of a turn can come first, so the target is the one that the network likes more
-    /// (hard expectation-maximisation). The engine rates both stones of a forced block together, so
-    /// there both are targets.
+    /// A turn's two stones can be played in either order, so the target is whichever the network
+    /// rates higher (hard expectation-maximisation). Where the stones must block a threat, both are
+    /// targets, since the engine rates the two stones of a forced block together.
     #[inline(always)]
     fn policy_loss(&mut self, graph: &Graph, policies: &[Row; 2], lesson: &mut Lesson) -> f32 {
         let [spots, segments] = &mut self.nodes;

@@ -19,12 +19,14 @@ pub struct Example {
 pub struct Findings {
     /// The expected result of the side to move, from 0 to 1.
     pub value: f32,
-    /// Whether the position is a side branch of the game, labelled by one short search.
+    /// Whether the position follows a turn that the search did not choose, and so lies off the
+    /// game's main line. Such a position is labelled by one short search.
     pub is_branch: bool,
     /// Whether the opponent would have a win by double threats, were it to move.
     pub is_in_danger: bool,
-    /// The two stones that the search chose, each with whether the opponent would still have its win
-    /// by double threats after that stone alone. `None` if every turn loses, so that none is right.
+    /// The two stones that the search chose, as the policy's target. Each has a flag: whether the
+    /// opponent threatens a win by double threats both before and after that stone alone is placed.
+    /// `None` if every turn loses.
     pub choice: Option<[(Stone, bool); 2]>,
 }
 

@@ -16,9 +16,11 @@ use crate::whitening::Whitening;
 const BATCH: usize = 1024;
 /// The learning rate rises for this many steps, while Adam's moments settle.
 const WARM_UP: f32 = 40.0;
-/// The weight decay of the rows that many patterns or all positions share.
+/// The weight decay of the shared weights: the dense layers, the biases, and the parts of
+/// embeddings that many line patterns have in common.
 const DECAY: f32 = 0.01;
-/// The stronger decay of a single pattern's own row, which pulls the pattern towards its kind.
+/// The stronger weight decay of the part of an embedding that belongs to one line pattern alone. It
+/// pulls the embedding towards the part that similar patterns share.
 const OWN_ROW_DECAY: f32 = 0.1;
 /// Adam's ε: a gradient far below this, such as a rare pattern's, moves its weight little.
 const EPSILON: f32 = 0.02;
@@ -77,7 +79,8 @@ fn batch_gradient(
     let shards = batch.par_chunks(BATCH.div_ceil(gradients.len()));
     let parts = gradients.par_iter_mut().zip(shards);
     let parts = parts.map(|(gradient, shard)| gradient.of(model, &table, shard));
-    // The offset keeps the moments of unused weights from decaying into slow denormal numbers.
+    // The sum starts at 1e-12 instead of 0, so that Adam's moments for unused weights do not decay
+    // into denormal numbers, which are slow.
     let mut sum = vec![[1e-12; LANES]; FACTORS.rows];
     for part in parts.collect::<Result<Vec<_>>>()? {
         sum.iter_mut().zip(part).for_each(|(sum, row)| add_scaled(sum, row, 1.0));
@@ -93,7 +96,8 @@ impl Adam {
         Self(vec![[ZERO; 2]; FACTORS.rows])
     }
 
-    /// Takes in `gradient`, and replaces it by Adam's update for a learning rate of 1.
+    /// Updates the running means with `gradient`, and overwrites `gradient` with Adam's step for a
+    /// learning rate of 1.
     fn normalise(&mut self, gradient: &mut [Row]) {
         for (slope, [mean, square]) in gradient.iter_mut().zip(&mut self.0) {
             for lane in 0..LANES {

@@ -9,13 +9,15 @@ use crate::graph::Graph;
 use crate::model::{FACTORS, Model};
 use crate::row::{Row, ZERO, add_scaled, swapped};
 
-/// The weight of the value's loss, where the policy's is 1. The value's loss is some 50 times smaller.
+/// The weight of the value loss, relative to 1 for the policy loss. Unweighted, the value loss is
+/// some 50 times smaller than the policy loss.
 const VALUE_WEIGHT: f32 = 16.0;
 /// The weight of the loss on whether the side to move has a win by double threats.
 const ATTACK_WEIGHT: f32 = 1.0;
 /// The weight of the loss on whether the opponent threatens a win by double threats.
 const DANGER_WEIGHT: f32 = 0.6;
-/// The factor on a side branch's value and policy losses, whose labels come from one short search.
+/// The factor on the value and policy losses of a position off the game's main line, whose labels
+/// come from just one short search.
 const BRANCH_WEIGHT: f32 = 0.45;
 
 /// One thread's sum of gradients, with its buffers. The alignment prevents false sharing.
@@ -38,8 +40,9 @@ impl Gradient {
         }
     }
 
-    /// Adds the gradient of one example, and returns the pass for each stone that it teaches. `table` is the
-    /// model's [`Model::pattern_table`].
+    /// Adds the gradient of one example. Returns the forward pass for the turn's first stone, and
+    /// that for its second if the example trains it too. `table` is the model's
+    /// [`Model::pattern_table`].
     pub fn add(
         &mut self,
         model: &Model,
@@ -87,7 +90,7 @@ impl Gradient {
         Ok(passes)
     }
 
-    /// The gradient of the total loss on `examples`, with one row for each of the model's.
+    /// The gradient of the total loss on `examples`, laid out like the model's rows of weights.
     pub fn of(
         &mut self,
         model: &Model,
@@ -105,7 +108,8 @@ impl Gradient {
                 add_scaled(&mut self.by_model[part], as_mover, factor);
             }
         }
-        // The engine uses one point bias whichever side is to move, so its halves must stay equal.
+        // The two halves of the points' bias are for the mover and the opponent here, but for Black
+        // and White in the engine. So they must stay equal, and get the same gradient.
         let mirrored = swapped(&self.by_model[POINT_BIAS]);
         add_scaled(&mut self.by_model[POINT_BIAS], &mirrored, 1.0);
         Ok(&self.by_model)

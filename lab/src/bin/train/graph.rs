@@ -1,4 +1,5 @@
-//! A position as the network sees it: points, and the segments that join them.
+//! A position as the network sees it: a bipartite graph of empty points and the line segments
+//! through them.
 
 use std::ops::Range;
 
@@ -93,12 +94,13 @@ impl Graph {
         }
     }
 
-    /// The index of the spot at `point`, if the policy may choose it.
+    /// The index in `spots` of `point`, if that point is a candidate for the next stone.
     pub fn open_spot(&self, point: Point) -> Option<usize> {
         self.spot_at[point.y()][point.x()].map(usize::from).filter(|&spot| self.spots[spot].is_open)
     }
 
-    /// The edges of `segment`: the index of each of its points, with the weight of their messages.
+    /// The graph's edges at `segment`: for each of its empty points, the index in `spots` and the
+    /// edge's weight in message passing.
     #[inline(always)]
     pub fn gaps(&self, segment: &Segment) -> &[(usize, f32)] {
         &self.gaps[segment.gaps.clone()]

@@ -1,9 +1,10 @@
 //! Trains the engine's network by reinforcement learning, on nothing but the engine's own games.
 //!
 //! In each generation the engine plays itself with the latest weights (`selfplay`), which gives
-//! `example`s. The `model` is then fitted to those of recent generations (`fit`, with `whitening`),
-//! after a `sample` has shown its losses and its dead units. The `gradient` of an example comes by
-//! `backprop` over its `graph`. Run again, the command resumes where it was stopped.
+//! training examples (`example`). The `model` is then fitted to the examples of recent generations
+//! (`fit`, with `whitening`), after a `sample` has shown its losses and its dead units. The
+//! `gradient` of an example comes by `backprop` over its `graph`. If the command is run again, it
+//! resumes where it was stopped.
 
 mod backprop;
 mod example;
@@ -42,22 +43,22 @@ struct Training {
     /// The weights that a new folder starts from, instead of the built-in ones
     #[arg(long, value_name = "FILE")]
     from: Option<PathBuf>,
-    /// Start a new folder from random weights, as a new architecture must
+    /// Start a new folder from random weights, as is needed after a change of architecture
     #[arg(long, conflicts_with = "from")]
     random: bool,
     /// Stop after this many generations
     #[arg(long, default_value_t = 4)]
     generations: usize,
-    /// The games of each generation
+    /// The number of self-play games in each generation
     #[arg(long, default_value_t = 10_000)]
     games: usize,
-    /// The nodes of a turn in those games
+    /// The node limit for each turn of self-play
     #[arg(long, default_value_t = 1000)]
     nodes: u64,
     /// Train on the examples of this many generations, the latest ones
     #[arg(long, default_value_t = 8)]
     window: usize,
-    /// Train on this many examples for each new one
+    /// Each generation trains on this many times as many examples as it has added
     #[arg(long, default_value_t = 4)]
     reuse: usize,
     /// The learning rate at the start of each generation
@@ -123,7 +124,8 @@ impl Training {
         let weights = self.weights(generation - 1);
         let network = read_weights(&weights, Network::read)?.into();
         let play = SelfPlay::new(&network, self.nodes);
-        // The weights seed the games, so that a new folder repeats no opening of an earlier one.
+        // The games are seeded by a hash of the weights, so that a training run in a new folder
+        // does not replay the openings of an earlier run.
         let seed = BuildHasherDefault::<DefaultHasher>::new().hash_one(fs::read(weights)?);
         let games = (0..self.games).into_par_iter().with_max_len(1);
         let games = games.map(|number| play.game(seed.wrapping_add(number as u64)));

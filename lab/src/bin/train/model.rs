@@ -1,8 +1,9 @@
 //! The network in floating point, as it is trained.
 //!
-//! Most line patterns are rare, so their embeddings are factorised, as in Stockfish's trainer. Each is
-//! the sum of the pattern's own row, a row that all patterns with the same histogram of windows
-//! share, and a row for each of its windows by the number of stones in it.
+//! Most line patterns are rare, so their embeddings are factorised, as in Stockfish's trainer. Each
+//! is a sum of rows of weights: a row of the pattern's own; for each six-point window in the
+//! pattern, a row chosen by the window's number of stones; and a row shared by all patterns that
+//! have the same histogram of those numbers.
 
 use std::array;
 use std::collections::BTreeMap;
@@ -17,26 +18,30 @@ use gridplay_lab::Dice;
 
 use crate::row::{Row, add_scaled, swapped};
 
-/// The number of rows for single windows: one for each count of stones from 1 to 5.
+/// The number of shared embedding rows that each stand for one six-point window of a pattern: a row
+/// for each count of stones in the window, from 1 to 5.
 const RUN_KINDS: usize = 5;
-/// The factor of a pattern's own row in its embedding. It is below 1, so that the own row learns more
-/// slowly than the shared ones.
+/// A line pattern's embedding is a sum of shared rows, plus a row of its own times this factor. It
+/// is below 1, so that the pattern's own row learns more slowly than the shared ones.
 const OWN_SHARE: f32 = 0.5;
-/// The largest size of a value in an embedding, so that a point's eight sum within 16 bits.
+/// The largest magnitude of a value in an embedding. Each point sums eight embeddings, and that sum
+/// must fit the engine's 16-bit fixed point.
 const MAX_PATTERN_WEIGHT: f32 = 30.0;
 
-/// The model's first row of dense layers. Biases of features come before it, and the factors of the
-/// embeddings start at [`DENSE_ROWS`].
+/// The index of the model's row at which the dense layers begin. The rows before it are the biases
+/// of points and segments, and the layers end at [`DENSE_ROWS`].
 const FIRST_LAYER: usize = HEADS[0].hidden;
 
 /// The factorisation: which of the model's rows add up to each line pattern's embedding.
 #[derive(Debug)]
 pub struct Factors {
-    /// For each pattern, its row in the engine's table. Row 0 is all zero.
+    /// For each line pattern, its row in the engine's table of embeddings. Row 0 is all zero.
     pub row_of: [u16; PATTERNS],
-    /// For each row of that table, the model's rows that add up to it, with their factors.
+    /// For each row of the engine's table of embeddings, the terms that sum to it: each is the
+    /// index of a row of the model, and its coefficient.
     pub parts: Vec<Vec<(usize, f32)>>,
-    /// The index of the first of the model's rows that belong to a single pattern.
+    /// The index of the model's row at which the per-pattern parts of the embeddings begin. All
+    /// earlier rows are shared.
     pub first_own: usize,
     pub rows: usize,
 }
@@ -87,8 +92,9 @@ impl Model {
         Self { rows }
     }
 
-    /// Converts the engine's `file` of weights to a model with the same outputs. The file has no
-    /// factors, so each shared row starts as the mean of its patterns' embeddings.
+    /// Converts the engine's `file` of weights to a model with the same outputs. The file's
+    /// embeddings are not factorised, so the row that a group of similar patterns shares starts as
+    /// the mean of their embeddings, and each pattern's own row holds the remainder.
     pub fn read(file: &[u8]) -> Option<Self> {
         let scaled =
             |(index, row): (usize, [i16; LANES])| row.map(|w| f32::from(w) / scale_of(index));
@@ -140,7 +146,8 @@ impl Model {
     pub fn constrain(index: usize, row: &mut Row) {
         let most = f32::from(MAX_WEIGHT) / WEIGHT_ONE as f32;
         match index {
-            // A point that sees no stone must have no features, so that it can be skipped.
+            // The points' bias stays at or below 0, so that a point with no stone in its line
+            // patterns has all-zero features after the ReLU, and can be skipped.
             POINT_BIAS => *row = row.map(|bias| bias.clamp(-most, 0.0)),
             FIRST_LAYER..DENSE_ROWS => *row = row.map(|weight| weight.clamp(-most, most)),
             _ => {}

@@ -1,4 +1,4 @@
-//! Vectors of floats, and the dense layer that is made of them.
+//! Vectors of floats, with the forward and backward passes of a dense layer and a clipped ReLU.
 
 use gridplay::connect6::lab::architecture::{CHANNELS, LANES};
 

@@ -12,7 +12,7 @@ use crate::gradient::Gradient;
 use crate::model::Model;
 use crate::row::{Row, ZERO};
 
-/// The most examples in a sample. Their mean losses are then good to about 1%.
+/// The most examples in a sample. With this many, the mean losses are accurate to about 1%.
 const SIZE: usize = 20_000;
 /// A ReLU unit that is active on a smaller share of the sample than this counts as dead.
 const MIN_ACTIVE_SHARE: f32 = 0.005;
@@ -48,7 +48,9 @@ impl Sample {
                 let inputs = passes.iter().map(|pass| pass.pooled.as_flattened());
                 redraw(&mut model.rows[head.hidden..=head.hidden + 2 * LANES], unit, inputs, dice);
                 head.policies.iter().for_each(|first| model.rows[first + unit] = ZERO);
-                // Both heads feed the value layer, but the engine reads only the first stone's value.
+                // The hidden units for both stones of a turn feed the value layer, but the engine
+                // reads only the first stone's value. So only its units are cut off from that
+                // layer.
                 if stone == 0 {
                     model.rows[VALUE_LAYER + unit] = ZERO;
                 }

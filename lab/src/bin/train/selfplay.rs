@@ -20,9 +20,11 @@ const STRAY_CHANCE: f64 = 0.05;
 const BRANCHES: usize = 4;
 /// Side branches and exploratory turns are drawn from this many of the policy's likeliest turns.
 const LIKELY_TURNS: usize = 20;
-/// The node limit of the search that labels a side branch.
+/// The node limit of the search that labels a side branch: a position after a turn that was not
+/// chosen.
 const BRANCH_NODES: u64 = 200;
-/// Most openings must score within this many points of a level game, which is a 32 to 68% chance.
+/// Most self-play openings must score within this many points of 0, which is a winning chance of 32
+/// to 68%.
 const EVEN_POINTS: i64 = 150;
 /// The λ of TD(λ): how much of a position's value comes from how the game went on, and not from its
 /// own search.
@@ -108,8 +110,9 @@ fn examine(engine: &Engine, board: &Board, is_branch: bool) -> Result<(Example, 
     Ok((example, Some(turn).filter(|_| analysis.score().points().is_some())))
 }
 
-/// Turns the search values of a game into TD(λ) returns, from the last position back. The flag of
-/// a position says that its best turn was played; otherwise it keeps its own value.
+/// Replaces the search values of a game by TD(λ) returns, from the last position back. Each
+/// position's flag says whether its best turn was played. If not, the position keeps its search
+/// value.
 fn back_up(line: &mut [(Example, bool)]) {
     let mut later = None;
     for (example, was_played) in line.iter_mut().rev() {

@@ -15,7 +15,8 @@ use crate::sample::Sample;
 /// The Tikhonov damping that is added to the inputs' second moments. It keeps the steps finite
 /// along inputs that hardly vary.
 const DAMPING: f32 = 0.01;
-/// The learning rate of the layers above the hidden units, as a share of that of the others.
+/// The factor on the whitening matrices of the policy and value layers. It scales their learning
+/// rate relative to that of the hidden layers.
 const UPPER_RATE: f32 = 0.4;
 
 /// The change of coordinates for one dense layer.
@@ -23,7 +24,8 @@ const UPPER_RATE: f32 = 0.4;
 pub struct Whitening {
     /// The layer's first row in the model.
     first: usize,
-    /// The inverse Cholesky factor of the second moments of its inputs, the bias's constant 1 last.
+    /// The inverse Cholesky factor of the second-moment matrix of the layer's inputs. The last
+    /// input is the constant 1 that multiplies the bias.
     matrix: DMatrix<f32>,
 }
 
@@ -62,7 +64,8 @@ fn whiten<'a>(inputs: impl Iterator<Item = &'a [f32]>) -> Result<DMatrix<f32>> {
     inverse.context("the training has diverged")
 }
 
-/// Replaces the first of `rows` by their product with `matrix`.
+/// Multiplies the leading `rows`, as many as `matrix` has columns, by `matrix` from the left, in
+/// place.
 fn multiply(matrix: &DMatrix<f32>, rows: &mut [Row]) {
     let mut product = vec![ZERO; matrix.nrows()];
     for (factors, row) in matrix.column_iter().zip(&*rows) {

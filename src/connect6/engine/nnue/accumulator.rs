@@ -26,7 +26,7 @@ pub(super) struct Accumulator {
     pub(super) pooled: [i32; LANES],
 }
 
-/// The undo record of one stone: the old sums of the points that it changed.
+/// The undo record of one stone: the old accumulator rows of the points that it changed.
 #[derive(Clone, Debug)]
 pub(super) struct Change {
     pub(super) stone: Point,
@@ -77,8 +77,9 @@ fn add_patterns(network: &Network, accumulator: &mut Accumulator, board: &Board)
     }
 }
 
-/// Places `stone` for `side`. Each empty point within reach trades the embeddings of its old line
-/// patterns for those of the new ones, and `change` records its old sum.
+/// Places `stone` for `side`, and updates the accumulator row of each empty point within five steps
+/// along a line: the embeddings of its old line patterns are subtracted, and those of the new ones
+/// added. `change` records the old rows.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 pub(super) fn place(
     network: &Network,

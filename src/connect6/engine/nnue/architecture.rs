@@ -11,39 +11,48 @@ use super::segments::SEGMENT_KINDS;
 /// The first line of a file of weights. Its version number changes whenever the layout does.
 pub const HEADER: &[u8] = b"gridplay connect6 network 2\n";
 
-/// The number of features that a point or a segment has for each side.
+/// The number of features that the network computes, for each side, at a point or a segment (a
+/// stretch of a line on which one side can build threats).
 pub const CHANNELS: usize = 32;
-/// The length of every row: one side's channels and then the other's, or the units of a layer.
+/// The length of every vector in the network. It holds one side's features and then the other's, or
+/// the units of a dense layer.
 pub const LANES: usize = 2 * CHANNELS;
 /// The number of the network's outputs. They are the odds that the side to move will win; that it
 /// has a win by double threats now; and that the other side would have one if it were to move.
 pub const OUTPUTS: usize = 3;
 
-/// The index of the row of biases that every point's sum starts from.
+/// The index, in a file of weights, of the row of biases to which every point adds the embeddings
+/// of its line patterns.
 pub const POINT_BIAS: usize = 0;
-/// The first row of the biases for each kind of segment, with its owner's channels first.
+/// The index, in a file of weights, of the first row of biases for line segments. Each kind of
+/// segment has one row, whose first half is for the side that owns the segment.
 pub const SEGMENT_BIASES: usize = 1;
-/// The layers for a turn's first stone, and for its second.
+/// Where the network's two heads lie in a file of weights: one head for a turn's first stone, and
+/// one for its second.
 pub const HEADS: [Head; 2] = {
     let first = Head::at(SEGMENT_BIASES + SEGMENT_KINDS);
     [first, Head::at(first.end())]
 };
-/// The first row of the layer between a head's hidden units and the outputs.
+/// The index, in a file of weights, of the first row of the dense layer between the hidden units
+/// and the output layer.
 pub const VALUE_LAYER: usize = HEADS[1].end();
 /// The first row of the output layer, which has a row of weights for each of the [`OUTPUTS`].
 pub const OUTPUT_WEIGHTS: usize = VALUE_LAYER + LANES + 1;
-/// The row whose first lanes are the outputs' biases.
+/// The index, in a file of weights, of the row that begins with the biases of the network's
+/// outputs.
 pub const OUTPUT_BIAS: usize = OUTPUT_WEIGHTS + OUTPUTS;
 /// The number of rows in a file before the embeddings of the line patterns.
 pub const DENSE_ROWS: usize = OUTPUT_BIAS + 1;
 
-/// The first rows of the layers for one stone of a turn.
+/// The layers that the network uses for one of a turn's two stones, each given as the index of its
+/// first row in a file of weights.
 #[derive(Clone, Copy, Debug)]
 pub struct Head {
     /// The layer from the sum-pooled features of the points and of the segments to the hidden units.
     pub hidden: usize,
-    /// The two layers from the hidden units to the policy's dynamic weights: those for a point's own
-    /// features, and those for the features of the segments through it.
+    /// The first rows of the two layers that compute the policy's weights from the hidden units.
+    /// One gives the weights for a point's own features, and the other those for the features of
+    /// the segments through it.
     pub policies: [usize; 2],
 }
 
@@ -59,27 +68,31 @@ impl Head {
     }
 }
 
-/// The integer that stands for 1 in a feature, and in the rows that add up to one.
+/// The fixed-point scale of features: the integer that stands for 1.0 in a feature, and in the
+/// embeddings and biases that are summed to make it.
 pub const FEATURE_ONE: i32 = 128;
-/// The ceiling of a point's features, in fixed point. It is low enough that the changes to all 41
-/// points around a stone sum within 16 bits, and so do the messages to a segment.
+/// The ceiling of the clipped ReLU on a point's features, in fixed point. It keeps two sums within
+/// 16 bits: that of the changes to the 41 points that one stone affects, and the weighted sum over
+/// the points of a segment.
 pub const MAX_FEATURE: i16 = 511;
 /// The ceiling of the clipped ReLU on a segment's features, in fixed point.
 pub const MAX_SEGMENT_FEATURE: i16 = 1023;
-/// A message between a segment and an empty point is weighted by the number of the segment's
-/// six-point windows that hold the point, divided by this.
+/// In message passing between a line segment and one of its empty points, the edge's weight is the
+/// number of the segment's six-point windows that hold the point, divided by this.
 pub const RUN_DIVISOR: i16 = 4;
-/// The features of all points, and those of all segments, are summed and divided by these.
+/// Sum pooling: the summed features of all points are divided by the first of these, and those of
+/// all segments by the second.
 pub const POOL_DIVISORS: [i32; 2] = [16, 4];
-/// The integer that stands for 1 in the weights of the layers.
+/// The fixed-point scale of the dense layers' weights: the integer that stands for 1.0.
 pub const WEIGHT_ONE: i32 = 512;
-/// The largest size of a weight in a dense layer, in fixed point, so that no sum overflows 32 bits.
+/// The largest magnitude of a dense layer's weight, in fixed point. It keeps the layer's sums
+/// within 32 bits.
 pub const MAX_WEIGHT: i16 = 1400;
 /// The points of score that multiply the odds of winning by e.
 pub const POINTS_PER_LOGIT: i32 = 200;
 
-/// For each pattern, the number of its row of weights. Mirror images share a row, and row 0, which
-/// is all zero, is for patterns with no stone that could be part of a six.
+/// For each line pattern, the index of its row in the table of embeddings. Mirror images share a
+/// row, and row 0, which is all zero, is for patterns with no stone that could be part of a six.
 pub fn row_numbers() -> [u16; PATTERNS] {
     let mut numbers = [0; PATTERNS];
     let mut rows = 0;

@@ -15,10 +15,11 @@ use super::row::Row;
 use super::segments::Segment;
 use crate::connect6::model::{BLACK, Board, POINTS, Point, WHITE, player_on};
 
-/// One bit of log-probability in the fixed-point unit of logits, costs and search depths.
+/// The fixed-point scale of log-probabilities: this many units are one bit, a factor of 2 in
+/// probability. Policy logits, move costs and search depths all use it.
 pub(crate) const BIT: i32 = 16;
 
-/// A stone with its policy logit, in units of which [`BIT`] doubles the probability.
+/// A stone with its policy logit, in fixed point: adding [`BIT`] makes the stone twice as likely.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rated {
     pub(crate) point: Point,
@@ -33,13 +34,15 @@ pub(crate) struct Nnue {
     accumulator: Box<Accumulator>,
     /// The length of the board's history when this state was made.
     root_stones: usize,
-    /// The board's phase at that time, which tells the owners of the later stones.
+    /// The index of the root position's next stone in the cycle Black, Black, White, White. It
+    /// gives the colours of the later stones.
     root_phase: usize,
-    /// The undo records of the `placed` stones since the root. Further ones only keep their memory.
+    /// The first `placed` entries are the undo records of the stones placed since the root. The
+    /// rest are stale, and are kept for reuse.
     changes: Vec<Change>,
     placed: usize,
-    /// The board's hash key and the stone of the turn for which `segments` and `hidden` hold. An
-    /// inner node is evaluated and then has its stones rated, and computes them only once.
+    /// The cache key of `segments` and `hidden`: the board's hash, and which stone of the turn (0
+    /// or 1) is next. An inner node needs them for its value and again for its policy.
     cached: Option<(u64, usize)>,
     segments: Vec<(Segment, Row)>,
     hidden: Row,
@@ -137,7 +140,8 @@ fn evaluate(nnue: &mut Nnue, board: &Board) -> Evaluation {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 fn rate(nnue: &mut Nnue, board: &Board, stones: &mut [Rated]) {
-    /// The divisor that takes the network's fixed-point natural logarithms to the unit of [`BIT`].
+    /// Dividing by this converts a logit from the network's fixed-point nats to units of 1/[`BIT`]
+    /// of a bit.
     const PER_COST: i32 = (std::f64::consts::LN_2 * (FEATURE_ONE * UNIT_ONE / BIT) as f64) as i32;
     let stone = board.phase() % 2;
     nnue.compute_hidden(board, stone);
@@ -218,7 +222,8 @@ mod tests {
                     (0..LANES).for_each(|lane| pooled[lane] += i32::from(features.0[lane]));
                 }
                 assert_eq!(nnue.accumulator.pooled, pooled);
-                // Outside the dispatched functions, the layers compile to the portable path.
+                // Called outside the `multiversion` functions, the layers compile to portable code,
+                // so this checks the vectorised result against it.
                 nnue.cached = None;
                 nnue.compute_hidden(&board, 0);
                 assert_eq!(evaluation, NETWORK.evaluate(&nnue.hidden));

@@ -1,10 +1,11 @@
 //! The learned evaluator: an efficiently updatable neural network (NNUE) in integers.
 //!
-//! `patterns` names what an empty point sees along each of its lines, which gives the point its
-//! features. The `accumulator` keeps those up to date as stones come and go. One round of message
-//! passing then gives features to the `segments` through the points. `network` has the weights and
-//! the small layers above both, which give the position's value and the policy for the next stone.
-//! `inference` runs all this for a board, and `architecture` has the sizes, which the trainer shares.
+//! `patterns` encodes the stones near an empty point on each of its four lines, and the embeddings
+//! of those patterns sum to the point's features. The `accumulator` keeps them up to date as stones
+//! come and go. One round of message passing from the points then gives features to the `segments`,
+//! the stretches of lines on which a side can build threats. `network` has the weights, and the
+//! dense layers that give the position's value and the policy for the next stone. `inference` runs
+//! all this for a board, and `architecture` has the sizes, which the trainer shares.
 
 mod accumulator;
 pub mod architecture;

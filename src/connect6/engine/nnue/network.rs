@@ -12,14 +12,16 @@ use super::architecture::{
 use super::patterns::PATTERNS;
 use super::row::Row;
 
-/// The integer that stands for 1 in the inputs and outputs of the layers.
+/// The fixed-point scale of the dense layers' inputs and outputs: the integer that stands for 1.0.
 pub(super) const UNIT_ONE: i32 = 256;
-/// The ceiling of a unit: the largest round value at which no layer overflows 32 bits.
+/// The ceiling of a dense layer's activations, in fixed point: the largest round value at which no
+/// layer's sums overflow 32 bits.
 const MAX_UNIT: i32 = 45 * UNIT_ONE;
-/// The largest output in points. It is half the score of a likely win, so that users can tell them apart.
+/// The cap on the magnitude of the network's outputs, in points of score. It is half the score that
+/// is shown for an unproved win, so that users can tell an estimate from such a win.
 const MAX_POINTS: i32 = 5000;
 
-/// The network's outputs for a position, as log-odds in points.
+/// The network's outputs for a position, as log-odds scaled to points of score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Evaluation {
     /// The odds that the side to move will win, given that it has no win by double threats now.
@@ -35,11 +37,13 @@ pub(crate) struct Evaluation {
 pub struct Network {
     /// The biases and the dense layers, in the order of the file.
     dense: Box<[Row; DENSE_ROWS]>,
-    /// The hidden layers of both stones, transposed: each unit's weights for its two rows of inputs.
+    /// The weights of the hidden layer for a turn's first stone and for its second, transposed so
+    /// that each unit's incoming weights are contiguous, in two rows.
     hidden: Box<[[[Row; 2]; LANES]; 2]>,
     /// The embeddings of the line patterns, with the channels of the pattern's own side first.
     patterns: Box<[Row]>,
-    /// For each pattern, its index in `patterns`. Sharing rows keeps more of them in the cache.
+    /// For each line pattern, the index of its embedding in `patterns`. Equivalent patterns share
+    /// one, so the table is smaller and caches better.
     row_numbers: [u16; PATTERNS],
 }
 
@@ -108,7 +112,8 @@ impl Network {
         activate(&sums, 0)
     }
 
-    /// The evaluation for the mover, from the `hidden` units for its first stone.
+    /// The evaluation for the side to move, from the `hidden` units computed for the first stone of
+    /// its turn.
     #[inline(always)]
     pub(super) fn evaluate(&self, hidden: &Row) -> Evaluation {
         let units = self.layer(VALUE_LAYER, hidden, 0);
@@ -121,9 +126,9 @@ impl Network {
         Evaluation { value, attack, danger }
     }
 
-    /// The dynamic weights of the policy for `stone` (0 or 1) of the turn: one row for a point's
-    /// features and one for a segment's. They come from the `hidden` units, so that the whole board
-    /// decides between attack and defence.
+    /// The weights by which the policy multiplies features to get a logit, for `stone` (0 or 1) of
+    /// the turn: one row for a point's features and one for a segment's. They are computed from the
+    /// `hidden` units, so that the whole board decides between attack and defence.
     #[inline(always)]
     pub(super) fn policy_weights(&self, hidden: &Row, mover: usize, stone: usize) -> [Row; 2] {
         let mut weights = [Row::ZERO; 2];
@@ -153,7 +158,8 @@ impl Network {
     }
 }
 
-/// Scales a layer's `sums` back to units, and clamps them to at least `floor`.
+/// Rescales a layer's `sums` to the fixed point of activations, and clamps them between `floor` and
+/// `MAX_UNIT`.
 #[inline(always)]
 fn activate(sums: &[i32; LANES], floor: i32) -> Row {
     Row::from_fn(|unit| (sums[unit] >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16)

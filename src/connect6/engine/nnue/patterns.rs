@@ -1,15 +1,17 @@
 //! Line patterns: what an empty point sees along one line.
 //!
-//! For one side, each *arm* of a point is up to five places long and ends early at an enemy stone
-//! or the edge. An arm's code has a bit for each own stone, nearest first, under a leading 1 that
-//! marks its length. A *pattern* is the two codes side by side.
+//! From an empty point, a line runs out in two *arms*. As one side sees it, an arm is up to five
+//! points long, and ends early at an enemy stone or the edge. An arm's code has a bit for each
+//! point, the nearest lowest, which is set for an own stone. A leading 1 marks its length. A
+//! *pattern* is the codes of the two arms, concatenated.
 
 use std::array;
 
 use crate::connect6::model::lines::{LINES, Line, crossings};
 use crate::connect6::model::{BLACK, Board, Point, WHITE};
 
-/// The most points that a pattern covers on either side of its own: one less than a winning row.
+/// The most points that a line pattern covers on each side of its centre: one less than the six in
+/// a row that win.
 pub(super) const REACH: usize = 5;
 /// The number of pattern codes: 64 for the points before the centre, times 64 for those after.
 pub const PATTERNS: usize = 64 * 64;
@@ -42,8 +44,8 @@ static ARMS: [[[u16; 2]; 1 << (2 * REACH)]; 2] = {
     arms
 };
 
-/// One line at two bits a place (empty, Black, White, off the board), with [`REACH`] places of
-/// margin at each end.
+/// One row, column or diagonal, packed at two bits a point (empty, Black, White, off the board),
+/// with [`REACH`] points of margin at each end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Strip(u64);
 
@@ -65,7 +67,8 @@ impl Strip {
         Self(self.0 | (side as u64 + 1) << (2 * (place + REACH)))
     }
 
-    /// The patterns of Black and White at `place`.
+    /// The pattern codes of the points around index `place` of this line, as Black sees them and as
+    /// White does.
     #[inline]
     pub(super) fn patterns(self, place: usize) -> [usize; 2] {
         let around = (self.0 >> (2 * place)) as usize;

@@ -22,7 +22,8 @@ impl Row {
         row
     }
 
-    /// The row with the halves swapped for side 1, and as it is for side 0.
+    /// Swaps the row's two halves if `side` is 1 (White), and leaves them if it is 0 (Black). This
+    /// converts between Black's features first and `side`'s features first.
     #[inline(always)]
     pub(super) fn for_side(&self, side: usize) -> Self {
         let halves = self.0.as_chunks::<CHANNELS>().0;
@@ -74,7 +75,8 @@ impl Row {
         sum
     }
 
-    /// The dot product of two vectors of two rows each, with one horizontal sum in place of two.
+    /// The dot product of `a` and `b`, each read as one vector of two rows. It needs one horizontal
+    /// sum, where two dot products of rows would need two.
     #[inline(always)]
     pub(super) fn dot_pair(a: &[Self; 2], b: &[Self; 2]) -> i32 {
         let product =

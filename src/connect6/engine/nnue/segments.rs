@@ -1,13 +1,15 @@
 //! Segments: the lines that a side can build threats on.
 //!
 //! A *run* is a window of six points. A *segment* is all the runs of one line that hold two or more
-//! stones of one side and none of the other. Attacks go from one segment to the next, so the network judges each as a whole.
+//! stones of one side and none of the other. Attacks go from one segment to the next, so the
+//! network judges each as a whole.
 
 use crate::Player;
 use crate::connect6::model::lines::{THREAT, bits, places_of, point_at, runs_holding};
 use crate::connect6::model::{Board, Point};
 
-/// A segment's kind counts its fullest windows up to this number, and treats more as the same.
+/// Segments are classified partly by how many of their six-point windows hold the most stones. That
+/// count is capped at this number.
 const MAX_COUNT: usize = 4;
 /// The number of kinds of segment, each of which has its own bias in the network.
 pub const SEGMENT_KINDS: usize = 2 * KINDS_OF_A_SIDE;
