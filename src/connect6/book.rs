@@ -22,7 +22,7 @@ pub struct BookWin {
 }
 
 impl BookWin {
-    /// Black's winning turn. [`solve`](super::solve) finds the strategy that follows it.
+    /// Black's winning turn. [`solve`](super::solve) tries it first when it seeks a whole strategy.
     pub const fn turn(&self) -> Turn {
         self.turn
     }

@@ -43,6 +43,7 @@ pub use model::{
     Board, BoardError, CellsLeft, Goal, Grid, Impossible, OrderMatters, PressError, Ruleset,
     RulesetBuilder, Solution, Stencil, Witness,
 };
+pub use solve::hint::hint;
 pub use solve::job::Progress;
 pub use solve::solutions::Solutions;
 pub use solve::solver::{Method, Solver, solve};

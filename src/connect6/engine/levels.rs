@@ -9,7 +9,7 @@ use super::params::MAX_DEPTH;
 use crate::core::names::names;
 use crate::core::random::Random;
 
-/// How well the engine plays. Each level wins about four games in five against the one below.
+/// How well the engine plays. Each level is clearly stronger than the one below.
 ///
 /// Every level makes six if it can, and otherwise blocks the opponent's threats if it can.
 ///

@@ -152,8 +152,8 @@ impl AttackGenerator<'_> {
             return;
         }
         for (rank, attack) in (1_u16..).zip(&mut self.out[first..]) {
-            // `halves` is 2 * log2(rank), rounded down. The 1 that is subtracted from each
-            // surcharge was tuned on self-play positions, with the move-ordering penalties.
+            // The extra cost grows with log2(rank), here in halves. Taking 1 off it favours the
+            // first few attacks, which found more wins in positions from self-play.
             let halves = u32::from(rank).pow(2).ilog2() as u16;
             attack.cost += (halves * self.prices.late / 8).saturating_sub(1);
         }

@@ -60,6 +60,22 @@ impl Construction {
     }
 }
 
+/// The button to press next, or `None` if the board is solved: [`Solver::hint`] with the defaults.
+///
+/// ```
+/// use gridplay::flip;
+///
+/// let mut board: flip::Board = "111/111/111".parse()?;
+/// while let Some(button) = flip::hint(&board).into_result()? {
+///     board.press(button)?;
+/// }
+/// assert!(board.is_solved());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn hint(board: &Board) -> Outcome<Option<Cell>, Impossible> {
+    Solver::new().hint(board)
+}
+
 impl Solver {
     /// The button to press next, or `None` if the board is solved. Following hints ends at the
     /// goal, whatever the limit on nodes.

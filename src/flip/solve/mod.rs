@@ -10,7 +10,7 @@
 //! Every search runs as a `job`, which counts its work on a `Meter` and reports its solutions.
 
 pub(super) mod bfs;
-mod hint;
+pub(super) mod hint;
 pub(super) mod job;
 pub(super) mod linear;
 mod lit_only;

@@ -1,4 +1,5 @@
-//! A meet in the middle over the four parity classes of cells, for up to 2^64 solutions.
+//! A meet in the middle over the four parity classes of cells (even or odd row, even or odd
+//! column), for up to 2^64 solutions.
 //!
 //! A cell's class is given by `x % 2` and `y % 2`. On a classic board, the presses in one class
 //! depend on only about half of the null space's dimensions, and any two classes nearly determine
@@ -25,8 +26,9 @@ use crate::flip::solve::linear::Row;
 /// The most buttons that the meet in the middle accepts. A round cap, needed because each list of
 /// high-scoring press patterns allocates a bucket for every possible score.
 const MAX_BUTTONS: usize = 1 << 18;
-/// A safety margin: each parity class's first shortlist is `2^SLACK_BITS` times as long as expected
-/// to be needed, which is enough for most random boards. With a null space of dimension `rank`,
+/// A safety margin: the first shortlist of press patterns for each class of cells, by the parity of
+/// row and column, is `2^SLACK_BITS` times as long as expected to be needed. That is enough for
+/// most random boards. With a null space of dimension `rank`,
 /// about one in `2^(rank / 4)` of a class's press patterns is expected to be needed: that many
 /// score as high as an average class of the best solution.
 const SLACK_BITS: usize = 4;
@@ -50,8 +52,8 @@ pub(super) struct ParityClasses {
     /// The score of the buttons that are the same in every solution: unpressed minus pressed.
     constant: i32,
     classes: [Class; 4],
-    /// For each of the 12 ordered pairs of parity classes, the tables that recover a solution from
-    /// its presses in those two classes.
+    /// The cells fall into four classes by the parity of their row and column. For each of the 12
+    /// ordered pairs of classes, the tables that recover a solution from its presses in those two.
     pairs: Vec<Pair>,
     /// In the first pass, each parity class's shortlist keeps the best one in `2^rarity` of the
     /// class's possible press patterns.

@@ -28,9 +28,9 @@ const MAX_ROUNDS: usize = 3;
 /// order is the priority for merging the segments: `is_confirmed` first, then `weight`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Boundary {
-    /// Whether a join of this boundary is continued, along the same grid line, by a join of
-    /// positive weight. A chance join seldom is. An unconfirmed boundary is merged last, when the
-    /// segments have grown and the bad joins next to a chance one count against it.
+    /// Whether a join of this boundary has a well-fitting join beside it on the same grid line,
+    /// which seldom happens by chance. An unconfirmed boundary is merged last: by then the two
+    /// segments have grown, so a false boundary has gained badly fitting joins that expose it.
     is_confirmed: bool,
     weight: i32,
 }
