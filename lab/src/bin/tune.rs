@@ -25,8 +25,8 @@ struct Tuning {
     /// Play on all cores for this long
     #[arg(long, default_value_t = 600.0)]
     seconds: f64,
-    /// The learning rate: if one player wins both games of a pair, each constant moves towards it
-    /// by this fraction of the perturbation. It falls linearly to 0.
+    /// The learning rate: if one player wins both games of a pair, each constant moves towards that
+    /// player's value by this fraction of the perturbation. The rate falls linearly to 0.
     #[arg(long, default_value_t = 0.02)]
     rate: f64,
     #[arg(long, default_value_t = 1)]
@@ -70,7 +70,8 @@ fn main() -> Result<()> {
     Ok(())
 }
 
-/// Plays one pair of games, and moves the constants by its result.
+/// One SPSA step: plays a pair of games between two opposite perturbations of the search constants,
+/// and moves the constants towards the winner's.
 fn step(variant: &Variant, state: &Mutex<State>, rate: f64, dice: &mut Dice) -> Result<()> {
     let lock = || state.lock().ok().context("a thread failed");
     let shares = lock()?.shares.clone();

@@ -126,8 +126,8 @@ impl Choice {
             }
         };
         let rest = reply.into_iter().flat_map(Self::line).copied();
-        // The score counts as from the book only for White's first turn, which loses to Black's
-        // book `reply`. The book says nothing about Black's opening stone before that.
+        // The book flag passes from Black's winning `reply` back to White's first turn, as a loss.
+        // It passes no further back, since the book says nothing about Black's opening stone.
         let is_from_book = reply.is_some_and(|reply| reply.is_from_book) && score.is_loss();
         Self { score, line: [turn].into_iter().chain(rest).collect(), is_from_book }
     }

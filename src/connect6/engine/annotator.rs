@@ -131,9 +131,9 @@ impl BackwardAnalysis<'_> {
             let found = self.search(None)?.unwrap_or_else(|| played.clone());
             let is_proved_lost = found.score().is_loss();
             let review = self.compare(played, found)?;
-            // This position's best turn is the reply to the previous turn. Its score may be a
-            // proved loss only if the search proved that every turn loses, and not just the two
-            // that were compared.
+            // This position's best turn becomes the `reply` from which the previous turn is scored.
+            // It may count as a proved loss only if the search proved that every turn here loses.
+            // It is not enough that the played turn and its best alternative do.
             let floor =
                 if is_proved_lost { Score::LOSS } else { Score::new((-LIKELY_POINTS).into()) };
             reply = Some(Choice::new(review.best.score().max(floor), review.best.line().to_vec()));

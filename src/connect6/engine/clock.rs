@@ -10,11 +10,11 @@ use super::analysis::Analysis;
 use crate::Score;
 use crate::connect6::model::Turn;
 
-/// A turn's base time, its *share*, is the usable time divided by this number, plus the increment.
-/// Most games are decided in their first dozen turns, so those get the most time. The clock runs
-/// down geometrically, and never to zero.
+/// A turn's base time, its *share*, is the increment plus 1/`HORIZON` of the time left above the
+/// safety reserve. So the early turns get the most time, which suits games that are mostly decided
+/// in their first dozen turns. The clock runs down geometrically, and never to zero.
 const HORIZON: u32 = 8;
-/// The hard limit on a turn's time, as a multiple of its base time.
+/// The hard limit on a turn's time, as a multiple of the base time that the clock allots to it.
 const MAX_SHARES: u32 = 3;
 /// The least time that is kept in reserve for delays outside the search. Measured: with five
 /// processes to a core, Linux delayed the bot by up to 29 ms in a turn, however short the clock.
@@ -24,8 +24,9 @@ const MAX_RESERVE: Duration = Duration::from_secs(2);
 /// A turn whose hard time limit is below this runs on one thread. Measured: with five processes to
 /// a core, starting and joining a second thread took 7 ms, even in a turn that needed no search.
 const MIN_TIME_FOR_THREADS: Duration = Duration::from_millis(20);
-/// The soft limit on a turn's time as a multiple of its base time, indexed by the number of
-/// consecutive iterations that kept the same best turn (best-move stability).
+/// The time after which no new iteration begins (the soft limit), as a multiple of the base time
+/// that the clock allots to the turn. The index is the number of consecutive iterations that kept
+/// the same best turn.
 const SOFT_SHARES: [f64; 4] = [1.0, 0.7, 0.5, 0.4];
 /// If the score drops by more than this many points between iterations, the best turn counts as
 /// unstable, as if it had changed.

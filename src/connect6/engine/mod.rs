@@ -349,8 +349,8 @@ impl Engine {
     /// The size of the hash tables in bytes. Clearing them takes time, so they are no larger than
     /// the limits let the search fill.
     fn useful_table_bytes(&self) -> usize {
-        // A time limit allows for one table entry a microsecond for each thread, which is well
-        // above what a thread stores.
+        // Under a time limit, assume that each thread stores one table entry a microsecond. The
+        // real rate is well below that.
         let by_time = self
             .limits
             .time_limit()

@@ -30,8 +30,8 @@ pub(super) struct Width {
     /// The most by which a candidate's log-probability may fall below the likeliest stone's, in
     /// sixteenths of a bit.
     pub(super) spread: i32,
-    /// A guess at the least negative log-probability of a turn's second stone. A higher guess
-    /// defers running the network for second stones for longer.
+    /// The assumed minimum negative log-probability of a turn's second stone. The higher it is, the
+    /// longer the picker defers running the network for second stones.
     pub(super) second_cost: i32,
 }
 
@@ -115,7 +115,8 @@ impl MovePicker {
         Some(Candidate { turn: Turn::pair(first.point(), second), cost: first.cost() })
     }
 
-    /// Runs the policy for the second stone after `first`, and queues the resulting turns.
+    /// Runs the policy for the second stone after `first`, and queues the resulting turns. `cost`
+    /// is the negative log-probability of `first`.
     fn expand(&mut self, board: &mut Board, nnue: &mut Nnue, cost: i32, first: Point) {
         board.put(first);
         let Width { second_stones, spread, .. } = self.width;
@@ -190,7 +191,8 @@ fn likeliest_stones(
     kept.iter().map(|stone| Costed::new(top_cost + stone.cost(), stone.point())).collect()
 }
 
-/// For each row, the empty points at most three steps from a stone. Every new threat lies there.
+/// For each board row, a bit mask of the empty points at most three steps from a stone. Only a
+/// stone on one of these points can make a new threat.
 pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
     let mut widened = [0; SIDE + 6];
     for y in 0..SIDE {
@@ -202,9 +204,9 @@ pub(super) fn near_stones(lines: &Lines) -> [u32; SIDE] {
     std::array::from_fn(|y| near(y) & lines.line(y).empty())
 }
 
-/// The negative log-probability of the likeliest stone, from the `gaps` by which all stones' logits
-/// trail its own. This is the log-sum-exp of the softmax. The exponential and the logarithm are
-/// interpolated linearly, in integers, so that every platform plays alike.
+/// The negative log-probability of the likeliest stone under the softmax, by log-sum-exp. `gaps`
+/// holds, for each stone, the top logit minus that stone's logit. The exponential and the logarithm
+/// are interpolated linearly, in integers, so that every platform plays alike.
 fn cost_of_likeliest(gaps: impl Iterator<Item = i32>) -> i32 {
     const ONE: i32 = (2 * BIT) << 10;
     let share = |gap: i32| (2 * BIT - gap % BIT) << 10 >> (gap / BIT).min(30);

@@ -40,8 +40,9 @@ pub(super) fn book_score(board: &Board, turn: Turn, options: &Options) -> Option
     Some(Choice::leading_to(&after, turn, Some(&book_choice(&after, options)?)))
 }
 
-/// Whether the opening book is in use, White is in its first turn, and some way to play that turn
-/// is not listed as lost. Every way can be lost only if the turn's first stone is already placed.
+/// Whether White, in its first turn, can still avoid the openings that the book lists as lost. It
+/// may be too late if one stone of that turn is already placed. False if the book is not in use,
+/// and after that turn.
 pub(super) fn can_avoid_loss(board: &Board, options: &Options) -> bool {
     let holds = |stone| book_score(board, Turn::single(stone), options).is_none();
     options.uses_book() && board.stone_count() < 3 && plausible_stones(board).into_iter().any(holds)

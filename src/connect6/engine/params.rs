@@ -12,8 +12,8 @@ use crate::connect6::prover::{DepthBound, Prices};
 
 /// The most iterations of iterative deepening, each of which adds one turn of depth.
 pub(super) const MAX_DEPTH: usize = 100;
-/// One turn of search depth, in sixteenths of a bit of log-probability. Each iteration adds this
-/// much depth, and playing a position's likeliest turn uses this much up.
+/// One turn of search depth. Depth is a budget of log-probability, in sixteenths of a bit. Each
+/// iteration adds this much depth, and playing a position's likeliest turn uses this much up.
 pub(super) const TURN: i32 = 2 * BIT;
 /// The most turns that the root's first iteration tries while every turn so far loses. Later
 /// iterations try more.
@@ -50,8 +50,8 @@ params! {
     /// Forced-reply extension: a turn whose two stones must both block threats uses up only this
     /// much depth, where a normal turn uses up 32.
     double_block = 4 in -4..=20,
-    /// Late move reductions: the depth that a turn loses, in 64ths, for each unit by which its
-    /// negative log-probability exceeds the likeliest turn's.
+    /// Late move reductions: a turn's depth is reduced by this many 64ths of the amount by which
+    /// its negative log-probability exceeds the likeliest turn's.
     reduction = 68 in 32..=104,
     /// Late move pruning: a turn is skipped if its reduced depth would be more than this far
     /// below 0. One turn of depth is 32.
@@ -71,16 +71,19 @@ params! {
     /// At depth 0, a stone is a candidate only if its log-probability is within this many
     /// sixteenths of a bit of the likeliest stone's.
     spread = 66 in 24..=120,
-    /// The most turns to try at depth 0 while every turn so far loses.
+    /// At depth 0, a node counts as a likely loss once this many of its turns have been tried and
+    /// all lose. More depth allows more tries.
     losing_tries = 18 in 2..=40,
-    /// A guess at the least negative log-probability of a turn's second stone. The higher it is,
-    /// the longer move generation defers running the network for second stones.
+    /// The assumed minimum negative log-probability of a turn's second stone, in sixteenths of a
+    /// bit. The higher it is, the longer move generation defers running the network for second
+    /// stones.
     second_cost = 17 in 0..=56,
     /// Near the leaves, a node's searched value is averaged with its static evaluation, which gets
     /// this weight, in 64ths. The maximum over noisy leaves is itself noisy, and a second estimate
     /// lowers the error.
     static_share = 26 in 0..=48,
-    /// The greatest depth of a node that counts as near the leaves for `static_share`.
+    /// A node's searched value is averaged with its static evaluation (see `static_share`) only if
+    /// its remaining depth is at most this. One turn of depth is 32.
     static_depth = 48 in 16..=80,
     /// The depth that a node loses for every 64 points by which its static evaluation lies above
     /// the alpha-beta window.
@@ -99,8 +102,8 @@ params! {
     /// double threats exceed this many points of score.
     attack_odds = -226 in -900..=300,
     /// The first pass of the threat search runs if the log-odds of a win by double threats are at
-    /// least this many points of score. It gives the defender the stones of all possible blocks at
-    /// once, which is cheap and finds most wins.
+    /// least this many points of score. That pass lets the defender play all possible blocks at
+    /// once instead of branching on them, which is cheap and finds most wins.
     merged_odds = -1100 in -1800..=-200,
     /// The second pass of the threat search, which tries the defender's blocks one by one, runs if
     /// the log-odds of a win by double threats are at least this many points of score.
@@ -124,13 +127,15 @@ params! {
     /// include no stone of the attacker's previous turn.
     unrelated = 2 in 1..=8,
     /// In the threat search, the extra depth budget that an attacking turn uses up for each
-    /// doubling of its rank in the move ordering, in quarters of a turn.
+    /// doubling of its rank in the move ordering. A value of 4 is one unit of that budget.
     late_attack = 13 in 0..=24,
+    /// Whether the threat search uses the killer heuristic: 1 for on, 0 for off.
     killers = 1 in 0..=1,
 }
 
 impl Params {
-    /// The constants with no reduction or averaging by the static evaluation.
+    /// The tuned constants, except that the static evaluation neither reduces a node's depth nor is
+    /// averaged into its value.
     pub(super) const UNPRUNED: Self = Self {
         static_share: 0,
         ahead: 0,

@@ -34,7 +34,7 @@ pub(super) struct Root<'a> {
     search: Search<'a>,
     picker: MovePicker,
     is_forced: bool,
-    /// Whether the turns that the book has as lost are left out.
+    /// Whether to skip White's first turns that the opening book lists as lost.
     avoids_lost_openings: bool,
     /// The symmetries of the position. Of turns that are images of each other, one is searched.
     symmetries: Vec<Symmetry>,
@@ -196,8 +196,9 @@ impl<'a> Root<'a> {
         self.turns.iter().take_while(|root| root.turn != turn).count()
     }
 
-    /// Late move pruning: the highest cost (negative log-probability) at which the turn at `index`
-    /// is still searched. Generates that turn if need be. `None` ends the iteration.
+    /// Late move pruning: returns the highest negative log-probability at which the turn at `index`
+    /// is still searched, or `None` to end the iteration. Generates that turn if need be. `base` is
+    /// the negative log-probability of the likeliest turn so far that does not lose.
     fn max_cost(&mut self, index: usize, depth: i32, base: Option<i32>) -> Option<i32> {
         let is_losing = self.is_losing();
         let params = self.search.params;
@@ -211,7 +212,8 @@ impl<'a> Root<'a> {
         (index < self.turns.len() || self.add_turn(most)).then_some(most)
     }
 
-    /// Searches the turn at `index`, and moves it up if it is among the best.
+    /// Searches the root turn at `index`, and moves it up the list if it is among the best. Updates
+    /// `base`, the negative log-probability of the likeliest turn so far that does not lose.
     fn search_turn(
         &mut self,
         index: usize,
@@ -225,8 +227,9 @@ impl<'a> Root<'a> {
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
         let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
         let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
-        // If a limit interrupts this turn's search while the best turn so far loses, this turn is
-        // the better one to play, unless an earlier iteration found it no better.
+        // If a limit interrupts this turn's search while the best turn so far loses, play this turn
+        // instead, since it may still defend. The exception is a turn that an earlier iteration
+        // scored no higher than that loss.
         let may_hold = before.is_none_or(|before| Some(before) > self.turns[0].value);
         if result.is_err() && self.is_losing() && may_hold {
             self.turns[..=index].rotate_right(1);

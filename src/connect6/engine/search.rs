@@ -196,9 +196,10 @@ impl<'a> Search<'a> {
         Ok(entry.value)
     }
 
-    /// The static evaluation `value` minus `beta` in a null window, by which a node is reduced. It
-    /// is 0 for a wider window. The reductions are tuned for the network's scale, so it is also 0
-    /// under a user's scorer, and where `beta` is the value of a win or a loss.
+    /// How far the static evaluation `value` lies above `beta`, from which the node's depth
+    /// reduction is computed. It is 0 unless the window is a null window. The reductions are tuned
+    /// for the network's scale, so it is also 0 under a user's scorer, and where `beta` is a win or
+    /// a loss.
     fn lead(&self, value: i32, alpha: i32, beta: i32) -> i32 {
         let is_in_points = self.scorer.is_none() && value::is_estimate(beta);
         if is_in_points && beta - alpha == 1 { value - beta } else { 0 }

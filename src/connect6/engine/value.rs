@@ -11,9 +11,9 @@ use crate::connect6::model::POINTS;
 pub(super) const INFINITE: i32 = PROVED + 1;
 const PROVED: i32 = LIKELY + 2 * BAND;
 const LIKELY: i32 = 1_000_000_000;
-/// The width of the range of values that is reserved for likely wins, which beat every defence that
-/// was tried. Such a value encodes a number of stones, so the range is wider than any board's
-/// number of points.
+/// The width of the range of search values that is reserved for likely wins: those that beat every
+/// defence that was tried, but are not proved. Such a value encodes the number of stones on the
+/// board at the win, so the range must exceed the number of points on the board.
 const BAND: i32 = 2 * POINTS as i32;
 const MAX_ESTIMATE: i32 = LIKELY - BAND - 1;
 /// The score that users see, under the built-in evaluator, for a win that beats every defence that
@@ -87,7 +87,8 @@ pub(super) fn from_score(score: Score, noise: i32) -> i32 {
     (points + i64::from(noise)).clamp(-most, most) as i32
 }
 
-/// Converts `value` to the score that users see, on a board that holds `stones` stones.
+/// Converts the search `value` to the score that users see, on a board that holds `stones` stones.
+/// `is_built_in` says that the network was the evaluator, and not a user's scorer.
 pub(super) fn to_score(value: i32, stones: usize, is_built_in: bool) -> Score {
     let size = value.abs();
     let score = if is_proved(size) {

@@ -10,9 +10,9 @@ use gridplay::connect6::{Board, Point, Strategy, Symmetry};
 
 use crate::opening::{Opening, distance};
 
-/// Strategies to adapt are ranked by their size, and by the distance between the two stones in
-/// which their opening and the new one differ. One king's move of that distance counts as much as
-/// this many doublings of the size.
+/// A known strategy can be adapted to a new opening that differs from its own in one White stone.
+/// Candidates are ranked by the log2 of their node count, plus this factor times the distance, in
+/// king's moves, by which that stone has moved. The lowest comes first.
 const DOUBLINGS_PER_STEP: usize = 2;
 
 #[derive(Debug)]
@@ -39,8 +39,8 @@ impl Precedents {
     }
 
     /// Up to `count` strategies to adapt to `opening`, the most promising first, and no two with
-    /// the same first turn. Each comes with the rotation or reflection of `opening` that matches
-    /// it.
+    /// the same first turn. Each comes with `opening` rotated or reflected into the strategy's
+    /// orientation.
     pub fn similar(&self, opening: &Opening, count: usize) -> Vec<(Board, &Strategy)> {
         let mut ranked = Vec::new();
         for symmetry in Symmetry::ALL {

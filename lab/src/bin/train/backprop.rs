@@ -46,7 +46,8 @@ pub struct Pass {
     pub units: Row,
 }
 
-/// The model's rows and its flattened table of embeddings, each paired with its gradient so far.
+/// The model's rows of weights and its flattened table of embeddings, each paired with the gradient
+/// that has been accumulated for it.
 #[derive(Debug)]
 pub struct Weights<'a> {
     pub model: (&'a [Row], &'a mut [Row]),
@@ -68,7 +69,8 @@ struct Node {
 pub struct Tape {
     /// The activations of each point, and those of each segment.
     nodes: [Vec<Node>; 2],
-    /// For each point that lies in a segment, the gradient of its features so far.
+    /// For each empty point, the gradient of its features, from the pooling and from the line
+    /// segments through it. `None` if it lies in no segment.
     messages: Vec<Option<Row>>,
 }
 
@@ -183,7 +185,7 @@ impl Tape {
         behind + total.ln()
     }
 
-    /// Backpropagates from the pooled features and the logits down to the embeddings.
+    /// Backpropagates from the pooled features and the policy logits down to the embeddings.
     #[inline(always)]
     fn backwards(
         &mut self,
@@ -220,7 +222,9 @@ impl Tape {
     }
 }
 
-/// Returns the loss of each output that has a target, and backpropagates it into `by_hidden`.
+/// Returns the loss of each network output that has a target in `lesson`. Adds the gradients to
+/// `by_model` for the weights, and to `by_hidden` for the hidden units. `units` holds the
+/// activations of the layer between `hidden` and the outputs.
 #[inline(always)]
 fn output_loss(
     (model, by_model): (&[Row], &mut [Row]),

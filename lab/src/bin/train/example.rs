@@ -24,9 +24,9 @@ pub struct Findings {
     pub is_branch: bool,
     /// Whether the opponent would have a win by double threats, were it to move.
     pub is_in_danger: bool,
-    /// The two stones that the search chose, as the policy's target. Each has a flag: whether the
-    /// opponent threatens a win by double threats both before and after that stone alone is placed.
-    /// `None` if every turn loses.
+    /// The two stones that the search chose, as the policy's target, or `None` if every turn loses.
+    /// A stone's flag is set if the opponent threatens a win by double threats, and still does once
+    /// that stone alone is placed.
     pub choice: Option<[(Stone, bool); 2]>,
 }
 

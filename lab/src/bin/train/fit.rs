@@ -69,7 +69,8 @@ pub fn fit(
     Ok(())
 }
 
-/// The gradient of the loss on `batch`, which is split among the threads' `gradients`.
+/// The gradient of the loss on `batch`. The batch is split among threads, each of which works in
+/// one of `gradients`.
 fn batch_gradient(
     model: &Model,
     batch: &[&Example],

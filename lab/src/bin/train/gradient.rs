@@ -108,8 +108,9 @@ impl Gradient {
                 add_scaled(&mut self.by_model[part], as_mover, factor);
             }
         }
-        // The two halves of the points' bias are for the mover and the opponent here, but for Black
-        // and White in the engine. So they must stay equal, and get the same gradient.
+        // The bias row that all points share has two halves. They are for the mover and the
+        // opponent here, but for Black and White in the engine. So they must stay equal, and get
+        // the same gradient.
         let mirrored = swapped(&self.by_model[POINT_BIAS]);
         add_scaled(&mut self.by_model[POINT_BIAS], &mirrored, 1.0);
         Ok(&self.by_model)

@@ -58,7 +58,7 @@ struct Training {
     /// Train on the examples of this many generations, the latest ones
     #[arg(long, default_value_t = 8)]
     window: usize,
-    /// Each generation trains on this many times as many examples as it has added
+    /// Each generation trains on this many examples for each new one that it adds
     #[arg(long, default_value_t = 4)]
     reuse: usize,
     /// The learning rate at the start of each generation

@@ -18,8 +18,9 @@ use gridplay_lab::Dice;
 
 use crate::row::{Row, add_scaled, swapped};
 
-/// The number of shared embedding rows that each stand for one six-point window of a pattern: a row
-/// for each count of stones in the window, from 1 to 5.
+/// The number of embedding rows that stand for a six-point window: one row for each count of stones
+/// in the window, from 1 to 5. A line pattern's embedding includes such a row for each of its
+/// windows that holds a stone.
 const RUN_KINDS: usize = 5;
 /// A line pattern's embedding is a sum of shared rows, plus a row of its own times this factor. It
 /// is below 1, so that the pattern's own row learns more slowly than the shared ones.
@@ -131,8 +132,8 @@ impl Model {
         architecture::HEADER.iter().copied().chain(rounded.flat_map(i16::to_le_bytes)).collect()
     }
 
-    /// Every pattern's embedding in two forms: as a pattern of the side to move, and with its halves
-    /// swapped as a pattern of the opponent.
+    /// Every line pattern's embedding in two forms. The first is for a pattern of the side to move.
+    /// The second, with the row's halves swapped, is for a pattern of the opponent.
     pub fn pattern_table(&self) -> Vec<[Row; 2]> {
         let sum = |parts: &Vec<(usize, f32)>| {
             let mut row = [0.0; LANES];

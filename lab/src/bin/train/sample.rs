@@ -48,9 +48,9 @@ impl Sample {
                 let inputs = passes.iter().map(|pass| pass.pooled.as_flattened());
                 redraw(&mut model.rows[head.hidden..=head.hidden + 2 * LANES], unit, inputs, dice);
                 head.policies.iter().for_each(|first| model.rows[first + unit] = ZERO);
-                // The hidden units for both stones of a turn feed the value layer, but the engine
-                // reads only the first stone's value. So only its units are cut off from that
-                // layer.
+                // The value layer's weights are shared by the heads for both stones of a turn, but
+                // the engine reads the value only from the first stone's head. So only a dead unit
+                // of that head has its weights into the value layer zeroed.
                 if stone == 0 {
                     model.rows[VALUE_LAYER + unit] = ZERO;
                 }

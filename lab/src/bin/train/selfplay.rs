@@ -18,13 +18,14 @@ const STRAY_CHANCE: f64 = 0.05;
 /// The number of side branches for each turn of a game: positions after turns that were not chosen.
 /// A search evaluates mostly such positions, so the network must know them too.
 const BRANCHES: usize = 4;
-/// Side branches and exploratory turns are drawn from this many of the policy's likeliest turns.
+/// Turns other than the best, for exploration and for extra training positions, are drawn from this
+/// many of the policy's likeliest turns.
 const LIKELY_TURNS: usize = 20;
 /// The node limit of the search that labels a side branch: a position after a turn that was not
 /// chosen.
 const BRANCH_NODES: u64 = 200;
-/// Most self-play openings must score within this many points of 0, which is a winning chance of 32
-/// to 68%.
+/// A random self-play opening counts as balanced if its score is within this many points of 0,
+/// which is a winning chance of 32 to 68%. Most unbalanced openings are drawn again.
 const EVEN_POINTS: i64 = 150;
 /// The λ of TD(λ): how much of a position's value comes from how the game went on, and not from its
 /// own search.
@@ -33,7 +34,8 @@ const LAMBDA: f32 = 0.7;
 pub struct SelfPlay<'a> {
     network: &'a Arc<Network>,
     engine: Engine,
-    /// The engine with the smaller node limit, for side branches and openings.
+    /// The engine with the smaller node limit. It labels the positions after turns that were not
+    /// chosen, and tests openings for balance.
     branch_engine: Engine,
 }
 

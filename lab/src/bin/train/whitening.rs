@@ -12,14 +12,15 @@ use nalgebra::{DMatrix, DVector};
 use crate::row::{Row, ZERO, add_scaled};
 use crate::sample::Sample;
 
-/// The Tikhonov damping that is added to the inputs' second moments. It keeps the steps finite
-/// along inputs that hardly vary.
+/// The Tikhonov damping that is added to the second-moment matrix of a layer's inputs before
+/// whitening. It keeps the optimiser's steps finite along inputs that hardly vary.
 const DAMPING: f32 = 0.01;
 /// The factor on the whitening matrices of the policy and value layers. It scales their learning
 /// rate relative to that of the hidden layers.
 const UPPER_RATE: f32 = 0.4;
 
-/// The change of coordinates for one dense layer.
+/// The whitening transform of one dense layer: a change of coordinates in which the layer's inputs
+/// are uncorrelated and of unit size.
 #[derive(Debug)]
 pub struct Whitening {
     /// The layer's first row in the model.

@@ -24,8 +24,9 @@ pub const OUTPUTS: usize = 3;
 /// The index, in a file of weights, of the row of biases to which every point adds the embeddings
 /// of its line patterns.
 pub const POINT_BIAS: usize = 0;
-/// The index, in a file of weights, of the first row of biases for line segments. Each kind of
-/// segment has one row, whose first half is for the side that owns the segment.
+/// The index, in a file of weights, of the first row of biases for segments (stretches of a line on
+/// which one side can build threats). Each kind of segment has one row, whose first half is for the
+/// side that has the stones in the segment.
 pub const SEGMENT_BIASES: usize = 1;
 /// Where the network's two heads lie in a file of weights: one head for a turn's first stone, and
 /// one for its second.
@@ -71,24 +72,26 @@ impl Head {
 /// The fixed-point scale of features: the integer that stands for 1.0 in a feature, and in the
 /// embeddings and biases that are summed to make it.
 pub const FEATURE_ONE: i32 = 128;
-/// The ceiling of the clipped ReLU on a point's features, in fixed point. It keeps two sums within
-/// 16 bits: that of the changes to the 41 points that one stone affects, and the weighted sum over
-/// the points of a segment.
+/// The ceiling of the clipped ReLU on a point's features, in fixed point. It keeps two sums of
+/// features within 16 bits. One is the total change over the 41 points that a stone affects. The
+/// other is the weighted sum over the empty points of a line segment.
 pub const MAX_FEATURE: i16 = 511;
-/// The ceiling of the clipped ReLU on a segment's features, in fixed point.
+/// The ceiling, in fixed point, of the clipped ReLU on the features of a segment (a stretch of a
+/// line on which one side can build threats).
 pub const MAX_SEGMENT_FEATURE: i16 = 1023;
 /// In message passing between a line segment and one of its empty points, the edge's weight is the
 /// number of the segment's six-point windows that hold the point, divided by this.
 pub const RUN_DIVISOR: i16 = 4;
-/// Sum pooling: the summed features of all points are divided by the first of these, and those of
-/// all segments by the second.
+/// The divisors that scale the hidden layer's two inputs. The first is for the features summed over
+/// all empty points. The second is for those summed over all segments (stretches of a line on which
+/// one side can build threats).
 pub const POOL_DIVISORS: [i32; 2] = [16, 4];
 /// The fixed-point scale of the dense layers' weights: the integer that stands for 1.0.
 pub const WEIGHT_ONE: i32 = 512;
 /// The largest magnitude of a dense layer's weight, in fixed point. It keeps the layer's sums
 /// within 32 bits.
 pub const MAX_WEIGHT: i16 = 1400;
-/// The points of score that multiply the odds of winning by e.
+/// The scale of scores: a gain of this many points multiplies the odds of winning by e.
 pub const POINTS_PER_LOGIT: i32 = 200;
 
 /// For each line pattern, the index of its row in the table of embeddings. Mirror images share a

@@ -32,7 +32,7 @@ pub(crate) struct Rated {
 pub(crate) struct Nnue {
     network: Arc<Network>,
     accumulator: Box<Accumulator>,
-    /// The length of the board's history when this state was made.
+    /// The length of the board's history at the root of the search.
     root_stones: usize,
     /// The index of the root position's next stone in the cycle Black, Black, White, White. It
     /// gives the colours of the later stones.
@@ -42,7 +42,8 @@ pub(crate) struct Nnue {
     changes: Vec<Change>,
     placed: usize,
     /// The cache key of `segments` and `hidden`: the board's hash, and which stone of the turn (0
-    /// or 1) is next. An inner node needs them for its value and again for its policy.
+    /// or 1) is next. They are cached because an inner node needs them for both its value and its
+    /// policy.
     cached: Option<(u64, usize)>,
     segments: Vec<(Segment, Row)>,
     hidden: Row,

@@ -24,11 +24,11 @@ const MAX_POINTS: i32 = 5000;
 /// The network's outputs for a position, as log-odds scaled to points of score.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Evaluation {
-    /// The odds that the side to move will win, given that it has no win by double threats now.
+    /// The log-odds that the side to move will win, given that it has no win by double threats now.
     pub(crate) value: i32,
-    /// The odds that the side to move has a win by double threats now.
+    /// The log-odds that the side to move has a win by double threats now.
     pub(crate) attack: i32,
-    /// The odds that the opponent would have a win by double threats, were it to move.
+    /// The log-odds that the opponent would have a win by double threats, were it to move.
     pub(crate) danger: i32,
 }
 
@@ -92,8 +92,9 @@ impl Network {
         self.pattern_row(black).plus(&self.pattern_row(white).for_side(1))
     }
 
-    /// The hidden units for `stone` (0 or 1) of the turn, from the summed features of all points and
-    /// of all segments.
+    /// The hidden layer's activations when `stone` (0 or 1) of the turn is next. `pooled` holds the
+    /// features summed over all empty points, and those summed over all line segments on which a
+    /// side can build threats. `mover` is 0 for Black and 1 for White.
     #[inline(always)]
     pub(super) fn hidden(&self, pooled: [&[i32; LANES]; 2], mover: usize, stone: usize) -> Row {
         let mut inputs = [Row::ZERO; 2];
@@ -126,9 +127,10 @@ impl Network {
         Evaluation { value, attack, danger }
     }
 
-    /// The weights by which the policy multiplies features to get a logit, for `stone` (0 or 1) of
-    /// the turn: one row for a point's features and one for a segment's. They are computed from the
-    /// `hidden` units, so that the whole board decides between attack and defence.
+    /// The policy's weights for `stone` (0 or 1) of the turn. Their dot products with features add
+    /// up to a stone's logit: the first row is for the features of its point, and the second for
+    /// those of each line segment through it. They are computed from the `hidden` units, so that
+    /// the whole board decides between attack and defence.
     #[inline(always)]
     pub(super) fn policy_weights(&self, hidden: &Row, mover: usize, stone: usize) -> [Row; 2] {
         let mut weights = [Row::ZERO; 2];

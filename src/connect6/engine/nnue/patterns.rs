@@ -18,8 +18,10 @@ pub const PATTERNS: usize = 64 * 64;
 
 const EMPTY: usize = 0;
 
-/// A look-up table from five places of a [`Strip`] to Black's and White's arm codes, shifted into
-/// their half of a pattern. The first index is 0 for the arm before a point and 1 for the arm after.
+/// A look-up table that encodes an *arm*: the five points on one side of an empty point, along a
+/// line. It is indexed by the arm (0 before the point, 1 after), by the arm's ten bits in a
+/// [`Strip`], and by the player. An entry is that arm's half of the pattern code, shifted into
+/// place.
 static ARMS: [[[u16; 2]; 1 << (2 * REACH)]; 2] = {
     let mut arms = [[[0; 2]; 1 << (2 * REACH)]; 2];
     let mut entry = 0;
@@ -102,8 +104,8 @@ impl Strips {
     }
 }
 
-/// A histogram of the six-point windows through the centre of `pattern` that are free of the
-/// opponent, by their number of own stones from 0 to 5.
+/// A histogram of the six-point windows through the centre of the line `pattern` that hold no enemy
+/// stone. Entry `n` counts the windows with `n` own stones.
 pub fn runs_by_stones(pattern: usize) -> [u8; 6] {
     let mut runs = [0; 6];
     let (before, after) = (pattern / 64, pattern % 64);

@@ -8,10 +8,12 @@ use crate::Player;
 use crate::connect6::model::lines::{THREAT, bits, places_of, point_at, runs_holding};
 use crate::connect6::model::{Board, Point};
 
-/// Segments are classified partly by how many of their six-point windows hold the most stones. That
-/// count is capped at this number.
+/// A segment (the six-point windows of a line in which one side can build threats) is classified
+/// partly by how many of those windows tie for the most stones. That count is capped at this
+/// number.
 const MAX_COUNT: usize = 4;
-/// The number of kinds of segment, each of which has its own bias in the network.
+/// The number of classes of [`Segment`], each of which has its own bias in the network. The class
+/// depends on whose stones the segment holds, and on how full its six-point windows are.
 pub const SEGMENT_KINDS: usize = 2 * KINDS_OF_A_SIDE;
 const KINDS_OF_A_SIDE: usize = (THREAT - 1) * MAX_COUNT;
 
