@@ -20,8 +20,8 @@ pub(super) const MAX_DECODER_BYTES: usize = i32::MAX as usize;
 /// The two bits of the TIFF tag `NewSubfileType` that mark an image as a reduced copy of a page or
 /// as a transparency mask.
 const NOT_A_PAGE: u32 = 0b101;
-/// An image in a TIFF file that is not tagged as a thumbnail can be taken for one only if neither
-/// side exceeds this many pixels.
+/// The longest side, in pixels, that an image in a TIFF file may have to be taken for a thumbnail
+/// when no tag marks it as one.
 const MAX_THUMBNAIL: usize = 320;
 const REFERENCE_BLACK_WHITE: Tag = Tag::Unknown(532);
 

@@ -63,8 +63,8 @@ impl Incumbent<'_> {
         self.check_gap()
     }
 
-    /// Refills `patch` by a beam search, and adopts the result unless it is worse. The beam prunes
-    /// states with at least `slack` more unmatched joins than the patch has now, so a `slack` of 0
+    /// Refills `patch` by a beam search, and adopts the result unless it is worse. If the patch now
+    /// has n unmatched joins, the beam prunes states with n + `slack` or more. So a `slack` of 0
     /// seeks only strict improvements.
     ///
     /// Returns `None` if the patch has too many distinct edges, or if not even the narrowest beam

@@ -111,7 +111,7 @@ impl Patch {
         placements.iter().for_each(|&new| layout.lay(new));
     }
 
-    /// Every pair of a cell of the patch and one of its four sides.
+    /// Each cell of the patch, paired with each of its four sides.
     pub(super) fn sides(&self) -> impl Iterator<Item = (Cell, Side)> {
         self.cells.iter().flat_map(|&cell| Side::ALL.map(|side| (cell, side)))
     }

@@ -32,8 +32,8 @@ const FEW_JOINS: usize = 6;
 /// If the greedy layout leaves at most 1/n of the joins unmatched, where n is this heuristic value,
 /// local repair runs before any beam search over the whole frame.
 const GOOD_START_PART: usize = 20;
-/// The nodes, per unmatched join, for the local repair of a nearly perfect greedy layout. The value
-/// is a round number.
+/// The node budget, per unmatched join, for the local repair of a nearly perfect greedy layout. The
+/// value is a round number.
 const NODES_PER_FAULT: u64 = 4000;
 /// Up to this many pieces, the empty cells of a layout are filled even after a cancel or a
 /// deadline. Filling this many takes some 20 ms.
@@ -74,9 +74,9 @@ pub(super) fn run(
 
 struct Portfolio<'a> {
     limits: &'a Limits,
-    /// The limits for the step that puts leftover pieces in a layout's empty cells. There are none,
-    /// so that the result is always filled, except in very large puzzles, where the caller's
-    /// deadline and cancellation still apply.
+    /// The limits for putting leftover pieces in a layout's empty cells. Normally that step is
+    /// unlimited, so that the result is always filled. In very large puzzles, the caller's deadline
+    /// and cancellation apply.
     fill_meter: Meter,
 }
 
@@ -185,9 +185,10 @@ impl Portfolio<'_> {
     }
 }
 
-/// An upper bound on the matched joins of any layout with as many pieces as `layout`, which must
-/// have as many as the border rule allows. The bound is the smaller of the number of matching edge
-/// pairs that can be formed, and the frame's joins minus those around one empty cell, if any.
+/// An upper bound on the matched joins of any layout with as many pieces as `layout`. `layout` must
+/// hold as many pieces as the border rule allows. The bound is the smaller of two counts: the pairs
+/// of matching edges that can be formed, and the frame's joins minus those that one empty cell
+/// loses (if `layout` has an empty cell).
 fn upper_bound(compiled: &Compiled, layout: &Layout, meter: &mut Meter) -> Result<usize, Stop> {
     let Compiled { puzzle, ids, .. } = compiled;
     let frame = puzzle.frame();

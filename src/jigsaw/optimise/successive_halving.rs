@@ -15,7 +15,8 @@ const WARM_UP_PART: f64 = 200.0;
 /// Choosing the order in which cells are filled, by successive halving, gets 1/n of the remaining
 /// time and nodes, where n is this heuristic value.
 const HALVING_PART: f64 = 10.0;
-/// The most beam searches that successive halving plans to run. A heuristic value.
+/// The most beam searches that are planned for choosing the order in which cells are filled. A
+/// heuristic value.
 const HALVING_PASSES: usize = 96;
 /// The narrowest beam, in states, that is useful for comparing cell orders. With a small budget,
 /// successive halving runs fewer beams to keep this width. A heuristic value.
@@ -94,8 +95,10 @@ impl<'a> Passes<'a> {
         budgets.map(|(left, cost)| left / cost).fold(self.max_width as f64, f64::min)
     }
 
-    /// Runs one beam over the whole frame, and returns the number of joins that it left unmatched
-    /// (all of them if it found no layout). Returns `None` if the frame is too large for a beam.
+    /// Runs one beam search over the whole frame, and returns the number of joins that it left
+    /// unmatched (all of them if it found no layout). The beam seeks only layouts with fewer
+    /// unmatched joins than the best layout's count plus `slack`. Returns `None` if the frame is
+    /// too large for a beam.
     fn run(
         &mut self,
         search: &mut Incumbent<'_>,

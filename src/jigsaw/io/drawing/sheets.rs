@@ -111,8 +111,8 @@ impl Sheets {
     }
 }
 
-/// The rigid motion that takes a piece to its cell in a regular grid of `size`, which extends from
-/// the origin to the point `frame`.
+/// The rigid motion that takes the piece with outlines `sides` to the cell and rotation given by
+/// `laid`. The cells form a regular grid of `size`, from the origin to the point `frame`.
 fn into_cell(sides: &[Outline; 4], laid: Placement, size: Size, frame: Point) -> Motion {
     let mut cell = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(right, down)| {
         let x = (laid.cell().x() + right) as f64 / size.width() as f64;
@@ -150,7 +150,8 @@ fn place_keys(sheets: &Sheets, picture: Point) -> (Vec<Point>, Point) {
     (sheets.sheets().iter().map(key_size).map(place).collect(), far_corner)
 }
 
-/// A canvas whose coordinates are in pixels of the source images, which it scales by `zoom`.
+/// A canvas that takes coordinates in pixels of the source images, and multiplies them by `zoom` to
+/// get its own pixels.
 struct Page {
     canvas: Canvas,
     zoom: f64,

@@ -11,12 +11,12 @@ use crate::jigsaw::model::{Placement, Side};
 
 /// How many times each piece is aligned with its neighbours.
 const RELAXATION_SWEEPS: usize = 16;
-/// The number of equally spaced points on a side that are aligned with those of the neighbour's
-/// side.
+/// The number of equally spaced points that are sampled on each side of a piece, to align it with
+/// the facing side of its neighbour.
 const LANDMARKS: usize = 8;
 
-/// The coordinates of the grid lines. Each column is as wide, and each row as high, as its pieces
-/// are on average.
+/// The coordinates of the lines of the grid in which assembled pieces are drawn. Each column is as
+/// wide, and each row as high, as its pieces are on average.
 #[derive(Debug)]
 pub(super) struct Grid {
     columns: Vec<f64>,
@@ -91,9 +91,9 @@ impl<'a> Pose<'a> {
         outline.trace().map(move |point| self.settled.apply(motion.apply(point)))
     }
 
-    /// The rigid motion into drawing coordinates from those in which the piece's top side, as
-    /// drawn, was traced. It applies to the whole piece if all four sides were traced in one
-    /// coordinate system.
+    /// The rigid motion from the coordinates of a traced outline to those of the drawing. The
+    /// outline is that of the side which faces up in the drawing. The motion applies to the whole
+    /// piece if all four sides were traced in one coordinate system.
     pub(crate) fn motion(&self) -> Motion {
         self.sides[0].1.then(self.settled)
     }
@@ -103,7 +103,8 @@ impl<'a> Pose<'a> {
     }
 }
 
-/// The placements of `block`, without those of pieces that `scan` does not have.
+/// The placements in `block`, a group of joined pieces. Those with a piece number that `scan` does
+/// not have are left out.
 pub(super) fn known(scan: &Scan, block: &Assembly) -> impl Iterator<Item = Placement> {
     block.placements().filter(|laid| laid.piece() < scan.outlines().len())
 }

@@ -86,8 +86,8 @@ impl Drawing {
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
-        // A join's cost is shown as an `f32`. The exception is the sentinel cost of a flat side
-        // forced against another piece, which would overflow that type.
+        // A join's cost is shown as an `f32`, unless it overflows that type. The sentinel cost for
+        // a flat side that is forced against another piece does.
         let cost = match seam.cost() as f32 {
             f32::INFINITY => format!("{:e}", seam.cost()),
             cost => cost.to_string(),

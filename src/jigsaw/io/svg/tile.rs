@@ -66,7 +66,8 @@ impl<'a> Tile<'a> {
             let edge = self.piece.edge(side);
             match edge.kind() {
                 EdgeKind::Colour => self.draw_colour(svg, side, colour(edge)),
-                // Where flat edges may lie inside the frame, they are drawn as colour 0.
+                // If the border rule allows flat edges inside the frame, they are drawn like a
+                // coloured edge, in grey and with the number 0.
                 EdgeKind::Flat if self.puzzle.border() != Border::Flat && !has_tabs => {
                     self.draw_colour(svg, side, GREY);
                 }

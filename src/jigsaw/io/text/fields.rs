@@ -81,7 +81,7 @@ pub(super) fn words(content: &str) -> Fields<'_> {
 }
 
 /// Splits `content` into values, keeping an empty string for each empty column. If edges are names
-/// (`has_names`) and the line has tabs or other separators, a name may contain spaces.
+/// (`has_names`) and the line has tab characters or other separators, a name may contain spaces.
 pub(super) fn split(content: &str, has_names: bool) -> Fields<'_> {
     let separates_names = |c| is_separator(c) || c == '\t';
     if has_names && content.contains(separates_names) {

@@ -7,8 +7,9 @@ use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::jigsaw::model::{Border, Edge, Piece, Puzzle};
 
-/// The maximum number of edge values that are tested for being the one that the list's author meant
-/// as flat. The limit, a round number, bounds the time, since each test reads all pieces.
+/// When a list seems to use a number other than 0 for the flat edge, at most this many numbers are
+/// tested for that role. The limit, a round number, bounds the time, since each test reads all
+/// pieces.
 const MAX_CANDIDATES: usize = 8;
 
 /// Warns if the first piece looks like a row of column numbers, or the last piece like a row of
@@ -58,8 +59,9 @@ pub(super) fn note_other_flat(pieces: &[Piece], first: Span<'_>, notes: &mut Not
     }
 }
 
-/// Whether `edge` could be the flat edge of a rectangle of all `pieces`: its number of occurrences
-/// equals the perimeter, and the pieces without it are as many as the interior cells.
+/// Whether `edge` could be the flat edge if all `pieces` formed one rectangle. It must occur once
+/// for each unit of the perimeter, and the number of pieces without it must equal the number of
+/// interior cells.
 fn makes_rim(pieces: &[Piece], edge: Edge) -> bool {
     let times = |piece: &Piece| piece.edges().iter().filter(|&&other| other == edge).count();
     let length: usize = pieces.iter().map(times).sum();

@@ -26,15 +26,15 @@ pub(super) struct Mates {
     /// Whether the text has the line `mates same`. An edge name that has none of the words in
     /// `halves` is then a colour, which matches edges of the same name.
     pub(super) same: bool,
-    /// The words of the rules such as `mates head tail`, in lower case. A word at an even index
-    /// marks a tab, and the word after it marks the matching blank.
+    /// The pairs of words from rules such as `mates head tail`, flattened and in lower case. In an
+    /// edge's name, the first word of a pair marks a tab, and the second marks the matching blank.
     halves: Vec<String>,
 }
 
 impl Mates {
-    /// Adds a rule for matching named edges, given the words after the keyword `mates`. Returns
-    /// `None` unless they are `same`, a pair such as `head tail` that is already known, or two
-    /// different new words.
+    /// Adds a rule for matching named edges, given the words after the keyword `mates`. They must
+    /// be `same`, or two different words such as `head tail`. Those two must both be new, or repeat
+    /// an earlier rule. Returns `None` if the rule is invalid.
     pub(super) fn add(&mut self, values: &[&str]) -> Option<()> {
         let values = values.iter().flat_map(|value| value.split('/')).take(3);
         match &values.map(str::to_lowercase).collect::<Vec<_>>()[..] {

@@ -264,8 +264,9 @@ impl<'a, 'n> PieceReader<'a, 'n> {
         Ok(())
     }
 
-    /// Turns each TetraVex tile marked with `@` into a hint that fixes the nth tile in the nth
-    /// cell. The puzzle is built once without those hints, to learn the width of the frame.
+    /// Turns each TetraVex tile marked with `@` into a hint (a pre-placed piece). If it is the nth
+    /// tile of the list, it is fixed in the nth cell in row-major order. The puzzle is built once
+    /// without those hints, to learn the width of the frame.
     fn hint_fixed_tiles(&mut self, builder: &PuzzleBuilder) -> Result<(), ParseError> {
         let plain = builder.clone().build(self.list.iter().copied());
         let width = plain.map_err(|error| Fault::from(error).on(None))?.size().width();

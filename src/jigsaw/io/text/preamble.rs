@@ -21,7 +21,8 @@ const MAX_LINES: usize = 100_000;
 pub(super) struct Preamble<'a> {
     pub(super) heading: Option<Heading<'a>>,
     /// The piece count that the text states as a number on a line of its own, and that line. A lone
-    /// 0 is ignored, since the piece lists published by Heule start with their number of hints.
+    /// 0 is not taken as a count: the piece lists published by Heule start with their number of
+    /// hints, which may be 0.
     pub(super) count: Option<(usize, Span<'a>)>,
     /// The rest of the text, from the line of the first piece; `None` if no piece was found.
     pub(super) body: Option<Span<'a>>,
@@ -119,8 +120,9 @@ impl<'a> Preamble<'a> {
     }
 
     /// Whether a line that [`holds_piece`] rejected is still the first piece rather than a title.
-    /// It is if it has over four values and follows column names, has four values where colours may
-    /// be names, or has a digit and under three letters, which suggests a piece with a typo.
+    /// There are three such cases. The line has over four values and follows column names. Or it
+    /// has four values, and the rule `mates same` allows colours by name. Or it has a digit and
+    /// under three letters, which suggests a piece with a typo.
     fn is_row(&self, content: &str, mates: &Mates) -> bool {
         let values = count_values(content, mates);
         let letters = content.chars().filter(|c| c.is_alphabetic()).take(3).count();
@@ -129,9 +131,9 @@ impl<'a> Preamble<'a> {
             || (letters < 3 && content.contains(|c: char| c.is_ascii_digit()))
     }
 
-    /// Fails if the last line that was skipped as a title has as many columns as `row`, the first
-    /// piece, and that is more than four. Such a line must hold column names that were not
-    /// recognised.
+    /// Fails if the last line that was skipped as a title seems to hold unrecognised column names.
+    /// It does if no heading was found, `row` (the first piece) has more than four columns, and the
+    /// title has equally many.
     fn check_last_title(&self, row: Span<'_>, mates: &Mates) -> Result<(), ParseError> {
         let width = |line: Span<'_>| count_values(fields::content(line.text), mates);
         match self.titles.last() {

@@ -67,8 +67,8 @@ impl PuzzleBuilder {
     }
 
     /// Sets the number or name that stands for the flat edge in a text that is to be
-    /// [parsed](Self::parse). 0 is then an ordinary colour, renumbered to one above the highest
-    /// number.
+    /// [parsed](Self::parse). Edges written as 0, normally the flat edge, then become an ordinary
+    /// colour, numbered one above the highest other colour.
     ///
     /// ```
     /// use gridplay::jigsaw::{Piece, Puzzle};

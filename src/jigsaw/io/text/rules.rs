@@ -32,10 +32,12 @@ pub(super) struct StatedRules<'a> {
     pub(super) builder: PuzzleBuilder,
     /// The source line of each hint in `builder`, for error messages.
     pub(super) hint_lines: Vec<Span<'a>>,
-    /// The size of the frame. `builder` has a frame only if a `frame` rule gives its shape.
+    /// The width and height of the puzzle, if the text states them. They are kept apart from
+    /// `builder`, which has a frame only if a `frame` rule gives its shape.
     pub(super) size: Option<Size>,
     size_line: Option<Span<'a>>,
-    /// The value of the `typed` rule, which makes positive numbers tabs even if none is negative.
+    /// The value of the `typed` rule. It makes positive edge numbers mean tabs rather than colours,
+    /// even if the list has no negative number (a blank).
     pub(super) is_typed: Option<bool>,
     pub(super) mates: Mates,
     /// For each `mirror` line, the edge and the mirror image that it names, and the line itself.

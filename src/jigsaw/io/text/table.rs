@@ -81,8 +81,8 @@ impl Columns {
     }
 
     /// The format for rows of exactly four values, where the heading gives only the order of the
-    /// sides. If its words for top, right, bottom and left are neither in that order nor next to
-    /// each other, the heading is taken for prose and ignored with a warning.
+    /// sides. The heading's words for the sides must be adjacent, or else in the order top, right,
+    /// bottom, left. Otherwise it is taken for prose and ignored with a warning.
     fn by_order(heading: Heading<'_>, notes: &mut Notes) -> Self {
         let order = heading.sides.map(|side| heading.sides.iter().filter(|&&c| c < side).count());
         if order != CLOCKWISE && last(heading.sides) != first(heading.sides) + 3 {

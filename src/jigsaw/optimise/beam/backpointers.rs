@@ -20,8 +20,9 @@ pub(super) struct Backpointers {
 }
 
 impl Backpointers {
-    /// The memory budgeted for backpointers, in bytes per beam state. It allows three tree nodes:
-    /// one in each of the two newest generations, and one for the survivors of all older ones.
+    /// The memory budgeted for backpointers, in bytes per beam state. It covers three nodes of the
+    /// backpointer tree: one in each of the two newest levels, and one as the state's share of all
+    /// older levels, which garbage collection keeps small.
     pub(super) const STATE_BYTES: usize = 3 * size_of::<Node>();
 
     /// Adds a generation to the backpointer tree: stores the recent choices of each state in

@@ -18,8 +18,8 @@ pub(super) struct Candidate {
     /// How placing the piece changes a state's per-colour edge counts: up to four pairs of a
     /// count's index and the amount to add to it, with wrapping arithmetic.
     pub(super) changes: [(u16, u16); 4],
-    /// Locates the counter, within a beam state, of how many pieces of this type (or holes) are
-    /// left.
+    /// Where a beam state stores the number of unplaced pieces of this type. For the candidate that
+    /// leaves the cell empty, it is the number of cells still to be left empty.
     pub(super) left: Counter,
     /// The piece's index in `Remaining::types` and its orientation, or `None` for a hole.
     pub(super) piece: Option<(u16, Orientation)>,
@@ -50,8 +50,8 @@ impl Candidate {
     }
 }
 
-/// A compact index entry for a [`Candidate`], with just enough to test whether a state has such a
-/// piece left.
+/// A compact index entry for a [`Candidate`]. It holds just enough to test whether a beam state
+/// still has an unplaced piece of the candidate's type.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Entry {
     pub(super) left: Counter,

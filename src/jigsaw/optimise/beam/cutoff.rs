@@ -10,13 +10,13 @@ use super::layer::{Block, Layer};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// The pruning threshold is estimated from a sample of states, which is made large enough that this
-/// many of its children pass, unless the beam is narrower than that. This limits the sampling
-/// error. The value is a round number.
+/// The number of children of the sampled states that should pass the pruning threshold, to limit
+/// the sampling error in estimating it. The sample is made large enough for that, unless the beam's
+/// width is below this number. The value is a round number.
 const MIN_PASSING: usize = 32;
-/// How far below the best child's score the pruning threshold may fall in search of enough
-/// children: the penalty for four mismatches, a heuristic value. Beyond that, the threshold is
-/// dropped altogether if the cell has few candidates, and otherwise stays where it is.
+/// While too few children pass the pruning threshold, it is lowered, until it is this far below the
+/// best child's score. If there are still too few, it is removed altogether, provided that the cell
+/// has few candidate pieces. The value, a heuristic, is the penalty for four mismatches.
 const MAX_LAG: i32 = 4 * LOST_JOIN;
 /// While no child passes the pruning threshold, the threshold is lowered by up to this much in
 /// total before the beam is taken to be at a dead end. A generous bound, in units of score.
@@ -37,8 +37,8 @@ pub(super) struct Sample {
 #[derive(Clone, Copy, Debug)]
 struct SampledChild {
     rank: i32,
-    /// For a child that adds mismatched joins, its parent's score minus the penalty for them. This
-    /// is the child's score without the change in heuristic value. `None` for other children.
+    /// This child's score before the change in heuristic value is added: its parent's score minus
+    /// the penalty for the mismatches that the child adds. `None` if it adds none.
     before_gain: Option<i32>,
 }
 
@@ -61,9 +61,10 @@ impl Sample {
         mem::take(&mut self.states.blocks)
     }
 
-    /// Lowers the pruning threshold until enough of the sampled states' children pass, and returns
-    /// `fitting` with that threshold. `fitting` itself generates only children whose piece fits the
-    /// two look-up sides. They give the first estimate, as mismatched children are slow to list.
+    /// Lowers the pruning threshold until enough children of the sampled states pass, and returns
+    /// `fitting` with that threshold. As passed in, `fitting` generates only children whose new
+    /// piece matches on the two sides by which pieces are indexed. Those children give the first
+    /// estimate of the threshold, since mismatched ones are slow to list.
     pub(super) fn set_cutoff<'a>(
         &mut self,
         fitting: Expansion<'a>,
@@ -116,16 +117,16 @@ impl Sample {
         self.children.iter().map(|child| child.rank).max()
     }
 
-    /// The score of the sampled child in place `self.passing`, counted from the best, or `None` if
-    /// there are fewer children than that.
+    /// The nth highest score among the sampled children, where n is `self.passing`, the number that
+    /// should pass the pruning threshold. `None` if there are fewer than n children.
     fn last_passing(&mut self) -> Option<i32> {
         (self.children.len() >= self.passing).then(|| keep_best(&mut self.children, self.passing))
     }
 
     /// The increase in heuristic value to assume for the next piece, when deciding whether a state
     /// can afford a mismatch and still reach the score `cutoff`. It is deliberately below the
-    /// highest increase seen: listing mismatched children that pass only by a rare increase would
-    /// take most of the time, which is better spent on a wider beam.
+    /// highest increase seen. Assuming the highest would spend most of the time listing mismatched
+    /// children that rarely pass, and that time is better spent on a wider beam.
     fn expected_gain(&self, cutoff: i32) -> i32 {
         let need = |child: &SampledChild| Some(cutoff - child.before_gain?);
         let mut needs: Vec<_> = self.children.iter().filter_map(need).collect();

@@ -13,10 +13,10 @@ pub(super) const NAT: i32 = 1 << 12;
 /// The number of entries in the heuristic's table: one for each `u16`, so that look-ups need no
 /// bounds check.
 const TALLIES: usize = 1 << 16;
-/// The fewest values that a colour's count of waiting edges (placed edges that face an empty cell)
-/// must be able to take. That count shares 16 bits with the count of unplaced edges. If the latter
-/// leaves it fewer values than this, and fewer than it needs, the heuristic is zero everywhere. The
-/// value is a round number.
+/// The least usable `stride`, a round number. A colour's two edge counts are packed in 16 bits as
+/// `unplaced * stride + waiting`, where waiting edges are placed and face an empty cell. The more
+/// edges a colour has, the smaller the stride must be. If it is below this value and `waiting`
+/// could overflow it, the heuristic is switched off (zero everywhere).
 const MIN_STRIDE: usize = 8;
 
 /// A look-up table from a colour's tally to the logarithm of the number of ways to pair its edges.
@@ -34,9 +34,9 @@ pub(super) struct Heuristic {
 impl Heuristic {
     pub(super) const BYTES: usize = TALLIES * size_of::<i32>();
 
-    /// Builds the table of the log of the weighted number of ways to pair up one colour's edges,
-    /// for up to `edges` edges. A pairing has weight 1, times `unpaired` for each edge left
-    /// unpaired.
+    /// Builds the look-up table for colours with up to `edges` edges. An entry is the log of the
+    /// weighted number of ways to pair up one colour's edges. A way that leaves k edges unpaired
+    /// has the weight `unpaired` to the power k.
     pub(super) fn new(edges: usize, unpaired: f64) -> Self {
         let stride = (edges + 1).min(TALLIES / (edges + 2)).max(1);
         let mut values: Box<[i32; TALLIES]> =

@@ -19,15 +19,15 @@ pub(super) const LOST_JOIN: i32 = 9 * NAT / 2;
 /// The score penalty for leaving a cell empty. It equals that for two mismatches, so that the
 /// limited number of empty cells is saved for places where no piece fits.
 const HOLE: i32 = 2 * LOST_JOIN;
-/// Candidates for a cell are normally looked up by the colours on two of its sides. If the cell has
-/// at most this many, a state that can afford to mismatch both sides scans them all instead. The
-/// limit, a round number, bounds the cost of that scan.
+/// Candidate pieces for a cell are normally looked up by the colours on two of its sides. A state
+/// whose score allows a mismatch on both sides scans all candidates instead, but only if there are
+/// at most this many. The limit, a round number, bounds the cost of that scan.
 const FEW_CANDIDATES: usize = 256;
 /// The number of bits of pseudo-random noise added to a child's score to break ties. Six bits are
 /// at most 1/64 of a nat.
 const NOISE_BITS: u32 = 6;
-/// Converts work into nodes, the unit of the search limits. About this many entries of the
-/// candidate index can be read in the time of one node, which is about the time to build one state.
+/// The units of work in one node, which is what the search limits count. A unit of work is the time
+/// to read one entry of the index of candidate pieces. A node is about the time to build one state.
 const WORK_PER_NODE: usize = 48;
 /// The approximate time to score one candidate piece, as a multiple of the time to read one entry
 /// of the candidate index.
@@ -41,7 +41,8 @@ pub(super) struct Cutoff {
     /// A child must have fewer unmatched joins than this.
     pub(super) lost: u16,
     /// The most that placing a piece is expected to add to the heuristic value. If a mismatch would
-    /// put a state below the score threshold despite this gain, it tries only pieces that fit.
+    /// put a state below the score threshold despite this gain, the state tries only pieces that
+    /// fit.
     pub(super) best_gain: i32,
 }
 
@@ -65,8 +66,8 @@ pub(super) struct Child {
 /// One thread's reusable buffers for expanding blocks of beam states.
 #[derive(Debug, Default)]
 pub(super) struct Expander {
-    /// For each parent state, the colours that its neighbours require on the four sides of the
-    /// cell.
+    /// For each parent state, the edge colours that the pieces already placed require on the four
+    /// sides of the cell being filled.
     wanted: Vec<[Colour; 4]>,
     /// The children to score, as pairs of a parent's index and the index of a candidate piece that
     /// the parent has not used up.
@@ -114,9 +115,9 @@ impl Expander {
         }
     }
 
-    /// Lists, for each parent state, the unplaced pieces worth scoring. Pieces are looked up by two
-    /// of their sides, and may mismatch on as many of those as the parent can afford without
-    /// falling below the cutoff.
+    /// Lists, for each parent state, the unplaced pieces worth scoring. Pieces are looked up by the
+    /// colours on two sides of the cell. A piece that mismatches on one or both of those sides is
+    /// listed only if the child could still pass the cutoff.
     fn gather_offers(&mut self, expansion: Expansion<'_>, block: &Block) {
         let Expansion { step, candidates, cutoff, .. } = expansion;
         self.offers.clear();
@@ -174,9 +175,9 @@ impl Expander {
                 best_gain = best_gain.max(gain);
                 gain
             } else {
-                // All states end with the same number of empty cells, so the joins that those
-                // cannot match should not affect the score. Their penalty is refunded here, and the
-                // constant `HOLE` is charged instead.
+                // An empty cell leaves its joins unmatched. All states end with the same number of
+                // empty cells, so those joins should not affect the score. Their penalty is
+                // refunded here, and the constant `HOLE` is charged instead.
                 lost += step.open;
                 i32::from(step.joins) * LOST_JOIN - HOLE + expansion.noise(head, number)
             };
@@ -222,9 +223,9 @@ pub(super) struct Expansion<'a> {
 }
 
 impl<'a> Expansion<'a> {
-    /// The context for filling cell number `depth`, with no score threshold. It generates only
-    /// children whose piece fits on the two sides by which candidates are looked up, and keeps
-    /// those with fewer than `lost` unmatched joins.
+    /// The context for filling cell number `depth`, with no score threshold. A child is generated
+    /// only if its new piece matches on the two sides by which pieces are indexed, and kept only if
+    /// it has fewer than `lost` unmatched joins. `salt` seeds the noise that breaks ties.
     pub(super) fn new(plan: &'a Plan<'a>, depth: usize, salt: u32, lost: u16) -> Self {
         let cutoff = Cutoff { rank: Cutoff::LOWEST, lost, best_gain: 2 * Cutoff::LOWEST };
         let step = &plan.steps[depth];

@@ -12,7 +12,8 @@ const BLOCK_BYTES: usize = 1 << 15;
 pub(super) struct Head {
     /// The state's score, relative to the pruning threshold of its layer. Higher is better.
     pub(super) rank: i32,
-    /// The index of the state's ancestor in the newest generation of backpointer nodes.
+    /// The index of this state's node in the newest level of the backpointer tree, which records
+    /// the moves that are too old for `recent`.
     pub(super) link: u32,
     /// The number of joins that the state has left unmatched so far.
     pub(super) lost: u16,

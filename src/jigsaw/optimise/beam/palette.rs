@@ -23,9 +23,10 @@ pub(super) const fn tally_of(colour: Colour) -> usize {
 #[derive(Debug)]
 pub(super) struct Palette<'a> {
     pub(super) compiled: &'a Compiled,
-    /// The index of the per-colour count that an edge and its matching edge share. The key is the
-    /// smaller of their two ids, and whether the edge joins two border pieces. In a rectangle,
-    /// edges that join border pieces can never meet the others, so they are counted apart.
+    /// For each edge, the index of its count in a beam state. An edge shares its count with the
+    /// edge that matches it, so the key has the smaller of their two ids. The key's flag says
+    /// whether the edge lies between two border pieces. In a rectangle such edges can meet only
+    /// each other, so they are counted apart.
     tallies: HashMap<(EdgeId, bool), usize>,
 }
 
@@ -56,7 +57,8 @@ impl<'a> Palette<'a> {
         (2 * tally + usize::from(id != lesser)) as Colour
     }
 
-    /// The number of per-colour counts that a state needs, including the dummy for [`NOTHING`].
+    /// The number of edge counts that a beam state needs: one for each colour or pair of a tab and
+    /// its blank, and a dummy for [`NOTHING`].
     pub(super) fn tallies(&self) -> usize {
         self.tallies.len() + 1
     }

@@ -28,19 +28,21 @@ pub(super) struct Step {
     pub(super) cell: Cell,
     /// The index of this cell's candidate list in [`Plan::candidates`].
     pub(super) candidates: usize,
-    /// The two sides by whose colours the candidates are indexed.
+    /// The two sides of this cell whose required edge colours are used to look up candidate pieces.
     pub(super) keys: [usize; 2],
-    /// For each side, the offset in a state's array of words of the colour that the neighbour
-    /// placed by an earlier step requires there. Sides with no such neighbour have offset 0, a word
-    /// that always holds [`NOTHING`].
+    /// For each side, where to read the edge colour that an already placed neighbour requires
+    /// there, as an offset in a state's array of words. If no earlier step fills that neighbour,
+    /// the offset is 0, a word that always holds [`NOTHING`].
     pub(super) reads: [usize; 4],
-    /// The colours required by neighbours outside the patch, which are the same for every state.
+    /// For each side, the edge colour required by a neighbouring piece that lies outside the region
+    /// being refilled. These colours are the same for every state.
     pub(super) fixed: [Colour; 4],
-    /// For each side, the amount that the neighbour's facing edge contributes to the packed edge
-    /// counts of its colour. It is subtracted from them when this cell is filled.
+    /// For each side, the amount to subtract from a state's edge counts when this cell is filled,
+    /// since the neighbour's edge on that side no longer awaits a partner. The amount is in the
+    /// packed form of those counts, which have one word per colour.
     pub(super) facing: [u16; 4],
-    /// For each side, the offset in a state's array of words at which to store the colour that the
-    /// new piece requires of the neighbouring cell, if that cell is filled later.
+    /// For each side, where to write the edge colour that the new piece requires of a neighbouring
+    /// cell that is filled later, as an offset in a state's array of words.
     pub(super) writes: [usize; 4],
     /// The number of neighbours that later steps fill.
     pub(super) open: u16,
@@ -53,8 +55,9 @@ pub(super) struct Step {
 struct CellKind {
     flats: Sides,
     keys: [usize; 2],
-    /// For each side, the amount that the placed piece's edge adds to the packed edge counts of its
-    /// colour: 0 unless the edge faces a cell that is filled later.
+    /// For each side, the amount to add to a state's edge counts because the new piece's edge there
+    /// awaits a partner. It is 0 unless that side faces a cell that is filled later. The amount is
+    /// in the packed form of those counts, which have one word per colour.
     opened: [u16; 4],
 }
 
@@ -123,9 +126,9 @@ impl<'a> Plan<'a> {
         self.steps.iter().zip(choices).filter_map(place).collect()
     }
 
-    /// Appends a step for each cell of `patch`. For each pair of adjacent cells, it allocates a
-    /// word of the state to hold the colour between them while only one is filled. Returns the
-    /// distinct kinds of cell, each of which needs a candidate list.
+    /// Appends a step for each cell of `patch`. Each pair of adjacent cells gets a word of the
+    /// state, which holds the colour of their shared edge while only one of them is filled. Returns
+    /// the distinct kinds of cell, each of which needs its own list of candidate pieces.
     fn add_steps(
         &mut self,
         layout: &Layout,
@@ -210,8 +213,9 @@ enum Role {
 
 impl Role {
     /// How the heuristic counts the edge on `side` of an unplaced piece whose flat sides are
-    /// `flats`. It is `Loose` (free to pair with any edge of its colour), except that the inward
-    /// edges of border pieces are `Waiting`, since two of them can never meet.
+    /// `flats`. Most such edges are `Loose`: free to pair with any edge of their colour. The inward
+    /// edge of a border piece is `Waiting`: it cannot pair with another edge of that role, since
+    /// two inward edges never meet.
     fn of(puzzle: &Puzzle, flats: Sides, side: Side) -> Self {
         let size = puzzle.size();
         let has_interior = puzzle.border() == Border::Flat
@@ -221,8 +225,9 @@ impl Role {
         if faces_interior { Self::Waiting } else { Self::Loose }
     }
 
-    /// How the heuristic counts a placed piece's edge that faces `side` of the empty `cell`:
-    /// `Waiting` if the edge that will meet it is `Loose`, and the reverse.
+    /// How the heuristic counts a placed piece's edge that faces `side` of the empty `cell`. It has
+    /// the opposite role to the edge that will meet it, so it is usually `Waiting` (able to pair
+    /// only with a `Loose` edge, such as one on an unplaced piece).
     fn facing(puzzle: &Puzzle, cell: Cell, side: Side) -> Self {
         match Self::of(puzzle, puzzle.flats_of_cell(cell), side) {
             Self::Loose => Self::Waiting,

@@ -25,9 +25,9 @@ impl Counter {
     }
 }
 
-/// Counts how many of the pieces that suit one class of border cell (such as corners) can be used
-/// elsewhere, while leaving enough to fill those cells. It is needed under [`Border::Rim`], where a
-/// piece with flat sides may also lie inside the frame.
+/// Counts the pieces that one class of border cell (such as corners) can spare: the pieces that
+/// suit those cells, minus the number needed to fill them. It is needed under [`Border::Rim`],
+/// where a piece with flat sides may also lie inside the frame.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Reserve {
     class: Sides,
@@ -88,9 +88,10 @@ impl Remaining {
         Self { types, holes, reserves }
     }
 
-    /// A bit mask of the `reserves` (counts of the pieces that each class of border cell can spare)
-    /// that drop by one when a piece with flat sides `piece` goes in a cell with flat sides `cell`.
-    /// A count drops if the piece could have filled that class of cell, and is used elsewhere.
+    /// A bit mask of the `reserves` that drop by one when a piece with flat sides `piece` goes in a
+    /// cell with flat sides `cell`. Each reserve counts the pieces that one class of border cell
+    /// can spare. It drops if the piece could have filled a cell of that class, but is used
+    /// elsewhere.
     pub(super) fn draws(&self, puzzle: &Puzzle, piece: Sides, cell: Sides) -> u16 {
         let suits = |flats: Sides, class| puzzle.orientation_to_suit(flats, class).is_some();
         let is_wasted = |class| suits(piece, class) && !suits(cell, class);

@@ -14,9 +14,9 @@ use crate::core::random::Random;
 use crate::jigsaw::model::Placement;
 use crate::{Limits, Stop};
 
-/// A beam that a search limit interrupts is still run to its end, at a small width, if the number
-/// of cells left times the size of a state in words is at most this round number. That takes
-/// milliseconds, and keeps the beam's work from being lost.
+/// A beam search that a limit interrupts is still run to its end, at a small width, if little work
+/// is left. The work is the number of unfilled cells times the size of a state in words, and must
+/// be at most this round number. Finishing then takes milliseconds, and yields a full layout.
 const FINISH_WORDS: usize = 1 << 13;
 /// The width, in states, at which a beam is finished after a limit has stopped it. The value is a
 /// round number.
@@ -33,7 +33,8 @@ pub(crate) struct Settings {
 
 #[derive(Debug)]
 pub(crate) struct Report {
-    /// The best placements found for the patch, and the number of joins that they leave unmatched.
+    /// The best placements found for the cells being refilled, and the number of joins that they
+    /// leave unmatched.
     pub(crate) best: Option<(Vec<Placement>, usize)>,
     /// Whether the beam dropped no state for lack of width, which proves that it missed no better
     /// result.
@@ -138,8 +139,8 @@ impl<'a> Beam<'a> {
         Ok(())
     }
 
-    /// Completes an interrupted beam from the sample of its last layer, at a small width and
-    /// ignoring the limits.
+    /// Completes an interrupted beam search at a small width, ignoring the limits. It resumes from
+    /// the states that were last sampled to estimate the pruning threshold.
     fn finish_narrowly(&mut self) -> Result<(), Stop> {
         self.is_exhaustive = false;
         self.blocks = self.sample.take();

@@ -7,8 +7,8 @@ use crate::core::meter::Meter;
 /// The fraction of the remaining time or nodes that a beam leaves unspent as a safety margin. The
 /// value is a round number.
 const MARGIN: f64 = 0.01;
-/// The beam width at the first step, as a fraction of the full width that it grows towards in later
-/// steps. A heuristic value.
+/// The beam width at the first step, as a fraction of the full width. The width grows towards the
+/// full width in later steps. A heuristic value.
 const FIRST_SHARE: f64 = 0.1;
 /// The number of final steps over which the width falls linearly towards zero. A heuristic value.
 const TAPERED_STEPS: f64 = 6.0;
@@ -20,8 +20,8 @@ const DECAY: f64 = 0.8;
 pub(in crate::jigsaw::optimise) enum Width {
     /// A width of about this many states, averaged over the steps.
     Fixed(usize),
-    /// The width at which the beam ends just within its time and node limits. `guess` is used until
-    /// the cost of a state has been measured.
+    /// The width at which the beam search ends just within its time and node limits. The width
+    /// `guess` is used until the cost of expanding a state has been measured.
     ToTheLimit { guess: usize },
 }
 
@@ -34,7 +34,7 @@ pub(super) struct WidthSchedule {
     shares: Vec<f64>,
     shares_left: f64,
     budgets: [Budget; 2],
-    /// An exponentially decaying sum of the states that recent steps expanded.
+    /// The number of states that recent steps expanded, as an exponentially decaying sum.
     states: f64,
 }
 

@@ -62,16 +62,18 @@ fn max_matching(
 
 struct Matching<'a> {
     puzzle: &'a Puzzle,
-    /// The number of pieces not yet assigned to a cell, indexed by their flat sides.
+    /// For each set of flat sides, the number of pieces with that set that are not yet assigned to
+    /// a cell.
     pieces: BySides<usize>,
     /// The number of pieces assigned so far, indexed by the cells' flat sides and then the pieces'.
     shares: BySides<BySides<usize>>,
 }
 
 impl Matching<'_> {
-    /// Finds one augmenting path that gives up to `wanted` more pieces to the cells with flat sides
-    /// `cell`, and returns how many it gave. It takes free pieces if it can, and otherwise takes
-    /// pieces from other cells that can get replacements recursively.
+    /// Finds one augmenting path that assigns up to `wanted` more pieces to the cells with flat
+    /// sides `cell`, and returns how many it assigned. It prefers unassigned pieces. Otherwise it
+    /// takes pieces from another group of cells, which recursively finds replacements. `seen` marks
+    /// the groups already visited.
     fn augment(&mut self, cell: Sides, wanted: usize, seen: &mut BySides<bool>) -> usize {
         if wanted == 0 || std::mem::replace(&mut seen[cell.index()], true) {
             return 0;

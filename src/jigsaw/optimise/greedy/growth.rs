@@ -22,8 +22,8 @@ const SHORT_CHAIN: usize = 4;
 /// per cell of the frame. It ends that phase early in puzzles with too few edge shapes for any
 /// piece to be forced. The value is a round number.
 const FIRST_CREDIT: isize = 32;
-/// Each piece that is placed permanently adds this many candidate tests to the budget of the search
-/// for forced pieces (those that alone fit a cell). The value is a round number.
+/// The search for forced pieces (those that alone fit a cell) has a budget of candidate tests. Each
+/// piece that is placed permanently adds this many tests to it. The value is a round number.
 const EARNED_CREDIT: isize = 128;
 /// The most candidate tests that the look-ahead for one guess may spend. The value is a round
 /// number.
@@ -46,8 +46,9 @@ pub(super) struct Growth<'a> {
     /// The number of candidate tests that the search for forced pieces (those that alone fit a
     /// cell) may still make.
     credit: isize,
-    /// Skip pointers: for each entry of the candidate index, the length of a run of entries from it
-    /// whose pieces are all placed. Empty during the phase in which placements can be undone.
+    /// Skip pointers into the index of candidate pieces. For each entry, the number of entries from
+    /// there on that can be skipped because their pieces are all placed. The list is empty while
+    /// placements can still be undone.
     used_up: Vec<u32>,
 }
 

@@ -13,8 +13,9 @@ const MAX_STARTS: usize = 4;
 /// The number of piece types tried as the first piece in a non-rectangular frame, where many pieces
 /// may suit the first cell. The value is a round number.
 const MAX_SHAPED_STARTS: usize = 512;
-/// With no border rule, the first piece may belong anywhere. A layout is then grown again from
-/// another first cell at most this many times, to make it fit the frame. A heuristic value.
+/// The most times that a layout is regrown with its first piece in another cell, to make it fit the
+/// frame. That is needed when there is no border rule, since the first piece may then belong
+/// anywhere. A heuristic value.
 const MAX_SHIFTS: usize = 2;
 /// An estimate of the working memory in bytes per piece: 16 each for the best and the current
 /// layout with their lists of unplaced pieces, and 16 for the skip pointers into the candidate
@@ -65,7 +66,7 @@ impl Starts<'_> {
             for (cell, choice) in ways {
                 self.try_start(cell, choice, meter)?;
                 // If a quarter of the node limit is spent and under half of the pieces are placed,
-                // the rest is better spent on placing the others than on trying more first pieces.
+                // the remaining nodes are better spent on the unplaced pieces than on new starts.
                 let is_costly = meter.nodes_left().is_some_and(|left| left / 3 < meter.nodes());
                 if self.laid == all || is_costly && 2 * self.laid < all {
                     return Ok(());
@@ -129,10 +130,10 @@ impl Starts<'_> {
     }
 }
 
-/// The starting placements for the piece type `number`: orientations in which its flat sides are
-/// exactly those of one of `corners`. One is enough if a quarter turn maps the frame to itself.
-/// Otherwise up to two are returned, since either flat side of a corner piece may lie along the
-/// frame's long side.
+/// The placements with which a piece of type `number` can start a layout: in one of `corners`,
+/// turned so that its flat sides are exactly those that the cell requires. At most one is returned
+/// if a quarter turn maps the frame to itself. Otherwise up to two are, since either flat side of a
+/// corner piece may lie along the frame's long side.
 fn in_corners(compiled: &Compiled, number: usize, corners: &[Cell]) -> Vec<(Cell, Choice)> {
     let puzzle = &compiled.puzzle;
     let in_corner = |choice| {
