@@ -54,8 +54,9 @@ struct Entry {
 #[derive(Debug)]
 pub(crate) struct CandidateIndex {
     by_top: Buckets<Entry>,
-    /// The edge id that sorts first in the index, whose order of ids is cyclic. Randomised restarts
-    /// vary it, which changes the order of the candidates for cells where only one side is known.
+    /// The edge id that sorts first in the index. Higher ids follow it, and then the order wraps
+    /// round to 0. Randomised restarts vary this id, to shuffle the candidate pieces for cells that
+    /// have only one known edge.
     first_id: EdgeId,
     /// The number of distinct edge ids.
     ids: u32,

@@ -13,11 +13,12 @@ use crate::{Cell, Size, Stop};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Pattern {
     /// Fills a square that grows from the top left corner, then the rest of the frame. Nearly every
-    /// cell has two filled neighbours when it is reached, so a wrong piece is detected at once,
-    /// which large jigsaws need.
+    /// cell has two filled neighbours when it is reached, so a wrong piece is detected at once.
+    /// Large jigsaws need that early pruning.
     Square,
-    /// Fills row by row, except that the first `head` and the last `tail` rows go column by column.
-    /// That keeps the boundary of the filled area short there, and reaches the bottom border early.
+    /// Fills row by row, except that the first `head` rows and the last `tail` rows are each filled
+    /// column by column. In those two bands few placed pieces then face empty cells, and the search
+    /// reaches the bottom border early.
     Rows { head: usize, tail: usize },
     /// Fills row by row until the empty area is a square, then fills that square's top row and left
     /// column alternately. Few of the last cells have three filled neighbours, which suits puzzles
@@ -105,9 +106,9 @@ impl CellOrder {
 }
 
 /// Orders the cells of a non-rectangular `frame` by maximum cardinality search: the next cell is
-/// the one with the most neighbours already listed, and ties go to the earliest in `pattern_order`.
-/// That order is made for a rectangle: used alone, it would jump across the frame's gaps to cells
-/// with no filled neighbour.
+/// the one with the most neighbours already listed. Ties go to the earliest cell in
+/// `pattern_order`, a fill order designed for a full rectangle. Used alone, `pattern_order` would
+/// jump across the frame's gaps to cells with no filled neighbour.
 fn most_constrained_first(
     frame: &Frame,
     pattern_order: &[u32],

@@ -4,9 +4,9 @@
 use crate::Stop;
 use crate::jigsaw::model::Impossible;
 
-/// The cost of preprocessing one piece, edge or cell, in the unit of `Meter::poll`, which is a few
-/// nanoseconds. It paces the checks for a timeout or cancellation. The estimate is high, since any
-/// item may cause a page fault in a large table.
+/// The work that is reported to `Meter::poll` for preprocessing one piece, edge or cell, in steps
+/// of a few nanoseconds. It paces the checks for a timeout or cancellation. The estimate is
+/// deliberately high, since any item may cause a page fault in a large table.
 pub(crate) const ITEM_STEPS: usize = 32;
 
 /// Why a solver ends without a result: the puzzle is proved unsolvable, or a limit was reached.

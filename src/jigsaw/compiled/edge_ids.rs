@@ -146,9 +146,9 @@ impl EdgeIds {
 /// Assigns edge ids. An edge that fits itself, such as a colour, gets one id. An edge and its
 /// distinct mate, such as a tab and its blank, get two consecutive ids.
 struct Interner {
-    /// Maps a pair of edges that fit each other to the lower of their ids. The key packs the shape
-    /// or colour number, the kind of edge and, if pieces may not be rotated, whether the edges are
-    /// horizontal or vertical.
+    /// The ids assigned so far. A key stands for an edge together with the edge that fits it, and
+    /// its value is the lower of their ids. The key packs the shape or colour number, the kind of
+    /// edge and, if pieces may not be rotated, whether the edges are horizontal or vertical.
     known: HashMap<u64, EdgeId>,
     mates: Vec<EdgeId>,
     turns: bool,
@@ -156,12 +156,14 @@ struct Interner {
 
 impl Interner {
     /// An estimate of the bytes that interning takes for each piece: 80 for the hash map at its
-    /// lowest load factor, 16 for the piece's four edge ids, and 16 for the ids that fit those.
+    /// lowest load factor, 16 for the piece's four edge ids, and 16 for the ids of the four
+    /// matching edges.
     const BYTES_PER_PIECE: usize = 80 + 16 + 16;
 
     fn new(puzzle: &Puzzle) -> Self {
-        // Reserve room for each pair of touching edges, and each border edge, to have a shape of
-        // its own, because a rehash of a large map cannot be cancelled.
+        // Size the map for the worst case, in which every pair of touching edges and every border
+        // edge has a different shape. Growing it later would mean a long rehash that cannot be
+        // cancelled.
         let edges = 4 * puzzle.pieces().len();
         let pairs = (edges + puzzle.frame().rim_length(Sides::ALL).min(edges)) / 2 + 8;
         let known = HashMap::with_capacity(pairs);

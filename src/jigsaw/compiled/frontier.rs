@@ -5,9 +5,9 @@ use foldhash::HashMap;
 
 use crate::jigsaw::model::Side;
 
-/// Gives each pair of adjacent cells a slot in the search state, live from the step that fills the
-/// first cell to the step that fills the second. Slots are then reused, as in register allocation.
-/// Cells are identified by row-major index.
+/// Allocates slots in a search state, one for the edge between each pair of adjacent cells. A slot
+/// is live from the step that fills one of the two cells to the step that fills the other, and is
+/// then reused, as in register allocation. Cells are identified by row-major index.
 #[derive(Debug)]
 pub(crate) struct Frontier {
     /// The live slots, keyed by the empty cell that will read the slot and the side of that cell.

@@ -78,8 +78,8 @@ pub(crate) struct Compiled {
     pub(crate) ids: EdgeIds,
     /// The types of the pieces to be placed, which excludes the pieces fixed by hints.
     pub(crate) types: Vec<PieceType>,
-    /// Whether the piece sides that can only lie on the frame's border (flat ones, or those that no
-    /// edge fits) are exactly enough to cover it. No other side can then lie on the border.
+    /// Whether the frame's border is completely taken up by edges that can lie nowhere else: flat
+    /// edges, or edges that no other edge fits. If so, all other edges must lie inside the frame.
     pub(crate) is_rim_forced: bool,
     members: Vec<Member>,
 }
@@ -159,7 +159,9 @@ impl Compiled {
         (outward == on_rim) & orientations.contains(choice.orientation())
     }
 
-    /// Places `piece` in `cell` so that it shows the edges that its type has in orientation `way`.
+    /// The placement of `piece` in `cell` that shows the same edges as its piece type does in
+    /// orientation `way`. The placement's own orientation may differ from `way`, since a piece may
+    /// be listed rotated or flipped relative to its type.
     pub(crate) fn placement(&self, cell: Cell, piece: usize, way: Orientation) -> Placement {
         let canonical = self.members[piece].canonical;
         let period = self.types[canonical.number()].period;

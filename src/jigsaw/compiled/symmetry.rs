@@ -24,8 +24,9 @@ impl Pin {
     }
 }
 
-/// A set of searches that together find exactly one solution from each orbit under `images`, a
-/// group of rotations and flips of the whole board.
+/// A set of searches that together find each solution once, up to symmetry. Solutions count as the
+/// same if one of `images`, a group of rotations and flips of the whole board, maps one to the
+/// other.
 #[derive(Debug)]
 pub(crate) struct SymmetryBreaking {
     pub(crate) compiled: Arc<Compiled>,
@@ -80,8 +81,9 @@ fn landmark(compiled: &Compiled, meter: &mut Meter) -> Result<Option<usize>, Sto
     Ok(best.map(|(_, number)| number))
 }
 
-/// A stateful filter over a piece's orientations. It accepts an orientation unless one of the board
-/// symmetries `images` maps an earlier orientation to it, so one of each orbit passes.
+/// A stateful filter that keeps one orientation of a piece from each orbit under the board
+/// symmetries `images`. It rejects an orientation if one of those symmetries maps an orientation
+/// that it saw earlier to this one.
 fn first_of_its_orbit(images: Orientations) -> impl FnMut(Orientation) -> bool {
     let mut seen = Vec::new();
     move |way| {
@@ -91,8 +93,9 @@ fn first_of_its_orbit(images: Orientations) -> impl FnMut(Orientation) -> bool {
     }
 }
 
-/// The placements of the piece type `landmark` in the frame's corners, one for each orbit under the
-/// board symmetries `images`. Empty unless that type is forced to lie in a corner.
+/// The ways to place the piece type `landmark` in a corner of the frame. Of placements that the
+/// board symmetries `images` map onto each other, only one is kept. The list is empty unless that
+/// type is forced to lie in a corner.
 fn corner_pins(compiled: &Compiled, landmark: usize, images: Orientations) -> Vec<Option<Pin>> {
     let frame = compiled.puzzle.frame();
     let outward = compiled.types[landmark].outward;

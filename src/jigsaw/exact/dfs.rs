@@ -41,8 +41,8 @@ pub(super) struct Dfs {
     has_arrived: bool,
     /// The partial solution with the most pieces that the search has reached so far.
     fullest: Path,
-    /// The length of the common prefix of `fullest` and `choices`. A new deepest path copies only
-    /// the choices after it.
+    /// The number of leading choices that the current path, `choices`, shares with the deepest path
+    /// so far, `fullest`. When the current path becomes the deepest, only the rest is copied.
     common_prefix: usize,
 }
 
@@ -95,8 +95,9 @@ impl Dfs {
         [first..end, start..first]
     }
 
-    /// Among the first [`MAX_COMPARED`] of `entries`, the one that fits `step` and whose piece type
-    /// has the most copies left. Ties go to the earliest.
+    /// Chooses the candidate to try first in the cell of `step`: of those that fit, the one whose
+    /// piece type has the most copies left. Ties go to the earliest. `entries` is a range of the
+    /// candidate index, of which only the first [`MAX_COMPARED`] are compared.
     fn most_plentiful(&self, step: Step, entries: Range<u32>) -> Option<u32> {
         let mut best = (0, None);
         for entry in entries.take(MAX_COMPARED) {
@@ -108,8 +109,8 @@ impl Dfs {
         best.1
     }
 
-    /// The piece type and orientation of the index entry `entry`, if it fits the border and the
-    /// filled neighbours of the cell of `step`.
+    /// The piece type and orientation at position `entry` of the candidate index. Returns `None`
+    /// unless that piece fits the border and the filled neighbours in the cell that `step` fills.
     #[inline(always)]
     fn fit(&self, step: Step, entry: u32) -> Option<Choice> {
         let compiled = &*self.plan.compiled;

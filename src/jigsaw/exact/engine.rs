@@ -44,8 +44,8 @@ pub(super) fn finds_next(mut resume: impl FnMut() -> Result<Halt, Stop>) -> Resu
     }
 }
 
-/// The work, roughly in nodes, that an engine may do before it pauses. It is at most one node more
-/// than `meter` has left, so that a node limit is noticed promptly.
+/// The work, roughly in nodes, that a search may do before it pauses. It exceeds the nodes that
+/// `meter` has left by at most one, so that a node limit is noticed promptly.
 pub(super) fn work_quantum(meter: &Meter) -> usize {
     /// The most nodes that a search visits between two pauses. They take a fraction of a
     /// millisecond.

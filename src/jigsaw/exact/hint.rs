@@ -32,8 +32,8 @@ use crate::{Cell, Limits, Outcome, Stop};
 pub enum Hint {
     /// Lay this piece next. A solution contains it together with all the pieces already laid.
     Lay(Placement),
-    /// Take this piece off the board. No solution contains all the pieces laid so far or, if the
-    /// hint was asked for towards a given layout, that layout does not.
+    /// Take this piece off the board, because no solution contains all the pieces laid so far. From
+    /// [`Board::hint_towards`], it means that the piece disagrees with the given layout.
     Lift(Placement),
 }
 
@@ -210,10 +210,10 @@ impl Target {
         Self { solution, view: Orientation::UPRIGHT, accepts_duplicates: true }
     }
 
-    /// A target made of `solution`, rotated or flipped as a whole so that the most pieces on
-    /// `board` are already correct. Ties go to the orientation in which the most pieces are rotated
-    /// correctly, wherever they lie. Orientations that contradict the puzzle's fixed pieces are
-    /// skipped.
+    /// Makes the target that hints lead the player to: `solution`, rotated or flipped as a whole so
+    /// that the most pieces on `board` are already correct. Ties go to the orientation in which the
+    /// most pieces are rotated correctly, wherever they lie. Orientations that contradict the
+    /// puzzle's fixed pieces are skipped.
     fn facing(solution: Layout, board: &Board, meter: &mut Meter) -> Result<Self, Stop> {
         let puzzle = board.puzzle();
         let size = solution.size();
@@ -246,8 +246,8 @@ impl Target {
         Some(self.solution.get(self.view.inverse().cell(cell, size))?.moved(self.view, size))
     }
 
-    /// Whether the placement `laid` agrees with the target: it is the target's piece for that cell
-    /// or, if duplicates are accepted, shows the same edges.
+    /// Whether the placement `laid` agrees with the target solution. It does if the solution has
+    /// the same placement or, when `accepts_duplicates` is set, the same four edges in that cell.
     fn shows(&self, laid: Placement) -> bool {
         let puzzle = self.solution.puzzle();
         self.at(laid.cell()).is_some_and(|wanted| {
@@ -263,8 +263,8 @@ impl Target {
         Ok(cell.and_then(|cell| self.piece_for(cell, board)).map(Hint::Lay))
     }
 
-    /// Chooses a piece to remove: among those that disagree with the target, one that clashes with
-    /// the most neighbours. Ties go to the piece that the player moved most recently.
+    /// Chooses a piece to remove: among those that disagree with the target solution, one that
+    /// clashes with the most neighbours. Ties go to the piece that the player moved most recently.
     fn piece_to_lift(&self, board: &Board, meter: &mut Meter) -> Result<Option<Placement>, Stop> {
         let bad_joins =
             |laid| (!self.shows(laid)).then(|| board.layout.mismatched_sides(laid).count());

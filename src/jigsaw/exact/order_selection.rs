@@ -42,8 +42,10 @@ impl Ranking {
         Self { pin, orders, nodes: f64::INFINITY }
     }
 
-    /// Ranks the cell orders by successive halving on estimates of their tree sizes. The result
-    /// depends only on the puzzle and `pin`, so all shards of a count agree on it.
+    /// Ranks the orders in which to fill the cells, by successive halving on estimates of their
+    /// search trees' sizes. `pin` is the corner piece that is fixed to break symmetry, if any. The
+    /// result depends only on the puzzle and `pin`, so processes that share a count of solutions
+    /// (shards) all get the same ranking.
     pub(super) fn estimated(
         compiled: &Arc<Compiled>,
         pin: Option<Pin>,
@@ -62,8 +64,8 @@ impl Ranking {
             let mut contenders = ranked.len();
             for sample in SAMPLES {
                 let cost = (contenders * sample * compiled.puzzle.frame().area()) as f64;
-                // Stop refining the estimates once a round of them would cost more than a sixteenth
-                // of the nodes estimated for the best order's whole search.
+                // Stop refining the estimates once the next round would cost more than a sixteenth
+                // as many nodes as the whole search is estimated to take with the best cell order.
                 if ranked[0].1 < 16.0 * cost {
                     break;
                 }
@@ -79,8 +81,9 @@ impl Ranking {
     }
 }
 
-/// All cell orders worth estimating. They start at the corner of `pin` if there is one, and
-/// otherwise at each corner, or at just one if rotating the board makes the corners equivalent.
+/// All orders of filling the cells whose search trees are worth estimating. If `pin` fixes a piece
+/// in a corner, they all start there. Otherwise there are orders from each corner, or from just one
+/// if rotating the board makes the corners equivalent.
 fn all_orders(compiled: &Compiled, pin: Option<Pin>) -> impl Iterator<Item = CellOrder> {
     let puzzle = &compiled.puzzle;
     let size = puzzle.size();

@@ -41,9 +41,9 @@ impl<'a> Restarts<'a> {
         Self { compiled, rankings, random, started: 0, attempt: None, earlier: None }
     }
 
-    /// An estimate of the peak memory of the restarts, in bytes. It covers one depth-first search
-    /// with its candidate index and its order of piece types, and the deepest partial solution of
-    /// earlier restarts with the plan that it refers to.
+    /// An estimate of the peak memory of the restarts, in bytes. It covers the running depth-first
+    /// search, including its index of candidate pieces. It also covers the deepest partial solution
+    /// of earlier restarts, which keeps its own search plan alive.
     pub(super) fn bytes(compiled: &Compiled) -> usize {
         let per_cell = 2 * size_of::<Step>() + size_of::<u32>() + 2 * size_of::<Choice>();
         CandidateIndex::bytes(compiled)
@@ -98,9 +98,9 @@ impl<'a> Restarts<'a> {
     }
 }
 
-/// The indexes of the piece types in a random order, biased to start with types that have many
-/// copies, and whose edges few other edges fit. The pieces left for the last cells are then easy to
-/// place.
+/// The indexes of the piece types in a random order, biased to put the hard ones first. A type is
+/// hard to place if it has many copies, or if few other edges fit its edges. Trying those first
+/// leaves easy pieces for the last cells.
 fn hardest_types_first(
     compiled: &Compiled,
     random: &mut Random,

@@ -20,15 +20,15 @@ use crate::jigsaw::model::{Impossible, Layout, Puzzle};
 use crate::{Count, Stop};
 
 /// The number of randomised restarts that are tried on a small puzzle before the far slower step of
-/// estimating which cell order is best. The first 15 terms of the Luby sequence end with its first
-/// 8.
+/// estimating which cell order is best. Their lengths follow the Luby sequence, so the 15th restart
+/// is the first that is 8 times as long as the shortest.
 const EARLY_RESTARTS: u64 = 15;
 /// The nodes, per cell of the frame, that the exhaustive search spends before the randomised
 /// restarts get their first turn. The value is a heuristic.
 const HEAD_START: i64 = 64;
 /// The nodes that the batched exhaustive search may spend for each node that the randomised
-/// restarts spend. It was measured to search nodes about 11 times as fast as they do, so the two
-/// get similar shares of the time.
+/// restarts spend. The batched search was measured to visit nodes about 11 times as fast as the
+/// restarts, so this ratio gives the two similar shares of the time.
 const BATCH_SHARE: i64 = 8;
 
 /// A search for one solution, or for two that differ, as `sink` demands.

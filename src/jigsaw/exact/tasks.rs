@@ -21,8 +21,9 @@ const TASKS_PER_THREAD: u64 = 256;
 /// The number of subtrees, per shard, into which the search tree should be split. Subtrees vary
 /// widely in size, so each shard needs many for the shards to get similar amounts of work.
 const TASKS_PER_SHARD: u64 = 4096;
-/// A cap on the target number of subtrees in a sharded search, over all shards. It bounds the time
-/// that each shard takes to list them.
+/// The most subtrees that are asked for when a search is split among several processes (shards),
+/// summed over all of them. Each shard must list every subtree to find its own, and the cap bounds
+/// the time that takes.
 const MAX_TASKS: u64 = 1 << 24;
 /// The greatest depth at which the search tree is split into subtrees, even if that gives fewer
 /// than were wanted.
@@ -173,8 +174,8 @@ pub(super) struct TaskRunner {
 }
 
 impl TaskRunner {
-    /// One runner for each of `threads`, or fewer if the memory limit demands it. `extra_bytes` is
-    /// the memory that each thread needs besides its engine.
+    /// Creates one runner for each of `threads` threads, or fewer if the memory limit demands it.
+    /// `extra_bytes` is the memory that each thread needs besides that of its depth-first search.
     pub(super) fn for_threads(
         tasks: &Arc<Tasks>,
         threads: usize,

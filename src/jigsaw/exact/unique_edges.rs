@@ -24,8 +24,9 @@ const BIN_EDGES: usize = 8192;
 /// The kind of edge that fits each [`EdgeKind`], indexed by discriminant.
 const MATE_KINDS: [EdgeKind; 4] =
     [EdgeKind::Flat, EdgeKind::Inner, EdgeKind::Outer, EdgeKind::Colour];
-/// The working memory of the hash join for each piece, in bytes: four entries in the partitions for
-/// its edges, a fifth as slack, and the four links to the edges' partners.
+/// The working memory, in bytes per piece, of the hash join that pairs the edges. It covers one
+/// entry in the join's partitions for each of the piece's four edges, one spare entry, and a link
+/// from each edge to its partner.
 const BYTES_PER_PIECE: usize = 5 * size_of::<Binned>() + 4 * size_of::<HalfEdge>();
 
 /// Assembles a rectangular, one-sided jigsaw with a flat border in which every edge has exactly one
@@ -54,8 +55,8 @@ pub(super) fn assemble(puzzle: &Puzzle, meter: &mut Meter) -> Result<Option<Layo
     Ok(None)
 }
 
-/// A quick rejection test: whether some shape occurs on three edges among the first 32 pieces, so
-/// that partners cannot be unique.
+/// A quick test on the first 32 pieces: whether some shape occurs on three or more of their edges.
+/// If so, the puzzle is not one in which every edge has exactly one partner.
 fn repeats_early(pieces: &[Piece]) -> bool {
     let sample = pieces.iter().take(32).flat_map(|piece| piece.edges());
     let mut numbers: Vec<_> = sample.filter(|edge| !edge.is_flat()).map(Edge::number).collect();
@@ -138,9 +139,9 @@ const fn with_on_top(end: HalfEdge) -> Orientation {
     Orientation::new(end as u8, false).inverse()
 }
 
-/// Fills `frame` by following the `partners` links, starting with the piece side `corner` at the
-/// top of the first cell. Returns the piece side at the top of each cell, or `None` if the links do
-/// not form that rectangle.
+/// Fills `frame` by following `partners`, which gives for each side of each piece the side that
+/// fits it. `corner` is the piece side to put at the top of the top left cell. Returns the piece
+/// side at the top of each cell, or `None` if the pieces do not link up into the frame's rectangle.
 ///
 /// Each cell is derived from the cell above it, so the look-ups within a row are independent and
 /// their cache misses overlap. A walk from piece to piece would take them one at a time.

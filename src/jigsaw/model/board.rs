@@ -159,7 +159,8 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If the cell or piece does not exist, the orientation is forbidden, or a hint would move.
+    /// If the cell or piece does not exist, the orientation is forbidden, or a piece that the
+    /// puzzle fixes in place would move.
     pub fn place(&mut self, placement: Placement) -> Result<(), PlaceError> {
         self.place_all([placement])
     }
@@ -182,7 +183,7 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If there is no piece there, or it is a hint.
+    /// If there is no piece there, or the puzzle fixes it in place.
     pub fn remove(&mut self, cell: impl Into<Cell>) -> Result<Placement, PlaceError> {
         let laid = self.layout.occupant(cell.into())?;
         self.play(Change { lifted: vec![laid], laid: Vec::new() }).map(|()| laid)
@@ -193,7 +194,7 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If a cell is outside the frame or holds a hint.
+    /// If a cell is outside the frame or holds a piece that the puzzle fixes in place.
     pub fn swap(&mut self, a: impl Into<Cell>, b: impl Into<Cell>) -> Result<(), PlaceError> {
         let (a, b) = (self.layout.inside(a.into())?, self.layout.inside(b.into())?);
         let moved = |from, to| {
@@ -206,7 +207,7 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If there is no piece there, it is a hint, or the puzzle forbids turns.
+    /// If there is no piece there, or the puzzle fixes it in place or forbids turns.
     pub fn turn(&mut self, cell: impl Into<Cell>, turns: u8) -> Result<(), PlaceError> {
         self.reorient(cell.into(), Orientation::new(turns, false))
     }
@@ -215,7 +216,7 @@ impl Board {
     ///
     /// # Errors
     ///
-    /// If there is no piece there, it is a hint, or the puzzle is not two-sided.
+    /// If there is no piece there, or the puzzle fixes it in place or is not two-sided.
     pub fn turn_over(&mut self, cell: impl Into<Cell>) -> Result<(), PlaceError> {
         self.reorient(cell.into(), Orientation::OVER)
     }

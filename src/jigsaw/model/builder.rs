@@ -254,7 +254,8 @@ pub enum PuzzleError {
     /// does not give that edge back.
     #[error("the {side} edge of piece {piece} is not the mate of its mate")]
     OneWayMate {
-        /// The index of the first piece with an edge for which `mate` is not symmetric.
+        /// The index of the first piece that has an offending edge: one that the `mate` function,
+        /// applied twice, does not give back.
         piece: usize,
         /// The side of the piece that has the offending edge.
         side: Side,

@@ -11,9 +11,9 @@ use super::side::Side;
 use super::sides::{BySides, Sides};
 use crate::{Cell, Size};
 
-/// The cells that a puzzle fills: a rectangle, or any subset of a rectangle. A side of a cell that
-/// faces no other cell is on the rim, also round a hole. The text form lists the rows, separated by
-/// `/`, with 1 for a cell and 0 for a gap.
+/// The cells that a puzzle fills: a rectangle, or any subset of a rectangle. Its rim (boundary)
+/// consists of the cell sides that face no other cell, including those around a hole. The text form
+/// lists the rows, separated by `/`, with 1 for a cell and 0 for a gap.
 ///
 /// ```
 /// use gridplay::jigsaw::Frame;

@@ -29,8 +29,8 @@ pub enum Impossible {
         /// The number of pieces of the miscounted kind that the frame needs.
         needed: usize,
     },
-    /// A piece has no cell left: the other pieces use up all the cells whose sides on the frame's
-    /// boundary match its flat edges.
+    /// No cell is left for some piece. Its flat edges must line up with the frame's boundary, and
+    /// other pieces use up all the cells where they would.
     #[error("no cell is left that suits the flat edges of piece {piece}")]
     NoCell {
         /// The index, from 0, of the piece for which no cell is left.
@@ -57,12 +57,11 @@ pub enum Impossible {
         /// itself, so for a colour this equals `count`.
         mates: usize,
     },
-    /// Pieces may not be rotated, and an edge faces in one direction more often than its matching
-    /// edge faces in the opposite direction.
+    /// Pieces may not be rotated, and the edges that face opposite ways do not pair up. For
+    /// example, a shape has more tabs that point right than blanks that point left.
     #[error("without turns, not every edge of {edge} has a mate that faces it")]
     Unopposed {
-        /// An edge that occurs more often than the edge that fits it occurs on the opposite side of
-        /// a piece.
+        /// An edge with too few partners that face the opposite way.
         edge: Edge,
     },
     /// The border pieces cannot form a closed ring: on the sides where they touch each other, an

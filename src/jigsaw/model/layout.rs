@@ -122,7 +122,7 @@ impl Layout {
     ///
     /// # Errors
     ///
-    /// If there is no piece there, or it is a hint.
+    /// If there is no piece there, or the puzzle fixes it in place.
     pub fn remove(&mut self, cell: impl Into<Cell>) -> Result<Placement, PlaceError> {
         let cell = cell.into();
         let placement = self.occupant(cell)?;
@@ -310,8 +310,7 @@ pub enum PlaceError {
         /// The number of the flipped piece.
         piece: usize,
     },
-    /// The layout that was passed to a method of a player's board belongs to a different puzzle
-    /// than the board.
+    /// A [`Board`](super::Board) was given a layout that belongs to a different puzzle.
     #[error("the layout is of another puzzle")]
     OtherPuzzle,
 }

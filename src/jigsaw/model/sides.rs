@@ -82,9 +82,9 @@ impl Sides {
         orientations.iter().map(|orientation| self.oriented(orientation)).fold(self, Self::min)
     }
 
-    /// Merges the entries of `counts`, a histogram of sets of sides, for sets that `orientations`
-    /// map onto each other. Each sum is stored at the index of the [canonical
-    /// representative](Self::class), and the other entries are 0.
+    /// Merges the entries of the histogram `counts` that are equal up to symmetry: those whose sets
+    /// of sides are rotations or flips of each other under `orientations`. Each sum is stored at
+    /// the index of the [canonical representative](Self::class), and the other entries are 0.
     pub(crate) fn by_class(counts: BySides<usize>, orientations: Orientations) -> BySides<usize> {
         let mut sums = [0; 16];
         for set in Self::every_set().filter(|set| counts[set.index()] > 0) {

@@ -10,11 +10,11 @@ use multiversion::multiversion;
 use super::program::{Program, Stage};
 use super::table::{Candidate, Table};
 
-/// The most parent states in a block, whose candidate pieces are all looked up as bit masks before
-/// any mask is unpacked. It keeps the buffer of masks small enough for the cache.
+/// The most parent states that are expanded together as one block. The candidate pieces of a whole
+/// block are buffered as bit masks, and the cap keeps that buffer small enough for the cache.
 const BLOCK: usize = 256;
-/// The target for the most child states that one block of parent states can produce. Steps with a
-/// high branching factor put fewer parents in a block to stay within it.
+/// A soft limit on the child states that one block of parent states can produce. Steps with a high
+/// branching factor put fewer parents in a block to stay within it.
 const BLOCK_CHILDREN: usize = 2048;
 
 /// A search state of `N` bytes: the bit set of unplaced pieces, then the edges that face empty
@@ -34,9 +34,9 @@ pub(super) struct Pick {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Hit {
     bits: u64,
-    /// Where this set of candidates came from: the index of the table's mask in the high 32 bits,
-    /// and the index of the parent state in the low 32. They are packed so that one store writes
-    /// both.
+    /// Where this set of candidate pieces came from. The high 32 bits hold the index of the look-up
+    /// table's mask that selected them, and the low 32 bits the index of the parent state. They are
+    /// packed so that one store writes both.
     source: u64,
 }
 
@@ -80,8 +80,8 @@ fn pick_block<const N: usize>(
 }
 
 /// Builds one child state for each of `picks`, which names a parent state and a piece. It copies
-/// the parent, marks the piece as placed, and writes to `WRITES` bytes of the state the edges that
-/// the piece requires of its empty neighbours.
+/// the parent, marks the piece as placed, and stores the edges that the piece requires of its empty
+/// neighbours. `WRITES` is the number of edges stored, at one byte each.
 #[multiversion(targets("x86_64+avx2"))]
 fn lay_writing<const N: usize, const WRITES: usize>(
     kernel: Kernel<'_>,
@@ -156,10 +156,10 @@ impl<'a> Kernel<'a> {
         &self.table.candidates[usize::from(pick.candidate)]
     }
 
-    /// For each state in `parents[first..]`, ANDs its bit set of unplaced pieces with the table's
-    /// mask of the pieces that have the edges that the next cell requires. It does so 64 bits at a
-    /// time, at the byte offsets `windows`. Writes the non-zero results to `hits`, and returns
-    /// their number.
+    /// Finds the unplaced pieces that fit the next cell, for each state in `parents[first..]`. The
+    /// table gives a bit mask of the fitting pieces, which is ANDed with the state's bit set of
+    /// unplaced pieces, 64 bits at each of the byte offsets `windows`. Writes the non-zero results
+    /// to `hits`, and returns their number.
     #[inline(always)]
     fn probe<const N: usize>(
         self,

@@ -69,9 +69,9 @@ impl Program {
         }
         let stock = Stock::new(plan);
         let wanted = plan.wanted_edges(meter)?;
-        // Each state has two dummy bytes, so that all steps can run the same code. A step with
-        // fewer edges to read reads `zero`, which is always 0, and one with fewer to write writes
-        // to `scratch`.
+        // Each state has two dummy bytes, so that all steps can run the same code however many
+        // neighbours their cells have. Unneeded reads go to `zero`, which is always 0, and unneeded
+        // writes go to `scratch`.
         let zero = stock.bytes();
         let scratch = stock.bytes() + 1;
         let mut frontier = Frontier::new(scratch + 1);

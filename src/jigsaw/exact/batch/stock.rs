@@ -10,8 +10,8 @@ use crate::jigsaw::exact::plan::Plan;
 pub(super) struct Item {
     pub(super) piece_type: usize,
     /// The piece's positions in the bit set of unplaced pieces. Most pieces have one bit. A piece
-    /// with three equal edges has two, for even and odd rotations, because two of its rotations can
-    /// match the same pair of edges, and a bit in a candidate mask stands for only one rotation.
+    /// with three equal edges can fit the same two neighbours in two rotations, and a look-up needs
+    /// a separate bit to report each. So it has two bits, for even and for odd quarter turns.
     bits: Range<usize>,
 }
 

@@ -22,30 +22,32 @@ pub(super) struct StepKind {
 /// One piece in one orientation, as an entry of a candidate table.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Candidate {
-    /// Two lists of edge ids in one array. From index 0 upwards: the edges that the piece requires
-    /// of its empty neighbours. From index 3 downwards: its own edges towards a third and a fourth
-    /// filled neighbour, which the table look-up does not check.
+    /// Two lists of edge ids, packed from opposite ends of one array. From index 0 upwards are the
+    /// edges that the piece requires of its empty neighbours. From index 3 downwards are the
+    /// piece's own edges that face a third and a fourth filled neighbour. Those must be checked
+    /// separately, since the table look-up matches only two neighbours.
     pub(super) edges: [u8; 4],
     pub(super) choice: u16,
     /// The index of the piece in [`Stock::items`].
     pub(super) item: u16,
 }
 
-/// The candidate pieces for one kind of step. A key encodes up to two required edges, and a window
-/// is 64 consecutive bits of the bit set of unplaced pieces. The candidates with one key in one
-/// window form a group, whose index is `key * windows.len() + window`.
+/// A look-up table of the pieces that can fill a cell, shared by search steps with the same
+/// constraints. A key encodes up to two edges that the cell requires. The bit set of unplaced
+/// pieces is read in windows of 64 bits, and the table has one mask of fitting pieces for each key
+/// and window, at index `key * windows.len() + window`.
 #[derive(Debug)]
 pub(super) struct Table {
     /// The byte offsets of the 64-bit windows through which a state's bit set of unplaced pieces is
-    /// read. A mask bit stands for one orientation of a piece, so if two orientations share a bit
-    /// and fit the same edges, the second goes in another, overlapping window.
+    /// read. Windows may overlap: a bit in a window's mask can stand for only one orientation of
+    /// its piece, so a second orientation that fits the same edges needs another window.
     pub(super) windows: Vec<usize>,
     /// Bit masks of the pieces that have the edges that a cell requires. There is one for each key
     /// (the required edges) and each 64-bit window of the bit set of unplaced pieces.
     pub(super) masks: Vec<u64>,
-    /// For each of `masks`, the index in `candidates` of the piece that its lowest set bit stands
-    /// for. The candidates for higher bits follow in order, so a popcount of the lower bits finds
-    /// any of them.
+    /// For each of `masks`, the index in `candidates` of the piece that the mask's lowest set bit
+    /// stands for. The pieces of its other set bits follow in order, so the piece for any bit is at
+    /// this index plus the number of set bits below that bit.
     pub(super) firsts: Vec<u16>,
     pub(super) candidates: Vec<Candidate>,
     /// The maximum branching factor: the most candidate pieces that one look-up can return.
@@ -60,18 +62,18 @@ struct Position {
     bit: usize,
 }
 
-/// A table under construction, for one 64-bit window of the bit set of unplaced pieces: the
-/// window's byte offset, and its mask of fitting pieces for each key (the edges that a cell
-/// requires).
+/// The part of a candidate table that covers 64 consecutive bits of the bit set of unplaced pieces,
+/// while the table is being built. `byte` is the offset of those bits. `masks` has a bit mask of
+/// the fitting pieces for each combination of edges that a cell may require.
 struct Window {
     byte: usize,
     masks: Vec<u64>,
 }
 
 impl Window {
-    /// Sets a piece's `bit`, an index into the whole bit set of unplaced pieces, in this window's
-    /// mask for `key`. Returns `false` if the bit lies outside the window's 64 bits or is already
-    /// set.
+    /// Adds a piece to this window's mask for `key`, which encodes the edges that a cell requires.
+    /// `bit` is the piece's index in the whole bit set of unplaced pieces. Returns `false` if that
+    /// bit lies outside the window's 64 bits or is already set.
     fn claim(&mut self, key: usize, bit: usize) -> bool {
         let place = bit.wrapping_sub(8 * self.byte);
         let is_free = place < 64 && self.masks[key] >> place & 1 == 0;
@@ -136,7 +138,9 @@ impl StepKind {
             && sides.all(|(fixed, id)| fixed.is_none_or(|fixed| fixed == id))
     }
 
-    /// The table key under which `choice` is listed, and the value of its [`Candidate::edges`].
+    /// Returns two values for the oriented piece `choice`: its key in the table of candidates,
+    /// which encodes its edges towards the first two filled neighbours, and its
+    /// [`Candidate::edges`].
     fn key_and_edges(self, compiled: &Compiled, choice: Choice) -> (usize, [u8; 4]) {
         let edges = compiled.edges(choice);
         let mut read = self.read.iter().map(|side| edges[side as usize] as usize);
