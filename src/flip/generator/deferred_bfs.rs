@@ -26,9 +26,9 @@ impl<'a> DeferredBfs<'a> {
         Self { rules, most_presses, due: Some(job.meter.nodes().saturating_add(nodes)) }
     }
 
-    /// Runs the BFS if it is due, and returns the number of boards for each optimal number of
-    /// presses. Returns `None` if the BFS is not yet due, has already run, or does not fit in
-    /// memory.
+    /// Runs the BFS if the generator has spent enough nodes for it to be due. Entry `n` of the
+    /// result is the number of boards whose shortest solution has `n` presses. Returns `None` if
+    /// the BFS is not yet due, has already run, or does not fit in memory.
     pub(super) fn run_if_due(&mut self, job: &mut Job<'_>) -> Result<Option<Vec<u64>>, Stop> {
         if self.due.take_if(|due| job.meter.nodes() > *due).is_none() {
             return Ok(None);

@@ -87,7 +87,7 @@ impl Levels {
             if self.total.is_none()
                 && let Some(counts) = full_search.run_if_due(job)?
             {
-                // Without a number of presses, any board but a solved one is a level.
+                // If no number of presses was asked for, any board but a solved one is a level.
                 self.total = Some(counts.iter().skip(presses.unwrap_or(1) as usize).sum());
             }
         }

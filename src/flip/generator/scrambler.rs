@@ -28,13 +28,13 @@ pub enum GenerateError {
     Stopped(#[from] Stop),
 }
 
-/// How many random boards are drawn in search of an unsolved one, before a solved one is accepted:
-/// under some rules every solvable board is solved. Hill climbing also restarts after this many
-/// failed steps for each button. Changing the value changes the boards that users' stored seeds
-/// give.
+/// How many random boards are drawn in search of an unsolved one. After that a solved one is
+/// accepted, since under some rules every solvable board is already solved. Hill climbing also
+/// restarts once its failed steps exceed this times the number of buttons. Changing the value
+/// changes the boards that users' stored seeds give.
 const TRIES: usize = 64;
-/// The nodes charged for the fixed cost of trying one board, so that a node limit ends any search
-/// for a board. The figure is a round one.
+/// The search nodes that are charged for each board tried, so that a node limit ends any search for
+/// a board. The exact value is arbitrary.
 pub(super) const NODES_PER_TRY: u64 = 256;
 
 pub(super) fn generate(
@@ -149,10 +149,10 @@ impl Scrambler<'_, '_> {
         }
     }
 
-    /// An upper bound on the presses that any board needs. Under lit-only rules it is the number of
-    /// states less one, since a shortest path repeats no state. Otherwise each button needs fewer
-    /// presses than there are colours, and each generator of the null space (the quiet patterns)
-    /// lowers that bound for one button.
+    /// An upper bound on the presses that any board needs. If only lit cells can be pressed, it is
+    /// the number of states less one, since a shortest path repeats no state. Otherwise no button
+    /// needs more than `colours - 1` presses. Each generator of the null space (the combinations of
+    /// presses that change nothing) lowers that limit for one button.
     fn bound(&mut self) -> Result<u64, Stop> {
         let colours = u64::from(self.rules.colours());
         let buttons = self.rules.button_count();
@@ -177,7 +177,8 @@ impl Scrambler<'_, '_> {
             }
             return Ok(lights);
         }
-        // Selection sampling (Knuth's Algorithm S) over all the presses that the buttons could get.
+        // Selection sampling (Knuth's Algorithm S) of `presses` items from a list that holds each
+        // button `highest` times.
         let mut wanted = presses;
         let mut left = rules.button_count() * u64::from(highest);
         for button in rules.buttons().flat_map(|button| iter::repeat_n(button, highest.into())) {

@@ -50,8 +50,8 @@ impl Symmetries {
         let wiring = moved_wiring(rules, in_place(0), meter)?;
         let mut isometries = Vec::new();
         for dihedral in (0..8).filter(|bits| bits & 1 == 0 || size.width() == size.height()) {
-            // A translation of a torus preserves every stencil, so the wiring is checked without
-            // one.
+            // On a torus, every translation preserves the wiring. So only the rotation or
+            // reflection is checked here.
             if meter.scoped(|meter| moved_wiring(rules, in_place(dihedral), meter))? != wiring {
                 continue;
             }
@@ -68,8 +68,8 @@ impl Symmetries {
         Ok(Self { isometries, recolourings: if recolours { rules.colours() } else { 1 } })
     }
 
-    /// The canonical form of `lights`, which is its lexicographically greatest image, and the size
-    /// of its orbit.
+    /// The canonical form of `lights`, which is the lexicographically greatest of its images under
+    /// the symmetries, and the number of distinct images (the size of its orbit).
     pub(super) fn canonical(
         &self,
         rules: &Ruleset,
@@ -106,9 +106,10 @@ impl Symmetries {
     }
 }
 
-/// The wiring transformed by `isometry`, as a sorted list of each button's sorted wires, so that
-/// two wirings can be compared. Holes are included. Under lit-only rules a button's position
-/// matters too, so its own cell is added as a wire of step 0.
+/// The wiring transformed by `isometry`, in a sorted form so that two wirings can be compared. For
+/// each button it lists the cells reached, holes included, each with the amount by which a press
+/// advances it. If only lit cells can be pressed, a button's position matters too, so its own cell
+/// is added with the amount 0.
 fn moved_wiring(
     rules: &Ruleset,
     isometry: Isometry,

@@ -115,8 +115,8 @@ impl RulesetBuilder {
         self
     }
 
-    /// For [`parse`](Self::parse): this character is a lit cell, and the board's one other
-    /// character is a dark one.
+    /// Sets the character that [`parse`](Self::parse) reads as a lit cell. The one other character
+    /// that the board uses for cells is read as a dark cell.
     ///
     /// ```
     /// let board = gridplay::flip::Ruleset::builder().lit('o').parse("xox/ooo")?;

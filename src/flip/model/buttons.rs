@@ -1,10 +1,11 @@
-//! A wiring that is listed button by button.
+//! A wiring (which lights each button changes) that is stored as a list for each button.
 
 use super::bounds::{MAX_BUTTONS, MAX_WIRES};
 use super::error::BoardError;
 use super::kernels::ones;
 
-/// For each button, its *wires*: a light, and the step by which a press advances it.
+/// For each button, its *wires*. A wire is a light that the button changes, and a *step*: the
+/// number of colours by which a press advances that light.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Buttons {
     /// For each button, the index in `bundles` at which its bundles end.
@@ -15,8 +16,9 @@ pub(crate) struct Buttons {
     has_steps: bool,
 }
 
-/// A button's wires into one aligned block of 32 lights, all with the same step, as a bitmask. A
-/// dense wiring thus takes three bits per wire.
+/// A bitmask of the lights that one button advances by the same `step`, within one aligned block of
+/// 32 lights. If buttons change most lights, this takes three bits per pair of a button and a
+/// light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Bundle {
     first: u32,
@@ -27,8 +29,9 @@ struct Bundle {
 impl Buttons {
     pub(crate) const BYTES_PER_BUNDLE: usize = size_of::<Bundle>();
 
-    /// Adds a button, whose wires may repeat and come in any order. Returns the number of repeats
-    /// that were dropped.
+    /// Adds a button. Each of `wires` is a light's index and the number of colours by which a press
+    /// advances it. They may repeat and come in any order. Returns the number of repeats that were
+    /// dropped.
     pub(crate) fn push(&mut self, wires: impl IntoIterator<Item = (usize, i32)>) -> usize {
         let start = self.bundles.len();
         let mut listed = 0;
@@ -59,7 +62,7 @@ impl Buttons {
     }
 
     /// Appends `bundle` to the current button's bundles, which begin at `start`. It is merged into
-    /// the last of them if the block and the step are the same.
+    /// the last of them if both cover the same block of 32 lights and have the same `step`.
     #[inline]
     fn join(&mut self, start: usize, bundle: Bundle) {
         match self.bundles[start..].last_mut() {
@@ -70,8 +73,9 @@ impl Buttons {
         }
     }
 
-    /// The same buttons with every step reduced modulo `colours`, and without the wires whose step
-    /// becomes 0. Fails if a button gives one light two different steps.
+    /// The same buttons, with the amount by which each advances each light reduced modulo
+    /// `colours`. A light whose amount becomes 0 is dropped from its button. Fails if a button
+    /// lists one light with two different amounts.
     pub(crate) fn modulo(self, colours: u8) -> Result<Self, BoardError> {
         if !self.has_steps {
             return Ok(self);
@@ -114,8 +118,8 @@ impl Buttons {
         self.has_steps
     }
 
-    /// The lights of `button`, each with its step. Lights with the same step come in ascending
-    /// order.
+    /// The lights that `button` changes, each with the number of colours by which a press advances
+    /// it. Lights that advance equally come in ascending order.
     #[inline]
     pub(crate) fn wires(&self, button: usize) -> impl Iterator<Item = (usize, i32)> + '_ {
         self.bundles_of(button).iter().flat_map(|&Bundle { first, mask, step }| {

@@ -42,10 +42,10 @@ pub enum BoardError {
         /// The size of the rules.
         expected: Size,
     },
-    /// A stencil has no offsets, or too many.
+    /// A stencil (the pattern of cells that a press changes) has no offsets, or too many.
     #[error("a stencil has 1 to {MAX_OFFSETS} offsets")]
     Offsets,
-    /// There are no buttons, or too many buttons or wires.
+    /// There are no buttons, too many buttons, or too many connections from buttons to lights.
     #[error("there can be 1 to {MAX_BUTTONS} buttons, with {MAX_WIRES} wires in all")]
     Buttons,
     /// A button is wired to a light that does not exist.
@@ -68,7 +68,7 @@ pub enum BoardError {
     /// instead.
     #[error("only a stencil can wrap; listed buttons reach just the lights that they name")]
     WrappedButtons,
-    /// The rules are lit-only, but their buttons do not lie on the cells.
+    /// The rules let only lit cells be pressed, but they do not have one button on each cell.
     #[error("lit-only rules need exactly one button for each cell")]
     LitOnlyButtons,
 }

@@ -10,7 +10,7 @@ use super::kernels;
 use crate::{Cell, Size};
 
 /// A digit from 0 to 9 for each cell of a rectangle: the colours of the lights, how often to press
-/// each button, or the weights of a witness.
+/// each button, or the lights' weights in a proof that a board has no solution.
 ///
 /// A grid of zeros and ones takes a bit a cell, and a small one needs no allocation.
 ///

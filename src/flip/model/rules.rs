@@ -99,7 +99,8 @@ impl Ruleset {
         self.0.terms.colours
     }
 
-    /// The stencil, or `None` if the buttons are listed one by one.
+    /// The pattern of cells that a press changes, or `None` if each button's lights are listed
+    /// instead.
     pub fn stencil(&self) -> Option<&Stencil> {
         self.0.terms.stencil.as_ref()
     }
@@ -131,9 +132,10 @@ impl Ruleset {
         Some(self.steps_of(button)?.into_iter().map(|(light, _)| light).collect())
     }
 
-    /// As [`lights_of`](Self::lights_of), each with how many colours a press advances it: 1, unless
-    /// the rules have [dials](RulesetBuilder::dials). A negative step is given modulo the number of
-    /// colours, so -1 with four colours is 3.
+    /// The lights that `button` changes, as in [`lights_of`](Self::lights_of), each with the number
+    /// of colours by which a press advances it. That is 1, unless the rules have
+    /// [dials](RulesetBuilder::dials). A negative step is given modulo the number of colours, so -1
+    /// with four colours is 3.
     pub fn steps_of(&self, button: impl Into<Cell>) -> Option<Vec<(Cell, u8)>> {
         let button = self.button_index(button.into())?;
         let mut steps = Vec::new();
@@ -207,7 +209,8 @@ impl Ruleset {
         matches!(self.wiring(), Wiring::Listed(buttons) if buttons.has_steps())
     }
 
-    /// Visits each light of `button`, once, with its step.
+    /// Calls `visit` once for each light that `button` changes, with the light's index and the
+    /// number of colours by which a press advances it.
     #[inline(always)]
     pub(crate) fn reach(&self, button: usize, mut visit: impl FnMut(usize, u8)) {
         let holes = self.holes().map_or(&[][..], Grid::bits);
@@ -223,8 +226,9 @@ impl Ruleset {
         );
     }
 
-    /// An upper bound, at least 1, on the total by which one press advances all its lights. If each
-    /// light advances by 1, it bounds the number of lights that a press changes.
+    /// An upper bound, at least 1, on the sum over one button's lights of the number of colours by
+    /// which a press advances each. If each advances by 1, it bounds the number of lights that a
+    /// press changes.
     pub(crate) fn widest_reach(&self) -> usize {
         self.wiring().widest_reach(self.size()).max(1)
     }

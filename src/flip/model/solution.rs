@@ -31,7 +31,8 @@ pub struct Solution {
     grid: Grid,
     #[cfg_attr(feature = "serde", serde(skip))]
     presses: u64,
-    /// The presses in order. It is stored only under lit-only rules, where the order matters.
+    /// The presses in order. It is stored only if the rules let only lit cells be pressed, since
+    /// the order then matters.
     order: Option<Box<[Cell]>>,
     #[cfg_attr(feature = "serde", serde(rename = "optimal"))]
     is_optimal: bool,
@@ -104,7 +105,7 @@ fn tally(mut grid: Grid, buttons: impl Iterator<Item = usize>) -> Grid {
 mod stored {
     use super::{Cell, Grid, tally};
 
-    /// A solution as it is read, before its presses are counted and its order is checked.
+    /// A deserialised solution, before its presses are counted and their order is checked.
     #[derive(serde::Deserialize)]
     pub(crate) struct Solution {
         grid: Grid,

@@ -68,7 +68,8 @@ impl Wiring {
         Self::Offsets { offsets, wrap }
     }
 
-    /// Visits each cell that `button` reaches, once, with its step.
+    /// Calls `visit` once for each cell that `button` changes, with the cell's index and the number
+    /// of colours by which a press advances it.
     #[inline(always)]
     pub(crate) fn reach(&self, size: Size, button: usize, mut visit: impl FnMut(usize, u8)) {
         let (width, height) = (size.width(), size.height());
@@ -94,7 +95,8 @@ impl Wiring {
         }
     }
 
-    /// An upper bound on the total by which one press advances all its lights.
+    /// An upper bound on the sum, over one button's lights, of the number of colours by which a
+    /// press advances each.
     pub(crate) fn widest_reach(&self, size: Size) -> usize {
         match self {
             Self::Offsets { offsets, .. } => offsets.len(),

@@ -26,7 +26,7 @@ impl Reason for Impossible {
 }
 
 impl Impossible {
-    /// The witness, if that is the reason.
+    /// The invariant that proves the board unsolvable, or `None` if exhaustive search proved that.
     pub const fn witness(&self) -> Option<&Witness> {
         match self {
             Self::Witness(witness) => Some(witness),

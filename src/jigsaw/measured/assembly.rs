@@ -121,7 +121,7 @@ impl Assembly {
         Self { size, placements, seams, by_piece, pieces, is_whole: false, other_groups }
     }
 
-    /// The joins of the main block, in reading order.
+    /// The joins between the pieces in this frame, in reading order.
     pub(crate) fn joins_mut(&mut self) -> &mut [Seam] {
         &mut self.seams
     }
@@ -231,8 +231,8 @@ impl Assembly {
             || (self.is_whole && laid - largest_sure_part() > ((laid + 100) / 200).max(1))
     }
 
-    /// For each side, by its index, the side that a sure (not doubtful) join of any block connects
-    /// it to.
+    /// For each side, by its index, the side to which it is surely (not doubtfully) joined, in this
+    /// frame or in a separately assembled block.
     pub(crate) fn sure_mates(&self) -> Vec<Option<PieceSide>> {
         let mut mates = vec![None; 4 * self.pieces];
         for [a, b] in self.all_joins().filter(|seam| !seam.is_doubtful).map(Seam::sides) {
@@ -242,8 +242,8 @@ impl Assembly {
         mates
     }
 
-    /// The connected components of the sure joins in all blocks, by flood fill. A piece without a
-    /// sure join is a component of its own.
+    /// The groups of pieces that are connected by sure (not doubtful) joins, in this frame and in
+    /// the separately assembled blocks. A piece without a sure join is a group of its own.
     pub(crate) fn sure_parts(&self) -> impl Iterator<Item = Vec<Placement>> {
         let mates = self.sure_mates();
         let mut unseen = vec![None; self.pieces];

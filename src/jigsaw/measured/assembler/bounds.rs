@@ -91,9 +91,9 @@ impl Bounds {
         bounds
     }
 
-    /// The size among `sizes` whose frame, at its best position, scores most: it scores for the
-    /// pieces of `partial` that it covers, and for their flat sides on its rim. Ties go to the
-    /// squarer size.
+    /// The size among `sizes` whose frame best fits `partial`, when moved to its best position. A
+    /// frame is rated by the pieces that it covers, and by the flat sides that lie on its rim. Ties
+    /// go to the squarer size.
     pub(super) fn best_size(
         partial: &PartialAssembly,
         costs: &MeteredCost<'_>,
@@ -148,8 +148,8 @@ impl Bounds {
         Side::ALL.into_iter().zip(self.ends).filter_map(|(side, end)| Some((side, end?)))
     }
 
-    /// The corner cells of the frame at which both adjoining edges have a known position and must
-    /// consist of flat sides.
+    /// The corner cells of the frame that need a piece with two flat sides: those where both edges
+    /// of the frame have a known position and are flat.
     pub(super) fn flat_corners(&self) -> impl Iterator<Item = Spot> + use<> {
         let [top, right, bottom, left] =
             [0, 1, 2, 3].map(|side| self.ends[side].filter(|_| self.is_flat[side]));

@@ -21,12 +21,13 @@ pub(super) const MAX_LEAD: i32 = 10 * NAT;
 const MAX_SAMPLED_SIDES: usize = 4096;
 /// The most random pairs of sides that are drawn to estimate the costs of non-mates.
 const MAX_RANDOM_PAIRS: usize = 4096;
-/// The cost at which a join scores zero, as a percentage of the way, on the calibrated log scale,
-/// from a typical true join to a random pair of sides. It is over 50, so that one good join gains
-/// more than a join of a damaged side loses.
+/// Sets the break-even cost, at which a join scores zero. On the calibrated log scale, that cost
+/// lies this percentage of the way from a typical true join to a random pair of sides. It is over
+/// 50, so that a piece gains more from one good join than it loses from one damaged side.
 const BREAK_EVEN_PERCENT: i32 = 55;
-/// The distance in nats that is assumed between true and false joins when every side's best mate
-/// costs less than any side's runner-up. Ranks alone cannot measure such a distance.
+/// The distance in nats that is assumed between the calibrated costs of true and false joins when
+/// they do not overlap: that is, when every side's best mate costs less than any side's second
+/// best. The ranks of the costs cannot measure such a distance.
 const CLEAN_GAP: f64 = 6.0;
 /// The number of 2x2 blocks of best buddies (mutual best mates) that rejects the null hypothesis
 /// that no pieces fit. Unrelated pieces form under 0.1 such blocks on average.
@@ -38,9 +39,9 @@ const NULL_LEAD: f64 = 2.1;
 /// The allowance for sampling noise, in nats, in the test of whether any pieces fit. It is divided
 /// by the square root of the number of sides, and added to [`NULL_LEAD`].
 const NULL_SPREAD: f64 = 10.5;
-/// In the test of whether any pieces fit, a side counts as one whole observation if its list of
-/// best mates has this many runners-up. A side with fewer counts in proportion, as its best mate's
-/// margin over them is noisier.
+/// The test of whether any pieces fit weights each side by the number of runners-up on its list of
+/// best mates. A side with this many has full weight. A side with fewer counts in proportion, as
+/// its best mate's margin over them is noisier.
 const FULL_RUNNERS_UP: usize = 6;
 /// The signal is [`Signal::Clear`] if a side's best mate beats its second best by at least this
 /// many nats on average.
@@ -212,10 +213,11 @@ fn chance_costs(costs: &mut MeteredCost<'_>, mates: &MateLists) -> Result<Vec<f6
 /// One non-mate's cost, as an event of the Nelson-Aalen estimator.
 struct Event {
     cost: f64,
-    /// How many costs this event adds to the risk set.
+    /// How many costs this event adds to the estimator's risk set, which holds the costs seen so
+    /// far on the lists of mates that have not yet ended.
     added: usize,
-    /// How many costs leave the risk set after this event: all those of its list of mates if this
-    /// is the list's last cost, and otherwise none.
+    /// How many costs leave the estimator's risk set after this event. If this cost is the last on
+    /// its list of mates, all the costs of that list leave. Otherwise none does.
     ended: usize,
 }
 

@@ -10,16 +10,16 @@ use super::partial_assembly::{Facing, Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::{PieceSide, Side};
 
 /// If the best candidate for an empty spot beats the second best by less than this, a one-step
-/// look-ahead breaks the tie. This is also the cap on a candidate's loss of score from fitting
-/// badly with the candidates for one adjacent spot.
+/// look-ahead breaks the tie. The look-ahead rates how badly a candidate fits the pieces that could
+/// go next to it. That misfit is also capped at this value, for each adjacent spot.
 const LOOK_AHEAD_MARGIN: i32 = 5 * NAT;
 /// How many of the best candidates for a spot the look-ahead compares.
 const CONTENDERS: usize = 3;
 /// The look-ahead tests each leading candidate for a spot against this many of the best candidates
 /// for an adjacent spot.
 const FOLLOWERS: usize = 4;
-/// The most placements of arbitrary loose pieces that are tried in a spot for which the neighbours'
-/// lists of best mates offer nothing.
+/// The most placements that are tried in an empty spot with arbitrary unplaced pieces. This
+/// fallback is used when the neighbours' lists of best mates offer no piece for the spot.
 const FALLBACKS: usize = 16;
 
 /// A possible placement of a piece in an empty spot, with its scores.
@@ -28,8 +28,8 @@ struct Candidate {
     laid: Laid,
     /// The sum of the scores of the joins that the placement would make.
     score: i32,
-    /// Over the joins that the placement would make, the sum of the margins by which each join's
-    /// score beats that of the best other mate for this piece's side.
+    /// The total lead of the joins that the placement would make. A join's lead is its score minus
+    /// the best score that this piece's side could get with another mate.
     lead: i32,
     /// The ranking key: the mean of `score` and `lead`. The score alone would favour featureless
     /// pieces, which fit anywhere.
@@ -77,8 +77,8 @@ impl Chooser<'_, '_> {
     }
 
     /// One-step look-ahead: penalises each contender for `spot` that fits badly with the best
-    /// candidates for the adjacent spot towards `side`. Such a fit closes another 2x2 loop, so it
-    /// is nearly as informative as another placed neighbour.
+    /// candidates for the adjacent spot towards `side`. A good fit there would complete another 2x2
+    /// block of pieces, so it is nearly as informative as another placed neighbour.
     fn look_ahead(
         &mut self,
         contenders: &mut [Candidate],
@@ -163,8 +163,9 @@ impl Chooser<'_, '_> {
         offers
     }
 
-    /// Computes the join costs that `laid` still lacks against its neighbours. Returns `None` if
-    /// flat sides or an infinite cost forbid the placement.
+    /// Computes the costs of the joins between `laid` and its neighbours, where they are not yet
+    /// known. `facing` holds the sides that the neighbours turn towards it. Returns `None` if flat
+    /// sides or an infinite cost forbid the placement.
     fn with_costs(&mut self, mut laid: Laid, facing: Facing) -> Result<Option<Laid>, Halt> {
         for (side, other) in Side::ALL.into_iter().zip(facing) {
             let Some(other) = other.filter(|_| laid.costs[side as usize].is_none()) else {

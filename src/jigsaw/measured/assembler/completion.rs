@@ -13,9 +13,9 @@ use crate::Size;
 use crate::jigsaw::measured::assembly::FORCED_COST;
 use crate::jigsaw::model::{PieceSide, Side};
 
-/// The number of cells above which reassembling a frame from scratch takes seconds. In a larger
-/// frame that is skipped if it has little to gain: if the costs cannot tell mates from non-mates,
-/// or if few pieces are left to lay.
+/// A frame of more than this many cells takes seconds to reassemble from scratch. Its reassembly is
+/// therefore skipped if the costs cannot tell mates from non-mates, or if few pieces are left to
+/// lay.
 const LARGE_FRAME: usize = 200;
 
 /// Fills each corner of the frame that missing pieces have cut off from the main block, and grows

@@ -20,28 +20,28 @@ use crate::jigsaw::model::PieceSide;
 // The thresholds below were tuned on distorted puzzles cut from six real ones, to mark the fewest
 // wrong joins as sure without doubting many more right ones.
 
-/// If at least this percentage of the sides that need a mate are settled by elimination (their
-/// competing mates fit worse or are needed elsewhere), all those joins count as sure. Below it,
-/// each join must also pass a significance test.
+/// A join is settled if the competing mates of its sides fit worse or are needed elsewhere. If at
+/// least this percentage of the sides that need a mate are in settled joins, all settled joins
+/// count as sure. Otherwise each must also pass a significance test.
 const MIN_SETTLED_PERCENT: usize = 85;
-/// If at least this percentage of the joined sides in a completely filled frame are settled by
-/// elimination (their competing mates fit worse or are needed elsewhere), the four settled joins of
-/// any 2x2 block count as sure. This helps in a picture with a plain sky. Below it, the four joins
-/// must also be between mutual best mates.
+/// A join is settled if the competing mates of its sides fit worse or are needed elsewhere. If the
+/// frame is completely filled and at least this percentage of its joins are settled, any four
+/// settled joins that form a 2x2 block count as sure. Otherwise the four must also be between
+/// mutual best mates. The looser rule helps in a picture with a plain sky.
 const MIN_ANCHORED_PERCENT: usize = 50;
 /// If the calibration cannot show that any pieces fit, every join is doubtful, unless the frame is
 /// completely filled and at least this percentage of the joined sides lie against their best mates.
 /// A small puzzle has too few sides to pass the calibration's significance test.
 const MIN_BEST_MATES_PERCENT: usize = 80;
-/// The cap on a join's penalty when a competing mate fits better. It keeps one damaged side from
-/// outweighing the piece's other joins.
+/// The cap on how much a join counts against its pieces' being surely placed, when a competing mate
+/// fits better. It keeps one damaged side from outweighing the piece's other joins.
 const MAX_DEFICIT: i32 = 2 * NAT;
 /// A join that is in no 2x2 block of likely joins is sure only if it beats its best competing mate
 /// by more than this plus `ln(n)` nats. The logarithm is a Bonferroni correction for the `n` sides
 /// that are in no such block.
 const LONE_MARGIN: i32 = 2 * NAT;
-/// The most rounds of settling joins by elimination. A side whose join was settled in one round no
-/// longer competes for other sides in the next.
+/// The most rounds of elimination. Each round accepts the joins that beat their competing mates,
+/// and the sides of those joins no longer compete for other sides in the next round.
 const MAX_ROUNDS: usize = 8;
 
 /// Classifies the joins of one layout as sure or doubtful.
@@ -120,9 +120,10 @@ impl<'a> Judge<'a> {
         JoinSet::new(self.layout.pieces(), self.layout.joins().filter(|&join| is_in(join)))
     }
 
-    /// The joins that elimination settles: those inside segments (clusters of pieces) whose joins
-    /// beat their competing mates. A side does not compete if it fits its present neighbour better,
-    /// or was settled in the previous round.
+    /// The joins that are settled by eliminating their competing mates. Each round clusters the
+    /// pieces along the joins that beat their competitors, and settles the joins inside the
+    /// clusters. A side is no competitor if it fits its present neighbour better, or if its own
+    /// join was settled in the previous round.
     fn by_elimination(&self, meter: &mut Meter) -> Result<JoinSet, Stop> {
         let mut settled = self.select(|_| false);
         for _ in 0..MAX_ROUNDS {

@@ -1,5 +1,5 @@
-//! The draft, which is the main block of pieces that each stage of the assembler passes to the
-//! next. Also the first stage, which grows a draft greedily with restarts.
+//! The draft: the main block of pieces, which each stage of the assembler passes to the next. This
+//! module also has the first stage, which grows a draft greedily with restarts.
 
 use super::bounds::Bounds;
 use super::evidence::Evidence;
@@ -21,8 +21,8 @@ pub(crate) struct Rules {
     pub(crate) complete: bool,
 }
 
-/// A candidate solution: the main block of placed pieces, with the evidence and rules used to lay
-/// it.
+/// A candidate solution: the main block of placed pieces, with the user's constraints and the
+/// statistics of the join costs that were used to lay it.
 #[derive(Clone)]
 pub(super) struct Draft<'a> {
     pub(super) evidence: &'a Evidence,
@@ -61,8 +61,8 @@ impl<'a> Draft<'a> {
     pub(super) fn grow_with_restarts(&mut self, costs: &mut MeteredCost<'_>) -> Result<(), Halt> {
         let pieces = costs.pieces();
         let wanted = pieces.min(self.rules.size.map_or(pieces, Size::area));
-        // How many earlier attempts have placed each piece, with a seed counted extra. The piece
-        // with the lowest count is the next seed.
+        // For each piece, how many earlier attempts have placed it, plus `MAX_STARTS` if one
+        // started from it. The next attempt starts from the piece with the lowest count.
         let mut reached = vec![0; pieces];
         for _ in 0..MAX_STARTS {
             let seeds = self.evidence.seeds.iter().copied();
@@ -96,7 +96,7 @@ impl<'a> Draft<'a> {
     }
 
     /// Grows the block greedily under `policy`. If the policy has a minimum score, only the largest
-    /// well-joined segment is then kept, which drops pieces attached by chance joins.
+    /// cluster of well-joined pieces is then kept, which drops pieces that were attached by chance.
     fn grow(&mut self, costs: &mut MeteredCost<'_>, policy: Policy) -> Result<(), Halt> {
         let Self { evidence, block, .. } = self;
         block.lift(|laid| !policy.bounds.allows(laid, costs));

@@ -47,8 +47,8 @@ impl Evidence {
         joins.flatten().map(|cost| i64::from(self.calibration.score(cost))).sum()
     }
 
-    /// The score of `side` with a good non-mate, taken to be the third on its list of best mates; 0
-    /// if the list is shorter.
+    /// The score that `side` would get if joined to a wrong side that fits it well. That side is
+    /// taken to be the third on its list of best mates. Returns 0 if the list is shorter.
     pub(super) fn lookalike_score(&self, side: PieceSide) -> i32 {
         self.mates.of(side).nth(2).map_or(0, |(_, cost)| self.calibration.score(cost))
     }

@@ -16,8 +16,8 @@ use super::segments::Segments;
 use crate::jigsaw::measured::assembly::Assembly;
 use crate::jigsaw::model::{Orientation, Placement};
 
-/// The distance in cells between the first pieces of separate blocks. All blocks share one grid.
-/// The distance is over twice the largest number of pieces allowed, so no two blocks can touch.
+/// The distance in cells between the starting pieces of separately grown blocks, which all share
+/// one grid. It is over twice the largest number of pieces allowed, so no two blocks can touch.
 const SPACING: i32 = 1 << 19;
 /// The first pieces of the separate blocks are set out on the grid in rows of this many, which
 /// keeps their coordinates within `i32`.

@@ -11,9 +11,9 @@ use super::nearest_mates::MateLists;
 use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use crate::jigsaw::model::Side;
 
-/// The threshold for a confident placement. Once half of the pieces that were unplaced when the
-/// lists of best mates were built have been laid, a less confident placement waits until the lists
-/// are rebuilt.
+/// The least confidence (a placement's margin over its alternatives) at which a piece is laid while
+/// the lists of best mates are stale. A less confident placement waits until the lists are rebuilt.
+/// They are stale once half of the pieces that they were built for have been laid.
 const CONFIDENT: i32 = 6 * NAT;
 
 /// The parameters of one run of greedy placement.
@@ -22,8 +22,8 @@ pub(super) struct Policy {
     pub(super) bounds: Bounds,
     /// A piece is laid only if its joins score more than this on average; `None` lays any piece.
     pub(super) min_score: Option<i32>,
-    /// The confidence that each placed neighbour adds to a spot, so that enclosed spots are filled
-    /// before exposed ones.
+    /// A bonus to an empty spot's priority for each placed neighbour, so that enclosed spots are
+    /// filled before exposed ones.
     pub(super) neighbour_bonus: i32,
 }
 
@@ -110,7 +110,8 @@ impl<'a, 'b> Growth<'a, 'b> {
         })
     }
 
-    /// Refills the queue with every empty spot next to an open side, and runs [`Self::lay_queued`].
+    /// Refills the queue with every empty spot next to a placed piece's unjoined side, and runs
+    /// [`Self::lay_queued`] with `stale_threshold`.
     fn pass(&mut self, stale_threshold: usize) -> Result<(), Halt> {
         let mut spots: Vec<_> = self.open_sides().map(|(l, side)| l.spot.beside(side)).collect();
         spots.sort_unstable();

@@ -11,8 +11,9 @@ use super::segments::Segments;
 use crate::core::random::Random;
 use crate::jigsaw::model::Side;
 
-/// The values of [`Policy::neighbour_bonus`] to try. Growth is deterministic, so a retry needs
-/// another value to give another result.
+/// The values to try for [`Policy::neighbour_bonus`], the priority that an empty spot gains from
+/// each placed neighbour. Greedy placement is deterministic, so a retry needs another value to give
+/// another result.
 const NEIGHBOUR_BONUSES: [i32; 3] = [3 * NAT / 2, 3 * NAT, NAT / 2];
 /// [`patch`] removes pieces round randomly chosen cells, within a random Chebyshev radius of at
 /// most this many cells.
@@ -87,8 +88,9 @@ fn other_frames(costs: &MeteredCost<'_>, draft: &Draft<'_>, core: &PartialAssemb
     frames
 }
 
-/// Destroy and repair: removes the doubtful pieces near two random centres and grows again, keeping
-/// each improvement. Two centres let pieces move from one area to the other.
+/// Destroy and repair: removes the doubtfully joined pieces near two random cells, lays pieces
+/// again greedily, and keeps the result if it is better. This is repeated. Clearing two areas at
+/// once lets pieces move from one to the other.
 pub(super) fn patch(costs: &mut MeteredCost<'_>, draft: &mut Draft<'_>) -> Result<(), Halt> {
     let node_limit = node_limit(costs, PATCH_NODES);
     let policy = draft.policy(draft.bounds(costs));

@@ -34,8 +34,8 @@ pub(super) enum Halt {
     Failed(#[from] AssemblyError),
 }
 
-/// The properties that decide which sides can be joined at all: whether the two adjacent sides of
-/// the piece are flat and, if pieces may not be turned, the direction in which the side faces.
+/// The properties of a side that decide which other sides it can join: whether each of the two
+/// sides next to it on its piece is flat and, if pieces may not be turned, which way it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct SideClass {
     flat_beside: [bool; 2],

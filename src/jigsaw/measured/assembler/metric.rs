@@ -16,7 +16,8 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::costs::{EdgeCost, Features};
 use crate::jigsaw::model::PieceSide;
 
-/// The number of cross-fitting folds.
+/// The number of folds into which the example joins are split for cross-fitting: a join is scored
+/// by a metric that was learned from the other folds.
 const FOLDS: usize = 4;
 /// The fewest example joins from which a metric is learned.
 const MIN_EXAMPLES: usize = 16;
@@ -26,8 +27,9 @@ const MAX_EXAMPLES: usize = 2000;
 const AXES: usize = 32;
 /// How many leading axes of the embedding form the descriptor for nearest-neighbour search.
 const DESCRIPTOR_AXES: usize = 20;
-/// The ridge penalty in the regression of the joins' feature differences on their sides' directions
-/// in the image. It is on the scale of the Gram matrix, to which one example adds about 1.
+/// The ridge penalty of the regression that predicts the difference between two mates' features
+/// from the directions of the two sides in the image. The penalty is added to the diagonal of the
+/// Gram matrix, to which one example adds about 1.
 const RIDGE: f64 = 2.0;
 /// Added to each feature's variance, since a grey image has no variance in hue.
 const MIN_VARIANCE: f64 = 1e-5;
@@ -35,8 +37,8 @@ const MIN_VARIANCE: f64 = 1e-5;
 /// underrate how well the axis tells mates from non-mates.
 const MIN_WEIGHT: f64 = 0.02;
 
-/// A side's coordinates under one fold's projection, in its role as the tab and as the blank of a
-/// join.
+/// A side's coordinates in the learned feature space of one cross-fitting fold. It has one set for
+/// joins in which it is the tab, and one for those in which it is the blank.
 struct Embedding {
     as_tab: [f32; AXES],
     as_blank: [f32; AXES],
@@ -128,8 +130,9 @@ struct Projection {
     axes: DMatrix<f64>,
 }
 
-/// The five regressors of a join: an intercept and the tab's direction, then the blank's direction.
-/// The entries of a side that is `None` are zero.
+/// The five regressors that predict the difference between two mates' features: an intercept, the x
+/// and y of the tab's direction in the image, and those of the blank's. A side that is `None` gives
+/// zeros; the intercept belongs to the tab.
 fn covariates(tab: Option<&Features>, blank: Option<&Features>) -> DVector<f64> {
     let [one, x, y] = tab.map_or([0.0; 3], |tab| [1.0, tab.direction.re, tab.direction.im]);
     let blank = blank.map(|blank| blank.direction).unwrap_or_default();

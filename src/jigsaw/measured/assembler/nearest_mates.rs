@@ -15,8 +15,8 @@ use crate::jigsaw::model::PieceSide;
 
 /// How many best mates are kept for each side.
 const LIST_LENGTH: usize = 12;
-/// With descriptors, the number of a side's approximate nearest neighbours whose exact cost is
-/// computed.
+/// How many candidate mates of a side have their exact cost computed, when the candidates come from
+/// a nearest-neighbour search over the sides' descriptors.
 const NEAREST_COMPARED: usize = 24;
 /// About how many descriptors the k-d tree examines in one query.
 const POINTS_VISITED: usize = 400;
@@ -47,9 +47,9 @@ impl MateLists {
         self.0[side.index()].costs[LIST_LENGTH - 1]
     }
 
-    /// The lowest cost of a competing mate for either side of the join of `a` and `b`, counting
-    /// only the listed mates that `is_rival` accepts. A side with no such mate gives its
-    /// [`unlisted_cost`](Self::unlisted_cost).
+    /// The lowest cost at which either side of the join of `a` and `b` could be joined to another
+    /// side instead. Only the sides on their lists of best mates that `is_rival` accepts are
+    /// counted. If a list has none, its [`unlisted_cost`](Self::unlisted_cost) is used.
     pub(super) fn rival_cost(
         &self,
         [a, b]: [PieceSide; 2],
@@ -118,8 +118,8 @@ impl MateLists {
     }
 }
 
-/// The candidate mates of one [`SideClass`]: a sorted list of side indices or, if the sides have
-/// descriptors, a k-d tree over those.
+/// The sides of one [`SideClass`], among which mates are sought: a sorted list of side indices or,
+/// if the sides have descriptors, a k-d tree of the descriptors.
 enum Pool {
     Plain(Vec<u32>),
     Described(KdTree),

@@ -72,7 +72,7 @@ pub(super) struct Join {
     pub(super) cost: f64,
 }
 
-/// A set of joins, as a flag for each of their sides.
+/// A set of joins, stored as one flag for each side of each piece: whether it is in such a join.
 pub(super) struct JoinSet(Vec<bool>);
 
 impl JoinSet {

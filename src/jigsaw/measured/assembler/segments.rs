@@ -14,14 +14,15 @@ use super::partial_assembly::{Join, JoinSet, PartialAssembly};
 use crate::Stop;
 use crate::core::meter::Meter;
 
-/// Two segments are surely joined if the leads (margins over competing mates) of the joins between
-/// them add up to more than this.
+/// Two segments (clusters of pieces) are surely joined if the leads of the joins between them add
+/// up to more than this. A join's lead is its margin over the best competing mate.
 pub(super) const SURE_LEAD: i32 = 2 * NAT;
-/// A bonus that is added to each join's lead over its competing mates, for being consistent with
-/// the other joins. The bonuses of a piece's four joins do not alone exceed [`SURE_LEAD`], so a
-/// piece with an identical twin, whose leads are zero, stays doubtful.
+/// A bonus for agreeing with the rest of the layout, which is added to each join's lead (its margin
+/// over the best competing mate). Four such bonuses alone do not exceed [`SURE_LEAD`]. So a piece
+/// with an identical twin, whose four leads are zero, stays doubtful.
 pub(super) const JOIN_CREDIT: i32 = SURE_LEAD / 4;
-/// The most rounds of segmentation in [`Segments::sure`].
+/// The most times that [`Segments::sure`] clusters the pieces, each time with fewer competing
+/// mates.
 const MAX_ROUNDS: usize = 3;
 
 /// The joins between two segments (clusters of pieces), with their weights summed. The derived
@@ -41,8 +42,8 @@ struct Boundary {
 pub(super) struct Segments(Vec<u32>);
 
 impl Segments {
-    /// Partitions `partial` into segments whose joins score well. These are the separate blocks of
-    /// the puzzle.
+    /// Partitions `partial` into segments (clusters of pieces) that are held together by
+    /// well-fitting joins. Each is a separate block of the puzzle.
     pub(super) fn blocks(
         partial: &PartialAssembly,
         evidence: &Evidence,
@@ -52,9 +53,9 @@ impl Segments {
         Self::contract(partial, score, evidence.calibration.good_score(), meter)
     }
 
-    /// Partitions `partial` into segments whose joins beat the competing mates of their sides. A
-    /// side that was joined inside a segment in one round no longer competes in the next, so the
-    /// segments can grow from round to round.
+    /// Partitions `partial` into segments (clusters of pieces) whose joins beat the competing mates
+    /// of their sides. This is repeated in rounds. A side that was joined inside a segment in one
+    /// round is no competitor in the next, so the segments can grow.
     pub(super) fn sure(
         partial: &PartialAssembly,
         evidence: &Evidence,
@@ -135,7 +136,7 @@ impl Segments {
         self.0[piece]
     }
 
-    /// Whether `join` lies inside a segment.
+    /// Whether both pieces of `join` are in the same segment (cluster).
     pub(super) fn holds(&self, join: Join) -> bool {
         self.of(join.sides[0].piece()) == self.of(join.sides[1].piece())
     }

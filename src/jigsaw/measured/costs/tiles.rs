@@ -28,9 +28,9 @@ const EXTRAPOLATION: f32 = 0.7;
 /// The noise variance that is allowed for 8-bit rounding, in squared intensity levels (0 to 255).
 /// It keeps the covariance of a uniformly coloured side invertible.
 const ROUNDING_NOISE: f64 = 0.15;
-/// A mosaic counts as JPEG-compressed if the squared chroma gradient at its tiles' borders exceeds
-/// that in their middles by this factor, each taken as a median over sides. On 20 photographs, the
-/// ratio was at most 1.1 for lossless mosaics.
+/// The threshold for detecting JPEG compression in a mosaic of tiles. The median squared chroma
+/// gradient at the tiles' borders must exceed that in their middles by this factor. On 20
+/// photographs, the ratio was at most 1.1 for lossless mosaics.
 const COMPRESSED_ROUGHNESS: f64 = 1.5;
 /// The weight of chroma relative to brightness in a JPEG-compressed mosaic. With this value and
 /// [`MIN_COMPRESSED_NOISE`], the true mate ranked first most often, at JPEG qualities 80 and 95.
@@ -168,8 +168,9 @@ impl Tiles {
         }
         let sides = 4 * self.pieces();
         let stride = (sides * self.side).div_ceil(SAMPLED_PIXELS) | 1;
-        // The depth of the sample from the tile's middle is a multiple of 4. If the photograph was
-        // a JPEG before it was cut, that sample and the border are then in phase on its block grid.
+        // The middle of a tile is sampled at a multiple of 4 pixels from its border. If the
+        // photograph was a JPEG before it was cut, both samples are then in phase with the JPEG's
+        // block grid.
         let [border, inside, middle] = [0, 1, (self.side / 2 - 1) / 4 * 4].map(|depth| {
             let roughness = |at| {
                 let steps = self.row(at, depth).into_iter().zip(self.row(at, depth + 1));
@@ -236,9 +237,9 @@ impl EdgeCost for Tiles {
 #[derive(Clone, Debug)]
 struct SideModel {
     colours: Prediction,
-    /// A second prediction of the mate's row: of the differences between adjacent pixels along the
-    /// side. In a JPEG-compressed mosaic noise drowns those, so it predicts the mean colours of
-    /// stretches of pixels instead.
+    /// A second prediction about the mate's outermost row of pixels. It predicts the differences
+    /// between adjacent pixels of that row. In a JPEG-compressed mosaic noise drowns those, so it
+    /// predicts the mean colours of runs of pixels instead.
     rescaled: Prediction,
     /// The descriptor for nearest-neighbour search: the mean brightness and two opponent-colour
     /// channels of each stretch of pixels along the side.
@@ -318,9 +319,10 @@ struct Prediction {
 }
 
 impl Prediction {
-    /// `expected` is the predicted row of the mate, and `shown` is this side's own row, reversed.
-    /// The error covariance is estimated from `errors`, the side's own gradients, plus the variance
-    /// `noise`.
+    /// Builds the prediction from three rows. `expected` is the predicted outermost row of the
+    /// mate, and `shown` is this side's own outermost row, reversed. `errors` holds this side's own
+    /// gradients, from which the error covariance is estimated; the variance `noise` is added to
+    /// it.
     fn new([expected, shown, errors]: &[Vec<Colour>; 3], noise: f64) -> Self {
         let run =
             |pixels: &[Colour]| from_fn(|c| from_fn(|lane| pixels.get(lane).map_or(0.0, |p| p[c])));

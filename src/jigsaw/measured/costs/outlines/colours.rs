@@ -22,17 +22,19 @@ const BRIGHTNESS_WEIGHT: f32 = 0.5;
 /// The noise floor that is added to every colour difference, in levels out of 255, so that tiny
 /// differences count as about equal.
 const NOISE: f32 = 2.0;
-/// The candidate exponents, in ascending order: a join's cost is its shape gap times its colour
-/// difference raised to one of these. Zero ignores colour.
+/// The exponents that are tried for the colour difference, in ascending order. A join's cost is
+/// `gap * difference^exponent`, where `gap` is the distance between the two sides' shapes. Zero
+/// ignores colour.
 const POWERS: [f32; 4] = [0.0, 0.5, 1.0, 2.0];
 /// The most sides that are sampled to choose the exponent of the colour difference in the cost.
 const TRIED_SIDES: usize = 96;
-/// How many runners-up are taken for each side when an exponent of the colour difference is rated.
-/// The best mate's lead over the first of them is divided by the range of their log costs.
+/// How many of a side's next-best mates, after the best, are used to rate an exponent of the colour
+/// difference. The rating is the margin in log cost between the best mate and the second best,
+/// divided by the range of log costs among these runners-up.
 const RUNNERS_UP: usize = 6;
-/// The exponent of the colour difference is the lowest one that separates best mates from
-/// runners-up at least this fraction as well as the best exponent does. The sample is too noisy to
-/// trust a smaller gain.
+/// The tolerance in choosing the exponent of the colour difference. Each exponent is rated by how
+/// well it separates best mates from runners-up, and the lowest one that reaches this fraction of
+/// the top rating is chosen. The sample is too noisy to trust a smaller gain.
 const NEAR_BEST_RATIO: f32 = 0.9;
 
 /// Brightness and two opponent colours, at equal steps along a side.
@@ -88,7 +90,8 @@ pub(super) struct Colours {
     /// The colours of each side, by side index; `None` for a flat side.
     strips: Vec<Option<Strip>>,
     power: f32,
-    /// The geometric mean of the shape gap between a sampled side and its best mate.
+    /// The distance between the shapes of a side and its best mate, as a geometric mean over the
+    /// sampled sides.
     typical_gap: f32,
     /// The geometric mean of the colour difference between a sampled side and its best mate.
     typical_difference: f32,
@@ -139,8 +142,8 @@ impl Colours {
         }))
     }
 
-    /// The colour factor by which the shape gap between the sides with indices `a` and `b` is
-    /// multiplied. It is 1 for a typical pair of mates.
+    /// The factor by which colour scales the cost of joining the sides with indices `a` and `b`. It
+    /// is 1 for a typical pair of mates.
     pub(super) fn factor(&self, a: usize, b: usize) -> f32 {
         let both = self.strips[a].as_ref().zip(self.strips[b].as_ref());
         both.map_or(1.0, |(a, b)| (a.difference(b) / self.typical_difference).powf(self.power))
@@ -165,14 +168,14 @@ impl Colours {
 struct Trial {
     power: f32,
     sides: f32,
-    /// Two sums over the sampled sides: of the logarithm of the shape gap to the side's best mate,
-    /// and of the logarithm of the colour difference to it.
+    /// Two sums over the sampled sides, each side being compared with its best mate: of the log
+    /// distance between their shapes, and of the log difference between their colours.
     logs: [f32; 2],
-    /// The sum, over the sampled sides, of the margin in log cost of the best mate over the second
-    /// best.
+    /// The sum, over the sampled sides, of the log cost of a side's second-best mate minus that of
+    /// its best.
     lead: f32,
-    /// The sum, over the sampled sides, of the difference in log cost between the last runner-up
-    /// and the first.
+    /// The sum, over the sampled sides, of the range of log costs among a side's [`RUNNERS_UP`]
+    /// next-best mates after the best.
     spread: f32,
 }
 
@@ -181,8 +184,9 @@ impl Trial {
         Self { power, sides: 0.0, logs: [0.0; 2], lead: 0.0, spread: f32::MIN_POSITIVE }
     }
 
-    /// Adds one sampled side. `logs` holds the logarithms of its shape gap and colour difference to
-    /// each other side, and is reordered.
+    /// Adds one sampled side to the sums. `logs` has an entry for each side that it is compared
+    /// with: the log distance between their shapes, and the log difference between their colours.
+    /// The entries are reordered.
     fn add(&mut self, logs: &mut [[f32; 2]]) {
         let power = self.power;
         let cost = |[gap, difference]: [f32; 2]| gap + power * difference;

@@ -15,20 +15,22 @@ use crate::jigsaw::measured::kd_tree::KdTree;
 
 /// The most sides that are sampled to estimate how far the outlines lie outside the true edges.
 const MAX_SAMPLED_SIDES: usize = 48;
-/// The fewest non-flat sides for which an offset is estimated. With fewer, some offset could
-/// improve the fit by chance.
+/// The fewest non-flat sides that are needed to estimate the offset: the distance by which all
+/// outlines lie outside the pieces' true edges. With fewer, some offset could improve the fit by
+/// chance.
 const MIN_SIDES: usize = 12;
-/// Each round of the grid search for the outlines' offset tries its central value, this many steps
-/// below it, and as many above.
+/// The grid search for the outlines' offset from the pieces' true edges tries, in each round, a
+/// central value, this many steps below it, and as many above.
 const STEPS: i32 = 4;
-/// The step of the first round of the grid search for the outlines' offset, in median side lengths.
-/// This round searches anew for each side's best mate at each offset.
+/// The step, in median side lengths, of the first round of the grid search for the outlines' offset
+/// from the pieces' true edges. This round finds each side's best mate anew at each offset.
 const COARSE_STEP: f64 = 0.01;
-/// The step of the second round of the grid search for the outlines' offset, in median side
-/// lengths. This round keeps the mates that the first found.
+/// The step, in median side lengths, of the second round of the grid search for the outlines'
+/// offset from the pieces' true edges. This round keeps the mates that the first found.
 const FINE_STEP: f64 = 0.002;
-/// An offset is accepted only if it cuts the geometric mean gap between best mates below this
-/// fraction of the gap at offset zero.
+/// An estimate of the outlines' offset from the pieces' true edges is accepted only if correcting
+/// for it brings best mates closer. The geometric mean of the distances between their shapes must
+/// fall below this fraction of its uncorrected value.
 const MAX_GAP_RATIO: f32 = 0.9;
 
 /// Estimates how far the `outlines` lie outside the true edges, in their own coordinates. Returns

@@ -30,8 +30,8 @@ pub(super) fn put_in_order(sides: &mut [Outline; 4]) {
         return;
     }
     let ends = sides.each_ref().map(Outline::ends);
-    // Four sides that were all moved onto one line can also meet end to end, but enclose no area. A
-    // least area rules such an arrangement out.
+    // Four sides that were all moved onto one line can also meet end to end, but enclose no area.
+    // Requiring a minimum area rules such an arrangement out.
     let least_area = sides[0].span().powi(2) / 4.0;
     let is_reversed = |mask: u8, side: usize| mask >> side & 1 == 1;
     let mut ways = (0..16).flat_map(|mask| ORDERS.map(|order| (mask, order)));

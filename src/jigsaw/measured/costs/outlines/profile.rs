@@ -6,8 +6,8 @@ use std::sync::LazyLock;
 use super::outline::Outline;
 use crate::jigsaw::measured::plane::{Point, direction, mean, resample};
 
-/// The floor on the distance between two profiles, in side lengths, before its logarithm is taken.
-/// A smaller distance is only rounding error.
+/// The floor on the distance between the shapes of two sides, in side lengths, before its logarithm
+/// is taken. A smaller distance is only rounding error.
 pub(super) const MIN_GAP: f32 = 1e-4;
 /// The number of points in a profile, which is a side's outline resampled at equal steps.
 pub(super) const POINTS: usize = 32;
@@ -16,15 +16,15 @@ pub(super) const POINTS: usize = 32;
 const FINE_POINTS: usize = 96;
 /// How many times a three-point moving average is applied to an outline.
 const SMOOTHING_PASSES: usize = 8;
-/// The weight of a squared gap along the outline, relative to one across it. A gap along the
-/// outline comes mostly from errors in locating the corners; only a gap across it keeps pieces from
-/// fitting.
+/// In the distance between two sides' shapes, the weight of the squared error along the outline,
+/// relative to that across it. An error along the outline comes mostly from mislocated corners;
+/// only an error across it keeps pieces from fitting.
 const TANGENTIAL_WEIGHT: f32 = 0.2;
 /// The number of DCT frequencies in a side's descriptor, each with a coefficient for x and one for
 /// y.
 const DESCRIPTOR_WAVES: usize = 8;
-/// The number of DCT frequencies of the shape in the features for metric learning. Ten did better
-/// than 8 or 14 on scans of the printed faces of real pieces.
+/// How many DCT frequencies of a side's shape are used as features for metric learning. Ten did
+/// better than 8 or 14 on scans of the printed faces of real pieces.
 const FEATURE_WAVES: usize = 10;
 /// The number of `f32` values that one vector instruction is expected to process.
 const LANES: usize = 8;
@@ -116,8 +116,8 @@ impl Profile {
         self.waves(DESCRIPTOR_WAVES).collect()
     }
 
-    /// The profile's lowest DCT coefficients for metric learning, which takes more of them than the
-    /// descriptor.
+    /// The profile's features for metric learning: its lowest DCT coefficients, of which there are
+    /// more here than in the [`descriptor`](Self::descriptor).
     pub(super) fn features(&self) -> impl Iterator<Item = f32> {
         self.waves(FEATURE_WAVES)
     }
@@ -133,7 +133,8 @@ impl Profile {
     }
 }
 
-/// One coefficient of the discrete cosine transform (DCT-II), not normalised.
+/// The coefficient at frequency `wave` of the discrete cosine transform (DCT-II) of `values`, not
+/// normalised.
 pub(super) fn cosine_transform(values: &[f32; POINTS], wave: usize) -> f32 {
     let cosines = &COSINES[wave];
     sum(|i| cosines[i] * values[i])

@@ -66,8 +66,8 @@ impl PartialEq for Scan {
     }
 }
 
-/// What the cost precomputes from the outlines: each side's profile, the common offset of the
-/// outlines, and the colour model if colours help.
+/// What is precomputed from the outlines for the cost of a join: each side's resampled shape, the
+/// distance by which all outlines lie outside the true edges, and the colour model if colours help.
 #[derive(Clone, Debug)]
 struct Fit {
     profiles: Vec<Profile>,
