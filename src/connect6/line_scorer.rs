@@ -34,9 +34,9 @@ const CANDIDATES: usize = 12;
 pub struct LineScorer {
     /// The value of a six-point window to the side that owns it, indexed by its number of stones.
     weights: [i64; RUN + 1],
-    /// The change in Black's score when a stone is added to a six-point window. The indices are the
-    /// side that plays, whether the window is that side's own (0) or the opponent's (1), and the
-    /// bit mask of the stones already in the window.
+    /// The change in Black's score when a stone is added to a six-point window. The first index is
+    /// the side that plays. The second is 0 if the window's stones are that side's, and 1 if they
+    /// are the opponent's. The third is the bit mask of those stones.
     gains: Box<[[[i64; 64]; 2]; 2]>,
     /// A stack with the hash key and the score of each position from the search's root to the
     /// current one.
@@ -83,8 +83,9 @@ impl LineScorer {
         runs.into_iter().map(|run| (run, worth(&run))).collect()
     }
 
-    /// Black's score on `board`. It comes from the stack if the top entry is for this board, and is
-    /// recomputed otherwise, so a caller who skips `enter` and `leave` still gets the right score.
+    /// Black's score on `board`. It is read from the top of the stack `totals` if that entry is for
+    /// this board, and recomputed otherwise. So a caller who skips `enter` and `leave` still gets
+    /// the right score.
     #[inline]
     fn total(&self, board: &Board) -> i64 {
         match self.totals.last() {

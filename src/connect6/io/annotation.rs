@@ -12,7 +12,7 @@ use crate::core::svg::Svg;
 /// SGF's property for a bad move. Its value is 1 for bad, and 2 for very bad.
 const BAD_MOVE: &str = "BM";
 /// A private SGF property which says that the node's `BM` (bad move) mark came from the user and
-/// not from the annotator, so annotating the game again must not remove it.
+/// not from the engine's review. Reviewing the game again must not remove such a mark.
 const USERS_MARK: &str = "XB";
 /// The fixed parts of the comment "Turns 1 to N are not annotated: reason". A later annotation
 /// finds the comment by them, and removes it.
@@ -77,10 +77,10 @@ fn prospects(choice: &Choice) -> String {
 }
 
 impl Record {
-    /// Adds a comment with the verdict to each turn that `annotation` marks as a fault, and SGF's
-    /// bad-move property unless the user has already marked that turn. Verdicts of an earlier
-    /// annotation on the reviewed turns are replaced, and other comments stay. Reviews of turns
-    /// that this game does not have are skipped.
+    /// Writes the engine's review of the game into the record. Each turn that `annotation` marks as
+    /// a mistake gets a comment, and also SGF's bad-move property unless the user has already
+    /// marked that turn. What an earlier annotation wrote on the reviewed turns is replaced, and
+    /// other comments stay. Reviews of turns that this game does not have are skipped.
     ///
     /// If a limit stopped the annotation, the last comment says which turns it did not reach.
     #[must_use]
@@ -121,8 +121,8 @@ fn add_verdict(properties: &mut Properties, review: &TurnReview) {
     }
 }
 
-/// Removes an earlier annotation's verdict and bad-move mark from a node, and keeps what the user
-/// wrote.
+/// Removes from a node the comment text and the bad-move mark that an earlier review by the engine
+/// added. What the user wrote is kept.
 fn remove_verdict(properties: &mut Properties) {
     let comment = properties.get(COMMENT).unwrap_or_default();
     let lines = comment.lines().filter_map(|line| match find_verdict(line) {
@@ -136,8 +136,8 @@ fn remove_verdict(properties: &mut Properties) {
     }
 }
 
-/// Finds a verdict in one line of a comment, worded as [`TurnReview`] displays it, and returns the
-/// text before it and the text after it.
+/// Finds the engine's review of a mistake in one line of a comment, worded as [`TurnReview`]
+/// displays it. Returns the text before the review and the text after it.
 fn find_verdict(line: &str) -> Option<[&str; 2]> {
     const NEXT: &str = ". After ";
     let (start, rest) = line.split_once(NEXT)?;

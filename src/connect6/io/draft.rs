@@ -39,11 +39,11 @@ pub(super) struct Draft {
     resigned: Option<Player>,
     /// The number of nodes and property values so far, which [`MAX_VALUES`] bounds.
     values: usize,
-    /// Whether any further stone is an error, because a side has resigned or the surplus second
-    /// stone of the winning turn has been read.
+    /// Whether any further stone is an error. That is so after a resignation, and after the second
+    /// stone of a turn whose first stone had already won.
     is_closed: bool,
-    /// The number of stones read. It exceeds those on the board by one if the winning turn had a
-    /// surplus second stone.
+    /// The number of stones read. It is one more than the number played if the record gives a
+    /// second stone for a turn whose first stone had already won.
     pub(super) stones_read: usize,
 }
 

@@ -96,7 +96,7 @@ fn labelled(comment: &str) -> (&'static str, &str) {
     known.unwrap_or((COMMENT, comment))
 }
 
-/// Parses the next item of a list: a turn number, the word `resign` or a stone.
+/// Parses the next item of a move list: a turn number, the word `resign` or a stone.
 fn read_item(scanner: &mut Scanner, draft: &mut Draft) -> Parsed {
     let at = *scanner;
     let number = scanner.take_while(|c| c.is_ascii_digit());

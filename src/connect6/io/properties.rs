@@ -111,7 +111,8 @@ pub(super) fn is_header(name: &str) -> bool {
     HEADER.iter().any(|&(header, _)| header == name)
 }
 
-/// Normalises text so that it survives every form: trimmed, with no control character but LF.
+/// Normalises text so that every record format can hold it: trimmed, with no control character but
+/// LF. With `is_one_line`, line breaks become spaces too.
 fn tidy(text: &str, is_one_line: bool) -> String {
     let lines: Vec<_> =
         physical_lines(text).map(|line| line.replace(char::is_control, " ")).collect();

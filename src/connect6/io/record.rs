@@ -59,7 +59,7 @@ pub enum Form {
 names!(Form: List = "list", Sgf = "sgf", LittleGolem = "little-golem", Contest = "contest");
 
 impl Record {
-    /// The position at the end, with the stones that led to it.
+    /// The position at the end of the game's main line, with the stones that led to it.
     pub const fn board(&self) -> &Board {
         &self.board
     }
@@ -96,7 +96,7 @@ impl Record {
         self.property(RESULT).and_then(properties::read_result).or(shown)
     }
 
-    /// The first of the [`comments`](Self::comments) after this many stones.
+    /// The first of the [`comments`](Self::comments) on the position after `stones` stones.
     pub fn comment(&self, stones: usize) -> Option<&str> {
         self.comments(stones).next()
     }
@@ -153,8 +153,8 @@ impl Record {
     }
 
     /// The record with its main line replaced by the history of `board`, as after playing on or
-    /// taking stones back. Stones after the common prefix are dropped with their comments and
-    /// variations. The stated result is dropped if the stones differ at all.
+    /// taking stones back. From the first stone at which the two differ, the old stones are dropped
+    /// with their comments and variations. The stated result is dropped if they differ at all.
     #[must_use]
     pub fn with_board(mut self, board: Board) -> Self {
         let (old, new) = (self.board.stones(), board.stones());

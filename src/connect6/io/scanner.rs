@@ -49,9 +49,9 @@ impl<'a> Scanner<'a> {
         if self.eat(any) { Ok(()) } else { Err(self.expected(what)) }
     }
 
-    /// Consumes a value in square brackets, if one comes next, and returns the text inside. Some
-    /// programs do not escape a `]` at the end of a player's name, so in `]]` only the last bracket
-    /// closes the value.
+    /// Consumes a value in square brackets, if one comes next, and returns the text inside. A `]`
+    /// after the character `escape` does not close the value. Some programs do not escape a `]` at
+    /// the end of a player's name, so in `]]` only the last bracket closes it.
     pub(super) fn bracketed(&mut self, escape: Option<char>) -> Parsed<Option<&'a str>> {
         if self.peek() != Some('[') {
             return Ok(None);

@@ -26,7 +26,7 @@ impl Default for Tree {
 }
 
 impl Tree {
-    /// Appends a node without properties to the list.
+    /// Appends a node that holds `stone` and no properties, at `depth` in the tree.
     pub(super) fn push(&mut self, depth: usize, stone: Option<(Player, Point)>) {
         self.0.push(Node { depth, stone, properties: Properties::default() });
     }
@@ -65,17 +65,18 @@ impl Tree {
         for &point in &board.stones()[shared..] {
             self.push(self.0.len(), board.get(point).map(|player| (player, point)));
         }
-        // If the main line now ends where a variation branches off, that variation would become the
-        // main line. An empty node as its elder sibling prevents that.
+        // The first child of a node is its main line. So if the main line now ends where a
+        // variation branches off, insert an empty first child, or that variation would become the
+        // main line.
         if variations.first().is_some_and(|node| node.depth == self.0.len()) {
             self.push(self.0.len(), None);
         }
         self.0.append(&mut variations);
     }
 
-    /// Writes the starting position of `board` into the root as SGF set-up properties. If later
-    /// nodes of the main line have set-up properties, the set-up stones are left in the nodes that
-    /// have them, since a variation may branch off between those nodes.
+    /// Writes the starting position of `board` into the root as SGF set-up properties. Exception:
+    /// if the main line has set-up properties in nodes after the root, all set-up stones stay in
+    /// the nodes where they are, since a variation may branch off between those nodes.
     pub(super) fn set_up(&mut self, board: &Board) {
         let setup_nodes = self.main_line().filter(|(_, node)| node.properties.has_any(&SETUP));
         let last = setup_nodes.last().map_or(0, |(_, node)| node.depth);

@@ -59,9 +59,9 @@ impl Record {
     }
 }
 
-/// One line of text from a property's value. To find what a format loses, a record's main line is
-/// written, read back, and compared in these units. `stones` is the number of stones played up to
-/// the property's node.
+/// One line of text from the value of a record's property. To find what a format loses, the record
+/// is written and read back, and these lines are compared along its main line. `stones` is the
+/// number of stones played up to the property's node.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct PropertyLine<'a> {
     stones: usize,

@@ -325,7 +325,7 @@ pub enum PlayError {
     /// The point is not on a board of this size.
     #[error("{point} is off the {size}x{size} board")]
     OffBoard {
-        /// The point.
+        /// The point that is off the board.
         point: Point,
         /// The size of the board.
         size: usize,

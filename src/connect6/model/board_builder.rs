@@ -118,7 +118,7 @@ pub enum SetupError {
     /// A stone is not on a board of this size.
     #[error("{point} is off the {size}x{size} board")]
     OffBoard {
-        /// The stone.
+        /// The point that is off the board.
         point: Point,
         /// The size of the board.
         size: usize,

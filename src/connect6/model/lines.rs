@@ -12,8 +12,9 @@ use crate::Player;
 
 /// The number of stones in a row that wins, by the rules of Connect6.
 pub(crate) const RUN: usize = 6;
-/// The bound on the indices of lines. Rows and falling diagonals are numbered from 0, and columns
-/// and rising diagonals from 64, so each direction falls within one word of a [`LineSet`].
+/// One more than the highest index that a row, column or diagonal may have. Rows and falling
+/// diagonals are numbered from 0, and columns and rising diagonals from 64, so each direction falls
+/// within one word of a [`LineSet`].
 pub(crate) const LINES: usize = 128;
 /// A window of six points with this many stones of one side and none of the other is a threat: the
 /// two stones of one turn can complete it.
@@ -44,8 +45,8 @@ impl Crossing {
 struct Geometry {
     crossings: [[Crossing; 4]; POINTS],
     points: [[Point; 32]; LINES],
-    /// For each index along a line, the mask of the six-point windows that contain it, repeated in
-    /// the four 16-bit lanes of a word of [`Line::tallies`].
+    /// For each index along a line, the 16-bit mask of the six-point windows that contain it. The
+    /// mask is repeated four times, to match the four lanes of a word of [`Line::tallies`].
     lanes: [u64; 32],
     /// The Zobrist key for each point and side.
     keys: [[u64; 2]; POINTS],
@@ -274,8 +275,8 @@ impl Lines {
     }
 
     /// Places `stones` for `player`, runs `work`, and removes them again. This is faster than `put`
-    /// and `take`, since the cached sets `promising` and `threatening` are restored from a copy
-    /// instead of recomputed.
+    /// and `take`, since the cached sets of lines (`promising` and `threatening`) are restored from
+    /// a copy instead of recomputed.
     #[inline]
     pub(crate) fn with<T>(
         &mut self,
@@ -292,8 +293,9 @@ impl Lines {
     }
 
     /// A faster [`with`](Self::with), for `stones` that are known to block every threat of the
-    /// opponent. It does not update the opponent's [`promising`](Self::promising) lines, so during
-    /// `work` that set may include lines that the stones have blocked.
+    /// opponent. It does not update [`promising`](Self::promising), the set of lines where the
+    /// opponent could make a threat. So during `work` that set may include lines that the stones
+    /// have blocked.
     #[inline(always)]
     pub(crate) fn with_block<T>(
         &mut self,
@@ -358,8 +360,9 @@ impl Lines {
         }
     }
 
-    /// Recomputes, for both sides, whether each of the four lines through `point` is in the sets
-    /// `promising` and `threatening`.
+    /// Reclassifies the four lines through `point`, for both sides: whether the side has a threat
+    /// on the line (`threatening`), and whether it has a window there with two or more stones and
+    /// none of the opponent's (`promising`).
     #[inline]
     fn classify_lines_through(&mut self, point: Point) {
         for (direction, crossing) in crossings(point).into_iter().enumerate() {

@@ -16,8 +16,8 @@ pub struct Run {
 }
 
 impl Run {
-    /// The runs on the line with index `line` that hold at least `stones` stones of `owner` and
-    /// none of the opponent.
+    /// The six-point windows on the row, column or diagonal with index `line` that hold at least
+    /// `stones` stones of `owner` and none of the opponent.
     pub(crate) fn on_line(
         lines: &Lines,
         line: usize,
@@ -37,12 +37,12 @@ impl Run {
         self.points
     }
 
-    /// The side whose stones the run holds.
+    /// The side whose stones lie on these six points.
     pub const fn owner(&self) -> Player {
         self.owner
     }
 
-    /// How many stones the run holds, from 1 to 6.
+    /// How many of the six points hold a stone, from 1 to 6.
     pub const fn stone_count(&self) -> usize {
         RUN - self.gaps.count_ones() as usize
     }

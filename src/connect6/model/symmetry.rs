@@ -32,7 +32,7 @@ pub enum Symmetry {
     FlipVertical,
     /// Mirrors in the diagonal through `a1`, which swaps rows and columns.
     Transpose,
-    /// Mirrors in the other diagonal.
+    /// Mirrors in the diagonal from the top right corner to the bottom left.
     AntiTranspose,
 }
 
@@ -75,7 +75,7 @@ impl Symmetry {
         }
     }
 
-    /// As [`point`](Self::point), for the stones of a turn.
+    /// Where the stones of `turn` go under this symmetry; see [`point`](Self::point).
     pub fn turn(self, turn: Turn, size: usize) -> Option<Turn> {
         let [first, last] = turn.ends();
         Some(Turn::pair(self.point(first, size)?, self.point(last, size)?))

@@ -85,8 +85,9 @@ impl ThreatSet {
         self.0.is_empty()
     }
 
-    /// The lines through the empty points of the first threat, or all lines if there is no threat.
-    /// A turn that blocks every threat has a stone on one of those points.
+    /// The rows, columns and diagonals through the empty points of the first threat. Any turn that
+    /// blocks all threats has a stone on one of those points. If there is no threat, returns all
+    /// lines.
     #[inline]
     pub(crate) fn blocking_lines(&self) -> LineSet {
         self.0.first().map_or(LineSet::ALL, |&gaps| LineSet::through(gaps))

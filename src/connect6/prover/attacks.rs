@@ -16,9 +16,10 @@ use crate::connect6::model::lines::{
 };
 use crate::connect6::model::{POINTS, Point, SIDE, ThreatSet, Turn};
 
-/// The move-ordering penalty for an attack that makes threats on two lines, and so uses up more of
-/// the attacker's material than a double threat on one line. It is in the units of
-/// [`ordering_score`], and was tuned to find the most wins in 6,000 positions from self-play.
+/// The move-ordering penalty for an attack that makes threats on two lines. Such an attack uses up
+/// more of the attacker's open windows than a double threat on one line does. The penalty is in the
+/// units of [`ordering_score`], and was tuned to find the most wins in 6,000 positions from
+/// self-play.
 const SECOND_LINE_PENALTY: i16 = 7;
 /// The move-ordering penalty for each counter-threat that the defender could make by blocking an
 /// attack. It is in the units of [`ordering_score`], and was tuned with [`SECOND_LINE_PENALTY`].
@@ -46,12 +47,11 @@ pub(crate) struct Prices {
     /// The extra depth budget used up by an attack whose threats include no stone of the attacker's
     /// previous turn.
     pub(crate) unrelated: u16,
-    /// If one stone makes a double threat alone, the turn's other stone is spare and may go
-    /// anywhere. On this many of its best-ranked points, the spare stone costs no extra depth
-    /// budget.
+    /// The number of points, best first, on which a spare stone costs no extra depth budget. A turn
+    /// has a spare stone, which may go anywhere, if its other stone makes a double threat alone.
     pub(crate) free_spares: usize,
-    /// The extra depth budget used up when a spare stone, one that the double threat does not need,
-    /// goes on a point outside its `free_spares` best.
+    /// The extra depth budget that a turn uses up if its spare stone, the one that the double
+    /// threat does not need, is not on one of the `free_spares` best points.
     pub(crate) other_spare: u16,
     /// The late move reduction: the extra depth budget that an attack uses up for each doubling of
     /// its rank in the move ordering, in quarters of a turn. A value above 0 gives a limited
@@ -60,12 +60,12 @@ pub(crate) struct Prices {
 }
 
 impl Prices {
-    /// No surcharges: every attack costs 1, so the depth budget is a number of turns.
+    /// Depth costs with which every attack costs 1, so that the depth budget is a number of turns.
     pub(super) const EVEN: Self =
         Self { unrelated: 0, free_spares: POINTS, other_spare: 0, late: 0 };
     /// Depth costs that favour long chains in which each threat builds on the previous turn, as
-    /// most wins do. A stone that the double threat does not need is tried only on its best point,
-    /// since the cost of 1000 for any other exceeds every depth budget.
+    /// most wins do. If one stone makes the double threat alone, the other is tried only on its
+    /// best point: any other point costs 1000, which exceeds every depth budget.
     pub(crate) const CHAINS: Self =
         Self { unrelated: 3, free_spares: 1, other_spare: 1000, late: 0 };
 }
@@ -75,14 +75,16 @@ impl Prices {
 #[derive(Debug)]
 struct ThreatStone {
     point: Point,
-    /// How many stones the defender needs to block this stone's threats, summed over its lines.
+    /// How many stones the defender needs to block this stone's threats. They are counted
+    /// separately for each line through the stone, and summed.
     blocks: u8,
     /// Whether one of the stone's threats uses a stone of the attacker's previous turn.
     is_related: bool,
-    /// The first line on which the stone makes a threat, and the stone's index along that line.
+    /// The first row, column or diagonal on which the stone makes a threat. `place` is the stone's
+    /// index along it.
     line: u8,
     place: u8,
-    /// Whether it makes a threat on a second line too.
+    /// Whether the stone makes threats on two or more lines.
     is_fork: bool,
     /// The stone's move-ordering score. It is computed on first use, since most threat stones never
     /// become part of a generated attack.
@@ -110,7 +112,8 @@ pub(super) struct AttackGenerator<'a> {
 }
 
 impl AttackGenerator<'_> {
-    /// Appends the attacks that are within the budget to `out`, in the order in which to try them.
+    /// Appends to `out` the attacks that the depth budget allows, in the order in which to try
+    /// them.
     pub(super) fn generate(&mut self) {
         let first = self.out.len();
         let threat_stones = self.threat_stones();
@@ -128,9 +131,9 @@ impl AttackGenerator<'_> {
 
         let Self { lines, attacker, .. } = *self;
         let open = lines.promising(attacker).intersection(blocking);
-        // Budget pruning: on a line without a stone of the previous turn, every attack pays the
-        // `unrelated` surcharge. If that exceeds the budget, scanning such lines could only set
-        // `is_partial`, so they are skipped once it is set.
+        // Budget pruning: on a line without a stone of the attacker's previous turn, every attack
+        // costs `prices.unrelated` extra. If the depth budget does not allow that, scanning such
+        // lines could only set `is_partial`, so they are skipped once it is set.
         let open = match self.last {
             Some(last) if self.is_partial && !self.affords(self.prices.unrelated) => {
                 open.intersection(LineSet::through(last))
@@ -144,16 +147,17 @@ impl AttackGenerator<'_> {
         self.charge_late_attacks(first);
     }
 
-    /// Late move reductions: raises the depth cost of each attack in `out[first..]` by its rank in
-    /// the move ordering. Then drops attacks from the end while they exceed the depth budget and
-    /// cannot win outright.
+    /// Late move reductions: raises the depth cost of each attack in `out[first..]`, the more the
+    /// later it comes in the move ordering. Then drops attacks from the end while they exceed the
+    /// depth budget and cannot win outright.
     fn charge_late_attacks(&mut self, first: usize) {
         if self.prices.late == 0 {
             return;
         }
         for (rank, attack) in (1_u16..).zip(&mut self.out[first..]) {
-            // The extra cost grows with log2(rank), here in halves. Taking 1 off it favours the
-            // first few attacks, which found more wins in positions from self-play.
+            // The extra depth cost grows with log2(rank); `halves` is twice that logarithm.
+            // Subtracting 1 from the cost favours the first few attacks, which found more wins in
+            // positions from self-play.
             let halves = u32::from(rank).pow(2).ilog2() as u16;
             attack.cost += (halves * self.prices.late / 8).saturating_sub(1);
         }
@@ -165,7 +169,7 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// Generates the attack of two stones that each make a threat alone.
+    /// Generates the attack that plays both `a` and `b`, each of which makes a threat alone.
     #[inline]
     fn offer_both(&mut self, a: &ThreatStone, b: &ThreatStone) {
         let turn = Turn::pair(a.point, b.point);
@@ -191,8 +195,9 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// The move-ordering score of `stone`: its [`ordering_score`] without the line of its first
-    /// threat, less the penalties for a threat on a second line and for counter-threats.
+    /// The move-ordering score of `stone`. It is the stone's [`ordering_score`] on the three lines
+    /// other than `stone.line`, minus the penalties for making a threat on a second line and for
+    /// allowing counter-threats.
     #[inline]
     fn score(&self, stone: &ThreatStone) -> i16 {
         *stone.score.get_or_init(|| {
@@ -264,7 +269,8 @@ impl AttackGenerator<'_> {
 
     /// Generates the attacks that pair `stone`, which makes a threat alone, with a quiet stone,
     /// which does not. The two must share a six-point window that already holds two of the
-    /// attacker's stones.
+    /// attacker's stones. Only the lines in `blocking` are tried: those on which a turn could block
+    /// the defender's threats.
     fn offer_with_partners(
         &mut self,
         stone: &ThreatStone,
@@ -293,8 +299,9 @@ impl AttackGenerator<'_> {
                         let gaps = places_of(fours) ^ 1 << a ^ 1 << b;
                         let mut score = self.score_on(index, turn, gaps);
                         if index != usize::from(stone.line) {
-                            // `stone` also makes a threat on another line. That line no longer adds
-                            // to its score, and a block there may make a counter-threat.
+                            // `stone` also makes a threat on another line. So leave that line out
+                            // of the stone's score, and charge for the counter-threats that
+                            // blocking there could make.
                             score += self.score(stone)
                                 - ordering_score(self.lines, stone.point, self.attacker, None);
                         }
@@ -317,8 +324,9 @@ impl AttackGenerator<'_> {
         let line = self.lines.line(index);
         let twos = line.runs(self.attacker, 2) & !line.runs(self.attacker, 3);
         for first in bits(open_twos(self.lines, index, self.attacker)) {
-            // The window that starts at `first` has four empty points. A later window overlaps its
-            // upper end, so the two stones must go on the highest two of those points.
+            // The six-point window that starts at `first` has four empty points. The two stones
+            // must also lie in a window that starts further along the line, so they go on the last
+            // two of the four.
             let gaps = line.empty() & 0x3f << first;
             let pair = without_lowest(without_lowest(gaps));
             let [a, b] = [pair.trailing_zeros(), pair.ilog2()].map(|place| place as usize);
@@ -336,9 +344,9 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// Generates the attacks in which one stone makes a double threat alone. The spare stone blocks
-    /// the defender's remaining threats if there are any, and otherwise goes on a point that makes
-    /// no threat.
+    /// Generates the attacks in which one stone makes a double threat alone. The turn's other stone
+    /// blocks the defender's remaining threats if there are any, and otherwise goes on a point
+    /// where it makes no threat.
     fn offer_with_spares(&mut self, threat_stones: &[ThreatStone]) {
         let mut spares = Spares::new();
         for stone in threat_stones.iter().filter(|stone| stone.blocks >= 2) {
@@ -350,8 +358,8 @@ impl AttackGenerator<'_> {
                 }
                 continue;
             }
-            // Budget pruning: skip ranking the spare stones if the attack is too costly and cannot
-            // win outright.
+            // Budget pruning: if the attack exceeds the depth budget and cannot win outright, do
+            // not rank the points for its second stone.
             if extra >= self.budget && stone.blocks < 3 {
                 self.is_partial = true;
                 continue;
@@ -368,9 +376,10 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// The candidate points, best first, for the stone that a double threat does not need. Unless
-    /// the depth budget allows every point, only the best `free_spares` are returned. The points in
-    /// `threat_stones` are left out, since pairs of those are generated separately.
+    /// The candidate points, best first, for a turn's second stone when its first makes a double
+    /// threat alone. Only the best `free_spares` points are returned, unless the depth budget
+    /// covers the extra cost of the others. The points in `threat_stones` are left out, since pairs
+    /// of those are generated separately.
     fn spares(&mut self, threat_stones: &[ThreatStone]) -> Spares {
         let Self { lines, attacker, .. } = *self;
         let takes_all = self.prices.other_spare < self.budget;
@@ -410,10 +419,11 @@ impl AttackGenerator<'_> {
         on_line.fold(0, |runs, crossing| runs | runs_holding(crossing.place()))
     }
 
-    /// Whether an attack that costs `extra` on top of the base cost of 1 is within the depth
-    /// budget. With `prices.unrelated` at 0, the budget just counts turns and every attack is
-    /// allowed. Even with no budget left all are then tried, since one may win outright although
-    /// the estimate of the stones needed to block it says otherwise.
+    /// Whether the depth budget allows an attack that costs `extra` on top of the base cost of 1.
+    ///
+    /// If `prices.unrelated` is 0, the budget only counts turns, and every attack is allowed, even
+    /// with no budget left. The reason is that an attack may win outright although it was estimated
+    /// to be blockable.
     const fn affords(&self, extra: u16) -> bool {
         extra < self.budget || self.prices.unrelated == 0
     }
@@ -422,9 +432,10 @@ impl AttackGenerator<'_> {
         if is_related { 0 } else { self.prices.unrelated }
     }
 
-    /// The move-ordering score of an attack whose two stones both lie on the line `index`: their
-    /// [`ordering_score`] on the other lines, less the penalty for counter-threats. `places` is the
-    /// bit mask of the other points in the attack's threats on that line.
+    /// The move-ordering score of an attack whose two stones both lie on the line `index`. It is
+    /// the sum of their [`ordering_score`] on the other lines, minus the penalty for
+    /// counter-threats. `places` is the bit mask of the points in the attack's threats on that
+    /// line, without the two stones.
     fn score_on(&self, index: usize, turn: Turn, places: u32) -> i16 {
         let [a, b] = turn.ends();
         ordering_score(self.lines, a, self.attacker, Some(index))
@@ -435,8 +446,8 @@ impl AttackGenerator<'_> {
     #[inline]
     fn push(&mut self, turn: Turn, blocks: u8, extra: u16, score: i16) {
         let may_win = blocks >= 3;
-        // Attacks are sorted by depth cost before score, except with late move reductions, which
-        // derive the cost from the sorted order.
+        // Attacks are sorted by depth cost, then by score. With late move reductions the cost is
+        // left out of the sort key, since the sorted order then determines a part of it.
         let tier = if self.prices.late == 0 { extra } else { 0 };
         let rank =
             u64::from(!may_win) << 32 | u64::from(tier) << 16 | i16::MAX.abs_diff(score) as u64;
@@ -445,7 +456,8 @@ impl AttackGenerator<'_> {
     }
 
     /// Adds the attack `turn`, in which `stone` makes the double threat alone, if it passes
-    /// [`admits`](Self::admits).
+    /// [`admits`](Self::admits). `extra` is its depth cost above the base of 1, and `spare_score`
+    /// is the move-ordering score of its other stone.
     #[inline]
     fn offer(&mut self, stone: &ThreatStone, turn: Turn, extra: u16, spare_score: i16) {
         if self.admits(turn, stone.blocks, extra) {
@@ -453,8 +465,9 @@ impl AttackGenerator<'_> {
         }
     }
 
-    /// Whether to generate an attack that takes `blocks` stones to block. It must block all of the
-    /// defender's threats, and either be within the budget or possibly win outright.
+    /// Whether to generate the attack `turn`, which takes `blocks` stones to block and has a depth
+    /// cost of `1 + extra`. The turn must block all of the defender's threats, and either be within
+    /// the depth budget or possibly win outright.
     #[inline]
     fn admits(&mut self, turn: Turn, blocks: u8, extra: u16) -> bool {
         let is_safe = self.defender_threats.are_blocked_by(turn);
@@ -465,16 +478,16 @@ impl AttackGenerator<'_> {
 }
 
 impl Attack {
-    /// An attack of one stone, for a turn that has only one stone left to place. The search tries
-    /// every point there, so these attacks are not ranked.
+    /// An attack of one stone, for a turn that has only one stone left to place. In such a turn the
+    /// search tries every empty point, so these attacks need no move ordering.
     pub(super) const fn single(point: Point) -> Self {
         Self { turn: Turn::single(point), may_win: true, cost: 1, sort_key: 0 }
     }
 }
 
 /// The bit mask of the six-point windows on `line` that hold exactly two stones of `player`, and
-/// share two to four points with a later such window. Only there can two more stones make an open
-/// four.
+/// overlap another such window further along the line by two to four points. Only in these windows
+/// can two more stones make an open four.
 #[inline]
 fn open_twos(lines: &Lines, line: usize, player: Player) -> u32 {
     let twos = lines.line(line).runs(player, 2) & !lines.line(line).runs(player, 3);

@@ -9,7 +9,7 @@ use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 use crate::{Outcome, Reason, Status, Stop};
 
-/// The extra depth budget that unlikely attacks use up. The amounts are small, so that iterative
+/// The extra depth budget that unpromising attacks use up. The amounts are small, so that iterative
 /// deepening reaches every attack after a few passes.
 const PRICES: Prices = Prices { unrelated: 1, free_spares: 6, other_spare: 4, late: 0 };
 /// The largest size of the transposition table, in bytes. Larger tables gain little, and take

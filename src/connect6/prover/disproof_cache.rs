@@ -14,7 +14,7 @@ const BUDGET_BITS: u64 = 0xfff;
 pub(crate) struct DisproofCache(Arc<[AtomicU64]>);
 
 impl DisproofCache {
-    /// The budget that is stored for a position that has no win at any depth.
+    /// The depth budget that is stored for a position that has no win at any depth.
     pub(super) const ANY_BUDGET: u16 = BUDGET_BITS as u16;
 
     pub(crate) fn new(bytes: usize) -> Self {

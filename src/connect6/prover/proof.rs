@@ -227,7 +227,7 @@ pub enum ProofError {
         /// Why the last turn is illegal.
         cause: PlayError,
     },
-    /// A turn neither wins nor takes two stones to block.
+    /// A turn of the attacker neither makes six nor makes threats that take two stones to block.
     #[error("the last turn of {line:?} is not a double threat")]
     NoDoubleThreat {
         /// The turns of both sides from the proof's start, ending with the one at fault.

@@ -13,25 +13,27 @@ use crate::Stop;
 use crate::connect6::model::Board;
 use crate::core::meter::Meter;
 
-/// The node limit of the complete iterative-deepening search. A round figure.
+/// The node limit of the iterative-deepening search that runs if the first, narrower search finds
+/// no win. A round figure.
 const EXACT_NODES: u64 = 12_000;
-/// The node limit of each single pass at a fixed depth budget. A round figure.
+/// The node limit of each threat search that runs at one fixed depth budget. A round figure.
 const PASS_NODES: u64 = 500;
 /// The size in bytes of the transposition table for one fixed-depth search: about two slots for
 /// each node that the search may visit.
 const CACHE_BYTES: usize = 8 << 10;
-/// The depth budget, in turns of the attacker, of the first search. That search looks for a chain
-/// of double threats, each of which uses a stone of the turn before.
+/// The depth budget, in turns of the attacker, of the first search that `find_short_win` runs. That
+/// search looks for a chain of double threats, each of which uses a stone of the turn before.
 const CHAIN_BUDGET: u16 = 15;
-/// Depth costs with which every attack costs 1, and a stone that the double threat does not need is
-/// tried only on its six best points. The cost of 1000 for any other exceeds every depth budget.
+/// Depth costs with which every attack that is tried costs 1. If one stone makes the double threat
+/// alone, the other is tried only on its six best points: any other point costs 1000, which exceeds
+/// every depth budget.
 const FEW_SPARES: Prices = Prices { free_spares: 6, other_spare: 1000, ..Prices::EVEN };
 
-/// Seeks a short win by double threats for the side to move, and stores the shortest found in
-/// `win`, which stays valid even if `meter` stops the search. If there is no win, it spends at most
-/// about `nodes` nodes.
+/// Seeks a short win by double threats for the side to move. The shortest win found is stored in
+/// `win`, and is valid even if `meter` stops the search. If there is no win, the search visits at
+/// most about `nodes` nodes.
 ///
-/// The proof may merge all the blocks of a threat into one reply, so it need not pass
+/// The proof may have one branch for all the ways to block a threat, so it need not pass
 /// [`Proof::check`]. Use only its main line and its length.
 pub(crate) fn find_short_win(
     board: &Board,
@@ -57,7 +59,8 @@ pub(crate) fn find_short_win(
     meter.check()
 }
 
-/// Runs one threat search with a fresh table. `pass` is its depth bound and its node limit.
+/// Runs one threat search with an empty transposition table. `pass` holds the search's depth bound
+/// and node limit.
 fn pass(
     board: &Board,
     prices: Prices,

@@ -27,9 +27,9 @@ pub(crate) enum Finding {
     /// No win was found within the depth budget and the node limit, but a deeper search might find
     /// one.
     Unknown,
-    /// A larger depth budget would find no win either. That rules out a win by double threats only
-    /// if the search tried the defender's blocks one by one, and did not give it the stones of all
-    /// blocks at once.
+    /// No win was found, and a larger depth budget would find none either. This rules out a win by
+    /// double threats only if each of the defender's ways to block was searched separately. It does
+    /// not if the defender was given the stones of all those ways at once.
     NoWin,
 }
 
@@ -37,20 +37,23 @@ pub(crate) enum Finding {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct DepthBound {
     /// The depth budget: the greatest total cost of the attacker's turns in a variation, not
-    /// counting the last. A turn costs 1, or more if it is unlikely to win.
+    /// counting its last turn. A turn costs 1, or more if it looks unpromising.
     pub(crate) budget: u16,
-    /// For this many turns the defender's blocks are searched one by one. After that the defender
-    /// gets the stones of all blocks at once, which is faster but may miss wins.
+    /// The number of turns for which each of the defender's ways to block is searched separately.
+    /// After that the defender gets the stones of all those ways at once, which is faster but may
+    /// miss wins.
     pub(crate) exact_turns: u16,
 }
 
 impl DepthBound {
-    /// A search that tries the defender's blocks one by one at every depth.
+    /// A bound under which each of the defender's ways to block is searched separately, at every
+    /// depth.
     pub(crate) const fn exact(budget: u16) -> Self {
         Self { budget, exact_turns: u16::MAX }
     }
 
-    /// A search that gives the defender the stones of all its blocks at once at every depth.
+    /// A bound under which the defender answers each attack with the stones of all its ways to
+    /// block at once. That is faster than searching each way separately, but may miss wins.
     pub(crate) const fn merged(budget: u16) -> Self {
         Self { budget, exact_turns: 0 }
     }
@@ -62,8 +65,8 @@ impl DepthBound {
     }
 
     /// A salt for transposition-table keys, which gives each value of `exact_turns` its own
-    /// entries. A search that failed when the defender got all its blocks at once may still succeed
-    /// when they are tried one by one.
+    /// entries. A search may fail when the defender gets the stones of all its ways to block at
+    /// once, and still succeed when each way is searched separately.
     fn key(self) -> u64 {
         if self.exact_turns >= self.budget {
             0
@@ -83,8 +86,8 @@ impl Killers {
         splitmix64(turn.code().into()) as usize % KILLER_SLOTS
     }
 
-    /// Moves the first killer move among `attacks` to the front. It also gets a search extension:
-    /// its cost in depth budget becomes 0.
+    /// Moves the first killer move among `attacks` to the front, and extends the search for it:
+    /// that move uses up no depth budget.
     fn promote(&self, attacks: &mut [Attack]) {
         let has_won = |attack: &Attack| self.0[Self::slot_of(attack.turn)] == Some(attack.turn);
         if let Some(killer) = attacks.iter().position(has_won) {
@@ -104,7 +107,8 @@ struct ProofStep {
     replies: usize,
 }
 
-/// The state of the threat search. It is reused between runs, to keep its table and buffers.
+/// The state of the threat search. It is reused between searches, to keep its transposition table
+/// and buffers.
 #[derive(Clone, Debug)]
 pub(crate) struct ThreatSearch {
     prices: Prices,
@@ -116,7 +120,7 @@ pub(crate) struct ThreatSearch {
     steps: Vec<ProofStep>,
     zone: PointSet,
     attacker: Player,
-    /// The nodes that the current run may still visit.
+    /// The number of nodes that the current search may still visit.
     nodes_left: u64,
 }
 
@@ -134,8 +138,8 @@ impl ThreatSearch {
         }
     }
 
-    /// Turns on the killer heuristic, for searching many similar positions. Killers cost no budget,
-    /// so a win that is found may be longer than the budget.
+    /// Turns on the killer heuristic, for searching many similar positions. A killer move uses up
+    /// no depth budget, so a win that is found may have more turns than the budget allows.
     pub(crate) fn with_killers(self) -> Self {
         Self { killers: Some(Killers([None; KILLER_SLOTS])), ..self }
     }
@@ -169,13 +173,13 @@ impl ThreatSearch {
         self.block_and_attack(lines, &[], None, bound, meter)
     }
 
-    /// The first turn of the win that the last run found.
+    /// The first turn of the win that the latest search found.
     pub(crate) fn first_turn(&self) -> Turn {
         self.steps[0].attack
     }
 
-    /// The number of the attacker's turns against the longest defence, in the win that the last run
-    /// found.
+    /// The number of the attacker's turns against the longest defence, in the win that the latest
+    /// search found.
     pub(crate) fn turns(&self) -> usize {
         fn walk<'a>(steps: &mut impl Iterator<Item = &'a ProofStep>) -> usize {
             let replies = steps.next().map_or(0, |step| step.replies);
@@ -184,14 +188,15 @@ impl ThreatSearch {
         walk(&mut self.steps.iter())
     }
 
-    /// The relevance zone of the win that the last run found: a superset of the points where its
-    /// attacks are played or can be blocked. It is empty if the attacker could make six at once.
+    /// The relevance zone of the win that the latest search found: a superset of the points where
+    /// its attacks are played or can be blocked. It is empty if the attacker could make six at
+    /// once.
     pub(crate) const fn zone(&self) -> PointSet {
         self.zone
     }
 
-    /// The proof tree of the win that the last run found. It answers every block only if the search
-    /// was [exact](DepthBound::exact).
+    /// The proof tree of the win that the latest search found. It has a branch for each of the
+    /// defender's ways to block only if the search was [exact](DepthBound::exact).
     pub(crate) fn proof(&self) -> Proof {
         fn walk(steps: &mut &[ProofStep]) -> (Turn, Proof) {
             let step = steps[0];
@@ -224,7 +229,8 @@ impl ThreatSearch {
             _ => {}
         }
         let verdict = lines.with_block(stones, defender, |lines| {
-            // When the defender gets the stones of all its blocks at once, they may make six.
+            // If the defender was given the stones of several ways to block at once, those stones
+            // may make six in a row.
             if stones.len() > 2 && lines.has_six(defender) {
                 return Ok(Finding::NoWin);
             }
@@ -290,8 +296,8 @@ impl ThreatSearch {
         let mut verdict = Finding::NoWin;
         for index in first..self.attacks.len() {
             let Attack { turn, cost, may_win, .. } = self.attacks[index];
-            // Node-limit cutoff. Possible outright wins are sorted first and need no further node,
-            // so they are still tried.
+            // Node-limit cutoff. An attack that may win outright is still tried, since testing that
+            // takes no further node. Such attacks are sorted first.
             if self.nodes_left == 0 && !may_win {
                 return Ok(Finding::Unknown);
             }
@@ -314,8 +320,8 @@ impl ThreatSearch {
         Ok(verdict)
     }
 
-    /// Records a winning `attack`, which is on the board, as a killer move and in the relevance
-    /// zone.
+    /// Records `attack`, which has won and whose stones are still on `lines`, as a killer move.
+    /// Also adds its stones, and the points that block its threats, to the win's relevance zone.
     #[cold]
     fn remember(&mut self, lines: &Lines, attack: Turn) {
         if let Some(killers) = &mut self.killers {
@@ -324,8 +330,8 @@ impl ThreatSearch {
         self.zone.extend(ThreatSet::new(lines, self.attacker).gaps().chain(attack.ends()));
     }
 
-    /// Searches an AND node: the attacker has just played `attack`, and wins only by winning
-    /// against every block. `bound` is `None` if the budget is spent, and then only an unblockable
+    /// Searches an AND node: the attacker has just played `attack`, and must win against every way
+    /// to block it. `bound` is `None` if the depth budget is spent, and then only an unblockable
     /// attack wins.
     fn defend(
         &mut self,
@@ -370,8 +376,9 @@ impl ThreatSearch {
         Ok(Finding::Win)
     }
 
-    /// The conservative defence: places the stones of all `blocks` together, and searches on from
-    /// there. In the proof, the first block stands for all of them.
+    /// Gives the defender the stones of all its alternative `blocks` at once (the conservative
+    /// defence of threat-space search), and searches on from there. In the proof tree, the first of
+    /// `blocks` stands for all of them.
     fn defend_at_once(
         &mut self,
         lines: &mut Lines,

@@ -144,8 +144,8 @@ impl Solver {
         Meter::start(&self.limits.or_nodes(DEFAULT_NODES))
     }
 
-    /// Iterative deepening: runs `attack` on the root once per pass. Each pass lets the engine
-    /// search deeper, and allows more turns that are not double threats.
+    /// Iterative deepening: runs `attack` on the root once per pass. In each pass the engine
+    /// searches deeper, and a win may contain more turns that are not double threats.
     fn deepen(
         &self,
         board: &Board,

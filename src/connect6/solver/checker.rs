@@ -39,8 +39,10 @@ impl Checker<'_> {
     }
 
     /// The recursion behind [`check`](Self::check): adds the relevance zone of `node` to `zone`,
-    /// and returns the number of the attacker's turns against the longest defence. `block` is the
-    /// defender's previous two stones, if `zone` already accounts for the position before them.
+    /// and returns the number of the attacker's turns against the longest defence.
+    ///
+    /// `block` is the defender's latest turn, if `zone` is up to date for the position before that
+    /// turn. Only the lines through its stones are then scanned again; with `None`, all are.
     fn walk(
         &mut self,
         lines: &mut Lines,
@@ -76,13 +78,14 @@ impl Checker<'_> {
         })
     }
 
-    /// The defender's turns that block all threats after the attacker's `turn`, which is already on
-    /// `lines` and made no six. Any other turn loses at once, provided that extra stones of the
-    /// defender neither block those threats nor make one of its own. That condition is added to the
-    /// relevance `zone`.
+    /// Returns the defender's turns that block all the threats of the attacker's `turn`. That turn
+    /// must already be on `lines`, and must not have made six.
     ///
-    /// `block` is the defender's previous two stones, if `zone` already accounts for the position
-    /// before them. Only the lines through those stones then need updating.
+    /// Any other defence loses at once. Extra stones of the defender could change that, by blocking
+    /// a threat or by making one. The places where they could are added to the relevance `zone`.
+    ///
+    /// `block` is the defender's latest turn, if `zone` is up to date for the position before that
+    /// turn. Only the lines through its stones are then scanned again; with `None`, all are.
     #[inline]
     pub(super) fn defences_after(
         &mut self,
@@ -108,14 +111,15 @@ impl Checker<'_> {
         let threats = ThreatSet::new(lines, self.attacker);
         zone.points.extend(threats.gaps());
         let defences = Defences::against(&threats, lines);
-        // Listing the defences takes time too, so 16 adjacency lists count as one node towards the
-        // node limit.
+        // Listing the defences takes time too. They are grouped by first stone, and every 16 groups
+        // count as one node towards the node limit.
         self.meter.spend(defences.rows().len() as u64 / 16)?;
         Ok(defences)
     }
 
-    /// Checks that `reply` wins, removes the `defences` that it covers, and adds its relevance zone
-    /// to `zone`. Returns the number of the attacker's turns in its longest line.
+    /// Checks that the strategy wins after the defender's stones `block`, by playing on with
+    /// `then`. Removes from `defences` the turns that this win beats, and adds its relevance zone
+    /// to `zone`. Returns the number of the attacker's turns against the longest defence.
     fn answer(
         &mut self,
         lines: &mut Lines,
@@ -135,9 +139,11 @@ impl Checker<'_> {
         })
     }
 
-    /// The first reply of `node` that wins against the defender's turn `defence`. The node's own
-    /// turn must already be on `lines`. Only the first such reply is safe to play, since a later
-    /// one may be missing from the relevance zone that earlier turns of the strategy rely on.
+    /// The first branch of `node` that wins against the defender's turn `defence`. The node's own
+    /// turn must already be on `lines`.
+    ///
+    /// Only the first such branch is safe to play. The strategy's earlier turns rely on the
+    /// relevance zone of `node`, and the checker may have left later branches out of that zone.
     pub(super) fn reply(&mut self, lines: &mut Lines, node: &Node, defence: Turn) -> Check<Reply> {
         let mut open = Defences::only(defence);
         for reply in &node.replies {

@@ -9,8 +9,9 @@ use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{BLACK, Point, Turn, WHITE};
 use crate::connect6::prover::ordering_score;
 
-/// The progress of an AND node: the wins found so far against the defences to one turn of the
-/// attacker, their combined relevance zone, and the defences that are still open.
+/// The progress of proving one turn of the attacker (an AND node). It holds the wins found so far
+/// against the defender's replies, the union of their relevance zones, and the replies that still
+/// need a win.
 #[derive(Debug)]
 pub(super) struct Cover {
     pub(super) zone: Zone,
@@ -30,18 +31,19 @@ impl Cover {
         Self { zone, replies: vec![], defences, may_pass: false, urgent: vec![], claimed: vec![] }
     }
 
-    /// Orders the first defences to search. The engine's `expected` defence goes first, since one
-    /// defence that holds refutes the attacker's turn. The pass (null move) goes next if
-    /// `may_pass`, since a win against it covers every defence outside that win's relevance zone.
+    /// Orders the first defences to search. The defence that the engine `expected` goes first,
+    /// since it is the likeliest to refute the attacker's turn. If `may_pass`, a pass (null move)
+    /// by the defender goes next, since a win against it also beats every defence outside that
+    /// win's relevance zone.
     pub(super) fn try_first(&mut self, expected: Option<Turn>, may_pass: bool) {
         self.may_pass = may_pass;
         self.urgent.extend(may_pass.then_some(Block::PASS));
         self.urgent.extend(expected.map(Block::whole));
     }
 
-    /// Chooses the next defence to search, and marks it as taken. The stack `urgent` comes first,
-    /// then the single stone that occurs in the most unanswered turns of the defender, and then a
-    /// pair of stones.
+    /// Chooses the next defence to search, and marks it as taken. It is the top of the stack
+    /// `urgent`, if there is one. Otherwise it is the single stone that occurs in the most
+    /// unanswered turns of the defender, or failing that a pair of stones.
     pub(super) fn claim(&mut self, lines: &Lines) -> Option<Block> {
         let block =
             self.urgent.pop().or_else(|| self.shared_stone()).or_else(|| self.pair(lines))?;
@@ -57,9 +59,9 @@ impl Cover {
             .map(|(_, block)| block)
     }
 
-    /// Chooses a pair of stones for the defender: the stone that is in the most open defences, with
-    /// its heuristically strongest partner. A win against that pair tends to hold against weaker
-    /// pairs.
+    /// Chooses a two-stone defence to search. The first stone is the one that occurs in the most
+    /// unanswered turns of the defender. The second is the heuristically strongest stone that
+    /// completes such a turn, since a win against it tends to hold against weaker ones too.
     fn pair(&self, lines: &Lines) -> Option<Block> {
         let worth = |point: Point| {
             ordering_score(lines, point, BLACK, None) + ordering_score(lines, point, WHITE, None)
@@ -71,16 +73,17 @@ impl Cover {
         open.max_by_key(|&second| worth(second)).map(block)
     }
 
-    /// Whether to check if a win that was found against more stones of the defender also holds
-    /// against `block`, a null move or a single stone. That pays only if it could settle at least
-    /// [`MIN_SHARED`] unanswered turns.
+    /// Whether it pays to test a known win against `block`, a null move or a single stone of the
+    /// defender. It does if success could answer at least [`MIN_SHARED`] of the defender's
+    /// unanswered turns.
     pub(super) fn is_worth_trying(&self, block: Block) -> bool {
         (self.may_pass || block != Block::PASS)
             && self.defences.count_containing(block.stones()) >= MIN_SHARED
     }
 
-    /// Records `reply`, a verified win with the relevance zone `zone`, and removes the defender's
-    /// turns that it beats from the unanswered ones. A reply that beats none of them is dropped.
+    /// Records `reply`: a defence with a verified win against it, whose relevance zone is `zone`.
+    /// Every turn of the defender that this win beats is marked as answered. If it beats no
+    /// unanswered turn, `reply` is dropped.
     pub(super) fn add(&mut self, reply: Reply, zone: &Zone) {
         let before = self.defences.count_containing(&[]);
         self.defences.remove_covered(reply.block.stones(), zone);

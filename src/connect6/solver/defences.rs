@@ -6,9 +6,9 @@ use super::zone::Zone;
 use crate::connect6::model::lines::Lines;
 use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 
-/// A set of the defender's two-stone turns, stored as adjacency lists: each *row* is one stone,
-/// with the set of its partners. No row is empty. If both stones of a pair have a row, the pair is
-/// listed in both.
+/// A set of the defender's two-stone turns, stored as adjacency lists. Each list is one stone, with
+/// the non-empty set of the stones that complete a turn with it. If both stones of a turn have a
+/// list, the turn is in both.
 #[derive(Clone, Debug)]
 pub(super) struct Defences(SmallVec<[(Point, PointSet); 2]>);
 
@@ -28,8 +28,8 @@ impl Defences {
             partners.remove(first);
             (!partners.is_empty()).then_some((first, partners))
         };
-        // Every pair that blocks all threats has a stone on an empty point of each. So it is enough
-        // to take the first stone from the empty points of one threat.
+        // A pair of stones that blocks all threats has a stone inside every threat. So it is enough
+        // to take the pair's first stone from the empty points of any one threat.
         Self(match threats.completion(2) {
             Some(gaps) => gaps.points().iter().copied().filter_map(row).collect(),
             None => lines.empty_points().filter_map(row).collect(),
@@ -41,9 +41,9 @@ impl Defences {
         self.0.is_empty()
     }
 
-    /// The number of the defender's turns in the adjacency list of the single stone in `block`, or
-    /// in all lists if `block` is empty. A turn that is listed under both its stones then counts
-    /// twice.
+    /// Counts the defender's turns that are listed under the stone in `block`, which holds one
+    /// stone or none. With none, it counts the entries of all lists, so a turn that is listed under
+    /// both its stones counts twice.
     pub(super) fn count_containing(&self, block: &[Point]) -> usize {
         let rows = self.0.iter().filter(|(first, _)| block.iter().all(|stone| stone == first));
         rows.map(|(_, partners)| partners.len()).sum()
@@ -63,8 +63,9 @@ impl Defences {
         Self([(first, PointSet::from_iter([second]))].into_iter().collect())
     }
 
-    /// Removes the pairs that a win against the stones of `block` also beats: those that contain
-    /// `block`, and whose other stones cannot spoil a win with the relevance zone `zone`.
+    /// Removes the defender's turns that a known win beats. That win was found against the
+    /// defender's stones `block` (two, one or none), and has the relevance zone `zone`. It beats
+    /// each turn that contains `block` and whose remaining stones cannot spoil it.
     #[inline]
     pub(super) fn remove_covered(&mut self, block: &[Point], zone: &Zone) {
         let spoilers = if block.len() < 2 { zone.spoilers() } else { PointSet::default() };

@@ -14,7 +14,7 @@ pub enum StrategyError {
     /// A reply in the serialised strategy leads to the node with this index, which does not exist.
     #[error("a reply leads to node {0}, which does not exist")]
     MissingNode(usize),
-    /// The stored nodes form a cycle, or a line that is longer than any game.
+    /// The nodes of the serialised strategy form a cycle, or a path that is longer than any game.
     #[error("the replies go round in a circle, or on for more than {MAX_HEIGHT} turns")]
     TooDeep,
     /// The game is over already, or one of the turns that were given cannot be played.

@@ -27,8 +27,8 @@ pub(super) struct Reply {
 }
 
 /// The part of a defender's turn that one branch of a strategy specifies: both stones, one, or none
-/// (a null move). The unspecified stones are *free*: the branch must win wherever they lie outside
-/// its relevance zone.
+/// (a null move). The unspecified stones are *free*: the branch wins wherever the defender puts
+/// them, as long as they are outside the branch's relevance zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Block(pub(super) Option<Turn>);
 
@@ -65,16 +65,17 @@ impl Node {
         2 * size_of::<Self>() + self.replies.capacity() * size_of::<Reply>()
     }
 
-    /// An estimate of the heap bytes of this node and all below it. A shared child is counted once
-    /// only if adjacent replies share it, as in a win from the threat search.
+    /// An estimate of the heap bytes of this node and its descendants. A child that consecutive
+    /// replies share is counted once. A node that is shared in any other way is counted each time.
     pub(super) fn bytes_with_descendants(&self) -> usize {
         let sharing = self.replies.chunk_by(|a, b| Arc::ptr_eq(&a.then, &b.then));
         self.bytes() + sharing.map(|same| same[0].then.bytes_with_descendants()).sum::<usize>()
     }
 
     /// Converts the threat search's `proof` for the position `lines` into a strategy node. Where
-    /// that search gave the defender all its possible blocks at once, the proof has a single reply.
-    /// That reply is expanded into one for each block, and all of them share the next node.
+    /// the search gave the defender the stones of all its ways to block at once, the proof has a
+    /// single branch. That branch becomes one branch for each way to block, and they all lead to
+    /// the same node.
     pub(super) fn from_threat_search(
         proof: &Proof,
         lines: &mut Lines,

@@ -7,24 +7,26 @@ use crate::connect6::prover::DepthBound;
 /// The most iterations of iterative deepening. Each costs about three times the one before, so in
 /// practice a limit ends the search first.
 pub(super) const PASSES: usize = 16;
-/// The number of killer nodes kept for each ply: recent wins that are tried again in sibling
-/// positions.
+/// The number of killer moves kept for each ply. Here a killer is a strategy node that won
+/// recently, and is tried again in sibling positions.
 pub(super) const KILLERS: usize = 12;
-/// The solver searches a null move or a single stone of the defender, in place of its two-stone
-/// turns, only if a win against that could settle at least this many unanswered turns.
+/// The solver may seek a win against a null move or a single stone of the defender, since that win
+/// answers many two-stone turns at once. It does so only if at least this many unanswered turns
+/// could be answered.
 pub(super) const MIN_SHARED: usize = 3;
 
 /// The size in bytes of the threat search's transposition table.
 pub(super) const DISPROOF_BYTES: usize = 1 << 19;
 
-/// The lowest engine score at which the solver tries to prove a turn that an iteration's deepest
-/// engine search proposes. At 200 per logit, it is about a 95% chance of winning.
+/// The engine score that a turn needs for the solver to try to prove it. It applies to the turns
+/// from the deepest engine search of each iteration. Scores have 200 units per logit, so this is
+/// about a 95% chance of winning.
 const PROMISING_SCORE: i32 = 600;
-/// At the root, the engine score that a turn needs for the solver to try it falls by this much with
-/// each iteration. Scores have 200 units per logit of the chance of winning.
+/// The amount by which each iteration lowers the engine score that a turn at the root needs for the
+/// solver to try it. Scores have 200 units per logit of the chance of winning.
 const SCORE_STEP: i32 = 300;
-/// The floor on the engine score that a turn needs for the solver to try it: about a 73% chance of
-/// winning.
+/// The engine score below which the solver never tries a turn, in any iteration: about a 73% chance
+/// of winning.
 const LOWEST_SCORE: i32 = 200;
 
 /// The depth limit of iteration `pass`: the most turns of the attacker in a line before its final
@@ -43,11 +45,11 @@ pub(super) struct Query {
     pub(super) min_score: i32,
 }
 
-/// The engine searches of iteration `pass`, by increasing depth. All but the deepest accept only
-/// turns that the engine expects to win by force.
+/// The engine searches that propose turns for the attacker in iteration `pass`, by increasing
+/// depth. All but the deepest accept only turns that the engine expects to win by force.
 ///
-/// With `takes_long_shots`, later iterations try more turns, and with lower scores. That is only
-/// for the root, since deeper in the tree a failed attempt is repeated under every defence.
+/// With `takes_long_shots`, later iterations ask for more turns and accept lower scores. Use it
+/// only at the root, since deeper in the tree a failed attempt is repeated under every defence.
 pub(super) fn queries(pass: usize, takes_long_shots: bool) -> impl Iterator<Item = Query> {
     let depth = 4 + pass;
     let widening = if takes_long_shots { pass } else { 0 };

@@ -39,7 +39,8 @@ pub(super) struct Stage<'a> {
     pub(super) pass: usize,
     /// The number of turns that the attacker has played since the root.
     pub(super) ply: usize,
-    /// The attacker's turn at the root, for progress reports. It is `None` at the root itself.
+    /// The attacker's first turn on the path from the root to this position, for progress reports.
+    /// It is `None` at the root itself.
     pub(super) first_turn: Option<Turn>,
     /// The number of stones that the attacker is to place in this turn, 1 or 2.
     pub(super) due: usize,
@@ -73,8 +74,8 @@ pub(super) struct Search {
     /// The killer heuristic: for each ply, the strategy nodes that most recently won there, the
     /// latest first.
     killers: Vec<VecDeque<Arc<Node>>>,
-    /// The transposition table: winning strategy nodes by the Zobrist hash of their position. It
-    /// holds only those that the threat search alone could not find.
+    /// The transposition table: winning strategy nodes, keyed by the Zobrist hash of their
+    /// position. Wins that consist only of double threats from the threat search are not stored.
     proved: HashMap<u64, Arc<Node>, foldhash::fast::RandomState>,
     /// The bytes of all strategy nodes built so far, for the memory limit. Freed nodes are not
     /// subtracted.
@@ -113,8 +114,9 @@ impl Search {
         killers.truncate(params::KILLERS);
     }
 
-    /// Proof simulation: replays strategy nodes that won before, in this position or at this ply.
-    /// Most defences differ in nothing that matters, so the same win usually holds again.
+    /// Tries to reuse a strategy node that has won before, in this position or at this ply (proof
+    /// simulation). Most defences differ in nothing that matters, so the same win usually holds
+    /// again.
     fn by_known_node(&mut self, stage: Stage, meter: &mut Meter) -> Attempt {
         let known = self.proved.get(&self.lines.key()).into_iter().chain(&self.killers[stage.ply]);
         let check = |node| checked(&mut self.lines, self.attacker, node, stage.due, meter);
@@ -134,9 +136,9 @@ impl Search {
         Ok(None)
     }
 
-    /// Tries the opening book's turn, and then the turns that the engine expects to win, at
-    /// increasing search depths. The book's turn is known to win, but another turn may be quicker
-    /// to prove.
+    /// Tries to prove a win with the opening book's turn, and then with the turns that the engine
+    /// expects to win, at increasing search depths. The engine is asked even if the book has a
+    /// turn, since another turn may be quicker to prove.
     fn by_any_turn(&mut self, stage: Stage, context: &mut Context) -> Attempt {
         let board = self.board(stage.due);
         let mut tried = Vec::from_iter(book_win(&board).map(|win| win.turn()));
@@ -198,8 +200,8 @@ impl Search {
         Ok(defences.map(|defences| Cover::new(defences, zone)))
     }
 
-    /// An AND node: the attacker has played `turn`, and needs a win against every defence that
-    /// `cover` still has open. The helper threads, if there are any, share those defences.
+    /// Searches an AND node: the attacker has played `turn`, and needs a win against every defence
+    /// that is still unanswered in `cover`. The helper threads, if there are any, share that work.
     fn defend(&mut self, turn: Turn, cover: Cover, stage: Stage, context: &mut Context) -> Attempt {
         let cover = Mutex::new(cover);
         let stage = stage.after(turn);
@@ -219,8 +221,9 @@ impl Search {
         Ok(is_win.then_some(Win { node, zone: cover.zone }))
     }
 
-    /// Takes defences from `cover` and seeks a win against each, until none is left. If one
-    /// defence holds, the attacker's turn has failed, and the other threads are stopped.
+    /// Takes defences from `cover` and seeks a win against each, until none is left. If no win is
+    /// found against one of them, the attacker's turn has failed, and the other threads are
+    /// stopped.
     fn answer_blocks(
         &mut self,
         cover: &Mutex<Cover>,
@@ -313,8 +316,9 @@ impl Search {
     /// position: unchanged, and then adapted.
     fn adapt_answer(&mut self, node: &Arc<Node>, stage: Stage, context: &mut Context) -> Attempt {
         let mut win = checked(&mut self.lines, self.attacker, node, 2, context.meter)?;
-        // Adapt only a turn that is no double threat, which shows in a reply that names fewer than
-        // two stones of the defender. A win by double threats is quicker to search again.
+        // Adapt `node` only if its turn is not a double threat, since a win by double threats is
+        // quicker to search again. The sign of such a turn is a branch that specifies fewer than
+        // two stones of the defender.
         if win.is_none() && node.replies.iter().any(|reply| reply.block.free_stones() > 0) {
             win = self.by_known_node(stage, context.meter)?;
             if win.is_none() {

@@ -12,9 +12,9 @@ use crate::connect6::Proof;
 use crate::connect6::model::{Board, PlayError, Point, ThreatSet, Turn};
 use crate::core::meter::Meter;
 
-/// The node limit of a check, in turns of the winner played out, when the caller sets no bound on
-/// nodes or time. A round figure. A limit is needed because a strategy is a DAG, so a small one can
-/// have exponentially many lines.
+/// The most turns of the winner that checking a strategy may play out, when the caller sets no
+/// bound on nodes or time. A round figure. A limit is needed because a strategy is a DAG, so a
+/// small one can have exponentially many variations.
 const DEFAULT_NODES: u64 = 100_000_000;
 
 /// A win against every defence: a turn to play, and an answer to whatever the defender does next.
@@ -104,9 +104,9 @@ impl Strategy {
         let attacker = start.status().to_move().ok_or(PlayError::GameOver)?;
         let mut checker = Checker { attacker, meter: &mut meter(&Limits::new()) };
         let mut board = start.clone();
-        // A reply may specify only one of the defender's two stones, or neither. `known` holds only
-        // the specified ones, since the relevance zones were derived for that position. `board` has
-        // all the stones.
+        // A branch of the strategy may specify only one of the defender's two stones, or neither.
+        // `known` is the position with only the specified stones, which is the one that the
+        // strategy was checked on. `board` has all the stones.
         let mut known = start.lines().clone();
         let mut node = Arc::clone(&self.root);
         for &defence in defences {

@@ -12,8 +12,8 @@ use crate::connect6::model::{Point, PointSet};
 
 #[derive(Clone, Debug)]
 pub(super) struct Zone {
-    /// The points on which the defender must have no extra stone: those where the attacker plays or
-    /// threatens.
+    /// The points on which an extra stone of the defender could spoil the win directly: those that
+    /// the attacker plays on, and the empty points of its threats.
     pub(super) points: PointSet,
     /// `tight[n][line]` is the bit mask of the six-point windows on that line in which the win
     /// tolerates at most `n` extra stones of the defender.
@@ -25,8 +25,9 @@ impl Zone {
         Self { points: PointSet::default(), tight: [[0; LINES]; THREAT] }
     }
 
-    /// Records in the zone how many extra stones of `defender` each six-point window of `line`
-    /// tolerates: with those already there, they must stay below the four that make a threat.
+    /// Records, for each six-point window of `line`, how many extra stones of `defender` the win
+    /// tolerates there. The extra stones and those already in the window must total fewer than
+    /// four, since four make a threat.
     #[inline]
     pub(super) fn forbid_threats(&mut self, lines: &Lines, line: usize, defender: Player) {
         for (room, tight) in self.tight.iter_mut().enumerate() {
@@ -34,9 +35,9 @@ impl Zone {
         }
     }
 
-    /// Merges in the relevance zone of a later node. Before that node the defender places
-    /// `free_stones` stones on unknown points, so each window tolerates that many fewer extra
-    /// stones.
+    /// Merges in `later`, the relevance zone of a child node of the strategy. On the way to that
+    /// child the defender places `free_stones` stones that may lie anywhere. So each six-point
+    /// window tolerates that many fewer extra stones of the defender than it does in `later`.
     pub(super) fn absorb(&mut self, later: &Self, free_stones: usize) {
         self.points |= later.points;
         for (room, tight) in self.tight.iter_mut().enumerate() {
@@ -54,9 +55,9 @@ impl Zone {
         spoilers
     }
 
-    /// The points on which a second extra stone of the defender could spoil the win together with
-    /// one on `point`: those of the six-point windows through `point` that tolerate at most one
-    /// extra stone.
+    /// The points where an extra stone of the defender, together with another on `point`, could
+    /// spoil the win by making a threat. They are the points of the six-point windows through
+    /// `point` that tolerate at most one extra stone.
     pub(super) fn spoilers_with(&self, point: Point) -> impl Iterator<Item = Point> {
         crossings(point).into_iter().flat_map(|crossing| {
             let runs = u32::from(self.tight[1][crossing.line()]) & runs_holding(crossing.place());

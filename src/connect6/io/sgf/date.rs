@@ -8,7 +8,8 @@ use crate::connect6::io::properties::{DATE, Properties};
 
 const SPELLING: &str = "XD";
 
-/// Rewrites the date property in ISO form if it can be parsed, and saves the original text in `XD`.
+/// Rewrites the date property in ISO form if it can be parsed, and saves the original text in the
+/// private SGF property `XD`.
 pub(super) fn standardise(properties: &mut Properties) {
     let [date] = properties.values(DATE) else { return };
     let spelling = date.text.clone();

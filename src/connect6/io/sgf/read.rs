@@ -105,8 +105,8 @@ impl<'text> GameParser<'_, 'text> {
         Ok(())
     }
 
-    /// Parses the next SGF node. The tree gets one node for each of its stones, or at most one node
-    /// if it has no stone.
+    /// Parses the next SGF node, and adds one node to the record's tree for each stone that it
+    /// plays. An SGF node without a stone adds at most one.
     fn read_node(&mut self, scanner: &mut Scanner<'text>, kind: NodeKind) -> Parsed {
         self.draft.count_value(*scanner)?;
         self.set_in_node.clear();
