@@ -26,7 +26,7 @@ pub trait Answer {
     fn svg(&self) -> Result<String>;
 }
 
-/// The common keys at the start of a JSON answer, followed by the keys of `rest`.
+/// A JSON answer: the keys that all commands share, followed by the keys of `rest`.
 #[derive(Serialize)]
 pub struct Json<T> {
     pub status: &'static str,

@@ -2,7 +2,7 @@
 
 use super::error::Fault;
 
-/// The pseudo-colour that marks a hole while a row is being parsed.
+/// The pseudo-colour that marks a hole (a cell missing from the board) while a row is being parsed.
 pub(super) const HOLE: u8 = u8::MAX;
 /// The variation selector that follows some emoji.
 pub(super) const EMOJI_STYLE: char = '\u{fe0f}';
@@ -12,8 +12,8 @@ const WHITE_AND_BLACK: &str = "w and b";
 /// The characters that a board's cells are written in, as inferred from the cells read so far.
 #[derive(Clone, Copy)]
 pub(super) enum Alphabet {
-    /// One of the built-in alphabets, such as digits. `name` is `None` until the first cell shows
-    /// which. Each cell's colour must be less than `colours`.
+    /// One of the built-in alphabets, such as digits. `name` is `None` until the first cell that is
+    /// read identifies the alphabet. Each cell's colour must be less than `colours`.
     Known { name: Option<&'static str>, colours: u8 },
     /// The user named the lit character. The first other character read becomes `dark`.
     Stated { lit: char, dark: Option<char> },
@@ -27,7 +27,7 @@ impl Alphabet {
         }
     }
 
-    /// The colour of `found`, or [`HOLE`].
+    /// The colour that the character `found` stands for, or [`HOLE`] if it marks a missing cell.
     pub(super) fn colour(&mut self, found: char) -> Result<u8, Fault> {
         match self {
             Self::Stated { lit, .. } if found == *lit => Ok(1),

@@ -11,8 +11,8 @@ use crate::flip::model::BoardError;
 /// which makes 64 MiB of text at this size.
 pub(super) const MAX_GAME_ID_CELLS: usize = 1 << 14;
 
-/// The most wires (lights that the button changes) on one `button` line. With
-/// [`MAX_SCATTERED_WIRES`], it keeps a parsed wiring within a few hundred megabytes.
+/// The most lights that one `button` line of a board's text may list. Together with
+/// [`MAX_SCATTERED_WIRES`], it keeps the parsed buttons within a few hundred megabytes.
 pub(super) const MAX_WIRES_ON_A_LINE: usize = 1 << 23;
 /// The most wires (pairs of a button and a light) in a board's text. A button's wires into one
 /// block of 32 lights are stored together, and count as one.
@@ -20,7 +20,7 @@ pub(super) const MAX_SCATTERED_WIRES: usize = 1 << 24;
 
 const SAY_LIT: &str = "for other characters, name the lit one with a line `lit O` or with --lit O";
 
-/// Why a board has no game ID.
+/// Why a board cannot be written as a game ID of Simon Tatham's Flip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum TathamError {

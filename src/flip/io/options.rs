@@ -23,7 +23,8 @@ const REACH: &str = "what a press changes, as a stencil or as buttons,";
 pub(super) struct Stated<'a> {
     pub(super) options: RulesetBuilder,
     pub(super) size: Option<Size>,
-    /// The value of `goal`, which cannot be read until the alphabet is known.
+    /// The text of the `goal` option. It cannot be parsed until it is known which character marks a
+    /// lit cell.
     pub(super) goal: Option<Span<'a>>,
 }
 
@@ -135,7 +136,8 @@ fn button(value: Span<'_>, buttons: &mut Buttons, notes: &mut Notes) -> Result<(
     Err(fault.on(value))
 }
 
-/// Parses a wire, `light` or `light:step`. The default step is 1.
+/// Parses one effect of a button, written `light` or `light:step`: the index of a light, and how
+/// many colours a press advances it. The default step is 1.
 fn wire(word: &str) -> Option<(usize, i32)> {
     let (light, step) = word.split_once(':').unwrap_or((word, "1"));
     Some((light.parse::<u32>().ok()? as usize, step.parse().ok()?))

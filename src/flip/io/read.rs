@@ -104,8 +104,9 @@ impl RulesetBuilder {
         Ok((board.map_err(|error| locate(error.into()))?, notes.finish()))
     }
 
-    /// Fills the options that are unset in this builder from those parsed from the `text`, and from
-    /// the text's `goal` line. Returns the holes of that goal's pattern, if the goal is used.
+    /// Fills this builder's unset options from those that the board's text states: `text` holds
+    /// them parsed, and `goal` is the value of its `goal` line. If that goal is used and is a
+    /// pattern with holes, returns the holes.
     fn fall_back_on(
         &mut self,
         text: Self,
@@ -145,8 +146,9 @@ impl RulesetBuilder {
     }
 }
 
-/// If the lit character was stated and no dark character occurred, reads `_` as dark rather than as
-/// a hole. Adds a note on the `first` row for that, and also if the lit character never occurs.
+/// If the user named the character for lit cells and no character for dark cells occurred, reads
+/// `_` as dark rather than as a hole. A note at the `first` row reports this. Another note warns if
+/// the lit character never occurs.
 fn resolve_dark_cells(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> Cells {
     if let Alphabet::Stated { lit, dark } = cells.alphabet {
         if dark.is_none() && cells.holes.take().is_some() {
@@ -160,6 +162,8 @@ fn resolve_dark_cells(mut cells: Cells, first: Span<'_>, notes: &mut Notes) -> C
 }
 
 /// Locates `fault` on the line of the option that caused it, if the text has such a line.
+/// `has_own_goal` says that the caller overrode the goal, so the text's `goal` line is not to
+/// blame.
 fn locate<'a>(
     fault: Fault,
     statements: impl Iterator<Item = Span<'a>>,

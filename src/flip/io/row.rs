@@ -99,9 +99,9 @@ pub(super) fn has_decimal_commas(row: &str) -> bool {
     numbers.clone().all(is_decimal) && numbers.count() > 1
 }
 
-/// Skips the suffix of the character `cell` at the start of `text`: an emoji's variation selector,
-/// or the zero fraction and exponent that NumPy and spreadsheets write after a whole number, as in
-/// `1.0e+00`.
+/// `text` is what follows the character `cell`. Returns it without that cell's suffix: an emoji's
+/// variation selector, or the zero fraction and exponent that NumPy and spreadsheets write, as in
+/// `1.0e+00`. `point` is the decimal separator.
 #[inline]
 fn after_cell(cell: char, text: &str, point: char) -> &str {
     if !cell.is_ascii_digit() {

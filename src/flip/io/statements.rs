@@ -15,8 +15,9 @@ const BRACKETS: [char; 2] = ['[', ']'];
 const FENCE_LANGUAGES: [&str; 8] =
     ["text", "txt", "plain", "plaintext", "csv", "tsv", "json", "python"];
 
-/// The lines of `source`, split at `/` and into the rows of a nested list. Comments are dropped,
-/// and a link is cut down to its game ID.
+/// Splits `source` into statements, each an option or a row. They end at line breaks, at `/` and
+/// between the rows of a nested list. Comments are dropped, and a URL of Simon Tatham's Flip is cut
+/// down to its game ID.
 pub(super) fn statements(
     source: &str,
 ) -> Result<impl Iterator<Item = Span<'_>> + Clone, ParseError> {

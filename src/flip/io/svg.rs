@@ -1,4 +1,5 @@
-//! Pictures of boards, with their presses or their witness.
+//! Draws boards as SVG, with the presses of a solution, or with the weights on the lights that
+//! prove a board unsolvable.
 
 use std::fmt::Write;
 
@@ -50,15 +51,17 @@ impl Solution {
 }
 
 impl Witness {
-    /// `board` as an SVG document, with each weight other than 0 on its light.
+    /// `board` as an SVG document. Each light to which this proof of unsolvability gives a non-zero
+    /// weight is labelled with that weight.
     pub fn to_svg(&self, board: &Board) -> String {
         let label = |_, weight: u8| weight.to_string();
         draw(board, Some(Marks { grid: self.weights(), colour: WEIGHT, label: &label }))
     }
 }
 
-/// The labelled discs that show presses or weights, one for each non-zero cell of `grid`. They are
-/// drawn on the board's cells, or below the board if `grid` has another size.
+/// The labelled discs that show a solution's presses, or the weights in a proof of unsolvability.
+/// There is one for each non-zero cell of `grid`. They are drawn on the board's cells, or below the
+/// board if `grid` has another size.
 struct Marks<'a> {
     grid: &'a Grid,
     colour: &'static str,

@@ -1,4 +1,5 @@
-//! Finds the cells among the rows of a text: after a size, or within the labels of a table.
+//! Finds a board's cells in rows of text that may start with a line giving the size, or have row
+//! and column labels.
 
 use super::alphabet::Alphabet;
 use super::error::{Fault, ParseError};

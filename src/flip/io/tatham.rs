@@ -68,7 +68,8 @@ fn split_size(text: &str) -> Option<(Size, &str)> {
     Some((side.map(|side| Size::new(side, side)).or_else(|| size.parse().ok())?, rest))
 }
 
-/// The wiring and the lights of `text`, if that is meant as a game ID.
+/// Parses `text` as a game ID of Simon Tatham's Flip, into the effect of each button and the state
+/// of the lights. `None` if the text does not look like a game ID.
 pub(super) fn read(text: &str) -> Option<Result<(Reach, Grid), Fault>> {
     // A URL may percent-encode the punctuation of its game ID.
     let mut text = Cow::Borrowed(text);

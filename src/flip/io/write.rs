@@ -56,7 +56,8 @@ impl fmt::Display for Grid {
     }
 }
 
-/// A line for each option that is not the classic one, then the rows; with `{:#}`, one line.
+/// Writes a line for each option that differs from classic Lights Out, then the rows. With `{:#}`,
+/// everything goes on one line.
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_options(f, self.rules(), line_end(f))?;

@@ -17,8 +17,8 @@ const MIN_SPAN: f64 = 70.0;
 /// A view from above is advised if the tangent of the camera's tilt exceeds this (20 degrees).
 /// Beyond that, the pieces' thickness hides their near or far edges.
 const MAX_TILT: f64 = 0.36;
-/// Pieces whose colours have a lower mean absolute deviation than this, in 8-bit levels, are taken
-/// to show their unprinted backs.
+/// The pieces are taken to show their unprinted backs if their colours vary less than this, in
+/// 8-bit levels. The measure is each piece's mean absolute deviation, averaged over the pieces.
 const MIN_PRINT: f32 = 6.0;
 
 /// Something that would help to solve pieces from images. Its `Display` says what to do, and why.

@@ -32,16 +32,16 @@ const PARAMETERS: usize = 5;
 const LOG_SCALE: usize = 4;
 /// The squared z-score at which the Cauchy loss halves the weight of a residual.
 const OUTLIER: f64 = 4.0;
-/// The threshold of the likelihood-ratio test for using the fitted cameras. Their drop in loss from
-/// untilted cameras must lie this many standard deviations above the mean of the chi-squared
-/// distribution that chance would give.
+/// The threshold of the likelihood-ratio test for using the fitted cameras. The statistic is the
+/// loss of untilted cameras minus that of the fitted ones, which by chance alone is chi-squared. It
+/// must exceed that distribution's mean by this many standard deviations.
 const SIGNIFICANCE: f64 = 5.0;
-/// The extra drop in loss, per piece, that fitted cameras must achieve to count as significant.
-/// People sort pieces into batches by edges or by colour, so the typical piece area differs a
-/// little between images even on a flatbed scanner.
+/// Fitted cameras are used only if they lower the loss by this much per piece, on top of what the
+/// significance test demands. People sort pieces into batches by edges or by colour, so the typical
+/// piece area differs a little between images even on a flatbed scanner.
 const SORTING_GAIN: f64 = 0.25;
-/// How many times the fit alternates between matching sides on the rectified outlines and refining
-/// the cameras.
+/// How many times the camera fit alternates between two steps: finding the sides that fit together
+/// on the rectified outlines, and refining the cameras.
 const ROUNDS: usize = 2;
 /// How many Gauss-Newton steps each image's camera takes whenever the cameras are refined.
 const STEPS: usize = 12;
@@ -148,9 +148,9 @@ pub(super) fn fit(
 
     let flat: Vec<_> = sheets.iter().map(|sheet| Camera::overhead(sheet.size())).collect();
     let mut cameras = flat.clone();
-    // The camera of each image that has pieces starts at the scale that makes the image's median
-    // piece `span` wide. The number of such images also gives the degrees of freedom for the
-    // likelihood-ratio test.
+    // Each image that has pieces starts with a camera that scales its median piece to a width of
+    // `span`. The number of such images also sets the degrees of freedom of the likelihood-ratio
+    // test.
     let used = cameras.iter_mut().zip(sheets).filter(|(_, sheet)| sheet.span() > 0.0);
     let used =
         used.map(|(camera, sheet)| camera.parameters[LOG_SCALE] = (span / sheet.span()).ln());
@@ -224,7 +224,8 @@ impl Observed {
         Ok(())
     }
 
-    /// One step of iteratively reweighted least squares, with derivatives by finite differences.
+    /// Improves the camera of image number `sheet` by one step of iteratively reweighted least
+    /// squares on `cues`. The derivatives are finite differences.
     fn step(&self, cameras: &mut [Camera], sheet: usize, cues: &[Cue]) {
         const NUDGE: f64 = 1e-6;
         let start = cameras[sheet];

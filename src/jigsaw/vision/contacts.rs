@@ -14,7 +14,8 @@ use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 /// A contour that encloses at least this area holds more than one piece. The unit is the square of
 /// the span, which is the distance between neighbouring corners of a piece.
 const MIN_CLUMP_AREA: f64 = 1.45;
-/// A hole of less than this area, in squared piece widths, is part of the print and is ignored.
+/// A hole in the foreground is taken for part of a piece's print, and ignored, if its area in
+/// squared piece widths is less than this.
 const MIN_HOLE_AREA: f64 = 0.01;
 /// Contours are resampled at this many points per piece width before cusps are sought.
 const POINTS_PER_SPAN: f64 = 50.0;
@@ -28,19 +29,20 @@ const MIN_CUSP_TURN: f64 = 1.3;
 /// seldom touch along more.
 const MAX_CUT: f64 = 0.7;
 /// The height of a tab, in piece widths. A cut between touching pieces is rejected if a better cut
-/// lies within this distance across it and `TAB_HALF_WIDTH` along it. The better cut then frees a
-/// tab's tip, and this one would sever the same tab at its neck.
+/// is offset from it by less than this sideways, and less than `TAB_HALF_WIDTH` lengthways. The
+/// better cut then frees a tab's tip, and the rejected one would sever that tab at its neck.
 const TAB_HEIGHT: f64 = 0.4;
 /// Half the width of a tab's neck, in piece widths.
 const TAB_HALF_WIDTH: f64 = 0.13;
 /// The perimeter of a tab, in piece widths. No cut is made between two cusps that are closer than
 /// this along one contour, because it would only cut a tab off its own piece.
 const TAB_PERIMETER: f64 = 1.2;
-/// A cut between touching pieces joins two cusps, which must point at each other: this is the least
-/// cosine of the angle between each cusp's direction and the line to the other.
+/// A cut between touching pieces joins two cusps (sharp concave points), which must point at each
+/// other. This is the least cosine of the angle between a cusp's direction and the line to the
+/// other.
 const MIN_AIM: f64 = 0.6;
-/// How many pixels a cut between touching pieces extends past the cusp at each end, so that it
-/// still separates them at a lower threshold, where their contact is wider.
+/// A cut between touching pieces is extended by this many pixels at each end. It then still
+/// separates them when they are traced at a lower contrast threshold, where their contact is wider.
 const OVERSHOOT: f64 = 2.0;
 
 /// A sharp concave point of a contour, where two pieces may touch.
@@ -115,9 +117,10 @@ fn find_cusps(contour: &Contour, number: usize, span: f64) -> Vec<Cusp> {
     peaks(&turns, REACH as usize).filter(|&point| turns[point] >= MIN_CUSP_TURN).map(cusp).collect()
 }
 
-/// The cost of cutting between two cusps: the cut's length, raised if the cusps are blunt or point
-/// past each other. `None` if the cusps cannot be the two ends of one contact. On a shared contour,
-/// `to` must come before `from`.
+/// The cost of a cut between two cusps, to separate touching pieces: the cut's length, raised if
+/// the cusps are blunt or point past each other. `None` if the cusps cannot be the two ends of one
+/// contact. `span` is a piece's width in pixels. If both cusps lie on one contour, `to` must come
+/// before `from`.
 fn cut_cost(from: &Cusp, to: &Cusp, span: f64) -> Option<f64> {
     let line = to.tip - from.tip;
     let aim = [from.aim, -to.aim].map(|aim| (aim * direction(line).conj()).re);

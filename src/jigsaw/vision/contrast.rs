@@ -23,8 +23,8 @@ const DEEPEST_SHADOW: i32 = 600;
 /// How much darker, out of `FULL_LIGHT`, a shadow may be on a fully saturated background than on
 /// grey.
 const VIVID_SHADOW: i32 = 100;
-/// A darkening that might be a shadow is divided by this, so it adds less contrast than any other
-/// change of colour.
+/// The contrast of a pixel that might be only shadowed background is divided by this, so that
+/// shadows stand out less than other changes of colour.
 const SHADOW_DISCOUNT: i32 = 2;
 /// An outer row or column of the image belongs to the scanner's rim, not to the background, if
 /// nearly all its pixels differ from the background by more than the noise plus this many 8-bit
@@ -163,16 +163,17 @@ impl Contrast {
     }
 }
 
-/// Writes the contrast of one row of `pixels` into `values`. Each pixel's difference from the
-/// background is split into a shadow, which dims all channels alike and is discounted, and a
-/// residual. `grounds` has one background colour for each `RUN` pixels.
+/// Writes the contrast of one row of `pixels` into `values`. A pixel's difference from the
+/// background is split into two parts: a shadow, which dims all channels alike, and a residual. The
+/// shadow counts for less. `grounds` has one background colour for each `RUN` pixels.
 #[multiversion(targets("x86_64+avx2"))]
 fn compare(pixels: &[[u8; 3]], grounds: &[[u8; 3]], values: &mut [u8]) {
     for ((pixels, values), ground) in pixels.chunks(RUN).zip(values.chunks_mut(RUN)).zip(grounds) {
         let ground = [i32::from(ground[0]), i32::from(ground[1]), i32::from(ground[2])];
         let per_light = (FULL_LIGHT << 8) / (ground[0] + ground[1] + ground[2]).max(1) + 1;
-        // On a grey background, grey print looks like a shadow, so darkening must count. Hardly any
-        // print has the hue of a saturated background, so there darkening counts for little.
+        // On a grey background, grey print looks like a shadow, so a darker pixel must still add
+        // contrast. Hardly any print has the hue of a saturated background, so there a darker pixel
+        // of that hue adds little.
         let least = ground[0].min(ground[1]).min(ground[2]);
         let most = ground[0].max(ground[1]).max(ground[2]).max(1);
         let shadow_cost = least * least / (most * SHADOW_DISCOUNT);

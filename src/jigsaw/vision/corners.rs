@@ -16,8 +16,8 @@ const POINTS: usize = 384;
 /// The turning angle at a contour point is the angle between two chords: from the point this many
 /// steps before it, and to the point this many steps after it.
 const REACH: isize = 4;
-/// The direction in which a side leaves a corner is that of the line between two contour points,
-/// which lie these numbers of steps from the corner. The nearer one is past the blurred tip.
+/// The direction in which a side leaves a corner is measured between two contour points. These are
+/// their distances from the corner, in points. The nearer one lies beyond the corner's blurred tip.
 const ARM: [isize; 2] = [2, 8];
 /// The least turning angle of a candidate corner, in radians.
 const MIN_TURN: f64 = 0.45;
@@ -40,19 +40,20 @@ const TIP_GAPS: RangeInclusive<f64> = 2.0..=9.0;
 const MAX_SMOOTH_TURN: f64 = 0.6;
 /// A corner that turns by less than this many radians is penalised as blunt.
 const SHARP_TURN: f64 = 1.3;
-/// The standard deviation, in real pieces, of a corner's shortfall from `SHARP_TURN`, in radians.
+/// The standard deviation, in real pieces, of the amount by which a corner's turning angle falls
+/// short of `SHARP_TURN`, in radians.
 const BLUNTNESS_SPREAD: f64 = 0.35;
 /// The standard deviation, in real pieces, of the angle in radians between a side's chord and the
 /// direction in which the side leaves its corner.
 const FLARE_SPREAD: f64 = 0.4;
-/// The standard deviation, in real pieces, of the offset of a side's centroid from the middle of
-/// its chord, along the chord and in chord lengths.
+/// The standard deviation, in real pieces, of how far a side's centroid lies from the middle of its
+/// chord. The offset is measured along the chord, in chord lengths.
 const LOPSIDEDNESS_SPREAD: f64 = 0.08;
-/// The standard deviation, in real pieces, of the angles of the quadrilateral of a piece's corners
-/// from a right angle, in radians.
+/// The standard deviation, in real pieces, of each angle in the quadrilateral formed by the four
+/// corners, in radians. The mean is a right angle.
 const SKEW_SPREAD: f64 = 0.25;
-/// The standard deviation, in real pieces, of the log ratio of the area between the corners to the
-/// piece's area.
+/// The standard deviation, in real pieces, of `ln(quadrilateral's area / piece's area)`, where the
+/// quadrilateral is formed by the piece's four corners.
 const AREA_SPREAD: f64 = 0.25;
 /// The penalty for each rounded corner, added to the sum of squared z-scores of four candidate
 /// corners. Few true corners are rounded, whereas every tab is.
@@ -138,7 +139,8 @@ struct Corner {
     angle: f64,
     /// The point where the two sides meet, extrapolated if the corner is rounded.
     tip: Point,
-    /// How many contour points to either side belong to the rounding; 0 for a sharp corner.
+    /// How many contour points to either side belong to the arc of a rounded corner; 0 for a sharp
+    /// corner.
     arc: isize,
 }
 
@@ -159,9 +161,9 @@ fn convex_turns(contour: &Contour, reach: isize) -> Vec<Corner> {
 /// right angle, are joined by a curve that extends up to `arc` points to either side.
 fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Corner> {
     let step = contour.perimeter() / POINTS as f64;
-    // Fits a line to the contour just beyond the rounding, before the corner (`way` is -1) or after
-    // it (1). Returns the centre of those points and their direction away from the corner, or
-    // `None` if they are not on a line.
+    // Fits a line to the contour just beyond a rounded corner's arc, before the corner (`way` is
+    // -1) or after it (1). Returns the centre of the fitted points and the line's direction away
+    // from the corner, or `None` if the points are not on a line.
     let line = move |point: usize, way: isize| {
         let points: Vec<_> = (arc..arc + (arc + ARC_REACHES[0]) / 2)
             .map(|at| contour.after(point, way * at))
@@ -246,7 +248,8 @@ fn side_score(contour: &Contour, from: Corner, to: Corner) -> f64 {
         + (lopsidedness / LOPSIDEDNESS_SPREAD).powi(2)
 }
 
-/// The sum of squared z-scores for how far `corners` are from a rectangle of the piece's `area`.
+/// A sum of squared z-scores for how far the quadrilateral `corners` is from a rectangle whose area
+/// is the piece's `area`.
 fn shape_score(corners: &Contour, area: f64) -> f64 {
     let skew = |corner| ((corners.bend(corner, 1).arg() - FRAC_PI_2) / SKEW_SPREAD).powi(2);
     (0..4).map(skew).sum::<f64>() + ((corners.area() / area).ln() / AREA_SPREAD).powi(2)

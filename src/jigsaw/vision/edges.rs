@@ -23,12 +23,14 @@ const QUALITY_STRIDE: usize = 3;
 /// The furthest that a contour is moved when it is snapped to the piece's edge, as a fraction of
 /// the piece's width. A shadow, which the contour may have followed instead, is about that wide.
 const REACH: f64 = 0.05;
-/// The smoothness penalty of snapping, in units of edge strength, for each pixel by which the
-/// offsets of two neighbouring points differ.
+/// The smoothness penalty when a contour is snapped to the piece's edge, in units of edge strength.
+/// It is charged for each pixel by which the displacements of two neighbouring points differ.
 const BEND_COST: f32 = 0.2;
-/// The penalty, in units of edge strength, for each pixel by which snapping moves a point.
+/// The penalty, in units of edge strength, for each pixel by which a contour point is moved when it
+/// is snapped to the piece's edge.
 const MOVE_COST: f32 = 0.01;
-/// The radius, in contour points, of the median filter that smooths the offsets found by snapping.
+/// When a contour is snapped to the piece's edge, its points' displacements are smoothed by a
+/// median filter. This is the filter's radius, in contour points.
 const SMOOTHING: usize = 2;
 
 /// A profile of the contrast along a contour's outward normal, at steps of one pixel. The candidate
@@ -63,9 +65,9 @@ impl Profile {
         })
     }
 
-    /// The sub-pixel position of the steepest gradient near `place`, by hill climbing and a
-    /// parabolic fit. A threshold crossing lies further out beside bright print than beside dark,
-    /// whereas the steepest gradient marks the piece's edge for both.
+    /// The sub-pixel position of the steepest gradient near the profile's position `place`, by hill
+    /// climbing and a parabolic fit. The steepest gradient marks the piece's edge whatever its
+    /// print, whereas a threshold is crossed further out where the print has more contrast.
     fn steepest(&self, mut place: usize) -> f64 {
         place = place.clamp(1, self.places() - 2);
         while place > 1 && self.fall(place - 1) > self.fall(place) {
@@ -123,8 +125,9 @@ pub(super) fn snap(contour: &Contour, span: f64, map: &Contrast) -> Contour {
     Contour::new((0..count).map(moved).collect())
 }
 
-/// The Viterbi algorithm: chooses an edge position in each profile so as to maximise the total edge
-/// strength, less the penalties for bending and for moving away from `middle`.
+/// The Viterbi algorithm: chooses the edge's position in each of `profiles`, one per contour point.
+/// It maximises the total edge strength, less penalties for bending and for moving away from
+/// `middle`, which is the contour's present position in every profile.
 fn strongest_path(profiles: &[Profile], middle: usize) -> Vec<usize> {
     let mut totals = vec![vec![0.0; 2 * middle + 1]];
     for (last, profile) in profiles.iter().enumerate() {

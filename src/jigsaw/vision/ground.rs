@@ -18,7 +18,8 @@ const SAMPLES: usize = 50_000;
 /// The background colour is estimated for each square tile of the image. A tile has this many
 /// sampled pixels along each side.
 const TILE: usize = 8;
-/// A tile with fewer samples of background than this takes its colour from its neighbours.
+/// An image tile in which fewer sampled pixels than this are background takes its background colour
+/// from the neighbouring tiles.
 const MIN_SUPPORT: usize = 10;
 /// How much the background may change from one tile to the next beyond its noise, in 8-bit levels.
 const DRIFT: u8 = 10;
@@ -87,8 +88,8 @@ impl Samples {
         Some((tile, *alike(tile).next()?))
     }
 
-    /// One step of mean shift. Returns the number of samples of `tile` that are near `guess` (the
-    /// support) and their mean colour, or `guess` itself if they are too few.
+    /// One step of mean shift. Returns the number of samples of `tile` whose colour is near
+    /// `guess`, and their mean colour. If they are too few, the colour returned is `guess`.
     fn shift(&self, tile: usize, guess: Colour) -> (usize, Colour) {
         let tolerance = self.tolerance();
         let mut support = 0;
@@ -101,8 +102,9 @@ impl Samples {
         (support, if support < MIN_SUPPORT { guess } else { sums.map(mean) })
     }
 
-    /// Propagates a seed colour to all tiles by best-first flood fill. Returns, for each tile, the
-    /// number of its samples that are background, and their colour.
+    /// Propagates the background colour to all tiles by best-first flood fill. `seed` is the first
+    /// tile's index and colour. Returns, for each tile, the number of its samples that are
+    /// background, and their mean colour.
     fn flood(&self, seed: (usize, Colour)) -> Vec<(usize, Colour)> {
         let mut settled = vec![None; self.tiles.area()];
         let mut queue = BinaryHeap::from([(0, seed)]);

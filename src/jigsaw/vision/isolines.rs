@@ -66,7 +66,8 @@ impl Walker<'_> {
         let stride = self.map.stride();
         let offsets = STEPS.map(|(x, y)| x + y * stride as isize);
         let step = |pixel: usize, way: usize| pixel.wrapping_add_signed(offsets[way % 4]);
-        // The current edge: a pixel of the region, and the index in `STEPS` of the way out of it.
+        // The current edge between two pixels. `pixel` is the one inside the region, and
+        // `STEPS[out]` leads from it to the one outside.
         let (mut pixel, mut out) = (start, 0);
         let mut points = Vec::new();
         while points.is_empty() || (pixel, out) != (start, 0) {

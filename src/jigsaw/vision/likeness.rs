@@ -14,15 +14,16 @@ use crate::jigsaw::model::PieceSide;
 
 /// The number of points to which a side is resampled for comparison.
 const POINTS: usize = 16;
-/// A matching side is sought for at most this many sides, so that the time is linear in the number
-/// of pieces.
+/// The most sides for which a side that fits them is sought. The cap keeps the time linear in the
+/// number of pieces.
 const MAX_QUERIES: usize = 2000;
 /// The threshold of Lowe's ratio test, on squared distances, for two sides that probably fit
 /// together.
 const MATE_RATIO: f32 = 0.6;
 /// The threshold of Lowe's ratio test, on squared distances, for one piece seen in two images.
 const TWIN_RATIO: f32 = 0.25;
-/// At most this many of an image's pieces are looked for in the earlier images, to detect a repeat.
+/// To detect that an image repeats an earlier one, at most this many of its pieces are looked for
+/// in the earlier images.
 const PROBES: usize = 8;
 /// An image repeats another only if at least this many pieces match. Fewer prove nothing, since
 /// large puzzles reuse their piece shapes.

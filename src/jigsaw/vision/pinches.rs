@@ -9,19 +9,20 @@ use crate::Stop;
 use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::length;
 
-/// The widest gap between two parts of a contour that counts as a pinch, as a multiple of the
+/// The widest gap at which two parts of a contour count as touching (a pinch), as a multiple of the
 /// contour's area divided by its perimeter. The gap comes to about 4% of a piece's side, even for a
 /// contour round a whole cluster of pieces.
 const WIDTH: f64 = 0.27;
 /// The fewest contour points in a loop that is cut off where the contour nearly touches itself (a
-/// pinch). The points are spaced at half the widest gap that counts as a pinch.
+/// pinch). The spacing of the points is half the width of the widest pinch.
 const MIN_LOOP: usize = 8;
 /// Where a contour nearly touches itself, a loop of fewer points than this may be a sharp tip or
 /// notch of the piece (a wedge), which must not be cut off.
 const MAX_WEDGE: usize = 24;
-/// Tells a sharp tip or notch of the piece (a wedge) from a hair. A short loop of the contour is a
-/// wedge if the points three steps before and after it are less than this far apart, in units of
-/// the widest gap that counts as a pinch. At the foot of a hair they are further apart.
+/// Tells a sharp tip or notch of the piece (a wedge) from a hair that sticks out of it. Both form a
+/// short loop of the contour. Take the points three steps before and after the loop: at a wedge
+/// they are closer together than this. The unit is the widest gap at which a contour counts as
+/// touching itself.
 const WEDGE_OPENING: f64 = 2.6;
 /// The most contour points in a loop that is cut off where the contour nearly touches itself. This
 /// many are enough to go round one piece.
@@ -79,7 +80,8 @@ fn shortcuts(contour: &Contour, width: f64, meter: &mut Meter) -> Result<Vec<usi
 /// contour that was walked, and the loops that were jumped over.
 fn take_shortcuts(contour: &Contour, shortcuts: &[usize]) -> (Contour, Vec<Contour>) {
     let count = shortcuts.len();
-    // The walk may start inside a loop, so one lap is made first to leave it.
+    // Point 0 may lie inside a loop that is to be jumped over, so one lap is walked first to find a
+    // start outside it.
     let mut at = 0;
     while at < count {
         at += shortcuts[at];

@@ -14,18 +14,19 @@ use crate::{Size, Stop};
 pub(super) const THRESHOLDS: [u8; 9] = [5, 8, 12, 18, 27, 40, 60, 90, 135];
 /// The least area of a piece, in pixels. Nothing smaller shows the shape of a tab.
 const MIN_AREA: f64 = 250.0;
-/// The weight of the shape penalty in a candidate contour's merit. The merit is the mean edge
-/// strength, from 0 to 1, minus penalties, and the worst shape that is accepted loses this much.
+/// The weight of the shape penalty, from 0 to 1, in a candidate contour's merit. The merit is the
+/// contour's mean edge strength, also from 0 to 1, minus the weighted penalties.
 const PENALTY_WEIGHT: f64 = 0.25;
-/// The weight of roughness in a candidate contour's merit, which is at most 1. Roughness is how far
-/// its sides turn more sharply than a die-cut side would, summed in radians.
+/// The weight of roughness as a penalty in a candidate contour's merit (a score of at most 1).
+/// Roughness is the amount by which the contour turns more sharply than a die-cut side would, in
+/// radians, summed along its sides.
 const ROUGHNESS_WEIGHT: f64 = 0.005;
 /// Factors by which a piece's area may differ from the median. Up to the first, tabs and blanks
 /// explain the difference and there is no penalty. At the second, which is still less than two
 /// pieces together, the candidate is rejected.
 const AREA_FACTORS: [f64; 2] = [1.35, 1.8];
-/// The greatest width of a candidate, in median piece widths. Two joined pieces look much like one
-/// piece of width 1.41.
+/// The greatest width of a candidate contour, in median piece widths. A width is the square root of
+/// the area between the corners, so two joined pieces have about 1.41.
 const MAX_SPAN: f64 = 1.28;
 /// The standard deviation of the log of a piece's area about the trend that perspective causes
 /// across the image.
@@ -96,8 +97,9 @@ pub(super) struct Selection {
 }
 
 impl Selection {
-    /// Non-maximum suppression: takes the candidates of about the median size in order of merit,
-    /// and skips those that overlap a better one. `None` if no candidate is taken.
+    /// Chooses one contour for each piece by non-maximum suppression. It takes the `candidates` of
+    /// about the median size, the best first, and skips any that overlaps one already taken. `size`
+    /// is that of the image. `None` if no candidate is taken.
     pub(super) fn new(
         mut candidates: Vec<Candidate>,
         size: Size,
@@ -152,9 +154,9 @@ impl Selection {
     }
 }
 
-/// A function that gives the expected area of a piece at a candidate's position, as a multiple of
-/// `usual`, since a tilted camera sees near pieces larger. A plane is fitted to the log areas by
-/// ridge regression with Welsch's robust weights.
+/// Returns a function that gives the expected area of a piece at a candidate's position, as a
+/// multiple of the `usual` area. The area varies because a tilted camera sees near pieces larger. A
+/// plane is fitted to the log areas by ridge regression with Welsch's robust weights.
 fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidate) -> f64 + use<> {
     let place = move |candidate: &Candidate| {
         let centre = candidate.shape.quadrilateral().centroid();
@@ -176,8 +178,8 @@ fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidat
     move |candidate| plane.dot(&place(candidate)).exp()
 }
 
-/// The area and the width of the median candidate. The median is weighted by size, so that many
-/// small letters in the image do not outvote a few pieces.
+/// The area and the width of the candidate contour of median area. The median is weighted by size,
+/// so that many small letters in the image do not outvote a few pieces.
 fn usual_size(candidates: &mut [Candidate]) -> Option<(f64, f64)> {
     candidates.sort_by(|a, b| a.area.total_cmp(&b.area));
     let mut to_go = candidates.iter().map(|candidate| candidate.area.sqrt()).sum::<f64>() / 2.0;

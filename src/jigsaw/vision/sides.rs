@@ -72,8 +72,8 @@ pub(super) fn coloured(
     outlines(shape, zoom, |outline, side| outline.with_colours(shape.side(side).map(colour)))
 }
 
-/// The top, right, bottom and left sides of `shape`, scaled by `zoom`. Each outline passes through
-/// `finish`, together with its side's index in `shape`.
+/// The outlines of the top, right, bottom and left sides of `shape`, scaled by `zoom`. `finish`
+/// post-processes each outline, and is also given the index of its side in `shape`.
 fn outlines(
     shape: &Cornered,
     zoom: f64,

@@ -1,4 +1,5 @@
-//! Combines the traced images (sheets) of one puzzle into one set of rectified pieces.
+//! Combines the traced images (sheets) of one puzzle into one set of pieces, corrected for each
+//! camera's tilt and distance.
 
 use super::camera::{self, Camera};
 use super::likeness;

@@ -10,9 +10,9 @@ use crate::core::meter::Meter;
 use crate::jigsaw::measured::plane::Point;
 use crate::{Size, Stop};
 
-/// Objects that were not accepted as pieces (strays) are sought on a coarse grid with this many
-/// cells per piece width. Only cells that are wholly foreground count: a morphological erosion,
-/// which drops dust, writing and the scanner's rim.
+/// Strays (objects that were not accepted as pieces) are sought on a coarse grid with this many
+/// cells per piece width. Only cells that are wholly foreground count. This acts as a morphological
+/// erosion, which drops dust, writing and the scanner's rim.
 const CELLS_PER_SPAN: f64 = 14.0;
 /// An object that is not a piece is reported only if it fills at least this many cells of the
 /// coarse search grid. A piece fills about 150.
@@ -60,8 +60,9 @@ impl fmt::Display for Stray {
     }
 }
 
-/// The objects that stand out in `map` as much as the selected pieces do, but are not among them.
-/// Their positions are multiplied by `zoom`, to give pixels of the original image.
+/// Finds the objects that stand out from the background in `map` as much as the selected pieces do,
+/// but were not selected. Their positions are multiplied by `zoom`, to give pixels of the original
+/// image.
 pub(super) fn find(
     map: &Contrast,
     selection: &Selection,

@@ -11,7 +11,8 @@ use crate::jigsaw::measured::plane::Point;
 /// The side of a thumbnail, in samples. Finer detail would not line up, as pieces are cut unevenly.
 pub(super) const GRID: usize = 16;
 const SAMPLES: usize = GRID * GRID;
-/// Each sample of a piece's thumbnail averages this many points along each axis, against aliasing.
+/// Each sample of a piece's thumbnail averages this many points along each axis, to reduce
+/// aliasing.
 const OVERSAMPLING: usize = 2;
 /// The length of a feature vector: three channels for each sample, three for the mean colour, and
 /// one constant for the noise floor.
@@ -110,7 +111,8 @@ impl Thumbnail {
     }
 }
 
-/// One pass of a separable box filter.
+/// One pass of a separable box filter: sums the samples within `HIGH_PASS_REACH` rows of each, and
+/// transposes the result so that a second pass sums along the other axis.
 fn sum_down_and_transpose(samples: &[[f32; 4]; SAMPLES]) -> [[f32; 4]; SAMPLES] {
     array::from_fn(|at| {
         let (x, y) = (at / GRID, at % GRID);

@@ -27,9 +27,9 @@ const GROUNDS: usize = 3;
 /// its shape.
 const CONVINCING_MERIT: f64 = 0.55;
 
-/// A piece counts as badly traced if its roughness exceeds this. Roughness is how far its sides
-/// turn more sharply than a die-cut side would, summed in radians. A well traced piece has up to
-/// about 4.
+/// A piece counts as badly traced if its roughness exceeds this. Roughness is the amount by which
+/// its contour turns more sharply than a die-cut side would, in radians, summed along its sides. A
+/// well traced piece has up to about 4.
 const MAX_ROUGHNESS: f64 = 8.0;
 
 /// Finds the pieces on a scan or photograph, and traces them.
@@ -82,8 +82,8 @@ pub struct Tracer {
 pub struct TraceProgress {
     /// The work done so far, in comparisons of a pixel with the background.
     pub nodes: u64,
-    /// The estimated fraction of the work that is done, from 0 to 1. It starts again if the first
-    /// try finds no clear pieces, or pieces that touch.
+    /// The estimated fraction of the work that is done, from 0 to 1. It restarts from 0 if the
+    /// image must be traced again, because no clear pieces were found or some pieces touch.
     pub done: f64,
 }
 
@@ -162,8 +162,9 @@ fn trace_at(
     meter: &mut Meter,
     progress: &mut dyn FnMut(&TraceProgress),
 ) -> Result<Sheet, Stop> {
-    // Eight bytes per pixel: 3 for the downscaled image, 2 for the contrast map and piece mask of
-    // the best background so far, 2 for those of the current one, and 1 for the final mask.
+    // Eight bytes per pixel. The downscaled image takes 3. A contrast map and a piece mask take 2
+    // together, and are held for both the current background colour and the best so far. The final
+    // mask takes 1.
     meter.charge(8 * image.size().area() / (zoom * zoom))?;
     let small = match zoom {
         1 => Cow::Borrowed(image),
@@ -177,7 +178,8 @@ fn trace_at(
         let found = meter.scoped(|meter| select(&map, noise, meter, progress))?;
         let Some(selection) = found else { continue };
         let is_convincing = selection.merit() >= CONVINCING_MERIT * selection.pieces.len() as f64;
-        // Larger pieces count for more, or specks in the print could outvote a handful of pieces.
+        // The background colours compete by the total merit of their pieces. It is weighted by
+        // piece size, or specks in the print could outvote a handful of real pieces.
         let weight = |selection: &Selection| selection.merit() * selection.span.sqrt();
         if best.as_ref().is_none_or(|(_, best)| weight(&selection) > weight(best)) {
             best = Some((map, selection));

@@ -20,8 +20,8 @@ use super::strength::Strength;
 const TIME: Duration = Duration::from_millis(800);
 /// The side of Botzone's Connect6 board, in points.
 const SIZE: usize = 15;
-/// The most requests that a game can have: the opponent's turns on a full board, plus the empty
-/// request that tells Black to open.
+/// The most requests that Botzone can send in one game: one for each of the opponent's turns until
+/// the board is full, plus the empty request that tells Black to open.
 const MAX_REQUESTS: usize = SIZE * SIZE / 4 + 2;
 /// The largest input in MiB. The value is arbitrary, and far above the size of any real request.
 const MAX_MEBIBYTES: u64 = 16;

@@ -105,8 +105,8 @@ struct Session {
     timing: Timing,
     bot: Bot,
     board: Board,
-    /// The game's stones in order, up to the engine's last turn. If a later position does not start
-    /// with them, it is a new game, and the clock is reset.
+    /// The stones of the game that the clock is timing, in order, up to the engine's last turn. If
+    /// a later position does not start with them, it is a new game, and the clock is reset.
     timed_game: Vec<Point>,
     has_just_moved: bool,
 }

@@ -58,7 +58,8 @@ impl Replay {
         board.size() * board.size() - board.empty_points().count()
     }
 
-    /// The [`LineScorer`]'s score for Black, or `None` if the game is over.
+    /// The static evaluation of the position for Black, by [`LineScorer`], or `None` if the game is
+    /// over.
     fn score(&self) -> Option<i64> {
         let board = self.record.board();
         board.status().to_move().and_then(|_| LineScorer::new().score_for(board, BLACK).points())

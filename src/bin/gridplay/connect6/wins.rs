@@ -80,7 +80,8 @@ impl SolveArgs {
     }
 }
 
-/// The result of the prover or the solver. Its `serde` form is the command's JSON answer.
+/// The result of `connect6 prove` or `connect6 solve`. Its `serde` form is the command's JSON
+/// answer.
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "lowercase")]
 enum Finding {

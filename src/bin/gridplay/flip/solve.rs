@@ -57,7 +57,8 @@ impl Solve {
         let builder = self.rules.builder();
         let mut count_stop = None;
         let mut report = |board: Board| {
-            // Counting goes first, so that interrupting a long search does not lose the count.
+            // The solutions are counted before the search for the fewest presses, so that
+            // interrupting a long search does not lose the count.
             let count = self.count.then(|| solver.count(&board).ok()).flatten();
             let nullity = self.count.then(|| solver.nullity(board.rules()));
             let stop = count.as_ref().and_then(Outcome::stopped);
@@ -103,8 +104,8 @@ fn parse_line(builder: RulesetBuilder, line: &str, number: usize) -> Result<Boar
     Ok(print_notes((board, notes.into_iter().map(|note| note.at_line(number)).collect())))
 }
 
-/// Rebuilds `board` on the previous board's ruleset `last` if the two are equal, to reuse the
-/// linear system cached there. Otherwise stores the board's ruleset in `last`.
+/// If `board` has the same rules as `last`, the previous board's ruleset, rebuilds it on `last` to
+/// reuse the linear system cached there. Otherwise stores the board's ruleset in `last`.
 fn with_shared_rules(board: Board, last: &mut Option<Ruleset>) -> Result<Board> {
     match last {
         Some(rules) if rules == board.rules() => Ok(Board::new(rules, board.lights().clone())?),

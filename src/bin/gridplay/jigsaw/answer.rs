@@ -47,8 +47,8 @@ impl LayoutAnswer {
     }
 }
 
-/// Whether the puzzle could be unsolvable only because its list gives each piece's sides in an
-/// unexpected order. Reasons that merely count pieces or edges do not depend on that order.
+/// Whether `reason` might arise merely because the piece list gives each piece's sides in an
+/// unexpected order. Reasons that only count pieces or edges do not depend on that order.
 const fn may_be_order_of_sides(reason: Impossible) -> bool {
     use Impossible::{CellCount, PieceCount, Unpaired};
     !matches!(reason, CellCount { .. } | PieceCount { .. } | Unpaired { .. })

@@ -22,8 +22,9 @@ pub(super) const MAX_ODDS: f32 = 12.0;
 /// that a wrong box picture may reach by chance. Pictures of other puzzles gave up to 1.3, and the
 /// right pictures over 6.
 const CHANCE_LEAD: f32 = 1.6;
-/// A box picture is accepted only if the mean margin between each piece's best and second-best
-/// placements exceeds `CHANCE_LEAD` by this many standard errors.
+/// A box picture is accepted only if the pieces' best placements on it stand out. The mean margin
+/// in log-odds over their second-best placements must exceed `CHANCE_LEAD` by this many standard
+/// errors.
 const SIGNIFICANCE: f32 = 4.0;
 /// The penalty on a placement's log-odds, in nats, for each flat side that is off the puzzle's
 /// border and each other side that is on it. It is finite because a side may be traced wrongly.
@@ -45,8 +46,8 @@ fn best_few<T>(items: impl Iterator<Item = (T, f32)>) -> Vec<(T, f32)> {
     items
 }
 
-/// The Hill estimate of the exponential tail's scale, from the descending scores in `best`. The top
-/// score is left out, since it may be a true match.
+/// The Hill estimate of the scale of the exponential tail that false matches' scores follow. `best`
+/// has the highest scores, descending. The first is left out, since it may be a true match.
 fn tail_scale<T>(best: &[(T, f32)]) -> f32 {
     let gaps = (2..best.len()).map(|rank| rank as f32 * (best[rank - 1].1 - best[rank].1));
     gaps.sum::<f32>() / best.len().saturating_sub(2).max(1) as f32
@@ -84,8 +85,9 @@ impl CellOdds {
         let mut leads = 0.0;
         for (scores, best) in scores.chunks_mut(4 * size.area()).zip(&lists) {
             meter.poll(scores.len())?;
-            // A tail scale estimated from one piece's few best scores is noisy, so it is averaged
-            // with the mean scale of all pieces.
+            // The unit of the log-odds is the scale of the exponential tail of false matches'
+            // scores. One piece's estimate of it is noisy, so it is averaged with the mean over all
+            // pieces.
             let scale = (tail_scale(best) + usual) / 2.0;
             for score in scores {
                 *score = ((*score - best[0].1) / scale).max(-MAX_ODDS);
@@ -150,8 +152,8 @@ impl CellOdds {
     }
 }
 
-/// The placement of `laid` after the rigid motion that takes `from` to `to`, or `None` if that
-/// falls outside a grid of `size`.
+/// Where the piece `laid` ends up under the rotation and translation that take the placement `from`
+/// to `to`. `None` if that is outside a grid of `size`.
 fn carried(laid: Placement, from: Placement, to: Placement, size: Size) -> Option<Placement> {
     let turns = (to.turns() + 4 - from.turns()) % 4;
     let x = laid.cell().x() as isize - from.cell().x() as isize;
@@ -162,8 +164,8 @@ fn carried(laid: Placement, from: Placement, to: Placement, size: Size) -> Optio
     size.contains(cell).then(|| Placement::new(cell, laid.piece(), laid.turns() + turns))
 }
 
-/// For each side of each piece, the sides most likely to fit it, with their log-odds relative to
-/// any unlisted side.
+/// For each side of each piece, a list of the sides most likely to fit it. Each has the log-odds
+/// that it fits rather than a side that is not on the list.
 pub(super) struct JoinOdds {
     mates: Vec<Vec<(PieceSide, f32)>>,
     sure_mates: Vec<Option<PieceSide>>,
@@ -171,7 +173,8 @@ pub(super) struct JoinOdds {
 
 impl JoinOdds {
     /// Estimates the log-odds that pairs of sides fit. The joins of `assembly` get fixed log-odds.
-    /// Sides that are neither flat nor surely joined in it are also compared with each other.
+    /// Sides that are not flat, and have no sure join in `assembly`, also get log-odds from their
+    /// mismatch costs against each other.
     pub(super) fn new(
         scan: &Scan,
         assembly: Option<&Assembly>,
@@ -189,8 +192,8 @@ impl JoinOdds {
             mates[side.index()] = best_few(others.map(|&other| (other, score(other))));
         }
         let scale = usual_scale(&mates);
-        // If only a fraction of the puzzle's pieces are given, a side's true mate is among them
-        // only that often, so the evidence is scaled down.
+        // If only a fraction of the puzzle's pieces are given, that fraction is the chance that a
+        // side's true mate is among them. The log-odds of joins are scaled down by it.
         let weight = (scan.pieces() as f32 / size.area() as f32).min(1.0);
         for (list, sure) in mates.iter_mut().zip(&sure_mates) {
             let last = list.last().map_or(0.0, |last| last.1);

@@ -17,8 +17,9 @@ const MAX_ROUNDS: usize = 10;
 /// A piece's placement counts as sure if its log-odds exceed those of the piece's next best
 /// placement by this many nats. A false match does so about once in 150 times.
 const SURE_LEAD: f32 = 5.0;
-/// A piece is placed only if the log-odds of its placement exceed those of its next best by this
-/// many nats, or if the log-odds of its joins to its neighbours sum to this many.
+/// A piece is left unplaced unless its evidence reaches this many nats. The evidence is the greater
+/// of two: the margin in log-odds over its next best placement, and the summed log-odds of its
+/// joins.
 const LIKELY: f32 = 3.0;
 /// A join whose mismatch cost exceeds this many times the median of all joins is marked doubtful,
 /// even if the box's picture leaves no doubt where both of its pieces go.
@@ -45,7 +46,8 @@ impl Placer<'_> {
                 break;
             }
             cells = next;
-            // The support is halved because each join is counted from both of its pieces.
+            // The log-odds of the joins are halved, because each join is counted from both of its
+            // pieces.
             let odds = |&laid| self.odds.of(laid) + self.support(laid, &cells) / 2.0;
             let total = cells.iter().flatten().map(odds).sum();
             if total > best.0 {
@@ -118,16 +120,16 @@ impl Placer<'_> {
     }
 
     /// For each cell, the lead of the piece in it: how far, in nats, the log-odds of this placement
-    /// exceed those of the piece's best alternative. Other cells whose lead in `known` reaches
-    /// `SURE_LEAD` are taken, and so are no alternatives. Doubtful joins add nothing to the odds,
-    /// since wrongly joined pieces would confirm each other.
+    /// exceed those of the piece's best alternative. `known` has each cell's lead from an earlier
+    /// pass. Another cell is no alternative if its lead there reaches `SURE_LEAD`. Doubtful joins
+    /// add nothing to the odds, since wrongly joined pieces would confirm each other.
     fn leads(&self, cells: &Cells, known: &[f32], meter: &mut Meter) -> Result<Vec<f32>, Stop> {
         let size = self.odds.size;
         let lead = |laid: Placement| {
             let is_free = |cell| cell == laid.cell() || known[size.index_of(cell)] < SURE_LEAD;
             let rivals = poses(laid.piece(), size).filter(|&at| at != laid && is_free(at.cell()));
-            // The fold starts from the rival hypothesis that the piece is not on the picture at
-            // all.
+            // The fold starts from the log-odds of one more alternative: that the piece is not on
+            // the picture at all.
             self.odds.of(laid) - rivals.map(|at| self.odds.of(at)).fold(-SURE_JOIN_ODDS, f32::max)
         };
         let checked =
@@ -135,9 +137,10 @@ impl Placer<'_> {
         cells.iter().map(checked).collect()
     }
 
-    /// Builds the assembly of `placements`. A join is marked doubtful unless it was already sure
-    /// without the box's picture, or its sides fit and both its cells have `leads` of at least
-    /// `SURE_LEAD`.
+    /// Builds the assembly of `placements`. For each cell, `leads` says how far the log-odds of its
+    /// piece there exceed those of the piece's best alternative. A join counts as sure if it was
+    /// sure without the box's picture, or if its sides fit and both its cells' leads reach
+    /// `SURE_LEAD`. All other joins are marked doubtful.
     fn assembly(&self, placements: Vec<Placement>, leads: &[f32]) -> Assembly {
         let size = self.odds.size;
         let mut assembly = Assembly::new(size, self.scan.pieces(), placements);

@@ -14,10 +14,11 @@ use crate::jigsaw::vision::stack::Sheets;
 use crate::jigsaw::vision::thumbnail::{FEATURES, GRID, Thumbnail};
 use crate::{Size, Stop};
 
-/// The number of pieces that are correlated with all cells in one matrix product. It is also the
-/// size of the sample of pieces by which a candidate grid is scored.
+/// The number of pieces that one matrix product correlates with all cells of the box's picture. A
+/// candidate grid for that picture is also scored on a sample of this many pieces.
 const BATCH: usize = 24;
-/// If the puzzle's size is unknown, the grids that are tried have this many cells per traced piece.
+/// If the puzzle's size is unknown, a size is tried only if its number of cells, divided by the
+/// number of pieces found in the images, is in this range.
 const CELLS_PER_PIECE: std::ops::RangeInclusive<f64> = 0.9..=1.25;
 /// The greatest ratio of a grid cell's longer side to its shorter side.
 const MAX_ASPECT: f64 = 1.45;
@@ -28,17 +29,17 @@ const COARSE_STEPS: (i32, f64) = (8, 0.005);
 /// The fine search for where each edge of the puzzle's grid lies on the box's picture: the number
 /// of steps to either side of the coarse result, and the step as a fraction of a cell.
 const FINE_STEPS: (i32, f64) = (3, 0.08);
-/// With fewer pieces than this, the puzzle's grid is taken to fill the box's picture exactly. A
-/// search for its margins would find a better fit by chance than at the true ones.
+/// With fewer pieces than this, the puzzle's grid is taken to fill the box's picture exactly. So
+/// few pieces would often match wrong margins round the grid better than the true margins.
 const MIN_PIECES_FOR_MARGINS: usize = 12;
-/// The step, as a fraction of a cell, by which each cell is shifted in search of a better match,
-/// since real cuts stray from a regular grid.
+/// Each cell of the box's picture is shifted in search of a better match with a piece, since real
+/// cuts stray from a regular grid. This is the step of that shift, as a fraction of a cell.
 const SHIFT: f64 = 0.05;
 /// The most steps of `SHIFT` by which a cell of the box's picture is moved left, right, up or down
 /// in search of a better match with a piece.
 const MAX_SHIFTS: usize = 3;
-/// The budget of comparisons between a piece and a shifted cell. Large puzzles get fewer shifts to
-/// stay near it, but never fewer than one step each way.
+/// The budget of comparisons between a piece and a shifted cell of the box's picture. On a large
+/// puzzle the cells are shifted less far, to stay near the budget, but always one step each way.
 const COMPARISONS: usize = 9_000_000;
 /// Added to `1 - correlation` before its logarithm is taken, so that a perfect match has a finite
 /// score.
@@ -108,7 +109,8 @@ impl<'a> Grid<'a> {
         let whole = |size| Self { size, picture, margins: [0.0; 4] };
         let grids = frames(pieces, picture.size(), given).into_iter().map(whole);
         let Some(mut best) = Self::best(grids, pieces, meter)? else { return Ok(None) };
-        // Coordinate descent over the four edges.
+        // Coordinate descent over the positions of the grid's four edges: a coarse pass, then a
+        // fine one.
         for round in (0..8).filter(|_| count >= MIN_PIECES_FOR_MARGINS) {
             let edge = round % 4;
             let cells = [best.size.width(), best.size.height()][edge % 2] as f64;
@@ -153,8 +155,9 @@ impl<'a> Grid<'a> {
         Ok(best.1)
     }
 
-    /// The match score of each piece against the picture in each cell and rotation, piece by piece
-    /// in the order of [`poses`]. Each score is the best over several small shifts of the cell.
+    /// The match score of each piece against the picture, in each cell and rotation. The list has
+    /// all scores of the first piece, in the order of [`poses`], then those of the next. Each score
+    /// is the best over several small shifts of the cell.
     pub(super) fn scores(
         &self,
         pieces: &Pieces<'_>,
@@ -255,8 +258,8 @@ fn frames(pieces: &Pieces<'_>, picture: Size, given: Option<Size>) -> Vec<Size> 
     let sizes =
         (1..=most).flat_map(|width| (1..=most / width).map(move |high| Size::new(width, high)));
     let has_room = |size: &Size| CELLS_PER_PIECE.contains(&(size.area() as f64 / count as f64));
-    // If a grid has one cell per piece, and about as many border edges as there are flat sides,
-    // then no piece is missing and that grid is preferred.
+    // A grid is preferred if it implies that no piece is missing: it has one cell per piece, and
+    // its perimeter in cells is about the number of the pieces' flat sides.
     let flats = pieces.flats;
     let adds_up = |size: &Size| {
         size.area() == count && flats.abs_diff(2 * (size.width() + size.height())) <= 1 + flats / 10

@@ -126,8 +126,9 @@ struct AssemblyJson<'a> {
     left_over: Vec<usize>,
     #[serde(flatten)]
     assembly: &'a Assembly,
-    /// An empty list if the assembly has no other groups. The flattened assembly omits the key in
-    /// that case, and the command's JSON must always have it.
+    /// Adds an empty `other_groups` list to the JSON if there are no groups of joined pieces
+    /// besides the main one. `assembly` then omits that key, but the command's JSON must always
+    /// have it.
     #[serde(skip_serializing_if = "Option::is_none")]
     other_groups: Option<[(); 0]>,
 }
@@ -137,8 +138,8 @@ fn doubts(block: &Assembly) -> String {
     format!("{doubtful} of {} joins doubtful", block.joins().count())
 }
 
-/// Prints up to [`DOUBTS_SHOWN`] doubtful joins of `block`, those with the smallest margin over a
-/// competing mate first. If most joins are doubtful, prints one line that says so instead.
+/// Prints up to [`DOUBTS_SHOWN`] doubtful joins of `block`, starting with those where another piece
+/// fits most nearly as well. If most joins are doubtful, prints one line that says so instead.
 fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     let lead = |seam: &Seam| seam.lead().unwrap_or_default();
     let mut doubtful: Vec<_> = block.joins().filter(|seam| seam.is_doubtful()).collect();
@@ -148,8 +149,8 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
-        // A cost is shown in single precision, unless it overflows that, as does the sentinel cost
-        // of a join that `--complete` forced on a flat side.
+        // A join's cost is shown as an `f32` unless it overflows one. That happens with the
+        // sentinel cost of a join that `--complete` forced on a flat side.
         let cost = match seam.cost() as f32 {
             f32::INFINITY => format!("{:e}", seam.cost()),
             cost => cost.to_string(),
