@@ -16,8 +16,9 @@ use crate::core::meter::Meter;
 use crate::flip::model::{Board, Grid, Impossible, Solution};
 use crate::{Cell, Outcome, Stop};
 
-/// The most lookahead searches among which one hint divides its node and time limits. A round cap,
-/// which keeps each search's share from becoming tiny.
+/// To choose one hint, the solver searches several successive boards, each with an equal share of
+/// the node and time limits. This is the most shares: a round cap, which keeps a share from
+/// becoming tiny.
 const MAX_SHARES: u64 = 64;
 
 type Hint = Outcome<Option<Cell>, Impossible>;
@@ -46,10 +47,11 @@ impl Construction {
         })
     }
 
-    /// Chooses the next press, given the `solution` that a search found. If `self`, the solution
-    /// built without search, is at least as short, its first press is chosen. Otherwise, unless the
-    /// rules are lit-only, a press of `solution` on one of `pivots` (the free variables) goes
-    /// first: once all those are made, the two solutions agree.
+    /// Chooses the next press from two solutions: `self`, built without search, and `solution`,
+    /// found by a search. If `self` is at least as short, its first press is chosen, and otherwise
+    /// a press of `solution`. Unless the rules are lit-only, presses on `pivots` (the linear
+    /// system's free variables) go first. Once all those are made, the rest of `solution` is what
+    /// would be built without search.
     fn next_press(self, board: &Board, solution: &Solution, pivots: &Grid) -> Option<Cell> {
         if self.presses <= solution.presses() {
             return self.first;
@@ -127,8 +129,9 @@ impl Solver {
         hint.or_else(|reason| Ok(Outcome::Stopped { reason, best: start.first.map(Some) }))
     }
 
-    /// Plays the presses that repeated searches suggest, until the solution built without search is
-    /// shorter than it was for the original board (`start`). Returns the first of those presses.
+    /// Finds a hint that cannot lead into a cycle. `start` is the solution built without search for
+    /// `board`. This plays the presses that repeated searches suggest, until it reaches a board
+    /// whose solution built without search is shorter than `start`. Returns the first press played.
     fn look_ahead(
         &self,
         mut board: Board,

@@ -14,10 +14,11 @@ const NODES_BETWEEN_REPORTS: u64 = 1 << 22;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The presses of the best solution so far, if there is one. For a
-    /// [`Generator`](crate::flip::Generator), the most that any of its boards has needed so far.
+    /// The number of presses in the best solution so far, if there is one. For a
+    /// [`Generator`](crate::flip::Generator), the most presses that any of its boards has needed so
+    /// far.
     pub presses: Option<u64>,
-    /// The nodes spent so far.
+    /// The search nodes (units of work) spent so far.
     pub nodes: u64,
 }
 
@@ -25,7 +26,7 @@ pub struct Progress {
 /// passed only the `meter`, not the whole job.
 pub(crate) struct Job<'a> {
     pub(crate) meter: Meter,
-    /// The random choices of the search. A solver seeds this anew for each board.
+    /// The random number generator of the search. A solver seeds it anew for each board.
     pub(crate) random: Random,
     /// The press count of the best solution so far, or `u64::MAX` if there is none: the upper bound
     /// for branch and bound.
@@ -58,7 +59,8 @@ impl<'a> Job<'a> {
         self.fewest = self.fewest.min(presses);
     }
 
-    /// Reports `presses`, even if it is higher than the last count.
+    /// Sends a progress report with the press count `presses`, even if that is higher than the
+    /// count last reported.
     pub(crate) fn announce(&mut self, presses: u64) {
         self.last_report = Progress { presses: Some(presses), nodes: self.meter.nodes() };
         (self.report)(&self.last_report);
@@ -90,9 +92,9 @@ impl<'a> Job<'a> {
         result
     }
 
-    /// As [`scoped`](Self::scoped), for a `search` of a subproblem. It starts with no best
-    /// solution, and its solutions are not reported, but its heartbeats are. `random` is restored
-    /// afterwards.
+    /// Runs `search` on a subproblem, and refunds its memory as [`scoped`](Self::scoped) does. The
+    /// search starts with no best solution. Its solutions are not reported, but periodic progress
+    /// reports go on. `random` is restored afterwards.
     pub(crate) fn nested<T>(&mut self, search: impl FnOnce(&mut Self) -> T) -> T {
         let random = self.random.clone();
         let fewest = mem::replace(&mut self.fewest, u64::MAX);

@@ -255,7 +255,8 @@ impl Solver {
         meter.check().map(|()| meter)
     }
 
-    /// The table-driven solver for small boards, if it suits both `rules` and the method.
+    /// The table-driven solver for small boards, if `rules` qualify, are not lit-only, and the
+    /// method is `Method::Auto`.
     #[inline]
     pub(super) fn small<'a>(&self, rules: &'a Ruleset) -> Option<&'a Small> {
         linear::small(rules).filter(|_| self.method == Method::Auto && !rules.is_lit_only())

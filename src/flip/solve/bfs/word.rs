@@ -36,8 +36,9 @@ struct Button {
     /// The mask of the light that must be on to press this button, or 0 unless the rules are
     /// lit-only.
     needs: u32,
-    /// The value that `state & needs` must have for a state to be expanded by this button. It
-    /// differs from `needs` only in a backward search.
+    /// This button is tried only on states in which `state & needs` equals this value. `needs`
+    /// masks the button's own light under lit-only rules. The value is `needs` itself, except in a
+    /// backward search, where it is that light's state after the press.
     before: u32,
 }
 
@@ -116,9 +117,9 @@ impl Search {
         Ok(Self { seen, queue, run_ends, nodes_each, fresh: [0; BATCH] })
     }
 
-    /// The range of `queue` that the next button must expand, given the current `level` and the
-    /// number of `buttons`. Where presses commute, only states created by higher buttons are
-    /// needed.
+    /// The range of `queue` whose states the next button is to be pressed in. `level` is the range
+    /// of all states at the current depth, and `buttons` the number of buttons. Where presses
+    /// commute, only states that were reached by a button of higher index are needed.
     #[inline]
     fn parents(&self, level: &Range<usize>, buttons: usize, rules: &Ruleset) -> Range<usize> {
         let same_run_before =
@@ -149,8 +150,8 @@ impl Search {
     }
 
     /// Reconstructs the presses that lead to `state`, which must be among the states queued last.
-    /// Each run (range of `queue`) was created by one button, so a state's run tells its last
-    /// press.
+    /// `run_ends` divides `queue` into ranges that were each added by one button, so the range that
+    /// holds a state tells which press reached it.
     fn path(
         &self,
         mut state: u32,

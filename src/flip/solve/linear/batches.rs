@@ -12,9 +12,10 @@ use crate::core::meter::Meter;
 pub(super) struct Batches<'a> {
     equations: Equations<'a>,
     chase: &'a Chase,
-    /// The residual of each equation, as a SIMD block with a lane for each free press that is being
-    /// chased. It is all zero between batches. It is a byte vector because the pages of a zeroed
-    /// one are mapped lazily, so allocating it for a large board causes no long pause.
+    /// The residual of each equation during light chasing: a SIMD block, with a lane for each
+    /// freely chosen button in the batch. All are zero between batches. They are stored as plain
+    /// bytes because the pages of a zeroed byte vector are mapped lazily, so allocating it for a
+    /// large board causes no long pause.
     needs: Vec<u8>,
 }
 
@@ -28,8 +29,9 @@ impl<'a> Batches<'a> {
         Ok(Self { equations, chase, needs: vec![0; equations.len() * BLOCK_BYTES] })
     }
 
-    /// Splits `seeds` into those whose effect on the check equations is linearly independent of the
-    /// earlier seeds' effects, and the rest.
+    /// Splits `seeds`, the buttons that light chasing leaves free, by their effect on the equations
+    /// that it leaves over. Returns the seeds whose effect is linearly independent of the earlier
+    /// seeds' effects, and then the rest.
     pub(super) fn sift(
         &mut self,
         seeds: &[u32],
@@ -57,9 +59,10 @@ impl<'a> Batches<'a> {
         Ok((needed, spares))
     }
 
-    /// Builds the augmented matrix of `seeds` in Howell form. Each seed's row is its effect on the
-    /// check equations, followed by a unit vector that records the seed, with seeds in reverse
-    /// order.
+    /// Builds an augmented matrix with a row for each of `seeds`, the buttons that light chasing
+    /// leaves free, and reduces it to Howell form. A seed's row is its effect on the equations that
+    /// chasing leaves over, followed by a unit vector that identifies the seed. The first seed has
+    /// the last column.
     pub(super) fn eliminate(&mut self, seeds: &[u32], meter: &mut Meter) -> Result<Howell, Stop> {
         let ring = self.equations.ring;
         let checks = self.chase.checks.len();
@@ -80,8 +83,9 @@ impl<'a> Batches<'a> {
         Ok(matrix)
     }
 
-    /// Chases each seed of `batch` on its own. Returns a row of `columns` entries for each, which
-    /// starts with the residuals that the seed leaves in the check equations.
+    /// Runs light chasing from a single press of each button in `batch`. Returns a row of `columns`
+    /// entries for each button. The row starts with the residuals of the equations that chasing
+    /// leaves over.
     fn rows(&mut self, batch: &[u32], columns: usize, meter: &mut Meter) -> Result<Vec<Row>, Stop> {
         let ring = self.equations.ring;
         let needs = self.needs.as_chunks_mut().0;

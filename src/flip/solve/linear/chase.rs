@@ -55,9 +55,10 @@ impl Equations<'_> {
         if self.has_lines() { 5 } else { self.rules.widest_reach() }
     }
 
-    /// The order in which unknowns are taken as seeds (free choices). It runs along the board's
-    /// short side, which needs the fewest seeds. The auxiliary unknowns of rows and columns come
-    /// last. By then the buttons have determined them, so every seed is a button.
+    /// The order in which light chasing picks its free variables. It runs along the board's short
+    /// side, so that the fewest are needed. The row-column stencil's auxiliary unknowns, one for
+    /// each row and column, come last. By then the buttons have determined them, so every free
+    /// variable is a button.
     fn seed_order(self) -> impl Iterator<Item = usize> {
         let size = self.rules.button_size();
         let (width, height) = (size.width(), size.height());
@@ -151,11 +152,13 @@ impl Chase {
         size_of_val(&self.steps[..]) + size_of_val(&self.checks[..])
     }
 
-    /// Forward substitution: computes every unknown from the values in `seeds` (unlisted seeds are
-    /// zero), and calls `found` with each unknown that is not zero.
+    /// Forward substitution: computes every unknown from the freely chosen ones, and calls `found`
+    /// with each unknown that is not zero. `seeds` lists the chosen unknowns with their values;
+    /// those that it omits are zero.
     ///
-    /// `needs` holds each equation's residual. Afterwards only the check equations can have a
-    /// nonzero one. `T` is one number, or a SIMD block of independent numbers.
+    /// `needs` holds each equation's residual. Afterwards a residual can be nonzero only in an
+    /// equation that determined no unknown. `T` is one number, or a SIMD block of independent
+    /// numbers.
     #[inline]
     pub(super) fn run<T: Copy + Default + PartialEq>(
         &self,
@@ -200,9 +203,10 @@ impl Chase {
         Ok(())
     }
 
-    /// Back substitution in the transposed system, which extends `weights` on the check equations
-    /// to all equations. Each step's equation gets the weight that cancels its unknown in the
-    /// weighted sum. In reverse order, the unknown's other equations already have their weights.
+    /// Back substitution in the transposed system. `weights` starts with a multiplier for each
+    /// equation that determines no unknown, and gains one for each of the others. That multiplier
+    /// makes the unknown that the equation determines cancel in the weighted sum of all equations.
+    /// Going in reverse order, the unknown's other equations already have their multipliers.
     pub(super) fn spread_weights(
         &self,
         equations: Equations<'_>,
@@ -223,7 +227,8 @@ impl Chase {
     }
 }
 
-/// Finds the forced unknowns by peeling, as in the decoding of erasure codes.
+/// Plans light chasing by peeling, as in the decoding of erasure codes: it repeatedly takes an
+/// equation with only one undetermined unknown, which that equation then determines.
 struct Planner<'a> {
     equations: Equations<'a>,
     /// For each equation, the number of its undetermined unknowns and the XOR of their indices.

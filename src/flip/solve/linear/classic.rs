@@ -32,8 +32,8 @@ pub(crate) struct Classic {
     divisor: Poly,
     /// The Bézout coefficient: `modulus * cofactor` is congruent to `divisor` modulo `effect`.
     cofactor: Poly,
-    /// `modulus / divisor`, whose multiples are the first rows of the press patterns that change no
-    /// light.
+    /// The polynomial `modulus / divisor`. Its multiples, read as rows of cells, are the first rows
+    /// of the press patterns that change no light.
     quiet: Poly,
 }
 
@@ -85,10 +85,11 @@ impl Classic {
         })
     }
 
-    /// The first row of presses that clears the lights `left` in the last row, as the polynomial of
-    /// least degree, or `None` if there is none. It adds a multiple of `modulus` that makes `left`
-    /// divisible by `effect`, and then divides. This way every multiplication has one factor of low
-    /// degree, however wide the board is.
+    /// The first row of presses from which light chasing clears the lights `left` in the last row,
+    /// or `None` if there is none. This is the polynomial `p` of least degree for which
+    /// `p * effect` is congruent to `left` modulo `modulus`. It is found by adding to `left` a
+    /// multiple of `modulus` that makes it divisible by `effect`, and then dividing. This way every
+    /// multiplication has one factor of low degree, however wide the board is.
     fn first_row(&self, mut left: Poly, meter: &mut Meter) -> Result<Option<Poly>, Stop> {
         let (multiple, rest) =
             left.clone().modulo(&self.effect, meter)?.divided(&self.divisor, meter)?;

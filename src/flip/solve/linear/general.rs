@@ -20,9 +20,9 @@ pub(crate) struct General {
     chase: Chase,
     /// The seeds (buttons that light chasing leaves free) that the matrix has columns for.
     seeds: Vec<u32>,
-    /// The further buttons that light chasing leaves free. Their effects depend linearly on those
-    /// of `seeds`, so they are left out of the matrix. Each gives one generator of the null space,
-    /// computed on demand.
+    /// The buttons that light chasing leaves free, other than `seeds`. Their effects depend
+    /// linearly on those of `seeds`, so they are left out of the matrix. Each gives one generator
+    /// of the null space, computed on demand.
     spares: Vec<u32>,
     matrix: Howell,
     /// The pivot columns of the matrix rows that lie in the null space.
@@ -120,9 +120,9 @@ impl General {
         Ok(self.press(rules, None, &sum, spare_times, meter)?.0)
     }
 
-    /// The residuals that light chasing towards `gap` leaves in the leftover equations, as a matrix
-    /// row. Of the freely chosen buttons, `self.spares` are pressed as `spare_times` says, and the
-    /// others not at all.
+    /// Runs light chasing to change each light by its digit in `gap`. Returns, as a matrix row, the
+    /// residuals of the equations that chasing leaves over. Of the freely chosen buttons,
+    /// `self.spares` are pressed as often as `spare_times` says, and the others not at all.
     fn syndrome(
         &self,
         rules: &Ruleset,

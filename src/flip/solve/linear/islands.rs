@@ -22,7 +22,8 @@ const BYTES_PER_SHAPE: usize = 1024;
 #[derive(Debug, Default)]
 pub(crate) struct Islands {
     pub(super) shapes: Vec<Ruleset>,
-    /// One header for each island, in the order of `members`.
+    /// The ruleset index and size of each island (connected component of the wiring), in the order
+    /// of `members`.
     islands: Vec<Header>,
     /// The buttons and then the lights of each island, by their indices on the whole board.
     members: Vec<u32>,
@@ -84,8 +85,9 @@ impl Islands {
             return Ok(None);
         }
         let graph = Graph::new(rules, meter)?;
-        // Without a split, each button outside the largest island adds at most one free variable to
-        // light chasing. Up to sqrt(buttons) of those, about one row, cost less than splitting.
+        // On an unsplit board, each button outside the largest island adds at most one free
+        // variable to light chasing. Up to sqrt(buttons) extra free variables, about one row's
+        // worth, cost less than splitting the board.
         let others = rules.button_count() - graph.largest;
         let wire_bytes = graph.wires.saturating_mul(2 * Buttons::BYTES_PER_BUNDLE);
         if others * others <= rules.button_count() || meter.check_fits(wire_bytes).is_err() {
@@ -252,7 +254,8 @@ impl Graph {
         let mut sizes = vec![0; first_light];
         let mut largest = 0;
         let first_button = rules.buttons().next().unwrap_or(0);
-        // Each node is linked in right after its root, so descending order makes the lists ascend.
+        // Each node is inserted into its component's linked list right after the root. Taking the
+        // nodes in descending order therefore leaves each list in ascending order.
         for node in (0..first_light + cells).rev() {
             meter.poll(4)?;
             let light = node.checked_sub(first_light);

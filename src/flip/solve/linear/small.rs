@@ -35,13 +35,15 @@ pub(crate) struct Small {
     /// elimination makes and the lights that remain. A board can be turned off exactly if the
     /// entries for its groups' states XOR to no remaining light.
     attempts: Vec<[Effect; 16]>,
-    /// For each light, the mask of the cells that, lit alone, leave that light on after
-    /// elimination. If the light remains on for a board, its mask is a witness of unsolvability.
+    /// For each light `i`, a mask of cells. A cell is in the mask if Gaussian elimination of the
+    /// board with only that cell lit leaves light `i` on. If elimination leaves light `i` on for
+    /// some board, the mask is a witness that this board is unsolvable.
     witnesses: Vec<u64>,
     /// A basis of the null space: the sets of presses that change no light.
     quiet: Vec<u64>,
-    /// The presses and leftover lights that Gaussian elimination gives for each of the two goal
-    /// states. If there is only one goal state, both entries are the same.
+    /// For each of the two goal states, taken as a board to turn off: the presses that Gaussian
+    /// elimination makes, and the lights that remain on. If there is only one goal state, both
+    /// entries are the same.
     targets: [Effect; 2],
 }
 
@@ -96,8 +98,10 @@ impl Small {
         Outcome::Solved(Solution::counted(grid, count.into(), true))
     }
 
-    /// A mask of cells whose parity proves both goal states unreachable. `first` and `second` are
-    /// the lights that elimination left on for each goal state.
+    /// A mask of cells that proves both goal states unreachable: no press changes the parity of the
+    /// number of lit cells in it, and the board differs from both goal states in that parity.
+    /// `first` and `second` are the lights that Gaussian elimination could not match to each goal
+    /// state.
     fn witness(&self, first: u64, second: u64) -> u64 {
         let of = |left: u64| self.witnesses[left.trailing_zeros() as usize];
         if first & second == 0 { of(first) ^ of(second) } else { of(first & second) }

@@ -14,8 +14,7 @@ use crate::core::meter::Meter;
 use crate::flip::model::Grid;
 use crate::flip::solve::job::Job;
 
-/// A random walk gives up after this many presses, times the number of cells, times the number of
-/// colours. A round cap.
+/// A random walk gives up after `MAX_WALK_PRESSES_PER_CELL * cells * colours` presses. A round cap.
 const MAX_WALK_PRESSES_PER_CELL: usize = 16;
 /// The most cells that the breadth-first search of `nearest_detour` expands. A round cap.
 const MAX_NEARBY_CELLS: usize = 32;
@@ -27,7 +26,8 @@ pub(super) struct Greedy<'a> {
     barred: &'a Grid,
     /// The lit cells that the solution still has to press.
     ready: BitSet,
-    /// The lit cells that the solution does not need, and that are not `barred`.
+    /// The candidates for an extra press: the lit cells that the solution does not have to press,
+    /// except those in `barred`.
     detours: BitSet,
     /// All cells that the solution still has to press, lit or not.
     owed: BitSet,
@@ -46,9 +46,10 @@ impl<'a> Greedy<'a> {
         Self { position, barred, ready, detours, owed, path: Vec::new() }
     }
 
-    /// The deterministic greedy walk, which always presses the eligible cell of lowest index, so
-    /// each press depends on the position alone. It takes linear time and is charged no nodes.
-    /// Returns the presses, or `None` if it gets stuck or reaches its cap on length.
+    /// The deterministic greedy walk. Each step presses the first lit cell that the solution still
+    /// has to press, or failing that the first member of `detours`. So each press depends on the
+    /// position alone. The walk takes linear time and is charged no search nodes. Returns the
+    /// presses, or `None` if it gets stuck or reaches its cap on length.
     pub(super) fn in_order(mut self, meter: &mut Meter) -> Result<Option<Vec<usize>>, Stop> {
         let highest = usize::from(self.position.rules.colours() - 1);
         for _ in 0..self.position.lights.size().area().saturating_mul(3 * highest) {

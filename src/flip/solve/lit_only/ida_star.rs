@@ -19,7 +19,7 @@ const BACKTRACK: usize = usize::MAX;
 
 pub(super) struct IdaStar<'a> {
     board: &'a Board,
-    /// The meter's node count beyond which this search gives up.
+    /// The search gives up once the meter's count of spent nodes exceeds this.
     last_node: u64,
     parity: Option<Parity>,
     /// The Zobrist keys: one for each cell, then one for each goal state. A position's key is the
@@ -67,10 +67,10 @@ impl<'a> IdaStar<'a> {
             self.start_at(root, job)?;
             estimates.push(self.estimate(&mut job.meter)?);
         }
-        // The solution lengths from one root differ by multiples of `period`, so other bounds are
-        // skipped. Extra presses of a cell must add up to the number of colours. Where the parity
-        // bound applies, there are two colours, and the number of such pairs of presses has a fixed
-        // parity.
+        // The lengths of the solutions from one root differ by multiples of `period`, so other
+        // depth bounds are skipped. The period is the number of colours, since a cell's extra
+        // presses must cancel out. Where `self.parity` applies, extra presses come in pairs, and
+        // the number of pairs is always even or always odd, so the period is 4.
         let period = if self.parity.is_some() { 4 } else { self.board.rules().colours().into() };
         for bound in estimates.iter().copied().min().unwrap_or(upper_bound)..upper_bound {
             self.spend(roots.len() as u64, job)?;

@@ -36,9 +36,8 @@ pub(super) struct Parity {
     /// still to be pressed whose number of edges plus goal values is odd.
     most_per_detour: u64,
     unseen: Vec<u64>,
-    /// A bitset of the cells in or beside the odd sets (see the module's header) that have been
-    /// chosen so far to have disjoint neighbourhoods. Each such set needs an extra press of its
-    /// own.
+    /// A bitset of the closed neighbourhoods claimed so far, which are disjoint. Each belongs to a
+    /// connected set of cells still to be pressed that needs an extra press on or beside it.
     claimed: Vec<u64>,
     /// The cells still to be pressed in the last position evaluated, grouped by connected set.
     cells: Vec<usize>,
@@ -127,7 +126,7 @@ impl Parity {
     }
 
     /// Marks the neighbourhood of `cells[start..]` in `claimed`, unless it overlaps what is marked
-    /// already. Returns whether it did. This greedily packs disjoint neighbourhoods.
+    /// already. Returns `true` if it was marked. This greedily packs disjoint neighbourhoods.
     fn claim(&mut self, start: usize) -> bool {
         let of_cell = |&cell: &usize| &self.masks[self.starts[cell]..self.starts[cell + 1]];
         let near = self.cells[start..].iter().flat_map(of_cell);

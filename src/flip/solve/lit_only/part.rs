@@ -33,8 +33,8 @@ struct Part<'a> {
     /// The index on the whole board of each of this part's buttons. `None` if the part is the whole
     /// board.
     places: Option<&'a [u32]>,
-    /// A solution that ignores the lit-only rule, for each goal state that a legal press can
-    /// produce.
+    /// One solution that ignores the lit-only rule for each goal state, leaving out goal states in
+    /// which no legal press can end.
     starts: Vec<Particular>,
     best: Option<Vec<usize>>,
     is_optimal: bool,
@@ -105,11 +105,11 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Tries to order the presses by the deterministic greedy method, and returns whether a
-    /// solution is now known. Hints rely on a rerun after the first press giving the rest of the
-    /// same sequence. That holds because no extra press is made on a pivot button (a free
-    /// variable), so the remaining presses are always the linear system's canonical solution of the
-    /// current board.
+    /// Tries to find a legal sequence of presses by the deterministic greedy method, and returns
+    /// whether a solution is now known. Hints rely on this property: a rerun after the first press
+    /// gives the rest of the same sequence. It holds because no extra press is made on a free
+    /// variable of the linear system, so the remaining presses are always that system's canonical
+    /// solution of the current board.
     fn construct(&mut self, meter: &mut Meter) -> Result<bool, Stop> {
         let pivots = self.system.pivot_buttons();
         for index in 0..self.starts.len() {
@@ -132,7 +132,8 @@ impl<'a> Part<'a> {
                 return Ok(true);
             }
         }
-        // Charging all but a little of the memory makes this search give up early.
+        // All but a little of the remaining memory is marked as used, so that this breadth-first
+        // search soon hits the memory limit and gives up.
         let short_bfs = job.scoped(|job| {
             job.meter.charge(job.meter.bytes_left().saturating_sub(BYTES_OF_A_SHORT_BFS))?;
             self.breadth_first(job)
@@ -160,8 +161,9 @@ impl<'a> Part<'a> {
         }
     }
 
-    /// Runs random walks and IDA*, starting from the short solutions that ignore the lit-only rule.
-    /// Returns a lower bound on the presses of any such solution that was not used as a start.
+    /// Tries to shorten the best solution by random walks and IDA*. Both start from short solutions
+    /// of the linear system, which ignores the lit-only rule. Returns a lower bound on the presses
+    /// of every solution of that system that was not used as a start.
     fn deepen(&mut self, job: &mut Job<'_>) -> Result<u64, Stop> {
         let roots = Roots::below(self.presses(), self.system, &self.starts, job)?;
         let Some(lightest) = roots.list.first() else { return Ok(roots.others) };
@@ -208,8 +210,8 @@ impl<'a> Part<'a> {
     }
 }
 
-/// Whether some legal lit-only press ends in the goal state that the presses `owed` lead to. For
-/// example, no press can light every cell of a classic board, since it turns its own cell off.
+/// Whether the goal state that the presses `owed` lead to can be the result of a legal lit-only
+/// press. For example, a fully lit classic board cannot, since a press turns its own cell off.
 fn has_last_press(board: &Board, owed: &Grid, meter: &mut Meter) -> Result<bool, Stop> {
     let rules = board.rules();
     let mut target = board.lights().clone();
@@ -226,8 +228,8 @@ fn has_last_press(board: &Board, owed: &Grid, meter: &mut Meter) -> Result<bool,
     Ok(false)
 }
 
-/// Solves a lit-only `board`. `free` holds a solution for each reachable goal state that ignores
-/// the lit-only rule. With `any`, the first solution found is returned without shortening it.
+/// Solves a lit-only `board`. `free` holds solutions that ignore the lit-only rule, one for each
+/// reachable goal state. With `any`, the first solution found is returned without shortening it.
 pub(crate) fn search(
     system: System<'_>,
     board: &Board,

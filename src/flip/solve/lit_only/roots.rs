@@ -20,7 +20,8 @@ pub(super) struct Root {
 }
 
 pub(super) struct Roots {
-    /// The roots, with the one of fewest presses first and the rest unsorted.
+    /// The solutions that IDA* starts from. The one with the fewest presses is first, and the rest
+    /// are unsorted.
     pub(super) list: Vec<Root>,
     /// A lower bound on the presses of every solution of the linear system (which ignores the
     /// lit-only rule) that is not in `list`.

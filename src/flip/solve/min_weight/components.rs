@@ -27,7 +27,8 @@ pub(super) struct Component {
     /// The board's button index for each position of a codeword, or `None` if the codewords cover
     /// the whole grid.
     buttons: Option<Vec<u32>>,
-    /// The component's linear code, which identically wired islands of the board share.
+    /// The linear code of the component's press patterns that change no light. Identically wired
+    /// parts of the board share one.
     pub(super) code: Rc<Code>,
 }
 
@@ -143,7 +144,8 @@ fn split(whole: &Code, size: Size, meter: &mut Meter) -> Result<Option<Vec<Compo
     Ok(Some(components))
 }
 
-/// The indices of some generators (`members`), and the buttons that any of them presses.
+/// The indices of some generators of the null space (`members`), and the buttons that any of them
+/// presses.
 #[derive(Clone, Default)]
 struct Group {
     buttons: Vec<u32>,

@@ -9,16 +9,17 @@ use crate::core::meter::Meter;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{GrayCode, Row};
 
-/// An exhaustive search that is estimated at up to this many nodes runs directly, since heuristics
-/// and the meet in the middle would not repay their set-up. A round figure.
+/// If an exhaustive search is estimated to take at most this many nodes, it runs without heuristics
+/// or a meet-in-the-middle search, which would not repay their set-up. A round figure.
 const MAX_SHORT_SEARCH_NODES: u64 = 1 << 20;
 
 pub(super) fn is_long(code: &Code) -> bool {
     plain_nodes(code) > MAX_SHORT_SEARCH_NODES
 }
 
-/// The meet in the middle for the coset of `origin`, if it is estimated to cost less than both the
-/// Gray code and the Walsh-Hadamard transform.
+/// Plans a meet-in-the-middle search for the fewest presses in the coset of `origin`. Returns
+/// `None` unless it is estimated to cost less than both Gray code enumeration and the
+/// Walsh-Hadamard transform.
 fn parity_classes(
     component: &Component,
     origin: &Row,
@@ -29,7 +30,8 @@ fn parity_classes(
     Ok(classes.filter(|classes| classes.nodes() < plain_nodes(code)))
 }
 
-/// Whether the cheapest exact method is estimated to take more than `budget` search nodes.
+/// Whether the cheapest exact search for the fewest presses in `component`, starting from the
+/// solution `origin`, is estimated to take more than `budget` search nodes.
 pub(super) fn exceeds(
     budget: u64,
     component: &Component,

@@ -227,10 +227,11 @@ impl InformationSet {
         Ok(Some(Self { pivots, is_diagonal }))
     }
 
-    /// Offers to `best` every sum of `rows[0]` and the generators from index `first` on that has at
-    /// most `budget` presses in their pivot columns. The loop takes the least entry in each column
-    /// and recurses only for larger ones, so the recursion is no deeper than `budget`. The rest of
-    /// `rows` is scratch space, one row for each level of recursion.
+    /// Enumerates the solutions that are `rows[0]` plus a combination of the generators from index
+    /// `first` on. Each with at most `budget` presses in those generators' pivot columns is offered
+    /// to `best`. A loop gives each pivot column its least possible entry, and only larger entries
+    /// recurse, so the recursion is no deeper than `budget`. The rest of `rows` is scratch space,
+    /// one row for each level of recursion.
     fn visit(
         &self,
         rows: &mut [Row],

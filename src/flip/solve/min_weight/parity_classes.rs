@@ -23,14 +23,14 @@ use crate::flip::model::kernels::ones;
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::Row;
 
-/// The most buttons that the meet in the middle accepts. A round cap, needed because each list of
-/// high-scoring press patterns allocates a bucket for every possible score.
+/// The most buttons that the meet-in-the-middle search accepts. A round cap, needed because each
+/// list of press patterns allocates a bucket for every possible number of presses.
 const MAX_BUTTONS: usize = 1 << 18;
-/// A safety margin: the first shortlist of press patterns for each class of cells, by the parity of
-/// row and column, is `2^SLACK_BITS` times as long as expected to be needed. That is enough for
-/// most random boards. With a null space of dimension `rank`,
-/// about one in `2^(rank / 4)` of a class's press patterns is expected to be needed: that many
-/// score as high as an average class of the best solution.
+/// A safety margin on the length of the shortlists, as a power of two. The cells fall into four
+/// classes by the parity of row and column, and each class lists its patterns with the fewest
+/// presses. With a null space of dimension `rank`, about one pattern in `2^(rank / 4)` is as short
+/// as an average class of the best solution. The first lists hold `2^SLACK_BITS` times that many,
+/// which is enough for most random boards.
 const SLACK_BITS: usize = 4;
 /// The largest Bloom filter, in bytes, that is used alone to screen candidate solutions. Above this
 /// size it is quicker to test two smaller filters, which fit the L2 cache.
@@ -39,9 +39,9 @@ const MAX_FILTER_BYTES: usize = 1 << 19;
 /// figure.
 const BATCH: usize = 1 << 14;
 
-/// The score (unpressed buttons minus pressed ones) of one parity class of cells, as a function of
-/// the `bits` independent bits that determine its presses. `terms` are the function's
-/// Walsh-Hadamard coefficients, without the constant term.
+/// One of the four classes of cells, by the parity of row and column. Its score (unpressed buttons
+/// minus pressed ones) is a function of the `bits` independent bits that determine its presses.
+/// `terms` are that function's Walsh-Hadamard coefficients, without the constant term.
 struct Class {
     terms: Vec<Term>,
     bits: usize,
@@ -55,15 +55,16 @@ pub(super) struct ParityClasses {
     /// The cells fall into four classes by the parity of their row and column. For each of the 12
     /// ordered pairs of classes, the tables that recover a solution from its presses in those two.
     pairs: Vec<Pair>,
-    /// In the first pass, each parity class's shortlist keeps the best one in `2^rarity` of the
-    /// class's possible press patterns.
+    /// Sets the length of the shortlists in the first pass. Each class of cells keeps the fraction
+    /// `1 / 2^rarity` of its possible press patterns, taking those with the fewest presses.
     pub(super) rarity: usize,
 }
 
 impl ParityClasses {
-    /// Prepares the meet in the middle for the coset of `origin`. Returns `None` unless the code is
-    /// binary and small enough, the presses in each parity class of cells have at most 32 degrees
-    /// of freedom, and those in any two classes leave only a few solutions.
+    /// Prepares a meet-in-the-middle search of the coset of `origin`, over four classes of cells by
+    /// the parity of row and column. Returns `None` unless the code is binary and small enough, the
+    /// presses in each class have at most 32 degrees of freedom, and the presses in any two classes
+    /// are shared by only a few solutions.
     pub(super) fn plan(
         component: &Component,
         origin: &Row,
@@ -100,8 +101,9 @@ impl ParityClasses {
         Ok(pairs.map(|pairs| Self { origin: origin.clone(), constant, classes, pairs, rarity }))
     }
 
-    /// The estimated cost of `search` in nodes: one for every 16 press patterns of a parity class
-    /// that are scored, and 64 for each pattern that is kept in a shortlist.
+    /// The estimated cost of `search` in nodes. Evaluating the possible press patterns of each
+    /// class of cells costs one node for every 16, and each pattern that is kept in a shortlist
+    /// costs 64.
     pub(super) fn nodes(&self) -> u64 {
         let entries: u64 = self.classes.iter().map(|class| 1 << class.bits).sum();
         entries / 16 + 64 * (entries >> self.rarity)
@@ -132,8 +134,8 @@ impl ParityClasses {
     }
 }
 
-/// Returns a GF(2) basis of the terms' signatures, and replaces each signature by its coordinates
-/// in that basis.
+/// Returns a GF(2) basis of the span of the bit masks `Term::signature` in `terms`, and replaces
+/// each mask by its coordinates in that basis.
 fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     let mut basis: Vec<u64> = Vec::new();
     for term in terms {
@@ -152,20 +154,23 @@ fn rewrite_in_own_basis(terms: &mut [Term]) -> Vec<u64> {
     basis
 }
 
-/// A screen for candidate solutions: the Bloom `filter` of the high-scoring press patterns of one
-/// parity `class`, and the candidates' `indices` (pattern numbers) in that class.
+/// A quick test that rejects most candidate solutions by their presses in one `class` of cells. The
+/// Bloom `filter` holds the indices of the class's patterns with few presses, and `indices` holds
+/// the candidates' pattern indices in that class.
 struct Sieve<'a> {
     filter: &'a Filter,
     class: usize,
     indices: Vec<u32>,
 }
 
-/// Two tiers (groups of shortlist entries with equal score), from two parity classes, whose entries
-/// are yet to be matched up. A heap of these puts the highest `bound` first.
+/// A join that is yet to be done between two tiers, each from a different class of cells. A tier is
+/// the class's shortlisted patterns with one particular number of presses. A heap of these puts the
+/// highest `bound` first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Pending {
-    /// An upper bound on a solution's total score over the four parity classes: `a + 3b`, where `a`
-    /// and `b` are the scores of the two tiers, and the other two classes score at most `b`.
+    /// An upper bound on the score (unpressed buttons minus pressed ones) of the solutions that
+    /// this join seeks. It is `a + 3b`: the two joined classes of cells score `a` and `b`, and each
+    /// of the other two at most `b`.
     bound: i32,
     /// An index into `ParityClasses::pairs`.
     pair: usize,
@@ -173,7 +178,8 @@ struct Pending {
     tiers: [usize; 2],
 }
 
-/// One pass of the meet in the middle, over the shortlists of all four parity classes.
+/// One pass of the meet-in-the-middle search. It combines short press patterns, listed for each of
+/// four classes of cells (by the parity of row and column), into whole solutions.
 struct Join<'a, 'b> {
     plan: &'a ParityClasses,
     lists: &'a [Shortlist],
@@ -181,19 +187,21 @@ struct Join<'a, 'b> {
 }
 
 impl<'a> Join<'a, '_> {
-    /// The least total score of the four parity classes at which a solution beats the best so far.
-    /// A class scores its unpressed buttons minus its pressed ones.
+    /// The least score with which a solution beats the best so far. The score is unpressed buttons
+    /// minus pressed ones, summed over the four classes of cells, without `plan.constant`.
     fn goal(&self) -> i32 {
         walsh::score_of(self.best.code, self.best.upper_bound()) - self.plan.constant + 1
     }
 
-    /// Tries each solution whose two highest-scoring parity classes are both in their shortlists,
-    /// unless a bound on its score rules it out. Returns `true` if no solution outside the lists
-    /// can beat the best one found.
+    /// Tries each solution whose press patterns in its two best classes of cells are both
+    /// shortlisted, unless a bound rules it out. The best classes are those with the highest score
+    /// (unpressed buttons minus pressed ones). Returns `true` if no solution outside the lists can
+    /// beat the best one found.
     fn run(&mut self, job: &mut Job<'_>) -> Result<bool, Stop> {
-        // Pairs of tiers (entries of equal score) are joined best first, so that the bound tightens
-        // before the large tiers come up. For each tier `i` of a pair's first class, the heap holds
-        // the next tier `j` of its second class.
+        // A tier is the shortlist entries of one class of cells that have equal score. Pairs of
+        // tiers are joined highest score first, so that a good solution is known before the large
+        // tiers come up. For each tier `i` of a pair's first class, the heap holds the next tier
+        // `j` of its second class.
         let Self { plan, lists, .. } = *self;
         let pending = |pair: usize, tiers @ [i, j]: [usize; 2]| {
             let [first, second] = plan.pairs[pair].classes.map(|class| &lists[class].tiers);
@@ -217,9 +225,10 @@ impl<'a> Join<'a, '_> {
         Ok(self.lists.iter().all(|list| list.is_complete || top + 3 * list.ceiling < self.goal()))
     }
 
-    /// Tries each solution whose two highest-scoring parity classes are those of `pair`, with a
-    /// press pattern from each of the two `tiers`. Two patterns belong to one solution only if
-    /// their syndromes are equal, so they are matched by sorting and binary search.
+    /// Tries each solution whose two best classes of cells (most unpressed buttons minus pressed
+    /// ones) are those of `pair`, with a press pattern from each of the two `tiers`. Two patterns
+    /// belong to one solution only if `Pair::syndrome` is equal for both, so they are matched by
+    /// sorting and binary search.
     fn join(&mut self, pair: &Pair, tiers: [&Tier; 2], job: &mut Job<'_>) -> Result<(), Stop> {
         let [firsts, seconds] = tiers.map(|tier| &tier.indices);
         let scores = tiers.map(|tier| tier.score);
@@ -253,10 +262,11 @@ impl<'a> Join<'a, '_> {
         Ok(())
     }
 
-    /// Bloom filters for one or both of the two parity classes outside `pair`. A solution that
-    /// scores `a` and `b` in the classes of `pair`, and no more in the others, must pass one of the
-    /// filters to beat the best solution so far. The result is empty if press patterns outside the
-    /// shortlists could also score enough.
+    /// Bloom filters of the press patterns in one or both of the two classes of cells outside
+    /// `pair`. They screen solutions that score `a` and `b` (unpressed buttons minus pressed ones)
+    /// in the classes of `pair`, and at most `b` in each other class. To beat the best so far, such
+    /// a solution must pass one of the filters. The result is empty if patterns that no filter
+    /// holds could also score enough.
     fn filters(&self, pair: &Pair, [a, b]: [i32; 2]) -> Vec<&'a Filter> {
         let lists = pair.others.map(|class| &self.lists[class]);
         let lacking = self.goal() - a - b;
@@ -271,8 +281,9 @@ impl<'a> Join<'a, '_> {
     }
 
     /// Counts the presses of the solution that `choice` selects, and keeps it if it is the best.
-    /// This is skipped if the score bounds of the two parity classes outside `pair` show that it
-    /// cannot beat the best solution so far.
+    /// `a` and `b` are its scores (unpressed buttons minus pressed ones) in the two classes of
+    /// cells in `pair`. The count is skipped if the other two classes cannot score enough to beat
+    /// the best solution so far.
     fn try_choice(
         &mut self,
         pair: &Pair,

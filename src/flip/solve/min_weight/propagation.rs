@@ -25,8 +25,9 @@ const MAX_POWERS: usize = 10;
 /// The prior probability that a button is not pressed.
 const PRIOR_UNPRESSED: f64 = 0.75;
 /// Damps the messages of belief propagation, as the parity checks are not independent: each
-/// message's bias is multiplied by this. On 79x79 boards scrambled by 2,200 presses, values of 0.35
-/// to 0.5 decoded the most boards, and 0.9 failed even on some scrambled by 2,000.
+/// message's bias (its departure from the uniform distribution) is multiplied by this. On 79x79
+/// boards scrambled by 2,200 presses, values of 0.35 to 0.5 decoded the most boards, and 0.9 failed
+/// even on some scrambled by 2,000.
 const DAMPING: f64 = 0.4;
 
 /// An edge of the Tanner graph: a button's term in a parity check, with the check's last message to
@@ -85,7 +86,9 @@ pub(super) fn decode(
                 let gap = usize::from(solution[edge.button as usize]) + colours - times;
                 lacking = modulo[lacking + usize::from(edge.coefficient) * gap];
                 edge.symbol = times as u8;
-                // The bias of a sum is the product of its terms' biases (the piling-up lemma).
+                // A button's bias is the probability of its likeliest press count minus the mean
+                // probability of the others. The bias of a sum is the product of its terms' biases
+                // (the piling-up lemma).
                 let bias = (1.0 - doubt - doubt / others).max(f32::EPSILON.into());
                 product *= bias;
                 biases.push(bias);
@@ -128,8 +131,9 @@ fn likeliest(beliefs: &[f64]) -> (usize, f64) {
     (likeliest, rest / (rest + highest))
 }
 
-/// The parity checks: the rows of the wiring matrix and of its repeated `p`th powers. Powers are
-/// added for as long as they are sparse, differ from the earlier ones and fit in memory.
+/// The parity checks for belief propagation: the rows of the wiring matrix and of its powers `p`,
+/// `p²` and so on, where `p` is the number of colours. Powers are added for as long as they are
+/// sparse, differ from the earlier ones and fit in memory.
 fn parity_checks(rules: &Ruleset, job: &mut Job<'_>) -> Result<Vec<Vec<Check>>, Stop> {
     let lights = rules.size().area();
     let wires = rules.button_size().area().saturating_mul(rules.widest_reach());
@@ -157,8 +161,8 @@ fn parity_checks(rules: &Ruleset, job: &mut Job<'_>) -> Result<Vec<Vec<Check>>, 
     Ok(powers)
 }
 
-/// The `p`th power of the sparse `matrix` modulo `p`, or `None` if the power has more than `room`
-/// nonzero entries or a row becomes dense.
+/// Raises the sparse `matrix` to the power `p`, modulo `p`, the number of colours. Returns `None`
+/// if the result has more than `room` nonzero entries or a row becomes dense.
 fn power(
     matrix: &[Check],
     p: u8,

@@ -10,8 +10,9 @@ use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Particular, System};
 use crate::{Outcome, Stop};
 
-/// The approximate worst cost of heuristic decoding, in nodes for each button. Heuristic decoding
-/// is skipped where the exact search is estimated to cost less.
+/// The approximate worst cost of guessing the shortest solution by belief propagation or majority
+/// vote, in search nodes for each button. Guessing is skipped where the exact search is estimated
+/// to cost less.
 const GUESS_NODES_PER_BUTTON: u64 = 1 << 13;
 /// Heuristic decoding is skipped once the best solution has fewer presses than the number of
 /// buttons divided by this, since a shorter one is then unlikely to be found. A round figure.
@@ -160,10 +161,10 @@ fn guess(
     }
 }
 
-/// Runs `search` on one component of the solution `candidate`, and keeps any improvement even if a
-/// limit stops the search. `settled` is the number of presses outside the component that can no
-/// longer change. Returns the number of presses inside the component, or 0 if the candidate's coset
-/// cannot beat the best solution.
+/// Runs `search` to reduce the presses that the solution `candidate` makes on the buttons of
+/// `component`. Any improvement is kept even if a limit stops the search. `settled` is the number
+/// of presses outside the component that can no longer change. Returns the number of presses inside
+/// the component, or 0 if the candidate's coset cannot beat the best solution.
 fn refine(
     system: System<'_>,
     candidate: &mut Particular,

@@ -14,7 +14,8 @@ use crate::flip::solve::job::Job;
 /// hash map and about 50 in Bloom filters.
 pub(super) const BYTES_PER_ENTRY: usize = 80;
 
-/// A bucket of a shortlist: all listed indices whose score is `score`.
+/// A bucket of a shortlist: the `indices` of all listed press patterns with the same `score`
+/// (unpressed buttons minus pressed ones).
 pub(super) struct Tier {
     pub(super) score: i32,
     pub(super) indices: Vec<u32>,
@@ -23,12 +24,13 @@ pub(super) struct Tier {
 pub(super) struct Shortlist {
     /// The indices of the listed press patterns, bucketed by descending score. No bucket is empty.
     pub(super) tiers: Vec<Tier>,
-    /// An upper bound on the score of every press pattern that is not in the shortlist.
+    /// An upper bound on the score (unpressed buttons minus pressed ones) of every press pattern
+    /// that is not in the shortlist.
     pub(super) ceiling: i32,
     pub(super) is_complete: bool,
     scores: HashMap<u32, i32>,
-    /// Pairs of a score threshold and a Bloom filter of all listed indices that reach it. The
-    /// thresholds ascend, so the largest filter comes first.
+    /// Pairs of a score threshold and a Bloom filter of all listed press patterns that score at
+    /// least that much. The thresholds ascend, so the largest filter comes first.
     filters: Vec<(i32, Filter)>,
 }
 
@@ -77,8 +79,9 @@ vectorised! {
 }
 
 impl Shortlist {
-    /// Scores all `2^bits` indices by the Walsh-Hadamard transform of `terms`, and keeps at most
-    /// `capacity` with the highest scores.
+    /// Lists at most `capacity` of the `2^bits` press patterns: those with the highest scores
+    /// (unpressed buttons minus pressed ones). The scores are the Walsh-Hadamard transform of
+    /// `terms`.
     pub(super) fn new(
         terms: &[Term],
         bits: usize,
@@ -111,9 +114,9 @@ impl Shortlist {
         let mut filters = Vec::new();
         let mut last_filtered = usize::MAX;
         for (place, tier) in tiers.iter().enumerate().rev() {
-            // A new Bloom filter is built once the entries have dropped by an eighth since the last
-            // one. It has 32 bits or more for each entry, except that the largest filters, which
-            // are seldom used, are capped in size.
+            // Each Bloom filter holds the entries from one score upwards. A new one is built once
+            // those are an eighth fewer than in the last filter. It has 32 bits or more for each
+            // entry, except that the largest filters, which are seldom used, are capped in size.
             if listed <= last_filtered / 8 * 7 {
                 let words = (listed / 2).min(capacity / 4).next_power_of_two();
                 filters.push((tier.score, Filter::new(&tiers[..=place], words, &mut job.meter)?));
@@ -128,13 +131,15 @@ impl Shortlist {
         Ok(Self { tiers, ceiling, is_complete: ceiling < -highest, scores, filters })
     }
 
-    /// An upper bound on the score of `index`, which is exact if the index is listed.
+    /// An upper bound on the score (unpressed buttons minus pressed ones) of the press pattern
+    /// `index`. It is exact if the pattern is in the shortlist.
     pub(super) fn upper_bound(&self, index: u32) -> i32 {
         self.scores.get(&index).copied().unwrap_or(self.ceiling)
     }
 
-    /// The smallest Bloom filter that holds every index with a score of at least `least`. Returns
-    /// `None` if no filter reaches down to that score.
+    /// The smallest Bloom filter that holds every press pattern with a score (unpressed buttons
+    /// minus pressed ones) of at least `least`. Returns `None` if no filter reaches down to that
+    /// score.
     pub(super) fn filter(&self, least: i32) -> Option<&Filter> {
         // Scores come in steps of two, so a filter whose lowest score is `least + 1` also suffices.
         let wide_enough = self.filters.partition_point(|&(lowest, _)| lowest <= least + 1);

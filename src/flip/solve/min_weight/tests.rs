@@ -81,7 +81,7 @@ fn parity_classes_whose_first_lists_are_too_short() {
 }
 
 /// Uses boards with large null spaces, since only those exercise the Bloom filters and the
-/// lower-scoring tiers of the shortlists.
+/// shortlisted patterns that have more presses than the best.
 #[test]
 fn parity_classes_agree_with_the_transform() {
     let job = &mut Job::start(&Limits::new(), |_| {});

@@ -21,8 +21,9 @@ const PASS_BITS: usize = 3;
 /// The smallest and the largest size of the transform's table, as log2 of its number of 8-lane SIMD
 /// vectors. The smallest size, 16 KiB, fits the L1 cache.
 const TABLE_BITS: (usize, usize) = (3 * PASS_BITS, 6 * PASS_BITS);
-/// The largest absolute score for which two scores are packed into one 32-bit lane. Up to this
-/// value, the difference between a score and a threshold fits a signed 16-bit half.
+/// The largest absolute output of the transform for which two outputs are packed into one 32-bit
+/// SIMD lane. Up to this value, the difference between an output and a threshold fits a signed
+/// 16-bit half.
 const MAX_PACKED_SCORE: i32 = (1 << 14) - 1;
 /// The most input terms of the transform that are processed between two checks of the search
 /// limits. A round cap: terms are merged in a hash map, and a large rehash would delay
@@ -60,7 +61,7 @@ pub(super) fn search(best: &mut Best<'_>, job: &mut Job<'_>) -> Result<(), Stop>
     })
 }
 
-/// An upper bound on the absolute value of every output of the transform of `terms`.
+/// An upper bound on the absolute value of every output of the Walsh-Hadamard transform of `terms`.
 pub(super) fn highest_score(terms: &[Term]) -> i32 {
     terms.iter().map(|term| term.count.abs()).sum()
 }
@@ -70,9 +71,10 @@ pub(super) const fn score_of(code: &Code, weight: u64) -> i32 {
     (code.length as i64 - 2 * weight as i64) as i32
 }
 
-/// Builds the transform's input for the coset of `origin`. `class_of` assigns each button to a
-/// class, and each class gets its own list of terms. Terms are sorted as they leave the hash map,
-/// so their order is deterministic.
+/// Builds the sparse input of the Walsh-Hadamard transform that scores every solution in the coset
+/// of `origin`. `class_of` assigns each button to a class, and each class gets its own list of
+/// terms. Terms are merged in a hash map and sorted as they leave it, so their order is
+/// deterministic.
 pub(super) fn terms<const CLASSES: usize>(
     code: &Code,
     origin: &Row,
@@ -115,9 +117,9 @@ fn signatures<'a>(blocks: impl Iterator<Item = &'a Block>) -> [u64; 256] {
     signatures
 }
 
-/// Computes the Walsh-Hadamard transform of `terms` over `bits` bits. Calls `visit`, in ascending
-/// order, with each index whose score reaches `threshold`, and with that score. `visit` returns the
-/// new threshold, which must not be lower.
+/// Computes the Walsh-Hadamard transform of `terms`, which has `2^bits` outputs. Calls `visit` with
+/// the index and value of each output that is at least `threshold`, in ascending order of index.
+/// `visit` returns the new threshold, which must not be lower.
 ///
 /// The transform is computed one table-sized run of indices at a time. The high bits are fixed
 /// within a run, where they only change the signs of the terms.
@@ -176,15 +178,15 @@ pub(super) fn scan(
     Ok(())
 }
 
-/// Applies the butterfly of the lowest signature bit to `term`, and packs the two results into the
-/// low and high 16 bits of its count.
+/// Applies to `term` the Walsh-Hadamard butterfly for the lowest bit of its index (`signature`),
+/// and drops that bit. The two results are packed into the low and high 16 bits of its `count`.
 const fn pack(term: &Term) -> Term {
     let high = if term.signature.is_multiple_of(2) { term.count } else { -term.count };
     Term { signature: term.signature >> 1, count: term.count + (high << 16) }
 }
 
-/// The eight rows of the 8x8 Hadamard matrix, followed by their negatives. Row `i` is the transform
-/// of a unit term whose three lowest signature bits are `i`.
+/// The eight rows of the 8x8 Hadamard matrix, followed by their negatives. Row `i` is the 8-point
+/// Walsh-Hadamard transform of a single 1 at index `i`.
 const HADAMARD_ROWS: [Lanes; 2 * LANES] = {
     let mut waves = [[0; LANES]; 2 * LANES];
     let mut place = 0;
