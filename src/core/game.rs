@@ -56,9 +56,9 @@ pub trait Game: Rules<State: Hash> {
     /// Lower and upper bounds on the value of an unfinished `state` for the side to move. The
     /// [exact solver](crate::search::solve) prunes the states whose bounds fall outside its window.
     ///
-    /// Each is a win, a loss or [`Score::ZERO`] for a draw, with moves counted from `state`. A side
-    /// that cannot win at once has at most `Score::win_in(2)`, and one that can lose by no more than
-    /// 10 has at least `Score::LOSS.with_margin(10)`.
+    /// Each bound is a win, a loss or [`Score::ZERO`] for a draw, with moves counted from `state`.
+    /// For example, the upper bound is `Score::win_in(2)` if the side cannot win at once. The lower
+    /// bound is `Score::LOSS.with_margin(10)` if it cannot lose by a margin of more than 10.
     fn score_bounds(&self, _state: &Self::State) -> RangeInclusive<Score> {
         Score::LOSS..=Score::WIN
     }
@@ -114,7 +114,8 @@ pub(crate) fn final_score<G: Game>(game: &G, state: &G::State, status: Status) -
 /// assert_eq!(analysis.best_move(), 3);
 /// ```
 pub trait Scorer<R: Rules> {
-    /// Higher is better. In a game, the score is for the first player, whoever is to move.
+    /// The evaluation of `state`, where higher is better. In a game it is from the first player's
+    /// point of view, whoever is to move.
     fn score(&mut self, rules: &R, state: &R::State) -> Score;
 
     /// Called when the search jumps to `state`, which may be unrelated to the previous state.

@@ -18,10 +18,11 @@ const LOAD: usize = 5;
 /// A word with the lowest bit of each byte set. Multiplying a byte by it broadcasts the byte.
 const LOW_BITS: u64 = u64::MAX / 255;
 
-/// The buckets of a new index: enough for 80 states, so that the shortest searches never rehash.
+/// The number of buckets in a new index: enough for 80 states, so that the shortest searches never
+/// rehash.
 const FIRST_BUCKETS: usize = 16;
-/// An index with fewer buckets than this grows fourfold, since rehashing takes much of the time of
-/// a short search.
+/// A full index with fewer buckets than this grows fourfold instead of doubling, since rehashing
+/// takes much of the time of a short search.
 const MAX_QUADRUPLED_BUCKETS: usize = 1 << 12;
 /// An index with this many buckets is split into shards instead of doubled. Rehashing that many
 /// takes about a millisecond.
@@ -42,8 +43,8 @@ struct Slot {
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 struct Bucket {
-    /// One tag byte for each slot in use, from the lowest byte up. The highest byte counts the
-    /// slots in use.
+    /// One byte for each slot in use, from the lowest byte up, with seven bits of that slot's hash.
+    /// The highest byte counts the slots in use.
     control: u64,
     slots: [Slot; LANES],
 }

@@ -13,9 +13,9 @@ pub(super) use std::time::Instant;
 #[cfg(all(target_arch = "wasm32", target_os = "unknown"))]
 pub(super) use web_time::Instant;
 
-/// The time between two samples of resident memory is the memory limit divided by this rate: 17 ms
-/// for 1 GiB. A thread can touch only about two new bytes a nanosecond, so memory grows by a few
-/// percent of the limit between samples.
+/// Sets the time between two samples of resident memory: the memory limit divided by this rate, or
+/// 17 ms for 1 GiB. The rate is 32 times the speed at which a thread can touch new memory, about
+/// two bytes a nanosecond. So memory grows by only a few percent of the limit between samples.
 const LIMIT_BYTES_PER_NANOSECOND: usize = 64;
 /// The shortest time between two samples of resident memory. It is several times as long as taking
 /// one sample.
@@ -23,9 +23,9 @@ const MIN_INTERVAL: Duration = Duration::from_micros(300);
 /// If two memory samples lie at least this many sampling intervals apart, the search is taken to
 /// have paused, or to have stored no new states, for part of that time. A round number.
 const PAUSE_INTERVALS: u32 = 4;
-/// The most states that a search stores between two readings of the clock, which tell whether a
-/// memory sample is due. Reading it this seldom costs under a nanosecond per state. A small search
-/// reads it sooner, each time its number of states has grown by an eighth.
+/// The most states that a search stores between two readings of the clock. The clock is read to see
+/// whether it is time to sample the memory in use, and at this spacing costs under a nanosecond per
+/// state. A small search reads it sooner, each time its number of states has grown by an eighth.
 const MAX_STATES_UNTIMED: usize = 32;
 /// The smallest page size in bytes, and so the least memory that one page fault makes resident.
 const PAGE_BYTES: usize = 4096;
@@ -85,8 +85,8 @@ impl HeapGauge {
             self.sampled_at = Some(Instant::now());
         }
         // States that reuse memory freed by an earlier search do not raise the RSS, so `grown`
-        // misses them. Once that memory is used up, the RSS shows the bytes per new state. The
-        // lowest recent such rate, times the number of states, includes the missed states.
+        // misses them. Once that memory is used up, the growth of the RSS gives the true bytes per
+        // state. So a second estimate is the lowest recent bytes per state, times all the states.
         let steady_rate = self.rates.into_iter().min().unwrap_or(0);
         self.grown.max(steady_rate.saturating_mul(states))
     }
@@ -99,8 +99,8 @@ impl HeapGauge {
     }
 }
 
-/// One reading of the resident bytes, with the search's number of states and bytes of tables at
-/// that time.
+/// One reading of the process's resident memory. It also records how many states the search stored
+/// at that time, and how many bytes its tables took.
 #[derive(Clone, Copy, Debug)]
 struct Sample {
     states: usize,
@@ -118,9 +118,10 @@ impl Sample {
         Some(Self { states, tables, resident, faults })
     }
 
-    /// The bytes that this thread has made resident since `before`. That is the growth of the
-    /// process's RSS, unless other threads also had page faults: then it is estimated from this
-    /// thread's own faults.
+    /// The bytes that this thread has made resident since the sample `before`. That is the growth
+    /// of the process's RSS, unless other threads also had page faults: then it is estimated from
+    /// this thread's own faults. `has_paused` says that the samples are unusually far apart in
+    /// time, and caps that estimate at the growth of the RSS.
     fn growth_since(&self, before: &Self, has_paused: bool) -> usize {
         let of_process = self.resident.saturating_sub(before.resident);
         match before.faults.zip(self.faults) {

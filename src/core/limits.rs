@@ -30,7 +30,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// The solver's default bound on effort, and 1 GiB of memory.
+    /// Limits that keep each solver's default node limit, and allow 1 GiB of memory.
     pub const fn new() -> Self {
         Self { nodes: None, time: None, memory: 1 << 30, cancel: None }
     }
@@ -90,9 +90,9 @@ impl Limits {
         if is_stated { self.clone() } else { self.clone().nodes(default) }
     }
 
-    /// As [`or_nodes`](Self::or_nodes), except that the `default` node limit is not applied if
-    /// `has_own_bound`: the caller has bounded the work in another way, such as by a depth or a
-    /// number of playouts.
+    /// A copy of these limits with a node limit of `default`, unless the work is bounded already:
+    /// by a limit on nodes or time, or, if `has_own_bound` is set, by something else such as a
+    /// search depth.
     pub(crate) fn or_nodes_unless(&self, has_own_bound: bool, default: u64) -> Self {
         if has_own_bound { self.clone() } else { self.or_nodes(default) }
     }
@@ -150,19 +150,19 @@ impl Cancel {
 #[cfg_attr(feature = "serde", serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 pub enum Stop {
-    /// The node limit.
+    /// The limit on search nodes was reached.
     #[error("the node limit was reached")]
     Nodes,
-    /// The time limit.
+    /// The time limit was reached.
     #[error("the time limit was reached")]
     Time,
-    /// The memory limit.
+    /// The memory limit was reached.
     #[error("the memory limit was reached")]
     Memory,
-    /// The cancel token.
+    /// The work was cancelled through its cancel token.
     #[error("the work was cancelled")]
     Cancelled,
-    /// The bound on depth, beyond which a solution may lie.
+    /// The depth limit was reached. A solution may lie beyond it.
     #[error("the depth limit was reached")]
     Depth,
     /// A heuristic search ended without an answer. A solution may still exist.

@@ -19,8 +19,8 @@ const MAX_STRIDE_OF_SLOW_NODES: u64 = 8;
 /// The steps of work that [`Meter::poll`] lets pass between two checks of the limits. A step takes
 /// a few nanoseconds, so the limits are checked several times a millisecond.
 const STEPS_BETWEEN_CHECKS: usize = 1 << 15;
-/// The steps to charge to [`Meter::poll`] for one call of a user's code, which may be slow. At this
-/// rate the limits are checked every eight calls.
+/// The cost of one call of a user's code, which may be slow, in the units of work that
+/// [`Meter::poll`] counts. It is set so that the limits are checked every eight calls.
 pub(crate) const USER_CALL: usize = STEPS_BETWEEN_CHECKS / MAX_STRIDE_OF_SLOW_NODES as usize;
 
 /// Counts the nodes and the memory of one solver call, and returns a [`Stop`] when a limit is
@@ -97,9 +97,9 @@ impl Meter {
         }
     }
 
-    /// Makes the meter read the clock every few nodes, however fast the nodes have been so far.
-    /// This is for nodes that run a user's code, which may slow down at any moment. Call it before
-    /// the first node.
+    /// Makes the meter read the clock every few search nodes, however fast the search has been so
+    /// far. This is for searches that run a user's code, which may slow down at any moment. Call it
+    /// before the first node.
     pub(crate) const fn expect_slow_nodes(&mut self) {
         if let Some(clock) = &mut self.clock {
             clock.max_stride = MAX_STRIDE_OF_SLOW_NODES;
@@ -285,9 +285,9 @@ impl Meter {
         }
     }
 
-    /// Runs `work` as the only worker of a parallel section (`fan_out`). Meanwhile
-    /// [`finish_group`](Self::finish_group), which normally stops all workers, does nothing, so
-    /// that it cannot stop those of an enclosing section.
+    /// Runs `work` as a parallel section (`fan_out`) that has only this one worker. During `work`,
+    /// [`finish_group`](Self::finish_group) does nothing, since it would otherwise stop the workers
+    /// of an enclosing parallel section.
     pub(super) fn as_sole_worker<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let was_sole_worker = std::mem::replace(&mut self.is_sole_worker, true);
         let result = work(self);

@@ -33,7 +33,8 @@ impl Note {
         self.line
     }
 
-    /// The same note, for a text that is preceded by this many lines in a longer file.
+    /// The same note with `lines` added to its line number. Use it when the parsed text came after
+    /// that many lines of a longer file.
     pub(crate) const fn moved_down(mut self, lines: usize) -> Self {
         self.line += lines;
         self
@@ -53,7 +54,8 @@ impl fmt::Display for Note {
     }
 }
 
-/// The notes on one text. Their number is bounded, so a huge text cannot flood the user.
+/// A parser's warnings about one text. Their number is bounded, so a huge text cannot flood the
+/// user.
 #[derive(Debug, Default)]
 pub(crate) struct Notes(Vec<Note>);
 

@@ -40,7 +40,7 @@ pub enum Never {}
 /// The reason `R` in an [`Outcome::Unsolvable`]. It describes what was proved, for the error
 /// message of [`Outcome::into_result`].
 pub trait Reason {
-    /// What was proved, as a clause in lower case.
+    /// Why there is no solution, as a lower-case clause for an error message.
     fn claim(&self) -> String;
 }
 

@@ -16,7 +16,7 @@ use super::names::names;
 pub enum Player {
     /// The side that opens the game.
     First,
-    /// The other side.
+    /// The side that does not open the game.
     Second,
 }
 

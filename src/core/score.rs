@@ -5,7 +5,7 @@ use std::ops::Neg;
 
 use crate::Player;
 
-/// The largest magnitude of an estimate. Every score beyond it is a win or a loss.
+/// The largest magnitude of a heuristic evaluation. Every score beyond it is a win or a loss.
 const MAX_POINTS: i64 = 1_000_000_000;
 /// The greatest distance to a win or a loss, in moves. It fits in [`MOVE_BITS`] bits.
 const MAX_MOVES: i64 = 999_999_999;
@@ -14,8 +14,8 @@ const MAX_MOVES: i64 = 999_999_999;
 /// margin of victory plus one.
 const MOVE_BITS: u32 = 30;
 const MOVE_MASK: i64 = (1 << MOVE_BITS) - 1;
-/// The rank (the high bits of a winning score) of a win that has no margin of victory. It is above
-/// the rank of every win with a margin, which is that margin plus one.
+/// What the high bits of a score hold for a win that has no margin of victory. For a win with a
+/// margin they hold that margin plus one, which is always less than this.
 const OUTRIGHT_RANK: i64 = u32::MAX as i64 + 2;
 const WIN: i64 = OUTRIGHT_RANK << MOVE_BITS | MOVE_MASK;
 
@@ -98,7 +98,7 @@ impl Score {
         self.moves_to_end().is_none().then_some(self.0)
     }
 
-    /// The distance to the win or loss, or `None` for an estimate.
+    /// The number of moves until the win or loss, or `None` for a heuristic estimate or a draw.
     #[inline]
     pub fn moves_to_end(self) -> Option<usize> {
         (self.is_win() || self.is_loss()).then(|| (!self.0.abs() & MOVE_MASK) as usize)
@@ -116,7 +116,7 @@ impl Score {
         self.0 < -MAX_POINTS
     }
 
-    /// Turns the first player's view into `player`'s, or back.
+    /// Converts a score from the first player's point of view to `player`'s, or back.
     #[must_use]
     #[inline]
     pub fn for_player(self, player: Player) -> Self {
@@ -142,7 +142,7 @@ impl Score {
         Self(self.0 + 1)
     }
 
-    /// This win or loss with `moves` added to its distance. An estimate is unchanged.
+    /// This win or loss, `moves` moves further away. A heuristic estimate is unchanged.
     #[inline]
     pub(crate) fn delayed(self, moves: i32) -> Self {
         let Some(distance) = self.moves_to_end() else { return self };

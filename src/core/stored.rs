@@ -1,4 +1,4 @@
-//! Checks on the fields of `serde` forms.
+//! Checks on the values of fields that `serde` deserialises.
 
 use serde::de::{Deserialize, Deserializer, Error};
 

@@ -37,8 +37,8 @@ pub trait Rules {
     /// One step from a state to the next.
     type Move: Copy + Eq + Debug;
 
-    /// Takes back the move that was applied last. Without it, a search clones the state before
-    /// each move, which is the better choice for small states.
+    /// An optional function that takes back the move that was applied last. Without it, a search
+    /// clones the state before each move, which is the better choice for small states.
     const UNDO: Option<Undo<Self>> = None;
 
     /// Appends the legal moves to `out`, each once and in a fixed order.
@@ -96,8 +96,8 @@ pub trait Rules {
     }
 }
 
-/// A state that the move `mv` has led to. The crate does not export this type, so only its own
-/// rules can override `Rules::successors`.
+/// A successor state, with the move `mv` that led to it. The crate does not export this type, so
+/// only the crate's own games can override `Rules::successors`.
 #[derive(Debug)]
 pub struct Child<S, M> {
     pub(crate) mv: M,
@@ -202,7 +202,8 @@ pub trait Puzzle: Rules {
 /// assert_eq!(search::ida_star(&Keys, &[false; 40], KeysUp).solved().unwrap().cost(), 40);
 /// ```
 pub trait Heuristic<R: Rules> {
-    /// The estimate for `state`, which must depend on nothing else.
+    /// The estimated cost from `state` to the nearest solution. It must depend only on `state`, and
+    /// not on earlier calls.
     fn estimate(&mut self, rules: &R, state: &R::State) -> u64;
 
     /// The same value as [`estimate`](Self::estimate), computed incrementally: `mv` has just led to

@@ -43,8 +43,9 @@ pub(super) struct Member {
 }
 
 impl Member {
-    /// Joins `group`. `share` is this worker's part of the node limit. A worker with a small share
-    /// reports more often, so that the group overshoots the limit by only a few percent.
+    /// Joins `group`. `earlier` is the number of nodes searched before the workers started, and
+    /// `share` is this worker's part of the node limit. A worker with a small share reports its
+    /// node count more often, so that the group overshoots the limit by only a few percent.
     pub(super) fn new(group: &Arc<WorkerGroup>, earlier: u64, share: u64) -> Self {
         let nodes_between_reports = (share / 32).clamp(1, MAX_NODES_BETWEEN_REPORTS);
         let group = Arc::clone(group);
@@ -57,8 +58,9 @@ impl Member {
         self.earlier.saturating_add(self.other_workers)
     }
 
-    /// Given this worker's total of `nodes`, updates the shared counter if enough are unreported.
-    /// Returns a reason to stop if any worker has ended the search.
+    /// Takes this worker's total count of `nodes`, and adds the unreported ones to the shared
+    /// counter once enough have built up. Returns a reason to stop if any worker has ended the
+    /// search.
     pub(super) fn sync(&mut self, nodes: u64) -> Option<Stop> {
         let unreported = nodes - self.reported;
         if unreported >= self.nodes_between_reports {

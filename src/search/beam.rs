@@ -38,8 +38,9 @@ pub fn beam<P: Puzzle<State: Eq + Hash>>(
 ///
 /// At each depth it plays the scorer's [`candidates`](Scorer::candidates), and keeps the best
 /// states that it has not kept before. A solution need not be the shortest. If the beam dies out,
-/// it starts again at twice the width, and at last with all of [`Puzzle::branches`], so
-/// `Unsolvable` is a proof. The scorer is [`reset`](Scorer::reset) for each state that is kept.
+/// the search restarts at twice the width. As a last resort it searches all of
+/// [`Puzzle::branches`], so `Unsolvable` is a proof. The scorer is [`reset`](Scorer::reset) for
+/// each state that is kept.
 ///
 /// ```
 /// # use gridplay::{Puzzle, Rules};
@@ -76,7 +77,7 @@ impl Beam {
         self
     }
 
-    /// Keeps this many states at each depth, and at least one.
+    /// Sets the beam width: the number of states kept at each depth. The minimum is 1.
     pub fn width(mut self, states: usize) -> Self {
         self.width = states.max(1);
         self
@@ -232,8 +233,8 @@ where
         Ok(None)
     }
 
-    /// Scores the children of `parent` and adds them to the pass's ranking. Returns the path at
-    /// once if a child is solved.
+    /// Scores the children of `parent`, and adds them to `pass.ranking`, from which the next layer
+    /// is chosen. Returns the path at once if a child is solved.
     fn expand(
         &mut self,
         pass: &mut Pass<'a, P>,

@@ -35,8 +35,8 @@ pub fn bfs<P: Puzzle<State: Eq + Hash>>(
 /// The search from the goals follows `reverse`, which must lead from each state to exactly its
 /// predecessors under `rules`. Where every move can be undone, pass `rules` again.
 ///
-/// Where the states multiply with each move, it meets about the square root of those that [`bfs`]
-/// does. [`Bfs::solve_between`] takes other limits.
+/// Where the number of states grows exponentially with depth, it visits about the square root of
+/// the number that [`bfs`] visits. [`Bfs::solve_between`] takes other limits.
 ///
 /// ```
 /// use gridplay::search;

@@ -83,9 +83,9 @@ impl<R: Rules<State: Eq + Hash>, F: FnMut(&Progress)> Search<R, F> {
         Ok(None)
     }
 
-    /// Expands `layer` by the moves of `stepping`, and replaces it with the next layer. If the two
-    /// searches meet, returns instead a state of `layer` and its successor that the other side has
-    /// reached.
+    /// Replaces `layer` with the next breadth-first layer. `stepping` gives the moves: the forward
+    /// or the reverse rules. If the two searches meet, returns the edge where they do: a state of
+    /// `layer`, and its successor, which the other search has already reached.
     fn expand(
         &mut self,
         rules: &R,

@@ -88,7 +88,7 @@ where
     message = "a successor is a `{S}` or a `({S}, u64)`, not a `{Self}`"
 )]
 pub trait Successor<S> {
-    /// Whether the cost may be other than 1.
+    /// Whether this kind of successor carries a move cost. If not, every move costs 1.
     const HAS_COST: bool;
 
     /// The state, and the cost of the move to it.
@@ -111,8 +111,8 @@ impl<S> Successor<S> for (S, u64) {
     }
 }
 
-/// The move of a [`puzzle`] from closures: one of the successors that were listed. Two are equal if
-/// they have the same [`index`](Self::index).
+/// A move in a [`puzzle`] made from closures. It picks one of the successors that the closure
+/// listed. Two choices are equal if they have the same [`index`](Self::index).
 #[derive(Clone, Copy, Debug, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Choice {
@@ -125,7 +125,7 @@ pub struct Choice {
 }
 
 impl Choice {
-    /// The successor's place in the list, from 0.
+    /// The index of the chosen successor in the list that the `successors` closure gave, from 0.
     pub const fn index(self) -> usize {
         self.place.get() as usize - 1
     }
@@ -185,8 +185,9 @@ impl<S: Hash, I: IntoIterator<Item: Successor<S>>, F: Fn(&S) -> I, G, N> FnPuzzl
         })
     }
 
-    /// The successor that `choice` stands for, and its cost. A deserialised move may carry a
-    /// fingerprint hashed on another platform, so its index is used if no fingerprint matches.
+    /// The successor of `state` that `choice` stands for, and its cost. It is found by the hash
+    /// stored in `choice`. If no successor has that hash, as when the move was serialised on
+    /// another platform, it is found by its index in the list.
     fn follow(&self, state: &S, choice: Choice) -> Option<Child<S, Choice>> {
         let matches = |listed: &Child<S, Choice>| listed.mv.fingerprint == choice.fingerprint;
         match self.list(state).nth(choice.index()) {

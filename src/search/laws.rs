@@ -44,8 +44,8 @@ const PLAYOUTS: u64 = 8;
 /// The most moves in one random game, since random play in a puzzle need never end. The figure is a
 /// round one.
 const MAX_MOVES: usize = 400;
-/// The node limit of the search that finds one state's true value, to test `Game::score_bounds`
-/// against. It keeps the check of all sampled states to a few million nodes.
+/// The node limit of the search for one state's true value, against which `Game::score_bounds` is
+/// tested. It keeps the check of all sampled states to a few million nodes.
 const NODES_PER_VALUE: u64 = 1000;
 
 /// Why a check did not pass.
@@ -69,8 +69,8 @@ macro_rules! ensure {
     };
 }
 
-/// Checks that legal moves are appended, distinct and in a fixed order; that `try_apply` takes
-/// exactly those; and that `UNDO` restores the state.
+/// Checks that `Rules::moves` appends distinct moves in a fixed order, that `try_apply` accepts
+/// exactly those moves, and that `UNDO` restores the state.
 pub fn check_rules<R>(rules: &R, start: &R::State) -> Result<(), LawError>
 where
     R: Rules<State: PartialEq + Debug>,
@@ -92,7 +92,8 @@ where
     Ok(())
 }
 
-/// As [`check_rules`], and checks that branches are distinct legal moves in a fixed order.
+/// Makes the checks of [`check_rules`], and also checks that `Puzzle::branches` lists distinct
+/// legal moves in a fixed order.
 ///
 /// ```
 #[doc = include_str!("doc_games/fare.txt")]
@@ -112,8 +113,8 @@ where
     Ok(())
 }
 
-/// Checks that branches reach every solved state that legal moves reach. This check visits all
-/// states, so the puzzle must be small: it gives up at 1 GiB.
+/// Checks that following only `Puzzle::branches` reaches every solved state that legal moves reach.
+/// This check visits all states, so the puzzle must be small: it gives up at 1 GiB.
 pub fn check_branches_keep_solutions<P>(puzzle: &P, start: &P::State) -> Result<(), LawError>
 where
     P: Puzzle<State: Eq + Hash + Debug>,

@@ -97,7 +97,7 @@ impl<S, M> Route<S, M> {
         self.lower_bound
     }
 
-    /// The moves that the search applied.
+    /// The number of search nodes (moves applied) that it took to find this route.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }
@@ -108,7 +108,8 @@ impl<S, M> Route<S, M> {
     }
 }
 
-/// A path through states `S` by moves `M`, with its cost.
+/// A path with its cost, as a sequence of states of type `S` and the moves of type `M` between
+/// them.
 ///
 /// Unlike a [`Path`], it holds every state, and so tells which start it leaves from.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

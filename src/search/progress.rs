@@ -9,7 +9,7 @@ pub(super) const NODES_BETWEEN_REPORTS: u64 = 1 << 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
-    /// The moves applied so far.
+    /// The number of search nodes (moves applied) so far.
     pub nodes: u64,
     /// How many moves from the start the search now is. Best-first searches and retrograde
     /// analysis leave it at 0.
@@ -49,7 +49,7 @@ impl<F: FnMut(&Progress)> Reporter<F> {
     }
 
     /// Converts the result of a search into an `Outcome`. If a limit stopped the search, the
-    /// callback first gets `last` as a final report.
+    /// progress callback first gets `last` as a final report.
     pub(super) fn conclude<T>(
         mut self,
         ending: Result<Option<T>, Stop>,

@@ -17,8 +17,8 @@ use crate::core::game::final_score;
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Game, Limits, Never, Outcome, Player, Score, Stop};
 
-/// The work charged to [`Meter::poll`] for following one move backwards, which costs a cache miss
-/// or two.
+/// The cost of following one move backwards (a cache miss or two), in the units of work that
+/// [`Meter::poll`] counts between checks of the limits.
 const STEPS_PER_EDGE: usize = 64;
 
 /// Solves every position that can be reached from `start`, within 1 GiB. Endless play is a draw.
@@ -202,7 +202,8 @@ impl<S: Clone + Eq + Hash, M: Copy> Tablebase<S, M> {
     fn propagate_results(&mut self, edges: &[Edge<M>], meter: &mut Meter) -> Result<(), Stop> {
         let mut queue = Vec::new();
         meter.reserve(&mut queue, self.visited.len() as usize)?;
-        // The queue holds each decided state with the winner's score.
+        // The queue holds each state known to be won or lost, with its score from the winner's
+        // side.
         let mut queue = BinaryHeap::from(queue);
         for id in 0..self.visited.len() {
             meter.poll(STEPS_PER_EDGE)?;

@@ -18,7 +18,8 @@ use crate::core::hash_index::{HashIndex, Id};
 use crate::core::meter::{Meter, USER_CALL};
 use crate::{Rules, Stop};
 
-/// The largest size of a block of nodes, in bytes: small enough for allocators to serve quickly.
+/// The most bytes in one of the fixed-size blocks that store the visited states: small enough for
+/// allocators to serve quickly.
 const BLOCK_BYTES: usize = 1 << 15;
 /// The number of states in a full [`Batch`], chosen to exceed the number of cache misses that a
 /// processor can overlap.
@@ -82,14 +83,15 @@ pub(super) struct Visited<S, M, L = ()> {
     /// The direct-address table: the id of the state with each `Rules::number_of`, or [`VACANT`] if
     /// no such state has been reached.
     slots: Vec<Id>,
-    /// The hash index of the states that got no slot in `slots` when they were inserted.
+    /// The hash index of the states that got no place in the direct-address table `slots` when they
+    /// were inserted.
     index: HashIndex,
     /// The number of states in `index`.
     hashed: Id,
     /// One more than the highest id in `index`.
     hashed_end: Id,
-    /// A hash index of all states, which [`find`](Self::find) builds on first use if some states
-    /// are only in `slots`.
+    /// A hash index of all states. [`find`](Self::find) builds it on first use if some states are
+    /// only in the direct-address table `slots`.
     full_index: OnceLock<HashIndex>,
     len: Id,
 }
@@ -135,8 +137,8 @@ impl<S, M, L> Visited<S, M, L> {
 }
 
 impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
-    /// Looks up a state by hash alone. This serves after the search has ended, when the rules are
-    /// no longer at hand to give the state's number.
+    /// Looks up a state by hashing, without the direct-address table. Use it after the search has
+    /// ended, when `Rules::number_of` is no longer at hand to index that table.
     pub(super) fn find(&self, state: &S) -> Option<&Node<S, M, L>> {
         let index = if self.slots.is_empty() {
             &self.index
@@ -200,8 +202,8 @@ impl<S: Clone + Eq + Hash, M: Copy, L> Visited<S, M, L> {
         Ok((self.len - 1, &mut block[place]))
     }
 
-    /// Grows the direct-address table to 1.25 times the state index `number`, which lies beyond its
-    /// end. States that were hashed get slots too, if their `Rules::number_of` now fits.
+    /// Grows the direct-address table so that it covers the state index `number`, with a quarter to
+    /// spare. States in the hash index get table slots too, if their `Rules::number_of` now fits.
     #[cold]
     fn add_slots(
         &mut self,

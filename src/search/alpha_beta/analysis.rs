@@ -51,15 +51,15 @@ impl<M: Copy> Analysis<M> {
         self.depth as usize
     }
 
-    /// The moves applied so far, at all depths.
+    /// The number of search nodes (moves applied), over all iterations so far.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }
 }
 
-/// The `serde` form. Human-readable formats mark an exact score with the field `exact`. Binary
-/// formats have no field names, so a new field would break values already stored: there the top bit
-/// of `depth` is the mark.
+/// Serialises an `Analysis`. Human-readable formats mark an exact score with the field `exact`. In
+/// binary formats an added field would break values already stored, so there the top bit of `depth`
+/// marks an exact score.
 #[cfg(feature = "serde")]
 mod stored {
     use serde::{Deserialize, Deserializer, Serialize, Serializer};

@@ -40,8 +40,8 @@ impl<S> TrackedScorer<S> {
     }
 }
 
-/// Calls `look` on the state after `mv`, and counts one node. For rules without `UNDO` the child is
-/// a local copy, so a small state can stay in registers, which `Walk::enter` would prevent.
+/// Calls `look` on the state after `mv`, and counts one node. For rules without `UNDO`, that state
+/// is a local copy. A small one can then stay in registers, as it could not with `Walk::enter`.
 #[inline(always)]
 pub(super) fn peek<G: Game, T>(
     walk: &mut Walk<'_, G>,
@@ -209,8 +209,8 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         }
     }
 
-    /// Fills `self.candidates`, moves `first` to the front if it is among them, and returns the
-    /// leading candidate.
+    /// Fills `self.candidates` with the moves to search in the current state, and returns the one
+    /// at the front. If the move `first` is among them, it is put at the front.
     #[inline]
     pub(super) fn find_candidates(&mut self, first: Option<G::Move>) -> Option<G::Move> {
         self.candidates.clear();
@@ -222,7 +222,8 @@ impl<'a, G: Game, S: Scorer<G>> Cursor<'a, G, S> {
         self.candidates.first().copied()
     }
 
-    /// Moves `first` to the front if it is a candidate, and keeps the order of the others.
+    /// Puts the move `first` at the front of `self.candidates` if it is in that list, and keeps the
+    /// order of the others.
     #[inline]
     pub(super) fn move_to_front(&mut self, first: Option<G::Move>) {
         let Some(mut carried) = first.filter(|mv| self.candidates.contains(mv)) else { return };

@@ -16,8 +16,8 @@ use crate::search::walk::Walk;
 use crate::{Game, Player, Score, Status, Stop};
 
 /// The smallest subtree, in nodes, whose bound is stored in the transposition table. A smaller
-/// subtree is cheaper to search again. Measured on Connect Four against a threshold of 8: at 16 the
-/// search takes an eighth more nodes, and at 40 over a third more.
+/// subtree is cheaper to search again. On Connect Four, a threshold of 16 takes an eighth more
+/// nodes than one of 8, and a threshold of 40 over a third more.
 const MIN_NODES_TO_STORE: u64 = 12;
 /// Move ordering by mobility is switched off after this many consecutive states in which all moves
 /// left about equally many replies. The figure is a compromise, small enough that a search of a few
@@ -43,8 +43,8 @@ pub(super) struct SearchCache<M> {
     pub(super) table: TranspositionTable<M>,
     /// Whether some line of play has repeated a position.
     has_cycle: bool,
-    /// The visits to positions that missed the transposition table. `revisits` counts those that
-    /// hit it but got no cut-off.
+    /// The number of visits to positions that were not in the transposition table. `revisits`
+    /// counts the visits that found an entry but got no cut-off from it.
     first_visits: u64,
     revisits: u64,
     /// How many more consecutive states may gain nothing from move ordering by mobility (fewest
@@ -103,8 +103,9 @@ impl<'a, G: Game> NullWindow<'a, G> {
     }
 
     /// Returns a bound on the root's value for `mover`, with the move that achieves it if it is a
-    /// lower bound. If the game is repetitive, returns `None` once the meter has counted `pause_at`
-    /// nodes, so that retrograde analysis can run. `progress` gets the node count and the depth.
+    /// lower bound. If the game has cycles or often repeats positions, returns `None` once the node
+    /// count reaches `pause_at`, so that retrograde analysis can run. `progress` gets the node
+    /// count and the depth.
     pub(super) fn search(
         mut self,
         mover: Player,
@@ -227,10 +228,10 @@ impl<'a, G: Game> NullWindow<'a, G> {
         Ok(())
     }
 
-    /// Fastest-first ordering, for a game that gives no priorities: the moves that leave the
-    /// opponent the fewest replies come first. Where all moves leave about equally many, as in
-    /// Connect Four or Hex, the game's own order is kept, and after [`MOBILITY_TRIALS`] such states
-    /// this is no longer called.
+    /// Sets the priorities of `self.moves[first..]` for a game that gives none: the moves that
+    /// leave the opponent the fewest replies come first (fastest-first ordering). Where all moves
+    /// leave about equally many, as in Connect Four or Hex, the game's own order is kept. After
+    /// [`MOBILITY_TRIALS`] such states in a row, this is no longer called.
     fn rank_by_mobility(&mut self, first: usize, player: Player) -> Result<(), Stop> {
         let game = self.walk.rules;
         let (mut fewest, mut most) = (usize::MAX, 0);
@@ -261,8 +262,8 @@ impl<'a, G: Game> NullWindow<'a, G> {
         let frame = self.frames.pop().expect("a frame is open");
         let Frame { key, player, best, best_move, .. } = frame;
         self.moves.truncate(frame.first);
-        // The replacement scheme prefers deep entries. These bounds have no depth, so the logarithm
-        // of the subtree's size is stored as the depth.
+        // The table's replacement scheme prefers deep entries. A search to the end of the game has
+        // no depth limit to store, so the logarithm of the subtree's size is stored as the depth.
         let work = self.meter.nodes() - frame.nodes_before;
         if work >= MIN_NODES_TO_STORE {
             let is_lower = best >= self.window.for_player(player).beta;

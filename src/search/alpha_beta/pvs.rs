@@ -38,7 +38,7 @@ struct Frame<M> {
 /// The search data for one distance from the root.
 #[derive(Clone)]
 struct Ply<M> {
-    /// The principal variation from the latest state at this ply, last move first.
+    /// The principal variation from the state most recently searched at this ply, last move first.
     line: Vec<M>,
     /// The killer move: the latest to cause a cut-off at this ply.
     killer: Option<M>,
@@ -93,15 +93,16 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
 
     /// Whether no deeper search could change `result`, which the latest iteration returned.
     pub(super) fn is_settled(&self, result: Evaluation) -> bool {
-        // No deeper search can improve on a win or loss that has no margin and lies within the
-        // search depth. But if the scorer has rated unfinished games as won or lost, a result at
-        // the last ply may be such an unproved claim, so that ply is not trusted.
+        // No deeper search can improve on a win or loss that has no margin of victory and lies
+        // within the search depth. But if the scorer has rated unfinished games as won or lost, a
+        // win or loss at the last ply may be only the scorer's rating, so that ply is not trusted.
         let trusted_depth = self.depth - usize::from(self.cursor.tracked.claims_wins);
         let is_near = result.value.moves_to_end().is_some_and(|end| end <= trusted_depth);
         result.is_final || (is_near && result.value.margin().is_none())
     }
 
-    /// Whether the scorer has omitted no legal move that could affect the exactness of a result.
+    /// Whether the scorer's candidate moves included every legal move wherever that matters. If
+    /// not, the search's result cannot be called exact.
     pub(super) const fn saw_all_moves(&self) -> bool {
         !self.cursor.tracked.omits_moves
     }
@@ -239,9 +240,9 @@ impl<'a, G: Game, S: Scorer<G>> Pvs<'a, G, S> {
         Ok(())
     }
 
-    /// The transposition cut-off that `entry` gives, if any. A value inside the window gives none,
-    /// since its principal variation is needed. Neither does a deeper entry, so that the result
-    /// equals fixed-depth minimax.
+    /// The value with which the transposition table's `entry` cuts off the search, if it does. A
+    /// value inside `window` gives no cut-off, since its principal variation is needed. Nor does an
+    /// entry from a deeper search, so that the result equals fixed-depth minimax.
     #[inline]
     fn table_cutoff(
         &self,

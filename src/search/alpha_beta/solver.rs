@@ -23,8 +23,8 @@ use crate::{Game, Limits, Outcome, Player, Score, Status, Stop};
 /// takes under half a minute, and the hardest of 400 Connect Four middle games needs under three
 /// million.
 const DEFAULT_NODES: u64 = 200_000_000;
-/// The nodes that the null-window search may use before retrograde analysis is first tried. This
-/// round figure is enough to find a win in a few moves.
+/// The nodes that the exact solver may spend on null-window search before it first tries retrograde
+/// analysis instead. This round figure is enough to find a win in a few moves.
 const FIRST_SLICE_NODES: u64 = 1000;
 
 /// Finds the true value of a position and its best move, within 200 million nodes and 1 GiB. It
@@ -68,7 +68,7 @@ pub struct Solver<'a, G: Game> {
     limits: Limits,
     every_move: bool,
     cache: SearchCache<G::Move>,
-    /// Whether a search has met a win with a margin.
+    /// Whether any search so far has found a win with a margin of victory.
     has_margins: bool,
     /// The table built by the latest retrograde analysis. It gives the exact score of every state
     /// that it contains, without a search.
@@ -76,7 +76,7 @@ pub struct Solver<'a, G: Game> {
 }
 
 impl<'a, G: Game<State: Eq>> Solver<'a, G> {
-    /// A solver with an empty table, which grows as it is used.
+    /// A solver with an empty transposition table, which grows as it is used.
     pub fn new(game: &'a G) -> Self {
         Self {
             game,
@@ -88,14 +88,15 @@ impl<'a, G: Game<State: Eq>> Solver<'a, G> {
         }
     }
 
-    /// Bounds each call. The defaults are 200 million nodes and 1 GiB. A full table does not stop
-    /// the search.
+    /// Sets the limits of each call. The defaults are 200 million nodes and 1 GiB. A full
+    /// transposition table does not stop the search.
     pub fn limits(mut self, limits: Limits) -> Self {
         self.set_limits(limits);
         self
     }
 
-    /// As [`limits`](Self::limits), for a solver that is in use.
+    /// Sets the limits of later calls, as [`limits`](Self::limits) does, without consuming the
+    /// solver.
     pub fn set_limits(&mut self, limits: Limits) {
         self.limits = limits;
     }
@@ -284,10 +285,10 @@ impl Precision {
     }
 }
 
-/// The score that the next null-window search tests for, given the bounds on the value so far. It
-/// is above `lower` and at most `upper`. A loss is tested as the opponent's win. While both a win
-/// and a loss are possible, the one that takes fewer moves is tested first, or the win if the game
-/// has margins of victory.
+/// The score that the next null-window search tests for, given the bounds `lower` and `upper` on
+/// the position's value. It is above `lower` and at most `upper`. A loss is tested as the
+/// opponent's win. While both a win and a loss are possible, the one that takes fewer moves is
+/// tested first. If the game `has_margins` of victory, the win is always tested first.
 fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     let is_win_nearer = has_margins || upper.moves_to_end() <= lower.moves_to_end();
     if lower.is_loss() && !(upper.is_win() && is_win_nearer) {
@@ -297,10 +298,10 @@ fn next_target(lower: Score, upper: Score, has_margins: bool) -> Score {
     }
 }
 
-/// The winning score that the next null-window search tests for, where the upper bound `upper` is a
-/// win. Successive tests find the margin of victory first and then the distance to the win, each by
-/// exponential search and bisection. The distance grows by a factor of only 1.5 per test, since the
-/// cost of a search is exponential in it.
+/// The winning score that the next null-window search tests for. `lower` and `upper` bound the
+/// position's value, and `upper` must be a win. Successive tests find the margin of victory first
+/// and then the number of moves to the win, each by exponential search and bisection. The number of
+/// moves grows by a factor of only 1.5 per test, since a search's cost is exponential in it.
 fn next_win(lower: Score, upper: Score, has_margins: bool) -> Score {
     let any_win = Score::win_in(usize::MAX);
     let nearest = upper.moves_to_end().unwrap_or(0);
@@ -343,12 +344,13 @@ impl<M: Copy> Solution<M> {
         self.scores[0].1
     }
 
-    /// The best move with its score. With [`Solver::every_move`] all others follow, best first.
+    /// The best move with its score. If [`Solver::every_move`] is on, all other legal moves follow,
+    /// best first.
     pub fn scores(&self) -> &[(M, Score)] {
         &self.scores
     }
 
-    /// The moves that this call applied.
+    /// The number of search nodes (moves applied) that it took to find this solution.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }

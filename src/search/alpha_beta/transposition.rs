@@ -41,8 +41,8 @@ pub(super) struct Key {
     check: u32,
 }
 
-/// The depth of an entry, from 1, and the kind of bound that its score is. Both are packed into 16
-/// bits, so that an entry with a one-byte move takes 24 bytes.
+/// The search depth of a transposition table entry, at least 1, and the kind of bound that its
+/// score is. Both are packed into 16 bits, so that an entry with a one-byte move takes 24 bytes.
 #[derive(Clone, Copy)]
 pub(super) struct DepthAndBound(NonZeroU16);
 
@@ -67,7 +67,8 @@ impl DepthAndBound {
         self.0.get() & 2 != 0
     }
 
-    /// Whether the score depends only on finished games, and so holds at every greater depth.
+    /// Whether every leaf behind the score is a finished game rather than a heuristic evaluation,
+    /// so that the score holds at every greater search depth.
     pub(super) const fn is_final(self) -> bool {
         self.0.get() & 4 != 0
     }
@@ -146,7 +147,8 @@ impl<M: Copy> TranspositionTable<M> {
         self.has_default_keys = game.key(root) == default_key(root);
     }
 
-    /// The table's key for `state`. A custom `Game::key` gets no extra check bits, since it may
+    /// The transposition table's key for `state`: `Game::key`, plus 32 bits of a second hash
+    /// against collisions. A game that overrides `Game::key` gets no second hash, since it may
     /// deliberately give one key to states that hash differently.
     #[inline]
     pub(super) fn key<G: Game>(&self, game: &G, state: &G::State) -> Key {
@@ -164,8 +166,9 @@ impl<M: Copy> TranspositionTable<M> {
         self.get(key_at(key, depth)).or(deepest).copied()
     }
 
-    /// Stores `entry`. If the position already has a deeper entry, both are kept. A shallower entry
-    /// is replaced, unless positions have been seen to recur at different depths.
+    /// Stores `entry`. If the position already has an entry from a deeper search, both are kept. An
+    /// entry from a shallower search is replaced, unless this game's positions have been seen to
+    /// recur at different depths.
     #[inline]
     pub(super) fn store(&mut self, entry: Entry<M>) {
         let at_own_depth =
@@ -249,8 +252,8 @@ impl<M: Copy> Shard<M> {
     }
 }
 
-/// The key for a position's extra entry at `depth`. Only the position's deepest entry is stored
-/// under `key` itself.
+/// The table key for a position's entry at search depth `depth`, used when the position also has a
+/// deeper entry. Only its deepest entry is stored under `key` itself.
 #[inline]
 fn key_at(key: Key, depth: usize) -> Key {
     Key { hash: default_key(&(key.hash, depth)), ..key }

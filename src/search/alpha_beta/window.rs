@@ -11,7 +11,8 @@ use crate::{Player, Score};
 pub(super) struct Evaluation {
     /// The value from the first player's point of view.
     pub(super) value: Score,
-    /// Whether the value depends only on finished games, and so holds at every greater depth.
+    /// Whether every leaf behind the value is a finished game rather than a heuristic evaluation,
+    /// so that the value holds at every greater search depth.
     pub(super) is_final: bool,
 }
 

@@ -18,8 +18,9 @@ use crate::search::progress::{Progress, Reporter};
 use crate::search::visited::{Edge, NO_EDGE, Visited, edge_list};
 use crate::{Count, Heuristic, Limits, Outcome, Puzzle, Reason, Stop};
 
-/// The work charged to `Meter::poll` for following one edge. It is high enough that the limits are
-/// checked every few milliseconds, even when each edge adds two path counts of a million bits.
+/// The cost of following one edge, in the units of work that `Meter::poll` counts. It is high
+/// enough that the limits are checked every few milliseconds, even when each edge adds two path
+/// counts of a million bits.
 const STEPS_PER_EDGE: usize = 128;
 
 /// Finds all the cheapest paths from any of `starts` to a solved state, within 1 GiB.
@@ -199,8 +200,8 @@ fn search<P: Puzzle<State: Eq + Hash>>(
 #[derive(Clone)]
 struct Predecessors<M> {
     edges: Vec<Edge<M>>,
-    /// For each state, the index in `edges` of the head of its list. States past the end of this
-    /// vector have no edges.
+    /// For each state, the index in `edges` of the head of its linked list of incoming edges.
+    /// States past the end of this vector have no edges.
     newest: Vec<u32>,
 }
 
@@ -234,8 +235,8 @@ impl<M> Predecessors<M> {
         self.edges_into(to).map(|edge| edge.from as usize)
     }
 
-    /// Searches backwards from `goals` among `len` states. Returns the states that lead to a goal,
-    /// and for every state its number of edges into those states.
+    /// Searches backwards from `goals` in a graph of `len` states. Returns the states from which a
+    /// goal can be reached, and each state's out-degree, counting only edges to such states.
     fn leading_to(
         &self,
         goals: &[Id],
@@ -275,8 +276,8 @@ impl<M> Predecessors<M> {
         let mut total = Count::default();
         let mut counts_made = exits.len();
         while let Some(to) = ready.pop_front() {
-            // Each state's count is freed once it is passed to its predecessors, since all the big
-            // integers together may take quadratic memory.
+            // A state's path count is freed once it has been added to its predecessors' counts,
+            // since all the big integers together may take quadratic memory.
             let onward = mem::take(&mut ways[to as usize]);
             if to < starts {
                 total += &onward;
@@ -294,7 +295,8 @@ impl<M> Predecessors<M> {
     }
 }
 
-/// What [`cheapest_paths`] finds: all the cheapest paths through states `S` by moves `M`.
+/// All the cheapest paths, as found by [`cheapest_paths`]. `S` is the state type and `M` the move
+/// type.
 #[derive(Clone)]
 pub struct CheapestPaths<S, M> {
     visited: Visited<S, M, Label>,

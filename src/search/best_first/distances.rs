@@ -105,7 +105,7 @@ impl Distances {
         self
     }
 
-    /// Asks only for the states at this distance or less.
+    /// Limits the search to the states at most `distance` from a start.
     ///
     /// ```
     /// use gridplay::search::{self, Distances};
@@ -163,7 +163,8 @@ impl Distances {
 #[must_use = "iterators are lazy"]
 pub struct Reach<'a, R: Rules> {
     frontier: Frontier<'a, R, NoEstimate>,
-    /// The closed states, nearest first. The last is expanded only when another is asked for.
+    /// The states whose distances are final, nearest first. The last is expanded only when the
+    /// iterator's next item is asked for.
     order: Vec<Id>,
     /// `Some(Ok)` while the iteration runs, `Some(Err)` if adding the start states hit a limit that
     /// has yet to be yielded, and `None` once the iteration has ended.

@@ -16,12 +16,13 @@ use crate::search::visited::{Batch, Node, Visited, hash_of};
 use crate::search::walk::each_child;
 use crate::{Heuristic, Rules, Stop};
 
-/// Limits how long children are queued in batches instead of opened at once, since batching can
-/// delay reaching the goal. Each time the least f-value rises, batching may go on for the nodes
-/// searched so far divided by this number. So at most an eighth of the nodes are wasted.
+/// Limits the batching of generated children, which saves cache misses but can delay reaching the
+/// goal. Each time the least f-value rises, batching is allowed for another `n / 8` nodes, where
+/// `n` is the node count so far and 8 is this constant. So at most an eighth of the nodes are
+/// wasted.
 const NODES_PER_BATCHED_NODE: u64 = 8;
-/// The work charged to `Meter::poll` for skipping a stale entry of the open list: about one cache
-/// miss.
+/// The cost of skipping a stale entry of the open list (about one cache miss), in the units of work
+/// that `Meter::poll` counts between checks of the limits.
 const STEPS_PER_STALE_ENTRY: usize = 16;
 
 /// What a best-first search stores with each state. The struct is packed so that `is_open` fits
@@ -105,8 +106,8 @@ pub(super) struct Frontier<'a, R: Rules, H> {
     /// Generated children that have yet to be looked up in the visited set and opened (edge
     /// relaxation). They are processed together, so that their cache misses overlap.
     batch: Batch<R::State, R::Move, Tentative>,
-    /// The node count beyond which children are opened without waiting for a full batch. It is set
-    /// anew each time the least f-value of the open list rises.
+    /// Once the search's node count passes this, generated children go to the open list without
+    /// waiting for a full batch. It is set anew each time the least f-value of the open list rises.
     batch_until: u64,
     moves: Vec<R::Move>,
 }
@@ -151,7 +152,7 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         Progress { lower_bound: self.lists.open.floor(), ..Progress::at(self.meter.nodes(), 0) }
     }
 
-    /// Closes the open state with the least key, and returns its id and its heuristic estimate.
+    /// Closes the open state with the least f-value, and returns its id and its heuristic estimate.
     #[inline(always)]
     pub(super) fn close_next(&mut self) -> Result<Option<(Id, u64)>, Stop> {
         loop {
@@ -168,8 +169,9 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         }
     }
 
-    /// Opens each child of `parent` that is new or now cheaper to reach. The children may be
-    /// batched, and then a later [`close_next`](Self::close_next) opens them.
+    /// Adds to the open list each child of `parent` that is new or now cheaper to reach. `estimate`
+    /// is the parent's heuristic estimate. The children may wait in a batch until a later
+    /// [`close_next`](Self::close_next).
     #[inline(always)]
     pub(super) fn expand(&mut self, parent: Id, estimate: u64) -> Result<(), Stop> {
         // Batching the children's look-ups pays once they miss the CPU cache. It also pays for
@@ -223,9 +225,10 @@ impl<'a, R: Rules<State: Eq + Hash>, H: Heuristic<R>> Frontier<'a, R, H> {
         Ok(())
     }
 
-    /// As [`expand`](Self::expand), without batching, and with each move's cost mapped by `weigh`.
-    /// Calls `record` for each move that reaches a child at its least known cost, with whether the
-    /// move lowered that cost.
+    /// Adds the children of `parent` to the open list as [`expand`](Self::expand) does, but at once
+    /// instead of in batches. `weigh` maps each move's cost to the cost used in the search.
+    /// `record` is called for each move that reaches a child at its least known cost, and is told
+    /// whether the move lowered that cost.
     #[inline(always)]
     pub(super) fn expand_now(
         &mut self,

@@ -19,11 +19,12 @@ pub(super) struct OpenList {
     short: Vec<u64>,
     /// The highest key popped from `short`.
     floor: u64,
-    /// The radix heap, which replaces `short` for good at the first entry that does not fit there.
+    /// The radix heap. It permanently replaces the list `short` once that list is full or an entry
+    /// is too large to pack into a word.
     heap: Option<Box<RadixHeap>>,
 }
 
-/// Decodes a word of the unsorted list.
+/// Decodes a queue entry from the word into which its key, heuristic estimate and id are packed.
 const fn unpack(word: u64) -> Entry {
     Entry { key: word >> 32, estimate: (word >> 16) as u16, id: !(word as u16) as Id }
 }

@@ -36,7 +36,8 @@ impl Entry {
     }
 }
 
-/// One bucket for each value of a digit, with a bitmask of the buckets that are not empty.
+/// One radix heap bucket for each value of a six-bit digit, with a bitmask of the buckets that are
+/// not empty.
 struct Buckets<T> {
     lists: [Vec<T>; RADIX],
     occupied: u64,

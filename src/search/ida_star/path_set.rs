@@ -13,9 +13,9 @@ const FIRST_CHAINS: usize = 2048;
 
 /// The states of the current path, as a stack and as a hash set with separate chaining.
 ///
-/// Backtracking removes nothing from the set. Instead a link is valid only if it points to a step
-/// within the current depth that belongs to the same chain. Chains are ordered by depth, so stale
-/// steps are always at a chain's tail.
+/// Backtracking removes nothing from the set. Instead a link in a hash chain counts as valid only
+/// if its target is within the current depth and belongs to the same chain. Chains are ordered by
+/// depth, so the stale entries left by backtracking are always at a chain's tail.
 pub(super) struct PathSet<S, M> {
     steps: Vec<Step<S, M>>,
     /// For each hash chain, the index in `steps` of its first state. The number of chains is a
@@ -88,7 +88,7 @@ impl<S: Clone + Eq + Hash, M: Copy> PathSet<S, M> {
         Ok(())
     }
 
-    /// The path as far as its state at `depth`.
+    /// The current path from the start, up to and including the state at `depth`.
     pub(super) fn to(&self, depth: usize) -> Path<S, M> {
         let moves = self.steps[..=depth].iter().filter_map(|step| step.mv).collect();
         Path { moves, state: self.state(depth).clone() }

@@ -26,9 +26,10 @@ pub(super) struct Search<'a, P: Puzzle, H> {
     puzzle: &'a P,
     heuristic: H,
     meter: Meter,
-    /// The greatest cost plus estimate that the current iteration searches.
+    /// The greatest f-value (cost so far plus heuristic estimate) that the current iteration
+    /// searches.
     bound: u64,
-    /// The least cost plus estimate seen above `bound`, which bounds the next iteration.
+    /// The least f-value seen that exceeds `bound`. It becomes the bound of the next iteration.
     next_bound: u64,
     path: PathSet<P::State, P::Move>,
     /// The depth-first stack, of which the first `waiting` entries are in use. Every child is
@@ -54,7 +55,8 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         }
     }
 
-    /// Iterates with a rising bound until a solution is found, or no path was cut off.
+    /// Repeats the depth-first search with a rising cost bound, until a solution is found or the
+    /// bound cuts off no path.
     pub(super) fn deepen(
         &mut self,
         start: &P::State,
@@ -90,7 +92,8 @@ impl<'a, P: Puzzle<State: Eq + Hash>, H: Heuristic<P>> Search<'a, P, H> {
         Progress { lower_bound: self.bound, ..Progress::at(self.meter.nodes(), depth) }
     }
 
-    /// Queues the children of the path's state at `depth` that are within the bound.
+    /// Takes the state at `depth` on the current path, and pushes those of its children whose
+    /// f-values are within the bound. `cost` and `estimate` are that state's g-value and h-value.
     #[inline(always)]
     fn expand(&mut self, depth: usize, cost: u64, estimate: u64) -> Result<(), Stop> {
         let from = self.path.state(depth);

@@ -30,21 +30,23 @@ impl<M: Copy> MctsAnalysis<M> {
         &self.line
     }
 
-    /// Each move that was considered, with the playouts that began with it. The best comes first.
+    /// Each root move that was considered, with the number of playouts that began with it. The best
+    /// move comes first.
     pub fn visits(&self) -> &[(M, u64)] {
         &self.visits
     }
 
     /// The mean result of the best move for the side to move: 1 for a win, 0.5 for a draw and 0 for
-    /// a loss. A win with a margin counts from 0.75, up to 1 for the widest margin that the search
-    /// met, and a loss likewise. It is an estimate unless the result is [`proved`](Self::proved).
+    /// a loss. In a game with margins of victory, a win counts from 0.75 up to 1 for the widest
+    /// margin that the search met, and a loss from 0.25 down to 0. The value is an estimate unless
+    /// the result is [`proved`](Self::proved).
     pub const fn value(&self) -> f64 {
         self.value
     }
 
-    /// The result for the side to move, if the search has settled it: a win or a loss with its
-    /// margin, which need not be the quickest, or zero for a draw. It holds against every legal
-    /// move, also those that are not among a scorer's [`candidates`](crate::Scorer::candidates).
+    /// The result for the side to move, if the search has proved it: zero for a draw, or a win or a
+    /// loss with its margin of victory. A quicker win may exist. The proof covers every legal move,
+    /// even those that are not among a scorer's [`candidates`](crate::Scorer::candidates).
     pub const fn proved(&self) -> Option<Score> {
         self.proved
     }
@@ -54,7 +56,7 @@ impl<M: Copy> MctsAnalysis<M> {
         self.playouts
     }
 
-    /// The moves applied so far, on all threads.
+    /// The number of search nodes (moves applied) so far, on all threads.
     pub const fn nodes(&self) -> u64 {
         self.nodes
     }

@@ -115,8 +115,9 @@ impl<S> Mcts<S> {
         self
     }
 
-    /// How strongly moves with few visits are favoured, from 0 to 1,000: the constant of UCT (0.5
-    /// by default), or with a scorer that of PUCT (1 by default). Results count from 0 to 1.
+    /// Sets the exploration constant, from 0 to 1,000. A higher one favours moves with few visits.
+    /// The default is 0.5 for random playouts (UCT), and 1 with a scorer (PUCT). Rewards range from
+    /// 0 to 1.
     pub fn exploration(mut self, constant: f64) -> Self {
         self.exploration = Some(if constant > 0.0 { constant.min(1000.0) as f32 } else { 0.0 });
         self
@@ -130,9 +131,9 @@ impl<S> Mcts<S> {
         Mcts { limits, playouts, seed, threads, exploration, score_scale, scorer: Some(scorer) }
     }
 
-    /// The scorer's evaluation at which a player's expected result, from 0 for a loss to 1 for a
-    /// win, is 0.73; 100 by default, and at least 1. The expected result is the logistic function
-    /// of the evaluation divided by this scale.
+    /// Sets how the scorer's evaluations become expected results, from 0 for a loss to 1 for a win.
+    /// The expected result is the logistic function of `evaluation / points`, so an evaluation of
+    /// `points` gives 0.73. The default is 100, and the minimum is 1.
     pub fn score_scale(mut self, points: u32) -> Self {
         self.score_scale = points.max(1) as f32;
         self
@@ -178,8 +179,8 @@ impl<S> Mcts<S> {
     }
 
     /// Runs the search. `launch` must call the [`MainWork`] closure that it is given, and may run
-    /// helper threads beside it. Passing that in keeps `Sync` bounds off this function, so that
-    /// [`mcts`] accepts any game.
+    /// helper threads beside it. Since `launch` starts the threads, this function needs no `Sync`
+    /// bounds, and so [`mcts`] accepts any game.
     fn run<G: Game>(
         &self,
         game: &G,

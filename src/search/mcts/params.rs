@@ -1,7 +1,7 @@
 //! The tuned constants of Monte Carlo tree search.
 
-/// The default exploration constant of UCT, for rewards from 0 to 1. UCB1-Tuned uses a reward's
-/// standard deviation in this place, and caps it at this value.
+/// The default exploration constant of UCT, for rewards from 0 to 1. It is the largest standard
+/// deviation that such rewards can have, and so the largest constant that UCB1-Tuned would use.
 pub(super) const UCT_EXPLORATION: f32 = 0.5;
 /// The default exploration constant of PUCT, for rewards from 0 to 1.
 pub(super) const PUCT_EXPLORATION: f32 = 1.0;

@@ -19,9 +19,11 @@ const ROOT: usize = 0;
 /// exploration constant, `N` the parent's visits and `n` the child's.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Policy {
-    /// mean + c · √(ln N / n), after each move has been tried once, in the order of the priors.
+    /// Selects by mean reward + c · √(ln N / n), for exploration constant c, parent visits N and
+    /// child visits n. Each move is first tried once, in the order of the priors.
     Uct,
-    /// mean + c · prior · √N / (1 + n).
+    /// Selects by mean reward + c · prior · √N / (1 + n), for exploration constant c, parent visits
+    /// N and child visits n.
     Puct,
 }
 
@@ -41,13 +43,14 @@ pub(super) struct LeafReport<M> {
     pub(super) mover: Player,
     /// The leaf's children. The list is empty unless the leaf is to be expanded.
     pub(super) children: Vec<Child<M>>,
-    /// Whether the scorer left a legal move out of the children.
+    /// Whether some legal move is missing from `children`, because the scorer did not offer it as a
+    /// candidate.
     pub(super) omits_moves: bool,
 }
 
 struct Node<M> {
-    /// The move that leads to this node. Rewards and proofs are from the point of view of `mover`,
-    /// who plays it.
+    /// The move that leads to this node. The node's rewards and proved result are from the point of
+    /// view of `mover`, who plays that move.
     mv: Option<M>,
     mover: Player,
     prior: f32,
@@ -57,8 +60,8 @@ struct Node<M> {
     /// that move.
     proof: Option<Score>,
     children: Range<u32>,
-    /// Whether some legal move has no child. Only a child that wins outright can then prove this
-    /// node.
+    /// Whether some legal move has no child node. This node's result can then be proved only by a
+    /// child with the best possible result, a win with no margin of victory.
     omits_moves: bool,
 }
 
@@ -160,9 +163,9 @@ impl<M: Copy> Tree<M> {
         Ok(())
     }
 
-    /// The selection phase: descends from the root to a leaf or a proved node, and counts a visit
-    /// to each node on the way. Appends those nodes to `path`, each with its move, without the
-    /// root.
+    /// The selection phase: descends from the root to a leaf or a node whose result is proved, and
+    /// counts a visit to each node on the way. Each of those nodes except the root is appended to
+    /// `path`, with the move that leads to it.
     pub(super) fn select(&mut self, path: &mut Vec<(usize, M)>) -> Leaf {
         self.started += 1;
         self.nodes[ROOT].visits += 1;
@@ -198,9 +201,9 @@ impl<M: Copy> Tree<M> {
         children.start + !(ranks.fold(0, u64::max) as u32) as usize
     }
 
-    /// Recomputes the cached exploitation and exploration terms of node `at`. Mean rewards are
-    /// stored plus 1, so that 0 is left for a proved loss without a margin, which must rank below
-    /// every other move.
+    /// Recomputes the cached exploitation and exploration terms of node `at`. The exploitation term
+    /// is the mean reward plus 1. That leaves 0 for the worst result, a proved loss with no margin
+    /// of victory, which must rank below every other move.
     #[inline]
     fn update_priority(&mut self, at: usize) {
         let node = &self.nodes[at];
@@ -281,8 +284,9 @@ impl<M: Copy> Tree<M> {
         Ok(())
     }
 
-    /// The MCTS-Solver rule: marks node `at` as proved if one child wins outright or all legal
-    /// moves are proved. Returns whether it did.
+    /// The MCTS-Solver rule: marks node `at` as proved if the results of all legal moves are
+    /// proved, or if one child has the best possible result, a proved win with no margin of
+    /// victory. Returns whether it did.
     fn prove(&mut self, at: usize) -> bool {
         let children = &self.nodes[self.nodes[at].children()];
         let Some(best) = children.iter().filter_map(|child| child.proof).max() else {

@@ -93,6 +93,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
     }
 
     /// Plays the moves of `self.path`, evaluates the leaf into `self.report`, and undoes the moves.
+    /// `visits` is the leaf's visit count, which decides whether it is expanded.
     fn evaluate_leaf(&mut self, visits: u64, meter: &mut Meter) -> Result<(), Stop> {
         let game = self.walk.rules;
         for &(_, mv) in &self.path {
@@ -138,8 +139,8 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         Ok(final_score(game, state, game.status(state)).unwrap_or(Score::ZERO))
     }
 
-    /// Adds the moves of the current state to the report, and plays each to see if it ends the
-    /// game.
+    /// Adds the moves of the current state to `self.report` as the leaf's children, and plays each
+    /// to see if it ends the game.
     fn list_children(&mut self, meter: &mut Meter) -> Result<(), Stop> {
         let game = self.walk.rules;
         self.report.mover = game.status(&self.walk.state).to_move().unwrap_or(Player::First);
@@ -162,7 +163,7 @@ impl<'a, G: Game, S: Scorer<G>> Worker<'a, G, S> {
         self.priors.clear();
         game.moves(state, &mut self.moves);
         if let Some(scorer) = &mut self.scorer {
-            // The candidates replace the legal moves, unless there are none.
+            // The scorer's candidate moves replace the legal moves, unless it offers no candidate.
             let legal = self.moves.len();
             scorer.candidates(game, state, &mut self.moves);
             if self.moves.len() > legal {
