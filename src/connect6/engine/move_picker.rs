@@ -155,8 +155,9 @@ pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnM
     }
 }
 
-/// The likeliest [`open_stones`], unordered, each with its cost (negative log-probability). There
-/// are at most `most`, and none costs more than `spread` above the likeliest.
+/// The likeliest candidates for the next stone, given the opponent's threats `danger`. They are
+/// unordered, each with its cost (negative log-probability). There are at most `most`, and none
+/// costs more than `spread` above the likeliest.
 fn likeliest_stones(
     board: &Board,
     nnue: &mut Nnue,

@@ -6,7 +6,8 @@ use super::lines::{Lines, RUN, bits, point_at};
 use super::point::Point;
 use crate::Player;
 
-/// A window of six neighbouring points in a line. Each is empty or holds a stone of one side, the owner.
+/// A window of six neighbouring points in a line. Each is empty or holds a stone of one side, the
+/// owner.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Run {
     points: [Point; RUN],

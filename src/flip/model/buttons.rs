@@ -4,8 +4,8 @@ use super::bounds::{MAX_BUTTONS, MAX_WIRES};
 use super::error::BoardError;
 use super::kernels::ones;
 
-/// For each button, its *wires*. A wire is a light that the button changes, and a *step*: the
-/// number of colours by which a press advances that light.
+/// For each button, its *wires*. A wire names one light that the button changes. It also has a
+/// *step*, which is the number of colours by which a press advances that light.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Buttons {
     /// For each button, the index in `bundles` at which its bundles end.

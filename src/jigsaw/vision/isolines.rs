@@ -68,7 +68,8 @@ impl Walker<'_> {
         let step = |pixel: usize, way: usize| pixel.wrapping_add_signed(offsets[way % 4]);
         // The current edge between two pixels. `pixel` is the one inside the region, and
         // `STEPS[out]` leads from it to the one outside.
-        let (mut pixel, mut out) = (start, 0);
+        let mut pixel = start;
+        let mut out = 0;
         let mut points = Vec::new();
         while points.is_empty() || (pixel, out) != (start, 0) {
             meter.poll(4)?;

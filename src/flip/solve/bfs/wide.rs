@@ -123,7 +123,8 @@ impl<'a> States<'a> {
 
     /// Queues `state` unless it has been visited already.
     fn insert(&mut self, state: &[u64], link: Link, meter: &mut Meter) -> Result<(), Stop> {
-        let (hash, id) = (FixedState::default().hash_one(state) as u32, self.links.len() as u32);
+        let hash = FixedState::default().hash_one(state) as u32;
+        let id = self.links.len() as u32;
         let is_same =
             |known| self.words[known as usize * self.stride..][..self.stride].iter().eq(state);
         if self.index.find_or_insert(hash, id, is_same, meter)? == id {

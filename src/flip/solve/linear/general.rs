@@ -138,9 +138,9 @@ impl General {
         Ok(row)
     }
 
-    /// Runs light chasing towards `gap`, the change that each light needs. The freely chosen press
-    /// counts come from `row` for `self.seeds`, and from `spare_times` for `self.spares`. Returns
-    /// all presses, and the residual of each equation.
+    /// Runs light chasing towards `gap`, the change that each light needs, or towards no change if
+    /// it is `None`. Chasing leaves some press counts free: `row` gives those that the matrix has
+    /// columns for, and `spare_times` the rest. Returns all presses, and each equation's residual.
     fn press(
         &self,
         rules: &Ruleset,

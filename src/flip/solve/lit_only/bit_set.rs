@@ -40,7 +40,8 @@ fn put(words: &mut [u64], bit: usize, value: bool) {
 /// The index of the first set bit of `words` at or after `start`.
 #[inline]
 fn first_one(words: &[u64], start: usize) -> Option<usize> {
-    let (mut place, mut word) = (start / 64, words.get(start / 64)? & u64::MAX << (start % 64));
+    let mut place = start / 64;
+    let mut word = words.get(place)? & u64::MAX << (start % 64);
     while word == 0 {
         place += 1;
         word = *words.get(place)?;

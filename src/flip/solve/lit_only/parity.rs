@@ -39,7 +39,8 @@ pub(super) struct Parity {
     /// A bitset of the closed neighbourhoods claimed so far, which are disjoint. Each belongs to a
     /// connected set of cells still to be pressed that needs an extra press on or beside it.
     claimed: Vec<u64>,
-    /// The cells still to be pressed in the last position evaluated, grouped by connected set.
+    /// The cells still to be pressed in the last position evaluated. They are grouped by the
+    /// connected components that they form in the graph of neighbouring cells.
     cells: Vec<usize>,
     /// The range in `cells` of the connected set with the fewest lit cells.
     tightest: Range<usize>,
@@ -117,7 +118,8 @@ impl Parity {
                 odd_sets += u64::from(is_odd);
                 far_apart += u64::from(is_odd && self.claim(start));
                 if lit < fewest_lit {
-                    (fewest_lit, self.tightest) = (lit, start..self.cells.len());
+                    fewest_lit = lit;
+                    self.tightest = start..self.cells.len();
                 }
             }
         }

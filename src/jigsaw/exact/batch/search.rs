@@ -93,7 +93,8 @@ impl<const N: usize> BatchSearch<N> {
             count = usize::from(place.is_some());
         }
         kernel.lay(states, &children.picks[..count], &mut children.states);
-        (children.next, children.len) = (0, count);
+        children.next = 0;
+        children.len = count;
         self.depth += 1;
         if count > 0 && self.depth > self.fullest.choices.len() {
             self.fullest = self.trace(0);

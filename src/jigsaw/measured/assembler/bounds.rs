@@ -180,8 +180,8 @@ fn size_within([top, right, bottom, left]: Ends) -> Size {
     Size::new(length(left, right), length(top, bottom))
 }
 
-/// For each row or column, keyed by its coordinate in one direction: the number of pieces in it,
-/// and the number of those with a flat side in that direction.
+/// A histogram for one facing (up, right, down or left), by row for up and down and by column for
+/// the others. Each entry counts the pieces there, and those of them whose flat side faces that way.
 type Lines = BTreeMap<i32, (usize, usize)>;
 
 /// Histograms of an assembly's pieces and flat sides by row or column, one for each direction.
