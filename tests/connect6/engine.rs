@@ -122,7 +122,9 @@ fn defends_against_a_win_by_double_threats() {
 fn looks_further_when_all_the_likely_turns_lose() {
     let board = position("c3 q3", "h8 i8 j8 k8 e13 f13 p10 p11 p12");
     let analysis = engine(10_000).best(&position("c3 q3", "h8 i8 j8 k10 k11")).unwrap();
-    assert_eq!((analysis.score(), analysis.stopped()), (Score::new(-10_000), Some(Stop::Nodes)));
+    // The score is an estimate or a likely loss, by which turn the limit interrupts, and no proof.
+    assert!(analysis.score().points().is_some_and(|points| points < -1000));
+    assert_eq!(analysis.stopped(), Some(Stop::Nodes));
     let forced = engine(3000).best(&board).unwrap();
     assert!(forced.score().is_loss() && forced.stopped().is_none());
 }

@@ -52,18 +52,18 @@ params! {
     double_block = 4 in -4..=20,
     /// Late move reductions: a turn's depth is reduced by this many 64ths of the amount by which
     /// its negative log-probability exceeds the likeliest turn's.
-    reduction = 68 in 32..=104,
+    reduction = 72 in 32..=104,
     /// Late move pruning: a turn is skipped if its reduced depth would be more than this far
     /// below 0. One turn of depth is 32.
     overdraft = 58 in 24..=104,
     /// Late move pruning at the root is applied as if this much more depth were left, so it keeps
     /// more turns.
-    root_width = 12 in -16..=64,
+    root_width = 8 in -16..=64,
     /// Late move pruning at PV nodes below the root is applied as if this much more depth were
     /// left, so it keeps more turns.
     pv_width = 14 in -16..=48,
     /// A reduced search is repeated at full depth if it comes within this many points of alpha.
-    research_margin = 20 in 0..=64,
+    research_margin = 22 in 0..=64,
     /// The number of candidates for a turn's first stone at depth 0. More depth adds more.
     first_stones = 8 in 2..=16,
     /// The number of candidates for the second stone after each first one, at depth 0.
@@ -119,7 +119,7 @@ params! {
     threat_nodes = 52 in 8..=120,
     /// The threat search's depth budget when the main search is at depth 0. Each attacking turn
     /// uses up at least 1.
-    threat_budget = 12 in 4..=20,
+    threat_budget = 11 in 4..=20,
     /// Each turn of depth left in the main search adds this much to the threat search's depth
     /// budget.
     budget_per_turn = 2 in 0..=6,
@@ -128,9 +128,7 @@ params! {
     unrelated = 2 in 1..=8,
     /// In the threat search, the extra depth budget that an attacking turn uses up for each
     /// doubling of its rank in the move ordering. A value of 4 is one unit of that budget.
-    late_attack = 13 in 0..=24,
-    /// Whether the threat search uses the killer heuristic: 1 for on, 0 for off.
-    killers = 1 in 0..=1,
+    late_attack = 14 in 0..=24,
 }
 
 impl Params {

@@ -61,9 +61,8 @@ impl<'a> Search<'a> {
         }
         let params = &options.params;
         let nnue = Nnue::with_network(board, options.network.as_ref().unwrap_or(&NETWORK));
-        let threat_search = ThreatSearch::new(params.prices(), tables.disproofs.clone());
         let threat_search =
-            if params.killers > 0 { threat_search.with_killers() } else { threat_search };
+            ThreatSearch::new(params.prices(), tables.disproofs.clone()).with_killers();
         let board = board.clone();
         Self {
             board,
