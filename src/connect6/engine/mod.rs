@@ -309,10 +309,10 @@ impl Engine {
         self
     }
 
-    /// Turns off the reductions by static evaluation. They suit play, but the solver seeks its wins
-    /// in just the lopsided positions that they reduce.
-    pub(crate) const fn without_static_pruning(mut self) -> Self {
-        self.options.params = Params::UNPRUNED;
+    /// Prunes less than is best for play. The solver seeks its wins in just the lopsided positions
+    /// and unlikely turns that play reduces.
+    pub(crate) const fn for_solver(mut self) -> Self {
+        self.options.params = Params::FOR_SOLVER;
         self
     }
 

@@ -132,9 +132,16 @@ params! {
 }
 
 impl Params {
-    /// The tuned constants, except that the static evaluation neither reduces a node's depth nor is
-    /// averaged into its value.
-    pub(super) const UNPRUNED: Self = Self {
+    /// The constants for the searches that propose turns to the solver. The static evaluation
+    /// neither reduces a node's depth nor is averaged into its value, and unlikely turns and attacks
+    /// are pruned less than in play. These values proved a sample of wins and openings soonest.
+    pub(super) const FOR_SOLVER: Self = Self {
+        reduction: 60,
+        overdraft: 67,
+        root_width: 16,
+        research_margin: 0,
+        second_stones: 8,
+        late_attack: 8,
         static_share: 0,
         ahead: 0,
         behind: 0,

@@ -152,7 +152,7 @@ impl Search {
             let engine = Engine::new()
                 .book(false)
                 .without_root_prover()
-                .without_static_pruning()
+                .for_solver()
                 .depth(depth)
                 .choices(choices + tried.len().min(1 + stage.pass));
             let Ok(analysis) = engine.search(&board, stage.tables, context.meter, |_| Ok(()))
