@@ -113,9 +113,12 @@ fn opens_in_the_centre() {
 fn defends_against_a_win_by_double_threats() {
     let attack = "h8 i8 j8 k10";
     assert!(connect6::prove(&position(attack, "c3 q3")).is_solved());
-    let mut board = position("c3 q3", attack);
-    board.play(engine(20_000).best(&board).unwrap().turn()).unwrap();
-    assert!(connect6::prove(&board).is_unsolvable());
+    // White wins in the end, so most limits interrupt a vain search among unlikely turns.
+    for nodes in (10_000..=40_000).step_by(5000) {
+        let mut board = position("c3 q3", attack);
+        board.play(engine(nodes).best(&board).unwrap().turn()).unwrap();
+        assert!(connect6::prove(&board).is_unsolvable(), "{nodes} nodes");
+    }
 }
 
 #[test]
@@ -214,4 +217,20 @@ fn a_scorer_of_your_own_judges_the_positions() {
 fn a_scorers_word_is_no_proof() {
     let analysis = engine(3000).scorer(|_: &Board| Score::LOSS).best(&game("j10")).unwrap();
     assert!(analysis.score().points() > Some(900_000_000));
+}
+
+#[test]
+fn a_better_turn_is_played_before_its_exact_score_is_known() {
+    let plays_on_a_lower_bound = |board: Board| {
+        let best = |nodes| {
+            engine(nodes).table_size(1 << 12).threat_search(false).depth(5).best(&board).unwrap()
+        };
+        let whole = best(u64::MAX);
+        let limits: Vec<u64> = (1..whole.nodes()).collect();
+        let is_unsettled = |&nodes: &u64| best(nodes).turn() != whole.turn();
+        let earliest = best(limits.partition_point(is_unsettled) as u64 + 1);
+        earliest.depth() == 4 && earliest.turn() == whole.turn() && earliest.score() < whole.score()
+    };
+    let games = include_str!("../../benches/connect6_positions/open.txt");
+    assert!(games.lines().map(game).any(plays_on_a_lower_bound));
 }

@@ -57,7 +57,7 @@ pub(super) use tables::Tables;
 use transposition::TranspositionTable;
 pub(super) use value::LIKELY_POINTS;
 
-/// The node limit of a search whose caller bounds neither nodes, time nor depth. It takes under
+/// The node limit of a search whose caller bounds neither nodes, time nor depth. It takes about
 /// half a second on one core.
 const DEFAULT_NODES: u64 = 300_000;
 /// The default cap on the hash tables, in bytes: room for a few seconds of search.

@@ -1,5 +1,7 @@
 //! Iterative deepening at the root, for the best turn or the best few (multi-PV).
 
+use std::mem;
+
 use super::analysis::{Analysis, Choice};
 use super::move_picker::{Candidate, MovePicker, Width};
 use super::nnue::BIT;
@@ -23,8 +25,8 @@ const NODES_PER_MILLI: u128 = 500;
 struct RootTurn {
     turn: Turn,
     cost: i32,
-    /// The result of the turn's last search: exact for the best turns, and an upper bound for the
-    /// others. `None` before its first search.
+    /// The result of the turn's last search: exact for the best turns, unless a limit left only a
+    /// lower bound, and an upper bound for the others. `None` before its first search.
     value: Option<i32>,
     /// Whether the turn has ever been among the best. Such a turn is never reduced or pruned again.
     has_led: bool,
@@ -225,12 +227,24 @@ impl<'a> Root<'a> {
             .filter(|_| !has_led)
             .map_or(0, |base| self.search.params.reduction((cost - base).max(0)));
         let to_beat = self.turns[..index].get(self.wanted() - 1).and_then(|last| last.value);
-        let window = (to_beat.unwrap_or(-INFINITE), INFINITE);
-        let result = self.search.try_turn(turn, (depth, reduction), window, to_beat.is_none());
+        let alpha = to_beat.unwrap_or(-INFINITE);
+        let beta = to_beat.map_or(INFINITE, |alpha| alpha + 1);
+        let mut result =
+            self.search.try_turn(turn, (depth, reduction), (alpha, beta), to_beat.is_none());
+        let mut ending = Ok(());
+        if let Some(bound) = result.ok().filter(|&bound| bound >= beta) {
+            result = self.search.try_turn(turn, (depth, 0), (alpha, INFINITE), true);
+            // The turn is already known to be better, so it leads even if a limit interrupts the
+            // search for its exact value. A lower bound that is a loss would read as a proof of one.
+            if result.is_err() && !value::is_lost(bound) {
+                ending = mem::replace(&mut result, Ok(bound)).map(drop);
+            }
+        }
         // If a limit interrupts this turn's search while the best turn so far loses, play this turn
-        // instead, since it may still defend. The exception is a turn that an earlier iteration
-        // scored no higher than that loss.
-        let may_hold = before.is_none_or(|before| Some(before) > self.turns[0].value);
+        // instead if an earlier iteration scored it higher, since it may still defend. A turn that
+        // was never searched most likely loses at once, so it replaces only a proved loss.
+        let best = self.turns[0].value;
+        let may_hold = before > best || before.is_none() && best.is_some_and(value::is_proved);
         if result.is_err() && self.is_losing() && may_hold {
             self.turns[..=index].rotate_right(1);
             self.turns[0].value = before.filter(|&before| value::is_lost(before));
@@ -240,13 +254,13 @@ impl<'a> Root<'a> {
         if !value::is_lost(value) {
             *base = Some(base.map_or(cost, |base| base.min(cost)));
         }
-        if value > window.0 {
+        if value > alpha {
             self.turns[index].has_led |= !value::is_lost(value);
             let leaders = &self.turns[..index.min(self.wanted())];
             let rank = leaders.partition_point(|leader| leader.value >= Some(value));
             self.turns[rank..=index].rotate_right(1);
         }
-        Ok(())
+        ending
     }
 
     const fn wanted(&self) -> usize {

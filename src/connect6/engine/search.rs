@@ -61,8 +61,7 @@ impl<'a> Search<'a> {
         }
         let params = &options.params;
         let nnue = Nnue::with_network(board, options.network.as_ref().unwrap_or(&NETWORK));
-        let threat_search =
-            ThreatSearch::new(params.prices(), tables.disproofs.clone()).with_killers();
+        let threat_search = ThreatSearch::new(params.prices(), tables.disproofs.clone());
         let board = board.clone();
         Self {
             board,
@@ -169,7 +168,7 @@ impl<'a> Search<'a> {
 
         let params = self.params;
         let evaluation = self.evaluate();
-        let lead = self.lead(evaluation.value, alpha, beta);
+        let lead = self.lead(refined(evaluation.value, stored), alpha, beta);
         let for_threats = if is_forced { 0 } else { params.threat_reduction(evaluation) };
         let reduced = depth - params.lead_reduction(lead) - for_threats;
         let odds = evaluation.attack - if lead > 0 { params.odds_when_ahead } else { 0 };
@@ -195,7 +194,7 @@ impl<'a> Search<'a> {
         Ok(entry.value)
     }
 
-    /// How far the static evaluation `value` lies above `beta`, from which the node's depth
+    /// How far the estimate `value` lies above `beta`, from which the node's depth
     /// reduction is computed. It is 0 unless the window is a null window. The reductions are tuned
     /// for the network's scale, so it is also 0 under a user's scorer, and where `beta` is a win or
     /// a loss.
@@ -348,4 +347,14 @@ fn is_cutoff(entry: &Entry, depth: i32, alpha: i32, beta: i32) -> bool {
         value::is_proved(entry.value) && if entry.value > 0 { is_floor } else { is_ceiling };
     let is_enough = (is_floor || entry.value <= alpha) && (is_ceiling || entry.value >= beta);
     is_final || entry.depth >= depth && is_enough
+}
+
+/// The static `evaluation`, or the estimate of an earlier search where that contradicts it.
+fn refined(evaluation: i32, stored: Option<Entry>) -> i32 {
+    match stored.filter(|entry| value::is_estimate(entry.value)) {
+        None => evaluation,
+        Some(Entry { bound: Bound::Exact, value, .. }) => value,
+        Some(Entry { bound: Bound::Lower, value, .. }) => value.max(evaluation),
+        Some(Entry { bound: Bound::Upper, value, .. }) => value.min(evaluation),
+    }
 }

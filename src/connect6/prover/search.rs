@@ -17,9 +17,6 @@ use crate::connect6::model::{Point, PointSet, ThreatSet, Turn};
 use crate::core::meter::Meter;
 use crate::{Player, Stop};
 
-/// The number of entries in the hash table of killer moves. A round figure.
-const KILLER_SLOTS: usize = 64;
-
 /// The result of a threat search with a depth budget.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Finding {
@@ -76,27 +73,6 @@ impl DepthBound {
     }
 }
 
-/// The killer heuristic: a small hash table of the attacks that won most recently. Such an attack
-/// is likely to win in sibling positions too, since most of the defender's turns do not affect it.
-#[derive(Clone, Debug)]
-struct Killers([Option<Turn>; KILLER_SLOTS]);
-
-impl Killers {
-    fn slot_of(turn: Turn) -> usize {
-        splitmix64(turn.code().into()) as usize % KILLER_SLOTS
-    }
-
-    /// Moves the first killer move among `attacks` to the front, and extends the search for it:
-    /// that move uses up no depth budget.
-    fn promote(&self, attacks: &mut [Attack]) {
-        let has_won = |attack: &Attack| self.0[Self::slot_of(attack.turn)] == Some(attack.turn);
-        if let Some(killer) = attacks.iter().position(has_won) {
-            attacks[..=killer].rotate_right(1);
-            attacks[0].cost = 0;
-        }
-    }
-}
-
 /// One node of a proof tree that is stored as a flat list in preorder.
 #[derive(Clone, Copy, Debug)]
 struct ProofStep {
@@ -113,7 +89,6 @@ struct ProofStep {
 pub(crate) struct ThreatSearch {
     prices: Prices,
     disproofs: DisproofCache,
-    killers: Option<Killers>,
     /// The move stack: the candidate attacks of every level of the recursion, concatenated.
     attacks: Vec<Attack>,
     /// The proof tree found so far, in preorder.
@@ -129,19 +104,12 @@ impl ThreatSearch {
         Self {
             prices,
             disproofs,
-            killers: None,
             attacks: vec![],
             steps: vec![],
             zone: PointSet::default(),
             attacker: Player::First,
             nodes_left: 0,
         }
-    }
-
-    /// Turns on the killer heuristic, for searching many similar positions. A killer move uses up
-    /// no depth budget, so a win that is found may have more turns than the budget allows.
-    pub(crate) fn with_killers(self) -> Self {
-        Self { killers: Some(Killers([None; KILLER_SLOTS])), ..self }
     }
 
     /// Seeks a win by double threats for `attacker`, who has `stones` stones to place and no six
@@ -273,9 +241,6 @@ impl ThreatSearch {
         };
         generator.generate();
         let is_partial = generator.is_partial;
-        if let Some(killers) = &self.killers {
-            killers.promote(&mut self.attacks[first..]);
-        }
         let verdict = match self.try_attacks(lines, first, bound, meter)? {
             Finding::NoWin if is_partial => Finding::Unknown,
             verdict => verdict,
@@ -306,7 +271,7 @@ impl ThreatSearch {
             let defend = |lines: &mut Lines| {
                 let finding = self.defend(lines, turn, left, meter)?;
                 if finding == Finding::Win {
-                    self.remember(lines, turn);
+                    self.widen_zone(lines, turn);
                 }
                 Ok(finding)
             };
@@ -320,13 +285,10 @@ impl ThreatSearch {
         Ok(verdict)
     }
 
-    /// Records `attack`, which has won and whose stones are still on `lines`, as a killer move.
-    /// Also adds its stones, and the points that block its threats, to the win's relevance zone.
+    /// Adds `attack`, which has won and whose stones are still on `lines`, to the win's relevance
+    /// zone, with the points that block its threats.
     #[cold]
-    fn remember(&mut self, lines: &Lines, attack: Turn) {
-        if let Some(killers) = &mut self.killers {
-            killers.0[Killers::slot_of(attack)] = Some(attack);
-        }
+    fn widen_zone(&mut self, lines: &Lines, attack: Turn) {
         self.zone.extend(ThreatSet::new(lines, self.attacker).gaps().chain(attack.ends()));
     }
 

@@ -107,7 +107,8 @@ impl Network {
         // Nearly all of these inputs are positive, so dense dot products beat the sparse `layer`.
         let mut sums = [0; LANES];
         for (sum, weights) in sums.iter_mut().zip(&self.hidden[stone]) {
-            *sum = Row::dot_pair(black_box(&inputs), weights);
+            let [of_points, of_segments] = black_box(&inputs);
+            *sum = of_points.dot(&weights[0]).wrapping_add(of_segments.dot(&weights[1]));
         }
         self.dense[HEADS[stone].hidden + 2 * LANES].add_times(UNIT_ONE as i16, &mut sums);
         activate(&sums, 0)

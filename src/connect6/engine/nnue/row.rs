@@ -74,17 +74,4 @@ impl Row {
         }
         sum
     }
-
-    /// The dot product of `a` and `b`, each read as one vector of two rows. It needs one horizontal
-    /// sum, where two dot products of rows would need two.
-    #[inline(always)]
-    pub(super) fn dot_pair(a: &[Self; 2], b: &[Self; 2]) -> i32 {
-        let product =
-            |row: usize, lane: usize| i32::from(a[row].0[lane]) * i32::from(b[row].0[lane]);
-        let mut sum = 0_i32;
-        for lane in 0..LANES {
-            sum = sum.wrapping_add(product(0, lane)).wrapping_add(product(1, lane));
-        }
-        sum
-    }
 }
