@@ -33,7 +33,7 @@ pub enum Level {
     Easy,
     /// Looks four turns ahead and sees chains of threats, but often plays like `Easy`.
     Medium,
-    /// Looks up to ten turns ahead, but now and then plays like `Medium`.
+    /// Looks up to thirteen turns ahead, but now and then plays like `Medium`.
     Hard,
     /// Plays as well as the search limits allow.
     #[default]
@@ -62,8 +62,8 @@ impl Level {
         match self {
             Self::Beginner => Handicap { depth: 1, noise: 900, sees_threats: false, lapses: 0 },
             Self::Easy => Handicap { depth: 2, noise: 150, sees_threats: false, lapses: 66 },
-            Self::Medium => Handicap { depth: 4, noise: 80, sees_threats: true, lapses: 46 },
-            Self::Hard => Handicap { depth: 10, noise: 0, sees_threats: true, lapses: 17 },
+            Self::Medium => Handicap { depth: 4, noise: 80, sees_threats: true, lapses: 42 },
+            Self::Hard => Handicap { depth: 13, noise: 0, sees_threats: true, lapses: 17 },
             Self::Full => Handicap { depth: MAX_DEPTH, noise: 0, sees_threats: true, lapses: 0 },
         }
     }
