@@ -12,6 +12,7 @@ use clap::Parser;
 use gridplay::connect6::{self, BLACK, Board, Bot, Engine, Level, LineScorer, Point, Turn};
 use gridplay::{Limits, Status};
 use gridplay_lab::{Dice, even_opening, random_opening};
+use rayon::prelude::*;
 
 /// Plays balanced openings twice each, colours swapped.
 #[derive(Debug, Parser)]
@@ -111,6 +112,12 @@ impl fmt::Display for Tally {
 }
 
 impl Duel {
+    /// One even opening for each pair of games.
+    fn openings(&self) -> Vec<Board> {
+        let pairs = (0..self.games.div_ceil(2)).into_par_iter();
+        pairs.map(|pair| even_opening(&mut Dice::new(pair as u64))).collect()
+    }
+
     fn levels(&self, nodes: u64) -> Result<()> {
         let at = |level: Level| {
             move |seed| -> Player {
@@ -119,13 +126,13 @@ impl Duel {
                 Box::new(move |board, _| Ok(engine.best(board)?.turn()))
             }
         };
-        let untimed = [Duration::MAX, Duration::ZERO];
-        println!(
-            "casual against beginner: {}",
-            self.play([&casual, &at(Level::Beginner)], untimed)?
-        );
+        let openings = self.openings();
+        let play = |entrants: [Entrant; 2]| {
+            self.play(&openings, entrants, [Duration::MAX, Duration::ZERO])
+        };
+        println!("casual against beginner: {}", play([&casual, &at(Level::Beginner)])?);
         for (&below, &level) in Level::ALL.iter().zip(&Level::ALL[1..]) {
-            println!("{level} against {below}: {}", self.play([&at(level), &at(below)], untimed)?);
+            println!("{level} against {below}: {}", play([&at(level), &at(below)])?);
         }
         Ok(())
     }
@@ -145,7 +152,7 @@ impl Duel {
         };
         println!(
             "the bot against an even split: {}",
-            self.play([&bot, &even], [total, increment])?
+            self.play(&self.openings(), [&bot, &even], [total, increment])?
         );
         Ok(())
     }
@@ -178,12 +185,19 @@ impl Duel {
         Ok(())
     }
 
-    fn play(&self, entrants: [Entrant; 2], clock: [Duration; 2]) -> Result<Tally> {
+    fn play(
+        &self,
+        openings: &[Board],
+        entrants: [Entrant; 2],
+        clock: [Duration; 2],
+    ) -> Result<Tally> {
         let tally = Tally::default();
         let next_game = AtomicUsize::new(0);
         let work = || loop {
             match next_game.fetch_add(1, Relaxed) {
-                number if number < self.games => play_game(number, entrants, clock, &tally)?,
+                number if number < self.games => {
+                    play_game(number, &openings[number / 2], entrants, clock, &tally)?
+                }
                 _ => return anyhow::Ok(()),
             }
         };
@@ -213,11 +227,12 @@ fn lost_openings(count: usize) -> Vec<Board> {
 /// the clock loses.
 fn play_game(
     number: usize,
+    opening: &Board,
     entrants: [Entrant; 2],
     [total, increment]: [Duration; 2],
     tally: &Tally,
 ) -> Result<()> {
-    let mut board = even_opening(&mut Dice::new(number as u64 / 2));
+    let mut board = opening.clone();
     let mut players = [0, 1].map(|index| entrants[index]((2 * number + index + 1) as u64));
     let mut clocks = [total; 2];
     let winner = loop {

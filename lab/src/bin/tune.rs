@@ -3,6 +3,7 @@
 //! Each pair of games moves every constant a step up or down at random for one player, and the other
 //! way for its opponent. The constants then drift a little towards the winner's.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 use std::time::Instant;
 
@@ -10,6 +11,7 @@ use anyhow::{Context, Result};
 use clap::Parser;
 use gridplay::connect6::{Board, Engine};
 use gridplay_lab::{Dice, Variant, even_opening};
+use rayon::prelude::*;
 
 /// The size of an SPSA perturbation of a search constant, as a fraction of that constant's range.
 const STEP: f64 = 1.0 / 8.0;
@@ -29,6 +31,10 @@ struct Tuning {
     /// player's value by this fraction of the perturbation. The rate falls linearly to 0.
     #[arg(long, default_value_t = 0.02)]
     rate: f64,
+    /// Play from this many even openings. They are found first, since finding one takes longer than
+    /// a pair of quick games.
+    #[arg(long, default_value = "400")]
+    openings: NonZeroUsize,
     #[arg(long, default_value_t = 1)]
     seed: u32,
 }
@@ -47,11 +53,16 @@ fn main() -> Result<()> {
         f64::from(*value - range.start()) / f64::from(range.end() - range.start())
     });
     let state = Mutex::new(State { shares: shares.collect(), pairs: 0 });
+    let openings: Vec<_> = (0..tuning.openings.get())
+        .into_par_iter()
+        .map(|number| even_opening(&mut Dice::new(u64::from(tuning.seed) << 32 | number as u64)))
+        .collect();
     let start = Instant::now();
     let workers = rayon::broadcast(|worker| {
         let mut dice = Dice::new(u64::from(tuning.seed) << 32 | worker.index() as u64);
         while let left @ 0.0..=1.0 = 1.0 - start.elapsed().as_secs_f64() / tuning.seconds {
-            step(&variant, &state, tuning.rate * left, &mut dice)?;
+            let opening = &openings[dice.below(openings.len())];
+            step(&variant, opening, &state, tuning.rate * left, &mut dice)?;
         }
         Ok(())
     });
@@ -72,7 +83,13 @@ fn main() -> Result<()> {
 
 /// One SPSA step: plays a pair of games between two opposite perturbations of the search constants,
 /// and moves the constants towards the winner's.
-fn step(variant: &Variant, state: &Mutex<State>, rate: f64, dice: &mut Dice) -> Result<()> {
+fn step(
+    variant: &Variant,
+    opening: &Board,
+    state: &Mutex<State>,
+    rate: f64,
+    dice: &mut Dice,
+) -> Result<()> {
     let lock = || state.lock().ok().context("a thread failed");
     let shares = lock()?.shares.clone();
     let steps: Vec<f64> = shares.iter().map(|_| [-STEP, STEP][dice.below(2)]).collect();
@@ -80,8 +97,7 @@ fn step(variant: &Variant, state: &Mutex<State>, rate: f64, dice: &mut Dice) -> 
         with_shares(variant, shares.iter().zip(&steps).map(|(share, step)| share + sign * step))
             .engine()
     });
-    let opening = even_opening(dice);
-    let lead = play(&opening, [&up, &down])? - play(&opening, [&down, &up])?;
+    let lead = play(opening, [&up, &down])? - play(opening, [&down, &up])?;
     let mut state = lock()?;
     for (share, step) in state.shares.iter_mut().zip(steps) {
         *share = (*share + rate * lead * step).clamp(0.0, 1.0);
