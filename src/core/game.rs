@@ -148,6 +148,12 @@ pub trait Scorer<R: Rules> {
         _priors: &mut [f32],
     ) {
     }
+
+    /// The lead in points that multiplies the odds of winning by e; 100 by default. Monte Carlo tree
+    /// search turns scores into expected results with it.
+    fn score_scale(&self) -> u32 {
+        100
+    }
 }
 
 impl<R: Rules, F: FnMut(&R::State) -> Score> Scorer<R> for F {

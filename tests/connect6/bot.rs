@@ -208,6 +208,15 @@ fn the_evaluator_guides_the_generic_searches() {
 }
 
 #[test]
+fn monte_carlo_search_takes_the_evaluators_own_scale() {
+    let mcts = || search::Mcts::new().scorer(Evaluator::new()).playouts(30);
+    let value =
+        |mcts: search::Mcts<_>| mcts.solve(&Connect6, &game(OPENING)).solved().unwrap().value();
+    assert_eq!(value(mcts()), value(mcts().score_scale(200)));
+    assert_ne!(value(mcts()), value(mcts().score_scale(100)));
+}
+
+#[test]
 fn the_priors_follow_the_probabilities() {
     let (mut evaluator, board, mut stones) = (Evaluator::new(), game(OPENING), Vec::new());
     evaluator.candidates(&Connect6, &board, &mut stones);

@@ -24,8 +24,7 @@ const CANDIDATE_SPREAD: i32 = 8 * BIT;
 /// from the last board that it was given, so a board that differs by a few stones is quick to
 /// evaluate.
 ///
-/// As a [`Scorer`] it offers the likeliest dozen stones, with their probabilities as priors. Give
-/// [`Mcts`](crate::search::Mcts) a [`score_scale`](crate::search::Mcts::score_scale) of 200.
+/// As a [`Scorer`] it offers the likeliest dozen stones, with their probabilities as priors.
 ///
 /// ```
 /// use gridplay::connect6::{BLACK, Board, Evaluator};
@@ -161,6 +160,10 @@ fn softmax_weight(logit: i32) -> f64 {
 impl Scorer<Connect6> for Evaluator {
     fn score(&mut self, _: &Connect6, board: &Board) -> Score {
         self.score_for(board, BLACK)
+    }
+
+    fn score_scale(&self) -> u32 {
+        POINTS_PER_LOGIT as u32
     }
 
     fn candidates(&mut self, _: &Connect6, board: &Board, out: &mut Vec<Point>) {

@@ -61,7 +61,7 @@ pub struct Mcts<S = Never> {
     seed: u64,
     threads: usize,
     exploration: Option<f32>,
-    score_scale: f32,
+    score_scale: Option<u32>,
     scorer: Option<S>,
 }
 
@@ -74,7 +74,7 @@ impl Mcts {
             seed: 0,
             threads: 1,
             exploration: None,
-            score_scale: 100.0,
+            score_scale: None,
             scorer: None,
         }
     }
@@ -133,9 +133,10 @@ impl<S> Mcts<S> {
 
     /// Sets how the scorer's evaluations become expected results, from 0 for a loss to 1 for a win.
     /// The expected result is the logistic function of `evaluation / points`, so an evaluation of
-    /// `points` gives 0.73. The default is 100, and the minimum is 1.
-    pub fn score_scale(mut self, points: u32) -> Self {
-        self.score_scale = points.max(1) as f32;
+    /// `points` gives 0.73. The default is [the scorer's own](Scorer::score_scale), and the minimum
+    /// is 1.
+    pub const fn score_scale(mut self, points: u32) -> Self {
+        self.score_scale = Some(points);
         self
     }
 
@@ -201,7 +202,8 @@ impl<S> Mcts<S> {
             None => (Policy::Uct, self.exploration.unwrap_or(UCT_EXPLORATION)),
             Some(_) => (Policy::Puct, self.exploration.unwrap_or(PUCT_EXPLORATION)),
         };
-        let tree = Mutex::new(Tree::new(policy, exploration, self.score_scale));
+        let points = self.score_scale.or_else(|| self.scorer.as_ref().map(S::score_scale));
+        let tree = Mutex::new(Tree::new(policy, exploration, points.unwrap_or(1).max(1) as f32));
         let mut worker = Worker::new(game, state, self.scorer.clone(), self.seed);
         let expanded = worker.expand_root(&mut lock(&tree), &mut meter);
         let mut main = |meter: &mut Meter| {
