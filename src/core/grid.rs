@@ -12,9 +12,10 @@ use crate::core::text::quote;
 ///
 /// let cell = Cell::from((3, 1));
 /// assert_eq!((cell.x(), cell.y()), (3, 1));
+/// assert_eq!(format!("{cell:?}"), "Cell { x: 3, y: 1 }");
 /// assert!(cell < Cell::new(0, 2), "cells sort in reading order");
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(from = "(usize, usize)", into = "(usize, usize)"))]
 pub struct Cell {
@@ -53,6 +54,12 @@ impl From<(usize, usize)> for Cell {
 impl From<Cell> for (usize, usize) {
     fn from(cell: Cell) -> Self {
         (cell.x, cell.y)
+    }
+}
+
+impl fmt::Debug for Cell {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cell").field("x", &self.x).field("y", &self.y).finish()
     }
 }
 
