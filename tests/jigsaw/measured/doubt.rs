@@ -127,7 +127,7 @@ fn a_complete_heap_is_all_laid_even_if_sides_are_wrongly_flat_or_not() {
     assert!(all.is_full() && true_joins(&all, &pieces) == 49, "{all}");
     let forced: Vec<_> = all.joins().filter(|join| join.cost() == 1e300).collect();
     assert!(matches!(forced[..], [join] if join.is_doubtful()));
-    assert!(scan(&pieces).to_svg(&all).contains("<title>cost 1e300</title>"));
+    assert!(scan(&pieces).to_svg(&all).contains("<title>cost inf</title>"));
 }
 
 #[test]

@@ -86,12 +86,8 @@ impl Drawing {
     }
 
     fn doubt(&mut self, seam: Seam, poses: &[Pose<'_>]) {
-        // A join's cost is shown as an `f32`, unless it overflows that type. The sentinel cost for
-        // a flat side that is forced against another piece does.
-        let cost = match seam.cost() as f32 {
-            f32::INFINITY => format!("{:e}", seam.cost()),
-            cost => cost.to_string(),
-        };
+        // An `f32` prints briefly, and shows the huge cost of a forced join as `inf`.
+        let cost = seam.cost() as f32;
         for (laid, side) in seam.placements().into_iter().zip(seam.sides()) {
             let Some(pose) = poses.get(laid.piece()) else { continue };
             let points = self.points(pose.side(side.side().turned(laid.turns())));

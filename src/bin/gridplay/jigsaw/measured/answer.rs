@@ -149,12 +149,7 @@ fn list_doubts(out: &mut dyn Write, block: &Assembly) -> io::Result<()> {
     doubtful.sort_by(|a, b| lead(a).total_cmp(&lead(b)));
     for seam in doubtful.iter().take(DOUBTS_SHOWN) {
         let [a, b] = seam.placements().map(|laid| format!("{} at {}", laid.piece(), laid.cell()));
-        // A join's cost is shown as an `f32` unless it overflows one. That happens with the
-        // sentinel cost of a join that `--complete` forced on a flat side.
-        let cost = match seam.cost() as f32 {
-            f32::INFINITY => format!("{:e}", seam.cost()),
-            cost => cost.to_string(),
-        };
+        let cost = seam.cost() as f32;
         let lead = lead(seam);
         writeln!(out, "Doubtful: pieces {a} and {b}, cost {cost}, lead {lead:.1}")?;
     }
