@@ -1,11 +1,11 @@
 //! A simple static evaluation: a weighted count of the six-point windows that hold stones of one
 //! side only.
 
-use std::cmp::Reverse;
 use std::fmt;
 
 use crate::connect6::model::lines::{LINES, RUN, bits, crossings, runs_holding, zobrist};
 use crate::connect6::model::{BLACK, Board, Connect6, Point, Run, ThreatSet, WHITE, player_on};
+use crate::core::sort::SortByNumber;
 use crate::{Player, Score, Scorer, Status};
 
 /// How many moves [`Scorer::candidates`] offers when neither side has a threat. A round figure.
@@ -75,7 +75,7 @@ impl LineScorer {
     /// Those with the most stones come first.
     pub fn breakdown(&self, board: &Board) -> Vec<(Run, Score)> {
         let mut runs: Vec<Run> = runs_of(board).collect();
-        runs.sort_by_key(|run| Reverse(run.stone_count()));
+        runs.sort_by_number(|run| -(run.stone_count() as f64));
         let worth = |run: &Run| match run.stone_count() {
             RUN => Score::WIN.for_player(run.owner()),
             _ => Score::new(self.worth(run)),

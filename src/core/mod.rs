@@ -13,6 +13,7 @@ pub(crate) mod outcome;
 pub(crate) mod player;
 pub(crate) mod random;
 pub(crate) mod score;
+pub(crate) mod sort;
 pub(crate) mod span;
 #[cfg(feature = "serde")]
 pub(crate) mod stored;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::batch::Program;
 use super::plan::Plan;
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::compiled::{CellOrder, Compiled, Pattern, Pin};
 use crate::{Cell, Stop};
 
@@ -72,7 +73,7 @@ impl Ranking {
                 for (order, nodes) in &mut ranked[..contenders] {
                     *nodes = estimate(*order, sample)?;
                 }
-                ranked[..contenders].sort_by(|a, b| a.1.total_cmp(&b.1));
+                ranked[..contenders].sort_by_number(|order| order.1);
                 contenders = contenders.div_ceil(3);
             }
         }

@@ -1,7 +1,5 @@
 //! The board of a jigsaw game, which accepts a player's moves whether they are right or wrong.
 
-use std::cmp::Reverse;
-
 use super::border::Border;
 use super::layout::{Layout, PlaceError};
 use super::orientation::Orientation;
@@ -11,6 +9,7 @@ use super::puzzle::Puzzle;
 use super::side::Side;
 use crate::Cell;
 use crate::core::random::Random;
+use crate::core::sort::SortByNumber;
 
 /// The most shuffles that are tried in search of an arrangement that is not already solved. A limit
 /// is needed because every arrangement of a tiny puzzle may be a solution.
@@ -141,7 +140,7 @@ impl Board {
             group.sort_unstable();
             groups.push(group);
         }
-        groups.sort_by_key(|group| Reverse(group.len()));
+        groups.sort_by_number(|group| -(group.len() as f64));
         groups
     }
 

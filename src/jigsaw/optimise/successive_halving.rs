@@ -6,6 +6,7 @@ use super::beam::{self, Width};
 use super::incumbent::{End, Incumbent};
 use super::patch::{Patch, beam_orders};
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::compiled::{CellOrder, Compiled};
 use crate::jigsaw::model::Border;
 
@@ -73,7 +74,7 @@ impl<'a> Passes<'a> {
                 let lost = self.run(search, self.orders[pass % orders].0, width, usize::MAX)?;
                 self.orders[pass % orders].1 += lost.unwrap_or(search.best.joins);
             }
-            self.orders.sort_by_key(|&(_, lost)| lost);
+            self.orders.sort_by_number(|&(_, lost)| lost as f64);
             self.orders.truncate(orders.div_ceil(2));
         }
         Ok(())

@@ -9,6 +9,7 @@ use super::contrast::Contrast;
 use super::isolines;
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
 /// A contour that encloses at least this area holds more than one piece. The unit is the square of
@@ -84,7 +85,7 @@ pub(super) fn cut(
         // buffer.
         meter.check_fits(size_of_val(&cusps[..]) + 2 * size_of_val(&pairs[..]))?;
     }
-    pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
+    pairs.sort_by_number(|pair| pair.0);
     let mut parted = None;
     let mut cuts: Vec<[Point; 2]> = Vec::new();
     for (_, pair) in pairs {

@@ -8,6 +8,7 @@ use std::f64::consts::FRAC_PI_2;
 use std::ops::RangeInclusive;
 
 use super::contour::{Contour, peaks};
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::plane::{Point, direction, length, mean};
 
 /// A contour is resampled to this many points. The straight distance between neighbouring corners
@@ -82,7 +83,7 @@ impl Cornered {
         let traced = contour.resampled(POINTS);
         let mut turns = sharp_turns(&traced);
         turns.extend(ARC_REACHES.into_iter().flat_map(|reach| rounded_turns(&traced, reach)));
-        turns.sort_by_key(|turn| turn.point);
+        turns.sort_by_number(|turn| turn.point as f64);
         let (score, corners) = best_four(&traced, &turns)?;
         let mut points = traced.points().to_vec();
         for Corner { point, tip, arc, .. } in corners {
@@ -188,7 +189,7 @@ fn rounded_turns(contour: &Contour, arc: isize) -> impl Iterator<Item = Corner> 
 
 fn sharp_turns(contour: &Contour) -> Vec<Corner> {
     let mut turns = convex_turns(contour, REACH);
-    turns.sort_by(|a, b| b.angle.total_cmp(&a.angle));
+    turns.sort_by_number(|turn| -turn.angle);
     turns.truncate(MAX_TURNS);
     turns
 }

@@ -119,7 +119,7 @@ pub(super) fn snap(contour: &Contour, span: f64, map: &Contrast) -> Contour {
     let moved = |index: usize| -> Point {
         let mut near: [f64; 2 * SMOOTHING + 1] =
             std::array::from_fn(|i| offsets[(index + count + i - SMOOTHING) % count]);
-        near.sort_by(f64::total_cmp);
+        near.sort_unstable_by(f64::total_cmp);
         contour.points()[index] + contour.outwards(index, 2) * near[SMOOTHING]
     };
     Contour::new((0..count).map(moved).collect())

@@ -7,6 +7,7 @@ use super::contrast::Contrast;
 use super::corners::Cornered;
 use super::{edges, isolines, pinches, sides};
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::plane::length;
 use crate::{Size, Stop};
 
@@ -115,7 +116,7 @@ impl Selection {
             candidate.shape.penalty <= 1.0
                 && candidate.shape.span() <= MAX_SPAN * span * growth.sqrt()
         });
-        candidates.sort_by(|a, b| b.merit().total_cmp(&a.merit()));
+        candidates.sort_by_number(|candidate| -candidate.merit());
         let mut pieces = Vec::new();
         let mut taken = Contrast::blank(size);
         for candidate in candidates {
@@ -181,7 +182,7 @@ fn growth(candidates: &[Candidate], usual: f64, size: Size) -> impl Fn(&Candidat
 /// The area and the width of the candidate contour of median area. The median is weighted by size,
 /// so that many small letters in the image do not outvote a few pieces.
 fn usual_size(candidates: &mut [Candidate]) -> Option<(f64, f64)> {
-    candidates.sort_by(|a, b| a.area.total_cmp(&b.area));
+    candidates.sort_by_number(|candidate| candidate.area);
     let mut to_go = candidates.iter().map(|candidate| candidate.area.sqrt()).sum::<f64>() / 2.0;
     let median = candidates.iter().find(|candidate| {
         to_go -= candidate.area.sqrt();

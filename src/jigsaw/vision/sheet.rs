@@ -4,6 +4,7 @@ use super::contour::Contour;
 use super::strays::Stray;
 use super::thumbnail::Thumbnail;
 use crate::Size;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::Outline;
 use crate::jigsaw::measured::plane::{Point, mean};
 
@@ -42,12 +43,12 @@ impl Sheet {
     ) -> Self {
         let span = usual_span(pieces.iter().map(|(sides, _)| sides));
         let centre = |(sides, _): &([Outline; 4], Look)| centre(sides);
-        pieces.sort_by(|a, b| centre(a).im.total_cmp(&centre(b).im));
+        pieces.sort_by_number(|piece| centre(piece).im);
         let mut rest = &mut pieces[..];
         while let Some(top) = rest.first().map(|first| centre(first).im) {
             let count = rest.partition_point(|piece| centre(piece).im <= top + ROW_HEIGHT * span);
             let (row, below) = rest.split_at_mut(count);
-            row.sort_by(|a, b| centre(a).re.total_cmp(&centre(b).re));
+            row.sort_by_number(|piece| centre(piece).re);
             rest = below;
         }
         let (outlines, looks) = pieces.into_iter().unzip();
@@ -90,7 +91,7 @@ impl Sheet {
 pub(super) fn usual_span<'a>(pieces: impl IntoIterator<Item = &'a [Outline; 4]>) -> f64 {
     let area = |sides| Contour::new(corners(sides).into()).area();
     let mut areas: Vec<_> = pieces.into_iter().map(area).collect();
-    areas.sort_by(f64::total_cmp);
+    areas.sort_unstable_by(f64::total_cmp);
     areas.get(areas.len() / 2).map_or(0.0, |area| area.abs().sqrt())
 }
 

@@ -5,6 +5,7 @@ use super::code::Best;
 use super::components::{self, Component};
 use super::information_sets::Guess;
 use super::{exhaustive, information_sets, majority, propagation, sample};
+use crate::core::sort::SortByNumber;
 use crate::flip::model::{Solution, Stencil};
 use crate::flip::solve::job::Job;
 use crate::flip::solve::linear::{Particular, System};
@@ -32,14 +33,14 @@ pub(crate) fn search<R>(
     any: bool,
     job: &mut Job<'_>,
 ) -> Outcome<Solution, R> {
-    candidates.sort_by_key(|candidate| candidate.presses);
+    candidates.sort_by_number(|candidate| candidate.presses as f64);
     job.found(candidates[0].presses);
 
     let is_settled =
         system.orders().is_empty() || !candidates.iter().any(|c| is_open(system, c, job));
     let searched =
         (!any && !is_settled).then(|| job.scoped(|job| improve(system, &mut candidates, job)));
-    candidates.sort_by_key(|candidate| candidate.presses);
+    candidates.sort_by_number(|candidate| candidate.presses as f64);
     let best = candidates.swap_remove(0);
     let best = Solution::counted(best.grid, best.presses, is_settled || searched == Some(Ok(())));
     match searched {
@@ -83,7 +84,7 @@ fn improve(
         Err(Stop::Memory) => {}
         ending => ending?,
     }
-    candidates.sort_by_key(|candidate| candidate.presses);
+    candidates.sort_by_number(|candidate| candidate.presses as f64);
     for candidate in candidates {
         let mut settled = candidate.presses;
         for component in &components {

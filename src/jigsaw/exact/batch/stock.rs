@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::compiled::PieceType;
 use crate::jigsaw::exact::plan::Plan;
 
@@ -35,7 +36,7 @@ impl Stock {
         let mut order: Vec<_> = (0..types.len()).collect();
         // Group interior, border and corner pieces, so that the candidates for one cell span few
         // 64-bit words.
-        order.sort_by_key(|&piece_type| types[piece_type].outward.len());
+        order.sort_by_number(|&piece_type| types[piece_type].outward.len() as f64);
         let mut end = 0;
         let item = |piece_type: usize| {
             let start = end;

@@ -4,6 +4,7 @@ use super::calibration::Calibration;
 use super::metered_cost::{Halt, MeteredCost};
 use super::nearest_mates::{MateFinder, MateLists};
 use super::partial_assembly::PartialAssembly;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::model::{PieceSide, Side};
 
 /// An estimate of the search's memory in bytes for each piece: its share of three partial
@@ -36,7 +37,7 @@ impl Evidence {
             }
         }
         let mut seeds: Vec<_> = (0..costs.pieces()).collect();
-        seeds.sort_by_key(|&piece| -confidence[piece]);
+        seeds.sort_by_number(|&piece| -f64::from(confidence[piece]));
         Ok(Self { finder, mates, calibration, seeds })
     }
 

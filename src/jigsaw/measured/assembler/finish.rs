@@ -13,6 +13,7 @@ use super::growth::{Growth, Policy};
 use super::metered_cost::{Halt, MeteredCost};
 use super::partial_assembly::{Laid, PartialAssembly, Spot};
 use super::segments::Segments;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::assembly::Assembly;
 use crate::jigsaw::model::{Orientation, Placement};
 
@@ -114,6 +115,6 @@ fn grow_other_blocks(
         blocks.entry(segments.of(laid.piece)).or_default().push(laid);
     }
     let mut blocks: Vec<_> = blocks.into_values().collect();
-    blocks.sort_by_key(|block| std::cmp::Reverse(block.len()));
+    blocks.sort_by_number(|block| -(block.len() as f64));
     Ok(blocks)
 }

@@ -13,6 +13,7 @@ use nalgebra::{DMatrix, DVector};
 
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::costs::{EdgeCost, Features};
 use crate::jigsaw::model::PieceSide;
 
@@ -180,7 +181,7 @@ impl Projection {
         let non_mates =
             (scatter(&(&whitening * tabs)) * (2.0 / count)).try_symmetric_eigen(1e-9, 10_000)?;
         let mut order: Vec<_> = (0..dimensions).collect();
-        order.sort_by(|&a, &b| non_mates.eigenvalues[b].total_cmp(&non_mates.eigenvalues[a]));
+        order.sort_by_number(|&axis| -non_mates.eigenvalues[axis]);
         let weighted = DMatrix::from_fn(AXES.min(dimensions), dimensions, |axis, feature| {
             let spread = non_mates.eigenvalues[order[axis]].max(1.0);
             non_mates.eigenvectors[(feature, order[axis])]

@@ -2,6 +2,7 @@
 //! how many are left.
 
 use crate::Cell;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::compiled::Compiled;
 use crate::jigsaw::model::{Border, BySides, Layout, Puzzle, Sides};
 use crate::jigsaw::optimise::patch::Patch;
@@ -57,7 +58,7 @@ impl Remaining {
         let puzzle = layout.puzzle();
         let mut pieces = patch.pieces.clone();
         let mut packer = Packer { row, free_bits: 0 };
-        pieces.sort_by_key(|&piece| compiled.type_of(piece));
+        pieces.sort_by_number(|&piece| compiled.type_of(piece) as f64);
         let types = pieces.chunk_by(|&a, &b| compiled.type_of(a) == compiled.type_of(b));
         let types = types.map(|copies| (copies.to_vec(), packer.add(copies.len()))).collect();
 

@@ -3,6 +3,7 @@
 
 use crate::Stop;
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::model::{BySides, Layout, Placement, Puzzle, Sides};
 
 /// Places as many of the unplaced pieces as the border rule allows, whether or not they fit their
@@ -50,7 +51,7 @@ fn max_matching(
 ) -> BySides<BySides<usize>> {
     let mut matching = Matching { puzzle, pieces, shares: Default::default() };
     let mut sorts: Vec<_> = Sides::every_set().collect();
-    sorts.sort_by_key(|sort| sort.len());
+    sorts.sort_by_number(|sort| sort.len() as f64);
     for sort in sorts {
         let mut wanted = cells[sort.index()];
         while let found @ 1.. = matching.augment(sort, wanted, &mut Default::default()) {

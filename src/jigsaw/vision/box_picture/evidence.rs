@@ -8,6 +8,7 @@
 
 use super::registration::{Pieces, poses};
 use crate::core::meter::Meter;
+use crate::core::sort::SortByNumber;
 use crate::jigsaw::measured::{Assembly, EdgeCost, Scan};
 use crate::jigsaw::model::{PieceSide, Placement};
 use crate::{Cell, Size, Stop};
@@ -42,7 +43,7 @@ fn best_few<T>(items: impl Iterator<Item = (T, f32)>) -> Vec<(T, f32)> {
     }
     items.truncate(TAIL);
     items.shrink_to_fit();
-    items.sort_by(|a, b| b.1.total_cmp(&a.1));
+    items.sort_by_number(|item| -f64::from(item.1));
     items
 }
 

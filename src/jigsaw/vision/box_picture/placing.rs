@@ -149,7 +149,7 @@ impl Placer<'_> {
             seam.cost = self.scan.cost(a.min(b), a.max(b));
         }
         let mut costs: Vec<_> = assembly.joins().map(|seam| seam.cost).collect();
-        costs.sort_by(f64::total_cmp);
+        costs.sort_unstable_by(f64::total_cmp);
         for seam in assembly.joins_mut() {
             let [a, b] = seam.sides();
             let is_shown = seam.cells().iter().all(|&cell| leads[size.index_of(cell)] >= SURE_LEAD);
