@@ -19,3 +19,24 @@ pub fn legal_moves<R: Rules>(rules: &R, state: &R::State) -> Vec<R::Move> {
     rules.moves(state, &mut moves);
     moves
 }
+
+/// Opens the samples `tests/stored/{name}.json` and `.postcard`. Both must hold the same value, and
+/// that value must be written as both are.
+#[cfg(feature = "serde")]
+pub fn stored<T>(name: &str) -> T
+where
+    T: serde::Serialize + serde::de::DeserializeOwned + PartialEq + std::fmt::Debug,
+{
+    let path =
+        |extension| format!("{}/tests/stored/{name}.{extension}", env!("CARGO_MANIFEST_DIR"));
+    let json = std::fs::read(path("json")).unwrap();
+    let value: T = serde_json::from_slice(&json).unwrap();
+    let bytes = std::fs::read(path("postcard")).unwrap();
+    assert_eq!(postcard::from_bytes::<T>(&bytes).unwrap(), value);
+    assert_eq!(postcard::to_allocvec(&value).unwrap(), bytes);
+    assert_eq!(
+        serde_json::json!(value),
+        serde_json::from_slice::<serde_json::Value>(&json).unwrap()
+    );
+    value
+}

@@ -1,10 +1,11 @@
 //! The `serde` forms that users have stored still open, and mean the same.
 
-use gridplay::connect6::{Analysis, BLACK, Board, Level, Proof, ProofError, Turn, WHITE};
+use gridplay::connect6::{Analysis, BLACK, Board, Level, NoWin, Proof, ProofError, Turn, WHITE};
 use gridplay::{Outcome, Status, Stop};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::common::stored;
 use crate::plain::{position, turn};
 
 type Stored = (Board, Board, Proof, Proof, Outcome<Turn>, [Status; 3]);
@@ -79,4 +80,11 @@ fn an_analysis_is_read_and_written_as_stored() {
         *emptied.pointer_mut(list).unwrap() = json!([]);
         assert!(<(Level, Analysis)>::deserialize(&emptied).is_err());
     }
+}
+
+#[test]
+fn a_book_score_and_the_reasons_for_no_win_keep_their_forms() {
+    let (analysis, outcomes): (Analysis, [Outcome<Proof, NoWin>; 2]) = stored("connect6/book");
+    assert!(analysis.is_from_book() && analysis.score().moves_to_end() == Some(34));
+    assert_eq!(outcomes, [NoWin::ByDoubleThreats, NoWin::GameOver].map(Outcome::Unsolvable));
 }

@@ -38,6 +38,7 @@ fn piece_lists_mean_the_same() {
         (stored!("list-flat-nine.txt"), "2 1\nborder flat\n0 1 0 0\n0 0 0 1\n", 1),
         (stored!("list-tetravex-fixed.txt"), "2 2\nborder none\nno-turns\n1 3 4 2\n", 1),
         (stored!("list-link.txt"), "2 2\nborder flat\n0 1 2 0\n", 4),
+        (stored!("list-link-hints.txt"), "3 3\nborder flat\n", 1),
         (stored!("list-every-rule.txt"), stored!("list-every-rule.txt"), 1),
         (stored!("list-shaped-two-sided.txt"), stored!("list-shaped-two-sided.txt"), 1),
     ] {

@@ -1,8 +1,12 @@
 //! The `serde` forms that users have stored still open, and mean the same.
 
-use gridplay::Score;
-use gridplay::search::{Analysis, MctsAnalysis, Path, Route, Trail};
+use gridplay::search::{
+    Analysis, Choice, Cycle, MctsAnalysis, Path, Route, Solution, Trail, Verdict,
+};
+use gridplay::{Count, Outcome, Score};
 use serde_json::{Value, from_value, json};
+
+use crate::common::stored;
 
 type Stored = ([Score; 3], Path<u32, char>, Route<u32, char>, Analysis<char>, MctsAnalysis<char>);
 
@@ -22,16 +26,31 @@ fn each_value_is_read_and_written_as_stored() {
 }
 
 #[test]
-fn a_trail_opens_only_with_one_more_state_than_moves() {
-    let form = json!({"states": [3, 4, 8], "moves": ["+", "*"], "cost": 17});
-    let trail: Trail<u32, char> = from_value(form.clone()).unwrap();
+fn trails_and_exact_results_keep_their_forms() {
+    type Results = (
+        Trail<u32, char>,
+        Choice,
+        Analysis<char>,
+        Solution<char>,
+        [Verdict; 3],
+        Outcome<Count, Cycle>,
+    );
+    let (trail, choice, analysis, solution, verdicts, paths): Results = stored("search/exact");
     assert_eq!(
         (trail.states(), trail.moves(), trail.cost()),
         (&[3, 4, 8][..], &['+', '*'][..], 17)
     );
-    assert_eq!(json!(trail), form);
-    assert_eq!(postcard::from_bytes(&postcard::to_allocvec(&trail).unwrap()), Ok(trail));
+    assert_eq!((choice.index(), paths), (1, Outcome::Unsolvable(Cycle)));
+    assert_eq!(
+        (analysis.is_exact(), analysis.depth(), analysis.score().margin()),
+        (true, 14, Some(18))
+    );
+    assert_eq!((solution.best_move(), solution.scores()[1].1.margin()), ('+', Some(-2)));
+    assert_eq!(verdicts, [Verdict::Win, Verdict::Draw, Verdict::Loss]);
+}
 
+#[test]
+fn a_trail_opens_only_with_one_more_state_than_moves() {
     let lacking = json!({"states": [3], "moves": ["+"], "cost": 1});
     assert!(from_value::<Trail<u32, char>>(lacking).unwrap_err().to_string().contains("one more"));
 }

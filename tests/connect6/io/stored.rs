@@ -62,3 +62,12 @@ fn the_serde_form() {
     assert_eq!(serde_json::to_string(&read(SGF)).unwrap(), json.trim());
     assert!(serde_json::from_str::<Record>(r#""(;B[JJ];W[JJ])""#).is_err());
 }
+
+#[test]
+fn a_tree_with_the_users_own_mark() {
+    let text = include_str!("../../stored/connect6/tree.sgf");
+    let record = read(text);
+    assert_eq!(stones(&record), "j10 k11 l10");
+    assert!(record.left_out(Form::List).contains(&"variations"));
+    assert_eq!(record.to_string(), text.trim());
+}

@@ -7,6 +7,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use crate::common::stored;
+
 const SCAN: &str = include_str!("../../stored/jigsaw_inexact/scan.json");
 const ASSEMBLY: &str = include_str!("../../stored/jigsaw_inexact/assembly.json");
 const GROUPS: &str = include_str!("../../stored/jigsaw_inexact/assembly-groups.json");
@@ -104,4 +106,11 @@ fn each_value_opens_equal_to_itself_with_field_names_or_without() {
     let status = serde_json::from_str::<Assembly>(&guess).unwrap().status();
     assert_eq!(status, AssemblyStatus::Uncertain);
     check::<Assembly>(&guess);
+}
+
+#[test]
+fn a_guess_and_a_coloured_outline_keep_their_forms() {
+    let (guess, outline): (Assembly, Outline) = stored("jigsaw_inexact/guess");
+    assert_eq!((guess.status(), guess.other_groups().len()), (AssemblyStatus::Uncertain, 1));
+    assert_eq!(outline.colours(), [[200, 0, 0], [0, 0, 90]]);
 }
