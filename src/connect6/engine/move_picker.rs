@@ -8,6 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::binary_heap::{BinaryHeap, PeekMut};
 
+use multiversion::multiversion;
 use smallvec::SmallVec;
 
 use super::nnue::{BIT, Nnue, Rated};
@@ -158,6 +159,7 @@ pub(super) fn open_stones(board: &Board, danger: &ThreatSet, mut visit: impl FnM
 /// The likeliest candidates for the next stone, given the opponent's threats `danger`. They are
 /// unordered, each with its cost (negative log-probability). There are at most `most`, and none
 /// costs more than `spread` above the likeliest.
+#[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn likeliest_stones(
     board: &Board,
     nnue: &mut Nnue,

@@ -10,7 +10,8 @@ use multiversion::multiversion;
 
 use super::accumulator::{self, Accumulator, Change};
 use super::architecture::{FEATURE_ONE, LANES, MAX_SEGMENT_FEATURE, RUN_DIVISOR};
-use super::network::{Evaluation, NETWORK, Network, UNIT_ONE};
+use super::layer::UNIT_ONE;
+use super::network::{Evaluation, NETWORK, Network};
 use super::row::Row;
 use super::segments::Segment;
 use crate::connect6::model::{BLACK, Board, POINTS, Point, WHITE, player_on};

@@ -1,22 +1,18 @@
 //! The learned weights, and the layers above the features of the points and segments.
 
 use std::array;
-use std::hint::black_box;
 use std::sync::{Arc, LazyLock};
 
 use super::architecture::{
-    DENSE_ROWS, FEATURE_ONE, HEADS, LANES, MAX_WEIGHT, OUTPUT_BIAS, OUTPUT_WEIGHTS, POINT_BIAS,
+    DENSE_ROWS, FEATURE_ONE, HEADS, LANES, OUTPUT_BIAS, OUTPUT_WEIGHTS, OUTPUTS, POINT_BIAS,
     POINTS_PER_LOGIT, POOL_DIVISORS, SEGMENT_BIASES, VALUE_LAYER, WEIGHT_ONE, read_rows,
     row_numbers,
 };
+use super::layer::{Layer, MAX_UNIT, UNIT_ONE};
 use super::patterns::PATTERNS;
 use super::row::Row;
+use super::segments::SEGMENT_KINDS;
 
-/// The fixed-point scale of the dense layers' inputs and outputs: the integer that stands for 1.0.
-pub(super) const UNIT_ONE: i32 = 256;
-/// The ceiling of a dense layer's activations, in fixed point: the largest round value at which no
-/// layer's sums overflow 32 bits.
-const MAX_UNIT: i32 = 45 * UNIT_ONE;
 /// The cap on the magnitude of the network's outputs, in points of score. It is half the score that
 /// is shown for an unproved win, so that users can tell an estimate from such a win.
 const MAX_POINTS: i32 = 5000;
@@ -35,11 +31,15 @@ pub(crate) struct Evaluation {
 /// The network's weights, in fixed point.
 #[derive(Debug)]
 pub struct Network {
-    /// The biases and the dense layers, in the order of the file.
-    dense: Box<[Row; DENSE_ROWS]>,
-    /// The weights of the hidden layer for a turn's first stone and for its second, transposed so
-    /// that each unit's incoming weights are contiguous, in two rows.
-    hidden: Box<[[[Row; 2]; LANES]; 2]>,
+    point_bias: Row,
+    segment_biases: [Row; SEGMENT_KINDS],
+    /// The hidden layers for a turn's first stone and for its second.
+    hidden: [Layer<2>; 2],
+    /// For each stone of a turn, the layers that give the policy's weights.
+    policies: [[Layer<1>; 2]; 2],
+    value: Layer<1>,
+    output_weights: [Row; OUTPUTS],
+    output_bias: Row,
     /// The embeddings of the line patterns, with the channels of the pattern's own side first.
     patterns: Box<[Row]>,
     /// For each line pattern, the index of its embedding in `patterns`. Equivalent patterns share
@@ -57,17 +57,16 @@ impl Network {
 
     /// Reads a file of weights. Returns `None` if it is not of this architecture.
     pub fn read(file: &[u8]) -> Option<Self> {
-        let mut rows = read_rows(file)?.into_iter().map(Row);
-        let dense: Box<[Row; DENSE_ROWS]> =
-            rows.by_ref().take(DENSE_ROWS).collect::<Box<_>>().try_into().ok()?;
-        let column = |first: usize, unit: usize| Row::from_fn(|input| dense[first + input].0[unit]);
-        let hidden = HEADS.map(|head| {
-            array::from_fn(|unit| [0, LANES].map(|row| column(head.hidden + row, unit)))
-        });
+        let rows: Vec<Row> = read_rows(file)?.into_iter().map(Row).collect();
         Some(Self {
-            hidden: Box::new(hidden),
-            dense,
-            patterns: rows.collect(),
+            point_bias: rows[POINT_BIAS],
+            segment_biases: array::from_fn(|kind| rows[SEGMENT_BIASES + kind]),
+            hidden: HEADS.map(|head| Layer::new(&rows[head.hidden..])),
+            policies: HEADS.map(|head| head.policies.map(|first| Layer::new(&rows[first..]))),
+            value: Layer::new(&rows[VALUE_LAYER..]),
+            output_weights: array::from_fn(|output| rows[OUTPUT_WEIGHTS + output]),
+            output_bias: rows[OUTPUT_BIAS],
+            patterns: rows[DENSE_ROWS..].into(),
             row_numbers: row_numbers(),
         })
     }
@@ -77,13 +76,13 @@ impl Network {
         &self.patterns[usize::from(self.row_numbers[pattern])]
     }
 
-    pub(super) fn point_bias(&self) -> Row {
-        self.dense[POINT_BIAS]
+    pub(super) const fn point_bias(&self) -> Row {
+        self.point_bias
     }
 
     #[inline(always)]
     pub(super) fn segment_bias(&self, kind: usize) -> &Row {
-        &self.dense[SEGMENT_BIASES + kind]
+        &self.segment_biases[kind]
     }
 
     /// The sum of the embeddings of Black's and White's patterns on one line, Black's channels first.
@@ -103,26 +102,18 @@ impl Network {
             *input =
                 Row::from_fn(|lane| (sums[lane] >> shift).min(MAX_UNIT) as i16).for_side(mover);
         }
-        const { assert!(2 * LANES as i32 * MAX_UNIT + UNIT_ONE <= i32::MAX / MAX_WEIGHT as i32) };
-        // Nearly all of these inputs are positive, so dense dot products beat the sparse `layer`.
-        let mut sums = [0; LANES];
-        for (sum, weights) in sums.iter_mut().zip(&self.hidden[stone]) {
-            let [of_points, of_segments] = black_box(&inputs);
-            *sum = of_points.dot(&weights[0]).wrapping_add(of_segments.dot(&weights[1]));
-        }
-        self.dense[HEADS[stone].hidden + 2 * LANES].add_times(UNIT_ONE as i16, &mut sums);
-        activate(&sums, 0)
+        self.hidden[stone].apply(&inputs, 0)
     }
 
     /// The evaluation for the side to move, from the `hidden` units computed for the first stone of
     /// its turn.
     #[inline(always)]
     pub(super) fn evaluate(&self, hidden: &Row) -> Evaluation {
-        let units = self.layer(VALUE_LAYER, hidden, 0);
-        let weights = &self.dense[OUTPUT_WEIGHTS..];
+        let units = self.value.apply(&[*hidden], 0);
+        let weights = &self.output_weights;
         let sums = [units.dot(&weights[0]), units.dot(&weights[1]), units.dot(&weights[2])];
         let [value, attack, danger] = [0, 1, 2].map(|output| {
-            let logit = sums[output] / UNIT_ONE + i32::from(self.dense[OUTPUT_BIAS].0[output]);
+            let logit = sums[output] / UNIT_ONE + i32::from(self.output_bias.0[output]);
             (logit * POINTS_PER_LOGIT / WEIGHT_ONE).clamp(-MAX_POINTS, MAX_POINTS)
         });
         Evaluation { value, attack, danger }
@@ -135,37 +126,11 @@ impl Network {
     #[inline(always)]
     pub(super) fn policy_weights(&self, hidden: &Row, mover: usize, stone: usize) -> [Row; 2] {
         let mut weights = [Row::ZERO; 2];
-        for (weights, first) in weights.iter_mut().zip(HEADS[stone].policies) {
-            *weights = self.layer(first, hidden, -MAX_UNIT).for_side(mover);
+        for (weights, layer) in weights.iter_mut().zip(&self.policies[stone]) {
+            *weights = layer.apply(&[*hidden], -MAX_UNIT).for_side(mover);
         }
         weights
     }
-
-    /// Applies the dense layer whose rows begin at `first`, and clamps its outputs from below at
-    /// `floor`. The inputs come from a ReLU and half of them are zero, so only the rest are multiplied.
-    #[inline(always)]
-    fn layer(&self, first: usize, input: &Row, floor: i32) -> Row {
-        let rows = &self.dense[first..=first + LANES];
-        let mut sums = [0; LANES];
-        rows[LANES].add_times(UNIT_ONE as i16, &mut sums);
-        let mut active = 0_u64;
-        for lane in 0..LANES {
-            active |= u64::from(input.0[lane] != 0) << lane;
-        }
-        while active != 0 {
-            let lane = active.trailing_zeros() as usize;
-            active &= active - 1;
-            rows[lane].add_times(input.0[lane], &mut sums);
-        }
-        activate(&sums, floor)
-    }
-}
-
-/// Rescales a layer's `sums` to the fixed point of activations, and clamps them between `floor` and
-/// `MAX_UNIT`.
-#[inline(always)]
-fn activate(sums: &[i32; LANES], floor: i32) -> Row {
-    Row::from_fn(|unit| (sums[unit] >> WEIGHT_ONE.ilog2()).clamp(floor, MAX_UNIT) as i16)
 }
 
 #[cfg(test)]

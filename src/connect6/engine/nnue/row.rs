@@ -2,6 +2,9 @@
 
 use super::architecture::{CHANNELS, LANES};
 
+/// The number of pairs of neighbouring lanes in a row.
+pub(super) const PAIRS: usize = LANES / 2;
+
 /// A vector of features, units or weights. Features have Black's channels first and then White's,
 /// except as inputs of the dense layers, where the mover's come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +53,17 @@ impl Row {
         }
     }
 
-    /// Adds this row times `factor`, which must not be negative, to the 32-bit `sums`.
+    /// Multiplies two rows lane by lane, and adds each two neighbouring products to one of `sums`.
     #[inline(always)]
-    pub(super) fn add_times(&self, factor: i16, sums: &mut [i32; LANES]) {
-        // The mask changes nothing, but lets the compiler use a 16-bit multiplication.
-        let factor = i32::from(factor) & 0x7fff;
-        for (sum, &weight) in sums.iter_mut().zip(&self.0) {
-            *sum = sum.wrapping_add(i32::from(weight) * factor);
+    pub(super) fn multiply_add(&self, other: &Self, sums: &mut [i32; PAIRS]) {
+        let product = |lane: usize| i32::from(self.0[lane]) * i32::from(other.0[lane]);
+        // In a loop of its own, this compiles to full-width 16-bit multiply-adds (`vpmaddwd`).
+        let mut pairs = [0; PAIRS];
+        for (at, pair) in pairs.iter_mut().enumerate() {
+            *pair = product(2 * at).wrapping_add(product(2 * at + 1));
+        }
+        for (sum, pair) in sums.iter_mut().zip(pairs) {
+            *sum = sum.wrapping_add(pair);
         }
     }
 
