@@ -80,6 +80,13 @@ fn what_a_table_passes_over_or_takes_on_trust_gets_a_note() {
 }
 
 #[test]
+fn totals_without_a_label_are_refused() {
+    for first_cell in ["", "6"] {
+        assert_refused(&format!("{}{first_cell},-1,5,1,-5", numbered()), 6, "label it Total");
+    }
+}
+
+#[test]
 fn a_row_with_a_gap_is_refused_with_its_line() {
     for delimiter in [",", "\t", " "] {
         for (whole, spoilt, line) in [("0,0,1,-2,0", "0,0,1,-2,", 2), ("2,2,4,0", "2,2,,0", 4)] {

@@ -100,6 +100,8 @@ pub(super) enum Fault {
     NoSuchFlat(String),
     #[error("the heading must name each of top, right, bottom and left once")]
     BadHeading,
+    #[error("this row is the sum of the others; label it Total or, if it is a piece, move it up")]
+    Totals,
     #[error("this is JSON, not a list of four numbers a piece")]
     Json,
     #[error(transparent)]

@@ -1,8 +1,9 @@
-//! Warnings about piece lists that parse, but were probably meant differently. A warning never
-//! changes the parsed puzzle.
+//! Checks for piece lists that parse, but were probably meant differently. A check never changes
+//! the parsed puzzle.
 
 use foldhash::HashMap;
 
+use super::error::{Fault, ParseError};
 use crate::core::note::Notes;
 use crate::core::span::Span;
 use crate::jigsaw::model::{Border, Edge, Piece, Puzzle};
@@ -14,13 +15,21 @@ const MAX_CANDIDATES: usize = 8;
 
 /// Warns if the first piece looks like a row of column numbers, or the last piece like a row of
 /// column totals. `first` and `last` are the source lines of those two pieces.
-pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], notes: &mut Notes) {
+///
+/// In a table with a heading, such totals are an error, since a spreadsheet most likely added them.
+/// A plain list may be the stored form of a puzzle, which must open whatever its pieces are.
+pub(super) fn check_stray_rows(
+    puzzle: &Puzzle,
+    [first, last]: [Span<'_>; 2],
+    is_table: bool,
+    notes: &mut Notes,
+) -> Result<(), ParseError> {
     let numbers = |piece: &Piece| piece.edges().map(Edge::signed);
-    let [top_row, _, .., bottom_row] = puzzle.pieces() else { return };
+    let [top_row, _, .., bottom_row] = puzzle.pieces() else { return Ok(()) };
     let pieces = puzzle.pieces().len();
     let is_miscounted = pieces != puzzle.frame().area();
     if !is_miscounted && puzzle.border() == Border::Flat {
-        return;
+        return Ok(());
     }
     if is_miscounted && matches!(numbers(top_row), [0, 1, 2, 3] | [1, 2, 3, 4]) {
         notes.add(first, "this is read as a piece; if it numbers the columns, remove it");
@@ -28,8 +37,12 @@ pub(super) fn note_stray_rows(puzzle: &Puzzle, [first, last]: [Span<'_>; 2], not
     let add = |sums: [i64; 4], row: [i64; 4]| std::array::from_fn(|side| sums[side] + row[side]);
     let sums = puzzle.pieces()[..pieces - 1].iter().map(numbers).fold([0; 4], add);
     if sums == numbers(bottom_row) {
+        if is_table {
+            return Err(Fault::Totals.on(last));
+        }
         notes.add(last, "this is read as a piece; if it is a row of totals, remove it");
     }
+    Ok(())
 }
 
 /// Warns if the edges numbered 0 cannot form the border of a rectangle but those of another number

@@ -36,6 +36,7 @@ pub(super) struct PieceReader<'a, 'n> {
     /// list shows whether they are colours (they are if no number is negative).
     list: Vec<Piece>,
     form: Form,
+    has_heading: bool,
     names: NamedEdges<'a>,
     /// The index and the source line of each TetraVex tile that an `@` marks as pre-placed.
     fixed: Vec<(usize, Span<'a>)>,
@@ -59,6 +60,7 @@ impl<'a, 'n> PieceReader<'a, 'n> {
             notes,
             list: Vec::new(),
             form: Form::Edges,
+            has_heading: preamble.heading.is_some(),
             names: NamedEdges::default(),
             fixed: Vec::new(),
             first_and_last_line: None,
@@ -198,7 +200,7 @@ impl<'a, 'n> PieceReader<'a, 'n> {
             let at_fault = hints.iter().position(|&hint| Some(hint) == error.hint());
             Fault::from(error).on(at_fault.map(|hint| self.rules.hint_lines[hint]))
         })?;
-        self.run_lints(&puzzle, has_free_rim);
+        self.run_lints(&puzzle, has_free_rim)?;
         Ok(puzzle)
     }
 
@@ -218,14 +220,15 @@ impl<'a, 'n> PieceReader<'a, 'n> {
         }
     }
 
-    fn run_lints(&mut self, puzzle: &Puzzle, has_free_rim: bool) {
+    fn run_lints(&mut self, puzzle: &Puzzle, has_free_rim: bool) -> Result<(), ParseError> {
         self.names.note_unmatched(self.notes);
         let has_numbers = self.form == Form::Edges && !self.rules.mates.are_stated();
-        let Some(lines) = self.first_and_last_line.filter(|_| has_numbers) else { return };
-        lints::note_stray_rows(puzzle, lines, self.notes);
+        let Some(lines) = self.first_and_last_line.filter(|_| has_numbers) else { return Ok(()) };
+        lints::check_stray_rows(puzzle, lines, self.has_heading, self.notes)?;
         if self.rules.builder.flat.is_none() && !has_free_rim && puzzle.frame().is_rectangle() {
             lints::note_other_flat(puzzle.pieces(), lines[0], self.notes);
         }
+        Ok(())
     }
 
     /// Runs [`resolve_edges`](Self::resolve_edges), and returns the pairs of an edge and its mirror
