@@ -6,7 +6,7 @@ use gridplay::{Limits, Stop};
 use serde::Serialize;
 use serde_json::json;
 
-use super::options::RuleOptions;
+use super::options::{EXACT_SEARCH_TIME, RuleOptions};
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Json, Output, Unfinished};
@@ -18,7 +18,7 @@ pub struct Count {
     input: Input,
     #[command(flatten)]
     rules: RuleOptions,
-    /// Count only part I, from 1, of N disjoint parts
+    /// Count only part I, from 1, of N disjoint parts, with no default time limit
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
@@ -32,8 +32,10 @@ pub struct Count {
 impl Count {
     pub fn run(&self) -> Result<()> {
         let puzzle = self.rules.parse(&self.input.read()?)?;
+        // A shard is part of a count that was planned to be long, and is useless unless it ends.
+        let default_time = self.shard.is_none().then_some(EXACT_SEARCH_TIME);
         let solver = Solver::new()
-            .limits(self.limits.of_case(None))
+            .limits(self.limits.of_case(default_time))
             .threads(self.workers.threads)
             .shard(self.shard.unwrap_or_default());
         let bar = Progress::bar();

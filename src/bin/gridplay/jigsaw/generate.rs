@@ -1,7 +1,6 @@
 //! `gridplay jigsaw generate`.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use anyhow::{Result, bail};
 use gridplay::Size;
@@ -9,14 +8,10 @@ use gridplay::jigsaw::{Frame, GenerateError, Generator, Layout};
 use serde::Serialize;
 
 use super::answer::LayoutJson;
-use super::options::BorderName;
+use super::options::{BorderName, EXACT_SEARCH_TIME};
 use crate::limits::{LimitOptions, Workers};
 use crate::output::{Answer, Output, Unfinished};
 use crate::progress::Progress;
-
-/// The default time limit. Without one, `--unique` could run practically forever on a puzzle whose
-/// uniqueness is hard to prove.
-const DEFAULT_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Debug, clap::Args)]
 pub struct Generate {
@@ -88,7 +83,7 @@ impl Generate {
             .unique(self.unique)
             .seed(self.workers.seed)
             .threads(self.workers.threads)
-            .limits(self.limits.of_case(Some(DEFAULT_TIME)));
+            .limits(self.limits.of_case(Some(EXACT_SEARCH_TIME)));
         match (self.shapes, self.colours) {
             (Some(shapes), _) => generator.shapes(shapes),
             (None, Some(colours)) => generator.colours(colours),

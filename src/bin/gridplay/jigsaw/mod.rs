@@ -14,11 +14,11 @@ use images::Content;
 
 #[derive(Debug, clap::Subcommand)]
 pub enum Command {
-    /// Lay the pieces so that every edge fits
+    /// Lay the pieces so that every edge fits; a piece list gets 60 seconds by default
     Solve(solve::Solve),
     /// Match as many joins as time allows, by default for 10 seconds
     Best(best::Best),
-    /// Count the solutions
+    /// Count the solutions, by default for up to 60 seconds
     Count(count::Count),
     /// Cut a seeded puzzle, and print its piece list
     Generate(generate::Generate),

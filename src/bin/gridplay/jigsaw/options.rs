@@ -1,9 +1,15 @@
 //! The options that several jigsaw subcommands take.
 
+use std::time::Duration;
+
 use gridplay::Size;
 use gridplay::jigsaw::{Border, Frame, Layout, LinkError, ParseError, Puzzle};
 
 use crate::output::print_notes;
+
+/// The default time limit for solving a puzzle, counting its solutions or proving it unique.
+/// Without one, a hard puzzle such as Eternity II would run practically forever.
+pub const EXACT_SEARCH_TIME: Duration = Duration::from_secs(60);
 
 #[derive(Debug, clap::Args)]
 pub struct RuleOptions {

@@ -5,7 +5,7 @@ use gridplay::jigsaw::Solver;
 
 use super::answer::LayoutAnswer;
 use super::images::ImageOptions;
-use super::options::{LinkOption, RuleOptions};
+use super::options::{EXACT_SEARCH_TIME, LinkOption, RuleOptions};
 use crate::input::Input;
 use crate::limits::{LimitOptions, Workers};
 use crate::output::Output;
@@ -38,7 +38,7 @@ impl Solve {
         let puzzle = self.rules.parse(text)?;
         self.link.check(&puzzle)?;
         let solver = Solver::new()
-            .limits(self.limits.of_case(None))
+            .limits(self.limits.of_case(Some(EXACT_SEARCH_TIME)))
             .threads(self.workers.threads)
             .seed(self.workers.seed);
         let bar = Progress::bar();
