@@ -17,7 +17,7 @@ fn the_engine_searches_the_same_tree() {
         nodes += analysis.nodes();
         points += analysis.score().points().unwrap_or(0);
     }
-    assert_eq!((nodes, points), (24_919, -468));
+    assert_eq!((nodes, points), (19_948, -448));
 }
 
 #[test]

@@ -62,8 +62,6 @@ params! {
     /// Late move pruning at PV nodes below the root is applied as if this much more depth were
     /// left, so it keeps more turns.
     pv_width = 14 in -16..=48,
-    /// A reduced search is repeated at full depth if it comes within this many points of alpha.
-    research_margin = 22 in 0..=64,
     /// The number of candidates for a turn's first stone at depth 0. More depth adds more.
     first_stones = 8 in 2..=16,
     /// The number of candidates for the second stone after each first one, at depth 0.
@@ -111,9 +109,6 @@ params! {
     /// Each remaining turn of depth adds this many points to the log-odds that are compared with
     /// `merged_odds` and `exact_odds`, so deeper nodes run the threat search more often.
     odds_per_turn = 258 in 0..=560,
-    /// Where the static evaluation already fails high, this many points are taken off the log-odds
-    /// that are compared with `merged_odds` and `exact_odds`, so the threat search runs less often.
-    odds_when_ahead = 400 in 0..=1000,
     /// The node limit of one pass of the threat search at depth 0. It grows eightfold with every
     /// two turns of remaining depth.
     threat_nodes = 52 in 8..=120,
@@ -139,7 +134,6 @@ impl Params {
         reduction: 60,
         overdraft: 67,
         root_width: 16,
-        research_margin: 0,
         second_stones: 8,
         late_attack: 8,
         static_share: 0,
@@ -147,7 +141,6 @@ impl Params {
         behind: 0,
         danger_reduction: 0,
         attack_reduction: 0,
-        odds_when_ahead: 0,
         ..Self::TUNED
     };
 

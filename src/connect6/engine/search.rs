@@ -110,18 +110,14 @@ impl<'a> Search<'a> {
 
     /// Tests with a null window whether the turn just played, whose hash is `key`, beats `alpha`.
     fn probe(&mut self, key: u64, (depth, reduction): (i32, i32), alpha: i32) -> Result<i32, Stop> {
-        let is_reduced = reduction > 0 && depth > 0;
-        let margin =
-            if is_reduced && self.scorer.is_none() { self.params.research_margin } else { 0 };
-        let bar = value::map_estimate(alpha, |alpha| alpha - i64::from(margin));
         let busy = &self.tables.busy;
-        let mut scout = || self.search(depth - reduction, -bar - 1, -bar);
+        let mut scout = || self.search(depth - reduction, -alpha - 1, -alpha);
         // ABDADA: the turn is marked as busy, so that other threads defer it. A leaf is searched
         // too quickly for that to pay.
         let value = -if depth > reduction { busy.during(key, scout) } else { scout() }?;
         // Late move reduction: a turn is searched again at full depth only if its reduced search
-        // beats alpha or comes close to it.
-        if is_reduced && value > bar {
+        // beats alpha.
+        if reduction > 0 && depth > 0 && value > alpha {
             return Ok(-self.search(depth, -alpha - 1, -alpha)?);
         }
         Ok(value)
@@ -168,15 +164,14 @@ impl<'a> Search<'a> {
 
         let params = self.params;
         let evaluation = self.evaluate();
-        let lead = self.lead(refined(evaluation.value, stored), alpha, beta);
+        let lead = self.lead(evaluation.value, alpha, beta);
         let for_threats = if is_forced { 0 } else { params.threat_reduction(evaluation) };
         let reduced = depth - params.lead_reduction(lead) - for_threats;
-        let odds = evaluation.attack - if lead > 0 { params.odds_when_ahead } else { 0 };
         let leaf = Entry { value: evaluation.value, bound: Bound::Exact, depth: 0, turn: None };
         let entry = if reduced <= 0 && leaf.value >= beta {
             // Stand pat: the threat search could only raise a value that already fails high.
             Entry { bound: Bound::Lower, ..leaf }
-        } else if let Some(win) = self.find_win(depth, odds)? {
+        } else if let Some(win) = self.find_win(depth, evaluation.attack)? {
             win
         } else if reduced <= 0 {
             leaf
@@ -194,7 +189,7 @@ impl<'a> Search<'a> {
         Ok(entry.value)
     }
 
-    /// How far the estimate `value` lies above `beta`, from which the node's depth
+    /// How far the static evaluation `value` lies above `beta`, from which the node's depth
     /// reduction is computed. It is 0 unless the window is a null window. The reductions are tuned
     /// for the network's scale, so it is also 0 under a user's scorer, and where `beta` is a win or
     /// a loss.
@@ -347,14 +342,4 @@ fn is_cutoff(entry: &Entry, depth: i32, alpha: i32, beta: i32) -> bool {
         value::is_proved(entry.value) && if entry.value > 0 { is_floor } else { is_ceiling };
     let is_enough = (is_floor || entry.value <= alpha) && (is_ceiling || entry.value >= beta);
     is_final || entry.depth >= depth && is_enough
-}
-
-/// The static `evaluation`, or the estimate of an earlier search where that contradicts it.
-fn refined(evaluation: i32, stored: Option<Entry>) -> i32 {
-    match stored.filter(|entry| value::is_estimate(entry.value)) {
-        None => evaluation,
-        Some(Entry { bound: Bound::Exact, value, .. }) => value,
-        Some(Entry { bound: Bound::Lower, value, .. }) => value.max(evaluation),
-        Some(Entry { bound: Bound::Upper, value, .. }) => value.min(evaluation),
-    }
 }

@@ -47,7 +47,7 @@ pub(super) const fn unproved(value: i32) -> i32 {
 
 /// Applies `change` to a heuristic `value`, and clamps the result so that it cannot become a win or
 /// a loss. Wins and losses pass unchanged.
-pub(super) fn map_estimate(value: i32, change: impl Fn(i64) -> i64) -> i32 {
+fn map_estimate(value: i32, change: impl Fn(i64) -> i64) -> i32 {
     let most = i64::from(MAX_ESTIMATE);
     if is_estimate(value) { change(value.into()).clamp(-most, most) as i32 } else { value }
 }
