@@ -135,7 +135,7 @@ impl Params {
         overdraft: 67,
         root_width: 16,
         second_stones: 8,
-        late_attack: 8,
+        late_attack: 4,
         static_share: 0,
         ahead: 0,
         behind: 0,
